@@ -1,0 +1,77 @@
+"""Cards, moves and seeds, and decks as people type them."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import Literal, NamedTuple, TypeAlias
+
+from basepyramid_protocol.errors import bad_input
+
+Card: TypeAlias = str
+Action: TypeAlias = Literal["pair", "draw", "recycle"]
+
+RANKS = "A23456789TJQK"
+SUITS = "CDHS"
+# Stored moves name a card by its position here, so the order is fixed.
+CARDS: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
+PAIR_SUM = 13
+PASSES = 3
+
+_VALUES = {card: RANKS.index(card[0]) + 1 for card in CARDS}
+_SEED = re.compile(r"[A-Za-z0-9_-]{1,64}")
+# The two variation selectors are how phones make a suit an emoji, or not.
+_SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\ufeff")
+_SEPARATORS = re.compile(r"""[\s,;|\[\]"'\u2018\u2019\u201c\u201d]+""")
+
+
+class Move(NamedTuple):
+    action: Action
+    cards: tuple[Card, ...] = ()
+
+
+DRAW = Move("draw")
+RECYCLE = Move("recycle")
+
+
+def value(card: Card) -> int:
+    """1 for an Ace up to 13 for a King."""
+    return _VALUES[card]
+
+
+def is_card(text: str) -> bool:
+    return text in _VALUES
+
+
+def check_seed(seed: str) -> str:
+    if not _SEED.fullmatch(seed):
+        raise bad_input("A seed is 1 to 64 letters (A-Z, a-z), digits, dashes or underscores.")
+    return seed
+
+
+def parse_cards(text: str) -> list[Card]:
+    """Read cards such as `10h`, `Th` or `T♥`, split by spaces, commas or lines."""
+    cards = []
+    plain = unicodedata.normalize("NFKC", text).translate(_SUIT_SIGNS)
+    for word in filter(None, _SEPARATORS.split(plain)):
+        card = word.upper().replace("10", "T")
+        if not is_card(card):
+            raise bad_input(
+                f"{word[:12]!r} is not a card: write a rank and a suit, like 10h or QS."
+            )
+        cards.append(card)
+    return cards
+
+
+def check_deck(cards: list[Card]) -> tuple[Card, ...]:
+    counts = Counter(cards)
+    faults = {
+        "missing": [card for card in CARDS if not counts[card]],
+        "repeated": [card for card in CARDS if counts[card] > 1],
+    }
+    if found := "; ".join(f"{kind} {' '.join(which)}" for kind, which in faults.items() if which):
+        raise bad_input(f"A deck holds each of the 52 cards once; this has {len(cards)}: {found}.")
+    return tuple(cards)
+
+
+def parse_deck(text: str) -> tuple[Card, ...]:
+    return check_deck(parse_cards(text))

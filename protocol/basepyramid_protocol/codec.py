@@ -1,0 +1,84 @@
+"""Messages to frames and back: MessagePack in binary frames, JSON in text frames."""
+
+from typing import Any, TypeVar, get_args
+
+import msgpack
+import msgspec
+
+from basepyramid_protocol import events, requests
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.fields import VERSION, Message, RequestId
+
+MAX_REQUEST_BYTES = 4096
+MAX_REQUEST_DEPTH = 8
+
+M = TypeVar("M", bound=Message)
+
+REQUESTS: dict[str, type[requests.Request]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(requests.Request)
+}
+EVENTS: dict[str, type[events.Event]] = {
+    kind.__struct_config__.tag: kind for kind in get_args(events.Event)
+}
+
+
+def encode(message: Message, *, as_json: bool = False) -> bytes:
+    if as_json:
+        return msgspec.json.encode(message)
+    return msgpack.packb(msgspec.to_builtins(message))
+
+
+def unpack(frame: str | bytes) -> dict[str, Any]:
+    """The map that a frame holds."""
+    try:
+        fields = msgspec.json.decode(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
+    except (ValueError, TypeError, OverflowError, RecursionError, msgspec.DecodeError):
+        kind = "JSON" if isinstance(frame, str) else "MessagePack"
+        raise bad_input(f"That frame is not valid {kind}.") from None
+    if not isinstance(fields, dict):
+        raise bad_input("A frame holds one map, with a string `type`.")
+    return fields
+
+
+def echoes(fields: dict[str, Any]) -> tuple[RequestId | None, int | None]:
+    """The `id` and a move's `seq`, for an error to repeat even if the rest is wrong."""
+    try:
+        request_id = msgspec.convert(fields.get("id"), RequestId | None)
+    except msgspec.ValidationError:
+        request_id = None
+    seq = fields.get("seq")
+    return request_id, seq if fields.get("type") == "move" and type(seq) is int else None
+
+
+def to_request(fields: dict[str, Any]) -> requests.Request:
+    name = fields.get("type")
+    if not isinstance(name, str) or name not in REQUESTS:
+        raise bad_input(f"A message's `type` is one of: {', '.join(REQUESTS)}.")
+    # Before the other fields, which another version may define differently.
+    version = fields.get("version")
+    if name == "hello" and type(version) is int and version != VERSION:
+        raise Refusal(Code.UNSUPPORTED_VERSION, f"This server speaks protocol version {VERSION}.")
+    if _is_deeper(fields, MAX_REQUEST_DEPTH):
+        raise bad_input(f"A message nests at most {MAX_REQUEST_DEPTH} deep.")
+    return _convert(fields, REQUESTS[name])
+
+
+def decode_event(frame: str | bytes) -> events.Event | None:
+    """None for a type from a later release, which clients pass over."""
+    fields = unpack(frame)
+    kind = EVENTS.get(str(fields.get("type")))
+    return None if kind is None else _convert(fields, kind)
+
+
+def _convert(fields: dict[str, Any], kind: type[M]) -> M:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise bad_input(f"Bad `{fields['type']}` message: {str(error)[:200]}.") from None
+
+
+def _is_deeper(item: object, depth: int) -> bool:
+    if not isinstance(item, dict | list):
+        return False
+    inside = item.values() if isinstance(item, dict) else item
+    return depth == 0 or any(_is_deeper(child, depth - 1) for child in inside)

@@ -1,0 +1,26 @@
+"""The base of every message, and the field types that both directions use."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+MAX_SEATS = 16
+WATCH_DELAY_S = 30
+
+# The bound is the largest integer that every JSON reader holds exactly.
+RequestId: TypeAlias = (
+    Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=64)]
+)
+State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
+Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
+Watching: TypeAlias = Literal["live", "delayed", "progress"]
+
+
+def doc(description: str) -> Meta:
+    """A field's line in the protocol reference."""
+    return Meta(description=description)
+
+
+class Message(Struct, tag_field="type", kw_only=True, omit_defaults=True):
+    id: RequestId | None = None

@@ -1,0 +1,150 @@
+"""Every message that a client sends. The docstrings become the protocol reference."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta
+
+from basepyramid_protocol import cards as card_text
+from basepyramid_protocol.cards import Action
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.fields import MAX_SEATS, Message, Watching, doc
+from basepyramid_protocol.names import check_name
+
+Short: TypeAlias = Annotated[str, Meta(max_length=200)]
+
+
+class Hello(Message, tag="hello"):
+    """Comes first. Without a token it makes a new player. Answer: `welcome`."""
+
+    version: Annotated[int, doc("Always 1.")]
+    name: Annotated[str | None, doc("1 to 24 characters. With a token, it renames.")] = None
+    token: Annotated[Short | None, doc("From an earlier `welcome`.")] = None
+    bot: Annotated[bool, doc("Say that a program is playing; others see a label.")] = False
+
+    def __post_init__(self) -> None:
+        if self.name is not None:
+            self.name = check_name(self.name)
+
+
+class Create(Message, tag="create"):
+    """Makes a room, with the sender as its host. Answer: `room`."""
+
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
+    seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
+    deck: Annotated[list[str] | str | None, doc("Deal these 52 cards, winnable or not.")] = None
+    variant: Annotated[Short, doc("The game. Only `base` exists.")] = "base"
+    time_limit_s: Annotated[int, Meta(ge=1, le=3600)] = 600
+    countdown_s: Annotated[int, Meta(ge=0, le=30)] = 3
+    finish_window_s: Annotated[
+        int, Meta(ge=1, le=3600), doc("The most that the rest get after the first clear.")
+    ] = 120
+    public: Annotated[bool, doc("List it in `rooms`.")] = False
+    play: Annotated[bool, doc("False hosts it without taking a seat.")] = True
+    watching: Annotated[Watching, doc("What spectators and finished players see.")] = "live"
+    bots: Annotated[int, Meta(ge=0, le=MAX_SEATS), doc("Seats for the server's bots.")] = 0
+
+    def __post_init__(self) -> None:
+        if self.seed is not None and self.deck is not None:
+            raise bad_input("Give a seed or a deck, not both.")
+        if self.seed is not None:
+            card_text.check_seed(self.seed)
+        if self.deck is not None:
+            typed = self.deck if isinstance(self.deck, str) else " ".join(self.deck)
+            self.deck = list(card_text.parse_deck(typed))
+        if self.bots and self.bots + self.play > self.seats:
+            raise bad_input("The room needs more seats for that many bots.")
+
+
+class Join(Message, tag="join"):
+    """Takes a seat, or takes yours back. Answer: `room`, then your `board` if it is racing, or the
+    `result` if it has finished."""
+
+    room: Annotated[Short, doc("The room's code. Case, spaces and dashes do not matter.")]
+
+
+class Watch(Message, tag="watch"):
+    """Enters a room as a spectator. Answer: `room`, then each `board` and every `diff` (or only
+    `progress`), then `result`."""
+
+    room: Annotated[Short, doc("The room's code, or its watch-only code.")]
+
+
+class Ready(Message, tag="ready"):
+    """The countdown begins when every seat is taken and ready. Taking it back stops a countdown.
+    Answer: `room`."""
+
+    ready: bool = True
+
+
+class Move(Message, tag="move"):
+    """One move on your board. Answer: `diff`, or `board` if `seq` is already used."""
+
+    seq: Annotated[int, Meta(ge=1, le=2**53), doc("1 for the board's first move, and so on.")]
+    action: Action
+    cards: Annotated[list[str] | None, doc("The two cards of a `pair`.")] = None
+    race: Annotated[Short | None, doc("The move is refused in any other race.")] = None
+
+    def __post_init__(self) -> None:
+        cards = self.cards or []
+        if self.action != "pair":
+            if cards:
+                raise bad_input("Only a pair names cards.")
+        elif len(cards) != 2 or cards[0] == cards[1] or not all(map(card_text.is_card, cards)):
+            raise bad_input("A pair is two different cards, each an upper-case rank and suit.")
+
+
+class Resign(Message, tag="resign"):
+    """Ends your race with the board as it stands. Answer: `room`."""
+
+
+class Leave(Message, tag="leave"):
+    """Leaves the room, resigning if you are racing. Answer: `left_room`."""
+
+
+class Rematch(Message, tag="rematch"):
+    """After a finish, from a player or the host: reopens the room for a fresh deal, with the sender
+    ready. Seats, spectators and the running score stay. Answer: `room`."""
+
+
+class Start(Message, tag="start"):
+    """Host only: starts with the host and those who are ready; the rest watch. Answer: `room`."""
+
+
+class Kick(Message, tag="kick"):
+    """Host only, before the countdown: unseats a player for good. Answer: `room`."""
+
+    player: Short
+
+
+class Lock(Message, tag="lock"):
+    """Host only: a locked room seats nobody new. Answer: `room`."""
+
+    locked: bool = True
+
+
+class HandOver(Message, tag="hand_over"):
+    """Host only: makes a seated player the host. Answer: `room`."""
+
+    player: Short
+
+
+class Rooms(Message, tag="rooms"):
+    """Asks for the public rooms. Answer: `rooms`."""
+
+
+Request: TypeAlias = (
+    Hello
+    | Create
+    | Join
+    | Watch
+    | Ready
+    | Move
+    | Resign
+    | Leave
+    | Rematch
+    | Start
+    | Kick
+    | Lock
+    | HandOver
+    | Rooms
+)

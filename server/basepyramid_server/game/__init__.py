@@ -1,0 +1,1 @@
+"""The rules, the deal and the solver. No I/O and no clock."""
