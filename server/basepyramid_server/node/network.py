@@ -1,0 +1,52 @@
+"""This machine's own addresses."""
+
+import errno
+import socket
+from ipaddress import ip_address
+
+import psutil
+
+from basepyramid_server.failure import CannotStart
+
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
+# Bridges for containers and virtual machines, and tunnels: seldom the way that a friend comes in.
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def lan_host() -> str:
+    """The address that others on this network most likely reach this machine by."""
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = [
+        (name.startswith(_VIRTUAL), not ip_address(entry.address).is_private, entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET
+        if not (is_loopback(entry.address) or ip_address(entry.address).is_link_local)
+    ]
+    return min(found, key=lambda entry: entry[:2])[2] if found else socket.gethostname()
+
+
+def host_and_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server(
+            (host, port), family=family, backlog=1024, dualstack_ipv6=host == "::"
+        )
+    except (OSError, TypeError, ValueError) as error:
+        code = error.errno if isinstance(error, OSError) else None
+        reason = {
+            errno.EADDRINUSE: "the port is in use, so stop what has it or give another --port",
+            errno.EACCES: "this user may not open that port, so give another --port",
+        }.get(code or 0, "this machine has no such address, so give another --host")
+        raise CannotStart(f"Cannot listen on {host_and_port(host, port)}: {reason}.") from None

@@ -1,0 +1,66 @@
+"""The loop that makes deadlines happen. They live in Redis, so any node can meet any of them."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from basepyramid_server.node.feeds import Feeds
+from basepyramid_server.node.referee import NoSuchRoom, Referee
+from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.deadlines import DeadlineStore
+
+POLL_MS = 200
+ROLL_CALL_S = 1
+
+log = logging.getLogger(__name__)
+
+
+class Timers:
+    def __init__(self, database: Database, referee: Referee, feeds: Feeds) -> None:
+        self._deadlines = DeadlineStore(database)
+        self._referee, self._feeds = referee, feeds
+        self.store_is_up = True
+
+    async def meet_deadlines(self) -> None:
+        hurry = self._referee.hurry
+        while True:
+            hurry.clear()
+            wait_ms = None
+            with suppress(Unavailable):
+                codes, wait_ms = await self._deadlines.claim()
+                await asyncio.gather(*map(self._attend_to, codes))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(
+                    min(POLL_MS, POLL_MS if wait_ms is None else wait_ms) / 1000
+                ):
+                    await hurry.wait()
+
+    async def answer_roll_calls(self) -> None:
+        while True:
+            await asyncio.sleep(ROLL_CALL_S)
+            await self.roll_call()
+
+    async def roll_call(self) -> None:
+        """This is a write, so it also shows whether Redis could take a move."""
+        try:
+            living = await self._deadlines.roll_call(self._referee.node)
+        except Unavailable as failure:
+            if self.store_is_up:
+                log.error("Redis is unavailable: %s", repr(failure.__cause__))
+            self.store_is_up = False
+            return
+        if not self.store_is_up:
+            log.warning("Redis is back.")
+        self.store_is_up = True
+        died, self._referee.live_nodes = self._referee.live_nodes - living, living
+        if died:
+            self._feeds.report_all()
+
+    async def _attend_to(self, code: str) -> None:
+        try:
+            await self._referee.attend_to(code)
+        except (NoSuchRoom, Unavailable):
+            pass
+        except Exception:
+            # One broken room must not stop the clock for the rest. Its lease brings it round again.
+            log.exception("A room's deadline failed.")

@@ -1,0 +1,43 @@
+"""One player's board as some audience is following it: live, or behind."""
+
+from basepyramid_protocol import events
+from basepyramid_protocol.fields import Status
+from basepyramid_server.game.board import Board
+from basepyramid_server.race.room import Played
+
+
+class Track:
+    def __init__(self, race: str, player: str, board: Board, seq: int) -> None:
+        self.race, self.player, self.board, self.seq = race, player, board, seq
+
+    def advance(self, played: Played) -> events.Diff:
+        self.board, removed = self.board.play(played.move)
+        self.seq += 1
+        seen = self.board.view(self.seq)
+        return events.Diff(
+            race=self.race,
+            player=self.player,
+            seq=self.seq,
+            removed=removed,
+            ms=played.ms,
+            stock=seen.stock,
+            waste=seen.waste,
+            pass_=seen.pass_,
+            left=seen.left,
+            status=seen.status,
+        )
+
+    def snapshot(self, status: Status) -> events.Board:
+        seen = self.board.view(self.seq)
+        return events.Board(
+            race=self.race,
+            player=self.player,
+            seq=self.seq,
+            tableau=seen.tableau,
+            layout=seen.layout,
+            stock=seen.stock,
+            waste=seen.waste,
+            pass_=seen.pass_,
+            left=seen.left,
+            status=status,
+        )

@@ -1,0 +1,4 @@
+"""A room's life: who sits where, when it starts, and who won. Time comes in as a value.
+
+`room` is the state, `seating` is what people do to it, and `timing` is what time does to it.
+"""

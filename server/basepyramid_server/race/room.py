@@ -1,0 +1,142 @@
+"""The state of a room. These structures are stored: a new field needs a default."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from basepyramid_protocol.cards import CARDS, Card, Move
+from basepyramid_protocol.fields import State, Status, Watching
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.deal import deck_of
+from basepyramid_server.game.variants import VARIANTS
+
+
+class Guest(NamedTuple):
+    player: str
+    name: str
+    bot: bool = False
+
+
+class Played(NamedTuple):
+    """An accepted move, with enough of its outcome to score a board without replaying it."""
+
+    move: Move
+    left: int
+    status: Status
+    ms: int
+
+
+class Score(Struct, omit_defaults=True):
+    status: Status = "playing"
+    left: int = len(CARDS)
+    seq: int = 0
+    discard_ms: int = 0
+    move_ms: int = 0
+
+    def record(self, played: Played) -> None:
+        if played.left < self.left:
+            self.discard_ms = played.ms
+        self.seq, self.left, self.move_ms = self.seq + 1, played.left, played.ms
+        # A move that was stored just before a resignation does not take the resignation back.
+        if self.status == "playing":
+            self.status = played.status
+
+
+class Seat(Struct, omit_defaults=True):
+    player: str
+    name: str
+    score: Score
+    # The connection that may move here. Empty once the player has left a race that they were in.
+    holder: str
+    bot: bool = False
+    house: bool = False  # played by the server
+    ready: bool = False
+    wins: int = 0
+
+    @property
+    def playing(self) -> bool:
+        return self.score.status == "playing"
+
+
+class Attendance(Struct, omit_defaults=True):
+    """Who is connected to a room through one node."""
+
+    members: frozenset[str] = frozenset()  # seated players and the host
+    spectators: int = 0
+
+
+class Options(Struct):
+    seats: int
+    variant: str
+    time_limit_s: int
+    countdown_s: int
+    finish_window_s: int
+    public: bool
+    watching: Watching
+
+
+class Race(Struct, omit_defaults=True):
+    """What a rematch replaces. Times are Unix milliseconds."""
+
+    id: str
+    state: State = "waiting"
+    seed: str | None = None
+    deck: tuple[Card, ...] | None = None
+    custom: bool = False
+    called: bool = False  # the host said start
+    starts_at: int | None = None
+    ends_at: int | None = None
+    shortened: bool = False
+    interrupted: bool = False
+    last_since: int | None = None  # when just one of several was left playing
+    warned_until: int | None = None  # the time-out that this last player has been warned of
+
+
+class Room(Struct, omit_defaults=True):
+    code: str
+    watch_code: str
+    options: Options
+    race: Race
+    created_at: int
+    host: str | None
+    seats: list[Seat]
+    attendance: dict[str, Attendance]  # by node
+    barred: list[str]
+    locked: bool = False
+    empty_since: int | None = None
+    host_away_since: int | None = None
+    lost_ms: int = 0  # the store's count of outage time, as far as it has been made up for
+
+    @property
+    def state(self) -> State:
+        return self.race.state
+
+    def seat_of(self, player: str | None) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player == player), None)
+
+    def is_member(self, player: str) -> bool:
+        return player == self.host or self.seat_of(player) is not None
+
+    def playing(self) -> list[Seat]:
+        """Those whose boards are live."""
+        return [seat for seat in self.seats if seat.playing] if self.state == "racing" else []
+
+    def is_racing(self, player: str) -> bool:
+        return any(seat.player == player for seat in self.playing())
+
+    def is_present(self, player: str | None) -> bool:
+        return any(player in here.members for here in self.attendance.values())
+
+    def spectators(self) -> int:
+        return sum(here.spectators for here in self.attendance.values())
+
+    def can_start(self) -> bool:
+        ready = sum(seat.ready for seat in self.seats)
+        needed = 1 if self.race.called else self.options.seats
+        return self.state == "waiting" and ready >= needed
+
+    def board_after(self, moves: Sequence[Played] = ()) -> Board:
+        deck = self.race.deck or deck_of(str(self.race.seed))
+        opening = Board.deal(VARIANTS[self.options.variant], deck)
+        return opening.after(played.move for played in moves)

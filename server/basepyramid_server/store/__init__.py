@@ -1,0 +1,1 @@
+"""Every Redis key, record and script, and the built-in Redis."""
