@@ -1,0 +1,3 @@
+from basepyramid_client.commands.main import main
+
+main()

@@ -1,0 +1,353 @@
+"""The client: requests, moves, and coming back after a lost connection."""
+
+import asyncio
+import itertools
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from typing import Self, TypeVar
+
+from basepyramid_client.address import Address
+from basepyramid_client.link import Link
+from basepyramid_client.state import State, Unanswered
+from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, events, requests
+from basepyramid_protocol.cards import DRAW, RECYCLE
+from basepyramid_protocol.fields import VERSION, Watching
+
+FIRST_RETRY_S = 0.1
+LONGEST_RETRY_S = 3
+ANSWER_TIMEOUT_S = 10
+MAX_UNANSWERED_MOVES = 100
+
+# Refusals that say "not now" rather than "no".
+_PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+
+E = TypeVar("E", bound=events.Event)
+
+
+class Client:
+    """One player on one server. Use it with `async with`.
+
+    It reconnects by itself, takes its seat back, and resends the moves that were not answered.
+    A request that the server refuses raises Refusal.
+    """
+
+    def __init__(
+        self,
+        server: str = "localhost",
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        bot: bool = False,
+    ) -> None:
+        self.address = Address.parse(server)
+        self.name = name or ""
+        self.token = token
+        self.state = State("")
+        self.lan_address: str | None = None
+        # Why the client has stopped for good, if it has.
+        self.failure: Refusal | None = None
+        # Why your last move was refused, until you make another.
+        self.refusal: Refusal | None = None
+        # Called with each event once `state` reflects it, and with None when `online` changes.
+        self.listeners: list[Callable[[events.Event | None], None]] = []
+        self._bot = bot
+        self._link: Link | None = None
+        self._runner: asyncio.Task[None] | None = None
+        self._ids = itertools.count(1)
+        self._asked: dict[int, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
+        self._seated = False  # as opposed to watching, which a player with a seat may also do
+        self._resuming = False  # from a lost connection until the board is known again
+        self._resume_id = 0
+        self._changed = asyncio.Event()
+        self._clock_ahead_ms = 0.0
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def connect(self) -> None:
+        """Raises Unreachable if no server answers. Only later losses are retried."""
+        link = await self._open()
+        self.state = State(link.welcome.player)
+        self._runner = asyncio.create_task(self._run(link))
+
+    async def close(self) -> None:
+        """Disconnect. A seat stays yours: `leave` gives it up."""
+        link = self._link
+        if self._runner:
+            self._runner.cancel()
+            await asyncio.wait([self._runner])
+        self._fail(Refusal(Code.UNAVAILABLE, "The client has been closed."))
+        if link:
+            await link.close()
+
+    @property
+    def online(self) -> bool:
+        return self._link is not None
+
+    def now_ms(self) -> int:
+        """The server's clock."""
+        return round(time.monotonic() * 1000 + self._clock_ahead_ms)
+
+    async def create(
+        self,
+        *,
+        seats: int = 2,
+        bots: int = 0,
+        seed: str | None = None,
+        deck: Sequence[Card] | str | None = None,
+        variant: str = "base",
+        time_limit_s: int = 600,
+        countdown_s: int = 3,
+        finish_window_s: int = 120,
+        public: bool = False,
+        play: bool = True,
+        watching: Watching = "live",
+    ) -> events.Room:
+        asked = requests.Create(
+            seats=seats,
+            bots=bots,
+            seed=seed,
+            deck=deck if deck is None or isinstance(deck, str) else list(deck),
+            variant=variant,
+            time_limit_s=time_limit_s,
+            countdown_s=countdown_s,
+            finish_window_s=finish_window_s,
+            public=public,
+            play=play,
+            watching=watching,
+        )
+        return await self._ask(asked, events.Room)
+
+    async def join(self, code: str) -> events.Room:
+        return await self._ask(requests.Join(code), events.Room)
+
+    async def watch(self, code: str) -> events.Room:
+        return await self._ask(requests.Watch(code), events.Room)
+
+    async def ready(self, ready: bool = True) -> events.Room:
+        return await self._ask(requests.Ready(ready), events.Room)
+
+    async def resign(self) -> events.Room:
+        return await self._ask(requests.Resign(), events.Room)
+
+    async def rematch(self) -> events.Room:
+        return await self._ask(requests.Rematch(), events.Room)
+
+    async def start(self) -> events.Room:
+        return await self._ask(requests.Start(), events.Room)
+
+    async def kick(self, player: str) -> events.Room:
+        return await self._ask(requests.Kick(player), events.Room)
+
+    async def lock(self, locked: bool = True) -> events.Room:
+        return await self._ask(requests.Lock(locked), events.Room)
+
+    async def hand_over(self, player: str) -> events.Room:
+        return await self._ask(requests.HandOver(player), events.Room)
+
+    async def leave(self) -> None:
+        await self._ask(requests.Leave(), events.LeftRoom)
+
+    async def rooms(self) -> list[events.Listing]:
+        return (await self._ask(requests.Rooms(), events.Rooms)).rooms
+
+    async def rename(self, name: str) -> None:
+        """Rooms show the new name from the next time you enter them."""
+        self.name = str(requests.Hello(VERSION, name).name)
+        if link := self._link:  # a name is given in `hello`, so say it again
+            await link.close()
+            await self.wait_for(lambda: self._link not in (None, link))
+
+    def play(self, move: Move) -> None:
+        """Send a move without waiting for its answer. `state.board` shows it at once."""
+        board, unanswered = self.state.board, self.state._unanswered
+        if board is None or not self.state.racing:
+            raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+        if len(unanswered) >= MAX_UNANSWERED_MOVES:
+            raise Refusal(Code.RATE_LIMITED, "Too many moves are waiting for the server.")
+        sent = Unanswered(next(self._ids), board.seq + 1, move)
+        self._send_move(sent)
+        unanswered.append(sent)
+        self.refusal = None
+
+    def pair(self, first: Card, second: Card) -> None:
+        self.play(Move("pair", (first, second)))
+
+    def draw(self) -> None:
+        self.play(DRAW)
+
+    def recycle(self) -> None:
+        self.play(RECYCLE)
+
+    async def turns(self) -> AsyncIterator[BoardView]:
+        """Your board, each time all your moves are answered, from the start until you finish.
+
+        Raises Refusal if the rules refuse a move, or if you lose your seat.
+        """
+
+        def settled() -> bool:
+            self._room()
+            if (me := self.state.me) is None:
+                raise Refusal(Code.NOT_PLAYING, "You have no seat in this room.")
+            return me.status != "playing" or (self.state.racing and not self.state._unanswered)
+
+        race = self._room().race
+        while True:
+            await self.wait_for(lambda: self._room().race != race or settled())
+            if self._room().race != race or not self.state.racing:
+                return
+            refusal, self.refusal = self.refusal, None
+            if refusal is None:
+                yield self.state.boards[self.state.player]
+            elif refusal.code not in _PASSING:
+                raise refusal
+            await asyncio.sleep(0 if refusal is None else 0.5)
+
+    async def result(self) -> events.Result:
+        """Wait for the race to finish."""
+        await self.wait_for(lambda: self._room() is not None and self.state.result is not None)
+        assert self.state.result
+        return self.state.result
+
+    async def wait_for(self, done: Callable[[], object]) -> None:
+        """Wait until `done()` is true. It is asked again after every event."""
+        while not done():
+            if self.failure:
+                raise self.failure
+            await self._changed.wait()
+
+    def _room(self) -> events.Room:
+        if self.state.room is None:
+            raise Refusal(Code.NOT_IN_ROOM, "You are not in a room.")
+        return self.state.room
+
+    async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
+        request.id = request_id = next(self._ids)
+        try:
+            async with asyncio.timeout(ANSWER_TIMEOUT_S):
+                await self.wait_for(lambda: self._link and not self._resuming)
+                assert self._link
+                future = asyncio.get_running_loop().create_future()
+                self._asked[request_id] = request, future
+                self._link.send(request)
+                answer = await future
+        except TimeoutError:
+            raise Refusal(Code.UNAVAILABLE, "The server is not answering.") from None
+        finally:
+            self._asked.pop(request_id, None)
+        if isinstance(answer, events.Error):
+            raise Refusal(answer.code, answer.message)
+        if not isinstance(answer, answer_kind):
+            raise Refusal(Code.BAD_MESSAGE, "The server's answer made no sense.")
+        return answer
+
+    def _send_move(self, sent: Unanswered) -> None:
+        cards = list(sent.move.cards) or None
+        request = requests.Move(sent.seq, sent.move.action, cards, self._room().race, id=sent.id)
+        if self._link and not self._resuming:
+            self._link.send(request)
+
+    async def _open(self) -> Link:
+        hello = requests.Hello(VERSION, self.name or None, self.token, self._bot)
+        self._link = link = await Link.open(self.address, hello)
+        self.name, self.token = link.welcome.name, link.welcome.token
+        self.lan_address = link.welcome.lan_address
+        self._clock_ahead_ms = link.welcome.now_ms - time.monotonic() * 1000
+        return link
+
+    async def _run(self, link: Link) -> None:
+        delay = FIRST_RETRY_S
+        while True:
+            async for event in link.events():
+                if isinstance(event, events.Error) and event.id == self._resume_id:
+                    if event.code in _PASSING:
+                        await link.close()
+                        break
+                    event = events.LeftRoom(self._room().room, "closed")
+                delay = FIRST_RETRY_S
+                self._hear(event)
+            self._go_offline()
+            while not (self._link or self.failure):
+                await asyncio.sleep(delay * random.uniform(0.5, 1))
+                delay = min(delay * 2, LONGEST_RETRY_S)
+                try:
+                    link = await self._open()
+                except Refusal as refusal:
+                    if refusal.code not in _PASSING:
+                        self._fail(refusal)
+            if self.failure:
+                return
+            if room := self.state.room:
+                self._resume_id = next(self._ids)
+                enter = requests.Join if self._seated else requests.Watch
+                link.send(enter(room.room, id=self._resume_id))
+            self._tell(None)
+
+    def _hear(self, event: events.Event) -> None:
+        state = self.state
+        request, future = self._asked.get(event.id if type(event.id) is int else 0, (None, None))
+        if isinstance(event, events.LeftRoom):
+            self.state, self._resuming = State(state.player), False
+        elif isinstance(event, events.Room):
+            if isinstance(request, requests.Create | requests.Join | requests.Watch):
+                self.state = state = State(state.player)
+                self._seated = not isinstance(request, requests.Watch) or self._holds(state, event)
+            elif event.id == self._resume_id:
+                state.presence = events.Presence(0, [])
+            state._apply(event)
+            self._seated = self._seated and state.me is not None
+            self._resuming = self._resuming and self._seated and event.state == "racing"
+        elif isinstance(event, events.Error):
+            self._hear_error(event)
+        else:
+            state._apply(event)
+            if isinstance(event, events.Board) and event.player == state.player:
+                self._hear_own_board(event)
+        if future and not future.done():
+            future.set_result(event)
+        self._tell(event)
+
+    def _holds(self, state: State, room: events.Room) -> bool:
+        """A finished player who asks to watch their own room keeps their seat."""
+        return self._seated and any(line.player == state.player for line in room.players)
+
+    def _hear_error(self, error: events.Error) -> None:
+        if error.code == Code.REPLACED:
+            self._fail(Refusal(error.code, error.message))
+        # The moves sent behind a refused one are refused too. By then they have been dropped, and
+        # their errors must not take down the moves made since.
+        elif any(sent.id == error.id for sent in self.state._unanswered):
+            self.state._unanswered = []
+            self.refusal = Refusal(error.code, error.message)
+
+    def _hear_own_board(self, board: events.Board) -> None:
+        above = [sent for sent in self.state._unanswered if sent.seq > board.seq]
+        resend = self._resuming and above and above[0].seq == board.seq + 1
+        self.state._unanswered, self._resuming = above if resend else [], False
+        for sent in self.state._unanswered:
+            self._send_move(sent)
+
+    def _go_offline(self) -> None:
+        self._link, self._resuming = None, self.state.room is not None
+        lost = self.failure or Refusal(Code.UNAVAILABLE, "The connection was lost. Try again.")
+        for _, future in self._asked.values():
+            with suppress(asyncio.InvalidStateError):
+                future.set_result(events.Error(lost.code, lost.message))
+        self._tell(None)
+
+    def _fail(self, failure: Refusal) -> None:
+        self.failure = self.failure or failure
+        self._go_offline()
+
+    def _tell(self, event: events.Event | None) -> None:
+        self._changed.set()
+        self._changed.clear()
+        for listener in self.listeners:
+            # Through the loop, so that a listener's fault is reported and the link lives on.
+            asyncio.get_running_loop().call_soon(listener, event)

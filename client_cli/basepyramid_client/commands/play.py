@@ -1,0 +1,65 @@
+"""Opening the terminal client."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from basepyramid_client.client import Client
+from basepyramid_client.commands.connect import Caller, connected, remember_server
+from basepyramid_client.profile import Identity
+from basepyramid_client.terminal.app import PyramidApp
+from basepyramid_client.terminal.look import Look
+from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol.errors import bad_input
+
+GOODBYE_S = 1
+
+
+async def play(
+    caller: Caller,
+    *,
+    force_ascii: bool,
+    local_data: Path | None = None,
+    enter: Callable[[Client], Awaitable[object]] | None = None,
+) -> None:
+    """`enter` runs before the screen is taken over, so that its refusal is a plain sentence."""
+    if local_data and caller.is_local:
+        _check_terminal()  # before a server is started for nothing
+    async with connected(caller, local_data=local_data) as (client, node):
+        _check_terminal()
+        remember_server(caller)
+        if enter:
+            await enter(client)
+        app = PyramidApp(
+            client,
+            caller.profile,
+            Look.of_terminal(force_ascii),
+            own_server=node,
+            command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
+        )
+        await app.run_async()
+        if failure := client.failure:
+            if failure.code == Code.REPLACED:
+                failure.message += " For two players on one machine, give each a --profile."
+            raise failure
+        await _say_goodbye(caller, client)
+        if app.return_code:
+            sys.exit(app.return_code)
+
+
+async def _say_goodbye(caller: Caller, client: Client) -> None:
+    """Free a seat that others might wait on. A running race keeps its seat, to come back to."""
+    room = client.state.room
+    if room and room.state != "racing":
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(GOODBYE_S):
+                await client.leave()
+            caller.profile.keep(str(client.address), Identity(client.name, str(client.token)))
+
+
+def _check_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise bad_input("This needs a terminal; `demo`, `serve`, `rooms` and `solve` do not.")

@@ -1,0 +1,82 @@
+"""What a client knows of the room that it is in. No I/O."""
+
+from typing import NamedTuple
+
+from basepyramid_protocol import BoardView, Move, events
+
+
+class Unanswered(NamedTuple):
+    id: int
+    seq: int
+    move: Move
+
+
+class State:
+    def __init__(self, player: str) -> None:
+        self.player = player
+        # Its players' `left` and `status` are kept current.
+        self.room: events.Room | None = None
+        self.presence = events.Presence(0, [])
+        # By player id: yours, and those that you are shown.
+        self.boards: dict[str, BoardView] = {}
+        # The room's last result. It stays through a rematch's lobby.
+        self.result: events.Result | None = None
+        # When you will time out for not moving, once the server has warned you.
+        self.idle_until_ms: int | None = None
+        self._unanswered: list[Unanswered] = []
+
+    @property
+    def me(self) -> events.Player | None:
+        """Your line in the room, if you have a seat."""
+        return self._line_of(self.player)
+
+    @property
+    def racing(self) -> bool:
+        """Whether you can move."""
+        me = self.me
+        running = self.room is not None and self.room.state == "racing"
+        return running and me is not None and me.status == "playing" and self.player in self.boards
+
+    @property
+    def board(self) -> BoardView | None:
+        """Your board as it should be once your unanswered moves are accepted."""
+        board = self.boards.get(self.player)
+        for sent in self._unanswered:
+            board = board and board.predict(sent.move)
+        return board
+
+    def _line_of(self, player: str) -> events.Player | None:
+        players = self.room.players if self.room else []
+        return next((line for line in players if line.player == player), None)
+
+    def _apply(self, event: events.Event) -> None:
+        match event:
+            case events.Room():
+                if self.room is None or self.room.race != event.race:
+                    self.boards, self._unanswered = {}, []
+                if event.state in ("countdown", "racing"):
+                    self.result = None
+                self.room = event
+            case events.Board():
+                self.boards[event.player] = BoardView.of(event)
+            case events.Diff() if event.player in self.boards:
+                self.boards[event.player] = self.boards[event.player].apply(event)
+                if event.player == self.player:
+                    self.idle_until_ms = None
+                    self._unanswered = [sent for sent in self._unanswered if sent.seq > event.seq]
+                if self.room and (event.player == self.player or self.room.watching == "live"):
+                    self._score(event)
+            case events.Progress():
+                self._score(event)
+            case events.Presence():
+                self.presence = event
+            case events.IdleWarning():
+                self.idle_until_ms = event.times_out_at_ms
+            case events.Result():
+                self.result = event
+        if not self.racing:
+            self._unanswered, self.idle_until_ms = [], None
+
+    def _score(self, event: events.Diff | events.Progress) -> None:
+        if line := self._line_of(event.player):
+            line.left, line.status = event.left, event.status

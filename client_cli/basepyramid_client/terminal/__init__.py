@@ -1,0 +1,1 @@
+"""The terminal screens. Nothing here is public."""

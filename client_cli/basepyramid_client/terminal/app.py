@@ -1,0 +1,262 @@
+"""The Textual app: shows the page that fits the client's state, and carries out its requests."""
+
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import ClassVar, Protocol
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+
+from basepyramid_client.client import Client
+from basepyramid_client.profile import Identity, Profile
+from basepyramid_client.terminal import dialogs, lines
+from basepyramid_client.terminal.card_keys import HoldGuard
+from basepyramid_client.terminal.home import HomePage
+from basepyramid_client.terminal.lobby import LobbyPage
+from basepyramid_client.terminal.look import FELT, INK, Look
+from basepyramid_client.terminal.page import Page, RoomPage
+from basepyramid_client.terminal.race import RacePage
+from basepyramid_client.terminal.result import ResultPage
+from basepyramid_client.terminal.sheet import Sheet
+from basepyramid_client.terminal.spectate import SpectatePage
+from basepyramid_protocol import Refusal, events
+from basepyramid_protocol.names import printable
+
+TICK_S = 0.2
+NOTICE_S = 5
+GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room is gone."}
+
+
+class OwnServer(Protocol):
+    """The server that this client started, and that stops with it."""
+
+    lan_address: str | None
+
+    async def open_to_lan(self) -> None: ...
+
+    def others_than(self, player: str) -> int: ...
+
+
+class PyramidApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    TITLE = "basepyramid"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+    CSS = f"""
+    Screen {{ align: center middle; overflow: hidden; }}
+    Dialog Vertical {{ width: 72; height: auto; padding: 0 2; border: round $foreground; }}
+    Dialog Input {{ margin: 1 0; }}
+    App.colour Screen {{ background: {FELT}; color: {INK}; }}
+    App.colour Dialog {{ background: black 40%; }}
+    App.colour Dialog Vertical {{ background: #081c16; }}
+    App.ascii Dialog Vertical {{ border: ascii $foreground; }}
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        profile: Profile,
+        look: Look,
+        *,
+        own_server: OwnServer | None = None,
+        command: str = "basepyramid",
+    ) -> None:
+        super().__init__(ansi_color=not look.colour)
+        self.theme = "textual-dark" if look.colour else "ansi-dark"
+        self.set_class(look.colour, "colour")
+        self.set_class(not look.unicode, "ascii")
+        self.client, self.profile, self.look, self.command = client, profile, look, command
+        known = profile.identity(str(client.address))
+        self.last_room = known.room if known else None
+        self.page: Page = HomePage(self)
+        self._kept = known
+        self._own_server = own_server
+        self._sheet = Sheet(self._press)
+        self._holds = HoldGuard()
+        self._notice = Text(), 0.0
+        self._starting = False  # a room is being made, and its lobby is not worth showing
+        self._result_seen: events.Result | None = None
+        self._race_shown = ""
+
+    def compose(self) -> ComposeResult:
+        yield self._sheet
+
+    def on_mount(self) -> None:
+        self.client.listeners.append(self._hear)
+        self.set_interval(TICK_S, self._tick)
+        self._paint()
+        room = self.client.state.room
+        if room and room.host == self.client.state.player and room.seats > len(room.players):
+            self.offer_lan()
+
+    def on_unmount(self) -> None:
+        self.client.listeners.remove(self._hear)
+
+    def do(self, request: Awaitable[object]) -> None:
+        """Carry out a request without holding up input, and say why if it is refused."""
+
+        async def carry_out() -> None:
+            try:
+                await request
+            except Refusal as refusal:
+                self.say(refusal.message)
+            self._paint()
+
+        self.run_worker(carry_out())
+
+    def say(self, words: str, role: str = "bad") -> None:
+        self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
+
+    def show(self, page: Page) -> None:
+        self.page = page
+        page.tick()
+
+    def go_home(self) -> None:
+        self.show(HomePage(self))
+
+    def put_result_away(self) -> None:
+        self._result_seen = self.client.state.result
+
+    def start_at_once(self, creation: Awaitable[object]) -> None:
+        async def start() -> None:
+            try:
+                await creation
+                await self.client.ready()
+            finally:
+                self._starting = False
+
+        self._starting = True
+        self.do(start())
+
+    def host(self, creation: Awaitable[events.Room]) -> None:
+        async def open_room() -> None:
+            room = await creation
+            self._paint()
+            if room.seats > len(room.players):
+                self.offer_lan()
+
+        self.do(open_room())
+
+    def confirm(self, question: str, yes: Callable[[], object]) -> None:
+        self._open(dialogs.Confirm(question, self.look, yes))
+
+    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
+        self._open(dialogs.Prompt(label, self.look, submit))
+
+    def show_help(self) -> None:
+        self._open(dialogs.Help())
+
+    def lan_address(self) -> str | None:
+        return self._own_server.lan_address if self._own_server else self.client.lan_address
+
+    def can_open_to_lan(self) -> bool:
+        return self._own_server is not None and self._own_server.lan_address is None
+
+    def offer_lan(self) -> None:
+        if (server := self._own_server) and self.can_open_to_lan():
+            self.confirm(
+                "The server is running here, and only this machine can reach it.\n"
+                "Open it to your local network, so that a friend can join?",
+                lambda: self.do(server.open_to_lan()),
+            )
+
+    def ask_to_quit(self) -> None:
+        server = self._own_server
+        others = server.others_than(self.client.state.player) if server else 0
+        if not others or (isinstance(self.screen, dialogs.Confirm) and self.screen.quits):
+            self.exit()
+            return
+        question = (
+            f"Quitting stops your server, and cuts off {lines.count(others, 'other player')}.\n"
+            "Quit anyway?"
+        )
+        self._open(dialogs.Confirm(question, self.look, self.exit, quits=True))
+
+    async def action_quit(self) -> None:
+        self.ask_to_quit()
+
+    def _open(self, dialog: dialogs.Dialog) -> None:
+        if isinstance(self.screen, dialogs.Dialog):
+            self.screen.close()
+        self.push_screen(dialog)
+
+    def _press(self, key: str, at: float) -> None:
+        self._choose_page()
+        if self._holds.is_held(key, at) or self._starting:
+            return
+        self._notice = Text(), 0.0
+        try:
+            self.page.press(key)
+        except Refusal as refusal:
+            self.say(refusal.message)
+        self._paint()
+
+    def _hear(self, event: events.Event | None) -> None:
+        if not self.is_running:
+            return
+        if self.client.failure:
+            self.exit()
+            return
+        self._choose_page()
+        if isinstance(event, events.LeftRoom):
+            self.last_room = None
+            if event.reason in GOINGS:
+                self.say(GOINGS[event.reason])
+        elif isinstance(event, events.Error) and self.client.refusal:
+            self.say(self.client.refusal.message)
+        self._paint()
+
+    def _tick(self) -> None:
+        self.page.tick()
+        self._paint()
+
+    def _paint(self) -> None:
+        if self.is_running:
+            self._choose_page()
+            self._keep_identity()
+            self._sheet.draw(self.page, self._notice_line())
+
+    def _notice_line(self) -> Text:
+        alarm = self.page.alarm()
+        if not self.client.online:
+            alarm = "Connection lost. Reconnecting..."
+        if alarm:
+            return self.page.text(f" {alarm} ", "alarm")
+        notice, until = self._notice
+        return notice if time.monotonic() < until else self.page.hint()
+
+    def _choose_page(self) -> None:
+        kind = self._page_for_state()
+        room = self.client.state.room
+        race = room.race if room and kind in (RacePage, SpectatePage) else ""
+        if kind and (type(self.page) is not kind or race != self._race_shown):
+            self.page, self._race_shown, self._notice = kind(self), race, (Text(), 0.0)
+            # A question about the last page no longer stands, and must not hide a race's start.
+            if isinstance(self.screen, dialogs.Dialog):
+                self.screen.close()
+
+    def _page_for_state(self) -> type[Page] | None:
+        """None to stay on the page that is showing."""
+        state = self.client.state
+        room, me = state.room, state.me
+        if room is None:
+            return HomePage if isinstance(self.page, RoomPage) else None
+        if state.result and state.result is not self._result_seen:
+            return ResultPage
+        if room.state == "waiting":
+            return None if self._starting else LobbyPage
+        if me and me.status == "playing":
+            return RacePage
+        return LobbyPage if room.state == "countdown" else SpectatePage
+
+    def _keep_identity(self) -> None:
+        client = self.client
+        if room := client.state.room:
+            self.last_room = room.room if client.state.me else None
+        identity = Identity(client.name, str(client.token), self.last_room)
+        if identity != self._kept:
+            self._kept = identity
+            with suppress(Refusal):  # the token was saved at the start; a race goes on without this
+                self.profile.keep(str(client.address), identity)

@@ -1,0 +1,110 @@
+"""Questions and help, shown over a page."""
+
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from basepyramid_client.terminal.look import Look
+from basepyramid_protocol import Refusal
+from basepyramid_protocol.names import printable
+
+HELP = """\
+Pair uncovered cards that make 13:  A+Q  2+J  3+10  4+9  5+8  6+7
+Kings go by themselves. The base row and the tops of the stock and
+the waste are always in play. You have three passes, and no undo.
+Fewest cards left wins; then the earlier last discard.
+
+a s d f g h j   a pyramid card, by the letter on it
+z x c v b n m   a base card
+k  l            the top of the stock, of the waste
+space           draw (or a right click)
+r               recycle the waste
+esc             unpick
+q               resign
+
+Any key closes this."""
+
+
+class Dialog(ModalScreen[None]):
+    def close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Confirm(Dialog):
+    """Only `y` agrees: the keys of a race, still being pressed, never do."""
+
+    def __init__(
+        self, question: str, look: Look, yes: Callable[[], object], *, quits: bool = False
+    ) -> None:
+        super().__init__()
+        self.quits = quits
+        self._question, self._look, self._yes = question, look, yes
+
+    def compose(self) -> ComposeResult:
+        question = "\n".join(map(printable, self._question.splitlines()))
+        yes, no = self._look.style("cursor", "y"), self._look.style("cursor", "n")
+        with Vertical():
+            yield Static(Text.assemble(question, "\n\n", (" y  yes ", yes), "   ", (" n  no ", no)))
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self._answer(event.key.lower())
+
+    def on_click(self, event: events.Click) -> None:
+        self._answer(event.style.meta.get("press"))
+
+    def _answer(self, key: str | None) -> None:
+        if key in ("y", "n", "escape") and self.is_active:
+            self.close()
+            if key == "y":
+                self._yes()
+
+
+class Prompt(Dialog):
+    """Stays open, with the reason, until what was typed is accepted."""
+
+    def __init__(self, label: str, look: Look, submit: Callable[[str], Awaitable[object]]) -> None:
+        super().__init__()
+        self._label, self._look, self._submit = label, look, submit
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Text(self._label))
+            yield Input(max_length=200, compact=True, select_on_focus=False)
+            yield Static(Text("enter: go   esc: back", self._look.style("faint")), id="why")
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "escape":
+            event.stop()
+            self.close()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.app.run_worker(self._try(event.value))
+
+    async def _try(self, typed: str) -> None:
+        try:
+            await self._submit(typed)
+        except Refusal as refusal:
+            for why in self.query("#why").results(Static):
+                why.update(Text(printable(refusal.message), self._look.style("bad")))
+        else:
+            self.close()
+
+
+class Help(Dialog):
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Text(HELP))
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.close()
+
+    def on_click(self) -> None:
+        self.close()

@@ -1,0 +1,104 @@
+"""The first screen."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_client.address import parse_room
+from basepyramid_client.terminal import lines
+from basepyramid_client.terminal.new_room import NewRoomPage
+from basepyramid_client.terminal.page import Cursor, Key, Page
+from basepyramid_client.terminal.public_rooms import PublicRoomsPage
+from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol.codes import WATCH_CODE_LENGTH
+from basepyramid_protocol.errors import bad_input
+
+if TYPE_CHECKING:
+    from basepyramid_client.terminal.app import PyramidApp
+
+
+class HomePage(Page):
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self._cursor = Cursor()
+
+    def title(self) -> tuple[str, str]:
+        return "", f"{self.client.name} on {self.client.address}"
+
+    def body(self) -> list[Text]:
+        rows = [f"{choice.shown}   {choice.label:26}" for choice in self._choices()]
+        cards = [["6H"], ["9S", "4D"], ["QC", "7H", "AS"]]
+        banner = [
+            Text(" ").join(
+                self.text(f" {self.look.card(c)} ", "exposed red" if c[1] in "DH" else "exposed")
+                for c in row
+            )
+            for row in cards
+        ]
+        body = [
+            Text(),
+            *banner,
+            Text(),
+            self.text("Base Pyramid Solitaire", "accent"),
+            self.text(
+                "Same deal for everyone. Pair cards that make 13. Clear them first.", "faint"
+            ),
+            Text(),
+            *self._cursor.draw(self, rows),
+        ]
+        return [lines.centred(line) for line in body]
+
+    def bindings(self) -> list[Key]:
+        choices = self._choices()
+        return [
+            Key("enter", "choose", choices[self._cursor.row % len(choices)].action),
+            Key("question_mark", "how to play", self.app.show_help),
+            Key("q", "quit", self.app.ask_to_quit),
+            *(choice._replace(label="") for choice in choices),
+        ]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self._cursor.press(key, len(self._choices())) else key)
+
+    def _choices(self) -> list[Key]:
+        app, client = self.app, self.client
+        choices = [
+            Key("b", "Race a bot", lambda: app.start_at_once(client.create(seats=2, bots=1))),
+            Key("f", "Race a friend", lambda: app.host(client.create(seats=2))),
+            Key(
+                "p",
+                "Practise alone",
+                lambda: app.start_at_once(client.create(seats=1, countdown_s=0, time_limit_s=3600)),
+            ),
+            Key("j", "Join by code", lambda: app.prompt("Room code or link:", self._join)),
+            Key("w", "Watch a public room", lambda: app.show(PublicRoomsPage(app))),
+            Key("h", "Host a room, with options", lambda: app.show(NewRoomPage(app))),
+            Key("n", "Change your name", lambda: app.prompt("Your name:", client.rename)),
+        ]
+        if code := app.last_room:
+            choices.insert(0, Key("r", f"Return to room {code}", lambda: app.do(self._return())))
+        return choices
+
+    async def _return(self) -> None:
+        try:
+            await self.client.join(str(self.app.last_room))
+        except Refusal as refusal:
+            if refusal.code != Code.UNAVAILABLE:
+                self.app.last_room = None
+            raise
+
+    async def _join(self, typed: str) -> None:
+        server, code = parse_room(typed)
+        if server and str(server) not in (str(self.client.address), self.client.lan_address):
+            raise bad_input(f"That room is on {server}: quit, and give its link to `join`.")
+        if len(code) == WATCH_CODE_LENGTH:
+            await self.client.watch(code)
+            return
+        try:
+            await self.client.join(code)
+        except Refusal as refusal:
+            if refusal.code not in (Code.ROOM_FULL, Code.LOCKED):
+                raise
+            self.app.confirm(
+                f"{refusal.message}\nWatch it?", lambda: self.app.do(self.client.watch(code))
+            )

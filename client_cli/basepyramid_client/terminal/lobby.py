@@ -1,0 +1,133 @@
+"""Waiting for a race."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_client.terminal import lines
+from basepyramid_client.terminal.page import BODY_HEIGHT, Cursor, Key, RoomPage
+from basepyramid_protocol import events
+
+if TYPE_CHECKING:
+    from basepyramid_client.terminal.app import PyramidApp
+
+
+class LobbyPage(RoomPage):
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self._cursor = Cursor()
+
+    def body(self) -> list[Text]:
+        room = self.room
+        facts = [
+            "public" if room.public else "private",
+            *["locked"] * room.locked,
+            *["custom deal"] * room.custom,
+            f"{lines.clock(room.time_limit_s * 1000)} limit",
+            f"spectators see {lines.WATCHING.get(room.watching, room.watching)}",
+        ]
+        top = [Text(), *self._invitation(), Text(), self.text(", ".join(facts), "faint"), Text()]
+        rows = [self._row(player) for player in room.players]
+        height = BODY_HEIGHT - len(top) - 1
+        if self._is_host() or len(rows) > height:
+            seats = self._cursor.draw(self, rows, height)
+        else:
+            seats = [Text(f" {row}") for row in rows]
+        empty = room.seats - len(rows)
+        more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
+        last = f" ({lines.count(empty, 'empty seat')})" if empty else ""
+        return lines.indent([*top, *seats, self.text(more + last, "faint")], 2)
+
+    def hint(self) -> Text:
+        room, me = self.room, self.client.state.me
+        if room.state == "countdown":
+            return self.text(self.countdown(), "accent")
+        if room.waiting_for == "deal":
+            return self.text(
+                "All ready. Waiting for the server to prove a deal winnable.", "accent"
+            )
+        if me and not me.ready:
+            return self.text("Press Enter when you are ready.", "accent")
+        if len(room.players) < room.seats:
+            return self.text("Waiting for more players, or for the host to start.", "faint")
+        return self.text("Waiting for everyone to be ready.", "faint")
+
+    def bindings(self) -> list[Key]:
+        client, do, room, me = self.client, self.app.do, self.room, self.client.state.me
+        keys = []
+        if me:
+            word = "not ready" if me.ready else "ready"
+            keys.append(Key("enter", word, lambda: do(client.ready(not me.ready))))
+        elif self._knows_code() and len(room.players) < room.seats:
+            keys.append(Key("j", "take a seat", lambda: do(client.join(room.room))))
+        if self._is_host():
+            lock = "unlock" if room.locked else "lock"
+            keys.append(Key("s", "start", lambda: do(client.start())))
+            keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
+            chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
+            if chosen and chosen.player != self.you:
+                keys.append(Key("k", "kick", lambda: self._kick(chosen)))
+                keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
+            elif len(room.players) > 1:
+                keys.append(Key("down", "pick a player", None))
+        if self.app.can_open_to_lan():
+            keys.append(Key("o", "", self.app.offer_lan))
+        return [*keys, Key("c", "copy", self._copy), self.leave_key()]
+
+    def press(self, key: str) -> None:
+        self._cursor.press(key, len(self.room.players))
+        super().press(key)
+
+    def _invitation(self) -> list[Text]:
+        watch = [
+            self.text("To watch only:", "faint"),
+            Text(f"  {self._command('watch', self.room.watch_code)}"),
+        ]
+        if not self._knows_code():
+            return watch
+        where = "A friend types:"
+        if self._is_local_only():
+            where = "Only this machine can reach the server. In another terminal, a friend types:"
+        offer = self.text("Press o to open the server to your network.", "good", "o")
+        return [
+            self.text(where, "faint"),
+            self.text(f"  {self._command('join', self.room.room)}", "accent", "c"),
+            *watch,
+            *[offer] * self.app.can_open_to_lan(),
+        ]
+
+    def _command(self, verb: str, code: str) -> str:
+        words = [verb, code, "--server", self.app.lan_address() or str(self.client.address)]
+        if self._is_local_only():
+            # With this profile they would be this player, and take this seat.
+            other = "friend" if verb == "join" else "fan"
+            words += ["--profile", other + "2" * (self.app.profile.name == other)]
+        return f"{self.app.command} {shlex.join(words)}"
+
+    def _is_local_only(self) -> bool:
+        return self.client.address.is_loopback and not self.app.lan_address()
+
+    def _row(self, player: events.Player) -> str:
+        away = player.player in self.client.state.presence.away
+        state = "away" if away else "ready" if player.ready else "not ready"
+        host = "host" if player.player == self.room.host else ""
+        wins = lines.count(player.wins, "win") if any(p.wins for p in self.room.players) else ""
+        return f"{lines.label(player, self.you, 32)} {host:6}{state:11}{wins:8}"
+
+    def _is_host(self) -> bool:
+        return self.room.host == self.you
+
+    def _knows_code(self) -> bool:
+        return self.room.room != self.room.watch_code
+
+    def _kick(self, player: events.Player) -> None:
+        self.app.confirm(
+            f"Remove {lines.label(player)} from the room for good?",
+            lambda: self.app.do(self.client.kick(player.player)),
+        )
+
+    def _copy(self) -> None:
+        verb = "join" if self._knows_code() else "watch"
+        self.app.copy_to_clipboard(self._command(verb, self.room.room))
+        self.app.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")

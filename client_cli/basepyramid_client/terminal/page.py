@@ -1,0 +1,114 @@
+"""What every screen is: a title, lines of text, and keys."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+
+from basepyramid_client.terminal import lines
+from basepyramid_protocol import events
+
+if TYPE_CHECKING:
+    from basepyramid_client.terminal.app import PyramidApp
+
+BODY_HEIGHT = lines.HEIGHT - 3  # less the title, the notice and the help line
+
+_KEY_NAMES = {"escape": "esc", "question_mark": "?"}
+
+
+class Key(NamedTuple):
+    key: str
+    label: str  # empty to leave it off the help line
+    action: Callable[[], object] | None
+
+    @property
+    def shown(self) -> str:
+        return _KEY_NAMES.get(self.key, self.key)
+
+
+class Page:
+    """Drawn afresh from the client's state whenever anything changes."""
+
+    def __init__(self, app: "PyramidApp") -> None:
+        self.app, self.client, self.look = app, app.client, app.look
+
+    def title(self) -> tuple[str, str]:
+        """The left and right of the top line."""
+        raise NotImplementedError
+
+    def body(self) -> list[Text]:
+        raise NotImplementedError
+
+    def bindings(self) -> list[Key]:
+        raise NotImplementedError
+
+    def hint(self) -> Text:
+        """For the notice line, when there is no notice."""
+        return Text()
+
+    def alarm(self) -> str | None:
+        """Something that outranks any notice."""
+        return None
+
+    def tick(self) -> None:
+        """Called several times a second."""
+
+    def press(self, key: str) -> None:
+        for bound in self.bindings():
+            if bound.key == key and bound.action:
+                bound.action()
+                return
+
+    def text(self, words: str, role: str = "plain", press: str | None = None) -> Text:
+        return Text.assemble((words, self.look.style(role, press)))
+
+
+class RoomPage(Page):
+    """A page that is shown only while in a room."""
+
+    @property
+    def room(self) -> events.Room:
+        assert self.client.state.room
+        return self.client.state.room
+
+    @property
+    def you(self) -> str:
+        return self.client.state.player
+
+    def title(self) -> tuple[str, str]:
+        room, watching = self.room, self.client.state.presence.spectators
+        parts = [f"{watching} watching"] if watching else []
+        if room.state == "racing" and room.starts_at_ms and room.ends_at_ms:
+            now = self.client.now_ms()
+            parts.append(f"{lines.clock(room.ends_at_ms - now + 999)} to go")
+            parts.append(f"time {lines.clock(now - room.starts_at_ms)}")
+        return f"room {room.room}", "   ".join(parts)
+
+    def countdown(self) -> str:
+        seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000
+        return f"Starting in {seconds}" if seconds > 0 else "Go!"
+
+    def leave_key(self) -> Key:
+        return Key("q", "leave", lambda: self.app.do(self.client.leave()))
+
+
+class Cursor:
+    """A highlighted row that the arrow keys and the mouse move."""
+
+    def __init__(self) -> None:
+        self.row = 0
+
+    def press(self, key: str, rows: int) -> bool:
+        """Whether this was a click on a row."""
+        clicked = key.startswith("row ")
+        step = {"up": -1, "down": 1, "tab": 1, "shift+tab": -1}.get(key, 0)
+        self.row = int(key.split()[1]) if clicked else (self.row + step) % max(1, rows)
+        return clicked
+
+    def draw(self, page: Page, rows: Sequence[str], height: int = BODY_HEIGHT) -> list[Text]:
+        self.row = max(0, min(self.row, len(rows) - 1))
+        first = max(0, self.row - height + 1)
+        return [
+            page.text(f" {row} ", "cursor" if number == self.row else "plain", f"row {number}")
+            for number, row in list(enumerate(rows))[first : first + height]
+        ]

@@ -1,0 +1,135 @@
+"""Playing."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_client.terminal import card_keys, lines
+from basepyramid_client.terminal.board_art import FULL, draw_board
+from basepyramid_client.terminal.look import rank
+from basepyramid_client.terminal.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_protocol import BoardView, Card, value
+from basepyramid_protocol.cards import PAIR_SUM, PASSES, RANKS
+
+if TYPE_CHECKING:
+    from basepyramid_client.terminal.app import PyramidApp
+
+PANEL_COLUMN = FULL.width + 3
+PAIRS = "A+Q   2+J   3+10   4+9   5+8   6+7"
+CARD_KEYS = {
+    *card_keys.PYRAMID_KEYS,
+    *card_keys.BASE_KEYS,
+    card_keys.STOCK_KEY,
+    card_keys.WASTE_KEY,
+}
+
+
+class RacePage(RoomPage):
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self._selected: Card | None = None
+
+    def body(self) -> list[Text]:
+        state = self.client.state
+        if board := state.board:
+            selected = self._selection(board)
+            table = draw_board(board, self.look, FULL, playable=True, selected=selected)
+        else:
+            table = [lines.centred(line, FULL.width) for line in self._before_the_deal()]
+        width = lines.WIDTH - PANEL_COLUMN - 1
+        panel = lines.progress_lines(
+            self.room, self.you, state.presence.away, self.look, width, BODY_HEIGHT - 1
+        )
+        return lines.beside(lines.indent(table, 1), [Text(), *panel], PANEL_COLUMN)
+
+    def hint(self) -> Text:
+        board = self.client.state.board
+        if board and (card := self._selection(board)):
+            partner = rank(RANKS[PAIR_SUM - value(card) - 1])
+            return self.text(f"{self.look.card(card)} pairs with any {partner}.", "accent")
+        if cleared := [player for player in self.room.players if player.status == "cleared"]:
+            return self.text(
+                f"{lines.label(cleared[0])} has cleared. Finish for a place.", "accent"
+            )
+        return self.text(PAIRS, "faint")
+
+    def alarm(self) -> str | None:
+        if (until := self.client.state.idle_until_ms) is None:
+            return None
+        seconds = max(0, until - self.client.now_ms() + 999) // 1000
+        return f"Everyone else has finished. Move within {seconds} s, or you time out."
+
+    def bindings(self) -> list[Key]:
+        racing = self.client.state.racing
+        return [
+            Key("a-j z-m k l", "cards", None),
+            Key(card_keys.DRAW_KEY, "draw", self._draw),
+            Key("draw", "", self._draw),
+            Key("r", "recycle", self._recycle),
+            Key("escape", "unpick", self._unpick),
+            Key("covered", "", lambda: self.app.say("That card is still covered.")),
+            Key("q", "resign", self._resign) if racing else self.leave_key(),
+            Key("question_mark", "help", self.app.show_help),
+        ]
+
+    def press(self, key: str) -> None:
+        board = self.client.state.board
+        if board and key in CARD_KEYS:
+            self._pick(board, key)
+        else:
+            super().press(key)
+
+    def _before_the_deal(self) -> list[Text]:
+        return [
+            *[Text()] * 6,
+            self.text(f"  {self.countdown()}  ", "cursor"),
+            Text(),
+            Text(),
+            Text("Pair uncovered cards that make 13. Kings go alone."),
+            Text("Press the letter on a card, or click it."),
+            Text("Clear all 52, with three passes through the stock."),
+        ]
+
+    def _selection(self, board: BoardView) -> Card | None:
+        return self._selected if self._selected in board.exposed() else None
+
+    def _pick(self, board: BoardView, key: str) -> None:
+        card, held = card_keys.cards_by_key(board).get(key), self._selection(board)
+        if card is None:
+            self.app.say(f"No card is open at {key}.")
+        elif held is None or held == card:
+            self._selected = None if held else card
+        elif (total := value(held) + value(card)) == PAIR_SUM:
+            self._selected = None
+            self.client.pair(held, card)
+        else:
+            self._selected = card
+            self.app.say(f"{self.look.card(held)} and {self.look.card(card)} make {total}, not 13.")
+
+    def _unpick(self) -> None:
+        self._selected = None
+
+    # A move that is plainly wrong is answered here: sent, it would take those behind it down too.
+
+    def _draw(self) -> None:
+        if board := self.client.state.board:
+            if board.stock.count:
+                self._unpick()
+                self.client.draw()
+            else:
+                then = "Press r to recycle." if board.can_recycle else "Pair what is left."
+                self.app.say(f"The stock is empty. {then}")
+
+    def _recycle(self) -> None:
+        if board := self.client.state.board:
+            # A stock with no top yet may turn out to have been all Kings.
+            if board.stock.top:
+                self.app.say("Draw the whole stock before you recycle.")
+            elif board.pass_ == PASSES:
+                self.app.say("This is the last of the three passes.")
+            else:
+                self._unpick()
+                self.client.recycle()
+
+    def _resign(self) -> None:
+        self.app.confirm("Resign this race?", lambda: self.app.do(self.client.resign()))

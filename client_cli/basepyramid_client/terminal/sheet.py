@@ -1,0 +1,67 @@
+"""The 80 by 24 cells that a page is drawn on."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
+
+from basepyramid_client.terminal import lines
+from basepyramid_client.terminal.page import BODY_HEIGHT, Page
+from basepyramid_protocol.names import printable
+
+RIGHT_BUTTON = 3
+
+
+class Sheet(Widget, can_focus=True):
+    """Turns keys and clicks alike into presses."""
+
+    DEFAULT_CSS = f"Sheet {{ width: {lines.WIDTH}; height: {lines.HEIGHT}; }}"
+
+    def __init__(self, press: Callable[[str, float], None]) -> None:
+        super().__init__()
+        self._press = press
+        self._lines: list[Text] = []
+
+    def draw(self, page: Page, notice: Text) -> None:
+        body = page.body()[:BODY_HEIGHT]
+        body += [Text()] * (BODY_HEIGHT - len(body))
+        # A long notice borrows the body's last line.
+        said = list(notice.wrap(self.app.console, lines.WIDTH - 2))[:2]
+        body = body[: BODY_HEIGHT + 1 - len(said)] + [lines.centred(line) for line in said]
+        self._lines = [self._title(page), *body, self._help(page)]
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        base = self.rich_style
+        if y >= len(self._lines):
+            return Strip.blank(lines.WIDTH, base)
+        segments = Text.assemble(self._lines[y]).render(self.app.console)
+        return Strip(segments).apply_style(base).adjust_cell_length(lines.WIDTH, base)
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self._press(event.key.lower(), event.time)  # Caps Lock changes nothing
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        key = "draw" if event.button == RIGHT_BUTTON else event.style.meta.get("press")
+        if key:
+            self._press(key, event.time)
+
+    def _title(self, page: Page) -> Text:
+        left, right = map(printable, page.title())
+        window = self.app.size
+        if window.width < lines.WIDTH or window.height < lines.HEIGHT:
+            words = f" Make this window at least {lines.WIDTH}x{lines.HEIGHT}."
+            return page.text(words.ljust(lines.WIDTH), "alarm")
+        space = max(14, lines.WIDTH - Text(right).cell_len - 1)
+        return page.text(f"{lines.fit(f' basepyramid   {left}', space)}{right} ", "title")
+
+    def _help(self, page: Page) -> Text:
+        items = [
+            page.text(key.shown, "accent", key.key) + page.text(f" {key.label}", "faint", key.key)
+            for key in page.bindings()
+            if key.label
+        ]
+        return lines.centred(Text("  ").join(items))
