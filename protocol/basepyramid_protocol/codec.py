@@ -7,7 +7,7 @@ import msgspec
 
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_protocol.fields import VERSION, Message, RequestId
+from basepyramid_protocol.fields import VERSION, ExactInt, Message, RequestId
 
 MAX_REQUEST_BYTES = 4096
 MAX_REQUEST_DEPTH = 8
@@ -42,12 +42,8 @@ def unpack(frame: str | bytes) -> dict[str, Any]:
 
 def echoes(fields: dict[str, Any]) -> tuple[RequestId | None, int | None]:
     """The `id` and a move's `seq`, for an error to repeat even if the rest is wrong."""
-    try:
-        request_id = msgspec.convert(fields.get("id"), RequestId | None)
-    except msgspec.ValidationError:
-        request_id = None
-    seq = fields.get("seq")
-    return request_id, seq if fields.get("type") == "move" and type(seq) is int else None
+    seq = fields.get("seq") if fields.get("type") == "move" else None
+    return _if_valid(fields.get("id"), RequestId), _if_valid(seq, ExactInt)
 
 
 def to_request(fields: dict[str, Any]) -> requests.Request:
@@ -75,6 +71,13 @@ def _convert(fields: dict[str, Any], kind: type[M]) -> M:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         raise bad_input(f"Bad `{fields['type']}` message: {str(error)[:200]}.") from None
+
+
+def _if_valid(given: object, kind: Any) -> Any:
+    try:
+        return msgspec.convert(given, kind)
+    except msgspec.ValidationError:
+        return None
 
 
 def _is_deeper(item: object, depth: int) -> bool:

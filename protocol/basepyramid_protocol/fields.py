@@ -9,9 +9,8 @@ MAX_SEATS = 16
 WATCH_DELAY_S = 30
 
 # The bound is the largest integer that every JSON reader holds exactly.
-RequestId: TypeAlias = (
-    Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=64)]
-)
+ExactInt: TypeAlias = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+RequestId: TypeAlias = ExactInt | Annotated[str, Meta(max_length=64)]
 State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
 Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
 Watching: TypeAlias = Literal["live", "delayed", "progress"]

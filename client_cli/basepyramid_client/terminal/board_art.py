@@ -80,6 +80,10 @@ class _Painter:
             if slot in self.base:
                 y, height = self.rule + 1, size.base_height
             self._card(x, y, height, card, keys[slot] if board.is_exposed(slot) else None)
+            if place.covered_by and all(board.tableau[over] for over in place.covered_by):
+                # A scrap of its bottom edge would show between those two, like a minus sign.
+                middle, foot = x + size.card_width // 2, y + height - 1
+                self._put(middle, foot, " ", self.cells[foot][middle][1])
 
     def _piles(self) -> None:
         board, size, look = self.board, self.size, self.look

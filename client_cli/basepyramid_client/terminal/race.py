@@ -62,7 +62,7 @@ class RacePage(RoomPage):
     def bindings(self) -> list[Key]:
         racing = self.client.state.racing
         return [
-            Key("a-j z-m k l", "cards", None),
+            Key("letters", "pick", None),
             Key(card_keys.DRAW_KEY, "draw", self._draw),
             Key("draw", "", self._draw),
             Key("r", "recycle", self._recycle),

@@ -1,0 +1,125 @@
+import asyncio
+import logging
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+import redis
+from hypothesis import HealthCheck, settings
+
+from basepyramid_client import Client
+from basepyramid_server.node.server import running_node
+from basepyramid_server.node.settings import Settings
+from basepyramid_server.store.builtin import builtin_redis
+from tests.support.relay import Relay
+from tests.support.wire import Wire
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """No test reads or writes the files, or obeys the variables, of whoever runs it."""
+    for name in list(os.environ):
+        if name.startswith("BASEPYRAMID_") or name == "NO_COLOR":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BASEPYRAMID_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("BASEPYRAMID_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def no_logged_exceptions(caplog):
+    yield
+    records = caplog.get_records("call")
+    assert not [record for record in records if record.exc_info and record.levelno >= logging.ERROR]
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        stack = AsyncExitStack()
+        folder = tmp_path_factory.mktemp("store")
+        yield runner.run(stack.enter_async_context(builtin_redis(folder)))
+        runner.run(stack.aclose())
+
+
+@pytest.fixture
+def store(shared_redis):
+    """A real Redis, emptied."""
+    with redis.Redis.from_url(shared_redis) as connection:
+        connection.flushall()
+        yield connection
+
+
+@pytest.fixture
+async def stack():
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def new_node(stack, store, shared_redis, tmp_path):
+    async def start(**options):
+        options = {"redis_url": shared_redis, "deal_pool": 0} | options
+        settings = Settings("127.0.0.1", 0, tmp_path / "data", **options)
+        return await stack.enter_async_context(running_node(settings))
+
+    return start
+
+
+@pytest.fixture
+async def node(new_node):
+    """A node that proves no deals: `deals` stocks its pool."""
+    return await new_node()
+
+
+@pytest.fixture
+def deals(store):
+    return lambda *seeds: store.rpush("bp:deals:base", *seeds)
+
+
+@pytest.fixture
+def dial(stack):
+    """Opens a bare connection to anything with a `port`."""
+
+    async def open_wire(server, *, hello=True, as_json=False, **fields):
+        wire = await Wire.open(server.port, as_json)
+        stack.push_async_callback(wire.close)
+        return await wire.hello(**fields) if hello else wire
+
+    return open_wire
+
+
+@pytest.fixture
+async def ann(dial, node):
+    return await dial(node, name="Ann")
+
+
+@pytest.fixture
+async def bob(dial, node):
+    return await dial(node, name="Bob")
+
+
+@pytest.fixture
+async def cat(dial, node):
+    return await dial(node, name="Cat")
+
+
+@pytest.fixture
+async def relay(stack, node):
+    return await stack.enter_async_context(Relay(node.port))
+
+
+@pytest.fixture
+def new_client(stack):
+    async def connect(server, **options):
+        return await stack.enter_async_context(Client(f"127.0.0.1:{server.port}", **options))
+
+    return connect

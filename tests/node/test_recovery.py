@@ -1,0 +1,106 @@
+import asyncio
+
+import psutil
+import pytest
+
+from basepyramid_server.failure import CannotStart
+from tests.node.test_bad_input import get
+from tests.support.clock import skip
+from tests.support.decks import WON
+from tests.support.processes import is_running, redis_of, serving
+from tests.support.wire import start_race, until
+
+
+def without_id(message):
+    return {name: held for name, held in message.items() if name != "id"}
+
+
+async def test_newest_connection_has_the_seat_on_any_node(ann, new_node, dial):
+    code = await start_race(ann)
+    await ann.play(WON, stop=3)
+    newer = await dial(await new_node(), token=ann.token)
+    await newer.ask("join", room=code)
+    assert (await newer.expect("board"))["seq"] == 3
+    assert await ann.expect("error", code="replaced")
+    assert await ann.closed() == 1008
+    await newer.play(WON, start=3)
+
+
+async def test_killed_server_restarts_with_the_same_board_and_seat(dial, tmp_path):
+    # Long enough that the socket cannot live in it, and awkward for a command line.
+    flags = ("--port", 0, "--data-dir", tmp_path / ("my 100% long folder " * 5).strip())
+    async with serving(*flags) as first:
+        ann, bob = await dial(first), await dial(first)
+        code = await start_race(ann, bob)
+        await ann.play(WON, stop=9)
+        before = await ann.move(1, {"action": "draw"})
+        orphan = redis_of(first.pid)
+        first.kill()
+        await first.wait()
+        assert is_running(orphan)
+
+        async with serving(*flags) as second:
+            assert not is_running(orphan)
+            back = await dial(second, token=ann.token)
+            room = await back.ask("join", room=code)
+            assert [player["player"] for player in room["players"]] == [ann.player, bob.player]
+            assert await back.expect("board") == without_id(before)
+            await back.play(WON, start=9)
+            assert await back.expect("presence", away=[bob.player])
+
+
+async def test_killed_redis_is_restarted_with_every_answered_move(new_node, dial, store):
+    node = await new_node(redis_url=None)
+    ann, fan = await dial(node), await dial(node)
+    await fan.ask("watch", room=await start_race(ann))
+    await ann.play(WON, stop=7)
+    shared = store.info()["process_id"]
+    children = psutil.Process().children()
+    [own] = [c for c in children if c.name().endswith("-server") and c.pid != shared]
+    own.kill()
+    for wire in (ann, fan):
+        assert await wire.expect("board", seq=7)
+    await ann.play(WON, start=7)
+    assert await fan.expect("result")
+
+
+async def test_move_that_cannot_be_stored_is_not_answered_with_a_diff(ann, node, store):
+    await start_race(ann)
+    store.config_set("maxmemory", 1)
+    try:
+        assert await ann.refused("move", seq=1, action="draw") == "unavailable"
+        await until(lambda: asyncio.to_thread(lambda: get(node, "/healthz").status == 503))
+    finally:
+        store.config_set("maxmemory", 0)
+    assert (await ann.expect("board"))["seq"] == 0
+    await until(lambda: asyncio.to_thread(lambda: get(node, "/healthz").status == 200))
+    assert await ann.seen("diff") == []
+    await ann.play(WON)
+
+
+async def test_dropped_subscription_and_forgotten_scripts_lose_nothing(ann, cat, store):
+    await cat.ask("watch", room=await start_race(ann))
+    await ann.play(WON, stop=2)
+    store.script_flush()
+    store.client_kill_filter(_type="pubsub")
+    assert (await ann.move(3, WON["moves"][2]))["seq"] == 3
+    assert await cat.expect(None, seq=3)
+    await ann.play(WON, start=3)
+    assert (await cat.expect("result"))["standings"][0]["status"] == "cleared"
+
+
+async def test_outage_is_added_to_the_deadline_and_times_nobody_out(ann, node):
+    await start_race(ann, time_limit_s=30)
+    before = (await ann.seen("room"))[-1]
+    await skip(node, 100, as_outage=True)
+    room = await ann.expect("room", interrupted=True)
+    assert room["state"] == "racing"
+    assert room["ends_at_ms"] >= before["ends_at_ms"] + 100_000
+    await ann.play(WON)
+
+
+async def test_data_from_a_newer_release_is_refused_and_left_alone(new_node, store):
+    store.set("bp:format", 2)
+    with pytest.raises(CannotStart, match="newer basepyramid"):
+        await new_node()
+    assert (store.keys(), store.get("bp:format")) == ([b"bp:format"], b"2")

@@ -1,0 +1,25 @@
+"""Deals whose play is known."""
+
+import json
+from pathlib import Path
+
+from basepyramid_protocol.cards import CARDS, Move
+
+DATA = Path(__file__).parent.parent / "data"
+GAMES = json.loads((DATA / "base-games.json").read_text())
+# Seed 1 opens with 5D+8C, 6C+7H, AC+QD and 9H+4S, and its recorded game clears the board.
+WON = GAMES[0]
+STUCK = next(game for game in GAMES if game["seed"] == "54")
+
+
+def move_of(step):
+    return Move(step["action"], tuple(step.get("cards", ())))
+
+
+def stuck_at_the_deal():
+    """The open cards are 3s to 6s, and no Jack or Queen in the stock lies beside its partner."""
+    open_cards = [rank + suit for rank in "345" for suit in "CDHS"] + ["6C", "6D"]
+    stock = ["AC", "AD", "AH", "AS", "2C", "2D", "2H", "2S", "6H", "6S", "JC", "JD", "JH", "JS"]
+    stock += ["QC", "QD", "QH"]
+    covered = [card for card in CARDS if card not in open_cards + stock]
+    return covered + open_cards + stock

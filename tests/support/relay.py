@@ -1,0 +1,55 @@
+"""A TCP relay on loopback that can hold bytes back, lose them, and refuse connections."""
+
+import asyncio
+from contextlib import suppress
+
+
+class Relay:
+    def __init__(self, target_port):
+        self.requests_flow, self.answers_flow = asyncio.Event(), asyncio.Event()
+        self.requests_flow.set()
+        self.answers_flow.set()
+        self.refusing = False
+        self.refused = 0
+        self._target_port = target_port
+        self._pumps = set()
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *exception):
+        self._server.close()
+        await self.cut()
+
+    async def cut(self):
+        """Drop every connection, and whatever was being held back."""
+        pumps = list(self._pumps)
+        for pump in pumps:
+            pump.cancel()
+        await asyncio.gather(*pumps, return_exceptions=True)
+        self.requests_flow.set()
+        self.answers_flow.set()
+
+    async def _accept(self, reader, writer):
+        if self.refusing:
+            self.refused += 1
+            writer.transport.abort()
+            return
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+        for ends in (
+            (reader, far_writer, self.requests_flow),
+            (far_reader, writer, self.answers_flow),
+        ):
+            self._pumps.add(pump := asyncio.create_task(self._pump(*ends)))
+            pump.add_done_callback(self._pumps.discard)
+
+    async def _pump(self, reader, writer, flow):
+        try:
+            with suppress(OSError):
+                while data := await reader.read(65536):
+                    await flow.wait()
+                    writer.write(data)
+        finally:
+            writer.transport.abort()
