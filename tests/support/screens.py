@@ -1,0 +1,56 @@
+"""Driving the terminal client through Textual's pilot."""
+
+from basepyramid_client.terminal.card_keys import cards_by_key
+from tests.support.wire import until
+
+
+class Terminal:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.client = app, pilot, app.client
+
+    def rows(self):
+        """The screen's cells, dialogs included."""
+        return self.app.screen._compositor.render_strips()
+
+    def text(self):
+        return "\n".join(row.text for row in self.rows())
+
+    async def shows(self, words):
+        try:
+            await until(lambda: words in self.text())
+        except TimeoutError:
+            raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}") from None
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, words):
+        await self.pilot.press(*words, "enter")
+
+    def place_of(self, words):
+        for y, row in enumerate(self.rows()):
+            if words in row.text:
+                return row.text.index(words), y
+        raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}")
+
+    def style_of(self, words):
+        return self.app.screen.get_style_at(*self.place_of(words))
+
+    async def click(self, words):
+        await self.shows(words)
+        await self.pilot.click(offset=self.place_of(words))
+
+    async def pick(self, card):
+        def key():
+            keys = cards_by_key(self.client.state.board)
+            return next((key for key in keys if keys[key] == card), None)
+
+        await self.press(await until(key))
+
+    async def play(self, game):
+        for step in game["moves"]:
+            for card in step.get("cards", []):
+                await self.pick(card)
+            if step["action"] != "pair":
+                # The key between keeps two draws from looking like a held key.
+                await self.press("escape", "space" if step["action"] == "draw" else "r")
