@@ -31,7 +31,7 @@ class Create(Message, tag="create"):
 
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
-    deck: Annotated[list[str] | str | None, doc("Deal these 52 cards, winnable or not.")] = None
+    deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
     variant: Annotated[Short, doc("The game. Only `base` exists.")] = "base"
     time_limit_s: Annotated[int, Meta(ge=1, le=3600)] = 600
     countdown_s: Annotated[int, Meta(ge=0, le=30)] = 3

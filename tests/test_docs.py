@@ -1,0 +1,41 @@
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+from basepyramid_protocol import Code
+from scripts import message_reference
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
+
+def test_message_reference_is_current():
+    assert message_reference.PAGE.read_text() == message_reference.Reference().page()
+
+
+def test_every_error_code_is_explained():
+    table = (ROOT / "docs/protocol.md").read_text().partition("## Errors")[2]
+    assert set(re.findall(r"^\| `(\w+)` \|", table, re.M)) == set(Code)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+async def test_bot_in_the_docs_races_to_a_result(node, deals):
+    deals("1")
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.S)[1]
+    assert source == (ROOT / "examples/bot.py").read_text()
+    bot = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", source, f"127.0.0.1:{node.port}", stdout=asyncio.subprocess.PIPE
+    )
+    said = (await bot.communicate())[0].decode()
+    assert bot.returncode == 0
+    assert re.search(r"^[12]\. First Pair: (cleared|stuck), \d+ left$", said, re.M)
