@@ -8,9 +8,10 @@ import redis
 from hypothesis import HealthCheck, settings
 
 from basepyramid_client import Client
-from basepyramid_server.node.server import running_node
+from basepyramid_server.node import server
 from basepyramid_server.node.settings import Settings
 from basepyramid_server.store.builtin import builtin_redis
+from basepyramid_server.store.database import Database
 from tests.support.relay import Relay
 from tests.support.wire import Wire
 
@@ -65,11 +66,17 @@ async def stack():
 
 
 @pytest.fixture
-def new_node(stack, store, shared_redis, tmp_path):
-    async def start(**options):
+def new_node(stack, store, shared_redis, tmp_path, monkeypatch):
+    async def start(offset_ms=0, **options):
+        def shifted(url):
+            database = Database(url)
+            database.offset_ms = offset_ms
+            return database
+
+        monkeypatch.setattr(server, "Database", shifted)
         options = {"redis_url": shared_redis, "deal_pool": 0} | options
         settings = Settings("127.0.0.1", 0, tmp_path / "data", **options)
-        return await stack.enter_async_context(running_node(settings))
+        return await stack.enter_async_context(server.running_node(settings))
 
     return start
 

@@ -13,6 +13,7 @@ DEFAULT_PORT = 8765
 
 _SCHEME_PORTS = {"": DEFAULT_PORT, "http": 80, "ws": 80, "https": 443, "wss": 443}
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f]*:[0-9a-f:.]+")
+_LINK = re.compile(r"/(?:r|replay)/([^/?#]*)")
 _WRAPPING = " \t\r\n<>\"'"
 
 
@@ -42,7 +43,7 @@ class Address:
             LOCAL_HOST if host == "localhost" else host,
             port or _SCHEME_PORTS[parts.scheme],
             parts.scheme in ("https", "wss"),
-            parts.path.partition("/r/")[0].rstrip("/").removesuffix("/ws"),
+            _LINK.split(parts.path)[0].rstrip("/").removesuffix("/ws"),
         )
 
     @property
@@ -68,9 +69,8 @@ class Address:
 
 
 def parse_room(typed: str) -> tuple[Address | None, str]:
-    """The server and the code in a room link (`.../r/CODE`), or None and a bare code."""
+    """The server and the code in a link to a room or a replay, or None and a bare code."""
     text = typed.strip(_WRAPPING)
-    if "/r/" not in text:
+    if not (link := _LINK.search(text)):
         return None, tidy_code(text)
-    code = re.split(r"[/?#]", text.partition("/r/")[2])[0]
-    return Address.parse(text), tidy_code(unquote(code))
+    return Address.parse(text), tidy_code(unquote(link[1]))

@@ -4,16 +4,17 @@ import asyncio
 import itertools
 import random
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
-from typing import Self, TypeVar
+from typing import Self
 
 from basepyramid_client.address import Address
+from basepyramid_client.asking import Asking, E
 from basepyramid_client.link import Link
 from basepyramid_client.state import State, Unanswered
 from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, events, requests
 from basepyramid_protocol.cards import DRAW, RECYCLE
-from basepyramid_protocol.fields import VERSION, Watching
+from basepyramid_protocol.fields import VERSION
 
 FIRST_RETRY_S = 0.1
 LONGEST_RETRY_S = 3
@@ -22,11 +23,10 @@ MAX_UNANSWERED_MOVES = 100
 
 # Refusals that say "not now" rather than "no".
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
+_SITTING = (requests.Create, requests.Join, requests.Daily, requests.Practice, requests.Ghost)
 
-E = TypeVar("E", bound=events.Event)
 
-
-class Client:
+class Client(Asking):
     """One player on one server. Use it with `async with`.
 
     It reconnects by itself, takes its seat back, and resends the moves that were not answered.
@@ -40,6 +40,7 @@ class Client:
         name: str | None = None,
         token: str | None = None,
         bot: bool = False,
+        link: str | None = None,
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -52,7 +53,7 @@ class Client:
         self.refusal: Refusal | None = None
         # Called with each event once `state` reflects it, and with None when `online` changes.
         self.listeners: list[Callable[[events.Event | None], None]] = []
-        self._bot = bot
+        self._hello = requests.Hello(VERSION, name or None, token, bot, link)
         self._link: Link | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
@@ -93,76 +94,6 @@ class Client:
     def now_ms(self) -> int:
         """The server's clock."""
         return round(time.monotonic() * 1000 + self._clock_ahead_ms)
-
-    async def create(
-        self,
-        *,
-        seats: int = 2,
-        bots: int = 0,
-        seed: str | None = None,
-        deck: Sequence[Card] | str | None = None,
-        variant: str = "base",
-        time_limit_s: int = 600,
-        countdown_s: int = 3,
-        finish_window_s: int = 120,
-        public: bool = False,
-        play: bool = True,
-        watching: Watching = "live",
-    ) -> events.Room:
-        asked = requests.Create(
-            seats=seats,
-            bots=bots,
-            seed=seed,
-            deck=deck if deck is None or isinstance(deck, str) else list(deck),
-            variant=variant,
-            time_limit_s=time_limit_s,
-            countdown_s=countdown_s,
-            finish_window_s=finish_window_s,
-            public=public,
-            play=play,
-            watching=watching,
-        )
-        return await self._ask(asked, events.Room)
-
-    async def join(self, code: str) -> events.Room:
-        return await self._ask(requests.Join(code), events.Room)
-
-    async def watch(self, code: str) -> events.Room:
-        return await self._ask(requests.Watch(code), events.Room)
-
-    async def ready(self, ready: bool = True) -> events.Room:
-        return await self._ask(requests.Ready(ready), events.Room)
-
-    async def resign(self) -> events.Room:
-        return await self._ask(requests.Resign(), events.Room)
-
-    async def rematch(self) -> events.Room:
-        return await self._ask(requests.Rematch(), events.Room)
-
-    async def start(self) -> events.Room:
-        return await self._ask(requests.Start(), events.Room)
-
-    async def kick(self, player: str) -> events.Room:
-        return await self._ask(requests.Kick(player), events.Room)
-
-    async def lock(self, locked: bool = True) -> events.Room:
-        return await self._ask(requests.Lock(locked), events.Room)
-
-    async def hand_over(self, player: str) -> events.Room:
-        return await self._ask(requests.HandOver(player), events.Room)
-
-    async def leave(self) -> None:
-        await self._ask(requests.Leave(), events.LeftRoom)
-
-    async def rooms(self) -> list[events.Listing]:
-        return (await self._ask(requests.Rooms(), events.Rooms)).rooms
-
-    async def rename(self, name: str) -> None:
-        """Rooms show the new name from the next time you enter them."""
-        self.name = str(requests.Hello(VERSION, name).name)
-        if link := self._link:  # a name is given in `hello`, so say it again
-            await link.close()
-            await self.wait_for(lambda: self._link not in (None, link))
 
     def play(self, move: Move) -> None:
         """Send a move without waiting for its answer. `state.board` shows it at once."""
@@ -254,9 +185,10 @@ class Client:
             self._link.send(request)
 
     async def _open(self) -> Link:
-        hello = requests.Hello(VERSION, self.name or None, self.token, self._bot)
-        self._link = link = await Link.open(self.address, hello)
+        self._link = link = await Link.open(self.address, self._hello)
         self.name, self.token = link.welcome.name, link.welcome.token
+        # With no name from now on, or it would undo a change made on another device.
+        self._hello = requests.Hello(VERSION, None, self.token, self._hello.bot)
         self.lan_address = link.welcome.lan_address
         self._clock_ahead_ms = link.welcome.now_ms - time.monotonic() * 1000
         return link
@@ -269,7 +201,9 @@ class Client:
                     if event.code in _PASSING:
                         await link.close()
                         break
-                    event = events.LeftRoom(self._room().room, "closed")
+                    event = events.LeftRoom(
+                        self.state.room.room if self.state.room else "", "closed"
+                    )
                 delay = FIRST_RETRY_S
                 self._hear(event)
             self._go_offline()
@@ -283,8 +217,10 @@ class Client:
                         self._fail(refusal)
             if self.failure:
                 return
-            if room := self.state.room:
-                self._resume_id = next(self._ids)
+            self._resume_id = next(self._ids)
+            if self.state.queue:
+                link.send(requests.Quick(id=self._resume_id))
+            elif room := self.state.room:
                 enter = requests.Join if self._seated else requests.Watch
                 link.send(enter(room.room, id=self._resume_id))
             self._tell(None)
@@ -295,7 +231,7 @@ class Client:
         if isinstance(event, events.LeftRoom):
             self.state, self._resuming = State(state.player), False
         elif isinstance(event, events.Room):
-            if isinstance(request, requests.Create | requests.Join | requests.Watch):
+            if isinstance(request, (*_SITTING, requests.Watch)) or state.queue:
                 self.state = state = State(state.player)
                 self._seated = not isinstance(request, requests.Watch) or self._holds(state, event)
             elif event.id == self._resume_id:
@@ -305,12 +241,17 @@ class Client:
             self._resuming = self._resuming and self._seated and event.state == "racing"
         elif isinstance(event, events.Error):
             self._hear_error(event)
+        elif isinstance(event, events.Profile) and event.player == state.player:
+            self.name = event.name
         else:
             state._apply(event)
             if isinstance(event, events.Board) and event.player == state.player:
                 self._hear_own_board(event)
         if future and not future.done():
             future.set_result(event)
+        if isinstance(event, events.Forgotten):
+            self.token = None
+            self._fail(Refusal(Code.BAD_TOKEN, "Your data on this server has been deleted."))
         self._tell(event)
 
     def _holds(self, state: State, room: events.Room) -> bool:

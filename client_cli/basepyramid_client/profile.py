@@ -51,6 +51,11 @@ class Profile:
             saved.identities[server] = identity
             self._write(saved)
 
+    def drop(self, server: str) -> None:
+        saved = self.read()
+        if saved.identities.pop(server, None):
+            self._write(saved)
+
     def remember_server(self, server: str | None) -> None:
         saved = self.read()
         if saved.server != server:

@@ -23,6 +23,8 @@ class State:
         self.result: events.Result | None = None
         # When you will time out for not moving, once the server has warned you.
         self.idle_until_ms: int | None = None
+        # Set while you are looking for a quick match.
+        self.queue: events.Queue | None = None
         self._unanswered: list[Unanswered] = []
 
     @property
@@ -68,6 +70,8 @@ class State:
                     self._score(event)
             case events.Progress():
                 self._score(event)
+            case events.Queue():
+                self.queue = event if event.searching else None
             case events.Presence():
                 self.presence = event
             case events.IdleWarning():

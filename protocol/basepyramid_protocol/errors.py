@@ -19,6 +19,7 @@ class Code(StrEnum):
     STOCK_EMPTY = "stock_empty"
     CANNOT_RECYCLE = "cannot_recycle"
     OUT_OF_ORDER = "out_of_order"
+    ALREADY_PLAYED = "already_played"
     LOCKED = "locked"
     REPLACED = "replaced"
     RATE_LIMITED = "rate_limited"
@@ -26,6 +27,8 @@ class Code(StrEnum):
     NOT_HOST = "not_host"
     NO_SUCH_PLAYER = "no_such_player"
     WRONG_STATE = "wrong_state"
+    NO_SUCH_CLUB = "no_such_club"
+    LIMIT_REACHED = "limit_reached"
 
 
 class Refusal(Exception):

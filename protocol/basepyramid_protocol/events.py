@@ -4,8 +4,14 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Struct, field
 
-from basepyramid_protocol.cards import Card
-from basepyramid_protocol.fields import Message, State, Status, doc
+from basepyramid_protocol.cards import Action, Card
+from basepyramid_protocol.fields import Message, Period, State, Status, doc
+
+Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily` or `practice`.")]
+Unranked: TypeAlias = Annotated[
+    str | None, doc("Why a daily or rated run is kept off the tables: `bot` or `too_fast`.")
+]
+Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 
 
 class Pile(Struct, frozen=True):
@@ -27,6 +33,9 @@ class Player(Struct):
     left: int
     bot: Annotated[bool, doc("One of the server's bots, or a client that said it is one.")]
     wins: Annotated[int, doc("The running score: first places in this room.")]
+    ghost: Ghost
+    rating: Annotated[int | None, doc("In a rated race.")]
+    provisional: bool
 
 
 class Standing(Struct):
@@ -38,6 +47,10 @@ class Standing(Struct):
     ms: Annotated[int, doc("The last discard, from the start; 0 with none.")]
     bot: bool
     wins: Annotated[int, doc("The running score, this race included.")]
+    ghost: Ghost = False
+    unranked: Unranked = None
+    rating: Annotated[int | None, doc("After the race, if it changed ratings.")] = None
+    rating_change: int | None = None
 
 
 class Listing(Struct):
@@ -49,6 +62,51 @@ class Listing(Struct):
     locked: bool
     watching: str
     spectators: int
+    rated: bool
+
+
+class Entry(Struct):
+    place: Annotated[int, doc("Shared when `left` and `ms` are equal.")]
+    player: str
+    name: str
+    left: Annotated[int, doc("For a week, the sum of its days, with 52 for each not played.")]
+    ms: Annotated[int, doc("The last discard; for a week, their sum.")]
+    cards: Annotated[int, doc("How many were discarded.")]
+    race: Annotated[str | None, doc("For `replay` and `ghost`. Nil for a week.")]
+
+
+class Rung(Struct):
+    place: int
+    player: str
+    name: str
+    rating: int
+    provisional: Annotated[bool, doc("These come after all who are not.")]
+
+
+class Outcome(Struct):
+    race: Annotated[str | None, doc("Nil for somebody else's private race.")]
+    kind: Kind
+    started_at_ms: int
+    day: Annotated[str | None, doc("Set if the deal was a daily challenge's.")]
+    players: int
+    place: int
+    status: Status
+    left: int
+    ms: int
+    rating_change: int | None
+    unranked: Unranked
+
+
+class Member(Struct):
+    player: str
+    name: str
+
+
+class Club(Struct):
+    club: Annotated[str, doc("Its id.")]
+    name: str
+    invitation: Annotated[str, doc("The code for `join_club`.")]
+    members: Annotated[list[Member], doc("In order of joining. The first is the owner.")]
 
 
 class Welcome(Message, tag="welcome"):
@@ -84,6 +142,9 @@ class Room(Message, tag="room"):
     starts_at_ms: Annotated[int | None, doc("From the countdown on.")]
     ends_at_ms: Annotated[int | None, doc("From the countdown on. It can move.")]
     interrupted: Annotated[bool, doc("An outage was added to the race's deadlines.")]
+    kind: Kind
+    rated: bool
+    day: Annotated[str | None, doc("Set if the deal is a daily challenge's.")]
 
 
 class Presence(Message, tag="presence"):
@@ -141,7 +202,7 @@ class Result(Message, tag="result"):
 
     room: str
     race: str
-    seed: Annotated[str | None, doc("Nil for a custom deck.")]
+    seed: Annotated[str | None, doc("Nil for a custom deck, and for a daily until it closes.")]
     standings: Annotated[list[Standing], doc("Sorted by place.")]
 
 
@@ -156,6 +217,122 @@ class Rooms(Message, tag="rooms"):
     """The newest public rooms that have somebody in them."""
 
     rooms: list[Listing]
+
+
+class Queue(Message, tag="queue"):
+    """How your search for a rival stands. It ends by itself if you search from elsewhere."""
+
+    searching: bool
+    rated: Annotated[bool, doc("False for declared bots, which meet only each other.")]
+    since_ms: Annotated[int, doc("When it began, on the server's clock.")]
+    offer_bot: Annotated[bool, doc("Set after 10 s alone. To accept, `create` with `bots`.")]
+
+
+class Day(Message, tag="day"):
+    """You and one day's challenge."""
+
+    day: str
+    today: str
+    next_at_ms: Annotated[int, doc("When today's deal gives way to the next.")]
+    attempt: Annotated[str, doc("`none`, `running` or `finished`.")]
+    outcome: Outcome | None
+    place: int | None
+    total: Annotated[int, doc("Entries on the day's leaderboard.")]
+    streak: int
+    best_streak: int
+    share: Annotated[str | None, doc("A line about your attempt that gives nothing away.")]
+
+
+class Leaderboard(Message, tag="leaderboard"):
+    """A page of a day's or a week's table."""
+
+    day: Annotated[str, doc("For a week, its Monday.")]
+    period: Period
+    club: str | None
+    total: int
+    offset: int
+    entries: Annotated[list[Entry], doc("Sorted by place. Empty beyond the last page.")]
+    me: Entry | None
+    neighbours: Annotated[list[Entry], doc("You, and up to two entries on either side.")]
+    my_offset: Annotated[int | None, doc("How many entries are listed before yours.")]
+    percentile: Annotated[int | None, doc("The share of entries, in percent, not ahead of you.")]
+    seed: Annotated[str | None, doc("Of a day that has closed.")]
+
+
+class Ladder(Message, tag="ladder"):
+    """A page of the ratings."""
+
+    total: int
+    offset: int
+    entries: list[Rung]
+    me: Rung | None
+    my_offset: int | None
+
+
+class RecordedMove(Diff, kw_only=True, tag="diff"):
+    """A move, with the `diff` that answered it."""
+
+    action: Action
+    cards: Annotated[tuple[Card, ...], doc("Empty unless it is a `pair`.")]
+
+
+class Run(Struct):
+    player: str
+    name: str
+    moves: list[RecordedMove]
+
+
+class Replay(Message, tag="replay"):
+    """A whole finished race. As JSON, it is the file that `basepyramid verify` checks."""
+
+    race: str
+    variant: str
+    commit: Annotated[str | None, doc("Nil for a custom deal.")]
+    seed: Annotated[str | None, doc("Nil for a custom deck, and for a daily until it closes.")]
+    deck: Annotated[tuple[Card, ...] | None, doc("Nil for a daily until it closes.")]
+    time_limit_s: int
+    standings: list[Standing]
+    board: Annotated[Board, doc("As everyone's was dealt.")]
+    players: list[Run]
+    kind: Kind
+    day: str | None
+    started_at_ms: int
+    interrupted: bool
+
+
+class Profile(Message, tag="profile"):
+    """A player's record."""
+
+    player: str
+    name: str
+    rating: int
+    provisional: bool
+    wins: Annotated[int, doc("In rated races, as are `losses` and `ties`.")]
+    losses: int
+    ties: int
+    races: Annotated[int, doc("Of every kind.")]
+    clears: int
+    streak: Annotated[int, doc("Daily challenges played in a row, up to today or yesterday.")]
+    best_streak: int
+    best: Annotated[list[Outcome], doc("The three fastest clears of unseen deals.")]
+    recent: Annotated[list[Outcome], doc("The last 20 races, newest first.")]
+
+
+class Link(Message, tag="link"):
+    """A code for one `hello` on another device."""
+
+    code: str
+    expires_at_ms: int
+
+
+class Forgotten(Message, tag="forgotten"):
+    """Your player has been deleted."""
+
+
+class Clubs(Message, tag="clubs"):
+    """The clubs that you are in."""
+
+    clubs: list[Club]
 
 
 class Error(Message, tag="error"):
@@ -177,5 +354,14 @@ Event: TypeAlias = (
     | Result
     | LeftRoom
     | Rooms
+    | Queue
+    | Day
+    | Leaderboard
+    | Ladder
+    | Replay
+    | Profile
+    | Link
+    | Forgotten
+    | Clubs
     | Error
 )

@@ -14,6 +14,7 @@ RequestId: TypeAlias = ExactInt | Annotated[str, Meta(max_length=64)]
 State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
 Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
 Watching: TypeAlias = Literal["live", "delayed", "progress"]
+Period: TypeAlias = Literal["day", "week"]
 
 
 def doc(description: str) -> Meta:

@@ -6,11 +6,15 @@ from msgspec import Meta
 
 from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.cards import Action
+from basepyramid_protocol.days import check_day
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import MAX_SEATS, Message, Watching, doc
+from basepyramid_protocol.fields import MAX_SEATS, Message, Period, Watching, doc
 from basepyramid_protocol.names import check_name
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
+OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
+Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**53), doc("How many entries to skip.")]
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 
 
 class Hello(Message, tag="hello"):
@@ -20,8 +24,11 @@ class Hello(Message, tag="hello"):
     name: Annotated[str | None, doc("1 to 24 characters. With a token, it renames.")] = None
     token: Annotated[Short | None, doc("From an earlier `welcome`.")] = None
     bot: Annotated[bool, doc("Say that a program is playing; others see a label.")] = False
+    link: Annotated[Short | None, doc("A code from `link`, in place of a token.")] = None
 
     def __post_init__(self) -> None:
+        if self.token is not None and self.link is not None:
+            raise bad_input("Give a token or a link code, not both.")
         if self.name is not None:
             self.name = check_name(self.name)
 
@@ -132,6 +139,128 @@ class Rooms(Message, tag="rooms"):
     """Asks for the public rooms. Answer: `rooms`."""
 
 
+class Quick(Message, tag="quick"):
+    """Leaves any room and looks for a rival. Answer: `queue`; then `room` when one is found, or at
+    once if your last quick match is still running. Entering another room ends the search."""
+
+
+class Cancel(Message, tag="cancel"):
+    """Stops looking for a rival. Answer: `queue`."""
+
+
+class Daily(Message, tag="daily"):
+    """Starts today's one ranked attempt, or resumes an attempt that is running. Send it only when
+    the player has asked to start. Answer: `room`, as for `join`."""
+
+
+class OfDay(Message):
+    day: OptionalDay = None
+
+    def __post_init__(self) -> None:
+        if self.day is not None:
+            check_day(self.day)
+
+
+class Day(OfDay, tag="day"):
+    """Asks how you stand in a day's challenge, and starts nothing. Answer: `day`."""
+
+
+class Practice(OfDay, tag="practice"):
+    """Starts an unranked run of a day's deal. Answer: `room`."""
+
+
+class Ghost(OfDay, tag="ghost"):
+    """Starts an unranked race against a recorded run, from a `day` or a `race`. Answer: `room`."""
+
+    race: Short | None = None
+    player: Annotated[Short | None, doc("Whose run. Nil is the leader's.")] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.day is not None and self.race is not None:
+            raise bad_input("Give a day or a race, not both.")
+
+
+class Leaderboard(OfDay, tag="leaderboard"):
+    """Asks for a page of the daily challenge's results. Answer: `leaderboard`."""
+
+    offset: Offset = 0
+    limit: Limit = 50
+    period: Annotated[Period, doc("`week` is the Monday to Sunday that holds `day`.")] = "day"
+    club: Annotated[Short | None, doc("Only the members of this club of yours.")] = None
+
+
+class Ladder(Message, tag="ladder"):
+    """Asks for a page of the ratings. Answer: `ladder`."""
+
+    offset: Offset = 0
+    limit: Limit = 50
+
+
+class Replay(Message, tag="replay"):
+    """Asks for a finished race, by one of these two. Answer: `replay`."""
+
+    race: Short | None = None
+    room: Annotated[Short | None, doc("Either code of a room, for its last finished race.")] = None
+
+    def __post_init__(self) -> None:
+        if (self.race is None) == (self.room is None):
+            raise bad_input("Give either a race or a room.")
+
+
+class Profile(Message, tag="profile"):
+    """Answer: `profile`."""
+
+    player: Annotated[Short | None, doc("Nil is you.")] = None
+
+
+class Named(Message):
+    name: Annotated[str, doc("1 to 24 characters.")]
+
+    def __post_init__(self) -> None:
+        self.name = check_name(self.name)
+
+
+class Rename(Named, tag="rename"):
+    """Tables and replays show the new name at once, and a room when you next enter it. Answer:
+    `profile`."""
+
+
+class Link(Message, tag="link"):
+    """Asks for a code that lets another device be you. It ends any earlier one. Answer: `link`."""
+
+
+class Forget(Message, tag="forget"):
+    """Deletes your player for good. Answer: `forgotten`, and the connection closes."""
+
+
+class Clubs(Message, tag="clubs"):
+    """Answer: `clubs`."""
+
+
+class CreateClub(Named, tag="create_club"):
+    """Answer: `clubs`."""
+
+
+class JoinClub(Message, tag="join_club"):
+    """Answer: `clubs`."""
+
+    invitation: Short
+
+
+class LeaveClub(Message, tag="leave_club"):
+    """Answer: `clubs`."""
+
+    club: Short
+
+
+class RemoveMember(Message, tag="remove_member"):
+    """Owner only. It also changes the club's invitation. Answer: `clubs`."""
+
+    club: Short
+    player: Short
+
+
 Request: TypeAlias = (
     Hello
     | Create
@@ -147,4 +276,22 @@ Request: TypeAlias = (
     | Lock
     | HandOver
     | Rooms
+    | Quick
+    | Cancel
+    | Daily
+    | Day
+    | Practice
+    | Ghost
+    | Leaderboard
+    | Ladder
+    | Replay
+    | Profile
+    | Rename
+    | Link
+    | Forget
+    | Clubs
+    | CreateClub
+    | JoinClub
+    | LeaveClub
+    | RemoveMember
 )

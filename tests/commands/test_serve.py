@@ -27,7 +27,10 @@ def test_unreachable_redis_gets_one_sentence_without_its_password():
     assert "Cannot use Redis" in said and "hunter2" not in said
 
 
-@pytest.mark.parametrize("words", [["rooms"], ["join", "CCCCCC"], ["watch", "CCCCCC"]])
+@pytest.mark.parametrize(
+    "words",
+    [["rooms"], ["join", "CCCCCC"], ["watch", "CCCCCC"], ["replay", "CCCCCC"], ["leaderboard"]],
+)
 def test_commands_that_start_no_server_say_which_they_tried(words):
     port = free_port()
     assert f"127.0.0.1:{port}" in one_sentence(run(*words, "--port", port))

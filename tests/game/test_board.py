@@ -10,8 +10,7 @@ from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.game.variants import BASE
-from basepyramid_server.node.track import Track
-from basepyramid_server.race.room import Played
+from basepyramid_server.race.track import Track
 from tests.support.decks import GAMES, move_of
 
 PILE_FIELDS = ("stock", "waste", "pass", "left", "status")
@@ -45,7 +44,7 @@ def test_every_step_matches_an_independent_implementation(game):
     track = Track("race", "player", Board.deal(BASE, game["deck"]), 0)
     assert plain(track.snapshot(track.board.status), game["board"]) == game["board"]
     for step in game["moves"]:
-        diff = track.advance(Played(move_of(step), 0, "playing", 0))
+        diff = track.advance(move_of(step), 0)
         assert sorted(diff.removed) == sorted(step["removed"])
         assert plain(diff, PILE_FIELDS) == {name: step[name] for name in PILE_FIELDS}
 
@@ -141,6 +140,6 @@ def test_any_game_accounts_for_every_card_and_its_diffs_rebuild_the_board(deck, 
         assert (board.status == "cleared") == (not held)
         if board.status != "playing":
             break
-        diff = track.advance(Played(chance.choice(legal_moves(board)), 0, "playing", 0))
+        diff = track.advance(chance.choice(legal_moves(board)), 0)
         view = view.apply(diff)
         gone += diff.removed

@@ -2,7 +2,7 @@ import pytest
 
 from basepyramid_protocol import requests
 from basepyramid_protocol.cards import DRAW
-from basepyramid_server.race import seating, timing
+from basepyramid_server.race import openings, seating, timing
 from basepyramid_server.race.room import Attendance, Guest, Played
 from basepyramid_server.race.standings import places
 
@@ -13,7 +13,7 @@ EXPIRY = 900_000
 def lobby(players="ab", **options):
     asked = requests.Create(**{"seats": len(players), "seed": "1", "countdown_s": 0} | options)
     host = Guest(players[0], players[0])
-    room = seating.open_room(asked, host, "link", ("CODE", "WATCH"), "race", START)
+    room = openings.hosted(openings.Blank("CODE", "WATCH", "race", START, 5), asked, host, "link")
     for player in players[1:]:
         seating.join(room, Guest(player, player), "link")
     room.attendance["node"] = Attendance(frozenset(players))

@@ -1,15 +1,26 @@
 """Moving the store's clock."""
 
+from datetime import datetime
+
 from basepyramid_server.store import keys
 
 
-async def skip(node, seconds, *, as_outage=False):
-    """Jump ahead. Unless it is to look like an outage, the pulses jump too."""
+async def skip(node, seconds, *others, as_outage=False):
+    """Jump ahead on these nodes. Unless it is to look like an outage, the pulses jump too."""
     database, ms = node.services.database, int(seconds * 1000)
     if not as_outage:
+        # A pulse in the future is left alone by the scripts that run before the offsets change.
+        then = await database.time() + ms
         for shard in range(keys.SHARDS):
             if await database.call("HEXISTS", keys.pulse(shard), "at"):
-                await database.call("HSET", keys.pulse(shard), "at", database.now() + ms)
-    database.offset_ms += ms
-    database.set_clock(database.now() + ms)
-    node.services.referee.hurry.set()
+                await database.call("HSET", keys.pulse(shard), "at", then)
+    for one in (node, *others):
+        one.services.database.offset_ms += ms
+        one.services.database.set_clock(one.services.database.now() + ms)
+        one.services.referee.hurry.set()
+
+
+async def go_to(node, moment, *others):
+    """`moment` is UTC, like `2030-01-31 23:59`."""
+    then = datetime.fromisoformat(f"{moment}+00:00").timestamp()
+    await skip(node, then - await node.services.database.time() / 1000, *others)

@@ -2,15 +2,15 @@
 
 import getpass
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from platformdirs import user_config_path, user_data_path
 
-from basepyramid_client.address import LOCAL_HOST, Address
+from basepyramid_client.address import LOCAL_HOST, Address, parse_room
 from basepyramid_client.client import Client
 from basepyramid_client.link import Unreachable
 from basepyramid_client.profile import DEFAULT, Identity, Profile
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from basepyramid_server.node.server import Node
 
 LOCAL = "local"
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -41,6 +43,18 @@ class Caller:
         chosen = self.server or self.profile.read().server or LOCAL
         self.is_local = chosen.strip().lower() == LOCAL
         self.address = Address(LOCAL_HOST, self.port) if self.is_local else Address.parse(chosen)
+
+    def following(self, words: list[str]) -> tuple["Caller", str]:
+        """The code in these words; and this caller, at the link's server if they are a link."""
+        linked, code = parse_room(" ".join(words))
+        return replace(self, server=str(linked)) if linked else self, code
+
+
+async def saying_where(client: Client, request: Awaitable[T]) -> T:
+    try:
+        return await request
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"On {client.address}: {refusal.message}") from None
 
 
 def data_folder(given: Path | None) -> Path:
@@ -77,15 +91,16 @@ def remember_server(caller: Caller) -> None:
 async def _hello(caller: Caller) -> Client:
     server = str(caller.address)
     known = caller.profile.identity(server)
-    name = caller.name or (known.name if known else _first_name(caller.profile))
+    name = caller.name or (None if known else _first_name(caller.profile))
     client = Client(server, name=name, token=known.token if known else None)
     try:
         await client.connect()
     except Refusal as refusal:
-        if refusal.code != Code.BAD_TOKEN:
+        if refusal.code != Code.BAD_TOKEN or known is None:
             raise
-        # The server has been given new data, and the old player went with the old.
-        known, client = None, Client(server, name=name)
+        # That player has been deleted, or the server has been given new data.
+        client = Client(server, name=name or known.name)
+        known = None
         await client.connect()
     try:
         room = known.room if known else None

@@ -12,11 +12,21 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, parse_room
+from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
 from basepyramid_client.client import Client
 from basepyramid_client.commands import running
-from basepyramid_client.commands.connect import Caller, data_folder
-from basepyramid_client.profile import DEFAULT
+from basepyramid_client.commands.connect import Caller, data_folder, saying_where
+from basepyramid_client.commands.flags import (
+    Ascii,
+    DataDir,
+    Deck,
+    Json,
+    Room,
+    Seed,
+    Variant,
+    calling,
+    command_first,
+)
 from basepyramid_protocol import Refusal, requests
 from basepyramid_protocol.fields import MAX_SEATS
 from basepyramid_protocol.names import printable
@@ -32,24 +42,6 @@ app = typer.Typer(
 )
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
 
-Server = Annotated[
-    str | None,
-    Option(help="host, host:port or a URL; or `local`. The client remembers it for next time."),
-]
-Port = Annotated[int, Option(min=1, max=65535, help="The local server's port.")]
-Name = Annotated[str | None, Option(help="What other players see. It is remembered.")]
-ProfileName = Annotated[str, Option(help="Each profile is a separate player.")]
-ConfigDir = Annotated[Path | None, Option(help="Where profiles are kept.")]
-DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
-Ascii = Annotated[bool, Option("--ascii", help="Draw with no Unicode.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
-Seed = Annotated[str | None, Option(help="The deal with this seed.")]
-Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
-Variant = Annotated[str, Option(help="The game.")]
-
-_SWITCHES = {"--ascii", "--json", "--public", "--play", "--no-play", "--no-rate-limits"}
-
 
 class Watching(StrEnum):
     live = "live"
@@ -58,21 +50,16 @@ class Watching(StrEnum):
 
 
 @command
-def play(
-    server: Server = None,
-    name: Name = None,
-    profile: ProfileName = DEFAULT,
-    ascii: Ascii = False,
-    port: Port = DEFAULT_PORT,
-    data_dir: DataDir = None,
-    config_dir: ConfigDir = None,
-) -> None:
+@calling
+def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
     """Open the terminal client, starting the local server if none runs."""
-    _open(Caller(server, port, name, profile, config_dir), ascii, data_folder(data_dir))
+    _open(caller, ascii, data_folder(data_dir))
 
 
 @command
+@calling
 def create(
+    caller: Caller,
     seats: Annotated[int, Option(min=1, max=MAX_SEATS)] = 2,
     bots: Annotated[int, Option(min=0, max=MAX_SEATS, help="Seats for the server's bots.")] = 0,
     public: Annotated[bool, Option("--public", help="List the room for anyone to find.")] = False,
@@ -88,13 +75,8 @@ def create(
     variant: Variant = "base",
     seed: Seed = None,
     deck: Deck = None,
-    server: Server = None,
-    name: Name = None,
-    profile: ProfileName = DEFAULT,
     ascii: Ascii = False,
-    port: Port = DEFAULT_PORT,
     data_dir: DataDir = None,
-    config_dir: ConfigDir = None,
 ) -> None:
     """Make a room and open its lobby."""
     options: dict[str, Any] = {
@@ -111,53 +93,109 @@ def create(
         "deck": deck,
     }
     requests.Create(**options)  # refuses a bad seed or deck before any server is started
-    caller = Caller(server, port, name, profile, config_dir)
     _open(caller, ascii, data_folder(data_dir), lambda client: client.create(**options))
 
 
-def _entrance(enter: Callable[[Client, str], Awaitable[object]]) -> Callable[..., None]:
-    def enter_room(
-        room: Room,
-        server: Server = None,
-        name: Name = None,
-        profile: ProfileName = DEFAULT,
-        ascii: Ascii = False,
-        port: Port = DEFAULT_PORT,
-        config_dir: ConfigDir = None,
-    ) -> None:
-        linked, code = parse_room(" ".join(room))
-        caller = Caller(str(linked) if linked else server, port, name, profile, config_dir)
-
-        async def enter_or_say_where(client: Client) -> None:
-            try:
-                await enter(client, code)
-            except Refusal as refusal:
-                raise Refusal(refusal.code, f"On {client.address}: {refusal.message}") from None
-
-        _open(caller, ascii, None, enter_or_say_where)
-
-    enter_room.__name__ = enter.__name__
-    return enter_room
-
-
-join = command(_entrance(Client.join))
-join.__doc__ = "Take a seat in a room, or take yours back."
-watch = command(_entrance(Client.watch))
-watch.__doc__ = "Watch a room."
+@command
+@calling
+def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Take a seat in a room, or take yours back."""
+    caller, code = caller.following(room)
+    _open(caller, ascii, None, lambda client: saying_where(client, client.join(code)))
 
 
 @command
-def rooms(
-    json: Json = False,
-    server: Server = None,
-    profile: ProfileName = DEFAULT,
-    port: Port = DEFAULT_PORT,
-    config_dir: ConfigDir = None,
-) -> None:
-    """List a server's public rooms."""
-    from basepyramid_client.commands.rooms import list_rooms
+@calling
+def watch(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Watch a room."""
+    caller, code = caller.following(room)
+    _open(caller, ascii, None, lambda client: saying_where(client, client.watch(code)))
 
-    _run(list_rooms(Caller(server, port, None, profile, config_dir), json))
+
+@command
+@calling
+def quick(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Look for a rated race."""
+    _open(caller, ascii, data_folder(data_dir), Client.quick)
+
+
+@command
+@calling
+def daily(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Open the daily challenge. The attempt begins only when you press Start."""
+    _open(caller, ascii, data_folder(data_dir), Client.day)
+
+
+@command
+@calling
+def replay(
+    caller: Caller,
+    race: Annotated[
+        list[str], Argument(metavar="CODE", help="A race's id, or a room's code, or a link.")
+    ],
+    json: Json = False,
+    ascii: Ascii = False,
+) -> None:
+    """Watch a finished race, or export it with --json."""
+    from basepyramid_client.commands import replays
+
+    caller, code = caller.following(race)
+    if json:
+        _run(replays.print_replay(caller, code))
+    else:
+        _open(caller, ascii, None, lambda client: replays.fetch(client, code))
+
+
+@command
+def verify(
+    file: Annotated[Path, Argument(help="From `replay --json`; - reads standard input.")],
+) -> None:
+    """Check an exported replay's commit, deal and every move. Needs no server."""
+    from basepyramid_client.commands.replays import verify_file
+
+    verify_file(file)
+
+
+@command
+@calling
+def rooms(caller: Caller, json: Json = False) -> None:
+    """List a server's public rooms."""
+    from basepyramid_client.commands.listings import list_rooms
+
+    _run(list_rooms(caller, json))
+
+
+@command
+@calling
+def leaderboard(
+    caller: Caller,
+    day: Annotated[str, Option(help="YYYY-MM-DD in UTC, `today` or `yesterday`.")] = "today",
+    week: Annotated[bool, Option("--week", help="The table of that day's week.")] = False,
+    club: Annotated[str | None, Option(help="The name of a club that you are in.")] = None,
+    ladder: Annotated[bool, Option("--ladder", help="The ratings instead.")] = False,
+    page: Annotated[int, Option(min=1, max=10**9)] = 1,
+    limit: Annotated[int, Option(min=1, max=100, help="Entries on a page.")] = 20,
+    json: Json = False,
+) -> None:
+    """Print the daily challenge's leaderboard."""
+    from basepyramid_client.commands.listings import Wanted, list_table
+
+    _run(list_table(caller, Wanted(day, week, club, ladder, page, limit), json))
+
+
+@command
+@calling
+def link(
+    caller: Caller,
+    code: Annotated[list[str], Argument(help="From `add a device`, in your profile.")],
+    replace: Annotated[
+        bool, Option("--replace", help="Even if this profile has a player with results there.")
+    ] = False,
+) -> None:
+    """Become, on this device, the player that you are on another."""
+    from basepyramid_client.commands.link import adopt
+
+    _run(adopt(caller, " ".join(code), replace))
 
 
 @command
@@ -175,13 +213,28 @@ def serve(
     room_expiry: Annotated[
         int, Option(min=1, max=30 * 86400, help="Seconds that a room outlasts its last visitor.")
     ] = 900,
+    replay_days: Annotated[
+        float, Option(min=0, max=36_500, help="How long a finished race's replay is kept.")
+    ] = 90,
+    max_pace: Annotated[
+        float, Option(min=0, help="Moves a second above which a run is unranked. 0 allows any.")
+    ] = 5,
 ) -> None:
     """Run a server."""
     from basepyramid_client.commands import serve
     from basepyramid_server.node.settings import Settings
 
-    folder = data_folder(data_dir)
-    settings = Settings(host, port, folder, redis_url, not no_rate_limits, deal_pool, room_expiry)
+    settings = Settings(
+        host,
+        port,
+        data_folder(data_dir),
+        redis_url,
+        rate_limits=not no_rate_limits,
+        deal_pool=deal_pool,
+        room_expiry_s=room_expiry,
+        replay_days=replay_days,
+        max_pace=max_pace,
+    )
     running.run(serve.serve(settings), fast=True)  # a signal is how it is meant to end
 
 
@@ -224,14 +277,10 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
         sys.exit(128 + signal)
 
 
-def command_first(words: list[str]) -> list[str]:
-    """Let flags come before the command, and make `play` the command when there is none."""
-    at = 0
-    while at < len(words) and words[at].startswith("-"):
-        if words[at] in ("-h", "--help"):
-            return words[at:]
-        at += 1 if "=" in words[at] or words[at] in _SWITCHES else 2
-    return [*(words[at : at + 1] or ["play"]), *words[:at], *words[at + 1 :]]
+def _switches() -> set[str]:
+    commands = getattr(typer.main.get_command(app), "commands", {}).values()
+    flags = (flag for one in commands for flag in one.params if getattr(flag, "is_flag", False))
+    return {name for flag in flags for name in (*flag.opts, *flag.secondary_opts)}
 
 
 def main() -> None:
@@ -241,7 +290,7 @@ def main() -> None:
         print(f"basepyramid {version('basepyramid')}")
         return
     try:
-        app(command_first(sys.argv[1:]), prog_name="basepyramid")
+        app(command_first(sys.argv[1:], _switches()), prog_name="basepyramid")
     except Refusal as refusal:
         sys.exit(printable(refusal.message))
     except BrokenPipeError:

@@ -11,8 +11,11 @@ from basepyramid_client.client import Client
 from basepyramid_client.commands.connect import Caller, connected, remember_server
 from basepyramid_client.profile import Identity
 from basepyramid_client.terminal.app import PyramidApp
+from basepyramid_client.terminal.daily import DailyPage
 from basepyramid_client.terminal.look import Look
-from basepyramid_protocol import Code, Refusal
+from basepyramid_client.terminal.page import Page
+from basepyramid_client.terminal.replay import ReplayPage
+from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.errors import bad_input
 
 GOODBYE_S = 1
@@ -31,16 +34,20 @@ async def play(
     async with connected(caller, local_data=local_data) as (client, node):
         _check_terminal()
         remember_server(caller)
-        if enter:
-            await enter(client)
+        entered = await enter(client) if enter else None
         app = PyramidApp(
             client,
             caller.profile,
             Look.of_terminal(force_ascii),
             own_server=node,
             command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
+            opening=_page_of(entered),
         )
         await app.run_async()
+        if client.token is None:
+            caller.profile.drop(str(client.address))
+            print(f"Your data on {client.address} has been deleted.")
+            return
         if failure := client.failure:
             if failure.code == Code.REPLACED:
                 failure.message += " For two players on one machine, give each a --profile."
@@ -50,10 +57,17 @@ async def play(
             sys.exit(app.return_code)
 
 
+def _page_of(answer: object) -> Callable[[PyramidApp], Page] | None:
+    """For an answer that leaves the client in no room."""
+    if isinstance(answer, events.Replay):
+        return lambda app: ReplayPage(app, answer)
+    return DailyPage if isinstance(answer, events.Day) else None
+
+
 async def _say_goodbye(caller: Caller, client: Client) -> None:
     """Free a seat that others might wait on. A running race keeps its seat, to come back to."""
     room = client.state.room
-    if room and room.state != "racing":
+    if room and room.state != "racing" and not (room.rated and room.state == "countdown"):
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(GOODBYE_S):
                 await client.leave()
@@ -62,4 +76,6 @@ async def _say_goodbye(caller: Caller, client: Client) -> None:
 
 def _check_terminal() -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise bad_input("This needs a terminal; `demo`, `serve`, `rooms` and `solve` do not.")
+        raise bad_input(
+            "This needs a terminal; `demo` and `serve` do not, nor anything with --json."
+        )

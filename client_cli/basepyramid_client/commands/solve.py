@@ -1,11 +1,11 @@
 """`basepyramid solve`."""
 
 import json
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from basepyramid_client.commands.files import read_bytes
 from basepyramid_protocol import Card, Move, Refusal
 from basepyramid_protocol.cards import CARDS, check_deck, check_seed, parse_cards, parse_deck
 from basepyramid_protocol.errors import bad_input
@@ -13,8 +13,6 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import Solution, solve
 from basepyramid_server.game.variants import variant_named
-
-MAX_FILE_BYTES = 16 * 2**20
 
 Deals = list[tuple[str, Sequence[Card]]]
 
@@ -51,13 +49,7 @@ def _solve_within(board: Board, seconds: float) -> Solution:
 def _read_decks(file: Path) -> Deals:
     """Every deck is checked before any is solved."""
     try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
-            data = source.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise bad_input(f"{file} is over {MAX_FILE_BYTES // 2**20} MiB: split it.")
-        text = data.decode("utf-8-sig")
-    except OSError as error:
-        raise bad_input(f"Cannot read {file}: {error.strerror}.") from None
+        text = read_bytes(file).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise bad_input(f"{file} is not UTF-8 text: save it as UTF-8.") from None
 

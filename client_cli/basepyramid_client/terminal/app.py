@@ -16,9 +16,11 @@ from basepyramid_client.terminal.card_keys import HoldGuard
 from basepyramid_client.terminal.home import HomePage
 from basepyramid_client.terminal.lobby import LobbyPage
 from basepyramid_client.terminal.look import FELT, INK, Look
-from basepyramid_client.terminal.page import Page, RoomPage
+from basepyramid_client.terminal.page import Page
 from basepyramid_client.terminal.race import RacePage
+from basepyramid_client.terminal.replay import ReplayPage
 from basepyramid_client.terminal.result import ResultPage
+from basepyramid_client.terminal.search import SearchPage
 from basepyramid_client.terminal.sheet import Sheet
 from basepyramid_client.terminal.spectate import SpectatePage
 from basepyramid_protocol import Refusal, events
@@ -62,6 +64,7 @@ class PyramidApp(App[None]):
         *,
         own_server: OwnServer | None = None,
         command: str = "basepyramid",
+        opening: Callable[["PyramidApp"], Page] | None = None,
     ) -> None:
         super().__init__(ansi_color=not look.colour)
         self.theme = "textual-dark" if look.colour else "ansi-dark"
@@ -70,7 +73,11 @@ class PyramidApp(App[None]):
         self.client, self.profile, self.look, self.command = client, profile, look, command
         known = profile.identity(str(client.address))
         self.last_room = known.room if known else None
-        self.page: Page = HomePage(self)
+        # How to play the present practice room's deal once more.
+        self.again: Callable[[], Awaitable[object]] | None = None
+        self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
+        # The page that the client's state calls for, and its race. Others can be opened over it.
+        self._called_for: tuple[type[Page] | None, str] = None, ""
         self._kept = known
         self._own_server = own_server
         self._sheet = Sheet(self._press)
@@ -78,7 +85,10 @@ class PyramidApp(App[None]):
         self._notice = Text(), 0.0
         self._starting = False  # a room is being made, and its lobby is not worth showing
         self._result_seen: events.Result | None = None
-        self._race_shown = ""
+
+    @property
+    def page(self) -> Page:
+        return self._pages[-1]
 
     def compose(self) -> ComposeResult:
         yield self._sheet
@@ -87,6 +97,7 @@ class PyramidApp(App[None]):
         self.client.listeners.append(self._hear)
         self.set_interval(TICK_S, self._tick)
         self._paint()
+        self.page.shown()
         room = self.client.state.room
         if room and room.host == self.client.state.player and room.seats > len(room.players):
             self.offer_lan()
@@ -110,11 +121,33 @@ class PyramidApp(App[None]):
         self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
 
     def show(self, page: Page) -> None:
-        self.page = page
-        page.tick()
+        self._pages.append(page)
+        page.shown()
 
-    def go_home(self) -> None:
-        self.show(HomePage(self))
+    def back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.pop()
+            self.page.shown()
+
+    def show_replay(self, race: str) -> None:
+        async def fetch() -> None:
+            self.show(ReplayPage(self, await self.client.replay(race=race)))
+
+        self.do(fetch())
+
+    def practise(self, enter: Callable[[], Awaitable[object]]) -> None:
+        async def start() -> None:
+            await enter()
+            self.again = enter
+
+        self.do(start())
+
+    def race_a_bot(self) -> None:
+        self.start_at_once(self.client.create(seats=2, bots=1))
+
+    def copy(self, words: str) -> None:
+        self.copy_to_clipboard(words)
+        self.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
 
     def put_result_away(self) -> None:
         self._result_seen = self.client.state.result
@@ -146,7 +179,10 @@ class PyramidApp(App[None]):
         self._open(dialogs.Prompt(label, self.look, submit))
 
     def show_help(self) -> None:
-        self._open(dialogs.Help())
+        self.tell(dialogs.HELP)
+
+    def tell(self, words: str) -> None:
+        self._open(dialogs.Notice(words))
 
     def lan_address(self) -> str | None:
         return self._own_server.lan_address if self._own_server else self.client.lan_address
@@ -228,21 +264,26 @@ class PyramidApp(App[None]):
         return notice if time.monotonic() < until else self.page.hint()
 
     def _choose_page(self) -> None:
-        kind = self._page_for_state()
-        room = self.client.state.room
-        race = room.race if room and kind in (RacePage, SpectatePage) else ""
-        if kind and (type(self.page) is not kind or race != self._race_shown):
-            self.page, self._race_shown, self._notice = kind(self), race, (Text(), 0.0)
-            # A question about the last page no longer stands, and must not hide a race's start.
-            if isinstance(self.screen, dialogs.Dialog):
-                self.screen.close()
+        kind, room = self._page_for_state(), self.client.state.room
+        called_for = kind, room.race if room and kind in (RacePage, SpectatePage) else ""
+        if called_for == self._called_for:
+            return
+        before, self._called_for = self._called_for[0], called_for
+        if before:
+            del self._pages[[type(page) for page in self._pages].index(before) :]
+        if kind:
+            self._pages.append(kind(self))
+        self._notice = Text(), 0.0
+        self.page.shown()
+        # A question about the last page no longer stands, and must not hide a race's start.
+        if isinstance(self.screen, dialogs.Dialog):
+            self.screen.close()
 
     def _page_for_state(self) -> type[Page] | None:
-        """None to stay on the page that is showing."""
         state = self.client.state
         room, me = state.room, state.me
         if room is None:
-            return HomePage if isinstance(self.page, RoomPage) else None
+            return SearchPage if state.queue else None
         if state.result and state.result is not self._result_seen:
             return ResultPage
         if room.state == "waiting":
@@ -256,7 +297,7 @@ class PyramidApp(App[None]):
         if room := client.state.room:
             self.last_room = room.room if client.state.me else None
         identity = Identity(client.name, str(client.token), self.last_room)
-        if identity != self._kept:
+        if identity != self._kept and client.token:
             self._kept = identity
             with suppress(Refusal):  # the token was saved at the start; a race goes on without this
                 self.profile.keep(str(client.address), identity)

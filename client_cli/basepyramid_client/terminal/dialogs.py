@@ -25,9 +25,7 @@ k  l            the top of the stock, of the waste
 space           draw (or a right click)
 r               recycle the waste
 esc             unpick
-q               resign
-
-Any key closes this."""
+q               resign"""
 
 
 class Dialog(ModalScreen[None]):
@@ -47,7 +45,7 @@ class Confirm(Dialog):
         self._question, self._look, self._yes = question, look, yes
 
     def compose(self) -> ComposeResult:
-        question = "\n".join(map(printable, self._question.splitlines()))
+        question = _printable_lines(self._question)
         yes, no = self._look.style("cursor", "y"), self._look.style("cursor", "n")
         with Vertical():
             yield Static(Text.assemble(question, "\n\n", (" y  yes ", yes), "   ", (" n  no ", no)))
@@ -97,10 +95,14 @@ class Prompt(Dialog):
             self.close()
 
 
-class Help(Dialog):
+class Notice(Dialog):
+    def __init__(self, words: str) -> None:
+        super().__init__()
+        self._words = words
+
     def compose(self) -> ComposeResult:
         with Vertical():
-            yield Static(Text(HELP))
+            yield Static(Text(f"{_printable_lines(self._words)}\n\nAny key closes this."))
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
@@ -108,3 +110,7 @@ class Help(Dialog):
 
     def on_click(self) -> None:
         self.close()
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))

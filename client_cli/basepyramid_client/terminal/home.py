@@ -1,32 +1,27 @@
 """The first screen."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 from basepyramid_client.address import parse_room
 from basepyramid_client.terminal import lines
+from basepyramid_client.terminal.clubs import ClubsPage
+from basepyramid_client.terminal.daily import DailyPage, DayPage
 from basepyramid_client.terminal.new_room import NewRoomPage
-from basepyramid_client.terminal.page import Cursor, Key, Page
+from basepyramid_client.terminal.page import Key
+from basepyramid_client.terminal.player import PlayerPage
 from basepyramid_client.terminal.public_rooms import PublicRoomsPage
+from basepyramid_client.terminal.tables import LadderPage, LeaderboardPage
 from basepyramid_protocol import Code, Refusal
 from basepyramid_protocol.codes import WATCH_CODE_LENGTH
 from basepyramid_protocol.errors import bad_input
 
-if TYPE_CHECKING:
-    from basepyramid_client.terminal.app import PyramidApp
 
-
-class HomePage(Page):
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
-        self._cursor = Cursor()
-
+class HomePage(DayPage):
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
 
     def body(self) -> list[Text]:
-        rows = [f"{choice.shown}   {choice.label:26}" for choice in self._choices()]
+        rows = [f"{choice.shown}   {choice.label:38}" for choice in self._choices()]
         cards = [["6H"], ["9S", "4D"], ["QC", "7H", "AS"]]
         banner = [
             Text(" ").join(
@@ -36,7 +31,7 @@ class HomePage(Page):
             for row in cards
         ]
         body = [
-            Text(),
+            *[Text()] * (len(rows) < 13),
             *banner,
             Text(),
             self.text("Base Pyramid Solitaire", "accent"),
@@ -44,26 +39,28 @@ class HomePage(Page):
                 "Same deal for everyone. Pair cards that make 13. Clear them first.", "faint"
             ),
             Text(),
-            *self._cursor.draw(self, rows),
+            *self.cursor.draw(self, rows),
         ]
         return [lines.centred(line) for line in body]
 
     def bindings(self) -> list[Key]:
         choices = self._choices()
         return [
-            Key("enter", "choose", choices[self._cursor.row % len(choices)].action),
+            Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
             Key("question_mark", "how to play", self.app.show_help),
             Key("q", "quit", self.app.ask_to_quit),
             *(choice._replace(label="") for choice in choices),
         ]
 
     def press(self, key: str) -> None:
-        super().press("enter" if self._cursor.press(key, len(self._choices())) else key)
+        super().press("enter" if self.cursor.press(key, len(self._choices())) else key)
 
     def _choices(self) -> list[Key]:
         app, client = self.app, self.client
         choices = [
-            Key("b", "Race a bot", lambda: app.start_at_once(client.create(seats=2, bots=1))),
+            Key("b", "Race a bot", app.race_a_bot),
+            Key("m", "Quick match, rated", lambda: app.do(client.quick())),
+            Key("d", f"Daily challenge{self._daily_note()}", lambda: app.show(DailyPage(app))),
             Key("f", "Race a friend", lambda: app.host(client.create(seats=2))),
             Key(
                 "p",
@@ -73,11 +70,20 @@ class HomePage(Page):
             Key("j", "Join by code", lambda: app.prompt("Room code or link:", self._join)),
             Key("w", "Watch a public room", lambda: app.show(PublicRoomsPage(app))),
             Key("h", "Host a room, with options", lambda: app.show(NewRoomPage(app))),
-            Key("n", "Change your name", lambda: app.prompt("Your name:", client.rename)),
+            Key("l", "Leaderboards", lambda: app.show(LeaderboardPage(app))),
+            Key("t", "Top ratings", lambda: app.show(LadderPage(app))),
+            Key("c", "Clubs", lambda: app.show(ClubsPage(app))),
+            Key("y", "Your profile, name and replays", lambda: app.show(PlayerPage(app))),
         ]
         if code := app.last_room:
             choices.insert(0, Key("r", f"Return to room {code}", lambda: app.do(self._return())))
         return choices
+
+    def _daily_note(self) -> str:
+        if self.data is None:
+            return ""
+        notes = {"none": "ready for you", "running": "your clock runs"}
+        return f": {notes.get(self.data.attempt, f'next in {self.until_next()}')}"
 
     async def _return(self) -> None:
         try:

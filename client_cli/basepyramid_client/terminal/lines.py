@@ -1,22 +1,32 @@
 """Pieces of text that several screens share. Players' words go in only as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date
 from itertools import zip_longest
+from typing import TypeAlias
+from unicodedata import normalize
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from basepyramid_client.terminal.look import Look
-from basepyramid_protocol import events
+from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.names import printable
 
 WIDTH, HEIGHT = 80, 24
+TAG_LENGTH = 4
+
+Seated: TypeAlias = events.Player | events.Standing
 
 WATCHING = {
     "live": "boards live",
     "delayed": "boards 30 s late",
     "progress": "progress only",
+}
+UNRANKED = {
+    "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
+    "too_fast": "That run was faster than hands can move, so it is unranked.",
 }
 
 
@@ -30,12 +40,56 @@ def fit(text: str, width: int) -> str:
     )
 
 
-def label(player: events.Player | events.Standing, you: str = "", width: int | None = None) -> str:
-    """A name and its tag. The name gives way first, so a bot is labelled at any width."""
-    tag = " (you)" if player.player == you else " (bot)" if player.bot else ""
+def label(
+    player: Seated, you: str = "", width: int | None = None, among: Sequence[Seated] = ()
+) -> str:
+    """A name and its tags. The name gives way first, so a bot is labelled at any width."""
+    role = "you" if player.player == you else "ghost" if player.ghost else "bot" * player.bot
+    twins = [
+        other.player
+        for other in among
+        if other.player != player.player and not other.ghost and _alike(other.name, player.name)
+    ]
+    tags = f" {tag(player.player, twins)}" * bool(twins and not player.ghost)
+    tags += f" ({role})" * bool(role)
     if width is None:
-        return printable(player.name) + tag
-    return fit(fit(player.name, width - len(tag)).rstrip() + tag, width)
+        return printable(player.name) + tags
+    return fit(fit(player.name, max(1, width - len(tags))).rstrip() + tags, width)
+
+
+def tag(player: str, others: Iterable[str] = ()) -> str:
+    """Enough of a player's id to tell them from others of the same name."""
+    rivals, length = set(others) - {player}, TAG_LENGTH
+    while length < len(player) and any(other.startswith(player[:length]) for other in rivals):
+        length += 1
+    return f"#{printable(player[:length])}"
+
+
+def _alike(name: str, other: str) -> bool:
+    first, second = (normalize("NFKC", text).casefold().split() for text in (name, other))
+    return first == second
+
+
+def rating(points: int, provisional: bool) -> str:
+    return f"{points}{'?' * provisional}"
+
+
+def span(ms: int) -> str:
+    """A wait, such as `5 h 12 min`."""
+    seconds = max(0, ms + 999) // 1000
+    if seconds < 60:
+        return f"{seconds} s"
+    hours, minutes = divmod(seconds // 60, 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def day_name(day: str, today: str) -> str:
+    named = {today: "today", days.shift(today, -1): "yesterday"}
+    return named.get(day) or f"{date.fromisoformat(day):%a} {day}"
+
+
+def score(status: str, left: int, ms: int) -> str:
+    return f"cleared in {race_time(ms)}" if not left else f"{status_word(status)}, {left} left"
 
 
 def status_word(status: str) -> str:
@@ -91,13 +145,14 @@ def progress_lines(
             note = status_word(player.status)
         if spacing >= 2:
             tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
-            lines.append(Text(label(player, you, width), style))
+            rated = f" {rating(player.rating, player.provisional)}" if player.rating else ""
+            lines.append(Text(label(player, you, width - len(rated), room.players) + rated, style))
             lines.append(Text.assemble(bar(player.left, width - len(tail), look, role), tail))
             lines += [Text()] * (spacing >= 3)
         else:
             room_for_name = width // 2 + 1
-            span = width - room_for_name - 4
-            middle = fit(note, span) if note else bar(player.left, span, look, role)
-            name = label(player, you, room_for_name)
+            length = width - room_for_name - 4
+            middle = fit(note, length) if note else bar(player.left, length, look, role)
+            name = label(player, you, room_for_name, room.players)
             lines.append(Text.assemble((name, style), " ", middle, f" {player.left:2}"))
     return lines

@@ -59,7 +59,7 @@ class LobbyPage(RoomPage):
         if me:
             word = "not ready" if me.ready else "ready"
             keys.append(Key("enter", word, lambda: do(client.ready(not me.ready))))
-        elif self._knows_code() and len(room.players) < room.seats:
+        elif self._knows_code() and room.kind == "casual" and len(room.players) < room.seats:
             keys.append(Key("j", "take a seat", lambda: do(client.join(room.room))))
         if self._is_host():
             lock = "unlock" if room.locked else "lock"
@@ -84,6 +84,8 @@ class LobbyPage(RoomPage):
             self.text("To watch only:", "faint"),
             Text(f"  {self._command('watch', self.room.watch_code)}"),
         ]
+        if self.room.kind != "casual":
+            return []
         if not self._knows_code():
             return watch
         where = "A friend types:"
@@ -113,7 +115,7 @@ class LobbyPage(RoomPage):
         state = "away" if away else "ready" if player.ready else "not ready"
         host = "host" if player.player == self.room.host else ""
         wins = lines.count(player.wins, "win") if any(p.wins for p in self.room.players) else ""
-        return f"{lines.label(player, self.you, 32)} {host:6}{state:11}{wins:8}"
+        return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"
 
     def _is_host(self) -> bool:
         return self.room.host == self.you
@@ -123,11 +125,10 @@ class LobbyPage(RoomPage):
 
     def _kick(self, player: events.Player) -> None:
         self.app.confirm(
-            f"Remove {lines.label(player)} from the room for good?",
+            f"Remove {self.label(player)} from the room for good?",
             lambda: self.app.do(self.client.kick(player.player)),
         )
 
     def _copy(self) -> None:
         verb = "join" if self._knows_code() else "watch"
-        self.app.copy_to_clipboard(self._command(verb, self.room.room))
-        self.app.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
+        self.app.copy(self._command(verb, self.room.room))

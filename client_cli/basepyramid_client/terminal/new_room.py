@@ -45,7 +45,7 @@ class NewRoomPage(Page):
             Key("left", "", lambda: self._change(-1)),
             Key("right", "", lambda: self._change(1)),
             Key("enter", "create", lambda: self.app.host(self.client.create(**self._chosen))),
-            Key("escape", "back", self.app.go_home),
+            *self.back_keys(),
         ]
 
     def press(self, key: str) -> None:

@@ -1,7 +1,8 @@
 """What every screen is: a title, lines of text, and keys."""
 
+import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
 
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 
 BODY_HEIGHT = lines.HEIGHT - 3  # less the title, the notice and the help line
 
-_KEY_NAMES = {"escape": "esc", "question_mark": "?"}
+_KEY_NAMES = {"escape": "esc", "question_mark": "?", "pageup": "pgup", "pagedown": "pgdn"}
+
+T = TypeVar("T")
 
 
 class Key(NamedTuple):
@@ -53,6 +56,12 @@ class Page:
     def tick(self) -> None:
         """Called several times a second."""
 
+    def shown(self) -> None:
+        """Called when the page comes to the top, or back to it."""
+
+    def back_keys(self) -> list[Key]:
+        return [Key("escape", "back", self.app.back), Key("q", "", self.app.back)]
+
     def press(self, key: str) -> None:
         for bound in self.bindings():
             if bound.key == key and bound.action:
@@ -61,6 +70,41 @@ class Page:
 
     def text(self, words: str, role: str = "plain", press: str | None = None) -> Text:
         return Text.assemble((words, self.look.style(role, press)))
+
+
+class FetchedPage(Page, Generic[T]):
+    """A page of something that is asked of the server, and asked again now and then."""
+
+    REFRESH_S: float = 10
+
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self.data: T | None = None
+        self.cursor = Cursor()
+        self._next_look = 0.0
+        self._looks = 0
+
+    async def fetch(self) -> T:
+        raise NotImplementedError
+
+    def shown(self) -> None:
+        self.refresh()
+
+    def tick(self) -> None:
+        if time.monotonic() >= self._next_look and self.client.online:
+            self.refresh()
+
+    def refresh(self) -> None:
+        async def look(number: int) -> None:
+            data = await self.fetch()
+            if number == self._looks:
+                self.data = data
+
+        self._next_look, self._looks = time.monotonic() + self.REFRESH_S, self._looks + 1
+        self.app.do(look(self._looks))
+
+    def message(self, words: str = "Looking...") -> list[Text]:
+        return [Text()] * 8 + [lines.centred(self.text(words, "faint"))]
 
 
 class RoomPage(Page):
@@ -82,7 +126,12 @@ class RoomPage(Page):
             now = self.client.now_ms()
             parts.append(f"{lines.clock(room.ends_at_ms - now + 999)} to go")
             parts.append(f"time {lines.clock(now - room.starts_at_ms)}")
-        return f"room {room.room}", "   ".join(parts)
+        names = {"daily": "daily challenge", "practice": "practice"}
+        name = names.get(room.kind, f"room {room.room}") + ", rated" * room.rated
+        return name, "   ".join(parts)
+
+    def label(self, player: events.Player, width: int | None = None) -> str:
+        return lines.label(player, self.you, width, self.room.players)
 
     def countdown(self) -> str:
         seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000

@@ -48,9 +48,7 @@ class RacePage(RoomPage):
             partner = rank(RANKS[PAIR_SUM - value(card) - 1])
             return self.text(f"{self.look.card(card)} pairs with any {partner}.", "accent")
         if cleared := [player for player in self.room.players if player.status == "cleared"]:
-            return self.text(
-                f"{lines.label(cleared[0])} has cleared. Finish for a place.", "accent"
-            )
+            return self.text(f"{self.label(cleared[0])} has cleared. Finish for a place.", "accent")
         return self.text(PAIRS, "faint")
 
     def alarm(self) -> str | None:
@@ -68,7 +66,7 @@ class RacePage(RoomPage):
             Key("r", "recycle", self._recycle),
             Key("escape", "unpick", self._unpick),
             Key("covered", "", lambda: self.app.say("That card is still covered.")),
-            Key("q", "resign", self._resign) if racing else self.leave_key(),
+            Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
             Key("question_mark", "help", self.app.show_help),
         ]
 
@@ -132,4 +130,10 @@ class RacePage(RoomPage):
                 self.client.recycle()
 
     def _resign(self) -> None:
-        self.app.confirm("Resign this race?", lambda: self.app.do(self.client.resign()))
+        def resign() -> None:
+            client = self.client
+            self.app.do(client.resign() if client.state.racing else client.leave())
+
+        stake = " It is rated." * self.room.rated
+        stake += " It is your only attempt at this deal." * (self.room.kind == "daily")
+        self.app.confirm(f"Resign this race?{stake}", resign)

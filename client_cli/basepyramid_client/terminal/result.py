@@ -4,21 +4,27 @@ from rich.text import Text
 
 from basepyramid_client.terminal import lines
 from basepyramid_client.terminal.board_art import COMPACT, draw_board
+from basepyramid_client.terminal.daily import attempt_lines
 from basepyramid_client.terminal.look import Look
 from basepyramid_client.terminal.page import Key, RoomPage
 from basepyramid_client.terminal.spectate import OUTCOMES
+from basepyramid_client.terminal.tables import LeaderboardPage
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
 
 def standings_lines(result: events.Result, you: str, look: Look) -> list[Text]:
-    heading = f"{'':4}{'':31}{'':11}{'Left':>4}{'Last discard':>14}{'Wins':>6}"
+    rated = any(line.rating for line in result.standings)
+    heading = f"{'':46}{'Left':>4}{'Last discard':>14}{'Rating' if rated else 'Wins':>10}"
     rows = [Text(heading, look.style("faint"))]
     for line in result.standings:
         time = lines.race_time(line.ms) if line.ms else "-"
-        row = f"{line.place:2}. {lines.label(line, you, 30)} {lines.status_word(line.status):11}"
-        style = look.style("accent" if line.player == you else "plain")
-        rows.append(Text(f"{row}{line.left:4}{time:>14}{line.wins:6}", style))
+        name = lines.label(line, you, 30, result.standings)
+        row = f"{line.place:2}. {name} {lines.status_word(line.status):11}{line.left:4}{time:>14}"
+        last = f"{line.rating} {line.rating_change or 0:+}" if rated else str(line.wins)
+        rows.append(
+            Text(f"{row}{last:>10}", look.style("accent" if line.player == you else "plain"))
+        )
     return rows
 
 
@@ -31,11 +37,22 @@ def headline(result: events.Result, you: str) -> str:
         return f"{lines.status_word(first.status).capitalize()}, with {first.left} cards left."
     if len(winners) > 1:
         return "A tie."
-    return "You win!" if first.player == you else f"{lines.label(first)} wins."
+    return (
+        "You win!" if first.player == you else f"{lines.label(first, among=result.standings)} wins."
+    )
 
 
 class ResultPage(RoomPage):
     _boards = False
+    _day: events.Day | None = None
+
+    def shown(self) -> None:
+        async def fetch() -> None:
+            self._day = await self.client.day(day)
+
+        if self.room.kind == "daily" and self.client.state.me:
+            day = self.room.day
+            self.app.do(fetch())
 
     def body(self) -> list[Text]:
         state = self.client.state
@@ -45,17 +62,35 @@ class ResultPage(RoomPage):
             art = [Text(), *draw_board(board, self.look, COMPACT)]
             return lines.indent(art, (lines.WIDTH - COMPACT.width) // 2)
         gap = [Text()] * (len(result.standings) <= 12)
-        seed = f"seed {printable(result.seed)}" if result.seed else "custom deck"
+        table = lines.indent(standings_lines(result, self.you, self.look), 3)
+        if self._day and self._day.outcome:
+            table = [lines.centred(line) for line in attempt_lines(self._day, self.look)[1:]]
         return [
             *gap * 3,
             lines.centred(self.text(f"  {headline(result, self.you)}  ", "cursor")),
             *gap,
-            *lines.indent(standings_lines(result, self.you, self.look), 5),
+            *table,
             Text(),
-            lines.centred(self.text(seed, "faint")),
-            *[lines.centred(self.text("An outage interrupted this race.", "faint"))]
-            * self.room.interrupted,
+            *(lines.centred(self.text(note, "faint")) for note in self._notes(result)),
         ]
+
+    def _notes(self, result: events.Result) -> list[str]:
+        room, notes = self.room, []
+        if result.seed:
+            notes.append(f"seed {printable(result.seed)}")
+        else:
+            notes.append("The seed is secret until the day closes." if room.day else "custom deck")
+        if room.interrupted:
+            notes.append(
+                "An outage interrupted this race" + ", so it is unrated" * room.rated + "."
+            )
+        for line in result.standings:
+            if line.unranked and room.kind == "quick":
+                why = (
+                    "is a declared bot" if line.unranked == "bot" else "moved faster than hands can"
+                )
+                notes.append(f"{lines.label(line, self.you, 30).rstrip()} {why}: no rating to win.")
+        return notes
 
     def hint(self) -> Text:
         room, me = self.room, self.client.state.me
@@ -66,12 +101,24 @@ class ResultPage(RoomPage):
         return self.text(OUTCOMES.get(me.status, "") if me else "", "faint")
 
     def bindings(self) -> list[Key]:
-        state, keys = self.client.state, []
-        if state.me or self.room.host == self.you:
+        app, state, kind, keys = self.app, self.client.state, self.room.kind, []
+        if kind == "daily":
+            if self._day and (share := self._day.share):
+                keys.append(Key("c", "copy", lambda: app.copy(share)))
+            keys.append(Key("l", "leaderboard", lambda: app.show(LeaderboardPage(app))))
+        elif kind == "practice":
+            if state.me and (again := app.again):
+                keys.append(Key("enter", "again", lambda: app.practise(again)))
+        elif state.me or self.room.host == self.you:
             alone = state.me and self.room.seats == 1
-            keys.append(Key("enter", "new deal" if alone else "rematch", self._rematch))
+            word = "new deal" if alone else "rematch" + ", unrated" * self.room.rated
+            keys.append(Key("enter", word, self._rematch))
+            if kind == "quick":
+                keys.append(Key("m", "new rival", lambda: app.do(self.client.quick())))
         elif self.room.state == "waiting":
             keys.append(Key("enter", "lobby", self.app.put_result_away))
+        if result := state.result:
+            keys.append(Key("r", "replay", lambda: app.show_replay(result.race)))
         if state.board:
             keys.append(Key("t", "standings" if self._boards else "your board", self._toggle))
         return [*keys, self.leave_key()]

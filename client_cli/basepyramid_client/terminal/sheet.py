@@ -8,7 +8,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from basepyramid_client.terminal import lines
-from basepyramid_client.terminal.page import BODY_HEIGHT, Page
+from basepyramid_client.terminal.page import Page
 from basepyramid_protocol.names import printable
 
 RIGHT_BUTTON = 3
@@ -25,12 +25,12 @@ class Sheet(Widget, can_focus=True):
         self._lines: list[Text] = []
 
     def draw(self, page: Page, notice: Text) -> None:
-        body = page.body()[:BODY_HEIGHT]
-        body += [Text()] * (BODY_HEIGHT - len(body))
-        # A long notice borrows the body's last line.
+        # A long notice, or a second line of keys, borrows from the body.
         said = list(notice.wrap(self.app.console, lines.WIDTH - 2))[:2]
-        body = body[: BODY_HEIGHT + 1 - len(said)] + [lines.centred(line) for line in said]
-        self._lines = [self._title(page), *body, self._help(page)]
+        foot = [lines.centred(line) for line in (*said, *self._help(page))]
+        height = lines.HEIGHT - 1 - len(foot)
+        body = page.body()[:height]
+        self._lines = [self._title(page), *body, *[Text()] * (height - len(body)), *foot]
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
@@ -58,10 +58,13 @@ class Sheet(Widget, can_focus=True):
         space = max(14, lines.WIDTH - Text(right).cell_len - 1)
         return page.text(f"{lines.fit(f' basepyramid   {left}', space)}{right} ", "title")
 
-    def _help(self, page: Page) -> Text:
+    def _help(self, page: Page) -> list[Text]:
         items = [
             page.text(key.shown, "accent", key.key) + page.text(f" {key.label}", "faint", key.key)
             for key in page.bindings()
             if key.label
         ]
-        return lines.centred(Text("  ").join(items))
+        gap, half = Text("  "), (len(items) + 1) // 2
+        if gap.join(items).cell_len <= lines.WIDTH:
+            return [gap.join(items)]
+        return [gap.join(items[:half]), gap.join(items[half:])]

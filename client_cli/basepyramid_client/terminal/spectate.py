@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from basepyramid_client.terminal import lines
-from basepyramid_client.terminal.board_art import COMPACT, draw_board
+from basepyramid_client.terminal.board_art import COMPACT
 from basepyramid_client.terminal.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_client.terminal.sides import Sides, headed_board
 from basepyramid_protocol import events
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class SpectatePage(RoomPage):
         players = self.room.players
         # Your own board if you have one, then those still playing.
         order = sorted(players, key=lambda p: (p.player != self.you, p.status != "playing"))
-        self._sides = [player.player for player in order[:2]]
+        self._sides = Sides([player.player for player in order])
         self._table = False
 
     def title(self) -> tuple[str, str]:
@@ -39,26 +40,23 @@ class SpectatePage(RoomPage):
             bars = lines.progress_lines(self.room, self.you, away, self.look, 60, BODY_HEIGHT - 1)
             return lines.indent([Text(), *bars], 10)
         players = {player.player: player for player in self.room.players}
-        sides = [self._side(players[player]) for player in self._sides]
-        if len(sides) == 1:
-            return lines.indent(sides[0], (lines.WIDTH - COMPACT.width) // 2)
-        return lines.beside(lines.indent(sides[0], 2), sides[1], lines.WIDTH - COMPACT.width - 2)
+        return self._sides.draw(lambda player: self._side(players[player]))
 
     def hint(self) -> Text:
         if (me := self.client.state.me) and me.status in OUTCOMES:
             role = "good" if me.status == "cleared" else "accent"
             return self.text(f"{OUTCOMES[me.status]} Watching the rest.", role)
         ranked = sorted(self.room.players, key=lambda player: player.left)
-        return self.text("   ".join(f"{lines.label(p)} {p.left}" for p in ranked), "faint")
+        return self.text("   ".join(f"{self.label(p)} {p.left}" for p in ranked), "faint")
 
     def bindings(self) -> list[Key]:
         keys = []
         if self.room.watching != "progress":
             if len(self.room.players) > 2 and not self._table:
                 keys += [
-                    Key("left", "next on the left", lambda: self._switch(0)),
-                    Key("right", "next on the right", lambda: self._switch(1)),
-                    Key("tab", "", lambda: self._switch(1)),
+                    Key("left", "next on the left", lambda: self._sides.switch(0)),
+                    Key("right", "next on the right", lambda: self._sides.switch(1)),
+                    Key("tab", "", lambda: self._sides.switch(1)),
                 ]
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
         return [*keys, self.leave_key()]
@@ -66,18 +64,12 @@ class SpectatePage(RoomPage):
     def _side(self, player: events.Player) -> list[Text]:
         board = self.client.state.boards.get(player.player)
         if board is None:
-            return [Text(lines.label(player, self.you, COMPACT.width))]
+            return [Text(self.label(player, COMPACT.width))]
         # A late board is headed by its own count, not the live one.
         status = player.status if board.left == player.left else board.status
         away = player.player in self.client.state.presence.away
         note = lines.status_word(status) if status != "playing" else "away" * away
-        tail = f" {note} {board.left:2} left"
-        name = self.text(lines.label(player, self.you, COMPACT.width - len(tail)), "accent")
-        return [name + Text(tail), *draw_board(board, self.look, COMPACT)]
-
-    def _switch(self, side: int) -> None:
-        others = [p.player for p in self.room.players if p.player != self._sides[1 - side]]
-        self._sides[side] = others[(others.index(self._sides[side]) + 1) % len(others)]
+        return headed_board(board, lambda width: self.label(player, width), note, self.look)
 
     def _toggle(self) -> None:
         self._table = not self._table

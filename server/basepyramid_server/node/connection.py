@@ -37,6 +37,8 @@ class Connection:
         self.unanswered = False
         self.move_seq: int | None = None
         self.closing: asyncio.Task[None] | None = None
+        # Held while a request is served, or anything else moves this client between rooms.
+        self.turn = asyncio.Lock()
         self._socket = socket
         self._request_id: RequestId | None = None
 
@@ -62,8 +64,6 @@ class Connection:
     def refuse(self, refusal: Refusal) -> None:
         self.answer(Frame(events.Error(refusal.code, refusal.message, self.move_seq)))
 
-    def close(self, reason: str) -> None:
+    def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         if not self.closing:
-            self.closing = asyncio.create_task(
-                self._socket.close(CloseCode.POLICY_VIOLATION, reason)
-            )
+            self.closing = asyncio.create_task(self._socket.close(code, reason))

@@ -2,6 +2,8 @@
 
 import time
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from basepyramid_protocol.errors import Code, Refusal
@@ -17,9 +19,11 @@ class Rate(NamedTuple):
 MESSAGES = Rate(200, 40, "Too many messages: slow down.")
 # Each address. A classroom of 60 behind one can start several times over.
 NEW_PLAYERS = Rate(300, 1, "Too many new players from your address. Wait a minute.")
-NEW_ROOMS = Rate(300, 1, "Too many new rooms from your address. Wait a minute.")
-# Each address. Enough for typing mistakes, too few to find a private room by guessing.
-WRONG_CODES = Rate(120, 0.5, "Too many wrong room codes from your address. Wait a minute.")
+NEW_ROOMS = Rate(300, 1, "Too many new rooms or clubs from your address. Wait a minute.")
+# Each address. Enough for typing mistakes, too few to guess a room, a club or a link code.
+WRONG_CODES = Rate(120, 0.5, "Too many wrong codes from your address. Wait a minute.")
+# Each address. A replay is the dearest thing that can be asked for.
+REPLAYS = Rate(300, 5, "Too many replays from your address. Wait a minute.")
 # A connection that has run up this many `rate_limited` answers is closed.
 FLOODING = Rate(100, 5, "Closed for flooding.")
 
@@ -76,3 +80,25 @@ class RateLimits:
                 known.popitem(last=False)
         known.move_to_end(address)
         return known[address]
+
+
+class Address:
+    """The limits on one client's address."""
+
+    def __init__(self, rates: RateLimits, address: str) -> None:
+        self._rates, self._address = rates, address
+
+    def spend(self, rate: Rate) -> None:
+        self._rates.of(self._address, rate).spend()
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """Round the use of a code. Only a wrong one costs anything."""
+        guesses = self._rates.of(self._address, WRONG_CODES)
+        guesses.check()
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code in (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN):
+                guesses.spend()
+            raise

@@ -4,8 +4,8 @@ from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
 from basepyramid_server.node import views
 from basepyramid_server.node.connection import Frame
-from basepyramid_server.node.track import Track
 from basepyramid_server.race.room import Played, Room, Seat
+from basepyramid_server.race.track import Track
 from basepyramid_server.store.rooms import catch_up_scores
 
 DELAY_MS = WATCH_DELAY_S * 1000
@@ -38,7 +38,7 @@ class Mirror:
         self.moves[player].append(played)
         self._frames.clear()
         catch_up_scores(self.room, self.moves)
-        return self.live[player].advance(played)
+        return self.live[player].advance(played.move, played.ms)
 
     def release_late(self, now: int) -> list[tuple[Track, events.Diff]]:
         """Move the late boards up to 30 s ago, or to the end once there is nothing to hide."""
@@ -47,7 +47,7 @@ class Mirror:
             for played in self.moves[track.player][track.seq :]:
                 if self.room.state == "racing" and self._shown_at(played) > now:
                     break
-                released.append((track, track.advance(played)))
+                released.append((track, track.advance(played.move, played.ms)))
         return released
 
     def next_release(self) -> int | None:
@@ -67,6 +67,11 @@ class Mirror:
         if code not in self._frames:
             self._frames[code] = Frame(views.room(self.room, code))
         return self._frames[code]
+
+    def result_frame(self, code: str) -> Frame:
+        if (key := f"result {code}") not in self._frames:
+            self._frames[key] = Frame(views.result(self.room, code))
+        return self._frames[key]
 
     def _track(self, player: str, moves: list[Played]) -> Track:
         return Track(self.room.race.id, player, self.room.board_after(moves), len(moves))

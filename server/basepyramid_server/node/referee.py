@@ -2,19 +2,19 @@
 
 import asyncio
 import random
-import secrets
 from collections.abc import Callable
 from weakref import WeakValueDictionary
 
-from basepyramid_protocol import codes, requests
+from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.bots import steady
-from basepyramid_server.race import seating, timing
-from basepyramid_server.race.room import Attendance, Guest, Room
-from basepyramid_server.store.database import Database, Unavailable
-from basepyramid_server.store.deals import DealStore
-from basepyramid_server.store.moves import MoveStore
-from basepyramid_server.store.rooms import RoomStore, Stored
+from basepyramid_server.node.settings import Settings
+from basepyramid_server.race import timing
+from basepyramid_server.race.openings import Blank
+from basepyramid_server.race.room import Attendance, Room
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.rooms import Stored
+from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 30
 
@@ -25,36 +25,38 @@ class NoSuchRoom(Refusal):
 
 
 def new_race_id() -> str:
-    return secrets.token_hex(12)
+    return codes.new_id(codes.RACE_ID_LENGTH)
 
 
 class Referee:
-    def __init__(self, database: Database, node: str, room_expiry_s: int) -> None:
+    def __init__(self, store: Store, node: str, settings: Settings) -> None:
         self.node = node
         self.live_nodes = frozenset([node])
-        self.rooms = RoomStore(database)
-        self.moves = MoveStore(database)
-        self.deals = DealStore(database)
+        self.rooms, self.moves, self._store = store.rooms, store.moves, store
         # Set when something may have fallen due sooner than the timers expect.
         self.hurry = asyncio.Event()
-        self._expiry_ms = room_expiry_s * 1000
+        self._expiry_ms = settings.room_expiry_s * 1000
+        self._max_pace = settings.max_pace if settings.rate_limits else 0
         # Changes from one node queue up here, so only those from different nodes ever collide.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def create(self, asked: requests.Create, host: Guest, holder: str) -> str:
+    async def create(self, build: Callable[[Blank], Room]) -> Room:
         for _ in range(MAX_ATTEMPTS):
-            code, watch_code = _code(codes.JOIN_CODE_LENGTH), _code(codes.WATCH_CODE_LENGTH)
-            stored = await self.rooms.load(code)
-            room = seating.open_room(
-                asked, host, holder, (code, watch_code), new_race_id(), stored.now
-            )
-            room.lost_ms = stored.lost_ms
-            self.mark_present(room, host.player)
-            if stored.room is None and await self.rooms.claim_watch_code(watch_code, code):
-                if await self._save(stored, room, holder):
-                    return code
-                await self.rooms.release_watch_code(watch_code)
+            code = codes.new_code(codes.JOIN_CODE_LENGTH)
+            if room := await self.create_at(code, new_race_id(), build):
+                return room
         raise Unavailable
+
+    async def create_at(self, code: str, race: str, build: Callable[[Blank], Room]) -> Room | None:
+        """None if a code is taken."""
+        stored, watch_code = await self.rooms.load(code), codes.new_code(codes.WATCH_CODE_LENGTH)
+        room = build(Blank(code, watch_code, race, stored.now, self._max_pace))
+        room.lost_ms = stored.lost_ms
+        if stored.room is None and await self.rooms.claim_watch_code(watch_code, code):
+            if await self._save(stored, room, ""):
+                return room
+            await self.rooms.release_watch_code(watch_code)
+        return None
 
     async def change(
         self, code: str, action: Callable[[Room], None] = lambda room: None, by: str = ""
@@ -70,6 +72,10 @@ class Referee:
                     timing.make_up_for_outage(room, stored.lost_ms)
                     timing.drop_dead_nodes(room, self.live_nodes)
                     timing.advance(room, stored.now)
+                    if room.state == "finished" and not stored.was_finished:
+                        # Stored by itself, or a rematch or an expiry could leave it unrecorded.
+                        await self._save(stored, room, "")
+                        continue
                 if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
                     if await self.rooms.delete(code, stored):
                         raise NoSuchRoom
@@ -88,9 +94,15 @@ class Referee:
         due = [s for s in room.playing() if s.house and timing.bot_due(room, s) <= stored.now]
         for seat in due:
             board, seq = room.board_after(stored.moves[seat.player]), seat.score.seq
-            move = steady.choose(board.view(seq), random.Random())
+            ms: int | None = None
+            if seat.ghost is None:
+                move = steady.choose(board.view(seq), random.Random())
+            elif seq < len(seat.ghost.steps):
+                move, ms = seat.ghost.steps[seq]
+            else:
+                continue
             after, _ = board.play(move)
-            await self.moves.commit(room, seat.player, seat.holder, seq + 1, move, after)
+            await self.moves.commit(room, seat.player, seat.holder, seq + 1, move, after, ms)
         if due:
             await self.change(code)
 
@@ -104,15 +116,19 @@ class Referee:
         timing.begin_race_if_due(room, stored.now)
         if timing.needs_deal(room):
             # If the write then collides, this deal is never used. Proving another is cheap.
-            room.race.seed = await self.deals.take(room.options.variant)
+            room.race.seed = await self._deal(room)
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
         due = timing.next_due(room, stored.now, self._expiry_ms)
         n = await self.rooms.save(stored, room, due, by)
-        if due < stored.now + timing.DEAL_RETRY_MS:
+        finishes = room.state == "finished" and not stored.was_finished
+        if finishes or due < stored.now + timing.DEAL_RETRY_MS:
             self.hurry.set()
         return n
 
-
-def _code(length: int) -> str:
-    return "".join(secrets.choice(codes.ALPHABET) for _ in range(length))
+    async def _deal(self, room: Room) -> str | None:
+        attempts, day = self._store.attempts, room.race.day
+        if day and (dealt := await attempts.seed(day)):
+            return dealt
+        seed = await self._store.deals.take(room.options.variant)
+        return await attempts.offer_seed(day, seed) if day and seed else seed

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import socket
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -15,14 +14,12 @@ from basepyramid_protocol.codec import MAX_REQUEST_BYTES
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node import http, limits, network
 from basepyramid_server.node.dealer import keep_pool_full
-from basepyramid_server.node.feeds import Feeds
-from basepyramid_server.node.referee import Referee
-from basepyramid_server.node.session import Services, Session
+from basepyramid_server.node.services import Services
+from basepyramid_server.node.session import Session
 from basepyramid_server.node.settings import Settings
 from basepyramid_server.node.timers import Timers
 from basepyramid_server.store.builtin import builtin_redis
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.players import PlayerStore
 
 CLOSE_TIMEOUT_S = 2
 
@@ -49,15 +46,12 @@ async def running_node(settings: Settings) -> AsyncIterator["Node"]:
 
 class Node:
     def __init__(self, settings: Settings, database: Database) -> None:
-        referee = Referee(database, secrets.token_hex(4), settings.room_expiry_s)
-        feeds = Feeds(database, referee)
-        rates = limits.RateLimits(settings.rate_limits)
-        self.services = Services(database, PlayerStore(database), referee, feeds, rates)
+        self.services = Services(settings, database)
         self.host, self.port = settings.host, settings.port
         # Where other machines can reach this node, if they can.
         self.lan_address: str | None = None
         self._settings = settings
-        self._timers = Timers(database, referee, feeds)
+        self._timers = Timers(self.services)
         self._sessions: set[Session] = set()
         self._servers: list[Server] = []
         self._duties: list[asyncio.Task[None]] = []
@@ -70,7 +64,7 @@ class Node:
         self._take_on(self._timers.meet_deadlines())
         self._take_on(self._timers.answer_roll_calls())
         if self._settings.deal_pool:
-            self._take_on(keep_pool_full(referee.deals, self._settings.deal_pool))
+            self._take_on(keep_pool_full(self.services.store.deals, self._settings.deal_pool))
         await self._listen(listener)
 
     async def stop(self) -> None:

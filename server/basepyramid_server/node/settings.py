@@ -13,3 +13,5 @@ class Settings:
     rate_limits: bool = True
     deal_pool: int = 64
     room_expiry_s: int = 900
+    replay_days: float = 90
+    max_pace: float = 5

@@ -4,10 +4,10 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from basepyramid_server.node.feeds import Feeds
-from basepyramid_server.node.referee import NoSuchRoom, Referee
-from basepyramid_server.store.database import Database, Unavailable
-from basepyramid_server.store.deadlines import DeadlineStore
+from basepyramid_protocol.codes import RACE_ID_LENGTH
+from basepyramid_server.node.referee import NoSuchRoom
+from basepyramid_server.node.services import Services
+from basepyramid_server.store.database import Unavailable
 
 POLL_MS = 200
 ROLL_CALL_S = 1
@@ -16,9 +16,9 @@ log = logging.getLogger(__name__)
 
 
 class Timers:
-    def __init__(self, database: Database, referee: Referee, feeds: Feeds) -> None:
-        self._deadlines = DeadlineStore(database)
-        self._referee, self._feeds = referee, feeds
+    def __init__(self, services: Services) -> None:
+        self._deadlines, self._clerk = services.store.deadlines, services.clerk
+        self._referee, self._feeds = services.referee, services.feeds
         self.store_is_up = True
 
     async def meet_deadlines(self) -> None:
@@ -27,8 +27,8 @@ class Timers:
             hurry.clear()
             wait_ms = None
             with suppress(Unavailable):
-                codes, wait_ms = await self._deadlines.claim()
-                await asyncio.gather(*map(self._attend_to, codes))
+                claims, wait_ms = await self._deadlines.claim()
+                await asyncio.gather(*(self._attend_to(*claim) for claim in claims))
             with suppress(TimeoutError):
                 async with asyncio.timeout(
                     min(POLL_MS, POLL_MS if wait_ms is None else wait_ms) / 1000
@@ -56,9 +56,12 @@ class Timers:
         if died:
             self._feeds.report_all()
 
-    async def _attend_to(self, code: str) -> None:
+    async def _attend_to(self, shard: int, name: str) -> None:
         try:
-            await self._referee.attend_to(code)
+            if len(name) == RACE_ID_LENGTH:
+                await self._clerk.settle(shard, name)
+            else:
+                await self._referee.attend_to(name)
         except (NoSuchRoom, Unavailable):
             pass
         except Exception:

@@ -8,9 +8,9 @@ from basepyramid_protocol.fields import Status
 from basepyramid_server.node import views
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.mirror import Mirror
-from basepyramid_server.node.track import Track
 from basepyramid_server.race import timing
 from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.race.track import Track
 
 REPLACED = "You took this seat from another window or device, so this one has been closed."
 
@@ -49,7 +49,7 @@ class Viewer:
         self._show_warning(room)
         if room.state == "finished" and not self._has_result:
             self._has_result = True
-            self.connection.send(Frame(views.result(room, self.code)))
+            self.connection.send(mirror.result_frame(self.code))
         if (presence := views.presence(room)) != self._presence:
             self._presence = presence
             self.connection.send(Frame(presence))

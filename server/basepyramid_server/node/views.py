@@ -1,10 +1,10 @@
-"""Rooms as messages. A seed leaves the server only through `result`."""
+"""Rooms as messages. A room's seed leaves it only through `result`."""
 
 from basepyramid_protocol import events
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import timing
-from basepyramid_server.race.room import Room
-from basepyramid_server.race.standings import places
+from basepyramid_server.race.record import record_of
+from basepyramid_server.race.room import Room, Seat
 
 
 def room(room: Room, code: str) -> events.Room:
@@ -15,10 +15,7 @@ def room(room: Room, code: str) -> events.Room:
         race=race.id,
         state=race.state,
         variant=options.variant,
-        players=[
-            events.Player(s.player, s.name, s.ready, s.score.status, s.score.left, s.bot, s.wins)
-            for s in room.seats
-        ],
+        players=list(map(_player, room.seats)),
         seats=options.seats,
         host=room.host,
         watch_code=room.watch_code,
@@ -32,6 +29,9 @@ def room(room: Room, code: str) -> events.Room:
         starts_at_ms=race.starts_at,
         ends_at_ms=race.ends_at,
         interrupted=race.interrupted,
+        kind=race.kind,
+        rated=race.rated,
+        day=race.day,
     )
 
 
@@ -41,14 +41,10 @@ def presence(room: Room) -> events.Presence:
 
 
 def result(room: Room, code: str) -> events.Result:
-    assert room.state == "finished"
-    standings = [
-        events.Standing(
-            s.player, s.name, place, s.score.status, s.score.left, s.score.discard_ms, s.bot, s.wins
-        )
-        for place, s in places(room.seats)
-    ]
-    return events.Result(code, room.race.id, room.race.seed, standings)
+    standings = record_of(room).standings({seat.player: seat.name for seat in room.seats})
+    return events.Result(
+        code, room.race.id, None if room.race.sealed else room.race.seed, standings
+    )
 
 
 def listing(room: Room) -> events.Listing:
@@ -61,4 +57,20 @@ def listing(room: Room) -> events.Listing:
         locked=room.locked,
         watching=room.options.watching,
         spectators=room.spectators(),
+        rated=room.race.rated,
+    )
+
+
+def _player(seat: Seat) -> events.Player:
+    return events.Player(
+        player=seat.player,
+        name=seat.name,
+        ready=seat.ready,
+        status=seat.score.status,
+        left=seat.score.left,
+        bot=seat.bot,
+        wins=seat.wins,
+        ghost=seat.ghost is not None,
+        rating=seat.rating.points if seat.rating else None,
+        provisional=bool(seat.rating and seat.rating.provisional),
     )

@@ -2,36 +2,58 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.feed import Feed
-from basepyramid_server.node.feeds import Feeds
 from basepyramid_server.node.judge import judge
 from basepyramid_server.node.limits import MAX_SPECTATORS
-from basepyramid_server.node.referee import NoSuchRoom, Referee
+from basepyramid_server.node.referee import NoSuchRoom
+from basepyramid_server.node.services import Services
 from basepyramid_server.node.viewer import Viewer
-from basepyramid_server.race import seating
-from basepyramid_server.race.room import Guest, Room
+from basepyramid_server.race import openings, seating
+from basepyramid_server.race.room import Guest, Kind, Room, Seat
+from basepyramid_server.store import keys
+
+OWN_RACE = "You are in this race, so you cannot watch it."
 
 
 class Visit:
-    def __init__(self, connection: Connection, guest: Guest, referee: Referee, feeds: Feeds):
+    def __init__(self, connection: Connection, guest: Guest, services: Services) -> None:
         self.guest = guest
-        self._connection, self._referee, self._feeds = connection, referee, feeds
+        self._connection, self._services = connection, services
+        self._referee, self._feeds = services.referee, services.feeds
         self._place: tuple[Viewer, Feed] | None = None
+        self._last_race: tuple[str, str] | None = None  # in a room that it has left: code and id
 
     async def create(self, asked: requests.Create) -> None:
-        self._check_free()
-        code = await self._referee.create(asked, self.guest, self._connection.id)
+        def build(blank: openings.Blank) -> Room:
+            room = openings.hosted(blank, asked, self.guest, self._connection.id)
+            self._referee.mark_present(room, self.guest.player)
+            return room
+
+        self.check_free()
+        code = (await self._referee.create(build)).code
         with self._feeds.arriving(code, self.guest.player) as feed:
             await feed.reach(1)
             await self._enter(feed, code, seated=asked.play)
 
-    async def join(self, typed: str) -> None:
+    async def daily(self) -> None:
+        self.check_free(unless="daily")
+        await self.join(await self._services.daily.room_for(self.guest.player), seating.sit_ready)
+
+    async def practise(self, deal: openings.KnownDeal, ghost: Seat | None = None) -> None:
+        self.check_free()
+        build = partial(openings.practice, deal=deal, player=self.guest.player, ghost=ghost)
+        await self.join((await self._referee.create(build)).code, seating.sit_ready)
+
+    async def join(
+        self, typed: str, how: Callable[[Room, Guest, str], None] = seating.join
+    ) -> None:
         def sit(room: Room) -> None:
-            seating.join(room, self.guest, self._connection.id)
+            how(room, self.guest, self._connection.id)
             self._referee.mark_present(room, self.guest.player)
 
         code = codes.tidy_code(typed)
@@ -40,37 +62,59 @@ class Visit:
         if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
             raise NoSuchRoom
         if not self._is_in(code):
-            self._check_free()
+            self.check_free()
         with self._feeds.arriving(code, self.guest.player) as feed:
-            _, n = await self._referee.change(code, sit)
-            await feed.reach(n)
+            stored, n = await self._referee.change(code, sit)
+            assert stored.room
+            await feed.reach(await self._unseal_if_closed(stored.room) or n)
             await self._enter(feed, code, seated=True)
 
     async def watch(self, typed: str) -> None:
-        self._check_free()
-        shown = codes.tidy_code(typed)
-        code: str | None = shown
-        if codes.is_code(shown, codes.WATCH_CODE_LENGTH):
-            code = await self._referee.rooms.code_watched_by(shown)
-        if code is None or not codes.is_code(code, codes.JOIN_CODE_LENGTH):
+        self.check_free()
+        stored = await self._referee.rooms.find(typed)
+        if not (stored and stored.room):
             raise NoSuchRoom
-        with self._feeds.arriving(code, self.guest.player) as feed:
+        if stored.room.race.day and stored.room.is_racing(self.guest.player):
+            raise Refusal(Code.STILL_PLAYING, OWN_RACE)
+        # A room is given its day when it is made, so nobody can be inside before this applies.
+        await self._services.daily.admit(stored.room.race.day, self.guest.player)
+        with self._feeds.arriving(stored.room.code, self.guest.player) as feed:
             # The feed may be behind a change that this player has just made on another node.
-            stored = await self._referee.rooms.load(code)
-            if stored.room is None or shown not in (code, stored.room.watch_code):
-                raise NoSuchRoom
-            await feed.reach(stored.n)
+            await feed.reach(await self._unseal_if_closed(stored.room) or stored.n)
             room = feed.mirror.room
+            if room.watch_code != stored.room.watch_code:
+                raise NoSuchRoom
             seat = room.seat_of(self.guest.player)
             holds = seat is not None and seat.holder == self._connection.id
             if holds and room.state in ("waiting", "countdown"):
                 await self._go(seating.stand_up)
                 holds = False
             elif seat and seat.playing:
-                raise Refusal(Code.STILL_PLAYING, "You are in this race, so you cannot watch it.")
+                raise Refusal(Code.STILL_PLAYING, OWN_RACE)
             elif not room.is_member(self.guest.player) and room.spectators() >= MAX_SPECTATORS:
                 raise Refusal(Code.ROOM_FULL, "That room has all the spectators it can take.")
-            await self._enter(feed, shown, seated=holds)
+            await self._enter(feed, codes.tidy_code(typed), seated=holds)
+
+    async def step_out(self) -> None:
+        """Leave whatever room it is in, for something other than a room."""
+        self.check_free()
+        if self._place and not self._place[0].gone:
+            code = self._place[0].code
+            await self._go(seating.leave)
+            self._connection.send(Frame(events.LeftRoom(code, "left")))
+        await self.settle()
+
+    async def settle(self) -> None:
+        """Count the last race that this guest saw, so that what they read next includes it."""
+        if last := self._race_here() or self._last_race:
+            await self._services.clerk.settle(keys.shard_of(last[0]), last[1])
+
+    def check_free(self, unless: Kind | None = None) -> None:
+        if self._place and not self._place[0].gone:
+            viewer, feed = self._place
+            room = feed.mirror.room
+            if viewer.seated and room.is_committed(viewer.player) and room.race.kind != unless:
+                raise Refusal(Code.STILL_PLAYING, "You are in a race: finish it or resign first.")
 
     async def leave(self) -> None:
         viewer, _ = self._here()
@@ -98,6 +142,7 @@ class Visit:
     def disconnect(self) -> None:
         """The seat waits, and the clock runs."""
         if self._place:
+            self._last_race = self._race_here() or self._last_race
             viewer, feed = self._place
             feed.remove(viewer)
             self._place = None
@@ -145,8 +190,19 @@ class Visit:
     def _is_in(self, code: str) -> bool:
         return self._place is not None and self._place[1].code == code
 
-    def _check_free(self) -> None:
-        if self._place and not self._place[0].gone:
-            viewer, feed = self._place
-            if viewer.seated and feed.mirror.room.is_racing(viewer.player):
-                raise Refusal(Code.STILL_PLAYING, "You are in a race: finish it or resign first.")
+    def _race_here(self) -> tuple[str, str] | None:
+        with suppress(Refusal):
+            room = self._here()[1].mirror.room
+            return (room.code, room.last_race) if room.last_race else None
+        return None
+
+    async def _unseal_if_closed(self, room: Room) -> int | None:
+        """Let a daily's result show its seed once that is no secret. Gives the event's number."""
+
+        def unseal(room: Room) -> None:
+            room.race.sealed = room.race.sealed and room.race.day != day
+
+        day = room.race.day
+        if day and room.race.sealed and not await self._services.daily.is_open(day):
+            return (await self._referee.change(room.code, unseal))[1]
+        return None

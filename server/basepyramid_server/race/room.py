@@ -1,7 +1,7 @@
 """The state of a room. These structures are stored: a new field needs a default."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -10,12 +10,20 @@ from basepyramid_protocol.fields import State, Status, Watching
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.variants import VARIANTS
+from basepyramid_server.race.rating import Rating
+
+Kind: TypeAlias = Literal["casual", "quick", "daily", "practice"]
 
 
 class Guest(NamedTuple):
     player: str
     name: str
     bot: bool = False
+
+
+class Step(NamedTuple):
+    move: Move
+    ms: int
 
 
 class Played(NamedTuple):
@@ -32,15 +40,23 @@ class Score(Struct, omit_defaults=True):
     left: int = len(CARDS)
     seq: int = 0
     discard_ms: int = 0
+    discard_seq: int = 0
     move_ms: int = 0
 
     def record(self, played: Played) -> None:
         if played.left < self.left:
-            self.discard_ms = played.ms
+            self.discard_ms, self.discard_seq = played.ms, self.seq + 1
         self.seq, self.left, self.move_ms = self.seq + 1, played.left, played.ms
         # A move that was stored just before a resignation does not take the resignation back.
         if self.status == "playing":
             self.status = played.status
+
+
+class Ghost(Struct):
+    """A recorded run, for the server to play again."""
+
+    steps: list[Step]
+    status: Status  # how it ended
 
 
 class Seat(Struct, omit_defaults=True):
@@ -53,6 +69,8 @@ class Seat(Struct, omit_defaults=True):
     house: bool = False  # played by the server
     ready: bool = False
     wins: int = 0
+    ghost: Ghost | None = None
+    rating: Rating | None = None  # before a rated race
 
     @property
     def playing(self) -> bool:
@@ -74,12 +92,18 @@ class Options(Struct):
     finish_window_s: int
     public: bool
     watching: Watching
+    max_pace: float = 0  # moves a second; 0 for no limit
 
 
 class Race(Struct, omit_defaults=True):
     """What a rematch replaces. Times are Unix milliseconds."""
 
     id: str
+    kind: Kind = "casual"
+    rated: bool = False
+    day: str | None = None  # the daily challenge whose deal this is
+    sealed: bool = False  # that day was open when last looked at, so the seed stays secret
+    reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
     state: State = "waiting"
     seed: str | None = None
     deck: tuple[Card, ...] | None = None
@@ -104,6 +128,7 @@ class Room(Struct, omit_defaults=True):
     attendance: dict[str, Attendance]  # by node
     barred: list[str]
     locked: bool = False
+    last_race: str | None = None  # the last to finish
     empty_since: int | None = None
     host_away_since: int | None = None
     lost_ms: int = 0  # the store's count of outage time, as far as it has been made up for
@@ -125,6 +150,11 @@ class Room(Struct, omit_defaults=True):
     def is_racing(self, player: str) -> bool:
         return any(seat.player == player for seat in self.playing())
 
+    def is_committed(self, player: str) -> bool:
+        """Whether going now would resign a race."""
+        starting = self.race.rated and self.state == "countdown"
+        return self.is_racing(player) or (starting and self.seat_of(player) is not None)
+
     def is_present(self, player: str | None) -> bool:
         return any(player in here.members for here in self.attendance.values())
 
@@ -137,6 +167,9 @@ class Room(Struct, omit_defaults=True):
         return self.state == "waiting" and ready >= needed
 
     def board_after(self, moves: Sequence[Played] = ()) -> Board:
-        deck = self.race.deck or deck_of(str(self.race.seed))
-        opening = Board.deal(VARIANTS[self.options.variant], deck)
+        opening = opening_board(self.options.variant, self.race.seed, self.race.deck)
         return opening.after(played.move for played in moves)
+
+
+def opening_board(variant: str, seed: str | None, deck: Sequence[Card] | None) -> Board:
+    return Board.deal(VARIANTS[variant], deck or deck_of(str(seed)))

@@ -1,38 +1,10 @@
 """What people do to a room. Each function changes it in place, or raises a Refusal."""
 
-from basepyramid_protocol import requests
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.game.variants import variant_named
-from basepyramid_server.race.room import Guest, Options, Race, Room, Score, Seat
+from basepyramid_server.race.room import Guest, Race, Room, Score, Seat
 
 # A room forgets the earliest of those it has kicked once there are more than this.
 MAX_BARRED = 64
-HOUSE = "house"
-
-
-def open_room(
-    asked: requests.Create, host: Guest, holder: str, codes: tuple[str, str], race: str, now: int
-) -> Room:
-    options = Options(
-        asked.seats,
-        variant_named(asked.variant).name,
-        asked.time_limit_s,
-        asked.countdown_s,
-        asked.finish_window_s,
-        asked.public,
-        asked.watching,
-    )
-    deck = tuple(asked.deck) if asked.deck else None
-    deal = Race(race, seed=asked.seed, deck=deck, custom=bool(asked.seed or deck))
-    room = Room(*codes, options, deal, now, host.player, seats=[], attendance={}, barred=[])
-    if asked.play:
-        join(room, host, holder)
-    for number in range(1, asked.bots + 1):
-        name = "Steady" if asked.bots == 1 else f"Steady {number}"
-        room.seats.append(
-            Seat(f"{HOUSE}-{number}", name, Score(), HOUSE, bot=True, house=True, ready=True)
-        )
-    return room
 
 
 def join(room: Room, guest: Guest, holder: str) -> None:
@@ -45,11 +17,21 @@ def join(room: Room, guest: Guest, holder: str) -> None:
         raise Refusal(Code.ROOM_FULL, "That race has already started. You can watch it.")
     elif len(room.seats) >= room.options.seats:
         raise Refusal(Code.ROOM_FULL, "Every seat in that room is taken. You can watch it.")
+    elif room.race.reserved and guest.player not in room.race.reserved:
+        raise Refusal(Code.ROOM_FULL, "The seats in that room are reserved.")
     elif room.locked and guest.player != room.host:
         raise Refusal(Code.LOCKED, "The host has locked that room. You can watch it.")
     else:
         room.seats.append(Seat(guest.player, guest.name, Score(), holder, guest.bot))
-    room.host = room.host or guest.player
+    if room.race.kind != "quick":  # neither of two strangers is put in charge of the other
+        room.host = room.host or guest.player
+
+
+def sit_ready(room: Room, guest: Guest, holder: str) -> None:
+    """Join a room that the server has made for this guest to play in now."""
+    join(room, guest, holder)
+    if room.state == "waiting":
+        set_ready(room, guest.player, True)
 
 
 def set_ready(room: Room, player: str, ready: bool) -> None:
@@ -59,7 +41,7 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
     if room.state == "finished":
         raise Refusal(Code.NOT_PLAYING, "This race is over. Ask for a rematch to play again.")
     if not ready:
-        if room.state == "racing":
+        if room.state == "racing" or room.race.rated:
             raise Refusal(Code.STILL_PLAYING, "The race has begun. Resign to stop playing.")
         _call_off(room)
     seat.ready = ready
@@ -77,10 +59,14 @@ def stand_up(room: Room, player: str) -> None:
     seat = room.seat_of(player)
     if seat is None:
         return
-    if room.state in ("waiting", "countdown"):
+    if room.state == "waiting" or (room.state == "countdown" and not room.race.rated):
         room.seats.remove(seat)
         if seat.ready:
             _call_off(room)
+        if room.race.kind == "quick":  # the match is off, and whoever stays has an ordinary room
+            room.race = Race(room.race.id)
+            for other in room.seats:
+                room.host, other.rating = other.player, None
     else:
         if room.is_racing(player):
             resign(room, player)
@@ -97,14 +83,16 @@ def leave(room: Room, player: str) -> None:
 def rematch(room: Room, player: str, race: str) -> None:
     if not room.is_member(player):
         raise Refusal(Code.NOT_PLAYING, "Only the players and the host can call a rematch.")
+    if room.race.kind in ("daily", "practice"):
+        raise Refusal(Code.WRONG_STATE, "A daily or practice room has no rematch. Start another.")
     if room.state == "racing":
         raise Refusal(Code.WRONG_STATE, "The race is still running. Wait for its result.")
     # In any other state somebody else asked first, and this is an acceptance.
     if room.state == "finished":
-        room.race = Race(race)
+        room.race, room.host = Race(race), room.host or player
         room.seats = [seat for seat in room.seats if seat.holder]
         for seat in room.seats:
-            seat.score, seat.ready = Score(), seat.house
+            seat.score, seat.ready, seat.rating = Score(), seat.house, None
     if own := room.seat_of(player):
         own.ready = True
 

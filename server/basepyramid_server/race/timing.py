@@ -3,6 +3,7 @@
 from collections.abc import Container
 from random import Random
 
+from basepyramid_protocol import days
 from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.race.standings import places
 
@@ -57,6 +58,8 @@ def begin_race_if_due(room: Room, now: int) -> None:
         opening = room.board_after()
         for seat in room.seats:
             seat.score.left, seat.score.status = opening.left, opening.status
+            if not seat.holder:  # left a rated countdown
+                seat.score.status = "resigned"
 
 
 def advance(room: Room, now: int) -> None:
@@ -73,16 +76,22 @@ def idle_deadline(room: Room) -> int | None:
 
 def bot_due(room: Room, seat: Seat) -> int:
     """When a house bot moves next. Every node works out the same time."""
-    pace = Random(f"{room.race.id}/{seat.player}/{seat.score.seq}").randint(*BOT_PACE_MS)
     people = [other for other in room.seats if not other.house]
-    # Once every person has finished, a bot's discards come later than theirs at any pace. Hurrying
-    # spares them the wait and moves none of them in the standings.
-    if people and not any(person.playing for person in people):
-        pace = BOT_HURRY_MS
-    return _at(room, seat.score.move_ms + pace)
+    # Once every person has finished, a bot's discards come later than theirs at any pace, and a
+    # ghost's keep their recorded times. Hurrying spares them the wait and changes no standing.
+    alone = people and not any(person.playing for person in people)
+    if seat.ghost:
+        steps = seat.ghost.steps[seat.score.seq :]
+        return _at(room, steps[0].ms if steps and not alone else 0)
+    pace = Random(f"{room.race.id}/{seat.player}/{seat.score.seq}").randint(*BOT_PACE_MS)
+    return _at(room, seat.score.move_ms + (BOT_HURRY_MS if alone else pace))
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
+    if room.race.kind == "daily" and room.state == "waiting":
+        assert room.race.day
+        if now >= days.ends_at(room.race.day):  # too late for it to begin
+            return True
     idle = room.state in ("waiting", "finished")
     return idle and room.empty_since is not None and now >= room.empty_since + expiry_ms
 
@@ -109,6 +118,9 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
 def _run_race(room: Room, now: int) -> None:
     race = room.race
     assert race.ends_at is not None
+    for seat in room.playing():
+        if seat.ghost and seat.score.seq == len(seat.ghost.steps):
+            seat.score.status = seat.ghost.status
     clears = [seat.score.move_ms for seat in room.seats if seat.score.status == "cleared"]
     if clears and not race.shortened:
         window_ends = _at(room, min(clears) + room.options.finish_window_s * 1000)
@@ -122,7 +134,7 @@ def _run_race(room: Room, now: int) -> None:
         for seat in room.playing():
             seat.score.status = "timed_out"
     if not room.playing():
-        race.state = "finished"
+        race.state, room.last_race = "finished", race.id
         for place, seat in places(room.seats):
             if place == 1 and (len(room.seats) > 1 or seat.score.status == "cleared"):
                 seat.wins += 1

@@ -21,7 +21,7 @@ MAX_CONNECTIONS = 32
 TIMEOUT_S = 3
 OLDEST_REDIS = 7
 
-Argument = str | bytes | int
+Argument = str | bytes | int | float
 T = TypeVar("T")
 
 
@@ -65,7 +65,6 @@ class Database:
                 if int(version.split(".")[0]) < OLDEST_REDIS:
                     raise CannotStart(f"Redis at {self._where} is {version}; 7 or later is needed.")
                 stored = await self.redis.set(keys.FORMAT, FORMAT_VERSION, nx=True, get=True)
-                seconds, micros = await self.redis.time()
         except (RedisError, OSError, TypeError) as error:
             cause = error.__context__ if isinstance(error.__context__, OSError) else error
             reason = " ".join(str(cause).split()).rstrip(".") or "no answer"
@@ -74,7 +73,7 @@ class Database:
             raise CannotStart(
                 f"The data in Redis at {self._where} is from a newer basepyramid: upgrade this one."
             )
-        self.set_clock(seconds * 1000 + micros // 1000)
+        self.set_clock(await self.time())
 
     def set_clock(self, now: int) -> None:
         self._ahead_ms = now - time.monotonic() * 1000
@@ -82,6 +81,10 @@ class Database:
     def now(self) -> int:
         """An estimate of Redis's time, for display. Whatever decides a race asks Redis."""
         return round(time.monotonic() * 1000 + self._ahead_ms)
+
+    async def time(self) -> int:
+        seconds, micros = await _answer(self.redis.time())
+        return int(seconds * 1000 + micros // 1000 + self.offset_ms)
 
     async def call(self, *command: Argument) -> Any:
         return await _answer(self.redis.execute_command(*command))  # type: ignore[no-untyped-call]

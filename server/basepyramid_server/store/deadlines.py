@@ -1,4 +1,4 @@
-"""Which rooms are due, and which nodes are alive."""
+"""Which rooms and races are due, and which nodes are alive."""
 
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
@@ -14,13 +14,14 @@ class DeadlineStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def claim(self) -> tuple[list[str], int | None]:
-        """The codes of some rooms that are due, and how many ms until there may be more."""
-        now, soonest, codes = await self._database.run(
+    async def claim(self) -> tuple[list[tuple[int, str]], int | None]:
+        """Some room codes and race ids that are due, with their shards; and the ms until more."""
+        now, soonest, claims = await self._database.run(
             "claim_due", _KEYS, LEASE_MS, MOST_FROM_A_SHARD
         )
         self._database.set_clock(now)
-        return [code.decode() for code in codes], max(0, soonest - now) if soonest else None
+        wait_ms = max(0, soonest - now) if soonest else None
+        return [(shard, name.decode()) for shard, name in claims], wait_ms
 
     async def roll_call(self, node: str) -> frozenset[str]:
         living = await self._database.run("roll_call", [keys.NODES], node, NODE_SILENCE_MS)

@@ -1,7 +1,7 @@
 """The name of every key and channel. No text that a player chose is ever part of one.
 
 A room, its shard's deadlines, public index and pulse share one hash tag, so a script can change
-them together.
+them together. So do a player's keys, a day's, a club's, and the queue's.
 """
 
 from zlib import crc32
@@ -11,6 +11,7 @@ SHARDS = 64
 
 FORMAT = "bp:format"  # string: the version of everything here
 NODES = "bp:nodes"  # sorted set: node id by when it was last heard from
+LADDER = "bp:ladder"  # a table, as tables.py describes
 
 
 def shard_of(code: str) -> int:
@@ -23,8 +24,13 @@ def room(code: str) -> str:
 
 
 def due(shard: int) -> str:
-    """A sorted set: every room's code, by when it next needs a look."""
+    """A sorted set: every room's code and each uncounted race's id, by when it needs a look."""
     return f"bp:{{{shard}}}:due"
+
+
+def race(shard: int, race_id: str) -> str:
+    """A string: empty until the race finishes, and then its record and moves."""
+    return f"bp:{{{shard}}}:race:{race_id}"
 
 
 def public(shard: int) -> str:
@@ -42,9 +48,17 @@ def watch_code(code: str) -> str:
     return f"bp:watch:{code}"
 
 
-def player(player_id: str) -> str:
-    """A hash: `name`."""
-    return f"bp:player:{player_id}"
+def player(player_id: str, part: str = "") -> str:
+    """A hash of `name`, `link`, the rating and the tallies; and these parts:
+
+    tokens   a list of their tokens' hashes
+    recent   a list of Outcomes
+    best     a sorted set of Outcomes, by time
+    days     a hash of Outcomes, by day
+    clubs    a set with the id of every club that they are in, and perhaps some that they were
+    counted:RACE   there while that race might be counted again
+    """
+    return f"bp:player:{{{player_id}}}{part and ':'}{part}"
 
 
 def token(digest: str) -> str:
@@ -55,3 +69,39 @@ def token(digest: str) -> str:
 def deals(variant: str) -> str:
     """A list: seeds proved winnable and never dealt."""
     return f"bp:deals:{variant}"
+
+
+def link(digest: str) -> str:
+    """A string: the player that the link code with this SHA-256 leads to, and when it expires."""
+    return f"bp:link:{digest}"
+
+
+def day(date: str, part: str) -> str:
+    """One day's challenge:
+
+    seed      a string
+    running   a hash, by player: the room and race of an attempt that has not been counted
+    played    a hash, by player: the race of one that has
+    table     its leaderboard
+    """
+    return f"bp:day:{{{date}}}:{part}"
+
+
+def week(monday: str) -> str:
+    """A table."""
+    return f"bp:week:{monday}"
+
+
+def club(club_id: str) -> list[str]:
+    """A hash of `name` and `invitation`, and a list of its members in order of joining."""
+    return [f"bp:club:{{{club_id}}}", f"bp:club:{{{club_id}}}:members"]
+
+
+def invitation(code: str) -> str:
+    """A string: a club's id."""
+    return f"bp:invitation:{code}"
+
+
+def queue(pool: str) -> list[str]:
+    """A sorted set of waiting players by rating, and the prefix of each player's ticket."""
+    return [f"bp:{{quick}}:{pool}:waiting", f"bp:{{quick}}:{pool}:ticket:"]

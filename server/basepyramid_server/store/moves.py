@@ -32,10 +32,19 @@ class MoveStore:
         self._has_moves = asyncio.Event()
 
     async def commit(
-        self, room: Room, player: str, holder: str, seq: int, move: Move, after: Board
+        self,
+        room: Room,
+        player: str,
+        holder: str,
+        seq: int,
+        move: Move,
+        after: Board,
+        ms: int | None = None,
     ) -> int:
         """The move's event number, or 0 if the seat, the board or the time had moved on."""
         head = pack_move_head(move, after.left, after.status)
+        if ms is not None:
+            head += ms.to_bytes(4)
         final = int(after.status != "playing")
         outcome = asyncio.get_running_loop().create_future()
         arguments = (room.code, room.race.id, player, holder, seq, head, final)

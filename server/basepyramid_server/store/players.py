@@ -1,40 +1,113 @@
-"""Guests. Only a token's hash is stored, so a copy of the database lets nobody in."""
+"""Guests. Only a secret's hash is stored, so a copy of the database lets nobody in."""
 
 import secrets
+from collections.abc import Iterable
 from hashlib import sha256
 
+from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.race.openings import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
+
+MAX_TOKENS = 10  # a player; one more ends the oldest
+LINK_MS = 10 * 60_000
+DELETED = "Deleted player"
+
+
+class UnknownPlayer(Refusal):
+    def __init__(self, message: str = "This server no longer knows you. Say hello afresh.") -> None:
+        super().__init__(Code.BAD_TOKEN, message)
 
 
 class PlayerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, name: str | None) -> tuple[str, str, str]:
-        """A new player's id, name and token."""
-        player, token = secrets.token_hex(8), secrets.token_hex(24)
-        name = name or f"Guest {secrets.randbelow(9000) + 1000}"
-        await self._database.call_all(
-            [("HSET", keys.player(player), "name", name), ("SET", _token_key(token), player)]
+    async def create(self, name: str | None) -> tuple[str, str]:
+        """A new player's id and name."""
+        player, name = codes.new_id(), name or f"Guest {secrets.randbelow(9000) + 1000}"
+        await self._database.call("HSET", keys.player(player), "name", name)
+        return player, name
+
+    async def issue_token(self, player: str) -> str:
+        token, tokens = secrets.token_hex(24), keys.player(player, "tokens")
+        held, _ = await self._database.call_all(
+            [("RPUSH", tokens, _digest(token)), ("SET", keys.token(_digest(token)), player)]
         )
-        return player, name, token
+        if held > MAX_TOKENS:
+            oldest = await self._database.call("LPOP", tokens)
+            await self._database.call("DEL", keys.token(oldest.decode()))
+        return token
 
-    async def recognise(self, token: str, new_name: str | None) -> tuple[str, str]:
+    async def recognise(self, token: str) -> tuple[str, str]:
         """The id and name of the player who has this token."""
-        found = await self._database.call("GET", _token_key(token))
+        found = await self._database.call("GET", keys.token(_digest(token)))
         if found is None:
-            raise Refusal(
-                Code.BAD_TOKEN, "This server does not know that token. Say hello without one."
-            )
-        player = found.decode()
-        name = (await self._database.call("HGET", keys.player(player), "name")).decode()
-        if new_name and new_name != name:
-            await self._database.call("HSET", keys.player(player), "name", new_name)
-        return player, new_name or name
+            raise UnknownPlayer("This server does not know that token. Say hello without one.")
+        return found.decode(), await self.name(found.decode())
+
+    async def name(self, player: str) -> str:
+        name = await self._database.call("HGET", keys.player(player), "name")
+        if name is None:
+            raise UnknownPlayer
+        return str(name.decode())
+
+    async def names(self, players: Iterable[str]) -> dict[str, str]:
+        """A ghost has the name of the player whose run it is."""
+        asked = list(set(players))
+        found = await self._database.call_all(
+            [("HGET", keys.player(one.removeprefix(GHOST_PREFIX)), "name") for one in asked]
+        )
+        return {one: n.decode() if n else DELETED for one, n in zip(asked, found, strict=True)}
+
+    async def rename(self, player: str, name: str) -> None:
+        await self._set(player, "name", name)
+
+    async def issue_link(self, player: str) -> tuple[str, int]:
+        """A code for one use, and when it expires."""
+        code = codes.new_code(codes.LINK_CODE_LENGTH)
+        until = await self._database.time() + LINK_MS
+        earlier = await self._set(player, "link", _digest(code))
+        await self._database.call_all(
+            [
+                ("DEL", keys.link(earlier)),
+                ("PSETEX", keys.link(_digest(code)), LINK_MS, f"{player} {until}"),
+            ]
+        )
+        return code, until
+
+    async def follow_link(self, typed: str) -> tuple[str, str]:
+        """Use up a code. Gives its player's id and name."""
+        held = await self._database.call("GETDEL", keys.link(_digest(codes.tidy_code(typed))))
+        player, _, until = (held or b"").decode().partition(" ")
+        if not player or await self._database.time() >= int(until):
+            raise UnknownPlayer("That code is wrong, used or expired. Ask for a new one.")
+        return player, await self.name(player)
+
+    async def delete(self, player: str) -> None:
+        tokens, link = await self._database.call_all(
+            [
+                ("LRANGE", keys.player(player, "tokens"), 0, -1),
+                ("HGET", keys.player(player), "link"),
+            ]
+        )
+        parts = ("", "tokens", "recent", "best", "days", "clubs")
+        await self._database.call_all(
+            [
+                ("DEL", *(keys.player(player, part) for part in parts)),
+                ("DEL", keys.link((link or b"").decode())),
+                *(("DEL", keys.token(digest.decode())) for digest in tokens),
+            ]
+        )
+
+    async def _set(self, player: str, field: str, held: str) -> str:
+        before = await self._database.run("set_player_field", [keys.player(player)], field, held)
+        if before is None:
+            raise UnknownPlayer
+        return str(before.decode())
 
 
-def _token_key(token: str) -> str:
-    # A token is 192 random bits, so a fast hash with no salt is enough.
-    return keys.token(sha256(token.encode()).hexdigest())
+def _digest(secret: str) -> str:
+    # A token is 192 random bits and a link code is short-lived, so a fast hash is enough.
+    return sha256(secret.encode()).hexdigest()

@@ -1,13 +1,16 @@
 """The bytes of what is stored and announced."""
 
 import struct
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
 import msgspec
 
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_protocol.fields import Status
-from basepyramid_server.race.room import Played, Room
+from basepyramid_server.race.record import Record
+from basepyramid_server.race.room import Played, Room, Step
 
 # Raise this, with a migration, for any change that today's code could not read.
 FORMAT_VERSION = 1
@@ -19,6 +22,13 @@ _DRAW, _RECYCLE = 254, 255
 _STATUSES: tuple[Status, ...] = ("playing", "cleared", "stuck")
 _CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
 _ROOM = msgspec.msgpack.Decoder(Room)
+# For each finisher: two bytes a move, and the ms from each move to the next.
+_FINISHED = msgspec.msgpack.Decoder(tuple[Record, list[tuple[bytes, list[int]]]])
+
+
+class Finished(NamedTuple):
+    record: Record
+    steps: dict[str, list[Step]]
 
 
 class RoomChanged(NamedTuple):
@@ -48,12 +58,29 @@ def unpack_room(doc: bytes) -> Room:
     return _ROOM.decode(doc)
 
 
+def pack_finished(record: Record, moves: Mapping[str, Sequence[Played]]) -> bytes:
+    runs = [moves[finisher.player] for finisher in record.finishers]
+    packed = [
+        (
+            b"".join(_pack_move(played.move) for played in run),
+            [then - before for before, then in pairwise([0, *(played.ms for played in run)])],
+        )
+        for run in runs
+    ]
+    return msgspec.msgpack.encode((record, packed))
+
+
+def unpack_finished(data: bytes) -> Finished:
+    record, runs = _FINISHED.decode(data)
+    steps = {
+        finisher.player: list(map(Step, map(_move, moves[::2], moves[1::2]), accumulate(gaps)))
+        for finisher, (moves, gaps) in zip(record.finishers, runs, strict=True)
+    }
+    return Finished(record, steps)
+
+
 def pack_move_head(move: Move, left: int, status: Status) -> bytes:
-    if move.action == "pair":
-        first, second = (_CARD_NUMBERS[card] for card in move.cards)
-    else:
-        first = second = _DRAW if move.action == "draw" else _RECYCLE
-    return bytes((first, second, left, _STATUSES.index(status)))
+    return _pack_move(move) + bytes((left, _STATUSES.index(status)))
 
 
 def unpack_moves(log: bytes) -> list[Played]:
@@ -72,6 +99,12 @@ def unpack_event(data: bytes) -> RoomEvent:
         by, _, doc = body.partition(b"\0")
         return RoomChanged(n, by.decode(), unpack_room(doc))
     return RoomClosed(n)
+
+
+def _pack_move(move: Move) -> bytes:
+    if move.action == "pair":
+        return bytes(_CARD_NUMBERS[card] for card in move.cards)
+    return bytes([_DRAW if move.action == "draw" else _RECYCLE] * 2)
 
 
 def _move(first: int, second: int) -> Move:

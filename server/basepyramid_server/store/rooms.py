@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from basepyramid_protocol import codes
+from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Played, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.store.records import pack_room, unpack_moves, unpack_room
+from basepyramid_server.store.records import pack_finished, pack_room, unpack_moves, unpack_room
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Stored:
     rev: int
     n: int
     as_read: bytes
+    was_finished: bool = False
 
 
 def catch_up_scores(room: Room, moves: dict[str, list[Played]]) -> None:
@@ -45,7 +48,7 @@ class RoomStore:
         }
         catch_up_scores(room, moves)
         rev, n = int(fields["rev"]), int(fields["n"])
-        return Stored(room, moves, now, lost_ms, rev, n, pack_room(room))
+        return Stored(room, moves, now, lost_ms, rev, n, pack_room(room), room.state == "finished")
 
     async def save(self, stored: Stored, room: Room, due: int, by: str) -> int | None:
         """The room's last event number, or None if it has changed since `stored` was read."""
@@ -56,13 +59,17 @@ class RoomStore:
         arguments: list[Argument] = [room.code, *check, due]
         arguments += [b"" if doc == stored.as_read else doc, by, room.created_at if listed else ""]
         arguments += [race.id, race.starts_at or 0, race.ends_at or 0]
+        finishes = race.state == "finished" and not stored.was_finished
+        arguments += [pack_finished(record_of(room), stored.moves) if finishes else b""]
         for seat in room.playing():
             arguments += [seat.player, seat.holder]
-        n: int | None = await self._database.run("save_room", _keys(room.code), *arguments)
+        names = _keys(room.code, race.id)
+        n: int | None = await self._database.run("save_room", names, *arguments)
         return n
 
     async def delete(self, code: str, stored: Stored) -> bool:
-        if not await self._database.run("delete_room", _keys(code), code, stored.rev):
+        names = _keys(code, stored.room.race.id if stored.room else "")
+        if not await self._database.run("delete_room", names, code, stored.rev):
             return False
         if stored.room:
             await self.release_watch_code(stored.room.watch_code)
@@ -74,9 +81,15 @@ class RoomStore:
     async def release_watch_code(self, watch_code: str) -> None:
         await self._database.call("DEL", keys.watch_code(watch_code))
 
-    async def code_watched_by(self, watch_code: str) -> str | None:
-        code = await self._database.call("GET", keys.watch_code(watch_code))
-        return code.decode() if code else None
+    async def find(self, typed: str) -> Stored | None:
+        """The room that has this code, or this watch-only code."""
+        code = shown = codes.tidy_code(typed)
+        if codes.is_code(shown, codes.WATCH_CODE_LENGTH):
+            code = (await self._database.call("GET", keys.watch_code(shown)) or b"").decode()
+        if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
+            return None
+        stored = await self.load(code)
+        return stored if stored.room and shown in (code, stored.room.watch_code) else None
 
     async def newest_public(self, most: int) -> list[Room]:
         shards = await self._database.call_all(
@@ -96,6 +109,6 @@ class RoomStore:
         return [unpack_room(doc) for doc in docs if doc]
 
 
-def _keys(code: str) -> list[str]:
+def _keys(code: str, race: str) -> list[str]:
     shard = keys.shard_of(code)
-    return [keys.room(code), keys.due(shard), keys.public(shard)]
+    return [keys.room(code), keys.due(shard), keys.public(shard), keys.race(shard, race)]

@@ -1,8 +1,8 @@
--- Claims the rooms that are due. A claim is a lease: a room that its claimer does not put back
+-- Claims the rooms and races that are due. A claim is a lease: one that its claimer does not put back
 -- falls due again. Also keeps the pulse of every shard that has a room.
 -- KEYS: for each shard, its due set and its pulse.
 -- ARGV: offset, the lease in ms, the most to claim from a shard.
--- Result: the time, when the next room falls due (0 if there is none), and the codes claimed.
+-- Result: the time, when the next room falls due (0 if there is none), and each claim's shard and name.
 
 local claimed, soonest = {}, 0
 for i = 1, #KEYS, 2 do
@@ -14,7 +14,7 @@ for i = 1, #KEYS, 2 do
     if due <= now then
       for _, code in ipairs(redis.call('ZRANGE', KEYS[i], 0, now, 'BYSCORE', 'LIMIT', 0, ARGV[3])) do
         redis.call('ZADD', KEYS[i], now + ARGV[2], code)
-        claimed[#claimed + 1] = code
+        claimed[#claimed + 1] = {(i - 1) / 2, code}
       end
     end
   end

@@ -1,7 +1,7 @@
 -- Stores and announces a group of moves, each of which a node has checked against the rules.
 -- KEYS: for each move, its room and its shard's due set.
 -- ARGV: offset, then for each move: code, race, player, holder, seq, the first 4 bytes of its
---   record, and 1 if it ends the board.
+--   record (or all 8, for a ghost's move, which keeps its time), and 1 if it ends the board.
 -- Result: for each move, its event number, or 0 if the node's view of the board was out of date.
 
 local RECORD_BYTES = 8
@@ -15,7 +15,8 @@ for i = 1, #KEYS / 2 do
   results[i] = 0
   if held[1] == race and held[2] == holder and #moves == (seq - 1) * RECORD_BYTES
       and now < tonumber(held[5]) then
-    local record = head .. struct.pack('>I4', math.max(0, now - held[4]))
+    local record = head
+    if #head < RECORD_BYTES then record = head .. struct.pack('>I4', math.max(0, now - held[4])) end
     redis.call('HSET', room, log, moves .. record)
     if final == '1' then
       redis.call('HDEL', room, gate)

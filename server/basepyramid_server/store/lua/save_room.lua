@@ -8,10 +8,11 @@
 --   gate:ID     the connection that may move this player's board; absent if none may
 --   moves:ID    this player's moves in this race, 8 bytes each
 --
--- KEYS: the room, its shard's due set, its shard's public index.
+-- KEYS: the room, its shard's due set, its shard's public index, its race.
 -- ARGV: offset, code, the counter to check, its expected value, when next due, the doc (empty to
 --   change only when it is due), the connection that asked, its public score (empty if unlisted),
---   race, starts, ends, then a player and a holder for each open gate.
+--   race, starts, ends, the race's record (empty unless this write finishes it), then a player
+--   and a holder for each open gate.
 -- Result: the room's last event number, or nil if it had changed.
 
 local room, code, doc = KEYS[1], ARGV[2], ARGV[6]
@@ -26,7 +27,12 @@ for _, field in ipairs(redis.call('HKEYS', room)) do
   end
 end
 redis.call('HSET', room, 'doc', doc, 'race', ARGV[9], 'starts', ARGV[10], 'ends', ARGV[11])
-for i = 12, #ARGV, 2 do redis.call('HSET', room, 'gate:' .. ARGV[i], ARGV[i + 1]) end
+for i = 13, #ARGV, 2 do redis.call('HSET', room, 'gate:' .. ARGV[i], ARGV[i + 1]) end
+if new_race then redis.call('SET', KEYS[4], '') end
+if ARGV[12] ~= '' then
+  redis.call('SET', KEYS[4], ARGV[12])
+  redis.call('ZADD', KEYS[2], now, ARGV[9])
+end
 if ARGV[8] == '' then
   redis.call('ZREM', KEYS[3], code)
 else

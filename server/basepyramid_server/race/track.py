@@ -1,17 +1,17 @@
 """One player's board as some audience is following it: live, or behind."""
 
 from basepyramid_protocol import events
+from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board
-from basepyramid_server.race.room import Played
 
 
 class Track:
     def __init__(self, race: str, player: str, board: Board, seq: int) -> None:
         self.race, self.player, self.board, self.seq = race, player, board, seq
 
-    def advance(self, played: Played) -> events.Diff:
-        self.board, removed = self.board.play(played.move)
+    def advance(self, move: Move, ms: int) -> events.Diff:
+        self.board, removed = self.board.play(move)
         self.seq += 1
         seen = self.board.view(self.seq)
         return events.Diff(
@@ -19,7 +19,7 @@ class Track:
             player=self.player,
             seq=self.seq,
             removed=removed,
-            ms=played.ms,
+            ms=ms,
             stock=seen.stock,
             waste=seen.waste,
             pass_=seen.pass_,

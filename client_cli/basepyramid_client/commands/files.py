@@ -1,0 +1,20 @@
+"""Reading a file that a user names."""
+
+import sys
+from pathlib import Path
+
+from basepyramid_protocol.errors import bad_input
+
+MAX_FILE_BYTES = 16 * 2**20
+
+
+def read_bytes(file: Path) -> bytes:
+    """`-` is standard input."""
+    try:
+        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
+            data = source.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise bad_input(f"Cannot read {file}: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise bad_input(f"{file} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+    return data

@@ -1,0 +1,61 @@
+"""A position in a replay. No I/O: the caller says how much time has passed."""
+
+import json
+from bisect import bisect_right
+from itertools import accumulate
+
+import msgspec
+
+from basepyramid_protocol import BoardView, events
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+
+
+class Playback:
+    def __init__(self, replay: events.Replay) -> None:
+        opening = BoardView.of(replay.board)
+        self._boards = {
+            run.player: list(accumulate(run.moves, BoardView.apply, initial=opening))
+            for run in replay.players
+        }
+        moves = (move for run in replay.players for move in run.moves)
+        self.moves = sorted(moves, key=lambda move: move.ms)
+        self.length_ms = self.moves[-1].ms if self.moves else 0
+        self.made = 0  # how many of `moves` have been
+        self.ms = 0.0
+        self.speed: float = 1
+        self.playing = True
+
+    @property
+    def at_end(self) -> bool:
+        return self.made == len(self.moves)
+
+    def board(self, player: str) -> BoardView:
+        return self._boards[player][sum(move.player == player for move in self.moves[: self.made])]
+
+    def advance(self, elapsed_ms: float) -> None:
+        if self.playing:
+            self.seek(self.ms + elapsed_ms * self.speed)
+            self.playing = not self.at_end
+
+    def seek(self, ms: float) -> None:
+        self.ms = min(max(0, ms), self.length_ms)
+        self.made = bisect_right(self.moves, self.ms, key=lambda move: move.ms)
+
+    def step(self, by: int) -> None:
+        """Pause a move later or earlier."""
+        self.playing, self.made = False, min(max(0, self.made + by), len(self.moves))
+        self.ms = self.moves[self.made - 1].ms if self.made else 0
+
+    def toggle(self) -> None:
+        if self.at_end:
+            self.made, self.ms, self.playing = 0, 0, False
+        self.playing = not self.playing
+
+    def change_speed(self, by: int) -> None:
+        self.speed = SPEEDS[min(max(0, SPEEDS.index(self.speed) + by), len(SPEEDS) - 1)]
+
+
+def export(replay: events.Replay) -> str:
+    """The text of a replay file. It is ASCII, so that no redirection or editor can garble it."""
+    return json.dumps(msgspec.to_builtins(msgspec.structs.replace(replay, id=None))) + "\n"

@@ -1,0 +1,67 @@
+"""Finished races, to watch again or to play again."""
+
+from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node.daily import Daily
+from basepyramid_server.node.referee import NoSuchRoom
+from basepyramid_server.race.openings import KnownDeal, ghost_seat
+from basepyramid_server.race.replay import replay_of
+from basepyramid_server.race.room import Ghost, Seat
+from basepyramid_server.store.races import Unfinished
+from basepyramid_server.store.records import Finished
+from basepyramid_server.store.store import Store
+from basepyramid_server.store.tables import table_of
+
+UNFINISHED = "That race has not finished yet."
+
+
+class Archive:
+    def __init__(self, store: Store, daily: Daily) -> None:
+        self._store, self._daily = store, daily
+
+    async def replay(self, asked: requests.Replay, player: str) -> events.Replay:
+        race = asked.race
+        if race is None:
+            stored = await self._store.rooms.find(str(asked.room))
+            if not (stored and stored.room):
+                raise NoSuchRoom("No room has that code now. A race's id outlasts its room.")
+            if (race := stored.room.last_race) is None:
+                raise Refusal(Code.LOCKED, UNFINISHED)
+        (record, steps), sealed = await self._open(race, player)
+        return replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
+
+    async def deal_of_day(self, asked: requests.Practice, player: str) -> KnownDeal:
+        day = await self._daily.day_asked(asked.day)
+        sealed = await self._daily.admit(day, player)
+        if (seed := await self._store.attempts.seed(day)) is None:
+            raise NoSuchRoom(f"Nobody played on {day}, so it has no deal.")
+        return KnownDeal(seed, day, sealed)
+
+    async def ghost(self, asked: requests.Ghost, player: str) -> tuple[KnownDeal, Seat]:
+        race = asked.race if asked.race is not None else await self._attempt(asked, player)
+        (record, steps), sealed = await self._open(race, player)
+        one = next((one for one in record.finishers if asked.player in (None, one.player)), None)
+        if one is None:
+            raise Refusal(Code.NO_SUCH_PLAYER, "That player was not in that race.")
+        name = one.house_name or (await self._store.players.names([one.player]))[one.player]
+        deal = KnownDeal(record.seed, record.day, sealed, record.deck, record.variant)
+        return deal, ghost_seat(one.player, name, Ghost(steps[one.player], one.status))
+
+    async def _attempt(self, asked: requests.Ghost, player: str) -> str:
+        day = await self._daily.day_asked(asked.day)
+        await self._daily.admit(day, player)
+        leaders = (await self._store.tables.page(table_of(day, "day"), 0, 1, "")).rows
+        whose = [asked.player] if asked.player else [row.player for row in leaders]
+        for race in (await self._store.attempts.races(day, whose)).values():
+            return race
+        raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
+
+    async def _open(self, race: str, player: str) -> tuple[Finished, bool]:
+        """The race, if this player may see it, and whether its seed is secret."""
+        try:
+            found = await self._store.races.find(codes.tidy_code(race).lower())
+        except Unfinished:
+            raise Refusal(Code.LOCKED, UNFINISHED) from None
+        if found is None:
+            raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
+        return found, await self._daily.admit(found.record.day, player)

@@ -1,0 +1,184 @@
+"""Hands each of a guest's requests to what serves it."""
+
+from typing import TypeAlias, assert_never
+
+from websockets.frames import CloseCode
+
+from basepyramid_protocol import events, requests
+from basepyramid_server.node import limits, views
+from basepyramid_server.node.connection import Connection, Frame
+from basepyramid_server.node.referee import new_race_id
+from basepyramid_server.node.search import Search
+from basepyramid_server.node.services import Services
+from basepyramid_server.node.visit import Visit
+from basepyramid_server.race import seating
+from basepyramid_server.race.room import Guest
+
+Entering: TypeAlias = (
+    requests.Create
+    | requests.Join
+    | requests.Watch
+    | requests.Daily
+    | requests.Practice
+    | requests.Ghost
+)
+InRoom: TypeAlias = (
+    requests.Leave
+    | requests.Ready
+    | requests.Resign
+    | requests.Rematch
+    | requests.Start
+    | requests.Kick
+    | requests.Lock
+    | requests.HandOver
+)
+Reading: TypeAlias = (
+    requests.Day | requests.Leaderboard | requests.Ladder | requests.Profile | requests.Replay
+)
+OfClubs: TypeAlias = (
+    requests.Clubs
+    | requests.CreateClub
+    | requests.JoinClub
+    | requests.LeaveClub
+    | requests.RemoveMember
+)
+Other: TypeAlias = (
+    requests.Rooms
+    | requests.Quick
+    | requests.Cancel
+    | requests.Rename
+    | requests.Link
+    | requests.Forget
+)
+
+
+class Desk:
+    def __init__(
+        self, connection: Connection, guest: Guest, services: Services, address: limits.Address
+    ) -> None:
+        self.player = guest.player
+        self._connection, self._services, self._address = connection, services, address
+        self._visit = Visit(connection, guest, services)
+        self._search = Search(connection, self._visit, services)
+
+    async def serve(
+        self, asked: requests.Move | Entering | InRoom | Reading | OfClubs | Other
+    ) -> None:
+        # A room's feed answers the first three kinds, in the order of its events.
+        if isinstance(asked, requests.Move):
+            await self._visit.move(asked)
+        elif isinstance(asked, Entering):
+            await self._enter(asked)
+            await self._search.stop()
+        elif isinstance(asked, InRoom):
+            await self._act(asked)
+        elif isinstance(asked, Reading):
+            await self._visit.settle()
+            self._connection.answer(Frame(await self._read(asked)))
+        elif isinstance(asked, OfClubs):
+            await self._change_clubs(asked)
+            self._connection.answer(Frame(await self._services.reports.clubs(self.player)))
+        else:
+            self._connection.answer(Frame(await self._other(asked)))
+            if isinstance(asked, requests.Forget):
+                self._connection.close("forgotten", CloseCode.NORMAL_CLOSURE)
+
+    async def close(self) -> None:
+        self._visit.disconnect()
+        await self._search.stop()
+
+    async def _enter(self, asked: Entering) -> None:
+        visit, archive = self._visit, self._services.archive
+        if isinstance(asked, requests.Join | requests.Watch):
+            with self._address.guessing():
+                await (visit.join if isinstance(asked, requests.Join) else visit.watch)(asked.room)
+            return
+        self._address.spend(limits.NEW_ROOMS)
+        match asked:
+            case requests.Create():
+                await visit.create(asked)
+            case requests.Daily():
+                await visit.daily()
+            case requests.Practice():
+                await visit.practise(await archive.deal_of_day(asked, self.player))
+            case requests.Ghost():
+                await visit.practise(*await archive.ghost(asked, self.player))
+            case _:
+                assert_never(asked)
+
+    async def _act(self, asked: InRoom) -> None:
+        visit = self._visit
+        match asked:
+            case requests.Leave():
+                await visit.leave()
+            case requests.Ready():
+                await visit.act(seating.set_ready, asked.ready)
+            case requests.Resign():
+                await visit.act(seating.resign)
+            case requests.Rematch():
+                await visit.act(seating.rematch, new_race_id())
+            case requests.Start():
+                await visit.act(seating.start)
+            case requests.Kick():
+                await visit.act(seating.kick, asked.player)
+            case requests.Lock():
+                await visit.act(seating.lock, asked.locked)
+            case requests.HandOver():
+                await visit.act(seating.hand_over, asked.player)
+            case _:
+                assert_never(asked)
+
+    async def _read(self, asked: Reading) -> events.Event:
+        reports = self._services.reports
+        match asked:
+            case requests.Day():
+                return await reports.day(asked, self.player)
+            case requests.Leaderboard():
+                return await reports.leaderboard(asked, self.player)
+            case requests.Ladder():
+                return await reports.ladder(asked, self.player)
+            case requests.Profile():
+                return await reports.profile(asked, self.player)
+            case requests.Replay():
+                self._address.spend(limits.REPLAYS)
+                with self._address.guessing():
+                    return await self._services.archive.replay(asked, self.player)
+
+    async def _change_clubs(self, asked: OfClubs) -> None:
+        clubs = self._services.store.clubs
+        await self._services.store.players.name(self.player)  # not deleted from elsewhere
+        match asked:
+            case requests.CreateClub():
+                self._address.spend(limits.NEW_ROOMS)
+                await clubs.create(self.player, asked.name)
+            case requests.JoinClub():
+                with self._address.guessing():
+                    await clubs.join(self.player, asked.invitation)
+            case requests.LeaveClub():
+                await clubs.leave(asked.club, self.player)
+            case requests.RemoveMember():
+                await clubs.remove(asked.club, self.player, asked.player)
+
+    async def _other(self, asked: Other) -> events.Event:
+        services, visit = self._services, self._visit
+        match asked:
+            case requests.Rooms():
+                rooms = await services.store.rooms.newest_public(limits.MAX_LISTED_ROOMS)
+                return events.Rooms(list(map(views.listing, rooms)))
+            case requests.Quick():
+                await self._search.start()
+                return self._search.state()
+            case requests.Cancel():
+                await self._search.stop()
+                return self._search.state()
+            case requests.Rename():
+                await services.store.players.rename(self.player, asked.name)
+                visit.guest = visit.guest._replace(name=asked.name)
+                return await services.reports.profile(requests.Profile(), self.player)
+            case requests.Link():
+                return events.Link(*await services.store.players.issue_link(self.player))
+            case requests.Forget():
+                await visit.step_out()
+                await self._search.stop()
+                await services.clerk.forget(self.player)
+                return events.Forgotten()

@@ -1,0 +1,27 @@
+"""What all of a node's sessions share."""
+
+import secrets
+
+from basepyramid_server.node.archive import Archive
+from basepyramid_server.node.clerk import Clerk
+from basepyramid_server.node.daily import Daily
+from basepyramid_server.node.feeds import Feeds
+from basepyramid_server.node.limits import RateLimits
+from basepyramid_server.node.referee import Referee
+from basepyramid_server.node.reports import Reports
+from basepyramid_server.node.settings import Settings
+from basepyramid_server.store.database import Database
+from basepyramid_server.store.store import Store
+
+
+class Services:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.database = database
+        self.store = store = Store(database)
+        self.rates = RateLimits(settings.rate_limits)
+        self.referee = Referee(store, secrets.token_hex(4), settings)
+        self.feeds = Feeds(database, self.referee)
+        self.clerk = Clerk(store, settings.replay_days)
+        self.daily = Daily(store, self.referee, self.clerk)
+        self.archive = Archive(store, self.daily)
+        self.reports = Reports(store, self.daily)

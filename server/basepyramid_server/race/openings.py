@@ -1,0 +1,95 @@
+"""Each kind of room, as it is when new."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from basepyramid_protocol import requests
+from basepyramid_protocol.cards import Card
+from basepyramid_server.game.variants import BASE, variant_named
+from basepyramid_server.race import seating
+from basepyramid_server.race.room import Ghost, Guest, Options, Race, Room, Score, Seat
+
+HOUSE = "house"
+GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
+LONGEST_S = 3600
+
+
+class Blank(NamedTuple):
+    """What the server gives every new room."""
+
+    code: str
+    watch_code: str
+    race: str
+    now: int
+    max_pace: float
+
+
+class KnownDeal(NamedTuple):
+    """A deal that has been played before."""
+
+    seed: str | None
+    day: str | None
+    sealed: bool
+    deck: tuple[Card, ...] | None = None
+    variant: str = BASE.name
+
+
+def hosted(blank: Blank, asked: requests.Create, host: Guest, holder: str) -> Room:
+    deck = tuple(asked.deck) if asked.deck else None
+    race = Race(blank.race, seed=asked.seed, deck=deck, custom=bool(asked.seed or deck))
+    room = _room(blank, asked, race)
+    room.host = host.player
+    if asked.play:
+        seating.join(room, host, holder)
+    for number in range(1, asked.bots + 1):
+        name = "Steady" if asked.bots == 1 else f"Steady {number}"
+        room.seats.append(
+            Seat(f"{HOUSE}-{number}", name, Score(), HOUSE, bot=True, house=True, ready=True)
+        )
+    return room
+
+
+def daily(blank: Blank, day: str, player: str) -> Room:
+    """Empty: it must not start until it is known to be this player's one attempt."""
+    race = Race(blank.race, "daily", day=day, sealed=True, reserved=(player,))
+    return _room(blank, requests.Create(seats=1), race)
+
+
+def matched(blank: Blank, players: Sequence[str], rated: bool) -> Room:
+    """Empty: each player's own node seats them, if they are still there."""
+    race = Race(blank.race, "quick", rated, reserved=tuple(players))
+    return _room(blank, requests.Create(seats=len(players), public=True, watching="progress"), race)
+
+
+def practice(blank: Blank, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
+    race = Race(blank.race, "practice", day=deal.day, sealed=deal.sealed, reserved=(player,))
+    race.seed, race.deck, race.custom = deal.seed, deal.deck, True
+    asked = requests.Create(
+        seats=2 if ghost else 1,
+        variant=deal.variant,
+        time_limit_s=LONGEST_S,
+        finish_window_s=LONGEST_S,
+        countdown_s=3 if ghost else 0,
+    )
+    room = _room(blank, asked, race)
+    room.seats += [ghost] if ghost else []
+    return room
+
+
+def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
+    player = GHOST_PREFIX + player.removeprefix(GHOST_PREFIX)
+    return Seat(player, name, Score(), HOUSE, house=True, ready=True, ghost=run)
+
+
+def _room(blank: Blank, asked: requests.Create, race: Race) -> Room:
+    options = Options(
+        asked.seats,
+        variant_named(asked.variant).name,
+        asked.time_limit_s,
+        asked.countdown_s,
+        asked.finish_window_s,
+        asked.public,
+        asked.watching,
+        blank.max_pace,
+    )
+    return Room(blank.code, blank.watch_code, options, race, blank.now, None, [], {}, [])

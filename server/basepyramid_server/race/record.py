@@ -1,0 +1,128 @@
+"""What is kept of a finished race. Stored as arrays: a new field goes last, with a default."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from basepyramid_protocol import events
+from basepyramid_protocol.cards import Card
+from basepyramid_protocol.fields import Status
+from basepyramid_server.race.openings import GHOST_PREFIX, HOUSE
+from basepyramid_server.race.rating import Rating, rate
+from basepyramid_server.race.room import Kind, Room, Seat
+from basepyramid_server.race.standings import places
+
+# Hands can be quick for a few moves, so a shorter run than this has no pace.
+PACED_MOVES = 10
+
+Unfair: TypeAlias = Literal["bot", "too_fast"]
+
+
+class Finisher(Struct, array_like=True):
+    player: str
+    # People's names are looked up when they are shown, so that renaming and deleting reach here.
+    house_name: str | None
+    place: int
+    status: Status
+    left: int
+    ms: int
+    wins: int
+    unfair: Unfair | None
+    ratings: tuple[Rating, Rating] | None = None  # before and after
+
+    @property
+    def is_ghost(self) -> bool:
+        return self.player.startswith(GHOST_PREFIX)
+
+    @property
+    def is_person(self) -> bool:
+        return self.house_name is None and not self.is_ghost
+
+    @property
+    def rating_change(self) -> int | None:
+        return self.ratings[1].points - self.ratings[0].points if self.ratings else None
+
+
+class Record(Struct, array_like=True):
+    race: str
+    kind: Kind
+    variant: str
+    seed: str | None
+    deck: tuple[Card, ...] | None
+    custom: bool
+    day: str | None
+    public: bool
+    started_at: int
+    time_limit_s: int
+    interrupted: bool
+    finishers: list[Finisher]  # by place
+
+    def unranked(self, finisher: Finisher) -> Unfair | None:
+        return finisher.unfair if self.kind in ("daily", "quick") else None
+
+    def standings(self, names: Mapping[str, str]) -> list[events.Standing]:
+        return [
+            events.Standing(
+                player=one.player,
+                name=one.house_name or names[one.player],
+                place=one.place,
+                status=one.status,
+                left=one.left,
+                ms=one.ms,
+                bot=one.unfair == "bot",
+                wins=one.wins,
+                ghost=one.is_ghost,
+                unranked=self.unranked(one),
+                rating=one.ratings[1].points if one.ratings else None,
+                rating_change=one.rating_change,
+            )
+            for one in self.finishers
+        ]
+
+
+def record_of(room: Room) -> Record:
+    race, options, ranked = room.race, room.options, places(room.seats)
+    assert race.state == "finished" and race.starts_at is not None
+    finishers = [
+        Finisher(
+            seat.player,
+            seat.name if seat.player.removeprefix(GHOST_PREFIX).startswith(HOUSE) else None,
+            place,
+            seat.score.status,
+            seat.score.left,
+            seat.score.discard_ms,
+            seat.wins,
+            _unfair(seat, options.max_pace),
+        )
+        for place, seat in ranked
+    ]
+    # An unfair run wins nothing. It can still lose, or it would be a way out of a lost race.
+    if race.rated and not race.interrupted and not any(f.unfair for f in finishers if f.place == 1):
+        before = [seat.rating or Rating() for _, seat in ranked]
+        after = rate(before, [place for place, _ in ranked])
+        for finisher, old, new in zip(finishers, before, after, strict=True):
+            finisher.ratings = old, new
+    return Record(
+        race.id,
+        race.kind,
+        options.variant,
+        race.seed,
+        race.deck,
+        race.custom,
+        race.day,
+        options.public,
+        race.starts_at,
+        options.time_limit_s,
+        race.interrupted,
+        finishers,
+    )
+
+
+def _unfair(seat: Seat, max_pace: float) -> Unfair | None:
+    if seat.bot:
+        return "bot"
+    # One average over all that is scored, from the start to the last discard. A network can
+    # deliver moves in a bunch, but never early, so the gaps between them prove nothing.
+    moves, seconds = seat.score.discard_seq, seat.score.discard_ms / 1000
+    return "too_fast" if max_pace and moves >= PACED_MOVES and moves > max_pace * seconds else None

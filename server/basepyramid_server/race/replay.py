@@ -1,0 +1,44 @@
+"""A record and its moves, as the `replay` message."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from basepyramid_protocol import events
+from basepyramid_server.game.deal import commit_of, deck_of
+from basepyramid_server.race.record import Record
+from basepyramid_server.race.room import Step, opening_board
+from basepyramid_server.race.track import Track
+
+
+def replay_of(
+    record: Record, steps: Mapping[str, Sequence[Step]], names: Mapping[str, str], *, sealed: bool
+) -> events.Replay:
+    """A sealed replay has only the cards that its boards showed."""
+    opening = opening_board(record.variant, record.seed, record.deck)
+    standings = record.standings(names)
+    runs = []
+    for line in standings:
+        track = Track(record.race, line.player, opening, 0)
+        moves = [recorded_move(track, step) for step in steps[line.player]]
+        runs.append(events.Run(line.player, line.name, moves))
+    return events.Replay(
+        race=record.race,
+        variant=record.variant,
+        commit=None if record.custom else commit_of(str(record.seed)),
+        seed=None if sealed else record.seed,
+        deck=None if sealed else record.deck or deck_of(str(record.seed)),
+        time_limit_s=record.time_limit_s,
+        standings=standings,
+        board=Track(record.race, standings[0].player, opening, 0).snapshot(opening.status),
+        players=runs,
+        kind=record.kind,
+        day=record.day,
+        started_at_ms=record.started_at,
+        interrupted=record.interrupted,
+    )
+
+
+def recorded_move(track: Track, step: Step) -> events.RecordedMove:
+    diff = msgspec.structs.asdict(track.advance(*step))
+    return events.RecordedMove(action=step.move.action, cards=step.move.cards, **diff)

@@ -1,0 +1,79 @@
+"""Each player's ratings, tallies and past races."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from basepyramid_protocol import codes
+from basepyramid_server.race import career
+from basepyramid_server.race.career import Career, Outcome
+from basepyramid_server.race.rating import Rating
+from basepyramid_server.race.record import Finisher, Record
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Argument, Database, Unavailable
+
+# A node may count a race for this long after reading that it was uncounted. The mark that stops a
+# second count outlives that, so even a node that froze in between cannot count it again.
+COUNTING_MS = 30_000
+MARK_MS = 2 * COUNTING_MS
+
+_TALLIES = ("races", "clears", "wins", "losses", "ties")
+_OUTCOME = msgspec.msgpack.Decoder(Outcome)
+
+
+class CareerStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def load(self, player: str) -> Career | None:
+        if not codes.is_id(player):
+            return None
+        (name, mu, sigma, *counts), recent, best, attempts = await self._database.call_all(
+            [
+                ("HMGET", keys.player(player), "name", "mu", "sigma", *_TALLIES),
+                ("LRANGE", keys.player(player, "recent"), 0, -1),
+                ("ZRANGE", keys.player(player, "best"), 0, -1),
+                ("HVALS", keys.player(player, "days")),
+            ]
+        )
+        if name is None:
+            return None
+        tallies = {tally: int(count or 0) for tally, count in zip(_TALLIES, counts, strict=True)}
+        rated = tallies["wins"] + tallies["losses"] + tallies["ties"]
+        return Career(
+            player,
+            name.decode(),
+            Rating(float(mu), float(sigma), rated) if mu else Rating(),
+            tallies,
+            sorted(map(_OUTCOME.decode, recent), key=lambda outcome: -outcome.started_at),
+            list(map(_OUTCOME.decode, best)),
+            {str(outcome.day): outcome for outcome in map(_OUTCOME.decode, attempts)},
+        )
+
+    async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
+        """Count a race once for one player. False if they have been deleted."""
+        parts = ("", f"counted:{record.race}", "recent", "best", "days")
+        change: tuple[Argument, Argument] = ("", "")
+        if one.ratings:
+            before, after = one.ratings
+            change = after.mu - before.mu, after.sigma / before.sigma
+        counted = await self._database.run(
+            "count_race",
+            [keys.player(one.player, part) for part in parts],
+            read_at + COUNTING_MS,
+            msgspec.msgpack.encode(Outcome.of(record, one)),
+            *(career.RECENT_RACES, career.BEST_TIMES),
+            one.ms if career.sets_a_time(record, one) else "",
+            str(record.day) if record.kind == "daily" else "",
+            *(Rating().mu, Rating().sigma, *change),
+            *career.tallies_of(record, one),
+        )
+        if counted is None:
+            raise Unavailable
+        return bool(counted)
+
+    async def release_marks(self, race: str, players: Iterable[str]) -> None:
+        """Only once the race is closed."""
+        await self._database.call_all(
+            [("PEXPIRE", keys.player(player, f"counted:{race}"), MARK_MS) for player in players]
+        )

@@ -1,0 +1,108 @@
+"""Clubs and their invitations."""
+
+from typing import NamedTuple
+
+from basepyramid_protocol import codes
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Database
+
+MAX_MEMBERS = 200
+MAX_CLUBS = 10  # a player
+
+
+class NoSuchClub(Refusal):
+    def __init__(self, message: str = "You are not in that club.") -> None:
+        super().__init__(Code.NO_SUCH_CLUB, message)
+
+
+class Club(NamedTuple):
+    id: str
+    name: str
+    invitation: str
+    members: list[str]  # the owner first
+
+
+class ClubStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def of(self, player: str) -> list[Club]:
+        listed = await self._database.call("SMEMBERS", keys.player(player, "clubs"))
+        clubs = [await self._load(club.decode()) for club in listed]
+        mine = [club for club in clubs if club and player in club.members]
+        return sorted(mine, key=lambda club: (club.name.casefold(), club.id))
+
+    async def as_member(self, club_id: str, player: str) -> Club:
+        club = await self._load(club_id) if codes.is_id(club_id) else None
+        if club is None or player not in club.members:
+            raise NoSuchClub
+        return club
+
+    async def create(self, player: str, name: str) -> None:
+        await self._check_room_for(player, None)
+        club = codes.new_id()
+        invitation = await self._new_invitation(club)
+        details, members = keys.club(club)
+        await self._database.call_all(
+            [
+                ("SADD", keys.player(player, "clubs"), club),
+                ("HSET", details, "name", name, "invitation", invitation),
+                ("RPUSH", members, player),
+            ]
+        )
+
+    async def join(self, player: str, typed: str) -> None:
+        unknown = NoSuchClub("No club has that invitation. It may have been changed.")
+        invitation = codes.tidy_code(typed)
+        if not codes.is_code(invitation, codes.INVITATION_LENGTH):
+            raise unknown
+        club = (await self._database.call("GET", keys.invitation(invitation)) or b"").decode()
+        if not club:
+            raise unknown
+        await self._check_room_for(player, club)
+        await self._database.call("SADD", keys.player(player, "clubs"), club)
+        joined = await self._database.run(
+            "join_club", keys.club(club), player, invitation, MAX_MEMBERS
+        )
+        if not joined:
+            await self._database.call("SREM", keys.player(player, "clubs"), club)
+            full = Refusal(Code.LIMIT_REACHED, f"That club is full, with {MAX_MEMBERS} members.")
+            raise unknown if joined is None else full
+
+    async def leave(self, club_id: str, player: str) -> None:
+        await self._drop(await self.as_member(club_id, player), player, "")
+
+    async def remove(self, club_id: str, owner: str, player: str) -> None:
+        club = await self.as_member(club_id, owner)
+        if club.members[0] != owner:
+            raise Refusal(Code.NOT_HOST, "Only the club's owner can remove a member.")
+        if player not in club.members[1:]:
+            raise Refusal(Code.NO_SUCH_PLAYER, "Name another member of the club.")
+        # They know the invitation, and could come back by it under any name.
+        await self._drop(club, player, await self._new_invitation(club.id))
+
+    async def _drop(self, club: Club, player: str, invitation: str) -> None:
+        ended = await self._database.run("drop_member", keys.club(club.id), player, invitation)
+        await self._database.call("SREM", keys.player(player, "clubs"), club.id)
+        if ended:
+            await self._database.call("DEL", keys.invitation(ended.decode()))
+
+    async def _load(self, club: str) -> Club | None:
+        details, members = keys.club(club)
+        (name, invitation), players = await self._database.call_all(
+            [("HMGET", details, "name", "invitation"), ("LRANGE", members, 0, -1)]
+        )
+        if name is None:
+            return None
+        return Club(club, name.decode(), invitation.decode(), [one.decode() for one in players])
+
+    async def _check_room_for(self, player: str, club: str | None) -> None:
+        if sum(other.id != club for other in await self.of(player)) >= MAX_CLUBS:
+            raise Refusal(Code.LIMIT_REACHED, f"You are in {MAX_CLUBS} clubs: leave one first.")
+
+    async def _new_invitation(self, club: str) -> str:
+        while True:
+            code = codes.new_code(codes.INVITATION_LENGTH)
+            if await self._database.call("SETNX", keys.invitation(code), club):
+                return code

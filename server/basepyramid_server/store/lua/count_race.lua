@@ -1,0 +1,27 @@
+-- Adds a race to one player's career, unless it is there already.
+-- KEYS: the player, and their `counted`, `recent`, `best` and `days` parts.
+-- ARGV: offset, the latest time at which this may run, the Outcome, how many recent and best ones
+--   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
+--   add to mu (empty if unrated) and multiply sigma by, then the tallies to add one to.
+-- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late.
+
+local player, outcome = KEYS[1], ARGV[3]
+if now > tonumber(ARGV[2]) then return nil end
+if redis.call('EXISTS', player) == 0 then return 0 end
+if not redis.call('SET', KEYS[2], '', 'NX') then return 1 end
+
+redis.call('LPUSH', KEYS[3], outcome)
+redis.call('LTRIM', KEYS[3], 0, ARGV[4] - 1)
+if ARGV[6] ~= '' then
+  redis.call('ZADD', KEYS[4], ARGV[6], outcome)
+  redis.call('ZREMRANGEBYRANK', KEYS[4], ARGV[5], -1)
+end
+if ARGV[7] ~= '' then redis.call('HSETNX', KEYS[5], ARGV[7], outcome) end
+-- As a sum and a product, so that races which overlap can be counted in either order.
+if ARGV[10] ~= '' then
+  local held = redis.call('HMGET', player, 'mu', 'sigma')
+  local mu, sigma = (held[1] or ARGV[8]) + ARGV[10], (held[2] or ARGV[9]) * ARGV[11]
+  redis.call('HSET', player, 'mu', mu, 'sigma', sigma)
+end
+for i = 12, #ARGV do redis.call('HINCRBY', player, ARGV[i], 1) end
+return 1

@@ -1,0 +1,40 @@
+"""Finished races. Each is written with its room's finish, in that room's shard."""
+
+from basepyramid_protocol import codes
+from basepyramid_server.race.record import Record
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Database
+from basepyramid_server.store.records import Finished, unpack_finished
+
+
+class Unfinished(Exception):
+    pass
+
+
+class RaceStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def find(self, race: str) -> Finished | None:
+        """Every shard is asked: an id that named one would give away part of its room's code."""
+        if not codes.is_id(race, codes.RACE_ID_LENGTH):
+            return None
+        asking = [("GET", keys.race(shard, race)) for shard in range(keys.SHARDS)]
+        for held in await self._database.call_all(asking):
+            if held == b"":
+                raise Unfinished
+            if held:
+                return unpack_finished(held)
+        return None
+
+    async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
+        """The time, and the race's record if it has yet to be counted."""
+        found = await self._database.run("load_uncounted", _keys(shard, race), race)
+        return (found[0], unpack_finished(found[1]).record) if found else None
+
+    async def close(self, shard: int, race: str, keep_ms: int) -> None:
+        await self._database.run("close_race", _keys(shard, race), race, keep_ms)
+
+
+def _keys(shard: int, race: str) -> list[str]:
+    return [keys.due(shard), keys.race(shard, race)]

@@ -1,0 +1,52 @@
+"""Playing dailies and quick matches over bare connections."""
+
+from tests.support.clock import skip
+from tests.support.decks import WON
+
+
+async def begin_daily(wire, *nodes):
+    room = await wire.ask("daily")
+    assert room["type"] == "room", room
+    await skip(nodes[0], 3, *nodes[1:])
+    await wire.expect("board", race=room["race"])
+    return room
+
+
+async def play_daily(wire, *nodes, moves=None):
+    """Clears seed 1, or resigns after this many of its moves. Gives the result."""
+    room = await begin_daily(wire, *nodes)
+    await wire.play(WON, stop=moves)
+    if moves is not None:
+        await wire.ask("resign")
+    return await wire.expect("result", race=room["race"])
+
+
+async def match(one, other):
+    for wire in (one, other):
+        wire.unread.clear()
+        assert (await wire.ask("quick"))["searching"]
+    room = await one.expect("room", state="countdown")
+    await other.expect("room", race=room["race"])
+    return room
+
+
+async def begin_quick(one, other, *nodes):
+    room = await match(one, other)
+    await skip(nodes[0], 3, *nodes[1:])
+    for wire in (one, other):
+        await wire.expect("board", race=room["race"])
+    return room
+
+
+async def beat(winner, loser, *nodes):
+    room = await begin_quick(winner, loser, *nodes)
+    await winner.play(WON, stop=1)
+    for wire in (winner, loser):
+        await wire.ask("resign")
+    await loser.expect("result", race=room["race"])
+    return await winner.expect("result", race=room["race"])
+
+
+async def table(wire, **fields):
+    answer = await wire.ask("leaderboard", **fields)
+    return [(entry["place"], entry["name"], entry["left"]) for entry in answer["entries"]]
