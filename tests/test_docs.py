@@ -26,7 +26,9 @@ def test_links_lead_somewhere():
             assert target.exists(), (page.name, path)
             if anchor:
                 headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor.removesuffix("-1") in [
+                    heading.lower().replace(" ", "-").strip("`") for heading in headings
+                ]
 
 
 async def test_bot_in_the_docs_races_to_a_result(node, deals):
