@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 
 from basepyramid_protocol import Code
-from scripts import message_reference
+from scripts import message_reference, message_types
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
 
-def test_message_reference_is_current():
+def test_files_generated_from_the_messages_are_current():
+    assert message_types.FILE.read_text() == message_types.Declarations().text()
     assert message_reference.PAGE.read_text() == message_reference.Reference().page()
 
 

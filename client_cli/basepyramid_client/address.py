@@ -13,7 +13,7 @@ DEFAULT_PORT = 8765
 
 _SCHEME_PORTS = {"": DEFAULT_PORT, "http": 80, "ws": 80, "https": 443, "wss": 443}
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f]*:[0-9a-f:.]+")
-_LINK = re.compile(r"/(?:r|replay)/([^/?#]*)")
+_LINK = re.compile(r"/(?:r|watch|replay)/([^/?#]*)")
 _WRAPPING = " \t\r\n<>\"'"
 
 
@@ -49,6 +49,12 @@ class Address:
     @property
     def url(self) -> str:
         return f"{'wss' if self.secure else 'ws'}://{self._host_and_port}{self.path}/ws"
+
+    def link(self, path: str) -> str:
+        """The URL of one of the browser client's pages."""
+        scheme = "https" if self.secure else "http"
+        host = self._host_and_port.removesuffix(f":{_SCHEME_PORTS[scheme]}")
+        return f"{scheme}://{host}{self.path}/{path}"
 
     @property
     def is_loopback(self) -> bool:

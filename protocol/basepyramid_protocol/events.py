@@ -65,6 +65,12 @@ class Listing(Struct):
     rated: bool
 
 
+class Discards(Struct):
+    player: str
+    ms: Annotated[list[int], doc("0 for the deal, then the time of each discard.")]
+    left: Annotated[list[int], doc("After each of those.")]
+
+
 class Entry(Struct):
     place: Annotated[int, doc("Shared when `left` and `ms` are equal.")]
     player: str
@@ -217,6 +223,20 @@ class Rooms(Message, tag="rooms"):
     """The newest public rooms that have somebody in them."""
 
     rooms: list[Listing]
+    finished: Annotated[list[str], doc("The ids of up to 20 public races, latest first.")]
+
+
+class History(Message, tag="history"):
+    """Each player's discards so far. It says no more than `progress` has."""
+
+    race: str
+    players: list[Discards]
+
+
+class Pong(Message, tag="pong"):
+    """The answer to `ping`."""
+
+    now_ms: Annotated[int, doc("The server's clock.")]
 
 
 class Queue(Message, tag="queue"):
@@ -354,6 +374,8 @@ Event: TypeAlias = (
     | Result
     | LeftRoom
     | Rooms
+    | History
+    | Pong
     | Queue
     | Day
     | Leaderboard

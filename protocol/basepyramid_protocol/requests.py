@@ -139,6 +139,14 @@ class Rooms(Message, tag="rooms"):
     """Asks for the public rooms. Answer: `rooms`."""
 
 
+class History(Message, tag="history"):
+    """Asks how your room's race has gone so far. Answer: `history`."""
+
+
+class Ping(Message, tag="ping"):
+    """For clients that cannot send a WebSocket ping. Answer: `pong`."""
+
+
 class Quick(Message, tag="quick"):
     """Leaves any room and looks for a rival. Answer: `queue`; then `room` when one is found, or at
     once if your last quick match is still running. Entering another room ends the search."""
@@ -276,6 +284,8 @@ Request: TypeAlias = (
     | Lock
     | HandOver
     | Rooms
+    | History
+    | Ping
     | Quick
     | Cancel
     | Daily

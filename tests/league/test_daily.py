@@ -150,7 +150,8 @@ async def test_every_route_is_locked_until_your_own_attempt_ends(ann, bob, cat, 
             assert await outsider.refused(kind, **fields) == "locked", (kind, fields)
         await outsider.ask("profile", player=ann.player)
         await outsider.ask("leaderboard")
-        assert await outsider.ask("rooms") == outsider.frames[-1] | {"rooms": []}
+        listed = await outsider.ask("rooms")
+        assert listed["rooms"] == listed["finished"] == []
         assert not any(f'"{card}"' in json.dumps(outsider.frames) for card in deck_of(seed))
     assert await cat.refused("watch", room=running["room"]) == "locked"
 

@@ -5,7 +5,9 @@ from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, target_port):
+    def __init__(self, target_port, *, tls=None, mount=b""):
+        """With `tls` and `mount`, it stands in for a proxy that serves the node under a path."""
+        self._tls, self._mount = tls, mount
         self.requests_flow, self.answers_flow = asyncio.Event(), asyncio.Event()
         self.requests_flow.set()
         self.answers_flow.set()
@@ -15,7 +17,7 @@ class Relay:
         self._pumps = set()
 
     async def __aenter__(self):
-        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, ssl=self._tls)
         self.port = self._server.sockets[0].getsockname()[1]
         return self
 
@@ -29,6 +31,14 @@ class Relay:
         for pump in pumps:
             pump.cancel()
         await asyncio.gather(*pumps, return_exceptions=True)
+        self.requests_flow.set()
+        self.answers_flow.set()
+
+    def freeze(self):
+        """The connections that are open go silent for good. New ones work."""
+        self.requests_flow.clear()
+        self.answers_flow.clear()
+        self.requests_flow, self.answers_flow = asyncio.Event(), asyncio.Event()
         self.requests_flow.set()
         self.answers_flow.set()
 
@@ -50,6 +60,11 @@ class Relay:
             with suppress(OSError):
                 while data := await reader.read(65536):
                     await flow.wait()
+                    if self._mount and data.startswith(b"GET "):
+                        assert data.startswith(b"GET " + self._mount + b"/"), data
+                        data = data.replace(self._mount, b"", 1)
                     writer.write(data)
+                writer.close()
+                await writer.wait_closed()
         finally:
             writer.transport.abort()

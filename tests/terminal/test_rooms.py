@@ -8,6 +8,7 @@ async def test_lobby_shows_what_a_friend_types_and_what_spectators_see(terminal,
     await terminal.shows("spectators see boards live")
     room = terminal.client.state.room
     assert f"basepyramid join {room.room} --server 127.0.0.1:{node.port}" in terminal.text()
+    assert f"http://127.0.0.1:{node.port}/r/{room.room}" in terminal.text()
     assert f"basepyramid watch {room.watch_code}" in terminal.text()
 
 

@@ -219,6 +219,9 @@ def serve(
     max_pace: Annotated[
         float, Option(min=0, help="Moves a second above which a run is unranked. 0 allows any.")
     ] = 5,
+    allow_origin: Annotated[
+        list[str] | None, Option(help="Another site whose pages may connect. Can be repeated.")
+    ] = None,
 ) -> None:
     """Run a server."""
     from basepyramid_client.commands import serve
@@ -234,6 +237,7 @@ def serve(
         room_expiry_s=room_expiry,
         replay_days=replay_days,
         max_pace=max_pace,
+        allowed_origins=tuple(" ".join(allow_origin or []).replace(",", " ").split()),
     )
     running.run(serve.serve(settings), fast=True)  # a signal is how it is meant to end
 

@@ -17,8 +17,9 @@ async def serve(settings: Settings) -> None:
     async with running_node(settings) as node:
         address = host_and_port(node.host, node.port)
         print(f"Serving on {address}. Ctrl-C stops it.")
+        print(f"Play in a browser: http://{node.lan_address or address}/")
         if node.lan_address:
-            print(f"Players connect with: basepyramid --server {node.lan_address}", flush=True)
+            print(f"Or in a terminal: basepyramid --server {node.lan_address}", flush=True)
         else:
             print("Only this machine can connect; --host 0.0.0.0 lets others in.", flush=True)
         await node.until_broken()

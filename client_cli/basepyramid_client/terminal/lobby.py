@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from basepyramid_client.address import Address
 from basepyramid_client.terminal import lines
 from basepyramid_client.terminal.page import BODY_HEIGHT, Cursor, Key, RoomPage
 from basepyramid_protocol import events
@@ -29,7 +30,7 @@ class LobbyPage(RoomPage):
         ]
         top = [Text(), *self._invitation(), Text(), self.text(", ".join(facts), "faint"), Text()]
         rows = [self._row(player) for player in room.players]
-        height = BODY_HEIGHT - len(top) - 1
+        height = BODY_HEIGHT - len(top) - 2
         if self._is_host() or len(rows) > height:
             seats = self._cursor.draw(self, rows, height)
         else:
@@ -73,7 +74,8 @@ class LobbyPage(RoomPage):
                 keys.append(Key("down", "pick a player", None))
         if self.app.can_open_to_lan():
             keys.append(Key("o", "", self.app.offer_lan))
-        return [*keys, Key("c", "copy", self._copy), self.leave_key()]
+        link = Key("b", "copy link", lambda: self.app.copy(self._link()))
+        return [*keys, Key("c", "copy", self._copy), link, self.leave_key()]
 
     def press(self, key: str) -> None:
         self._cursor.press(key, len(self.room.players))
@@ -95,6 +97,8 @@ class LobbyPage(RoomPage):
         return [
             self.text(where, "faint"),
             self.text(f"  {self._command('join', self.room.room)}", "accent", "c"),
+            self.text("Or opens, in a browser:", "faint"),
+            self.text(f"  {self._link()}", "accent", "b"),
             *watch,
             *[offer] * self.app.can_open_to_lan(),
         ]
@@ -106,6 +110,10 @@ class LobbyPage(RoomPage):
             other = "friend" if verb == "join" else "fan"
             words += ["--profile", other + "2" * (self.app.profile.name == other)]
         return f"{self.app.command} {shlex.join(words)}"
+
+    def _link(self) -> str:
+        lan = self.app.lan_address()
+        return (Address.parse(lan) if lan else self.client.address).link(f"r/{self.room.room}")
 
     def _is_local_only(self) -> bool:
         return self.client.address.is_loopback and not self.app.lan_address()

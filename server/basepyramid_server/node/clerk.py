@@ -30,6 +30,8 @@ class Clerk:
                 await self.update_tables(one.player, [day] if day else [])
             if day:
                 await store.attempts.end(day, one.player, race, played=exists)
+        if record.public and any(one.ms for one in record.finishers):
+            await store.races.feature(record)
         await store.races.close(shard, race, self._keep_ms)
         await store.careers.release_marks(race, [one.player for one in people])
 

@@ -5,7 +5,7 @@ from typing import TypeAlias, assert_never
 from websockets.frames import CloseCode
 
 from basepyramid_protocol import events, requests
-from basepyramid_server.node import limits, views
+from basepyramid_server.node import limits
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.referee import new_race_id
 from basepyramid_server.node.search import Search
@@ -44,6 +44,8 @@ OfClubs: TypeAlias = (
 )
 Other: TypeAlias = (
     requests.Rooms
+    | requests.History
+    | requests.Ping
     | requests.Quick
     | requests.Cancel
     | requests.Rename
@@ -163,8 +165,11 @@ class Desk:
         services, visit = self._services, self._visit
         match asked:
             case requests.Rooms():
-                rooms = await services.store.rooms.newest_public(limits.MAX_LISTED_ROOMS)
-                return events.Rooms(list(map(views.listing, rooms)))
+                return await services.reports.rooms()
+            case requests.History():
+                return visit.history()
+            case requests.Ping():
+                return events.Pong(services.database.now())
             case requests.Quick():
                 await self._search.start()
                 return self._search.state()

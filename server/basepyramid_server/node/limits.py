@@ -24,6 +24,8 @@ NEW_ROOMS = Rate(300, 1, "Too many new rooms or clubs from your address. Wait a 
 WRONG_CODES = Rate(120, 0.5, "Too many wrong codes from your address. Wait a minute.")
 # Each address. A replay is the dearest thing that can be asked for.
 REPLAYS = Rate(300, 5, "Too many replays from your address. Wait a minute.")
+# Each address: the JSON routes and QR codes.
+LOOKUPS = Rate(300, 20, "Too many requests from your address. Wait a minute.")
 # A connection that has run up this many `rate_limited` answers is closed.
 FLOODING = Rate(100, 5, "Closed for flooding.")
 

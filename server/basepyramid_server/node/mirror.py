@@ -63,6 +63,18 @@ class Mirror:
         current = track.seq == seat.score.seq
         return Frame(track.snapshot(seat.score.status if current else track.board.status))
 
+    def history(self) -> events.History:
+        players = []
+        dealt = self.room.board_after().left if self.live else 0
+        for player in self.live:
+            discards = events.Discards(player, [0], [dealt])
+            for played in self.moves[player]:
+                if played.left < discards.left[-1]:
+                    discards.ms.append(played.ms)
+                    discards.left.append(played.left)
+            players.append(discards)
+        return events.History(self.room.race.id, players)
+
     def room_frame(self, code: str) -> Frame:
         if code not in self._frames:
             self._frames[code] = Frame(views.room(self.room, code))

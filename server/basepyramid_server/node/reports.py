@@ -1,4 +1,4 @@
-"""Tables, profiles and clubs, as messages. `me` is who is asking, and may be empty."""
+"""Listings, tables, profiles and clubs, as messages. `me` is who is asking, and may be empty."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -6,7 +6,9 @@ from typing import TypeVar
 from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node import views
 from basepyramid_server.node.daily import Daily
+from basepyramid_server.node.limits import MAX_LISTED_ROOMS
 from basepyramid_server.race.career import Career, share_line, streaks
 from basepyramid_server.store import keys
 from basepyramid_server.store.store import Store
@@ -18,6 +20,10 @@ T = TypeVar("T")
 class Reports:
     def __init__(self, store: Store, daily: Daily) -> None:
         self._store, self._daily = store, daily
+
+    async def rooms(self) -> events.Rooms:
+        rooms = await self._store.rooms.newest_public(MAX_LISTED_ROOMS)
+        return events.Rooms(list(map(views.listing, rooms)), await self._store.races.featured())
 
     async def day(self, asked: requests.Day, me: str) -> events.Day:
         daily = self._daily

@@ -12,8 +12,9 @@ from websockets.http11 import Request, Response
 
 from basepyramid_protocol.codec import MAX_REQUEST_BYTES
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node import http, limits, network
+from basepyramid_server.node import limits, network
 from basepyramid_server.node.dealer import keep_pool_full
+from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.session import Session
 from basepyramid_server.node.settings import Settings
@@ -51,6 +52,7 @@ class Node:
         # Where other machines can reach this node, if they can.
         self.lan_address: str | None = None
         self._settings = settings
+        self._router = Router(self.services, settings.allowed_origins)
         self._timers = Timers(self.services)
         self._sessions: set[Session] = set()
         self._servers: list[Server] = []
@@ -121,10 +123,13 @@ class Node:
         )
         self._servers.append(server)
 
-    def _route(self, client: ServerConnection, request: Request) -> Response | None:
+    async def _route(self, client: ServerConnection, request: Request) -> Response | None:
         healthy = self._timers.store_is_up and not any(duty.done() for duty in self._duties)
         full = len(self._sessions) >= limits.MAX_CONNECTIONS
-        return http.route(client, request, healthy=healthy, full=full)
+        return await self._router.route(request, self._address(client), healthy=healthy, full=full)
+
+    def _address(self, client: ServerConnection) -> limits.Address:
+        return limits.Address(self.services.rates, str((client.remote_address or [""])[0]))
 
     async def _handle(self, client: ServerConnection) -> None:
         # Behind a proxy every peer is local, so go by the name that the client used as well.
@@ -132,7 +137,9 @@ class Node:
         named = "".join(client.request.headers.get_all("Host")).rpartition(":")[0].strip("[]")
         peer = (client.remote_address or [""])[0]
         is_local = network.is_loopback(peer) and network.is_loopback(named)
-        session = Session(client, self.services, self.lan_address if is_local else None)
+        session = Session(
+            client, self.services, self._address(client), self.lan_address if is_local else None
+        )
         self._sessions.add(session)
         try:
             await session.run()

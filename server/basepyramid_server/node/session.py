@@ -15,10 +15,16 @@ from basepyramid_server.race.room import Guest
 
 
 class Session:
-    def __init__(self, socket: ServerConnection, services: Services, lan_address: str | None):
+    def __init__(
+        self,
+        socket: ServerConnection,
+        services: Services,
+        address: limits.Address,
+        lan_address: str | None,
+    ):
         self._socket, self._services, self._lan_address = socket, services, lan_address
         self._connection = Connection(socket)
-        self._address = limits.Address(services.rates, str((socket.remote_address or [""])[0]))
+        self._address = address
         self._messages = services.rates.fresh(limits.MESSAGES)
         self._flooding = services.rates.fresh(limits.FLOODING)
         self._desk: Desk | None = None

@@ -15,3 +15,4 @@ class Settings:
     room_expiry_s: int = 900
     replay_days: float = 90
     max_pace: float = 5
+    allowed_origins: tuple[str, ...] = ()

@@ -124,6 +124,9 @@ class Visit:
     async def move(self, asked: requests.Move) -> None:
         await judge(asked, *self._here(), self._referee)
 
+    def history(self) -> events.History:
+        return self._here()[1].mirror.history()
+
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
         """Do one of `seating`'s actions as this guest, and answer with the room."""
         viewer, feed = self._here()

@@ -11,6 +11,7 @@ SHARDS = 64
 
 FORMAT = "bp:format"  # string: the version of everything here
 NODES = "bp:nodes"  # sorted set: node id by when it was last heard from
+FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
 LADDER = "bp:ladder"  # a table, as tables.py describes
 
 

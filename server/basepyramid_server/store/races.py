@@ -6,6 +6,8 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.records import Finished, unpack_finished
 
+MAX_FEATURED = 20
+
 
 class Unfinished(Exception):
     pass
@@ -31,6 +33,18 @@ class RaceStore:
         """The time, and the race's record if it has yet to be counted."""
         found = await self._database.run("load_uncounted", _keys(shard, race), race)
         return (found[0], unpack_finished(found[1]).record) if found else None
+
+    async def feature(self, record: Record) -> None:
+        await self._database.call_all(
+            [
+                ("ZADD", keys.FEATURED, record.started_at, record.race),
+                ("ZREMRANGEBYRANK", keys.FEATURED, 0, -MAX_FEATURED - 1),
+            ]
+        )
+
+    async def featured(self) -> list[str]:
+        races = await self._database.call("ZRANGE", keys.FEATURED, 0, -1, "REV")
+        return [race.decode() for race in races]
 
     async def close(self, shard: int, race: str, keep_ms: int) -> None:
         await self._database.run("close_race", _keys(shard, race), race, keep_ms)

@@ -1,0 +1,1 @@
+"""What the node's port answers besides WebSocket frames."""

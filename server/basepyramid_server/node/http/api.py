@@ -1,0 +1,70 @@
+"""Read-only JSON: the answers to four requests, from the code that answers them on a socket."""
+
+from http import HTTPStatus
+
+import msgspec
+from websockets.http11 import Request, Response
+
+from basepyramid_protocol import codec, codes, events, requests
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_server.node import limits
+from basepyramid_server.node.http.responses import respond
+from basepyramid_server.node.services import Services
+
+_STATUSES: dict[str, HTTPStatus] = {
+    Code.BAD_MESSAGE: HTTPStatus.BAD_REQUEST,
+    Code.BAD_TOKEN: HTTPStatus.UNAUTHORIZED,
+    Code.LOCKED: HTTPStatus.FORBIDDEN,
+    Code.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
+    Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+
+async def serve(
+    route: str, query: dict[str, str], request: Request, services: Services, address: limits.Address
+) -> Response:
+    try:
+        address.spend(limits.LOOKUPS)
+        with address.guessing():
+            me = await _player(request, services)
+            answer = await _answer(route, query, me, services, address)
+    except Refusal as refusal:
+        return refuse(refusal)
+    return respond(HTTPStatus.OK, "application/json", codec.encode(answer, as_json=True))
+
+
+def refuse(refusal: Refusal) -> Response:
+    body = codec.encode(events.Error(refusal.code, refusal.message), as_json=True)
+    return respond(_STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND), "application/json", body)
+
+
+async def _player(request: Request, services: Services) -> str:
+    """Empty for a stranger. Other schemes are passed over: they are meant for a proxy."""
+    scheme, _, token = "".join(request.headers.get_all("Authorization")).partition(" ")
+    if scheme.lower() != "bearer" or not token.isascii():
+        return ""
+    return (await services.store.players.recognise(token.strip()))[0]
+
+
+async def _answer(
+    route: str, query: dict[str, str], me: str, services: Services, address: limits.Address
+) -> events.Event:
+    match route.strip("/").split("/"):
+        case ["rooms"]:
+            return await services.reports.rooms()
+        case ["leaderboard"]:
+            return await services.reports.leaderboard(_request(query, requests.Leaderboard), me)
+        case ["ladder"]:
+            return await services.reports.ladder(_request(query, requests.Ladder), me)
+        case ["replay", code]:
+            address.spend(limits.REPLAYS)
+            by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
+            return await services.archive.replay(_request({by: code}, requests.Replay), me)
+    raise Refusal("no_such_route", "The routes are rooms, leaderboard, ladder and replay/ID.")
+
+
+def _request(query: dict[str, str], kind: type[codec.M]) -> codec.M:
+    try:
+        return msgspec.convert(query, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise bad_input(f"Bad query: {str(error)[:200]}.") from None

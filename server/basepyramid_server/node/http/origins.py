@@ -1,0 +1,38 @@
+"""Which web pages may connect."""
+
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from websockets.http11 import Request
+
+from basepyramid_server.failure import CannotStart
+
+_PORTS = {"http": 80, "https": 443}
+
+
+def tidy_origin(typed: str) -> str:
+    """An origin as a browser sends it, from a URL that an operator typed."""
+    try:
+        parts = urlsplit(
+            typed.strip().lower() if "://" in typed else f"https://{typed.strip().lower()}"
+        )
+        if not parts.hostname or "*" in typed or parts.port == 0:
+            raise ValueError
+        return f"{parts.scheme}://{parts.netloc.removesuffix(f':{_PORTS[parts.scheme]}')}"
+    except (ValueError, KeyError):
+        raise CannotStart(
+            f"{typed!r} is not an origin: write it like https://cards.example."
+        ) from None
+
+
+def is_admitted(request: Request, allowed: Collection[str]) -> bool:
+    """Browsers always send an Origin. Other programs send none, and are let in."""
+    origins, hosts = request.headers.get_all("Origin"), request.headers.get_all("Host")
+
+    def is_own(origin: str) -> bool:
+        # Behind a TLS proxy the scheme differs from this node's, so only the host is compared.
+        scheme, _, host = origin.partition("://")
+        port = _PORTS.get(scheme)
+        return bool(port) and [name.lower() for name in hosts] in ([host], [f"{host}:{port}"])
+
+    return all(origin in allowed or is_own(origin) for origin in map(str.lower, origins))

@@ -1,0 +1,23 @@
+"""A room's link as a QR code. The page gives the link, as only it knows the server's name."""
+
+import io
+import re
+from http import HTTPStatus
+
+import segno
+from websockets.http11 import Response
+
+from basepyramid_protocol.errors import bad_input
+from basepyramid_server.node.http.responses import respond
+
+_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch)/[A-Z0-9]{6,8}")
+
+
+def serve(link: str) -> Response:
+    if not _ROOM_LINK.fullmatch(link):
+        raise bad_input("`link` must be a room's link.")
+    drawing = io.BytesIO()
+    # Choosing the best mask is most of the work, and any mask can be read.
+    code = segno.make_qr(link, error="m", mask=2)
+    code.save(drawing, kind="svg", light="#fff", omitsize=True, xmldecl=False)
+    return respond(HTTPStatus.OK, "image/svg+xml", drawing.getvalue(), cache="private, max-age=900")

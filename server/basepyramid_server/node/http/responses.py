@@ -1,0 +1,37 @@
+"""Responses, each with the same safety headers."""
+
+from http import HTTPStatus
+
+from websockets.datastructures import Headers
+from websockets.http11 import Response
+
+POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "script-src 'self'",
+        "style-src 'self'",
+        "img-src 'self'",
+        "connect-src 'self'",
+        "base-uri 'none'",
+        "form-action 'none'",
+        "frame-ancestors 'none'",
+        "require-trusted-types-for 'script'",  # so no string can be parsed as HTML
+    ]
+)
+
+
+def respond(status: HTTPStatus, kind: str, body: bytes, *, cache: str = "no-store") -> Response:
+    headers = {
+        "Connection": "close",
+        "Content-Type": kind,
+        "Content-Length": str(len(body)),
+        "Cache-Control": cache,
+        "Content-Security-Policy": POLICY,
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "no-referrer",  # a room's link is its key
+    }
+    return Response(status, status.phrase, Headers(headers), body)
+
+
+def plain(status: HTTPStatus, words: str) -> Response:
+    return respond(status, "text/plain; charset=utf-8", f"{words}\n".encode())

@@ -1,0 +1,52 @@
+"""Which part of the server answers an HTTP request."""
+
+from collections.abc import Iterable
+from http import HTTPStatus
+from urllib.parse import parse_qsl, unquote
+
+from websockets.http11 import Request, Response
+
+from basepyramid_protocol.errors import Refusal
+from basepyramid_server.node import limits
+from basepyramid_server.node.http import api, qr, site
+from basepyramid_server.node.http.origins import is_admitted, tidy_origin
+from basepyramid_server.node.http.responses import plain
+from basepyramid_server.node.services import Services
+
+
+class Router:
+    def __init__(self, services: Services, allowed_origins: Iterable[str]) -> None:
+        self._services = services
+        self._origins = frozenset(map(tidy_origin, allowed_origins))
+
+    async def route(
+        self, request: Request, address: limits.Address, *, healthy: bool, full: bool
+    ) -> Response | None:
+        """A response, or None to go on with the WebSocket handshake."""
+        path, _, query = request.path.partition("?")
+        if request.method not in ("GET", "HEAD"):
+            response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Everything here is read-only.")
+            response.headers["Allow"] = "GET, HEAD"
+        elif path == "/ws":
+            if not is_admitted(request, self._origins):
+                return plain(HTTPStatus.FORBIDDEN, "Pages from other sites cannot connect.")
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is full.") if full else None
+        elif path == "/healthz":
+            down = plain(HTTPStatus.SERVICE_UNAVAILABLE, "Redis is unavailable.")
+            response = plain(HTTPStatus.OK, "ok") if healthy else down
+        elif path.startswith("/api/"):
+            route, fields = unquote(path.removeprefix("/api/")), dict(parse_qsl(query))
+            response = await api.serve(route, fields, request, self._services, address)
+            for origin in self._origins.intersection(request.headers.get_all("Origin")[:1]):
+                response.headers["Access-Control-Allow-Origin"] = origin
+        elif path == "/qr.svg":
+            try:
+                address.spend(limits.LOOKUPS)
+                response = qr.serve(dict(parse_qsl(query)).get("link", ""))
+            except Refusal as refusal:
+                response = api.refuse(refusal)
+        else:
+            response = site.serve(path, request)
+        if request.method == "HEAD":
+            response.body = b""
+        return response

@@ -1,0 +1,79 @@
+"""The browser client's files. They are read once, so no request ever names a path on disk."""
+
+import gzip
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from http import HTTPStatus
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import NamedTuple
+
+from websockets.http11 import Request, Response
+
+from basepyramid_server.node.http.responses import plain, respond
+
+# The first part of each path that web/routes.js has a page for.
+PAGES = {
+    *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
+    *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link", "replay"),
+}
+_KINDS = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
+
+
+class File(NamedTuple):
+    kind: str
+    body: bytes
+    zipped: bytes
+    tag: str
+
+    @classmethod
+    def of(cls, name: str, body: bytes) -> "File":
+        kind = f"{_KINDS[name.rpartition('.')[2]]}; charset=utf-8"
+        return cls(kind, body, gzip.compress(body, mtime=0), f'W/"{sha256(body).hexdigest()[:16]}"')
+
+
+def serve(path: str, request: Request) -> Response:
+    status = HTTPStatus.OK
+    if path.startswith("/static/"):
+        if (file := _static().get(path.removeprefix("/static/"))) is None:
+            return plain(HTTPStatus.NOT_FOUND, "Not found.")
+    else:
+        first, *rest = path.removeprefix("/").split("/", maxsplit=8)
+        file = _page(len(rest))
+        if first not in PAGES:
+            status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
+    zipped = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
+    body = file.zipped if zipped else file.body
+    if status == HTTPStatus.OK and file.tag in request.headers.get_all("If-None-Match"):
+        status = HTTPStatus.NOT_MODIFIED
+    response = respond(status, file.kind, body, cache="no-cache")
+    response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
+    if status == HTTPStatus.NOT_MODIFIED:
+        response.body = b""
+    elif zipped:
+        response.headers["Content-Encoding"] = "gzip"
+    return response
+
+
+@cache
+def _static() -> dict[str, File]:
+    def walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, File]]:
+        for entry in folder.iterdir():
+            if entry.is_dir():
+                yield from walk(entry, f"{prefix}{entry.name}/")
+            elif entry.name.endswith((".js", ".css", ".svg")):
+                yield prefix + entry.name, File.of(entry.name, entry.read_bytes())
+
+    return dict(walk(files("basepyramid_server") / "web", ""))
+
+
+@cache
+def _page(depth: int) -> File:
+    """Its links are relative, so that a proxy can serve it under any path."""
+    # Named up front, the modules load together rather than one level of imports at a time.
+    modules = sorted(name for name in _static() if name.endswith(".js"))
+    preloads = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in modules)
+    html = (files("basepyramid_server") / "web" / "index.html").read_text(encoding="utf-8")
+    html = html.replace("<!-- modules -->", preloads)
+    return File.of("index.html", html.replace('"/static/', f'"{"../" * depth}static/').encode())

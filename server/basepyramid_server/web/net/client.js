@@ -1,0 +1,189 @@
+// Requests and moves, and taking the seat back after a lost connection.
+
+/** @import * as M from "../messages.js" */
+/** @import { Move } from "./board.js" */
+import { Link, Refusal } from "./link.js";
+import { remember } from "./saved.js";
+import { State } from "./state.js";
+
+const ANSWER_TIMEOUT_MS = 10_000;
+const MAX_UNANSWERED_MOVES = 100;
+const ENTERING = ["create", "join", "watch", "daily", "practice", "ghost"];
+const PASSING = ["unavailable", "rate_limited"];
+
+export class Client {
+  state = new State("");
+  name = "";
+  /** As opposed to watching. */
+  seated = false;
+  /** Why your last move was refused, until you make another. @type {string | null} */
+  refusal = null;
+  link = new Link((event) => (event ? this.#hear(event) : this.#lose()));
+  /** @type {Set<(event: M.Event | null) => void>} */
+  #listeners = new Set();
+  /** @type {Map<number, {type: string, settle: (answer: M.Event | Refusal) => void}>} */
+  #asked = new Map();
+  #lastId = 0;
+  #resumeId = 0;
+  /** From a lost connection until the board is known again. */
+  #resuming = false;
+
+  get player() {
+    return this.state.player;
+  }
+
+  /** @param {(event: M.Event | null) => void} listener @param {AbortSignal} [signal] */
+  listen(listener, signal) {
+    if (signal?.aborted) return;
+    this.#listeners.add(listener);
+    signal?.addEventListener("abort", () => this.#listeners.delete(listener));
+  }
+
+  /** @param {() => unknown} done Asked again after every event. @param {AbortSignal} signal */
+  async until(done, signal) {
+    const waiting = new AbortController();
+    await new Promise((resolve) => {
+      signal.addEventListener("abort", resolve, waiting);
+      this.listen(() => done() && resolve(null), waiting.signal);
+      if (signal.aborted || done()) resolve(null);
+    });
+    waiting.abort();
+    signal.throwIfAborted();
+  }
+
+  /**
+   * @template {keyof M.Requests} T
+   * @param {T} type @param {M.Requests[T]} [fields] @returns {Promise<M.Answers[T]>}
+   */
+  async ask(type, fields) {
+    const patience = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+    await this.until(() => this.link.online && !this.#resuming, patience).catch(() => {
+      throw new Refusal("unavailable", "The server is not answering.");
+    });
+    const id = ++this.#lastId;
+    /** @type {M.Event | Refusal} */
+    const answer = await new Promise((settle) => {
+      this.#asked.set(id, { type, settle });
+      this.link.send({ ...fields, type, id });
+    });
+    this.#asked.delete(id);
+    if (answer instanceof Refusal) throw answer;
+    if (answer.type === "error") throw new Refusal(answer.code, answer.message);
+    return /** @type {M.Answers[T]} */ (answer);
+  }
+
+  /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
+  play(move) {
+    const { board, racing, unanswered } = this.state;
+    if (!board || !racing || this.link.stopped) return;
+    if (unanswered.length >= MAX_UNANSWERED_MOVES) {
+      this.refusal = "Too many moves are waiting for the server.";
+      return;
+    }
+    const sent = { id: ++this.#lastId, seq: board.seq + 1, move };
+    unanswered.push(sent);
+    this.refusal = null;
+    this.#sendMove(sent);
+  }
+
+  /** @param {State["unanswered"][0]} sent */
+  #sendMove({ id, seq, move }) {
+    if (this.link.online && !this.#resuming) {
+      this.link.send({ type: "move", id, seq, race: this.state.room?.race, ...move });
+    }
+  }
+
+  /** @param {M.Event} event */
+  #hear(event) {
+    const asked = this.#asked.get(Number(event.id));
+    if (event.type === "error" && event.id === this.#resumeId) {
+      if (PASSING.includes(event.code)) this.link.drop();
+      else this.#hear({ type: "left_room", room: "", reason: "closed" });
+      return;
+    }
+    if (event.type === "welcome") this.#resume(event);
+    else if (event.type === "room") this.#hearRoom(event, asked?.type);
+    else if (event.type === "left_room") this.#forgetRoom();
+    else if (event.type === "profile" && event.player === this.player) {
+      this.name = event.name;
+      remember("name", event.name);
+    } else if (event.type === "error") {
+      // The moves behind a refused one are refused too. By then they have been dropped, and
+      // their errors must not take down the moves made since.
+      if (this.state.unanswered.some((sent) => sent.id === event.id)) {
+        [this.state.unanswered, this.refusal] = [[], event.message];
+      }
+    } else {
+      this.state.apply(event, this.link.now());
+      if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
+    }
+    asked?.settle(event);
+    this.#tell(event);
+  }
+
+  /** @param {M.Welcome} welcome */
+  #resume(welcome) {
+    this.name = welcome.name;
+    const { room, queue, player } = this.state;
+    this.#resumeId = ++this.#lastId;
+    if (player !== welcome.player) {
+      this.state = new State(welcome.player);
+      this.#resuming = this.seated = false;
+    } else if (queue) {
+      this.link.send({ type: "quick", id: this.#resumeId });
+    } else if (room) {
+      this.link.send({ type: this.seated ? "join" : "watch", id: this.#resumeId, room: room.room });
+    }
+  }
+
+  /** @param {M.Room} room @param {string} [request] */
+  #hearRoom(room, request = "") {
+    const before = this.state.room;
+    const entered = ENTERING.includes(request) || this.state.queue !== null;
+    if (entered) {
+      // A finished player who asks to watch their own room keeps their seat.
+      this.seated = request !== "watch" || (this.seated && before?.race === room.race);
+      this.state = new State(this.player);
+    } else if (room.id === this.#resumeId) {
+      this.state.presence = { type: "presence", spectators: 0, away: [] };
+    }
+    this.state.apply(room, this.link.now());
+    this.seated &&= this.state.me !== undefined;
+    this.#resuming &&= this.seated && room.state === "racing";
+    if (this.seated) remember("room", room.state === "finished" ? null : room.room);
+    const dealt = room.state === "racing" || room.state === "finished";
+    if (dealt && (entered || room.id === this.#resumeId || before?.state !== room.state)) {
+      this.link.send({ type: "history" });
+    }
+  }
+
+  /** @param {M.Board} board */
+  #hearOwnBoard(board) {
+    const above = this.state.unanswered.filter((sent) => sent.seq > board.seq);
+    this.state.unanswered = this.#resuming && above[0]?.seq === board.seq + 1 ? above : [];
+    this.#resuming = false;
+    for (const sent of this.state.unanswered) this.#sendMove(sent);
+  }
+
+  #forgetRoom() {
+    if (this.seated) remember("room", null);
+    this.state = new State(this.player);
+    this.#resuming = this.seated = false;
+  }
+
+  #lose() {
+    this.#resuming = this.state.room !== null;
+    if (this.link.stopped) this.state.unanswered = [];
+    for (const { settle } of this.#asked.values()) {
+      settle(new Refusal("unavailable", "The connection was lost. Try again."));
+    }
+    this.#tell(null);
+  }
+
+  /** @param {M.Event | null} event */
+  #tell(event) {
+    for (const listener of [...this.#listeners]) {
+      if (this.#listeners.has(listener)) listener(event);
+    }
+  }
+}

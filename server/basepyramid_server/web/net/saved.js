@@ -1,0 +1,25 @@
+// What this browser remembers. Where storage is forbidden, it lasts as long as the page.
+
+/** @typedef {"token" | "name" | "room" | "theme" | "taught"} Key */
+
+/** @type {Map<Key, string | null>} */
+const fallback = new Map();
+
+/** @param {Key} key */
+export function recall(key) {
+  try {
+    return fallback.get(key) ?? localStorage.getItem(`basepyramid.${key}`);
+  } catch {
+    return null;
+  }
+}
+
+/** @param {Key} key @param {string | null} value */
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(`basepyramid.${key}`);
+    else localStorage.setItem(`basepyramid.${key}`, value);
+  } catch {
+    fallback.set(key, value);
+  }
+}

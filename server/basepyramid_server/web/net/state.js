@@ -1,0 +1,106 @@
+// What the client knows of the room that it is in. No I/O.
+
+/** @import * as M from "../messages.js" */
+/** @import { Move } from "./board.js" */
+import { apply, predict } from "./board.js";
+
+export class State {
+  /** Its players' `left` and `status` are kept current. @type {M.Room | null} */
+  room = null;
+  /** @type {Map<string, M.Board>} */
+  boards = new Map();
+  /** @type {Map<string, M.Discards>} */
+  history = new Map();
+  /** It stays through a rematch's lobby. @type {M.Result | null} */
+  result = null;
+  /** @type {M.Presence} */
+  presence = { type: "presence", spectators: 0, away: [] };
+  /** Set while looking for a quick match. @type {M.Queue | null} */
+  queue = null;
+  /** @type {number | null} */
+  idleUntil = null;
+  /** @type {{id: number, seq: number, move: Move}[]} */
+  unanswered = [];
+
+  /** @param {string} player */
+  constructor(player) {
+    this.player = player;
+  }
+
+  get me() {
+    return this.room?.players.find((line) => line.player === this.player);
+  }
+
+  get racing() {
+    const running = this.room?.state === "racing" && this.me?.status === "playing";
+    return running && this.boards.has(this.player);
+  }
+
+  /** Your board as it should be once your unanswered moves are accepted. */
+  get board() {
+    const answered = this.boards.get(this.player);
+    return answered && this.unanswered.reduce((board, sent) => predict(board, sent.move), answered);
+  }
+
+  /** @param {M.Event} event @param {number} now */
+  apply(event, now) {
+    switch (event.type) {
+      case "room":
+        if (this.room?.race !== event.race) [this.boards, this.unanswered] = [new Map(), []];
+        if (event.state === "countdown" || (event.state === "racing" && this.result)) {
+          [this.result, this.history] = [null, new Map()];
+        }
+        this.room = event;
+        break;
+      case "board":
+        this.boards.set(event.player, event);
+        break;
+      case "diff":
+        this.#applyDiff(event);
+        break;
+      case "progress":
+        this.#score(event, now - (this.room?.starts_at_ms ?? now));
+        break;
+      case "history":
+        this.history = new Map(event.players.map((line) => [line.player, line]));
+        break;
+      case "presence":
+        this.presence = event;
+        break;
+      case "queue":
+        this.queue = event.searching ? event : null;
+        break;
+      case "idle_warning":
+        this.idleUntil = event.times_out_at_ms;
+        break;
+      case "result":
+        this.result = event;
+        break;
+    }
+    if (!this.racing) [this.unanswered, this.idleUntil] = [[], null];
+  }
+
+  /** @param {M.Diff} diff */
+  #applyDiff(diff) {
+    const board = this.boards.get(diff.player);
+    if (!board) return;
+    this.boards.set(diff.player, apply(board, diff));
+    const own = diff.player === this.player;
+    if (own) {
+      this.idleUntil = null;
+      this.unanswered = this.unanswered.filter((sent) => sent.seq > diff.seq);
+    }
+    if (own || this.room?.watching === "live") this.#score(diff, diff.ms);
+  }
+
+  /** @param {M.Diff | M.Progress} event @param {number} ms */
+  #score({ player, left, status }, ms) {
+    const line = this.room?.players.find((one) => one.player === player);
+    if (line) Object.assign(line, { left, status });
+    const discards = this.history.get(player);
+    if (discards && left < (discards.left.at(-1) ?? 0)) {
+      discards.ms.push(Math.max(ms, discards.ms.at(-1) ?? 0));
+      discards.left.push(left);
+    }
+  }
+}

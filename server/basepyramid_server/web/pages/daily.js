@@ -1,0 +1,99 @@
+// The daily challenge's front page. Only its Start button begins the attempt.
+
+/** @import * as M from "../messages.js" */
+/** @import { Visit } from "../router.js" */
+import { button, every, fill, h, link, url } from "../parts/dom.js";
+import { attempt, share } from "../parts/notices.js";
+import { rules } from "../parts/rules.js";
+import { count, score, span, UNRANKED } from "../parts/words.js";
+
+const REFRESH_MS = 30_000;
+
+/**
+ * Call `draw` each second with how the player stands today, asking again at midnight.
+ * @param {Visit} visit @param {(day: M.Day) => void} draw
+ */
+export async function followDay({ client, signal }, draw) {
+  let day = await client.ask("day");
+  let askedAt = Date.now();
+  every(1000, signal, async () => {
+    draw(day);
+    const stale = client.link.now() >= day.next_at_ms || Date.now() > askedAt + REFRESH_MS;
+    if (stale && client.link.online) {
+      askedAt = Date.now();
+      day = await client.ask("day").catch(() => day);
+    }
+  });
+}
+
+/** @param {M.Day} day */
+export function dayResult({ outcome, place, total, share: line }) {
+  if (!outcome || !line) return null;
+  return h(
+    "div",
+    "standing",
+    h(
+      "p",
+      outcome.unranked ? "bad" : "big",
+      UNRANKED[outcome.unranked ?? ""] ?? `#${place} of ${total}`,
+    ),
+    h("p", "code", line),
+    button("Share", () => share(line)),
+  );
+}
+
+/** @param {Visit} visit */
+export async function dailyPage(visit) {
+  const { client } = visit;
+  const [middle, figures] = [h("div", "standing"), h("dl", "figures")];
+  const start = () => attempt(client.ask("daily").then((room) => visit.go(`r/${room.room}`)));
+  await followDay(visit, (day) => {
+    const { outcome } = day;
+    if (day.attempt === "running") {
+      fill(
+        middle,
+        h("p", {}, "Your attempt's clock is running."),
+        button("Resume", start, "primary large"),
+      );
+    } else if (outcome) {
+      const after = [
+        link(url("practice", { day: day.day }), "Practise"),
+        link(url("ghost", { day: day.day }), "Race the leader"),
+        link(`replay/${outcome.race}`, "Replay"),
+      ];
+      fill(
+        middle,
+        h("p", {}, `You: ${score(outcome)}.`),
+        dayResult(day),
+        h("div", "actions", after),
+      );
+    } else {
+      const terms =
+        "One deal for everyone, and one ranked attempt each. You have ten minutes, and the clock does not stop if you leave.";
+      fill(middle, h("p", {}, terms), button("Start", start, "primary large"));
+    }
+    fill(
+      figures,
+      figure("Next deal in", span(day.next_at_ms - client.link.now())),
+      figure("Your streak", count(day.streak, "day")),
+      figure("Played today", day.total),
+    );
+  });
+  visit.show(
+    "Daily challenge",
+    "sheet",
+    h("section", "box centred", h("h1", {}, "Daily challenge"), middle),
+    h(
+      "section",
+      "box",
+      figures,
+      h("div", "actions", link("leaderboard", "Leaderboard"), link("clubs", "Clubs")),
+    ),
+    h("section", "box", h("h2", {}, "How to play"), rules()),
+  );
+}
+
+/** @param {string} name @param {string | number} value */
+export function figure(name, value) {
+  return h("div", {}, h("dt", {}, name), h("dd", {}, value));
+}

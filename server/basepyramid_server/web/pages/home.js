@@ -1,0 +1,126 @@
+// The front page, and the two ways of finding a room.
+
+/** @import * as M from "../messages.js" */
+/** @import { Visit } from "../router.js" */
+import { recall } from "../net/saved.js";
+import { every, fill, h, link } from "../parts/dom.js";
+import { grid } from "../parts/grid.js";
+import { askFor } from "../parts/notices.js";
+import { rules } from "../parts/rules.js";
+import { face } from "../parts/table.js";
+import { span } from "../parts/words.js";
+import { followDay } from "./daily.js";
+
+const ROOMS_REFRESH_MS = 3000;
+
+/** @param {Visit} visit */
+export function homePage(visit) {
+  const { client } = visit;
+  const dailyNote = h("small", {}, "One deal, one attempt");
+  /** @type {(path: string, name: string, note: string | Node, kind?: string) => Node} */
+  const tile = (path, name, note, kind = "") =>
+    link(
+      path,
+      [h("b", {}, name), typeof note === "string" ? h("small", {}, note) : note],
+      `tile ${kind}`,
+    );
+  const fan = ["6H", "7S", "KD"].map((card) =>
+    h("span", `card open ${"DH".includes(card[1]) ? "red" : ""}`, face(card)),
+  );
+  const lastRoom = !client.state.room && recall("room");
+  visit.show(
+    "",
+    "sheet",
+    h(
+      "section",
+      "hero",
+      h("div", { class: "fan", "aria-hidden": "true" }, fan),
+      h(
+        "div",
+        {},
+        h("h1", {}, "Race at solitaire"),
+        h("p", {}, "The same winnable deal for everyone."),
+      ),
+    ),
+    lastRoom && link(`r/${lastRoom}`, "Return to your race", "button primary"),
+    h(
+      "div",
+      "tiles",
+      tile("friend", "Race a friend", "Send them a link", "primary"),
+      tile("bot", "Race a bot", "Starts at once"),
+      tile("daily", "Daily challenge", dailyNote),
+      tile("quick", "Quick match", "A rated race"),
+      tile("practice", "Practise alone", "No rival, no rush"),
+      tile("new", "Host a room", "Up to 16 seats"),
+    ),
+    h("section", "box", h("h2", {}, "How to play"), rules()),
+    h(
+      "section",
+      "box",
+      codeForm(visit),
+      h("div", "actions", link("rooms", "Public rooms"), link("clubs", "Clubs")),
+    ),
+  );
+  followDay(visit, (day) => {
+    /** @type {Record<string, string>} */
+    const notes = { none: "Ready for you", running: "Your clock is running" };
+    fill(dailyNote, notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.link.now())}`);
+  }).catch(() => {}); // the banner says if the server is away
+}
+
+/** @param {Visit} visit */
+export function joinPage(visit) {
+  visit.show("Join", "sheet", h("h1", {}, "Join a room"), h("section", "box", codeForm(visit)));
+}
+
+/** @param {Visit} visit */
+function codeForm(visit) {
+  /** @param {string} typed */
+  function enter(typed) {
+    const code = typed.match(/\/(?:r|watch)\/([^/?#]*)/)?.[1] ?? typed;
+    visit.go(`r/${encodeURIComponent(code.trim())}`);
+  }
+  return askFor("Room code or link", "Join", enter, {
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
+}
+
+/** @param {Visit} visit */
+export async function roomsPage(visit) {
+  const list = h("section", "box");
+  /** @param {M.Rooms} answer */
+  function draw({ rooms }) {
+    const hasSeat = (/** @type {M.Listing} */ room) =>
+      room.state === "waiting" && !room.locked && room.names.length < room.seats;
+    const table = grid("Public rooms", rooms, [
+      [
+        "Players",
+        (room) => room.names.flatMap((name, at) => [at > 0 && ", ", h("bdi", {}, name)]),
+        "wide",
+      ],
+      [
+        "State",
+        (room) => (room.state === "waiting" ? `${room.names.length} of ${room.seats}` : room.state),
+      ],
+      [
+        "Go",
+        (room) => [
+          hasSeat(room) && link(`r/${room.room}`, "Join", "chip"),
+          link(`watch/${room.room}`, "Watch", "chip"),
+        ],
+        "end",
+      ],
+    ]);
+    fill(list, rooms.length ? table : h("p", "faint", "No public room is open just now."));
+  }
+  draw(await visit.client.ask("rooms"));
+  visit.show(
+    "Public rooms",
+    "sheet",
+    h("h1", {}, "Public rooms"),
+    list,
+    h("div", "actions", link("new", "Host a room")),
+  );
+  every(ROOMS_REFRESH_MS, visit.signal, () => visit.client.ask("rooms").then(draw, () => {}));
+}

@@ -1,0 +1,144 @@
+// A player's profile, and what they can do to their own.
+
+/** @import * as M from "../messages.js" */
+/** @import { Visit } from "../router.js" */
+import { adopt } from "../net/link.js";
+import { remember } from "../net/saved.js";
+import { button, h, link, url } from "../parts/dom.js";
+import { grid } from "../parts/grid.js";
+import { askFor, attempt, dialog } from "../parts/notices.js";
+import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
+import { figure } from "./daily.js";
+import { publicLink } from "./lobby.js";
+
+/** @param {Visit} visit */
+export async function profilePage(visit) {
+  const { client } = visit;
+  const it = await client.ask("profile", { player: visit.name || null });
+  const today = dayOf(client.link.now());
+  /** @param {M.Outcome} race */
+  function outcome(race) {
+    const place = race.players > 1 && `#${race.place} of ${race.players}`;
+    const stake = race.unranked
+      ? "unranked"
+      : race.rating_change !== null && signed(race.rating_change);
+    const facts = [dayName(dayOf(race.started_at_ms), today), race.kind, place, stake];
+    return [h("div", {}, score(race)), h("small", "faint", facts.filter(Boolean).join(" · "))];
+  }
+  const recent = grid("Recent races", it.recent, [
+    ["Race", outcome, "wide"],
+    [
+      "Run",
+      ({ race }) =>
+        race && [
+          link(`replay/${race}`, "Replay", "chip"),
+          link(url("ghost", { race, player: it.player }), "Ghost", "chip"),
+        ],
+      "end",
+    ],
+  ]);
+  visit.show(
+    "Profile",
+    "sheet",
+    h("h1", {}, who(it, "", [], true)),
+    h(
+      "section",
+      "box",
+      h(
+        "dl",
+        "figures",
+        figure(it.provisional ? "Provisional rating" : "Rating", it.rating),
+        figure("Won, lost, tied", `${it.wins}–${it.losses}–${it.ties}`),
+        figure("Cleared", `${it.clears} of ${it.races}`),
+        figure("Daily streak", count(it.streak, "day")),
+        figure("Best streak", count(it.best_streak, "day")),
+        figure("Best time", it.best.length ? raceTime(it.best[0].ms) : "–"),
+      ),
+      it.best.length > 1 &&
+        h(
+          "p",
+          "faint centred",
+          `Next best: ${it.best
+            .slice(1)
+            .map((race) => raceTime(race.ms))
+            .join(", ")}`,
+        ),
+    ),
+    h(
+      "section",
+      "box",
+      h("h2", {}, "Recent races"),
+      it.recent.length ? recent : h("p", "faint", "None yet."),
+    ),
+    it.player === client.player && settings(visit),
+  );
+}
+
+/** @param {Visit} visit */
+function settings(visit) {
+  const { client } = visit;
+  async function addDevice() {
+    const code = (await client.ask("link")).code.replace(/(.{4})(?=.)/g, "$1-");
+    await dialog("Add a device", [
+      h(
+        "p",
+        {},
+        `There, open ${publicLink(client, "link")} or run basepyramid link, and give this code:`,
+      ),
+      h("p", "big code", code),
+      h("p", "faint", "It works once, for 10 minutes. Anyone who uses it becomes you."),
+    ]);
+  }
+  async function forget() {
+    const warning = h(
+      "p",
+      {},
+      "Your name, rating, results and streak will go. This cannot be undone.",
+    );
+    if (!(await dialog("Delete your data?", warning, "Delete"))) return;
+    await client.ask("forget");
+    for (const key of /** @type {const} */ (["token", "name", "room"])) remember(key, null);
+    location.assign(url(""));
+  }
+  const rename = (/** @type {string} */ name) =>
+    client.ask("rename", { name }).then(() => visit.become("profile"));
+  return h(
+    "section",
+    "box",
+    askFor("Your name", "Change", rename, { value: client.name }),
+    h(
+      "div",
+      "actions",
+      button("Add a device", () => attempt(addDevice())),
+      link("link", "Use a code"),
+      button("Delete my data", () => attempt(forget())),
+    ),
+  );
+}
+
+/** @param {Visit} visit */
+export function linkPage(visit) {
+  /** @param {string} code */
+  async function become(code) {
+    const { races, name } = await visit.client.ask("profile");
+    const warning = h(
+      "p",
+      {},
+      `This browser will stop being ${name}, who has played ${count(races, "race")}.`,
+    );
+    if (races && !(await dialog("Replace this player?", warning, "Replace"))) return;
+    await adopt(code);
+    location.replace(url("profile"));
+  }
+  visit.show(
+    "Use a code",
+    "sheet",
+    h("h1", {}, "Be the same player here"),
+    h(
+      "section",
+      "box",
+      h("p", "faint", "On your other device, open your profile and choose to add a device."),
+      askFor("The code that it shows", "Continue", become, { autocapitalize: "characters" }),
+    ),
+  );
+}

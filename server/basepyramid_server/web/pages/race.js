@@ -1,0 +1,116 @@
+// Playing.
+
+import { button, every, fill, h } from "../parts/dom.js";
+/** @import * as M from "../messages.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { Screen } from "./room.js" */
+import { Hands } from "../parts/hands.js";
+import { announce, attempt, dialog } from "../parts/notices.js";
+import { rules, showHelp } from "../parts/rules.js";
+import { bar } from "../parts/show.js";
+import { clock, statusWord, who } from "../parts/words.js";
+
+// More than this do not fit above a phone's board, so the leaders come first.
+const FEW_PLAYERS = 4;
+
+/** @type {Screen} */
+export function race(visit, signal) {
+  const { client } = visit;
+  const hands = new Hands(client, signal);
+  const [time, limit] = [h("b", { role: "timer" }), h("small")];
+  const rivals = h("ul", { class: "rivals", "aria-label": "Progress" });
+  const seconds = h("p", { class: "seconds", "aria-live": "assertive" });
+  const field = h("div", "field", h("div", "countdown", seconds, rules()));
+  const quit = button("Resign", () => resign(client));
+  visit.show(
+    "Race",
+    "game",
+    h(
+      "div",
+      "dash",
+      h("h1", "unseen", "Race"),
+      h("p", "clocks", time, limit),
+      button("Help", showHelp),
+      quit,
+    ),
+    rivals,
+    field,
+    hands.message,
+  );
+
+  function tick() {
+    const { room, presence } = client.state;
+    if (!room) return;
+    const elapsed = client.link.now() - (room.starts_at_ms ?? 0);
+    const toGo = (room.ends_at_ms ?? 0) - Math.max(client.link.now(), room.starts_at_ms ?? 0);
+    const left = Math.ceil(-elapsed / 1000);
+    fill(seconds, h("span", {}, left > 0 ? left : "Go!"));
+    fill(time, clock(elapsed));
+    fill(
+      limit,
+      `${clock(toGo + 999)} to go`,
+      presence.spectators > 0 && ` · ${presence.spectators} watching`,
+    );
+    limit.classList.toggle("urgent", toGo < 30_000);
+    hands.showMessage();
+  }
+  every(100, signal, tick);
+
+  return (room, event) => {
+    if (client.state.board && !hands.element.isConnected) field.replaceChildren(hands.element);
+    hands.hear(event);
+    fill(quit, room.state === "countdown" && !room.rated ? "Leave" : "Resign");
+    const players = [...room.players];
+    if (players.length > FEW_PLAYERS) players.sort((a, b) => a.left - b.left);
+    fill(
+      rivals,
+      players.map((player) => progress(client, room, player)),
+    );
+    if (
+      event?.type === "progress" &&
+      event.player !== client.player &&
+      event.status !== "playing"
+    ) {
+      const name = room.players.find((one) => one.player === event.player)?.name;
+      announce(`${name}: ${statusWord(event.status)}, ${event.left} left.`);
+    }
+  };
+}
+
+/** @param {Client} client @param {M.Room} room @param {M.Player} one */
+function progress({ player: you, state }, room, one) {
+  const note =
+    one.status !== "playing"
+      ? statusWord(one.status)
+      : state.presence.away.includes(one.player) && "away";
+  return h(
+    "li",
+    one.player === you ? "mine" : "",
+    who(one, you, room.players),
+    note
+      ? h("small", "note", note)
+      : one.rating && h("small", "note", `${one.rating}${one.provisional ? "?" : ""}`),
+    h("b", {}, one.left, h("span", "unseen", " left")),
+    bar(one.left),
+  );
+}
+
+/** @param {Client} client */
+async function resign(client) {
+  const { room } = client.state;
+  if (room?.state === "countdown" && !room.rated) return attempt(client.ask("leave"));
+  const stake = room?.rated
+    ? " This race is rated."
+    : room?.kind === "daily"
+      ? " This is your only attempt."
+      : "";
+  if (
+    await dialog(
+      "Resign this race?",
+      h("p", {}, `Your board is scored as it stands.${stake}`),
+      "Resign",
+    )
+  ) {
+    await attempt(client.ask(client.state.racing ? "resign" : "leave"));
+  }
+}

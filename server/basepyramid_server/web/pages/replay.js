@@ -1,0 +1,63 @@
+// A finished race.
+
+/** @import { Visit } from "../router.js" */
+import { button, h, link, url } from "../parts/dom.js";
+import { copy } from "../parts/notices.js";
+import { Playback } from "../parts/playback.js";
+import { dayName, dayOf } from "../parts/words.js";
+import { publicLink } from "./lobby.js";
+import { standingsTable } from "./result.js";
+
+const RACE_ID_LENGTH = 24;
+
+/** @param {Visit} visit */
+export async function replayPage(visit) {
+  const { client, name, signal } = visit;
+  const { id: _, ...replay } = await client.ask(
+    "replay",
+    name.length === RACE_ID_LENGTH ? { race: name } : { room: name },
+  );
+  signal.throwIfAborted();
+  const { race, standings } = replay;
+  history.replaceState(null, "", url(`replay/${race}`)); // a room's code does not last
+  const playback = new Playback(replay, client.player, signal);
+  const file = URL.createObjectURL(
+    new Blob([JSON.stringify(replay)], { type: "application/json" }),
+  );
+  signal.addEventListener("abort", () => URL.revokeObjectURL(file));
+  const when = dayName(dayOf(replay.started_at_ms), dayOf(client.link.now()));
+  const ghosts = standings.map(({ player, name }) =>
+    link(url("ghost", { race, player }), ["Race ", h("bdi", {}, name), "'s ghost"], "chip"),
+  );
+  visit.show(
+    "Replay",
+    "stage",
+    h("div", "billing", h("h1", {}, "Replay"), h("p", "faint", `${when} · ${replay.kind}`)),
+    playback.controls,
+    playback.boards,
+    h(
+      "section",
+      "box",
+      standingsTable(standings, client.player),
+      h(
+        "div",
+        "actions",
+        ghosts,
+        button("Copy link", () => copy(publicLink(client, `replay/${race}`)), "chip"),
+        h("a", { href: file, download: `replay-${race}.json`, class: "chip" }, "Save as JSON"),
+      ),
+    ),
+  );
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const on = event.target instanceof Element ? event.target : document.body;
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (event.altKey || event.metaKey || on.closest("select")) return;
+    if (step) playback.step(step);
+    else if (event.key === " " && !on.closest("button, a")) playback.toggle();
+    else return;
+    event.preventDefault();
+  }
+  addEventListener("keydown", press, { signal });
+}

@@ -1,0 +1,127 @@
+// Telling and asking the user.
+
+import { Refusal } from "../net/link.js";
+import { button, byId, fill, h } from "./dom.js";
+
+/** @import { Child, Traits } from "./dom.js" */
+
+const TOAST_MS = 4000;
+const SPOKEN_LINES = 5;
+let toastTimer = 0;
+
+/** @param {string} words */
+export function toast(words) {
+  byId("toast").replaceChildren(h("p", {}, words));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
+}
+
+/** For screen readers only. @param {string} words */
+export function announce(words) {
+  const log = byId("spoken");
+  log.append(h("p", {}, words));
+  if (log.children.length > SPOKEN_LINES) log.firstChild?.remove();
+}
+
+/** Carry out a request, and say why if it is refused. @param {Promise<unknown>} request */
+export async function attempt(request) {
+  try {
+    await request;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    toast(error.message);
+  }
+}
+
+/**
+ * Resolves with whether `yes` was chosen. With no `yes`, it only tells.
+ * @param {string} title @param {Child} body @param {string} [yes] @returns {Promise<boolean>}
+ */
+export function dialog(title, body, yes) {
+  closeDialogs();
+  /** @type {HTMLDialogElement} */
+  const box = h(
+    "dialog",
+    { "aria-label": title },
+    h("h2", {}, title),
+    body,
+    h(
+      "div",
+      "actions",
+      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: true }),
+      yes && button(yes, () => box.close("yes"), "danger"),
+    ),
+  );
+  document.body.append(box);
+  box.showModal();
+  return new Promise((resolve) => {
+    box.addEventListener("close", () => {
+      box.remove();
+      resolve(box.returnValue === "yes");
+    });
+  });
+}
+
+export function closeDialogs() {
+  for (const box of document.querySelectorAll("dialog")) box.close();
+}
+
+/** @param {string} text */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // Plain http has no clipboard API.
+    const focused = document.activeElement;
+    const field = h("textarea", { class: "unseen", readonly: true }, text);
+    document.body.append(field);
+    field.select();
+    const copied = document.execCommand("copy");
+    field.remove();
+    if (focused instanceof HTMLElement) focused.focus();
+    if (!copied) {
+      await dialog("Copy this", h("p", "code", text));
+      return;
+    }
+  }
+  toast("Copied.");
+}
+
+/** A phone's share sheet, or else the clipboard. @param {string} text */
+export async function share(text) {
+  if (navigator.share && matchMedia("(pointer: coarse)").matches) {
+    await navigator.share({ text }).catch(() => {}); // closing the sheet rejects
+  } else await copy(text);
+}
+
+/**
+ * One field and its button. A refusal shows beneath, and what was typed stays.
+ * @param {string} label @param {string} verb @param {(typed: string) => unknown} submit
+ * @param {Traits} [traits]
+ */
+export function askFor(label, verb, submit, traits = {}) {
+  const input = h("input", { required: true, autocomplete: "off", maxlength: 200, ...traits });
+  return form(
+    () => submit(input.value),
+    "ask",
+    h("label", {}, label, input),
+    h("button", {}, verb),
+  );
+}
+
+/** @param {() => unknown} submit @param {string} kind @param {Child[]} children */
+export function form(submit, kind, ...children) {
+  const why = h("p", { class: "why", role: "alert" });
+  /** @param {Event} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    fill(why);
+    try {
+      await submit();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      fill(why, error.message);
+    }
+  }
+  return h("form", { class: kind, onsubmit }, ...children, why);
+}

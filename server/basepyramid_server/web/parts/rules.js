@@ -1,0 +1,44 @@
+// The rules, in three lines.
+
+import { h } from "./dom.js";
+import { dialog } from "./notices.js";
+
+const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
+
+export function pairs() {
+  const pair = (/** @type {string} */ ranks) =>
+    h(
+      "li",
+      {},
+      ranks
+        .split(" ")
+        .flatMap((rank, at) => [at > 0 && h("span", "unseen", " and "), h("b", {}, rank)]),
+    );
+  return h("ul", { class: "pairs", "aria-label": "Pairs that make 13" }, PAIRS.map(pair));
+}
+
+export function rules() {
+  return h(
+    "div",
+    "rules",
+    h(
+      "ol",
+      {},
+      h("li", {}, "Tap two uncovered cards that make 13. Kings go by themselves."),
+      h("li", {}, "Draw for more cards: you have three passes, and no undo."),
+      h("li", {}, "Everyone has the same deal. Fewest cards left wins, then fastest."),
+    ),
+    pairs(),
+  );
+}
+
+export function showHelp() {
+  const keys = h(
+    "p",
+    "faint",
+    "The base row and the tops of the stock and the waste are always in play. With a keyboard, " +
+      "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
+      "Space draws, R recycles, and Esc puts a card down.",
+  );
+  return dialog("How to play", [rules(), keys]);
+}

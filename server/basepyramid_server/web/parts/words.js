@@ -1,0 +1,102 @@
+// How things are put into words.
+
+import { h } from "./dom.js";
+
+export const DAY_MS = 86_400_000;
+
+const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+
+/** @type {Record<string, string>} */
+export const WATCHING = {
+  live: "boards live",
+  delayed: "boards 30 s late",
+  progress: "progress only",
+};
+
+/** @type {Record<string, string>} */
+export const UNRANKED = {
+  bot: "A declared bot's run is unranked.",
+  too_fast: "That run was faster than hands can move, so it is unranked.",
+};
+
+/** @param {string} card */
+export const rank = (card) => (card[0] === "T" ? "10" : card[0]);
+
+/** @param {string} card */
+export const rankName = (card) => Reflect.get(RANK_NAMES, card[0]) ?? card[0];
+
+/** @param {string} card */
+export const cardName = (card) => `${rankName(card)} of ${Reflect.get(SUIT_NAMES, card[1])}`;
+
+/** @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} status */
+export const statusWord = (status) => status.replace("_", " ");
+
+/** @param {number} change */
+export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
+
+/** @param {number} ms */
+export function clock(ms) {
+  const seconds = Math.floor(Math.max(0, ms) / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} ms */
+export function raceTime(ms) {
+  return `${clock(ms)}.${String(Math.floor((ms % 1000) / 10)).padStart(2, "0")}`;
+}
+
+/** A wait, such as `5 h 12 min`. @param {number} ms */
+export function span(ms) {
+  const seconds = Math.ceil(Math.max(0, ms) / 1000);
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (seconds < 60) return `${seconds} s`;
+  return hours ? `${hours} h ${minutes} min` : `${minutes} min`;
+}
+
+/** @param {{status: string, left: number, ms: number}} run */
+export function score({ status, left, ms }) {
+  return left ? `${statusWord(status)}, ${left} left` : `cleared in ${raceTime(ms)}`;
+}
+
+/** @param {number} ms */
+export const dayOf = (ms) => new Date(ms).toISOString().slice(0, 10);
+
+/** @param {string} day @param {number} by */
+export const shiftDay = (day, by) => dayOf(Date.parse(day) + by * DAY_MS);
+
+/** @param {string} day @param {string} today */
+export function dayName(day, today) {
+  if (day === today) return "Today";
+  if (day === shiftDay(today, -1)) return "Yesterday";
+  return new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
+}
+
+/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean}} Somebody */
+
+/**
+ * A name, isolated from the direction of the text round it, with its labels. The start of the id
+ * follows it if `always`, or if another has the same name.
+ * @param {Somebody} one @param {string} you @param {Somebody[]} among
+ */
+export function who(one, you, among, always = false) {
+  const plain = (/** @type {string} */ name) => name.normalize("NFKC").toLowerCase();
+  const twins = among.filter(
+    (other) => other.player !== one.player && !other.ghost && plain(other.name) === plain(one.name),
+  );
+  let length = 4;
+  while (twins.some((twin) => twin.player.startsWith(one.player.slice(0, length)))) length++;
+  const role = one.player === you ? "you" : one.ghost ? "ghost" : one.bot && "bot";
+  return h(
+    "span",
+    "who",
+    h("bdi", {}, one.name),
+    !one.ghost &&
+      (always || twins.length > 0) &&
+      h("small", "tag", ` #${one.player.slice(0, length)}`),
+    role && h("small", "role", ` ${role}`),
+  );
+}

@@ -1,0 +1,105 @@
+// Shows the page for the address, and keeps the two in step.
+
+/** @import { Client } from "./net/client.js" */
+/** @import { Child } from "./parts/dom.js" */
+import { Refusal, ROOT } from "./net/link.js";
+import { problem } from "./pages/problem.js";
+import { byId, h, url } from "./parts/dom.js";
+import { closeDialogs } from "./parts/notices.js";
+
+/** @typedef {(visit: Visit) => unknown} Page */
+
+/** One stay on one page. Its signal is aborted when the user goes elsewhere. */
+export class Visit {
+  /** @param {Router} router @param {AbortSignal} signal */
+  constructor(router, signal) {
+    const [section = "", name = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
+    this.router = router;
+    this.client = router.client;
+    this.signal = signal;
+    this.section = section;
+    /** The second part of the path: a code or an id. */
+    this.name = decoded(name);
+    this.query = new URLSearchParams(location.search);
+  }
+
+  /**
+   * @param {string} title
+   * @param {"sheet" | "stage" | "game" | "bare"} layout
+   * @param {Child[]} children
+   */
+  show(title, layout, ...children) {
+    if (this.signal.aborted) return;
+    const page = byId("page");
+    const first = !page.querySelector("h1");
+    closeDialogs();
+    document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
+    document.body.className = `as-${layout}`;
+    page.replaceChildren(h("div", layout, ...children));
+    scrollTo(0, 0);
+    if (!first) page.focus({ preventScroll: true });
+  }
+
+  /** @param {string} path */
+  go(path) {
+    if (!this.signal.aborted) this.router.go(url(path));
+  }
+
+  /** Go on in this page's place, so that Back does not repeat what it did. @param {string} path */
+  become(path) {
+    if (!this.signal.aborted) this.router.go(url(path), true);
+  }
+}
+
+export class Router {
+  #visit = new AbortController();
+  #pages;
+  #onVisit;
+
+  /** @param {Client} client @param {Map<string, Page>} pages @param {(visit: Visit) => void} onVisit */
+  constructor(client, pages, onVisit) {
+    this.client = client;
+    this.#pages = pages;
+    this.#onVisit = onVisit;
+    addEventListener("popstate", () => this.open());
+    addEventListener("click", (event) => {
+      const link = event.target instanceof Element && event.target.closest("a");
+      const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+      if (link && plain && !link.download && link.href.startsWith(ROOT.href)) {
+        event.preventDefault();
+        this.go(link.href);
+      }
+    });
+  }
+
+  /** @param {string} href */
+  go(href, replace = href === location.href) {
+    history[replace ? "replaceState" : "pushState"](null, "", href);
+    this.open();
+  }
+
+  async open() {
+    this.#visit.abort();
+    this.#visit = new AbortController();
+    const visit = new Visit(this, this.#visit.signal);
+    this.#onVisit(visit);
+    try {
+      const page = this.#pages.get(visit.section);
+      if (!page) throw new Refusal("no_such_page", "There is nothing at this address.");
+      await page(visit);
+    } catch (error) {
+      if (visit.signal.aborted) return;
+      if (!(error instanceof Refusal)) throw error;
+      problem(visit, error);
+    }
+  }
+}
+
+/** @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

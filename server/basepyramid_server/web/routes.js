@@ -1,0 +1,38 @@
+// Each page, by the first part of its path. node/http/site.py has the same list.
+
+/** @import { Page } from "./router.js" */
+import { clubsPage, invitePage } from "./pages/clubs.js";
+import { dailyPage } from "./pages/daily.js";
+import { homePage, joinPage, roomsPage } from "./pages/home.js";
+import { hostPage } from "./pages/host.js";
+import { linkPage, profilePage } from "./pages/profile.js";
+import { replayPage } from "./pages/replay.js";
+import { roomPage } from "./pages/room.js";
+import { botPage, friendPage, ghostPage, practicePage, quickPage } from "./pages/starts.js";
+import { ladderPage, leaderboardPage } from "./pages/tables.js";
+import { tvPage } from "./pages/tv.js";
+
+/** @type {Record<string, Page>} */
+const pages = {
+  "": homePage,
+  r: roomPage,
+  watch: (visit) => (visit.name ? roomPage(visit) : tvPage(visit)),
+  new: hostPage,
+  join: joinPage,
+  rooms: roomsPage,
+  friend: friendPage,
+  bot: botPage,
+  practice: practicePage,
+  ghost: ghostPage,
+  quick: quickPage,
+  daily: dailyPage,
+  leaderboard: leaderboardPage,
+  ladder: ladderPage,
+  clubs: clubsPage,
+  invite: invitePage,
+  profile: profilePage,
+  link: linkPage,
+  replay: replayPage,
+};
+
+export const PAGES = new Map(Object.entries(pages));

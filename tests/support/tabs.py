@@ -1,0 +1,87 @@
+"""Driving the browser client."""
+
+import os
+import re
+from pathlib import Path
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+
+expect.set_options(timeout=20_000)
+
+
+class Tab:
+    def __init__(self, page, origin):
+        self.page, self.origin = page, origin
+
+    @property
+    def path(self):
+        return self.page.url.removeprefix(self.origin)
+
+    async def go(self, path):
+        return await self.page.goto(self.origin + path)
+
+    async def is_at(self, path):
+        await expect(self.page).to_have_url(self.origin + path)
+
+    def text(self, words):
+        return self.page.locator("main, #banner, #toast, dialog").get_by_text(words).first
+
+    async def shows(self, words):
+        await expect(self.text(words)).to_be_visible()
+
+    async def press(self, label):
+        """A button or a link of the page, or of the dialog if one is open."""
+        asking = await self.page.locator("dialog").count()
+        scope = self.page.locator("dialog" if asking else "main, #banner")
+        name = re.compile(rf"^{re.escape(label)}\b")
+        await (
+            scope.get_by_role("button", name=name)
+            .or_(scope.get_by_role("link", name=name))
+            .first.click()
+        )
+
+    async def fill(self, label, words):
+        await self.page.get_by_label(label).fill(words)
+        await self.page.get_by_label(label).press("Enter")
+
+    def card(self, card):
+        return self.page.locator(f'button[data-card="{card}"]')
+
+    async def has_board(self):
+        await expect(self.page.locator(".playable")).to_be_visible()
+
+    async def has_left(self, left):
+        await expect(self.page.locator(".rivals .mine > b")).to_have_text(f"{left} left")
+
+    async def play(self, steps):
+        for step in steps:
+            for card in step.get("cards", []):
+                await self.page.locator(f'button.open[data-card="{card}"]').click()
+            if step["action"] != "pair":
+                await self.press(step["action"].capitalize())
+
+    async def resign(self):
+        await self.press("Resign")
+        await self.press("Resign")
+
+    async def saved(self, key):
+        return await self.page.evaluate("key => localStorage.getItem(`basepyramid.${key}`)", key)
+
+    async def audit(self, name):
+        """In light and dark: no axe violation, and nothing wider than the window.
+
+        With SCREENSHOTS set to a folder, each is saved there too.
+        """
+        width = self.page.viewport_size["width"]
+        for scheme in ("light", "dark"):
+            await self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            await expect(self.page.locator("html")).to_have_attribute("data-theme", scheme)
+            if folder := os.environ.get("SCREENSHOTS"):
+                await self.page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png")
+            found = await Axe().run(self.page)
+            assert not found.violations_count, f"{name}, {scheme}: {found.generate_report()}"
+        assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, name
