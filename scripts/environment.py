@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+RUNNING = "requirements.txt"
 
 
 def run(failure: str, *command: str | Path) -> None:
@@ -19,9 +20,13 @@ def run(failure: str, *command: str | Path) -> None:
         sys.exit(failure)
 
 
-def set_up(requirements: str) -> None:
+def fingerprint(requirements: str) -> str:
     inputs = [ROOT / "pyproject.toml", ROOT / requirements]
-    wanted = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    return hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+
+
+def set_up(requirements: str) -> None:
+    wanted = fingerprint(requirements)
     stamp, home = VENV / f"{requirements}.installed", VENV / "checkout"
     # An environment stops working when its checkout moves or its Python goes.
     if not (PYTHON.exists() and home.exists() and home.read_bytes() == bytes(ROOT)):
@@ -38,6 +43,7 @@ def set_up(requirements: str) -> None:
     run(no_packages, PYTHON, "-m", "pip", "install", "-r", requirements)
     run(no_packages, PYTHON, "-m", "pip", "install", "--no-deps", "-e", ".")
     stamp.write_text(wanted)
+    (VENV / f"{RUNNING}.installed").write_text(fingerprint(RUNNING))  # every list includes it
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from scripts import chromium
+from tests.support.clock import go_to
 from tests.support.tabs import DESKTOP, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
@@ -24,7 +25,9 @@ def chromium_path():
 @pytest.fixture
 async def node(new_node, deals):
     deals(*["1"] * 10)
-    return await new_node(max_pace=0)
+    node = await new_node(max_pace=0)
+    await go_to(node, "2030-01-16 12:00")
+    return node
 
 
 @pytest.fixture

@@ -184,4 +184,3 @@ async def test_first_load_is_under_100_kib(open_tab, node):
     await tab.shows("Ready for you")
     sizes = await tab.page.evaluate("performance.getEntries().map(one => one.transferSize ?? 0)")
     assert 10_000 < sum(sizes) < 100 * 1024
-    print(sum(sizes))

@@ -1,13 +1,10 @@
 import asyncio
 import json
-import urllib.error
-import urllib.request
 from contextlib import suppress
 
 import msgpack
 import pytest
-from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed
 
 from basepyramid_server.node import limits
 from tests.support.decks import WON
@@ -51,14 +48,6 @@ JUNK = [
         ],
     ),
 ]
-
-
-def get(node, path):
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        return opener.open(f"http://127.0.0.1:{node.port}{path}")
-    except urllib.error.HTTPError as response:
-        return response
 
 
 async def test_junk_gets_bad_message_and_the_race_goes_on(ann):
@@ -163,21 +152,3 @@ async def test_client_that_stops_reading_is_dropped(new_node, dial):
                 break
     assert node.others_than("") == 0
     wire.socket.transport.abort()
-
-
-async def test_port_serves_health_and_a_front_page(node):
-    statuses = {}
-    for path in ("/healthz", "/", "/../etc/passwd"):
-        with await asyncio.to_thread(get, node, path) as response:
-            statuses[path] = response.status
-            assert "default-src 'none'" in response.headers["Content-Security-Policy"]
-    assert statuses == {"/healthz": 200, "/": 200, "/../etc/passwd": 404}
-
-
-async def test_foreign_origin_gets_403_and_the_nodes_own_gets_in(node):
-    url = f"ws://127.0.0.1:{node.port}/ws"
-    for origin in ("https://elsewhere.example", "null", "http://127.0.0.1:1", "http://["):
-        with pytest.raises(InvalidStatus, match="403"):
-            await connect(url, origin=origin, proxy=None)
-    async with connect(url, origin=f"http://127.0.0.1:{node.port}", proxy=None) as socket:
-        assert socket.response.status_code == 101

@@ -1,14 +1,16 @@
-import asyncio
-
 import psutil
 import pytest
 
 from basepyramid_server.failure import CannotStart
-from tests.node.test_bad_input import get
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.processes import is_running, redis_of, serving
+from tests.support.web import get
 from tests.support.wire import start_race, until
+
+
+async def has_health(node, status):
+    return (await get(node, "/healthz")).status == status
 
 
 def without_id(message):
@@ -69,11 +71,11 @@ async def test_move_that_cannot_be_stored_is_not_answered_with_a_diff(ann, node,
     store.config_set("maxmemory", 1)
     try:
         assert await ann.refused("move", seq=1, action="draw") == "unavailable"
-        await until(lambda: asyncio.to_thread(lambda: get(node, "/healthz").status == 503))
+        await until(lambda: has_health(node, 503))
     finally:
         store.config_set("maxmemory", 0)
     assert (await ann.expect("board"))["seq"] == 0
-    await until(lambda: asyncio.to_thread(lambda: get(node, "/healthz").status == 200))
+    await until(lambda: has_health(node, 200))
     assert await ann.seen("diff") == []
     await ann.play(WON)
 
