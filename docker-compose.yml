@@ -1,19 +1,39 @@
+x-node: &node
+  build: .
+  environment:
+    BASEPYRAMID_REDIS_URL: redis://redis:6379/0
+    # Nodes are not published, so only the proxy can reach them from these.
+    BASEPYRAMID_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+  depends_on:
+    redis:
+      condition: service_healthy
+  healthcheck:
+    test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8765/healthz')"]
+    interval: 5s
+    timeout: 3s
+    start_period: 15s
+  restart: unless-stopped
+
 services:
-  node:
-    build: .
-    environment:
-      BASEPYRAMID_REDIS_URL: redis://redis:6379/0
+  proxy:
+    image: nginx:1.28-alpine
+    volumes:
+      - ./deploy/nginx.conf:/etc/nginx/nginx.conf:ro
     ports:
       - "8765:8765"
     depends_on:
-      redis:
+      node1:
+        condition: service_healthy
+      node2:
         condition: service_healthy
     healthcheck:
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8765/healthz')"]
+      test: ["CMD", "wget", "-qO-", "http://127.0.0.1:8765/healthz"]
       interval: 5s
       timeout: 3s
-      start_period: 15s
     restart: unless-stopped
+
+  node1: *node
+  node2: *node
 
   redis:
     image: redis:8-alpine

@@ -74,8 +74,12 @@ def new_node(stack, store, shared_redis, tmp_path, monkeypatch):
             return database
 
         monkeypatch.setattr(server, "Database", shifted)
-        options = {"redis_url": shared_redis, "deal_pool": 0} | options
-        settings = Settings("127.0.0.1", 0, tmp_path / "data", **options)
+        options = {
+            "redis_url": shared_redis,
+            "deal_pool": 0,
+            "data_dir": tmp_path / "data",
+        } | options
+        settings = Settings("127.0.0.1", 0, **options)
         return await stack.enter_async_context(server.running_node(settings))
 
     return start

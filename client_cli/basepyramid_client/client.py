@@ -259,7 +259,7 @@ class Client(Asking):
         return self._seated and any(line.player == state.player for line in room.players)
 
     def _hear_error(self, error: events.Error) -> None:
-        if error.code == Code.REPLACED:
+        if error.code in (Code.REPLACED, Code.BANNED):
             self._fail(Refusal(error.code, error.message))
         # The moves sent behind a refused one are refused too. By then they have been dropped, and
         # their errors must not take down the moves made since.

@@ -67,6 +67,7 @@ def check_deck(cards: list[Card]) -> tuple[Card, ...]:
     faults = {
         "missing": [card for card in CARDS if not counts[card]],
         "repeated": [card for card in CARDS if counts[card] > 1],
+        "unknown": [repr(word[:12]) for word in counts if not is_card(word)],
     }
     if found := "; ".join(f"{kind} {' '.join(which)}" for kind, which in faults.items() if which):
         raise bad_input(f"A deck holds each of the 52 cards once; this has {len(cards)}: {found}.")

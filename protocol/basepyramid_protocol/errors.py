@@ -28,6 +28,7 @@ class Code(StrEnum):
     NO_SUCH_PLAYER = "no_such_player"
     WRONG_STATE = "wrong_state"
     NO_SUCH_CLUB = "no_such_club"
+    BANNED = "banned"
     LIMIT_REACHED = "limit_reached"
 
 

@@ -9,7 +9,7 @@ from basepyramid_protocol.fields import Message, Period, State, Status, doc
 
 Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily` or `practice`.")]
 Unranked: TypeAlias = Annotated[
-    str | None, doc("Why a daily or rated run is kept off the tables: `bot` or `too_fast`.")
+    str | None, doc("Why a daily or rated run is unranked: `bot`, `too_fast` or `struck`.")
 ]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 

@@ -1,11 +1,9 @@
-import os
-import warnings
-
 import pytest
 from playwright.async_api import async_playwright
 
 from scripts import chromium
 from tests.support.clock import go_to
+from tests.support.processes import missing
 from tests.support.tabs import DESKTOP, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
@@ -14,12 +12,7 @@ HOST = "cards.test"
 
 @pytest.fixture(scope="session")
 def chromium_path():
-    if found := chromium.find():
-        return found
-    if os.environ.get("CI"):
-        pytest.fail(chromium.MISSING)
-    warnings.warn(chromium.MISSING, stacklevel=1)
-    pytest.skip(chromium.MISSING)
+    return chromium.find() or missing(chromium.MISSING)
 
 
 @pytest.fixture

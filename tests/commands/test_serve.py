@@ -51,12 +51,16 @@ async def test_second_server_on_one_folder_is_refused_and_the_first_goes_on(dial
 async def test_stopped_server_leaves_no_process(how, dial):
     async with serving("--port", 0) as server:
         await dial(server)
+        silent = socket.create_connection(("127.0.0.1", server.port))
         children = psutil.Process(server.pid).children
         await until(lambda: len(children()) == 2)  # Redis and the prover
         family = children()
         server.send_signal(how)
-        assert (await server.wait(), await server.stderr.read()) == (0, b"")
+        assert await server.wait() == 0
+        logged = map(json.loads, (await server.stderr.read()).splitlines())
+        assert [line["message"] for line in logged] == ["Serving.", "Stopping."]
         assert not any(map(is_running, family))
+        silent.close()
 
 
 async def test_variables_stand_in_for_flags_and_rooms_are_listed(dial, monkeypatch):

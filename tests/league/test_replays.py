@@ -107,6 +107,8 @@ async def test_verify_names_the_first_thing_that_is_wrong(replay):
         audit(parse_replay(json.dumps(fields).encode()))
 
     check(replay)
+    with pytest.raises(Refusal, match="unknown 'XX'"):
+        check(replay | {"seed": None, "commit": None, "deck": ["XX", *replay["deck"]]})
     for path, value, fault in [
         ("commit", commit_of("2"), "commit is not the SHA-256"),
         ("seed", None, "no seed"),

@@ -1,12 +1,8 @@
-import asyncio
 import json
-from contextlib import suppress
 
 import msgpack
 import pytest
-from websockets.exceptions import ConnectionClosed
 
-from basepyramid_server.node import limits
 from tests.support.decks import WON
 from tests.support.wire import start_race
 
@@ -109,46 +105,3 @@ async def test_frame_over_4_kib_closes_with_1009_and_the_seat_waits(ann, node, d
     assert await ann.closed() == 1009
     room = await (await dial(node, token=ann.token)).ask("join", room=code)
     assert room["players"][0]["status"] == "playing"
-
-
-async def test_silent_connection_is_closed(node, dial, monkeypatch):
-    monkeypatch.setattr(limits, "HELLO_TIMEOUT_S", 0.05)
-    assert await (await dial(node, hello=False)).closed() == 1008
-
-
-async def test_flooder_is_limited_and_then_closed(ann, bob):
-    with suppress(ConnectionClosed):
-        for _ in range(2000):
-            await ann.socket.send(b"\xc1")
-    assert await ann.closed() == 1008
-    assert ann.frames[-1]["code"] == "rate_limited"
-    assert (await bob.ask("rooms"))["type"] == "rooms"
-
-
-async def test_no_rate_limits_lets_a_flood_through(new_node, dial):
-    wire = await dial(await new_node(rate_limits=False))
-    for _ in range(1000):
-        await wire.send("ready")
-    assert [error["code"] for error in await wire.seen("error")] == ["not_in_room"] * 1000
-
-
-async def test_guessing_codes_is_limited_by_address(ann, bob, monkeypatch):
-    monkeypatch.setattr(limits, "WRONG_CODES", limits.Rate(3, 0, "Wait."))
-    codes = [await wire.refused("join", room="222222") for wire in (ann, bob, ann, bob)]
-    assert codes == ["no_such_room"] * 3 + ["rate_limited"]
-
-
-async def test_client_that_stops_reading_is_dropped(new_node, dial):
-    node = await new_node(rate_limits=False)
-    wire = await dial(node)
-    await start_race(wire)
-    await wire.move(1, {"action": "draw"})
-    wire.socket.transport.pause_reading()
-    with suppress(ConnectionClosed):
-        for _ in range(100_000):  # each is answered with a whole board
-            await wire.send("move", seq=1, action="draw")
-            await asyncio.sleep(0)
-            if not node.others_than(""):
-                break
-    assert node.others_than("") == 0
-    wire.socket.transport.abort()

@@ -1,15 +1,19 @@
 """Running the real command."""
 
 import asyncio
+import os
 import re
 import socket
 import subprocess
 import sys
+import warnings
 from contextlib import asynccontextmanager, suppress
 
 import psutil
+import pytest
 
 COMMAND = (sys.executable, "-m", "basepyramid_client")
+_PORTS = iter(range(20_000 + os.getpid() % 100 * 100, 32_000))
 
 
 def run(*arguments, **options):
@@ -26,9 +30,20 @@ def one_sentence(done):
     return done.stderr
 
 
+def missing(complaint):
+    """A program that a test needs is not there."""
+    if os.environ.get("CI"):
+        pytest.fail(complaint)
+    warnings.warn(complaint, stacklevel=1)
+    pytest.skip(complaint)
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the range that the system hands out, so nothing takes it while its server is down."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def is_running(process):
@@ -44,10 +59,11 @@ def redis_of(pid):
 
 
 @asynccontextmanager
-async def serving(*arguments):
+async def serving(*arguments, **options):
     """`basepyramid serve`, with its `port` noted. Whatever it started ends with the block."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     process = await asyncio.create_subprocess_exec(
-        *COMMAND, "serve", *map(str, arguments), stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        *COMMAND, "serve", *map(str, arguments), **options
     )
     family = []
     try:

@@ -13,6 +13,7 @@ from basepyramid_client.commands.connect import Caller
 from basepyramid_client.profile import DEFAULT
 
 DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
+RedisUrl = Annotated[str | None, Option(help="Use this Redis, not the built-in one.")]
 Ascii = Annotated[bool, Option("--ascii", help="Draw with no Unicode.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
@@ -49,6 +50,11 @@ def calling(command: Callable[..., None]) -> Callable[..., None]:
     return with_caller
 
 
+def each_of(given: list[str] | None) -> tuple[str, ...]:
+    """A flag's values, whether it was repeated or given a list."""
+    return tuple(" ".join(given or []).replace(",", " ").split())
+
+
 def command_first(words: list[str], switches: Collection[str]) -> list[str]:
     """Let flags come before the command, and make `play` the command when there is none.
 
@@ -59,4 +65,5 @@ def command_first(words: list[str], switches: Collection[str]) -> list[str]:
         if words[at] in ("-h", "--help"):
             return words[at:]
         at += 1 if "=" in words[at] or words[at] in switches else 2
-    return [*(words[at : at + 1] or ["play"]), *words[:at], *words[at + 1 :]]
+    end = at + (2 if words[at : at + 1] == ["admin"] else 1)
+    return [*(words[at:end] or ["play"]), *words[:at], *words[end:]]

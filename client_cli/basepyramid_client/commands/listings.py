@@ -57,7 +57,7 @@ async def list_table(caller: Caller, wanted: Wanted, as_json: bool) -> None:
 
 
 async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.Ladder:
-    offset, day = (wanted.page - 1) * wanted.limit, _day(wanted.day, client.now_ms())
+    offset, day = (wanted.page - 1) * wanted.limit, day_typed(wanted.day, client.now_ms())
     if wanted.ladder:
         if day or wanted.week or wanted.club:
             raise bad_input("The ladder has no --day, --week or --club.")
@@ -71,8 +71,8 @@ async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.
     )
 
 
-def _day(typed: str, now: int) -> str | None:
-    """The year comes first, as any other order could be read two ways."""
+def day_typed(typed: str, now: int) -> str | None:
+    """None for today. The year comes first, as any other order could be read two ways."""
     text = typed.strip().lower()
     if text in ("today", "yesterday"):
         return None if text == "today" else days.shift(days.day_of(now), -1)

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from enum import StrEnum
 from importlib.metadata import version
 from pathlib import Path
@@ -14,18 +14,20 @@ from typer import Argument, Option
 
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
 from basepyramid_client.client import Client
-from basepyramid_client.commands import running
+from basepyramid_client.commands import admin, running
 from basepyramid_client.commands.connect import Caller, data_folder, saying_where
 from basepyramid_client.commands.flags import (
     Ascii,
     DataDir,
     Deck,
     Json,
+    RedisUrl,
     Room,
     Seed,
     Variant,
     calling,
     command_first,
+    each_of,
 )
 from basepyramid_protocol import Refusal, requests
 from basepyramid_protocol.fields import MAX_SEATS
@@ -41,6 +43,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
+app.add_typer(admin.app, name="admin")
 
 
 class Watching(StrEnum):
@@ -141,7 +144,7 @@ def replay(
 
     caller, code = caller.following(race)
     if json:
-        _run(replays.print_replay(caller, code))
+        running.finish(replays.print_replay(caller, code))
     else:
         _open(caller, ascii, None, lambda client: replays.fetch(client, code))
 
@@ -162,7 +165,7 @@ def rooms(caller: Caller, json: Json = False) -> None:
     """List a server's public rooms."""
     from basepyramid_client.commands.listings import list_rooms
 
-    _run(list_rooms(caller, json))
+    running.finish(list_rooms(caller, json))
 
 
 @command
@@ -180,7 +183,7 @@ def leaderboard(
     """Print the daily challenge's leaderboard."""
     from basepyramid_client.commands.listings import Wanted, list_table
 
-    _run(list_table(caller, Wanted(day, week, club, ladder, page, limit), json))
+    running.finish(list_table(caller, Wanted(day, week, club, ladder, page, limit), json))
 
 
 @command
@@ -195,7 +198,7 @@ def link(
     """Become, on this device, the player that you are on another."""
     from basepyramid_client.commands.link import adopt
 
-    _run(adopt(caller, " ".join(code), replace))
+    running.finish(adopt(caller, " ".join(code), replace))
 
 
 @command
@@ -203,7 +206,7 @@ def serve(
     host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = LOCAL_HOST,
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
     data_dir: DataDir = None,
-    redis_url: Annotated[str | None, Option(help="Use this Redis, not the built-in one.")] = None,
+    redis_url: RedisUrl = None,
     no_rate_limits: Annotated[
         bool, Option("--no-rate-limits", help="Turn off every rate limit, for load tests.")
     ] = False,
@@ -222,9 +225,21 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, Option(help="Another site whose pages may connect. Can be repeated.")
     ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None, Option(help="An address or network whose X-Forwarded-For counts.")
+    ] = None,
+    limits: Annotated[
+        list[str] | None, Option(help="Such as spectators=100,messages=200/40 (burst/second).")
+    ] = None,
+    workers: Annotated[int, Option(min=1, max=256, help="Processes that share the port.")] = 1,
+    metrics_port: Annotated[
+        int | None, Option(min=1, max=65535, help="Serve Prometheus metrics here.")
+    ] = None,
+    metrics_host: str = LOCAL_HOST,
 ) -> None:
     """Run a server."""
     from basepyramid_client.commands import serve
+    from basepyramid_server.node.limits import Limits
     from basepyramid_server.node.settings import Settings
 
     settings = Settings(
@@ -237,9 +252,13 @@ def serve(
         room_expiry_s=room_expiry,
         replay_days=replay_days,
         max_pace=max_pace,
-        allowed_origins=tuple(" ".join(allow_origin or []).replace(",", " ").split()),
+        allowed_origins=each_of(allow_origin),
+        trusted_proxies=each_of(trusted_proxy),
+        limits=Limits().changed(each_of(limits)),
+        metrics_host=metrics_host,
+        metrics_port=metrics_port,
     )
-    running.run(serve.serve(settings), fast=True)  # a signal is how it is meant to end
+    running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
 
 
 @command
@@ -247,7 +266,7 @@ def demo(ascii: Ascii = False) -> None:
     """Race two bots on a throwaway server, and print what a spectator sees."""
     from basepyramid_client.commands import demo
 
-    _run(demo.demo(ascii))
+    running.finish(demo.demo(ascii))
 
 
 @command
@@ -273,12 +292,7 @@ def _open(
 ) -> None:
     from basepyramid_client.commands import play
 
-    _run(play.play(caller, force_ascii=force_ascii, local_data=local_data, enter=enter))
-
-
-def _run(work: Coroutine[Any, Any, None]) -> None:
-    if signal := running.run(work):
-        sys.exit(128 + signal)
+    running.finish(play.play(caller, force_ascii=force_ascii, local_data=local_data, enter=enter))
 
 
 def _switches() -> set[str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
@@ -37,3 +38,9 @@ def run(command: Coroutine[Any, Any, None], *, fast: bool = False) -> int | None
     with asyncio.Runner(loop_factory=factory) as runner:
         runner.run(supervised())
     return stopped_by[0] if stopped_by else None
+
+
+def finish(command: Coroutine[Any, Any, None], *, fast: bool = False) -> None:
+    """For a command that is meant to end by itself, so that a signal is a failure."""
+    if number := run(command, fast=fast):
+        sys.exit(128 + number)

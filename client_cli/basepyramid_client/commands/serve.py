@@ -1,26 +1,45 @@
 """`basepyramid serve`."""
 
-import logging
+import asyncio
+import os
+from contextlib import suppress
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.network import host_and_port
+from basepyramid_server.node import logs, network
 from basepyramid_server.node.server import running_node
 from basepyramid_server.node.settings import Settings
+from basepyramid_server.node.workers import running_workers
 
 
-async def serve(settings: Settings) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    # It logs a traceback for every port scan and every probe that is not HTTP.
-    logging.getLogger("websockets.server").addFilter(
-        lambda record: record.msg != "opening handshake failed"
-    )
-    async with running_node(settings) as node:
-        address = host_and_port(node.host, node.port)
-        print(f"Serving on {address}. Ctrl-C stops it.")
-        print(f"Play in a browser: http://{node.lan_address or address}/")
-        if node.lan_address:
-            print(f"Or in a terminal: basepyramid --server {node.lan_address}", flush=True)
-        else:
-            print("Only this machine can connect; --host 0.0.0.0 lets others in.", flush=True)
-        await node.until_broken()
-        raise CannotStart("The server has stopped on a fault of its own: see the log above.")
+async def serve(settings: Settings, workers: int) -> None:
+    logs.set_up()
+    allow_many_sockets()
+    if workers == 1:
+        async with running_node(settings) as node:
+            _announce(node.host, node.port)
+            await node.until_broken()
+            raise CannotStart("The server has stopped on a fault of its own: see the log above.")
+    if os.name != "posix":
+        raise CannotStart("--workers needs Linux or macOS.")
+    async with running_workers(settings, workers) as (host, port):
+        _announce(host, port)
+        await asyncio.Future()
+
+
+def allow_many_sockets() -> None:
+    """A shell usually starts a program with 1,024 files, and lets it ask for far more."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def _announce(host: str, port: int) -> None:
+    address, lan = network.host_and_port(host, port), network.lan_address(host, port)
+    print(f"Serving on {address}. Ctrl-C stops it.")
+    print(f"Play in a browser: http://{lan or address}/")
+    if lan:
+        print(f"Or in a terminal: basepyramid --server {lan}", flush=True)
+    else:
+        print("Only this machine can connect; --host 0.0.0.0 lets others in.", flush=True)

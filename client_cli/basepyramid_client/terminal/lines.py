@@ -27,6 +27,7 @@ WATCHING = {
 UNRANKED = {
     "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
     "too_fast": "That run was faster than hands can move, so it is unranked.",
+    "struck": "The server's operator has struck this score.",
 }
 
 

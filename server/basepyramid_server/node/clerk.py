@@ -4,11 +4,14 @@ A finish leaves its race due until this has run to the end. Every step can be re
 can take over from one that died part of the way through, and two can run at once.
 """
 
+import logging
 from collections.abc import Sequence
 
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tables import marks_of
+
+log = logging.getLogger(__name__)
 
 
 class Clerk:
@@ -34,6 +37,8 @@ class Clerk:
             await store.races.feature(record)
         await store.races.close(shard, race, self._keep_ms)
         await store.careers.release_marks(race, [one.player for one in people])
+        facts = {"kind": record.kind, "players": [one.player for one in people]}
+        log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
 
     async def update_tables(self, player: str, days: Sequence[str]) -> None:
         """Until the career is found unchanged afterwards, so that a slow write never stands."""

@@ -10,7 +10,6 @@ from websockets.frames import CloseCode
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.errors import Refusal
 from basepyramid_protocol.fields import Message, RequestId
-from basepyramid_server.node.limits import MAX_UNSENT_BYTES
 
 
 class Frame:
@@ -31,7 +30,7 @@ class Frame:
 class Connection:
     """Requests are served one at a time, so at most one is waiting for its answer."""
 
-    def __init__(self, socket: ServerConnection) -> None:
+    def __init__(self, socket: ServerConnection, max_unsent: int) -> None:
         self.id = secrets.token_hex(8)
         self.as_json = False
         self.unanswered = False
@@ -39,7 +38,7 @@ class Connection:
         self.closing: asyncio.Task[None] | None = None
         # Held while a request is served, or anything else moves this client between rooms.
         self.turn = asyncio.Lock()
-        self._socket = socket
+        self._socket, self._max_unsent = socket, max_unsent
         self._request_id: RequestId | None = None
 
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
@@ -49,7 +48,7 @@ class Connection:
         transport = self._socket.transport
         if self.closing or transport.is_closing():
             return
-        if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+        if transport.get_write_buffer_size() > self._max_unsent:
             transport.abort()
         else:
             broadcast([self._socket], frame.encoded(self.as_json), text=self.as_json)

@@ -70,7 +70,7 @@ class Daily:
 
     async def is_open(self, day: str) -> bool:
         """Until the day is over and so is its last attempt. A closed day never reopens."""
-        if await self._store.database.time() < days.ends_at(day):
+        if await self._store.database.time(keys.day(day, "running")) < days.ends_at(day):
             return True
         while player := await self._store.attempts.anyone_running(day):
             if await self.running(day, player):

@@ -5,7 +5,7 @@ from typing import TypeAlias, assert_never
 from websockets.frames import CloseCode
 
 from basepyramid_protocol import events, requests
-from basepyramid_server.node import limits
+from basepyramid_server.node.allowances import Address, TooMany
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.referee import new_race_id
 from basepyramid_server.node.search import Search
@@ -56,7 +56,7 @@ Other: TypeAlias = (
 
 class Desk:
     def __init__(
-        self, connection: Connection, guest: Guest, services: Services, address: limits.Address
+        self, connection: Connection, guest: Guest, services: Services, address: Address
     ) -> None:
         self.player = guest.player
         self._connection, self._services, self._address = connection, services, address
@@ -92,10 +92,17 @@ class Desk:
     async def _enter(self, asked: Entering) -> None:
         visit, archive = self._visit, self._services.archive
         if isinstance(asked, requests.Join | requests.Watch):
-            with self._address.guessing():
-                await (visit.join if isinstance(asked, requests.Join) else visit.watch)(asked.room)
+            enter = visit.join if isinstance(asked, requests.Join) else visit.watch
+            try:
+                async with self._address.guessing():
+                    await enter(asked.room)
+            except TooMany:
+                # A neighbour's guessing must not keep anybody from the seat that they have.
+                if not await visit.belongs_to(asked.room):
+                    raise
+                await enter(asked.room)
             return
-        self._address.spend(limits.NEW_ROOMS)
+        await self._address.spend("new_rooms")
         match asked:
             case requests.Create():
                 await visit.create(asked)
@@ -142,8 +149,8 @@ class Desk:
             case requests.Profile():
                 return await reports.profile(asked, self.player)
             case requests.Replay():
-                self._address.spend(limits.REPLAYS)
-                with self._address.guessing():
+                self._address.spend_here("replays")
+                async with self._address.guessing():
                     return await self._services.archive.replay(asked, self.player)
 
     async def _change_clubs(self, asked: OfClubs) -> None:
@@ -151,10 +158,10 @@ class Desk:
         await self._services.store.players.name(self.player)  # not deleted from elsewhere
         match asked:
             case requests.CreateClub():
-                self._address.spend(limits.NEW_ROOMS)
+                await self._address.spend("new_rooms")
                 await clubs.create(self.player, asked.name)
             case requests.JoinClub():
-                with self._address.guessing():
+                async with self._address.guessing():
                     await clubs.join(self.player, asked.invitation)
             case requests.LeaveClub():
                 await clubs.leave(asked.club, self.player)

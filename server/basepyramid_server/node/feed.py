@@ -92,6 +92,16 @@ class Feed:
         self.viewers.discard(viewer)
         self.report()
 
+    def spectators(self) -> int:
+        """Those on this node are counted as they are now, not as last stored."""
+        room = self.mirror.room
+        stored, here = room.attendance.get(self._referee.node), self._here(room)
+        return (
+            room.spectators()
+            - (stored.spectators if stored else 0)
+            + (here.spectators if here else 0)
+        )
+
     def check_attendance(self) -> None:
         room = self._mirror.room if self._mirror and self.viewers else None
         if room is None or self._here(room) != room.attendance.get(self._referee.node):

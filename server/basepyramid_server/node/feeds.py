@@ -15,6 +15,9 @@ class Feeds:
         self._database, self._referee = database, referee
         self._open: dict[str, Feed] = {}
 
+    def __len__(self) -> int:
+        return len(self._open)
+
     @contextmanager
     def arriving(self, code: str, player: str) -> Iterator[Feed]:
         """A room's feed, held open for a connection that is on its way in."""

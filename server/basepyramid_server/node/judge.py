@@ -1,10 +1,12 @@
 """A player's move: checked against the rules, stored, and only then answered."""
 
+import time
+
 from basepyramid_protocol import requests
 from basepyramid_protocol.cards import Move
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.feed import Feed
-from basepyramid_server.node.referee import Referee
+from basepyramid_server.node.services import Services
 from basepyramid_server.node.viewer import Viewer
 from basepyramid_server.store.database import Unavailable
 
@@ -12,12 +14,12 @@ from basepyramid_server.store.database import Unavailable
 MAX_ATTEMPTS = 3
 
 
-async def judge(asked: requests.Move, viewer: Viewer, feed: Feed, referee: Referee) -> None:
+async def judge(asked: requests.Move, viewer: Viewer, feed: Feed, services: Services) -> None:
     if viewer.in_doubt:
         raise Unavailable
     try:
         for _ in range(MAX_ATTEMPTS):
-            if await _attempt(asked, viewer, feed, referee):
+            if await _attempt(asked, viewer, feed, services):
                 return
         raise Unavailable
     except Unavailable:
@@ -26,7 +28,7 @@ async def judge(asked: requests.Move, viewer: Viewer, feed: Feed, referee: Refer
         raise
 
 
-async def _attempt(asked: requests.Move, viewer: Viewer, feed: Feed, referee: Referee) -> bool:
+async def _attempt(asked: requests.Move, viewer: Viewer, feed: Feed, services: Services) -> bool:
     """Whether the move has been answered. The checks are in the order that the protocol gives."""
     mirror, connection = feed.mirror, viewer.connection
     room, seat = mirror.room, viewer.seat(mirror.room)
@@ -47,11 +49,15 @@ async def _attempt(asked: requests.Move, viewer: Viewer, feed: Feed, referee: Re
     move = Move(asked.action, tuple(asked.cards or ()))
     after, _ = track.board.play(move)
 
+    referee, began = services.referee, time.monotonic()
     n = await referee.moves.commit(room, seat.player, connection.id, asked.seq, move, after)
-    if not n:
+    services.metrics.commit.observe(time.monotonic() - began)
+    if n:
+        services.metrics.moves.inc()
+        if after.status != "playing":
+            referee.hurry.set()
+    else:
         _, n = await referee.change(room.code)
-    elif after.status != "playing":
-        referee.hurry.set()
     # The feed answers with the diff. If it had to reload instead, the next attempt sends the board.
     await feed.reach(n)
     return not connection.unanswered

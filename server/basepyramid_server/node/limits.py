@@ -1,106 +1,67 @@
 """What a node allows its clients, and why."""
 
-import time
-from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.failure import CannotStart
+
+# Addresses whose use one node remembers, for each rate. The least recently seen is forgotten.
+MAX_ADDRESSES = 50_000
+# Frames read ahead from a socket. Beyond this, TCP holds the client back.
+MAX_QUEUED_FRAMES = 16
+MAX_LISTED_ROOMS = 50
 
 
 class Rate(NamedTuple):
     burst: int
     per_second: float
-    refusal: str
 
 
-# A whole game, sent without waiting, is under 80 messages.
-MESSAGES = Rate(200, 40, "Too many messages: slow down.")
-# Each address. A classroom of 60 behind one can start several times over.
-NEW_PLAYERS = Rate(300, 1, "Too many new players from your address. Wait a minute.")
-NEW_ROOMS = Rate(300, 1, "Too many new rooms or clubs from your address. Wait a minute.")
-# Each address. Enough for typing mistakes, too few to guess a room, a club or a link code.
-WRONG_CODES = Rate(120, 0.5, "Too many wrong codes from your address. Wait a minute.")
-# Each address. A replay is the dearest thing that can be asked for.
-REPLAYS = Rate(300, 5, "Too many replays from your address. Wait a minute.")
-# Each address: the JSON routes and QR codes.
-LOOKUPS = Rate(300, 20, "Too many requests from your address. Wait a minute.")
-# A connection that has run up this many `rate_limited` answers is closed.
-FLOODING = Rate(100, 5, "Closed for flooding.")
+@dataclass(frozen=True)
+class Limits:
+    """Those that an operator can set. An address's have room for a classroom of 60 behind it."""
 
-# Addresses whose use is remembered, for each rate. The least recently seen is forgotten.
-MAX_ADDRESSES = 50_000
-MAX_CONNECTIONS = 20_000
-MAX_SPECTATORS = 5_000  # a room
-HELLO_TIMEOUT_S = 10
-# Frames read ahead from a socket. Beyond this, TCP holds the client back.
-MAX_QUEUED_FRAMES = 16
-# A client this far behind is dropped, and gets fresh boards when it comes back.
-MAX_UNSENT_BYTES = 256 * 1024
-MAX_LISTED_ROOMS = 50
+    # A connection. A whole game, sent without waiting, is under 80 messages.
+    messages: Rate = Rate(200, 40)
+    # A connection is closed once it has run up this many `rate_limited` answers.
+    flooding: Rate = Rate(100, 5)
 
+    # An address, on all nodes together: these cost storage, or guard secrets.
+    connections: int = 500
+    new_players: Rate = Rate(300, 1)
+    new_rooms: Rate = Rate(300, 3)  # and clubs
+    # Enough for typing mistakes, too few to guess a room, a club or a link code.
+    wrong_codes: Rate = Rate(120, 0.5)
 
-class Allowance:
-    """A token bucket."""
+    # An address, on each node: these cost only that node's time.
+    handshakes: Rate = Rate(600, 30)
+    replays: Rate = Rate(300, 5)
+    lookups: Rate = Rate(300, 20)  # the JSON routes and QR codes
 
-    __slots__ = ("_at", "_rate", "_tokens")
+    hello_s: float = 10
+    sockets: int = 20_000  # a node
+    spectators: int = 5_000  # a room
+    # A client this far behind is dropped, and gets fresh boards when it comes back.
+    unsent_kib: int = 256
 
-    def __init__(self, rate: Rate) -> None:
-        self._rate, self._tokens, self._at = rate, float(rate.burst), time.monotonic()
-
-    def check(self) -> None:
-        now = time.monotonic()
-        refilled = self._tokens + (now - self._at) * self._rate.per_second
-        self._tokens, self._at = min(refilled, self._rate.burst), now
-        if self._tokens < 1:
-            raise Refusal(Code.RATE_LIMITED, self._rate.refusal)
-
-    def spend(self) -> None:
-        self.check()
-        self._tokens -= 1
-
-
-class Unlimited(Allowance):
-    def check(self) -> None:
-        pass
-
-
-class RateLimits:
-    def __init__(self, enforced: bool) -> None:
-        self._kind = Allowance if enforced else Unlimited
-        self._by_address: dict[Rate, OrderedDict[str, Allowance]] = {}
-
-    def fresh(self, rate: Rate) -> Allowance:
-        return self._kind(rate)
-
-    def of(self, address: str, rate: Rate) -> Allowance:
-        known = self._by_address.setdefault(rate, OrderedDict())
-        if address not in known:
-            known[address] = self.fresh(rate)
-            if len(known) > MAX_ADDRESSES:
-                known.popitem(last=False)
-        known.move_to_end(address)
-        return known[address]
-
-
-class Address:
-    """The limits on one client's address."""
-
-    def __init__(self, rates: RateLimits, address: str) -> None:
-        self._rates, self._address = rates, address
-
-    def spend(self, rate: Rate) -> None:
-        self._rates.of(self._address, rate).spend()
-
-    @contextmanager
-    def guessing(self) -> Iterator[None]:
-        """Round the use of a code. Only a wrong one costs anything."""
-        guesses = self._rates.of(self._address, WRONG_CODES)
-        guesses.check()
-        try:
-            yield
-        except Refusal as refusal:
-            if refusal.code in (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN):
-                guesses.spend()
-            raise
+    def changed(self, settings: Iterable[str]) -> "Limits":
+        """By words such as `spectators=100` and `messages=200/40`."""
+        changes: dict[str, Any] = {}
+        names = [field.name for field in fields(self)]
+        for setting in settings:
+            typed, _, text = setting.partition("=")
+            name = typed.lower().replace("-", "_")
+            if name not in names:
+                raise CannotStart(f"There is no limit {typed!r}. There are: {', '.join(names)}.")
+            is_rate = isinstance(getattr(self, name), Rate)
+            try:
+                numbers = [float(part) for part in text.split("/")]
+                least = [1, 0.001] if is_rate else [0]
+                if not all(low <= n <= 1e9 for low, n in zip(least, numbers, strict=True)):
+                    raise ValueError
+            except ValueError:
+                shape = "a burst and a rate a second, like 200/40" if is_rate else "a number"
+                raise CannotStart(f"The limit {name} takes {shape}.") from None
+            changes[name] = Rate(int(numbers[0]), numbers[1]) if is_rate else numbers[0]
+        return replace(self, **changes)

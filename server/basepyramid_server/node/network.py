@@ -33,6 +33,13 @@ def lan_host() -> str:
     return min(found, key=lambda entry: entry[:2])[2] if found else socket.gethostname()
 
 
+def lan_address(host: str, port: int) -> str | None:
+    """Where other machines can reach what listens here, if they can."""
+    if is_loopback(host):
+        return None
+    return host_and_port(lan_host() if host in EVERY_ADDRESS else host, port)
+
+
 def host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 

@@ -2,11 +2,12 @@
 
 import secrets
 
+from basepyramid_server.node.allowances import Allowances
 from basepyramid_server.node.archive import Archive
 from basepyramid_server.node.clerk import Clerk
 from basepyramid_server.node.daily import Daily
 from basepyramid_server.node.feeds import Feeds
-from basepyramid_server.node.limits import RateLimits
+from basepyramid_server.node.metrics import Metrics
 from basepyramid_server.node.referee import Referee
 from basepyramid_server.node.reports import Reports
 from basepyramid_server.node.settings import Settings
@@ -18,8 +19,10 @@ class Services:
     def __init__(self, settings: Settings, database: Database) -> None:
         self.database = database
         self.store = store = Store(database)
-        self.rates = RateLimits(settings.rate_limits)
-        self.referee = Referee(store, secrets.token_hex(4), settings)
+        self.limits, self.metrics = settings.limits, Metrics()
+        node = secrets.token_hex(4)
+        self.allowances = Allowances(settings.limits, settings.rate_limits, store.usage, node)
+        self.referee = Referee(store, node, settings)
         self.feeds = Feeds(database, self.referee)
         self.clerk = Clerk(store, settings.replay_days)
         self.daily = Daily(store, self.referee, self.clerk)

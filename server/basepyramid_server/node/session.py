@@ -1,17 +1,21 @@
 """One socket from open to close: reads its requests in turn, and greets its guest."""
 
 import asyncio
+import logging
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from basepyramid_protocol import codec, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_server.node import limits
+from basepyramid_server.node.allowances import Address, Allowance
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.desk import Desk
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.room import Guest
+from basepyramid_server.store.players import Banned
+
+log = logging.getLogger(__name__)
 
 
 class Session:
@@ -19,14 +23,16 @@ class Session:
         self,
         socket: ServerConnection,
         services: Services,
-        address: limits.Address,
+        address: Address,
         lan_address: str | None,
     ):
         self._socket, self._services, self._lan_address = socket, services, lan_address
-        self._connection = Connection(socket)
+        self._connection = Connection(socket, int(services.limits.unsent_kib * 1024))
         self._address = address
-        self._messages = services.rates.fresh(limits.MESSAGES)
-        self._flooding = services.rates.fresh(limits.FLOODING)
+        self._messages = (
+            Allowance(services.limits.messages) if services.allowances.enforced else None
+        )
+        self._flooding = Allowance(services.limits.flooding)
         self._desk: Desk | None = None
 
     @property
@@ -36,7 +42,8 @@ class Session:
     async def run(self) -> None:
         connection = self._connection
         loop = asyncio.get_running_loop()
-        hello_timer = loop.call_later(limits.HELLO_TIMEOUT_S, self._close_if_silent)
+        hello_timer = loop.call_later(self._services.limits.hello_s, self._close_if_silent)
+        self._address.opened()
         try:
             frame = await self._socket.recv()
             connection.as_json = isinstance(frame, str)
@@ -53,6 +60,11 @@ class Session:
             if self._desk:
                 async with connection.turn:
                     await self._desk.close()
+            await self._address.closed()
+
+    def oust(self) -> None:
+        self._connection.send(Frame(events.Error(Code.BANNED, Banned().message)))
+        self._connection.close(Code.BANNED)
 
     def _close_if_silent(self) -> None:
         if self._desk is None:
@@ -66,20 +78,17 @@ class Session:
                 fields = codec.unpack(frame)
                 connection.expect_answer(*codec.echoes(fields))
             finally:
-                self._messages.spend()  # junk counts too
+                if self._messages and not self._messages.spend():  # junk counts too
+                    raise Refusal(Code.RATE_LIMITED, "Too many messages: slow down.")
             await self._serve(codec.to_request(fields))
         except Refusal as refusal:
             connection.refuse(refusal)
-            if refusal.code == Code.UNSUPPORTED_VERSION or self._is_flooding(refusal):
+            self._services.metrics.refusals.labels(refusal.code).inc()
+            if refusal.code in (Code.UNSUPPORTED_VERSION, Code.BANNED):
                 connection.close(refusal.code)
-
-    def _is_flooding(self, refusal: Refusal) -> bool:
-        try:
-            if refusal.code == Code.RATE_LIMITED:
-                self._flooding.spend()
-        except Refusal:
-            return True
-        return False
+            elif refusal.code == Code.RATE_LIMITED and not self._flooding.spend():
+                log.warning("Closed a connection for flooding.", extra={"player": self.player})
+                connection.close(refusal.code)
 
     async def _serve(self, asked: requests.Request) -> None:
         if isinstance(asked, requests.Hello):
@@ -93,13 +102,14 @@ class Session:
 
     async def _hello(self, asked: requests.Hello) -> None:
         services, players = self._services, self._services.store.players
+        await self._address.check_everywhere(services.referee.live_nodes)
         if asked.token is not None:
             player, name = await players.recognise(asked.token)
         elif asked.link is not None:
-            with self._address.guessing():
+            async with self._address.guessing():
                 player, name = await players.follow_link(asked.link)
         else:
-            self._address.spend(limits.NEW_PLAYERS)
+            await self._address.spend("new_players")
             player, name = await players.create(asked.name)
         if asked.name not in (None, name):
             await players.rename(player, name := str(asked.name))

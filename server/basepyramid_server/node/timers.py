@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 from basepyramid_protocol.codes import RACE_ID_LENGTH
+from basepyramid_server.game.variants import BASE
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.store.database import Unavailable
@@ -16,7 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Timers:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, oust: Callable[[frozenset[str]], None]) -> None:
+        self._store, self._metrics, self._oust = services.store, services.metrics, oust
         self._deadlines, self._clerk = services.store.deadlines, services.clerk
         self._referee, self._feeds = services.referee, services.feeds
         self.store_is_up = True
@@ -43,15 +46,20 @@ class Timers:
     async def roll_call(self) -> None:
         """This is a write, so it also shows whether Redis could take a move."""
         try:
-            living = await self._deadlines.roll_call(self._referee.node)
+            living, ousted = await self._store.nodes.roll_call(self._referee.node)
+            self._metrics.deal_pool.set(await self._store.deals.count(BASE.name))
         except Unavailable as failure:
             if self.store_is_up:
-                log.error("Redis is unavailable: %s", repr(failure.__cause__))
+                log.error(
+                    "Redis is unavailable.", extra={"cause": type(failure.__cause__).__name__}
+                )
             self.store_is_up = False
             return
         if not self.store_is_up:
             log.warning("Redis is back.")
         self.store_is_up = True
+        if ousted:
+            self._oust(ousted)
         died, self._referee.live_nodes = self._referee.live_nodes - living, living
         if died:
             self._feeds.report_all()

@@ -1,6 +1,7 @@
 """What one connection is shown of a room: the only place that decides who sees which board."""
 
 import msgspec
+from websockets.frames import CloseCode
 
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import Code
@@ -28,6 +29,7 @@ class Viewer:
         self.in_doubt = False
         # Set while it is leaving, so that it hears nothing of its own going.
         self.muted = False
+        self._claims = 0
         self._room: events.Room | None = None
         self._presence = events.Presence(0, [])
         self._following: dict[str, Track] = {}
@@ -48,8 +50,8 @@ class Viewer:
         self._show_boards(mirror)
         self._show_warning(room)
         if room.state == "finished" and not self._has_result:
-            self._has_result = True
             self.connection.send(mirror.result_frame(self.code))
+        self._has_result = room.state == "finished"
         if (presence := views.presence(room)) != self._presence:
             self._presence = presence
             self.connection.send(Frame(presence))
@@ -71,10 +73,18 @@ class Viewer:
 
     def _check_seat(self, room: Room) -> bool:
         """Notice a lost seat. False if that is the end of this viewer."""
-        if not self.seated or self.seat(room):
+        if not self.seated:
+            return True
+        seat = room.seat_of(self.player)
+        if seat and seat.holder == self.connection.id:
+            self._claims = seat.claims
             return True
         self.seated = False
-        if room.seat_of(self.player):
+        if seat and seat.claims < self._claims:
+            # Redis has failed over and lost this connection's claim. Reconnecting makes another.
+            self.gone = True
+            self.connection.close("rolled back", CloseCode.SERVICE_RESTART)
+        elif seat:
             self.gone = True
             self.connection.send(Frame(events.Error(Code.REPLACED, REPLACED)))
             self.connection.close(Code.REPLACED)

@@ -9,7 +9,6 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.feed import Feed
 from basepyramid_server.node.judge import judge
-from basepyramid_server.node.limits import MAX_SPECTATORS
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.viewer import Viewer
@@ -85,15 +84,24 @@ class Visit:
             if room.watch_code != stored.room.watch_code:
                 raise NoSuchRoom
             seat = room.seat_of(self.guest.player)
+            most = self._services.limits.spectators
             holds = seat is not None and seat.holder == self._connection.id
             if holds and room.state in ("waiting", "countdown"):
                 await self._go(seating.stand_up)
                 holds = False
             elif seat and seat.playing:
                 raise Refusal(Code.STILL_PLAYING, OWN_RACE)
-            elif not room.is_member(self.guest.player) and room.spectators() >= MAX_SPECTATORS:
+            elif (
+                not room.is_member(self.guest.player)
+                and not self._is_in(room.code)
+                and feed.spectators() >= most
+            ):
                 raise Refusal(Code.ROOM_FULL, "That room has all the spectators it can take.")
             await self._enter(feed, codes.tidy_code(typed), seated=holds)
+
+    async def belongs_to(self, typed: str) -> bool:
+        stored = await self._referee.rooms.find(typed)
+        return bool(stored and stored.room and stored.room.is_member(self.guest.player))
 
     async def step_out(self) -> None:
         """Leave whatever room it is in, for something other than a room."""
@@ -122,7 +130,7 @@ class Visit:
         self._connection.answer(Frame(events.LeftRoom(viewer.code, "left")))
 
     async def move(self, asked: requests.Move) -> None:
-        await judge(asked, *self._here(), self._referee)
+        await judge(asked, *self._here(), self._services)
 
     def history(self) -> events.History:
         return self._here()[1].mirror.history()

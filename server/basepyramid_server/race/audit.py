@@ -1,5 +1,6 @@
 """Checking a replay with nothing but the rules. Each fault is a Refusal that names it."""
 
+import json
 from typing import Any
 
 import msgspec
@@ -86,7 +87,7 @@ def _check_standings(standings: list[events.Standing], seats: list[Seat]) -> Non
 
 def _compare(what: str, claimed: msgspec.Struct, right: msgspec.Struct) -> None:
     def shown(held: Any) -> str:
-        text = msgspec.json.encode(held).decode()
+        text = json.dumps(held, ensure_ascii=False)
         return text if len(text) <= 80 else f"{text[:77]}..."
 
     said, found = msgspec.to_builtins(claimed), msgspec.to_builtins(right)

@@ -67,6 +67,7 @@ class Career:
     recent: list[Outcome]
     best: list[Outcome]
     attempts: dict[str, Outcome]  # at the daily challenge, by day
+    banned: bool
 
     def day_score(self, day: str) -> tuple[int, int] | None:
         """Cards left and the last discard, if the day's leaderboard is to have them."""

@@ -16,7 +16,7 @@ from basepyramid_server.race.standings import places
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10
 
-Unfair: TypeAlias = Literal["bot", "too_fast"]
+Unfair: TypeAlias = Literal["bot", "too_fast", "struck"]
 
 
 class Finisher(Struct, array_like=True):

@@ -69,6 +69,7 @@ class Seat(Struct, omit_defaults=True):
     house: bool = False  # played by the server
     ready: bool = False
     wins: int = 0
+    claims: int = 0  # how often the holder has changed
     ghost: Ghost | None = None
     rating: Rating | None = None  # before a rated race
 

@@ -9,6 +9,7 @@ MAX_BARRED = 64
 
 def join(room: Room, guest: Guest, holder: str) -> None:
     if seat := room.seat_of(guest.player):
+        seat.claims += seat.holder != holder
         seat.holder, seat.name = holder, guest.name
         seat.bot |= guest.bot
     elif guest.player in room.barred:

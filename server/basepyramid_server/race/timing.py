@@ -69,6 +69,13 @@ def advance(room: Room, now: int) -> None:
     _mind_absences(room, now)
 
 
+def cut_short(room: Room) -> None:
+    """End a race that is running, as it stands and unrated."""
+    room.race.interrupted |= room.state == "racing"
+    for seat in room.playing():
+        seat.score.status = "timed_out"
+
+
 def idle_deadline(room: Room) -> int | None:
     since = _idle_since(room)
     return None if since is None else since + IDLE_MS

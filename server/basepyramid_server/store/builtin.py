@@ -7,7 +7,7 @@ import stat
 import subprocess
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
@@ -25,6 +25,10 @@ WATCH_S = 0.25
 log = logging.getLogger(__name__)
 
 
+class FolderInUse(CannotStart):
+    pass
+
+
 @asynccontextmanager
 async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
     """Run Redis for as long as the block lasts, restarting it if it dies. Gives its URL."""
@@ -36,7 +40,7 @@ async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         lock.acquire()
     except Timeout:
-        raise CannotStart(
+        raise FolderInUse(
             f"Another server is using {folder.parent}: stop it, or give another --data-dir."
         ) from None
     except OSError as error:
@@ -48,7 +52,7 @@ async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
             await redis.start()
             keeper = asyncio.create_task(redis.keep_running())
             try:
-                yield f"unix://{quote(str(redis.socket))}"
+                yield _url(redis.socket)
             finally:
                 keeper.cancel()
         finally:
@@ -57,13 +61,31 @@ async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
         lock.release()
 
 
+@asynccontextmanager
+async def borrowed_redis(data_dir: Path) -> AsyncIterator[str]:
+    """The URL of this folder's Redis: the one that a server is running, or else a new one."""
+    async with AsyncExitStack() as stack:
+        try:
+            url = await stack.enter_async_context(builtin_redis(data_dir))
+        except FolderInUse:
+            url = _url(_socket_of(data_dir.expanduser().resolve() / "redis"))
+        yield url
+
+
+def _socket_of(folder: Path) -> Path:
+    fits = len(os.fsencode(folder / "redis.sock")) <= MAX_SOCKET_PATH_BYTES
+    return (folder if fits else _short_private_folder(folder)) / "redis.sock"
+
+
+def _url(socket: Path) -> str:
+    return f"unix://{quote(str(socket))}"
+
+
 class _Redis:
     def __init__(self, program: Path, folder: Path) -> None:
         self._program, self._folder = program, folder
         self._process: subprocess.Popen[bytes] | None = None
-        self.socket = folder / "redis.sock"
-        if len(os.fsencode(self.socket)) > MAX_SOCKET_PATH_BYTES:
-            self.socket = _short_private_folder(folder) / "redis.sock"
+        self.socket = _socket_of(folder)
 
     def stop_orphans(self) -> None:
         """A killed node leaves its Redis running, and two must never write the same files."""

@@ -28,9 +28,9 @@ class CareerStore:
     async def load(self, player: str) -> Career | None:
         if not codes.is_id(player):
             return None
-        (name, mu, sigma, *counts), recent, best, attempts = await self._database.call_all(
+        (name, banned, mu, sigma, *counts), recent, best, attempts = await self._database.call_all(
             [
-                ("HMGET", keys.player(player), "name", "mu", "sigma", *_TALLIES),
+                ("HMGET", keys.player(player), "name", "banned", "mu", "sigma", *_TALLIES),
                 ("LRANGE", keys.player(player, "recent"), 0, -1),
                 ("ZRANGE", keys.player(player, "best"), 0, -1),
                 ("HVALS", keys.player(player, "days")),
@@ -48,6 +48,7 @@ class CareerStore:
             sorted(map(_OUTCOME.decode, recent), key=lambda outcome: -outcome.started_at),
             list(map(_OUTCOME.decode, best)),
             {str(outcome.day): outcome for outcome in map(_OUTCOME.decode, attempts)},
+            bool(banned),
         )
 
     async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
@@ -71,6 +72,15 @@ class CareerStore:
         if counted is None:
             raise Unavailable
         return bool(counted)
+
+    async def strike(self, player: str, attempt: Outcome) -> None:
+        struck = msgspec.structs.replace(attempt, unranked="struck")
+        await self._database.run(
+            "strike_attempt",
+            [keys.player(player, part) for part in ("days", "recent", "best")],
+            str(attempt.day),
+            msgspec.msgpack.encode(struck),
+        )
 
     async def release_marks(self, race: str, players: Iterable[str]) -> None:
         """Only once the race is closed."""

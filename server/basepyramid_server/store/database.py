@@ -2,20 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import cache
+from hashlib import sha1
 from importlib.resources import files
-from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple, TypeVar
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.commands.core import AsyncScript
-from redis.exceptions import RedisError
+from redis.exceptions import NoScriptError
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
 from basepyramid_server.store.records import FORMAT_VERSION
+from basepyramid_server.store.servers import FAILURES, Cluster, Single
 
 MAX_CONNECTIONS = 32
 TIMEOUT_S = 3
@@ -23,6 +23,11 @@ OLDEST_REDIS = 7
 
 Argument = str | bytes | int | float
 T = TypeVar("T")
+
+
+class Script(NamedTuple):
+    source: str
+    digest: str
 
 
 class Unavailable(Refusal):
@@ -36,42 +41,36 @@ class Database:
     """Every call is made once: a retry after a time-out could run a script twice."""
 
     def __init__(self, url: str) -> None:
-        try:
-            pool = BlockingConnectionPool.from_url(
-                url,
-                max_connections=MAX_CONNECTIONS,
-                # Time-outs are `_answer`'s. With its own, redis-py sends through asyncio.wait_for,
-                # which in Python 3.11 can swallow a cancellation and leave a loop unstoppable.
-                timeout=None,
-                socket_timeout=None,
-                socket_connect_timeout=TIMEOUT_S,
-                protocol=2,
-            )
-        except ValueError:
-            raise CannotStart("A Redis URL looks like redis://localhost:6379/0.") from None
-        self.redis = Redis.from_pool(pool)
+        self.servers: Single | Cluster = Single(url)
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
-        parts = urlsplit(url)
-        self._where = parts.netloc.rpartition("@")[2] or parts.path  # never the password
-        self._scripts: dict[str, AsyncScript] = {}
+        self._url = url
+        self._turns = asyncio.Semaphore(MAX_CONNECTIONS)
         self._ahead_ms = 0.0
 
     async def check(self) -> None:
         """Make sure that this Redis answers, and that its data is ours to read."""
+        where = self.servers.where
         try:
             async with asyncio.timeout(TIMEOUT_S):
-                version = str((await self.redis.info("server"))["redis_version"])
+                about = await self.servers.client.info("server")
+                version = str(about["redis_version"])
                 if int(version.split(".")[0]) < OLDEST_REDIS:
-                    raise CannotStart(f"Redis at {self._where} is {version}; 7 or later is needed.")
-                stored = await self.redis.set(keys.FORMAT, FORMAT_VERSION, nx=True, get=True)
-        except (RedisError, OSError, TypeError) as error:
+                    raise CannotStart(f"Redis at {where} is {version}; 7 or later is needed.")
+                if "cluster" in (about.get("redis_mode"), about.get("server_mode")):
+                    await self.servers.close()
+                    self.servers = Cluster(self._url, where)
+                # Read first, so that a node can start while Redis is full.
+                client = self.servers.client
+                stored: Any = await client.get(keys.FORMAT)
+                stored = stored or await client.set(keys.FORMAT, FORMAT_VERSION, nx=True, get=True)
+        except (*FAILURES, TypeError) as error:
             cause = error.__context__ if isinstance(error.__context__, OSError) else error
-            reason = " ".join(str(cause).split()).rstrip(".") or "no answer"
-            raise CannotStart(f"Cannot use Redis at {self._where}: {reason}.") from None
+            reason = " ".join(str(cause).split())[:200].rstrip(".") or "no answer"
+            raise CannotStart(f"Cannot use Redis at {where}: {reason}.") from None
         if int(stored or 0) > FORMAT_VERSION:
             raise CannotStart(
-                f"The data in Redis at {self._where} is from a newer basepyramid: upgrade this one."
+                f"The data in Redis at {where} is from a newer basepyramid: upgrade this one."
             )
         self.set_clock(await self.time())
 
@@ -82,37 +81,90 @@ class Database:
         """An estimate of Redis's time, for display. Whatever decides a race asks Redis."""
         return round(time.monotonic() * 1000 + self._ahead_ms)
 
-    async def time(self) -> int:
-        seconds, micros = await _answer(self.redis.time())
-        return int(seconds * 1000 + micros // 1000 + self.offset_ms)
+    async def time(self, at: str = keys.NODES) -> int:
+        """By the clock of the server that holds this key."""
+        return int(await self.run("time", [at]))
 
     async def call(self, *command: Argument) -> Any:
-        return await _answer(self.redis.execute_command(*command))  # type: ignore[no-untyped-call]
+        return await self._answer(lambda: self._send(*command))
 
     async def call_all(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
-        """Several commands in one round trip, in order but not atomically."""
-        pipeline = self.redis.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        return await _answer(pipeline.execute())
+        """Several commands in one round trip: not atomically, and in order only within a slot."""
+        return await self._answer(lambda: self._send_all(commands, raise_on_error=True))
 
     async def run(self, script: str, names: Sequence[str], *arguments: Argument) -> Any:
-        if script not in self._scripts:
-            self._scripts[script] = self.redis.register_script(_lua("prelude") + _lua(script))
-        return await _answer(self._scripts[script](names, (self.offset_ms, *arguments)))
+        source, digest = _script(script)
+        rest = (len(names), *names, self.offset_ms, *arguments)
+
+        async def send() -> Any:
+            try:
+                return await self._send("EVALSHA", digest, *rest)
+            except NoScriptError:  # it has not run, so this is no retry
+                return await self._send("EVAL", source, *rest)
+
+        return await self._answer(send)
+
+    async def run_each(
+        self, script: str, calls: Sequence[tuple[Sequence[str], Sequence[Argument]]]
+    ) -> list[Any | None]:
+        """A script once for each set of keys and arguments. None for a call that failed."""
+        source, digest = _script(script)
+        rests = [(len(names), *names, self.offset_ms, *arguments) for names, arguments in calls]
+        results: list[Any] = [None] * len(calls)
+
+        async def send(numbers: list[int], *start: str) -> None:
+            commands = [(*start, *rests[number]) for number in numbers]
+            answers = await self._send_all(commands, raise_on_error=False)
+            for number, answer in zip(numbers, answers, strict=True):
+                results[number] = answer
+
+        async def send_to_one_server(numbers: list[int]) -> None:
+            await send(numbers, "EVALSHA", digest)
+            if unknown := [n for n in numbers if isinstance(results[n], NoScriptError)]:
+                await send(unknown, "EVAL", source)
+
+        async def unless_it_is_down(numbers: list[int]) -> None:
+            with suppress(Unavailable):
+                await self._answer(lambda: send_to_one_server(numbers))
+
+        by_server: dict[str, list[int]] = {}
+        for number, (names, _) in enumerate(calls):
+            by_server.setdefault(self.servers.owner(names[0]), []).append(number)
+        await asyncio.gather(*map(unless_it_is_down, by_server.values()))
+        return [None if isinstance(result, Exception) else result for result in results]
+
+    async def scan(self, pattern: str) -> list[str]:
+        """Every key that matches. It reads the whole key space, so it is for operators only."""
+        try:
+            found = {key async for key in self.servers.client.scan_iter(pattern, count=1000)}
+        except FAILURES as error:
+            raise Unavailable from error
+        return sorted(key.decode() for key in found)
 
     async def close(self) -> None:
-        await self.redis.aclose()
+        await self.servers.close()
 
+    def _send(self, *command: Argument) -> Awaitable[Any]:
+        return self.servers.client.execute_command(*command)
 
-async def _answer(call: Awaitable[T]) -> T:
-    try:
-        async with asyncio.timeout(TIMEOUT_S):
-            return await call
-    except (RedisError, OSError) as error:
-        raise Unavailable from error
+    async def _send_all(
+        self, commands: Sequence[Sequence[Argument]], *, raise_on_error: bool
+    ) -> list[Any]:
+        pipeline = self.servers.client.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return await pipeline.execute(raise_on_error=raise_on_error)
+
+    async def _answer(self, call: Callable[[], Awaitable[T]]) -> T:
+        try:
+            async with asyncio.timeout(TIMEOUT_S), self._turns:
+                return await call()
+        except FAILURES as error:
+            raise Unavailable from error
 
 
 @cache
-def _lua(name: str) -> str:
-    return (files(__package__) / "lua" / f"{name}.lua").read_text(encoding="utf-8")
+def _script(name: str) -> Script:
+    folder = files(__package__) / "lua"
+    source = "".join((folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name))
+    return Script(source, sha1(source.encode(), usedforsecurity=False).hexdigest())

@@ -1,11 +1,10 @@
-"""Which rooms and races are due, and which nodes are alive."""
+"""Which rooms and races are due."""
 
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
 LEASE_MS = 1500
 MOST_FROM_A_SHARD = 4
-NODE_SILENCE_MS = 4000
 
 _KEYS = [name for shard in range(keys.SHARDS) for name in (keys.due(shard), keys.pulse(shard))]
 
@@ -16,13 +15,14 @@ class DeadlineStore:
 
     async def claim(self) -> tuple[list[tuple[int, str]], int | None]:
         """Some room codes and race ids that are due, with their shards; and the ms until more."""
-        now, soonest, claims = await self._database.run(
-            "claim_due", _KEYS, LEASE_MS, MOST_FROM_A_SHARD
-        )
-        self._database.set_clock(now)
-        wait_ms = max(0, soonest - now) if soonest else None
-        return [(shard, name.decode()) for shard, name in claims], wait_ms
-
-    async def roll_call(self, node: str) -> frozenset[str]:
-        living = await self._database.run("roll_call", [keys.NODES], node, NODE_SILENCE_MS)
-        return frozenset(name.decode() for name in living)
+        database, terms = self._database, (LEASE_MS, MOST_FROM_A_SHARD)
+        if database.servers.sharded:
+            calls = [(_KEYS[2 * n : 2 * n + 2], (n, *terms)) for n in range(keys.SHARDS)]
+            answers = list(filter(None, await database.run_each("claim_due", calls)))
+        else:
+            answers = [await database.run("claim_due", _KEYS, 0, *terms)]
+        if answers:
+            database.set_clock(answers[0][0])
+        waits = [max(0, soonest - now) for now, soonest, _ in answers if soonest]
+        claims = [(shard, name.decode()) for _, _, some in answers for shard, name in some]
+        return claims, min(waits, default=None)

@@ -10,7 +10,8 @@ from zlib import crc32
 SHARDS = 64
 
 FORMAT = "bp:format"  # string: the version of everything here
-NODES = "bp:nodes"  # sorted set: node id by when it was last heard from
+NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
+OUSTED = "bp:{nodes}:ousted"  # sorted set: players lately banned, by when
 FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
 LADDER = "bp:ladder"  # a table, as tables.py describes
 
@@ -50,7 +51,7 @@ def watch_code(code: str) -> str:
 
 
 def player(player_id: str, part: str = "") -> str:
-    """A hash of `name`, `link`, the rating and the tallies; and these parts:
+    """A hash of `name`, `link`, `banned`, the rating and the tallies; and these parts:
 
     tokens   a list of their tokens' hashes
     recent   a list of Outcomes
@@ -106,3 +107,8 @@ def invitation(code: str) -> str:
 def queue(pool: str) -> list[str]:
     """A sorted set of waiting players by rating, and the prefix of each player's ticket."""
     return [f"bp:{{quick}}:{pool}:waiting", f"bp:{{quick}}:{pool}:ticket:"]
+
+
+def usage(limit: str, digest: str) -> str:
+    """One address's use of a limit, as lua/spend.lua or lua/count_sockets.lua describes."""
+    return f"bp:usage:{limit}:{digest}"

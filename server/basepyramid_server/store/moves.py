@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from basepyramid_protocol.cards import Move
@@ -61,19 +62,30 @@ class MoveStore:
             await self._write(group)
 
     async def _write(self, group: list[_Waiting]) -> None:
-        names: list[str] = []
-        arguments: list[Argument] = []
-        for waiting in group:
-            names += [keys.room(waiting.code), keys.due(keys.shard_of(waiting.code))]
-            arguments += waiting.arguments
-        try:
-            numbers = await self._database.run("commit_moves", names, *arguments)
-        except Unavailable:
-            numbers = [None] * len(group)
-        for waiting, n in zip(group, numbers, strict=True):
-            if waiting.outcome.cancelled():
-                continue
-            if n is None:
-                waiting.outcome.set_exception(Unavailable())
-            else:
-                waiting.outcome.set_result(n)
+        if self._database.servers.sharded:  # a script may touch only one slot
+            by_shard: dict[int, list[_Waiting]] = {}
+            for waiting in group:
+                by_shard.setdefault(keys.shard_of(waiting.code), []).append(waiting)
+            parts = list(by_shard.values())
+            answers = await self._database.run_each("commit_moves", list(map(_call, parts)))
+        else:
+            parts, answers, (names, arguments) = [group], [None], _call(group)
+            with suppress(Unavailable):
+                answers = [await self._database.run("commit_moves", names, *arguments)]
+        for part, numbers in zip(parts, answers, strict=True):
+            for at, waiting in enumerate(part):
+                if waiting.outcome.cancelled():
+                    continue
+                if numbers is None:
+                    waiting.outcome.set_exception(Unavailable())
+                else:
+                    waiting.outcome.set_result(numbers[at])
+
+
+def _call(group: list[_Waiting]) -> tuple[list[str], list[Argument]]:
+    names: list[str] = []
+    arguments: list[Argument] = []
+    for waiting in group:
+        names += [keys.room(waiting.code), keys.due(keys.shard_of(waiting.code))]
+        arguments += waiting.arguments
+    return names, arguments

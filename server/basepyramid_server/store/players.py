@@ -20,6 +20,11 @@ class UnknownPlayer(Refusal):
         super().__init__(Code.BAD_TOKEN, message)
 
 
+class Banned(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.BANNED, "This server's operator has banned you.")
+
+
 class PlayerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -48,9 +53,12 @@ class PlayerStore:
         return found.decode(), await self.name(found.decode())
 
     async def name(self, player: str) -> str:
-        name = await self._database.call("HGET", keys.player(player), "name")
+        """Of a player who may play."""
+        name, banned = await self._database.call("HMGET", keys.player(player), "name", "banned")
         if name is None:
             raise UnknownPlayer
+        if banned:
+            raise Banned
         return str(name.decode())
 
     async def names(self, players: Iterable[str]) -> dict[str, str]:
@@ -63,6 +71,14 @@ class PlayerStore:
 
     async def rename(self, player: str, name: str) -> None:
         await self._set(player, "name", name)
+
+    async def ban(self, player: str, banned: bool) -> None:
+        await self._set(player, "banned", "1" if banned else "")
+
+    async def everyone(self, prefix: str = "") -> list[str]:
+        """The ids that start with these hex digits. Slow."""
+        found = await self._database.scan(keys.player(f"{prefix}*"))
+        return [key.partition("{")[2][:-1] for key in found]
 
     async def issue_link(self, player: str) -> tuple[str, int]:
         """A code for one use, and when it expires."""

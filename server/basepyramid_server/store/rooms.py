@@ -91,6 +91,15 @@ class RoomStore:
         stored = await self.load(code)
         return stored if stored.room and shown in (code, stored.room.watch_code) else None
 
+    async def everything(self) -> list[Room]:
+        """Slow."""
+        found: list[Room] = []
+        for shard in range(keys.SHARDS):
+            names = await self._database.call("ZRANGE", keys.due(shard), 0, -1)
+            asking = [("HGET", keys.room(name.decode()), "doc") for name in names]
+            found += map(unpack_room, filter(None, await self._database.call_all(asking)))
+        return found
+
     async def newest_public(self, most: int) -> list[Room]:
         shards = await self._database.call_all(
             [

@@ -7,11 +7,13 @@ from basepyramid_server.store.database import Database
 from basepyramid_server.store.deadlines import DeadlineStore
 from basepyramid_server.store.deals import DealStore
 from basepyramid_server.store.moves import MoveStore
+from basepyramid_server.store.nodes import NodeStore
 from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.queue import QueueStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rooms import RoomStore
 from basepyramid_server.store.tables import TableStore
+from basepyramid_server.store.usage import UsageStore
 
 
 class Store:
@@ -23,6 +25,8 @@ class Store:
         self.deadlines = DeadlineStore(database)
         self.deals = DealStore(database)
         self.moves = MoveStore(database)
+        self.nodes = NodeStore(database)
+        self.usage = UsageStore(database)
         self.players = PlayerStore(database)
         self.queue = QueueStore(database)
         self.races = RaceStore(database)

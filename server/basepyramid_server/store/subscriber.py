@@ -1,15 +1,16 @@
-"""One pub/sub connection that follows many rooms, and comes back when it drops."""
+"""Following rooms' events: one pub/sub connection to each primary, replaced when it drops."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError
 
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import TIMEOUT_S, Database
 from basepyramid_server.store.records import RoomEvent, unpack_event
+from basepyramid_server.store.servers import FAILURES
 
 PING_S = 2
 RETRY_S = 0.2
@@ -22,60 +23,100 @@ class Listener(Protocol):
     def hear(self, event: RoomEvent) -> None: ...
 
 
+class _Line:
+    """What is asked of one connection."""
+
+    def __init__(self) -> None:
+        self.listeners: dict[bytes, Listener] = {}
+        self.leaving: Counter[bytes] = Counter()
+        # It goes with the connection, which is given PING_S + TIMEOUT_S to show that it is alive.
+        self.commands: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
+
+    def hear(self, kind: bytes, channel: bytes, body: Any = None) -> None:
+        if kind == b"sunsubscribe":
+            if not self.leaving[channel]:  # unasked: its slot has moved to another server
+                raise ConnectionError
+            self.leaving[channel] -= 1
+            if not self.leaving[channel]:
+                del self.leaving[channel]
+        elif listener := self.listeners.get(channel):
+            if kind == b"smessage":
+                listener.hear(unpack_event(body))
+            elif kind == b"ssubscribe":
+                listener.subscribed()
+
+
 class Subscriber:
     def __init__(self, database: Database) -> None:
-        self._pool = database.redis.connection_pool
-        self._listeners: dict[bytes, Listener] = {}
-        # Emptied at each reconnection, which a silent connection is given PING_S + TIMEOUT_S for.
-        self._commands: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
+        self._database = database
+        self._lines: dict[str, _Line] = {}
+        self._unserved: asyncio.Queue[str] = asyncio.Queue()
 
     def follow(self, code: str, listener: Listener) -> None:
-        channel = keys.room(code).encode()
-        self._listeners[channel] = listener
-        self._commands.put_nowait(("SUBSCRIBE", channel))
+        self._place(keys.room(code).encode(), listener)
 
     def unfollow(self, code: str) -> None:
         channel = keys.room(code).encode()
-        del self._listeners[channel]
-        self._commands.put_nowait(("UNSUBSCRIBE", channel))
+        for line in self._lines.values():
+            if line.listeners.pop(channel, None):
+                line.leaving[channel] += 1
+                line.commands.put_nowait(("SUNSUBSCRIBE", channel))
 
     async def run(self) -> None:
-        # A bare connection, because redis-py's PubSub reconnects behind its caller's back.
-        while True:
-            connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-            self._commands = asyncio.Queue()
-            for channel in self._listeners:
-                self._commands.put_nowait(("SUBSCRIBE", channel))
-            try:
-                async with asyncio.timeout(TIMEOUT_S):
-                    await connection.connect()  # type: ignore[no-untyped-call]
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._write(connection))
-                    tasks.create_task(self._read(connection))
-            except* (RedisError, OSError):
-                await asyncio.sleep(RETRY_S)
-            finally:
-                with suppress(RedisError, OSError):
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                tasks.create_task(self._serve(await self._unserved.get()))
+
+    def _place(self, channel: bytes, listener: Listener) -> None:
+        owner = self._database.servers.owner(channel)
+        if owner not in self._lines:
+            self._lines[owner] = _Line()
+            self._unserved.put_nowait(owner)
+        self._lines[owner].listeners[channel] = listener
+        self._lines[owner].commands.put_nowait(("SSUBSCRIBE", channel))
+
+    async def _serve(self, owner: str) -> None:
+        """Until the connection fails; then its rooms go to whichever servers now have them."""
+        servers, line = self._database.servers, self._lines[owner]
+        connection = None
+        try:
+            # A bare connection, because redis-py's PubSub reconnects behind its caller's back.
+            connection = servers.connection_to(owner)
+            async with asyncio.timeout(TIMEOUT_S):
+                await connection.connect()  # type: ignore[no-untyped-call]
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(_write(connection, line))
+                tasks.create_task(_read(connection, line))
+        except* FAILURES:
+            pass
+        finally:
+            if connection:
+                with suppress(*FAILURES):
                     await connection.disconnect(nowait=True)
+        await asyncio.sleep(RETRY_S)
+        with suppress(*FAILURES):
+            async with asyncio.timeout(TIMEOUT_S):
+                await servers.look_again()
+        for channel, listener in self._lines.pop(owner).listeners.items():
+            self._place(channel, listener)
 
-    async def _write(self, connection: AbstractConnection) -> None:
-        while True:
-            try:
-                async with asyncio.timeout(PING_S):
-                    command = await self._commands.get()
-            except TimeoutError:
-                command = ("PING", b"")
-            if not connection.is_connected:
-                raise ConnectionError
-            await connection.send_command(*command, check_health=False)
 
-    async def _read(self, connection: AbstractConnection) -> None:
-        while True:
-            reply = await connection.read_response(timeout=PING_S + TIMEOUT_S)
-            if reply is None:
-                raise TimeoutError
-            if isinstance(reply, list) and (listener := self._listeners.get(reply[1])):
-                if reply[0] == b"message":
-                    listener.hear(unpack_event(reply[2]))
-                elif reply[0] == b"subscribe":
-                    listener.subscribed()
+async def _write(connection: AbstractConnection, line: _Line) -> None:
+    while True:
+        try:
+            async with asyncio.timeout(PING_S):
+                command = await line.commands.get()
+        except TimeoutError:
+            command = ("PING", b"")
+        if not connection.is_connected:
+            raise ConnectionError
+        await connection.send_command(*command, check_health=False)
+
+
+async def _read(connection: AbstractConnection, line: _Line) -> None:
+    while True:
+        reply = await connection.read_response(timeout=PING_S + TIMEOUT_S)
+        if reply is None:
+            raise TimeoutError
+        if isinstance(reply, list):
+            line.hear(*reply)

@@ -40,6 +40,7 @@ def table_of(day: str, period: Period) -> str:
 def marks_of(career: Career | None, on_days: Iterable[str]) -> dict[str, Mark | None]:
     """By table, what the ladder and these days and their weeks should hold for a player."""
     marks: dict[str, Mark | None] = {keys.LADDER: None}
+    career = None if career and career.banned else career
     if career and career.rating.races:
         marks[keys.LADDER] = int(career.rating.provisional), _TOP_RATING - career.rating.points
     for day in on_days:

@@ -49,13 +49,15 @@ function showBanner() {
   const { room, me } = client.state;
   const say = (/** @type {import("./parts/dom.js").Child[]} */ ...children) =>
     fill(byId("banner"), children.length > 0 && h("p", {}, ...children));
-  byId("page").inert = client.link.stopped;
-  if (client.link.stopped) {
+  byId("page").inert = Boolean(client.link.stopped);
+  if (client.link.stopped === "banned") {
+    say("This server's operator has banned you.");
+  } else if (client.link.stopped === "replaced") {
     say(
       "You are playing in another tab or device.",
       button("Play here", () => client.link.restart()),
     );
-  } else if (lost && !client.link.online) {
+  } else if (lost && !client.link.online && !client.link.stopped) {
     say("Connection lost. Reconnecting…");
   } else if (room && client.seated && !inRoomPage && me?.status === "playing") {
     const words = room.state === "waiting" ? "You have a seat in a room." : "Your race is on.";

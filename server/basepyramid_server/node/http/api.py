@@ -7,7 +7,7 @@ from websockets.http11 import Request, Response
 
 from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_server.node import limits
+from basepyramid_server.node.allowances import Address
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.services import Services
 
@@ -15,19 +15,18 @@ _STATUSES: dict[str, HTTPStatus] = {
     Code.BAD_MESSAGE: HTTPStatus.BAD_REQUEST,
     Code.BAD_TOKEN: HTTPStatus.UNAUTHORIZED,
     Code.LOCKED: HTTPStatus.FORBIDDEN,
+    Code.BANNED: HTTPStatus.FORBIDDEN,
     Code.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
     Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 
 
 async def serve(
-    route: str, query: dict[str, str], request: Request, services: Services, address: limits.Address
+    route: str, query: dict[str, str], request: Request, services: Services, address: Address
 ) -> Response:
     try:
-        address.spend(limits.LOOKUPS)
-        with address.guessing():
-            me = await _player(request, services)
-            answer = await _answer(route, query, me, services, address)
+        address.spend_here("lookups")
+        answer = await _answer(route, query, await _player(request, services), services, address)
     except Refusal as refusal:
         return refuse(refusal)
     return respond(HTTPStatus.OK, "application/json", codec.encode(answer, as_json=True))
@@ -47,7 +46,7 @@ async def _player(request: Request, services: Services) -> str:
 
 
 async def _answer(
-    route: str, query: dict[str, str], me: str, services: Services, address: limits.Address
+    route: str, query: dict[str, str], me: str, services: Services, address: Address
 ) -> events.Event:
     match route.strip("/").split("/"):
         case ["rooms"]:
@@ -57,9 +56,10 @@ async def _answer(
         case ["ladder"]:
             return await services.reports.ladder(_request(query, requests.Ladder), me)
         case ["replay", code]:
-            address.spend(limits.REPLAYS)
+            address.spend_here("replays")
             by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
-            return await services.archive.replay(_request({by: code}, requests.Replay), me)
+            async with address.guessing():
+                return await services.archive.replay(_request({by: code}, requests.Replay), me)
     raise Refusal("no_such_route", "The routes are rooms, leaderboard, ladder and replay/ID.")
 
 

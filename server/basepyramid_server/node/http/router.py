@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 from websockets.http11 import Request, Response
 
 from basepyramid_protocol.errors import Refusal
-from basepyramid_server.node import limits
+from basepyramid_server.node.allowances import Address
 from basepyramid_server.node.http import api, qr, site
 from basepyramid_server.node.http.origins import is_admitted, tidy_origin
 from basepyramid_server.node.http.responses import plain
@@ -20,7 +20,7 @@ class Router:
         self._origins = frozenset(map(tidy_origin, allowed_origins))
 
     async def route(
-        self, request: Request, address: limits.Address, *, healthy: bool, full: bool
+        self, request: Request, address: Address, *, healthy: bool, full: bool
     ) -> Response | None:
         """A response, or None to go on with the WebSocket handshake."""
         path, _, query = request.path.partition("?")
@@ -30,6 +30,10 @@ class Router:
         elif path == "/ws":
             if not is_admitted(request, self._origins):
                 return plain(HTTPStatus.FORBIDDEN, "Pages from other sites cannot connect.")
+            try:
+                address.check_handshake()
+            except Refusal as refusal:
+                return api.refuse(refusal)
             return plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is full.") if full else None
         elif path == "/healthz":
             down = plain(HTTPStatus.SERVICE_UNAVAILABLE, "Redis is unavailable.")
@@ -41,7 +45,7 @@ class Router:
                 response.headers["Access-Control-Allow-Origin"] = origin
         elif path == "/qr.svg":
             try:
-                address.spend(limits.LOOKUPS)
+                address.spend_here("lookups")
                 response = qr.serve(dict(parse_qsl(query)).get("link", ""))
             except Refusal as refusal:
                 response = api.refuse(refusal)

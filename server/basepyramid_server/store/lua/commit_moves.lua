@@ -24,7 +24,7 @@ for i = 1, #KEYS / 2 do
       redis.call('ZADD', due, now, code)
     end
     results[i] = redis.call('HINCRBY', room, 'n', 1)
-    redis.call('PUBLISH', room, struct.pack('>c1I4', 'M', results[i]) .. record .. player)
+    redis.call('SPUBLISH', room, struct.pack('>c1I4', 'M', results[i]) .. record .. player)
   end
 end
 return results

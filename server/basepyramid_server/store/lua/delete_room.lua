@@ -9,5 +9,5 @@ redis.call('DEL', KEYS[1])
 if redis.call('STRLEN', KEYS[4]) == 0 then redis.call('DEL', KEYS[4]) end
 redis.call('ZREM', KEYS[2], ARGV[2])
 redis.call('ZREM', KEYS[3], ARGV[2])
-redis.call('PUBLISH', KEYS[1], struct.pack('>c1I4', 'X', (counters[2] or 0) + 1))
+redis.call('SPUBLISH', KEYS[1], struct.pack('>c1I4', 'X', (counters[2] or 0) + 1))
 return 1

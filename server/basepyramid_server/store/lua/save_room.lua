@@ -41,5 +41,5 @@ end
 
 redis.call('HINCRBY', room, 'rev', 1)
 local n = redis.call('HINCRBY', room, 'n', 1)
-redis.call('PUBLISH', room, struct.pack('>c1I4s', 'R', n, ARGV[7]) .. doc)
+redis.call('SPUBLISH', room, struct.pack('>c1I4s', 'R', n, ARGV[7]) .. doc)
 return n

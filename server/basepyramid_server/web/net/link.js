@@ -25,8 +25,8 @@ export class Link {
   /** @type {M.Welcome | null} */
   welcome = null;
   online = false;
-  /** Set when it will not come back until `restart`. */
-  stopped = false;
+  /** Why it will not come back until `restart`, if so. */
+  stopped = "";
   /** @type {WebSocket | null} */
   #socket = null;
   #hear;
@@ -74,7 +74,7 @@ export class Link {
   }
 
   restart() {
-    this.stopped = false;
+    this.stopped = "";
     if (!this.#socket) this.#open();
   }
 
@@ -98,6 +98,8 @@ export class Link {
     if (event.type === "welcome" || event.type === "pong") {
       this.#clockAhead = event.now_ms - Date.now();
     }
+    const word = event.type === "error" ? event.code : event.type;
+    if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
     if (event.type === "welcome") {
       [this.welcome, this.#token, this.online] = [event, event.token, true];
       remember("token", event.token);
@@ -113,9 +115,6 @@ export class Link {
       return;
     } else if (event.type !== "error") {
       this.#retryMs = FIRST_RETRY_MS;
-    }
-    if (event.type === "forgotten" || (event.type === "error" && event.code === "replaced")) {
-      this.stopped = true;
     }
     this.#hear(event);
   }

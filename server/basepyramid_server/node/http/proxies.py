@@ -1,0 +1,43 @@
+"""Whose request this is, when it may have come through proxies."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
+
+from websockets.http11 import Request
+
+from basepyramid_server.failure import CannotStart
+
+# One household or office is given at least this much of IPv6, so it counts as one address.
+IPV6_PREFIX = 64
+
+
+class Proxies:
+    def __init__(self, trusted: Iterable[str]) -> None:
+        try:
+            self._trusted = [ip_network(network, strict=False) for network in trusted]
+        except ValueError:
+            raise CannotStart(
+                "A trusted proxy is an address or a network, like 10.0.0.0/8."
+            ) from None
+
+    def client(self, peer: str, request: Request) -> str:
+        """The nearest hop that is not a trusted proxy. It could have made up any before it."""
+        hops = ",".join(request.headers.get_all("X-Forwarded-For")).split(",")
+        found = _parse(peer)
+        while found and hops and any(found in network for network in self._trusted):
+            if (hop := _parse(hops.pop().strip())) is None:
+                break
+            found = hop
+        if isinstance(found, IPv6Address):
+            return str(IPv6Network((int(found), IPV6_PREFIX), strict=False))
+        return str(found)
+
+
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    # Some proxies add the port.
+    for bare in (text, text.rpartition(":")[0].strip("[]")):
+        with suppress(ValueError):
+            address = ip_address(bare)
+            return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address
+    return None

@@ -1,0 +1,126 @@
+"""Several nodes on one port, each a process that accepts from the same listening socket."""
+
+import asyncio
+import logging
+import pickle
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
+from subprocess import PIPE
+
+from basepyramid_protocol import Refusal
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.node import logs, network
+from basepyramid_server.node.server import running_node
+from basepyramid_server.node.settings import Settings
+from basepyramid_server.store.builtin import builtin_redis
+
+RESTART_S = 1
+STOP_TIMEOUT_S = 15
+READY = b"ready\n"
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def running_workers(settings: Settings, count: int) -> AsyncIterator[tuple[str, int]]:
+    """Gives the host and port. A worker that dies is replaced."""
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(network.bind(settings.host, settings.port))
+        url = settings.redis_url or await stack.enter_async_context(
+            builtin_redis(settings.data_dir)
+        )
+        workers = [
+            _Worker(
+                replace(
+                    settings,
+                    redis_url=url,
+                    deal_pool=0 if number else settings.deal_pool,
+                    metrics_port=settings.metrics_port and settings.metrics_port + number,
+                ),
+                listener,
+            )
+            for number in range(count)
+        ]
+
+        async def stop_all() -> None:
+            listener.close()
+            await asyncio.gather(*(worker.stop() for worker in workers))
+
+        stack.push_async_callback(stop_all)
+        for failure in await asyncio.gather(*(worker.start() for worker in workers)):
+            if failure:
+                raise CannotStart(failure)
+        for worker in workers:
+            stack.callback(asyncio.create_task(worker.keep_running()).cancel)
+        host, port = listener.getsockname()[:2]
+        yield host, port
+
+
+class _Worker:
+    def __init__(self, settings: Settings, listener: socket.socket) -> None:
+        self._settings, self._listener = settings, listener
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def start(self) -> str | None:
+        """Why it could not, if so."""
+        descriptor = self._listener.fileno()
+        self._process = process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__, str(descriptor)),
+            stdin=PIPE,
+            stdout=PIPE,
+            pass_fds=[descriptor],
+            start_new_session=True,
+        )
+        assert process.stdin and process.stdout
+        process.stdin.write(pickle.dumps(self._settings))  # not as arguments, which `ps` shows
+        said = await process.stdout.readline()
+        return None if said == READY else said.decode().strip() or "A worker stopped as it started."
+
+    async def keep_running(self) -> None:
+        while self._process:
+            status = await self._process.wait()
+            log.warning("A worker stopped; starting another.", extra={"status": status})
+            await asyncio.sleep(RESTART_S)
+            if failure := await self.start():
+                log.error(failure)
+
+    async def stop(self) -> None:
+        if process := self._process:
+            assert process.stdin
+            process.stdin.close()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(process.wait(), STOP_TIMEOUT_S)
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+
+async def _work(settings: Settings, listener: socket.socket) -> None:
+    """Until standard input closes, so that a worker cannot outlive its parent; or until SIGTERM."""
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def orphaned() -> None:
+        loop.remove_reader(sys.stdin)
+        stop.set()
+
+    loop.add_signal_handler(signal.SIGTERM, stop.set)
+    loop.add_reader(sys.stdin, orphaned)
+    async with running_node(settings, listener) as node:
+        print(READY.decode(), end="", flush=True)
+        endings = [asyncio.create_task(ending) for ending in (stop.wait(), node.until_broken())]
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+
+
+if __name__ == "__main__":
+    import uvloop
+
+    logs.set_up()
+    try:
+        uvloop.run(_work(pickle.load(sys.stdin.buffer), socket.socket(fileno=int(sys.argv[1]))))
+    except Refusal as refusal:
+        print(refusal.message, flush=True)
+        sys.exit(1)

@@ -1,0 +1,4 @@
+-- KEYS: any, to choose the server.
+-- Result: the time.
+
+return now

@@ -1,0 +1,127 @@
+"""The three shapes that Redis comes in: one server, one found through Sentinel, or a cluster."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from redis.asyncio import ConnectionPool, Redis, RedisCluster, Sentinel
+from redis.asyncio.connection import AbstractConnection, parse_url
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisClusterException, RedisError
+
+from basepyramid_server.failure import CannotStart
+
+FAILURES = (RedisError, RedisClusterException, OSError)
+SENTINEL_PORT = 26379
+# Shorter than a call's own time-out, so that the client can tell which server is the silent one.
+SENTINEL_TIMEOUT_S = 0.5
+CLUSTER_TIMEOUT_S = 2
+
+_BAD_URL = (
+    "A Redis URL looks like redis://:PASSWORD@HOST:6379/0, with any / ? # or @ in the password "
+    "percent-encoded. docs/server.md has the other forms."
+)
+
+
+def _options(socket_timeout: float | None = None) -> dict[str, Any]:
+    # No retries, which could run a script twice. And no time-out where it can be done without:
+    # redis-py's go through asyncio.wait_for, which in Python 3.11 can swallow a cancellation.
+    retry = Retry(NoBackoff(), 0)
+    return {"retry": retry, "protocol": 2, "socket_timeout": socket_timeout}
+
+
+class Single:
+    """One primary at a time holds every key."""
+
+    sharded = False
+
+    def __init__(self, url: str) -> None:
+        self._sentinel: Sentinel | None = None
+        try:
+            parts = urlsplit(url)
+            # A password cut short by an unencoded character would pass for a host, and be shown.
+            if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
+                raise ValueError
+            self.where = parts.netloc.rpartition("@")[2] or parts.path
+            if parts.scheme.endswith("+sentinel"):
+                self.client = self._through_sentinels(url)
+            else:
+                self.client = Redis.from_pool(ConnectionPool.from_url(url, **_options()))
+            self.connection_to("")  # an unknown option shows only now
+        except (ValueError, TypeError, RedisError):
+            raise CannotStart(_BAD_URL) from None
+
+    def owner(self, key: str | bytes) -> str:
+        """A name for the server that holds this key."""
+        return ""
+
+    def connection_to(self, owner: str) -> AbstractConnection:
+        """One that is outside any pool, and not yet open."""
+        pool = self.client.connection_pool
+        return pool.connection_class(**pool.connection_kwargs)
+
+    async def look_again(self) -> None:
+        """After a failure: find out who holds what now."""
+
+    async def close(self) -> None:
+        await self.client.aclose()
+        if self._sentinel:
+            await self._sentinel.aclose()
+
+    def _through_sentinels(self, url: str) -> Redis:
+        parts = urlsplit(url)
+        name, _, number = parts.path.strip("/").partition("/")
+        places = [urlsplit(f"//{place}") for place in self.where.split(",")]
+        if not name or not all(place.hostname for place in places):
+            raise ValueError
+        # The same URL as if it were the primary's, for redis-py to read its options from.
+        user = parts.netloc.removesuffix(self.where)
+        plain = f"{parts.scheme.removesuffix('+sentinel')}://{user}primary/{number}?{parts.query}"
+        options: dict[str, Any] = dict(parse_url(plain))
+        options["ssl"] = bool(options.pop("connection_class", None))
+        del options["host"]
+        theirs = {key: held for key, held in options.items() if key.startswith("ssl")}
+        theirs |= {
+            "password": options.pop("sentinel_password", None),
+            **_options(SENTINEL_TIMEOUT_S),
+        }
+        self._sentinel = Sentinel(
+            [(str(place.hostname), place.port or SENTINEL_PORT) for place in places],
+            sentinel_kwargs=theirs | {"socket_connect_timeout": SENTINEL_TIMEOUT_S},
+        )
+        client: Redis = self._sentinel.master_for(unquote(name), **options, **_options())
+        return client
+
+
+class Cluster:
+    sharded = True
+
+    def __init__(self, url: str, where: str) -> None:
+        self.where = where
+        self.client = RedisCluster.from_url(
+            url,
+            require_full_coverage=False,
+            reinitialize_steps=1,
+            socket_connect_timeout=CLUSTER_TIMEOUT_S,
+            **_options(CLUSTER_TIMEOUT_S),
+        )
+
+    def owner(self, key: str | bytes) -> str:
+        with suppress(*FAILURES):
+            if node := self.client.get_node_from_key(key):  # type: ignore[arg-type]
+                return node.name
+        return ""
+
+    def connection_to(self, owner: str) -> AbstractConnection:
+        node = self.client.nodes_manager.nodes_cache.get(owner)
+        if node is None:
+            raise ConnectionError
+        options: dict[str, Any] = {**node.connection_kwargs, "socket_timeout": None}
+        return node.connection_class(**options)
+
+    async def look_again(self) -> None:
+        await self.client.nodes_manager.initialize()
+
+    async def close(self) -> None:
+        await self.client.aclose()

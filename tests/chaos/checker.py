@@ -1,0 +1,118 @@
+"""Compares what each client saw with what is stored."""
+
+import json
+from collections import Counter, defaultdict
+from itertools import accumulate
+
+from basepyramid_protocol import BoardView, Move, Refusal, events
+from basepyramid_server.race.replay import replay_of
+from basepyramid_server.store import keys
+from basepyramid_server.store.races import Unfinished
+from basepyramid_server.store.tables import rating_of, table_of
+
+DIFF_FIELDS = [name for name in events.Diff.__struct_fields__ if name != "id"]
+
+
+async def violations(world, witnesses):
+    found, records, replays = [], {}, {}
+    dealt = {e.race for w in witnesses for e in w.seen if isinstance(e, events.Board)}
+    for race in sorted(dealt):
+        try:
+            records[race], steps = await world.store.races.find(race)
+            replays[race] = replay_of(records[race], steps, defaultdict(str), sealed=False)
+        except (Unfinished, TypeError):
+            found.append(f"unfinished: race {race} has no record")
+        except Refusal:
+            found.append(f"illegal: race {race} has a stored move that the rules refuse")
+    for room in await world.store.rooms.everything():
+        if room.state in ("countdown", "racing"):
+            found.append(f"unfinished: a room is still in {room.state}")
+    for race, record in records.items():
+        found += [
+            f"timed out: race {race}" for one in record.finishers if one.status == "timed_out"
+        ]
+    boards = {
+        (race, run.player): list(
+            accumulate(run.moves, BoardView.apply, initial=BoardView.of(replay.board))
+        )
+        for race, replay in replays.items()
+        for run in replay.players
+    }
+    moves = {(race, run.player): run.moves for race, one in replays.items() for run in one.players}
+    for witness in witnesses:
+        found += _frames(witness, moves, boards, replays)
+        found += await _career(world.store, witness.state.player, records.values())
+    for line in world.log.read_text().splitlines():
+        if not line.startswith("{") or "traceback" in json.loads(line):
+            found.append(f"logged: {line}")
+    return found
+
+
+def _frames(witness, moves, boards, replays):
+    me, last_seq = witness.state.player, {}
+    for event in witness.seen:
+        key = getattr(event, "race", None), getattr(event, "player", None)
+        if isinstance(event, events.Board) and key in boards:
+            if event.seq < last_seq.get(key, 0):
+                yield f"missing: {key} went back to move {event.seq}"
+            last_seq[key] = event.seq
+            if boards[key][event.seq : event.seq + 1] != [BoardView.of(event)]:
+                yield f"wrong board: {key} at move {event.seq}"
+        elif isinstance(event, events.Diff) and key in moves:
+            if event.seq != last_seq.get(key, -2) + 1:
+                yield f"out of order: {key} move {event.seq}"
+            last_seq[key] = event.seq
+            stored = moves[key][event.seq - 1 : event.seq]
+            if not stored or any(getattr(event, f) != getattr(stored[0], f) for f in DIFF_FIELDS):
+                yield f"missing: {key} move {event.seq} was answered, but is not what is stored"
+        elif isinstance(event, events.Result) and event.race in replays:
+            stored = replays[event.race].standings
+            if _scores(event.standings) != _scores(stored):
+                yield f"wrong result: race {event.race}"
+    for race in {race for race, _ in witness.sent}:
+        for move in moves.get((race, me), []):
+            if Move(move.action, move.cards) not in witness.sent[race, move.seq]:
+                yield f"doubled: {race, me} move {move.seq} is stored, but was not sent as that"
+    watched = {race for race, player in last_seq if (race, me) not in boards}
+    for race, held in witness.endings:
+        for player in (
+            (run.player for run in replays[race].players)
+            if race in watched and race in replays
+            else ()
+        ):
+            if held.get(player) != boards[race, player][-1]:
+                yield f"wrong board: a spectator's last of {race, player}"
+
+
+async def _career(store, player, records):
+    career = await store.careers.load(player)
+    mine = [(record, one) for record in records for one in record.finishers if one.player == player]
+    if not career:
+        return [f"miscounted: {player} is gone"] if mine else []
+    found = []
+    if career.tallies["races"] != len(mine) or Counter(o.race for o in career.recent) != Counter(
+        r.race for r, _ in mine
+    ):
+        found.append(f"miscounted: {player} has {career.tallies['races']} races, not {len(mine)}")
+    changes = [one.ratings[1].mu - one.ratings[0].mu for _, one in mine if one.ratings]
+    if career.rating.races != len(changes) or abs(career.rating.mu - 25 - sum(changes)) > 1e-9:
+        found.append(f"misrated: {player}")
+    rung = await _mark(store, keys.LADDER, player)
+    if (rung and rating_of(rung)[0]) != (career.rating.points if changes else None):
+        found.append(f"misrated: {player} on the ladder")
+    for record, one in mine:
+        if record.kind == "daily" and await _mark(store, table_of(record.day, "day"), player) != (
+            one.left,
+            one.ms,
+        ):
+            found.append(f"miscounted: {player} on the leaderboard")
+    return found
+
+
+async def _mark(store, table, player):
+    page = await store.tables.page(table, 0, 1, player)
+    return next((row.mark for row in page.around_me if row.player == player), None)
+
+
+def _scores(standings):
+    return [(s.player, s.place, s.status, s.left, s.ms, s.rating) for s in standings]

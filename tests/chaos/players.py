@@ -1,0 +1,108 @@
+"""Bots that use the real client library, keep trying, and remember all that they see."""
+
+import asyncio
+import time
+from collections import defaultdict
+from contextlib import AsyncExitStack
+
+from basepyramid_client import Client, Refusal
+from basepyramid_protocol import events
+from basepyramid_server.bots import steady
+
+THINKING_S = (0.02, 0.1)
+
+
+class Witness(Client):
+    def __init__(self, port, everyone):
+        super().__init__(f"127.0.0.1:{port}")
+        self.seen = []
+        self.sent = defaultdict(set)  # by race and seq
+        self.moved_at = 0
+        self.endings = []  # of races watched to the finish: the race, and the boards then held
+        everyone.append(self)
+
+    def play(self, move):
+        self.sent[self.state.room.race, self.state.board.seq + 1].add(move)
+        super().play(move)
+
+    def acknowledged(self):
+        return [
+            e for e in self.seen if isinstance(e, events.Diff) and e.player == self.state.player
+        ]
+
+    def _hear(self, event):
+        self.seen.append(event)
+        super()._hear(event)
+        if isinstance(event, events.Diff) and event.player == self.state.player:
+            self.moved_at = time.monotonic()
+        elif isinstance(event, events.Result):
+            self.endings.append((event.race, dict(self.state.boards)))
+
+
+async def persist(request, done=lambda: False):
+    """A request whose answer was lost may have been carried out: `done` tells."""
+    while not done():
+        try:
+            return await request()
+        except Refusal as refusal:
+            if refusal.code != "unavailable":
+                raise
+            await asyncio.sleep(0.1)
+    return None
+
+
+async def race(player, chance):
+    async for board in player.turns():
+        await asyncio.sleep(chance.uniform(*THINKING_S))
+        if player.state.racing and player.state.board == board:
+            player.play(steady.choose(board, chance))
+    await player.result()
+
+
+async def casual(host, guest, fan, chance):
+    seed = f"chaos-{chance.getrandbits(32)}"
+    code = (await persist(lambda: host.create(seed=seed, countdown_s=chance.choice([0, 1])))).room
+    await persist(lambda: guest.join(code))
+    await persist(lambda: fan.watch(code))
+
+    async def sit(player):
+        # After a lost answer to `create`, the host's connection may be back in its last room.
+        await persist(lambda: player.join(code))
+        await persist(player.ready, lambda: player.state.room.state != "waiting")
+        await race(player, chance)
+
+    await asyncio.gather(sit(host), sit(guest), fan.result())
+
+
+async def quick(player, chance):
+    def matched():
+        room = player.state.room
+        return room and room.race != last and room.kind == "quick"
+
+    last = player.state.room and player.state.room.race
+    await persist(player.quick, matched)
+    await player.wait_for(matched)
+    await race(player, chance)
+
+
+async def daily(player, chance):
+    await persist(player.daily, lambda: player.state.room and player.state.room.kind == "daily")
+    await race(player, chance)
+
+
+async def table(port, everyone, chance, enough):
+    """Three new guests play a few races of each kind, and so on until there have been enough."""
+    while not enough():
+        async with AsyncExitStack() as stack:
+            one, other, fan = guests = [Witness(port, everyone) for _ in range(3)]
+            for guest in guests:
+                await persist(guest.connect)
+                stack.push_async_callback(guest.close)
+            for kind in chance.sample(["casual", "casual", "quick", "quick", "daily"], 5):
+                if enough():
+                    return
+                if kind == "casual":
+                    await casual(one, other, fan, chance)
+                else:
+                    way = quick if kind == "quick" else daily
+                    await asyncio.gather(way(one, chance), way(other, chance))

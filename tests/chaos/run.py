@@ -1,0 +1,69 @@
+"""One run: races and faults side by side, until there have been enough of both."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from random import Random
+from unittest.mock import patch
+
+from basepyramid_client import link
+from basepyramid_server.game.variants import BASE
+from basepyramid_server.node.prover import first_winnable
+from basepyramid_server.store import keys
+from tests.chaos.faults import Faults
+from tests.chaos.players import table
+from tests.chaos.world import World
+from tests.support.wire import until
+
+# Shorter than a real client's, so that a freeze of a few seconds makes players change nodes.
+PING_S = 1
+LAST_RACES_S = 90
+
+
+class Run:
+    def __init__(self, world, witnesses, faults):
+        self.world, self.witnesses, self.faults = world, witnesses, faults
+
+    def races(self):
+        return {race for witness in self.witnesses for race, _ in witness.endings}
+
+
+@asynccontextmanager
+async def chaos(folder, seed, races, faults, tables, *, longest_s=7, report=lambda line: None):
+    """The seed fixes what is chosen, though not the instants at which it falls."""
+    chance, witnesses = Random(seed), []
+    with patch.object(link, "PING_S", PING_S):
+        async with World(folder, Random(chance.random())) as world:
+            proved = [
+                first_winnable(BASE, (f"{seed}-{n}-{k}" for k in range(99))) for n in range(20)
+            ]
+            world.redis.client.rpush(keys.deals("base"), *proved * (races + 1000))
+            run = Run(
+                world, witnesses, Faults(world, witnesses, Random(chance.random()), longest_s)
+            )
+
+            def enough():
+                return len(run.faults.done) >= faults and len(run.races()) >= races
+
+            async with asyncio.TaskGroup() as tasks:
+                playing = [
+                    tasks.create_task(table(world.port, witnesses, Random(chance.random()), enough))
+                    for _ in range(tables)
+                ]
+                async for name in run.faults.inflict(faults):
+                    report(f"{len(run.faults.done):4} {name:20} {len(run.races())} races")
+                while not enough():
+                    await asyncio.sleep(0.1)
+                _, stuck = await asyncio.wait(playing, timeout=LAST_RACES_S)
+                assert not stuck, [
+                    (w.state.room, w.state.queue) for w in witnesses if not w.failure
+                ]
+
+            def all_counted():
+                due = [
+                    world.redis.client.zrange(keys.due(shard), 0, -1)
+                    for shard in range(keys.SHARDS)
+                ]
+                return all(len(name) < 24 for names in due for name in names)
+
+            await until(all_counted)
+            yield run

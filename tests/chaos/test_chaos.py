@@ -1,0 +1,44 @@
+import msgspec
+
+from basepyramid_server.store import keys
+from tests.chaos.checker import violations
+from tests.chaos.run import chaos
+
+
+async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tmp_path):
+    async with chaos(tmp_path, seed=1, races=30, faults=12, tables=8, longest_s=2.5) as run:
+        world, redis = run.world, run.world.redis.client
+        assert len(set(run.faults.done)) == len(run.faults.kinds)
+        assert await violations(world, run.witnesses) == []
+
+        async def is_noticed(kind, key, damage):
+            whole = redis.dump(key)
+            damage(key)
+            found = await violations(world, run.witnesses)
+            redis.restore(key, 0, whole, replace=True)
+            return any(line.startswith(kind) for line in found)
+
+        def with_moves(change):
+            def damage(key):
+                record, runs = msgspec.msgpack.decode(redis.get(key))
+                runs = [change(moves, gaps) for moves, gaps in runs]
+                redis.set(key, msgspec.msgpack.encode([record, runs]))
+
+            return damage
+
+        watched = next(w for w in run.witnesses if w.endings and not w.sent).endings[0][0]
+        [race] = redis.keys(f"*:race:{watched}")
+        rated = redis.zrange(keys.LADDER, 0, 0)[0].decode()
+        lose_last = with_moves(lambda moves, gaps: (moves[:-2], gaps[:-1]))
+        repeat_first = with_moves(lambda moves, gaps: (moves[:2] + moves, gaps[:1] + gaps))
+        assert await is_noticed("missing", race, lose_last)
+        assert await is_noticed("wrong board", race, lose_last)
+        assert await is_noticed(("doubled", "illegal"), race, repeat_first)
+        assert await is_noticed("unfinished", race, lambda key: redis.set(key, ""))
+        assert await is_noticed(
+            "miscounted", keys.player(rated), lambda key: redis.hincrby(key, "races")
+        )
+        assert await is_noticed(
+            "misrated", keys.player(rated), lambda key: redis.hincrbyfloat(key, "mu", 2)
+        )
+        assert await is_noticed("misrated", keys.LADDER, lambda key: redis.zrem(key, rated))

@@ -1,0 +1,166 @@
+import asyncio
+import json
+import stat
+
+import pytest
+
+from basepyramid_server.store import backup
+from basepyramid_server.store.database import Database
+from tests.support.clock import go_to
+from tests.support.decks import DATA, WON
+from tests.support.league import beat, begin_daily, play_daily, table
+from tests.support.processes import one_sentence, run, serving
+from tests.support.wire import start_race
+
+DAY = "2030-01-16"
+
+
+@pytest.fixture
+async def node(new_node, deals):
+    deals(*["1"] * 5)
+    node = await new_node(max_pace=0)
+    await go_to(node, f"{DAY} 12:00")
+    return node
+
+
+@pytest.fixture
+def admin(shared_redis):
+    return lambda *words: asyncio.to_thread(run, "--redis-url", shared_redis, "admin", *words)
+
+
+async def test_rooms_are_listed_and_closing_one_keeps_its_race(new_node, dial, admin):
+    node = await new_node()
+    ann, bob = await dial(node), await dial(node)
+    code = await start_race(ann, bob)
+    await ann.play(WON, stop=1)
+    [room] = json.loads((await admin("rooms", "--json")).stdout)["rooms"]
+    assert (room["room"], room["public"], room["players"]) == (
+        code,
+        False,
+        [ann.player, bob.player],
+    )
+    await admin("close", code.lower())
+    race = (await ann.expect("result"))["race"]
+    await ann.expect("left_room", reason="closed")
+    assert (await ann.ask("replay", race=race))["interrupted"]
+    assert "no room" in one_sentence(await admin("close", code))
+
+
+async def test_player_is_found_renamed_banned_and_let_back(ann, bob, node, dial, admin):
+    await play_daily(ann, node)
+    await beat(ann, bob, node)
+    assert (await admin("players", "AN")).stdout == f"{ann.player}  Ann\n"
+    await admin("rename", f"#{ann.player[:8]}", "Renamed")
+    assert await table(bob) == [(1, "Renamed", 0)]
+    await admin("ban", ann.player)
+    assert await table(bob) == await table(bob, period="week") == []
+    assert (await bob.ask("ladder"))["total"] == 1
+    again = await dial(node, hello=False)
+    assert await again.refused("hello", version=1, token=ann.token) == "banned"
+    await admin("unban", ann.player)
+    assert await table(await dial(node, token=ann.token)) == [(1, "Renamed", 0)]
+    assert "No player has" in one_sentence(await admin("ban", "*"))
+
+
+async def test_ban_disconnects_a_player_who_is_on(new_node, dial, admin):
+    wire = await dial(await new_node())
+    await admin("ban", wire.player)
+    await wire.expect("error", code="banned")
+    assert await wire.closed() == 1008
+
+
+async def test_struck_score_leaves_the_day_the_week_and_the_best_times(ann, node, admin):
+    await play_daily(ann, node)
+    await go_to(node, "2030-01-17 12:00")
+    await play_daily(ann, node, moves=1)
+    await admin("strike", ann.player, "--day", DAY)
+    assert await table(ann, day=DAY) == []
+    assert await table(ann, period="week") == [(1, "Ann", 6 * 52 + 47)]
+    profile = await ann.ask("profile")
+    assert (profile["best"], profile["recent"][1]["unranked"]) == ([], "struck")
+    assert "no finished attempt" in one_sentence(
+        await admin("strike", ann.player, "--day", "2030-01-01")
+    )
+
+
+async def all_that_lasts(wire, races):
+    answers = [await wire.ask(kind) for kind in ("profile", "ladder", "clubs")]
+    answers += [
+        await wire.ask("leaderboard", day=DAY, period=p, limit=100) for p in ("day", "week")
+    ]
+    answers += [await wire.ask("replay", race=race) for race in races]
+    return [answer | {"id": None} for answer in answers]
+
+
+async def test_backup_of_a_running_server_restores_into_another(
+    ann, bob, node, new_node, dial, admin, store, tmp_path
+):
+    await ann.ask("rename", name="Zoë 李")
+    races = [(await play_daily(ann, node))["race"], (await beat(ann, bob, node))["race"]]
+    await ann.ask("create_club", name="Ours")
+    store.zadd(f"bp:day:{{{DAY}}}:table", {f"{n:016x}": (51 << 40) + n for n in range(3000)})
+    before = await all_that_lasts(ann, races)
+    live = (await begin_daily(bob, node))["room"]
+    file, folder = tmp_path / "backup.jsonl", tmp_path / "restored"
+    await admin("backup", file)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert "stop it first" in one_sentence(await admin("restore", file, "--replace"))
+
+    def restore(*flags):
+        return asyncio.to_thread(run, "admin", "restore", file, "--data-dir", folder, *flags)
+
+    assert (await restore()).returncode == 0
+    assert "--replace" in one_sentence(await restore())
+    assert (await restore("--replace")).returncode == 0
+    whole = file.read_bytes()
+    for damaged, reason in [
+        (whole[: whole.rindex(b"\n", 0, -1)], "cut short"),
+        (whole.replace(b"Ours", b"Hers"), "changed or damaged"),
+        (whole.replace(b'"format":1', b'"format":2'), "newer basepyramid"),
+        (b"\x1f\x8b\xff", "not part of"),
+    ]:
+        file.write_bytes(damaged)
+        assert reason in one_sentence(await restore("--replace"))
+
+    offset = node.services.database.offset_ms
+    restored = await new_node(redis_url=None, data_dir=folder, offset_ms=offset)
+    back = await dial(restored, token=ann.token)
+    assert await all_that_lasts(back, races) == before
+    assert await back.refused("daily") == "already_played"
+    assert await back.refused("watch", room=live) == "no_such_room"
+
+
+async def test_admin_reaches_the_built_in_redis_of_a_running_server(dial):
+    assert "No server has kept data" in one_sentence(run("admin", "rooms"))
+    async with serving("--port", 0) as server:
+        code = (await (await dial(server)).ask("create"))["room"]
+        assert code in (await asyncio.to_thread(run, "admin", "rooms")).stdout
+    assert code in run("admin", "rooms").stdout
+
+
+async def test_data_of_format_1_opens_whole(store, shared_redis, new_node, dial):
+    """format-1.jsonl is every key of a store, live ones too. It and its answers never change."""
+    lines = (DATA / "format-1.jsonl").read_bytes().splitlines()
+    expected = json.loads((DATA / "format-1-answers.json").read_text(encoding="utf-8"))
+    database = Database(shared_redis)
+    await backup.restore(database, backup.parse(lines), 60_000)
+    offset = json.loads(lines[0])["made_at_ms"] - await database.time()
+    await database.close()
+    wire = await dial(await new_node(offset_ms=offset), token=expected["token"])
+
+    def holds(found, wanted):
+        """A later release may add fields."""
+        if isinstance(wanted, dict):
+            return all(name in found and holds(found[name], wanted[name]) for name in wanted)
+        if isinstance(wanted, list):
+            return len(found) == len(wanted) and all(map(holds, found, wanted))
+        return found == wanted
+
+    for found, wanted in zip(
+        await all_that_lasts(wire, expected["races"]), expected["answers"], strict=True
+    ):
+        assert holds(found, wanted), (found, wanted)
+    await wire.ask("join", room=expected["room"])
+    assert (await wire.expect("board"))["seq"] == 3
+    await wire.play(WON, start=3)
+    await wire.expect("result")

@@ -1,0 +1,178 @@
+"""Several nodes as real processes: workers on one port, and the topology of docker-compose.yml."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from scripts import deployment_tools
+from tests.support.decks import WON, move_of
+from tests.support.processes import free_port, is_running, missing, one_sentence, run, serving
+from tests.support.redises import RedisServer
+from tests.support.web import get
+from tests.support.wire import start_race, until
+
+ROOT = Path(__file__).parents[2]
+
+
+async def metrics(port):
+    text = (await get(SimpleNamespace(port=port), "/metrics")).body.decode()
+    return {
+        sample.name.removeprefix("basepyramid_") + sample.labels.get("code", ""): sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+    }
+
+
+async def race_through(new_client, server, upset):
+    """Eight players get halfway, `upset` happens, and they all clear."""
+    players = [await new_client(server) for _ in range(8)]
+    code = (await players[0].create(seats=8, seed="1", countdown_s=0)).room
+    for player in players:
+        await player.join(code)
+        await player.ready()
+
+    async def play(player, stop):
+        async for board in player.turns():
+            if board.seq == stop:
+                return
+            player.play(move_of(WON["moves"][board.seq]))
+
+    await asyncio.gather(*(play(player, 15) for player in players))
+    await asyncio.gather(upset(), *(play(player, None) for player in players))
+    assert [line.left for line in (await players[0].result()).standings] == [0] * 8
+
+
+async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tmp_path, new_client):
+    nginx, compose = (
+        deployment_tools.find(name) or missing(deployment_tools.MISSING)
+        for name in ("nginx", "docker-compose")
+    )
+    config = subprocess.check_output([compose, "config", "--format", "json"], cwd=ROOT)
+    services = json.loads(config)["services"]
+    assert [name for name in services if "ports" in services[name]] == ["proxy"]
+    assert all("healthcheck" in service for service in services.values())
+
+    redis = await stack.enter_async_context(
+        RedisServer(tmp_path, *services["redis"]["command"][1:])
+    )
+    assert redis.client.config_get("appendfsync") == {"appendfsync": "always"}
+    proxy, nodes = SimpleNamespace(port=free_port()), []
+    text = Path(services["proxy"]["volumes"][0]["source"]).read_text()
+    for name in ("node1", "node2"):
+        given = services[name]["environment"]
+        given = {
+            key: held.replace("redis:6379", f"127.0.0.1:{redis.port}")
+            for key, held in given.items()
+        }
+        nodes.append(await stack.enter_async_context(serving("--port", 0, env=os.environ | given)))
+        text = text.replace(f"{name}:8765 resolve", f"127.0.0.1:{nodes[-1].port}")
+    temporary = (
+        f"{kind}_temp_path {tmp_path};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    text = re.sub("resolver .*", " ".join(temporary), text).replace(
+        "/tmp/nginx", f"{tmp_path}/nginx"
+    )
+    (tmp_path / "nginx.conf").write_text(
+        text.replace("listen 8765", f"listen 127.0.0.1:{proxy.port}")
+    )
+    user = "user root;" if os.geteuid() == 0 else ""
+    process = subprocess.Popen(
+        [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf", "-g", f"daemon off; {user}"]
+    )
+    stack.callback(process.wait)
+    stack.callback(process.terminate)
+    await until(lambda: process.poll() is not None or (tmp_path / "nginx.pid").exists())
+    assert (await get(proxy, "/healthz")).status == 200
+
+    async def drain():
+        nodes[0].terminate()
+        assert await nodes[0].wait() == 0
+        logged = [json.loads(line) for line in (await nodes[0].stderr.read()).splitlines()]
+        assert logged[-1]["message"] == "Stopping." and logged[-1]["sockets"] > 0
+
+    await race_through(new_client, proxy, drain)
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+async def test_workers_share_a_port_are_replaced_and_never_outlive_their_parent(new_client, ending):
+    async with serving("--port", 0, "--workers", 2, "--deal-pool", 0) as server:
+
+        def workers():
+            children = psutil.Process(server.pid).children()
+            return [
+                one for one in children if is_running(one) and "node.workers" in str(one.cmdline())
+            ]
+
+        first = workers()
+        assert len(first) == 2
+
+        async def kill_the_busier():
+            max(first, key=lambda worker: len(worker.net_connections("tcp"))).kill()
+
+        await race_through(new_client, server, kill_the_busier)
+        await until(lambda: len(workers()) == 2)
+        last = workers()
+        getattr(server, ending)()
+        await until(lambda: not any(map(is_running, last)))
+
+
+def test_workers_that_cannot_start_give_one_sentence():
+    flags = ("--port", 0, "--workers", 2, "--redis-url", f"redis://127.0.0.1:{free_port()}")
+    assert "Cannot use Redis" in one_sentence(run("serve", *flags))
+
+
+async def test_metrics_count_what_happens_and_are_not_on_the_public_port(new_node, dial, deals):
+    deals("1", "1")
+    node = await new_node(metrics_port=(port := free_port()))
+    wire = await dial(node)
+    await start_race(wire)
+    await wire.play(WON, stop=3)
+    await wire.refused("move", seq=4, action="recycle")
+    found = await metrics(port)
+    expected = {
+        "sockets": 1,
+        "rooms": 1,
+        "moves_total": 3,
+        "commit_seconds_count": 3,
+        "redis_up": 1,
+    }
+    expected |= {"refusals_totalcannot_recycle": 1, "deal_pool": 2}
+    assert {name: found[name] for name in expected} == expected
+
+    async def lag_is_measured():
+        return (await metrics(port))["loop_lag_seconds_count"]
+
+    await until(lag_is_measured)
+    assert b"basepyramid_" not in (await get(node, "/metrics")).body
+
+
+async def test_log_is_json_with_no_token_seed_code_or_password(stack, tmp_path, dial):
+    redis = await stack.enter_async_context(RedisServer(tmp_path, password="hunter2"))
+    redis.client.rpush("bp:deals:base", "a-live-seed")
+    url = redis.url.replace("//", "//:hunter2@")
+    async with serving("--port", 0, "--redis-url", url) as server:
+        wire, logged = await dial(server), []
+
+        async def logs(message):
+            while not logged or logged[-1]["message"] != message:
+                logged.append(json.loads(await server.stderr.readline()))
+
+        code = await start_race(wire, seed=None)
+        redis.client.config_set("maxmemory", 1)
+        await wire.refused("move", seq=1, action="draw")
+        await logs("Redis is unavailable.")
+        redis.client.config_set("maxmemory", 0)
+        await logs("Redis is back.")
+        await wire.ask("resign")
+        await logs("Counted a race.")
+    assert logged[-1]["players"] == [wire.player]
+    assert not any(word in str(logged) for word in (wire.token, "a-live-seed", code, "hunter2"))
