@@ -51,7 +51,7 @@ async def census(node: Node) -> dict[str, int]:
     lasting = [key for key in await database.scan("bp:*") if ":counted:" not in key]
     return {
         "Resident KiB": psutil.Process().memory_info().rss // 1024,
-        "Python objects": len(gc.get_objects()),
+        "Python blocks": sys.getallocatedblocks(),
         "Tasks": len(asyncio.all_tasks()),
         "Subscriptions": len(await database.call("PUBSUB", "SHARDCHANNELS")),
         "Keys": len(lasting),

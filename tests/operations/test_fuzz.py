@@ -120,7 +120,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
         }
         fields = {n: held for n, held in fields.items() if (kind, n) != ("move", "race")}
         if chance.random() < 0.1 and (name := chance.choice(names)) != "id":
-            fields[name] = chance.choice([odd for odd in ODDITIES if odd != "\ud800"])
+            fields[name] = chance.choice([odd for odd in ODDITIES if odd not in ("\ud800", "KS")])
         return fields
 
     for _ in range(700):

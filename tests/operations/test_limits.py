@@ -59,6 +59,16 @@ async def test_flooder_is_limited_and_then_closed(ann, bob):
     assert (await bob.ask("rooms"))["type"] == "rooms"
 
 
+async def test_flooder_cannot_come_straight_back(limited, dial):
+    node = await limited("messages=1/0.001", "flooding=1/0.001", "handshakes=2/1")
+    wire = await dial(node)
+    for _ in range(2):
+        await wire.send("ping")
+    await wire.closed()
+    with pytest.raises(InvalidStatus, match="429"):
+        await dial(node)
+
+
 async def test_no_rate_limits_turns_off_every_rate_and_address_limit(limited, dial):
     rates = ("messages", "new_players", "new_rooms", "wrong_codes", "handshakes")
     node = await limited("connections=1", *(f"{name}=1/0.001" for name in rates), rate_limits=False)

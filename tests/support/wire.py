@@ -59,7 +59,7 @@ class Wire:
 
     async def seen(self, kind, **fields):
         """All such messages that the server has sent up to now."""
-        await self.ask("rooms")
+        await self.ask("ping")
         return [
             message
             for message in self.frames

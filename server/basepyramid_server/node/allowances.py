@@ -11,6 +11,7 @@ from basepyramid_server.node.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.usage import UsageStore
 
+FLOOD_PENALTY_S = 5
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
 
 
@@ -36,6 +37,10 @@ class Allowance:
             return False
         self._tokens -= 1
         return True
+
+    def forfeit(self, seconds: float) -> None:
+        """Take away this long's worth, even if that leaves a debt."""
+        self._tokens -= seconds * self._rate.per_second
 
 
 class Allowances:
@@ -92,6 +97,10 @@ class Address:
         self.spend_here("handshakes")
         if self._all.enforced and self._all.sockets[self._address] >= self._all.limits.connections:
             raise TooMany("connections")
+
+    def flooded(self) -> None:
+        """Or a flooder would come straight back for a fresh allowance."""
+        self._all.of(self._address, "handshakes").forfeit(FLOOD_PENALTY_S)
 
     def opened(self) -> None:
         self._all.sockets[self._address] += 1

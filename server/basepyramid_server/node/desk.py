@@ -33,7 +33,12 @@ InRoom: TypeAlias = (
     | requests.HandOver
 )
 Reading: TypeAlias = (
-    requests.Day | requests.Leaderboard | requests.Ladder | requests.Profile | requests.Replay
+    requests.Rooms
+    | requests.Day
+    | requests.Leaderboard
+    | requests.Ladder
+    | requests.Profile
+    | requests.Replay
 )
 OfClubs: TypeAlias = (
     requests.Clubs
@@ -43,8 +48,7 @@ OfClubs: TypeAlias = (
     | requests.RemoveMember
 )
 Other: TypeAlias = (
-    requests.Rooms
-    | requests.History
+    requests.History
     | requests.Ping
     | requests.Quick
     | requests.Cancel
@@ -75,9 +79,11 @@ class Desk:
         elif isinstance(asked, InRoom):
             await self._act(asked)
         elif isinstance(asked, Reading):
+            self._address.spend_here("lookups")
             await self._visit.settle()
             self._connection.answer(Frame(await self._read(asked)))
         elif isinstance(asked, OfClubs):
+            self._address.spend_here("lookups")
             await self._change_clubs(asked)
             self._connection.answer(Frame(await self._services.reports.clubs(self.player)))
         else:
@@ -140,6 +146,8 @@ class Desk:
     async def _read(self, asked: Reading) -> events.Event:
         reports = self._services.reports
         match asked:
+            case requests.Rooms():
+                return await reports.rooms()
             case requests.Day():
                 return await reports.day(asked, self.player)
             case requests.Leaderboard():
@@ -171,8 +179,6 @@ class Desk:
     async def _other(self, asked: Other) -> events.Event:
         services, visit = self._services, self._visit
         match asked:
-            case requests.Rooms():
-                return await services.reports.rooms()
             case requests.History():
                 return visit.history()
             case requests.Ping():

@@ -37,7 +37,7 @@ class Limits:
     # An address, on each node: these cost only that node's time.
     handshakes: Rate = Rate(600, 30)
     replays: Rate = Rate(300, 5)
-    lookups: Rate = Rate(300, 20)  # the JSON routes and QR codes
+    lookups: Rate = Rate(600, 60)  # listings, tables and profiles, by socket or HTTP
 
     hello_s: float = 10
     sockets: int = 20_000  # a node

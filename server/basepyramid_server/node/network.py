@@ -8,6 +8,7 @@ import psutil
 
 from basepyramid_server.failure import CannotStart
 
+RECEIVE_BYTES = 8192
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # Bridges for containers and virtual machines, and tunnels: seldom the way that a friend comes in.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg")
@@ -47,7 +48,7 @@ def host_and_port(host: str, port: int) -> str:
 def bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=family, backlog=1024, dualstack_ipv6=host == "::"
         )
     except (OSError, TypeError, ValueError) as error:
@@ -57,3 +58,6 @@ def bind(host: str, port: int) -> socket.socket:
             errno.EACCES: "this user may not open that port, so give another --port",
         }.get(code or 0, "this machine has no such address, so give another --host")
         raise CannotStart(f"Cannot listen on {host_and_port(host, port)}: {reason}.") from None
+    # Requests are tiny. This bounds how many of a flooder's are parsed in one turn of the loop.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BYTES)
+    return listener

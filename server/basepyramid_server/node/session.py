@@ -88,6 +88,7 @@ class Session:
                 connection.close(refusal.code)
             elif refusal.code == Code.RATE_LIMITED and not self._flooding.spend():
                 log.warning("Closed a connection for flooding.", extra={"player": self.player})
+                self._address.flooded()
                 connection.close(refusal.code)
 
     async def _serve(self, asked: requests.Request) -> None:
