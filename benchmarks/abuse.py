@@ -17,7 +17,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from basepyramid_client import Client
-from basepyramid_server.bots import steady
+from basepyramid_server.bots.policies import steady
 from basepyramid_server.node.server import Node, running_node
 from basepyramid_server.node.settings import Settings
 
@@ -101,7 +101,7 @@ async def latencies(server: str) -> list[float]:
                     waits.append((time.perf_counter() - sent) * 1000)
                 await asyncio.sleep(0.03)
                 sent = time.perf_counter()
-                player.play(steady.choose(board, chance))
+                player.play(steady(board, chance))
             await player.result()
     return waits
 

@@ -9,7 +9,9 @@ from hypothesis import HealthCheck, settings
 
 from basepyramid_client import Client
 from basepyramid_server.node import server
+from basepyramid_server.node.dealer import POOLS
 from basepyramid_server.node.settings import Settings
+from basepyramid_server.store import keys
 from basepyramid_server.store.builtin import builtin_redis
 from basepyramid_server.store.database import Database
 from tests.support.relay import Relay
@@ -93,7 +95,8 @@ async def node(new_node):
 
 @pytest.fixture
 def deals(store):
-    return lambda *seeds: store.rpush("bp:deals:base", *seeds)
+    """Puts seeds in every pool."""
+    return lambda *seeds: [store.rpush(keys.deals(*pool), *seeds) for pool in POOLS]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from basepyramid_protocol import Card, events, requests
-from basepyramid_protocol.fields import Period, Watching
+from basepyramid_protocol.fields import Grade, Level, Period, Watching
 
 E = TypeVar("E", bound=events.Event)
 
@@ -28,6 +28,8 @@ class Asking(ABC):
         public: bool = False,
         play: bool = True,
         watching: Watching = "live",
+        bot_level: Level = "steady",
+        grade: Grade | None = None,
     ) -> events.Room:
         asked = requests.Create(
             seats=seats,
@@ -41,6 +43,8 @@ class Asking(ABC):
             public=public,
             play=play,
             watching=watching,
+            bot_level=bot_level,
+            grade=grade,
         )
         return await self._ask(asked, events.Room)
 
@@ -64,6 +68,9 @@ class Asking(ABC):
 
     async def kick(self, player: str) -> events.Room:
         return await self._ask(requests.Kick(player), events.Room)
+
+    async def add_bot(self, level: Level = "steady") -> events.Room:
+        return await self._ask(requests.AddBot(level), events.Room)
 
     async def lock(self, locked: bool = True) -> events.Room:
         return await self._ask(requests.Lock(locked), events.Room)
@@ -116,6 +123,15 @@ class Asking(ABC):
 
     async def replay(self, *, race: str | None = None, room: str | None = None) -> events.Replay:
         return await self._ask(requests.Replay(race, room), events.Replay)
+
+    async def review(self, race: str, player: str | None = None) -> events.Review:
+        return await self._ask(requests.Review(race, player), events.Review)
+
+    async def retry(self, race: str, seq: int = 0, player: str | None = None) -> events.Room:
+        return await self._ask(requests.Retry(race, seq, player), events.Room)
+
+    async def hint(self) -> events.Hint:
+        return await self._ask(requests.Hint(), events.Hint)
 
     async def profile(self, player: str | None = None) -> events.Profile:
         return await self._ask(requests.Profile(player), events.Profile)

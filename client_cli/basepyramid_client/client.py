@@ -8,22 +8,32 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Self
 
+from msgspec.structs import replace
+
 from basepyramid_client.address import Address
 from basepyramid_client.asking import Asking, E
 from basepyramid_client.link import Link
 from basepyramid_client.state import State, Unanswered
-from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, events, requests
+from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, codes, events, requests
 from basepyramid_protocol.cards import DRAW, RECYCLE
 from basepyramid_protocol.fields import VERSION
 
 FIRST_RETRY_S = 0.1
 LONGEST_RETRY_S = 3
 ANSWER_TIMEOUT_S = 10
+SOLVER_TIMEOUT_S = 30
 MAX_UNANSWERED_MOVES = 100
 
 # Refusals that say "not now" rather than "no".
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
-_SITTING = (requests.Create, requests.Join, requests.Daily, requests.Practice, requests.Ghost)
+_SITTING = (
+    requests.Create,
+    requests.Join,
+    requests.Daily,
+    requests.Practice,
+    requests.Ghost,
+    requests.Retry,
+)
 
 
 class Client(Asking):
@@ -53,7 +63,7 @@ class Client(Asking):
         self.refusal: Refusal | None = None
         # Called with each event once `state` reflects it, and with None when `online` changes.
         self.listeners: list[Callable[[events.Event | None], None]] = []
-        self._hello = requests.Hello(VERSION, name or None, token, bot, link)
+        self._hello = requests.Hello(VERSION, name or None, token, bot, link, codes.new_id())
         self._link: Link | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
@@ -160,8 +170,9 @@ class Client(Asking):
 
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
         request.id = request_id = next(self._ids)
+        solving = isinstance(request, requests.Review | requests.Hint)
         try:
-            async with asyncio.timeout(ANSWER_TIMEOUT_S):
+            async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):
                 await self.wait_for(lambda: self._link and not self._resuming)
                 assert self._link
                 future = asyncio.get_running_loop().create_future()
@@ -185,10 +196,11 @@ class Client(Asking):
             self._link.send(request)
 
     async def _open(self) -> Link:
+        self._hello.attempt += 1
         self._link = link = await Link.open(self.address, self._hello)
         self.name, self.token = link.welcome.name, link.welcome.token
         # With no name from now on, or it would undo a change made on another device.
-        self._hello = requests.Hello(VERSION, None, self.token, self._hello.bot)
+        self._hello = replace(self._hello, name=None, token=self.token, link=None)
         self.lan_address = link.welcome.lan_address
         self._clock_ahead_ms = link.welcome.now_ms - time.monotonic() * 1000
         return link

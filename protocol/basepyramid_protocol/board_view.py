@@ -87,9 +87,10 @@ class BoardView:
             tableau = self._tableau_without(move.cards)
             return replace(after, tableau=tableau, stock=stock, waste=(*waste,), left=self.left - 2)
         if move.action == "draw" and self.stock.count:
-            drawn = Pile(self.stock.top, self.waste[0].count + 1)
-            stock = Pile(None, self.stock.count - 1)
-            return replace(after, stock=stock, waste=(drawn, *self.waste[1:]))
+            dealt = min(self.stock.count, len(self.waste))
+            grown = (Pile(self.stock.top, pile.count + 1) for pile in self.waste[:dealt])
+            stock = Pile(None, self.stock.count - dealt)
+            return replace(after, stock=stock, waste=(*grown, *self.waste[dealt:]))
         if move.action == "recycle" and self.can_recycle:
             stock = Pile(None, sum(pile.count for pile in self.waste))
             emptied = (Pile(None, 0),) * len(self.waste)

@@ -151,6 +151,9 @@ class Room(Message, tag="room"):
     kind: Kind
     rated: bool
     day: Annotated[str | None, doc("Set if the deal is a daily challenge's.")]
+    cards: Annotated[int, doc("How many must go: `left` before the deal's Kings.")]
+    grade: Annotated[str | None, doc("Of the deal, or asked for: `easy`, `medium` or `hard`.")]
+    hints: bool
 
 
 class Presence(Message, tag="presence"):
@@ -296,6 +299,11 @@ class RecordedMove(Diff, kw_only=True, tag="diff"):
     cards: Annotated[tuple[Card, ...], doc("Empty unless it is a `pair`.")]
 
 
+class PlainMove(Struct, frozen=True):
+    action: Action
+    cards: tuple[Card, ...]
+
+
 class Run(Struct):
     player: str
     name: str
@@ -318,6 +326,34 @@ class Replay(Message, tag="replay"):
     day: str | None
     started_at_ms: int
     interrupted: bool
+    cards: Annotated[int, doc("How many had to go.")] = 52
+    head_start: Annotated[tuple[PlainMove, ...], doc("Played before `board`, in a retry.")] = ()
+
+
+class Review(Message, tag="review"):
+    """Where a run was lost, by the solver."""
+
+    race: str
+    player: str
+    verdict: Annotated[
+        str, doc("`mistake`, `still_winnable`, `cleared`, `unwinnable` or `unknown`.")
+    ]
+    summary: Annotated[str, doc("All of this, for a person.")]
+    board: Annotated[Board, doc("The last that could be won, or else the opening one.")]
+    mistake: Annotated[PlainMove | None, doc("The move that was made on it.")]
+    line: Annotated[list[RecordedMove], doc("Moves that win from it.")]
+    unseen: Annotated[int, doc("Stock cards that the player had not yet been shown.")]
+    luck: Annotated[int, doc("The percentage of their orders in which the mistake would have won.")]
+
+
+class Hint(Message, tag="hint"):
+    """A move that keeps the win."""
+
+    race: str
+    seq: Annotated[int, doc("Of the board that it is for.")]
+    verdict: Annotated[str, doc("`win`, `loss` or `unknown`.")]
+    move: PlainMove | None
+    summary: Annotated[str, doc("For a person.")]
 
 
 class Profile(Message, tag="profile"):
@@ -381,6 +417,8 @@ Event: TypeAlias = (
     | Leaderboard
     | Ladder
     | Replay
+    | Review
+    | Hint
     | Profile
     | Link
     | Forgotten

@@ -14,6 +14,8 @@ RequestId: TypeAlias = ExactInt | Annotated[str, Meta(max_length=64)]
 State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
 Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
 Watching: TypeAlias = Literal["live", "delayed", "progress"]
+Grade: TypeAlias = Literal["easy", "medium", "hard"]
+Level: TypeAlias = Literal["novice", "steady", "sharp"]
 Period: TypeAlias = Literal["day", "week"]
 
 

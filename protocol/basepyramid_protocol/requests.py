@@ -8,7 +8,7 @@ from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.cards import Action
 from basepyramid_protocol.days import check_day
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import MAX_SEATS, Message, Period, Watching, doc
+from basepyramid_protocol.fields import MAX_SEATS, Grade, Level, Message, Period, Watching, doc
 from basepyramid_protocol.names import check_name
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
@@ -25,6 +25,8 @@ class Hello(Message, tag="hello"):
     token: Annotated[Short | None, doc("From an earlier `welcome`.")] = None
     bot: Annotated[bool, doc("Say that a program is playing; others see a label.")] = False
     link: Annotated[Short | None, doc("A code from `link`, in place of a token.")] = None
+    window: Annotated[Short | None, doc("Any id that is the same each time you reconnect.")] = None
+    attempt: Annotated[int, Meta(ge=0, le=2**32 - 1), doc("Higher each time you reconnect.")] = 0
 
     def __post_init__(self) -> None:
         if self.token is not None and self.link is not None:
@@ -39,7 +41,7 @@ class Create(Message, tag="create"):
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
     deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
-    variant: Annotated[Short, doc("The game. Only `base` exists.")] = "base"
+    variant: Annotated[Short, doc("`base`, `classic`, `triangle` or `apophis`.")] = "base"
     time_limit_s: Annotated[int, Meta(ge=1, le=3600)] = 600
     countdown_s: Annotated[int, Meta(ge=0, le=30)] = 3
     finish_window_s: Annotated[
@@ -49,6 +51,8 @@ class Create(Message, tag="create"):
     play: Annotated[bool, doc("False hosts it without taking a seat.")] = True
     watching: Annotated[Watching, doc("What spectators and finished players see.")] = "live"
     bots: Annotated[int, Meta(ge=0, le=MAX_SEATS), doc("Seats for the server's bots.")] = 0
+    bot_level: Level = "steady"
+    grade: Annotated[Grade | None, doc("Deal only `base` deals of this difficulty.")] = None
 
     def __post_init__(self) -> None:
         if self.seed is not None and self.deck is not None:
@@ -58,6 +62,8 @@ class Create(Message, tag="create"):
         if self.deck is not None:
             typed = self.deck if isinstance(self.deck, str) else " ".join(self.deck)
             self.deck = list(card_text.parse_deck(typed))
+        if self.grade and (self.seed or self.deck or self.variant != "base"):
+            raise bad_input("A grade can be asked for only in `base`, with no seed or deck.")
         if self.bots and self.bots + self.play > self.seats:
             raise bad_input("The room needs more seats for that many bots.")
 
@@ -121,6 +127,12 @@ class Kick(Message, tag="kick"):
     """Host only, before the countdown: unseats a player for good. Answer: `room`."""
 
     player: Short
+
+
+class AddBot(Message, tag="add_bot"):
+    """Host only, before the countdown: seats one of the server's bots. Answer: `room`."""
+
+    level: Level = "steady"
 
 
 class Lock(Message, tag="lock"):
@@ -216,6 +228,26 @@ class Replay(Message, tag="replay"):
             raise bad_input("Give either a race or a room.")
 
 
+class Review(Message, tag="review"):
+    """Asks where a run of a finished race was lost. It may take seconds, and does not hold up later
+    requests. Answer: `review`."""
+
+    race: Short
+    player: Annotated[Short | None, doc("Nil is you, or else the winner.")] = None
+
+
+class Retry(Message, tag="retry"):
+    """Starts practice from a point in a run of a finished race. Answer: `room`."""
+
+    race: Short
+    seq: Annotated[int, Meta(ge=0, le=2**53), doc("After this many of its moves.")] = 0
+    player: Annotated[Short | None, doc("Nil is you, or else the winner.")] = None
+
+
+class Hint(Message, tag="hint"):
+    """Only where the room has `hints`. Like `review`, it holds nothing up. Answer: `hint`."""
+
+
 class Profile(Message, tag="profile"):
     """Answer: `profile`."""
 
@@ -281,6 +313,7 @@ Request: TypeAlias = (
     | Rematch
     | Start
     | Kick
+    | AddBot
     | Lock
     | HandOver
     | Rooms
@@ -295,6 +328,9 @@ Request: TypeAlias = (
     | Leaderboard
     | Ladder
     | Replay
+    | Review
+    | Retry
+    | Hint
     | Profile
     | Rename
     | Link

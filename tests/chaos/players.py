@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 
 from basepyramid_client import Client, Refusal
 from basepyramid_protocol import events
-from basepyramid_server.bots import steady
+from basepyramid_server.bots.policies import steady
 
 THINKING_S = (0.02, 0.1)
 
@@ -55,7 +55,7 @@ async def race(player, chance):
     async for board in player.turns():
         await asyncio.sleep(chance.uniform(*THINKING_S))
         if player.state.racing and player.state.board == board:
-            player.play(steady.choose(board, chance))
+            player.play(steady(board, chance))
     await player.result()
 
 

@@ -7,7 +7,8 @@ from unittest.mock import patch
 
 from basepyramid_client import link
 from basepyramid_server.game.variants import BASE
-from basepyramid_server.node.prover import first_winnable
+from basepyramid_server.node.dealer import POOLS
+from basepyramid_server.node.jobs import is_proved
 from basepyramid_server.store import keys
 from tests.chaos.faults import Faults
 from tests.chaos.players import table
@@ -33,10 +34,9 @@ async def chaos(folder, seed, races, faults, tables, *, longest_s=7, report=lamb
     chance, witnesses = Random(seed), []
     with patch.object(link, "PING_S", PING_S):
         async with World(folder, Random(chance.random())) as world:
-            proved = [
-                first_winnable(BASE, (f"{seed}-{n}-{k}" for k in range(99))) for n in range(20)
-            ]
-            world.redis.client.rpush(keys.deals("base"), *proved * (races + 1000))
+            proved = [name for n in range(30) if is_proved(BASE, name := f"{seed}-{n}")]
+            for pool in POOLS:
+                world.redis.client.rpush(keys.deals(*pool), *proved * (races // 4 + 100))
             run = Run(
                 world, witnesses, Faults(world, witnesses, Random(chance.random()), longest_s)
             )

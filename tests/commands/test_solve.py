@@ -33,6 +33,22 @@ def test_one_deck_may_have_a_card_a_line():
     assert verdicts(done) == ["win"]
 
 
+def test_decks_may_be_laid_out_as_pyramids_and_a_bad_one_is_located():
+    def laid_out(deck):
+        cards, rows = deck.split(), []
+        for width in range(1, 8):
+            rows.append(" ".join(cards.pop(0) for _ in range(width)).center(24))
+        return "\n".join(
+            [*rows, "", "Base: " + " ".join(cards[:7]), "Stock: " + " ".join(cards[7:]), "", ""]
+        )
+
+    text = laid_out(WINNABLE) + LOST + "\n" + laid_out(LOST)
+    assert verdicts(run("solve", "--file", "-", "--json", input=text)) == ["win", "loss", "loss"]
+    assert "lines 1-10" in one_sentence(
+        run("solve", "--file", "-", input=text.replace("4D", "TC", 1))
+    )
+
+
 def test_bad_deck_in_a_file_is_located_and_nothing_is_solved(tmp_path):
     (file := tmp_path / "decks.txt").write_text(f"{LOST}\n{WINNABLE.replace('4D', 'TC')}\n")
     done = run("solve", "--file", file)

@@ -9,7 +9,7 @@ from basepyramid_protocol import BoardView, Refusal
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import commit_of, deck_of
-from basepyramid_server.game.variants import BASE
+from basepyramid_server.game.variants import APOPHIS, BASE, CLASSIC, TRIANGLE, VARIANTS
 from basepyramid_server.race.track import Track
 from tests.support.decks import GAMES, move_of
 
@@ -18,7 +18,7 @@ PILE_FIELDS = ("stock", "waste", "pass", "left", "status")
 
 def position(slots, stock="", waste="", pass_=1):
     tableau = [slots.get(slot) for slot in range(35)]
-    return settle(BASE, tableau, tuple(stock.split()), tuple(waste.split()), pass_)[0]
+    return settle(BASE, tableau, tuple(stock.split()), (tuple(waste.split()),), pass_)[0]
 
 
 def refusal_of(board, move):
@@ -65,7 +65,7 @@ def test_covered_king_stays_until_uncovered_and_then_goes_in_the_same_move():
 
 def test_kings_in_the_stock_go_as_they_surface():
     board, removed = position({28: "4C"}, stock="2C KS KH 9C").play(DRAW)
-    assert (removed, board.stock, board.waste) == (("KS", "KH"), ("9C",), ("2C",))
+    assert (removed, board.stock, board.waste) == (("KS", "KH"), ("9C",), (("2C",),))
 
 
 def test_card_never_pairs_with_the_one_that_covers_it():
@@ -87,7 +87,7 @@ def test_recycle_needs_an_empty_stock_a_waste_and_a_pass_to_spare(stock, waste, 
 
 def test_recycle_restores_the_first_order():
     board, _ = position({28: "4C"}, waste="9C 2C 3C", pass_=2).play(RECYCLE)
-    assert (board.stock, board.waste, board.pass_) == (("9C", "2C", "3C"), (), 3)
+    assert (board.stock, board.waste, board.pass_) == (("9C", "2C", "3C"), ((),), 3)
 
 
 @pytest.mark.parametrize(
@@ -123,23 +123,46 @@ def can_still_discard(board):
     return True
 
 
-@given(st.permutations(CARDS), st.randoms(use_true_random=True))
-def test_any_game_accounts_for_every_card_and_its_diffs_rebuild_the_board(deck, chance):
-    track = Track("race", "player", Board.deal(BASE, deck), 0)
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@given(deck=st.permutations(CARDS), chance=st.randoms(use_true_random=True))
+def test_any_game_accounts_for_every_card_and_its_diffs_rebuild_the_board(variant, deck, chance):
+    track = Track("race", "player", Board.deal(variant, deck), 0)
     view = BoardView.of(track.snapshot(track.board.status))
     opening = (*track.board.tableau, *track.board.stock)
     gone = [card for card in deck if card not in opening]
     assert all(card[0] == "K" for card in gone)
     while True:
         board = track.board
-        held = [card for card in (*board.tableau, *board.stock, *board.waste) if card]
+        held = [card for card in (*board.tableau, *board.stock, *sum(board.waste, ())) if card]
         assert Counter(held + gone) == Counter(CARDS)
-        assert board.left == len(held)
+        assert board.left == len(set(held) & set(deck[: variant.goal]))
         assert view == board.view(track.seq)
-        assert (board.status == "playing") == can_still_discard(board)
-        assert (board.status == "cleared") == (not held)
+        assert (board.status == "playing") == (board.left > 0 and can_still_discard(board))
+        assert (board.status == "cleared") == (not board.left)
         if board.status != "playing":
             break
         diff = track.advance(chance.choice(legal_moves(board)), 0)
         view = view.apply(diff)
         gone += diff.removed
+
+
+def test_triangle_starts_with_one_card_exposed_and_its_edges_are_covered_once():
+    deck = [card for card in CARDS if card[0] != "K"] + ["KC", "KD", "KH", "KS"]
+    assert Board.deal(TRIANGLE, deck).exposed() == (deck[27], deck[28])
+    assert [slot.covered_by for slot in TRIANGLE.layout[:7:3]] == [(7,), (9, 10), (12,)]
+
+
+def test_classic_is_cleared_with_the_stock_and_waste_still_there():
+    board, _ = settle(CLASSIC, ["4C"] + [None] * 27, ("9C", "2C"), (("5C",),), 1)
+    assert (board.left, board.play(Move("pair", ("4C", "9C")))[0].status) == (1, "cleared")
+
+
+def test_apophis_deals_three_face_down_cards_at_a_time_and_gathers_the_third_pile_first():
+    stock = ("9C", "KC", "2C", "3C", "5C", "6C", "7C")
+    board, _ = settle(APOPHIS, ["4C"] + [None] * 27, stock, ((), (), ()), 1)
+    assert board.view(0).stock.top is None
+    assert refusal_of(board, Move("pair", ("4C", "9C"))) == "not_exposed"
+    assert board.play(DRAW)[1] == ("KC",)
+    board = board.after([DRAW] * 3)
+    assert board.waste == (("9C", "3C", "7C"), ("5C",), ("2C", "6C"))
+    assert board.play(RECYCLE)[0].stock == ("2C", "6C", "5C", "9C", "3C", "7C")

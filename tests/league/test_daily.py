@@ -26,7 +26,7 @@ async def test_attempt_is_ranked_once_and_asking_again_is_refused(ann, node):
 
 
 async def test_first_requests_of_a_day_at_once_get_one_deal(node, twin, dial, store, deals):
-    store.delete("bp:deals:base")
+    store.delete(*store.keys("bp:deals:*"))
     deals(*(f"seed-{n}" for n in range(10)))
     nodes = [node, await twin()]
     wires = [await dial(nodes[n % 2]) for n in range(8)]
@@ -83,7 +83,7 @@ async def test_attempt_is_not_spent_before_the_cards_are_shown(ann, bob, node):
 
 
 async def test_daily_waits_for_a_proved_deal(ann, store, deals):
-    store.delete("bp:deals:base")
+    store.delete(*store.keys("bp:deals:*"))
     assert (await ann.ask("daily"))["waiting_for"] == "deal"
     deals("7")
     assert (await ann.expect("room", state="countdown"))["commit"] == commit_of("7")
@@ -128,9 +128,11 @@ async def test_attempt_that_never_began_does_not_hold_its_day_open(ann, bob, nod
     assert await ann.refused("join", room=room["room"]) == "no_such_room"
 
 
-async def test_every_route_is_locked_until_your_own_attempt_ends(ann, bob, cat, node, dial, store):
-    store.delete("bp:deals:base")
-    store.rpush("bp:deals:base", seed := "a-secret-seed")
+async def test_every_route_is_locked_until_your_own_attempt_ends(
+    ann, bob, cat, node, dial, store, deals
+):
+    store.delete(*store.keys("bp:deals:*"))
+    deals(seed := "a-secret-seed")
     done = await play_daily(ann, node, moves=0)
     practice = await ann.ask("practice")
     await ann.expect("board", race=practice["race"])
@@ -142,6 +144,7 @@ async def test_every_route_is_locked_until_your_own_attempt_ends(ann, bob, cat, 
         ("watch", {"room": done["room"]}),
         *(("replay", {by: r[by]}) for r in (done, practice) for by in ("race", "room")),
         *(("ghost", {"race": r["race"]}) for r in (done, practice)),
+        *((kind, {"race": done["race"]}) for kind in ("review", "retry")),
         ("ghost", {}),
         ("practice", {}),
     ]

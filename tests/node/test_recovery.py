@@ -106,3 +106,14 @@ async def test_data_from_a_newer_release_is_refused_and_left_alone(new_node, sto
     with pytest.raises(CannotStart, match="newer basepyramid"):
         await new_node()
     assert (store.keys(), store.get("bp:format")) == ([b"bp:format"], b"2")
+
+
+async def test_request_held_up_on_an_abandoned_connection_takes_nothing_back(ann, node, dial):
+    stale, fresh = [await dial(node, token=ann.token, window="w", attempt=n) for n in (9, 10)]
+    await fresh.ask("quick")
+    assert not (await stale.ask("quick"))["searching"]
+    code = await start_race(fresh)
+    assert await stale.refused("join", room=code) == "replaced"
+    await fresh.play(WON, stop=1)
+    await ann.ask("join", room=code)  # another window, though an older connection
+    assert await fresh.expect("error", code="replaced")

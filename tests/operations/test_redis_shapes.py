@@ -9,6 +9,7 @@ import trustme
 from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.dealer import POOLS
 from basepyramid_server.store import backup, keys
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
@@ -76,7 +77,7 @@ async def finish(player, fan):
 async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     nodes = [await new_node(redis_url=s.url, max_pace=0) for s in cluster[1:3]]
     database = nodes[0].services.database
-    await database.call("RPUSH", keys.deals("base"), *["1"] * 5)
+    await database.call_all([("RPUSH", keys.deals(*pool), "1", "1") for pool in POOLS])
     await go_to(nodes[0], "2030-01-16 12:00", nodes[1])
     pairs = [[await dial(node) for node in nodes] for _ in range(12)]
     await asyncio.gather(*(start_race(*pair, public=True) for pair in pairs))

@@ -1,9 +1,14 @@
 """Deals whose play is known."""
 
 import json
+from itertools import count
 from pathlib import Path
 
 from basepyramid_protocol.cards import CARDS, Move
+from basepyramid_server.bots import policies
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.deal import deck_of
+from basepyramid_server.node.jobs import is_proved
 
 DATA = Path(__file__).parent.parent / "data"
 GAMES = json.loads((DATA / "base-games.json").read_text())
@@ -23,3 +28,19 @@ def stuck_at_the_deal():
     stock += ["QC", "QD", "QH"]
     covered = [card for card in CARDS if card not in open_cards + stock]
     return covered + open_cards + stock
+
+
+def lost_game(variant):
+    """A winnable seed, and a game on it that takes the first pair each time and gets stuck."""
+    for seed in map(str, count()):
+        board, steps = Board.deal(variant, deck_of(seed)), []
+        if not is_proved(variant, seed):
+            continue
+        while board.status == "playing":
+            pairs = board.view(0).pairs()
+            move = Move("pair", pairs[0]) if pairs else policies.turn(board.view(0))
+            steps.append({"action": move.action, "cards": list(move.cards)})
+            board, _ = board.play(move)
+        if board.left:
+            return seed, {"moves": steps}
+    raise AssertionError

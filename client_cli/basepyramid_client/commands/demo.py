@@ -16,7 +16,7 @@ from basepyramid_client.terminal.board_art import COMPACT, draw_board
 from basepyramid_client.terminal.look import Look
 from basepyramid_client.terminal.result import headline, standings_lines
 from basepyramid_protocol import events
-from basepyramid_server.bots import steady
+from basepyramid_server.bots.policies import steady
 from basepyramid_server.node.server import running_node
 from basepyramid_server.node.settings import Settings
 
@@ -57,7 +57,7 @@ async def _race(bot: Client) -> None:
     chance = Random()
     async for board in bot.turns():
         await asyncio.sleep(chance.uniform(*PACE_S))
-        bot.play(steady.choose(board, chance))
+        bot.play(steady(board, chance))
 
 
 def _print_boards(console: Console, look: Look, spectator: Client) -> None:

@@ -19,7 +19,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
 Seed = Annotated[str | None, Option(help="The deal with this seed.")]
 Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
-Variant = Annotated[str, Option(help="The game.")]
+Variant = Annotated[str, Option(help="base, classic, triangle or apophis.")]
 
 
 def _caller(

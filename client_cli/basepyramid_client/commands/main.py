@@ -52,6 +52,18 @@ class Watching(StrEnum):
     progress = "progress"
 
 
+class Level(StrEnum):
+    novice = "novice"
+    steady = "steady"
+    sharp = "sharp"
+
+
+class Grade(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
+
+
 @command
 @calling
 def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
@@ -75,6 +87,10 @@ def create(
     finish_window: Annotated[
         int, Option(min=1, max=3600, help="Seconds that the rest get after the first clear.")
     ] = 120,
+    bot_level: Annotated[Level, Option(case_sensitive=False)] = Level.steady,
+    grade: Annotated[
+        Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")
+    ] = None,
     variant: Variant = "base",
     seed: Seed = None,
     deck: Deck = None,
@@ -85,6 +101,8 @@ def create(
     options: dict[str, Any] = {
         "seats": seats,
         "bots": bots,
+        "bot_level": bot_level.value,
+        "grade": grade.value if grade else None,
         "public": public,
         "play": play,
         "watching": watching.value,
@@ -274,7 +292,9 @@ def solve(
     variant: Variant = "base",
     seed: Seed = None,
     deck: Deck = None,
-    file: Annotated[Path | None, Option(help="A deck a line; - reads standard input.")] = None,
+    file: Annotated[
+        Path | None, Option(help="A deck a line, or laid out in rows; - reads standard input.")
+    ] = None,
     time_limit: Annotated[float, Option(min=0, help="Seconds for each deal.")] = 10,
     json: Json = False,
 ) -> None:

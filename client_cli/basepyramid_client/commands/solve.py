@@ -1,8 +1,11 @@
 """`basepyramid solve`."""
 
 import json
+import re
+import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from basepyramid_client.commands.files import read_bytes
@@ -13,6 +16,8 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import Solution, solve
 from basepyramid_server.game.variants import variant_named
+
+_LABEL = re.compile(r"^[^:]{1,20}:")  # such as `Stock:`
 
 Deals = list[tuple[str, Sequence[Card]]]
 
@@ -36,8 +41,13 @@ def solve_deals(
             deals = _read_decks(file)
         case _:
             raise bad_input("Give one of --seed, --deck and --file.")
-    for name, cards in deals:
+    progress = len(deals) > 1 and sys.stderr.isatty()
+    for number, (name, cards) in enumerate(deals, start=1):
+        if progress:
+            print(f"Solving {number} of {len(deals)}...", end="", file=sys.stderr, flush=True)
         solution = _solve_within(Board.deal(variant, cards), time_limit_s)
+        if progress:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         print(_as_json(solution) if as_json else f"{name}: {_in_words(solution)}", flush=True)
 
 
@@ -53,26 +63,42 @@ def _read_decks(file: Path) -> Deals:
     except UnicodeDecodeError:
         raise bad_input(f"{file} is not UTF-8 text: save it as UTF-8.") from None
 
-    where = str(file)
-    try:
-        rows = {}
-        for number, line in enumerate(text.splitlines(), start=1):
-            where = f"{file}, line {number}"
-            if cards := parse_cards(line.partition("#")[0]):
-                rows[number] = cards
-        where = str(file)
-        if not rows:
-            raise bad_input("There is no deck in it.")
-        # With no line near a whole deck, the file is one deck laid out over several lines.
-        if all(len(cards) < len(CARDS) * 3 // 4 for cards in rows.values()):
-            return [("deck", check_deck([card for cards in rows.values() for card in cards]))]
-        deals: Deals = []
-        for number, cards in rows.items():
-            where = f"{file}, line {number}"
-            deals.append((f"line {number}", check_deck(cards)))
-    except Refusal as refusal:
-        raise bad_input(f"{where}: {refusal.message}") from None
+    deals: Deals = []
+    cards: list[Card] = []
+    first = last = 0
+
+    def close() -> None:
+        where = f"line {first}" if first == last else f"lines {first}-{last}"
+        with _located(file, where):
+            deals.append((where, check_deck(cards)))
+        cards.clear()
+
+    for number, line in enumerate(text.splitlines(), start=1):
+        with _located(file, f"line {number}"):
+            row = parse_cards(_LABEL.sub("", line.partition("#")[0]))
+        # A line near a whole deck is one. Shorter ones are the rows of a layout, whose stock may be
+        # on one line, but is never that long.
+        whole = len(row) >= len(CARDS) * 3 // 4
+        if cards and whole:
+            close()
+        if row:
+            first, last = first if cards else number, number
+            cards += row
+        if whole or len(cards) >= len(CARDS):
+            close()
+    if cards:
+        close()
+    if not deals:
+        raise bad_input(f"{file}: There is no deck in it.")
     return deals
+
+
+@contextmanager
+def _located(file: Path, where: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise bad_input(f"{file}, {where}: {refusal.message}") from None
 
 
 def _as_json(solution: Solution) -> str:

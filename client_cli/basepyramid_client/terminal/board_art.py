@@ -1,12 +1,13 @@
 """A board as lines of text."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 
 from rich.style import Style
 from rich.text import Text
 
-from basepyramid_client.terminal.card_keys import STOCK_KEY, WASTE_KEY, slot_keys
+from basepyramid_client.terminal.card_keys import STOCK_KEY, slot_keys, waste_keys
 from basepyramid_client.terminal.look import Look, rank
 from basepyramid_protocol import BoardView, Card
 from basepyramid_protocol.cards import PASSES
@@ -37,7 +38,7 @@ def draw_board(
     size: Size,
     *,
     playable: bool = False,
-    selected: Card | None = None,
+    selected: Collection[Card] = (),
 ) -> list[Text]:
     """A playable board shows each exposed card's key, and its cards can be clicked."""
     return _Painter(board, look, size, playable, selected).paint()
@@ -45,14 +46,14 @@ def draw_board(
 
 class _Painter:
     def __init__(
-        self, board: BoardView, look: Look, size: Size, playable: bool, selected: Card | None
+        self, board: BoardView, look: Look, size: Size, playable: bool, selected: Collection[Card]
     ) -> None:
         self.board, self.look, self.size = board, look, size
         self.playable, self.selected = playable, selected
         self.base = [slot for slot in range(len(board.layout)) if board.is_base(slot)]
         rows = [place.row for slot, place in enumerate(board.layout) if slot not in self.base]
         self.rule = max(rows, default=0) * ROW_STEP + CARD_HEIGHT
-        height = self.rule + (1 + size.base_height if self.base else 0)
+        height = self.rule + 1 + size.base_height
         self.cells = [[(" ", Style.null())] * size.width for _ in range(height)]
 
     def paint(self) -> list[Text]:
@@ -80,42 +81,56 @@ class _Painter:
             if slot in self.base:
                 y, height = self.rule + 1, size.base_height
             self._card(x, y, height, card, keys[slot] if board.is_exposed(slot) else None)
-            if place.covered_by and all(board.tableau[over] for over in place.covered_by):
+            if len(place.covered_by) == 2 and all(board.tableau[over] for over in place.covered_by):
                 # A scrap of its bottom edge would show between those two, like a minus sign.
                 middle, foot = x + size.card_width // 2, y + height - 1
                 self._put(middle, foot, " ", self.cells[foot][middle][1])
 
     def _piles(self) -> None:
+        """In the top corners, beside the apex; or, with no base, in the base's place."""
         board, size, look = self.board, self.size, self.look
-        roomy = size.pitch > size.card_width
-        waste_x = size.pitch if roomy else size.width - size.card_width
-        self._pile(0, "stock", board.stock, STOCK_KEY)
-        self._pile(waste_x, "waste", board.waste[0], WASTE_KEY)
+        roomy, piles = size.pitch > size.card_width, [board.stock, *board.waste]
         passes = f"pass {board.pass_}/{PASSES}"
-        style = look.style("accent" if board.pass_ == PASSES else "faint")
-        self._put(size.width - len(passes) if roomy else size.card_width + 1, 0, passes, style)
+        top, columns = self.rule, [number * size.pitch for number in range(len(piles))]
+        passes_at, button_top = (
+            (size.width - len(passes), self.rule + size.base_height),
+            self.rule + 1,
+        )
+        if self.base:
+            top, button_top, passes_at = 0, 2, (passes_at[0] if roomy else size.card_width + 1, 0)
+            columns[1] = size.pitch if roomy else size.width - size.card_width
+        for number, (x, pile, key) in enumerate(
+            zip(columns, piles, STOCK_KEY + waste_keys(board), strict=False)
+        ):
+            self._pile(x, top, "waste" if number else "stock", pile, key)
+        self._put(*passes_at, passes, look.style("accent" if board.pass_ == PASSES else "faint"))
         if self.playable and (board.stock.count or board.can_recycle):
             label, key = ("space: draw", "draw") if board.stock.count else ("r: recycle", "r")
-            button = ["", label, ""]
-            for y, line in enumerate(button, start=2):
+            for y, line in enumerate(["", label, ""], start=button_top):
                 self._put(size.width - 13, y, line.center(13), look.style("title", key))
 
-    def _pile(self, x: int, name: str, pile: Pile, key: str) -> None:
-        width = self.size.card_width
+    def _pile(self, x: int, y: int, name: str, pile: Pile, key: str) -> None:
+        width, height = self.size.card_width, CARD_HEIGHT if self.base else self.size.base_height
         if pile.top:
-            self._card(x, 0, CARD_HEIGHT, pile.top, key)
+            self._card(x, y, height, pile.top, key)
         else:
-            # Cards with no top are those that the server has yet to show.
-            again = name == "stock" and self.board.can_recycle and self.playable
-            style = self.look.style("covered edge" if pile.count else "gap", "r" if again else None)
-            self._box(x, 0, CARD_HEIGHT, style, heavy=False)
-            self._put(x + width // 2, 1, "?" if pile.count else "r" if again else " ", style)
-        self._put(x, CARD_HEIGHT, name.center(width), self.look.style("faint"))
-        self._put(x, CARD_HEIGHT + 1, str(pile.count).center(width), self.look.style("strong"))
+            # Cards with no top are face down, or the server has yet to show them.
+            mine = name == "stock" and self.playable
+            again = mine and self.board.can_recycle
+            press = "r" if again else "draw" if mine and len(self.board.waste) > 1 else None
+            style = self.look.style("covered edge" if pile.count else "gap", press)
+            self._box(x, y, height, style, heavy=False)
+            self._put(x + width // 2, y + 1, "?" if pile.count else "r" if again else " ", style)
+        faint, strong = self.look.style("faint"), self.look.style("strong")
+        if self.base:
+            self._put(x, y + height, name.center(width), faint)
+            self._put(x, y + height + 1, str(pile.count).center(width), strong)
+        else:
+            self._put(x, y + height, str(pile.count).center(width), strong)
 
     def _card(self, x: int, y: int, height: int, card: Card, key: str | None) -> None:
         look, width = self.look, self.size.card_width
-        role = "covered" if key is None else "selected" if card == self.selected else "exposed"
+        role = "covered" if key is None else "selected" if card in self.selected else "exposed"
         press = (key or "covered") if self.playable else None
         ink = look.style(f"{role} red" if card[1] in "DH" else role, press)
         self._box(x, y, height, look.style(f"{role} edge", press), heavy=role == "selected")

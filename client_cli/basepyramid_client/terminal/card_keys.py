@@ -25,8 +25,14 @@ def slot_keys(board: BoardView) -> list[str]:
     return keys
 
 
+def waste_keys(board: BoardView) -> str:
+    """A game with several piles has no base, so they take its keys."""
+    return WASTE_KEY if len(board.waste) == 1 else BASE_KEYS
+
+
 def cards_by_key(board: BoardView) -> dict[str, Card]:
-    cards = {STOCK_KEY: board.stock.top, WASTE_KEY: board.waste[0].top}
+    cards = {STOCK_KEY: board.stock.top}
+    cards |= {key: pile.top for key, pile in zip(waste_keys(board), board.waste, strict=False)}
     for slot, key in enumerate(slot_keys(board)):
         if board.is_exposed(slot):
             cards[key] = board.tableau[slot]

@@ -11,7 +11,6 @@ from rich.text import Text
 
 from basepyramid_client.terminal.look import Look
 from basepyramid_protocol import days, events
-from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.names import printable
 
 WIDTH, HEIGHT = 80, 24
@@ -110,8 +109,8 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def bar(left: int, width: int, look: Look, role: str = "bar") -> Text:
-    done = width * (len(CARDS) - left) // len(CARDS)
+def bar(left: int, cards: int, width: int, look: Look, role: str = "bar") -> Text:
+    done = width * max(0, cards - left) // cards
     return Text.assemble(
         (look.pick("█", "#") * done, look.style(role)),
         (look.pick("░", ".") * (width - done), look.style("gap")),
@@ -148,12 +147,14 @@ def progress_lines(
             tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
             rated = f" {rating(player.rating, player.provisional)}" if player.rating else ""
             lines.append(Text(label(player, you, width - len(rated), room.players) + rated, style))
-            lines.append(Text.assemble(bar(player.left, width - len(tail), look, role), tail))
+            lines.append(
+                Text.assemble(bar(player.left, room.cards, width - len(tail), look, role), tail)
+            )
             lines += [Text()] * (spacing >= 3)
         else:
             room_for_name = width // 2 + 1
             length = width - room_for_name - 4
-            middle = fit(note, length) if note else bar(player.left, length, look, role)
+            middle = fit(note, length) if note else bar(player.left, room.cards, length, look, role)
             name = label(player, you, room_for_name, room.players)
             lines.append(Text.assemble((name, style), " ", middle, f" {player.left:2}"))
     return lines

@@ -1,7 +1,8 @@
 """Waiting for a race."""
 
 import shlex
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, get_args
 
 from rich.text import Text
 
@@ -9,6 +10,8 @@ from basepyramid_client.address import Address
 from basepyramid_client.terminal import lines
 from basepyramid_client.terminal.page import BODY_HEIGHT, Cursor, Key, RoomPage
 from basepyramid_protocol import events
+from basepyramid_protocol.fields import Level
+from basepyramid_protocol.names import printable
 
 if TYPE_CHECKING:
     from basepyramid_client.terminal.app import PyramidApp
@@ -23,6 +26,8 @@ class LobbyPage(RoomPage):
         room = self.room
         facts = [
             "public" if room.public else "private",
+            *[printable(room.variant)] * (room.variant != "base"),
+            *[printable(room.grade or "")] * bool(room.grade),
             *["locked"] * room.locked,
             *["custom deal"] * room.custom,
             f"{lines.clock(room.time_limit_s * 1000)} limit",
@@ -66,6 +71,10 @@ class LobbyPage(RoomPage):
             lock = "unlock" if room.locked else "lock"
             keys.append(Key("s", "start", lambda: do(client.start())))
             keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
+            if len(room.players) < room.seats:
+                keys.append(Key("1-3", "add a novice, steady or sharp bot", None))
+                for number, level in enumerate(get_args(Level), start=1):
+                    keys.append(Key(str(number), "", partial(self._add_bot, level)))
             chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
             if chosen and chosen.player != self.you:
                 keys.append(Key("k", "kick", lambda: self._kick(chosen)))
@@ -130,6 +139,9 @@ class LobbyPage(RoomPage):
 
     def _knows_code(self) -> bool:
         return self.room.room != self.room.watch_code
+
+    def _add_bot(self, level: Level) -> None:
+        self.app.do(self.client.add_bot(level))
 
     def _kick(self, player: events.Player) -> None:
         self.app.confirm(

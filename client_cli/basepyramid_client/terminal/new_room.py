@@ -15,10 +15,13 @@ if TYPE_CHECKING:
 OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "seats": ("Seats", {n: str(n) for n in (*range(2, MAX_SEATS + 1), 1)}),
     "bots": ("Bots among them", {n: str(n) for n in range(MAX_SEATS + 1)}),
+    "bot_level": ("Their strength", {level: level for level in ("steady", "sharp", "novice")}),
     "play": ("You", {True: "play", False: "host without playing"}),
     "public": ("Who finds it", {False: "those with the code", True: "anyone"}),
     "watching": ("Spectators see", lines.WATCHING),
     "time_limit_s": ("Time limit", {m * 60: f"{m} min" for m in (10, 20, 60, 1, 2, 3, 5)}),
+    "variant": ("Game", {name: name for name in ("base", "classic", "triangle", "apophis")}),
+    "grade": ("Difficulty", {None: "any"} | {grade: grade for grade in ("easy", "medium", "hard")}),
 }
 
 

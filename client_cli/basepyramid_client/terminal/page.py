@@ -128,6 +128,7 @@ class RoomPage(Page):
             parts.append(f"time {lines.clock(now - room.starts_at_ms)}")
         names = {"daily": "daily challenge", "practice": "practice"}
         name = names.get(room.kind, f"room {room.room}") + ", rated" * room.rated
+        name += f", {room.grade}" * bool(room.grade and room.state != "waiting")
         return name, "   ".join(parts)
 
     def label(self, player: events.Player, width: int | None = None) -> str:

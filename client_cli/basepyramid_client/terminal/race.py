@@ -8,8 +8,9 @@ from basepyramid_client.terminal import card_keys, lines
 from basepyramid_client.terminal.board_art import FULL, draw_board
 from basepyramid_client.terminal.look import rank
 from basepyramid_client.terminal.page import BODY_HEIGHT, Key, RoomPage
-from basepyramid_protocol import BoardView, Card, value
-from basepyramid_protocol.cards import PAIR_SUM, PASSES, RANKS
+from basepyramid_protocol import BoardView, Card, events, value
+from basepyramid_protocol.cards import CARDS, PAIR_SUM, PASSES, RANKS
+from basepyramid_protocol.names import printable
 
 if TYPE_CHECKING:
     from basepyramid_client.terminal.app import PyramidApp
@@ -28,11 +29,13 @@ class RacePage(RoomPage):
     def __init__(self, app: "PyramidApp") -> None:
         super().__init__(app)
         self._selected: Card | None = None
+        self._hint: events.Hint | None = None
 
     def body(self) -> list[Text]:
         state = self.client.state
         if board := state.board:
-            selected = self._selection(board)
+            picked, hint = self._selection(board), self._current_hint()
+            selected = [picked] if picked else hint.move.cards if hint and hint.move else []
             table = draw_board(board, self.look, FULL, playable=True, selected=selected)
         else:
             table = [lines.centred(line, FULL.width) for line in self._before_the_deal()]
@@ -47,6 +50,8 @@ class RacePage(RoomPage):
         if board and (card := self._selection(board)):
             partner = rank(RANKS[PAIR_SUM - value(card) - 1])
             return self.text(f"{self.look.card(card)} pairs with any {partner}.", "accent")
+        if hint := self._current_hint():
+            return self.text(printable(hint.summary), "good")
         if cleared := [player for player in self.room.players if player.status == "cleared"]:
             return self.text(f"{self.label(cleared[0])} has cleared. Finish for a place.", "accent")
         return self.text(PAIRS, "faint")
@@ -64,7 +69,8 @@ class RacePage(RoomPage):
             Key(card_keys.DRAW_KEY, "draw", self._draw),
             Key("draw", "", self._draw),
             Key("r", "recycle", self._recycle),
-            Key("escape", "unpick", self._unpick),
+            Key("escape", "" if self.room.hints else "unpick", self._unpick),
+            *[Key("t", "hint", lambda: self.app.do(self._ask_hint()))] * self.room.hints,
             Key("covered", "", lambda: self.app.say("That card is still covered.")),
             Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
             Key("question_mark", "help", self.app.show_help),
@@ -77,7 +83,15 @@ class RacePage(RoomPage):
         else:
             super().press(key)
 
+    async def _ask_hint(self) -> None:
+        self._hint, self._selected = await self.client.hint(), None
+
+    def _current_hint(self) -> events.Hint | None:
+        board = self.client.state.board
+        return self._hint if self._hint and board and self._hint.seq == board.seq else None
+
     def _before_the_deal(self) -> list[Text]:
+        goal = "all 52" if self.room.cards == len(CARDS) else "the pyramid"
         return [
             *[Text()] * 6,
             self.text(f"  {self.countdown()}  ", "cursor"),
@@ -85,7 +99,7 @@ class RacePage(RoomPage):
             Text(),
             Text("Pair uncovered cards that make 13. Kings go alone."),
             Text("Press the letter on a card, or click it."),
-            Text("Clear all 52, with three passes through the stock."),
+            Text(f"Clear {goal}, in three passes of the stock."),
         ]
 
     def _selection(self, board: BoardView) -> Card | None:
@@ -121,7 +135,7 @@ class RacePage(RoomPage):
     def _recycle(self) -> None:
         if board := self.client.state.board:
             # A stock with no top yet may turn out to have been all Kings.
-            if board.stock.top:
+            if board.stock.top or (board.stock.count and len(board.waste) > 1):
                 self.app.say("Draw the whole stock before you recycle.")
             elif board.pass_ == PASSES:
                 self.app.say("This is the last of the three passes.")

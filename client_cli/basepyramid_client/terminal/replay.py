@@ -10,6 +10,7 @@ from rich.text import Text
 from basepyramid_client.playback import Playback, export
 from basepyramid_client.terminal import lines
 from basepyramid_client.terminal.page import Key, Page
+from basepyramid_client.terminal.review import ReviewPage
 from basepyramid_client.terminal.sides import Sides, headed_board
 from basepyramid_protocol import codes, events
 
@@ -55,15 +56,16 @@ class ReplayPage(Page):
         playback = self._playback
         keys = [
             Key("space", "pause" if playback.playing else "play", playback.toggle),
-            Key("left/right", "step", None),
+            Key(self.look.pick("←→", "lt/rt"), "step", None),
             Key("left", "", lambda: playback.step(-1)),
             Key("right", "", lambda: playback.step(1)),
             Key("0-9", "seek", None),
-            Key("up/down", "speed", None),
+            Key(self.look.pick("↑↓", "up/dn"), "speed", None),
             Key("up", "", lambda: playback.change_speed(1)),
             Key("down", "", lambda: playback.change_speed(-1)),
             Key("end", "", lambda: playback.seek(playback.length_ms)),
             Key("g", "ghost", self._ghost),
+            Key("v", "review", self._review),
             Key("e", "save", self._save),
         ]
         if len(self._replay.players) > 2:
@@ -99,6 +101,12 @@ class ReplayPage(Page):
     def _ghost(self) -> None:
         race, player = self._replay.race, self._sides.showing[0]
         self.app.practise(partial(self.client.ghost, race=race, player=player))
+
+    def _review(self) -> None:
+        you, showing = self.client.state.player, self._sides.showing
+        self.app.show(
+            ReviewPage(self.app, self._replay.race, you if you in showing else showing[0])
+        )
 
     def _save(self) -> None:
         # The id is the server's word, so it must not be able to name a path.

@@ -7,6 +7,7 @@ from basepyramid_client.terminal.board_art import COMPACT, draw_board
 from basepyramid_client.terminal.daily import attempt_lines
 from basepyramid_client.terminal.look import Look
 from basepyramid_client.terminal.page import Key, RoomPage
+from basepyramid_client.terminal.review import ReviewPage
 from basepyramid_client.terminal.spectate import OUTCOMES
 from basepyramid_client.terminal.tables import LeaderboardPage
 from basepyramid_protocol import events
@@ -119,6 +120,10 @@ class ResultPage(RoomPage):
             keys.append(Key("enter", "lobby", self.app.put_result_away))
         if result := state.result:
             keys.append(Key("r", "replay", lambda: app.show_replay(result.race)))
+            if any(line.player == self.you and line.left for line in result.standings):
+                keys.append(
+                    Key("v", "what lost it?", lambda: app.show(ReviewPage(app, result.race)))
+                )
         if state.board:
             keys.append(Key("t", "standings" if self._boards else "your board", self._toggle))
         return [*keys, self.leave_key()]

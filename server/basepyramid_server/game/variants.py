@@ -1,32 +1,60 @@
 """The games that can be played, each a small value."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
+from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.events import Slot
 
 ROWS = 7
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variant:
     name: str
     # One slot for each of the deck's first cards; the rest of the deck is the stock.
     layout: tuple[Slot, ...]
+    waste_piles: int = 1
+    open_stock: bool = True  # face up, with its top in play
+    tableau_only: bool = False  # the stock and waste need not go
+
+    @property
+    def goal(self) -> int:
+        """How many cards must go."""
+        return len(self.layout) if self.tableau_only else len(CARDS)
+
+    @cached_property
+    def covers(self) -> tuple[tuple[int, int], ...]:
+        """The two slots over each. Where there are fewer, the slot after the last stands in."""
+        padded = ((*slot.covered_by, len(self.layout), len(self.layout)) for slot in self.layout)
+        return tuple((first, second) for first, second, *_ in padded)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return variant_named, (self.name,)
 
 
-def _pyramid() -> tuple[Slot, ...]:
-    slots: list[Slot] = []
-    for row in range(ROWS):
-        for place in range(row + 1):
-            below = len(slots) + row + 1
-            covers = (below, below + 1) if row < ROWS - 1 else ()
-            slots.append(Slot(row, ROWS - 1 - row + 2 * place, covers))
-    return tuple(slots)
+def _rows(widths: Iterable[int]) -> tuple[Slot, ...]:
+    """Centred rows from the top, each card covered by those half a card aside in the next."""
+    places = [(row, ROWS - n + 2 * k) for row, n in enumerate(widths) for k in range(n)]
+    return tuple(
+        Slot(
+            row,
+            col,
+            tuple(i for i, (r, c) in enumerate(places) if (r - row, abs(c - col)) == (1, 1)),
+        )
+        for row, col in places
+    )
 
 
-BASE = Variant("base", _pyramid() + tuple(Slot(ROWS, 2 * place, ()) for place in range(7)))
-VARIANTS = {BASE.name: BASE}
+_PYRAMID = _rows(range(1, ROWS + 1))
+
+BASE = Variant("base", _PYRAMID + tuple(Slot(ROWS, 2 * place, ()) for place in range(7)))
+CLASSIC = Variant("classic", _PYRAMID, tableau_only=True)
+TRIANGLE = Variant("triangle", _rows(range(ROWS, 0, -1)))
+APOPHIS = Variant("apophis", _PYRAMID, waste_piles=3, open_stock=False)
+VARIANTS = {variant.name: variant for variant in (BASE, CLASSIC, TRIANGLE, APOPHIS)}
 
 
 def variant_named(name: str) -> Variant:

@@ -70,7 +70,7 @@ class Address:
         self._all, self._address = allowances, address
         self._counted = False
 
-    def spend_here(self, limit: Literal["handshakes", "replays", "lookups"]) -> None:
+    def spend_here(self, limit: Literal["handshakes", "replays", "lookups", "analyses"]) -> None:
         if self._all.enforced and not self._all.of(self._address, limit).spend():
             raise TooMany(limit)
 

@@ -1,10 +1,15 @@
-"""Finished races, to watch again or to play again."""
+"""Finished races, to watch, review or play again."""
 
 from basepyramid_protocol import codes, events, requests
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_server.game.review import Finding
+from basepyramid_server.node import jobs
+from basepyramid_server.node.analyst import Analyst
 from basepyramid_server.node.daily import Daily
 from basepyramid_server.node.referee import NoSuchRoom
+from basepyramid_server.race.advice import review_of
 from basepyramid_server.race.openings import KnownDeal, ghost_seat
+from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.race.replay import replay_of
 from basepyramid_server.race.room import Ghost, Seat
 from basepyramid_server.store.races import Unfinished
@@ -16,8 +21,8 @@ UNFINISHED = "That race has not finished yet."
 
 
 class Archive:
-    def __init__(self, store: Store, daily: Daily) -> None:
-        self._store, self._daily = store, daily
+    def __init__(self, store: Store, daily: Daily, analyst: Analyst) -> None:
+        self._store, self._daily, self._analyst = store, daily, analyst
 
     async def replay(self, asked: requests.Replay, player: str) -> events.Replay:
         race = asked.race
@@ -40,12 +45,28 @@ class Archive:
     async def ghost(self, asked: requests.Ghost, player: str) -> tuple[KnownDeal, Seat]:
         race = asked.race if asked.race is not None else await self._attempt(asked, player)
         (record, steps), sealed = await self._open(race, player)
-        one = next((one for one in record.finishers if asked.player in (None, one.player)), None)
-        if one is None:
-            raise Refusal(Code.NO_SUCH_PLAYER, "That player was not in that race.")
+        one = _finisher(record, asked.player)
         name = one.house_name or (await self._store.players.names([one.player]))[one.player]
-        deal = KnownDeal(record.seed, record.day, sealed, record.deck, record.variant)
-        return deal, ghost_seat(one.player, name, Ghost(steps[one.player], one.status))
+        return _deal(record, sealed), ghost_seat(
+            one.player, name, Ghost(steps[one.player], one.status)
+        )
+
+    async def review(self, asked: requests.Review, player: str) -> events.Review:
+        (record, steps), _ = await self._open(asked.race, player)
+        whose = _finisher(record, asked.player, player).player
+        moves = [step.move for step in steps[whose]]
+        found = await self._analyst.ask(
+            Finding, jobs.review, record.dealt(), record.head_start, moves
+        )
+        return review_of(record, whose, moves, found)
+
+    async def retry(self, asked: requests.Retry, player: str) -> KnownDeal:
+        (record, steps), sealed = await self._open(asked.race, player)
+        run = steps[_finisher(record, asked.player, player).player]
+        head_start = (*record.head_start, *(step.move for step in run[: asked.seq]))
+        if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
+            raise bad_input("That run had ended by then. Give an earlier `seq`.")
+        return _deal(record, sealed)._replace(head_start=head_start)
 
     async def _attempt(self, asked: requests.Ghost, player: str) -> str:
         day = await self._daily.day_asked(asked.day)
@@ -65,3 +86,19 @@ class Archive:
         if found is None:
             raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
         return found, await self._daily.admit(found.record.day, player)
+
+
+def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Finisher:
+    """With neither, the winner."""
+    for one in record.finishers:
+        if one.player == (named or else_if_there):
+            return one
+    if named:
+        raise Refusal(Code.NO_SUCH_PLAYER, "That player was not in that race.")
+    return record.finishers[0]
+
+
+def _deal(record: Record, sealed: bool) -> KnownDeal:
+    return KnownDeal(
+        record.seed, record.day, sealed, record.deck, record.variant, record.head_start
+    )

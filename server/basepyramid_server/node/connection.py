@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
 
 import msgspec
 from websockets.asyncio.server import ServerConnection, broadcast
@@ -31,7 +32,7 @@ class Connection:
     """Requests are served one at a time, so at most one is waiting for its answer."""
 
     def __init__(self, socket: ServerConnection, max_unsent: int) -> None:
-        self.id = secrets.token_hex(8)
+        self.id = secrets.token_hex(4)  # `hello` makes it a holder
         self.as_json = False
         self.unanswered = False
         self.move_seq: int | None = None
@@ -59,6 +60,11 @@ class Connection:
             frame = Frame(msgspec.structs.replace(frame.message, id=self._request_id))
         self.unanswered, self._request_id, self.move_seq = False, None, None
         self.send(frame)
+
+    def answer_later(self) -> Callable[[Message], None]:
+        """Set the request being served aside. Gives the function that will answer it."""
+        request_id, self._request_id, self.unanswered = self._request_id, None, False
+        return lambda message: self.send(Frame(msgspec.structs.replace(message, id=request_id)))
 
     def refuse(self, refusal: Refusal) -> None:
         self.answer(Frame(events.Error(refusal.code, refusal.message, self.move_seq)))

@@ -1,53 +1,44 @@
-"""Keeps the pool of proved deals full. The proving is in another process, off the event loop."""
+"""Keeps the pools of proved deals full, the emptiest first."""
 
 import asyncio
-import logging
-import sys
-from contextlib import suppress
-from subprocess import DEVNULL, PIPE
 
-from basepyramid_server.game.variants import VARIANTS
-from basepyramid_server.store.database import Unavailable
-from basepyramid_server.store.deals import DealStore
+from basepyramid_protocol import Refusal
+from basepyramid_server.game.grading import SHARES
+from basepyramid_server.game.variants import BASE, VARIANTS
+from basepyramid_server.node import jobs
+from basepyramid_server.node.apprentice import Apprentice
+from basepyramid_server.store.deals import Deal, DealStore, Pool
 
 CHECK_S = 0.25
-RESTART_S = 1
+POOLS = [
+    Pool(BASE.name),
+    *(Pool(BASE.name, grade) for grade in SHARES),
+    *map(Pool, VARIANTS.keys() - {BASE.name}),
+]
 
-log = logging.getLogger(__name__)
 
-
-async def keep_pool_full(deals: DealStore, size: int) -> None:
-    while True:
-        prover = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "basepyramid_server.node.prover"),
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=DEVNULL,
-            start_new_session=True,
-        )
-        try:
-            with suppress(ConnectionError):
+async def keep_pools_full(deals: DealStore, size: int) -> None:
+    prover = Apprentice()
+    try:
+        while True:
+            try:
                 await _fill(deals, size, prover)
-        finally:
-            with suppress(ProcessLookupError):
-                prover.kill()
-            await prover.wait()
-        log.warning("The deal prover stopped; starting it again.")
-        await asyncio.sleep(RESTART_S)
+            except Refusal:
+                await asyncio.sleep(1)
+            await asyncio.sleep(CHECK_S)
+    finally:
+        await prover.stop()
 
 
-async def _fill(deals: DealStore, size: int, prover: asyncio.subprocess.Process) -> None:
-    """Returns only if the prover dies."""
-    assert prover.stdin and prover.stdout
-    while prover.returncode is None:
-        with suppress(Unavailable):
-            for variant in VARIANTS:
-                while await deals.count(variant) < size:
-                    if prover.stdin.is_closing():
-                        return
-                    prover.stdin.write(f"{variant}\n".encode())
-                    answer = await prover.stdout.readline()
-                    if not answer.endswith(b"\n"):
-                        return
-                    await deals.add(variant, answer.decode().strip())
-        await asyncio.sleep(CHECK_S)
+async def _fill(deals: DealStore, size: int, prover: Apprentice) -> None:
+    while True:
+        counts = await deals.counts(POOLS)
+        wanting = sorted((pool for pool in POOLS if counts[pool] < size), key=counts.__getitem__)
+        if not wanting:
+            return
+        variant = wanting[0].variant
+        deal = Deal(*await prover.call(jobs.prove, VARIANTS[variant]))
+        if fitting := [
+            pool for pool in wanting if pool in ((variant, None), (variant, deal.grade))
+        ]:
+            await deals.add(fitting[0], deal)

@@ -1,10 +1,13 @@
 """Hands each of a guest's requests to what serves it."""
 
+import asyncio
 from typing import TypeAlias, assert_never
 
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import events, requests
+from basepyramid_protocol import Code, Refusal, events, requests
+from basepyramid_server.game.solver import Solution
+from basepyramid_server.node import jobs
 from basepyramid_server.node.allowances import Address, TooMany
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.referee import new_race_id
@@ -12,6 +15,7 @@ from basepyramid_server.node.search import Search
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.visit import Visit
 from basepyramid_server.race import seating
+from basepyramid_server.race.advice import hint_of
 from basepyramid_server.race.room import Guest
 
 Entering: TypeAlias = (
@@ -21,6 +25,7 @@ Entering: TypeAlias = (
     | requests.Daily
     | requests.Practice
     | requests.Ghost
+    | requests.Retry
 )
 InRoom: TypeAlias = (
     requests.Leave
@@ -29,6 +34,7 @@ InRoom: TypeAlias = (
     | requests.Rematch
     | requests.Start
     | requests.Kick
+    | requests.AddBot
     | requests.Lock
     | requests.HandOver
 )
@@ -47,6 +53,7 @@ OfClubs: TypeAlias = (
     | requests.LeaveClub
     | requests.RemoveMember
 )
+Analysing: TypeAlias = requests.Review | requests.Hint
 Other: TypeAlias = (
     requests.History
     | requests.Ping
@@ -66,9 +73,10 @@ class Desk:
         self._connection, self._services, self._address = connection, services, address
         self._visit = Visit(connection, guest, services)
         self._search = Search(connection, self._visit, services)
+        self._analysis: asyncio.Task[events.Event] | None = None
 
     async def serve(
-        self, asked: requests.Move | Entering | InRoom | Reading | OfClubs | Other
+        self, asked: requests.Move | Entering | InRoom | Reading | OfClubs | Analysing | Other
     ) -> None:
         # A room's feed answers the first three kinds, in the order of its events.
         if isinstance(asked, requests.Move):
@@ -82,6 +90,8 @@ class Desk:
             self._address.spend_here("lookups")
             await self._visit.settle()
             self._connection.answer(Frame(await self._read(asked)))
+        elif isinstance(asked, Analysing):
+            await self._analyse(asked)
         elif isinstance(asked, OfClubs):
             self._address.spend_here("lookups")
             await self._change_clubs(asked)
@@ -93,6 +103,8 @@ class Desk:
 
     async def close(self) -> None:
         self._visit.disconnect()
+        if self._analysis:
+            self._analysis.cancel()
         await self._search.stop()
 
     async def _enter(self, asked: Entering) -> None:
@@ -116,6 +128,8 @@ class Desk:
                 await visit.daily()
             case requests.Practice():
                 await visit.practise(await archive.deal_of_day(asked, self.player))
+            case requests.Retry():
+                await visit.practise(await archive.retry(asked, self.player))
             case requests.Ghost():
                 await visit.practise(*await archive.ghost(asked, self.player))
             case _:
@@ -136,6 +150,8 @@ class Desk:
                 await visit.act(seating.start)
             case requests.Kick():
                 await visit.act(seating.kick, asked.player)
+            case requests.AddBot():
+                await visit.act(seating.add_bot, asked.level)
             case requests.Lock():
                 await visit.act(seating.lock, asked.locked)
             case requests.HandOver():
@@ -160,6 +176,32 @@ class Desk:
                 self._address.spend_here("replays")
                 async with self._address.guessing():
                     return await self._services.archive.replay(asked, self.player)
+
+    async def _analyse(self, asked: Analysing) -> None:
+        """In the background, so that moves do not wait for the solver. Only the newest is kept."""
+        self._address.spend_here("analyses")
+        track = await self._visit.board_to_hint() if isinstance(asked, requests.Hint) else None
+        services, answer = self._services, self._connection.answer_later()
+
+        async def find() -> events.Event:
+            if isinstance(asked, requests.Review):
+                return await services.archive.review(asked, self.player)
+            assert track
+            found = await services.analyst.ask(Solution, jobs.hint, track.board)
+            return hint_of(track.race, track.seq, found)
+
+        def tell(task: asyncio.Task[events.Event]) -> None:
+            if task.cancelled():
+                answer(events.Error(Code.UNAVAILABLE, "A newer question took this one's place."))
+            elif isinstance(refusal := task.exception(), Refusal):
+                answer(events.Error(refusal.code, refusal.message))
+            else:
+                answer(task.result())
+
+        if self._analysis:
+            self._analysis.cancel()
+        self._analysis = asyncio.create_task(find())
+        self._analysis.add_done_callback(tell)
 
     async def _change_clubs(self, asked: OfClubs) -> None:
         clubs = self._services.store.clubs

@@ -37,6 +37,7 @@ class Limits:
     # An address, on each node: these cost only that node's time.
     handshakes: Rate = Rate(600, 30)
     replays: Rate = Rate(300, 5)
+    analyses: Rate = Rate(300, 5)  # reviews and hints
     lookups: Rate = Rate(600, 60)  # listings, tables and profiles, by socket or HTTP
 
     hello_s: float = 10

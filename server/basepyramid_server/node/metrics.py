@@ -35,7 +35,7 @@ class Metrics:
 
         self.sockets = gauge("sockets", "Open WebSockets.")
         self.rooms = gauge("rooms", "Rooms that this node has connections in.")
-        self.deal_pool = gauge("deal_pool", "Proved deals that are ready, on all nodes.")
+        self.deal_pool = gauge("deal_pool", "Proved deals in the emptiest of the shared pools.")
         self.redis_up = gauge("redis_up", "1 if Redis took the last write.")
         self.moves = Counter("basepyramid_moves", "Players' moves stored.", registry=registry)
         self.refusals = Counter("basepyramid_refusals", "Errors sent.", ["code"], registry=registry)

@@ -7,16 +7,18 @@ from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.bots import steady
+from basepyramid_protocol.fields import Grade
 from basepyramid_server.node.settings import Settings
 from basepyramid_server.race import timing
 from basepyramid_server.race.openings import Blank
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deals import Deal, Pool
 from basepyramid_server.store.rooms import Stored
 from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 30
+QUICK_GRADES: tuple[Grade | None, ...] = ("easy", "medium")
 
 
 class NoSuchRoom(Refusal):
@@ -86,26 +88,6 @@ class Referee:
                 await asyncio.sleep(random.uniform(0, 0.002 * attempt))
         raise Unavailable
 
-    async def attend_to(self, code: str) -> None:
-        """Do all that has fallen due in a room, its bots' moves included."""
-        stored, _ = await self.change(code)
-        room = stored.room
-        assert room
-        due = [s for s in room.playing() if s.house and timing.bot_due(room, s) <= stored.now]
-        for seat in due:
-            board, seq = room.board_after(stored.moves[seat.player]), seat.score.seq
-            ms: int | None = None
-            if seat.ghost is None:
-                move = steady.choose(board.view(seq), random.Random())
-            elif seq < len(seat.ghost.steps):
-                move, ms = seat.ghost.steps[seq]
-            else:
-                continue
-            after, _ = board.play(move)
-            await self.moves.commit(room, seat.player, seat.holder, seq + 1, move, after, ms)
-        if due:
-            await self.change(code)
-
     def mark_present(self, room: Room, player: str) -> None:
         """Ahead of this node's next report, so that a newcomer never shows as away."""
         here = room.attendance.setdefault(self.node, Attendance())
@@ -116,7 +98,7 @@ class Referee:
         timing.begin_race_if_due(room, stored.now)
         if timing.needs_deal(room):
             # If the write then collides, this deal is never used. Proving another is cheap.
-            room.race.seed = await self._deal(room)
+            room.race.seed, room.race.grade = await self._deal(room) or (None, None)
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
         due = timing.next_due(room, stored.now, self._expiry_ms)
@@ -126,9 +108,15 @@ class Referee:
             self.hurry.set()
         return n
 
-    async def _deal(self, room: Room) -> str | None:
-        attempts, day = self._store.attempts, room.race.day
+    async def _deal(self, room: Room) -> Deal | None:
+        attempts, day, grades = self._store.attempts, room.race.day, [room.options.grade]
         if day and (dealt := await attempts.seed(day)):
-            return dealt
-        seed = await self._store.deals.take(room.options.variant)
-        return await attempts.offer_seed(day, seed) if day and seed else seed
+            return Deal(dealt, room.options.grade)
+        if room.race.kind == "quick":  # a hard deal is mostly won by luck
+            grades = random.sample(QUICK_GRADES, len(QUICK_GRADES))
+        for grade in grades:
+            if deal := await self._store.deals.take(Pool(room.options.variant, grade)):
+                return (
+                    deal._replace(seed=await attempts.offer_seed(day, deal.seed)) if day else deal
+                )
+        return None

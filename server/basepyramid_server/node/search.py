@@ -9,7 +9,7 @@ import logging
 from contextlib import suppress
 from functools import partial
 
-from basepyramid_protocol import events
+from basepyramid_protocol import Refusal, events
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
@@ -52,7 +52,10 @@ class Search:
         await self._read_rating()
         since = self._services.database.now()
         self._ticket = self._ticket._replace(holder=self._connection.id, since=since)
-        match = await self._seek(first=True)
+        try:
+            match = await self._seek(first=True)
+        except Superseded:
+            return
         self._offered, self._task = False, asyncio.create_task(self._run(match))
 
     async def stop(self) -> None:
@@ -83,7 +86,7 @@ class Search:
                 if not match and not self._offered and waited >= BOT_OFFER_MS:
                     self._offered = True
                     self._connection.send(Frame(self.state()))
-        except (Superseded, UnknownPlayer):
+        except (Superseded, Refusal):
             pass
         except Exception:
             log.exception("A search for a rival failed.")

@@ -17,7 +17,7 @@ from basepyramid_protocol.codec import MAX_REQUEST_BYTES
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node import limits, network
 from basepyramid_server.node.allowances import Address
-from basepyramid_server.node.dealer import keep_pool_full
+from basepyramid_server.node.dealer import keep_pools_full
 from basepyramid_server.node.http.proxies import Proxies
 from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.services import Services
@@ -76,10 +76,11 @@ class Node:
         await self._timers.roll_call()
         self._take_on(feeds.subscriber.run())
         self._take_on(referee.moves.run())
+        self._take_on(self.services.analyst.run())
         self._take_on(self._timers.meet_deadlines())
         self._take_on(self._timers.answer_roll_calls())
         if self._settings.deal_pool:
-            self._take_on(keep_pool_full(self.services.store.deals, self._settings.deal_pool))
+            self._take_on(keep_pools_full(self.services.store.deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:
             metrics = self.services.metrics
             metrics.sockets.set_function(lambda: len(self._sessions))
@@ -104,7 +105,7 @@ class Node:
         for server in self._servers:
             await server.wait_closed()
         self.services.feeds.end_all()
-        while running := [duty for duty in self._duties if duty.cancel()]:
+        while running := [t for t in (*self._duties, *self.services.house.thoughts) if t.cancel()]:
             await asyncio.wait(running, timeout=1)  # a library may swallow one cancellation
         with suppress(Unavailable):
             await self.services.store.nodes.sign_off(self.services.referee.node)

@@ -3,10 +3,12 @@
 import secrets
 
 from basepyramid_server.node.allowances import Allowances
+from basepyramid_server.node.analyst import Analyst
 from basepyramid_server.node.archive import Archive
 from basepyramid_server.node.clerk import Clerk
 from basepyramid_server.node.daily import Daily
 from basepyramid_server.node.feeds import Feeds
+from basepyramid_server.node.house import House
 from basepyramid_server.node.metrics import Metrics
 from basepyramid_server.node.referee import Referee
 from basepyramid_server.node.reports import Reports
@@ -26,5 +28,7 @@ class Services:
         self.feeds = Feeds(database, self.referee)
         self.clerk = Clerk(store, settings.replay_days)
         self.daily = Daily(store, self.referee, self.clerk)
-        self.archive = Archive(store, self.daily)
+        self.analyst = Analyst(store.analyses)
+        self.house = House(self.referee, self.analyst)
+        self.archive = Archive(store, self.daily, self.analyst)
         self.reports = Reports(store, self.daily)

@@ -12,6 +12,7 @@ from basepyramid_server.node.allowances import Address, Allowance
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.desk import Desk
 from basepyramid_server.node.services import Services
+from basepyramid_server.race.holders import holder_of
 from basepyramid_server.race.room import Guest
 from basepyramid_server.store.players import Banned
 
@@ -84,7 +85,7 @@ class Session:
         except Refusal as refusal:
             connection.refuse(refusal)
             self._services.metrics.refusals.labels(refusal.code).inc()
-            if refusal.code in (Code.UNSUPPORTED_VERSION, Code.BANNED):
+            if refusal.code in (Code.UNSUPPORTED_VERSION, Code.BANNED, Code.REPLACED):
                 connection.close(refusal.code)
             elif refusal.code == Code.RATE_LIMITED and not self._flooding.spend():
                 log.warning("Closed a connection for flooding.", extra={"player": self.player})
@@ -115,6 +116,7 @@ class Session:
         if asked.name not in (None, name):
             await players.rename(player, name := str(asked.name))
         token = asked.token or await players.issue_token(player)
+        self._connection.id = holder_of(player, asked.window, asked.attempt, self._connection.id)
         self._desk = Desk(self._connection, Guest(player, name, asked.bot), services, self._address)
         welcome = events.Welcome(player, name, token, services.database.now(), self._lan_address)
         self._connection.answer(Frame(welcome))

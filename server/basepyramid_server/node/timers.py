@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from basepyramid_protocol.codes import RACE_ID_LENGTH
-from basepyramid_server.game.variants import BASE
+from basepyramid_server.node.dealer import POOLS
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.store.database import Unavailable
@@ -22,6 +22,7 @@ class Timers:
         self._store, self._metrics, self._oust = services.store, services.metrics, oust
         self._deadlines, self._clerk = services.store.deadlines, services.clerk
         self._referee, self._feeds = services.referee, services.feeds
+        self._house = services.house
         self.store_is_up = True
 
     async def meet_deadlines(self) -> None:
@@ -47,7 +48,7 @@ class Timers:
         """This is a write, so it also shows whether Redis could take a move."""
         try:
             living, ousted = await self._store.nodes.roll_call(self._referee.node)
-            self._metrics.deal_pool.set(await self._store.deals.count(BASE.name))
+            self._metrics.deal_pool.set(min((await self._store.deals.counts(POOLS)).values()))
         except Unavailable as failure:
             if self.store_is_up:
                 log.error(
@@ -69,7 +70,7 @@ class Timers:
             if len(name) == RACE_ID_LENGTH:
                 await self._clerk.settle(shard, name)
             else:
-                await self._referee.attend_to(name)
+                await self._house.attend_to(name)
         except (NoSuchRoom, Unavailable):
             pass
         except Exception:

@@ -2,6 +2,7 @@
 
 from basepyramid_protocol import events
 from basepyramid_server.game.deal import commit_of
+from basepyramid_server.game.variants import VARIANTS
 from basepyramid_server.race import timing
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
@@ -32,6 +33,9 @@ def room(room: Room, code: str) -> events.Room:
         kind=race.kind,
         rated=race.rated,
         day=race.day,
+        cards=VARIANTS[options.variant].goal,
+        grade=race.grade or options.grade,
+        hints=room.gives_hints(),
     )
 
 

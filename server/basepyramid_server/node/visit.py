@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from functools import partial
 
 from basepyramid_protocol import codes, events, requests
@@ -14,6 +15,7 @@ from basepyramid_server.node.services import Services
 from basepyramid_server.node.viewer import Viewer
 from basepyramid_server.race import openings, seating
 from basepyramid_server.race.room import Guest, Kind, Room, Seat
+from basepyramid_server.race.track import Track
 from basepyramid_server.store import keys
 
 OWN_RACE = "You are in this race, so you cannot watch it."
@@ -134,6 +136,20 @@ class Visit:
 
     def history(self) -> events.History:
         return self._here()[1].mirror.history()
+
+    async def board_to_hint(self) -> Track:
+        """A copy of this player's board as it is now. Its race will set no best time."""
+        viewer, feed = self._here()
+
+        def allow(room: Room) -> None:
+            if not (viewer.seat(room) and room.is_racing(viewer.player)):
+                raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+            if not room.gives_hints():
+                raise Refusal(Code.LOCKED, "Only practice has hints.")
+            room.race.hinted = True
+
+        await feed.reach((await self._referee.change(feed.code, allow))[1])
+        return copy(feed.mirror.live[viewer.player])
 
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
         """Do one of `seating`'s actions as this guest, and answer with the room."""

@@ -19,6 +19,14 @@ from basepyramid_server.race.track import Track
 
 def audit(replay: events.Replay) -> None:
     opening = _check_deal(replay)
+    for number, early in enumerate(replay.head_start, start=1):
+        try:
+            requests.Move(number, early.action, list(early.cards))
+            opening, _ = opening.play(Move(early.action, early.cards))
+        except Refusal as refusal:
+            raise bad_input(
+                f"Move {number} of the head start is illegal. {refusal.message}"
+            ) from None
     dealt = Track(replay.race, replay.board.player, opening, 0).snapshot(opening.status)
     _compare("The opening board", replay.board, dealt)
     seats = [_check_run(replay, run, opening) for run in replay.players]

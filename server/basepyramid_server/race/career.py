@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.fields import Status
+from basepyramid_server.game.variants import BASE
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
 from basepyramid_server.race.room import Kind
@@ -106,7 +107,8 @@ def tallies_of(record: Record, one: Finisher) -> list[str]:
 
 
 def sets_a_time(record: Record, one: Finisher) -> bool:
-    return one.status == "cleared" and not record.custom and not one.unfair
+    unaided = not (record.custom or record.hinted or one.unfair)
+    return one.status == "cleared" and unaided and record.variant == BASE.name
 
 
 def streaks(played: Collection[str], today: str) -> tuple[int, int]:

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from basepyramid_protocol import requests
-from basepyramid_protocol.cards import Card
+from basepyramid_protocol import days, requests
+from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol.fields import Grade
 from basepyramid_server.game.variants import BASE, variant_named
 from basepyramid_server.race import seating
 from basepyramid_server.race.room import Ghost, Guest, Options, Race, Room, Score, Seat
 
-HOUSE = "house"
 GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 LONGEST_S = 3600
+WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard", "hard")
 
 
 class Blank(NamedTuple):
@@ -32,6 +33,7 @@ class KnownDeal(NamedTuple):
     sealed: bool
     deck: tuple[Card, ...] | None = None
     variant: str = BASE.name
+    head_start: tuple[Move, ...] = ()
 
 
 def hosted(blank: Blank, asked: requests.Create, host: Guest, holder: str) -> Room:
@@ -41,18 +43,15 @@ def hosted(blank: Blank, asked: requests.Create, host: Guest, holder: str) -> Ro
     room.host = host.player
     if asked.play:
         seating.join(room, host, holder)
-    for number in range(1, asked.bots + 1):
-        name = "Steady" if asked.bots == 1 else f"Steady {number}"
-        room.seats.append(
-            Seat(f"{HOUSE}-{number}", name, Score(), HOUSE, bot=True, house=True, ready=True)
-        )
+    for _ in range(asked.bots):
+        seating.add_bot(room, host.player, asked.bot_level)
     return room
 
 
 def daily(blank: Blank, day: str, player: str) -> Room:
     """Empty: it must not start until it is known to be this player's one attempt."""
     race = Race(blank.race, "daily", day=day, sealed=True, reserved=(player,))
-    return _room(blank, requests.Create(seats=1), race)
+    return _room(blank, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
 
 
 def matched(blank: Blank, players: Sequence[str], rated: bool) -> Room:
@@ -64,6 +63,7 @@ def matched(blank: Blank, players: Sequence[str], rated: bool) -> Room:
 def practice(blank: Blank, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
     race = Race(blank.race, "practice", day=deal.day, sealed=deal.sealed, reserved=(player,))
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
+    race.head_start = deal.head_start
     asked = requests.Create(
         seats=2 if ghost else 1,
         variant=deal.variant,
@@ -78,7 +78,7 @@ def practice(blank: Blank, deal: KnownDeal, player: str, ghost: Seat | None) -> 
 
 def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
     player = GHOST_PREFIX + player.removeprefix(GHOST_PREFIX)
-    return Seat(player, name, Score(), HOUSE, house=True, ready=True, ghost=run)
+    return Seat(player, name, Score(), seating.HOUSE, house=True, ready=True, ghost=run)
 
 
 def _room(blank: Blank, asked: requests.Create, race: Race) -> Room:
@@ -91,5 +91,6 @@ def _room(blank: Blank, asked: requests.Create, race: Race) -> Room:
         asked.public,
         asked.watching,
         blank.max_pace,
+        asked.grade,
     )
     return Room(blank.code, blank.watch_code, options, race, blank.now, None, [], {}, [])

@@ -6,11 +6,13 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from basepyramid_protocol import events
-from basepyramid_protocol.cards import Card
+from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Status
-from basepyramid_server.race.openings import GHOST_PREFIX, HOUSE
+from basepyramid_server.game.board import Board
+from basepyramid_server.race.openings import GHOST_PREFIX
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import Kind, Room, Seat
+from basepyramid_server.race.room import Kind, Room, Seat, dealt_board
+from basepyramid_server.race.seating import HOUSE
 from basepyramid_server.race.standings import places
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
@@ -57,6 +59,11 @@ class Record(Struct, array_like=True):
     time_limit_s: int
     interrupted: bool
     finishers: list[Finisher]  # by place
+    head_start: tuple[Move, ...] = ()
+    hinted: bool = False
+
+    def dealt(self) -> Board:
+        return dealt_board(self.variant, self.seed, self.deck)
 
     def unranked(self, finisher: Finisher) -> Unfair | None:
         return finisher.unfair if self.kind in ("daily", "quick") else None
@@ -116,6 +123,8 @@ def record_of(room: Room) -> Record:
         options.time_limit_s,
         race.interrupted,
         finishers,
+        race.head_start,
+        race.hinted,
     )
 
 

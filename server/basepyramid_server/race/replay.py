@@ -7,7 +7,7 @@ import msgspec
 from basepyramid_protocol import events
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.race.record import Record
-from basepyramid_server.race.room import Step, opening_board
+from basepyramid_server.race.room import Step
 from basepyramid_server.race.track import Track
 
 
@@ -15,7 +15,7 @@ def replay_of(
     record: Record, steps: Mapping[str, Sequence[Step]], names: Mapping[str, str], *, sealed: bool
 ) -> events.Replay:
     """A sealed replay has only the cards that its boards showed."""
-    opening = opening_board(record.variant, record.seed, record.deck)
+    opening = record.dealt().after(record.head_start)
     standings = record.standings(names)
     runs = []
     for line in standings:
@@ -36,6 +36,8 @@ def replay_of(
         day=record.day,
         started_at_ms=record.started_at,
         interrupted=record.interrupted,
+        cards=opening.variant.goal,
+        head_start=tuple(events.PlainMove(*move) for move in record.head_start),
     )
 
 

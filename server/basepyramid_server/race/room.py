@@ -1,12 +1,13 @@
 """The state of a room. These structures are stored: a new field needs a default."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from basepyramid_protocol.cards import CARDS, Card, Move
-from basepyramid_protocol.fields import State, Status, Watching
+from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.variants import VARIANTS
@@ -72,6 +73,9 @@ class Seat(Struct, omit_defaults=True):
     claims: int = 0  # how often the holder has changed
     ghost: Ghost | None = None
     rating: Rating | None = None  # before a rated race
+    level: Level = "steady"
+    plan: list[Move] | None = None  # a house bot's whole game, once it has thought
+    thinking_until: int = 0  # when another node should think for it instead
 
     @property
     def playing(self) -> bool:
@@ -94,6 +98,7 @@ class Options(Struct):
     public: bool
     watching: Watching
     max_pace: float = 0  # moves a second; 0 for no limit
+    grade: Grade | None = None
 
 
 class Race(Struct, omit_defaults=True):
@@ -108,6 +113,9 @@ class Race(Struct, omit_defaults=True):
     state: State = "waiting"
     seed: str | None = None
     deck: tuple[Card, ...] | None = None
+    head_start: tuple[Move, ...] = ()  # played before anyone sees the board
+    grade: Grade | None = None
+    hinted: bool = False
     custom: bool = False
     called: bool = False  # the host said start
     starts_at: int | None = None
@@ -167,10 +175,16 @@ class Room(Struct, omit_defaults=True):
         needed = 1 if self.race.called else self.options.seats
         return self.state == "waiting" and ready >= needed
 
+    def gives_hints(self) -> bool:
+        return self.race.kind == "practice" or (
+            self.race.kind == "casual" and self.options.seats == 1
+        )
+
     def board_after(self, moves: Sequence[Played] = ()) -> Board:
-        opening = opening_board(self.options.variant, self.race.seed, self.race.deck)
-        return opening.after(played.move for played in moves)
+        dealt = dealt_board(self.options.variant, self.race.seed, self.race.deck)
+        return dealt.after(self.race.head_start).after(played.move for played in moves)
 
 
-def opening_board(variant: str, seed: str | None, deck: Sequence[Card] | None) -> Board:
+@lru_cache(maxsize=4096)
+def dealt_board(variant: str, seed: str | None, deck: tuple[Card, ...] | None) -> Board:
     return Board.deal(VARIANTS[variant], deck or deck_of(str(seed)))

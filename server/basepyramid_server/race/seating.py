@@ -1,14 +1,21 @@
 """What people do to a room. Each function changes it in place, or raises a Refusal."""
 
+from itertools import count
+
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.fields import Level
+from basepyramid_server.race.holders import is_succeeded_by
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat
 
 # A room forgets the earliest of those it has kicked once there are more than this.
 MAX_BARRED = 64
+HOUSE = "house"
 
 
 def join(room: Room, guest: Guest, holder: str) -> None:
     if seat := room.seat_of(guest.player):
+        if is_succeeded_by(holder, seat.holder):
+            raise Refusal(Code.REPLACED, "You have reconnected since this was sent.")
         seat.claims += seat.holder != holder
         seat.holder, seat.name = holder, guest.name
         seat.bot |= guest.bot
@@ -94,6 +101,7 @@ def rematch(room: Room, player: str, race: str) -> None:
         room.seats = [seat for seat in room.seats if seat.holder]
         for seat in room.seats:
             seat.score, seat.ready, seat.rating = Score(), seat.house, None
+            seat.plan, seat.thinking_until = None, 0
     if own := room.seat_of(player):
         own.ready = True
 
@@ -118,6 +126,19 @@ def kick(room: Room, host: str, player: str) -> None:
     room.barred = [*room.barred, player][-MAX_BARRED:]
 
 
+def add_bot(room: Room, host: str, level: Level) -> None:
+    _check_host(room, host)
+    _check_waiting(room)
+    if len(room.seats) >= room.options.seats or room.race.reserved:
+        raise Refusal(Code.ROOM_FULL, "There is no free seat for a bot.")
+    player = next(name for n in count(1) if not room.seat_of(name := f"{HOUSE}-{n}"))
+    names = (f"{level.capitalize()} {n}".removesuffix(" 1") for n in count(1))
+    name = next(name for name in names if all(seat.name != name for seat in room.seats))
+    room.seats.append(
+        Seat(player, name, Score(), HOUSE, bot=True, house=True, ready=True, level=level)
+    )
+
+
 def lock(room: Room, host: str, locked: bool) -> None:
     _check_host(room, host)
     room.locked = locked
@@ -139,7 +160,7 @@ def _call_off(room: Room) -> None:
     race = room.race
     race.state, race.called, race.starts_at, race.ends_at = "waiting", False, None, None
     if not race.custom:
-        race.seed = None
+        race.seed = race.grade = None
 
 
 def _check_host(room: Room, player: str) -> None:

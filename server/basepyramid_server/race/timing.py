@@ -13,7 +13,8 @@ HOST_AWAY_MS = 60_000
 DEAL_RETRY_MS = 250
 # A node that dies says nothing, so an occupied room is looked at this often to notice.
 ATTENDANCE_CHECK_MS = 60_000
-BOT_PACE_MS = (1200, 3200)
+BOT_PACE_MS = {"novice": (1800, 4000), "steady": (1200, 3200), "sharp": (900, 2400)}
+BOT_LOOKING_MS = (500, 900)  # while Sharp only reads the stock
 BOT_HURRY_MS = 40
 
 
@@ -90,8 +91,12 @@ def bot_due(room: Room, seat: Seat) -> int:
     if seat.ghost:
         steps = seat.ghost.steps[seat.score.seq :]
         return _at(room, steps[0].ms if steps and not alone else 0)
-    pace = Random(f"{room.race.id}/{seat.player}/{seat.score.seq}").randint(*BOT_PACE_MS)
-    return _at(room, seat.score.move_ms + (BOT_HURRY_MS if alone else pace))
+    looking = seat.level == "sharp" and seat.plan is None
+    span = BOT_LOOKING_MS if looking else BOT_PACE_MS[seat.level]
+    pace = Random(f"{room.race.id}/{seat.player}/{seat.score.seq}").randint(*span)
+    return max(
+        _at(room, seat.score.move_ms + (BOT_HURRY_MS if alone else pace)), seat.thinking_until
+    )
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:

@@ -22,7 +22,7 @@ MAX_LINE_BYTES = 16 * 2**20
 # What only matters while a race or a connection lasts. Proved deals are here too, because one that
 # was restored might be dealt for a second time.
 _LIVE = re.compile(
-    r"bp:(\{\d+\}:(room:.*|due|public|pulse)|\{(nodes|quick)\}.*|(watch|link|deals|usage):.*"
+    r"bp:(\{\d+\}:(room:.*|due|public|pulse)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
     r"|day:.*:running|player:.*:counted:.*)"
 )
 _RACE = re.compile(r"bp:\{\d+\}:race:.*")

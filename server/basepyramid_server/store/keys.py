@@ -68,9 +68,14 @@ def token(digest: str) -> str:
     return f"bp:token:{digest}"
 
 
-def deals(variant: str) -> str:
-    """A list: seeds proved winnable and never dealt."""
-    return f"bp:deals:{variant}"
+def deals(variant: str, grade: str | None = None) -> str:
+    """A list: seeds proved winnable and never dealt, each with a space and its grade."""
+    return f"bp:deals:{variant}:{grade}" if grade else f"bp:deals:{variant}"
+
+
+def analysis(digest: str) -> str:
+    """A string: what the solver answered to the question with this hash."""
+    return f"bp:analysis:{digest}"
 
 
 def link(digest: str) -> str:

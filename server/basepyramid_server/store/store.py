@@ -1,5 +1,6 @@
 """All that Redis holds, by subject."""
 
+from basepyramid_server.store.analyses import AnalysisStore
 from basepyramid_server.store.attempts import AttemptStore
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.clubs import ClubStore
@@ -19,6 +20,7 @@ from basepyramid_server.store.usage import UsageStore
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.analyses = AnalysisStore(database)
         self.attempts = AttemptStore(database)
         self.careers = CareerStore(database)
         self.clubs = ClubStore(database)

@@ -7,8 +7,16 @@ import { homePage, joinPage, roomsPage } from "./pages/home.js";
 import { hostPage } from "./pages/host.js";
 import { linkPage, profilePage } from "./pages/profile.js";
 import { replayPage } from "./pages/replay.js";
+import { reviewPage } from "./pages/review.js";
 import { roomPage } from "./pages/room.js";
-import { botPage, friendPage, ghostPage, practicePage, quickPage } from "./pages/starts.js";
+import {
+  botPage,
+  friendPage,
+  ghostPage,
+  practicePage,
+  quickPage,
+  retryPage,
+} from "./pages/starts.js";
 import { ladderPage, leaderboardPage } from "./pages/tables.js";
 import { tvPage } from "./pages/tv.js";
 
@@ -33,6 +41,8 @@ const pages = {
   profile: profilePage,
   link: linkPage,
   replay: replayPage,
+  review: reviewPage,
+  retry: retryPage,
 };
 
 export const PAGES = new Map(Object.entries(pages));

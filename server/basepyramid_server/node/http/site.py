@@ -16,7 +16,18 @@ from basepyramid_server.node.http.responses import plain, respond
 # The first part of each path that web/routes.js has a page for.
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
-    *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link", "replay"),
+    *(
+        "friend",
+        "leaderboard",
+        "ladder",
+        "clubs",
+        "invite",
+        "profile",
+        "link",
+        "replay",
+        "review",
+        "retry",
+    ),
 }
 _KINDS = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
 

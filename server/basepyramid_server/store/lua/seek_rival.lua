@@ -12,7 +12,11 @@
 local waiting, player, rating = KEYS[1], ARGV[2], tonumber(ARGV[5])
 local ticket = KEYS[2] .. player
 local held = redis.call('HMGET', ticket, 'holder', 'match')
-if held[1] and held[1] ~= ARGV[3] and ARGV[4] ~= '1' then return nil end
+if held[1] and held[1] ~= ARGV[3] then
+  -- As in race/holders.py, a connection never takes over from the one that succeeded it.
+  local succeeded = held[1]:sub(1, 8) == ARGV[3]:sub(1, 8) and held[1]:sub(1, 16) > ARGV[3]:sub(1, 16)
+  if succeeded or ARGV[4] ~= '1' then return nil end
+end
 redis.call('HSET', ticket, 'holder', ARGV[3], 'since', ARGV[6], 'seen', now)
 redis.call('PEXPIRE', ticket, ARGV[12])
 if held[2] and held[2]:match('^%S+ (%S+)') ~= ARGV[7] then return held[2] end

@@ -7,7 +7,6 @@
 export const RANKS = "A23456789TJQK";
 export const PAIR_SUM = 13;
 export const PASSES = 3;
-export const DECK = 52;
 
 /** @param {string} card */
 export const value = (card) => RANKS.indexOf(card[0]) + 1;
@@ -54,9 +53,9 @@ export function predict(board, { action, cards = [] }) {
     return { ...after, stock, waste, tableau: without(board, cards), left: board.left - 2 };
   }
   if (action === "draw" && board.stock.count) {
-    const [first, ...rest] = board.waste;
-    const waste = [{ top: board.stock.top, count: first.count + 1 }, ...rest];
-    return { ...after, stock: hidden(board.stock.count - 1), waste };
+    const { top, count } = board.stock;
+    const waste = board.waste.map((pile, n) => (n < count ? { top, count: pile.count + 1 } : pile));
+    return { ...after, stock: hidden(Math.max(0, count - waste.length)), waste };
   }
   if (action === "recycle" && canRecycle(board)) {
     const stock = hidden(board.waste.reduce((sum, pile) => sum + pile.count, 0));

@@ -8,7 +8,7 @@ import { State } from "./state.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
 const MAX_UNANSWERED_MOVES = 100;
-const ENTERING = ["create", "join", "watch", "daily", "practice", "ghost"];
+const ENTERING = ["create", "join", "watch", "daily", "practice", "ghost", "retry"];
 const PASSING = ["unavailable", "rate_limited"];
 
 export class Client {
@@ -65,6 +65,8 @@ export class Client {
     const answer = await new Promise((settle) => {
       this.#asked.set(id, { type, settle });
       this.link.send({ ...fields, type, id });
+      // The solver may be slow, and the link must not take that for silence.
+      if (type === "review" || type === "hint") this.link.send({ type: "ping" });
     });
     this.#asked.delete(id);
     if (answer instanceof Refusal) throw answer;

@@ -33,6 +33,7 @@ export class Link {
   #token = recall("token");
   #retryMs = FIRST_RETRY_MS;
   #retry = 0;
+  #lineage = { window: crypto.getRandomValues(new Uint32Array(2)).join(), attempt: 0 };
   #heardAt = 0;
   #deadline = Infinity;
   #clockAhead = 0;
@@ -86,7 +87,8 @@ export class Link {
     // A name goes only with a new player: otherwise it would undo a change made elsewhere.
     const token = this.#token ?? recall("token");
     const who = token ? { token } : { name: recall("name") };
-    socket.onopen = () => this.send({ type: "hello", version: 1, ...who });
+    this.#lineage.attempt++;
+    socket.onopen = () => this.send({ type: "hello", version: 1, ...who, ...this.#lineage });
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
   }

@@ -20,6 +20,8 @@ export function hostPage(visit) {
         h("option", { value: JSON.stringify(value), selected: value === chosen }, label),
       ),
     );
+  /** @type {(...words: string[]) => [string, string][]} */
+  const named = (...words) => words.map((word) => [word, word]);
   /** By the field of `create`. @type {Record<string, [string, HTMLSelectElement]>} */
   const choices = {
     seats: [
@@ -30,6 +32,9 @@ export function hostPage(visit) {
       ),
     ],
     bots: ["Bots among them", select(numbers.map((n) => [n, `${n}`]))],
+    bot_level: ["Their strength", select(named("novice", "steady", "sharp"), "steady")],
+    variant: ["Game", select(named("base", "classic", "triangle", "apophis"))],
+    grade: ["Difficulty", select([[null, "any"], ...named("easy", "medium", "hard")])],
     play: [
       "You",
       select([

@@ -33,7 +33,9 @@ export function lobby(visit) {
     askFor("Your name", "Change", rename, { value: client.name }),
   );
   const isHost = client.state.room?.host === client.player;
-  const teaching = !recall("taught") && h("section", "box", h("h2", {}, "How to play"), rules());
+  const teaching =
+    !recall("taught") &&
+    h("section", "box", h("h2", {}, "How to play"), rules(client.state.room?.variant));
   visit.show(
     "Lobby",
     "sheet",
@@ -46,6 +48,8 @@ export function lobby(visit) {
     fill(title, knowsCode && room.kind === "casual" ? `Room ${room.room}` : "Lobby");
     const traits = [
       room.public ? "Public" : "Private",
+      room.variant !== "base" && room.variant,
+      room.grade,
       room.locked && "locked",
       room.custom && "custom deal",
     ];
@@ -62,7 +66,13 @@ export function lobby(visit) {
     fill(
       seats,
       room.players.map((player) => seat(client, room, player)),
-      empty > 0 && h("li", "faint", count(empty, "empty seat")),
+      empty > 0 &&
+        h(
+          "li",
+          {},
+          h("span", "faint", count(empty, "empty seat")),
+          room.host === client.player && room.kind === "casual" && addBots(client),
+        ),
     );
     fill(actions, buttons(client, room));
     fill(status, waitingFor(client, room));
@@ -70,6 +80,14 @@ export function lobby(visit) {
     if (room.players.length > seated) announce(`${room.players.at(-1)?.name} has joined.`);
     seated = room.players.length;
   };
+}
+
+/** @param {Client} client */
+function addBots(client) {
+  const levels = /** @type {const} */ (["novice", "steady", "sharp"]);
+  const add = (/** @type {(typeof levels)[number]} */ level) =>
+    button(`Add ${level} bot`, () => attempt(client.ask("add_bot", { level })), "chip");
+  return h("span", "actions", levels.map(add));
 }
 
 /** @param {Client} client @param {M.Room} room @param {M.Player} one */

@@ -20,7 +20,11 @@ export function race(visit, signal) {
   const [time, limit] = [h("b", { role: "timer" }), h("small")];
   const rivals = h("ul", { class: "rivals", "aria-label": "Progress" });
   const seconds = h("p", { class: "seconds", "aria-live": "assertive" });
-  const field = h("div", "field", h("div", "countdown", seconds, rules()));
+  const field = h(
+    "div",
+    "field",
+    h("div", "countdown", seconds, rules(client.state.room?.variant)),
+  );
   const quit = button("Resign", () => resign(client));
   visit.show(
     "Race",
@@ -30,7 +34,8 @@ export function race(visit, signal) {
       "dash",
       h("h1", "unseen", "Race"),
       h("p", "clocks", time, limit),
-      button("Help", showHelp),
+      client.state.room?.hints && button("Hint", () => hands.hint()),
+      button("Help", () => showHelp(client.state.room?.variant)),
       quit,
     ),
     rivals,
@@ -91,7 +96,7 @@ function progress({ player: you, state }, room, one) {
       ? h("small", "note", note)
       : one.rating && h("small", "note", `${one.rating}${one.provisional ? "?" : ""}`),
     h("b", {}, one.left, h("span", "unseen", " left")),
-    bar(one.left),
+    bar(one.left, room.cards),
   );
 }
 

@@ -29,6 +29,11 @@ export async function replayPage(visit) {
   const ghosts = standings.map(({ player, name }) =>
     link(url("ghost", { race, player }), ["Race ", h("bdi", {}, name), "'s ghost"], "chip"),
   );
+  const reviews = standings
+    .filter((line) => line.left)
+    .map(({ player, name }) =>
+      link(url(`review/${race}`, { player }), ["Review ", h("bdi", {}, name)], "chip"),
+    );
   visit.show(
     "Replay",
     "stage",
@@ -43,6 +48,7 @@ export async function replayPage(visit) {
         "div",
         "actions",
         ghosts,
+        reviews,
         button("Copy link", () => copy(publicLink(client, `replay/${race}`)), "chip"),
         h("a", { href: file, download: `replay-${race}.json`, class: "chip" }, "Save as JSON"),
       ),

@@ -79,7 +79,7 @@ export function result(visit, signal) {
     fill(actions, buttons(client, raced, ended));
     const seats = standings.map((line) => client.state.history.get(line.player));
     const last = Math.max(...standings.map((line) => line.ms));
-    fill(plot, last > 0 && chart(seats, last, last));
+    fill(plot, last > 0 && chart(seats, raced.cards, last, last));
   };
 }
 
@@ -128,7 +128,10 @@ function notes(room, { seed, standings }) {
 /** @param {Client} client @param {M.Room} room As it was raced. @param {M.Result} result */
 function buttons(client, room, { race, standings }) {
   const mine = standings.find((line) => line.player === client.player);
-  const replay = link(`replay/${race}`, "Replay");
+  const looks = [
+    mine?.left ? link(`review/${race}`, "What lost it?") : null,
+    link(`replay/${race}`, "Replay"),
+  ];
   const place = mine && standings.length > 1 ? `, #${mine.place} of ${standings.length}` : "";
   const boast =
     mine && `Base Pyramid: ${score(mine)}${place}. ${publicLink(client, `replay/${race}`)}`;
@@ -136,16 +139,14 @@ function buttons(client, room, { race, standings }) {
   if (room.kind === "daily") {
     return [
       link(url("leaderboard", { day: room.day }), "Leaderboard", "button primary"),
-      replay,
+      ...looks,
       link("daily", "Done"),
     ];
   }
   if (room.kind === "practice") {
     const ghost = standings.find((line) => line.ghost);
-    const again = ghost
-      ? url("ghost", { race, player: ghost.player })
-      : url("practice", { day: room.day });
-    return [mine && link(again, "Play again", "button primary"), replay, link("", "Home")];
+    const again = ghost ? url("ghost", { race, player: ghost.player }) : url("retry", { race });
+    return [mine && link(again, "Play again", "button primary"), ...looks, link("", "Home")];
   }
   const may = client.seated || client.state.room?.host === client.player;
   const word = room.seats === 1 ? "New deal" : room.rated ? "Rematch, unrated" : "Rematch";
@@ -153,7 +154,7 @@ function buttons(client, room, { race, standings }) {
     mine && room.kind === "quick" && link("quick", "New rival", "button primary"),
     may &&
       button(word, () => attempt(client.ask("rematch")), room.kind === "quick" ? "" : "primary"),
-    replay,
+    ...looks,
     sharing,
     link("", "Home"),
   ];

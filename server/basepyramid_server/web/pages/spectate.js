@@ -47,7 +47,7 @@ export function spectate(visit, signal) {
       discards: history.get(one.player),
       away: presence.away.includes(one.player),
     }));
-    show.show(runners, client.player, last);
+    show.show(runners, client.player, room.cards, last);
     fill(title, result ? headline(result.standings, client.player) : heading(client, room));
     const seen = room.rated ? "rated: progress only, then the replay" : WATCHING[room.watching];
     fill(

@@ -38,6 +38,18 @@ export async function ghostPage(visit) {
 }
 
 /** @param {Visit} visit */
+export async function retryPage(visit) {
+  const { query } = visit;
+  const from = {
+    race: query.get("race") ?? "",
+    seq: Number(query.get("seq")),
+    player: query.get("player"),
+  };
+  await visit.client.ask("retry", from);
+  visit.become(roomPath(visit.client));
+}
+
+/** @param {Visit} visit */
 async function readyUp(visit) {
   visit.signal.throwIfAborted();
   await visit.client.ask("ready");

@@ -5,7 +5,7 @@
 import { canRecycle, exposed, PAIR_SUM, PASSES, RANKS, value } from "../net/board.js";
 import { remember } from "../net/saved.js";
 import { fill, h } from "./dom.js";
-import { announce } from "./notices.js";
+import { announce, attempt } from "./notices.js";
 import { pairs, showHelp } from "./rules.js";
 import { Table } from "./table.js";
 import { cardName, rank, rankName } from "./words.js";
@@ -24,6 +24,8 @@ export class Hands {
   #complaint = { words: "", until: 0 };
   /** The cards that have been announced as exposed. @type {string[]} */
   #told = [];
+  /** @type {M.Hint | null} */
+  #hint = null;
 
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
@@ -58,6 +60,20 @@ export class Hands {
     this.#show();
   }
 
+  async hint() {
+    await attempt(
+      this.#client.ask("hint").then((hint) => {
+        [this.#hint, this.#picked] = [hint, null];
+        announce(hint.summary);
+        this.#show();
+      }),
+    );
+  }
+
+  get #advice() {
+    return this.#hint?.seq === this.#client.state.board?.seq ? this.#hint : null;
+  }
+
   showMessage() {
     const { state, link } = this.#client;
     const picked = this.#picked;
@@ -66,6 +82,8 @@ export class Hands {
       fill(this.message, h("p", "bad", `Everyone else has finished. Move within ${seconds} s.`));
     } else if (performance.now() < this.#complaint.until) {
       fill(this.message, h("p", "bad", this.#complaint.words));
+    } else if (this.#advice) {
+      fill(this.message, h("p", "good", this.#advice.summary));
     } else if (picked) {
       fill(
         this.message,
@@ -82,7 +100,7 @@ export class Hands {
     const { board } = this.#client.state;
     if (!board) return;
     if (this.#picked && !exposed(board).includes(this.#picked)) this.#picked = null;
-    this.#table.show(board, this.#picked);
+    this.#table.show(board, this.#picked, this.#advice?.move?.cards);
     this.showMessage();
   }
 
@@ -100,7 +118,8 @@ export class Hands {
     } else if (card) this.#pick(card);
     else if (key === " ") this.#draw();
     else if (key === "r") this.#recycle();
-    else if (key === "?") showHelp();
+    else if (key === "t") this.hint();
+    else if (key === "?") showHelp(this.#client.state.room?.variant);
     else if (key === "escape") this.#act(null);
     else return;
     event.preventDefault();
@@ -141,7 +160,8 @@ export class Hands {
   #recycle() {
     const { board } = this.#client.state;
     // A stock with no top yet may turn out to have been all Kings.
-    if (board?.stock.top) this.#complain("Draw the whole stock before you recycle.");
+    if (board?.stock.top || (board?.stock.count && board.waste.length > 1))
+      this.#complain("Draw the whole stock before you recycle.");
     else if (board?.pass === PASSES) this.#complain("This is the last of the three passes.");
     else if (board) this.#act(null, { action: "recycle" });
   }

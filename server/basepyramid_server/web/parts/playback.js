@@ -107,7 +107,7 @@ export class Playback {
         status: this.ended ? line.status : board.status,
       };
     });
-    this.#show.show(runners, this.#you, this.#ms, this.#length);
+    this.#show.show(runners, this.#you, this.#replay.cards ?? 52, this.#ms, this.#length);
     this.#seek.value = String(this.#ms);
     this.#seek.setAttribute("aria-valuetext", `Move ${this.#made} of ${this.#moves.length}`);
     fill(this.#toggle, this.playing ? "Pause" : "Play");

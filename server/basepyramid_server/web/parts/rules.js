@@ -5,6 +5,13 @@ import { dialog } from "./notices.js";
 
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
 
+/** How each game differs from Base Pyramid. @type {Record<string, string>} */
+const SIBLINGS = {
+  classic: "Classic: only the pyramid has to go.",
+  triangle: "Triangle: the pyramid is upside down, and there is no base.",
+  apophis: "Apophis: the stock is face down, and deals on to three piles.",
+};
+
 export function pairs() {
   const pair = (/** @type {string} */ ranks) =>
     h(
@@ -17,7 +24,7 @@ export function pairs() {
   return h("ul", { class: "pairs", "aria-label": "Pairs that make 13" }, PAIRS.map(pair));
 }
 
-export function rules() {
+export function rules(variant = "base") {
   return h(
     "div",
     "rules",
@@ -28,11 +35,12 @@ export function rules() {
       h("li", {}, "Draw for more cards: you have three passes, and no undo."),
       h("li", {}, "Everyone has the same deal. Fewest cards left wins, then fastest."),
     ),
+    variant in SIBLINGS && h("p", "good centred", SIBLINGS[variant]),
     pairs(),
   );
 }
 
-export function showHelp() {
+export function showHelp(variant = "base") {
   const keys = h(
     "p",
     "faint",
@@ -40,5 +48,5 @@ export function showHelp() {
       "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
       "Space draws, R recycles, and Esc puts a card down.",
   );
-  return dialog("How to play", [rules(), keys]);
+  return dialog("How to play", [rules(variant), keys]);
 }

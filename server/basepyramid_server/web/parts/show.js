@@ -2,7 +2,6 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Somebody } from "./words.js" */
-import { DECK } from "../net/board.js";
 import { chart, swatch } from "./chart.js";
 import { fill, h } from "./dom.js";
 import { Table } from "./table.js";
@@ -12,9 +11,9 @@ import { statusWord, who } from "./words.js";
  * @typedef {Somebody & {left: number, status: string, board?: M.Board, discards?: M.Discards, away?: boolean}} Runner
  */
 
-/** @param {number} left */
-export function bar(left) {
-  return h("span", "bar", h("span", { "--done": (DECK - left) / DECK }));
+/** @param {number} left @param {number} cards */
+export function bar(left, cards) {
+  return h("span", "bar", h("span", { "--done": Math.max(0, cards - left) / cards }));
 }
 
 export class Show {
@@ -24,8 +23,8 @@ export class Show {
   /** @type {Map<string, {panel: HTMLElement, heading: HTMLElement, body: HTMLElement, table: Table}>} */
   #panels = new Map();
 
-  /** @param {Runner[]} runners @param {string} you @param {number} ms @param {number} [length] */
-  show(runners, you, ms, length) {
+  /** @param {Runner[]} runners @param {string} you @param {number} cards @param {number} ms @param {number} [length] */
+  show(runners, you, cards, ms, length) {
     const leader = leaderOf(runners, ms);
     this.#boards.style.setProperty(
       "--across",
@@ -56,12 +55,13 @@ export class Show {
       if (board) {
         if (!table.element.isConnected) body.replaceChildren(table.element);
         table.show(board);
-      } else fill(body, bar(left));
+      } else fill(body, bar(left, cards));
     });
     fill(
       this.#chart,
       chart(
         runners.map((runner) => runner.discards),
+        cards,
         ms,
         length,
       ),

@@ -43,8 +43,8 @@ export class Table {
     this.#table.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
-  /** @param {M.Board} board @param {string | null} [picked] */
-  show(board, picked = null) {
+  /** @param {M.Board} board @param {string | null} [picked] @param {string[]} [advised] */
+  show(board, picked = null, advised = []) {
     if (this.#shown?.race !== board.race) this.#lay(board);
     const focused = document.activeElement;
     board.tableau.forEach((card, slot) => {
@@ -55,6 +55,9 @@ export class Table {
       if (card) this.#dress(element, card, place, isExposed(board, slot), card === picked);
     });
     this.#showPiles(board, picked);
+    for (const element of [...this.#slots, ...this.#piles.map((pile) => pile.card)]) {
+      element.classList.toggle("advised", advised.includes(element.dataset.card ?? ""));
+    }
     fill(this.#passes, h("span", {}, "Pass "), `${board.pass}/${PASSES}`);
     this.#passes.classList.toggle("last", board.pass === PASSES);
     if (this.#turn) {
@@ -94,10 +97,15 @@ export class Table {
       return this.#card(base ? "base" : "", key, { "--col": col, "--row": row });
     });
     this.#piles = [board.stock, ...board.waste].map((_, pile) => ({
-      card: this.#card("pile", PILE_KEYS[pile], { "--pile": pile }),
+      card: this.#card(
+        "pile",
+        board.waste.length > 1 && pile ? BASE_KEYS[pile - 1] : PILE_KEYS[pile],
+        { "--pile": pile },
+      ),
       label: h("span", { class: "count", "--pile": pile }),
     }));
     const hasBase = board.layout.some((_, slot) => isBase(board, slot));
+    this.#table.classList.toggle("baseless", !hasBase);
     this.#table.replaceChildren(
       ...(hasBase ? [h("div", "tray")] : []),
       ...this.#slots,
@@ -115,7 +123,7 @@ export class Table {
     const element = h("button", { ...traits, type: "button", "data-key": key });
     element.addEventListener("click", () => {
       if (element.dataset.card) hands.pick(element.dataset.card);
-      else if (element.classList.contains("again")) hands.turn();
+      else if (element.matches(".again, .closed")) hands.turn();
     });
     return element;
   }
@@ -158,6 +166,7 @@ export class Table {
       this.#dress(card, top, place, top !== null, top !== null && top === picked);
       card.classList.toggle("empty", !cards);
       card.classList.toggle("back", cards > 0 && !top);
+      card.classList.toggle("closed", !pile && board.waste.length > 1);
       card.classList.toggle("deep", cards > 1);
       card.classList.toggle("again", !pile && canRecycle(board));
       fill(label, h("span", {}, `${name} `), h("b", {}, cards));

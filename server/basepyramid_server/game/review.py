@@ -1,0 +1,67 @@
+"""Finding the move that lost a game."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from random import Random
+from typing import Literal, NamedTuple
+
+from basepyramid_protocol.cards import Move
+from basepyramid_server.game.board import Board, settle
+from basepyramid_server.game.solver import Solution, solve
+
+ORDERS = 20  # of the unseen stock, to try a losing move against
+ORDER_POSITIONS = 3000
+
+
+class Finding(NamedTuple):
+    verdict: Literal["cleared", "mistake", "still_winnable", "unwinnable", "unknown"]
+    made: int = 0  # moves, up to the last board that could be won
+    line: Sequence[Move] = ()  # that wins from there
+    unseen: int = 0  # stock cards, at that point
+    lucky_orders: int = 0  # of ORDERS, in which the mistake would have kept the win
+
+
+def review(
+    dealt: Board, head_start: Sequence[Move], moves: Sequence[Move], give_up: Callable[[int], bool]
+) -> Finding:
+    """`head_start` was played before the race, by the same player or for them."""
+    history = list(accumulate([*head_start, *moves], lambda b, m: b.play(m)[0], initial=dealt))
+    boards = history[len(head_start) :]
+    if boards[-1].status == "cleared":
+        return Finding("cleared", len(moves))
+    # A lost board stays lost, so halving finds the last that is not.
+    won, lost, best = -1, len(boards), Solution("loss", [])
+    while lost - won > 1:
+        middle = (won + lost) // 2
+        found = solve(boards[middle], give_up)
+        if found.verdict == "unknown":
+            return Finding("unknown")
+        won, lost, best = (middle, lost, found) if found.verdict == "win" else (won, middle, best)
+    if won < 0:
+        return Finding("unwinnable")
+    if won == len(moves):
+        return Finding("still_winnable", won, best.moves)
+    seen = {card for board in history[: len(head_start) + won + 1] for card in board.exposed()}
+    unseen = [at for at, card in enumerate(boards[won].stock) if card not in seen]
+    return Finding(
+        "mistake",
+        won,
+        best.moves,
+        len(unseen),
+        _lucky_orders(boards[won], unseen, moves[won], give_up),
+    )
+
+
+def _lucky_orders(
+    board: Board, unseen: list[int], move: Move, give_up: Callable[[int], bool]
+) -> int:
+    """In how many orders of the unseen cards, all alike to the player, the move still wins."""
+    lucky = 0
+    for order in range(ORDERS if len(unseen) > 1 else 0):
+        stock = list(board.stock)
+        for at, source in zip(unseen, Random(order).sample(unseen, len(unseen)), strict=True):
+            stock[at] = board.stock[source]
+        other, _ = settle(board.variant, board.tableau, tuple(stock), board.waste, board.pass_)
+        found = solve(other.play(move)[0], lambda n: n >= ORDER_POSITIONS or give_up(n))
+        lucky += found.verdict == "win"
+    return lucky

@@ -1,0 +1,43 @@
+"""An exact solver. It answers `unknown` when its budget runs out, and never guesses."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from basepyramid_protocol.cards import DRAW, RECYCLE, Card, Move
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.solver.one_pile import OnePile
+from basepyramid_server.game.solver.search import OutOfBudget
+from basepyramid_server.game.solver.several_piles import SeveralPiles
+
+Verdict = Literal["win", "loss", "unknown"]
+
+
+class Solution(NamedTuple):
+    verdict: Verdict
+    moves: list[Move]
+
+
+def solve(board: Board, give_up: Callable[[int], bool] = lambda positions: False) -> Solution:
+    """`give_up` is asked now and then, with the number of positions searched so far."""
+    kind = OnePile if board.variant.open_stock else SeveralPiles
+    try:
+        line = kind(board, give_up).run()
+    except OutOfBudget:
+        return Solution("unknown", [])
+    return Solution("loss", []) if line is None else Solution("win", _played(board, line))
+
+
+def _played(board: Board, line: list[tuple[Card, ...]]) -> list[Move]:
+    """The line on the real rules: () turns the stock, and so does waiting for a pair to show."""
+    moves = []
+
+    def play(move: Move) -> Board:
+        moves.append(move)
+        return board.play(move)[0]
+
+    for pair in line:
+        while not set(pair) <= set(board.exposed()):
+            board = play(DRAW if board.stock else RECYCLE)
+        board = play(Move("pair", pair) if pair else DRAW if board.stock else RECYCLE)
+    assert board.status == "cleared"
+    return moves

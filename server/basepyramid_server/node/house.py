@@ -1,0 +1,78 @@
+"""The seats that the server plays. Each next move is a deadline, so any node can make it."""
+
+import asyncio
+from contextlib import suppress
+from itertools import accumulate
+from random import Random
+
+from basepyramid_protocol import Refusal
+from basepyramid_protocol.cards import Move
+from basepyramid_server.bots import levels
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.solver import Solution
+from basepyramid_server.node.analyst import Analyst
+from basepyramid_server.node.referee import Referee
+from basepyramid_server.race import timing
+from basepyramid_server.race.room import Played, Room, Seat
+
+THINKING_MS = 4000
+
+
+class House:
+    def __init__(self, referee: Referee, analyst: Analyst) -> None:
+        self._referee, self._analyst = referee, analyst
+        # No more than the analyst's queue: the rest are refused at once.
+        self.thoughts: set[asyncio.Task[None]] = set()
+
+    async def attend_to(self, code: str) -> None:
+        """Do all that has fallen due in a room, its bots' moves included."""
+        stored, _ = await self._referee.change(code)
+        room = stored.room
+        assert room
+        due = [s for s in room.playing() if s.house and timing.bot_due(room, s) <= stored.now]
+        for seat in due:
+            await self._move(room, seat, stored.moves[seat.player], stored.now)
+        if due:
+            await self._referee.change(code)
+
+    async def _move(self, room: Room, seat: Seat, made: list[Played], now: int) -> None:
+        board, seq = room.board_after(made), len(made)
+        move: Move | None
+        ms = None
+        if seat.ghost is None:
+            rest = None if seat.plan is None else seat.plan[seq:]
+            move = levels.choose(seat.level, board.view(seq), rest, Random())
+            if move is None:
+                await self._note(room, seat, None, now + THINKING_MS)
+                self.thoughts.add(task := asyncio.create_task(self._think(room, seat, made)))
+                task.add_done_callback(self.thoughts.discard)
+                return
+        elif seq < len(seat.ghost.steps):
+            move, ms = seat.ghost.steps[seq]
+        else:
+            return
+        after, _ = board.play(move)
+        await self._referee.moves.commit(room, seat.player, seat.holder, seq + 1, move, after, ms)
+
+    async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
+        def play(board: Board, move: Move) -> Board:
+            return board.play(move)[0]
+
+        moves, opening = [played.move for played in made], room.board_after()
+        views = [
+            board.view(seq) for seq, board in enumerate(accumulate(moves, play, initial=opening))
+        ]
+        line: list[Move] = []
+        with suppress(Refusal):  # with no plan it plays on by eye
+            remembered = levels.remember(opening.variant, views)
+            line = (await self._analyst.ask(Solution, levels.plan, remembered)).moves
+        with suppress(Refusal):  # it will be thought of again
+            await self._note(room, seat, moves + line, 0)
+
+    async def _note(self, asked: Room, bot: Seat, plan: list[Move] | None, until: int) -> None:
+        def note(room: Room) -> None:
+            seat = room.seat_of(bot.player)
+            if room.race.id == asked.race.id and seat and seat.plan is None:
+                seat.plan, seat.thinking_until = plan, until
+
+        await self._referee.change(asked.code, note)

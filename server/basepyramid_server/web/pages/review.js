@@ -1,0 +1,56 @@
+// Where a run was lost, and a winning line to step through.
+
+/** @import { Visit } from "../router.js" */
+import { apply } from "../net/board.js";
+import { button, fill, h, link, url } from "../parts/dom.js";
+import { Table } from "../parts/table.js";
+import { cardName } from "../parts/words.js";
+
+/** @param {Visit} visit */
+export async function reviewPage(visit) {
+  const { client, signal } = visit;
+  visit.show("Review", "sheet", h("section", "box centred", h("h1", {}, "Thinking…")));
+  const asked = { race: visit.name, player: visit.query.get("player") };
+  const { race, player, summary, board, line, verdict } = await client.ask("review", asked);
+  const [table, next] = [new Table(), h("p", { role: "status" })];
+  let made = 0;
+
+  /** @param {number} by */
+  function step(by) {
+    made = Math.min(Math.max(0, made + by), line.length);
+    const move = line[made];
+    table.show(line.slice(0, made).reduce(apply, board), null, move?.cards);
+    const words = move ? move.cards.map(cardName).join(" + ") || move.action : "";
+    fill(next, move ? `${made + 1} of ${line.length}: ${words}` : "Cleared.");
+  }
+
+  const again = link(
+    url("retry", { race, player, seq: board.seq }),
+    line.length ? "Try again from here" : "Try again",
+    "button primary",
+  );
+  const steps = h(
+    "div",
+    "between",
+    button("‹", () => step(-1), { "aria-label": "Previous move" }),
+    next,
+    button("›", () => step(1), { "aria-label": "Next move" }),
+  );
+  visit.show(
+    "Review",
+    "sheet",
+    h(
+      "section",
+      "box",
+      h("h1", {}, verdict === "mistake" ? "The move that lost it" : "Review"),
+      h("p", {}, summary),
+      h("div", "actions", again, link(`replay/${race}`, "Replay")),
+    ),
+    line.length > 0 &&
+      h("section", "box final", h("h2", {}, "A winning line"), steps, table.element),
+  );
+  step(0);
+  /** @param {KeyboardEvent} event */
+  const press = (event) => event.altKey || step({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0);
+  addEventListener("keydown", press, { signal });
+}
