@@ -28,7 +28,8 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
                 assert anchor.removesuffix("-1") in [
-                    heading.lower().replace(" ", "-").strip("`") for heading in headings
+                    heading.lower().replace(" ", "-").strip("`").replace("'", "")
+                    for heading in headings
                 ]
 
 

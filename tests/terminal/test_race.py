@@ -100,6 +100,13 @@ async def test_resigning_asks_first_and_race_keys_do_not_agree(terminal, race_in
     await terminal.shows("Resigned, with 49 cards left.")
 
 
+async def test_answer_typed_before_its_question_is_drawn_still_counts(terminal, race_in):
+    await race_in(terminal)
+    for key in "qy":
+        terminal.app._sheet.post_message(events.Key(key, key))
+    await terminal.shows("Resigned")
+
+
 async def test_lost_connection_is_shown_and_the_race_resumes(open_terminal, relay, race_in):
     terminal = await open_terminal(relay)
     await race_in(terminal)

@@ -219,6 +219,11 @@ class PyramidApp(App[None]):
         self.push_screen(dialog)
 
     def _press(self, key: str, at: float) -> None:
+        if isinstance(dialog := self.screen, dialogs.Dialog):
+            # Typed so soon after the key that opened it that it could not yet take it itself.
+            if isinstance(dialog, dialogs.Confirm):
+                dialog.call_after_refresh(dialog.answer, key)
+            return
         self._choose_page()
         if self._holds.is_held(key, at) or self._starting:
             return

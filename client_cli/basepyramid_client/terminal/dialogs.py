@@ -52,12 +52,12 @@ class Confirm(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        self._answer(event.key.lower())
+        self.answer(event.key.lower())
 
     def on_click(self, event: events.Click) -> None:
-        self._answer(event.style.meta.get("press"))
+        self.answer(event.style.meta.get("press"))
 
-    def _answer(self, key: str | None) -> None:
+    def answer(self, key: str | None) -> None:
         if key in ("y", "n", "escape") and self.is_active:
             self.close()
             if key == "y":

@@ -57,7 +57,7 @@ def _summary(found: Finding, mistake: Move | None) -> str:
         return f"The board could still be won when this run ended, by {_start_of(found.line)}."
     words = (
         f"Move {found.made + 1} lost it: {_doing(mistake)}. "
-        f"The win was kept by {_start_of(found.line)}."
+        f"The win would have been kept by {_start_of(found.line)}."
     )
     if found.lucky_orders:
         return (
