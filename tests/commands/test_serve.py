@@ -6,6 +6,7 @@ import socket
 import psutil
 import pytest
 
+from basepyramid_server.node.limits import Limits
 from tests.support.processes import free_port, is_running, one_sentence, run, serving
 from tests.support.wire import until
 
@@ -73,3 +74,23 @@ async def test_variables_stand_in_for_flags_and_rooms_are_listed(dial, monkeypat
         monkeypatch.setenv("BASEPYRAMID_JSON", "1")
         listed = json.loads((await asyncio.to_thread(run, "rooms")).stdout)["rooms"]
         assert [(line["room"], line["state"]) for line in listed] == [(room["room"], "waiting")]
+
+
+async def test_loadtest_races_real_games_and_explains_a_rate_limit(new_node, store):
+    async def load(node):
+        flags = (
+            "--server",
+            f"127.0.0.1:{node.port}",
+            "--sockets",
+            4,
+            "--rate",
+            200,
+            "--seconds",
+            1,
+        )
+        return await asyncio.to_thread(run, "loadtest", *flags, "--json")
+
+    assert json.loads((await load(await new_node(rate_limits=False))).stdout)["moves_answered"] > 0
+    assert any(store.strlen(key) for key in store.keys("*:race:*"))
+    strict = await new_node(limits=Limits().changed(["new_players=2/0.001"]))
+    assert "--no-rate-limits" in one_sentence(await load(strict))

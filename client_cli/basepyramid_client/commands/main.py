@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
+from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
 from basepyramid_client.client import Client
 from basepyramid_client.commands import admin, running
 from basepyramid_client.commands.connect import Caller, data_folder, saying_where
@@ -277,6 +277,21 @@ def serve(
         metrics_port=metrics_port,
     )
     running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
+
+
+@command
+def loadtest(
+    server: Annotated[str, Option(help="Your own, started with --no-rate-limits.")] = "localhost",
+    sockets: Annotated[int, Option(min=2, max=100_000)] = 1000,
+    rate: Annotated[float, Option(min=1, max=10**6, help="Moves a second, in all.")] = 1000,
+    seconds: Annotated[float, Option(min=0.1, max=3600)] = 10,
+    json: Json = False,
+) -> None:
+    """Race real games on a server at a fixed rate, and report how it kept up."""
+    from basepyramid_client.commands import loadtest
+
+    work = loadtest.loadtest(Address.parse(server), sockets, rate, seconds, json)
+    running.finish(work, fast=True)
 
 
 @command

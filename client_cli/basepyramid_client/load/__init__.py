@@ -1,0 +1,1 @@
+"""Putting a server under a known load. Not public: use `basepyramid loadtest`."""

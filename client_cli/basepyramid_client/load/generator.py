@@ -1,0 +1,146 @@
+"""An open loop of moves: each is sent when it is due, however the last one fared."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from basepyramid_protocol import Move
+
+OPENING_AT_ONCE = 50
+LAST_ANSWERS_S = 3
+
+
+class Game(NamedTuple):
+    seed: str
+    moves: Sequence[Move]
+
+
+@dataclass
+class Measure:
+    seconds: float
+    due: int = 0
+    waits_ms: list[float] = field(default_factory=list)  # from being due to the answer
+    delays_ms: list[float] = field(default_factory=list)  # from being due to being sent
+    races: int = 0
+    own_cpu: float = 0  # as a share of one core
+
+    def wait_ms(self, share: float) -> float:
+        return _quantile(self.waits_ms, share)
+
+    @property
+    def held(self) -> bool:
+        return len(self.waits_ms) >= 0.98 * self.due and self.wait_ms(0.99) < 1000
+
+    @property
+    def generator_bound(self) -> bool:
+        """Whether this process, more than the server, made the waits."""
+        return self.own_cpu > 0.9 or _quantile(self.delays_ms, 0.99) > max(
+            5, self.wait_ms(0.99) / 2
+        )
+
+
+class Seat:
+    def __init__(self, table: "Table", side: int) -> None:
+        self.table, self.side = table, side
+        self.moves: Sequence[Move] = ()
+        self.sent = 0
+        self.unanswered: deque[tuple[float, Measure | None]] = deque()
+
+    def answered(self) -> None:
+        due, measure = self.unanswered.popleft()
+        if measure:
+            measure.waits_ms.append((time.perf_counter() - due) * 1000)
+        if all(seat.sent == len(seat.moves) and not seat.unanswered for seat in self.table.seats):
+            self.table.played.set()
+
+
+class Table(ABC):
+    """Two players on some kind of server, who race again and again."""
+
+    def __init__(self) -> None:
+        self.seats = Seat(self, 0), Seat(self, 1)
+        self.played = asyncio.Event()
+
+    @abstractmethod
+    async def begin(self, seed: str) -> None:
+        """Finish any last race and get both into a new one, connecting if need be."""
+
+    @abstractmethod
+    def send(self, side: int, seq: int, move: Move) -> None:
+        """Its answer is to call that seat's `answered`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+async def generate(
+    tables: Sequence[Table],
+    games: Sequence[Game],
+    rate: float,
+    warm_up_s: float,
+    seconds: float,
+    mark: Callable[[], object] = lambda: None,
+) -> Measure:
+    """`mark` is called as the measured time begins, and as it ends."""
+    measure, chance = Measure(seconds), Random(0)
+    ready: deque[Seat] = deque()
+    measuring: Measure | None = None
+
+    async def begin(table: Table, share: float = 1) -> None:
+        game = chance.choice(games)
+        await table.begin(game.seed)
+        table.played.clear()
+        for seat in table.seats:
+            seat.moves, seat.sent = game.moves[: max(1, round(share * len(game.moves)))], 0
+            ready.insert(chance.randint(0, len(ready)), seat)
+
+    async def keep_racing(table: Table) -> None:
+        while await table.played.wait():
+            await begin(table)
+            measure.races += measuring is not None
+
+    async def send_for(duration: float) -> None:
+        start, sent = time.perf_counter(), 0
+        while (now := time.perf_counter()) < start + duration:
+            while (due := start + sent / rate) <= now and ready:
+                seat, sent = ready.popleft(), sent + 1
+                seat.unanswered.append((due, measuring))
+                seat.sent += 1
+                seat.table.send(seat.side, seat.sent, seat.moves[seat.sent - 1])
+                if measuring:
+                    measure.delays_ms.append((time.perf_counter() - due) * 1000)
+                if seat.sent < len(seat.moves):
+                    ready.append(seat)
+            await asyncio.sleep(0.001)
+
+    try:
+        for start in range(0, len(tables), OPENING_AT_ONCE):
+            # The first races are cut short at random, so that finishes are spread from the start.
+            some = tables[start : start + OPENING_AT_ONCE]
+            await asyncio.gather(*(begin(table, chance.random()) for table in some))
+        async with asyncio.TaskGroup() as tasks:
+            racing = [tasks.create_task(keep_racing(table)) for table in tables]
+            await send_for(warm_up_s)
+            mark()
+            measuring, cpu = measure, time.process_time()
+            await send_for(seconds)
+            mark()
+            measuring, measure.own_cpu = None, (time.process_time() - cpu) / seconds
+            measure.due, until = round(rate * seconds), time.monotonic() + LAST_ANSWERS_S
+            while len(measure.waits_ms) < len(measure.delays_ms) and time.monotonic() < until:
+                await asyncio.sleep(0.05)
+            for task in racing:
+                task.cancel()
+    finally:
+        for table in tables:
+            table.close()
+    return measure
+
+
+def _quantile(numbers: list[float], share: float) -> float:
+    return sorted(numbers)[int(share * (len(numbers) - 1))] if numbers else float("inf")
