@@ -23,9 +23,25 @@ EVENTS: dict[str, type[events.Event]] = {
 
 
 def encode(message: Message, *, as_json: bool = False) -> bytes:
-    if as_json:
-        return msgspec.json.encode(message)
-    return msgpack.packb(msgspec.to_builtins(message))
+    return msgspec.json.encode(message) if as_json else msgspec.msgpack.encode(message)
+
+
+class _ExactMove(requests.Move, tag="move", forbid_unknown_fields=True):
+    pass
+
+
+# In a union, a message's `type` is required rather than taken for granted.
+_JSON_MOVE = msgspec.json.Decoder(_ExactMove | requests.Ping)
+_PACKED_MOVE = msgspec.msgpack.Decoder(_ExactMove | requests.Ping)
+
+
+def plain_move(frame: str | bytes) -> requests.Move | None:
+    """A short cut for nearly every frame. None leaves it to the way that explains faults."""
+    try:
+        found = _JSON_MOVE.decode(frame) if isinstance(frame, str) else _PACKED_MOVE.decode(frame)
+    except (msgspec.DecodeError, ValueError, RecursionError, Refusal):
+        return None
+    return found if isinstance(found, requests.Move) else None
 
 
 def unpack(frame: str | bytes) -> dict[str, Any]:

@@ -28,13 +28,9 @@ class Dying(Database):
         if self.lives < 0:
             raise Unavailable
 
-    async def run(self, *arguments):
+    async def _send(self, commands):
         self._spend()
-        return await super().run(*arguments)
-
-    async def call_all(self, commands):
-        self._spend()
-        return await super().call_all(commands)
+        return await super()._send(commands)
 
 
 @pytest.fixture

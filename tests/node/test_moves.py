@@ -1,5 +1,6 @@
 import asyncio
 import random
+import statistics
 
 import pytest
 
@@ -194,3 +195,10 @@ async def test_move_after_the_limit_is_refused_even_before_the_timer_has_fired(a
     assert await ann.refused("move", seq=1, action="draw") == "not_playing"
     assert (await ann.expect("result"))["standings"][0]["status"] == "timed_out"
     assert moves_stored(store) == 0
+
+
+async def test_typical_diff_is_at_most_180_bytes(ann):
+    await start_race(ann)
+    await ann.play(WON)
+    diffs = [{k: v for k, v in diff.items() if k != "id"} for diff in await ann.seen("diff")]
+    assert statistics.median(len(codec.msgpack.packb(diff)) for diff in diffs) <= 180

@@ -207,7 +207,7 @@ async def test_abandoned_room_expires_and_leaves_nothing_behind(ann, bob, node, 
     assert [store.zrange(key, 0, -1) for key in store.keys("*:due")] == [[kept.encode()]]
     assert await bob.refused("join", room=code) == "no_such_room"
     assert (await bob.ask("ready"))["room"] == kept
-    await until(lambda: len(store.pubsub_channels()) == 1)
+    await until(lambda: len(store.pubsub_shardchannels()) == 1)
 
 
 async def test_last_player_is_warned_before_timing_out(ann, bob, node):

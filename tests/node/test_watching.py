@@ -170,3 +170,15 @@ async def test_delayed_room_is_30_seconds_late_snapshots_included(ann, bob, cat,
         frame.get("seq", "result") for frame in cat.frames if frame["type"] in ("diff", "result")
     ]
     assert order == [1, 2, 3, 4, 5, "result"]
+
+
+async def test_crowd_gets_every_diff_in_order(ann, node, dial):
+    code = await start_race(ann)
+    fans = [await dial(node, as_json=n % 2 == 0) for n in range(50)]
+    for fan in fans:
+        await fan.ask("watch", room=code)
+    for seq, step in enumerate(WON["moves"], start=1):
+        await ann.send("move", seq=seq, action=step["action"], cards=step.get("cards"))
+    for fan in fans:
+        await fan.expect("result")
+        assert [frame["seq"] for frame in fan.frames if "seq" in frame] == list(range(32))

@@ -150,7 +150,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
     }
     checked = 0
     for wire in (*wires, *gone):
-        playing = set()
+        playing, shown = set(), set()
         for frame in wire.frames:
             room, text = rooms.get(frame.get("race")), json.dumps(frame)
             if (
@@ -167,9 +167,12 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
                 ]
                 playing = {frame["race"]} if mine and frame["state"] == "racing" else set()
             cards = set(re.findall(r'"([2-9ATJQK][CDHS])"', text))
-            if frame["type"] not in ("board", "diff", "replay"):
+            if frame["type"] == "hint":
+                assert cards <= shown
+            elif frame["type"] not in ("board", "diff", "replay", "review"):
                 assert not cards
-            elif frame["type"] != "replay":
+            elif frame["type"] in ("board", "diff"):
+                shown |= cards
                 if frame["player"] == wire.player and frame["status"] != "playing":
                     playing = set()
                 assert frame["player"] == wire.player or frame["race"] not in playing

@@ -190,3 +190,14 @@ async def test_tls_and_a_password_are_used_and_never_shown(
         with pytest.raises(CannotStart, match=reason) as raised:
             await new_node(redis_url=url)
         assert "word" not in str(raised.value).replace("password", "")
+
+
+async def test_redis_that_goes_silent_is_given_up_on_and_replaced(
+    new_redis, new_node, new_client, stack
+):
+    front = await stack.enter_async_context(Relay((await new_redis()).port))
+    node = await new_node(redis_url=f"redis://127.0.0.1:{front.port}")
+    player, fan = await racing(new_client, node, node)
+    await play(player, stop=3)
+    front.freeze()
+    await finish(player, fan)

@@ -2,6 +2,7 @@ import json
 from contextlib import suppress
 
 import msgpack
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,6 +42,18 @@ def test_any_fields_give_a_request_or_a_refusal(kind, fields):
         frames.append(json.dumps({"type": kind, **fields}, allow_nan=False))
     for frame in frames:
         assert isinstance(read(frame), codec.REQUESTS[kind] | events.Error)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"seq": True}, {"seq": 1.0}, {"type": "ping"}, {"id": []}, {"cards": ["5D"]}, {"more": 1}],
+)
+def test_short_cut_for_moves_accepts_nothing_that_the_long_way_refuses(change):
+    fields = {"type": "move", "seq": 1, "action": "pair", "cards": ["5D", "8C"]} | change
+    untyped = {name: held for name, held in fields.items() if name != "type"}
+    for pack in (json.dumps, codec.msgpack.packb):
+        assert (codec.plain_move(pack(fields)) is None) == bool(change)
+        assert codec.plain_move(pack(untyped)) is None
 
 
 def test_client_tolerates_types_fields_and_codes_from_a_later_release():

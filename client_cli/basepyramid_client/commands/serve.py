@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node import logs, network
-from basepyramid_server.node.server import running_node
+from basepyramid_server.node.server import running_node, tune_collector
 from basepyramid_server.node.settings import Settings
 from basepyramid_server.node.workers import running_workers
 
@@ -15,6 +15,7 @@ async def serve(settings: Settings, workers: int) -> None:
     logs.set_up()
     allow_many_sockets()
     if workers == 1:
+        tune_collector()
         async with running_node(settings) as node:
             _announce(node.host, node.port)
             await node.until_broken()

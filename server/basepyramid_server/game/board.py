@@ -62,7 +62,8 @@ class Board(NamedTuple):
             if pass_ == PASSES:
                 raise Refusal(Code.CANNOT_RECYCLE, "This is the last of the three passes.")
             (stock, waste), pass_ = recycled(waste), pass_ + 1
-        board, kings = settle(self.variant, tableau, stock, waste, pass_)
+        same = self.uncovered if tableau == self.tableau else None
+        board, kings = settle(self.variant, tableau, stock, waste, pass_, same)
         return board, (*move.cards, *kings)
 
     def after(self, moves: Iterable[Move]) -> "Board":
@@ -101,10 +102,11 @@ def settle(
     stock: Cards,
     waste: tuple[Cards, ...],
     pass_: int,
+    uncovered: Cards | None = None,  # if it is already known
 ) -> tuple[Board, list[Card]]:
     """The board that these piles make once their exposed Kings have gone, and those Kings."""
     kings: list[Card] = []
-    uncovered = _uncovered(variant, tableau)
+    uncovered = _uncovered(variant, tableau) if uncovered is None else uncovered
     while not KINGS.isdisjoint(uncovered):
         kings += [card for card in uncovered if card in KINGS]
         tableau = [None if card in kings else card for card in tableau]

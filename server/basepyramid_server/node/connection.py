@@ -2,15 +2,20 @@
 
 import asyncio
 import secrets
+from collections import deque
 from collections.abc import Callable
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, broadcast
-from websockets.frames import CloseCode
+from websockets import frames
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode, Opcode
+from websockets.protocol import State
 
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.errors import Refusal
 from basepyramid_protocol.fields import Message, RequestId
+
+WRITES_A_TURN = 8
 
 
 class Frame:
@@ -23,9 +28,30 @@ class Frame:
         self._encoded: dict[bool, bytes] = {}
 
     def encoded(self, as_json: bool) -> bytes:
+        """A whole WebSocket frame. With no mask and no compression, it is the same for everyone."""
         if as_json not in self._encoded:
-            self._encoded[as_json] = codec.encode(self.message, as_json=as_json)
+            opcode = Opcode.TEXT if as_json else Opcode.BINARY
+            body = codec.encode(self.message, as_json=as_json)
+            self._encoded[as_json] = frames.Frame(opcode, body).serialize(mask=False)
         return self._encoded[as_json]
+
+
+class Courier:
+    """Writes to a crowd a few sockets at a time, so that players' moves are served in between."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Connection] = deque()
+
+    def add(self, connection: "Connection") -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_soon(self._deliver)
+        self._waiting.append(connection)
+
+    def _deliver(self) -> None:
+        for _ in range(min(WRITES_A_TURN, len(self._waiting))):
+            self._waiting.popleft().release()
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._deliver)
 
 
 class Connection:
@@ -41,18 +67,36 @@ class Connection:
         self.turn = asyncio.Lock()
         self._socket, self._max_unsent = socket, max_unsent
         self._request_id: RequestId | None = None
+        self._held: list[bytes] | None = None
 
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
         self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
 
+    def hold(self, courier: Courier) -> None:
+        """Keep what is sent, in order, until the courier's one round reaches this connection."""
+        if self._held is None:
+            self._held = []
+            courier.add(self)
+
+    def release(self) -> None:
+        held, self._held = self._held, None
+        if held:
+            self._write(b"".join(held))
+
     def send(self, frame: Frame) -> None:
+        if self._held is None:
+            self._write(frame.encoded(self.as_json))
+        else:
+            self._held.append(frame.encoded(self.as_json))
+
+    def _write(self, data: bytes) -> None:
         transport = self._socket.transport
-        if self.closing or transport.is_closing():
+        if self.closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
             return
         if transport.get_write_buffer_size() > self._max_unsent:
             transport.abort()
         else:
-            broadcast([self._socket], frame.encoded(self.as_json), text=self.as_json)
+            transport.write(data)
 
     def answer(self, frame: Frame) -> None:
         """Send the direct answer to the request being served."""
@@ -71,4 +115,5 @@ class Connection:
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         if not self.closing:
+            self.release()
             self.closing = asyncio.create_task(self._socket.close(code, reason))

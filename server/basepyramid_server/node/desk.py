@@ -72,6 +72,7 @@ class Desk:
         self.player = guest.player
         self._connection, self._services, self._address = connection, services, address
         self._visit = Visit(connection, guest, services)
+        self.move = self._visit.move
         self._search = Search(connection, self._visit, services)
         self._analysis: asyncio.Task[events.Event] | None = None
 

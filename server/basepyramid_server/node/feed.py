@@ -5,18 +5,20 @@ Everything that a client hears of a room comes through here in event order, its 
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from basepyramid_server.node.connection import Frame
+from basepyramid_server.node.connection import Courier, Frame
 from basepyramid_server.node.mirror import Mirror
 from basepyramid_server.node.referee import NoSuchRoom, Referee
 from basepyramid_server.node.viewer import Viewer
 from basepyramid_server.race.room import Attendance, Room
-from basepyramid_server.store.database import TIMEOUT_S, Database, Unavailable
+from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.records import Moved, RoomChanged, RoomEvent
+from basepyramid_server.store.servers import TIMEOUT_S
 
 RETRY_S = 0.2
+CROWD = 32
 # Comings and goings within this time make one write.
 REPORT_DELAY_S = 0.2
 # An event that is stored but has not been heard after this long is read from Redis instead.
@@ -34,6 +36,7 @@ class Feed:
         self.arrivals: list[str] = []  # players on their way in, who keep the feed open
         self._database, self._referee, self._on_end = database, referee, on_end
         self._mirror: Mirror | None = None
+        self._courier = Courier()
         self._n = 0
         self._loads = 0
         self._ended = False
@@ -54,7 +57,7 @@ class Feed:
 
     async def reach(self, n: int) -> None:
         """Wait until event `n` has been shown, or a copy read since then has."""
-        if not await self._wait_for(lambda: self._n >= n, PATIENCE_S):
+        if self._n < n and not await self._wait_for(lambda: self._n >= n, PATIENCE_S):
             loads = self._loads + (self._held is not None)
             self.resync()
             if not await self._wait_for(lambda: self._loads > loads, TIMEOUT_S):
@@ -129,9 +132,11 @@ class Feed:
         self._n = event.n
         if isinstance(event, Moved):
             diff = Frame(mirror.record(event.player, event.played))
-            for viewer in self.viewers:
-                viewer.show_move(mirror, mirror.live[event.player], diff)
-            self._release_late()
+            track = mirror.live[event.player]
+            for viewer in self._players_first():
+                viewer.show_move(mirror, track, diff)
+            if mirror.late:
+                self._release_late()
             if event.played.status != "playing":
                 self._refresh()
         elif isinstance(event, RoomChanged):
@@ -142,8 +147,19 @@ class Feed:
             self.end()
         self._wake()
 
+    def _players_first(self) -> Iterator[Viewer]:
+        """Every viewer. In a crowd, what is then sent to a spectator goes by courier."""
+        if len(self.viewers) <= CROWD:
+            yield from self.viewers
+            return
+        players = [viewer for viewer in self.viewers if viewer.seated]
+        yield from players
+        for viewer in self.viewers.difference(players):
+            viewer.connection.hold(self._courier)
+            yield viewer
+
     def _refresh(self, by: str = "") -> None:
-        for viewer in self.viewers:
+        for viewer in self._players_first():
             asked = viewer.connection.id == by and viewer.connection.unanswered
             viewer.refresh(self.mirror, answering=asked)
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
@@ -153,7 +169,7 @@ class Feed:
         mirror, now = self.mirror, self._database.now()
         for track, diff in mirror.release_late(now):
             frame = Frame(diff)
-            for viewer in self.viewers:
+            for viewer in self._players_first():
                 viewer.show_move(mirror, track, frame)
         if self._releaser:
             self._releaser.cancel()

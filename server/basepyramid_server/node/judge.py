@@ -47,7 +47,7 @@ async def _attempt(asked: requests.Move, viewer: Viewer, feed: Feed, services: S
     if asked.seq > track.seq + 1:
         raise Refusal(Code.OUT_OF_ORDER, f"The next move on this board is number {track.seq + 1}.")
     move = Move(asked.action, tuple(asked.cards or ()))
-    after, _ = track.board.play(move)
+    after, _ = track.try_out(move)
 
     referee, began = services.referee, time.monotonic()
     n = await referee.moves.commit(room, seat.player, connection.id, asked.seq, move, after)

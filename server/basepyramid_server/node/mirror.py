@@ -37,7 +37,8 @@ class Mirror:
     def record(self, player: str, played: Played) -> events.Diff:
         self.moves[player].append(played)
         self._frames.clear()
-        catch_up_scores(self.room, self.moves)
+        if (seat := self.room.seat_of(player)) and seat.score.seq < len(self.moves[player]):
+            seat.score.record(played)
         return self.live[player].advance(played.move, played.ms)
 
     def release_late(self, now: int) -> list[tuple[Track, events.Diff]]:

@@ -1,6 +1,7 @@
 """Starting and stopping a node."""
 
 import asyncio
+import gc
 import logging
 import socket
 from collections.abc import AsyncIterator, Coroutine
@@ -30,6 +31,12 @@ from basepyramid_server.store.database import Database, Unavailable
 CLOSE_TIMEOUT_S = 2
 
 log = logging.getLogger(__name__)
+
+
+def tune_collector() -> None:
+    """For a process that is only a node. Every full collection walks all its sockets' objects."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 @asynccontextmanager

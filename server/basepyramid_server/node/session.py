@@ -75,12 +75,16 @@ class Session:
         connection = self._connection
         connection.expect_answer(None, None)
         try:
+            if self._desk and (move := codec.plain_move(frame)):
+                connection.expect_answer(move.id, move.seq)
+                self._spend()
+                await self._desk.move(move)
+                return
             try:
                 fields = codec.unpack(frame)
                 connection.expect_answer(*codec.echoes(fields))
             finally:
-                if self._messages and not self._messages.spend():  # junk counts too
-                    raise Refusal(Code.RATE_LIMITED, "Too many messages: slow down.")
+                self._spend()  # junk counts too
             await self._serve(codec.to_request(fields))
         except Refusal as refusal:
             connection.refuse(refusal)
@@ -91,6 +95,10 @@ class Session:
                 log.warning("Closed a connection for flooding.", extra={"player": self.player})
                 self._address.flooded()
                 connection.close(refusal.code)
+
+    def _spend(self) -> None:
+        if self._messages and not self._messages.spend():
+            raise Refusal(Code.RATE_LIMITED, "Too many messages: slow down.")
 
     async def _serve(self, asked: requests.Request) -> None:
         if isinstance(asked, requests.Hello):

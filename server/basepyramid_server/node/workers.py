@@ -14,7 +14,7 @@ from subprocess import PIPE
 from basepyramid_protocol import Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node import logs, network
-from basepyramid_server.node.server import running_node
+from basepyramid_server.node.server import running_node, tune_collector
 from basepyramid_server.node.settings import Settings
 from basepyramid_server.store.builtin import builtin_redis
 
@@ -119,6 +119,7 @@ if __name__ == "__main__":
     import uvloop
 
     logs.set_up()
+    tune_collector()
     try:
         uvloop.run(_work(pickle.load(sys.stdin.buffer), socket.socket(fileno=int(sys.argv[1]))))
     except Refusal as refusal:

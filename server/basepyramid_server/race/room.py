@@ -147,7 +147,10 @@ class Room(Struct, omit_defaults=True):
         return self.race.state
 
     def seat_of(self, player: str | None) -> Seat | None:
-        return next((seat for seat in self.seats if seat.player == player), None)
+        for seat in self.seats:
+            if seat.player == player:
+                return seat
+        return None
 
     def is_member(self, player: str) -> bool:
         return player == self.host or self.seat_of(player) is not None

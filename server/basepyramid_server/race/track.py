@@ -3,15 +3,23 @@
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Status
-from basepyramid_server.game.board import Board
+from basepyramid_server.game.board import Board, Cards
 
 
 class Track:
     def __init__(self, race: str, player: str, board: Board, seq: int) -> None:
         self.race, self.player, self.board, self.seq = race, player, board, seq
+        self._tried: tuple[Board, Move, tuple[Board, Cards]] | None = None
+
+    def try_out(self, move: Move) -> tuple[Board, Cards]:
+        """What a move would do. It is remembered, as a move that is judged is next applied."""
+        if not (self._tried and self._tried[0] is self.board and self._tried[1] == move):
+            self._tried = self.board, move, self.board.play(move)
+        return self._tried[2]
 
     def advance(self, move: Move, ms: int) -> events.Diff:
-        self.board, removed = self.board.play(move)
+        self.board, removed = self.try_out(move)
+        self._tried = None
         self.seq += 1
         seen = self.board.view(self.seq)
         return events.Diff(

@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha1
 from importlib.resources import files
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError
 
@@ -15,14 +15,11 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
 from basepyramid_server.store.records import FORMAT_VERSION
-from basepyramid_server.store.servers import FAILURES, Cluster, Single
+from basepyramid_server.store.servers import FAILURES, TIMEOUT_S, Cluster, Single
 
-MAX_CONNECTIONS = 32
-TIMEOUT_S = 3
 OLDEST_REDIS = 7
 
 Argument = str | bytes | int | float
-T = TypeVar("T")
 
 
 class Script(NamedTuple):
@@ -45,7 +42,6 @@ class Database:
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
         self._url = url
-        self._turns = asyncio.Semaphore(MAX_CONNECTIONS)
         self._ahead_ms = 0.0
 
     async def check(self) -> None:
@@ -86,23 +82,19 @@ class Database:
         return int(await self.run("time", [at]))
 
     async def call(self, *command: Argument) -> Any:
-        return await self._answer(lambda: self._send(*command))
+        return (await self.call_all([command]))[0]
 
     async def call_all(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
         """Several commands in one round trip: not atomically, and in order only within a slot."""
-        return await self._answer(lambda: self._send_all(commands, raise_on_error=True))
+        return list(map(_unless_error, await self._send(commands))) if commands else []
 
     async def run(self, script: str, names: Sequence[str], *arguments: Argument) -> Any:
         source, digest = _script(script)
         rest = (len(names), *names, self.offset_ms, *arguments)
-
-        async def send() -> Any:
-            try:
-                return await self._send("EVALSHA", digest, *rest)
-            except NoScriptError:  # it has not run, so this is no retry
-                return await self._send("EVAL", source, *rest)
-
-        return await self._answer(send)
+        [answer] = await self._send([("EVALSHA", digest, *rest)])
+        if isinstance(answer, NoScriptError):  # it has not run, so this is no retry
+            [answer] = await self._send([("EVAL", source, *rest)])
+        return _unless_error(answer)
 
     async def run_each(
         self, script: str, calls: Sequence[tuple[Sequence[str], Sequence[Argument]]]
@@ -114,7 +106,7 @@ class Database:
 
         async def send(numbers: list[int], *start: str) -> None:
             commands = [(*start, *rests[number]) for number in numbers]
-            answers = await self._send_all(commands, raise_on_error=False)
+            answers = await self._send(commands)
             for number, answer in zip(numbers, answers, strict=True):
                 results[number] = answer
 
@@ -125,7 +117,7 @@ class Database:
 
         async def unless_it_is_down(numbers: list[int]) -> None:
             with suppress(Unavailable):
-                await self._answer(lambda: send_to_one_server(numbers))
+                await send_to_one_server(numbers)
 
         by_server: dict[str, list[int]] = {}
         for number, (names, _) in enumerate(calls):
@@ -144,23 +136,17 @@ class Database:
     async def close(self) -> None:
         await self.servers.close()
 
-    def _send(self, *command: Argument) -> Awaitable[Any]:
-        return self.servers.client.execute_command(*command)
-
-    async def _send_all(
-        self, commands: Sequence[Sequence[Argument]], *, raise_on_error: bool
-    ) -> list[Any]:
-        pipeline = self.servers.client.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        return await pipeline.execute(raise_on_error=raise_on_error)
-
-    async def _answer(self, call: Callable[[], Awaitable[T]]) -> T:
+    async def _send(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
         try:
-            async with asyncio.timeout(TIMEOUT_S), self._turns:
-                return await call()
+            return await self.servers.send(commands)
         except FAILURES as error:
             raise Unavailable from error
+
+
+def _unless_error(answer: Any) -> Any:
+    if isinstance(answer, Exception):
+        raise Unavailable from answer
+    return answer
 
 
 @cache

@@ -1,6 +1,7 @@
 """Committing moves in groups."""
 
 import asyncio
+import time
 from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
@@ -13,6 +14,9 @@ from basepyramid_server.store.database import Argument, Database, Unavailable
 from basepyramid_server.store.records import pack_move_head
 
 MAX_GROUP = 256
+# A node is busy while this many rooms move in each window. It then leaves a moment between its
+# writes to Redis, because a write costs both far more than a move in that write does.
+BUSY_ROOMS, WINDOW_S, GATHER_S = 40, 0.1, 0.003
 
 
 class _Waiting(NamedTuple):
@@ -55,10 +59,17 @@ class MoveStore:
         return n
 
     async def run(self) -> None:
+        movers: set[str] = set()
+        window_ends = 0.0
         while await self._has_moves.wait():
+            if (now := time.monotonic()) >= window_ends:
+                busy = len(movers) >= BUSY_ROOMS and now < window_ends + WINDOW_S
+                movers, window_ends = set(), now + WINDOW_S
+                self._database.servers.gather_s = GATHER_S if busy else 0
             group = [self._queue.popleft() for _ in range(min(MAX_GROUP, len(self._queue)))]
             if not self._queue:
                 self._has_moves.clear()
+            movers.update(waiting.code for waiting in group)
             await self._write(group)
 
     async def _write(self, group: list[_Waiting]) -> None:

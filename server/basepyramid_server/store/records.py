@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -107,6 +108,7 @@ def _pack_move(move: Move) -> bytes:
     return bytes([_DRAW if move.action == "draw" else _RECYCLE] * 2)
 
 
+@cache
 def _move(first: int, second: int) -> Move:
     if first < len(CARDS):
         return Move("pair", (CARDS[first], CARDS[second]))

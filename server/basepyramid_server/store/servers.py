@@ -1,7 +1,9 @@
 """The three shapes that Redis comes in: one server, one found through Sentinel, or a cluster."""
 
+import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import unquote, urlsplit
 
 from redis.asyncio import ConnectionPool, Redis, RedisCluster, Sentinel
@@ -11,12 +13,19 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException, RedisError
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.store.pipe import Pipe
 
 FAILURES = (RedisError, RedisClusterException, OSError)
+TIMEOUT_S = 3
 SENTINEL_PORT = 26379
 # Shorter than a call's own time-out, so that the client can tell which server is the silent one.
 SENTINEL_TIMEOUT_S = 0.5
 CLUSTER_TIMEOUT_S = 2
+CLUSTER_CALLS = 32  # at once
+
+Commands: TypeAlias = Sequence[Sequence[Any]]
+# A cluster's client reshapes these answers, so they must have the same shape here.
+_READ_BY_REDIS_PY = {"HSCAN", "SSCAN", "ZSCAN"}
 
 _BAD_URL = (
     "A Redis URL looks like redis://:PASSWORD@HOST:6379/0, with any / ? # or @ in the password "
@@ -35,9 +44,11 @@ class Single:
     """One primary at a time holds every key."""
 
     sharded = False
+    gather_s = 0.0
 
     def __init__(self, url: str) -> None:
         self._sentinel: Sentinel | None = None
+        self._pipe: Pipe | None = None
         try:
             parts = urlsplit(url)
             # A password cut short by an unencoded character would pass for a host, and be shown.
@@ -61,10 +72,24 @@ class Single:
         pool = self.client.connection_pool
         return pool.connection_class(**pool.connection_kwargs)
 
+    async def send(self, commands: Commands) -> list[Any]:
+        """An error from Redis is among the answers, as an exception."""
+        if self._pipe is None or self._pipe.closed:
+            self._pipe = Pipe(lambda: self.connection_to(""), TIMEOUT_S)
+        self._pipe.gather_s = self.gather_s
+        answers, readers = await self._pipe.send(commands), self.client.response_callbacks
+        for at, command in enumerate(commands):
+            if command[0] in _READ_BY_REDIS_PY and not isinstance(answers[at], Exception):
+                answers[at] = readers[command[0]](answers[at])
+        return answers
+
     async def look_again(self) -> None:
         """After a failure: find out who holds what now."""
 
     async def close(self) -> None:
+        if self._pipe:
+            self._pipe.close()
+            await asyncio.wait([self._pipe.task])
         await self.client.aclose()
         if self._sentinel:
             await self._sentinel.aclose()
@@ -96,9 +121,11 @@ class Single:
 
 class Cluster:
     sharded = True
+    gather_s = 0.0  # its client has no use for this
 
     def __init__(self, url: str, where: str) -> None:
         self.where = where
+        self._turns = asyncio.Semaphore(CLUSTER_CALLS)
         self.client = RedisCluster.from_url(
             url,
             require_full_coverage=False,
@@ -119,6 +146,13 @@ class Cluster:
             raise ConnectionError
         options: dict[str, Any] = {**node.connection_kwargs, "socket_timeout": None}
         return node.connection_class(**options)
+
+    async def send(self, commands: Commands) -> list[Any]:
+        pipeline = self.client.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        async with asyncio.timeout(TIMEOUT_S), self._turns:
+            return await pipeline.execute(raise_on_error=False)
 
     async def look_again(self) -> None:
         await self.client.nodes_manager.initialize()

@@ -8,11 +8,10 @@ from typing import Any, Protocol
 from redis.asyncio.connection import AbstractConnection
 
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import TIMEOUT_S, Database
+from basepyramid_server.store.database import Database
 from basepyramid_server.store.records import RoomEvent, unpack_event
-from basepyramid_server.store.servers import FAILURES
+from basepyramid_server.store.servers import FAILURES, TIMEOUT_S
 
-PING_S = 2
 RETRY_S = 0.2
 
 
@@ -28,8 +27,9 @@ class _Line:
 
     def __init__(self) -> None:
         self.listeners: dict[bytes, Listener] = {}
+        self.heard = False
         self.leaving: Counter[bytes] = Counter()
-        # It goes with the connection, which is given PING_S + TIMEOUT_S to show that it is alive.
+        # It goes with the connection, which is given TIMEOUT_S to answer each ping.
         self.commands: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
 
     def hear(self, kind: bytes, channel: bytes, body: Any = None) -> None:
@@ -87,6 +87,7 @@ class Subscriber:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(_write(connection, line))
                 tasks.create_task(_read(connection, line))
+                tasks.create_task(_watch(line))
         except* FAILURES:
             pass
         finally:
@@ -102,21 +103,26 @@ class Subscriber:
 
 
 async def _write(connection: AbstractConnection, line: _Line) -> None:
-    while True:
-        try:
-            async with asyncio.timeout(PING_S):
-                command = await line.commands.get()
-        except TimeoutError:
-            command = ("PING", b"")
+    while command := await line.commands.get():
+        batch = [command, *(line.commands.get_nowait() for _ in range(line.commands.qsize()))]
         if not connection.is_connected:
             raise ConnectionError
-        await connection.send_command(*command, check_health=False)
+        await connection.send_packed_command(connection.pack_commands(batch), check_health=False)
 
 
 async def _read(connection: AbstractConnection, line: _Line) -> None:
     while True:
-        reply = await connection.read_response(timeout=PING_S + TIMEOUT_S)
-        if reply is None:
-            raise TimeoutError
+        reply = await connection.read_response()
+        line.heard = True
         if isinstance(reply, list):
             line.hear(*reply)
+
+
+async def _watch(line: _Line) -> None:
+    """One timer for the connection, as one for each message would cost more than the message."""
+    while True:
+        line.heard = False
+        line.commands.put_nowait(("PING", b""))
+        await asyncio.sleep(TIMEOUT_S)
+        if not line.heard:
+            raise TimeoutError
