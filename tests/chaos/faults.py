@@ -102,7 +102,7 @@ class Faults:
         await self._health_is(200)
 
     async def drop_subscriptions(self):
-        assert self._world.redis.client.client_kill_filter(_type="pubsub")
+        await until(lambda: self._world.redis.client.client_kill_filter(_type="pubsub"))
 
     async def flush_scripts(self):
         self._world.redis.client.script_flush()
