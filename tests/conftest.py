@@ -14,6 +14,7 @@ from basepyramid_server.node.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin import builtin_redis
 from basepyramid_server.store.database import Database
+from tests.support.clock import go_to
 from tests.support.relay import Relay
 from tests.support.wire import Wire
 
@@ -97,6 +98,19 @@ async def node(new_node):
 def deals(store):
     """Puts seeds in every pool."""
     return lambda *seeds: [store.rpush(keys.deals(*pool), *seeds) for pool in POOLS]
+
+
+@pytest.fixture
+def node_at(new_node, deals):
+    """Starts a node at a chosen time, with no limit on pace. Every deal is seed 1."""
+
+    async def start(moment):
+        deals(*["1"] * 40)
+        node = await new_node(max_pace=0)
+        await go_to(node, moment)
+        return node
+
+    return start
 
 
 @pytest.fixture

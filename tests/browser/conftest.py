@@ -2,7 +2,6 @@ import pytest
 from playwright.async_api import async_playwright
 
 from scripts import chromium
-from tests.support.clock import go_to
 from tests.support.processes import missing
 from tests.support.tabs import DESKTOP, Tab
 
@@ -16,11 +15,8 @@ def chromium_path():
 
 
 @pytest.fixture
-async def node(new_node, deals):
-    deals(*["1"] * 10)
-    node = await new_node(max_pace=0)
-    await go_to(node, "2030-01-16 12:00")
-    return node
+async def node(node_at):
+    return await node_at("2030-01-16 12:00")
 
 
 @pytest.fixture

@@ -1,15 +1,9 @@
 import pytest
 
-from tests.support.clock import go_to
-
 
 @pytest.fixture
-async def node(new_node, deals):
-    """At noon on a Wednesday, with no limit on pace. Every deal is seed 1."""
-    deals(*["1"] * 40)
-    node = await new_node(max_pace=0)
-    await go_to(node, "2030-01-16 12:00")
-    return node
+async def node(node_at):
+    return await node_at("2030-01-16 12:00")
 
 
 @pytest.fixture

@@ -16,11 +16,8 @@ DAY = "2030-01-16"
 
 
 @pytest.fixture
-async def node(new_node, deals):
-    deals(*["1"] * 5)
-    node = await new_node(max_pace=0)
-    await go_to(node, f"{DAY} 12:00")
-    return node
+async def node(node_at):
+    return await node_at(f"{DAY} 12:00")
 
 
 @pytest.fixture

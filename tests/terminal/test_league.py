@@ -3,18 +3,15 @@ import pytest
 from basepyramid_client.commands.replays import parse_replay
 from basepyramid_server.race.audit import audit
 from basepyramid_server.store import keys
-from tests.support.clock import go_to, skip
+from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import play_daily
 from tests.support.wire import until
 
 
 @pytest.fixture
-async def node(new_node, deals):
-    deals(*["1"] * 5)
-    node = await new_node(max_pace=0)
-    await go_to(node, "2030-01-16 18:30")
-    return node
+async def node(node_at):
+    return await node_at("2030-01-16 18:30")
 
 
 async def start(terminal, node):

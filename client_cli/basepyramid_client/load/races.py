@@ -17,7 +17,6 @@ class Races(Table):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.code = ""
-        self.diff_bytes = 0
         self._url = url
         self._sockets: list[Socket] = []
         self._players, self._racing = ["", ""], [False, False]
@@ -66,7 +65,7 @@ class Races(Table):
         kind, wanted = event["type"], self._wanted[side]
         if kind == "diff":
             if event["player"] == self._players[side]:
-                self.diff_bytes, self._racing[side] = len(frame), event["status"] == "playing"
+                self._racing[side] = event["status"] == "playing"
                 self.seats[side].answered()
         elif kind == "error":
             self._refusal = Refusal(event["code"], event["message"])

@@ -1,11 +1,11 @@
 """A whole board, hidden cards included, and the rules that move it."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
 from basepyramid_protocol import BoardView
-from basepyramid_protocol.cards import CARDS, PAIR_SUM, PASSES, Card, Move, value
+from basepyramid_protocol.cards import CARDS, DRAW, PAIR_SUM, PASSES, RECYCLE, Card, Move, value
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.events import Pile
 from basepyramid_protocol.fields import Status
@@ -71,6 +71,14 @@ class Board(NamedTuple):
         for move in moves:
             board, _ = board.play(move)
         return board
+
+    def through(self, moves: Iterable[Move]) -> list["Board"]:
+        """This board, and the one after each move."""
+        return list(accumulate(moves, lambda board, move: board.play(move)[0], initial=self))
+
+    def turn(self) -> Move:
+        """The move that brings other stock cards into play."""
+        return DRAW if self.stock else RECYCLE
 
     def view(self, seq: int) -> BoardView:
         """The only way out of here for a card: what a player at this board can see."""

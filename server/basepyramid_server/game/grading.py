@@ -3,7 +3,7 @@
 from itertools import combinations
 from random import Random
 
-from basepyramid_protocol.cards import DRAW, PAIR_SUM, PASSES, RECYCLE, Card, Move, value
+from basepyramid_protocol.cards import PAIR_SUM, PASSES, Card, Move, value
 from basepyramid_protocol.fields import Grade
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver.search import Search
@@ -69,7 +69,7 @@ class _Careful:
                 if not search.is_clearable(stack, spares):
                     return False
             elif can_turn:
-                move = DRAW if board.stock else RECYCLE
+                move = board.turn()
             else:
                 return False
             board, _ = board.play(move)

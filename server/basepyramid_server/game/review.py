@@ -1,7 +1,6 @@
 """Finding the move that lost a game."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -25,7 +24,7 @@ def review(
     dealt: Board, head_start: Sequence[Move], moves: Sequence[Move], give_up: Callable[[int], bool]
 ) -> Finding:
     """`head_start` was played before the race, by the same player or for them."""
-    history = list(accumulate([*head_start, *moves], lambda b, m: b.play(m)[0], initial=dealt))
+    history = dealt.through([*head_start, *moves])
     boards = history[len(head_start) :]
     if boards[-1].status == "cleared":
         return Finding("cleared", len(moves))

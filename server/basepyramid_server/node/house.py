@@ -2,13 +2,11 @@
 
 import asyncio
 from contextlib import suppress
-from itertools import accumulate
 from random import Random
 
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots import levels
-from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.analyst import Analyst
 from basepyramid_server.node.referee import Referee
@@ -55,13 +53,8 @@ class House:
         await self._referee.moves.commit(room, seat.player, seat.holder, seq + 1, move, after, ms)
 
     async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
-        def play(board: Board, move: Move) -> Board:
-            return board.play(move)[0]
-
         moves, opening = [played.move for played in made], room.board_after()
-        views = [
-            board.view(seq) for seq, board in enumerate(accumulate(moves, play, initial=opening))
-        ]
+        views = [board.view(seq) for seq, board in enumerate(opening.through(moves))]
         line: list[Move] = []
         with suppress(Refusal):  # with no plan it plays on by eye
             remembered = levels.remember(opening.variant, views)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from basepyramid_protocol.cards import DRAW, RECYCLE, Card, Move
+from basepyramid_protocol.cards import Card, Move
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver.one_pile import OnePile
 from basepyramid_server.game.solver.search import OutOfBudget
@@ -37,7 +37,7 @@ def _played(board: Board, line: list[tuple[Card, ...]]) -> list[Move]:
 
     for pair in line:
         while not set(pair) <= set(board.exposed()):
-            board = play(DRAW if board.stock else RECYCLE)
-        board = play(Move("pair", pair) if pair else DRAW if board.stock else RECYCLE)
+            board = play(board.turn())
+        board = play(Move("pair", pair) if pair else board.turn())
     assert board.status == "cleared"
     return moves
