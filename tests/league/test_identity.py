@@ -71,9 +71,9 @@ async def test_deleted_player_is_gone_from_everything_but_as_a_nameless_rival(
 
     await until(rooms_have_expired)
     store.config_set("rdbcompression", "no")
-    held = {key: key + store.dump(key) for key in store.keys("*") if store.ttl(key) < 0}
+    held = {key: key + store.dump(key) for key in store.keys("*") if store.ttl(key) == -1}
     assert [key for key in held if ann.player.encode() in held[key]] == []
-    assert not any(b"Unmistakable" in store.dump(key) for key in store.keys("*"))
+    assert not any(b"Unmistakable" in (store.dump(key) or b"") for key in store.keys("*"))
 
 
 async def test_race_that_ends_after_a_deletion_does_not_bring_the_player_back(

@@ -144,4 +144,5 @@ async def test_profile_renames_links_and_deletes(terminal, store):
     await terminal.shows("It works once, for 10 min.")
     await terminal.press("escape", "x", "y")
     await until(lambda: terminal.app.return_code == 0)
-    assert store.keys("*player*") == []
+    assert store.keys("bp:player:*") == []
+    await until(lambda: store.keys("*player*") == [])  # the address's new_players rate lapses
