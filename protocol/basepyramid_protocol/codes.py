@@ -15,11 +15,19 @@ ID_LENGTH = 16  # of a player, or a club
 
 
 def new_code(length: int) -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+    number, code = secrets.randbelow(len(ALPHABET) ** length), ""
+    for _ in range(length):
+        number, digit = divmod(number, len(ALPHABET))
+        code += ALPHABET[digit]
+    return code
 
 
 def new_id(length: int = ID_LENGTH) -> str:
     return secrets.token_hex(length // 2)
+
+
+def new_race_id() -> str:
+    return new_id(RACE_ID_LENGTH)
 
 
 def is_id(text: str, length: int = ID_LENGTH) -> bool:

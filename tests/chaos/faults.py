@@ -6,9 +6,12 @@ import time
 from contextlib import suppress
 
 from basepyramid_protocol import events
+from basepyramid_server.node.timers import GRACE_MS
 from basepyramid_server.store import keys
 from tests.support.web import get
 from tests.support.wire import until
+
+CATCHING_S = 120
 
 
 class Faults:
@@ -61,17 +64,19 @@ class Faults:
                     and not caught.done()
                 ):
                     node.send_signal(signal.SIGSTOP)
-                    due = world.redis.client.zscore(keys.due(keys.shard_of(event.room)), event.race)
-                    # A lease puts it in the future: some node has begun to count it.
-                    if due and due > time.time() * 1000:
+                    # Long enough for another node to count it, if that one finished the race;
+                    # too short for one to take over from this.
+                    time.sleep(GRACE_MS / 2000)
+                    if world.redis.client.zscore(keys.due(keys.shard_of(event.room)), event.race):
                         caught.set_result(node)
                     else:
                         node.send_signal(signal.SIGCONT)
 
             return hear
 
-        listening = {}
+        listening, give_up = {}, time.monotonic() + CATCHING_S
         while not caught.done():
+            assert time.monotonic() < give_up, "no node was caught before it had counted a race"
             for witness in set(self._witnesses) - listening.keys():
                 listening[witness] = listener_for(witness)
                 witness.listeners.append(listening[witness])

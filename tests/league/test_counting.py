@@ -28,9 +28,9 @@ class Dying(Database):
         if self.lives < 0:
             raise Unavailable
 
-    async def _send(self, commands):
+    async def _send(self, *arguments):
         self._spend()
-        return await super()._send(commands)
+        return await super()._send(*arguments)
 
 
 @pytest.fixture

@@ -153,7 +153,7 @@ async def test_only_the_quick_match_itself_is_rated(ann, bob, node):
 
 async def test_interrupted_race_changes_no_rating(ann, bob, node):
     await begin_quick(ann, bob, node)
-    await skip(node, 20, as_outage=True)
+    await skip(node, 70, as_outage=True)
     await ann.expect("room", interrupted=True)
     await ann.play(WON)
     await bob.ask("resign")

@@ -101,6 +101,19 @@ async def test_outage_is_added_to_the_deadline_and_times_nobody_out(ann, node):
     await ann.play(WON)
 
 
+async def test_players_who_sat_out_a_full_redis_are_told_their_new_deadline(ann, node, store):
+    await start_race(ann)
+    before = (await ann.seen("room"))[-1]
+    store.config_set("maxmemory", 1)
+    try:
+        await until(lambda: has_health(node, 503))
+        await skip(node, 20, as_outage=True)
+    finally:
+        store.config_set("maxmemory", 0)
+    room = await ann.expect("room", interrupted=True)
+    assert room["ends_at_ms"] >= before["ends_at_ms"] + 20_000
+
+
 async def test_data_from_a_newer_release_is_refused_and_left_alone(new_node, store):
     store.set("bp:format", 2)
     with pytest.raises(CannotStart, match="newer basepyramid"):
@@ -117,3 +130,11 @@ async def test_request_held_up_on_an_abandoned_connection_takes_nothing_back(ann
     await fresh.play(WON, stop=1)
     await ann.ask("join", room=code)  # another window, though an older connection
     assert await fresh.expect("error", code="replaced")
+
+
+async def test_room_that_redis_has_lost_is_closed_at_its_next_deadline(ann, node, store):
+    await ann.ask("create")
+    await ann.ask("lock")
+    store.delete(*store.keys("*:room:*"))
+    await skip(node, 61)
+    await ann.expect("left_room", reason="closed")

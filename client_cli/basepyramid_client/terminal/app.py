@@ -34,7 +34,8 @@ GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room 
 class OwnServer(Protocol):
     """The server that this client started, and that stops with it."""
 
-    lan_address: str | None
+    @property
+    def lan_address(self) -> str | None: ...
 
     async def open_to_lan(self) -> None: ...
 

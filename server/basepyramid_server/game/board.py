@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from basepyramid_protocol import BoardView
 from basepyramid_protocol.cards import CARDS, DRAW, PAIR_SUM, PASSES, RECYCLE, Card, Move, value
@@ -12,19 +14,21 @@ from basepyramid_protocol.fields import Status
 from basepyramid_server.game.variants import Variant
 
 Cards: TypeAlias = tuple[Card, ...]
+Tableau: TypeAlias = tuple[Card | None, ...]
 
+_VALUES = {card: value(card) for card in CARDS}
 KINGS = frozenset(card for card in CARDS if value(card) == PAIR_SUM)
 
 
-class Board(NamedTuple):
+class Board(Struct, frozen=True, gc=False):
     variant: Variant
-    tableau: tuple[Card | None, ...]
+    tableau: Tableau
     stock: Cards  # top first
     waste: tuple[Cards, ...]  # each pile, top last
     pass_: int
     left: int
     status: Status
-    uncovered: Cards  # of the tableau
+    uncovered: Cards  # of the tableau, in no order
 
     @classmethod
     def deal(cls, variant: Variant, deck: Sequence[Card]) -> "Board":
@@ -32,23 +36,30 @@ class Board(NamedTuple):
         return settle(variant, deck[:size], tuple(deck[size:]), ((),) * variant.waste_piles, 1)[0]
 
     def exposed(self) -> Cards:
-        return self.uncovered + _tops(self.variant, self.stock, self.waste)
+        in_order = sorted(self.uncovered, key=self.tableau.index)
+        return (*in_order, *_tops(self.variant, self.stock, self.waste))
 
     def play(self, move: Move) -> tuple["Board", Cards]:
         """The next board and the cards discarded, or a Refusal.
 
         No refusal names a card: every frame stays free of cards that its board has not shown.
         """
-        tableau, stock, waste, pass_ = self.tableau, self.stock, self.waste, self.pass_
+        variant, tableau, uncovered = self.variant, self.tableau, self.uncovered
+        stock, waste, pass_ = self.stock, self.waste, self.pass_
         if move.action == "pair":
-            pair, exposed = move.cards, self.exposed()
-            if pair[0] not in exposed or pair[1] not in exposed:
+            first, second = move.cards
+            exposed = uncovered + _tops(variant, stock, waste)
+            if first not in exposed or second not in exposed:
                 raise Refusal(Code.NOT_EXPOSED, "Both cards must be uncovered and in play.")
-            if (total := value(pair[0]) + value(pair[1])) != PAIR_SUM:
+            if (total := _VALUES[first] + _VALUES[second]) != PAIR_SUM:
                 raise Refusal(Code.NOT_THIRTEEN, f"Those cards make {total}, not 13.")
-            tableau = tuple([None if card in pair else card for card in tableau])
-            stock = stock[1:] if stock and stock[0] in pair else stock
-            waste = tuple([pile[:-1] if pile and pile[-1] in pair else pile for pile in waste])
+            for card in move.cards:
+                if card in uncovered:
+                    tableau, uncovered = _lifted(variant, tableau, uncovered, card)
+                elif stock and stock[0] == card:
+                    stock = stock[1:]
+                else:
+                    waste = tuple([pile[:-1] if card in pile else pile for pile in waste])
         elif move.action == "draw":
             if not stock:
                 hint = "recycle the waste" if any(waste) and pass_ < PASSES else "pair what is left"
@@ -62,9 +73,8 @@ class Board(NamedTuple):
             if pass_ == PASSES:
                 raise Refusal(Code.CANNOT_RECYCLE, "This is the last of the three passes.")
             (stock, waste), pass_ = recycled(waste), pass_ + 1
-        same = self.uncovered if tableau == self.tableau else None
-        board, kings = settle(self.variant, tableau, stock, waste, pass_, same)
-        return board, (*move.cards, *kings)
+        board, kings = settle(variant, tableau, stock, waste, pass_, uncovered)
+        return board, move.cards + kings
 
     def after(self, moves: Iterable[Move]) -> "Board":
         board = self
@@ -81,22 +91,25 @@ class Board(NamedTuple):
         return DRAW if self.stock else RECYCLE
 
     def view(self, seq: int) -> BoardView:
-        """The only way out of here for a card: what a player at this board can see."""
-        top = self.stock[0] if self.stock and self.variant.open_stock else None
+        """What a player at this board can see. No card leaves but by this, or by `piles`."""
+        layout, (stock, waste) = self.variant.layout, self.piles()
         return BoardView(
-            seq,
-            self.tableau,
-            self.variant.layout,
-            Pile(top, len(self.stock)),
-            tuple([Pile(pile[-1] if pile else None, len(pile)) for pile in self.waste]),
-            self.pass_,
-            self.left,
-            self.status,
+            seq, self.tableau, layout, stock, waste, self.pass_, self.left, self.status
         )
+
+    def piles(self) -> tuple[Pile, tuple[Pile, ...]]:
+        """What a player can see of the stock and the waste."""
+        waste: tuple[Pile, ...] = ()
+        for pile in self.waste:
+            waste += (Pile(pile[-1] if pile else None, len(pile)),)
+        top = self.stock[0] if self.stock and self.variant.open_stock else None
+        return Pile(top, len(self.stock)), waste
 
 
 def drawn(stock: Cards, waste: tuple[Cards, ...]) -> tuple[Cards, tuple[Cards, ...]]:
     """A card to each pile, while they last."""
+    if len(waste) == 1:
+        return stock[1:], (waste[0] + stock[:1],)
     return stock[len(waste) :], tuple([pile + stock[n : n + 1] for n, pile in enumerate(waste)])
 
 
@@ -111,20 +124,20 @@ def settle(
     waste: tuple[Cards, ...],
     pass_: int,
     uncovered: Cards | None = None,  # if it is already known
-) -> tuple[Board, list[Card]]:
+) -> tuple[Board, Cards]:
     """The board that these piles make once their exposed Kings have gone, and those Kings."""
-    kings: list[Card] = []
-    uncovered = _uncovered(variant, tableau) if uncovered is None else uncovered
-    while not KINGS.isdisjoint(uncovered):
-        kings += [card for card in uncovered if card in KINGS]
-        tableau = [None if card in kings else card for card in tableau]
+    kings: Cards = ()
+    tableau = tuple(tableau)
+    if uncovered is None:
         uncovered = _uncovered(variant, tableau)
+    while not KINGS.isdisjoint(uncovered):
+        kings += (min(KINGS.intersection(uncovered)),)
+        tableau, uncovered = _lifted(variant, tableau, uncovered, kings[-1])
     if variant.open_stock:
         while stock and stock[0] in KINGS:
-            kings.append(stock[0])
-            stock = stock[1:]
+            kings, stock = kings + stock[:1], stock[1:]
     else:
-        kings += [pile[-1] for pile in waste if pile and pile[-1] in KINGS]
+        kings += tuple([pile[-1] for pile in waste if pile and pile[-1] in KINGS])
         waste = tuple([pile[:-1] if pile and pile[-1] in KINGS else pile for pile in waste])
 
     left = len(tableau) - tableau.count(None)
@@ -133,25 +146,44 @@ def settle(
     status: Status = "cleared"
     if left:
         status = "playing" if _can_discard(variant, uncovered, stock, waste, pass_) else "stuck"
-    return Board(variant, tuple(tableau), stock, waste, pass_, left, status, uncovered), kings
+    return Board(variant, tableau, stock, waste, pass_, left, status, uncovered), kings
 
 
 def _tops(variant: Variant, stock: Cards, waste: tuple[Cards, ...]) -> Cards:
-    return stock[: variant.open_stock] + tuple([pile[-1] for pile in waste if pile])
+    tops = stock[: variant.open_stock]
+    for pile in waste:
+        tops += pile[-1:]
+    return tops
 
 
-def _uncovered(variant: Variant, tableau: Sequence[Card | None]) -> Cards:
-    slots = (*tableau, None)
-    covers = zip(tableau, variant.covers, strict=True)
-    return tuple([card for card, (a, b) in covers if card and not (slots[a] or slots[b])])
+def _uncovered(variant: Variant, tableau: Tableau) -> Cards:
+    places = zip(tableau, variant.layout, strict=True)
+    return tuple(c for c, slot in places if c and not any(tableau[n] for n in slot.covered_by))
+
+
+def _lifted(
+    variant: Variant, tableau: Tableau, uncovered: Cards, card: Card
+) -> tuple[Tableau, Cards]:
+    """The tableau without this uncovered card, and what is uncovered then."""
+    slot, at = tableau.index(card), uncovered.index(card)
+    slots, uncovered = list(tableau), uncovered[:at] + uncovered[at + 1 :]
+    slots[slot] = None
+    for under, other_cover in variant.beneath[slot]:
+        if slots[other_cover] is None and (freed := slots[under]):
+            uncovered += (freed,)
+    return tuple(slots), uncovered
 
 
 def _can_discard(
     variant: Variant, uncovered: Cards, stock: Cards, waste: tuple[Cards, ...], pass_: int
 ) -> bool:
     """Until a discard the tableau stands still, so the only line is to draw and recycle."""
-    wanted = {PAIR_SUM - value(card) for card in uncovered}
-    if not (wanted.isdisjoint(map(value, chain(uncovered, stock))) and KINGS.isdisjoint(stock)):
+    wanted: set[int] = set()
+    for card in uncovered:
+        if _VALUES[card] in wanted:
+            return True
+        wanted.add(PAIR_SUM - _VALUES[card])
+    if not (wanted.isdisjoint(map(_VALUES.get, stock)) and KINGS.isdisjoint(stock)):
         return True
     while True:
         tops = list(map(value, _tops(variant, stock, waste)))

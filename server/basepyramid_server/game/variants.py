@@ -26,10 +26,16 @@ class Variant:
         return len(self.layout) if self.tableau_only else len(CARDS)
 
     @cached_property
-    def covers(self) -> tuple[tuple[int, int], ...]:
-        """The two slots over each. Where there are fewer, the slot after the last stands in."""
-        padded = ((*slot.covered_by, len(self.layout), len(self.layout)) for slot in self.layout)
-        return tuple((first, second) for first, second, *_ in padded)
+    def beneath(self) -> tuple[tuple[tuple[int, int], ...], ...]:
+        """For each slot: each that it covers, with the other slot over that one, or else itself."""
+        return tuple(
+            tuple(
+                (under, next((other for other in slot.covered_by if other != over), over))
+                for under, slot in enumerate(self.layout)
+                if over in slot.covered_by
+            )
+            for over in range(len(self.layout))
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
         return variant_named, (self.name,)

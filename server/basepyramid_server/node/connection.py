@@ -1,102 +1,81 @@
 """The sending side of a client's socket. Sending never waits, so a slow reader slows nobody."""
 
-import asyncio
 import secrets
-from collections import deque
 from collections.abc import Callable
 
 import msgspec
-from websockets import frames
-from websockets.asyncio.server import ServerConnection
-from websockets.frames import CloseCode, Opcode
-from websockets.protocol import State
+from websockets.frames import CloseCode
 
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.errors import Refusal
 from basepyramid_protocol.fields import Message, RequestId
+from basepyramid_server.node.courier import Courier
+from basepyramid_server.node.framing import framed
+from basepyramid_server.node.turn import Turn
+from basepyramid_server.node.websocket import WebSocket
+from basepyramid_server.store.pace import Pace
 
-WRITES_A_TURN = 8
 
-
-class Frame:
+class Frame(msgspec.Struct, gc=False):
     """A message that is encoded once for each format, however many it goes to."""
 
-    __slots__ = ("_encoded", "message")
-
-    def __init__(self, message: Message) -> None:
-        self.message = message
-        self._encoded: dict[bool, bytes] = {}
+    message: Message
+    packed: bytes = b""
+    json: bytes = b""
 
     def encoded(self, as_json: bool) -> bytes:
-        """A whole WebSocket frame. With no mask and no compression, it is the same for everyone."""
-        if as_json not in self._encoded:
-            opcode = Opcode.TEXT if as_json else Opcode.BINARY
-            body = codec.encode(self.message, as_json=as_json)
-            self._encoded[as_json] = frames.Frame(opcode, body).serialize(mask=False)
-        return self._encoded[as_json]
-
-
-class Courier:
-    """Writes to a crowd a few sockets at a time, so that players' moves are served in between."""
-
-    def __init__(self) -> None:
-        self._waiting: deque[Connection] = deque()
-
-    def add(self, connection: "Connection") -> None:
-        if not self._waiting:
-            asyncio.get_running_loop().call_soon(self._deliver)
-        self._waiting.append(connection)
-
-    def _deliver(self) -> None:
-        for _ in range(min(WRITES_A_TURN, len(self._waiting))):
-            self._waiting.popleft().release()
-        if self._waiting:
-            asyncio.get_running_loop().call_soon(self._deliver)
+        if as_json:
+            self.json = self.json or framed(codec.encode(self.message, as_json=True), True)
+            return self.json
+        self.packed = self.packed or framed(codec.encode(self.message), False)
+        return self.packed
 
 
 class Connection:
     """Requests are served one at a time, so at most one is waiting for its answer."""
 
-    def __init__(self, socket: ServerConnection, max_unsent: int) -> None:
+    def __init__(self, socket: WebSocket, courier: Courier, pace: Pace) -> None:
         self.id = secrets.token_hex(4)  # `hello` makes it a holder
         self.as_json = False
         self.unanswered = False
         self.move_seq: int | None = None
-        self.closing: asyncio.Task[None] | None = None
+        self.closing = False
         # Held while a request is served, or anything else moves this client between rooms.
-        self.turn = asyncio.Lock()
-        self._socket, self._max_unsent = socket, max_unsent
+        self.turn = Turn()
+        self._socket, self._courier, self._pace = socket, courier, pace
         self._request_id: RequestId | None = None
-        self._held: list[bytes] | None = None
+        self._unsent = b""
+        self._held = False
 
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
         self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
 
-    def hold(self, courier: Courier) -> None:
-        """Keep what is sent, in order, until the courier's one round reaches this connection."""
-        if self._held is None:
-            self._held = []
-            courier.add(self)
+    def hold(self) -> None:
+        """Keep what is sent, in order, until `release`."""
+        self._held = True
 
     def release(self) -> None:
-        held, self._held = self._held, None
-        if held:
-            self._write(b"".join(held))
+        unsent, self._unsent, self._held = self._unsent, b"", False
+        if unsent:
+            self._socket.write(unsent)
 
     def send(self, frame: Frame) -> None:
-        if self._held is None:
-            self._write(frame.encoded(self.as_json))
+        data = self._unsent + frame.encoded(self.as_json)
+        if self._held:
+            self._unsent = data
         else:
-            self._held.append(frame.encoded(self.as_json))
+            self._unsent = b""
+            self._socket.write(data)
 
-    def _write(self, data: bytes) -> None:
-        transport = self._socket.transport
-        if self.closing or self._socket.protocol.state is not State.OPEN or transport.is_closing():
-            return
-        if transport.get_write_buffer_size() > self._max_unsent:
-            transport.abort()
+    def send_unhurried(self, frame: Frame) -> None:
+        """On a busy node, it waits a little to share a write with whatever is sent next."""
+        if self._unsent:
+            self._unsent += frame.encoded(self.as_json)
+        elif self._pace.is_busy():
+            self._unsent = frame.encoded(self.as_json)
+            self._courier.later(self.release)
         else:
-            transport.write(data)
+            self.send(frame)
 
     def answer(self, frame: Frame) -> None:
         """Send the direct answer to the request being served."""
@@ -115,5 +94,6 @@ class Connection:
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         if not self.closing:
+            self.closing = True
             self.release()
-            self.closing = asyncio.create_task(self._socket.close(code, reason))
+            self._socket.close(code, reason)

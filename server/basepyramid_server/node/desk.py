@@ -5,12 +5,11 @@ from typing import TypeAlias, assert_never
 
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import Code, Refusal, events, requests
+from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node import jobs
 from basepyramid_server.node.allowances import Address, TooMany
 from basepyramid_server.node.connection import Connection, Frame
-from basepyramid_server.node.referee import new_race_id
 from basepyramid_server.node.search import Search
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.visit import Visit
@@ -76,13 +75,9 @@ class Desk:
         self._search = Search(connection, self._visit, services)
         self._analysis: asyncio.Task[events.Event] | None = None
 
-    async def serve(
-        self, asked: requests.Move | Entering | InRoom | Reading | OfClubs | Analysing | Other
-    ) -> None:
-        # A room's feed answers the first three kinds, in the order of its events.
-        if isinstance(asked, requests.Move):
-            await self._visit.move(asked)
-        elif isinstance(asked, Entering):
+    async def serve(self, asked: Entering | InRoom | Reading | OfClubs | Analysing | Other) -> None:
+        # A room's feed answers the first two kinds, and moves, in the order of its events.
+        if isinstance(asked, Entering):
             await self._enter(asked)
             await self._search.stop()
         elif isinstance(asked, InRoom):
@@ -146,7 +141,7 @@ class Desk:
             case requests.Resign():
                 await visit.act(seating.resign)
             case requests.Rematch():
-                await visit.act(seating.rematch, new_race_id())
+                await visit.act(seating.rematch, codes.new_race_id())
             case requests.Start():
                 await visit.act(seating.start)
             case requests.Kick():

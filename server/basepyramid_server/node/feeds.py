@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from basepyramid_server.node.feed import Feed
 from basepyramid_server.node.referee import Referee
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.subscriber import Subscriber
 
 
@@ -28,6 +28,9 @@ class Feeds:
         feed.arrivals.append(player)
         try:
             yield feed
+        except Unavailable:
+            feed.report()  # the player may have been marked present
+            raise
         finally:
             feed.arrivals.remove(player)
             feed.check_attendance()

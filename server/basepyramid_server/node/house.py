@@ -12,6 +12,7 @@ from basepyramid_server.node.analyst import Analyst
 from basepyramid_server.node.referee import Referee
 from basepyramid_server.race import timing
 from basepyramid_server.race.room import Played, Room, Seat
+from basepyramid_server.store.moves import Gate
 
 THINKING_MS = 4000
 
@@ -29,14 +30,14 @@ class House:
         assert room
         due = [s for s in room.playing() if s.house and timing.bot_due(room, s) <= stored.now]
         for seat in due:
-            await self._move(room, seat, stored.moves[seat.player], stored.now)
+            await self._move(room, seat, stored.moves(seat.player), stored.now)
         if due:
             await self._referee.change(code)
 
     async def _move(self, room: Room, seat: Seat, made: list[Played], now: int) -> None:
         board, seq = room.board_after(made), len(made)
         move: Move | None
-        ms = None
+        ms = -1
         if seat.ghost is None:
             rest = None if seat.plan is None else seat.plan[seq:]
             move = levels.choose(seat.level, board.view(seq), rest, Random())
@@ -50,7 +51,7 @@ class House:
         else:
             return
         after, _ = board.play(move)
-        await self._referee.moves.commit(room, seat.player, seat.holder, seq + 1, move, after, ms)
+        await self._referee.moves.commit(Gate.of(room, seat).entry(seq + 1, move, after, ms))
 
     async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
         moves, opening = [played.move for played in made], room.board_after()

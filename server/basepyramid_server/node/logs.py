@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from basepyramid_protocol.names import printable
 
-_OWN = {*vars(logging.makeLogRecord({})), "message", "asctime", "websocket"}
+_OWN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
 class Lines(logging.Formatter):
@@ -35,9 +35,5 @@ def set_up() -> None:
     handler.setFormatter(Lines(as_json=not sys.stderr.isatty()))
     logging.basicConfig(handlers=[handler])
     logging.getLogger("basepyramid_server").setLevel(logging.INFO)
-    # It logs a traceback for every port scan and every probe that is not HTTP.
-    logging.getLogger("websockets.server").addFilter(
-        lambda record: record.msg != "opening handshake failed"
-    )
     # Its messages can quote a command's arguments. The node logs an outage itself.
     logging.getLogger("redis").setLevel(logging.CRITICAL)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from prometheus_client import (
     CollectorRegistry,
@@ -15,13 +15,17 @@ from prometheus_client import (
 )
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.dealer import POOLS
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deals import DealStore
 
-LAG_CHECK_S = 0.1
+LAG_CHECK_S, POOL_CHECK_S = 0.1, 1
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 3)
 
 
 class Metrics:
     def __init__(self) -> None:
+        self.wanted = False  # until it is, nothing that costs is measured
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
 
@@ -48,6 +52,7 @@ class Metrics:
             server, _ = start_http_server(port, host, self._registry)
         except OSError as error:
             raise CannotStart(f"Cannot serve metrics on {host}:{port}: {error.strerror}.") from None
+        self.wanted = True
         try:
             yield
         finally:
@@ -59,3 +64,9 @@ class Metrics:
             due = time.monotonic() + LAG_CHECK_S
             await asyncio.sleep(LAG_CHECK_S)
             self.loop_lag.observe(max(0, time.monotonic() - due))
+
+    async def watch_pools(self, deals: DealStore) -> None:
+        while True:
+            with suppress(Unavailable):
+                self.deal_pool.set(min((await deals.counts(POOLS)).values()))
+            await asyncio.sleep(POOL_CHECK_S)

@@ -1,14 +1,20 @@
 """A node's copy of one room, and the messages that describe it. No I/O."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from msgspec.structs import replace
+
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
 from basepyramid_server.node import views
 from basepyramid_server.node.connection import Frame
 from basepyramid_server.race.room import Played, Room, Seat
 from basepyramid_server.race.track import Track
-from basepyramid_server.store.rooms import catch_up_scores
 
 DELAY_MS = WATCH_DELAY_S * 1000
+
+T = TypeVar("T")
 
 
 class Mirror:
@@ -17,16 +23,19 @@ class Mirror:
         self.moves = moves
         self.live: dict[str, Track] = {}
         self.late: dict[str, Track] = {}  # only in a room that delays its spectators
-        self._frames: dict[str, Frame] = {}
+        self.seats: dict[str, Seat] = {}
+        self._messages: dict[str, Any] | None = None  # those made since the last change
         self.replace(room)
         self.release_late(now)
 
     def replace(self, room: Room) -> None:
         if room.race.id != self.room.race.id:
             self.moves, self.live, self.late = {}, {}, {}
-        self.room = room
-        self._frames.clear()
-        catch_up_scores(room, self.moves)
+        self.room, self._messages = room, None
+        self.seats = {seat.player: seat for seat in room.seats}
+        for seat in room.seats:  # a move may have been stored while this doc was being decided
+            for played in self.moves.get(seat.player, [])[seat.score.seq :]:
+                seat.score.record(played)
         if room.state in ("racing", "finished") and not self.live:
             for seat in room.seats:
                 moves = self.moves.setdefault(seat.player, [])
@@ -34,12 +43,13 @@ class Mirror:
                 if room.options.watching == "delayed":
                     self.late[seat.player] = self._track(seat.player, [])
 
-    def record(self, player: str, played: Played) -> events.Diff:
+    def record(self, player: str, played: Played) -> tuple[Track, events.Diff]:
+        track, score = self.live[player], self.seats[player].score
         self.moves[player].append(played)
-        self._frames.clear()
-        if (seat := self.room.seat_of(player)) and seat.score.seq < len(self.moves[player]):
-            seat.score.record(played)
-        return self.live[player].advance(played.move, played.ms)
+        self._messages = None
+        if score.seq <= track.seq:
+            score.record(played)
+        return track, track.advance(played.move, played.ms)
 
     def release_late(self, now: int) -> list[tuple[Track, events.Diff]]:
         """Move the late boards up to 30 s ago, or to the end once there is nothing to hide."""
@@ -76,15 +86,27 @@ class Mirror:
             players.append(discards)
         return events.History(self.room.race.id, players)
 
-    def room_frame(self, code: str) -> Frame:
-        if code not in self._frames:
-            self._frames[code] = Frame(views.room(self.room, code))
-        return self._frames[code]
+    def room_frame(self, code: str) -> tuple[Frame, events.Room]:
+        """Also the message without the cards left, as a change in those alone calls for none."""
+
+        def make() -> tuple[Frame, events.Room]:
+            message = views.room(self.room, code)
+            players = [replace(player, left=0) for player in message.players]
+            return Frame(message), replace(message, players=players)
+
+        return self._once(code, make)
 
     def result_frame(self, code: str) -> Frame:
-        if (key := f"result {code}") not in self._frames:
-            self._frames[key] = Frame(views.result(self.room, code))
-        return self._frames[key]
+        return self._once(f"result {code}", lambda: Frame(views.result(self.room, code)))
+
+    def presence_frame(self) -> Frame:
+        return self._once("presence", lambda: Frame(views.presence(self.room)))
+
+    def _once(self, name: str, make: Callable[[], T]) -> T:
+        self._messages = messages = self._messages or {}
+        if name not in messages:
+            messages[name] = make()
+        return cast(T, messages[name])
 
     def _track(self, player: str, moves: list[Played]) -> Track:
         return Track(self.room.race.id, player, self.room.board_after(moves), len(moves))

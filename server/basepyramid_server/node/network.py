@@ -8,6 +8,7 @@ import psutil
 
 from basepyramid_server.failure import CannotStart
 
+BACKLOG = 1024
 RECEIVE_BYTES = 8192
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # Bridges for containers and virtual machines, and tunnels: seldom the way that a friend comes in.
@@ -49,7 +50,7 @@ def bind(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server(
-            (host, port), family=family, backlog=1024, dualstack_ipv6=host == "::"
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
         )
     except (OSError, TypeError, ValueError) as error:
         code = error.errno if isinstance(error, OSError) else None
@@ -60,4 +61,6 @@ def bind(host: str, port: int) -> socket.socket:
         raise CannotStart(f"Cannot listen on {host_and_port(host, port)}: {reason}.") from None
     # Requests are tiny. This bounds how many of a flooder's are parsed in one turn of the loop.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BYTES)
+    # asyncio's own loop does not set this on sockets from a listener that it did not make.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -8,10 +8,13 @@ from weakref import WeakValueDictionary
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import Grade
+from basepyramid_server.node.alarms import Alarms
 from basepyramid_server.node.settings import Settings
+from basepyramid_server.node.turn import Turn
 from basepyramid_server.race import timing
 from basepyramid_server.race.openings import Blank
 from basepyramid_server.race.room import Attendance, Room
+from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deals import Deal, Pool
 from basepyramid_server.store.rooms import Stored
@@ -26,8 +29,8 @@ class NoSuchRoom(Refusal):
         super().__init__(Code.NO_SUCH_ROOM, message)
 
 
-def new_race_id() -> str:
-    return codes.new_id(codes.RACE_ID_LENGTH)
+def _nothing(room: Room) -> None:
+    pass
 
 
 class Referee:
@@ -35,23 +38,25 @@ class Referee:
         self.node = node
         self.live_nodes = frozenset([node])
         self.rooms, self.moves, self._store = store.rooms, store.moves, store
-        # Set when something may have fallen due sooner than the timers expect.
-        self.hurry = asyncio.Event()
+        self.alarms = Alarms()
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
         # Changes from one node queue up here, so only those from different nodes ever collide.
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[str, Turn] = WeakValueDictionary()
 
     async def create(self, build: Callable[[Blank], Room]) -> Room:
-        for _ in range(MAX_ATTEMPTS):
+        for attempt in range(MAX_ATTEMPTS):
             code = codes.new_code(codes.JOIN_CODE_LENGTH)
-            if room := await self.create_at(code, new_race_id(), build):
+            stored = await self.rooms.load(code) if attempt else self.rooms.guess_free(code)
+            if room := await self.create_at(code, codes.new_race_id(), build, stored):
                 return room
         raise Unavailable
 
-    async def create_at(self, code: str, race: str, build: Callable[[Blank], Room]) -> Room | None:
-        """None if a code is taken."""
-        stored, watch_code = await self.rooms.load(code), codes.new_code(codes.WATCH_CODE_LENGTH)
+    async def create_at(
+        self, code: str, race: str, build: Callable[[Blank], Room], stored: Stored
+    ) -> Room | None:
+        """None if a code is taken, or `stored` was a wrong guess."""
+        watch_code = codes.new_code(codes.WATCH_CODE_LENGTH)
         room = build(Blank(code, watch_code, race, stored.now, self._max_pace))
         room.lost_ms = stored.lost_ms
         if stored.room is None and await self.rooms.claim_watch_code(watch_code, code):
@@ -61,23 +66,23 @@ class Referee:
         return None
 
     async def change(
-        self, code: str, action: Callable[[Room], None] = lambda room: None, by: str = ""
+        self, code: str, action: Callable[[Room], None] = _nothing, by: str = ""
     ) -> tuple[Stored, int]:
         """Apply what is due, then `action`, which may run more than once.
 
         Gives what was decided on, with the room as changed, and the room's last event number.
         """
-        async with self._turns.setdefault(code, asyncio.Lock()):
+        async with self._turns.setdefault(code, Turn()):
+            if (guess := self.rooms.guess(code)) and (n := await self._try(guess, action, by)):
+                return guess, n
             for attempt in range(MAX_ATTEMPTS):
                 stored = await self.rooms.load(code)
-                if room := stored.room:
-                    timing.make_up_for_outage(room, stored.lost_ms)
-                    timing.drop_dead_nodes(room, self.live_nodes)
-                    timing.advance(room, stored.now)
-                    if room.state == "finished" and not stored.was_finished:
-                        # Stored by itself, or a rematch or an expiry could leave it unrecorded.
-                        await self._save(stored, room, "")
-                        continue
+                room = self._catch_up(stored)
+                if room and room.state == "finished" and not stored.was_finished:
+                    # Stored by itself, or a rematch or an expiry could leave it unrecorded.
+                    if (n := await self._save(stored, room, "")) and action is _nothing:
+                        return stored, n
+                    continue
                 if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
                     if await self.rooms.delete(code, stored):
                         raise NoSuchRoom
@@ -93,6 +98,24 @@ class Referee:
         here = room.attendance.setdefault(self.node, Attendance())
         here.members |= {player}
 
+    def _catch_up(self, stored: Stored) -> Room | None:
+        if room := stored.room:
+            timing.make_up_for_outage(room, stored.lost_ms)
+            timing.drop_dead_nodes(room, self.live_nodes)
+            timing.advance(room, stored.now)
+        return room
+
+    async def _try(self, guess: Stored, action: Callable[[Room], None], by: str) -> int | None:
+        """Nothing is refused or deleted on a guess: only a write proves it right."""
+        room = self._catch_up(guess)
+        if room is None or timing.has_expired(room, guess.now, self._expiry_ms):
+            return None
+        try:
+            action(room)
+        except Refusal:
+            return None
+        return await self._save(guess, room, by)
+
     async def _save(self, stored: Stored, room: Room, by: str) -> int | None:
         timing.advance(room, stored.now)
         timing.begin_race_if_due(room, stored.now)
@@ -103,10 +126,17 @@ class Referee:
             timing.begin_countdown(room, stored.now)
         due = timing.next_due(room, stored.now, self._expiry_ms)
         n = await self.rooms.save(stored, room, due, by)
-        finishes = room.state == "finished" and not stored.was_finished
-        if finishes or due < stored.now + timing.DEAL_RETRY_MS:
-            self.hurry.set()
+        if n:
+            self._set_alarms(stored, room, due)
         return n
+
+    def _set_alarms(self, stored: Stored, room: Room, due: int) -> None:
+        shard, database = keys.shard_of(room.code), self._store.database
+        is_awaited = room.state in ("countdown", "racing") or room.can_start()
+        self.alarms.set(shard, room.code, due - database.now() if is_awaited else None)
+        # On a busy node it is left for the poll, as races cost less to count together.
+        if room.state == "finished" and not (stored.was_finished or database.pace.is_busy()):
+            self.alarms.set(shard, room.race.id)
 
     async def _deal(self, room: Room) -> Deal | None:
         attempts, day, grades = self._store.attempts, room.race.day, [room.options.grade]

@@ -110,7 +110,7 @@ class Search:
         in_time = stored.now < deadline
         if stored.room is None and in_time:
             build = partial(openings.matched, players=match.players, rated=rated)
-            await referee.create_at(match.code, match.race, build)
+            await referee.create_at(match.code, match.race, build, stored)
 
         def check(room: Room) -> None:
             if room.race.id != match.race or room.race.kind != "quick":

@@ -6,6 +6,7 @@ from basepyramid_server.node.allowances import Allowances
 from basepyramid_server.node.analyst import Analyst
 from basepyramid_server.node.archive import Archive
 from basepyramid_server.node.clerk import Clerk
+from basepyramid_server.node.courier import Courier
 from basepyramid_server.node.daily import Daily
 from basepyramid_server.node.feeds import Feeds
 from basepyramid_server.node.house import House
@@ -22,6 +23,7 @@ class Services:
         self.database = database
         self.store = store = Store(database)
         self.limits, self.metrics = settings.limits, Metrics()
+        self.courier = Courier()
         node = secrets.token_hex(4)
         self.allowances = Allowances(settings.limits, settings.rate_limits, store.usage, node)
         self.referee = Referee(store, node, settings)

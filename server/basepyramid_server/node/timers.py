@@ -1,4 +1,4 @@
-"""The loop that makes deadlines happen. They live in Redis, so any node can meet any of them."""
+"""The loops that make deadlines happen. They live in Redis, so any node can meet any of them."""
 
 import asyncio
 import logging
@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from basepyramid_protocol.codes import RACE_ID_LENGTH
-from basepyramid_server.node.dealer import POOLS
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.store.database import Unavailable
 
-POLL_MS = 200
+POLL_S = 0.2
+GRACE_MS = 50  # for the node whose alarm it is
 ROLL_CALL_S = 1
 
 log = logging.getLogger(__name__)
@@ -19,25 +19,33 @@ log = logging.getLogger(__name__)
 
 class Timers:
     def __init__(self, services: Services, oust: Callable[[frozenset[str]], None]) -> None:
-        self._store, self._metrics, self._oust = services.store, services.metrics, oust
+        self._store, self._oust = services.store, oust
         self._deadlines, self._clerk = services.store.deadlines, services.clerk
         self._referee, self._feeds = services.referee, services.feeds
         self._house = services.house
+        self._hurry = asyncio.Event()
         self.store_is_up = True
 
-    async def meet_deadlines(self) -> None:
-        hurry = self._referee.hurry
+    async def answer_alarms(self) -> None:
+        while due := await self._referee.alarms.ringing():
+            await self._attend_to_all(due)
+
+    async def poll(self) -> None:
         while True:
-            hurry.clear()
-            wait_ms = None
+            overdue_ms = 0 if self._hurry.is_set() else GRACE_MS
+            self._hurry.clear()
             with suppress(Unavailable):
-                claims, wait_ms = await self._deadlines.claim()
-                await asyncio.gather(*(self._attend_to(*claim) for claim in claims))
+                more = True
+                while more:
+                    due, more = await self._deadlines.claim(overdue_ms)
+                    await self._attend_to_all(due)
             with suppress(TimeoutError):
-                async with asyncio.timeout(
-                    min(POLL_MS, POLL_MS if wait_ms is None else wait_ms) / 1000
-                ):
-                    await hurry.wait()
+                async with asyncio.timeout(POLL_S):
+                    await self._hurry.wait()
+
+    def poll_now(self) -> None:
+        """For when the alarms cannot be relied on."""
+        self._hurry.set()
 
     async def answer_roll_calls(self) -> None:
         while True:
@@ -48,7 +56,6 @@ class Timers:
         """This is a write, so it also shows whether Redis could take a move."""
         try:
             living, ousted = await self._store.nodes.roll_call(self._referee.node)
-            self._metrics.deal_pool.set(min((await self._store.deals.counts(POOLS)).values()))
         except Unavailable as failure:
             if self.store_is_up:
                 log.error(
@@ -58,12 +65,20 @@ class Timers:
             return
         if not self.store_is_up:
             log.warning("Redis is back.")
+            self.poll_now()
+            self._feeds.report_all()  # any change adds the outage to a room's deadlines
         self.store_is_up = True
         if ousted:
             self._oust(ousted)
         died, self._referee.live_nodes = self._referee.live_nodes - living, living
         if died:
             self._feeds.report_all()
+
+    async def _attend_to_all(self, due: list[tuple[int, str]]) -> None:
+        if len(due) == 1:  # which needs no task
+            await self._attend_to(*due[0])
+        else:
+            await asyncio.gather(*(self._attend_to(*one) for one in due))
 
     async def _attend_to(self, shard: int, name: str) -> None:
         try:

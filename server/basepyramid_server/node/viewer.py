@@ -1,17 +1,16 @@
 """What one connection is shown of a room: the only place that decides who sees which board."""
 
-import msgspec
 from websockets.frames import CloseCode
 
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import Code
-from basepyramid_protocol.fields import Status
-from basepyramid_server.node import views
+from basepyramid_protocol.fields import Message, Status
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.mirror import Mirror
 from basepyramid_server.race import timing
 from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.race.track import Track
+from basepyramid_server.store.moves import Gate
 
 REPLACED = "You took this seat from another window or device, so this one has been closed."
 
@@ -29,9 +28,11 @@ class Viewer:
         self.in_doubt = False
         # Set while it is leaving, so that it hears nothing of its own going.
         self.muted = False
+        # The board that this connection may move now, if there is one.
+        self.hand: tuple[Track, Gate] | None = None
         self._claims = 0
-        self._room: events.Room | None = None
-        self._presence = events.Presence(0, [])
+        self._room: events.Room | None = None  # without its counts
+        self._presence: Message = events.Presence(0, [])
         self._following: dict[str, Track] = {}
         self._scores: dict[str, tuple[int, Status]] = {}
         self._warned_until: int | None = None
@@ -41,9 +42,15 @@ class Viewer:
         seat = room.seat_of(self.player)
         return seat if seat and seat.holder == self.connection.id else None
 
+    def is_asking(self, by: str) -> bool:
+        """Whether a change made by this connection is the answer that its client waits for."""
+        return self.connection.id == by and self.connection.unanswered
+
     def refresh(self, mirror: Mirror, *, answering: bool = False) -> None:
         """Bring the client up to date. `answering` makes its `room` the answer to its request."""
-        room = mirror.room
+        room, self.hand = mirror.room, None
+        if (seat := self.seat(room)) and seat.playing and self.player in mirror.live:
+            self.hand = mirror.live[self.player], Gate.of(room, seat)
         if self.muted or self.gone or not self._check_seat(room):
             return
         self._show_room(mirror, answering)
@@ -52,22 +59,23 @@ class Viewer:
         if room.state == "finished" and not self._has_result:
             self.connection.send(mirror.result_frame(self.code))
         self._has_result = room.state == "finished"
-        if (presence := views.presence(room)) != self._presence:
-            self._presence = presence
-            self.connection.send(Frame(presence))
+        if (presence := mirror.presence_frame()).message != self._presence:
+            self._presence = presence.message
+            self.connection.send(presence)
 
-    def show_move(self, mirror: Mirror, track: Track, diff: Frame) -> None:
+    def show_move(self, mirror: Mirror, track: Track, diff: Frame, scored: bool) -> None:
+        """`scored` is whether it changed the cards left or the status."""
         if self.muted:
             return
-        if self._following.get(track.player) is not track:
-            self._show_progress(mirror.room)
-        elif track.player == self.player and self.connection.move_seq == track.seq:
+        if self.hand and self.hand[0] is track and self.connection.move_seq == track.seq:
             self.connection.answer(diff)
-        else:
+        elif self._following.get(track.player) is track:
             self.connection.send(diff)
+        elif scored:
+            self._show_progress(mirror.room, mirror.seats[track.player])
 
     def send_away(self, reason: str) -> None:
-        self.gone = True
+        self.gone, self.hand = True, None
         if not self.muted:
             self.connection.send(Frame(events.LeftRoom(self.code, reason)))
 
@@ -93,31 +101,29 @@ class Viewer:
         return not self.gone
 
     def _show_room(self, mirror: Mirror, answering: bool) -> None:
-        frame = mirror.room_frame(self.code)
-        room, before = frame.message, self._room
-        assert isinstance(room, events.Room)
+        (frame, room), before = mirror.room_frame(self.code), self._room
         if before is None or before.race != room.race or before.state in ("waiting", "countdown"):
             # No board of this race has been shown yet, and `room` itself gives the scores.
             self._following, self._scores, self._has_result = {}, {}, False
-        self._show_progress(mirror.room)
+        for seat in mirror.room.seats:
+            self._show_progress(mirror.room, seat)
         self._room = room
         if answering:
             self.connection.answer(frame)
-        elif before is None or _without_counts(before) != _without_counts(room):
+        elif before != room:
             self.connection.send(frame)
 
-    def _show_progress(self, room: Room) -> None:
-        for seat in room.seats:
-            score = (seat.score.left, seat.score.status)
-            told = self._scores.get(seat.player, score)
-            self._scores[seat.player] = score
-            if told != score and not self._diffs_tell(seat):
-                self.connection.send(Frame(events.Progress(room.race.id, seat.player, *score)))
+    def _show_progress(self, room: Room, seat: Seat) -> None:
+        player = seat.player
+        left, status = score = seat.score.left, seat.score.status
+        told, self._scores[player] = self._scores.get(player, score), score
+        if told != score and not (player in self._following and self._diffs_tell(seat)):
+            progress = Frame(events.Progress(room.race.id, player, left, status))
+            self.connection.send_unhurried(progress)
 
     def _diffs_tell(self, seat: Seat) -> bool:
-        track = self._following.get(seat.player)
-        shown = track and (track.seq, track.board.status)
-        return shown == (seat.score.seq, seat.score.status)
+        track = self._following[seat.player]
+        return (track.seq, track.board.status) == (seat.score.seq, seat.score.status)
 
     def _show_boards(self, mirror: Mirror) -> None:
         room = mirror.room
@@ -142,9 +148,3 @@ class Viewer:
         if until and standing and until != self._warned_until and room.is_racing(self.player):
             self._warned_until = until
             self.connection.send(Frame(events.IdleWarning(room.race.id, until)))
-
-
-def _without_counts(room: events.Room) -> events.Room:
-    """Diffs and `progress` carry the cards left, so they alone do not call for a `room`."""
-    players = [msgspec.structs.replace(player, left=0) for player in room.players]
-    return msgspec.structs.replace(room, players=players)

@@ -9,7 +9,7 @@ from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.connection import Connection, Frame
 from basepyramid_server.node.feed import Feed
-from basepyramid_server.node.judge import judge
+from basepyramid_server.node.judge import Then, judge
 from basepyramid_server.node.referee import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.viewer import Viewer
@@ -96,7 +96,7 @@ class Visit:
             elif (
                 not room.is_member(self.guest.player)
                 and not self._is_in(room.code)
-                and feed.spectators() >= most
+                and feed.has_spectators(most)
             ):
                 raise Refusal(Code.ROOM_FULL, "That room has all the spectators it can take.")
             await self._enter(feed, codes.tidy_code(typed), seated=holds)
@@ -131,11 +131,14 @@ class Visit:
         await self._go(seating.leave)
         self._connection.answer(Frame(events.LeftRoom(viewer.code, "left")))
 
-    async def move(self, asked: requests.Move) -> None:
-        await judge(asked, *self._here(), self._services)
+    def move(self, asked: requests.Move, then: Then) -> None:
+        viewer, feed = self._here()
+        judge(asked, viewer, feed, self._services, then)
 
     def history(self) -> events.History:
-        return self._here()[1].mirror.history()
+        viewer, feed = self._here()
+        feed.audience.catch_up(viewer)
+        return feed.mirror.history()
 
     async def board_to_hint(self) -> Track:
         """A copy of this player's board as it is now. Its race will set no best time."""
@@ -164,6 +167,7 @@ class Visit:
         await feed.reach(n)
         if self._connection.unanswered:  # nothing changed, so there was no event
             self._here()
+            feed.audience.catch_up(viewer)
             viewer.refresh(feed.mirror, answering=True)
 
     def disconnect(self) -> None:
@@ -180,7 +184,7 @@ class Visit:
         elif self._place:
             await self._go(seating.leave)
         viewer = Viewer(self._connection, self.guest.player, code, seated)
-        feed.add(viewer)
+        feed.audience.add(viewer, feed.mirror)
         self._place = viewer, feed
 
     async def _go(self, action: Callable[[Room, str], None]) -> None:
@@ -190,6 +194,7 @@ class Visit:
         def as_guest(room: Room) -> None:
             if viewer.seat(room) or not self._seat_is_elsewhere(room):
                 action(room, self.guest.player)
+            feed.attend(room, leaving=viewer)
 
         # A spectator's going changes nothing but the count.
         if not viewer.gone and feed.mirror.room.is_member(self.guest.player):

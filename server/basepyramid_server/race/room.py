@@ -27,7 +27,7 @@ class Step(NamedTuple):
     ms: int
 
 
-class Played(NamedTuple):
+class Played(Struct, frozen=True, gc=False):
     """An accepted move, with enough of its outcome to score a board without replaying it."""
 
     move: Move

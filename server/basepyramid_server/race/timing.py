@@ -110,7 +110,9 @@ def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
 
 def next_due(room: Room, now: int, expiry_ms: int) -> int:
     race = room.race
-    due: list[int | None] = [now + min(ATTENDANCE_CHECK_MS, expiry_ms)]
+    due: list[int | None] = []
+    if room.empty_since is None or race.state in ("countdown", "racing"):
+        due.append(now + ATTENDANCE_CHECK_MS)
     if race.state == "countdown":
         due.append(race.starts_at)
     elif race.state == "racing":
@@ -120,6 +122,8 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
         due.append(room.empty_since + expiry_ms)
+    if race.kind == "daily" and race.state == "waiting" and race.day:
+        due.append(days.ends_at(race.day))
     if room.can_start():
         due.append(now + DEAL_RETRY_MS)
     if room.host_away_since is not None and _heir(room):

@@ -18,21 +18,21 @@ class Track:
         return self._tried[2]
 
     def advance(self, move: Move, ms: int) -> events.Diff:
-        self.board, removed = self.try_out(move)
-        self._tried = None
+        board, removed = self.try_out(move)
+        self.board, self._tried = board, None
         self.seq += 1
-        seen = self.board.view(self.seq)
+        stock, waste = board.piles()
         return events.Diff(
             race=self.race,
             player=self.player,
             seq=self.seq,
             removed=removed,
             ms=ms,
-            stock=seen.stock,
-            waste=seen.waste,
-            pass_=seen.pass_,
-            left=seen.left,
-            status=seen.status,
+            stock=stock,
+            waste=waste,
+            pass_=board.pass_,
+            left=board.left,
+            status=board.status,
         )
 
     def snapshot(self, status: Status) -> events.Board:

@@ -14,12 +14,14 @@ from redis.exceptions import NoScriptError
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
+from basepyramid_server.store.pace import Pace
 from basepyramid_server.store.records import FORMAT_VERSION
 from basepyramid_server.store.servers import FAILURES, TIMEOUT_S, Cluster, Single
 
 OLDEST_REDIS = 7
 
-Argument = str | bytes | int | float
+Key = str | bytes
+Argument = Key | int | float
 
 
 class Script(NamedTuple):
@@ -38,7 +40,8 @@ class Database:
     """Every call is made once: a retry after a time-out could run a script twice."""
 
     def __init__(self, url: str) -> None:
-        self.servers: Single | Cluster = Single(url)
+        self.pace = Pace()
+        self.servers: Single | Cluster = Single(url, self.pace)
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
         self._url = url
@@ -55,7 +58,7 @@ class Database:
                     raise CannotStart(f"Redis at {where} is {version}; 7 or later is needed.")
                 if "cluster" in (about.get("redis_mode"), about.get("server_mode")):
                     await self.servers.close()
-                    self.servers = Cluster(self._url, where)
+                    self.servers = Cluster(self._url, where, self.pace)
                 # Read first, so that a node can start while Redis is full.
                 client = self.servers.client
                 stored: Any = await client.get(keys.FORMAT)
@@ -88,16 +91,21 @@ class Database:
         """Several commands in one round trip: not atomically, and in order only within a slot."""
         return list(map(_unless_error, await self._send(commands))) if commands else []
 
-    async def run(self, script: str, names: Sequence[str], *arguments: Argument) -> Any:
+    async def run(
+        self, script: str, names: Sequence[Key], *arguments: Argument, urgent: bool = False
+    ) -> Any:
         source, digest = _script(script)
         rest = (len(names), *names, self.offset_ms, *arguments)
-        [answer] = await self._send([("EVALSHA", digest, *rest)])
+        [answer] = await self._send([("EVALSHA", digest, *rest)], urgent)
         if isinstance(answer, NoScriptError):  # it has not run, so this is no retry
             [answer] = await self._send([("EVAL", source, *rest)])
         return _unless_error(answer)
 
     async def run_each(
-        self, script: str, calls: Sequence[tuple[Sequence[str], Sequence[Argument]]]
+        self,
+        script: str,
+        calls: Sequence[tuple[Sequence[Key], Sequence[Argument]]],
+        urgent: bool = False,
     ) -> list[Any | None]:
         """A script once for each set of keys and arguments. None for a call that failed."""
         source, digest = _script(script)
@@ -106,7 +114,7 @@ class Database:
 
         async def send(numbers: list[int], *start: str) -> None:
             commands = [(*start, *rests[number]) for number in numbers]
-            answers = await self._send(commands)
+            answers = await self._send(commands, urgent)
             for number, answer in zip(numbers, answers, strict=True):
                 results[number] = answer
 
@@ -136,9 +144,11 @@ class Database:
     async def close(self) -> None:
         await self.servers.close()
 
-    async def _send(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
+    async def _send(
+        self, commands: Sequence[Sequence[Argument]], urgent: bool = False
+    ) -> list[Any]:
         try:
-            return await self.servers.send(commands)
+            return await self.servers.send(commands, urgent)
         except FAILURES as error:
             raise Unavailable from error
 

@@ -2,27 +2,51 @@
 
 import asyncio
 import time
-from collections import deque
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from basepyramid_protocol.cards import Move
 from basepyramid_server.game.board import Board
-from basepyramid_server.race.room import Room
+from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Argument, Database, Unavailable
-from basepyramid_server.store.records import pack_move_head
+from basepyramid_server.store.database import Database, Key, Unavailable
+from basepyramid_server.store.pace import GATHER_S
+from basepyramid_server.store.records import pack_entry
 
 MAX_GROUP = 256
-# A node is busy while this many rooms move in each window. It then leaves a moment between its
-# writes to Redis, because a write costs both far more than a move in that write does.
-BUSY_ROOMS, WINDOW_S, GATHER_S = 40, 0.1, 0.003
 
 
-class _Waiting(NamedTuple):
+class Gate(Struct, gc=False):
+    """A seat's right to move in one race, as Redis will check it."""
+
     code: str
-    arguments: tuple[Argument, ...]
-    outcome: asyncio.Future[int]
+    key: bytes
+    packed: bytes
+
+    @classmethod
+    def of(cls, room: Room, seat: Seat) -> "Gate":
+        parts = room.code, room.race.id, seat.holder, f"gate:{seat.player}", f"moves:{seat.player}"
+        return cls(room.code, keys.room(room.code).encode(), "\0".join((*parts, "")).encode())
+
+    def entry(self, seq: int, move: Move, after: Board, ms: int = -1) -> "Entry":
+        """`ms` is for a ghost's move, which keeps its time."""
+        packed = self.packed + pack_entry(seq, move, after.left, after.status, ms)
+        return Entry(self.code, self.key, packed, after.status != "playing")
+
+
+class Entry(Struct, gc=False):
+    code: str
+    key: bytes
+    packed: bytes
+    ends_board: bool
+
+
+# Is given the move's event; or b"" if the seat, the board or the time had moved on; or None if
+# Redis did not answer, so that the move may or may not be stored.
+Stored: TypeAlias = Callable[[bytes | None], None]
+_Group: TypeAlias = list[tuple[Entry, Stored]]
 
 
 class MoveStore:
@@ -33,70 +57,56 @@ class MoveStore:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._queue: deque[_Waiting] = deque()
+        self._queue: _Group = []
         self._has_moves = asyncio.Event()
 
-    async def commit(
-        self,
-        room: Room,
-        player: str,
-        holder: str,
-        seq: int,
-        move: Move,
-        after: Board,
-        ms: int | None = None,
-    ) -> int:
-        """The move's event number, or 0 if the seat, the board or the time had moved on."""
-        head = pack_move_head(move, after.left, after.status)
-        if ms is not None:
-            head += ms.to_bytes(4)
-        final = int(after.status != "playing")
-        outcome = asyncio.get_running_loop().create_future()
-        arguments = (room.code, room.race.id, player, holder, seq, head, final)
-        self._queue.append(_Waiting(room.code, arguments, outcome))
-        self._has_moves.set()
-        n: int = await outcome
-        return n
+    def submit(self, entry: Entry, stored: Stored) -> None:
+        if not self._queue:
+            self._has_moves.set()
+        self._queue.append((entry, stored))
+
+    async def commit(self, entry: Entry) -> bytes | None:
+        outcome: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
+        self.submit(entry, lambda event: None if outcome.done() else outcome.set_result(event))
+        return await outcome
 
     async def run(self) -> None:
-        movers: set[str] = set()
-        window_ends = 0.0
+        pace = self._database.pace
         while await self._has_moves.wait():
-            if (now := time.monotonic()) >= window_ends:
-                busy = len(movers) >= BUSY_ROOMS and now < window_ends + WINDOW_S
-                movers, window_ends = set(), now + WINDOW_S
-                self._database.servers.gather_s = GATHER_S if busy else 0
-            group = [self._queue.popleft() for _ in range(min(MAX_GROUP, len(self._queue)))]
+            began = time.monotonic()
+            group, self._queue = self._queue[:MAX_GROUP], self._queue[MAX_GROUP:]
             if not self._queue:
                 self._has_moves.clear()
-            movers.update(waiting.code for waiting in group)
+            pace.note([entry.key for entry, _ in group])
             await self._write(group)
+            if pace.is_busy() and len(group) < MAX_GROUP:
+                await asyncio.sleep(began + GATHER_S - time.monotonic())
 
-    async def _write(self, group: list[_Waiting]) -> None:
-        if self._database.servers.sharded:  # a script may touch only one slot
-            by_shard: dict[int, list[_Waiting]] = {}
+    async def _write(self, group: _Group) -> None:
+        database = self._database
+        if database.servers.sharded:  # a script may touch only one slot
+            by_shard: dict[int, _Group] = {}
             for waiting in group:
-                by_shard.setdefault(keys.shard_of(waiting.code), []).append(waiting)
+                by_shard.setdefault(keys.shard_of(waiting[0].code), []).append(waiting)
             parts = list(by_shard.values())
-            answers = await self._database.run_each("commit_moves", list(map(_call, parts)))
+            answers = await database.run_each("commit_moves", list(map(_call, parts)), urgent=True)
         else:
-            parts, answers, (names, arguments) = [group], [None], _call(group)
-            with suppress(Unavailable):
-                answers = [await self._database.run("commit_moves", names, *arguments)]
-        for part, numbers in zip(parts, answers, strict=True):
-            for at, waiting in enumerate(part):
-                if waiting.outcome.cancelled():
-                    continue
-                if numbers is None:
-                    waiting.outcome.set_exception(Unavailable())
-                else:
-                    waiting.outcome.set_result(numbers[at])
+            parts, (names, arguments) = [group], _call(group)
+            try:
+                answers = [await database.run("commit_moves", names, *arguments, urgent=True)]
+            except Unavailable:
+                answers = [None]
+        for part, events in zip(parts, answers, strict=True):
+            for (_, stored), event in zip(part, events or [None] * len(part), strict=True):
+                stored(event)
 
 
-def _call(group: list[_Waiting]) -> tuple[list[str], list[Argument]]:
-    names: list[str] = []
-    arguments: list[Argument] = []
-    for waiting in group:
-        names += [keys.room(waiting.code), keys.due(keys.shard_of(waiting.code))]
-        arguments += waiting.arguments
-    return names, arguments
+def _call(group: _Group) -> tuple[list[Key], list[bytes]]:
+    names: list[Key] = []
+    moves = []
+    for entry, _ in group:
+        names.append(entry.key)
+        moves.append(entry.packed)
+        if entry.ends_board:
+            names.append(keys.due(keys.shard_of(entry.code)))
+    return names, [b"".join(moves)]

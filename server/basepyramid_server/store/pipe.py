@@ -7,13 +7,14 @@ the loop go in one write, and their answers come back in order.
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
-import hiredis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import RedisError
+
+from basepyramid_server.store.line import Line, packed
+from basepyramid_server.store.pace import GATHER_S, Pace
 
 CHECK_S = 0.25
 
@@ -21,45 +22,51 @@ CHECK_S = 0.25
 class Pipe:
     """It is of no use after its first failure or time-out: `closed` is then set."""
 
-    def __init__(self, connect: Callable[[], AbstractConnection], timeout_s: float) -> None:
-        self._timeout_s = timeout_s
+    def __init__(self, connection: AbstractConnection, pace: Pace, timeout_s: float) -> None:
         self.closed = False
-        self.gather_s = 0.0  # how long to leave between writes
-        self._connect = connect
+        self._pace, self._timeout_s = pace, timeout_s
+        self._loop, self._line = asyncio.get_running_loop(), Line(self._hear)
         self._unsent: list[bytes] = []
-        self._has_unsent = asyncio.Event()
+        self._writer: asyncio.Handle | None = None
         self._waiting: deque[tuple[int, asyncio.Future[list[Any]], float]] = deque()
-        self.task = asyncio.create_task(self._run())
+        self._replies: list[Any] = []
+        self.task = asyncio.create_task(self._run(connection))
 
-    def send(self, commands: Sequence[Sequence[Any]]) -> asyncio.Future[list[Any]]:
-        """An error from Redis is among the answers, as an exception."""
-        self._unsent += [hiredis.pack_command(tuple(command)) for command in commands]
-        answers: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
-        self._waiting.append((len(commands), answers, time.monotonic()))
-        self._has_unsent.set()
+    def send(self, commands: Sequence[Sequence[Any]], urgent: bool) -> asyncio.Future[list[Any]]:
+        """An error from Redis is among the answers, as an exception.
+
+        On a busy node, a call that is not urgent waits a moment to go behind one that is.
+        """
+        answers: asyncio.Future[list[Any]] = self._loop.create_future()
+        place = 0 if urgent else len(self._unsent)
+        call = len(commands), answers, time.monotonic()
+        self._waiting.insert(len(self._waiting) - len(self._unsent) + place, call)
+        self._unsent.insert(place, packed(commands))
+        if urgent:
+            self._write()
+        elif self._writer is None:
+            loop, busy = self._loop, self._pace.is_busy()
+            self._writer = (
+                loop.call_later(2 * GATHER_S, self._write) if busy else loop.call_soon(self._write)
+            )
         return answers
 
     def close(self) -> None:
-        """Whatever has not yet been written never will be."""
         self.closed = True
         self.task.cancel()
+        self._unsent.clear()
         while self._waiting:
             if not (answers := self._waiting.popleft()[1]).done():
                 answers.set_exception(ConnectionError())
 
-    async def _run(self) -> None:
-        connection = self._connect()
+    async def _run(self, connection: AbstractConnection) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._watch())
-                await connection.connect()  # type: ignore[no-untyped-call]
-                tasks.create_task(self._write(connection))
-                tasks.create_task(self._read(connection))
+                tasks.create_task(self._line.run(connection))
         except* (RedisError, OSError):
             pass
         finally:
-            with suppress(RedisError, OSError):
-                await connection.disconnect(nowait=True)
             self.close()
 
     async def _watch(self) -> None:
@@ -67,24 +74,17 @@ class Pipe:
             await asyncio.sleep(CHECK_S)
         raise TimeoutError
 
-    async def _write(self, connection: AbstractConnection) -> None:
-        while await self._has_unsent.wait():
-            self._has_unsent.clear()
-            if not connection.is_connected:  # or it would reconnect, and answers would go astray
-                raise ConnectionError
-            packed, self._unsent = b"".join(self._unsent), []
-            await connection.send_packed_command(packed, check_health=False)
-            if self.gather_s:
-                await asyncio.sleep(self.gather_s)
+    def _write(self) -> None:
+        if self._writer:
+            self._writer.cancel()
+        unsent, self._unsent, self._writer = self._unsent, [], None
+        self._line.write(b"".join(unsent))
 
-    async def _read(self, connection: AbstractConnection) -> None:
-        replies: list[Any] = []
-        while True:
-            try:
-                replies.append(await connection.read_response())
-            except ResponseError as error:
-                replies.append(error)
-            if len(replies) == self._waiting[0][0]:
-                if not (answers := self._waiting.popleft()[1]).done():
-                    answers.set_result(replies)
-                replies = []
+    def _hear(self, reply: Any) -> None:
+        if self.closed:
+            return
+        self._replies.append(reply)
+        if len(self._replies) == self._waiting[0][0]:
+            if not (answers := self._waiting.popleft()[1]).done():
+                answers.set_result(self._replies)
+            self._replies = []

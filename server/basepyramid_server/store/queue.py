@@ -37,7 +37,7 @@ class QueueStore:
 
     async def seek(self, ticket: Ticket, rating: int, *, first: bool, spent: str) -> Match | None:
         """Join the queue or stay in it. The last match is given until its race is `spent`."""
-        proposal = f"{codes.new_code(codes.JOIN_CODE_LENGTH)} {codes.new_id(codes.RACE_ID_LENGTH)}"
+        proposal = f"{codes.new_code(codes.JOIN_CODE_LENGTH)} {codes.new_race_id()}"
         found = await self._database.run(
             "seek_rival",
             keys.queue(ticket.pool),

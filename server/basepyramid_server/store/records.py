@@ -1,9 +1,10 @@
 """The bytes of what is stored and announced."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
+from operator import itemgetter, sub
 from typing import NamedTuple, TypeAlias
 
 import msgspec
@@ -18,7 +19,10 @@ FORMAT_VERSION = 1
 
 # Two cards, cards left, status, and ms since the start, which Redis appends.
 _RECORD = struct.Struct(">BBBBI")
-_EVENT = struct.Struct(">cI")
+_STEP = struct.Struct(">2sxxI")  # the same, read for its cards and time
+_EVENT = struct.Struct(">cI")  # its kind and number
+_MOVED = struct.Struct(">xIBBBBI")  # those, and a record
+_ENTRY = struct.Struct(">I2sBBi")  # as lua/commit_moves.lua describes
 _DRAW, _RECYCLE = 254, 255
 _STATUSES: tuple[Status, ...] = ("playing", "cleared", "stuck")
 _CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
@@ -32,19 +36,19 @@ class Finished(NamedTuple):
     steps: dict[str, list[Step]]
 
 
-class RoomChanged(NamedTuple):
+class RoomChanged(msgspec.Struct):
     n: int
     by: str
-    room: Room
+    doc: bytes
 
 
-class Moved(NamedTuple):
+class Moved(msgspec.Struct, gc=False):
     n: int
     player: str
     played: Played
 
 
-class RoomClosed(NamedTuple):
+class RoomClosed(msgspec.Struct):
     n: int
 
 
@@ -59,15 +63,12 @@ def unpack_room(doc: bytes) -> Room:
     return _ROOM.decode(doc)
 
 
-def pack_finished(record: Record, moves: Mapping[str, Sequence[Played]]) -> bytes:
-    runs = [moves[finisher.player] for finisher in record.finishers]
-    packed = [
-        (
-            b"".join(_pack_move(played.move) for played in run),
-            [then - before for before, then in pairwise([0, *(played.ms for played in run)])],
-        )
-        for run in runs
-    ]
+def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
+    packed = []
+    for finisher in record.finishers:
+        steps = list(_STEP.iter_unpack(logs.get(finisher.player, b"")))
+        times = [0, *map(itemgetter(1), steps)]
+        packed.append((b"".join(map(itemgetter(0), steps)), list(map(sub, times[1:], times))))
     return msgspec.msgpack.encode((record, packed))
 
 
@@ -80,31 +81,36 @@ def unpack_finished(data: bytes) -> Finished:
     return Finished(record, steps)
 
 
-def pack_move_head(move: Move, left: int, status: Status) -> bytes:
-    return _pack_move(move) + bytes((left, _STATUSES.index(status)))
+def pack_entry(seq: int, move: Move, left: int, status: Status, ms: int) -> bytes:
+    return _ENTRY.pack(seq, _pack_move(move), left, _STATUSES.index(status), ms)
 
 
-def unpack_moves(log: bytes) -> list[Played]:
+def unpack_moves(log: bytes, after: int = 0) -> list[Played]:
     return [
         Played(_move(first, second), left, _STATUSES[status], ms)
-        for first, second, left, status, ms in _RECORD.iter_unpack(log)
+        for first, second, left, status, ms in _RECORD.iter_unpack(log[after * _RECORD.size :])
     ]
 
 
+def number_of(event: bytes) -> int:
+    return int.from_bytes(event[1 : _EVENT.size])
+
+
 def unpack_event(data: bytes) -> RoomEvent:
+    if data.startswith(b"M"):
+        n, first, second, left, status, ms = _MOVED.unpack_from(data)
+        played = Played(_move(first, second), left, _STATUSES[status], ms)
+        return Moved(n, data[_MOVED.size :].decode(), played)
     kind, n = _EVENT.unpack_from(data)
-    body = data[_EVENT.size :]
-    if kind == b"M":
-        return Moved(n, body[_RECORD.size :].decode(), unpack_moves(body[: _RECORD.size])[0])
     if kind == b"R":
-        by, _, doc = body.partition(b"\0")
-        return RoomChanged(n, by.decode(), unpack_room(doc))
+        by, _, doc = data[_EVENT.size :].partition(b"\0")
+        return RoomChanged(n, by.decode(), doc)
     return RoomClosed(n)
 
 
 def _pack_move(move: Move) -> bytes:
     if move.action == "pair":
-        return bytes(_CARD_NUMBERS[card] for card in move.cards)
+        return bytes((_CARD_NUMBERS[move.cards[0]], _CARD_NUMBERS[move.cards[1]]))
     return bytes([_DRAW if move.action == "draw" else _RECYCLE] * 2)
 
 

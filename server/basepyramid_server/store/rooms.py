@@ -1,6 +1,6 @@
 """Reading and writing rooms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import record_of
@@ -9,62 +9,100 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.records import pack_finished, pack_room, unpack_moves, unpack_room
 
+# A guess is refused if Redis's time is before the one guessed, or further past it than this.
+GUESS_MS = 100
 
-@dataclass
+
+@dataclass(slots=True)
 class Stored:
-    """What Redis held under a code at one moment."""
+    """What Redis held under a code at one moment, or a guess at that, which `save` checks."""
 
     room: Room | None
-    moves: dict[str, list[Played]]
     now: int
     lost_ms: int
-    rev: int
-    n: int
-    as_read: bytes
+    doc: bytes = b""
+    logs: dict[str, bytes] = field(default_factory=dict)
+    rev: int = 0
+    n: int = 0
+    as_read: bytes = b""  # the doc, with its scores caught up
     was_finished: bool = False
+    is_guess: bool = False
 
-
-def catch_up_scores(room: Room, moves: dict[str, list[Played]]) -> None:
-    """A move does not rewrite the room's doc, so the scores in one can be behind."""
-    for seat in room.seats:
-        for played in moves.get(seat.player, [])[seat.score.seq :]:
-            seat.score.record(played)
+    def moves(self, player: str) -> list[Played]:
+        return unpack_moves(self.logs.get(player, b""))
 
 
 class RoomStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._lost_ms = [0] * keys.SHARDS
+        self._known: dict[str, tuple[int, bytes]] = {}
 
     async def load(self, code: str) -> Stored:
-        names = [keys.room(code), keys.pulse(keys.shard_of(code))]
-        now, lost_ms, flat = await self._database.run("load_room", names)
-        fields = {name.decode(): held for name, held in zip(flat[::2], flat[1::2], strict=True)}
-        if not fields:
-            return Stored(None, {}, now, lost_ms, 0, 0, b"")
-        room = unpack_room(fields["doc"])
-        moves = {
-            seat.player: unpack_moves(fields.get(f"moves:{seat.player}", b""))
-            for seat in room.seats
-        }
-        catch_up_scores(room, moves)
-        rev, n = int(fields["rev"]), int(fields["n"])
-        return Stored(room, moves, now, lost_ms, rev, n, pack_room(room), room.state == "finished")
+        shard = keys.shard_of(code)
+        now, lost_ms, flat = await self._database.run(
+            "load_room", [keys.room(code), keys.pulse(shard)]
+        )
+        self._lost_ms[shard] = lost_ms
+        if not flat:
+            return Stored(None, now, lost_ms)
+        fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
+        room, logs = unpack_room(doc), {}
+        for seat in room.seats:
+            logs[seat.player] = log = fields.get(b"moves:" + seat.player.encode(), b"")
+            # A move does not rewrite the room's doc, so the scores in one can be behind.
+            for played in unpack_moves(log, seat.score.seq):
+                seat.score.record(played)
+        finished = room.state == "finished"
+        return Stored(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
+
+    def remember(self, code: str, n: int, doc: bytes) -> None:
+        """For `guess`, until `forget`."""
+        if code not in self._known or self._known[code][0] < n:
+            self._known[code] = n, doc
+
+    def forget(self, code: str) -> None:
+        self._known.pop(code, None)
+
+    def guess(self, code: str) -> Stored | None:
+        """Spares a `load` while no board can move, as the doc is then all that a change reads."""
+        if code not in self._known:
+            return None
+        room = unpack_room(doc := self._known[code][1])
+        if room.state == "racing":
+            return None
+        stored = self.guess_free(code)
+        stored.room, stored.doc, stored.as_read = room, doc, doc
+        stored.was_finished = room.state == "finished"
+        return stored
+
+    def guess_free(self, code: str) -> Stored:
+        lost_ms = self._lost_ms[keys.shard_of(code)]
+        return Stored(None, self._database.now(), lost_ms, is_guess=True)
 
     async def save(self, stored: Stored, room: Room, due: int, by: str) -> int | None:
-        """The room's last event number, or None if it has changed since `stored` was read."""
-        race, doc = room.race, pack_room(room)
-        # Moves on open boards do not hold up a change, but a result must count every one of them.
-        check = ("n", stored.n) if race.state == "finished" else ("rev", stored.rev)
+        """The room's last event number, or None if `stored` is not what Redis now holds."""
+        code, race, doc = room.code, room.race, pack_room(room)
+        check: tuple[Argument, ...]
+        if stored.is_guess:
+            check = "doc", stored.doc, stored.now, stored.now + GUESS_MS, stored.lost_ms
+        elif race.state == "finished":  # a result must count every move
+            check = "n", stored.n, "", "", ""
+        else:  # moves on open boards do not hold up a change
+            check = "rev", stored.rev, "", "", ""
         listed = room.options.public and (room.attendance or race.state == "racing")
-        arguments: list[Argument] = [room.code, *check, due]
+        arguments: list[Argument] = [code, *check, due]
         arguments += [b"" if doc == stored.as_read else doc, by, room.created_at if listed else ""]
         arguments += [race.id, race.starts_at or 0, race.ends_at or 0]
         finishes = race.state == "finished" and not stored.was_finished
-        arguments += [pack_finished(record_of(room), stored.moves) if finishes else b""]
+        arguments += [pack_finished(record_of(room), stored.logs) if finishes else b""]
         for seat in room.playing():
-            arguments += [seat.player, seat.holder]
-        names = _keys(room.code, race.id)
+            arguments += [f"gate:{seat.player}", seat.holder]
+        names = [*_keys(code, race.id), keys.pulse(keys.shard_of(code))]
         n: int | None = await self._database.run("save_room", names, *arguments)
+        if n and code in self._known:
+            self.remember(code, n, doc)
         return n
 
     async def delete(self, code: str, stored: Stored) -> bool:

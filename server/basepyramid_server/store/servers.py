@@ -10,9 +10,16 @@ from redis.asyncio import ConnectionPool, Redis, RedisCluster, Sentinel
 from redis.asyncio.connection import AbstractConnection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    RedisClusterException,
+    RedisError,
+    TryAgainError,
+)
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.store.pace import Pace
 from basepyramid_server.store.pipe import Pipe
 
 FAILURES = (RedisError, RedisClusterException, OSError)
@@ -22,6 +29,9 @@ SENTINEL_PORT = 26379
 SENTINEL_TIMEOUT_S = 0.5
 CLUSTER_TIMEOUT_S = 2
 CLUSTER_CALLS = 32  # at once
+LOOK_GAP_S = 0.1
+# A slot has moved, is moving, or has no primary.
+_ASTRAY = (AskError, TryAgainError, ClusterDownError)
 
 Commands: TypeAlias = Sequence[Sequence[Any]]
 # A cluster's client reshapes these answers, so they must have the same shape here.
@@ -44,9 +54,9 @@ class Single:
     """One primary at a time holds every key."""
 
     sharded = False
-    gather_s = 0.0
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, pace: Pace) -> None:
+        self._pace = pace
         self._sentinel: Sentinel | None = None
         self._pipe: Pipe | None = None
         try:
@@ -72,12 +82,11 @@ class Single:
         pool = self.client.connection_pool
         return pool.connection_class(**pool.connection_kwargs)
 
-    async def send(self, commands: Commands) -> list[Any]:
+    async def send(self, commands: Commands, urgent: bool) -> list[Any]:
         """An error from Redis is among the answers, as an exception."""
         if self._pipe is None or self._pipe.closed:
-            self._pipe = Pipe(lambda: self.connection_to(""), TIMEOUT_S)
-        self._pipe.gather_s = self.gather_s
-        answers, readers = await self._pipe.send(commands), self.client.response_callbacks
+            self._pipe = Pipe(self.connection_to(""), self._pace, TIMEOUT_S)
+        answers, readers = await self._pipe.send(commands, urgent), self.client.response_callbacks
         for at, command in enumerate(commands):
             if command[0] in _READ_BY_REDIS_PY and not isinstance(answers[at], Exception):
                 answers[at] = readers[command[0]](answers[at])
@@ -121,10 +130,11 @@ class Single:
 
 class Cluster:
     sharded = True
-    gather_s = 0.0  # its client has no use for this
 
-    def __init__(self, url: str, where: str) -> None:
-        self.where = where
+    def __init__(self, url: str, where: str, pace: Pace) -> None:
+        self.where, self._pace = where, pace
+        self._pipes: dict[str, Pipe] = {}
+        self._looking: asyncio.Task[None] | None = None
         self._turns = asyncio.Semaphore(CLUSTER_CALLS)
         self.client = RedisCluster.from_url(
             url,
@@ -147,15 +157,53 @@ class Cluster:
         options: dict[str, Any] = {**node.connection_kwargs, "socket_timeout": None}
         return node.connection_class(**options)
 
-    async def send(self, commands: Commands) -> list[Any]:
+    async def send(self, commands: Commands, urgent: bool) -> list[Any]:
+        """Scripts that are sent together must have one owner. They take its pipe."""
+        if commands[0][0] != "EVALSHA" or not (owner := self.owner(commands[0][3])):
+            return await self._send_anywhere(commands)
+        if owner not in self._pipes or self._pipes[owner].closed:
+            self._pipes[owner] = Pipe(self.connection_to(owner), self._pace, CLUSTER_TIMEOUT_S)
+        try:
+            answers = await self._pipes[owner].send(commands, urgent)
+        except FAILURES:
+            self._look_soon()
+            raise
+        # These have not run, so this is no retry.
+        if astray := [at for at, answer in enumerate(answers) if isinstance(answer, _ASTRAY)]:
+            self._look_soon()
+            again = await self._send_anywhere([commands[at] for at in astray])
+            for at, answer in zip(astray, again, strict=True):
+                answers[at] = answer
+        return answers
+
+    async def look_again(self) -> None:
+        await self.client.nodes_manager.initialize()
+
+    async def close(self) -> None:
+        ending = [pipe.task for pipe in self._pipes.values()]
+        for pipe in self._pipes.values():
+            pipe.close()
+        if self._looking:
+            self._looking.cancel()
+            ending.append(self._looking)
+        if ending:
+            await asyncio.wait(ending)
+        await self.client.aclose()
+
+    async def _send_anywhere(self, commands: Commands) -> list[Any]:
+        """redis-py's way, which follows redirections, and costs several times as much."""
         pipeline = self.client.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)
         async with asyncio.timeout(TIMEOUT_S), self._turns:
             return await pipeline.execute(raise_on_error=False)
 
-    async def look_again(self) -> None:
-        await self.client.nodes_manager.initialize()
+    def _look_soon(self) -> None:
+        async def look() -> None:
+            with suppress(*FAILURES):
+                async with asyncio.timeout(TIMEOUT_S):
+                    await self.look_again()
+            await asyncio.sleep(LOOK_GAP_S)
 
-    async def close(self) -> None:
-        await self.client.aclose()
+        if self._looking is None or self._looking.done():
+            self._looking = asyncio.create_task(look())

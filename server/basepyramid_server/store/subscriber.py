@@ -5,11 +5,9 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any, Protocol
 
-from redis.asyncio.connection import AbstractConnection
-
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.records import RoomEvent, unpack_event
+from basepyramid_server.store.line import Line, packed
 from basepyramid_server.store.servers import FAILURES, TIMEOUT_S
 
 RETRY_S = 0.2
@@ -19,48 +17,67 @@ class Listener(Protocol):
     def subscribed(self) -> None:
         """Events flow from now on. Any before now may have been missed."""
 
-    def hear(self, event: RoomEvent) -> None: ...
+    def hear(self, event: bytes) -> None: ...
 
 
-class _Line:
-    """What is asked of one connection."""
+class _Subscriptions:
+    """Those on one connection."""
 
     def __init__(self) -> None:
+        self.line = Line(self._hear)
         self.listeners: dict[bytes, Listener] = {}
-        self.heard = False
-        self.leaving: Counter[bytes] = Counter()
-        # It goes with the connection, which is given TIMEOUT_S to answer each ping.
-        self.commands: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
+        self._heard = False
+        self._leaving: Counter[bytes] = Counter()
 
-    def hear(self, kind: bytes, channel: bytes, body: Any = None) -> None:
-        if kind == b"sunsubscribe":
-            if not self.leaving[channel]:  # unasked: its slot has moved to another server
-                raise ConnectionError
-            self.leaving[channel] -= 1
-            if not self.leaving[channel]:
-                del self.leaving[channel]
-        elif listener := self.listeners.get(channel):
-            if kind == b"smessage":
-                listener.hear(unpack_event(body))
-            elif kind == b"ssubscribe":
+    def add(self, channel: bytes, listener: Listener) -> None:
+        self.listeners[channel] = listener
+        self.line.write(packed([("SSUBSCRIBE", channel)]))
+
+    def discard(self, channel: bytes) -> None:
+        if self.listeners.pop(channel, None):
+            self._leaving[channel] += 1
+            self.line.write(packed([("SUNSUBSCRIBE", channel)]))
+
+    async def watch(self) -> None:
+        """One timer for the connection, as one for each message costs more than the message."""
+        while True:
+            self._heard = False
+            self.line.write(packed([("PING", b"")]))
+            await asyncio.sleep(TIMEOUT_S)
+            if not self._heard:
+                raise TimeoutError
+
+    def _hear(self, reply: Any) -> None:
+        self._heard = True
+        if not isinstance(reply, list):
+            if isinstance(reply, Exception):
+                raise reply
+        elif reply[0] == b"smessage":
+            if listener := self.listeners.get(reply[1]):
+                listener.hear(reply[2])
+        elif reply[0] == b"ssubscribe":
+            if listener := self.listeners.get(reply[1]):
                 listener.subscribed()
+        elif reply[0] == b"sunsubscribe":
+            if not self._leaving[channel := reply[1]]:  # unasked: its slot has moved elsewhere
+                raise ConnectionError
+            self._leaving[channel] -= 1
+            if not self._leaving[channel]:
+                del self._leaving[channel]
 
 
 class Subscriber:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._lines: dict[str, _Line] = {}
+        self._by_owner: dict[str, _Subscriptions] = {}
         self._unserved: asyncio.Queue[str] = asyncio.Queue()
 
     def follow(self, code: str, listener: Listener) -> None:
         self._place(keys.room(code).encode(), listener)
 
     def unfollow(self, code: str) -> None:
-        channel = keys.room(code).encode()
-        for line in self._lines.values():
-            if line.listeners.pop(channel, None):
-                line.leaving[channel] += 1
-                line.commands.put_nowait(("SUNSUBSCRIBE", channel))
+        for subscriptions in self._by_owner.values():
+            subscriptions.discard(keys.room(code).encode())
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -69,60 +86,25 @@ class Subscriber:
 
     def _place(self, channel: bytes, listener: Listener) -> None:
         owner = self._database.servers.owner(channel)
-        if owner not in self._lines:
-            self._lines[owner] = _Line()
+        if owner not in self._by_owner:
+            self._by_owner[owner] = _Subscriptions()
             self._unserved.put_nowait(owner)
-        self._lines[owner].listeners[channel] = listener
-        self._lines[owner].commands.put_nowait(("SSUBSCRIBE", channel))
+        self._by_owner[owner].add(channel, listener)
 
     async def _serve(self, owner: str) -> None:
         """Until the connection fails; then its rooms go to whichever servers now have them."""
-        servers, line = self._database.servers, self._lines[owner]
-        connection = None
+        servers, subscriptions = self._database.servers, self._by_owner[owner]
         try:
             # A bare connection, because redis-py's PubSub reconnects behind its caller's back.
             connection = servers.connection_to(owner)
-            async with asyncio.timeout(TIMEOUT_S):
-                await connection.connect()  # type: ignore[no-untyped-call]
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(_write(connection, line))
-                tasks.create_task(_read(connection, line))
-                tasks.create_task(_watch(line))
+                tasks.create_task(subscriptions.line.run(connection))
+                tasks.create_task(subscriptions.watch())
         except* FAILURES:
             pass
-        finally:
-            if connection:
-                with suppress(*FAILURES):
-                    await connection.disconnect(nowait=True)
         await asyncio.sleep(RETRY_S)
         with suppress(*FAILURES):
             async with asyncio.timeout(TIMEOUT_S):
                 await servers.look_again()
-        for channel, listener in self._lines.pop(owner).listeners.items():
+        for channel, listener in self._by_owner.pop(owner).listeners.items():
             self._place(channel, listener)
-
-
-async def _write(connection: AbstractConnection, line: _Line) -> None:
-    while command := await line.commands.get():
-        batch = [command, *(line.commands.get_nowait() for _ in range(line.commands.qsize()))]
-        if not connection.is_connected:
-            raise ConnectionError
-        await connection.send_packed_command(connection.pack_commands(batch), check_health=False)
-
-
-async def _read(connection: AbstractConnection, line: _Line) -> None:
-    while True:
-        reply = await connection.read_response()
-        line.heard = True
-        if isinstance(reply, list):
-            line.hear(*reply)
-
-
-async def _watch(line: _Line) -> None:
-    """One timer for the connection, as one for each message would cost more than the message."""
-    while True:
-        line.heard = False
-        line.commands.put_nowait(("PING", b""))
-        await asyncio.sleep(TIMEOUT_S)
-        if not line.heard:
-            raise TimeoutError

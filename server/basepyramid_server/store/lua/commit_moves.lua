@@ -1,30 +1,33 @@
 -- Stores and announces a group of moves, each of which a node has checked against the rules.
--- KEYS: for each move, its room and its shard's due set.
--- ARGV: offset, then for each move: code, race, player, holder, seq, the first 4 bytes of its
---   record (or all 8, for a ghost's move, which keeps its time), and 1 if it ends the board.
--- Result: for each move, its event number, or 0 if the node's view of the board was out of date.
+-- KEYS: for each move, its room; and after that, if it ends its board, its shard's due set.
+-- ARGV: offset, then all the moves in one string. Each is its code, race, holder, and its player's
+--   `gate` and `moves` fields, each ended by a zero; its seq; the first 4 bytes of its record; and
+--   its ms, or -1 for now.
+-- Result: for each move, its event, or '' if the node's view of the board was out of date.
 
-local RECORD_BYTES = 8
-local results = {}
-for i = 1, #KEYS / 2 do
-  local room, due = KEYS[2 * i - 1], KEYS[2 * i]
-  local code, race, player, holder, seq, head, final = unpack(ARGV, 7 * i - 5, 7 * i + 1)
-  local gate, log = 'gate:' .. player, 'moves:' .. player
-  local held = redis.call('HMGET', room, 'race', gate, log, 'starts', 'ends', 'n')
-  local moves = held[3] or ''
-  results[i] = 0
-  if held[1] == race and held[2] == holder and #moves == (seq - 1) * RECORD_BYTES
+local RECORD_BYTES, PLAYING = 8, 0
+local call, moves, events, key, at = redis.call, ARGV[2], {}, 1, 1
+while at <= #moves do
+  local code, race, holder, gate, log, seq, head, ms
+  code, race, holder, gate, log, seq, head, ms, at = struct.unpack('>sssssI4c4i4', moves, at)
+  local room, ends_board, event = KEYS[key], head:byte(4) ~= PLAYING, ''
+  local held = call('HMGET', room, 'race', gate, log, 'starts', 'ends', 'n')
+  local made = held[3] or ''
+  if held[1] == race and held[2] == holder and #made == (seq - 1) * RECORD_BYTES
       and now < tonumber(held[5]) then
-    local record = head
-    if #head < RECORD_BYTES then record = head .. struct.pack('>I4', math.max(0, now - held[4])) end
-    results[i] = held[6] + 1
-    redis.call('HSET', room, log, moves .. record, 'n', results[i])
-    if final == '1' then
-      redis.call('HDEL', room, gate)
-      redis.call('HINCRBY', room, 'rev', 1)
-      redis.call('ZADD', due, now, code)
+    local n = held[6] + 1
+    if ms < 0 then ms = math.max(0, now - held[4]) end
+    local record = struct.pack('>c4I4', head, ms)
+    call('HSET', room, log, made .. record, 'n', n)
+    if ends_board then
+      call('HDEL', room, gate)
+      call('HINCRBY', room, 'rev', 1)
+      call('ZADD', KEYS[key + 1], now, code)
     end
-    redis.call('SPUBLISH', room, struct.pack('>c1I4', 'M', results[i]) .. record .. player)
+    event = struct.pack('>c1I4c8c0', 'M', n, record, gate:sub(#'gate:' + 1))
+    call('SPUBLISH', room, event)
   end
+  events[#events + 1] = event
+  key = key + (ends_board and 2 or 1)
 end
-return results
+return events

@@ -8,38 +8,37 @@
 --   gate:ID     the connection that may move this player's board; absent if none may
 --   moves:ID    this player's moves in this race, 8 bytes each
 --
--- KEYS: the room, its shard's due set, its shard's public index, its race.
--- ARGV: offset, code, the counter to check, its expected value, when next due, the doc (empty to
+-- KEYS: the room, its shard's due set, its shard's public index, its race, its shard's pulse.
+-- ARGV: offset, code; the field to check and its expected value; for a guess, the earliest and
+--   latest time at which it holds and the shard's lost time; when next due, the doc (empty to
 --   change only when it is due), the connection that asked, its public score (empty if unlisted),
---   race, starts, ends, the race's record (empty unless this write finishes it), then a player
---   and a holder for each open gate.
--- Result: the room's last event number, or nil if it had changed.
+--   race, starts, ends, the race's record (empty unless this write finishes it), then the field
+--   and the holder of each open gate.
+-- Result: the room's last event number, or nil if it was not as expected.
 
-local room, code, doc = KEYS[1], ARGV[2], ARGV[6]
-if (redis.call('HGET', room, ARGV[3]) or '0') ~= ARGV[4] then return nil end
-redis.call('ZADD', KEYS[2], ARGV[5], code)
-if doc == '' then return tonumber(redis.call('HGET', room, 'n')) end
+local call, room = redis.call, KEYS[1]
+local code, field, expected, earliest, latest, lost, due, doc, by, score, race, starts, ends, record =
+  unpack(ARGV, 2, 15)
+local held = call('HMGET', room, field, 'rev', 'n', 'race')
+if (held[1] or (field == 'doc' and '' or '0')) ~= expected then return nil end
+if earliest ~= '' then
+  if now < tonumber(earliest) or now > tonumber(latest) then return nil end
+  if beat(KEYS[5]) ~= tonumber(lost) then return nil end
+end
+call('ZADD', KEYS[2], due, code)
+if doc == '' then return tonumber(held[3]) end
 
-local new_race = redis.call('HGET', room, 'race') ~= ARGV[9]
-for _, field in ipairs(redis.call('HKEYS', room)) do
-  if field:find('^gate:') or (new_race and field:find('^moves:')) then
-    redis.call('HDEL', room, field)
-  end
+local new_race, n = held[4] ~= race, (held[3] or 0) + 1
+for _, name in ipairs(call('HKEYS', room)) do
+  if name:find('^gate:') or (new_race and name:find('^moves:')) then call('HDEL', room, name) end
 end
-redis.call('HSET', room, 'doc', doc, 'race', ARGV[9], 'starts', ARGV[10], 'ends', ARGV[11])
-for i = 13, #ARGV, 2 do redis.call('HSET', room, 'gate:' .. ARGV[i], ARGV[i + 1]) end
-if new_race then redis.call('SET', KEYS[4], '') end
-if ARGV[12] ~= '' then
-  redis.call('SET', KEYS[4], ARGV[12])
-  redis.call('ZADD', KEYS[2], now, ARGV[9])
+call('HSET', room, 'doc', doc, 'race', race, 'starts', starts, 'ends', ends,
+  'rev', (held[2] or 0) + 1, 'n', n, unpack(ARGV, 16))
+if new_race then call('SET', KEYS[4], '') end
+if record ~= '' then
+  call('SET', KEYS[4], record)
+  call('ZADD', KEYS[2], now, race)
 end
-if ARGV[8] == '' then
-  redis.call('ZREM', KEYS[3], code)
-else
-  redis.call('ZADD', KEYS[3], ARGV[8], code)
-end
-
-redis.call('HINCRBY', room, 'rev', 1)
-local n = redis.call('HINCRBY', room, 'n', 1)
-redis.call('SPUBLISH', room, struct.pack('>c1I4s', 'R', n, ARGV[7]) .. doc)
+if score == '' then call('ZREM', KEYS[3], code) else call('ZADD', KEYS[3], score, code) end
+call('SPUBLISH', room, struct.pack('>c1I4s', 'R', n, by) .. doc)
 return n

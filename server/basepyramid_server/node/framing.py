@@ -1,0 +1,38 @@
+"""The two kinds of WebSocket frame that make up nearly all traffic (RFC 6455, section 5.2).
+
+`websockets` reads and writes every other. Its general way costs as much as judging a move does.
+"""
+
+import struct
+
+_TEXT, _BINARY = 0x81, 0x82  # each the whole of its message
+_MASKED = 0x80
+_LONGEST_SHORT = 125
+_HEAD = 6  # of a client's short frame: two bytes, and the mask
+
+_SHORT, _MEDIUM, _LONG = struct.Struct(">BB"), struct.Struct(">BBH"), struct.Struct(">BBQ")
+
+
+def framed(body: bytes, is_text: bool) -> bytes:
+    """A server's frame. With no mask and no compression, it is the same for every client."""
+    kind, size = _TEXT if is_text else _BINARY, len(body)
+    if size <= _LONGEST_SHORT:
+        return _SHORT.pack(kind, size) + body
+    return (_MEDIUM.pack(kind, 126, size) if size < 2**16 else _LONG.pack(kind, 127, size)) + body
+
+
+def short_message(data: bytes) -> str | bytes | None:
+    """The message, if these bytes are exactly one short frame from a client, in binary or ASCII."""
+    size = len(data) - _HEAD
+    if not (0 <= size <= _LONGEST_SHORT and data[1] == _MASKED + size):
+        return None
+    mask = (data[2:_HEAD] * (size // 4 + 1))[:size]
+    body = (int.from_bytes(data[_HEAD:]) ^ int.from_bytes(mask)).to_bytes(size)
+    if data[0] == _BINARY:
+        return body
+    return body.decode() if data[0] == _TEXT and body.isascii() else None
+
+
+def size_from_client(body: int) -> int:
+    """How many bytes carry a body of this size, which is under 64 KiB."""
+    return body + _HEAD + 2 * (body > _LONGEST_SHORT)
