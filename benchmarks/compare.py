@@ -1,19 +1,46 @@
-"""basepyramid beside its peers, under one load: .venv/bin/python benchmarks/compare.py --help"""
+"""basepyramid beside its peers, under one load."""
 
-import argparse
 import statistics
-import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-import uvloop
-from servers import PEERS, running
+import chart
+import psutil
+from report import spread, target
+from servers import running
 
 from basepyramid_client.commands.loadtest import winning_games
-from basepyramid_client.commands.serve import allow_many_sockets
 from basepyramid_client.load.generator import generate
+from basepyramid_server.game.variants import BASE
+from basepyramid_server.node import jobs
 
-SERVERS = ("everysec", "always", "colyseus", "boardgame.io", "floor")
-WARM_UP_S = 3
+SERVERS = {
+    "everysec": "basepyramid, everysec",
+    "colyseus": "Colyseus",
+    "boardgame.io": "boardgame.io",
+    "always": "basepyramid, always",
+    "cluster": "basepyramid, cluster",
+    "floor": "Bare relay",
+}
+TARGETS = (
+    ("cpu_us", "colyseus", 1.25),
+    ("cpu_us", "boardgame.io", 0.33),
+    ("p99_ms", "colyseus", 1),
+    ("socket_kib", "colyseus", 1),
+)
+WARM_UP_S = 4
+DEALS = 100
+
+
+class Load(NamedTuple):
+    servers: list[str]
+    sockets: int
+    rate: float
+    seconds: float
+    runs: int
+    chart: Path | None
 
 
 class Figures(NamedTuple):
@@ -23,59 +50,76 @@ class Figures(NamedTuple):
     p50_ms: float
     p99_ms: float
     socket_kib: float
+    race_moves: float
+    stolen_pct: float  # of a virtual machine's cores, by its host
     generator_bound: bool
 
 
-async def measure(name: str, sockets: int, rate: float, seconds: float) -> Figures:
-    """At this rate, or else at the highest that the server holds, going down by halves."""
+async def measure(name: str, load: Load) -> Figures:
+    """At the load's rate, or else at the highest that the server holds, going down by thirds."""
     async with running(name) as server:
         idle, marks = server.server.memory_info().rss, []
-        tables = [server.new_table() for _ in range(sockets // 2)]
+        tables = [server.new_table() for _ in range(load.sockets // 2)]
 
         def mark() -> None:
-            marks.append((*server.cpu_s(), server.server.memory_info().rss))
+            stolen = getattr(psutil.cpu_times(), "steal", 0)
+            marks.append((*server.cpu_s(), stolen, server.server.memory_info().rss))
 
-        found = await generate(tables, winning_games(), rate, WARM_UP_S, seconds, mark)
+        found = await generate(tables, winning_games(), load.rate, WARM_UP_S, load.seconds, mark)
     if not found.held:
-        return await measure(name, sockets, rate / 2, seconds)
-    (node, redis, _), (node_after, redis_after, rss) = marks
-    per_move = 1e6 / len(found.waits_ms)
+        return await measure(name, load._replace(rate=round(load.rate * 2 / 3)))
+    node, redis, stolen, _ = (after - before for before, after in zip(*marks, strict=True))
+    moves = len(found.waits_ms)
     return Figures(
-        rate,
-        (node_after - node + redis_after - redis) * per_move,
-        (redis_after - redis) * per_move,
+        load.rate,
+        (node + redis) / moves * 1e6,
+        redis / moves * 1e6,
         found.wait_ms(0.5),
         found.wait_ms(0.99),
-        (rss - idle) / 1024 / sockets,
+        (marks[1][-1] - idle) / 1024 / load.sockets,
+        moves / max(1, found.races),
+        100 * stolen / load.seconds / (psutil.cpu_count() or 1),
         found.generator_bound,
     )
 
 
-async def main(servers: list[str], sockets: int, rate: float, seconds: float, runs: int) -> None:
-    allow_many_sockets()
-    if not (PEERS / "node_modules").exists():
-        subprocess.run(["npm", "ci"], cwd=PEERS, check=True)
-    results: dict[str, list[Figures]] = {name: [] for name in servers}
-    for _ in range(runs):  # in turn, so that all meet the same noise
-        for name, earlier in results.items():
-            earlier.append(
-                await measure(name, sockets, earlier[-1].rate if earlier else rate, seconds)
-            )
-    print(f"Median (range) of {runs} runs of {seconds:g} s, with {sockets:,} sockets")
-    for name, all_runs in results.items():
-        print(name)
-        for field, column in zip(Figures._fields[:-1], zip(*all_runs, strict=True), strict=False):
-            middle = statistics.median(column)
-            print(f"  {field:12}{middle:8.1f}  ({min(column):.1f} to {max(column):.1f})")
-        if bound := sum(figures.generator_bound for figures in all_runs):
-            print(f"  The load generator was the limit on latency in {bound} of these.")
+def show(title: str, runs: Sequence[Figures]) -> None:
+    print(title)
+    for field in Figures._fields[:-1]:
+        print(f"  {field:12}{spread([getattr(run, field) for run in runs])}")
+    if bound := sum(run.generator_bound for run in runs):
+        print(f"  The load generator was the limit on latency in {bound} of these.")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--servers", nargs="+", choices=SERVERS, default=SERVERS)
-    parser.add_argument("--sockets", type=int, default=1000)
-    parser.add_argument("--rate", type=float, default=3000, help="moves a second")
-    parser.add_argument("--seconds", type=float, default=8)
-    parser.add_argument("--runs", type=int, default=3)
-    uvloop.run(main(**vars(parser.parse_args())))
+async def compare(load: Load) -> None:
+    results: dict[str, list[Figures]] = {name: [] for name in load.servers}
+    for _ in range(load.runs):  # in turn, so that all meet the same noise
+        for name, runs in results.items():
+            runs.append(await measure(name, load))
+    for name, runs in results.items():
+        show(SERVERS[name], runs)
+    for field, peer, most in TARGETS:
+        if rounds := list(zip(results.get("everysec", []), results.get(peer, []), strict=False)):
+            ratios = [getattr(ours, field) / getattr(theirs, field) for ours, theirs in rounds]
+            target(f"{field}, over that of {SERVERS[peer]}", ratios, most)
+    print(f"The dealer, apart: ms of CPU a race{spread([_deal_ms() for _ in range(load.runs)])}")
+    if load.chart:
+        _draw(results, load.chart)
+
+
+def _deal_ms() -> float:
+    """To find a winnable deal, prove it and grade it."""
+    began = time.process_time()
+    for _ in range(DEALS):
+        jobs.prove(BASE)
+    return (time.process_time() - began) / DEALS * 1000
+
+
+def _draw(results: dict[str, list[Figures]], path: Path) -> None:
+    names = sorted(results, key=lambda name: statistics.median(r.cpu_us for r in results[name]))
+    titles = {"cpu_us": "CPU µs a move", "p99_ms": "p99 ms", "socket_kib": "KiB a socket"}
+    panels = {
+        title: [[getattr(run, field) for run in results[name]] for name in names]
+        for field, title in titles.items()
+    }
+    path.write_text(chart.bars([SERVERS[name] for name in names], panels, "basepyramid"), "utf-8")

@@ -34,7 +34,7 @@ async def loadtest(
     try:
         found = await generate(tables, winning_games(), rate, min(WARM_UP_S, seconds), seconds)
     except* (Refusal, OSError) as failures:
-        reason = str(failures.exceptions[0]).rstrip(".")
+        reason = str(failures.exceptions[0]).rstrip(".") or "the server stopped answering"
         failure = Refusal(Code.UNAVAILABLE, f"The load test stopped: {reason}. {ADVICE}")
     if failure:
         raise failure

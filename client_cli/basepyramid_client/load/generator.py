@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from basepyramid_protocol import Move
 
-OPENING_AT_ONCE = 50
+OPENING_AT_ONCE, OPENING_S = 50, 30
 LAST_ANSWERS_S = 3
 
 
@@ -51,6 +51,12 @@ class Seat:
         self.sent = 0
         self.unanswered: deque[tuple[float, Measure | None]] = deque()
 
+    def send(self, due: float, measure: Measure | None) -> None:
+        """The next move."""
+        self.unanswered.append((due, measure))
+        self.sent += 1
+        self.table.send(self.side, self.sent, self.moves[self.sent - 1])
+
     def answered(self) -> None:
         due, measure = self.unanswered.popleft()
         if measure:
@@ -68,7 +74,7 @@ class Table(ABC):
 
     @abstractmethod
     async def begin(self, seed: str) -> None:
-        """Finish any last race and get both into a new one, connecting if need be."""
+        """Get both into a new race, connecting if need be."""
 
     @abstractmethod
     def send(self, side: int, seq: int, move: Move) -> None:
@@ -91,12 +97,21 @@ async def generate(
     ready: deque[Seat] = deque()
     measuring: Measure | None = None
 
-    async def begin(table: Table, share: float = 1) -> None:
+    async def begin(table: Table, share: float = 0) -> None:
+        """This share of the game is played at once."""
         game = chance.choice(games)
         await table.begin(game.seed)
+        if ahead := game.moves[: int(share * len(game.moves))]:
+            for seat in table.seats:
+                seat.moves, seat.sent = ahead, 0
+            while table.seats[1].sent < len(ahead):
+                for seat in table.seats:
+                    seat.send(0, None)
+            async with asyncio.timeout(OPENING_S):
+                await table.played.wait()
         table.played.clear()
         for seat in table.seats:
-            seat.moves, seat.sent = game.moves[: max(1, round(share * len(game.moves)))], 0
+            seat.moves, seat.sent = game.moves, len(ahead)
             ready.insert(chance.randint(0, len(ready)), seat)
 
     async def keep_racing(table: Table) -> None:
@@ -109,9 +124,7 @@ async def generate(
         while (now := time.perf_counter()) < start + duration:
             while (due := start + sent / rate) <= now and ready:
                 seat, sent = ready.popleft(), sent + 1
-                seat.unanswered.append((due, measuring))
-                seat.sent += 1
-                seat.table.send(seat.side, seat.sent, seat.moves[seat.sent - 1])
+                seat.send(due, measuring)
                 if measuring:
                     measure.delays_ms.append((time.perf_counter() - due) * 1000)
                 if seat.sent < len(seat.moves):
@@ -120,7 +133,7 @@ async def generate(
 
     try:
         for start in range(0, len(tables), OPENING_AT_ONCE):
-            # The first races are cut short at random, so that finishes are spread from the start.
+            # The first races begin part of the way through, so that finishes are spread evenly.
             some = tables[start : start + OPENING_AT_ONCE]
             await asyncio.gather(*(begin(table, chance.random()) for table in some))
         async with asyncio.TaskGroup() as tasks:

@@ -19,7 +19,7 @@ class Races(Table):
         self.code = ""
         self._url = url
         self._sockets: list[Socket] = []
-        self._players, self._racing = ["", ""], [False, False]
+        self._players = ["", ""]
         self._wanted: list[tuple[str, asyncio.Future[dict[str, Any]]] | None] = [None, None]
         self._refusal: Refusal | None = None
 
@@ -31,14 +31,11 @@ class Races(Table):
                 self._players[side] = (
                     await self._ask(side, "welcome", "hello", version=1, bot=True)
                 )["player"]
-        if any(self._racing):
-            await asyncio.gather(*(self._ask(side, "left_room", "leave") for side in (0, 1)))
         self.code = (
             await self._ask(0, "room", "create", seed=seed, countdown_s=0, time_limit_s=3600)
         )["room"]
         await self._ask(1, "room", "join", room=self.code)
         await asyncio.gather(*(self._ask(side, "board", "ready") for side in (0, 1)))
-        self._racing = [True, True]
 
     def send(self, side: int, seq: int, move: Move) -> None:
         if self._refusal:
@@ -65,7 +62,6 @@ class Races(Table):
         kind, wanted = event["type"], self._wanted[side]
         if kind == "diff":
             if event["player"] == self._players[side]:
-                self._racing[side] = event["status"] == "playing"
                 self.seats[side].answered()
         elif kind == "error":
             self._refusal = Refusal(event["code"], event["message"])

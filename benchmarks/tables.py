@@ -1,0 +1,117 @@
+"""How the load speaks to each peer."""
+
+import asyncio
+import json
+import secrets
+from functools import partial
+from typing import Any
+
+import msgpack
+
+from basepyramid_client.load.generator import Table
+from basepyramid_client.load.socket import Socket
+from basepyramid_protocol import Move
+
+JOIN_ROOM, LEAVE_ROOM, ROOM_DATA = b"\x0a", b"\x0c", b"\x0d"
+
+
+class Peer(Table):
+    def __init__(self, port: int) -> None:
+        super().__init__()
+        self.port = port
+        self.sockets: list[Socket] = []
+        self.joined = [asyncio.Event(), asyncio.Event()]
+
+    def close(self) -> None:
+        for one in self.sockets:
+            one.close()
+
+
+class Floor(Peer):
+    async def begin(self, seed: str) -> None:
+        if not self.sockets:
+            self.url = f"ws://127.0.0.1:{self.port}/{secrets.token_hex(4)}"
+            self.sockets = [Socket(self.url, partial(self._hear, side)) for side in (0, 1)]
+            await asyncio.gather(*(one.open() for one in self.sockets))
+
+    def send(self, side: int, seq: int, move: Move) -> None:
+        self.sockets[side].send(bytes([len(move.cards), side]).ljust(170))  # the size of a diff
+
+    def _hear(self, side: int, frame: bytes) -> None:
+        if frame[1] == side:
+            self.seats[side].answered()
+
+
+class Colyseus(Peer):
+    """A connection is to one room, so each race has new ones."""
+
+    async def begin(self, seed: str) -> None:
+        for one in self.sockets:
+            one.send(LEAVE_ROOM)
+        self.sockets, path = [], "create/race"
+        for side in (0, 1):
+            seat = await self._reserve(path)
+            room, path = seat["room"], f"joinById/{seat['room']['roomId']}"
+            url = f"ws://127.0.0.1:{self.port}/{room['processId']}/{room['roomId']}"
+            self.sockets.append(
+                Socket(f"{url}?sessionId={seat['sessionId']}", partial(self._hear, side))
+            )
+            self.joined[side].clear()
+            await self.sockets[side].open()
+            await self.joined[side].wait()
+
+    def send(self, side: int, seq: int, move: Move) -> None:
+        body = msgpack.packb({"seq": seq, **move._asdict()})
+        self.sockets[side].send(ROOM_DATA + msgpack.packb("move") + body)
+
+    def _hear(self, side: int, frame: bytes) -> None:
+        if frame.startswith(ROOM_DATA + b"\xa4diff"):
+            self.seats[side].answered()
+        elif frame.startswith(JOIN_ROOM):
+            self.sockets[side].send(JOIN_ROOM)
+            self.joined[side].set()
+
+    async def _reserve(self, path: str) -> Any:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        head = "Content-Type: application/json\r\nContent-Length: 2"
+        writer.write(f"POST /matchmake/{path} HTTP/1.0\r\n{head}\r\n\r\n{{}}".encode())
+        answer = await reader.read()
+        writer.close()
+        return json.loads(answer.partition(b"\r\n\r\n")[2])
+
+
+class Boardgame(Peer):
+    """Socket.IO, by hand."""
+
+    async def begin(self, seed: str) -> None:
+        if not self.sockets:
+            url = f"ws://127.0.0.1:{self.port}/socket.io/?EIO=4&transport=websocket"
+            self.sockets = [Socket(url, partial(self._hear, side)) for side in (0, 1)]
+            for side, one in enumerate(self.sockets):
+                await one.open()
+                await self.joined[side].wait()
+        self._match = secrets.token_hex(6)
+        for side in (0, 1):
+            self.joined[side].clear()
+            self._emit(side, "sync", self._match, str(side), None, 2)
+            await self.joined[side].wait()
+
+    def send(self, side: int, seq: int, move: Move) -> None:
+        payload = {"type": "move", "args": [seq, move.cards], "playerID": str(side)}
+        self._emit(
+            side, "update", {"type": "MAKE_MOVE", "payload": payload}, 0, self._match, str(side)
+        )
+
+    def _emit(self, side: int, *event: object) -> None:
+        self.sockets[side].send(f"42/race,{json.dumps(event)}".encode(), text=True)
+
+    def _hear(self, side: int, frame: bytes) -> None:
+        if frame.startswith(b'42/race,["update"'):
+            seat, (_, match, state, *_) = self.seats[side], json.loads(frame[8:])
+            done = state["G"]["boards"][side]["seq"] if match == self._match else 0
+            while seat.unanswered and seat.sent - len(seat.unanswered) < done:
+                seat.answered()
+        elif frame.startswith((b"40/race", b'42/race,["sync"')):
+            self.joined[side].set()
+        elif frame[:1] in b"02":
+            self.sockets[side].send(b"3" if frame == b"2" else b"40/race,", text=True)
