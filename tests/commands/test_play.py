@@ -6,7 +6,7 @@ import pty
 import struct
 import subprocess
 import termios
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -15,41 +15,74 @@ from tests.support.processes import COMMAND, free_port, is_running
 from tests.support.wire import until
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "hang-up"])
-async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
-    keyboard, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    os.set_blocking(keyboard, False)
+class Window:
+    """`device` is the end that a program has."""
+
+    def __init__(self):
+        self._ours, self.device = pty.openpty()
+        fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+        os.set_blocking(self._ours, False)
+        self._shown = bytearray()
+
+    def press(self, keys):
+        os.write(self._ours, keys)
+
+    def shows(self, words):
+        with suppress(OSError):
+            self._shown.extend(os.read(self._ours, 65536))
+        return words in self._shown
+
+    def close(self):
+        os.close(self.device)
+        os.close(self._ours)
+
+
+@contextmanager
+def client_in(keyboard, screen, *words):
     client = subprocess.Popen(
-        [*COMMAND, "--port", str(free_port())],
-        stdin=terminal,
-        stdout=terminal,
-        stderr=terminal,
+        [*COMMAND, *words, "--port", str(free_port())],
+        stdin=keyboard.device,
+        stdout=screen.device,
+        stderr=screen.device,
         env=os.environ | {"TERM": "xterm-256color"},
         start_new_session=True,
         preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
     )
-    os.close(terminal)
-    screen = bytearray()
-
-    def shows(words):
-        with suppress(OSError):
-            screen.extend(os.read(keyboard, 65536))
-        return words in screen
-
     try:
-        await until(lambda: shows(b"Practise alone"))
-        os.write(keyboard, b"p")
-        await until(lambda: shows(b"pass 1/3"))
+        yield client
+    finally:
+        if client.poll() is None:
+            for child in psutil.Process(client.pid).children(recursive=True):
+                child.kill()
+        client.kill()
+        client.wait()
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "hang-up"])
+async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
+    window = Window()
+    with client_in(window, window) as client:
+        await until(lambda: window.shows(b"Practise alone"))
+        window.press(b"p")
+        await until(lambda: window.shows(b"pass 1/3"))
         family = psutil.Process(client.pid).children(recursive=True)
         assert len(family) == 2
         if ending == "ctrl-c":
-            os.write(keyboard, b"\x03")
-            await until(lambda: shows(b"Traceback") or client.poll() is not None)
+            window.press(b"\x03")
+            await until(lambda: window.shows(b"Traceback") or client.poll() is not None)
             assert client.poll() == 0
-        os.close(keyboard)
+        window.close()
         await until(lambda: client.poll() is not None)
         assert not any(map(is_running, family))
-    finally:
-        client.kill()
-        client.wait()
+
+
+async def test_client_ends_however_much_it_writes_to_a_closed_window():
+    keyboard, screen = Window(), Window()  # apart, so that keys can cause writes after the close
+    with client_in(keyboard, screen, "create", "--seats", "1") as client:
+        await until(lambda: screen.shows(b"copy link"))
+        family = psutil.Process(client.pid).children(recursive=True)
+        screen.close()
+        keyboard.press(b"b" * 100 + b"\x03")  # each copy is a write
+        await until(lambda: client.poll() is not None)
+        assert not any(map(is_running, family))
+    keyboard.close()

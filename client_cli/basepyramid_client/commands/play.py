@@ -12,6 +12,7 @@ from basepyramid_client.commands.connect import Caller, connected, remember_serv
 from basepyramid_client.profile import Identity
 from basepyramid_client.terminal.app import PyramidApp
 from basepyramid_client.terminal.daily import DailyPage
+from basepyramid_client.terminal.hang_up import dropping_failed_writes
 from basepyramid_client.terminal.look import Look
 from basepyramid_client.terminal.page import Page
 from basepyramid_client.terminal.replay import ReplayPage
@@ -43,7 +44,8 @@ async def play(
             command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
             opening=_page_of(entered),
         )
-        await app.run_async()
+        with dropping_failed_writes():
+            await app.run_async()
         if client.token is None:
             caller.profile.drop(str(client.address))
             print(f"Your data on {client.address} has been deleted.")
