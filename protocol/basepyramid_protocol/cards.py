@@ -17,7 +17,7 @@ CARDS: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
 PAIR_SUM = 13
 PASSES = 3
 
-_VALUES = {card: RANKS.index(card[0]) + 1 for card in CARDS}
+VALUES = {card: RANKS.index(card[0]) + 1 for card in CARDS}
 _SEED = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # The two variation selectors are how phones make a suit an emoji, or not.
 _SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f\ufeff")
@@ -35,11 +35,11 @@ RECYCLE = Move("recycle")
 
 def value(card: Card) -> int:
     """1 for an Ace up to 13 for a King."""
-    return _VALUES[card]
+    return VALUES[card]
 
 
 def is_card(text: str) -> bool:
-    return text in _VALUES
+    return text in VALUES
 
 
 def check_seed(seed: str) -> str:

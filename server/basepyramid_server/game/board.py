@@ -7,7 +7,17 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from basepyramid_protocol import BoardView
-from basepyramid_protocol.cards import CARDS, DRAW, PAIR_SUM, PASSES, RECYCLE, Card, Move, value
+from basepyramid_protocol.cards import (
+    CARDS,
+    DRAW,
+    PAIR_SUM,
+    PASSES,
+    RECYCLE,
+    VALUES,
+    Card,
+    Move,
+    value,
+)
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.events import Pile
 from basepyramid_protocol.fields import Status
@@ -16,7 +26,6 @@ from basepyramid_server.game.variants import Variant
 Cards: TypeAlias = tuple[Card, ...]
 Tableau: TypeAlias = tuple[Card | None, ...]
 
-_VALUES = {card: value(card) for card in CARDS}
 KINGS = frozenset(card for card in CARDS if value(card) == PAIR_SUM)
 
 
@@ -51,7 +60,7 @@ class Board(Struct, frozen=True, gc=False):
             exposed = uncovered + _tops(variant, stock, waste)
             if first not in exposed or second not in exposed:
                 raise Refusal(Code.NOT_EXPOSED, "Both cards must be uncovered and in play.")
-            if (total := _VALUES[first] + _VALUES[second]) != PAIR_SUM:
+            if (total := VALUES[first] + VALUES[second]) != PAIR_SUM:
                 raise Refusal(Code.NOT_THIRTEEN, f"Those cards make {total}, not 13.")
             for card in move.cards:
                 if card in uncovered:
@@ -180,10 +189,10 @@ def _can_discard(
     """Until a discard the tableau stands still, so the only line is to draw and recycle."""
     wanted: set[int] = set()
     for card in uncovered:
-        if _VALUES[card] in wanted:
+        if VALUES[card] in wanted:
             return True
-        wanted.add(PAIR_SUM - _VALUES[card])
-    if not (wanted.isdisjoint(map(_VALUES.get, stock)) and KINGS.isdisjoint(stock)):
+        wanted.add(PAIR_SUM - VALUES[card])
+    if not (wanted.isdisjoint(map(VALUES.get, stock)) and KINGS.isdisjoint(stock)):
         return True
     while True:
         tops = list(map(value, _tops(variant, stock, waste)))

@@ -78,7 +78,7 @@ class Referee:
             for attempt in range(MAX_ATTEMPTS):
                 stored = await self.rooms.load(code)
                 room = self._catch_up(stored)
-                if room and room.state == "finished" and not stored.was_finished:
+                if room and stored.is_finished_by(room):
                     # Stored by itself, or a rematch or an expiry could leave it unrecorded.
                     if (n := await self._save(stored, room, "")) and action is _nothing:
                         return stored, n
@@ -135,7 +135,7 @@ class Referee:
         is_awaited = room.state in ("countdown", "racing") or room.can_start()
         self.alarms.set(shard, room.code, due - database.now() if is_awaited else None)
         # On a busy node it is left for the poll, as races cost less to count together.
-        if room.state == "finished" and not (stored.was_finished or database.pace.is_busy()):
+        if stored.is_finished_by(room) and not database.pace.is_busy():
             self.alarms.set(shard, room.race.id)
 
     async def _deal(self, room: Room) -> Deal | None:

@@ -17,7 +17,7 @@ class DeadlineStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def claim(self, overdue_ms: int = 0) -> tuple[list[tuple[int, str]], bool]:
+    async def claim(self, overdue_ms: int) -> tuple[list[tuple[int, str]], bool]:
         """Some room codes and race ids that are due, with their shards; and whether more may be."""
         database, terms = self._database, (LEASE_MS, MOST_FROM_A_SHARD, overdue_ms)
         if database.servers.sharded:

@@ -25,6 +25,15 @@ def room(code: str) -> str:
     return f"bp:{{{shard_of(code)}}}:room:{code}"
 
 
+def gate_field(player: str) -> str:
+    """Of a room's hash, as lua/save_room.lua describes."""
+    return f"gate:{player}"
+
+
+def moves_field(player: str) -> str:
+    return f"moves:{player}"
+
+
 def due(shard: int) -> str:
     """A sorted set: every room's code and each uncounted race's id, by when it needs a look."""
     return f"bp:{{{shard}}}:due"

@@ -27,7 +27,8 @@ class Gate(Struct, gc=False):
 
     @classmethod
     def of(cls, room: Room, seat: Seat) -> "Gate":
-        parts = room.code, room.race.id, seat.holder, f"gate:{seat.player}", f"moves:{seat.player}"
+        fields = keys.gate_field(seat.player), keys.moves_field(seat.player)
+        parts = room.code, room.race.id, seat.holder, *fields
         return cls(room.code, keys.room(room.code).encode(), "\0".join((*parts, "")).encode())
 
     def entry(self, seq: int, move: Move, after: Board, ms: int = -1) -> "Entry":
@@ -45,8 +46,8 @@ class Entry(Struct, gc=False):
 
 # Is given the move's event; or b"" if the seat, the board or the time had moved on; or None if
 # Redis did not answer, so that the move may or may not be stored.
-Stored: TypeAlias = Callable[[bytes | None], None]
-_Group: TypeAlias = list[tuple[Entry, Stored]]
+OnStored: TypeAlias = Callable[[bytes | None], None]
+_Group: TypeAlias = list[tuple[Entry, OnStored]]
 
 
 class MoveStore:
@@ -60,7 +61,7 @@ class MoveStore:
         self._queue: _Group = []
         self._has_moves = asyncio.Event()
 
-    def submit(self, entry: Entry, stored: Stored) -> None:
+    def submit(self, entry: Entry, stored: OnStored) -> None:
         if not self._queue:
             self._has_moves.set()
         self._queue.append((entry, stored))

@@ -31,6 +31,10 @@ class Stored:
     def moves(self, player: str) -> list[Played]:
         return unpack_moves(self.logs.get(player, b""))
 
+    def is_finished_by(self, room: Room) -> bool:
+        """Whether saving this room over it ends the race."""
+        return room.state == "finished" and not self.was_finished
+
 
 class RoomStore:
     def __init__(self, database: Database) -> None:
@@ -50,7 +54,7 @@ class RoomStore:
         doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
         room, logs = unpack_room(doc), {}
         for seat in room.seats:
-            logs[seat.player] = log = fields.get(b"moves:" + seat.player.encode(), b"")
+            logs[seat.player] = log = fields.get(keys.moves_field(seat.player).encode(), b"")
             # A move does not rewrite the room's doc, so the scores in one can be behind.
             for played in unpack_moves(log, seat.score.seq):
                 seat.score.record(played)
@@ -95,10 +99,10 @@ class RoomStore:
         arguments: list[Argument] = [code, *check, due]
         arguments += [b"" if doc == stored.as_read else doc, by, room.created_at if listed else ""]
         arguments += [race.id, race.starts_at or 0, race.ends_at or 0]
-        finishes = race.state == "finished" and not stored.was_finished
+        finishes = stored.is_finished_by(room)
         arguments += [pack_finished(record_of(room), stored.logs) if finishes else b""]
         for seat in room.playing():
-            arguments += [f"gate:{seat.player}", seat.holder]
+            arguments += [keys.gate_field(seat.player), seat.holder]
         names = [*_keys(code, race.id), keys.pulse(keys.shard_of(code))]
         n: int | None = await self._database.run("save_room", names, *arguments)
         if n and code in self._known:
