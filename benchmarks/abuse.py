@@ -18,8 +18,8 @@ from websockets.sync.client import connect
 
 from basepyramid_client import Client
 from basepyramid_server.bots.policies import steady
+from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import Node, running_node
-from basepyramid_server.node.settings import Settings
 
 WARM_UP_ROOMS, ROOMS, AT_ONCE = 1000, 10_000, 25
 FLOOD_S = 15

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgpack
 
-from basepyramid_client.load.socket import Socket
+from basepyramid_cli.load.socket import Socket
 
 AT_ONCE = 100
 

@@ -11,10 +11,10 @@ import psutil
 from report import spread, target
 from servers import running
 
-from basepyramid_client.commands.loadtest import winning_games
-from basepyramid_client.load.generator import generate
-from basepyramid_server.game.variants import BASE
-from basepyramid_server.node import jobs
+from basepyramid_cli.commands.loadtest import winning_games
+from basepyramid_cli.load.generator import generate
+from basepyramid_protocol.variants import BASE
+from basepyramid_server.node.solving import jobs
 
 SERVERS = {
     "everysec": "basepyramid, everysec",

@@ -14,11 +14,11 @@ from pathlib import Path
 
 from basepyramid_client import Client
 from basepyramid_protocol import codes, days
+from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import Node, running_node
-from basepyramid_server.node.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument
-from basepyramid_server.store.tables import pack_mark
+from basepyramid_server.store.leaderboards import pack_sort_key
 
 SIZES = (10_000, 1_000_000)
 ROUNDS = 2000
@@ -38,7 +38,7 @@ async def fill(node: Node, size: int, me: str, chance: random.Random) -> None:
             # One in ten discards nothing, which makes a huge tie. Mine is in the middle.
             mark = (chance.randrange(48), chance.randrange(600_000))
             mark = (26, 300_000) if player == me else (49, 0) if chance.random() < 0.1 else mark
-            table += [pack_mark(mark), player]
+            table += [pack_sort_key(mark), player]
             played += [player, codes.new_id(codes.RACE_ID_LENGTH)]
             names.append(("HSET", keys.player(player), "name", f"Player {player[:6]}"))
         await database.call_all([table, played, *names])

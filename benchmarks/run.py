@@ -11,7 +11,7 @@ from compare import SERVERS, Load, compare
 from scale import reconnecting, sockets, stored
 from spectators import spectators
 
-from basepyramid_client.commands.serve import allow_many_sockets
+from basepyramid_cli.commands.serve import allow_many_sockets
 
 PARTS = {part.__name__: part for part in (compare, sockets, spectators, reconnecting, stored)}
 

@@ -13,12 +13,12 @@ from report import spread, target
 from servers import running
 
 from basepyramid_protocol import requests
+from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
-from basepyramid_server.node.settings import Settings
-from basepyramid_server.race import openings
+from basepyramid_server.race import new_rooms
 from basepyramid_server.race.room import Attendance, Guest, Room
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.queue import Ticket
+from basepyramid_server.store.matchmaking import Ticket
 
 RATE = 5000
 RETURNING = 5000
@@ -89,21 +89,21 @@ async def stored(load: Load) -> None:
         services = Services(Settings("", 0, Path()), Database(server.redis_url))
         store, made = services.store, 0
 
-        def build(blank: openings.Blank) -> Room:
-            room = openings.hosted(blank, requests.Create(public=True), Guest("host", "Host"), "x")
+        def build(ids: new_rooms.NewRoomIds) -> Room:
+            room = new_rooms.hosted(ids, requests.Create(public=True), Guest("host", "Host"), "x")
             room.attendance["node"] = Attendance()
             return room
 
         calls: dict[str, Callable[[], Awaitable[object]]] = {
-            "rooms list": services.reports.rooms,
+            "rooms list": services.queries.rooms,
             "timers": partial(store.deadlines.claim, NOT_YET_MS),
             "queue": partial(
-                store.queue.seek, Ticket("people", "a", "a", 0), 1500, first=True, spent=""
+                store.matchmaking.seek, Ticket("people", "a", "a", 0), 1500, first=True, spent=""
             ),
         }
         medians: dict[str, list[list[float]]] = {name: [] for name in calls}
         for count in (10_000, 100_000):
-            await in_batches(count - made, lambda _: services.referee.create(build))
+            await in_batches(count - made, lambda _: services.updater.create(build))
             made = count
             for name, call in calls.items():
                 medians[name].append([await _median_ms(call) for _ in range(load.runs)])

@@ -15,9 +15,9 @@ import psutil
 from redis import Redis
 from tables import Boardgame, Colyseus, Floor, Peer
 
-from basepyramid_client.load.generator import Table
-from basepyramid_client.load.races import Races
-from basepyramid_server.store.redis_binary import redis_program
+from basepyramid_cli.load.generator import Table
+from basepyramid_cli.load.races import Races
+from basepyramid_server.store.builtin.install import redis_program
 
 PEERS = Path(__file__).parent / "peers"
 SLOTS, PRIMARIES = 16384, 3

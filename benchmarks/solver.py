@@ -17,13 +17,13 @@ from typing import get_args
 from basepyramid_protocol import Card
 from basepyramid_protocol.cards import parse_deck
 from basepyramid_protocol.fields import Level
+from basepyramid_protocol.variants import BASE, CLASSIC, VARIANTS, Variant
 from basepyramid_server.bots import levels
 from basepyramid_server.game import grading
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
-from basepyramid_server.game.variants import BASE, CLASSIC, VARIANTS, Variant
-from basepyramid_server.node import jobs
+from basepyramid_server.node.solving import jobs
 
 VERDICTS = Path(__file__).parent.parent / "tests/data/base-verdicts.txt"
 LIMIT_S, SURVEY_LIMIT_S = 10, 1

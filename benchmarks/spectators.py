@@ -16,9 +16,9 @@ from report import spread, target
 from servers import Running, running
 from tables import Floor
 
-from basepyramid_client.commands.loadtest import winning_games
-from basepyramid_client.load.generator import Measure
-from basepyramid_client.load.races import Races
+from basepyramid_cli.commands.loadtest import winning_games
+from basepyramid_cli.load.generator import Measure
+from basepyramid_cli.load.races import Races
 
 AUDIENCE = 2000
 RATE = 6  # moves a second, at random moments

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgpack
 
-from basepyramid_client.load.generator import Table
-from basepyramid_client.load.socket import Socket
+from basepyramid_cli.load.generator import Table
+from basepyramid_cli.load.socket import Socket
 from basepyramid_protocol import Move
 
 JOIN_ROOM, LEAVE_ROOM, ROOM_DATA = b"\x0a", b"\x0c", b"\x0d"

@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, settings
 
 from basepyramid_client import Client
 from basepyramid_server.node import server
-from basepyramid_server.node.dealer import POOLS
-from basepyramid_server.node.settings import Settings
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.solving.deal_pools import POOLS
 from basepyramid_server.store import keys
-from basepyramid_server.store.builtin import builtin_redis
+from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database
 from tests.support.clock import go_to
 from tests.support.relay import Relay

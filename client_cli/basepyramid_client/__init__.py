@@ -4,7 +4,7 @@ Public: the names in `__all__`, and their attributes that do not start with an u
 """
 
 from basepyramid_client.client import Client
-from basepyramid_client.link import Unreachable
+from basepyramid_client.connection import Unreachable
 from basepyramid_client.state import State
 from basepyramid_protocol import BoardView, Code, Refusal
 

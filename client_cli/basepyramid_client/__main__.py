@@ -1,3 +1,3 @@
-from basepyramid_client.commands.main import main
+from basepyramid_cli.commands.main import main
 
 main()

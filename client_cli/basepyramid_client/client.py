@@ -11,8 +11,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from basepyramid_client.address import Address
-from basepyramid_client.asking import Asking, E
-from basepyramid_client.link import Link
+from basepyramid_client.connection import Connection
+from basepyramid_client.request_methods import E, RequestMethods
 from basepyramid_client.state import State, Unanswered
 from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, codes, events, requests
 from basepyramid_protocol.cards import DRAW, RECYCLE
@@ -36,7 +36,7 @@ _SITTING = (
 )
 
 
-class Client(Asking):
+class Client(RequestMethods):
     """One player on one server. Use it with `async with`.
 
     It reconnects by itself, takes its seat back, and resends the moves that were not answered.
@@ -64,7 +64,7 @@ class Client(Asking):
         # Called with each event once `state` reflects it, and with None when `online` changes.
         self.listeners: list[Callable[[events.Event | None], None]] = []
         self._hello = requests.Hello(VERSION, name or None, token, bot, link, codes.new_id())
-        self._link: Link | None = None
+        self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
         self._asked: dict[int, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
@@ -83,23 +83,23 @@ class Client(Asking):
 
     async def connect(self) -> None:
         """Raises Unreachable if no server answers. Only later losses are retried."""
-        link = await self._open()
-        self.state = State(link.welcome.player)
-        self._runner = asyncio.create_task(self._run(link))
+        connection = await self._open()
+        self.state = State(connection.welcome.player)
+        self._runner = asyncio.create_task(self._run(connection))
 
     async def close(self) -> None:
         """Disconnect. A seat stays yours: `leave` gives it up."""
-        link = self._link
+        connection = self._connection
         if self._runner:
             self._runner.cancel()
             await asyncio.wait([self._runner])
         self._fail(Refusal(Code.UNAVAILABLE, "The client has been closed."))
-        if link:
-            await link.close()
+        if connection:
+            await connection.close()
 
     @property
     def online(self) -> bool:
-        return self._link is not None
+        return self._connection is not None
 
     def now_ms(self) -> int:
         """The server's clock."""
@@ -173,11 +173,11 @@ class Client(Asking):
         solving = isinstance(request, requests.Review | requests.Hint)
         try:
             async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):
-                await self.wait_for(lambda: self._link and not self._resuming)
-                assert self._link
+                await self.wait_for(lambda: self._connection and not self._resuming)
+                assert self._connection
                 future = asyncio.get_running_loop().create_future()
                 self._asked[request_id] = request, future
-                self._link.send(request)
+                self._connection.send(request)
                 answer = await future
         except TimeoutError:
             raise Refusal(Code.UNAVAILABLE, "The server is not answering.") from None
@@ -192,26 +192,26 @@ class Client(Asking):
     def _send_move(self, sent: Unanswered) -> None:
         cards = list(sent.move.cards) or None
         request = requests.Move(sent.seq, sent.move.action, cards, self._room().race, id=sent.id)
-        if self._link and not self._resuming:
-            self._link.send(request)
+        if self._connection and not self._resuming:
+            self._connection.send(request)
 
-    async def _open(self) -> Link:
+    async def _open(self) -> Connection:
         self._hello.attempt += 1
-        self._link = link = await Link.open(self.address, self._hello)
-        self.name, self.token = link.welcome.name, link.welcome.token
+        self._connection = connection = await Connection.open(self.address, self._hello)
+        self.name, self.token = connection.welcome.name, connection.welcome.token
         # With no name from now on, or it would undo a change made on another device.
         self._hello = replace(self._hello, name=None, token=self.token, link=None)
-        self.lan_address = link.welcome.lan_address
-        self._clock_ahead_ms = link.welcome.now_ms - time.monotonic() * 1000
-        return link
+        self.lan_address = connection.welcome.lan_address
+        self._clock_ahead_ms = connection.welcome.now_ms - time.monotonic() * 1000
+        return connection
 
-    async def _run(self, link: Link) -> None:
+    async def _run(self, connection: Connection) -> None:
         delay = FIRST_RETRY_S
         while True:
-            async for event in link.events():
+            async for event in connection.events():
                 if isinstance(event, events.Error) and event.id == self._resume_id:
                     if event.code in _PASSING:
-                        await link.close()
+                        await connection.close()
                         break
                     event = events.LeftRoom(
                         self.state.room.room if self.state.room else "", "closed"
@@ -219,11 +219,11 @@ class Client(Asking):
                 delay = FIRST_RETRY_S
                 self._hear(event)
             self._go_offline()
-            while not (self._link or self.failure):
+            while not (self._connection or self.failure):
                 await asyncio.sleep(delay * random.uniform(0.5, 1))
                 delay = min(delay * 2, LONGEST_RETRY_S)
                 try:
-                    link = await self._open()
+                    connection = await self._open()
                 except Refusal as refusal:
                     if refusal.code not in _PASSING:
                         self._fail(refusal)
@@ -231,10 +231,10 @@ class Client(Asking):
                 return
             self._resume_id = next(self._ids)
             if self.state.queue:
-                link.send(requests.Quick(id=self._resume_id))
+                connection.send(requests.Quick(id=self._resume_id))
             elif room := self.state.room:
                 enter = requests.Join if self._seated else requests.Watch
-                link.send(enter(room.room, id=self._resume_id))
+                connection.send(enter(room.room, id=self._resume_id))
             self._tell(None)
 
     def _hear(self, event: events.Event) -> None:
@@ -287,7 +287,7 @@ class Client(Asking):
             self._send_move(sent)
 
     def _go_offline(self) -> None:
-        self._link, self._resuming = None, self.state.room is not None
+        self._connection, self._resuming = None, self.state.room is not None
         lost = self.failure or Refusal(Code.UNAVAILABLE, "The connection was lost. Try again.")
         for _, future in self._asked.values():
             with suppress(asyncio.InvalidStateError):

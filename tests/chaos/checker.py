@@ -7,8 +7,8 @@ from itertools import accumulate
 from basepyramid_protocol import BoardView, Move, Refusal, events
 from basepyramid_server.race.replay import replay_of
 from basepyramid_server.store import keys
+from basepyramid_server.store.leaderboards import rating_of, table_of
 from basepyramid_server.store.races import Unfinished
-from basepyramid_server.store.tables import rating_of, table_of
 
 DIFF_FIELDS = [name for name in events.Diff.__struct_fields__ if name != "id"]
 
@@ -110,7 +110,7 @@ async def _career(store, player, records):
 
 
 async def _mark(store, table, player):
-    page = await store.tables.page(table, 0, 1, player)
+    page = await store.leaderboards.page(table, 0, 1, player)
     return next((row.mark for row in page.around_me if row.player == player), None)
 
 

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from basepyramid_protocol import events
-from basepyramid_server.node.timers import GRACE_MS
+from basepyramid_server.node.scheduler import GRACE_MS
 from basepyramid_server.store import keys
 from tests.support.web import get
 from tests.support.wire import until

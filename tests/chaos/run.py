@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 from random import Random
 from unittest.mock import patch
 
-from basepyramid_client import link
-from basepyramid_server.game.variants import BASE
-from basepyramid_server.node.dealer import POOLS
-from basepyramid_server.node.jobs import is_proved
+from basepyramid_client import connection
+from basepyramid_protocol.variants import BASE
+from basepyramid_server.node.solving.deal_pools import POOLS
+from basepyramid_server.node.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from tests.chaos.faults import Faults
 from tests.chaos.players import table
@@ -32,7 +32,7 @@ class Run:
 async def chaos(folder, seed, races, faults, tables, *, longest_s=7, report=lambda line: None):
     """The seed fixes what is chosen, though not the instants at which it falls."""
     chance, witnesses = Random(seed), []
-    with patch.object(link, "PING_S", PING_S):
+    with patch.object(connection, "PING_S", PING_S):
         async with World(folder, Random(chance.random())) as world:
             proved = [name for n in range(30) if is_proved(BASE, name := f"{seed}-{n}")]
             for pool in POOLS:

@@ -68,7 +68,7 @@ class World:
         )
 
     def node_of(self, client):
-        port = client._link and client._link._connection.local_address
+        port = client._connection and client._connection._socket.local_address
         pipe = port and self.pipes.get(port[1])
         return pipe.node if pipe else None
 

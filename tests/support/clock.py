@@ -17,7 +17,7 @@ async def skip(node, seconds, *others, as_outage=False):
     for one in (node, *others):
         one.services.database.offset_ms += ms
         one.services.database.set_clock(one.services.database.now() + ms)
-        one.timers.poll_now()
+        one.scheduler.poll_now()
 
 
 async def go_to(node, moment, *others):

@@ -8,7 +8,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from basepyramid_server.store.redis_binary import redis_program
+from basepyramid_server.store.builtin.install import redis_program
 from tests.support.processes import free_port
 from tests.support.wire import until
 

@@ -1,6 +1,6 @@
 """Driving the terminal client through Textual's pilot."""
 
-from basepyramid_client.terminal.card_keys import cards_by_key
+from basepyramid_cli.terminal.draw.card_keys import cards_by_key
 from tests.support.wire import until
 
 

@@ -7,10 +7,10 @@ from random import Random
 from basepyramid_protocol import BoardView
 from basepyramid_protocol.cards import DRAW, Card, Move
 from basepyramid_protocol.fields import Level
+from basepyramid_protocol.variants import Variant
 from basepyramid_server.bots import policies
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.solver import Solution, solve
-from basepyramid_server.game.variants import Variant
 
 PLAN_POSITIONS = 30_000
 

@@ -21,7 +21,7 @@ from basepyramid_protocol.cards import (
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.events import Pile
 from basepyramid_protocol.fields import Status
-from basepyramid_server.game.variants import Variant
+from basepyramid_protocol.variants import Variant
 
 Cards: TypeAlias = tuple[Card, ...]
 Tableau: TypeAlias = tuple[Card | None, ...]

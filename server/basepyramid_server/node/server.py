@@ -9,13 +9,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node import network
-from basepyramid_server.node.dealer import keep_pools_full
-from basepyramid_server.node.door import Door
+from basepyramid_server.node.listener import Listener
+from basepyramid_server.node.net import addresses
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.scheduler import Scheduler
 from basepyramid_server.node.services import Services
-from basepyramid_server.node.settings import Settings
-from basepyramid_server.node.timers import Timers
-from basepyramid_server.store.builtin import builtin_redis
+from basepyramid_server.node.solving.deal_pools import keep_pools_full
+from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ async def running_node(
     """A node that serves for as long as the block lasts. Raises CannotStart."""
     async with AsyncExitStack() as stack:
         # The port first: it is the likeliest thing to fail, and the quickest.
-        listener = stack.enter_context(listener or network.bind(settings.host, settings.port))
+        listener = stack.enter_context(listener or addresses.bind(settings.host, settings.port))
         url = settings.redis_url or await stack.enter_async_context(
             builtin_redis(settings.data_dir)
         )
@@ -55,44 +55,44 @@ class Node:
         self.services = Services(settings, database)
         self.host, self.port = settings.host, settings.port
         self._settings = settings
-        self._door = Door(settings, self.services, self._is_healthy)
-        self.timers = Timers(self.services, self._oust)
+        self._listener = Listener(settings, self.services, self._is_healthy)
+        self.scheduler = Scheduler(self.services, self._oust)
         self._duties: list[asyncio.Task[None]] = []
 
     @property
     def lan_address(self) -> str | None:
-        return self._door.lan_address
+        return self._listener.lan_address
 
     async def start(self, listener: socket.socket) -> None:
-        referee, feeds = self.services.referee, self.services.feeds
+        updater, feeds = self.services.updater, self.services.feeds
         deals = self.services.store.deals
-        await self.timers.roll_call()
+        await self.scheduler.heartbeat()
         self._take_on(feeds.subscriber.run())
-        self._take_on(referee.moves.run())
-        self._take_on(self.services.analyst.run())
-        self._take_on(self.timers.answer_alarms())
-        self._take_on(self.timers.poll())
-        self._take_on(self.timers.answer_roll_calls())
+        self._take_on(updater.moves.run())
+        self._take_on(self.services.solver.run())
+        self._take_on(self.scheduler.answer_alarms())
+        self._take_on(self.scheduler.poll())
+        self._take_on(self.scheduler.send_heartbeats())
         if self._settings.deal_pool:
             self._take_on(keep_pools_full(deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:
             metrics = self.services.metrics
-            metrics.sockets.set_function(lambda: len(self._door.sessions))
+            metrics.sockets.set_function(lambda: len(self._listener.sessions))
             metrics.rooms.set_function(lambda: len(feeds))
-            metrics.redis_up.set_function(lambda: self.timers.store_is_up)
+            metrics.redis_up.set_function(lambda: self.scheduler.store_is_up)
             self._take_on(metrics.watch_loop())
             self._take_on(metrics.watch_pools(deals))
         await self._listen(listener)
-        log.info("Serving.", extra={"node": referee.node, "host": self.host, "port": self.port})
+        log.info("Serving.", extra={"node": updater.node, "host": self.host, "port": self.port})
 
     async def stop(self) -> None:
-        log.info("Stopping.", extra={"sockets": len(self._door.sessions)})
-        await self._door.drain()
+        log.info("Stopping.", extra={"sockets": len(self._listener.sessions)})
+        await self._listener.drain()
         self.services.feeds.end_all()
-        while running := [t for t in (*self._duties, *self.services.house.thoughts) if t.cancel()]:
+        while running := [t for t in (*self._duties, *self.services.bots.planning) if t.cancel()]:
             await asyncio.wait(running, timeout=1)  # a library may swallow one cancellation
         with suppress(Unavailable):
-            await self.services.store.nodes.sign_off(self.services.referee.node)
+            await self.services.store.heartbeats.sign_off(self.services.updater.node)
 
     async def until_broken(self) -> None:
         """Returns only if one of the node's own loops has died, which is a bug."""
@@ -100,25 +100,25 @@ class Node:
 
     async def open_to_lan(self) -> None:
         """Listen on every address from now on, on the same port. Nobody is disconnected."""
-        self._door.stop_listening()
+        self._listener.stop_listening()
         try:
-            listener = network.bind(network.EVERY_ADDRESS[0], self.port)
+            listener = addresses.bind(addresses.EVERY_ADDRESS[0], self.port)
         except CannotStart:
-            await self._listen(network.bind(self.host, self.port))
+            await self._listen(addresses.bind(self.host, self.port))
             raise
         await self._listen(listener)
 
     def others_than(self, player: str) -> int:
         """How many other people are connected."""
-        return len({session.player for session in self._door.sessions} - {player, None})
+        return len({session.player for session in self._listener.sessions} - {player, None})
 
     def _oust(self, players: frozenset[str]) -> None:
-        for session in self._door.sessions:
+        for session in self._listener.sessions:
             if session.player in players:
                 session.oust()
 
     def _is_healthy(self) -> bool:
-        return self.timers.store_is_up and not any(duty.done() for duty in self._duties)
+        return self.scheduler.store_is_up and not any(duty.done() for duty in self._duties)
 
     def _take_on(self, duty: Coroutine[Any, Any, None]) -> None:
         def report(task: asyncio.Task[None]) -> None:
@@ -130,4 +130,4 @@ class Node:
 
     async def _listen(self, listener: socket.socket) -> None:
         self.host, self.port = listener.getsockname()[:2]
-        await self._door.listen(listener)
+        await self._listener.listen(listener)

@@ -2,18 +2,18 @@
 
 import secrets
 
-from basepyramid_server.node.allowances import Allowances
-from basepyramid_server.node.analyst import Analyst
-from basepyramid_server.node.archive import Archive
-from basepyramid_server.node.clerk import Clerk
-from basepyramid_server.node.courier import Courier
-from basepyramid_server.node.daily import Daily
-from basepyramid_server.node.feeds import Feeds
-from basepyramid_server.node.house import House
-from basepyramid_server.node.metrics import Metrics
-from basepyramid_server.node.referee import Referee
-from basepyramid_server.node.reports import Reports
-from basepyramid_server.node.settings import Settings
+from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.queries import Queries
+from basepyramid_server.node.league.replays import Replays
+from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.node.live.registry import FeedRegistry
+from basepyramid_server.node.net.connection import DelayedFlush
+from basepyramid_server.node.net.rate_limits import RateLimiter
+from basepyramid_server.node.rooms.bots import BotRunner
+from basepyramid_server.node.rooms.updates import RoomUpdater
+from basepyramid_server.node.runtime.metrics import Metrics
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.store import Store
 
@@ -23,14 +23,16 @@ class Services:
         self.database = database
         self.store = store = Store(database)
         self.limits, self.metrics = settings.limits, Metrics()
-        self.courier = Courier()
+        self.delayed_flush = DelayedFlush()
         node = secrets.token_hex(4)
-        self.allowances = Allowances(settings.limits, settings.rate_limits, store.usage, node)
-        self.referee = Referee(store, node, settings)
-        self.feeds = Feeds(database, self.referee)
-        self.clerk = Clerk(store, settings.replay_days)
-        self.daily = Daily(store, self.referee, self.clerk)
-        self.analyst = Analyst(store.analyses)
-        self.house = House(self.referee, self.analyst)
-        self.archive = Archive(store, self.daily, self.analyst)
-        self.reports = Reports(store, self.daily)
+        self.rate_limiter = RateLimiter(
+            settings.limits, settings.rate_limits, store.rate_limits, node
+        )
+        self.updater = RoomUpdater(store, node, settings)
+        self.feeds = FeedRegistry(database, self.updater)
+        self.recorder = ResultRecorder(store, settings.replay_days)
+        self.daily = DailyChallenge(store, self.updater, self.recorder)
+        self.solver = SolverQueue(store.solver_cache)
+        self.bots = BotRunner(self.updater, self.solver)
+        self.replays = Replays(store, self.daily, self.solver)
+        self.queries = Queries(store, self.daily)

@@ -13,10 +13,11 @@ from subprocess import PIPE
 
 from basepyramid_protocol import Refusal
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node import logs, network
+from basepyramid_server.node.net import addresses
+from basepyramid_server.node.runtime import logs
+from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import running_node, tune_collector
-from basepyramid_server.node.settings import Settings
-from basepyramid_server.store.builtin import builtin_redis
+from basepyramid_server.store.builtin.process import builtin_redis
 
 RESTART_S = 1
 STOP_TIMEOUT_S = 15
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 async def running_workers(settings: Settings, count: int) -> AsyncIterator[tuple[str, int]]:
     """Gives the host and port. A worker that dies is replaced."""
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(network.bind(settings.host, settings.port))
+        listener = stack.enter_context(addresses.bind(settings.host, settings.port))
         url = settings.redis_url or await stack.enter_async_context(
             builtin_redis(settings.data_dir)
         )

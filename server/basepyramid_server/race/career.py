@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.fields import Status
-from basepyramid_server.game.variants import BASE
+from basepyramid_protocol.variants import BASE
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
 from basepyramid_server.race.room import Kind

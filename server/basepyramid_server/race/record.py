@@ -9,7 +9,7 @@ from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board
-from basepyramid_server.race.openings import GHOST_PREFIX
+from basepyramid_server.race.new_rooms import GHOST_PREFIX
 from basepyramid_server.race.rating import Rating, rate
 from basepyramid_server.race.room import Kind, Room, Seat, dealt_board
 from basepyramid_server.race.seating import HOUSE

@@ -6,9 +6,9 @@ import msgspec
 
 from basepyramid_protocol import events
 from basepyramid_server.game.deal import commit_of, deck_of
+from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Step
-from basepyramid_server.race.track import Track
 
 
 def replay_of(
@@ -19,8 +19,8 @@ def replay_of(
     standings = record.standings(names)
     runs = []
     for line in standings:
-        track = Track(record.race, line.player, opening, 0)
-        moves = [recorded_move(track, step) for step in steps[line.player]]
+        cursor = BoardCursor(record.race, line.player, opening, 0)
+        moves = [recorded_move(cursor, step) for step in steps[line.player]]
         runs.append(events.Run(line.player, line.name, moves))
     return events.Replay(
         race=record.race,
@@ -30,7 +30,7 @@ def replay_of(
         deck=None if sealed else record.deck or deck_of(str(record.seed)),
         time_limit_s=record.time_limit_s,
         standings=standings,
-        board=Track(record.race, standings[0].player, opening, 0).snapshot(opening.status),
+        board=BoardCursor(record.race, standings[0].player, opening, 0).snapshot(opening.status),
         players=runs,
         kind=record.kind,
         day=record.day,
@@ -41,6 +41,6 @@ def replay_of(
     )
 
 
-def recorded_move(track: Track, step: Step) -> events.RecordedMove:
-    diff = msgspec.structs.asdict(track.advance(*step))
+def recorded_move(cursor: BoardCursor, step: Step) -> events.RecordedMove:
+    diff = msgspec.structs.asdict(cursor.advance(*step))
     return events.RecordedMove(action=step.move.action, cards=step.move.cards, **diff)

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from basepyramid_protocol.cards import CARDS, Card, Move
 from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
+from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
-from basepyramid_server.game.variants import VARIANTS
 from basepyramid_server.race.rating import Rating
 
 Kind: TypeAlias = Literal["casual", "quick", "daily", "practice"]

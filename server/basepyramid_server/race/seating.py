@@ -4,7 +4,7 @@ from itertools import count
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import Level
-from basepyramid_server.race.holders import is_succeeded_by
+from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat
 
 # A room forgets the earliest of those it has kicked once there are more than this.

@@ -14,7 +14,7 @@ import msgspec
 from basepyramid_protocol.errors import bad_input
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.store.records import FORMAT_VERSION
+from basepyramid_server.store.encoding import FORMAT_VERSION
 
 BATCH = 500
 MAX_LINE_BYTES = 16 * 2**20

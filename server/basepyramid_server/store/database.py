@@ -14,9 +14,9 @@ from redis.exceptions import NoScriptError
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
-from basepyramid_server.store.pace import Pace
-from basepyramid_server.store.records import FORMAT_VERSION
-from basepyramid_server.store.servers import FAILURES, TIMEOUT_S, Cluster, Single
+from basepyramid_server.store.driver.load import LoadMeter
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Cluster, SinglePrimary
+from basepyramid_server.store.encoding import FORMAT_VERSION
 
 OLDEST_REDIS = 7
 
@@ -40,8 +40,8 @@ class Database:
     """Every call is made once: a retry after a time-out could run a script twice."""
 
     def __init__(self, url: str) -> None:
-        self.pace = Pace()
-        self.servers: Single | Cluster = Single(url, self.pace)
+        self.load_meter = LoadMeter()
+        self.servers: SinglePrimary | Cluster = SinglePrimary(url, self.load_meter)
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
         self._url = url
@@ -58,7 +58,7 @@ class Database:
                     raise CannotStart(f"Redis at {where} is {version}; 7 or later is needed.")
                 if "cluster" in (about.get("redis_mode"), about.get("server_mode")):
                     await self.servers.close()
-                    self.servers = Cluster(self._url, where, self.pace)
+                    self.servers = Cluster(self._url, where, self.load_meter)
                 # Read first, so that a node can start while Redis is full.
                 client = self.servers.client
                 stored: Any = await client.get(keys.FORMAT)

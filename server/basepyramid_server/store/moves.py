@@ -12,13 +12,13 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Key, Unavailable
-from basepyramid_server.store.pace import GATHER_S
-from basepyramid_server.store.records import pack_entry
+from basepyramid_server.store.driver.load import GATHER_S
+from basepyramid_server.store.encoding import pack_entry
 
 MAX_GROUP = 256
 
 
-class Gate(Struct, gc=False):
+class MovePermit(Struct, gc=False):
     """A seat's right to move in one race, as Redis will check it."""
 
     code: str
@@ -26,18 +26,18 @@ class Gate(Struct, gc=False):
     packed: bytes
 
     @classmethod
-    def of(cls, room: Room, seat: Seat) -> "Gate":
+    def of(cls, room: Room, seat: Seat) -> "MovePermit":
         fields = keys.gate_field(seat.player), keys.moves_field(seat.player)
         parts = room.code, room.race.id, seat.holder, *fields
         return cls(room.code, keys.room(room.code).encode(), "\0".join((*parts, "")).encode())
 
-    def entry(self, seq: int, move: Move, after: Board, ms: int = -1) -> "Entry":
+    def pending(self, seq: int, move: Move, after: Board, ms: int = -1) -> "PendingMove":
         """`ms` is for a ghost's move, which keeps its time."""
         packed = self.packed + pack_entry(seq, move, after.left, after.status, ms)
-        return Entry(self.code, self.key, packed, after.status != "playing")
+        return PendingMove(self.code, self.key, packed, after.status != "playing")
 
 
-class Entry(Struct, gc=False):
+class PendingMove(Struct, gc=False):
     code: str
     key: bytes
     packed: bytes
@@ -47,7 +47,7 @@ class Entry(Struct, gc=False):
 # Is given the move's event; or b"" if the seat, the board or the time had moved on; or None if
 # Redis did not answer, so that the move may or may not be stored.
 OnStored: TypeAlias = Callable[[bytes | None], None]
-_Group: TypeAlias = list[tuple[Entry, OnStored]]
+_Group: TypeAlias = list[tuple[PendingMove, OnStored]]
 
 
 class MoveStore:
@@ -61,26 +61,26 @@ class MoveStore:
         self._queue: _Group = []
         self._has_moves = asyncio.Event()
 
-    def submit(self, entry: Entry, stored: OnStored) -> None:
+    def submit(self, pending: PendingMove, stored: OnStored) -> None:
         if not self._queue:
             self._has_moves.set()
-        self._queue.append((entry, stored))
+        self._queue.append((pending, stored))
 
-    async def commit(self, entry: Entry) -> bytes | None:
+    async def commit(self, pending: PendingMove) -> bytes | None:
         outcome: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
-        self.submit(entry, lambda event: None if outcome.done() else outcome.set_result(event))
+        self.submit(pending, lambda event: None if outcome.done() else outcome.set_result(event))
         return await outcome
 
     async def run(self) -> None:
-        pace = self._database.pace
+        load_meter = self._database.load_meter
         while await self._has_moves.wait():
             began = time.monotonic()
             group, self._queue = self._queue[:MAX_GROUP], self._queue[MAX_GROUP:]
             if not self._queue:
                 self._has_moves.clear()
-            pace.note([entry.key for entry, _ in group])
+            load_meter.note([pending.key for pending, _ in group])
             await self._write(group)
-            if pace.is_busy() and len(group) < MAX_GROUP:
+            if load_meter.is_busy() and len(group) < MAX_GROUP:
                 await asyncio.sleep(began + GATHER_S - time.monotonic())
 
     async def _write(self, group: _Group) -> None:
@@ -105,9 +105,9 @@ class MoveStore:
 def _call(group: _Group) -> tuple[list[Key], list[bytes]]:
     names: list[Key] = []
     moves = []
-    for entry, _ in group:
-        names.append(entry.key)
-        moves.append(entry.packed)
-        if entry.ends_board:
-            names.append(keys.due(keys.shard_of(entry.code)))
+    for pending, _ in group:
+        names.append(pending.key)
+        moves.append(pending.packed)
+        if pending.ends_board:
+            names.append(keys.due(keys.shard_of(pending.code)))
     return names, [b"".join(moves)]

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.race.openings import GHOST_PREFIX
+from basepyramid_server.race.new_rooms import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 

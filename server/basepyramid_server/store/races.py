@@ -4,7 +4,7 @@ from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.records import Finished, unpack_finished
+from basepyramid_server.store.encoding import Finished, unpack_finished
 
 MAX_FEATURED = 20
 

@@ -7,14 +7,14 @@ from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Played, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.store.records import pack_finished, pack_room, unpack_moves, unpack_room
+from basepyramid_server.store.encoding import pack_finished, pack_room, unpack_moves, unpack_room
 
 # A guess is refused if Redis's time is before the one guessed, or further past it than this.
-GUESS_MS = 100
+CACHED_MS = 100
 
 
 @dataclass(slots=True)
-class Stored:
+class RoomSnapshot:
     """What Redis held under a code at one moment, or a guess at that, which `save` checks."""
 
     room: Room | None
@@ -26,7 +26,7 @@ class Stored:
     n: int = 0
     as_read: bytes = b""  # the doc, with its scores caught up
     was_finished: bool = False
-    is_guess: bool = False
+    is_cached: bool = False
 
     def moves(self, player: str) -> list[Played]:
         return unpack_moves(self.logs.get(player, b""))
@@ -42,14 +42,14 @@ class RoomStore:
         self._lost_ms = [0] * keys.SHARDS
         self._known: dict[str, tuple[int, bytes]] = {}
 
-    async def load(self, code: str) -> Stored:
+    async def load(self, code: str) -> RoomSnapshot:
         shard = keys.shard_of(code)
         now, lost_ms, flat = await self._database.run(
             "load_room", [keys.room(code), keys.pulse(shard)]
         )
         self._lost_ms[shard] = lost_ms
         if not flat:
-            return Stored(None, now, lost_ms)
+            return RoomSnapshot(None, now, lost_ms)
         fields = dict(zip(flat[::2], flat[1::2], strict=True))
         doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
         room, logs = unpack_room(doc), {}
@@ -59,7 +59,7 @@ class RoomStore:
             for played in unpack_moves(log, seat.score.seq):
                 seat.score.record(played)
         finished = room.state == "finished"
-        return Stored(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
+        return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
 
     def remember(self, code: str, n: int, doc: bytes) -> None:
         """For `guess`, until `forget`."""
@@ -69,28 +69,28 @@ class RoomStore:
     def forget(self, code: str) -> None:
         self._known.pop(code, None)
 
-    def guess(self, code: str) -> Stored | None:
+    def cached(self, code: str) -> RoomSnapshot | None:
         """Spares a `load` while no board can move, as the doc is then all that a change reads."""
         if code not in self._known:
             return None
         room = unpack_room(doc := self._known[code][1])
         if room.state == "racing":
             return None
-        stored = self.guess_free(code)
+        stored = self.assume_free(code)
         stored.room, stored.doc, stored.as_read = room, doc, doc
         stored.was_finished = room.state == "finished"
         return stored
 
-    def guess_free(self, code: str) -> Stored:
+    def assume_free(self, code: str) -> RoomSnapshot:
         lost_ms = self._lost_ms[keys.shard_of(code)]
-        return Stored(None, self._database.now(), lost_ms, is_guess=True)
+        return RoomSnapshot(None, self._database.now(), lost_ms, is_cached=True)
 
-    async def save(self, stored: Stored, room: Room, due: int, by: str) -> int | None:
+    async def save(self, stored: RoomSnapshot, room: Room, due: int, by: str) -> int | None:
         """The room's last event number, or None if `stored` is not what Redis now holds."""
         code, race, doc = room.code, room.race, pack_room(room)
         check: tuple[Argument, ...]
-        if stored.is_guess:
-            check = "doc", stored.doc, stored.now, stored.now + GUESS_MS, stored.lost_ms
+        if stored.is_cached:
+            check = "doc", stored.doc, stored.now, stored.now + CACHED_MS, stored.lost_ms
         elif race.state == "finished":  # a result must count every move
             check = "n", stored.n, "", "", ""
         else:  # moves on open boards do not hold up a change
@@ -109,7 +109,7 @@ class RoomStore:
             self.remember(code, n, doc)
         return n
 
-    async def delete(self, code: str, stored: Stored) -> bool:
+    async def delete(self, code: str, stored: RoomSnapshot) -> bool:
         names = _keys(code, stored.room.race.id if stored.room else "")
         if not await self._database.run("delete_room", names, code, stored.rev):
             return False
@@ -123,7 +123,7 @@ class RoomStore:
     async def release_watch_code(self, watch_code: str) -> None:
         await self._database.call("DEL", keys.watch_code(watch_code))
 
-    async def find(self, typed: str) -> Stored | None:
+    async def find(self, typed: str) -> RoomSnapshot | None:
         """The room that has this code, or this watch-only code."""
         code = shown = codes.tidy_code(typed)
         if codes.is_code(shown, codes.WATCH_CODE_LENGTH):

@@ -1,36 +1,36 @@
 """All that Redis holds, by subject."""
 
-from basepyramid_server.store.analyses import AnalysisStore
-from basepyramid_server.store.attempts import AttemptStore
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.clubs import ClubStore
+from basepyramid_server.store.daily import DailyStore
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deadlines import DeadlineStore
 from basepyramid_server.store.deals import DealStore
+from basepyramid_server.store.heartbeats import HeartbeatStore
+from basepyramid_server.store.leaderboards import LeaderboardStore
+from basepyramid_server.store.matchmaking import MatchmakingStore
 from basepyramid_server.store.moves import MoveStore
-from basepyramid_server.store.nodes import NodeStore
 from basepyramid_server.store.players import PlayerStore
-from basepyramid_server.store.queue import QueueStore
 from basepyramid_server.store.races import RaceStore
+from basepyramid_server.store.rate_limits import RateLimitStore
 from basepyramid_server.store.rooms import RoomStore
-from basepyramid_server.store.tables import TableStore
-from basepyramid_server.store.usage import UsageStore
+from basepyramid_server.store.solver_cache import SolverCache
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.analyses = AnalysisStore(database)
-        self.attempts = AttemptStore(database)
+        self.solver_cache = SolverCache(database)
+        self.daily = DailyStore(database)
         self.careers = CareerStore(database)
         self.clubs = ClubStore(database)
         self.deadlines = DeadlineStore(database)
         self.deals = DealStore(database)
         self.moves = MoveStore(database)
-        self.nodes = NodeStore(database)
-        self.usage = UsageStore(database)
+        self.heartbeats = HeartbeatStore(database)
+        self.rate_limits = RateLimitStore(database)
         self.players = PlayerStore(database)
-        self.queue = QueueStore(database)
+        self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)
         self.rooms = RoomStore(database)
-        self.tables = TableStore(database)
+        self.leaderboards = LeaderboardStore(database)

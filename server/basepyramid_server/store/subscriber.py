@@ -7,29 +7,29 @@ from typing import Any, Protocol
 
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.line import Line, packed
-from basepyramid_server.store.servers import FAILURES, TIMEOUT_S
+from basepyramid_server.store.driver.resp import RespConnection, packed
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
 
 RETRY_S = 0.2
 
 
-class Listener(Protocol):
-    def subscribed(self) -> None:
+class ChannelListener(Protocol):
+    def on_subscribed(self) -> None:
         """Events flow from now on. Any before now may have been missed."""
 
-    def hear(self, event: bytes) -> None: ...
+    def on_event(self, event: bytes) -> None: ...
 
 
 class _Subscriptions:
     """Those on one connection."""
 
     def __init__(self) -> None:
-        self.line = Line(self._hear)
-        self.listeners: dict[bytes, Listener] = {}
+        self.line = RespConnection(self._hear)
+        self.listeners: dict[bytes, ChannelListener] = {}
         self._heard = False
         self._leaving: Counter[bytes] = Counter()
 
-    def add(self, channel: bytes, listener: Listener) -> None:
+    def add(self, channel: bytes, listener: ChannelListener) -> None:
         self.listeners[channel] = listener
         self.line.write(packed([("SSUBSCRIBE", channel)]))
 
@@ -54,10 +54,10 @@ class _Subscriptions:
                 raise reply
         elif reply[0] == b"smessage":
             if listener := self.listeners.get(reply[1]):
-                listener.hear(reply[2])
+                listener.on_event(reply[2])
         elif reply[0] == b"ssubscribe":
             if listener := self.listeners.get(reply[1]):
-                listener.subscribed()
+                listener.on_subscribed()
         elif reply[0] == b"sunsubscribe":
             if not self._leaving[channel := reply[1]]:  # unasked: its slot has moved elsewhere
                 raise ConnectionError
@@ -72,7 +72,7 @@ class Subscriber:
         self._by_owner: dict[str, _Subscriptions] = {}
         self._unserved: asyncio.Queue[str] = asyncio.Queue()
 
-    def follow(self, code: str, listener: Listener) -> None:
+    def follow(self, code: str, listener: ChannelListener) -> None:
         self._place(keys.room(code).encode(), listener)
 
     def unfollow(self, code: str) -> None:
@@ -84,7 +84,7 @@ class Subscriber:
             while True:
                 tasks.create_task(self._serve(await self._unserved.get()))
 
-    def _place(self, channel: bytes, listener: Listener) -> None:
+    def _place(self, channel: bytes, listener: ChannelListener) -> None:
         owner = self._database.servers.owner(channel)
         if owner not in self._by_owner:
             self._by_owner[owner] = _Subscriptions()
@@ -105,6 +105,6 @@ class Subscriber:
         await asyncio.sleep(RETRY_S)
         with suppress(*FAILURES):
             async with asyncio.timeout(TIMEOUT_S):
-                await servers.look_again()
+                await servers.refresh_slots()
         for channel, listener in self._by_owner.pop(owner).listeners.items():
             self._place(channel, listener)

@@ -1,6 +1,6 @@
 // Starts the client, and keeps what is round every page: the header, the banner and the theme.
 
-/** @import { Visit } from "./router.js" */
+/** @import { PageContext } from "./router.js" */
 import { Client } from "./net/client.js";
 import { recall, remember } from "./net/saved.js";
 import { roomPath } from "./pages/room.js";
@@ -16,7 +16,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 let inRoomPage = false;
 let lost = false;
 
-/** @param {Visit} visit */
+/** @param {PageContext} context */
 function arrive({ section, name }) {
   const { room, me, queue } = client.state;
   inRoomPage = section === "r" || (section === "watch" && name !== "");
@@ -49,15 +49,15 @@ function showBanner() {
   const { room, me } = client.state;
   const say = (/** @type {import("./parts/dom.js").Child[]} */ ...children) =>
     fill(byId("banner"), children.length > 0 && h("p", {}, ...children));
-  byId("page").inert = Boolean(client.link.stopped);
-  if (client.link.stopped === "banned") {
+  byId("page").inert = Boolean(client.connection.stopped);
+  if (client.connection.stopped === "banned") {
     say("This server's operator has banned you.");
-  } else if (client.link.stopped === "replaced") {
+  } else if (client.connection.stopped === "replaced") {
     say(
       "You are playing in another tab or device.",
-      button("Play here", () => client.link.restart()),
+      button("Play here", () => client.connection.restart()),
     );
-  } else if (lost && !client.link.online && !client.link.stopped) {
+  } else if (lost && !client.connection.online && !client.connection.stopped) {
     say("Connection lost. Reconnecting…");
   } else if (room && client.seated && !inRoomPage && me?.status === "playing") {
     const words = room.state === "waiting" ? "You have a seat in a room." : "Your race is on.";

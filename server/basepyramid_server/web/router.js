@@ -2,15 +2,15 @@
 
 /** @import { Client } from "./net/client.js" */
 /** @import { Child } from "./parts/dom.js" */
-import { Refusal, ROOT } from "./net/link.js";
-import { problem } from "./pages/problem.js";
+import { Refusal, ROOT } from "./net/connection.js";
+import { errorPage } from "./pages/error.js";
 import { byId, h, url } from "./parts/dom.js";
 import { closeDialogs } from "./parts/notices.js";
 
-/** @typedef {(visit: Visit) => unknown} Page */
+/** @typedef {(context: PageContext) => unknown} Page */
 
 /** One stay on one page. Its signal is aborted when the user goes elsewhere. */
-export class Visit {
+export class PageContext {
   /** @param {Router} router @param {AbortSignal} signal */
   constructor(router, signal) {
     const [section = "", name = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
@@ -52,15 +52,15 @@ export class Visit {
 }
 
 export class Router {
-  #visit = new AbortController();
+  #context = new AbortController();
   #pages;
-  #onVisit;
+  #onOpen;
 
-  /** @param {Client} client @param {Map<string, Page>} pages @param {(visit: Visit) => void} onVisit */
-  constructor(client, pages, onVisit) {
+  /** @param {Client} client @param {Map<string, Page>} pages @param {(context: PageContext) => void} onOpen */
+  constructor(client, pages, onOpen) {
     this.client = client;
     this.#pages = pages;
-    this.#onVisit = onVisit;
+    this.#onOpen = onOpen;
     addEventListener("popstate", () => this.open());
     addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
@@ -79,18 +79,18 @@ export class Router {
   }
 
   async open() {
-    this.#visit.abort();
-    this.#visit = new AbortController();
-    const visit = new Visit(this, this.#visit.signal);
-    this.#onVisit(visit);
+    this.#context.abort();
+    this.#context = new AbortController();
+    const context = new PageContext(this, this.#context.signal);
+    this.#onOpen(context);
     try {
-      const page = this.#pages.get(visit.section);
+      const page = this.#pages.get(context.section);
       if (!page) throw new Refusal("no_such_page", "There is nothing at this address.");
-      await page(visit);
+      await page(context);
     } catch (error) {
-      if (visit.signal.aborted) return;
+      if (context.signal.aborted) return;
       if (!(error instanceof Refusal)) throw error;
-      problem(visit, error);
+      errorPage(context, error);
     }
   }
 }

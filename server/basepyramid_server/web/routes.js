@@ -4,7 +4,7 @@
 import { clubsPage, invitePage } from "./pages/clubs.js";
 import { dailyPage } from "./pages/daily.js";
 import { homePage, joinPage, roomsPage } from "./pages/home.js";
-import { hostPage } from "./pages/host.js";
+import { newRoomPage } from "./pages/new_room.js";
 import { linkPage, profilePage } from "./pages/profile.js";
 import { replayPage } from "./pages/replay.js";
 import { reviewPage } from "./pages/review.js";
@@ -12,26 +12,26 @@ import { roomPage } from "./pages/room.js";
 import {
   botPage,
   friendPage,
-  ghostPage,
+  gnewRoomPage,
   practicePage,
   quickPage,
   retryPage,
-} from "./pages/starts.js";
-import { ladderPage, leaderboardPage } from "./pages/tables.js";
+} from "./pages/launch.js";
+import { ladderPage, leaderboardPage } from "./pages/leaderboards.js";
 import { tvPage } from "./pages/tv.js";
 
 /** @type {Record<string, Page>} */
 const pages = {
   "": homePage,
   r: roomPage,
-  watch: (visit) => (visit.name ? roomPage(visit) : tvPage(visit)),
-  new: hostPage,
+  watch: (context) => (context.name ? roomPage(context) : tvPage(context)),
+  new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,
   friend: friendPage,
   bot: botPage,
   practice: practicePage,
-  ghost: ghostPage,
+  ghost: gnewRoomPage,
   quick: quickPage,
   daily: dailyPage,
   leaderboard: leaderboardPage,

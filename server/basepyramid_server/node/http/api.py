@@ -7,8 +7,8 @@ from websockets.http11 import Request, Response
 
 from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_server.node.allowances import Address
 from basepyramid_server.node.http.responses import respond
+from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 
 _STATUSES: dict[str, HTTPStatus] = {
@@ -22,7 +22,7 @@ _STATUSES: dict[str, HTTPStatus] = {
 
 
 async def serve(
-    route: str, query: dict[str, str], request: Request, services: Services, address: Address
+    route: str, query: dict[str, str], request: Request, services: Services, address: AddressLimits
 ) -> Response:
     try:
         address.spend_here("lookups")
@@ -46,20 +46,20 @@ async def _player(request: Request, services: Services) -> str:
 
 
 async def _answer(
-    route: str, query: dict[str, str], me: str, services: Services, address: Address
+    route: str, query: dict[str, str], me: str, services: Services, address: AddressLimits
 ) -> events.Event:
     match route.strip("/").split("/"):
         case ["rooms"]:
-            return await services.reports.rooms()
+            return await services.queries.rooms()
         case ["leaderboard"]:
-            return await services.reports.leaderboard(_request(query, requests.Leaderboard), me)
+            return await services.queries.leaderboard(_request(query, requests.Leaderboard), me)
         case ["ladder"]:
-            return await services.reports.ladder(_request(query, requests.Ladder), me)
+            return await services.queries.ladder(_request(query, requests.Ladder), me)
         case ["replay", code]:
             address.spend_here("replays")
             by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
             async with address.guessing():
-                return await services.archive.replay(_request({by: code}, requests.Replay), me)
+                return await services.replays.replay(_request({by: code}, requests.Replay), me)
     raise Refusal("no_such_route", "The routes are rooms, leaderboard, ladder and replay/ID.")
 
 

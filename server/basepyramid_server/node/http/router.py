@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, unquote
 from websockets.http11 import Request, Response
 
 from basepyramid_protocol.errors import Refusal
-from basepyramid_server.node.allowances import Address
 from basepyramid_server.node.http import api, qr, site
 from basepyramid_server.node.http.origins import is_admitted, tidy_origin
 from basepyramid_server.node.http.responses import plain
+from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 
 
@@ -20,7 +20,7 @@ class Router:
         self._origins = frozenset(map(tidy_origin, allowed_origins))
 
     async def route(
-        self, request: Request, address: Address, *, healthy: bool, full: bool
+        self, request: Request, address: AddressLimits, *, healthy: bool, full: bool
     ) -> Response | None:
         """A response, or None to go on with the WebSocket handshake."""
         path, _, query = request.path.partition("?")

@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
-import { Link, Refusal } from "./link.js";
+import { Connection, Refusal } from "./connection.js";
 import { remember } from "./saved.js";
 import { State } from "./state.js";
 
@@ -18,7 +18,7 @@ export class Client {
   seated = false;
   /** Why your last move was refused, until you make another. @type {string | null} */
   refusal = null;
-  link = new Link((event) => (event ? this.#hear(event) : this.#lose()));
+  connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
   /** @type {Set<(event: M.Event | null) => void>} */
   #listeners = new Set();
   /** @type {Map<number, {type: string, settle: (answer: M.Event | Refusal) => void}>} */
@@ -57,16 +57,16 @@ export class Client {
    */
   async ask(type, fields) {
     const patience = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
-    await this.until(() => this.link.online && !this.#resuming, patience).catch(() => {
+    await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
       throw new Refusal("unavailable", "The server is not answering.");
     });
     const id = ++this.#lastId;
     /** @type {M.Event | Refusal} */
     const answer = await new Promise((settle) => {
       this.#asked.set(id, { type, settle });
-      this.link.send({ ...fields, type, id });
-      // The solver may be slow, and the link must not take that for silence.
-      if (type === "review" || type === "hint") this.link.send({ type: "ping" });
+      this.connection.send({ ...fields, type, id });
+      // The solver may be slow, and the connection must not take that for silence.
+      if (type === "review" || type === "hint") this.connection.send({ type: "ping" });
     });
     this.#asked.delete(id);
     if (answer instanceof Refusal) throw answer;
@@ -77,7 +77,7 @@ export class Client {
   /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
   play(move) {
     const { board, racing, unanswered } = this.state;
-    if (!board || !racing || this.link.stopped) return;
+    if (!board || !racing || this.connection.stopped) return;
     if (unanswered.length >= MAX_UNANSWERED_MOVES) {
       this.refusal = "Too many moves are waiting for the server.";
       return;
@@ -90,8 +90,8 @@ export class Client {
 
   /** @param {State["unanswered"][0]} sent */
   #sendMove({ id, seq, move }) {
-    if (this.link.online && !this.#resuming) {
-      this.link.send({ type: "move", id, seq, race: this.state.room?.race, ...move });
+    if (this.connection.online && !this.#resuming) {
+      this.connection.send({ type: "move", id, seq, race: this.state.room?.race, ...move });
     }
   }
 
@@ -99,7 +99,7 @@ export class Client {
   #hear(event) {
     const asked = this.#asked.get(Number(event.id));
     if (event.type === "error" && event.id === this.#resumeId) {
-      if (PASSING.includes(event.code)) this.link.drop();
+      if (PASSING.includes(event.code)) this.connection.drop();
       else this.#hear({ type: "left_room", room: "", reason: "closed" });
       return;
     }
@@ -116,7 +116,7 @@ export class Client {
         [this.state.unanswered, this.refusal] = [[], event.message];
       }
     } else {
-      this.state.apply(event, this.link.now());
+      this.state.apply(event, this.connection.now());
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
     asked?.settle(event);
@@ -132,9 +132,9 @@ export class Client {
       this.state = new State(welcome.player);
       this.#resuming = this.seated = false;
     } else if (queue) {
-      this.link.send({ type: "quick", id: this.#resumeId });
+      this.connection.send({ type: "quick", id: this.#resumeId });
     } else if (room) {
-      this.link.send({ type: this.seated ? "join" : "watch", id: this.#resumeId, room: room.room });
+      this.connection.send({ type: this.seated ? "join" : "watch", id: this.#resumeId, room: room.room });
     }
   }
 
@@ -149,13 +149,13 @@ export class Client {
     } else if (room.id === this.#resumeId) {
       this.state.presence = { type: "presence", spectators: 0, away: [] };
     }
-    this.state.apply(room, this.link.now());
+    this.state.apply(room, this.connection.now());
     this.seated &&= this.state.me !== undefined;
     this.#resuming &&= this.seated && room.state === "racing";
     if (this.seated) remember("room", room.state === "finished" ? null : room.room);
     const dealt = room.state === "racing" || room.state === "finished";
     if (dealt && (entered || room.id === this.#resumeId || before?.state !== room.state)) {
-      this.link.send({ type: "history" });
+      this.connection.send({ type: "history" });
     }
   }
 
@@ -175,7 +175,7 @@ export class Client {
 
   #lose() {
     this.#resuming = this.state.room !== null;
-    if (this.link.stopped) this.state.unanswered = [];
+    if (this.connection.stopped) this.state.unanswered = [];
     for (const { settle } of this.#asked.values()) {
       settle(new Refusal("unavailable", "The connection was lost. Try again."));
     }

@@ -1,26 +1,26 @@
 // A player's clubs, and an invitation to one.
 
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
+/** @import { PageContext } from "../router.js" */
 import { button, h, link, url } from "../parts/dom.js";
 import { askFor, attempt, copy, dialog } from "../parts/notices.js";
 import { publicLink } from "./lobby.js";
-import { playerLink, tabs } from "./tables.js";
+import { playerLink, tabs } from "./leaderboards.js";
 
-/** @param {Visit} visit */
-export async function clubsPage(visit) {
-  const { client } = visit;
+/** @param {PageContext} context */
+export async function clubsPage(context) {
+  const { client } = context;
   const { clubs } = await client.ask("clubs");
-  const again = () => visit.become("clubs");
+  const again = () => context.become("clubs");
   /** @param {string} typed */
   const join = (typed) =>
     client.ask("join_club", { invitation: typed.split("/").at(-1) ?? "" }).then(again);
-  visit.show(
+  context.show(
     "Clubs",
     "sheet",
     h("h1", {}, "Clubs"),
     tabs("Clubs", null),
-    clubs.map((one) => club(visit, one)),
+    clubs.map((one) => club(context, one)),
     h(
       "section",
       "box",
@@ -33,13 +33,13 @@ export async function clubsPage(visit) {
   );
 }
 
-/** @param {Visit} visit @param {M.Club} club */
-function club(visit, { club, name, invitation, members }) {
-  const { client } = visit;
+/** @param {PageContext} context @param {M.Club} club */
+function club(context, { club, name, invitation, members }) {
+  const { client } = context;
   /** @type {(title: string, words: string, verb: string, act: () => Promise<unknown>) => () => Promise<unknown>} */
   const asking = (title, words, verb, act) => async () =>
     (await dialog(title, h("p", {}, words), verb)) &&
-    attempt(act().then(() => visit.become("clubs")));
+    attempt(act().then(() => context.become("clubs")));
   /** @param {M.Member} one @param {number} at */
   function member(one, at) {
     const remove = asking(`Remove ${one.name}?`, "The invitation will change.", "Remove", () =>
@@ -71,13 +71,13 @@ function club(visit, { club, name, invitation, members }) {
   );
 }
 
-/** Opening the link joins nothing. @param {Visit} visit */
-export function invitePage(visit) {
+/** Opening the link joins nothing. @param {PageContext} context */
+export function invitePage(context) {
   const join = () =>
     attempt(
-      visit.client.ask("join_club", { invitation: visit.name }).then(() => visit.become("clubs")),
+      context.client.ask("join_club", { invitation: context.name }).then(() => context.become("clubs")),
     );
-  visit.show(
+  context.show(
     "Invitation",
     "sheet",
     h(

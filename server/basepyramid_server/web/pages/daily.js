@@ -1,7 +1,7 @@
 // The daily challenge's front page. Only its Start button begins the attempt.
 
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
+/** @import { PageContext } from "../router.js" */
 import { button, every, fill, h, link, url } from "../parts/dom.js";
 import { attempt, share } from "../parts/notices.js";
 import { rules } from "../parts/rules.js";
@@ -11,15 +11,15 @@ const REFRESH_MS = 30_000;
 
 /**
  * Call `draw` each second with how the player stands today, asking again at midnight.
- * @param {Visit} visit @param {(day: M.Day) => void} draw
+ * @param {PageContext} context @param {(day: M.Day) => void} draw
  */
 export async function followDay({ client, signal }, draw) {
   let day = await client.ask("day");
   let askedAt = Date.now();
   every(1000, signal, async () => {
     draw(day);
-    const stale = client.link.now() >= day.next_at_ms || Date.now() > askedAt + REFRESH_MS;
-    if (stale && client.link.online) {
+    const stale = client.connection.now() >= day.next_at_ms || Date.now() > askedAt + REFRESH_MS;
+    if (stale && client.connection.online) {
       askedAt = Date.now();
       day = await client.ask("day").catch(() => day);
     }
@@ -42,12 +42,12 @@ export function dayResult({ outcome, place, total, share: line }) {
   );
 }
 
-/** @param {Visit} visit */
-export async function dailyPage(visit) {
-  const { client } = visit;
+/** @param {PageContext} context */
+export async function dailyPage(context) {
+  const { client } = context;
   const [middle, figures] = [h("div", "standing"), h("dl", "figures")];
-  const start = () => attempt(client.ask("daily").then((room) => visit.go(`r/${room.room}`)));
-  await followDay(visit, (day) => {
+  const start = () => attempt(client.ask("daily").then((room) => context.go(`r/${room.room}`)));
+  await followDay(context, (day) => {
     const { outcome } = day;
     if (day.attempt === "running") {
       fill(
@@ -74,12 +74,12 @@ export async function dailyPage(visit) {
     }
     fill(
       figures,
-      figure("Next deal in", span(day.next_at_ms - client.link.now())),
+      figure("Next deal in", span(day.next_at_ms - client.connection.now())),
       figure("Your streak", count(day.streak, "day")),
       figure("Played today", day.total),
     );
   });
-  visit.show(
+  context.show(
     "Daily challenge",
     "sheet",
     h("section", "box centred", h("h1", {}, "Daily challenge"), middle),

@@ -1,21 +1,21 @@
 // The front page, and the two ways of finding a room.
 
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
+/** @import { PageContext } from "../router.js" */
 import { recall } from "../net/saved.js";
 import { every, fill, h, link } from "../parts/dom.js";
-import { grid } from "../parts/grid.js";
+import { resultsTable } from "../parts/results_table.js";
 import { askFor } from "../parts/notices.js";
 import { rules } from "../parts/rules.js";
-import { face } from "../parts/table.js";
+import { face } from "../parts/board_view.js";
 import { span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
 const ROOMS_REFRESH_MS = 3000;
 
-/** @param {Visit} visit */
-export function homePage(visit) {
-  const { client } = visit;
+/** @param {PageContext} context */
+export function homePage(context) {
+  const { client } = context;
   const dailyNote = h("small", {}, "One deal, one attempt");
   /** @type {(path: string, name: string, note: string | Node, kind?: string) => Node} */
   const tile = (path, name, note, kind = "") =>
@@ -28,7 +28,7 @@ export function homePage(visit) {
     h("span", `card open ${"DH".includes(card[1]) ? "red" : ""}`, face(card)),
   );
   const lastRoom = !client.state.room && recall("room");
-  visit.show(
+  context.show(
     "",
     "sheet",
     h(
@@ -57,28 +57,28 @@ export function homePage(visit) {
     h(
       "section",
       "box",
-      codeForm(visit),
+      codeForm(context),
       h("div", "actions", link("rooms", "Public rooms"), link("clubs", "Clubs")),
     ),
   );
-  followDay(visit, (day) => {
+  followDay(context, (day) => {
     /** @type {Record<string, string>} */
     const notes = { none: "Ready for you", running: "Your clock is running" };
-    fill(dailyNote, notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.link.now())}`);
+    fill(dailyNote, notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.connection.now())}`);
   }).catch(() => {}); // the banner says if the server is away
 }
 
-/** @param {Visit} visit */
-export function joinPage(visit) {
-  visit.show("Join", "sheet", h("h1", {}, "Join a room"), h("section", "box", codeForm(visit)));
+/** @param {PageContext} context */
+export function joinPage(context) {
+  context.show("Join", "sheet", h("h1", {}, "Join a room"), h("section", "box", codeForm(context)));
 }
 
-/** @param {Visit} visit */
-function codeForm(visit) {
+/** @param {PageContext} context */
+function codeForm(context) {
   /** @param {string} typed */
   function enter(typed) {
     const code = typed.match(/\/(?:r|watch)\/([^/?#]*)/)?.[1] ?? typed;
-    visit.go(`r/${encodeURIComponent(code.trim())}`);
+    context.go(`r/${encodeURIComponent(code.trim())}`);
   }
   return askFor("Room code or link", "Join", enter, {
     autocapitalize: "characters",
@@ -86,14 +86,14 @@ function codeForm(visit) {
   });
 }
 
-/** @param {Visit} visit */
-export async function roomsPage(visit) {
+/** @param {PageContext} context */
+export async function roomsPage(context) {
   const list = h("section", "box");
   /** @param {M.Rooms} answer */
   function draw({ rooms }) {
     const hasSeat = (/** @type {M.Listing} */ room) =>
       room.state === "waiting" && !room.locked && room.names.length < room.seats;
-    const table = grid("Public rooms", rooms, [
+    const table = resultsTable("Public rooms", rooms, [
       [
         "Players",
         (room) => room.names.flatMap((name, at) => [at > 0 && ", ", h("bdi", {}, name)]),
@@ -114,13 +114,13 @@ export async function roomsPage(visit) {
     ]);
     fill(list, rooms.length ? table : h("p", "faint", "No public room is open just now."));
   }
-  draw(await visit.client.ask("rooms"));
-  visit.show(
+  draw(await context.client.ask("rooms"));
+  context.show(
     "Public rooms",
     "sheet",
     h("h1", {}, "Public rooms"),
     list,
     h("div", "actions", link("new", "Host a room")),
   );
-  every(ROOMS_REFRESH_MS, visit.signal, () => visit.client.ask("rooms").then(draw, () => {}));
+  every(ROOMS_REFRESH_MS, context.signal, () => context.client.ask("rooms").then(draw, () => {}));
 }

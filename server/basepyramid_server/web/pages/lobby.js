@@ -10,8 +10,8 @@ import { rules } from "../parts/rules.js";
 import { clock, count, WATCHING, who } from "../parts/words.js";
 
 /** @type {Screen} */
-export function lobby(visit) {
-  const { client } = visit;
+export function lobby(context) {
+  const { client } = context;
   const [title, facts, seats] = [h("h1"), h("p", "faint"), h("ul", "seats")];
   const [actions, status, invitation] = [
     h("div", "actions"),
@@ -36,7 +36,7 @@ export function lobby(visit) {
   const teaching =
     !recall("taught") &&
     h("section", "box", h("h2", {}, "How to play"), rules(client.state.room?.variant));
-  visit.show(
+  context.show(
     "Lobby",
     "sheet",
     h("div", {}, title, facts),
@@ -157,7 +157,7 @@ function waitingFor({ state }, room) {
 
 /** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
 export function publicLink(client, path) {
-  const lan = client.link.welcome?.lan_address;
+  const lan = client.connection.welcome?.lan_address;
   return lan ? `http://${lan}/${path}` : url(path);
 }
 

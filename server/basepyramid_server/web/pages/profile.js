@@ -1,21 +1,21 @@
 // A player's profile, and what they can do to their own.
 
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
-import { adopt } from "../net/link.js";
+/** @import { PageContext } from "../router.js" */
+import { adopt } from "../net/connection.js";
 import { remember } from "../net/saved.js";
 import { button, h, link, url } from "../parts/dom.js";
-import { grid } from "../parts/grid.js";
+import { resultsTable } from "../parts/results_table.js";
 import { askFor, attempt, dialog } from "../parts/notices.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
 import { figure } from "./daily.js";
 import { publicLink } from "./lobby.js";
 
-/** @param {Visit} visit */
-export async function profilePage(visit) {
-  const { client } = visit;
-  const it = await client.ask("profile", { player: visit.name || null });
-  const today = dayOf(client.link.now());
+/** @param {PageContext} context */
+export async function profilePage(context) {
+  const { client } = context;
+  const it = await client.ask("profile", { player: context.name || null });
+  const today = dayOf(client.connection.now());
   /** @param {M.Outcome} race */
   function outcome(race) {
     const place = race.players > 1 && `#${race.place} of ${race.players}`;
@@ -25,7 +25,7 @@ export async function profilePage(visit) {
     const facts = [dayName(dayOf(race.started_at_ms), today), race.kind, place, stake];
     return [h("div", {}, score(race)), h("small", "faint", facts.filter(Boolean).join(" · "))];
   }
-  const recent = grid("Recent races", it.recent, [
+  const recent = resultsTable("Recent races", it.recent, [
     ["Race", outcome, "wide"],
     [
       "Run",
@@ -37,7 +37,7 @@ export async function profilePage(visit) {
       "end",
     ],
   ]);
-  visit.show(
+  context.show(
     "Profile",
     "sheet",
     h("h1", {}, who(it, "", [], true)),
@@ -70,13 +70,13 @@ export async function profilePage(visit) {
       h("h2", {}, "Recent races"),
       it.recent.length ? recent : h("p", "faint", "None yet."),
     ),
-    it.player === client.player && settings(visit),
+    it.player === client.player && settings(context),
   );
 }
 
-/** @param {Visit} visit */
-function settings(visit) {
-  const { client } = visit;
+/** @param {PageContext} context */
+function settings(context) {
+  const { client } = context;
   async function addDevice() {
     const code = (await client.ask("link")).code.replace(/(.{4})(?=.)/g, "$1-");
     await dialog("Add a device", [
@@ -101,7 +101,7 @@ function settings(visit) {
     location.assign(url(""));
   }
   const rename = (/** @type {string} */ name) =>
-    client.ask("rename", { name }).then(() => visit.become("profile"));
+    client.ask("rename", { name }).then(() => context.become("profile"));
   return h(
     "section",
     "box",
@@ -116,11 +116,11 @@ function settings(visit) {
   );
 }
 
-/** @param {Visit} visit */
-export function linkPage(visit) {
+/** @param {PageContext} context */
+export function linkPage(context) {
   /** @param {string} code */
   async function become(code) {
-    const { races, name } = await visit.client.ask("profile");
+    const { races, name } = await context.client.ask("profile");
     const warning = h(
       "p",
       {},
@@ -130,7 +130,7 @@ export function linkPage(visit) {
     await adopt(code);
     location.replace(url("profile"));
   }
-  visit.show(
+  context.show(
     "Use a code",
     "sheet",
     h("h1", {}, "Be the same player here"),

@@ -4,19 +4,19 @@ import { button, every, fill, h } from "../parts/dom.js";
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room.js" */
-import { Hands } from "../parts/hands.js";
+import { BoardInput } from "../parts/board_input.js";
 import { announce, attempt, dialog } from "../parts/notices.js";
 import { rules, showHelp } from "../parts/rules.js";
-import { bar } from "../parts/show.js";
+import { bar } from "../parts/race_view.js";
 import { clock, statusWord, who } from "../parts/words.js";
 
 // More than this do not fit above a phone's board, so the leaders come first.
 const FEW_PLAYERS = 4;
 
 /** @type {Screen} */
-export function race(visit, signal) {
-  const { client } = visit;
-  const hands = new Hands(client, signal);
+export function race(context, signal) {
+  const { client } = context;
+  const input = new BoardInput(client, signal);
   const [time, limit] = [h("b", { role: "timer" }), h("small")];
   const rivals = h("ul", { class: "rivals", "aria-label": "Progress" });
   const seconds = h("p", { class: "seconds", "aria-live": "assertive" });
@@ -26,7 +26,7 @@ export function race(visit, signal) {
     h("div", "countdown", seconds, rules(client.state.room?.variant)),
   );
   const quit = button("Resign", () => resign(client));
-  visit.show(
+  context.show(
     "Race",
     "game",
     h(
@@ -34,20 +34,20 @@ export function race(visit, signal) {
       "dash",
       h("h1", "unseen", "Race"),
       h("p", "clocks", time, limit),
-      client.state.room?.hints && button("Hint", () => hands.hint()),
+      client.state.room?.hints && button("Hint", () => input.hint()),
       button("Help", () => showHelp(client.state.room?.variant)),
       quit,
     ),
     rivals,
     field,
-    hands.message,
+    input.message,
   );
 
   function tick() {
     const { room, presence } = client.state;
     if (!room) return;
-    const elapsed = client.link.now() - (room.starts_at_ms ?? 0);
-    const toGo = (room.ends_at_ms ?? 0) - Math.max(client.link.now(), room.starts_at_ms ?? 0);
+    const elapsed = client.connection.now() - (room.starts_at_ms ?? 0);
+    const toGo = (room.ends_at_ms ?? 0) - Math.max(client.connection.now(), room.starts_at_ms ?? 0);
     const left = Math.ceil(-elapsed / 1000);
     fill(seconds, h("span", {}, left > 0 ? left : "Go!"));
     fill(time, clock(elapsed));
@@ -57,13 +57,13 @@ export function race(visit, signal) {
       presence.spectators > 0 && ` · ${presence.spectators} watching`,
     );
     limit.classList.toggle("urgent", toGo < 30_000);
-    hands.showMessage();
+    input.showMessage();
   }
   every(100, signal, tick);
 
   return (room, event) => {
-    if (client.state.board && !hands.element.isConnected) field.replaceChildren(hands.element);
-    hands.hear(event);
+    if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
+    input.hear(event);
     fill(quit, room.state === "countdown" && !room.rated ? "Leave" : "Resign");
     const players = [...room.players];
     if (players.length > FEW_PLAYERS) players.sort((a, b) => a.left - b.left);

@@ -1,6 +1,6 @@
 // A finished race.
 
-/** @import { Visit } from "../router.js" */
+/** @import { PageContext } from "../router.js" */
 import { button, h, link, url } from "../parts/dom.js";
 import { copy } from "../parts/notices.js";
 import { Playback } from "../parts/playback.js";
@@ -10,9 +10,9 @@ import { standingsTable } from "./result.js";
 
 const RACE_ID_LENGTH = 24;
 
-/** @param {Visit} visit */
-export async function replayPage(visit) {
-  const { client, name, signal } = visit;
+/** @param {PageContext} context */
+export async function replayPage(context) {
+  const { client, name, signal } = context;
   const { id: _, ...replay } = await client.ask(
     "replay",
     name.length === RACE_ID_LENGTH ? { race: name } : { room: name },
@@ -25,7 +25,7 @@ export async function replayPage(visit) {
     new Blob([JSON.stringify(replay)], { type: "application/json" }),
   );
   signal.addEventListener("abort", () => URL.revokeObjectURL(file));
-  const when = dayName(dayOf(replay.started_at_ms), dayOf(client.link.now()));
+  const when = dayName(dayOf(replay.started_at_ms), dayOf(client.connection.now()));
   const ghosts = standings.map(({ player, name }) =>
     link(url("ghost", { race, player }), ["Race ", h("bdi", {}, name), "'s ghost"], "chip"),
   );
@@ -34,7 +34,7 @@ export async function replayPage(visit) {
     .map(({ player, name }) =>
       link(url(`review/${race}`, { player }), ["Review ", h("bdi", {}, name)], "chip"),
     );
-  visit.show(
+  context.show(
     "Replay",
     "stage",
     h("div", "billing", h("h1", {}, "Replay"), h("p", "faint", `${when} · ${replay.kind}`)),

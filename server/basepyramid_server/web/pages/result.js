@@ -5,9 +5,9 @@
 /** @import { Client } from "../net/client.js" */
 import { chart, swatch } from "../parts/chart.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
-import { grid } from "../parts/grid.js";
+import { resultsTable } from "../parts/results_table.js";
 import { announce, attempt, share } from "../parts/notices.js";
-import { Table } from "../parts/table.js";
+import { BoardView } from "../parts/board_view.js";
 import { count, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
 import { dayResult } from "./daily.js";
 import { publicLink } from "./lobby.js";
@@ -32,8 +32,8 @@ export function headline(standings, you) {
 }
 
 /** @type {Screen} */
-export function result(visit, signal) {
-  const { client } = visit;
+export function result(context, signal) {
+  const { client } = context;
   const { room: raced, result: ended, board } = client.state;
   if (!raced || !ended) return () => {};
   const { standings } = ended;
@@ -41,9 +41,9 @@ export function result(visit, signal) {
   const [daily, actions, plot] = [h("div"), h("div", "actions"), h("div", "plot")];
   const status = h("p", { role: "status", class: "good" });
   const title = h("h1", {}, headline(standings, client.player));
-  const table = new Table();
+  const table = new BoardView();
   if (board?.left) table.show(board);
-  visit.show(
+  context.show(
     "Result",
     "sheet",
     h(
@@ -86,7 +86,7 @@ export function result(visit, signal) {
 /** @param {M.Standing[]} standings @param {string} you */
 export function standingsTable(standings, you) {
   const rated = standings.some((line) => line.rating);
-  return grid(
+  return resultsTable(
     "Standings",
     standings,
     [

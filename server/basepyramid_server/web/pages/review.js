@@ -1,18 +1,18 @@
 // Where a run was lost, and a winning line to step through.
 
-/** @import { Visit } from "../router.js" */
+/** @import { PageContext } from "../router.js" */
 import { apply } from "../net/board.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
-import { Table } from "../parts/table.js";
+import { BoardView } from "../parts/board_view.js";
 import { cardName } from "../parts/words.js";
 
-/** @param {Visit} visit */
-export async function reviewPage(visit) {
-  const { client, signal } = visit;
-  visit.show("Review", "sheet", h("section", "box centred", h("h1", {}, "Thinking…")));
-  const asked = { race: visit.name, player: visit.query.get("player") };
+/** @param {PageContext} context */
+export async function reviewPage(context) {
+  const { client, signal } = context;
+  context.show("Review", "sheet", h("section", "box centred", h("h1", {}, "Thinking…")));
+  const asked = { race: context.name, player: context.query.get("player") };
   const { race, player, summary, board, line, verdict } = await client.ask("review", asked);
-  const [table, next] = [new Table(), h("p", { role: "status" })];
+  const [table, next] = [new BoardView(), h("p", { role: "status" })];
   let made = 0;
 
   /** @param {number} by */
@@ -36,7 +36,7 @@ export async function reviewPage(visit) {
     next,
     button("›", () => step(1), { "aria-label": "Next move" }),
   );
-  visit.show(
+  context.show(
     "Review",
     "sheet",
     h(

@@ -2,8 +2,8 @@
 
 /** @import { Client } from "../net/client.js" */
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
-import { Refusal } from "../net/link.js";
+/** @import { PageContext } from "../router.js" */
+import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url, within } from "../parts/dom.js";
 import { lobby } from "./lobby.js";
@@ -15,7 +15,7 @@ const WATCH_CODE_LENGTH = 8;
 
 /**
  * Puts itself on the page, and gives the function that brings it up to date.
- * @typedef {(visit: Visit, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
+ * @typedef {(context: PageContext, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
  */
 
 /** The address that leads back to where the client is. @param {Client} client */
@@ -23,15 +23,15 @@ export function roomPath({ seated, state }) {
   return `${seated ? "r" : "watch"}/${state.room?.room}`;
 }
 
-/** @param {Visit} visit */
-export async function roomPage(visit) {
-  const { client, signal } = visit;
-  const code = visit.name
+/** @param {PageContext} context */
+export async function roomPage(context) {
+  const { client, signal } = context;
+  const code = context.name
     .normalize("NFKC")
     .toUpperCase()
     .replace(/[\s\p{Pd}]/gu, "");
   const sit =
-    visit.section === "r" && code.length !== WATCH_CODE_LENGTH && !visit.query.has("bare");
+    context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
   if (client.state.room?.room !== code || client.seated !== sit) {
     await client.ask(sit ? "join" : "watch", { room: code }).catch((refusal) => {
       if (refusal.code !== "unavailable" && recall("room") === code && sit) remember("room", null);
@@ -42,39 +42,39 @@ export async function roomPage(visit) {
   const following = within(signal);
   client.listen((event) => {
     if (event?.type === "left_room") reason = event.reason;
-    else if (client.state.room) keepAddress(visit);
+    else if (client.state.room) keepAddress(context);
   }, following.signal);
   signal.throwIfAborted();
-  keepAddress(visit);
-  follow(visit, following.signal);
+  keepAddress(context);
+  follow(context, following.signal);
   await client.until(() => !client.state.room, signal);
   following.abort();
   if (reason === "kicked") throw new Refusal("kicked", "The host removed you from the room.");
   if (reason === "closed") throw new Refusal("no_such_room", "That room has expired.");
-  visit.go("");
+  context.go("");
 }
 
-/** So that a reload returns to the same part. @param {Visit} visit */
+/** So that a reload returns to the same part. @param {PageContext} context */
 function keepAddress({ client, query }) {
   const bare = `watch/${client.state.room?.watch_code}?bare`;
   const href = url(query.has("bare") ? bare : roomPath(client));
   if (href !== location.href) history.replaceState(null, "", href);
 }
 
-/** Show the client's room until the signal. @param {Visit} visit @param {AbortSignal} signal */
-export function follow(visit, signal) {
-  const { client } = visit;
+/** Show the client's room until the signal. @param {PageContext} context @param {AbortSignal} signal */
+export function follow(context, signal) {
+  const { client } = context;
   /** @type {{screen: Screen, race: string, stop: AbortController, update: ReturnType<Screen>} | undefined} */
   let shown;
   /** @param {M.Event | null} event */
   function draw(event) {
     const { room } = client.state;
     if (!room) return;
-    const screen = screenFor(visit, room);
+    const screen = screenFor(context, room);
     if (shown?.screen !== screen || (shown.race !== room.race && screen !== result)) {
       shown?.stop.abort();
       const stop = within(signal);
-      shown = { screen, race: room.race, stop, update: screen(visit, stop.signal) };
+      shown = { screen, race: room.race, stop, update: screen(context, stop.signal) };
     }
     shown.update(room, event);
   }
@@ -82,7 +82,7 @@ export function follow(visit, signal) {
   draw(null);
 }
 
-/** @param {Visit} visit @param {M.Room} room @returns {Screen} */
+/** @param {PageContext} context @param {M.Room} room @returns {Screen} */
 function screenFor({ client, query, name }, room) {
   const { me, result: last } = client.state;
   if (query.has("bare") || !name) return spectate;

@@ -5,18 +5,18 @@
 /** @import { Client } from "../net/client.js" */
 import { every, fill, h, link } from "../parts/dom.js";
 import { announce } from "../parts/notices.js";
-import { Show } from "../parts/show.js";
+import { RaceView } from "../parts/race_view.js";
 import { clock, statusWord, WATCHING } from "../parts/words.js";
 import { headline, OUTCOMES } from "./result.js";
 
 /** Nothing here shows the room's code. @type {Screen} */
-export function spectate(visit, signal) {
-  const { client } = visit;
-  const bare = visit.query.has("bare");
+export function spectate(context, signal) {
+  const { client } = context;
+  const bare = context.query.has("bare");
   const [title, facts] = [h("h1", { "aria-live": "polite" }), h("p", "faint")];
-  let show = new Show();
+  let show = new RaceView();
   let seats = "";
-  visit.show(
+  context.show(
     "Watching",
     bare ? "bare" : "stage",
     h(
@@ -24,7 +24,7 @@ export function spectate(visit, signal) {
       "billing",
       title,
       facts,
-      !bare && link(visit.name ? "" : "rooms", visit.name ? "Leave" : "All rooms", "chip"),
+      !bare && link(context.name ? "" : "rooms", context.name ? "Leave" : "All rooms", "chip"),
     ),
     show.element,
   );
@@ -36,10 +36,10 @@ export function spectate(visit, signal) {
     if (seats !== room.players.map((one) => one.player).join()) {
       seats = room.players.map((one) => one.player).join();
       const old = show.element;
-      show = new Show();
+      show = new RaceView();
       old.replaceWith(show.element);
     }
-    const running = room.state === "racing" ? client.link.now() - (room.starts_at_ms ?? 0) : 0;
+    const running = room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : 0;
     const last = Math.max(running, ...[...history.values()].map((line) => line.ms.at(-1) ?? 0));
     const runners = room.players.map((one) => ({
       ...one,
@@ -69,7 +69,7 @@ export function spectate(visit, signal) {
 }
 
 /** @param {Client} client @param {M.Room} room */
-function heading({ state, link: socket }, room) {
+function heading({ state, connection: socket }, room) {
   if (room.state === "waiting") return "Waiting for the race";
   const seconds = Math.ceil(((room.starts_at_ms ?? 0) - socket.now()) / 1000);
   if (room.state === "countdown") return seconds > 0 ? `Starting in ${seconds}` : "Go!";

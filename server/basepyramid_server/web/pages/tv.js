@@ -1,8 +1,8 @@
 // Follows the best public race, or replays a recent one, and moves on to the next.
 
 /** @import * as M from "../messages.js" */
-/** @import { Visit } from "../router.js" */
-import { Refusal } from "../net/link.js";
+/** @import { PageContext } from "../router.js" */
+import { Refusal } from "../net/connection.js";
 import { h, link, pause, within } from "../parts/dom.js";
 import { Playback } from "../parts/playback.js";
 import { follow } from "./room.js";
@@ -10,10 +10,10 @@ import { follow } from "./room.js";
 const LOOK_MS = 2000;
 const LINGER_MS = 4000;
 
-/** @param {Visit} visit */
-export async function tvPage(visit) {
-  const { client, signal } = visit;
-  const layout = visit.query.has("bare") ? "bare" : "stage";
+/** @param {PageContext} context */
+export async function tvPage(context) {
+  const { client, signal } = context;
+  const layout = context.query.has("bare") ? "bare" : "stage";
   /** Rooms and races that refused, such as this player's own. @type {Set<string>} */
   const barred = new Set();
   /** The races shown, least recent first. @type {string[]} */
@@ -29,7 +29,7 @@ export async function tvPage(visit) {
   async function showLive(code) {
     const { race, watching } = await client.ask("watch", { room: code });
     const live = within(signal);
-    follow(visit, live.signal);
+    follow(context, live.signal);
     const over = () => client.state.room?.race !== race || client.state.room.state === "waiting";
     await client.until(() => over() || client.state.result, signal);
     const finished = client.state.result !== null;
@@ -46,7 +46,7 @@ export async function tvPage(visit) {
     const playing = within(signal);
     const playback = new Playback(replay, client.player, playing.signal);
     const more = layout !== "bare" && link("rooms", "All rooms", "chip");
-    visit.show(
+    context.show(
       "Watching",
       layout,
       h("div", "billing", h("h1", {}, "Replay"), h("p", "faint", "A recent race"), more),
@@ -88,7 +88,7 @@ export async function tvPage(visit) {
             link("rooms", "Public rooms"),
           );
         if (!idle)
-          visit.show(
+          context.show(
             "Watching",
             layout,
             h(

@@ -1,6 +1,6 @@
 // Making elements. A string only ever becomes a text node or an attribute's value.
 
-import { ROOT } from "../net/link.js";
+import { ROOT } from "../net/connection.js";
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[]} Child */

@@ -1,6 +1,6 @@
 // Telling and asking the user.
 
-import { Refusal } from "../net/link.js";
+import { Refusal } from "../net/connection.js";
 import { button, byId, fill, h } from "./dom.js";
 
 /** @import { Child, Traits } from "./dom.js" */

@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 import { apply } from "../net/board.js";
 import { button, every, fill, h } from "./dom.js";
-import { Show } from "./show.js";
+import { RaceView } from "./race_view.js";
 import { raceTime } from "./words.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
@@ -19,7 +19,7 @@ export class Playback {
   #made = 0;
   #ms = 0;
   #runs;
-  #show = new Show();
+  #show = new RaceView();
   #toggle = button("Pause", () => this.toggle(), "primary");
   #time = h("span", "time");
   #seek;

@@ -1,0 +1,100 @@
+"""`basepyramid admin`: its commands and flags."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from basepyramid_cli.commands import running
+from basepyramid_cli.commands.connect import data_folder
+from basepyramid_cli.commands.flags import DataDir, Json, RedisUrl
+
+if TYPE_CHECKING:
+    from basepyramid_cli.commands.admin_actions import AdminActions
+
+app = typer.Typer(
+    help="Look after a server. Give the --redis-url or --data-dir that it runs with.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
+
+Player = Annotated[str, Argument(help="An id, or the start of one as the tables show it.")]
+
+
+@command
+def rooms(json: Json = False, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """List every room, private ones too."""
+    _operate(redis_url, data_dir, lambda actions: actions.list_rooms(json))
+
+
+@command
+def close(code: str, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """End a room's race, unrated, and send everyone away."""
+    _operate(redis_url, data_dir, lambda actions: actions.close_room(code))
+
+
+@command
+def players(name: str, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Find players by part of their name, or the start of their id."""
+    _operate(redis_url, data_dir, lambda actions: actions.list_players(name))
+
+
+@command
+def rename(player: Player, name: str, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Change a player's name."""
+    _operate(redis_url, data_dir, lambda actions: actions.rename(player, name))
+
+
+@command
+def ban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Disconnect a player, refuse them from now on, and take them off the tables."""
+    _operate(redis_url, data_dir, lambda actions: actions.ban(player, True))
+
+
+@command
+def unban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Undo a ban, tables included."""
+    _operate(redis_url, data_dir, lambda actions: actions.ban(player, False))
+
+
+@command
+def strike(
+    player: Player,
+    day: Annotated[str, Option(help="YYYY-MM-DD in UTC, `today` or `yesterday`.")] = "today",
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Take a daily attempt off its day's and its week's tables."""
+    _operate(redis_url, data_dir, lambda actions: actions.strike(player, day))
+
+
+@command
+def backup(file: Path, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Write players, results, clubs and replays to a file. Servers can keep running."""
+    _operate(redis_url, data_dir, lambda actions: actions.back_up(file))
+
+
+@command
+def restore(
+    file: Path,
+    replace: Annotated[bool, Option("--replace", help="Delete the data that is there.")] = False,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Fill a store from a backup. Stop its servers first."""
+    _operate(redis_url, data_dir, lambda actions: actions.restore(file, replace), fresh=True)
+
+
+def _operate(
+    redis_url: str | None,
+    data_dir: Path | None,
+    act: Callable[["AdminActions"], Awaitable[None]],
+    *,
+    fresh: bool = False,
+) -> None:
+    from basepyramid_cli.commands.admin_actions import operate
+
+    running.finish(operate(redis_url, data_folder(data_dir), act, may_be_new=fresh))

@@ -1,0 +1,132 @@
+"""Choosing a server, starting the local one if need be, and saying hello as the saved player."""
+
+import getpass
+import logging
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from platformdirs import user_config_path, user_data_path
+
+from basepyramid_cli.saved_profiles import DEFAULT, Identity, SavedProfile
+from basepyramid_client.address import LOCAL_HOST, Address, parse_room
+from basepyramid_client.client import Client
+from basepyramid_client.connection import Unreachable
+from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol.names import check_name
+
+if TYPE_CHECKING:
+    from basepyramid_server.node.server import Node
+
+LOCAL = "local"
+
+T = TypeVar("T")
+
+
+@dataclass
+class Caller:
+    """Who is connecting, and where to, as the command line gave it."""
+
+    server: str | None
+    port: int
+    name: str | None
+    profile_name: str
+    config_dir: Path | None
+
+    def __post_init__(self) -> None:
+        self.profile = SavedProfile(
+            self.config_dir or user_config_path("basepyramid"), self.profile_name
+        )
+        self.name = None if self.name is None else check_name(self.name)
+        chosen = self.server or self.profile.read().server or LOCAL
+        self.is_local = chosen.strip().lower() == LOCAL
+        self.address = Address(LOCAL_HOST, self.port) if self.is_local else Address.parse(chosen)
+
+    def following(self, words: list[str]) -> tuple["Caller", str]:
+        """The code in these words; and this caller, at the link's server if they are a link."""
+        linked, code = parse_room(" ".join(words))
+        return replace(self, server=str(linked)) if linked else self, code
+
+
+async def saying_where(client: Client, request: Awaitable[T]) -> T:
+    try:
+        return await request
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"On {client.address}: {refusal.message}") from None
+
+
+def data_folder(given: Path | None) -> Path:
+    return given or user_data_path("basepyramid")
+
+
+@asynccontextmanager
+async def connected(
+    caller: Caller, *, local_data: Path | None = None
+) -> AsyncIterator[tuple[Client, "Node | None"]]:
+    """A client, and its own server. One is started only if `local_data` says where."""
+    async with AsyncExitStack() as stack:
+        node = None
+        try:
+            client = await _hello(caller)
+        except Unreachable as failure:
+            if not (local_data and caller.is_local and failure.nothing_listens):
+                if not caller.is_local and not caller.server:
+                    failure.message = f"{failure.message[:-1]} (--server local plays here instead)."
+                raise
+            node = await stack.enter_async_context(_own_server(caller.port, local_data))
+            client = await _hello(caller)
+        stack.push_async_callback(client.close)
+        yield client, node
+
+
+def remember_server(caller: Caller) -> None:
+    if caller.server:
+        # The local server under another name must stay one that can be started.
+        local = caller.is_local or caller.address == Address(LOCAL_HOST, caller.port)
+        caller.profile.remember_server(None if local else str(caller.address))
+
+
+async def _hello(caller: Caller) -> Client:
+    server = str(caller.address)
+    known = caller.profile.identity(server)
+    name = caller.name or (None if known else _first_name(caller.profile))
+    client = Client(server, name=name, token=known.token if known else None)
+    try:
+        await client.connect()
+    except Refusal as refusal:
+        if refusal.code != Code.BAD_TOKEN or known is None:
+            raise
+        # That player has been deleted, or the server has been given new data.
+        client = Client(server, name=name or known.name)
+        known = None
+        await client.connect()
+    try:
+        room = known.room if known else None
+        caller.profile.keep(server, Identity(client.name, str(client.token), room))
+    except Refusal:
+        await client.close()
+        raise
+    return client
+
+
+def _first_name(profile: SavedProfile) -> str | None:
+    """The name that they use elsewhere, or else their profile's or their login's."""
+    for identity in profile.read().identities.values():
+        return identity.name
+    with suppress(Refusal, OSError, KeyError):
+        return check_name(getpass.getuser() if profile.name == DEFAULT else profile.name)
+    return None
+
+
+@asynccontextmanager
+async def _own_server(port: int, data_dir: Path) -> AsyncIterator["Node"]:
+    from basepyramid_server.node.runtime.settings import Settings
+    from basepyramid_server.node.server import running_node
+
+    async with running_node(Settings(LOCAL_HOST, port, data_dir)) as node:
+        # The screen belongs to the app.
+        log = data_dir.expanduser() / "server.log"
+        logging.basicConfig(handlers=[logging.FileHandler(log, "w", delay=True)])
+        yield node

@@ -1,0 +1,83 @@
+"""`basepyramid demo`: two bots race over real sockets, and a spectator reports."""
+
+import asyncio
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+from random import Random
+
+from rich.console import Console
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.pages.result import headline, standings_lines
+from basepyramid_client.address import LOCAL_HOST
+from basepyramid_client.client import Client
+from basepyramid_protocol import events
+from basepyramid_server.bots.policies import steady
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.server import running_node
+
+PACE_S = (0.02, 0.1)
+
+
+async def demo(force_ascii: bool) -> None:
+    console, theme = Console(width=text.WIDTH), Theme.of_terminal(force_ascii)
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="basepyramid-"))
+        settings = Settings(LOCAL_HOST, 0, Path(folder), deal_pool=1)
+        node = await stack.enter_async_context(running_node(settings))
+        server = f"{LOCAL_HOST}:{node.port}"
+        north, south, spectator = [
+            await stack.enter_async_context(Client(server, name=name, bot=True))
+            for name in ("North", "South", "Spectator")
+        ]
+        room = await north.create(countdown_s=1)
+        await south.join(room.room)
+        await spectator.watch(room.watch_code)
+        console.print(Text(f"Room {room.room} on {server}, as a spectator sees it.\n"))
+
+        await north.ready()
+        await south.ready()
+        await spectator.wait_for(lambda: len(spectator.state.boards) == 2)
+        _print_boards(console, theme, spectator)
+        spectator.listeners.append(lambda event: _print_discard(console, theme, spectator, event))
+        await asyncio.gather(_race(north), _race(south))
+        result = await spectator.result()
+
+        console.print()
+        _print_boards(console, theme, spectator)
+        console.print(Text(f"Result: {headline(result, '')}", theme.style("accent")))
+        console.print(*standings_lines(result, "", theme), Text(f"seed {result.seed}"), sep="\n")
+
+
+async def _race(bot: Client) -> None:
+    chance = Random()
+    async for board in bot.turns():
+        await asyncio.sleep(chance.uniform(*PACE_S))
+        bot.play(steady(board, chance))
+
+
+def _print_boards(console: Console, theme: Theme, spectator: Client) -> None:
+    state = spectator.state
+    assert state.room
+    left, right = (
+        [
+            Text(f"{text.label(player)}: {player.left} left", theme.style("accent")),
+            *draw_board(state.boards[player.player], theme, COMPACT),
+        ]
+        for player in state.room.players
+    )
+    console.print(*text.beside(left, right, text.WIDTH // 2), "", sep="\n")
+
+
+def _print_discard(
+    console: Console, theme: Theme, spectator: Client, event: events.Event | None
+) -> None:
+    if isinstance(event, events.Diff) and event.removed and (room := spectator.state.room):
+        side = [player.player for player in room.players].index(event.player)
+        cards = " ".join(map(theme.card, event.removed))
+        line = Text(f"{text.race_time(event.ms)}  {cards:16} {event.left:2} left")
+        console.print(*text.indent([line], side * text.WIDTH // 2))

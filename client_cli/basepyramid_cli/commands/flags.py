@@ -1,0 +1,69 @@
+"""The flags that several commands share, and where on the command line they may go."""
+
+import inspect
+from collections.abc import Callable, Collection
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from basepyramid_cli.commands.connect import Caller
+from basepyramid_cli.saved_profiles import DEFAULT
+from basepyramid_client.address import DEFAULT_PORT
+
+DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
+RedisUrl = Annotated[str | None, Option(help="Use this Redis, not the built-in one.")]
+Ascii = Annotated[bool, Option("--ascii", help="Draw with no Unicode.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
+Seed = Annotated[str | None, Option(help="The deal with this seed.")]
+Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
+Variant = Annotated[str, Option(help="base, classic, triangle or apophis.")]
+
+
+def _caller(
+    server: Annotated[
+        str | None,
+        Option(help="host, host:port or a URL; or `local`. The client remembers it for next time."),
+    ] = None,
+    name: Annotated[str | None, Option(help="What other players see. It is remembered.")] = None,
+    profile: Annotated[str, Option(help="Each profile is a separate player.")] = DEFAULT,
+    port: Annotated[int, Option(min=1, max=65535, help="The local server's port.")] = DEFAULT_PORT,
+    config_dir: Annotated[Path | None, Option(help="Where profiles are kept.")] = None,
+) -> Caller:
+    return Caller(server, port, name, profile, config_dir)
+
+
+def calling(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the flags that make its first argument, a Caller."""
+    shared = inspect.signature(_caller).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command, assigned=("__name__", "__doc__"))
+    def with_caller(**given: Any) -> None:
+        command(_caller(**{name: given.pop(name) for name in shared}), **given)
+
+    everything = [*own, *shared.values()]
+    with_caller.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
+    with_caller.__annotations__ = {parameter.name: parameter.annotation for parameter in everything}
+    return with_caller
+
+
+def each_of(given: list[str] | None) -> tuple[str, ...]:
+    """A flag's values, whether it was repeated or given a list."""
+    return tuple(" ".join(given or []).replace(",", " ").split())
+
+
+def command_first(words: list[str], switches: Collection[str]) -> list[str]:
+    """Let flags come before the command, and make `play` the command when there is none.
+
+    `switches` are the flags that take no value.
+    """
+    at = 0
+    while at < len(words) and words[at].startswith("-"):
+        if words[at] in ("-h", "--help"):
+            return words[at:]
+        at += 1 if "=" in words[at] or words[at] in switches else 2
+    end = at + (2 if words[at : at + 1] == ["admin"] else 1)
+    return [*(words[at:end] or ["play"]), *words[:at], *words[end:]]

@@ -1,0 +1,351 @@
+"""The command line: every command and flag. The work is in the modules beside this one."""
+
+import io
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from enum import StrEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from basepyramid_cli.commands import admin, running
+from basepyramid_cli.commands.connect import Caller, data_folder, saying_where
+from basepyramid_cli.commands.flags import (
+    Ascii,
+    DataDir,
+    Deck,
+    Json,
+    RedisUrl,
+    Room,
+    Seed,
+    Variant,
+    calling,
+    command_first,
+    each_of,
+)
+from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
+from basepyramid_client.client import Client
+from basepyramid_protocol import Refusal, requests
+from basepyramid_protocol.fields import MAX_SEATS
+from basepyramid_protocol.names import printable
+
+app = typer.Typer(
+    help="Race Base Pyramid Solitaire. With no command, `play` opens the terminal client.\n\n"
+    "Every flag is also a variable: --data-dir is BASEPYRAMID_DATA_DIR. --version prints the "
+    "release.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
+app.add_typer(admin.app, name="admin")
+
+
+class Watching(StrEnum):
+    live = "live"
+    delayed = "delayed"
+    progress = "progress"
+
+
+class Level(StrEnum):
+    novice = "novice"
+    steady = "steady"
+    sharp = "sharp"
+
+
+class Grade(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
+
+
+@command
+@calling
+def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Open the terminal client, starting the local server if none runs."""
+    _open(caller, ascii, data_folder(data_dir))
+
+
+@command
+@calling
+def create(
+    caller: Caller,
+    seats: Annotated[int, Option(min=1, max=MAX_SEATS)] = 2,
+    bots: Annotated[int, Option(min=0, max=MAX_SEATS, help="Seats for the server's bots.")] = 0,
+    public: Annotated[bool, Option("--public", help="List the room for anyone to find.")] = False,
+    play: Annotated[bool, Option(help="Take a seat, or only host.")] = True,
+    watching: Annotated[
+        Watching, Option(case_sensitive=False, help="What spectators see.")
+    ] = Watching.live,
+    time_limit: Annotated[int, Option(min=1, max=3600, help="In seconds.")] = 600,
+    countdown: Annotated[int, Option(min=0, max=30, help="In seconds.")] = 3,
+    finish_window: Annotated[
+        int, Option(min=1, max=3600, help="Seconds that the rest get after the first clear.")
+    ] = 120,
+    bot_level: Annotated[Level, Option(case_sensitive=False)] = Level.steady,
+    grade: Annotated[
+        Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")
+    ] = None,
+    variant: Variant = "base",
+    seed: Seed = None,
+    deck: Deck = None,
+    ascii: Ascii = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Make a room and open its lobby."""
+    options: dict[str, Any] = {
+        "seats": seats,
+        "bots": bots,
+        "bot_level": bot_level.value,
+        "grade": grade.value if grade else None,
+        "public": public,
+        "play": play,
+        "watching": watching.value,
+        "time_limit_s": time_limit,
+        "countdown_s": countdown,
+        "finish_window_s": finish_window,
+        "variant": variant.strip().lower(),
+        "seed": seed and seed.strip(),
+        "deck": deck,
+    }
+    requests.Create(**options)  # refuses a bad seed or deck before any server is started
+    _open(caller, ascii, data_folder(data_dir), lambda client: client.create(**options))
+
+
+@command
+@calling
+def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Take a seat in a room, or take yours back."""
+    caller, code = caller.following(room)
+    _open(caller, ascii, None, lambda client: saying_where(client, client.join(code)))
+
+
+@command
+@calling
+def watch(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Watch a room."""
+    caller, code = caller.following(room)
+    _open(caller, ascii, None, lambda client: saying_where(client, client.watch(code)))
+
+
+@command
+@calling
+def quick(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Look for a rated race."""
+    _open(caller, ascii, data_folder(data_dir), Client.quick)
+
+
+@command
+@calling
+def daily(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Open the daily challenge. The attempt begins only when you press Start."""
+    _open(caller, ascii, data_folder(data_dir), Client.day)
+
+
+@command
+@calling
+def replay(
+    caller: Caller,
+    race: Annotated[
+        list[str], Argument(metavar="CODE", help="A race's id, or a room's code, or a link.")
+    ],
+    json: Json = False,
+    ascii: Ascii = False,
+) -> None:
+    """Watch a finished race, or export it with --json."""
+    from basepyramid_cli.commands import replays
+
+    caller, code = caller.following(race)
+    if json:
+        running.finish(replays.print_replay(caller, code))
+    else:
+        _open(caller, ascii, None, lambda client: replays.fetch(client, code))
+
+
+@command
+def verify(
+    file: Annotated[Path, Argument(help="From `replay --json`; - reads standard input.")],
+) -> None:
+    """Check an exported replay's commit, deal and every move. Needs no server."""
+    from basepyramid_cli.commands.replays import verify_file
+
+    verify_file(file)
+
+
+@command
+@calling
+def rooms(caller: Caller, json: Json = False) -> None:
+    """List a server's public rooms."""
+    from basepyramid_cli.commands.listings import list_rooms
+
+    running.finish(list_rooms(caller, json))
+
+
+@command
+@calling
+def leaderboard(
+    caller: Caller,
+    day: Annotated[str, Option(help="YYYY-MM-DD in UTC, `today` or `yesterday`.")] = "today",
+    week: Annotated[bool, Option("--week", help="The table of that day's week.")] = False,
+    club: Annotated[str | None, Option(help="The name of a club that you are in.")] = None,
+    ladder: Annotated[bool, Option("--ladder", help="The ratings instead.")] = False,
+    page: Annotated[int, Option(min=1, max=10**9)] = 1,
+    limit: Annotated[int, Option(min=1, max=100, help="Entries on a page.")] = 20,
+    json: Json = False,
+) -> None:
+    """Print the daily challenge's leaderboard."""
+    from basepyramid_cli.commands.listings import Wanted, list_table
+
+    running.finish(list_table(caller, Wanted(day, week, club, ladder, page, limit), json))
+
+
+@command
+@calling
+def link(
+    caller: Caller,
+    code: Annotated[list[str], Argument(help="From `add a device`, in your profile.")],
+    replace: Annotated[
+        bool, Option("--replace", help="Even if this profile has a player with results there.")
+    ] = False,
+) -> None:
+    """Become, on this device, the player that you are on another."""
+    from basepyramid_cli.commands.link import adopt
+
+    running.finish(adopt(caller, " ".join(code), replace))
+
+
+@command
+def serve(
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = LOCAL_HOST,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    data_dir: DataDir = None,
+    redis_url: RedisUrl = None,
+    no_rate_limits: Annotated[
+        bool, Option("--no-rate-limits", help="Turn off every rate limit, for load tests.")
+    ] = False,
+    deal_pool: Annotated[
+        int, Option(min=0, max=100_000, help="Proved deals to keep ready. 0 proves none here.")
+    ] = 64,
+    room_expiry: Annotated[
+        int, Option(min=1, max=30 * 86400, help="Seconds that a room outlasts its last visitor.")
+    ] = 900,
+    replay_days: Annotated[
+        float, Option(min=0, max=36_500, help="How long a finished race's replay is kept.")
+    ] = 90,
+    max_pace: Annotated[
+        float, Option(min=0, help="Moves a second above which a run is unranked. 0 allows any.")
+    ] = 5,
+    allow_origin: Annotated[
+        list[str] | None, Option(help="Another site whose pages may connect. Can be repeated.")
+    ] = None,
+    trusted_proxy: Annotated[
+        list[str] | None, Option(help="An address or network whose X-Forwarded-For counts.")
+    ] = None,
+    limits: Annotated[
+        list[str] | None, Option(help="Such as spectators=100,messages=200/40 (burst/second).")
+    ] = None,
+    workers: Annotated[int, Option(min=1, max=256, help="Processes that share the port.")] = 1,
+    metrics_port: Annotated[
+        int | None, Option(min=1, max=65535, help="Serve Prometheus metrics here.")
+    ] = None,
+    metrics_host: str = LOCAL_HOST,
+) -> None:
+    """Run a server."""
+    from basepyramid_cli.commands import serve
+    from basepyramid_server.node.runtime.limits import Limits
+    from basepyramid_server.node.runtime.settings import Settings
+
+    settings = Settings(
+        host,
+        port,
+        data_folder(data_dir),
+        redis_url,
+        rate_limits=not no_rate_limits,
+        deal_pool=deal_pool,
+        room_expiry_s=room_expiry,
+        replay_days=replay_days,
+        max_pace=max_pace,
+        allowed_origins=each_of(allow_origin),
+        trusted_proxies=each_of(trusted_proxy),
+        limits=Limits().changed(each_of(limits)),
+        metrics_host=metrics_host,
+        metrics_port=metrics_port,
+    )
+    running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
+
+
+@command
+def loadtest(
+    server: Annotated[str, Option(help="Your own, started with --no-rate-limits.")] = "localhost",
+    sockets: Annotated[int, Option(min=2, max=100_000)] = 1000,
+    rate: Annotated[float, Option(min=1, max=10**6, help="Moves a second, in all.")] = 1000,
+    seconds: Annotated[float, Option(min=0.1, max=3600)] = 10,
+    json: Json = False,
+) -> None:
+    """Race real games on a server at a fixed rate, and report how it kept up."""
+    from basepyramid_cli.commands import loadtest
+
+    work = loadtest.loadtest(Address.parse(server), sockets, rate, seconds, json)
+    running.finish(work, fast=True)
+
+
+@command
+def demo(ascii: Ascii = False) -> None:
+    """Race two bots on a throwaway server, and print what a spectator sees."""
+    from basepyramid_cli.commands import demo
+
+    running.finish(demo.demo(ascii))
+
+
+@command
+def solve(
+    variant: Variant = "base",
+    seed: Seed = None,
+    deck: Deck = None,
+    file: Annotated[
+        Path | None, Option(help="A deck a line, or laid out in rows; - reads standard input.")
+    ] = None,
+    time_limit: Annotated[float, Option(min=0, help="Seconds for each deal.")] = 10,
+    json: Json = False,
+) -> None:
+    """Say whether deals can be won, and how. Needs no server."""
+    from basepyramid_cli.commands.solve import solve_deals
+
+    solve_deals(variant, seed, deck, file, time_limit, json)
+
+
+def _open(
+    caller: Caller,
+    force_ascii: bool,
+    local_data: Path | None,
+    enter: Callable[[Client], Awaitable[object]] | None = None,
+) -> None:
+    from basepyramid_cli.commands import play
+
+    running.finish(play.play(caller, force_ascii=force_ascii, local_data=local_data, enter=enter))
+
+
+def _switches() -> set[str]:
+    commands = getattr(typer.main.get_command(app), "commands", {}).values()
+    flags = (flag for one in commands for flag in one.params if getattr(flag, "is_flag", False))
+    return {name for flag in flags for name in (*flag.opts, *flag.secondary_opts)}
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
+    if sys.argv[1:] == ["--version"]:
+        print(f"basepyramid {version('basepyramid')}")
+        return
+    try:
+        app(command_first(sys.argv[1:], _switches()), prog_name="basepyramid")
+    except Refusal as refusal:
+        sys.exit(printable(refusal.message))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,83 @@
+"""Opening the terminal client."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from basepyramid_cli.commands.connect import Caller, connected, remember_server
+from basepyramid_cli.saved_profiles import Identity
+from basepyramid_cli.terminal.app import PyramidApp
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.hang_up import dropping_failed_writes
+from basepyramid_cli.terminal.pages.daily import DailyPage
+from basepyramid_cli.terminal.pages.replay import ReplayPage
+from basepyramid_cli.terminal.ui.page import Page
+from basepyramid_client.client import Client
+from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol.errors import bad_input
+
+GOODBYE_S = 1
+
+
+async def play(
+    caller: Caller,
+    *,
+    force_ascii: bool,
+    local_data: Path | None = None,
+    enter: Callable[[Client], Awaitable[object]] | None = None,
+) -> None:
+    """`enter` runs before the screen is taken over, so that its refusal is a plain sentence."""
+    if local_data and caller.is_local:
+        _check_terminal()  # before a server is started for nothing
+    async with connected(caller, local_data=local_data) as (client, node):
+        _check_terminal()
+        remember_server(caller)
+        entered = await enter(client) if enter else None
+        app = PyramidApp(
+            client,
+            caller.profile,
+            Theme.of_terminal(force_ascii),
+            own_server=node,
+            command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
+            opening=_page_of(entered),
+        )
+        with dropping_failed_writes():
+            await app.run_async()
+        if client.token is None:
+            caller.profile.drop(str(client.address))
+            print(f"Your data on {client.address} has been deleted.")
+            return
+        if failure := client.failure:
+            if failure.code == Code.REPLACED:
+                failure.message += " For two players on one machine, give each a --profile."
+            raise failure
+        await _say_goodbye(caller, client)
+        if app.return_code:
+            sys.exit(app.return_code)
+
+
+def _page_of(answer: object) -> Callable[[PyramidApp], Page] | None:
+    """For an answer that leaves the client in no room."""
+    if isinstance(answer, events.Replay):
+        return lambda app: ReplayPage(app, answer)
+    return DailyPage if isinstance(answer, events.Day) else None
+
+
+async def _say_goodbye(caller: Caller, client: Client) -> None:
+    """Free a seat that others might wait on. A running race keeps its seat, to come back to."""
+    room = client.state.room
+    if room and room.state != "racing" and not (room.rated and room.state == "countdown"):
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(GOODBYE_S):
+                await client.leave()
+            caller.profile.keep(str(client.address), Identity(client.name, str(client.token)))
+
+
+def _check_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise bad_input(
+            "This needs a terminal; `demo` and `serve` do not, nor anything with --json."
+        )

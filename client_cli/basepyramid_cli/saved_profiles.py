@@ -1,0 +1,75 @@
+"""A player's name and token for each server, in a file that only they can read."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from basepyramid_protocol.errors import bad_input
+
+DEFAULT = "default"
+
+
+class Identity(msgspec.Struct):
+    name: str
+    token: str
+    room: str | None = None  # where they have a seat
+
+
+class Saved(msgspec.Struct):
+    version: int = 1
+    server: str | None = None  # the last one named with --server
+    identities: dict[str, Identity] = {}
+
+
+class SavedProfile:
+    def __init__(self, folder: Path, name: str = DEFAULT) -> None:
+        if not re.fullmatch(r"\w[\w .-]{0,39}", name):
+            raise bad_input("A profile's name is 1 to 40 letters, digits, spaces, dots or dashes.")
+        self.name = name
+        self.path = folder.expanduser() / "profiles" / f"{name}.json"
+
+    def read(self) -> Saved:
+        try:
+            return msgspec.json.decode(self.path.read_text(encoding="utf-8-sig"), type=Saved)
+        except FileNotFoundError:
+            return Saved()
+        except OSError as error:
+            raise bad_input(f"Cannot read {self.path}: {error.strerror}.") from None
+        except ValueError:
+            # It may hold the only copy of a token, so it is not for this program to overwrite.
+            raise bad_input(f"{self.path} is damaged: mend or delete it.") from None
+
+    def identity(self, server: str) -> Identity | None:
+        return self.read().identities.get(server)
+
+    def keep(self, server: str, identity: Identity) -> None:
+        saved = self.read()
+        if saved.identities.get(server) != identity:
+            saved.identities[server] = identity
+            self._write(saved)
+
+    def drop(self, server: str) -> None:
+        saved = self.read()
+        if saved.identities.pop(server, None):
+            self._write(saved)
+
+    def remember_server(self, server: str | None) -> None:
+        saved = self.read()
+        if saved.server != server:
+            saved.server = server
+            self._write(saved)
+
+    def _write(self, saved: Saved) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # A temporary file is private from birth, and replaces the old one all at once.
+            with tempfile.NamedTemporaryFile(dir=self.path.parent, delete=False) as file:
+                file.write(msgspec.json.format(msgspec.json.encode(saved)) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            Path(file.name).replace(self.path)
+        except OSError as error:
+            raise bad_input(f"Cannot save {self.path}: {error.strerror}.") from None

@@ -1,0 +1,310 @@
+"""The Textual app: shows the page that fits the client's state, and carries out its requests."""
+
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import ClassVar, Protocol
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+
+from basepyramid_cli.saved_profiles import Identity, SavedProfile
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.card_keys import HoldGuard
+from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
+from basepyramid_cli.terminal.pages.home import HomePage
+from basepyramid_cli.terminal.pages.lobby import LobbyPage
+from basepyramid_cli.terminal.pages.quick_match import QuickMatchPage
+from basepyramid_cli.terminal.pages.race import RacePage
+from basepyramid_cli.terminal.pages.replay import ReplayPage
+from basepyramid_cli.terminal.pages.result import ResultPage
+from basepyramid_cli.terminal.pages.spectate import SpectatePage
+from basepyramid_cli.terminal.ui import dialogs
+from basepyramid_cli.terminal.ui.canvas import Canvas
+from basepyramid_cli.terminal.ui.page import Page
+from basepyramid_client.client import Client
+from basepyramid_protocol import Refusal, events
+from basepyramid_protocol.names import printable
+
+TICK_S = 0.2
+NOTICE_S = 5
+GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room is gone."}
+
+
+class OwnServer(Protocol):
+    """The server that this client started, and that stops with it."""
+
+    @property
+    def lan_address(self) -> str | None: ...
+
+    async def open_to_lan(self) -> None: ...
+
+    def others_than(self, player: str) -> int: ...
+
+
+class PyramidApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    TITLE = "basepyramid"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+    CSS = f"""
+    Screen {{ align: center middle; overflow: hidden; }}
+    Dialog Vertical {{ width: 72; height: auto; padding: 0 2; border: round $foreground; }}
+    Dialog Input {{ margin: 1 0; }}
+    App.colour Screen {{ background: {FELT}; color: {INK}; }}
+    App.colour Dialog {{ background: black 40%; }}
+    App.colour Dialog Vertical {{ background: #081c16; }}
+    App.ascii Dialog Vertical {{ border: ascii $foreground; }}
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        profile: SavedProfile,
+        theme: Theme,
+        *,
+        own_server: OwnServer | None = None,
+        command: str = "basepyramid",
+        opening: Callable[["PyramidApp"], Page] | None = None,
+    ) -> None:
+        super().__init__(ansi_color=not theme.colour)
+        self.theme = "textual-dark" if theme.colour else "ansi-dark"
+        self.set_class(theme.colour, "colour")
+        self.set_class(not theme.unicode, "ascii")
+        self.client, self.profile, self.card_theme, self.command = client, profile, theme, command
+        known = profile.identity(str(client.address))
+        self.last_room = known.room if known else None
+        # How to play the present practice room's deal once more.
+        self.again: Callable[[], Awaitable[object]] | None = None
+        self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
+        # The page that the client's state calls for, and its race. Others can be opened over it.
+        self._called_for: tuple[type[Page] | None, str] = None, ""
+        self._kept = known
+        self._own_server = own_server
+        self._canvas = Canvas(self._press)
+        self._holds = HoldGuard()
+        self._notice = Text(), 0.0
+        self._starting = False  # a room is being made, and its lobby is not worth showing
+        self._result_seen: events.Result | None = None
+
+    @property
+    def page(self) -> Page:
+        return self._pages[-1]
+
+    def compose(self) -> ComposeResult:
+        yield self._canvas
+
+    def on_mount(self) -> None:
+        self.client.listeners.append(self._hear)
+        self.set_interval(TICK_S, self._tick)
+        self._paint()
+        self.page.shown()
+        room = self.client.state.room
+        if room and room.host == self.client.state.player and room.seats > len(room.players):
+            self.offer_lan()
+
+    def on_unmount(self) -> None:
+        self.client.listeners.remove(self._hear)
+
+    def do(self, request: Awaitable[object]) -> None:
+        """Carry out a request without holding up input, and say why if it is refused."""
+
+        async def carry_out() -> None:
+            try:
+                await request
+            except Refusal as refusal:
+                self.say(refusal.message)
+            self._paint()
+
+        self.run_worker(carry_out())
+
+    def say(self, words: str, role: str = "bad") -> None:
+        self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
+
+    def show(self, page: Page) -> None:
+        self._pages.append(page)
+        page.shown()
+
+    def back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.pop()
+            self.page.shown()
+
+    def show_replay(self, race: str) -> None:
+        async def fetch() -> None:
+            self.show(ReplayPage(self, await self.client.replay(race=race)))
+
+        self.do(fetch())
+
+    def practise(self, enter: Callable[[], Awaitable[object]]) -> None:
+        async def start() -> None:
+            await enter()
+            self.again = enter
+
+        self.do(start())
+
+    def race_a_bot(self) -> None:
+        self.start_at_once(self.client.create(seats=2, bots=1))
+
+    def copy(self, words: str) -> None:
+        self.copy_to_clipboard(words)
+        self.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
+
+    def put_result_away(self) -> None:
+        self._result_seen = self.client.state.result
+
+    def start_at_once(self, creation: Awaitable[object]) -> None:
+        async def start() -> None:
+            try:
+                await creation
+                await self.client.ready()
+            finally:
+                self._starting = False
+
+        self._starting = True
+        self.do(start())
+
+    def host(self, creation: Awaitable[events.Room]) -> None:
+        async def open_room() -> None:
+            room = await creation
+            self._paint()
+            if room.seats > len(room.players):
+                self.offer_lan()
+
+        self.do(open_room())
+
+    def confirm(self, question: str, yes: Callable[[], object]) -> None:
+        self._open(dialogs.Confirm(question, self.card_theme, yes))
+
+    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
+        self._open(dialogs.Prompt(label, self.card_theme, submit))
+
+    def show_help(self) -> None:
+        self.tell(dialogs.HELP)
+
+    def tell(self, words: str) -> None:
+        self._open(dialogs.Notice(words))
+
+    def lan_address(self) -> str | None:
+        return self._own_server.lan_address if self._own_server else self.client.lan_address
+
+    def can_open_to_lan(self) -> bool:
+        return self._own_server is not None and self._own_server.lan_address is None
+
+    def offer_lan(self) -> None:
+        if (server := self._own_server) and self.can_open_to_lan():
+            self.confirm(
+                "The server is running here, and only this machine can reach it.\n"
+                "Open it to your local network, so that a friend can join?",
+                lambda: self.do(server.open_to_lan()),
+            )
+
+    def ask_to_quit(self) -> None:
+        server = self._own_server
+        others = server.others_than(self.client.state.player) if server else 0
+        if not others or (isinstance(self.screen, dialogs.Confirm) and self.screen.quits):
+            self.exit()
+            return
+        question = (
+            f"Quitting stops your server, and cuts off {text.count(others, 'other player')}.\n"
+            "Quit anyway?"
+        )
+        self._open(dialogs.Confirm(question, self.card_theme, self.exit, quits=True))
+
+    async def action_quit(self) -> None:
+        self.ask_to_quit()
+
+    def _open(self, dialog: dialogs.Dialog) -> None:
+        if isinstance(self.screen, dialogs.Dialog):
+            self.screen.close()
+        self.push_screen(dialog)
+
+    def _press(self, key: str, at: float) -> None:
+        if isinstance(dialog := self.screen, dialogs.Dialog):
+            # Typed so soon after the key that opened it that it could not yet take it itself.
+            if isinstance(dialog, dialogs.Confirm):
+                dialog.call_after_refresh(dialog.answer, key)
+            return
+        self._choose_page()
+        if self._holds.is_held(key, at) or self._starting:
+            return
+        self._notice = Text(), 0.0
+        try:
+            self.page.press(key)
+        except Refusal as refusal:
+            self.say(refusal.message)
+        self._paint()
+
+    def _hear(self, event: events.Event | None) -> None:
+        if not self.is_running:
+            return
+        if self.client.failure:
+            self.exit()
+            return
+        self._choose_page()
+        if isinstance(event, events.LeftRoom):
+            self.last_room = None
+            if event.reason in GOINGS:
+                self.say(GOINGS[event.reason])
+        elif isinstance(event, events.Error) and self.client.refusal:
+            self.say(self.client.refusal.message)
+        self._paint()
+
+    def _tick(self) -> None:
+        self.page.tick()
+        self._paint()
+
+    def _paint(self) -> None:
+        if self.is_running:
+            self._choose_page()
+            self._keep_identity()
+            self._canvas.draw(self.page, self._notice_line())
+
+    def _notice_line(self) -> Text:
+        alarm = self.page.alarm()
+        if not self.client.online:
+            alarm = "Connection lost. Reconnecting..."
+        if alarm:
+            return self.page.text(f" {alarm} ", "alarm")
+        notice, until = self._notice
+        return notice if time.monotonic() < until else self.page.hint()
+
+    def _choose_page(self) -> None:
+        kind, room = self._page_for_state(), self.client.state.room
+        called_for = kind, room.race if room and kind in (RacePage, SpectatePage) else ""
+        if called_for == self._called_for:
+            return
+        before, self._called_for = self._called_for[0], called_for
+        if before:
+            del self._pages[[type(page) for page in self._pages].index(before) :]
+        if kind:
+            self._pages.append(kind(self))
+        self._notice = Text(), 0.0
+        self.page.shown()
+        # A question about the last page no longer stands, and must not hide a race's start.
+        if isinstance(self.screen, dialogs.Dialog):
+            self.screen.close()
+
+    def _page_for_state(self) -> type[Page] | None:
+        state = self.client.state
+        room, me = state.room, state.me
+        if room is None:
+            return QuickMatchPage if state.queue else None
+        if state.result and state.result is not self._result_seen:
+            return ResultPage
+        if room.state == "waiting":
+            return None if self._starting else LobbyPage
+        if me and me.status == "playing":
+            return RacePage
+        return LobbyPage if room.state == "countdown" else SpectatePage
+
+    def _keep_identity(self) -> None:
+        client = self.client
+        if room := client.state.room:
+            self.last_room = room.room if client.state.me else None
+        identity = Identity(client.name, str(client.token), self.last_room)
+        if identity != self._kept and client.token:
+            self._kept = identity
+            with suppress(Refusal):  # the token was saved at the start; a race goes on without this
+                self.profile.keep(str(client.address), identity)

@@ -1,0 +1,1 @@
+"""Turns boards, players and times into styled text. Nothing here takes input."""

@@ -1,0 +1,157 @@
+"""A board as lines of text."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import groupby
+
+from rich.style import Style
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw.card_keys import STOCK_KEY, slot_keys, waste_keys
+from basepyramid_cli.terminal.draw.theme import Theme, rank
+from basepyramid_protocol import BoardView, Card
+from basepyramid_protocol.cards import PASSES
+from basepyramid_protocol.events import Pile
+
+CARD_HEIGHT = 4
+ROW_STEP = 2  # less than a card's height, so each row lies over the one above
+
+
+@dataclass(frozen=True)
+class Size:
+    card_width: int
+    pitch: int
+    base_height: int
+
+    @property
+    def width(self) -> int:
+        return 6 * self.pitch + self.card_width
+
+
+FULL = Size(card_width=7, pitch=8, base_height=4)  # 55 by 21
+COMPACT = Size(card_width=5, pitch=5, base_height=3)  # 35 by 20, so that two fit side by side
+
+
+def draw_board(
+    board: BoardView,
+    theme: Theme,
+    size: Size,
+    *,
+    playable: bool = False,
+    selected: Collection[Card] = (),
+) -> list[Text]:
+    """A playable board shows each exposed card's key, and its cards can be clicked."""
+    return _Painter(board, theme, size, playable, selected).paint()
+
+
+class _Painter:
+    def __init__(
+        self, board: BoardView, theme: Theme, size: Size, playable: bool, selected: Collection[Card]
+    ) -> None:
+        self.board, self.theme, self.size = board, theme, size
+        self.playable, self.selected = playable, selected
+        self.base = [slot for slot in range(len(board.layout)) if board.is_base(slot)]
+        rows = [place.row for slot, place in enumerate(board.layout) if slot not in self.base]
+        self.rule = max(rows, default=0) * ROW_STEP + CARD_HEIGHT
+        height = self.rule + 1 + size.base_height
+        self.cells = [[(" ", Style.null())] * size.width for _ in range(height)]
+
+    def paint(self) -> list[Text]:
+        self._tableau()
+        self._piles()
+        return [
+            Text.assemble(
+                *(
+                    ("".join(char for char, _ in run), style)
+                    for style, run in groupby(row, key=lambda cell: cell[1])
+                )
+            )
+            for row in self.cells
+        ]
+
+    def _tableau(self) -> None:
+        board, size, keys = self.board, self.size, slot_keys(self.board)
+        if self.base:
+            rule = " base ".center(size.width, self.theme.pick("─", "-"))
+            self._put(0, self.rule, rule, self.theme.style("gap"))
+        for slot, (card, place) in enumerate(zip(board.tableau, board.layout, strict=True)):
+            if card is None:
+                continue
+            x, y, height = place.col * size.pitch // 2, place.row * ROW_STEP, CARD_HEIGHT
+            if slot in self.base:
+                y, height = self.rule + 1, size.base_height
+            self._card(x, y, height, card, keys[slot] if board.is_exposed(slot) else None)
+            if len(place.covered_by) == 2 and all(board.tableau[over] for over in place.covered_by):
+                # A scrap of its bottom edge would show between those two, like a minus sign.
+                middle, foot = x + size.card_width // 2, y + height - 1
+                self._put(middle, foot, " ", self.cells[foot][middle][1])
+
+    def _piles(self) -> None:
+        """In the top corners, beside the apex; or, with no base, in the base's place."""
+        board, size, theme = self.board, self.size, self.theme
+        roomy, piles = size.pitch > size.card_width, [board.stock, *board.waste]
+        passes = f"pass {board.pass_}/{PASSES}"
+        top, columns = self.rule, [number * size.pitch for number in range(len(piles))]
+        passes_at, button_top = (
+            (size.width - len(passes), self.rule + size.base_height),
+            self.rule + 1,
+        )
+        if self.base:
+            top, button_top, passes_at = 0, 2, (passes_at[0] if roomy else size.card_width + 1, 0)
+            columns[1] = size.pitch if roomy else size.width - size.card_width
+        for number, (x, pile, key) in enumerate(
+            zip(columns, piles, STOCK_KEY + waste_keys(board), strict=False)
+        ):
+            self._pile(x, top, "waste" if number else "stock", pile, key)
+        self._put(*passes_at, passes, theme.style("accent" if board.pass_ == PASSES else "faint"))
+        if self.playable and (board.stock.count or board.can_recycle):
+            label, key = ("space: draw", "draw") if board.stock.count else ("r: recycle", "r")
+            for y, line in enumerate(["", label, ""], start=button_top):
+                self._put(size.width - 13, y, line.center(13), theme.style("title", key))
+
+    def _pile(self, x: int, y: int, name: str, pile: Pile, key: str) -> None:
+        width, height = self.size.card_width, CARD_HEIGHT if self.base else self.size.base_height
+        if pile.top:
+            self._card(x, y, height, pile.top, key)
+        else:
+            # Cards with no top are face down, or the server has yet to show them.
+            mine = name == "stock" and self.playable
+            again = mine and self.board.can_recycle
+            press = "r" if again else "draw" if mine and len(self.board.waste) > 1 else None
+            style = self.theme.style("covered edge" if pile.count else "gap", press)
+            self._box(x, y, height, style, heavy=False)
+            self._put(x + width // 2, y + 1, "?" if pile.count else "r" if again else " ", style)
+        faint, strong = self.theme.style("faint"), self.theme.style("strong")
+        if self.base:
+            self._put(x, y + height, name.center(width), faint)
+            self._put(x, y + height + 1, str(pile.count).center(width), strong)
+        else:
+            self._put(x, y + height, str(pile.count).center(width), strong)
+
+    def _card(self, x: int, y: int, height: int, card: Card, key: str | None) -> None:
+        theme, width = self.theme, self.size.card_width
+        role = "covered" if key is None else "selected" if card in self.selected else "exposed"
+        press = (key or "covered") if self.playable else None
+        ink = theme.style(f"{role} red" if card[1] in "DH" else role, press)
+        self._box(x, y, height, theme.style(f"{role} edge", press), heavy=role == "selected")
+        self._put(x + 1, y + 1, (rank(card) + theme.suit(card)).center(width - 2), ink)
+        if key and self.playable:
+            self._put(
+                x + width // 2 - 1, y + height - 1, f" {key} ", theme.style(f"{role} key", key)
+            )
+
+    def _box(self, x: int, y: int, height: int, style: Style, *, heavy: bool) -> None:
+        glyphs = (
+            self.theme.pick("┏━┓┃┗┛", "#=####") if heavy else self.theme.pick("╭─╮│╰╯", ".-.|''")
+        )
+        top_left, across, top_right, side, bottom_left, bottom_right = tuple(glyphs)
+        inside = self.size.card_width - 2
+        self._put(x, y, top_left + across * inside + top_right, style)
+        for line in range(y + 1, y + height - 1):
+            self._put(x, line, side + " " * inside + side, style)
+        self._put(x, y + height - 1, bottom_left + across * inside + bottom_right, style)
+
+    def _put(self, x: int, y: int, text: str, style: Style) -> None:
+        for column, char in enumerate(text, start=x):
+            if 0 <= y < len(self.cells) and 0 <= column < self.size.width:
+                self.cells[y][column] = char, style

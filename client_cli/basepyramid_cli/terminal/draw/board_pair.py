@@ -1,0 +1,36 @@
+"""Two boards side by side, out of any number."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_protocol import BoardView
+
+
+class BoardPair:
+    def __init__(self, players: list[str]) -> None:
+        self._players = players
+        self.showing = players[:2]
+
+    def switch(self, side: int) -> None:
+        if len(self._players) > 2:
+            others = [player for player in self._players if player != self.showing[1 - side]]
+            self.showing[side] = others[(others.index(self.showing[side]) + 1) % len(others)]
+
+    def draw(self, side_of: Callable[[str], list[Text]]) -> list[Text]:
+        sides = [side_of(player) for player in self.showing]
+        if len(sides) == 1:
+            return text.indent(sides[0], (text.WIDTH - COMPACT.width) // 2)
+        return text.beside(text.indent(sides[0], 2), sides[1], text.WIDTH - COMPACT.width - 2)
+
+
+def headed_board(
+    board: BoardView, label: Callable[[int], str], note: str, theme: Theme
+) -> list[Text]:
+    """`label` gives the player's name at a width."""
+    tail = f" {note} {board.left:2} left"
+    heading = Text.assemble((label(COMPACT.width - len(tail)), theme.style("accent")), tail)
+    return [heading, *draw_board(board, theme, COMPACT)]

@@ -1,0 +1,162 @@
+"""Pieces of text that several screens share. Players' words go in only as plain text."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import zip_longest
+from typing import TypeAlias
+from unicodedata import normalize
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_protocol import days, events
+from basepyramid_protocol.names import printable
+
+WIDTH, HEIGHT = 80, 24
+TAG_LENGTH = 4
+
+Seated: TypeAlias = events.Player | events.Standing
+
+WATCHING = {
+    "live": "boards live",
+    "delayed": "boards 30 s late",
+    "progress": "progress only",
+}
+UNRANKED = {
+    "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
+    "too_fast": "That run was faster than hands can move, so it is unranked.",
+    "struck": "The server's operator has struck this score.",
+}
+
+
+def fit(text: str, width: int) -> str:
+    """Exactly this many cells wide."""
+    text = printable(text)
+    return (
+        set_cell_size(text, width - 1) + "~"
+        if cell_len(text) > width
+        else set_cell_size(text, width)
+    )
+
+
+def label(
+    player: Seated, you: str = "", width: int | None = None, among: Sequence[Seated] = ()
+) -> str:
+    """A name and its tags. The name gives way first, so a bot is labelled at any width."""
+    role = "you" if player.player == you else "ghost" if player.ghost else "bot" * player.bot
+    twins = [
+        other.player
+        for other in among
+        if other.player != player.player and not other.ghost and _alike(other.name, player.name)
+    ]
+    tags = f" {tag(player.player, twins)}" * bool(twins and not player.ghost)
+    tags += f" ({role})" * bool(role)
+    if width is None:
+        return printable(player.name) + tags
+    return fit(fit(player.name, max(1, width - len(tags))).rstrip() + tags, width)
+
+
+def tag(player: str, others: Iterable[str] = ()) -> str:
+    """Enough of a player's id to tell them from others of the same name."""
+    rivals, length = set(others) - {player}, TAG_LENGTH
+    while length < len(player) and any(other.startswith(player[:length]) for other in rivals):
+        length += 1
+    return f"#{printable(player[:length])}"
+
+
+def _alike(name: str, other: str) -> bool:
+    first, second = (normalize("NFKC", text).casefold().split() for text in (name, other))
+    return first == second
+
+
+def rating(points: int, provisional: bool) -> str:
+    return f"{points}{'?' * provisional}"
+
+
+def span(ms: int) -> str:
+    """A wait, such as `5 h 12 min`."""
+    seconds = max(0, ms + 999) // 1000
+    if seconds < 60:
+        return f"{seconds} s"
+    hours, minutes = divmod(seconds // 60, 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def day_name(day: str, today: str) -> str:
+    named = {today: "today", days.shift(today, -1): "yesterday"}
+    return named.get(day) or f"{date.fromisoformat(day):%a} {day}"
+
+
+def score(status: str, left: int, ms: int) -> str:
+    return f"cleared in {race_time(ms)}" if not left else f"{status_word(status)}, {left} left"
+
+
+def status_word(status: str) -> str:
+    return status.replace("_", " ")
+
+
+def clock(ms: int) -> str:
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def race_time(ms: int) -> str:
+    return f"{clock(ms)}.{ms % 1000 // 10:02}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def bar(left: int, cards: int, width: int, theme: Theme, role: str = "bar") -> Text:
+    done = width * max(0, cards - left) // cards
+    return Text.assemble(
+        (theme.pick("█", "#") * done, theme.style(role)),
+        (theme.pick("░", ".") * (width - done), theme.style("gap")),
+    )
+
+
+def beside(left: Sequence[Text], right: Sequence[Text], column: int) -> list[Text]:
+    """Two blocks side by side, the second starting at this column."""
+    rows = zip_longest(left, right, fillvalue=Text())
+    return [Text.assemble(a, " " * (column - a.cell_len), b) for a, b in rows]
+
+
+def indent(lines: Sequence[Text], by: int) -> list[Text]:
+    return beside([], lines, by)
+
+
+def centred(line: Text, width: int = WIDTH) -> Text:
+    return Text.assemble(" " * ((width - line.cell_len) // 2), line)
+
+
+def progress_lines(
+    room: events.Room, you: str, away: Sequence[str], theme: Theme, width: int, height: int
+) -> list[Text]:
+    """A bar for each player, in seat order so that the bars do not jump about."""
+    lines = []
+    spacing = height // max(1, len(room.players))
+    for player in room.players:
+        own = player.player == you
+        style, role = theme.style("accent" if own else "plain"), "accent" if own else "bar"
+        note = "away" if player.player in away else ""
+        if player.status != "playing":
+            note = status_word(player.status)
+        if spacing >= 2:
+            tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
+            rated = f" {rating(player.rating, player.provisional)}" if player.rating else ""
+            lines.append(Text(label(player, you, width - len(rated), room.players) + rated, style))
+            lines.append(
+                Text.assemble(bar(player.left, room.cards, width - len(tail), theme, role), tail)
+            )
+            lines += [Text()] * (spacing >= 3)
+        else:
+            room_for_name = width // 2 + 1
+            length = width - room_for_name - 4
+            middle = (
+                fit(note, length) if note else bar(player.left, room.cards, length, theme, role)
+            )
+            name = label(player, you, room_for_name, room.players)
+            lines.append(Text.assemble((name, style), " ", middle, f" {player.left:2}"))
+    return lines

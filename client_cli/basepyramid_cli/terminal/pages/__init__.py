@@ -1,0 +1,1 @@
+"""The terminal client's screens, one subject a file."""

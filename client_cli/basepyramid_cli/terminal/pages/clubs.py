@@ -1,0 +1,121 @@
+"""A player's clubs, and one club's members."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
+from basepyramid_cli.terminal.pages.profile import ProfilePage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key
+from basepyramid_protocol import events
+from basepyramid_protocol.names import printable
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+
+class ClubsPage(FetchedPage[list[events.Club]]):
+    def title(self) -> tuple[str, str]:
+        return "clubs", ""
+
+    async def fetch(self) -> list[events.Club]:
+        return await self.client.clubs()
+
+    def body(self) -> list[Text]:
+        if self.data is None:
+            return self.message()
+        if not self.data:
+            return self.message("A club has its own daily and weekly tables. You are in none.")
+        rows = [
+            f"{text.fit(club.name, 48)}{text.count(len(club.members), 'member'):>14}"
+            for club in self.data
+        ]
+        return text.indent([Text(), *self.cursor.draw(self, rows)], 8)
+
+    def bindings(self) -> list[Key]:
+        app, keys = self.app, []
+        if self.data:
+            club = self.data[self.cursor.row % len(self.data)]
+            keys.append(Key("enter", "open", lambda: app.show(ClubPage(app, club))))
+        keys.append(Key("n", "new club", lambda: app.prompt("The club's name:", self._create)))
+        keys.append(Key("j", "join", lambda: app.prompt("Invitation code:", self._join)))
+        return [*keys, *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
+
+    async def _create(self, name: str) -> None:
+        self.data = await self.client.create_club(name)
+
+    async def _join(self, invitation: str) -> None:
+        self.data = await self.client.join_club(invitation)
+
+
+class ClubPage(FetchedPage[list[events.Club]]):
+    def __init__(self, app: "PyramidApp", club: events.Club) -> None:
+        super().__init__(app)
+        self.data, self._id = [club], club.club
+
+    def title(self) -> tuple[str, str]:
+        return club.name if (club := self._club()) else "club", ""
+
+    async def fetch(self) -> list[events.Club]:
+        return await self.client.clubs()
+
+    def body(self) -> list[Text]:
+        if (club := self._club()) is None:
+            return self.message("You are no longer in this club.")
+        rows = [
+            f"{text.fit(self._name(club, member), 56)}{'owner' * (number == 0):6}"
+            for number, member in enumerate(club.members)
+        ]
+        invitation = Text(" Invitation code: ") + self.text(
+            printable(club.invitation), "accent", "c"
+        )
+        members = self.cursor.draw(self, rows, BODY_HEIGHT - 4)
+        return text.indent([Text(), invitation, Text(), *members], 8)
+
+    def bindings(self) -> list[Key]:
+        app, you = self.app, self.client.state.player
+        if (club := self._club()) is None:
+            return self.back_keys()
+        member = club.members[self.cursor.row % len(club.members)]
+        keys = [
+            Key("d", "day", lambda: app.show(LeaderboardPage(app, club))),
+            Key("w", "week", lambda: app.show(LeaderboardPage(app, club, "week"))),
+            Key("enter", "profile", lambda: app.show(ProfilePage(app, member.player))),
+            Key("c", "copy", lambda: app.copy(club.invitation)),
+        ]
+        if club.members[0].player == you != member.player:
+            question = f"Remove {self._name(club, member)}? The invitation code will change."
+            keys.append(
+                Key(
+                    "k",
+                    "remove",
+                    lambda: app.confirm(question, lambda: app.do(self._remove(member))),
+                )
+            )
+        leave = Key(
+            "x", "leave", lambda: app.confirm("Leave this club?", lambda: app.do(self._leave()))
+        )
+        return [*keys, leave, *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, len(club.members) if (club := self._club()) else 0)
+        super().press(key)
+
+    def _club(self) -> events.Club | None:
+        return next((club for club in self.data or [] if club.club == self._id), None)
+
+    def _name(self, club: events.Club, member: events.Member) -> str:
+        twins = (other.player for other in club.members if other.name == member.name)
+        return f"{member.name} {text.tag(member.player, twins)}"
+
+    async def _remove(self, member: events.Member) -> None:
+        self.data = await self.client.remove_member(self._id, member.player)
+
+    async def _leave(self) -> None:
+        self.data = await self.client.leave_club(self._id)
+        if self.app.page is self:
+            self.app.back()

@@ -1,0 +1,97 @@
+"""The daily challenge's front page. Only its Start key begins the attempt."""
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_protocol import events
+from basepyramid_protocol.names import printable
+
+
+class DayPage(FetchedPage[events.Day]):
+    """Knows how the player stands today, and notices midnight."""
+
+    REFRESH_S = 30
+    _passed_ms = 0
+
+    async def fetch(self) -> events.Day:
+        return await self.client.day()
+
+    def tick(self) -> None:
+        now = self.client.now_ms()
+        # Again each second until the server agrees that the day has changed.
+        if self.data and now >= max(self.data.next_at_ms, self._passed_ms + 1000):
+            self._passed_ms = now
+            self.refresh()
+        super().tick()
+
+    def until_next(self) -> str:
+        return text.span(self.data.next_at_ms - self.client.now_ms()) if self.data else ""
+
+
+class DailyPage(DayPage):
+    def title(self) -> tuple[str, str]:
+        return "daily challenge", f"next deal in {self.until_next()}" if self.data else ""
+
+    def body(self) -> list[Text]:
+        if (day := self.data) is None:
+            return self.message()
+        if day.attempt == "running":
+            middle = [self._button("Resume"), Text(), Text("Your attempt's clock is running.")]
+        elif day.outcome:
+            middle = attempt_lines(day, self.theme)
+        else:
+            middle = [
+                self._button("Start"),
+                Text(),
+                Text("One winnable deal for everyone, and one ranked attempt each."),
+                Text("You have ten minutes, and the clock does not stop if you quit."),
+            ]
+        facts = [
+            f"{text.count(day.total, 'player')} so far",
+            f"streak {text.count(day.streak, 'day')}",
+            f"best {day.best_streak}",
+        ]
+        body = [*[Text()] * 4, self.text("Today's deal", "accent"), Text(), *middle, Text()]
+        return [text.centred(line) for line in (*body, self.text("   ".join(facts), "faint"))]
+
+    def bindings(self) -> list[Key]:
+        app, client, day, keys = self.app, self.client, self.data, []
+        if day and day.attempt != "finished":
+            word = "resume" if day.attempt == "running" else "start"
+            keys.append(Key("s", word, lambda: app.do(client.daily())))
+        elif day and (outcome := day.outcome):
+            keys += [
+                Key("c", "copy", self._copy),
+                Key("r", "replay", lambda: app.show_replay(str(outcome.race))),
+                Key("p", "practise", lambda: app.practise(lambda: client.practice(day.day))),
+                Key(
+                    "g", "race the leader", lambda: app.practise(lambda: client.ghost(day=day.day))
+                ),
+            ]
+        keys.append(Key("l", "leaderboard", lambda: app.show(LeaderboardPage(app))))
+        return [*keys, *self.back_keys()]
+
+    def _button(self, word: str) -> Text:
+        return self.text(f"  s  {word}  ", "cursor", "s")
+
+    def _copy(self) -> None:
+        if self.data and self.data.share:
+            self.app.copy(self.data.share)
+
+
+def attempt_lines(day: events.Day, theme: Theme) -> list[Text]:
+    """How a finished attempt went, and its line to share."""
+    assert day.outcome
+    outcome = day.outcome
+    standing = text.UNRANKED.get(outcome.unranked or "", f"Place {day.place} of {day.total}.")
+    return [
+        Text(
+            f"You: {text.score(outcome.status, outcome.left, outcome.ms)}.", theme.style("strong")
+        ),
+        Text(standing, theme.style("bad" if outcome.unranked else "plain")),
+        Text(),
+        Text(printable(day.share or ""), theme.style("good", "c")),
+    ]

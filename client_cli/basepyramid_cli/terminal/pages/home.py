@@ -1,0 +1,110 @@
+"""The first screen."""
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages.clubs import ClubsPage
+from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
+from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
+from basepyramid_cli.terminal.pages.new_room import NewRoomPage
+from basepyramid_cli.terminal.pages.profile import ProfilePage
+from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
+from basepyramid_cli.terminal.ui.page import Key
+from basepyramid_client.address import parse_room
+from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol.codes import WATCH_CODE_LENGTH
+from basepyramid_protocol.errors import bad_input
+
+
+class HomePage(DayPage):
+    def title(self) -> tuple[str, str]:
+        return "", f"{self.client.name} on {self.client.address}"
+
+    def body(self) -> list[Text]:
+        rows = [f"{choice.shown}   {choice.label:38}" for choice in self._choices()]
+        cards = [["6H"], ["9S", "4D"], ["QC", "7H", "AS"]]
+        banner = [
+            Text(" ").join(
+                self.text(f" {self.theme.card(c)} ", "exposed red" if c[1] in "DH" else "exposed")
+                for c in row
+            )
+            for row in cards
+        ]
+        body = [
+            *[Text()] * (len(rows) < 13),
+            *banner,
+            Text(),
+            self.text("Base Pyramid Solitaire", "accent"),
+            self.text(
+                "Same deal for everyone. Pair cards that make 13. Clear them first.", "faint"
+            ),
+            Text(),
+            *self.cursor.draw(self, rows),
+        ]
+        return [text.centred(line) for line in body]
+
+    def bindings(self) -> list[Key]:
+        choices = self._choices()
+        return [
+            Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
+            Key("question_mark", "how to play", self.app.show_help),
+            Key("q", "quit", self.app.ask_to_quit),
+            *(choice._replace(label="") for choice in choices),
+        ]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self.cursor.press(key, len(self._choices())) else key)
+
+    def _choices(self) -> list[Key]:
+        app, client = self.app, self.client
+        choices = [
+            Key("b", "Race a bot", app.race_a_bot),
+            Key("m", "Quick match, rated", lambda: app.do(client.quick())),
+            Key("d", f"Daily challenge{self._daily_note()}", lambda: app.show(DailyPage(app))),
+            Key("f", "Race a friend", lambda: app.host(client.create(seats=2))),
+            Key(
+                "p",
+                "Practise alone",
+                lambda: app.start_at_once(client.create(seats=1, countdown_s=0, time_limit_s=3600)),
+            ),
+            Key("j", "Join by code", lambda: app.prompt("Room code or link:", self._join)),
+            Key("w", "Watch a public room", lambda: app.show(PublicRoomsPage(app))),
+            Key("h", "Host a room, with options", lambda: app.show(NewRoomPage(app))),
+            Key("l", "Leaderboards", lambda: app.show(LeaderboardPage(app))),
+            Key("t", "Top ratings", lambda: app.show(LadderPage(app))),
+            Key("c", "Clubs", lambda: app.show(ClubsPage(app))),
+            Key("y", "Your profile, name and replays", lambda: app.show(ProfilePage(app))),
+        ]
+        if code := app.last_room:
+            choices.insert(0, Key("r", f"Return to room {code}", lambda: app.do(self._return())))
+        return choices
+
+    def _daily_note(self) -> str:
+        if self.data is None:
+            return ""
+        notes = {"none": "ready for you", "running": "your clock runs"}
+        return f": {notes.get(self.data.attempt, f'next in {self.until_next()}')}"
+
+    async def _return(self) -> None:
+        try:
+            await self.client.join(str(self.app.last_room))
+        except Refusal as refusal:
+            if refusal.code != Code.UNAVAILABLE:
+                self.app.last_room = None
+            raise
+
+    async def _join(self, typed: str) -> None:
+        server, code = parse_room(typed)
+        if server and str(server) not in (str(self.client.address), self.client.lan_address):
+            raise bad_input(f"That room is on {server}: quit, and give its link to `join`.")
+        if len(code) == WATCH_CODE_LENGTH:
+            await self.client.watch(code)
+            return
+        try:
+            await self.client.join(code)
+        except Refusal as refusal:
+            if refusal.code not in (Code.ROOM_FULL, Code.LOCKED):
+                raise
+            self.app.confirm(
+                f"{refusal.message}\nWatch it?", lambda: self.app.do(self.client.watch(code))
+            )

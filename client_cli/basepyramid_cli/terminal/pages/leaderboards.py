@@ -1,0 +1,169 @@
+"""The daily and weekly leaderboards, and the ladder."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages.profile import ProfilePage
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_protocol import days, events
+from basepyramid_protocol.fields import Period
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+ROWS = 15
+
+Table = TypeVar("Table", events.Leaderboard, events.Ladder)
+
+
+def table_lines(table: events.Leaderboard | events.Ladder, you: str) -> list[str]:
+    """A heading, then a row for each entry."""
+    entries: Sequence[events.Entry | events.Rung] = table.entries
+    weekly = isinstance(table, events.Leaderboard) and table.period == "week"
+    columns = f"{'Cards' if weekly else 'Left':>6}{'Time' if weekly else 'Last discard':>14}"
+    if isinstance(table, events.Ladder):
+        columns = "Rating "
+    rows = [f"{'Place':>7}  {'Player':38}{columns:>20}"]
+    for entry in entries:
+        twins = (other.player for other in entries if other.name == entry.name)
+        tags = f" {text.tag(entry.player, twins)}{' (you)' * (entry.player == you)}"
+        name = text.fit(text.fit(entry.name, 38 - len(tags)).rstrip() + tags, 38)
+        if isinstance(entry, events.Rung):
+            score = f"{entry.rating}{'?' if entry.provisional else ' '}"
+        else:
+            time = text.race_time(entry.ms) if entry.ms else "-"
+            score = f"{entry.cards if weekly else entry.left:6}{time:>14}"
+        rows.append(f"{entry.place:7}  {name}{score:>20}")
+    return rows
+
+
+def my_place(table: events.Leaderboard | events.Ladder) -> str:
+    if table.me is None:
+        return f"{text.count(table.total, 'player')}."
+    words = f"Your place: {table.me.place} of {table.total}"
+    if isinstance(table, events.Leaderboard):
+        words += f", level with or ahead of {table.percentile}%"
+    return f"{words}."
+
+
+class TablePage(FetchedPage[Table]):
+    EMPTY = "Nobody is on this table."
+
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self.offset = 0
+
+    def body(self) -> list[Text]:
+        if self.data is None:
+            return self.message()
+        if not self.data.entries:
+            return self.message(self.EMPTY)
+        heading, *rows = table_lines(self.data, self.client.state.player)
+        table = [Text(), self.text(f" {heading}", "faint"), *self.cursor.draw(self, rows)]
+        return text.indent(table, 5)
+
+    def hint(self) -> Text:
+        return self.text(my_place(self.data), "accent") if self.data and self.data.total else Text()
+
+    def bindings(self) -> list[Key]:
+        table, app = self.data, self.app
+        keys: list[Key] = []
+        if player := self.chosen():
+            keys.append(Key("enter", "profile", lambda: app.show(ProfilePage(app, player))))
+        if table and table.my_offset is not None:
+            keys.append(Key("m", "my place", self._find_me))
+        if table and table.offset:
+            keys.append(Key("pageup", "higher", lambda: self.go_to(self.offset - ROWS)))
+        if table and table.offset + ROWS < table.total:
+            keys.append(Key("pagedown", "lower", lambda: self.go_to(table.offset + ROWS)))
+        return [*keys, *self.own_keys(), *self.back_keys()]
+
+    def own_keys(self) -> list[Key]:
+        return []
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, len(self.data.entries) if self.data else 0)
+        super().press(key)
+
+    def chosen(self) -> str | None:
+        entries = self.data.entries if self.data else []
+        return entries[self.cursor.row % len(entries)].player if entries else None
+
+    def go_to(self, offset: int, row: int = 0) -> None:
+        self.offset, self.cursor.row, self.data = max(0, offset), row, None
+        self.refresh()
+
+    def _find_me(self) -> None:
+        if self.data and (mine := self.data.my_offset) is not None:
+            self.go_to(mine - ROWS // 2, min(mine, ROWS // 2))
+
+
+class LadderPage(TablePage[events.Ladder]):
+    EMPTY = "Nobody has a rating yet. Quick matches are rated."
+
+    def title(self) -> tuple[str, str]:
+        return "top ratings", "? is provisional"
+
+    async def fetch(self) -> events.Ladder:
+        return await self.client.ladder(offset=self.offset, limit=ROWS)
+
+
+class LeaderboardPage(TablePage[events.Leaderboard]):
+    EMPTY = "Nobody has finished an attempt here."
+
+    def __init__(
+        self, app: "PyramidApp", club: events.Club | None = None, period: Period = "day"
+    ) -> None:
+        super().__init__(app)
+        self._club, self._period = club, period
+        self._days_ago = 0
+
+    def title(self) -> tuple[str, str]:
+        day, today = self._day(), days.day_of(self.client.now_ms())
+        when = text.day_name(day, today)
+        if self._period == "week":
+            week = days.week_of(day)
+            when = "this week" if today in week else f"the week of {week[0]}"
+        club = f" of {self._club.name}" if self._club else ""
+        wait = text.span(days.ends_at(today) - self.client.now_ms())
+        return f"{when}: leaderboard{club}", f"next deal in {wait}"
+
+    async def fetch(self) -> events.Leaderboard:
+        return await self.client.leaderboard(
+            self._day() if self._days_ago else None,
+            offset=self.offset,
+            limit=ROWS,
+            period=self._period,
+            club=self._club.club if self._club else None,
+        )
+
+    def own_keys(self) -> list[Key]:
+        app, client, table, weekly = self.app, self.client, self.data, self._period == "week"
+        keys = [Key("left", "earlier", lambda: self._move(7 if weekly else 1))]
+        if self._days_ago:
+            keys.append(Key("right", "later", lambda: self._move(-7 if weekly else -1)))
+        keys.append(Key("w", "day" if weekly else "week", self._toggle))
+        entry = (
+            next((e for e in table.entries if e.player == self.chosen()), None) if table else None
+        )
+        if table and entry and (race := entry.race):
+            keys += [
+                Key("r", "replay", lambda: app.show_replay(race)),
+                Key("g", "race ghost", lambda: app.practise(lambda: client.ghost(race=race))),
+                Key("p", "practise", lambda: app.practise(lambda: client.practice(table.day))),
+            ]
+        return keys
+
+    def _day(self) -> str:
+        return days.shift(days.day_of(self.client.now_ms()), -self._days_ago)
+
+    def _move(self, by: int) -> None:
+        self._days_ago = max(0, self._days_ago + by)
+        self.go_to(0)
+
+    def _toggle(self) -> None:
+        self._period = "day" if self._period == "week" else "week"
+        self.go_to(0)

@@ -1,0 +1,154 @@
+"""Waiting for a race."""
+
+import shlex
+from functools import partial
+from typing import TYPE_CHECKING, get_args
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage
+from basepyramid_client.address import Address
+from basepyramid_protocol import events
+from basepyramid_protocol.fields import Level
+from basepyramid_protocol.names import printable
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+
+class LobbyPage(RoomPage):
+    def __init__(self, app: "PyramidApp") -> None:
+        super().__init__(app)
+        self._cursor = Cursor()
+
+    def body(self) -> list[Text]:
+        room = self.room
+        facts = [
+            "public" if room.public else "private",
+            *[printable(room.variant)] * (room.variant != "base"),
+            *[printable(room.grade or "")] * bool(room.grade),
+            *["locked"] * room.locked,
+            *["custom deal"] * room.custom,
+            f"{text.clock(room.time_limit_s * 1000)} limit",
+            f"spectators see {text.WATCHING.get(room.watching, room.watching)}",
+        ]
+        top = [Text(), *self._invitation(), Text(), self.text(", ".join(facts), "faint"), Text()]
+        rows = [self._row(player) for player in room.players]
+        height = BODY_HEIGHT - len(top) - 2
+        if self._is_host() or len(rows) > height:
+            seats = self._cursor.draw(self, rows, height)
+        else:
+            seats = [Text(f" {row}") for row in rows]
+        empty = room.seats - len(rows)
+        more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
+        last = f" ({text.count(empty, 'empty seat')})" if empty else ""
+        return text.indent([*top, *seats, self.text(more + last, "faint")], 2)
+
+    def hint(self) -> Text:
+        room, me = self.room, self.client.state.me
+        if room.state == "countdown":
+            return self.text(self.countdown(), "accent")
+        if room.waiting_for == "deal":
+            return self.text(
+                "All ready. Waiting for the server to prove a deal winnable.", "accent"
+            )
+        if me and not me.ready:
+            return self.text("Press Enter when you are ready.", "accent")
+        if len(room.players) < room.seats:
+            return self.text("Waiting for more players, or for the host to start.", "faint")
+        return self.text("Waiting for everyone to be ready.", "faint")
+
+    def bindings(self) -> list[Key]:
+        client, do, room, me = self.client, self.app.do, self.room, self.client.state.me
+        keys = []
+        if me:
+            word = "not ready" if me.ready else "ready"
+            keys.append(Key("enter", word, lambda: do(client.ready(not me.ready))))
+        elif self._knows_code() and room.kind == "casual" and len(room.players) < room.seats:
+            keys.append(Key("j", "take a seat", lambda: do(client.join(room.room))))
+        if self._is_host():
+            lock = "unlock" if room.locked else "lock"
+            keys.append(Key("s", "start", lambda: do(client.start())))
+            keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
+            if len(room.players) < room.seats:
+                keys.append(Key("1-3", "add a novice, steady or sharp bot", None))
+                for number, level in enumerate(get_args(Level), start=1):
+                    keys.append(Key(str(number), "", partial(self._add_bot, level)))
+            chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
+            if chosen and chosen.player != self.you:
+                keys.append(Key("k", "kick", lambda: self._kick(chosen)))
+                keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
+            elif len(room.players) > 1:
+                keys.append(Key("down", "pick a player", None))
+        if self.app.can_open_to_lan():
+            keys.append(Key("o", "", self.app.offer_lan))
+        link = Key("b", "copy link", lambda: self.app.copy(self._link()))
+        return [*keys, Key("c", "copy", self._copy), link, self.leave_key()]
+
+    def press(self, key: str) -> None:
+        self._cursor.press(key, len(self.room.players))
+        super().press(key)
+
+    def _invitation(self) -> list[Text]:
+        watch = [
+            self.text("To watch only:", "faint"),
+            Text(f"  {self._command('watch', self.room.watch_code)}"),
+        ]
+        if self.room.kind != "casual":
+            return []
+        if not self._knows_code():
+            return watch
+        where = "A friend types:"
+        if self._is_local_only():
+            where = "Only this machine can reach the server. In another terminal, a friend types:"
+        offer = self.text("Press o to open the server to your network.", "good", "o")
+        return [
+            self.text(where, "faint"),
+            self.text(f"  {self._command('join', self.room.room)}", "accent", "c"),
+            self.text("Or opens, in a browser:", "faint"),
+            self.text(f"  {self._link()}", "accent", "b"),
+            *watch,
+            *[offer] * self.app.can_open_to_lan(),
+        ]
+
+    def _command(self, verb: str, code: str) -> str:
+        words = [verb, code, "--server", self.app.lan_address() or str(self.client.address)]
+        if self._is_local_only():
+            # With this profile they would be this player, and take this seat.
+            other = "friend" if verb == "join" else "fan"
+            words += ["--profile", other + "2" * (self.app.profile.name == other)]
+        return f"{self.app.command} {shlex.join(words)}"
+
+    def _link(self) -> str:
+        lan = self.app.lan_address()
+        return (Address.parse(lan) if lan else self.client.address).link(f"r/{self.room.room}")
+
+    def _is_local_only(self) -> bool:
+        return self.client.address.is_loopback and not self.app.lan_address()
+
+    def _row(self, player: events.Player) -> str:
+        away = player.player in self.client.state.presence.away
+        state = "away" if away else "ready" if player.ready else "not ready"
+        host = "host" if player.player == self.room.host else ""
+        wins = text.count(player.wins, "win") if any(p.wins for p in self.room.players) else ""
+        return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"
+
+    def _is_host(self) -> bool:
+        return self.room.host == self.you
+
+    def _knows_code(self) -> bool:
+        return self.room.room != self.room.watch_code
+
+    def _add_bot(self, level: Level) -> None:
+        self.app.do(self.client.add_bot(level))
+
+    def _kick(self, player: events.Player) -> None:
+        self.app.confirm(
+            f"Remove {self.label(player)} from the room for good?",
+            lambda: self.app.do(self.client.kick(player.player)),
+        )
+
+    def _copy(self) -> None:
+        verb = "join" if self._knows_code() else "watch"
+        self.app.copy(self._command(verb, self.room.room))

@@ -1,0 +1,98 @@
+"""A player's profile, and what they can do to their own."""
+
+import shlex
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_protocol import days, events
+from basepyramid_protocol.names import printable
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+RECENT_ROWS = 10
+
+
+class ProfilePage(FetchedPage[events.Profile]):
+    def __init__(self, app: "PyramidApp", player: str | None = None) -> None:
+        super().__init__(app)
+        self._player = player or self.client.state.player
+
+    def title(self) -> tuple[str, str]:
+        return "profile", ""
+
+    async def fetch(self) -> events.Profile:
+        return await self.client.profile(self._player)
+
+    def body(self) -> list[Text]:
+        if (it := self.data) is None:
+            return self.message()
+        facts = {
+            "Rating": f"{it.rating}{' (provisional)' * it.provisional}",
+            "Rated races": f"{it.wins} won, {it.losses} lost, {it.ties} tied",
+            "All races": f"{it.races} played, {it.clears} cleared",
+            "Best times": "   ".join(text.race_time(best.ms) for best in it.best) or "-",
+            "Daily streak": f"{text.count(it.streak, 'day')}, best {it.best_streak}",
+        }
+        name = self.text(printable(it.name), "accent")
+        body = [
+            Text(),
+            name + self.text(f" {text.tag(it.player)}", "faint"),
+            *(self.text(f"{label:14}", "faint") + Text(fact) for label, fact in facts.items()),
+            Text(),
+            self.text("Recent races" if it.recent else "No races yet.", "faint"),
+        ]
+        rows = self.cursor.draw(self, list(map(self._row, it.recent)), RECENT_ROWS)
+        return [*text.indent(body, 3), *text.indent(rows, 2)]
+
+    def bindings(self) -> list[Key]:
+        app, client, keys = self.app, self.client, []
+        recent = self.data.recent if self.data else []
+        if recent and (race := recent[self.cursor.row % len(recent)].race):
+            ghost = partial(client.ghost, race=race, player=self._player)
+            keys.append(Key("enter", "replay", lambda: app.show_replay(race)))
+            keys.append(Key("g", "race ghost", lambda: app.practise(ghost)))
+        if self._player == client.state.player:
+            keys += [
+                Key("n", "name", lambda: app.prompt("Your name:", self._rename)),
+                Key("d", "add a device", lambda: app.do(self._link())),
+                Key("x", "delete", self._delete),
+            ]
+        return [*keys, *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, len(self.data.recent) if self.data else 0)
+        super().press(key)
+
+    def _row(self, race: events.Outcome) -> str:
+        when = text.day_name(days.day_of(race.started_at_ms), days.day_of(self.client.now_ms()))
+        place = f"{race.place} of {race.players}" if race.players > 1 else ""
+        change = "" if race.rating_change is None else f"{race.rating_change:+}"
+        score = text.score(race.status, race.left, race.ms)
+        note = "unranked" if race.unranked else change
+        return f"{when:16}{text.fit(race.kind, 10)}{place:10}{score:24}{note:>10}"
+
+    async def _rename(self, name: str) -> None:
+        self.data = await self.client.rename(name)
+
+    async def _link(self) -> None:
+        link = await self.client.link()
+        code = "-".join(link.code[at : at + 4] for at in range(0, len(link.code), 4))
+        server = self.app.lan_address() or str(self.client.address)
+        self.app.tell(
+            "To be this player on another device, run this there:\n\n"
+            f"{self.app.command} {shlex.join(['link', code, '--server', server])}\n\n"
+            f"It works once, for {text.span(link.expires_at_ms - self.client.now_ms() + 5000)}. "
+            "Anyone who uses it becomes you."
+        )
+
+    def _delete(self) -> None:
+        self.app.confirm(
+            "Delete your name, rating, results and streak from this server?\n"
+            "This cannot be undone.",
+            lambda: self.app.do(self.client.forget()),
+        )

@@ -1,0 +1,67 @@
+"""The list of public rooms."""
+
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key
+from basepyramid_client.address import parse_room
+from basepyramid_protocol import events
+
+HEADING = f"{'Room':8}{'State':11}{'Seats':7}{'Watching':10}Players"
+
+
+def room_row(room: events.Listing) -> str:
+    state = "locked" if room.locked and room.state == "waiting" else room.state
+    seats = f"{len(room.names)}/{room.seats}"
+    names = text.fit(", ".join(room.names), 40)
+    return f"{text.fit(room.room, 8)}{state:11}{seats:7}{room.spectators:<10}{names}"
+
+
+class PublicRoomsPage(FetchedPage[list[events.Listing]]):
+    REFRESH_S = 2
+
+    def title(self) -> tuple[str, str]:
+        return "public rooms", ""
+
+    def body(self) -> list[Text]:
+        if not self.data:
+            return (
+                self.message()
+                if self.data is None
+                else self.message("No public room is open just now.")
+            )
+        rows = self.cursor.draw(self, [room_row(room) for room in self.data], BODY_HEIGHT - 2)
+        return text.indent([Text(), self.text(f" {HEADING}", "faint"), *rows], 1)
+
+    def bindings(self) -> list[Key]:
+        chosen = [
+            Key("enter", "watch", lambda: self._enter(self.client.watch)),
+            Key("j", "join", lambda: self._enter(self.client.join)),
+        ]
+        return [
+            *(chosen if self.data else []),
+            Key("c", "watch by code", lambda: self.app.prompt("Code to watch:", self._watch)),
+            *self.back_keys(),
+        ]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
+
+    async def fetch(self) -> list[events.Listing]:
+        rooms = await self.client.rooms()
+        # The cursor stays with its room as newer ones come in above it.
+        codes = [room.room for room in rooms]
+        if (chosen := self._chosen()) in codes:
+            self.cursor.row = codes.index(chosen)
+        return rooms
+
+    async def _watch(self, typed: str) -> None:
+        await self.client.watch(parse_room(typed)[1])
+
+    def _chosen(self) -> str:
+        return self.data[self.cursor.row % len(self.data)].room if self.data else ""
+
+    def _enter(self, how: Callable[[str], Awaitable[object]]) -> None:
+        self.app.do(how(self._chosen()))

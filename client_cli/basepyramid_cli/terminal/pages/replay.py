@@ -1,0 +1,120 @@
+"""Watching a finished race."""
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_cli.playback import Playback, export
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
+from basepyramid_cli.terminal.pages.review import ReviewPage
+from basepyramid_cli.terminal.ui.page import Key, Page
+from basepyramid_protocol import codes, events
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+BAR_WIDTH = 50
+
+
+class ReplayPage(Page):
+    def __init__(self, app: "PyramidApp", replay: events.Replay) -> None:
+        super().__init__(app)
+        self._replay, self._playback = replay, Playback(replay)
+        self._pair = BoardPair([run.player for run in replay.players])
+        self._ticked = time.monotonic()
+
+    def title(self) -> tuple[str, str]:
+        playback = self._playback
+        state = f"{playback.speed:g}x" + ", paused" * (not playback.playing)
+        return (
+            f"replay {self._replay.race}",
+            f"move {playback.made}/{len(playback.moves)}   {state}",
+        )
+
+    def body(self) -> list[Text]:
+        return self._pair.draw(self._side)
+
+    def hint(self) -> Text:
+        playback, theme = self._playback, self.theme
+        done = round(BAR_WIDTH * playback.ms / max(1, playback.length_ms))
+        bar = [
+            self.text(
+                theme.pick("━", "=") if cell < done else theme.pick("─", "-"),
+                "bar" if cell < done else "gap",
+                f"seek {cell}",
+            )
+            for cell in range(BAR_WIDTH)
+        ]
+        now, end = text.race_time(int(playback.ms)), text.race_time(playback.length_ms)
+        return Text.assemble(f"{now} ", *bar, f" {end}")
+
+    def bindings(self) -> list[Key]:
+        playback = self._playback
+        keys = [
+            Key("space", "pause" if playback.playing else "play", playback.toggle),
+            Key(self.theme.pick("←→", "lt/rt"), "step", None),
+            Key("left", "", lambda: playback.step(-1)),
+            Key("right", "", lambda: playback.step(1)),
+            Key("0-9", "seek", None),
+            Key(self.theme.pick("↑↓", "up/dn"), "speed", None),
+            Key("up", "", lambda: playback.change_speed(1)),
+            Key("down", "", lambda: playback.change_speed(-1)),
+            Key("end", "", lambda: playback.seek(playback.length_ms)),
+            Key("g", "ghost", self._ghost),
+            Key("v", "review", self._review),
+            Key("e", "save", self._save),
+        ]
+        if len(self._replay.players) > 2:
+            keys.append(Key("tab", "next player", lambda: self._pair.switch(1)))
+            keys.append(Key("shift+tab", "", lambda: self._pair.switch(0)))
+        return [*keys, Key("q", "back", self.app.back), Key("escape", "", self.app.back)]
+
+    def press(self, key: str) -> None:
+        length = self._playback.length_ms
+        if key.startswith("seek "):
+            self._playback.seek(length * int(key.split()[1]) / (BAR_WIDTH - 1))
+        elif key in tuple("0123456789"):
+            self._playback.seek(length * int(key) / 10)
+        else:
+            super().press(key)
+
+    def shown(self) -> None:
+        self._ticked = time.monotonic()
+
+    def tick(self) -> None:
+        before, self._ticked = self._ticked, time.monotonic()
+        self._playback.advance((self._ticked - before) * 1000)
+
+    def _side(self, player: str) -> list[Text]:
+        standings, board = self._replay.standings, self._playback.board(player)
+        line = next(line for line in standings if line.player == player)
+        status = line.status if self._playback.at_end else board.status
+        label = partial(text.label, line, self.client.state.player, among=standings)
+        return headed_board(
+            board, label, text.status_word(status) * (status != "playing"), self.theme
+        )
+
+    def _ghost(self) -> None:
+        race, player = self._replay.race, self._pair.showing[0]
+        self.app.practise(partial(self.client.ghost, race=race, player=player))
+
+    def _review(self) -> None:
+        you, showing = self.client.state.player, self._pair.showing
+        self.app.show(
+            ReviewPage(self.app, self._replay.race, you if you in showing else showing[0])
+        )
+
+    def _save(self) -> None:
+        # The id is the server's word, so it must not be able to name a path.
+        race = self._replay.race
+        file = Path(f"replay-{race if codes.is_id(race, len(race)) else 'saved'}.json")
+        try:
+            file.write_text(export(self._replay), encoding="ascii")
+        except OSError as error:
+            self.app.say(f"Cannot save {file} here: {error.strerror}.")
+        else:
+            self.app.say(f"Saved as {file}.", "good")

@@ -1,0 +1,70 @@
+"""Where a run was lost, and a winning line to step through."""
+
+from functools import partial, reduce
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_protocol import BoardView, events
+from basepyramid_protocol.names import printable
+
+if TYPE_CHECKING:
+    from basepyramid_cli.terminal.app import PyramidApp
+
+COLUMN = COMPACT.width + 5
+
+
+class ReviewPage(FetchedPage[events.Review]):
+    REFRESH_S = float("inf")
+
+    def __init__(self, app: "PyramidApp", race: str, player: str | None = None) -> None:
+        super().__init__(app)
+        self._race, self._player, self._step = race, player, 0
+
+    def title(self) -> tuple[str, str]:
+        return "review", ""
+
+    async def fetch(self) -> events.Review:
+        return self.data or await self.client.review(self._race, self._player)
+
+    def body(self) -> list[Text]:
+        if (review := self.data) is None:
+            return self.message("Thinking...")
+        line = review.line
+        board = reduce(BoardView.apply, line[: self._step], BoardView.of(review.board))
+        words = [
+            Text(),
+            *Text(printable(review.summary)).wrap(self.app.console, text.WIDTH - COLUMN - 1),
+        ]
+        move = line[self._step] if self._step < len(line) else None
+        if line:
+            coming = move and (" + ".join(map(self.theme.card, move.cards)) or move.action)
+            words += [
+                Text(),
+                self.text(f"A winning line: {self._step} of {len(line)} moves", "faint"),
+                self.text(f"Next: {coming}" if coming else "Cleared.", "accent"),
+            ]
+        art = draw_board(board, self.theme, COMPACT, selected=move.cards if move else ())
+        return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
+
+    def bindings(self) -> list[Key]:
+        if (review := self.data) is None:
+            return [Key("r", "ask again", self.refresh), *self.back_keys()]
+        again = partial(self.client.retry, review.race, review.board.seq, review.player)
+        steps = [
+            Key("left/right", "step", None),
+            Key("left", "", lambda: self._go(-1)),
+            Key("right", "", lambda: self._go(1)),
+        ]
+        word = "try again from here" if review.line else "try again"
+        return [
+            *steps * bool(review.line),
+            Key("enter", word, lambda: self.app.practise(again)),
+            *self.back_keys(),
+        ]
+
+    def _go(self, by: int) -> None:
+        self._step = min(max(0, self._step + by), len(self.data.line) if self.data else 0)

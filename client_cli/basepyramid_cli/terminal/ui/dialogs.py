@@ -1,0 +1,118 @@
+"""Questions and help, shown over a page."""
+
+from collections.abc import Awaitable, Callable
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_protocol import Refusal
+from basepyramid_protocol.names import printable
+
+HELP = """\
+Pair uncovered cards that make 13:  A+Q  2+J  3+10  4+9  5+8  6+7
+Kings go by themselves. The base row and the tops of the stock and
+the waste are always in play. You have three passes, and no undo.
+Fewest cards left wins; then the earlier last discard.
+
+a s d f g h j   a pyramid card, by the letter on it
+z x c v b n m   a base card
+k  l            the top of the stock, of the waste
+space           draw (or a right click)
+r               recycle the waste
+esc             unpick
+q               resign"""
+
+
+class Dialog(ModalScreen[None]):
+    def close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Confirm(Dialog):
+    """Only `y` agrees: the keys of a race, still being pressed, never do."""
+
+    def __init__(
+        self, question: str, theme: Theme, yes: Callable[[], object], *, quits: bool = False
+    ) -> None:
+        super().__init__()
+        self.quits = quits
+        self._question, self._theme, self._yes = question, theme, yes
+
+    def compose(self) -> ComposeResult:
+        question = _printable_lines(self._question)
+        yes, no = self._theme.style("cursor", "y"), self._theme.style("cursor", "n")
+        with Vertical():
+            yield Static(Text.assemble(question, "\n\n", (" y  yes ", yes), "   ", (" n  no ", no)))
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.answer(event.key.lower())
+
+    def on_click(self, event: events.Click) -> None:
+        self.answer(event.style.meta.get("press"))
+
+    def answer(self, key: str | None) -> None:
+        if key in ("y", "n", "escape") and self.is_active:
+            self.close()
+            if key == "y":
+                self._yes()
+
+
+class Prompt(Dialog):
+    """Stays open, with the reason, until what was typed is accepted."""
+
+    def __init__(
+        self, label: str, theme: Theme, submit: Callable[[str], Awaitable[object]]
+    ) -> None:
+        super().__init__()
+        self._label, self._theme, self._submit = label, theme, submit
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Text(self._label))
+            yield Input(max_length=200, compact=True, select_on_focus=False)
+            yield Static(Text("enter: go   esc: back", self._theme.style("faint")), id="why")
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "escape":
+            event.stop()
+            self.close()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.app.run_worker(self._try(event.value))
+
+    async def _try(self, typed: str) -> None:
+        try:
+            await self._submit(typed)
+        except Refusal as refusal:
+            for why in self.query("#why").results(Static):
+                why.update(Text(printable(refusal.message), self._theme.style("bad")))
+        else:
+            self.close()
+
+
+class Notice(Dialog):
+    def __init__(self, words: str) -> None:
+        super().__init__()
+        self._words = words
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(Text(f"{_printable_lines(self._words)}\n\nAny key closes this."))
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self.close()
+
+    def on_click(self) -> None:
+        self.close()
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))

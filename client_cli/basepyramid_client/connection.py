@@ -1,0 +1,102 @@
+"""One connection to a server, from the handshake to the close."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.server import broadcast
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from basepyramid_client.address import Address
+from basepyramid_protocol import codec, events, requests
+from basepyramid_protocol.errors import Code, Refusal
+
+OPEN_TIMEOUT_S = 8
+# A connection that has died without a word is noticed within twice this.
+PING_S = 5
+
+
+class Unreachable(Refusal):
+    """No basepyramid server answered at an address."""
+
+    def __init__(self, address: Address, cause: BaseException | None = None) -> None:
+        super().__init__(Code.UNAVAILABLE, f"Cannot reach the server at {address}: {_why(cause)}.")
+        self.nothing_listens = isinstance(cause, ConnectionRefusedError)
+
+
+class Connection:
+    def __init__(self, websocket: ClientConnection, welcome: events.Welcome) -> None:
+        self._socket = websocket
+        self.welcome = welcome
+
+    @classmethod
+    async def open(cls, address: Address, hello: requests.Hello) -> "Connection":
+        websocket = None
+        try:
+            async with asyncio.timeout(OPEN_TIMEOUT_S):
+                websocket = await connect(
+                    address.url,
+                    compression=None,
+                    proxy=None if address.is_loopback else True,
+                    ping_interval=PING_S,
+                    ping_timeout=PING_S,
+                    close_timeout=1,
+                )
+                await websocket.send(codec.encode(hello))
+                answer = None
+                while answer is None:
+                    answer = codec.decode_event(await websocket.recv())
+        except BaseException as error:
+            if websocket:
+                websocket.transport.abort()
+            if isinstance(error, OSError | WebSocketException | Refusal | ValueError | ImportError):
+                raise Unreachable(address, error) from None
+            raise
+        if isinstance(answer, events.Welcome):
+            return cls(websocket, answer)
+        await websocket.close()
+        if isinstance(answer, events.Error):
+            raise Refusal(answer.code, answer.message)
+        raise Unreachable(address)
+
+    def send(self, request: requests.Request) -> None:
+        """Never waits. What is sent as the link dies is lost."""
+        broadcast([self._socket], codec.encode(request))
+
+    async def events(self) -> AsyncIterator[events.Event]:
+        """What the server sends, until the link closes. What cannot be read is passed over."""
+        with suppress(ConnectionClosed):
+            async for frame in self._socket:
+                try:
+                    event = codec.decode_event(frame)
+                except Refusal:
+                    continue
+                if event:
+                    yield event
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+
+def _why(cause: BaseException | None) -> str:
+    match cause:
+        case ConnectionRefusedError():
+            return "nothing is listening there"
+        case socket.gaierror():
+            return "no machine has that name"
+        case TimeoutError():
+            return "it did not answer"
+        case ssl.SSLCertVerificationError():
+            return "its certificate cannot be trusted"
+        case ssl.SSLError():
+            return "it does not speak TLS"
+        case InvalidStatus():
+            return f"it answered HTTP {cause.response.status_code}"
+        case ImportError():
+            return "the SOCKS proxy that is set needs the python-socks package"
+        case OSError():
+            return (cause.strerror or "the connection failed").lower()
+    return "what answered is not a basepyramid server"

@@ -1,0 +1,163 @@
+"""A method for each request. docs/messages.md describes them all."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TypeVar
+
+from basepyramid_protocol import Card, events, requests
+from basepyramid_protocol.fields import Grade, Level, Period, Watching
+
+E = TypeVar("E", bound=events.Event)
+
+
+class RequestMethods(ABC):
+    @abstractmethod
+    async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E: ...
+
+    async def create(
+        self,
+        *,
+        seats: int = 2,
+        bots: int = 0,
+        seed: str | None = None,
+        deck: Sequence[Card] | str | None = None,
+        variant: str = "base",
+        time_limit_s: int = 600,
+        countdown_s: int = 3,
+        finish_window_s: int = 120,
+        public: bool = False,
+        play: bool = True,
+        watching: Watching = "live",
+        bot_level: Level = "steady",
+        grade: Grade | None = None,
+    ) -> events.Room:
+        asked = requests.Create(
+            seats=seats,
+            bots=bots,
+            seed=seed,
+            deck=deck if deck is None or isinstance(deck, str) else list(deck),
+            variant=variant,
+            time_limit_s=time_limit_s,
+            countdown_s=countdown_s,
+            finish_window_s=finish_window_s,
+            public=public,
+            play=play,
+            watching=watching,
+            bot_level=bot_level,
+            grade=grade,
+        )
+        return await self._ask(asked, events.Room)
+
+    async def join(self, code: str) -> events.Room:
+        return await self._ask(requests.Join(code), events.Room)
+
+    async def watch(self, code: str) -> events.Room:
+        return await self._ask(requests.Watch(code), events.Room)
+
+    async def ready(self, ready: bool = True) -> events.Room:
+        return await self._ask(requests.Ready(ready), events.Room)
+
+    async def resign(self) -> events.Room:
+        return await self._ask(requests.Resign(), events.Room)
+
+    async def rematch(self) -> events.Room:
+        return await self._ask(requests.Rematch(), events.Room)
+
+    async def start(self) -> events.Room:
+        return await self._ask(requests.Start(), events.Room)
+
+    async def kick(self, player: str) -> events.Room:
+        return await self._ask(requests.Kick(player), events.Room)
+
+    async def add_bot(self, level: Level = "steady") -> events.Room:
+        return await self._ask(requests.AddBot(level), events.Room)
+
+    async def lock(self, locked: bool = True) -> events.Room:
+        return await self._ask(requests.Lock(locked), events.Room)
+
+    async def hand_over(self, player: str) -> events.Room:
+        return await self._ask(requests.HandOver(player), events.Room)
+
+    async def leave(self) -> None:
+        await self._ask(requests.Leave(), events.LeftRoom)
+
+    async def rooms(self) -> list[events.Listing]:
+        return (await self._ask(requests.Rooms(), events.Rooms)).rooms
+
+    async def quick(self) -> events.Queue:
+        """Start looking for a rival. `state.room` is set when one is found."""
+        return await self._ask(requests.Quick(), events.Queue)
+
+    async def cancel(self) -> events.Queue:
+        return await self._ask(requests.Cancel(), events.Queue)
+
+    async def daily(self) -> events.Room:
+        """Start today's one ranked attempt, or resume it."""
+        return await self._ask(requests.Daily(), events.Room)
+
+    async def day(self, day: str | None = None) -> events.Day:
+        return await self._ask(requests.Day(day), events.Day)
+
+    async def practice(self, day: str | None = None) -> events.Room:
+        return await self._ask(requests.Practice(day), events.Room)
+
+    async def ghost(
+        self, *, day: str | None = None, race: str | None = None, player: str | None = None
+    ) -> events.Room:
+        return await self._ask(requests.Ghost(day, race, player), events.Room)
+
+    async def leaderboard(
+        self,
+        day: str | None = None,
+        *,
+        offset: int = 0,
+        limit: int = 50,
+        period: Period = "day",
+        club: str | None = None,
+    ) -> events.Leaderboard:
+        asked = requests.Leaderboard(day, offset, limit, period, club)
+        return await self._ask(asked, events.Leaderboard)
+
+    async def ladder(self, *, offset: int = 0, limit: int = 50) -> events.Ladder:
+        return await self._ask(requests.Ladder(offset, limit), events.Ladder)
+
+    async def replay(self, *, race: str | None = None, room: str | None = None) -> events.Replay:
+        return await self._ask(requests.Replay(race, room), events.Replay)
+
+    async def review(self, race: str, player: str | None = None) -> events.Review:
+        return await self._ask(requests.Review(race, player), events.Review)
+
+    async def retry(self, race: str, seq: int = 0, player: str | None = None) -> events.Room:
+        return await self._ask(requests.Retry(race, seq, player), events.Room)
+
+    async def hint(self) -> events.Hint:
+        return await self._ask(requests.Hint(), events.Hint)
+
+    async def profile(self, player: str | None = None) -> events.Profile:
+        return await self._ask(requests.Profile(player), events.Profile)
+
+    async def rename(self, name: str) -> events.Profile:
+        return await self._ask(requests.Rename(name), events.Profile)
+
+    async def link(self) -> events.Link:
+        """A code that another device can give to `Client(link=...)`."""
+        return await self._ask(requests.Link(), events.Link)
+
+    async def forget(self) -> None:
+        """Delete this player for good. The client then stops."""
+        await self._ask(requests.Forget(), events.Forgotten)
+
+    async def clubs(self) -> list[events.Club]:
+        return (await self._ask(requests.Clubs(), events.Clubs)).clubs
+
+    async def create_club(self, name: str) -> list[events.Club]:
+        return (await self._ask(requests.CreateClub(name), events.Clubs)).clubs
+
+    async def join_club(self, invitation: str) -> list[events.Club]:
+        return (await self._ask(requests.JoinClub(invitation), events.Clubs)).clubs
+
+    async def leave_club(self, club: str) -> list[events.Club]:
+        return (await self._ask(requests.LeaveClub(club), events.Clubs)).clubs
+
+    async def remove_member(self, club: str, player: str) -> list[events.Club]:
+        return (await self._ask(requests.RemoveMember(club, player), events.Clubs)).clubs

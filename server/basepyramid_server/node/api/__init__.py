@@ -1,0 +1,1 @@
+"""Serves the requests that arrive on a WebSocket."""

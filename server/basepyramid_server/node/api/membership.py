@@ -1,0 +1,240 @@
+"""A guest's comings and goings, and their requests in the room that they are in."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from functools import partial
+
+from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node.live.feed import RoomFeed
+from basepyramid_server.node.live.moves import OnDone, judge
+from basepyramid_server.node.live.viewer import Viewer
+from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.node.rooms.updates import NoSuchRoom
+from basepyramid_server.node.services import Services
+from basepyramid_server.race import new_rooms, seating
+from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.room import Guest, Kind, Room, Seat
+from basepyramid_server.store import keys
+
+OWN_RACE = "You are in this race, so you cannot watch it."
+
+
+class Membership:
+    def __init__(self, connection: Connection, guest: Guest, services: Services) -> None:
+        self.guest = guest
+        self._connection, self._services = connection, services
+        self._updater, self._feeds = services.updater, services.feeds
+        self._place: tuple[Viewer, RoomFeed] | None = None
+        self._last_race: tuple[str, str] | None = None  # in a room that it has left: code and id
+
+    async def create(self, asked: requests.Create) -> None:
+        def build(ids: new_rooms.NewRoomIds) -> Room:
+            room = new_rooms.hosted(ids, asked, self.guest, self._connection.id)
+            self._updater.mark_present(room, self.guest.player)
+            return room
+
+        self.check_free()
+        code = (await self._updater.create(build)).code
+        with self._feeds.arriving(code, self.guest.player) as feed:
+            await feed.wait_for_event(1)
+            await self._enter(feed, code, seated=asked.play)
+
+    async def daily(self) -> None:
+        self.check_free(unless="daily")
+        await self.join(await self._services.daily.room_for(self.guest.player), seating.sit_ready)
+
+    async def practise(self, deal: new_rooms.KnownDeal, ghost: Seat | None = None) -> None:
+        self.check_free()
+        build = partial(new_rooms.practice, deal=deal, player=self.guest.player, ghost=ghost)
+        await self.join((await self._updater.create(build)).code, seating.sit_ready)
+
+    async def join(
+        self, typed: str, how: Callable[[Room, Guest, str], None] = seating.join
+    ) -> None:
+        def sit(room: Room) -> None:
+            how(room, self.guest, self._connection.id)
+            self._updater.mark_present(room, self.guest.player)
+
+        code = codes.tidy_code(typed)
+        if codes.is_code(code, codes.WATCH_CODE_LENGTH):
+            raise NoSuchRoom("A code of that length is for watching only: watch it instead.")
+        if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
+            raise NoSuchRoom
+        if not self._is_in(code):
+            self.check_free()
+        with self._feeds.arriving(code, self.guest.player) as feed:
+            stored, n = await self._updater.change(code, sit)
+            assert stored.room
+            await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
+            await self._enter(feed, code, seated=True)
+
+    async def watch(self, typed: str) -> None:
+        self.check_free()
+        stored = await self._updater.rooms.find(typed)
+        if not (stored and stored.room):
+            raise NoSuchRoom
+        if stored.room.race.day and stored.room.is_racing(self.guest.player):
+            raise Refusal(Code.STILL_PLAYING, OWN_RACE)
+        # A room is given its day when it is made, so nobody can be inside before this applies.
+        await self._services.daily.check_access(stored.room.race.day, self.guest.player)
+        with self._feeds.arriving(stored.room.code, self.guest.player) as feed:
+            # The feed may be behind a change that this player has just made on another node.
+            await feed.wait_for_event(await self._unseal_if_closed(stored.room) or stored.n)
+            room = feed.replica.room
+            if room.watch_code != stored.room.watch_code:
+                raise NoSuchRoom
+            seat = room.seat_of(self.guest.player)
+            most = self._services.limits.spectators
+            holds = seat is not None and seat.holder == self._connection.id
+            if holds and room.state in ("waiting", "countdown"):
+                await self._depart(seating.stand_up)
+                holds = False
+            elif seat and seat.playing:
+                raise Refusal(Code.STILL_PLAYING, OWN_RACE)
+            elif (
+                not room.is_member(self.guest.player)
+                and not self._is_in(room.code)
+                and feed.has_spectators(most)
+            ):
+                raise Refusal(Code.ROOM_FULL, "That room has all the spectators it can take.")
+            await self._enter(feed, codes.tidy_code(typed), seated=holds)
+
+    async def belongs_to(self, typed: str) -> bool:
+        stored = await self._updater.rooms.find(typed)
+        return bool(stored and stored.room and stored.room.is_member(self.guest.player))
+
+    async def step_out(self) -> None:
+        """Leave whatever room it is in, for something other than a room."""
+        self.check_free()
+        if self._place and not self._place[0].gone:
+            code = self._place[0].code
+            await self._depart(seating.leave)
+            self._connection.send(Outgoing(events.LeftRoom(code, "left")))
+        await self.count_last_race()
+
+    async def count_last_race(self) -> None:
+        """Count the last race that this guest saw, so that what they read next includes it."""
+        if last := self._race_here() or self._last_race:
+            await self._services.recorder.record(keys.shard_of(last[0]), last[1])
+
+    def check_free(self, unless: Kind | None = None) -> None:
+        if self._place and not self._place[0].gone:
+            viewer, feed = self._place
+            room = feed.replica.room
+            if viewer.seated and room.is_committed(viewer.player) and room.race.kind != unless:
+                raise Refusal(Code.STILL_PLAYING, "You are in a race: finish it or resign first.")
+
+    async def leave(self) -> None:
+        viewer, _ = self._here()
+        await self._depart(seating.leave)
+        self._connection.answer(Outgoing(events.LeftRoom(viewer.code, "left")))
+
+    def move(self, asked: requests.Move, then: OnDone) -> None:
+        viewer, feed = self._here()
+        judge(asked, viewer, feed, self._services, then)
+
+    def history(self) -> events.History:
+        viewer, feed = self._here()
+        feed.fan_out.catch_up(viewer)
+        return feed.replica.history()
+
+    async def board_to_hint(self) -> BoardCursor:
+        """A copy of this player's board as it is now. Its race will set no best time."""
+        viewer, feed = self._here()
+
+        def allow(room: Room) -> None:
+            if not (viewer.seat(room) and room.is_racing(viewer.player)):
+                raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+            if not room.gives_hints():
+                raise Refusal(Code.LOCKED, "Only practice has hints.")
+            room.race.hinted = True
+
+        await feed.wait_for_event((await self._updater.change(feed.code, allow))[1])
+        return copy(feed.replica.live[viewer.player])
+
+    async def act(self, action: Callable[..., None], *arguments: object) -> None:
+        """Do one of `seating`'s actions as this guest, and answer with the room."""
+        viewer, feed = self._here()
+
+        def as_guest(room: Room) -> None:
+            if not viewer.seat(room) and self._seat_is_elsewhere(room):
+                raise Refusal(Code.NOT_PLAYING, "You are watching: join to take your seat back.")
+            action(room, self.guest.player, *arguments)
+
+        _, n = await self._updater.change(feed.code, as_guest, self._connection.id)
+        await feed.wait_for_event(n)
+        if self._connection.unanswered:  # nothing changed, so there was no event
+            self._here()
+            feed.fan_out.catch_up(viewer)
+            viewer.refresh(feed.replica, answering=True)
+
+    def disconnect(self) -> None:
+        """The seat waits, and the clock runs."""
+        if self._place:
+            self._last_race = self._race_here() or self._last_race
+            viewer, feed = self._place
+            feed.remove(viewer)
+            self._place = None
+
+    async def _enter(self, feed: RoomFeed, code: str, seated: bool) -> None:
+        if self._is_in(feed.code):
+            self.disconnect()
+        elif self._place:
+            await self._depart(seating.leave)
+        viewer = Viewer(self._connection, self.guest.player, code, seated)
+        feed.fan_out.add(viewer, feed.replica)
+        self._place = viewer, feed
+
+    async def _depart(self, action: Callable[[Room, str], None]) -> None:
+        assert self._place
+        viewer, feed = self._place
+
+        def as_guest(room: Room) -> None:
+            if viewer.seat(room) or not self._seat_is_elsewhere(room):
+                action(room, self.guest.player)
+            feed.attend(room, leaving=viewer)
+
+        # A spectator's going changes nothing but the count.
+        if not viewer.gone and feed.replica.room.is_member(self.guest.player):
+            viewer.muted = True
+            try:
+                with suppress(NoSuchRoom):
+                    _, n = await self._updater.change(feed.code, as_guest)
+                    await feed.wait_for_event(n)
+            except Refusal:
+                viewer.muted = False
+                feed.resync()
+                raise
+        self.disconnect()
+
+    def _seat_is_elsewhere(self, room: Room) -> bool:
+        """Whether this player has a seat that this connection cannot speak for."""
+        seat = room.seat_of(self.guest.player)
+        return seat is not None and seat.holder != self._connection.id
+
+    def _here(self) -> tuple[Viewer, RoomFeed]:
+        if self._place is None or self._place[0].gone:
+            raise Refusal(Code.NOT_IN_ROOM, "You are not in a room: create, join or watch one.")
+        return self._place
+
+    def _is_in(self, code: str) -> bool:
+        return self._place is not None and self._place[1].code == code
+
+    def _race_here(self) -> tuple[str, str] | None:
+        with suppress(Refusal):
+            room = self._here()[1].replica.room
+            return (room.code, room.last_race) if room.last_race else None
+        return None
+
+    async def _unseal_if_closed(self, room: Room) -> int | None:
+        """Let a daily's result show its seed once that is no secret. Gives the event's number."""
+
+        def unseal(room: Room) -> None:
+            room.race.sealed = room.race.sealed and room.race.day != day
+
+        day = room.race.day
+        if day and room.race.sealed and not await self._services.daily.is_open(day):
+            return (await self._updater.change(room.code, unseal))[1]
+        return None

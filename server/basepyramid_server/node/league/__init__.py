@@ -1,0 +1,1 @@
+"""What outlasts a room: results, the daily challenge, leaderboards, replays and moderation."""

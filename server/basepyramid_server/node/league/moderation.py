@@ -1,0 +1,80 @@
+"""What an operator can do. It works on Redis directly, and the nodes follow."""
+
+import re
+
+from basepyramid_protocol import days
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.names import check_name
+from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS, NoSuchRoom
+from basepyramid_server.node.services import Services
+from basepyramid_server.race import timing
+from basepyramid_server.race.career import Career
+from basepyramid_server.store.database import Unavailable
+
+
+class Moderation:
+    def __init__(self, services: Services) -> None:
+        self._store, self._updater, self._recorder = (
+            services.store,
+            services.updater,
+            services.recorder,
+        )
+
+    async def close_room(self, typed: str) -> None:
+        """A running race is finished first, so that its moves and any daily attempt are kept."""
+        for _ in range(MAX_ATTEMPTS):
+            stored = await self._store.rooms.find(typed)
+            if not (stored and stored.room):
+                raise NoSuchRoom
+            if stored.room.state == "racing":
+                await self._updater.change(stored.room.code, timing.cut_short)
+            elif await self._store.rooms.delete(stored.room.code, stored):
+                return
+        raise Unavailable
+
+    async def players(self, words: str) -> dict[str, str]:
+        """Names by id, of those whose name holds these words or whose id starts with them."""
+        everyone, wanted = await self._store.players.everyone(), words.strip().casefold()
+        found = {}
+        for start in range(0, len(everyone), 1000):
+            for player, name in (
+                await self._store.players.names(everyone[start : start + 1000])
+            ).items():
+                if wanted in name.casefold() or player.startswith(wanted.removeprefix("#")):
+                    found[player] = name
+        return found
+
+    async def rename(self, typed: str, name: str) -> Career:
+        career = await self._career(typed)
+        await self._store.players.rename(career.player, check_name(name))
+        return career
+
+    async def ban(self, typed: str, banned: bool) -> Career:
+        career = await self._career(typed)
+        await self._store.players.ban(career.player, banned)
+        await self._store.heartbeats.oust(career.player, banned)
+        await self._recorder.update_tables(career.player, list(career.attempts))
+        return career
+
+    async def strike(self, typed: str, day: str) -> Career:
+        career = await self._career(typed)
+        if days.check_day(day) not in career.attempts:
+            raise bad_input(f"{career.name} has no finished attempt on {day}.")
+        await self._store.careers.strike(career.player, career.attempts[day])
+        await self._recorder.update_tables(career.player, [day])
+        return career
+
+    async def _career(self, typed: str) -> Career:
+        """By an id, or the start of one as the tables show it."""
+        start = typed.strip().removeprefix("#").lower()
+        if career := await self._store.careers.load(start):
+            return career
+        found = (
+            await self._store.players.everyone(start)
+            if re.fullmatch("[0-9a-f]{4,15}", start)
+            else []
+        )
+        if len(found) == 1 and (career := await self._store.careers.load(found[0])):
+            return career
+        how_many = "Several players have" if found else "No player has"
+        raise Refusal(Code.NO_SUCH_PLAYER, f"{how_many} that id. `admin players NAME` finds ids.")

@@ -1,0 +1,104 @@
+"""Finished races, to watch, review or play again."""
+
+from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_server.game.review import Finding
+from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.rooms.updates import NoSuchRoom
+from basepyramid_server.node.solving import jobs
+from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.race.explanations import review_of
+from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
+from basepyramid_server.race.record import Finisher, Record
+from basepyramid_server.race.replay import replay_of
+from basepyramid_server.race.room import Ghost, Seat
+from basepyramid_server.store.encoding import Finished
+from basepyramid_server.store.leaderboards import table_of
+from basepyramid_server.store.races import Unfinished
+from basepyramid_server.store.store import Store
+
+UNFINISHED = "That race has not finished yet."
+
+
+class Replays:
+    def __init__(self, store: Store, daily: DailyChallenge, solver: SolverQueue) -> None:
+        self._store, self._daily, self._solver = store, daily, solver
+
+    async def replay(self, asked: requests.Replay, player: str) -> events.Replay:
+        race = asked.race
+        if race is None:
+            stored = await self._store.rooms.find(str(asked.room))
+            if not (stored and stored.room):
+                raise NoSuchRoom("No room has that code now. A race's id outlasts its room.")
+            if (race := stored.room.last_race) is None:
+                raise Refusal(Code.LOCKED, UNFINISHED)
+        (record, steps), sealed = await self._open(race, player)
+        return replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
+
+    async def deal_of_day(self, asked: requests.Practice, player: str) -> KnownDeal:
+        day = await self._daily.day_asked(asked.day)
+        sealed = await self._daily.check_access(day, player)
+        if (seed := await self._store.daily.seed(day)) is None:
+            raise NoSuchRoom(f"Nobody played on {day}, so it has no deal.")
+        return KnownDeal(seed, day, sealed)
+
+    async def ghost(self, asked: requests.Ghost, player: str) -> tuple[KnownDeal, Seat]:
+        race = asked.race if asked.race is not None else await self._attempt(asked, player)
+        (record, steps), sealed = await self._open(race, player)
+        one = _finisher(record, asked.player)
+        name = one.house_name or (await self._store.players.names([one.player]))[one.player]
+        return _deal(record, sealed), ghost_seat(
+            one.player, name, Ghost(steps[one.player], one.status)
+        )
+
+    async def review(self, asked: requests.Review, player: str) -> events.Review:
+        (record, steps), _ = await self._open(asked.race, player)
+        whose = _finisher(record, asked.player, player).player
+        moves = [step.move for step in steps[whose]]
+        found = await self._solver.ask(
+            Finding, jobs.review, record.dealt(), record.head_start, moves
+        )
+        return review_of(record, whose, moves, found)
+
+    async def retry(self, asked: requests.Retry, player: str) -> KnownDeal:
+        (record, steps), sealed = await self._open(asked.race, player)
+        run = steps[_finisher(record, asked.player, player).player]
+        head_start = (*record.head_start, *(step.move for step in run[: asked.seq]))
+        if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
+            raise bad_input("That run had ended by then. Give an earlier `seq`.")
+        return _deal(record, sealed)._replace(head_start=head_start)
+
+    async def _attempt(self, asked: requests.Ghost, player: str) -> str:
+        day = await self._daily.day_asked(asked.day)
+        await self._daily.check_access(day, player)
+        leaders = (await self._store.leaderboards.page(table_of(day, "day"), 0, 1, "")).rows
+        whose = [asked.player] if asked.player else [row.player for row in leaders]
+        for race in (await self._store.daily.races(day, whose)).values():
+            return race
+        raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
+
+    async def _open(self, race: str, player: str) -> tuple[Finished, bool]:
+        """The race, if this player may see it, and whether its seed is secret."""
+        try:
+            found = await self._store.races.find(codes.tidy_code(race).lower())
+        except Unfinished:
+            raise Refusal(Code.LOCKED, UNFINISHED) from None
+        if found is None:
+            raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
+        return found, await self._daily.check_access(found.record.day, player)
+
+
+def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Finisher:
+    """With neither, the winner."""
+    for one in record.finishers:
+        if one.player == (named or else_if_there):
+            return one
+    if named:
+        raise Refusal(Code.NO_SUCH_PLAYER, "That player was not in that race.")
+    return record.finishers[0]
+
+
+def _deal(record: Record, sealed: bool) -> KnownDeal:
+    return KnownDeal(
+        record.seed, record.day, sealed, record.deck, record.variant, record.head_start
+    )

@@ -1,0 +1,1 @@
+"""Follows the rooms that this node has connections in, and tells each connection what happens."""

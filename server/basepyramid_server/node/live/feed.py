@@ -1,0 +1,267 @@
+"""One room on one node: keeps the mirror in step with Redis, and its viewers with the mirror.
+
+Everything that a client hears of a room comes through here in event order, its own moves too.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from basepyramid_server.node.live.fan_out import FanOut
+from basepyramid_server.node.live.replica import RoomReplica
+from basepyramid_server.node.live.viewer import Viewer
+from basepyramid_server.node.net.connection import Outgoing
+from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
+from basepyramid_server.race.room import Attendance, Room
+from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.driver.topology import TIMEOUT_S
+from basepyramid_server.store.encoding import (
+    Moved,
+    RoomChanged,
+    RoomClosed,
+    RoomEvent,
+    number_of,
+    unpack_event,
+    unpack_room,
+)
+
+RETRY_S = 0.2
+# Comings and goings within this time make one write.
+ATTENDANCE_DELAY_S = 0.2
+# An event that is stored but has not been heard after this long is read from Redis instead.
+PATIENCE_S = 1
+
+log = logging.getLogger(__name__)
+
+
+class RoomFeed:
+    def __init__(
+        self,
+        code: str,
+        database: Database,
+        updater: RoomUpdater,
+        on_end: Callable[["RoomFeed"], None],
+    ) -> None:
+        self.code = code
+        self.fan_out = FanOut()
+        self.arrivals: list[str] = []  # players on their way in, who keep the feed open
+        self._database, self._updater, self._on_end = database, updater, on_end
+        self._replica: RoomReplica | None = None
+        self._n = 0
+        self._loads = 0
+        self._ended = False
+        self._stale = False
+        self._check_due = self._write_due = False
+        # Events heard during a load, which takes TIMEOUT_S at most.
+        self._held: list[bytes] | None = None
+        self._waiters: tuple[asyncio.Future[None], ...] = ()
+        self._loader: asyncio.Task[None] | None = None
+        self._attendance_saver: asyncio.Task[None] | None = None
+        self._releaser: asyncio.TimerHandle | None = None
+
+    @property
+    def replica(self) -> RoomReplica:
+        if self._replica is None or self._ended:
+            raise NoSuchRoom
+        return self._replica
+
+    async def wait_for_event(self, n: int) -> None:
+        """Wait until event `n` has been shown, or a copy read since then has."""
+        if self._n < n and not await self._wait_for(lambda: self._n >= n, PATIENCE_S):
+            loads = self._loads + (self._held is not None)
+            self.resync()
+            if not await self._wait_for(lambda: self._loads > loads, TIMEOUT_S):
+                raise Unavailable
+
+    def on_subscribed(self) -> None:
+        self.resync()
+
+    def resync(self) -> None:
+        """Drop the copy for a fresh one as soon as Redis answers, and send fresh boards."""
+        self._stale = True
+        if not self._ended and (self._loader is None or self._loader.done()):
+            self._loader = asyncio.create_task(self._load())
+
+    def on_event(self, event: bytes) -> None:
+        if self._held is not None:
+            self._held.append(event)
+        elif self._ended or self._replica is None:
+            pass
+        elif (n := number_of(event)) <= self._n:
+            if n == 1 and isinstance(unpack_event(event), RoomClosed):
+                self.resync()  # Redis has lost the room, and with it the count of its events
+        elif n > self._n + 1:
+            self.resync()
+        else:
+            try:
+                self._apply(self._replica, unpack_event(event))
+            except Exception:
+                log.exception("A room's event did not fit this node's copy.")
+                self.resync()
+
+    def on_own_event(self, event: bytes) -> None:
+        """From the write that made it, which may have overtaken other nodes' events."""
+        if number_of(event) == self._n + 1 and self._held is None:
+            self.on_event(event)
+
+    def remove(self, viewer: Viewer) -> None:
+        viewer.gone = True
+        self.fan_out.viewers.discard(viewer)
+        self.check_attendance()
+
+    def has_spectators(self, count: int) -> bool:
+        """At least this many. Those on this node are counted as they are now, not as stored."""
+        room = self.replica.room
+        stored = room.attendance.get(self._updater.node, Attendance())
+        count -= room.spectators() - stored.spectators
+        return (
+            len(self.fan_out.viewers) >= count
+            and (self._here(room) or Attendance()).spectators >= count
+        )
+
+    def attend(self, room: Room, leaving: Viewer | None = None) -> None:
+        """Note in a room who is here."""
+        room.attendance.pop(self._updater.node, None)
+        if here := self._here(room, leaving):
+            room.attendance[self._updater.node] = here
+
+    def check_attendance(self) -> None:
+        """Soon, store who is here if that has changed, and end the feed if nobody is."""
+        if not (self._check_due or (self.fan_out.viewers and self._attendance_is_stored())):
+            self._check_soon()
+
+    def save_attendance(self) -> None:
+        """The same, with a write whatever the mirror says."""
+        self._write_due = True
+        self._check_soon()
+
+    def end(self) -> None:
+        if self._ended:
+            return
+        self._ended = True
+        self.fan_out.catch_all_up()
+        for viewer in self.fan_out.viewers:
+            viewer.send_away("closed")
+        for pending in (self._loader, self._attendance_saver, self._releaser):
+            if pending:
+                pending.cancel()
+        self._wake()
+        self._updater.rooms.forget(self.code)
+        self._on_end(self)
+
+    def _apply(self, replica: RoomReplica, event: RoomEvent) -> None:
+        self._n = event.n
+        if isinstance(event, Moved):
+            played = event.played
+            cursor, diff = replica.record(event.player, played)
+            scored = bool(diff.removed) or played.status != "playing"
+            self.fan_out.show_move(replica, cursor, Outgoing(diff), scored)
+            if replica.delayed:
+                self._release_delayed()
+            if played.status != "playing":
+                self._refresh()
+        elif isinstance(event, RoomChanged):
+            self._updater.rooms.remember(self.code, event.n, event.doc)
+            if (room := unpack_room(event.doc)).race.id != replica.room.race.id:
+                self.fan_out.catch_all_up()
+            replica.replace(room)
+            if replica.delayed:
+                self._release_delayed()
+            self._refresh(event.by)
+        else:
+            self.end()
+        if self._waiters:
+            self._wake()
+
+    def _refresh(self, by: str = "") -> None:
+        self.fan_out.show_change(self.replica, by)
+        self.check_attendance()
+
+    def _release_delayed(self) -> None:
+        replica, now = self.replica, self._database.now()
+        for cursor, diff in replica.release_delayed(now):
+            self.fan_out.show_move(replica, cursor, Outgoing(diff), scored=False)
+        if self._releaser:
+            self._releaser.cancel()
+        if (due := replica.next_release()) is not None:
+            # The clock is an estimate that is corrected as it goes, so look at it again soon.
+            wait_s = min((due - now) / 1000, PATIENCE_S)
+            self._releaser = asyncio.get_running_loop().call_later(wait_s, self._release_delayed)
+
+    async def _load(self) -> None:
+        while self._stale:
+            self._stale, self._held = False, []
+            try:
+                stored = await self._updater.rooms.load(self.code)
+            except Unavailable:
+                self._stale, self._held = True, None
+                await asyncio.sleep(RETRY_S)
+                continue
+            held, self._held = self._held, None
+            room, before = stored.room, self._replica
+            if room is None or (before and before.room.watch_code != room.watch_code):
+                self.end()
+                return
+            self.fan_out.catch_all_up()
+            moves = {seat.player: stored.moves(seat.player) for seat in room.seats}
+            self._replica = RoomReplica(room, moves, stored.now)
+            self._updater.rooms.forget(self.code)  # Redis may have rolled back
+            self._updater.rooms.remember(self.code, stored.n, stored.doc)
+            self._n, self._loads = stored.n, self._loads + 1
+            for viewer in self.fan_out.viewers:
+                viewer.awaiting_resync = viewer.awaiting_resync and self._stale
+            self._release_delayed()
+            self._refresh()
+            if stored.lost_ms != room.lost_ms:
+                self.save_attendance()  # any change adds the outage to the deadlines
+            for event in held:
+                self.on_event(event)
+            self._wake()
+
+    def _here(self, room: Room, leaving: Viewer | None = None) -> Attendance | None:
+        viewers = self.fan_out.viewers - {leaving}
+        members = [v.player for v in viewers if v.seated or v.player == room.host]
+        spectators = len(viewers) - len(members)
+        members += filter(room.is_member, self.arrivals)
+        return Attendance(frozenset(members), spectators) if members or spectators else None
+
+    def _attendance_is_stored(self) -> bool:
+        room = self._replica.room if self._replica and not self._stale else None
+        return room is not None and self._here(room) == room.attendance.get(self._updater.node)
+
+    def _check_soon(self) -> None:
+        self._check_due = True
+        if not self._ended and (self._attendance_saver is None or self._attendance_saver.done()):
+            self._attendance_saver = asyncio.create_task(self._store_attendance())
+
+    async def _store_attendance(self) -> None:
+        while self._check_due:
+            await asyncio.sleep(ATTENDANCE_DELAY_S)
+            write = self._write_due or not self._attendance_is_stored()
+            self._check_due = self._write_due = False
+            try:
+                if write:
+                    await self.wait_for_event(
+                        (await self._updater.change(self.code, self.attend))[1]
+                    )
+            except NoSuchRoom:
+                self.end()
+            except Unavailable:
+                self._check_due = self._write_due = True
+        if not self.fan_out.viewers and not self.arrivals:
+            self.end()
+
+    async def _wait_for(self, done: Callable[[], bool], seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not (done() or self._ended):
+                    self._waiters += (waiter := asyncio.get_running_loop().create_future(),)
+                    await waiter
+        return done() or self._ended
+
+    def _wake(self) -> None:
+        waiters, self._waiters = self._waiters, ()
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_result(None)

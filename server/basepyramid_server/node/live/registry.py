@@ -1,0 +1,48 @@
+"""The feeds of the rooms that this node has connections in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from basepyramid_server.node.live.feed import RoomFeed
+from basepyramid_server.node.rooms.updates import RoomUpdater
+from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.subscriber import Subscriber
+
+
+class FeedRegistry:
+    def __init__(self, database: Database, updater: RoomUpdater) -> None:
+        self.subscriber = Subscriber(database)
+        self._database, self._updater = database, updater
+        self._open: dict[str, RoomFeed] = {}
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    @contextmanager
+    def arriving(self, code: str, player: str) -> Iterator[RoomFeed]:
+        """A room's feed, held open for a connection that is on its way in."""
+        if code not in self._open:
+            self._open[code] = RoomFeed(code, self._database, self._updater, self._forget)
+            self.subscriber.follow(code, self._open[code])
+        feed = self._open[code]
+        feed.arrivals.append(player)
+        try:
+            yield feed
+        except Unavailable:
+            feed.save_attendance()  # the player may have been marked present
+            raise
+        finally:
+            feed.arrivals.remove(player)
+            feed.check_attendance()
+
+    def save_all_attendance(self) -> None:
+        for feed in self._open.values():
+            feed.save_attendance()
+
+    def end_all(self) -> None:
+        for feed in list(self._open.values()):
+            feed.end()
+
+    def _forget(self, feed: RoomFeed) -> None:
+        del self._open[feed.code]
+        self.subscriber.unfollow(feed.code)

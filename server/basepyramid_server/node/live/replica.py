@@ -1,0 +1,116 @@
+"""A node's copy of one room, and the messages that describe it. No I/O."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from msgspec.structs import replace
+
+from basepyramid_protocol import events
+from basepyramid_protocol.fields import WATCH_DELAY_S
+from basepyramid_server.node.net.connection import Outgoing
+from basepyramid_server.race import messages
+from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.room import Played, Room, Seat
+
+DELAY_MS = WATCH_DELAY_S * 1000
+
+T = TypeVar("T")
+
+
+class RoomReplica:
+    def __init__(self, room: Room, moves: dict[str, list[Played]], now: int) -> None:
+        self.room = room
+        self.moves = moves
+        self.live: dict[str, BoardCursor] = {}
+        self.delayed: dict[str, BoardCursor] = {}  # only in a room that delays its spectators
+        self.seats: dict[str, Seat] = {}
+        self._messages: dict[str, Any] | None = None  # those made since the last change
+        self.replace(room)
+        self.release_delayed(now)
+
+    def replace(self, room: Room) -> None:
+        if room.race.id != self.room.race.id:
+            self.moves, self.live, self.delayed = {}, {}, {}
+        self.room, self._messages = room, None
+        self.seats = {seat.player: seat for seat in room.seats}
+        for seat in room.seats:  # a move may have been stored while this doc was being decided
+            for played in self.moves.get(seat.player, [])[seat.score.seq :]:
+                seat.score.record(played)
+        if room.state in ("racing", "finished") and not self.live:
+            for seat in room.seats:
+                moves = self.moves.setdefault(seat.player, [])
+                self.live[seat.player] = self._track(seat.player, moves)
+                if room.options.watching == "delayed":
+                    self.delayed[seat.player] = self._track(seat.player, [])
+
+    def record(self, player: str, played: Played) -> tuple[BoardCursor, events.Diff]:
+        cursor, score = self.live[player], self.seats[player].score
+        self.moves[player].append(played)
+        self._messages = None
+        if score.seq <= cursor.seq:
+            score.record(played)
+        return cursor, cursor.advance(played.move, played.ms)
+
+    def release_delayed(self, now: int) -> list[tuple[BoardCursor, events.Diff]]:
+        """Move the late boards up to 30 s ago, or to the end once there is nothing to hide."""
+        released = []
+        for cursor in self.delayed.values():
+            for played in self.moves[cursor.player][cursor.seq :]:
+                if self.room.state == "racing" and self._shown_at(played) > now:
+                    break
+                released.append((cursor, cursor.advance(played.move, played.ms)))
+        return released
+
+    def next_release(self) -> int | None:
+        held = (self.moves[cursor.player][cursor.seq :] for cursor in self.delayed.values())
+        return min((self._shown_at(moves[0]) for moves in held if moves), default=None)
+
+    def watched(self) -> dict[str, BoardCursor]:
+        """The boards that the room shows to those who are not racing."""
+        by_mode = {"live": self.live, "delayed": self.delayed, "progress": {}}
+        return by_mode[self.room.options.watching]
+
+    def board(self, cursor: BoardCursor, seat: Seat) -> Outgoing:
+        current = cursor.seq == seat.score.seq
+        return Outgoing(cursor.snapshot(seat.score.status if current else cursor.board.status))
+
+    def history(self) -> events.History:
+        players = []
+        dealt = self.room.board_after().left if self.live else 0
+        for player in self.live:
+            discards = events.Discards(player, [0], [dealt])
+            for played in self.moves[player]:
+                if played.left < discards.left[-1]:
+                    discards.ms.append(played.ms)
+                    discards.left.append(played.left)
+            players.append(discards)
+        return events.History(self.room.race.id, players)
+
+    def room_frame(self, code: str) -> tuple[Outgoing, events.Room]:
+        """Also the message without the cards left, as a change in those alone calls for none."""
+
+        def make() -> tuple[Outgoing, events.Room]:
+            message = messages.room(self.room, code)
+            players = [replace(player, left=0) for player in message.players]
+            return Outgoing(message), replace(message, players=players)
+
+        return self._once(code, make)
+
+    def result_frame(self, code: str) -> Outgoing:
+        return self._once(f"result {code}", lambda: Outgoing(messages.result(self.room, code)))
+
+    def presence_frame(self) -> Outgoing:
+        return self._once("presence", lambda: Outgoing(messages.presence(self.room)))
+
+    def _once(self, name: str, make: Callable[[], T]) -> T:
+        self._messages = messages = self._messages or {}
+        if name not in messages:
+            messages[name] = make()
+        return cast(T, messages[name])
+
+    def _track(self, player: str, moves: list[Played]) -> BoardCursor:
+        return BoardCursor(self.room.race.id, player, self.room.board_after(moves), len(moves))
+
+    def _shown_at(self, played: Played) -> int:
+        assert self.room.race.starts_at is not None
+        return self.room.race.starts_at + played.ms + DELAY_MS

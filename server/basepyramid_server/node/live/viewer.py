@@ -1,0 +1,156 @@
+"""What one connection is shown of a room: the only place that decides who sees which board."""
+
+from websockets.frames import CloseCode
+
+from basepyramid_protocol import events
+from basepyramid_protocol.errors import Code
+from basepyramid_protocol.fields import Message, Status
+from basepyramid_server.node.live.replica import RoomReplica
+from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.race import timing
+from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.store.moves import MovePermit
+
+REPLACED = "You took this seat from another window or device, so this one has been closed."
+
+
+class Viewer:
+    """Remembers what its client has been told, so that `refresh` sends just what is new."""
+
+    def __init__(self, connection: Connection, player: str, code: str, seated: bool) -> None:
+        self.connection = connection
+        self.player = player
+        self.code = code  # the one that it came in by
+        self.seated = seated
+        self.gone = False
+        # Set when a move's outcome is unknown, until a fresh board has been sent.
+        self.awaiting_resync = False
+        # Set while it is leaving, so that it hears nothing of its own going.
+        self.muted = False
+        # The board that this connection may move now, if there is one.
+        self.own_board: tuple[BoardCursor, MovePermit] | None = None
+        self._claims = 0
+        self._room: events.Room | None = None  # without its counts
+        self._presence: Message = events.Presence(0, [])
+        self._following: dict[str, BoardCursor] = {}
+        self._scores: dict[str, tuple[int, Status]] = {}
+        self._warned_until: int | None = None
+        self._has_result = False
+
+    def seat(self, room: Room) -> Seat | None:
+        seat = room.seat_of(self.player)
+        return seat if seat and seat.holder == self.connection.id else None
+
+    def is_asking(self, by: str) -> bool:
+        """Whether a change made by this connection is the answer that its client waits for."""
+        return self.connection.id == by and self.connection.unanswered
+
+    def refresh(self, replica: RoomReplica, *, answering: bool = False) -> None:
+        """Bring the client up to date. `answering` makes its `room` the answer to its request."""
+        room, self.own_board = replica.room, None
+        if (seat := self.seat(room)) and seat.playing and self.player in replica.live:
+            self.own_board = replica.live[self.player], MovePermit.of(room, seat)
+        if self.muted or self.gone or not self._check_seat(room):
+            return
+        self._show_room(replica, answering)
+        self._show_boards(replica)
+        self._show_warning(room)
+        if room.state == "finished" and not self._has_result:
+            self.connection.send(replica.result_frame(self.code))
+        self._has_result = room.state == "finished"
+        if (presence := replica.presence_frame()).message != self._presence:
+            self._presence = presence.message
+            self.connection.send(presence)
+
+    def show_move(
+        self, replica: RoomReplica, cursor: BoardCursor, diff: Outgoing, scored: bool
+    ) -> None:
+        """`scored` is whether it changed the cards left or the status."""
+        if self.muted:
+            return
+        if (
+            self.own_board
+            and self.own_board[0] is cursor
+            and self.connection.move_seq == cursor.seq
+        ):
+            self.connection.answer(diff)
+        elif self._following.get(cursor.player) is cursor:
+            self.connection.send(diff)
+        elif scored:
+            self._show_progress(replica.room, replica.seats[cursor.player])
+
+    def send_away(self, reason: str) -> None:
+        self.gone, self.own_board = True, None
+        if not self.muted:
+            self.connection.send(Outgoing(events.LeftRoom(self.code, reason)))
+
+    def _check_seat(self, room: Room) -> bool:
+        """Notice a lost seat. False if that is the end of this viewer."""
+        if not self.seated:
+            return True
+        seat = room.seat_of(self.player)
+        if seat and seat.holder == self.connection.id:
+            self._claims = seat.claims
+            return True
+        self.seated = False
+        if seat and seat.claims < self._claims:
+            # Redis has failed over and lost this connection's claim. Reconnecting makes another.
+            self.gone = True
+            self.connection.close("rolled back", CloseCode.SERVICE_RESTART)
+        elif seat:
+            self.gone = True
+            self.connection.send(Outgoing(events.Error(Code.REPLACED, REPLACED)))
+            self.connection.close(Code.REPLACED)
+        elif self.player in room.barred:
+            self.send_away("kicked")
+        return not self.gone
+
+    def _show_room(self, replica: RoomReplica, answering: bool) -> None:
+        (frame, room), before = replica.room_frame(self.code), self._room
+        if before is None or before.race != room.race or before.state in ("waiting", "countdown"):
+            # No board of this race has been shown yet, and `room` itself gives the scores.
+            self._following, self._scores, self._has_result = {}, {}, False
+        for seat in replica.room.seats:
+            self._show_progress(replica.room, seat)
+        self._room = room
+        if answering:
+            self.connection.answer(frame)
+        elif before != room:
+            self.connection.send(frame)
+
+    def _show_progress(self, room: Room, seat: Seat) -> None:
+        player = seat.player
+        left, status = score = seat.score.left, seat.score.status
+        told, self._scores[player] = self._scores.get(player, score), score
+        if told != score and not (player in self._following and self._diffs_tell(seat)):
+            progress = Outgoing(events.Progress(room.race.id, player, left, status))
+            self.connection.send_unhurried(progress)
+
+    def _diffs_tell(self, seat: Seat) -> bool:
+        cursor = self._following[seat.player]
+        return (cursor.seq, cursor.board.status) == (seat.score.seq, seat.score.status)
+
+    def _show_boards(self, replica: RoomReplica) -> None:
+        room = replica.room
+        # By player, not by connection: a second login must not show a racer their rivals' cards.
+        allowed = {} if room.is_racing(self.player) else dict(replica.watched())
+        if self.seated and replica.live:
+            allowed[self.player] = replica.live[self.player]
+            if not room.playing():
+                # With nothing left to watch, a player is shown no board that they do not have.
+                own = {self.player} if room.state == "racing" else set()
+                allowed = {player: allowed[player] for player in own | self._following.keys()}
+        # Its own board first.
+        for seat in sorted(room.seats, key=lambda seat: seat.player != self.player):
+            cursor = allowed.get(seat.player)
+            if cursor and self._following.get(seat.player) is not cursor:
+                self.connection.send(replica.board(cursor, seat))
+        self._following = allowed
+
+    def _show_warning(self, room: Room) -> None:
+        until = room.race.warned_until
+        standing = until is not None and until == timing.idle_deadline(room)
+        if until and standing and until != self._warned_until and room.is_racing(self.player):
+            self._warned_until = until
+            self.connection.send(Outgoing(events.IdleWarning(room.race.id, until)))

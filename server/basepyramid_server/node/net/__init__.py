@@ -1,0 +1,1 @@
+"""Sockets, WebSocket frames and rate limits. Nothing here knows the game."""

@@ -1,0 +1,123 @@
+"""The sending side of a client's socket. Sending never waits, so a slow reader slows nobody."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+
+import msgspec
+from websockets.frames import CloseCode
+
+from basepyramid_protocol import codec, events
+from basepyramid_protocol.errors import Refusal
+from basepyramid_protocol.fields import Message, RequestId
+from basepyramid_server.node.net.framing import framed
+from basepyramid_server.node.net.websocket import WebSocket
+from basepyramid_server.node.runtime.lock import CallbackLock
+from basepyramid_server.store.driver.load import LoadMeter
+
+# The protocol lets `progress` be 250 ms late. Those put off within one round share a timer.
+LATE_S, ROUND_S = 0.2, 0.02
+
+
+class DelayedFlush:
+    def __init__(self) -> None:
+        self._round: list[Callable[[], None]] = []
+        self._round_ends = 0.0
+
+    def later(self, write: Callable[[], None]) -> None:
+        """It must do no harm if it has nothing left to send."""
+        if (now := time.monotonic()) >= self._round_ends:
+            self._round, self._round_ends = [], now + ROUND_S
+            asyncio.get_running_loop().call_later(LATE_S, _call_all, self._round)
+        self._round.append(write)
+
+
+def _call_all(writes: list[Callable[[], None]]) -> None:
+    for write in writes:
+        write()
+
+
+class Outgoing(msgspec.Struct, gc=False):
+    """A message that is encoded once for each format, however many it goes to."""
+
+    message: Message
+    packed: bytes = b""
+    json: bytes = b""
+
+    def encoded(self, as_json: bool) -> bytes:
+        if as_json:
+            self.json = self.json or framed(codec.encode(self.message, as_json=True), True)
+            return self.json
+        self.packed = self.packed or framed(codec.encode(self.message), False)
+        return self.packed
+
+
+class Connection:
+    """Requests are served one at a time, so at most one is waiting for its answer."""
+
+    def __init__(
+        self, socket: WebSocket, delayed_flush: DelayedFlush, load_meter: LoadMeter
+    ) -> None:
+        self.id = secrets.token_hex(4)  # `hello` makes it a holder
+        self.as_json = False
+        self.unanswered = False
+        self.move_seq: int | None = None
+        self.closing = False
+        # Held while a request is served, or anything else moves this client between rooms.
+        self.lock = CallbackLock()
+        self._socket, self._delayed_flush, self._load_meter = socket, delayed_flush, load_meter
+        self._request_id: RequestId | None = None
+        self._unsent = b""
+        self._held = False
+
+    def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
+        self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
+
+    def hold(self) -> None:
+        """Keep what is sent, in order, until `release`."""
+        self._held = True
+
+    def release(self) -> None:
+        unsent, self._unsent, self._held = self._unsent, b"", False
+        if unsent:
+            self._socket.write(unsent)
+
+    def send(self, frame: Outgoing) -> None:
+        data = self._unsent + frame.encoded(self.as_json)
+        if self._held:
+            self._unsent = data
+        else:
+            self._unsent = b""
+            self._socket.write(data)
+
+    def send_unhurried(self, frame: Outgoing) -> None:
+        """On a busy node, it waits a little to share a write with whatever is sent next."""
+        if self._unsent:
+            self._unsent += frame.encoded(self.as_json)
+        elif self._load_meter.is_busy():
+            self._unsent = frame.encoded(self.as_json)
+            self._delayed_flush.later(self.release)
+        else:
+            self.send(frame)
+
+    def answer(self, frame: Outgoing) -> None:
+        """Send the direct answer to the request being served."""
+        if self._request_id is not None:
+            frame = Outgoing(msgspec.structs.replace(frame.message, id=self._request_id))
+        self.unanswered, self._request_id, self.move_seq = False, None, None
+        self.send(frame)
+
+    def answer_later(self) -> Callable[[Message], None]:
+        """Set the request being served aside. Gives the function that will answer it."""
+        request_id, self._request_id, self.unanswered = self._request_id, None, False
+        return lambda message: self.send(Outgoing(msgspec.structs.replace(message, id=request_id)))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.answer(Outgoing(events.Error(refusal.code, refusal.message, self.move_seq)))
+
+    def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
+        if not self.closing:
+            self.closing = True
+            self.release()
+            self._socket.close(code, reason)

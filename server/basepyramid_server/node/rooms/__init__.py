@@ -1,0 +1,1 @@
+"""Changes stored rooms, for players and for the server's own bots."""

@@ -1,0 +1,156 @@
+"""Every change to a room: read it, decide with `race`, and write it if nobody else has."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+from basepyramid_protocol import codes
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.fields import Grade
+from basepyramid_server.node.rooms.alarms import Alarms
+from basepyramid_server.node.runtime.lock import CallbackLock
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.race import timing
+from basepyramid_server.race.new_rooms import NewRoomIds
+from basepyramid_server.race.room import Attendance, Room
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deals import Deal, Pool
+from basepyramid_server.store.rooms import RoomSnapshot
+from basepyramid_server.store.store import Store
+
+MAX_ATTEMPTS = 30
+QUICK_GRADES: tuple[Grade | None, ...] = ("easy", "medium")
+
+
+class NoSuchRoom(Refusal):
+    def __init__(self, message: str = "There is no room with that code. It may have expired."):
+        super().__init__(Code.NO_SUCH_ROOM, message)
+
+
+def _nothing(room: Room) -> None:
+    pass
+
+
+class RoomUpdater:
+    def __init__(self, store: Store, node: str, settings: Settings) -> None:
+        self.node = node
+        self.live_nodes = frozenset([node])
+        self.rooms, self.moves, self._store = store.rooms, store.moves, store
+        self.alarms = Alarms()
+        self._expiry_ms = settings.room_expiry_s * 1000
+        self._max_pace = settings.max_pace if settings.rate_limits else 0
+        # Changes from one node queue up here, so only those from different nodes ever collide.
+        self._locks: WeakValueDictionary[str, CallbackLock] = WeakValueDictionary()
+
+    async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
+        for attempt in range(MAX_ATTEMPTS):
+            code = codes.new_code(codes.JOIN_CODE_LENGTH)
+            stored = await self.rooms.load(code) if attempt else self.rooms.assume_free(code)
+            if room := await self.create_at(code, codes.new_race_id(), build, stored):
+                return room
+        raise Unavailable
+
+    async def create_at(
+        self, code: str, race: str, build: Callable[[NewRoomIds], Room], stored: RoomSnapshot
+    ) -> Room | None:
+        """None if a code is taken, or `stored` was a wrong guess."""
+        watch_code = codes.new_code(codes.WATCH_CODE_LENGTH)
+        room = build(NewRoomIds(code, watch_code, race, stored.now, self._max_pace))
+        room.lost_ms = stored.lost_ms
+        if stored.room is None and await self.rooms.claim_watch_code(watch_code, code):
+            if await self._save(stored, room, ""):
+                return room
+            await self.rooms.release_watch_code(watch_code)
+        return None
+
+    async def change(
+        self, code: str, action: Callable[[Room], None] = _nothing, by: str = ""
+    ) -> tuple[RoomSnapshot, int]:
+        """Apply what is due, then `action`, which may run more than once.
+
+        Gives what was decided on, with the room as changed, and the room's last event number.
+        """
+        async with self._locks.setdefault(code, CallbackLock()):
+            if (cached := self.rooms.cached(code)) and (
+                n := await self._try_cached(cached, action, by)
+            ):
+                return cached, n
+            for attempt in range(MAX_ATTEMPTS):
+                stored = await self.rooms.load(code)
+                room = self._catch_up(stored)
+                if room and stored.is_finished_by(room):
+                    # Stored by itself, or a rematch or an expiry could leave it unrecorded.
+                    if (n := await self._save(stored, room, "")) and action is _nothing:
+                        return stored, n
+                    continue
+                if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
+                    if await self.rooms.delete(code, stored):
+                        raise NoSuchRoom
+                    continue
+                action(room)
+                if n := await self._save(stored, room, by):
+                    return stored, n
+                await asyncio.sleep(random.uniform(0, 0.002 * attempt))
+        raise Unavailable
+
+    def mark_present(self, room: Room, player: str) -> None:
+        """Ahead of this node's next report, so that a newcomer never shows as away."""
+        here = room.attendance.setdefault(self.node, Attendance())
+        here.members |= {player}
+
+    def _catch_up(self, stored: RoomSnapshot) -> Room | None:
+        if room := stored.room:
+            timing.make_up_for_outage(room, stored.lost_ms)
+            timing.drop_dead_nodes(room, self.live_nodes)
+            timing.advance(room, stored.now)
+        return room
+
+    async def _try_cached(
+        self, cached: RoomSnapshot, action: Callable[[Room], None], by: str
+    ) -> int | None:
+        """Nothing is refused or deleted on a guess: only a write proves it right."""
+        room = self._catch_up(cached)
+        if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
+            return None
+        try:
+            action(room)
+        except Refusal:
+            return None
+        return await self._save(cached, room, by)
+
+    async def _save(self, stored: RoomSnapshot, room: Room, by: str) -> int | None:
+        timing.advance(room, stored.now)
+        timing.begin_race_if_due(room, stored.now)
+        if timing.needs_deal(room):
+            # If the write then collides, this deal is never used. Proving another is cheap.
+            room.race.seed, room.race.grade = await self._deal(room) or (None, None)
+        if room.can_start() and (room.race.seed or room.race.deck):
+            timing.begin_countdown(room, stored.now)
+        due = timing.next_due(room, stored.now, self._expiry_ms)
+        n = await self.rooms.save(stored, room, due, by)
+        if n:
+            self._set_alarms(stored, room, due)
+        return n
+
+    def _set_alarms(self, stored: RoomSnapshot, room: Room, due: int) -> None:
+        shard, database = keys.shard_of(room.code), self._store.database
+        is_awaited = room.state in ("countdown", "racing") or room.can_start()
+        self.alarms.set(shard, room.code, due - database.now() if is_awaited else None)
+        # On a busy node it is left for the poll, as races cost less to count together.
+        if stored.is_finished_by(room) and not database.load_meter.is_busy():
+            self.alarms.set(shard, room.race.id)
+
+    async def _deal(self, room: Room) -> Deal | None:
+        attempts, day, grades = self._store.daily, room.race.day, [room.options.grade]
+        if day and (dealt := await attempts.seed(day)):
+            return Deal(dealt, room.options.grade)
+        if room.race.kind == "quick":  # a hard deal is mostly won by luck
+            grades = random.sample(QUICK_GRADES, len(QUICK_GRADES))
+        for grade in grades:
+            if deal := await self._store.deals.take(Pool(room.options.variant, grade)):
+                return (
+                    deal._replace(seed=await attempts.offer_seed(day, deal.seed)) if day else deal
+                )
+        return None

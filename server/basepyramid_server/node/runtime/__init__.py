@@ -1,0 +1,1 @@
+"""A node's settings, limits, log and metrics, and a lock."""

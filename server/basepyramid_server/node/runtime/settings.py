@@ -1,0 +1,24 @@
+"""What an operator can set."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from basepyramid_server.node.runtime.limits import Limits
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    data_dir: Path
+    redis_url: str | None = field(default=None, repr=False)  # it may hold a password
+    rate_limits: bool = True
+    deal_pool: int = 64
+    room_expiry_s: int = 900
+    replay_days: float = 90
+    max_pace: float = 5
+    allowed_origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = None

@@ -1,0 +1,1 @@
+"""Runs the solver in child processes, so that it never holds up a move."""

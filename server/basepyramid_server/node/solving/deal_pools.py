@@ -1,0 +1,44 @@
+"""Keeps the pools of proved deals full, the emptiest first."""
+
+import asyncio
+
+from basepyramid_protocol import Refusal
+from basepyramid_protocol.variants import BASE, VARIANTS
+from basepyramid_server.game.grading import SHARES
+from basepyramid_server.node.solving import jobs
+from basepyramid_server.node.solving.process import SolverProcess
+from basepyramid_server.store.deals import Deal, DealStore, Pool
+
+CHECK_S = 0.25
+POOLS = [
+    Pool(BASE.name),
+    *(Pool(BASE.name, grade) for grade in SHARES),
+    *map(Pool, VARIANTS.keys() - {BASE.name}),
+]
+
+
+async def keep_pools_full(deals: DealStore, size: int) -> None:
+    prover = SolverProcess()
+    try:
+        while True:
+            try:
+                await _fill(deals, size, prover)
+            except Refusal:
+                await asyncio.sleep(1)
+            await asyncio.sleep(CHECK_S)
+    finally:
+        await prover.stop()
+
+
+async def _fill(deals: DealStore, size: int, prover: SolverProcess) -> None:
+    while True:
+        counts = await deals.counts(POOLS)
+        wanting = sorted((pool for pool in POOLS if counts[pool] < size), key=counts.__getitem__)
+        if not wanting:
+            return
+        variant = wanting[0].variant
+        deal = Deal(*await prover.call(jobs.prove, VARIANTS[variant]))
+        if fitting := [
+            pool for pool in wanting if pool in ((variant, None), (variant, deal.grade))
+        ]:
+            await deals.add(fitting[0], deal)

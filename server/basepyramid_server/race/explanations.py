@@ -1,0 +1,92 @@
+"""The solver's findings, as messages and in words."""
+
+from collections.abc import Sequence
+
+from basepyramid_protocol import events
+from basepyramid_protocol.cards import Card, Move
+from basepyramid_server.game.review import ORDERS, Finding
+from basepyramid_server.game.solver import Solution
+from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.record import Record
+from basepyramid_server.race.replay import recorded_move
+from basepyramid_server.race.room import Step
+
+_RANKS = {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen"}
+_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_VERDICTS = {
+    "cleared": "This run cleared the board.",
+    "unwinnable": "No sequence of moves could have won from the start.",
+    "unknown": "The solver could not decide this game in the time that it has.",
+}
+
+
+def review_of(record: Record, player: str, moves: Sequence[Move], found: Finding) -> events.Review:
+    made = found.made if found.line else 0
+    board = record.dealt().after([*record.head_start, *moves[:made]])
+    cursor = BoardCursor(record.race, player, board, made)
+    mistake = moves[made] if found.verdict == "mistake" else None
+    return events.Review(
+        race=record.race,
+        player=player,
+        verdict=found.verdict,
+        summary=_summary(found, mistake),
+        board=cursor.snapshot(board.status),
+        mistake=events.PlainMove(*mistake) if mistake else None,
+        line=[recorded_move(cursor, Step(move, 0)) for move in found.line],
+        unseen=found.unseen,
+        luck=100 * found.lucky_orders // ORDERS,
+    )
+
+
+def hint_of(race: str, seq: int, found: Solution) -> events.Hint:
+    if not found.moves:
+        lost = found.verdict == "loss"
+        words = (
+            "This board can no longer be cleared." if lost else "The solver cannot tell from here."
+        )
+        return events.Hint(race, seq, found.verdict, None, words)
+    move = found.moves[0]
+    words = f"Pair {_pair(move.cards)}." if move.cards else f"{move.action.capitalize()}."
+    return events.Hint(race, seq, found.verdict, events.PlainMove(*move), words)
+
+
+def _summary(found: Finding, mistake: Move | None) -> str:
+    if not found.line:
+        return _VERDICTS[found.verdict]
+    if mistake is None:
+        return f"The board could still be won when this run ended, by {_start_of(found.line)}."
+    words = (
+        f"Move {found.made + 1} lost it: {_doing(mistake)}. "
+        f"The win would have been kept by {_start_of(found.line)}."
+    )
+    if found.lucky_orders:
+        return (
+            f"{words} It hung on stock cards not yet seen: the move would have won in "
+            f"{found.lucky_orders} of {ORDERS} other orders of them."
+        )
+    return words
+
+
+def _start_of(line: Sequence[Move]) -> str:
+    """Up to its first pair."""
+    turns = next((n for n, move in enumerate(line) if move.cards), None)
+    if turns is None:
+        return "drawing"
+    first = (
+        ""
+        if not turns
+        else f"{_doing(line[0])}, then "
+        if turns == 1
+        else f"turning the stock {turns} times, then "
+    )
+    return first + _doing(line[turns])
+
+
+def _doing(move: Move) -> str:
+    return f"pairing {_pair(move.cards)}" if move.cards else f"{move.action.removesuffix('e')}ing"
+
+
+def _pair(cards: Sequence[Card]) -> str:
+    return " with ".join(
+        f"the {_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}" for card in cards
+    )

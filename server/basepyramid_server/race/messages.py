@@ -1,0 +1,80 @@
+"""Rooms as messages. A room's seed leaves it only through `result`."""
+
+from basepyramid_protocol import events
+from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.game.deal import commit_of
+from basepyramid_server.race import timing
+from basepyramid_server.race.record import record_of
+from basepyramid_server.race.room import Room, Seat
+
+
+def room(room: Room, code: str) -> events.Room:
+    """`code` is the one that the viewer came in by, so a watch-only code reveals no other."""
+    race, options = room.race, room.options
+    return events.Room(
+        room=code,
+        race=race.id,
+        state=race.state,
+        variant=options.variant,
+        players=list(map(_player, room.seats)),
+        seats=options.seats,
+        host=room.host,
+        watch_code=room.watch_code,
+        public=options.public,
+        locked=room.locked,
+        custom=race.custom,
+        watching=options.watching,
+        time_limit_s=options.time_limit_s,
+        waiting_for="deal" if timing.needs_deal(room) else None,
+        commit=commit_of(race.seed) if race.seed and not race.custom else None,
+        starts_at_ms=race.starts_at,
+        ends_at_ms=race.ends_at,
+        interrupted=race.interrupted,
+        kind=race.kind,
+        rated=race.rated,
+        day=race.day,
+        cards=VARIANTS[options.variant].goal,
+        grade=race.grade or options.grade,
+        hints=room.gives_hints(),
+    )
+
+
+def presence(room: Room) -> events.Presence:
+    away = [s.player for s in room.seats if not s.house and not room.is_present(s.player)]
+    return events.Presence(room.spectators(), away)
+
+
+def result(room: Room, code: str) -> events.Result:
+    standings = record_of(room).standings({seat.player: seat.name for seat in room.seats})
+    return events.Result(
+        code, room.race.id, None if room.race.sealed else room.race.seed, standings
+    )
+
+
+def listing(room: Room) -> events.Listing:
+    return events.Listing(
+        room=room.code,
+        state=room.state,
+        variant=room.options.variant,
+        seats=room.options.seats,
+        names=[seat.name for seat in room.seats],
+        locked=room.locked,
+        watching=room.options.watching,
+        spectators=room.spectators(),
+        rated=room.race.rated,
+    )
+
+
+def _player(seat: Seat) -> events.Player:
+    return events.Player(
+        player=seat.player,
+        name=seat.name,
+        ready=seat.ready,
+        status=seat.score.status,
+        left=seat.score.left,
+        bot=seat.bot,
+        wins=seat.wins,
+        ghost=seat.ghost is not None,
+        rating=seat.rating.points if seat.rating else None,
+        provisional=bool(seat.rating and seat.rating.provisional),
+    )

@@ -1,0 +1,96 @@
+"""Each kind of room, as it is when new."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from basepyramid_protocol import days, requests
+from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol.fields import Grade
+from basepyramid_protocol.variants import BASE, variant_named
+from basepyramid_server.race import seating
+from basepyramid_server.race.room import Ghost, Guest, Options, Race, Room, Score, Seat
+
+GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
+LONGEST_S = 3600
+WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard", "hard")
+
+
+class NewRoomIds(NamedTuple):
+    """What the server gives every new room."""
+
+    code: str
+    watch_code: str
+    race: str
+    now: int
+    max_pace: float
+
+
+class KnownDeal(NamedTuple):
+    """A deal that has been played before."""
+
+    seed: str | None
+    day: str | None
+    sealed: bool
+    deck: tuple[Card, ...] | None = None
+    variant: str = BASE.name
+    head_start: tuple[Move, ...] = ()
+
+
+def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
+    deck = tuple(asked.deck) if asked.deck else None
+    race = Race(ids.race, seed=asked.seed, deck=deck, custom=bool(asked.seed or deck))
+    room = _room(ids, asked, race)
+    room.host = host.player
+    if asked.play:
+        seating.join(room, host, holder)
+    for _ in range(asked.bots):
+        seating.add_bot(room, host.player, asked.bot_level)
+    return room
+
+
+def daily(ids: NewRoomIds, day: str, player: str) -> Room:
+    """Empty: it must not start until it is known to be this player's one attempt."""
+    race = Race(ids.race, "daily", day=day, sealed=True, reserved=(player,))
+    return _room(ids, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
+
+
+def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
+    """Empty: each player's own node seats them, if they are still there."""
+    race = Race(ids.race, "quick", rated, reserved=tuple(players))
+    return _room(ids, requests.Create(seats=len(players), public=True, watching="progress"), race)
+
+
+def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
+    race = Race(ids.race, "practice", day=deal.day, sealed=deal.sealed, reserved=(player,))
+    race.seed, race.deck, race.custom = deal.seed, deal.deck, True
+    race.head_start = deal.head_start
+    asked = requests.Create(
+        seats=2 if ghost else 1,
+        variant=deal.variant,
+        time_limit_s=LONGEST_S,
+        finish_window_s=LONGEST_S,
+        countdown_s=3 if ghost else 0,
+    )
+    room = _room(ids, asked, race)
+    room.seats += [ghost] if ghost else []
+    return room
+
+
+def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
+    player = GHOST_PREFIX + player.removeprefix(GHOST_PREFIX)
+    return Seat(player, name, Score(), seating.HOUSE, house=True, ready=True, ghost=run)
+
+
+def _room(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
+    options = Options(
+        asked.seats,
+        variant_named(asked.variant).name,
+        asked.time_limit_s,
+        asked.countdown_s,
+        asked.finish_window_s,
+        asked.public,
+        asked.watching,
+        ids.max_pace,
+        asked.grade,
+    )
+    return Room(ids.code, ids.watch_code, options, race, ids.now, None, [], {}, [])

@@ -1,0 +1,188 @@
+"""The built-in Redis: a child process on a private Unix socket, with its files in a data folder."""
+
+import asyncio
+import logging
+import os
+import stat
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import quote
+
+import psutil
+from filelock import FileLock, Timeout
+
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.store.builtin.install import redis_program
+
+MAX_SOCKET_PATH_BYTES = 100
+STOP_TIMEOUT_S = 15
+WATCH_S = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class FolderInUse(CannotStart):
+    pass
+
+
+@asynccontextmanager
+async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
+    """Run Redis for as long as the block lasts, restarting it if it dies. Gives its URL."""
+    if os.name != "posix":
+        raise CannotStart("The built-in Redis needs Linux or macOS: give --redis-url or --server.")
+    folder = data_dir.expanduser().resolve() / "redis"
+    lock = FileLock(folder / "lock", timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        lock.acquire()
+    except Timeout:
+        raise FolderInUse(
+            f"Another server is using {folder.parent}: stop it, or give another --data-dir."
+        ) from None
+    except OSError as error:
+        raise CannotStart(f"Cannot use {folder.parent} for data: {error.strerror}.") from None
+    try:
+        redis = _Redis(await redis_program(), folder)
+        await asyncio.to_thread(redis.stop_orphans)
+        try:
+            await redis.start()
+            keeper = asyncio.create_task(redis.keep_running())
+            try:
+                yield _url(redis.socket)
+            finally:
+                keeper.cancel()
+        finally:
+            redis.stop()
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def borrowed_redis(data_dir: Path) -> AsyncIterator[str]:
+    """The URL of this folder's Redis: the one that a server is running, or else a new one."""
+    async with AsyncExitStack() as stack:
+        try:
+            url = await stack.enter_async_context(builtin_redis(data_dir))
+        except FolderInUse:
+            url = _url(_socket_of(data_dir.expanduser().resolve() / "redis"))
+        yield url
+
+
+def _socket_of(folder: Path) -> Path:
+    fits = len(os.fsencode(folder / "redis.sock")) <= MAX_SOCKET_PATH_BYTES
+    return (folder if fits else _short_private_folder(folder)) / "redis.sock"
+
+
+def _url(socket: Path) -> str:
+    return f"unix://{quote(str(socket))}"
+
+
+class _Redis:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self._program, self._folder = program, folder
+        self._process: subprocess.Popen[bytes] | None = None
+        self.socket = _socket_of(folder)
+
+    def stop_orphans(self) -> None:
+        """A killed node leaves its Redis running, and two must never write the same files."""
+        # Found by its folder, as it may have been too young to have written a pid file.
+        for process in psutil.process_iter(["name", "cwd"]):
+            is_redis = process.info["name"] in ("redis-server", "valkey-server")
+            if is_redis and process.info["cwd"] == str(self._folder):
+                _end(process)
+
+    async def start(self) -> None:
+        settings = {
+            "port": 0,
+            "unixsocket": self.socket,
+            "unixsocketperm": 600,
+            "appendonly": "yes",
+            "appendfsync": "always",
+            "maxmemory-policy": "noeviction",
+            "save": "",
+            "loglevel": "warning",
+        }
+        flags = [part for name, held in settings.items() for part in (f"--{name}", str(held))]
+        report = self._folder / "redis.log"
+        try:
+            with report.open("wb") as output:
+                # In a session of its own, Ctrl-C reaches only the node, which stops Redis last.
+                self._process = subprocess.Popen(
+                    [self._program, *flags],
+                    cwd=self._folder,
+                    env={**os.environ, "LC_ALL": "C"},  # Redis exits on a locale it cannot load
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise CannotStart(f"Cannot run {self._program}: {error.strerror}.") from None
+        while not await self._answers():
+            if self._process.poll() is not None:
+                raise CannotStart(f"The built-in Redis stopped as it started: see {report}.")
+            await asyncio.sleep(0.02)
+
+    async def keep_running(self) -> None:
+        while self._process:
+            await asyncio.sleep(WATCH_S)
+            if self._process.poll() is not None:
+                log.warning("The built-in Redis stopped; starting it again.")
+                try:
+                    await self.start()
+                except CannotStart as failure:
+                    log.error("%s", failure)
+                    await asyncio.sleep(5)
+
+    def stop(self) -> None:
+        if self._process and self._process.poll() is None:
+            self._process.terminate()
+            try:
+                self._process.wait(STOP_TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+                self._process.wait()
+        if self.socket.parent != self._folder:
+            with suppress(OSError):
+                self.socket.parent.rmdir()
+
+    async def _answers(self) -> bool:
+        try:
+            reader, writer = await asyncio.open_unix_connection(self.socket)
+        except OSError:
+            return False
+        try:
+            writer.write(b"PING\r\n")
+            return await reader.readline() == b"+PONG\r\n"
+        except OSError:
+            return False
+        finally:
+            writer.close()
+
+
+def _end(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.terminate()
+        for _ in range(STOP_TIMEOUT_S * 20):
+            # An orphan that nobody reaps stays a zombie, which holds no files.
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.05)
+                return
+        process.kill()
+
+
+def _short_private_folder(folder: Path) -> Path:
+    name = f"basepyramid-{sha256(os.fsencode(folder)).hexdigest()[:12]}"
+    parent = tempfile.gettempdir()
+    short = Path(parent if len(parent) < MAX_SOCKET_PATH_BYTES // 2 else "/tmp") / name
+    short.mkdir(mode=0o700, exist_ok=True)
+    found = short.lstat()
+    if found.st_uid != os.getuid() or stat.S_IMODE(found.st_mode) & 0o077:
+        raise CannotStart(f"{short} is not private: remove it, or give a shorter --data-dir.")
+    return short

@@ -1,0 +1,18 @@
+"""The solver's answers, kept for all nodes."""
+
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Database
+
+KEEP_MS = 3_600_000
+
+
+class SolverCache:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, digest: str) -> bytes | None:
+        found: bytes | None = await self._database.call("GET", keys.analysis(digest))
+        return found
+
+    async def put(self, digest: str, answer: bytes) -> None:
+        await self._database.call("PSETEX", keys.analysis(digest), KEEP_MS, answer)

@@ -1,0 +1,161 @@
+// The socket: says hello, notices when it has died, and comes back.
+
+/** @import * as M from "../messages.js" */
+import { recall, remember } from "./saved.js";
+
+/** The site's root, wherever a proxy has put it. */
+export const ROOT = new URL("../../", import.meta.url);
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 3000;
+// A socket that slept or lost its network can look open for minutes, so silence is what counts.
+const IDLE_MS = 10_000;
+const ANSWER_MS = 6000;
+const WAKING_ANSWER_MS = 2000;
+
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class Connection {
+  /** @type {M.Welcome | null} */
+  welcome = null;
+  online = false;
+  /** Why it will not come back until `restart`, if so. */
+  stopped = "";
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #hear;
+  #token = recall("token");
+  #retryMs = FIRST_RETRY_MS;
+  #retry = 0;
+  #lineage = { window: crypto.getRandomValues(new Uint32Array(2)).join(), attempt: 0 };
+  #heardAt = 0;
+  #deadline = Infinity;
+  #clockAhead = 0;
+
+  /** @param {(event: M.Event | null) => void} hear Given null when the connection is lost. */
+  constructor(hear) {
+    this.#hear = hear;
+    setInterval(() => this.#watch(), 500);
+    for (const type of ["online", "offline", "pageshow", "visibilitychange"]) {
+      addEventListener(type, () => this.#wake());
+    }
+    this.#open();
+  }
+
+  /** The server's clock. */
+  now() {
+    return Date.now() + this.#clockAhead;
+  }
+
+  /** @param {object} message */
+  send(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    this.#deadline = Math.min(this.#deadline, Date.now() + ANSWER_MS);
+  }
+
+  /** Close this socket, and open another after a wait. */
+  drop() {
+    const socket = this.#socket;
+    this.#socket = null;
+    this.online = false;
+    socket?.close();
+    clearTimeout(this.#retry);
+    if (!this.stopped) {
+      this.#retry = setTimeout(() => this.#open(), this.#retryMs * (0.5 + Math.random() / 2));
+      this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    }
+    this.#hear(null);
+  }
+
+  restart() {
+    this.stopped = "";
+    if (!this.#socket) this.#open();
+  }
+
+  #open() {
+    clearTimeout(this.#retry);
+    const socket = openSocket();
+    this.#socket = socket;
+    this.#deadline = Date.now() + ANSWER_MS;
+    // A name goes only with a new player: otherwise it would undo a change made elsewhere.
+    const token = this.#token ?? recall("token");
+    const who = token ? { token } : { name: recall("name") };
+    this.#lineage.attempt++;
+    socket.onopen = () => this.send({ type: "hello", version: 1, ...who, ...this.#lineage });
+    socket.onclose = () => socket === this.#socket && this.drop();
+    socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
+  }
+
+  /** @param {M.Event} event */
+  #receive(event) {
+    this.#heardAt = Date.now();
+    this.#deadline = Infinity;
+    if (event.type === "welcome" || event.type === "pong") {
+      this.#clockAhead = event.now_ms - Date.now();
+    }
+    const word = event.type === "error" ? event.code : event.type;
+    if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
+    if (event.type === "welcome") {
+      [this.welcome, this.#token, this.online] = [event, event.token, true];
+      remember("token", event.token);
+      remember("name", event.name);
+    } else if (!this.online) {
+      if (event.type === "error" && event.code === "bad_token") {
+        if (recall("token") === this.#token) remember("token", null);
+        this.#token = null;
+      } else if (event.type === "error" && event.code === "bad_message") {
+        remember("name", null);
+      }
+      this.drop();
+      return;
+    } else if (event.type !== "error") {
+      this.#retryMs = FIRST_RETRY_MS;
+    }
+    this.#hear(event);
+  }
+
+  #watch() {
+    if (!this.#socket) return;
+    if (Date.now() > this.#deadline) this.drop();
+    else if (this.online && this.#deadline === Infinity && Date.now() > this.#heardAt + IDLE_MS) {
+      this.send({ type: "ping" });
+    }
+  }
+
+  #wake() {
+    if (this.stopped || document.hidden) return;
+    if (!this.#socket) this.#open();
+    else if (this.online) {
+      this.send({ type: "ping" });
+      this.#deadline = Date.now() + WAKING_ANSWER_MS;
+    }
+  }
+}
+
+/** Become the player that a link code leads to, from the next page load. @param {string} code */
+export function adopt(code) {
+  const socket = openSocket();
+  return new Promise((resolve, reject) => {
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: 1, link: code }));
+    socket.onclose = () => reject(new Refusal("unavailable", "The server is not answering."));
+    socket.onmessage = ({ data }) => {
+      const answer = JSON.parse(data);
+      if (answer.type === "welcome") {
+        remember("room", null);
+        resolve(remember("token", answer.token));
+      } else reject(new Refusal(answer.code, answer.message));
+      socket.close();
+    };
+  });
+}
+
+function openSocket() {
+  return new WebSocket(new URL("ws", ROOT).href.replace(/^http/, "ws"));
+}

@@ -1,0 +1,92 @@
+// Addresses that start something, and then give way to its room.
+
+/** @import { PageContext } from "../router.js" */
+import { every, fill, h, link } from "../parts/dom.js";
+import { announce } from "../parts/notices.js";
+import { clock } from "../parts/words.js";
+import { roomPath } from "./room.js";
+
+/** @param {PageContext} context */
+export async function friendPage(context) {
+  await context.client.ask("create", { seats: 2 });
+  context.become(roomPath(context.client));
+}
+
+/** @param {PageContext} context */
+export async function botPage(context) {
+  await context.client.ask("create", { seats: 2, bots: 1 });
+  await readyUp(context);
+}
+
+/** @param {PageContext} context */
+export async function practicePage(context) {
+  const day = context.query.get("day");
+  if (day) {
+    await context.client.ask("practice", { day });
+    context.become(roomPath(context.client));
+  } else {
+    await context.client.ask("create", { seats: 1, countdown_s: 0, time_limit_s: 3600 });
+    await readyUp(context);
+  }
+}
+
+/** @param {PageContext} context */
+export async function gnewRoomPage(context) {
+  const [day, race, player] = ["day", "race", "player"].map((name) => context.query.get(name));
+  await context.client.ask("ghost", { day, race, player });
+  context.become(roomPath(context.client));
+}
+
+/** @param {PageContext} context */
+export async function retryPage(context) {
+  const { query } = context;
+  const from = {
+    race: query.get("race") ?? "",
+    seq: Number(query.get("seq")),
+    player: query.get("player"),
+  };
+  await context.client.ask("retry", from);
+  context.become(roomPath(context.client));
+}
+
+/** @param {PageContext} context */
+async function readyUp(context) {
+  context.signal.throwIfAborted();
+  await context.client.ask("ready");
+  context.become(roomPath(context.client));
+}
+
+/** @param {PageContext} context */
+export async function quickPage(context) {
+  const { client, signal } = context;
+  await client.ask("quick");
+  if (signal.aborted) return client.ask("cancel");
+  const [waited, offer] = [h("p", "big"), h("div", "offer")];
+  context.show(
+    "Quick match",
+    "sheet",
+    h(
+      "section",
+      "box centred",
+      h("h1", {}, "Looking for a rival"),
+      waited,
+      h("p", "faint", "The longer you wait, the wider the range of ratings."),
+      offer,
+      h("div", "actions", link("", "Cancel")),
+    ),
+  );
+  every(250, signal, () => {
+    const { queue } = client.state;
+    if (queue) fill(waited, clock(client.connection.now() - queue.since_ms));
+    if (queue?.offer_bot && !offer.firstChild) {
+      fill(
+        offer,
+        h("p", {}, "Nobody is here just now."),
+        link("bot", "Race a bot, unrated", "button primary"),
+      );
+      announce("Nobody is here just now. You can race a bot instead.");
+    }
+  });
+  await client.until(() => !client.state.queue, signal);
+  context.become(client.state.room ? roomPath(client) : "");
+}

@@ -1,0 +1,30 @@
+// A table of results.
+
+/** @import { Child } from "./dom.js" */
+import { h } from "./dom.js";
+
+/**
+ * @template Row
+ * @param {string} label
+ * @param {Row[]} rows
+ * @param {([string, (row: Row) => Child, string?] | false)[]} columns Heading, cell and class.
+ * @param {(row: Row) => boolean} [isMine]
+ */
+export function resultsTable(label, rows, columns, isMine) {
+  const shown = columns.filter((column) => column !== false);
+  const headings = shown.map(([heading, , kind]) =>
+    h("th", { scope: "col", class: kind }, heading),
+  );
+  const line = (/** @type {Row} */ row) =>
+    h(
+      "tr",
+      isMine?.(row) ? "mine" : "",
+      shown.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
+    );
+  return h(
+    "table",
+    { "aria-label": label },
+    h("thead", {}, h("tr", {}, headings)),
+    h("tbody", {}, rows.map(line)),
+  );
+}

@@ -1,0 +1,203 @@
+"""The same code on a cluster, behind Sentinel, and through TLS with a password."""
+
+import asyncio
+import ssl
+from urllib.parse import quote
+
+import pytest
+import trustme
+from redis.crc import key_slot
+
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.solving.deal_pools import POOLS
+from basepyramid_server.store import backup, keys
+from tests.support.clock import go_to
+from tests.support.decks import WON, move_of
+from tests.support.league import beat, play_daily, table
+from tests.support.processes import free_port
+from tests.support.redises import RedisServer
+from tests.support.relay import Relay
+from tests.support.wire import start_race, until
+
+MOVES = [move_of(step) for step in WON["moves"]]
+QUICK_SYNC = ("--repl-diskless-sync-delay", 0, "--save", "")
+
+
+@pytest.fixture
+def new_redis(stack, tmp_path):
+    return lambda *flags, **options: stack.enter_async_context(
+        RedisServer(tmp_path, *flags, **options)
+    )
+
+
+@pytest.fixture
+async def cluster(new_redis):
+    """Three primaries, and a replica of the first."""
+    flags = ("--cluster-enabled", "yes", "--cluster-node-timeout", 1000, *QUICK_SYNC)
+    buses = [free_port() for _ in range(4)]
+    servers = [await new_redis(*flags, "--cluster-port", bus) for bus in buses]
+    for number, server in enumerate(servers):
+        server.id = server.ask("CLUSTER", "MYID")
+        server.ask("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+    for server, slots in zip(servers, ((0, 5460), (5461, 10922), (10923, 16383)), strict=False):
+        server.ask("CLUSTER", "ADDSLOTSRANGE", *slots)
+    for server in servers[1:]:
+        server.ask("CLUSTER", "MEET", "127.0.0.1", servers[0].port, buses[0])
+    await until(lambda: servers[0].id in servers[3].ask("CLUSTER", "NODES"))
+    servers[3].ask("CLUSTER", "REPLICATE", servers[0].id)
+    for server in servers:
+        await until(lambda s=server: b"cluster_state:ok" in s.ask("CLUSTER", "INFO"))
+        await until(lambda s=server: b"slave" in s.ask("CLUSTER", "NODES"))
+    await until(lambda: servers[3].client.info()["master_link_status"] == "up")
+    return servers
+
+
+async def racing(new_client, node, fan_node):
+    player, fan = await new_client(node), await new_client(fan_node)
+    await fan.watch((await player.create(seats=1, seed="1", countdown_s=0)).room)
+    await player.ready()
+    await player.wait_for(lambda: player.state.racing)
+    return player, fan
+
+
+async def play(player, stop=None):
+    """From wherever the server says that the board is."""
+    async for board in player.turns():
+        if board.seq == stop:
+            return
+        player.play(MOVES[board.seq])
+
+
+async def finish(player, fan):
+    await play(player)
+    assert (await fan.result()).standings[0].status == "cleared"
+    assert fan.state.boards == player.state.boards
+
+
+async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
+    nodes = [await new_node(redis_url=s.url, max_pace=0) for s in cluster[1:3]]
+    database = nodes[0].services.database
+    await database.call_all([("RPUSH", keys.deals(*pool), "1", "1") for pool in POOLS])
+    await go_to(nodes[0], "2030-01-16 12:00", nodes[1])
+    pairs = [[await dial(node) for node in nodes] for _ in range(12)]
+    await asyncio.gather(*(start_race(*pair, public=True) for pair in pairs))
+    assert all(server.client.keys("*:room:*") for server in cluster[:3])
+    ann, bob = await dial(nodes[0], name="Ann"), await dial(nodes[1], name="Bob")
+    assert len((await ann.ask("rooms"))["rooms"]) == 12
+    for server in cluster[:3]:
+        server.client.script_flush()
+    await asyncio.gather(*(wire.play(WON) for pair in pairs for wire in pair))
+
+    result = await beat(ann, bob, *nodes)
+    await play_daily(ann, *nodes)
+    [club] = (await ann.ask("create_club", name="Ours"))["clubs"]
+    await bob.ask("join_club", invitation=club["invitation"])
+    assert await table(bob, club=club["club"]) == [(1, "Ann", 0)]
+    assert (await bob.ask("replay", race=result["race"]))["standings"] == result["standings"]
+    assert (await dial(nodes[1], link=(await ann.ask("link"))["code"])).player == ann.player
+    await bob.ask("forget")
+
+    parts = list(backup.parse([line async for line in backup.dump(database)]))
+    await backup.restore(database, parts, 1000)
+    assert [rung["rating"] for rung in (await ann.ask("ladder"))["entries"]] == [1605]
+
+
+async def test_races_go_on_through_a_slot_move_and_a_clusters_fail_over(
+    cluster, new_node, new_client
+):
+    first, second, _, replica = cluster
+    nodes = [await new_node(redis_url=first.url) for _ in range(2)]
+    races = []
+    while len(races) < 2 or len({slot for slot, _, _ in races}) < 2:
+        player, fan = await racing(new_client, *nodes)
+        if (slot := key_slot(keys.room(player.state.room.room).encode())) <= 5460:
+            await play(player, stop=5)
+            races = [race for race in races if race[0] != slot] + [(slot, player, fan)]
+    (slot, *moved), (_, *failed) = races
+
+    second.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", first.id)
+    first.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", second.id)
+    while names := first.ask("CLUSTER", "GETKEYSINSLOT", slot, 100):
+        first.ask("MIGRATE", "127.0.0.1", second.port, "", 0, 5000, "KEYS", *names)
+    for server in (second, first, cluster[2]):
+        server.ask("CLUSTER", "SETSLOT", slot, "NODE", second.id)
+    await finish(*moved)
+
+    first.kill()
+    await finish(*failed)
+    assert replica.client.info()["role"] == "master"
+
+
+async def test_clients_take_the_servers_board_after_sentinel_loses_moves(
+    new_redis, new_node, new_client, stack
+):
+    secret = {"password": "pass word"}
+    primary = await new_redis(*QUICK_SYNC, **secret)
+    # Through a relay, so that the replica can be left behind.
+    feed = await stack.enter_async_context(Relay(primary.port))
+    follow = ("--replicaof", "127.0.0.1", feed.port, "--masterauth", "pass word")
+    replica = await new_redis(*follow, *QUICK_SYNC, **secret)
+    await until(lambda: replica.client.info()["master_link_status"] == "up")
+    config = f"""
+        sentinel monitor cards 127.0.0.1 {primary.port} 1
+        sentinel auth-pass cards "pass word"
+        sentinel down-after-milliseconds cards 1000
+    """
+    sentinel = await new_redis("--sentinel", config=config, password="watch")
+    await until(
+        lambda: any(
+            r["master-link-status"] == "ok" for r in sentinel.client.sentinel_slaves("cards")
+        )
+    )
+    places = f"127.0.0.1:{free_port()},127.0.0.1:{sentinel.port}"
+    url = f"redis+sentinel://:pass%20word@{places}/cards?sentinel_password=watch"
+    nodes = [await new_node(redis_url=url) for _ in range(2)]
+    player, fan = await racing(new_client, *nodes)
+    await play(player, stop=5)
+    room, log = keys.room(player.state.room.room), f"moves:{player.state.player}"
+    await until(lambda: replica.client.hstrlen(room, log) == 5 * 8)
+
+    feed.answers_flow.clear()
+    await player._connection.close()  # so that its claim to the seat is lost as well
+    await play(player, stop=9)
+    primary.kill()
+    for client in (player, fan):
+        await client.wait_for(lambda c=client: c.state.boards[player.state.player].seq == 5)
+    await finish(player, fan)
+
+
+async def test_tls_and_a_password_are_used_and_never_shown(
+    new_redis, new_node, dial, stack, tmp_path
+):
+    password, authority = "p@ss/word#1", trustme.CA()
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    server = await new_redis(password=password)
+    front = await stack.enter_async_context(Relay(server.port, tls=tls))
+    place, trust = f"127.0.0.1:{front.port}", f"?ssl_ca_certs={tmp_path / 'ca.pem'}"
+    encoded = quote(password, safe="")
+    wire = await dial(await new_node(redis_url=f"rediss://:{encoded}@{place}/2{trust}"))
+    await start_race(wire)
+    await wire.play(WON)
+    for url, reason in [
+        (f"rediss://:{encoded}@{place}", "certificate verify failed"),
+        (f"rediss://:{encoded}x@{place}{trust}", "invalid username-password"),
+        (f"rediss://:1/{encoded}@{place}{trust}", "percent-encoded"),
+        (f"redis+sentinel://:{encoded}@{place}", "looks like"),
+        (f"redis://:{encoded}@{place}?colour=red", "looks like"),
+    ]:
+        with pytest.raises(CannotStart, match=reason) as raised:
+            await new_node(redis_url=url)
+        assert "word" not in str(raised.value).replace("password", "")
+
+
+async def test_redis_that_goes_silent_is_given_up_on_and_replaced(
+    new_redis, new_node, new_client, stack
+):
+    front = await stack.enter_async_context(Relay((await new_redis()).port))
+    node = await new_node(redis_url=f"redis://127.0.0.1:{front.port}")
+    player, fan = await racing(new_client, node, node)
+    await play(player, stop=3)
+    front.freeze()
+    await finish(player, fan)
