@@ -24,11 +24,13 @@ SERVERS = {
     "cluster": "basepyramid, cluster",
     "floor": "Bare relay",
 }
+BASELINE = "Another build"
 TARGETS = (
     ("cpu_us", "colyseus", 1.25),
     ("cpu_us", "boardgame.io", 0.33),
     ("p99_ms", "colyseus", 1),
     ("socket_kib", "colyseus", 1),
+    ("cpu_us", BASELINE, 1),
 )
 WARM_UP_S = 4
 DEALS = 100
@@ -41,6 +43,7 @@ class Load(NamedTuple):
     seconds: float
     runs: int
     chart: Path | None
+    baseline: Path | None  # a Python that has another build of basepyramid installed
 
 
 class Figures(NamedTuple):
@@ -57,7 +60,8 @@ class Figures(NamedTuple):
 
 async def measure(name: str, load: Load) -> Figures:
     """At the load's rate, or else at the highest that the server holds, going down by thirds."""
-    async with running(name) as server:
+    started = running("everysec", str(load.baseline)) if name == BASELINE else running(name)
+    async with started as server:
         idle, marks = server.server.memory_info().rss, []
         tables = [server.new_table() for _ in range(load.sockets // 2)]
 
@@ -93,15 +97,17 @@ def show(title: str, runs: Sequence[Figures]) -> None:
 
 async def compare(load: Load) -> None:
     results: dict[str, list[Figures]] = {name: [] for name in load.servers}
+    if load.baseline:
+        results[BASELINE] = []
     for _ in range(load.runs):  # in turn, so that all meet the same noise
         for name, runs in results.items():
             runs.append(await measure(name, load))
     for name, runs in results.items():
-        show(SERVERS[name], runs)
+        show(SERVERS.get(name, name), runs)
     for field, peer, most in TARGETS:
         if rounds := list(zip(results.get("everysec", []), results.get(peer, []), strict=False)):
             ratios = [getattr(ours, field) / getattr(theirs, field) for ours, theirs in rounds]
-            target(f"{field}, over that of {SERVERS[peer]}", ratios, most)
+            target(f"{field}, over that of {SERVERS.get(peer, peer)}", ratios, most)
     print(f"The dealer, apart: ms of CPU a race{spread([_deal_ms() for _ in range(load.runs)])}")
     if load.chart:
         _draw(results, load.chart)
@@ -122,4 +128,6 @@ def _draw(results: dict[str, list[Figures]], path: Path) -> None:
         title: [[getattr(run, field) for run in results[name]] for name in names]
         for field, title in titles.items()
     }
-    path.write_text(chart.bars([SERVERS[name] for name in names], panels, "basepyramid"), "utf-8")
+    path.write_text(
+        chart.bars([SERVERS.get(name, name) for name in names], panels, "basepyramid"), "utf-8"
+    )

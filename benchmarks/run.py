@@ -28,6 +28,12 @@ def main() -> None:
     only.add_argument("--sockets", type=int, default=1000)
     only.add_argument("--rate", type=float, default=3000, help="moves a second")
     only.add_argument("--chart", type=Path, metavar="FILE.svg")
+    only.add_argument(
+        "--baseline",
+        type=lambda typed: Path(typed).absolute(),
+        metavar="PYTHON",
+        help="also run the build in this Python, such as another clone's .venv/bin/python",
+    )
     options = vars(parser.parse_args())
     parts, load = options.pop("parts") or PARTS, Load(**options)
     if unknown := set(parts) - set(PARTS):

@@ -59,8 +59,8 @@ def _free_port() -> int:
 
 
 @asynccontextmanager
-async def running(name: str) -> AsyncIterator[Running]:
-    """`name` is a peer's, or the `appendfsync` of basepyramid's Redis, or `cluster`."""
+async def running(name: str, python: str = sys.executable) -> AsyncIterator[Running]:
+    """Runs a peer by its name; or else basepyramid, on a `cluster` or with this `appendfsync`."""
     peers: dict[str, tuple[type[Peer], str, str]] = {
         "colyseus": (Colyseus, "node", "colyseus.js"),
         "boardgame.io": (Boardgame, "node", "boardgame.js"),
@@ -79,7 +79,7 @@ async def running(name: str) -> AsyncIterator[Running]:
         flags = ["--port", port := _free_port(), "--redis-url", url, "--no-rate-limits"]
         flags += ["--deal-pool", 0, "--room-expiry", 1]  # so that deleting rooms is counted
         node = await stack.enter_async_context(
-            _listening(port, sys.executable, "-m", "basepyramid_client", "serve", *flags)
+            _listening(port, python, "-m", "basepyramid_client", "serve", *flags)
         )
         yield Running(port, partial(Races, f"ws://127.0.0.1:{port}/ws"), node, redises, url)
 

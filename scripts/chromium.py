@@ -7,7 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The first is Chromium with no window of its own, which starts and opens pages far faster.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MISSING = (
     "NO BROWSER: the browser client cannot be tested. Install Chromium "
     "(sudo apt install chromium), or set CHROMIUM to its path."
@@ -30,7 +31,7 @@ def find() -> str | None:
 def install() -> None:
     ways = [[[sys.executable, "-m", "playwright", "install", "chromium", "--no-shell"]]]
     if os.geteuid() == 0 and shutil.which("apt-get"):
-        ways.insert(0, [["apt-get", "update", "-q"], ["apt-get", "install", "-qy", "chromium"]])
+        ways.insert(0, [["apt-get", "update", "-q"], ["apt-get", "install", "-qy", NAMES[0]]])
     print("Installing Chromium for the browser tests (once)...", file=sys.stderr, flush=True)
     quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
     for commands in ways:

@@ -52,7 +52,9 @@ class Declarations:
                 return " | ".join(map(json.dumps, kind.values))
             case types.StructType():
                 name = kind.cls.__name__
-                fields = [f'type: "{kind.tag}";'] * bool(kind.tag) + self._fields(kind)
+                fields = self._fields(kind)
+                if kind.tag:
+                    fields.insert(0, f'type: "{kind.tag}";')
                 self._interfaces[name] = f"export interface {name} {{ {' '.join(fields)} }}"
                 return name
         plain = {types.IntType: "number", types.BoolType: "boolean", types.NoneType: "null"}

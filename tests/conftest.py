@@ -10,13 +10,16 @@ from hypothesis import HealthCheck, settings
 from basepyramid_client import Client
 from basepyramid_server.node import server
 from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.node.solving.deal_pools import POOLS
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database
+from basepyramid_server.store.deals import POOLS
 from tests.support.clock import go_to
+from tests.support.logs import logged_exceptions
 from tests.support.relay import Relay
 from tests.support.wire import Wire
+
+pytest_plugins = ["tests.support.browser"]
 
 settings.register_profile(
     "seeded",
@@ -38,11 +41,20 @@ def own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("BASEPYRAMID_DATA_DIR", str(tmp_path / "data"))
 
 
+def pytest_xdist_auto_num_workers():
+    """Tests spend about half of their time waiting for other processes."""
+    return min(2 * (os.cpu_count() or 1), 8)
+
+
 @pytest.fixture(autouse=True)
-def no_logged_exceptions(caplog):
-    yield
-    records = caplog.get_records("call")
-    assert not [record for record in records if record.exc_info and record.levelno >= logging.ERROR]
+def faults():
+    """Fails a test in which an exception is logged, even while its fixtures start or stop.
+
+    It gives the records so far. A test that causes one on purpose takes it out.
+    """
+    with logged_exceptions() as records:
+        yield records
+    assert not records, "\n".join(map(logging.Formatter().format, records))
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +75,7 @@ def store(shared_redis):
 
 
 @pytest.fixture
-async def stack():
+async def stack(faults):
     async with AsyncExitStack() as stack:
         yield stack
 

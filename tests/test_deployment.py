@@ -19,7 +19,7 @@ from tests.support.redises import RedisServer
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parent.parent
 
 
 async def metrics(port):

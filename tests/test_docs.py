@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from basepyramid_protocol import Code
-from scripts import message_reference, message_types
+from scripts import browser_variants, message_reference, message_types
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -13,6 +13,10 @@ PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 def test_files_generated_from_the_messages_are_current():
     assert message_types.FILE.read_text() == message_types.Declarations().text()
     assert message_reference.PAGE.read_text() == message_reference.Reference().page()
+
+
+def test_browsers_table_of_games_is_current():
+    assert browser_variants.FILE.read_text() == browser_variants.text()
 
 
 def test_every_error_code_is_explained():

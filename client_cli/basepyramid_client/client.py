@@ -67,6 +67,8 @@ class Client(RequestMethods):
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
+        # A request stays here until its answer comes, even if its caller has given up: the answer
+        # still changes where this client is.
         self._asked: dict[int, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
         self._seated = False  # as opposed to watching, which a player with a seat may also do
         self._resuming = False  # from a lost connection until the board is known again
@@ -181,8 +183,6 @@ class Client(RequestMethods):
                 answer = await future
         except TimeoutError:
             raise Refusal(Code.UNAVAILABLE, "The server is not answering.") from None
-        finally:
-            self._asked.pop(request_id, None)
         if isinstance(answer, events.Error):
             raise Refusal(answer.code, answer.message)
         if not isinstance(answer, answer_kind):
@@ -216,7 +216,8 @@ class Client(RequestMethods):
                     event = events.LeftRoom(
                         self.state.room.room if self.state.room else "", "closed"
                     )
-                delay = FIRST_RETRY_S
+                if not isinstance(event, events.Error):
+                    delay = FIRST_RETRY_S
                 self._hear(event)
             self._go_offline()
             while not (self._connection or self.failure):
@@ -239,13 +240,15 @@ class Client(RequestMethods):
 
     def _hear(self, event: events.Event) -> None:
         state = self.state
-        request, future = self._asked.get(event.id if type(event.id) is int else 0, (None, None))
+        request, future = self._asked.pop(event.id if type(event.id) is int else 0, (None, None))
         if isinstance(event, events.LeftRoom):
-            self.state, self._resuming = State(state.player), False
+            self.state, self._resuming, self._seated = State(state.player), False, False
         elif isinstance(event, events.Room):
             if isinstance(request, (*_SITTING, requests.Watch)) or state.queue:
+                # A finished player who asks to watch their own race keeps their seat.
+                keeps = self._seated and state.room is not None and state.room.race == event.race
+                self._seated = keeps or not isinstance(request, requests.Watch)
                 self.state = state = State(state.player)
-                self._seated = not isinstance(request, requests.Watch) or self._holds(state, event)
             elif event.id == self._resume_id:
                 state.presence = events.Presence(0, [])
             state._apply(event)
@@ -266,12 +269,8 @@ class Client(RequestMethods):
             self._fail(Refusal(Code.BAD_TOKEN, "Your data on this server has been deleted."))
         self._tell(event)
 
-    def _holds(self, state: State, room: events.Room) -> bool:
-        """A finished player who asks to watch their own room keeps their seat."""
-        return self._seated and any(line.player == state.player for line in room.players)
-
     def _hear_error(self, error: events.Error) -> None:
-        if error.code in (Code.REPLACED, Code.BANNED):
+        if error.code in (Code.REPLACED, Code.BANNED, Code.BAD_TOKEN):
             self._fail(Refusal(error.code, error.message))
         # The moves sent behind a refused one are refused too. By then they have been dropped, and
         # their errors must not take down the moves made since.
@@ -292,6 +291,7 @@ class Client(RequestMethods):
         for _, future in self._asked.values():
             with suppress(asyncio.InvalidStateError):
                 future.set_result(events.Error(lost.code, lost.message))
+        self._asked.clear()
         self._tell(None)
 
     def _fail(self, failure: Refusal) -> None:
@@ -302,5 +302,5 @@ class Client(RequestMethods):
         self._changed.set()
         self._changed.clear()
         for listener in self.listeners:
-            # Through the loop, so that a listener's fault is reported and the link lives on.
+            # Through the loop, so that a listener's fault is reported and the connection lives on.
             asyncio.get_running_loop().call_soon(listener, event)

@@ -63,11 +63,11 @@ class Connection:
         raise Unreachable(address)
 
     def send(self, request: requests.Request) -> None:
-        """Never waits. What is sent as the link dies is lost."""
+        """Sends without waiting. What is sent as the connection dies is lost."""
         broadcast([self._socket], codec.encode(request))
 
     async def events(self) -> AsyncIterator[events.Event]:
-        """What the server sends, until the link closes. What cannot be read is passed over."""
+        """Yields what the server sends until the connection closes, less what cannot be read."""
         with suppress(ConnectionClosed):
             async for frame in self._socket:
                 try:

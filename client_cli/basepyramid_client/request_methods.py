@@ -1,4 +1,4 @@
-"""A method for each request. docs/messages.md describes them all."""
+"""Gives the client a method for each request. docs/messages.md describes them all."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -36,7 +36,7 @@ _PACKED_MOVE = msgspec.msgpack.Decoder(_ExactMove | requests.Ping)
 
 
 def plain_move(frame: str | bytes) -> requests.Move | None:
-    """A short cut for nearly every frame. None leaves it to the way that explains faults."""
+    """Decodes a well-formed move quickly. None leaves a frame to the way that explains faults."""
     try:
         found = _JSON_MOVE.decode(frame) if isinstance(frame, str) else _PACKED_MOVE.decode(frame)
     except (msgspec.DecodeError, ValueError, RecursionError, Refusal):
@@ -76,7 +76,7 @@ def to_request(fields: dict[str, Any]) -> requests.Request:
 
 
 def decode_event(frame: str | bytes) -> events.Event | None:
-    """None for a type from a later release, which clients pass over."""
+    """Decodes an event, or gives None for a type from a later release, which clients pass over."""
     fields = unpack(frame)
     kind = EVENTS.get(str(fields.get("type")))
     return None if kind is None else _convert(fields, kind)

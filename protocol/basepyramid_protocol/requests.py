@@ -10,6 +10,7 @@ from basepyramid_protocol.days import check_day
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.fields import MAX_SEATS, Grade, Level, Message, Period, Watching, doc
 from basepyramid_protocol.names import check_name
+from basepyramid_protocol.variants import BASE, VARIANTS
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
 OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
@@ -41,7 +42,7 @@ class Create(Message, tag="create"):
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
     deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
-    variant: Annotated[Short, doc("`base`, `classic`, `triangle` or `apophis`.")] = "base"
+    variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
     time_limit_s: Annotated[int, Meta(ge=1, le=3600)] = 600
     countdown_s: Annotated[int, Meta(ge=0, le=30)] = 3
     finish_window_s: Annotated[
@@ -62,7 +63,7 @@ class Create(Message, tag="create"):
         if self.deck is not None:
             typed = self.deck if isinstance(self.deck, str) else " ".join(self.deck)
             self.deck = list(card_text.parse_deck(typed))
-        if self.grade and (self.seed or self.deck or self.variant != "base"):
+        if self.grade and (self.seed or self.deck or self.variant != BASE.name):
             raise bad_input("A grade can be asked for only in `base`, with no seed or deck.")
         if self.bots and self.bots + self.play > self.seats:
             raise bad_input("The room needs more seats for that many bots.")
@@ -262,8 +263,7 @@ class Named(Message):
 
 
 class Rename(Named, tag="rename"):
-    """Tables and replays show the new name at once, and a room when you next enter it. Answer:
-    `profile`."""
+    """Tables, replays and the room that you are in show the new name at once. Answer: `profile`."""
 
 
 class Link(Message, tag="link"):

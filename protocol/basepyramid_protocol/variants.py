@@ -1,4 +1,4 @@
-"""The games that can be played, each a small value."""
+"""The games that can be played, one row each. The rules and the clients' lists come from here."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,20 +14,43 @@ ROWS = 7
 @dataclass(frozen=True, eq=False)
 class Variant:
     name: str
+    summary: str  # what sets it apart, in one line for players
     # One slot for each of the deck's first cards; the rest of the deck is the stock.
     layout: tuple[Slot, ...]
     waste_piles: int = 1
     open_stock: bool = True  # face up, with its top in play
     tableau_only: bool = False  # the stock and waste need not go
+    format: int = 1  # the first stored format that has it
 
     @property
     def goal(self) -> int:
         """How many cards must go."""
         return len(self.layout) if self.tableau_only else len(CARDS)
 
+    @property
+    def has_base(self) -> bool:
+        """Whether some slots neither cover nor are covered."""
+        return any(
+            not (slot.covered_by or under)
+            for slot, under in zip(self.layout, self.beneath, strict=True)
+        )
+
+    @property
+    def in_play(self) -> str:
+        """A sentence for players: which cards can be paired, besides the uncovered ones."""
+        tops = "the top of the waste" if self.waste_piles == 1 else "the top of each waste pile"
+        if self.open_stock:
+            tops = f"the top of the stock and {tops}"
+        if self.has_base:
+            tops = f"the base row, {tops}"
+        return f"You can always use {tops}."
+
     @cached_property
     def beneath(self) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """For each slot: each that it covers, with the other slot over that one, or else itself."""
+        """Lists, for each slot, the slots that it covers.
+
+        Each comes with the other slot that covers it, or with this one again if no other does.
+        """
         return tuple(
             tuple(
                 (under, next((other for other in slot.covered_by if other != over), over))
@@ -56,10 +79,23 @@ def _rows(widths: Iterable[int]) -> tuple[Slot, ...]:
 
 _PYRAMID = _rows(range(1, ROWS + 1))
 
-BASE = Variant("base", _PYRAMID + tuple(Slot(ROWS, 2 * place, ()) for place in range(7)))
-CLASSIC = Variant("classic", _PYRAMID, tableau_only=True)
-TRIANGLE = Variant("triangle", _rows(range(ROWS, 0, -1)))
-APOPHIS = Variant("apophis", _PYRAMID, waste_piles=3, open_stock=False)
+_BASE_ROW = tuple(Slot(ROWS, 2 * place, ()) for place in range(7))
+
+BASE = Variant("base", "A pyramid above a row of seven spare cards.", _PYRAMID + _BASE_ROW)
+CLASSIC = Variant(
+    "classic", "No spare row, and only the pyramid has to go.", _PYRAMID, tableau_only=True
+)
+TRIANGLE = Variant(
+    "triangle", "The pyramid is upside down, with no spare row.", _rows(range(ROWS, 0, -1))
+)
+APOPHIS = Variant(
+    "apophis",
+    "The stock is face down, and deals on to three piles.",
+    _PYRAMID,
+    waste_piles=3,
+    open_stock=False,
+)
+
 VARIANTS = {variant.name: variant for variant in (BASE, CLASSIC, TRIANGLE, APOPHIS)}
 
 

@@ -97,11 +97,13 @@ async def _career(store, player, records):
     changes = [one.ratings[1].mu - one.ratings[0].mu for _, one in mine if one.ratings]
     if career.rating.races != len(changes) or abs(career.rating.mu - 25 - sum(changes)) > 1e-9:
         found.append(f"misrated: {player}")
-    rung = await _mark(store, keys.LADDER, player)
+    rung = await _sort_key(store, keys.LADDER, player)
     if (rung and rating_of(rung)[0]) != (career.rating.points if changes else None):
         found.append(f"misrated: {player} on the ladder")
     for record, one in mine:
-        if record.kind == "daily" and await _mark(store, table_of(record.day, "day"), player) != (
+        if record.kind == "daily" and await _sort_key(
+            store, table_of(record.day, "day"), player
+        ) != (
             one.left,
             one.ms,
         ):
@@ -109,9 +111,9 @@ async def _career(store, player, records):
     return found
 
 
-async def _mark(store, table, player):
+async def _sort_key(store, table, player):
     page = await store.leaderboards.page(table, 0, 1, player)
-    return next((row.mark for row in page.around_me if row.player == player), None)
+    return next((row.sort_key for row in page.around_me if row.player == player), None)
 
 
 def _scores(standings):

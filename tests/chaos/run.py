@@ -7,9 +7,9 @@ from unittest.mock import patch
 
 from basepyramid_client import connection
 from basepyramid_protocol.variants import BASE
-from basepyramid_server.node.solving.deal_pools import POOLS
 from basepyramid_server.node.solving.jobs import is_proved
 from basepyramid_server.store import keys
+from basepyramid_server.store.deals import POOLS
 from tests.chaos.faults import Faults
 from tests.chaos.players import table
 from tests.chaos.world import World

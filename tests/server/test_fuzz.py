@@ -5,13 +5,14 @@ import random
 import re
 from contextlib import suppress
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from basepyramid_cli.commands.replays import parse_replay
-from basepyramid_protocol import Refusal, codec
-from basepyramid_protocol.cards import CARDS, DRAW, parse_deck
+from basepyramid_protocol import BoardView, Move, Refusal, codec, events
+from basepyramid_protocol.cards import CARDS, parse_deck
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
@@ -79,6 +80,16 @@ def test_mangled_replays_and_backups_are_judged_and_never_crash():
     assert refused > 2000
 
 
+def own_board(wire):
+    board = None
+    for frame in wire.frames:
+        if frame["type"] == "board" and frame["player"] == wire.player:
+            board = BoardView.of(msgspec.convert(frame, events.Board))
+        elif frame["type"] == "diff" and frame["player"] == wire.player:
+            board = board.apply(msgspec.convert(frame, events.Diff))
+    return board
+
+
 @pytest.mark.parametrize("seed", range(4))
 async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
     new_node, dial, deals, seed
@@ -90,25 +101,19 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
     await go_to(node, "2030-01-16 01:00")
     wires = [await dial(node, as_json=n % 2 == 0) for n in range(5)]
     gone, known = [], {"room": ["CCCCCC"], "race": ["0" * 24], "club": [""], "invitation": [""]}
+    made = {}  # each board's accepted moves
     kinds = [*codec.REQUESTS.keys() - {"forget"}]
     kinds = sorted(kinds) + ["move"] * 25 + ["ready"] * 8 + ["join", "watch", "rematch"] * 4
 
     def fields_for(kind, wire):
-        board = next(
-            (
-                f
-                for f in reversed(wire.frames)
-                if f["type"] in ("board", "diff") and f["player"] == wire.player
-            ),
-            {"seq": 0},
-        )
+        board = own_board(wire)
         sensible = {name: chance.choice(found[-3:]) for name, found in known.items()} | {
             "player": chance.choice(wires).player,
             "name": "Name",
             "seats": chance.randint(1, 3),
             "countdown_s": 0,
             "watching": chance.choice(["live", "delayed", "progress"]),
-            "seq": board["seq"] + 1,
+            "seq": board.seq + 1 if board else 1,
             "action": chance.choice(["draw", "draw", "draw", "recycle"]),
         }
         names = codec.REQUESTS[kind].__struct_encode_fields__
@@ -119,6 +124,8 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
             if n in sensible and (n in needed or chance.random() < 0.6)
         }
         fields = {n: held for n, held in fields.items() if (kind, n) != ("move", "race")}
+        if kind == "move" and board and board.pairs() and chance.random() < 0.6:
+            fields |= {"action": "pair", "cards": chance.choice(board.pairs())}
         if chance.random() < 0.1 and (name := chance.choice(names)) != "id":
             fields[name] = chance.choice([odd for odd in ODDITIES if odd not in ("\ud800", "KS")])
         return fields
@@ -129,7 +136,10 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
             await wire.close()
             gone.append(wire)
             wires[wires.index(wire)] = wire = await dial(node, token=wire.token)
-        answer = await wire.ask(kind, **fields_for(kind, wire))
+        answer = await wire.ask(kind, **(fields := fields_for(kind, wire)))
+        if answer["type"] == "diff":
+            move = Move(fields["action"], tuple(fields.get("cards") or ()))
+            made.setdefault((answer["race"], wire.player), []).append(move)
         assert answer.get("code") != "unavailable"
         for one in [answer, *answer.get("clubs", [])]:
             for name, found in known.items():
@@ -176,10 +186,12 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
                 if frame["player"] == wire.player and frame["status"] != "playing":
                     playing = set()
                 assert frame["player"] == wire.player or frame["race"] not in playing
-                if room and frame["pass"] == 1:
-                    # With no pair ever made, the draws so far show exactly this much of the deck.
-                    deck = deck_of(by_commit[room["commit"]])
-                    board = Board.deal(BASE, deck).after([DRAW] * frame["seq"])
-                    assert cards.isdisjoint(board.stock[1:])
-                    checked += 1
-    assert checked > 20
+                if room:
+                    dealt = Board.deal(BASE, deck_of(by_commit[room["commit"]]))
+                    moves = made.get((frame["race"], frame["player"]), [])[: frame["seq"]]
+                    assert len(moves) == frame["seq"]
+                    # A card is hidden if it has lain under the stock's top at every step so far.
+                    buried = (set(board.stock[1:]) for board in dealt.through(moves))
+                    assert cards.isdisjoint(set.intersection(*buried))
+                    checked += any(move.cards for move in moves)
+    assert checked > 20  # frames of boards on which a pair has been made

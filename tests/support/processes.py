@@ -6,14 +6,16 @@ import re
 import socket
 import subprocess
 import sys
-import warnings
 from contextlib import asynccontextmanager, suppress
 
 import psutil
 import pytest
 
 COMMAND = (sys.executable, "-m", "basepyramid_client")
-_PORTS = iter(range(20_000 + os.getpid() % 100 * 100, 32_000))
+# Each of a run's workers has its own ports, as another's may be free only while its server is down.
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_FIRST_PORT = 10_000 + (os.getppid() * 8 + _WORKER) % 88 * 250
+_PORTS = iter(range(_FIRST_PORT, _FIRST_PORT + 250))
 
 
 def run(*arguments, **options):
@@ -34,7 +36,6 @@ def missing(complaint):
     """A program that a test needs is not there."""
     if os.environ.get("CI"):
         pytest.fail(complaint)
-    warnings.warn(complaint, stacklevel=1)
     pytest.skip(complaint)
 
 
@@ -79,3 +80,5 @@ async def serving(*arguments, **options):
         for child in family:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
+    if process.stderr:  # whatever the test has not read, which includes all of the stopping
+        assert b'"traceback"' not in (logged := await process.stderr.read()), logged.decode()

@@ -12,7 +12,7 @@ class Relay:
         self.requests_flow.set()
         self.answers_flow.set()
         self.refusing = False
-        self.refused = 0
+        self.accepted = self.refused = 0
         self._target_port = target_port
         self._pumps = set()
 
@@ -47,6 +47,7 @@ class Relay:
             self.refused += 1
             writer.transport.abort()
             return
+        self.accepted += 1
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
         for ends in (
             (reader, far_writer, self.requests_flow),

@@ -4,11 +4,15 @@ import os
 import re
 from pathlib import Path
 
-from axe_playwright_python.async_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+
+# Only these leave the page: axe's whole report takes longer to carry out than to make.
+VIOLATIONS = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
+    violations.map(({ id, nodes }) => [id, nodes.map((one) => one.html + one.failureSummary)]))"""
 
 expect.set_options(timeout=20_000)
 
@@ -82,6 +86,8 @@ class Tab:
             await expect(self.page.locator("html")).to_have_attribute("data-theme", scheme)
             if folder := os.environ.get("SCREENSHOTS"):
                 await self.page.screenshot(path=Path(folder) / f"{width}-{scheme}-{name}.png")
-            found = await Axe().run(self.page)
-            assert not found.violations_count, f"{name}, {scheme}: {found.generate_report()}"
+            if await self.page.evaluate("typeof axe") == "undefined":
+                await self.page.evaluate(AXE_SCRIPT)
+            violations = await self.page.evaluate(VIOLATIONS)
+            assert not violations, f"{name}, {scheme}: {violations}"
         assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, name

@@ -44,11 +44,8 @@ async def operate(
 
 class AdminActions:
     def __init__(self, services: Services) -> None:
-        self._moderation, self._store, self._database = (
-            Moderation(services),
-            services.store,
-            services.database,
-        )
+        self._moderation = Moderation(services.store, services.updater, services.recorder)
+        self._store, self._database = services.store, services.database
 
     async def list_rooms(self, as_json: bool) -> None:
         rooms = sorted(await self._store.rooms.everything(), key=lambda room: room.created_at)

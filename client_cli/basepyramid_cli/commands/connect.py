@@ -65,7 +65,7 @@ def data_folder(given: Path | None) -> Path:
 async def connected(
     caller: Caller, *, local_data: Path | None = None
 ) -> AsyncIterator[tuple[Client, "Node | None"]]:
-    """A client, and its own server. One is started only if `local_data` says where."""
+    """Gives a client, and the server that it started, if any. It needs `local_data` for that."""
     async with AsyncExitStack() as stack:
         node = None
         try:

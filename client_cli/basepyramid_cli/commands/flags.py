@@ -11,6 +11,7 @@ from typer import Argument, Option
 from basepyramid_cli.commands.connect import Caller
 from basepyramid_cli.saved_profiles import DEFAULT
 from basepyramid_client.address import DEFAULT_PORT
+from basepyramid_protocol.variants import VARIANTS
 
 DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
 RedisUrl = Annotated[str | None, Option(help="Use this Redis, not the built-in one.")]
@@ -19,7 +20,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
 Seed = Annotated[str | None, Option(help="The deal with this seed.")]
 Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
-Variant = Annotated[str, Option(help="base, classic, triangle or apophis.")]
+Variant = Annotated[str, Option(help=f"One of {', '.join(VARIANTS)}.")]
 
 
 def _caller(

@@ -72,7 +72,7 @@ async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.
 
 
 def day_typed(typed: str, now: int) -> str | None:
-    """None for today. The year comes first, as any other order could be read two ways."""
+    """Reads a day, or None for today. The year comes first, as other orders are ambiguous."""
     text = typed.strip().lower()
     if text in ("today", "yesterday"):
         return None if text == "today" else days.shift(days.day_of(now), -1)

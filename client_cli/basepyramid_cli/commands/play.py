@@ -14,7 +14,7 @@ from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.hang_up import dropping_failed_writes
 from basepyramid_cli.terminal.pages.daily import DailyPage
 from basepyramid_cli.terminal.pages.replay import ReplayPage
-from basepyramid_cli.terminal.ui.page import Page
+from basepyramid_cli.terminal.ui.page import Page, Shell
 from basepyramid_client.client import Client
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.errors import bad_input
@@ -29,7 +29,7 @@ async def play(
     local_data: Path | None = None,
     enter: Callable[[Client], Awaitable[object]] | None = None,
 ) -> None:
-    """`enter` runs before the screen is taken over, so that its refusal is a plain sentence."""
+    """Opens the terminal client. `enter` runs first, so that its refusal is a plain sentence."""
     if local_data and caller.is_local:
         _check_terminal()  # before a server is started for nothing
     async with connected(caller, local_data=local_data) as (client, node):
@@ -59,10 +59,10 @@ async def play(
             sys.exit(app.return_code)
 
 
-def _page_of(answer: object) -> Callable[[PyramidApp], Page] | None:
-    """For an answer that leaves the client in no room."""
+def _page_of(answer: object) -> Callable[[Shell], Page] | None:
+    """Gives the page that shows an answer which leaves the client in no room."""
     if isinstance(answer, events.Replay):
-        return lambda app: ReplayPage(app, answer)
+        return lambda shell: ReplayPage(shell, answer)
     return DailyPage if isinstance(answer, events.Day) else None
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 
 def run(command: Coroutine[Any, Any, None], *, fast: bool = False) -> int | None:
-    """The signal that stopped it, if one did. `fast` asks for uvloop where it is installed."""
+    """Runs a command, and gives the signal that stopped it, if one did. `fast` asks for uvloop."""
     stopped_by: list[int] = []
 
     async def supervised() -> None:
@@ -41,6 +41,6 @@ def run(command: Coroutine[Any, Any, None], *, fast: bool = False) -> int | None
 
 
 def finish(command: Coroutine[Any, Any, None], *, fast: bool = False) -> None:
-    """For a command that is meant to end by itself, so that a signal is a failure."""
+    """Runs a command that is meant to end by itself, so that a signal is a failure."""
     if number := run(command, fast=fast):
         sys.exit(128 + number)

@@ -29,7 +29,7 @@ async def serve(settings: Settings, workers: int) -> None:
 
 
 def allow_many_sockets() -> None:
-    """A shell usually starts a program with 1,024 files, and lets it ask for far more."""
+    """Raises the limit on open files. A shell usually gives 1,024, and allows far more."""
     with suppress(ImportError, ValueError, OSError):
         import resource
 

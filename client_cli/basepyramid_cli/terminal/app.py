@@ -12,20 +12,21 @@ from textual.binding import Binding, BindingType
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.card_keys import HoldGuard
+from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
 from basepyramid_cli.terminal.pages.home import HomePage
 from basepyramid_cli.terminal.pages.lobby import LobbyPage
 from basepyramid_cli.terminal.pages.quick_match import QuickMatchPage
 from basepyramid_cli.terminal.pages.race import RacePage
-from basepyramid_cli.terminal.pages.replay import ReplayPage
 from basepyramid_cli.terminal.pages.result import ResultPage
 from basepyramid_cli.terminal.pages.spectate import SpectatePage
 from basepyramid_cli.terminal.ui import dialogs
 from basepyramid_cli.terminal.ui.canvas import Canvas
-from basepyramid_cli.terminal.ui.page import Page
+from basepyramid_cli.terminal.ui.page import Page, Shell
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, events
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.variants import BASE
 
 TICK_S = 0.2
 NOTICE_S = 5
@@ -44,6 +45,8 @@ class OwnServer(Protocol):
 
 
 class PyramidApp(App[None]):
+    """The `Shell` that pages run in. That protocol explains the public attributes."""
+
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     TITLE = "basepyramid"
@@ -66,7 +69,7 @@ class PyramidApp(App[None]):
         *,
         own_server: OwnServer | None = None,
         command: str = "basepyramid",
-        opening: Callable[["PyramidApp"], Page] | None = None,
+        opening: Callable[[Shell], Page] | None = None,
     ) -> None:
         super().__init__(ansi_color=not theme.colour)
         self.theme = "textual-dark" if theme.colour else "ansi-dark"
@@ -75,7 +78,6 @@ class PyramidApp(App[None]):
         self.client, self.profile, self.card_theme, self.command = client, profile, theme, command
         known = profile.identity(str(client.address))
         self.last_room = known.room if known else None
-        # How to play the present practice room's deal once more.
         self.again: Callable[[], Awaitable[object]] | None = None
         self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
         # The page that the client's state calls for, and its race. Others can be opened over it.
@@ -85,7 +87,7 @@ class PyramidApp(App[None]):
         self._canvas = Canvas(self._press)
         self._holds = HoldGuard()
         self._notice = Text(), 0.0
-        self._starting = False  # a room is being made, and its lobby is not worth showing
+        self.starting = False
         self._result_seen: events.Result | None = None
 
     @property
@@ -98,7 +100,7 @@ class PyramidApp(App[None]):
     def on_mount(self) -> None:
         self.client.listeners.append(self._hear)
         self.set_interval(TICK_S, self._tick)
-        self._paint()
+        self.paint()
         self.page.shown()
         room = self.client.state.room
         if room and room.host == self.client.state.player and room.seats > len(room.players):
@@ -108,14 +110,12 @@ class PyramidApp(App[None]):
         self.client.listeners.remove(self._hear)
 
     def do(self, request: Awaitable[object]) -> None:
-        """Carry out a request without holding up input, and say why if it is refused."""
-
         async def carry_out() -> None:
             try:
                 await request
             except Refusal as refusal:
                 self.say(refusal.message)
-            self._paint()
+            self.paint()
 
         self.run_worker(carry_out())
 
@@ -131,48 +131,12 @@ class PyramidApp(App[None]):
             self._pages.pop()
             self.page.shown()
 
-    def show_replay(self, race: str) -> None:
-        async def fetch() -> None:
-            self.show(ReplayPage(self, await self.client.replay(race=race)))
-
-        self.do(fetch())
-
-    def practise(self, enter: Callable[[], Awaitable[object]]) -> None:
-        async def start() -> None:
-            await enter()
-            self.again = enter
-
-        self.do(start())
-
-    def race_a_bot(self) -> None:
-        self.start_at_once(self.client.create(seats=2, bots=1))
-
     def copy(self, words: str) -> None:
         self.copy_to_clipboard(words)
         self.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
 
     def put_result_away(self) -> None:
         self._result_seen = self.client.state.result
-
-    def start_at_once(self, creation: Awaitable[object]) -> None:
-        async def start() -> None:
-            try:
-                await creation
-                await self.client.ready()
-            finally:
-                self._starting = False
-
-        self._starting = True
-        self.do(start())
-
-    def host(self, creation: Awaitable[events.Room]) -> None:
-        async def open_room() -> None:
-            room = await creation
-            self._paint()
-            if room.seats > len(room.players):
-                self.offer_lan()
-
-        self.do(open_room())
 
     def confirm(self, question: str, yes: Callable[[], object]) -> None:
         self._open(dialogs.Confirm(question, self.card_theme, yes))
@@ -181,7 +145,8 @@ class PyramidApp(App[None]):
         self._open(dialogs.Prompt(label, self.card_theme, submit))
 
     def show_help(self) -> None:
-        self.tell(dialogs.HELP)
+        room = self.client.state.room
+        self.tell(help_text(room.variant if room else BASE.name))
 
     def tell(self, words: str) -> None:
         self._open(dialogs.Notice(words))
@@ -227,14 +192,14 @@ class PyramidApp(App[None]):
                 dialog.call_after_refresh(dialog.answer, key)
             return
         self._choose_page()
-        if self._holds.is_held(key, at) or self._starting:
+        if self._holds.is_held(key, at) or self.starting:
             return
         self._notice = Text(), 0.0
         try:
             self.page.press(key)
         except Refusal as refusal:
             self.say(refusal.message)
-        self._paint()
+        self.paint()
 
     def _hear(self, event: events.Event | None) -> None:
         if not self.is_running:
@@ -249,13 +214,13 @@ class PyramidApp(App[None]):
                 self.say(GOINGS[event.reason])
         elif isinstance(event, events.Error) and self.client.refusal:
             self.say(self.client.refusal.message)
-        self._paint()
+        self.paint()
 
     def _tick(self) -> None:
         self.page.tick()
-        self._paint()
+        self.paint()
 
-    def _paint(self) -> None:
+    def paint(self) -> None:
         if self.is_running:
             self._choose_page()
             self._keep_identity()
@@ -294,7 +259,7 @@ class PyramidApp(App[None]):
         if state.result and state.result is not self._result_seen:
             return ResultPage
         if room.state == "waiting":
-            return None if self._starting else LobbyPage
+            return None if self.starting else LobbyPage
         if me and me.status == "playing":
             return RacePage
         return LobbyPage if room.state == "countdown" else SpectatePage

@@ -159,7 +159,7 @@ def settle(
 
 
 def _tops(variant: Variant, stock: Cards, waste: tuple[Cards, ...]) -> Cards:
-    tops = stock[: variant.open_stock]
+    tops = stock[:1] if variant.open_stock else ()
     for pile in waste:
         tops += pile[-1:]
     return tops

@@ -1,4 +1,4 @@
-"""A node's listening sockets, and everyone who has come in by them."""
+"""Accepts a node's connections, routes their HTTP requests, and drains them when it stops."""
 
 import asyncio
 import logging
@@ -52,6 +52,12 @@ class Listener:
         if self._server:
             self._server.close()
 
+    def close_all(self) -> None:
+        """Closes each open WebSocket with the code that tells its client to reconnect."""
+        for client in list(self._sockets):
+            if client.is_open:
+                client.close(CloseCode.SERVICE_RESTART)
+
     async def drain(self) -> None:
         """Take no more, finish the requests in hand, and send each client elsewhere."""
         self._draining = True
@@ -92,6 +98,9 @@ class Listener:
 
 
 def _is_local(client: WebSocket, request: Request) -> bool:
-    """Behind a proxy every peer is local, so this goes by the name that the client used as well."""
+    """Says whether a client is on this machine.
+
+    Behind a proxy every peer is local, so this goes by the name that the client used as well.
+    """
     named = "".join(request.headers.get_all("Host")).rpartition(":")[0].strip("[]")
     return addresses.is_loopback(client.peer) and addresses.is_loopback(named)

@@ -1,34 +1,46 @@
-"""The loops that make deadlines happen. They live in Redis, so any node can meet any of them."""
+"""Meets deadlines as they fall due, and sends this node's heartbeat.
+
+Deadlines are stored in Redis, so any node can meet any of them.
+"""
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import lru_cache
 
-from basepyramid_protocol.codes import RACE_ID_LENGTH
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
-from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.database import NewerFormat, Unavailable
+from basepyramid_server.store.deadlines import Deadline
+from basepyramid_server.store.encoding import Unreadable
 
 POLL_S = 0.2
-GRACE_MS = 50  # for the node whose alarm it is
+GRACE_MS = 50  # a poll leaves a deadline this long for the node that has an alarm for it
 HEARTBEAT_S = 1
+
+# What to do for each kind of deadline. A handler must put its deadline off, or remove it.
+HANDLERS: dict[str, Callable[[Services, Deadline], Awaitable[None]]] = {
+    "room": lambda services, due: services.bots.attend_to(due.name),
+    "race": lambda services, due: services.recorder.record(due.shard, due.name),
+}
 
 log = logging.getLogger(__name__)
 
 
 class Scheduler:
-    def __init__(self, services: Services, oust: Callable[[frozenset[str]], None]) -> None:
-        self._store, self._oust = services.store, oust
-        self._deadlines, self._recorder = services.store.deadlines, services.recorder
-        self._updater, self._feeds = services.updater, services.feeds
-        self._bots = services.bots
+    def __init__(self, services: Services, on_newer_format: Callable[[], None]) -> None:
+        self._services, self._on_newer_format = services, on_newer_format
         self._hurry = asyncio.Event()
-        self.store_is_up = True
+        self._failure: Unavailable | None = None  # of the last heartbeat
+
+    @property
+    def store_is_up(self) -> bool:
+        return self._failure is None
 
     async def answer_alarms(self) -> None:
-        while due := await self._updater.alarms.ringing():
-            await self._attend_to_all(due)
+        while due := await self._services.updater.alarms.ringing():
+            await self._meet_all(due)
 
     async def poll(self) -> None:
         while True:
@@ -37,14 +49,14 @@ class Scheduler:
             with suppress(Unavailable):
                 more = True
                 while more:
-                    due, more = await self._deadlines.claim(overdue_ms)
-                    await self._attend_to_all(due)
+                    due, more = await self._services.store.deadlines.claim(overdue_ms)
+                    await self._meet_all(due)
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL_S):
                     await self._hurry.wait()
 
     def poll_now(self) -> None:
-        """For when the alarms cannot be relied on."""
+        """Polls at once, and with no grace, for when the alarms cannot be relied on."""
         self._hurry.set()
 
     async def send_heartbeats(self) -> None:
@@ -53,41 +65,49 @@ class Scheduler:
             await self.heartbeat()
 
     async def heartbeat(self) -> None:
-        """This is a write, so it also shows whether Redis could take a move."""
+        """Says that this node is alive. It is a write, so it shows if Redis could take a move."""
+        services = self._services
         try:
-            living, ousted = await self._store.heartbeats.heartbeat(self._updater.node)
+            living = await services.store.heartbeats.beat(services.node)
         except Unavailable as failure:
-            if self.store_is_up:
-                log.error(
-                    "Redis is unavailable.", extra={"cause": type(failure.__cause__).__name__}
-                )
-            self.store_is_up = False
+            if type(failure) is not type(self._failure):
+                self._report(failure)
+            self._failure = failure
             return
-        if not self.store_is_up:
+        died, services.updater.live_nodes = services.updater.live_nodes - living, living
+        if self._failure:
             log.warning("Redis is back.")
             self.poll_now()
-            self._feeds.save_all_attendance()  # any change adds the outage to a room's deadlines
-        self.store_is_up = True
-        if ousted:
-            self._oust(ousted)
-        died, self._updater.live_nodes = self._updater.live_nodes - living, living
-        if died:
-            self._feeds.save_all_attendance()
+        if died or self._failure:  # any change to a room also adds an outage to its deadlines
+            services.feeds.save_all_attendance()
+        self._failure = None
 
-    async def _attend_to_all(self, due: list[tuple[int, str]]) -> None:
-        if len(due) == 1:  # which needs no task
-            await self._attend_to(*due[0])
+    def _report(self, failure: Unavailable) -> None:
+        if isinstance(failure, NewerFormat):
+            log.critical("Stopped serving. %s", failure.message)
+            self._on_newer_format()
         else:
-            await asyncio.gather(*(self._attend_to(*one) for one in due))
+            log.error("Redis is unavailable.", extra={"cause": type(failure.__cause__).__name__})
 
-    async def _attend_to(self, shard: int, name: str) -> None:
+    async def _meet_all(self, due: list[Deadline]) -> None:
+        if len(due) == 1:  # which needs no task
+            await self._meet(due[0])
+        else:
+            await asyncio.gather(*map(self._meet, due))
+
+    async def _meet(self, due: Deadline) -> None:
+        if (handler := HANDLERS.get(due.kind)) is None:
+            _log_unknown(due)
+            return
         try:
-            if len(name) == RACE_ID_LENGTH:
-                await self._recorder.record(shard, name)
-            else:
-                await self._bots.attend_to(name)
-        except (NoSuchRoom, Unavailable):
+            await handler(self._services, due)
+        except (NoSuchRoom, Unavailable, Unreadable):
             pass
         except Exception:
             # One broken room must not stop the clock for the rest. Its lease brings it round again.
-            log.exception("A room's deadline failed.")
+            log.exception("A deadline failed.", extra={"kind": due.kind})
+
+
+@lru_cache(maxsize=256)  # it falls due again each time that its lease runs out
+def _log_unknown(due: Deadline) -> None:
+    log.warning("Left a deadline of an unknown kind for another node.", extra={"shard": due.shard})

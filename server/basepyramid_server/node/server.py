@@ -1,4 +1,4 @@
-"""Starting and stopping a node."""
+"""Starts and stops a node."""
 
 import asyncio
 import gc
@@ -22,7 +22,10 @@ log = logging.getLogger(__name__)
 
 
 def tune_collector() -> None:
-    """For a process that is only a node. Every full collection walks all its sockets' objects."""
+    """Makes garbage collection rare, in a process that is only a node.
+
+    Every full collection walks all its sockets' objects.
+    """
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
 
@@ -31,7 +34,7 @@ def tune_collector() -> None:
 async def running_node(
     settings: Settings, listener: socket.socket | None = None
 ) -> AsyncIterator["Node"]:
-    """A node that serves for as long as the block lasts. Raises CannotStart."""
+    """Runs a node for as long as the block lasts. Raises CannotStart."""
     async with AsyncExitStack() as stack:
         # The port first: it is the likeliest thing to fail, and the quickest.
         listener = stack.enter_context(listener or addresses.bind(settings.host, settings.port))
@@ -56,7 +59,7 @@ class Node:
         self.host, self.port = settings.host, settings.port
         self._settings = settings
         self._listener = Listener(settings, self.services, self._is_healthy)
-        self.scheduler = Scheduler(self.services, self._oust)
+        self.scheduler = Scheduler(self.services, self._stop_serving)
         self._duties: list[asyncio.Task[None]] = []
 
     @property
@@ -64,11 +67,10 @@ class Node:
         return self._listener.lan_address
 
     async def start(self, listener: socket.socket) -> None:
-        updater, feeds = self.services.updater, self.services.feeds
-        deals = self.services.store.deals
+        feeds, deals = self.services.feeds, self.services.store.deals
         await self.scheduler.heartbeat()
-        self._take_on(feeds.subscriber.run())
-        self._take_on(updater.moves.run())
+        self._take_on(self.services.subscriber.run())
+        self._take_on(self.services.store.moves.run())
         self._take_on(self.services.solver.run())
         self._take_on(self.scheduler.answer_alarms())
         self._take_on(self.scheduler.poll())
@@ -83,7 +85,9 @@ class Node:
             self._take_on(metrics.watch_loop())
             self._take_on(metrics.watch_pools(deals))
         await self._listen(listener)
-        log.info("Serving.", extra={"node": updater.node, "host": self.host, "port": self.port})
+        log.info(
+            "Serving.", extra={"node": self.services.node, "host": self.host, "port": self.port}
+        )
 
     async def stop(self) -> None:
         log.info("Stopping.", extra={"sockets": len(self._listener.sessions)})
@@ -92,7 +96,7 @@ class Node:
         while running := [t for t in (*self._duties, *self.services.bots.planning) if t.cancel()]:
             await asyncio.wait(running, timeout=1)  # a library may swallow one cancellation
         with suppress(Unavailable):
-            await self.services.store.heartbeats.sign_off(self.services.updater.node)
+            await self.services.store.heartbeats.sign_off(self.services.node)
 
     async def until_broken(self) -> None:
         """Returns only if one of the node's own loops has died, which is a bug."""
@@ -112,10 +116,10 @@ class Node:
         """How many other people are connected."""
         return len({session.player for session in self._listener.sessions} - {player, None})
 
-    def _oust(self, players: frozenset[str]) -> None:
-        for session in self._listener.sessions:
-            if session.player in players:
-                session.oust()
+    def _stop_serving(self) -> None:
+        """Sends every client to look for another node, and forgets their rooms."""
+        self._listener.close_all()
+        self.services.feeds.end_all()
 
     def _is_healthy(self) -> bool:
         return self.scheduler.store_is_up and not any(duty.done() for duty in self._duties)

@@ -1,11 +1,11 @@
 """What all of a node's sessions share."""
 
-import secrets
-
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.queries import Queries
 from basepyramid_server.node.league.replays import Replays
 from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.node.live.moves import MoveHandler
+from basepyramid_server.node.live.player_channels import PlayerChannels
 from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import DelayedFlush
 from basepyramid_server.node.net.rate_limits import RateLimiter
@@ -15,7 +15,9 @@ from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.store.database import Database
+from basepyramid_server.store.heartbeats import new_node_id
 from basepyramid_server.store.store import Store
+from basepyramid_server.store.subscriber import Subscriber
 
 
 class Services:
@@ -24,15 +26,18 @@ class Services:
         self.store = store = Store(database)
         self.limits, self.metrics = settings.limits, Metrics()
         self.delayed_flush = DelayedFlush()
-        node = secrets.token_hex(4)
+        self.node = node = new_node_id()
         self.rate_limiter = RateLimiter(
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
         self.updater = RoomUpdater(store, node, settings)
-        self.feeds = FeedRegistry(database, self.updater)
+        self.subscriber = Subscriber(database)
+        self.feeds = FeedRegistry(store, self.subscriber, self.updater)
+        self.player_channels = PlayerChannels(self.subscriber)
+        self.moves = MoveHandler(store.moves, self.updater, self.metrics)
         self.recorder = ResultRecorder(store, settings.replay_days)
         self.daily = DailyChallenge(store, self.updater, self.recorder)
         self.solver = SolverQueue(store.solver_cache)
-        self.bots = BotRunner(self.updater, self.solver)
+        self.bots = BotRunner(store, self.updater, self.solver)
         self.replays = Replays(store, self.daily, self.solver)
         self.queries = Queries(store, self.daily)

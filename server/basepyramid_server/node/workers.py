@@ -67,7 +67,7 @@ class _Worker:
         self._process: asyncio.subprocess.Process | None = None
 
     async def start(self) -> str | None:
-        """Why it could not, if so."""
+        """Starts the process. Gives the reason if it could not start."""
         descriptor = self._listener.fileno()
         self._process = process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", __name__, str(descriptor)),
@@ -101,7 +101,7 @@ class _Worker:
 
 
 async def _work(settings: Settings, listener: socket.socket) -> None:
-    """Until standard input closes, so that a worker cannot outlive its parent; or until SIGTERM."""
+    """Serves until SIGTERM, or until standard input closes, so as not to outlive its parent."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
     def orphaned() -> None:

@@ -1,4 +1,4 @@
-"""One player's board as some audience is following it: live, or behind."""
+"""Steps one player's board through its moves, and makes the messages that show each."""
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
@@ -12,7 +12,7 @@ class BoardCursor:
         self._tried: tuple[Board, Move, tuple[Board, Cards]] | None = None
 
     def try_out(self, move: Move) -> tuple[Board, Cards]:
-        """What a move would do. It is remembered, as a move that is judged is next applied."""
+        """Gives what a move would do, and remembers that, as it is usually applied next."""
         if not (self._tried and self._tried[0] is self.board and self._tried[1] == move):
             self._tried = self.board, move, self.board.play(move)
         return self._tried[2]

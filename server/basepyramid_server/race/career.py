@@ -12,7 +12,6 @@ from basepyramid_protocol.fields import Status
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
-from basepyramid_server.race.room import Kind
 
 RECENT_RACES = 20
 BEST_TIMES = 3
@@ -22,7 +21,7 @@ class Outcome(Struct, array_like=True):
     """One player's part in one race. Stored: a new field goes last, with a default."""
 
     race: str
-    kind: Kind
+    kind: str
     started_at: int
     day: str | None
     players: int
@@ -48,11 +47,11 @@ class Outcome(Struct, array_like=True):
             one.ms,
             one.rating_change,
             record.unranked(one),
-            private=not record.public and record.kind != "daily",
+            private=not (record.public or record.attempt_day),
         )
 
     def shown(self, *, to_owner: bool) -> events.Outcome:
-        """A race's id opens its replay, so only its players are given that of a private race."""
+        """Makes the message. Only its owner gets a private race's id, which opens the replay."""
         fields = asdict(self) | {"started_at_ms": self.started_at}
         if self.private and not to_owner:
             fields["race"] = None
@@ -99,7 +98,7 @@ class Career:
 
 def tallies_of(record: Record, one: Finisher) -> list[str]:
     """The counts that this race adds one to."""
-    tallies = ["races", *["clears"] * (one.status == "cleared")]
+    tallies = ["races", "clears"] if one.status == "cleared" else ["races"]
     if one.ratings:
         shared = sum(other.place == 1 for other in record.finishers) > 1
         tallies.append("losses" if one.place > 1 else "ties" if shared else "wins")
@@ -120,12 +119,13 @@ def streaks(played: Collection[str], today: str) -> tuple[int, int]:
 
 
 def share_line(attempt: Outcome, place: int | None, total: int, streak: int) -> str:
-    """It names no card and no move."""
+    """Sums up a daily attempt in one line, which names no card and no move."""
     minutes, seconds = divmod(attempt.ms // 1000, 60)
     filled = 10 * (len(CARDS) - attempt.left) // len(CARDS)
     parts = [
         f"{attempt.left} left" if attempt.left else f"cleared in {minutes}:{seconds:02}",
         f"#{place} of {total}" if place else "unranked",
-        *[f"{streak}-day streak"] * (streak > 1),
     ]
+    if streak > 1:
+        parts.append(f"{streak}-day streak")
     return f"Base Pyramid {attempt.day} [{'#' * filled:-<10}] {', '.join(parts)}"

@@ -1,7 +1,8 @@
-"""A holder is the id of a connection: its window, its attempt, and something unique.
+"""Makes connections' ids, which show when one has succeeded another. A seat's `holder` is one.
 
-A request can lie in a stalled socket or a frozen node until its client has given up and
-reconnected. Served then, it must not take a seat back from the connection that succeeded it.
+An id is the client's window, its attempt, and something unique. A request can lie in a stalled
+socket or a frozen node until its client has given up and reconnected. Served then, it must not take
+a seat back from the connection that succeeded it.
 """
 
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""The solver's findings, as messages and in words."""
+"""Turns the solver's findings into messages, with a sentence for the player."""
 
 from collections.abc import Sequence
 
@@ -68,22 +68,22 @@ def _summary(found: Finding, mistake: Move | None) -> str:
 
 
 def _start_of(line: Sequence[Move]) -> str:
-    """Up to its first pair."""
+    """Describes a line of moves, up to its first pair."""
     turns = next((n for n, move in enumerate(line) if move.cards), None)
     if turns is None:
         return "drawing"
-    first = (
-        ""
-        if not turns
-        else f"{_doing(line[0])}, then "
-        if turns == 1
-        else f"turning the stock {turns} times, then "
-    )
-    return first + _doing(line[turns])
+    pairing = _doing(line[turns])
+    if turns == 0:
+        return pairing
+    if turns == 1:
+        return f"{_doing(line[0])}, then {pairing}"
+    return f"turning the stock {turns} times, then {pairing}"
 
 
 def _doing(move: Move) -> str:
-    return f"pairing {_pair(move.cards)}" if move.cards else f"{move.action.removesuffix('e')}ing"
+    if move.cards:
+        return f"pairing {_pair(move.cards)}"
+    return "drawing" if move.action == "draw" else "recycling"
 
 
 def _pair(cards: Sequence[Card]) -> str:

@@ -1,4 +1,4 @@
-"""Rooms as messages. A room's seed leaves it only through `result`."""
+"""Turns rooms into messages. A room's seed leaves it only through `result`."""
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
@@ -9,7 +9,7 @@ from basepyramid_server.race.room import Room, Seat
 
 
 def room(room: Room, code: str) -> events.Room:
-    """`code` is the one that the viewer came in by, so a watch-only code reveals no other."""
+    """Describes a room under the code that the viewer came in by, so it reveals no other."""
     race, options = room.race, room.options
     return events.Room(
         room=code,
@@ -36,6 +36,8 @@ def room(room: Room, code: str) -> events.Room:
         cards=VARIANTS[options.variant].goal,
         grade=race.grade or options.grade,
         hints=room.gives_hints(),
+        can_rematch=room.kind.rematch,
+        can_invite=room.kind.can_invite,
     )
 
 

@@ -1,4 +1,4 @@
-"""Each kind of room, as it is when new."""
+"""Builds each kind of room, as it is when new."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,8 @@ from basepyramid_protocol import days, requests
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE, variant_named
-from basepyramid_server.race import seating
+from basepyramid_server.game.solver import search_for
+from basepyramid_server.race import kinds, seating
 from basepyramid_server.race.room import Ghost, Guest, Options, Race, Room, Score, Seat
 
 GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
@@ -16,7 +17,7 @@ WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard",
 
 
 class NewRoomIds(NamedTuple):
-    """What the server gives every new room."""
+    """The codes, id, time and pace limit that the server gives every new room."""
 
     code: str
     watch_code: str
@@ -49,19 +50,19 @@ def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) ->
 
 
 def daily(ids: NewRoomIds, day: str, player: str) -> Room:
-    """Empty: it must not start until it is known to be this player's one attempt."""
-    race = Race(ids.race, "daily", day=day, sealed=True, reserved=(player,))
+    """Builds an empty room, which must not start until it is known to be the one attempt."""
+    race = Race(ids.race, kinds.DAILY.name, day=day, sealed=True, reserved=(player,))
     return _room(ids, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
 
 
 def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
-    """Empty: each player's own node seats them, if they are still there."""
-    race = Race(ids.race, "quick", rated, reserved=tuple(players))
+    """Builds an empty room for a match. Each player's own node seats them, if they are there."""
+    race = Race(ids.race, kinds.QUICK.name, rated, reserved=tuple(players))
     return _room(ids, requests.Create(seats=len(players), public=True, watching="progress"), race)
 
 
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
-    race = Race(ids.race, "practice", day=deal.day, sealed=deal.sealed, reserved=(player,))
+    race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, sealed=deal.sealed, reserved=(player,))
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
     race.head_start = deal.head_start
     asked = requests.Create(
@@ -72,7 +73,8 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
         countdown_s=3 if ghost else 0,
     )
     room = _room(ids, asked, race)
-    room.seats += [ghost] if ghost else []
+    if ghost:
+        room.seats.append(ghost)
     return room
 
 
@@ -82,9 +84,11 @@ def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
 
 
 def _room(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
+    variant = variant_named(asked.variant)
+    search_for(variant)  # refuses a game whose deals could never be proved or reviewed
     options = Options(
         asked.seats,
-        variant_named(asked.variant).name,
+        variant.name,
         asked.time_limit_s,
         asked.countdown_s,
         asked.finish_window_s,

@@ -9,9 +9,10 @@ from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board
+from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.new_rooms import GHOST_PREFIX
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import Kind, Room, Seat, dealt_board
+from basepyramid_server.race.room import Room, Seat, dealt_board
 from basepyramid_server.race.seating import HOUSE
 from basepyramid_server.race.standings import places
 
@@ -48,7 +49,7 @@ class Finisher(Struct, array_like=True):
 
 class Record(Struct, array_like=True):
     race: str
-    kind: Kind
+    kind: str
     variant: str
     seed: str | None
     deck: tuple[Card, ...] | None
@@ -62,11 +63,16 @@ class Record(Struct, array_like=True):
     head_start: tuple[Move, ...] = ()
     hinted: bool = False
 
+    @property
+    def attempt_day(self) -> str | None:
+        """The day whose daily challenge this race was an attempt at, if it was one."""
+        return self.day if KINDS[self.kind].is_daily_attempt else None
+
     def dealt(self) -> Board:
         return dealt_board(self.variant, self.seed, self.deck)
 
     def unranked(self, finisher: Finisher) -> Unfair | None:
-        return finisher.unfair if self.kind in ("daily", "quick") else None
+        return finisher.unfair if KINDS[self.kind].ranked else None
 
     def standings(self, names: Mapping[str, str]) -> list[events.Standing]:
         return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,9 +11,8 @@ from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
+from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
 from basepyramid_server.race.rating import Rating
-
-Kind: TypeAlias = Literal["casual", "quick", "daily", "practice"]
 
 
 class Guest(NamedTuple):
@@ -105,7 +104,7 @@ class Race(Struct, omit_defaults=True):
     """What a rematch replaces. Times are Unix milliseconds."""
 
     id: str
-    kind: Kind = "casual"
+    kind: str = CASUAL.name
     rated: bool = False
     day: str | None = None  # the daily challenge whose deal this is
     sealed: bool = False  # that day was open when last looked at, so the seed stays secret
@@ -146,6 +145,14 @@ class Room(Struct, omit_defaults=True):
     def state(self) -> State:
         return self.race.state
 
+    @property
+    def kind(self) -> RoomKind:
+        return KINDS[self.race.kind]
+
+    def format_needed(self) -> int:
+        """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""
+        return max(self.kind.format, VARIANTS[self.options.variant].format)
+
     def seat_of(self, player: str | None) -> Seat | None:
         for seat in self.seats:
             if seat.player == player:
@@ -179,9 +186,8 @@ class Room(Struct, omit_defaults=True):
         return self.state == "waiting" and ready >= needed
 
     def gives_hints(self) -> bool:
-        return self.race.kind == "practice" or (
-            self.race.kind == "casual" and self.options.seats == 1
-        )
+        hints = self.kind.hints
+        return hints == "always" or (hints == "alone" and self.options.seats == 1)
 
     def board_after(self, moves: Sequence[Played] = ()) -> Board:
         dealt = dealt_board(self.options.variant, self.race.seed, self.race.deck)

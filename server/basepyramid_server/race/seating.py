@@ -31,7 +31,7 @@ def join(room: Room, guest: Guest, holder: str) -> None:
         raise Refusal(Code.LOCKED, "The host has locked that room. You can watch it.")
     else:
         room.seats.append(Seat(guest.player, guest.name, Score(), holder, guest.bot))
-    if room.race.kind != "quick":  # neither of two strangers is put in charge of the other
+    if room.kind.has_host:
         room.host = room.host or guest.player
 
 
@@ -40,6 +40,11 @@ def sit_ready(room: Room, guest: Guest, holder: str) -> None:
     join(room, guest, holder)
     if room.state == "waiting":
         set_ready(room, guest.player, True)
+
+
+def rename(room: Room, guest: Guest) -> None:
+    if seat := room.seat_of(guest.player):
+        seat.name = guest.name
 
 
 def set_ready(room: Room, player: str, ready: bool) -> None:
@@ -71,7 +76,7 @@ def stand_up(room: Room, player: str) -> None:
         room.seats.remove(seat)
         if seat.ready:
             _call_off(room)
-        if room.race.kind == "quick":  # the match is off, and whoever stays has an ordinary room
+        if not room.kind.has_host:  # the match is off, and whoever stays has an ordinary room
             room.race = Race(room.race.id)
             for other in room.seats:
                 room.host, other.rating = other.player, None
@@ -91,8 +96,8 @@ def leave(room: Room, player: str) -> None:
 def rematch(room: Room, player: str, race: str) -> None:
     if not room.is_member(player):
         raise Refusal(Code.NOT_PLAYING, "Only the players and the host can call a rematch.")
-    if room.race.kind in ("daily", "practice"):
-        raise Refusal(Code.WRONG_STATE, "A daily or practice room has no rematch. Start another.")
+    if not room.kind.rematch:
+        raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room has no rematch. Start another.")
     if room.state == "racing":
         raise Refusal(Code.WRONG_STATE, "The race is still running. Wait for its result.")
     # In any other state somebody else asked first, and this is an acceptance.

@@ -53,7 +53,10 @@ def begin_countdown(room: Room, now: int) -> None:
 
 
 def begin_race_if_due(room: Room, now: int) -> None:
-    """Apart from `advance`, so that even a deal that starts stuck is shown before its result."""
+    """Deals the boards when the countdown ends.
+
+    It is apart from `advance`, so that even a deal that starts stuck is shown before its result.
+    """
     if room.state == "countdown" and now >= _at(room, 0):
         room.race.state = "racing"
         opening = room.board_after()
@@ -100,7 +103,7 @@ def bot_due(room: Room, seat: Seat) -> int:
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
-    if room.race.kind == "daily" and room.state == "waiting":
+    if room.kind.is_daily_attempt and room.state == "waiting":
         assert room.race.day
         if now >= days.ends_at(room.race.day):  # too late for it to begin
             return True
@@ -122,7 +125,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
         due.append(room.empty_since + expiry_ms)
-    if race.kind == "daily" and race.state == "waiting" and race.day:
+    if room.kind.is_daily_attempt and race.state == "waiting" and race.day:
         due.append(days.ends_at(race.day))
     if room.can_start():
         due.append(now + DEAL_RETRY_MS)

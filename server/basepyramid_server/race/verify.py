@@ -1,4 +1,4 @@
-"""Checking a replay with nothing but the rules. Each fault is a Refusal that names it."""
+"""Checks a replay with nothing but the rules. Each fault is a Refusal that names it."""
 
 import json
 from typing import Any
@@ -12,6 +12,7 @@ from basepyramid_protocol.variants import variant_named
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.replay import recorded_move
 from basepyramid_server.race.room import Played, Score, Seat, Step
 from basepyramid_server.race.standings import places
@@ -35,8 +36,12 @@ def verify(replay: events.Replay) -> None:
 
 def _check_deal(replay: events.Replay) -> Board:
     if replay.deck is None:
-        why = ": a daily's is secret until its day has closed, so export it again then"
-        raise bad_input(f"The replay has no deck{why if replay.day else ''}.")
+        if replay.day:
+            raise bad_input(
+                "The replay has no deck: a daily's is secret until its day has closed, so export "
+                "it again then."
+            )
+        raise bad_input("The replay has no deck.")
     if replay.commit is not None and replay.seed is None:
         raise bad_input("The replay has a commit, but no seed to check it against.")
     if replay.seed is not None:
@@ -45,7 +50,7 @@ def _check_deal(replay: events.Replay) -> Board:
             raise bad_input("The commit is not the SHA-256 of the seed.")
         if replay.deck != deck_of(replay.seed):
             raise bad_input("The deck is not the one that the seed deals.")
-    if replay.commit is None and replay.kind in ("daily", "quick"):
+    if replay.commit is None and replay.kind in KINDS and KINDS[replay.kind].ranked:
         raise bad_input(f"A {replay.kind} race has a commit, but this replay has none.")
     return Board.deal(variant_named(replay.variant), check_deck(list(replay.deck)))
 

@@ -11,6 +11,7 @@ from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database, Unavailable
+from basepyramid_server.store.encoding import readable, unpack_outcome
 
 # A node may count a race for this long after reading that it was uncounted. The mark that stops a
 # second count outlives that, so even a node that froze in between cannot count it again.
@@ -18,7 +19,6 @@ COUNTING_MS = 30_000
 MARK_MS = 2 * COUNTING_MS
 
 _TALLIES = ("races", "clears", "wins", "losses", "ties")
-_OUTCOME = msgspec.msgpack.Decoder(Outcome)
 
 
 class CareerStore:
@@ -45,9 +45,9 @@ class CareerStore:
             name.decode(),
             Rating(float(mu), float(sigma), rated) if mu else Rating(),
             tallies,
-            sorted(map(_OUTCOME.decode, recent), key=lambda outcome: -outcome.started_at),
-            list(map(_OUTCOME.decode, best)),
-            {str(outcome.day): outcome for outcome in map(_OUTCOME.decode, attempts)},
+            sorted(readable(unpack_outcome, recent), key=lambda outcome: -outcome.started_at),
+            readable(unpack_outcome, best),
+            {str(outcome.day): outcome for outcome in readable(unpack_outcome, attempts)},
             bool(banned),
         )
 
@@ -65,7 +65,7 @@ class CareerStore:
             msgspec.msgpack.encode(Outcome.of(record, one)),
             *(career.RECENT_RACES, career.BEST_TIMES),
             one.ms if career.sets_a_time(record, one) else "",
-            str(record.day) if record.kind == "daily" else "",
+            record.attempt_day or "",
             *(Rating().mu, Rating().sigma, *change),
             *career.tallies_of(record, one),
         )
@@ -83,7 +83,7 @@ class CareerStore:
         )
 
     async def release_marks(self, race: str, players: Iterable[str]) -> None:
-        """Only once the race is closed."""
+        """Lets the marks that stop a second count expire. Call it only once the race is closed."""
         await self._database.call_all(
             [("PEXPIRE", keys.player(player, f"counted:{race}"), MARK_MS) for player in players]
         )

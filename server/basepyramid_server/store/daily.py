@@ -1,4 +1,4 @@
-"""Each day's deal, and who has attempted it."""
+"""Stores each day's deal, and who has attempted it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class DailyStore:
         return seed.decode() if seed else None
 
     async def offer_seed(self, day: str, seed: str) -> str:
-        """The day's seed: this one, unless another was offered first."""
+        """Makes this the day's seed, unless another came first. Gives the one that stands."""
         first, stands = await self._database.call_all(
             [("SETNX", keys.day(day, "seed"), seed), ("GET", keys.day(day, "seed"))]
         )

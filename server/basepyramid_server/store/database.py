@@ -1,4 +1,4 @@
-"""The connection to Redis, its scripts, and its clock."""
+"""Runs commands and Lua scripts on Redis, guards the stored format, and keeps Redis's time."""
 
 import asyncio
 import time
@@ -13,12 +13,14 @@ from redis.exceptions import NoScriptError
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store import keys
+from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Cluster, SinglePrimary
-from basepyramid_server.store.encoding import FORMAT_VERSION
 
 OLDEST_REDIS = 7
+# A node reads the format with each heartbeat. One that has not for this long may have been frozen
+# or cut off, and taken for dead, so it reads it again before any other call.
+FORMAT_TRUSTED_S = 5
 
 Key = str | bytes
 Argument = Key | int | float
@@ -32,18 +34,27 @@ class Script(NamedTuple):
 class Unavailable(Refusal):
     """Redis did not answer, so a write may or may not have happened."""
 
+    def __init__(self, message: str = "The server cannot reach its store. Try again shortly."):
+        super().__init__(Code.UNAVAILABLE, message)
+
+
+class NewerFormat(Unavailable):
+    """The store is in a format that this release cannot read, so it must not be touched."""
+
     def __init__(self) -> None:
-        super().__init__(Code.UNAVAILABLE, "The server cannot reach its store. Try again shortly.")
+        super().__init__("The data in Redis is from a newer basepyramid: upgrade this node.")
 
 
 class Database:
-    """Every call is made once: a retry after a time-out could run a script twice."""
+    """A node's way to Redis. It never retries a call, as that could run a script twice."""
 
     def __init__(self, url: str) -> None:
         self.load_meter = LoadMeter()
         self.servers: SinglePrimary | Cluster = SinglePrimary(url, self.load_meter)
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
+        self.stored_format = 1
+        self._format_trusted_until = 0.0
         self._url = url
         self._ahead_ms = 0.0
 
@@ -60,35 +71,58 @@ class Database:
                     await self.servers.close()
                     self.servers = Cluster(self._url, where, self.load_meter)
                 # Read first, so that a node can start while Redis is full.
-                client = self.servers.client
-                stored: Any = await client.get(keys.FORMAT)
-                stored = stored or await client.set(keys.FORMAT, FORMAT_VERSION, nx=True, get=True)
+                if not await self.servers.client.exists(keys.FORMAT):
+                    await self.servers.client.set(keys.FORMAT, self.stored_format, nx=True)
         except (*FAILURES, TypeError) as error:
             cause = error.__context__ if isinstance(error.__context__, OSError) else error
             reason = " ".join(str(cause).split())[:200].rstrip(".") or "no answer"
             raise CannotStart(f"Cannot use Redis at {where}: {reason}.") from None
-        if int(stored or 0) > FORMAT_VERSION:
+        try:
+            await self.read_format()
+        except NewerFormat:
             raise CannotStart(
                 f"The data in Redis at {where} is from a newer basepyramid: upgrade this one."
-            )
+            ) from None
         self.set_clock(await self.time())
+
+    @property
+    def has_newer_format(self) -> bool:
+        return self.stored_format > encoding.FORMAT_VERSION
+
+    async def read_format(self) -> None:
+        """Reads the store's format. If it is too new, this and all other calls raise."""
+        trusted_until = time.monotonic() + FORMAT_TRUSTED_S
+        try:
+            [stored] = await self.servers.send([("GET", keys.FORMAT)], False)
+        except FAILURES as error:
+            stored = error
+        if isinstance(stored, Exception):
+            # In a cluster, the other primaries' rooms go on while the one with this key is down.
+            if self.servers.sharded and not self.has_newer_format:
+                self._format_trusted_until = trusted_until
+            raise Unavailable from stored
+        stored = stored or b"1"
+        self.stored_format = int(stored) if stored.isdigit() else encoding.FORMAT_VERSION + 1
+        self._format_trusted_until = 0 if self.has_newer_format else trusted_until
+        if self.has_newer_format:
+            raise NewerFormat
 
     def set_clock(self, now: int) -> None:
         self._ahead_ms = now - time.monotonic() * 1000
 
     def now(self) -> int:
-        """An estimate of Redis's time, for display. Whatever decides a race asks Redis."""
+        """Estimates Redis's time, for display. Whatever decides a race asks Redis."""
         return round(time.monotonic() * 1000 + self._ahead_ms)
 
     async def time(self, at: str = keys.NODES) -> int:
-        """By the clock of the server that holds this key."""
+        """Asks for the time, from the server that holds this key."""
         return int(await self.run("time", [at]))
 
     async def call(self, *command: Argument) -> Any:
         return (await self.call_all([command]))[0]
 
     async def call_all(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
-        """Several commands in one round trip: not atomically, and in order only within a slot."""
+        """Runs commands in one round trip: not atomically, and in order only within a slot."""
         return list(map(_unless_error, await self._send(commands))) if commands else []
 
     async def run(
@@ -107,7 +141,7 @@ class Database:
         calls: Sequence[tuple[Sequence[Key], Sequence[Argument]]],
         urgent: bool = False,
     ) -> list[Any | None]:
-        """A script once for each set of keys and arguments. None for a call that failed."""
+        """Runs a script once for each set of keys and arguments. A failed call gives None."""
         source, digest = _script(script)
         rests = [(len(names), *names, self.offset_ms, *arguments) for names, arguments in calls]
         results: list[Any] = [None] * len(calls)
@@ -134,7 +168,7 @@ class Database:
         return [None if isinstance(result, Exception) else result for result in results]
 
     async def scan(self, pattern: str) -> list[str]:
-        """Every key that matches. It reads the whole key space, so it is for operators only."""
+        """Lists the keys that match. It reads the whole key space, so it is for operators only."""
         try:
             found = {key async for key in self.servers.client.scan_iter(pattern, count=1000)}
         except FAILURES as error:
@@ -147,6 +181,8 @@ class Database:
     async def _send(
         self, commands: Sequence[Sequence[Argument]], urgent: bool = False
     ) -> list[Any]:
+        if time.monotonic() > self._format_trusted_until:
+            await self.read_format()
         try:
             return await self.servers.send(commands, urgent)
         except FAILURES as error:

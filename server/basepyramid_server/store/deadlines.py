@@ -1,25 +1,39 @@
 """Which rooms and races are due."""
 
 from collections import Counter
+from typing import NamedTuple
 
+from basepyramid_protocol import codes
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
 LEASE_MS = 1500
 MOST_FROM_A_SHARD = 4
+# An entry is the name of a key in its shard, and its kind is that key's: see `keys.room`.
+KINDS = ("room", "race")
 
 _KEYS = [
     name.encode() for shard in range(keys.SHARDS) for name in (keys.due(shard), keys.pulse(shard))
 ]
 
 
+class Deadline(NamedTuple):
+    kind: str  # what it is for: `room`, `race`, or empty if this release cannot tell
+    shard: int
+    name: str  # a room's code, or a race's id
+
+    @classmethod
+    def of_room(cls, code: str) -> "Deadline":
+        return cls("room", keys.shard_of(code), code)
+
+
 class DeadlineStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def claim(self, overdue_ms: int) -> tuple[list[tuple[int, str]], bool]:
-        """Some room codes and race ids that are due, with their shards; and whether more may be."""
-        database, terms = self._database, (LEASE_MS, MOST_FROM_A_SHARD, overdue_ms)
+    async def claim(self, overdue_ms: int) -> tuple[list[Deadline], bool]:
+        """Claims some of the deadlines that are due. Also gives whether there may be more."""
+        database, terms = self._database, (LEASE_MS, MOST_FROM_A_SHARD, overdue_ms, *KINDS)
         if database.servers.sharded:
             calls = [(_KEYS[2 * n : 2 * n + 2], (n, *terms)) for n in range(keys.SHARDS)]
             answers = list(filter(None, await database.run_each("claim_due", calls)))
@@ -27,5 +41,12 @@ class DeadlineStore:
             answers = [await database.run("claim_due", _KEYS, 0, *terms)]
         if answers:
             database.set_clock(answers[0][0])
-        claims = [(shard, name.decode()) for _, some in answers for shard, name in some]
-        return claims, MOST_FROM_A_SHARD in Counter(shard for shard, _ in claims).values()
+        claims = [_deadline(*claim) for _, some in answers for claim in some]
+        return claims, MOST_FROM_A_SHARD in Counter(claim.shard for claim in claims).values()
+
+
+def _deadline(kind: bytes, shard: int, stored_name: bytes) -> Deadline:
+    name = stored_name.decode(errors="replace")
+    # Redis can lose a room and keep its deadline. Those who are in it must be told.
+    is_lost_room = codes.is_code(name, codes.JOIN_CODE_LENGTH) and keys.shard_of(name) == shard
+    return Deadline(kind.decode() or ("room" if is_lost_room else ""), shard, name)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from basepyramid_protocol.fields import Grade
+from basepyramid_protocol.variants import BASE, VARIANTS
+from basepyramid_server.game.grading import SHARES
+from basepyramid_server.game.solver import fitting_search
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
@@ -11,6 +14,13 @@ from basepyramid_server.store.database import Database
 class Pool(NamedTuple):
     variant: str
     grade: Grade | None = None  # None holds deals as they come
+
+
+POOLS = [
+    Pool(BASE.name),
+    *(Pool(BASE.name, grade) for grade in SHARES),
+    *(Pool(name) for name, game in VARIANTS.items() if game is not BASE and fitting_search(game)),
+]
 
 
 class Deal(NamedTuple):

@@ -1,20 +1,26 @@
-"""The bytes of what is stored and announced."""
+"""Packs rooms, races, moves and events into the bytes that are stored, and unpacks them."""
 
+import logging
 import struct
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import accumulate
 from operator import itemgetter, sub
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
+from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import Status
+from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.race.career import Outcome
+from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, Step
 
-# Raise this, with a migration, for any change that today's code could not read.
+# The newest format that this release reads. docs/architecture.md says when and how to raise it.
 FORMAT_VERSION = 1
 
 # Two cards, cards left, status, and ms since the start, which Redis appends.
@@ -29,6 +35,37 @@ _CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
 _ROOM = msgspec.msgpack.Decoder(Room)
 # For each finisher: two bytes a move, and the ms from each move to the next.
 _FINISHED = msgspec.msgpack.Decoder(tuple[Record, list[tuple[bytes, list[int]]]])
+
+_OUTCOME = msgspec.msgpack.Decoder(Outcome)
+_FAULTS = (msgspec.DecodeError, ValueError, IndexError, struct.error)
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class Unreadable(Refusal):
+    """A stored record is damaged, or is of a kind that this release does not know."""
+
+    def __init__(self, what: str, fault: object) -> None:
+        super().__init__(
+            Code.UNAVAILABLE, f"The server cannot read that {what}. Its operator has been told."
+        )
+        _log_once(what, str(fault))
+
+
+@lru_cache(maxsize=256)  # such a record is met again at each listing and each poll
+def _log_once(what: str, fault: str) -> None:
+    log.error("A stored record cannot be read.", extra={"record": what, "fault": fault})
+
+
+def readable(unpack: Callable[[bytes], T], records: Iterable[bytes | None]) -> list[T]:
+    """Unpacks records for a listing, and passes over those that are missing or unreadable."""
+    found = []
+    for record in filter(None, records):
+        with suppress(Unreadable):
+            found.append(unpack(record))
+    return found
 
 
 class Finished(NamedTuple):
@@ -60,7 +97,19 @@ def pack_room(room: Room) -> bytes:
 
 
 def unpack_room(doc: bytes) -> Room:
-    return _ROOM.decode(doc)
+    try:
+        room = _ROOM.decode(doc)
+        _check_known(room.race.kind, room.options.variant)
+    except _FAULTS as fault:
+        raise Unreadable("room", fault) from None
+    return room
+
+
+def unpack_outcome(data: bytes) -> Outcome:
+    try:
+        return _OUTCOME.decode(data)
+    except _FAULTS as fault:
+        raise Unreadable("result", fault) from None
 
 
 def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
@@ -73,11 +122,15 @@ def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
 
 
 def unpack_finished(data: bytes) -> Finished:
-    record, runs = _FINISHED.decode(data)
-    steps = {
-        finisher.player: list(map(Step, map(_move, moves[::2], moves[1::2]), accumulate(gaps)))
-        for finisher, (moves, gaps) in zip(record.finishers, runs, strict=True)
-    }
+    try:
+        record, runs = _FINISHED.decode(data)
+        _check_known(record.kind, record.variant)
+        steps = {
+            finisher.player: list(map(Step, map(_move, moves[::2], moves[1::2]), accumulate(gaps)))
+            for finisher, (moves, gaps) in zip(record.finishers, runs, strict=True)
+        }
+    except _FAULTS as fault:
+        raise Unreadable("race", fault) from None
     return Finished(record, steps)
 
 
@@ -85,11 +138,16 @@ def pack_entry(seq: int, move: Move, left: int, status: Status, ms: int) -> byte
     return _ENTRY.pack(seq, _pack_move(move), left, _STATUSES.index(status), ms)
 
 
-def unpack_moves(log: bytes, after: int = 0) -> list[Played]:
-    return [
-        Played(_move(first, second), left, _STATUSES[status], ms)
-        for first, second, left, status, ms in _RECORD.iter_unpack(log[after * _RECORD.size :])
-    ]
+def unpack_moves(moves: bytes, after: int = 0) -> list[Played]:
+    try:
+        return [
+            Played(_move(first, second), left, _STATUSES[status], ms)
+            for first, second, left, status, ms in _RECORD.iter_unpack(
+                moves[after * _RECORD.size :]
+            )
+        ]
+    except _FAULTS as fault:
+        raise Unreadable("room", fault) from None
 
 
 def number_of(event: bytes) -> int:
@@ -106,6 +164,11 @@ def unpack_event(data: bytes) -> RoomEvent:
         by, _, doc = data[_EVENT.size :].partition(b"\0")
         return RoomChanged(n, by.decode(), doc)
     return RoomClosed(n)
+
+
+def _check_known(kind: str, variant: str) -> None:
+    if kind not in KINDS or variant not in VARIANTS:
+        raise ValueError(f"Unknown kind or game: {kind[:20]}, {variant[:20]}")
 
 
 def _pack_move(move: Move) -> bytes:

@@ -9,11 +9,11 @@ from zlib import crc32
 # Part of the stored format: a room's shard is in its key.
 SHARDS = 64
 
-FORMAT = "bp:format"  # string: the version of everything here
+FORMAT = "bp:format"  # string: the oldest format whose nodes can read everything here
 NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
-OUSTED = "bp:{nodes}:ousted"  # sorted set: players lately banned, by when
+OUSTED = "bp:{nodes}:ousted"  # sorted set: recent bans by time, for format 1's nodes
 FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
-LADDER = "bp:ladder"  # a table, as tables.py describes
+LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 
 
 def shard_of(code: str) -> int:
@@ -68,8 +68,10 @@ def player(player_id: str, part: str = "") -> str:
     days     a hash of Outcomes, by day
     clubs    a set with the id of every club that they are in, and perhaps some that they were
     counted:RACE   there while that race might be counted again
+
+    Changes to the player are announced on a channel of the same name as the hash.
     """
-    return f"bp:player:{{{player_id}}}{part and ':'}{part}"
+    return f"bp:player:{{{player_id}}}:{part}" if part else f"bp:player:{{{player_id}}}"
 
 
 def token(digest: str) -> str:

@@ -1,7 +1,7 @@
-"""Leaderboards and the ladder.
+"""Stores the leaderboards and the ladder.
 
-A table is a sorted set of players. Each has a mark of two numbers, lowest first, packed into a
-score that a double holds exactly. Tables are only an index of what careers hold.
+Each is a sorted set of players, called a table. A player's sort key is two numbers, lowest first,
+packed into a score that a double holds exactly. Tables are only an index of what careers hold.
 """
 
 from collections.abc import Iterable, Sequence
@@ -38,7 +38,7 @@ def table_of(day: str, period: Period) -> str:
 
 
 def sort_keys_of(career: Career | None, on_days: Iterable[str]) -> dict[str, SortKey | None]:
-    """By table, what the ladder and these days and their weeks should hold for a player."""
+    """Gives, by table, what the ladder and these days and weeks should hold for a player."""
     sort_keys: dict[str, SortKey | None] = {keys.LADDER: None}
     career = None if career and career.banned else career
     if career and career.rating.races:
@@ -50,7 +50,7 @@ def sort_keys_of(career: Career | None, on_days: Iterable[str]) -> dict[str, Sor
 
 
 def rating_of(sort_key: SortKey) -> tuple[int, bool]:
-    """The points in a mark on the ladder, and whether they are provisional."""
+    """Gives the points in a sort key on the ladder, and whether they are provisional."""
     return _TOP_RATING - sort_key[1], bool(sort_key[0])
 
 

@@ -1,4 +1,4 @@
-"""The quick-match queue, which all nodes share."""
+"""Stores the quick-match queue, which all nodes share."""
 
 from typing import Literal, NamedTuple
 
@@ -36,7 +36,7 @@ class MatchmakingStore:
         self._database = database
 
     async def seek(self, ticket: Ticket, rating: int, *, first: bool, spent: str) -> Match | None:
-        """Join the queue or stay in it. The last match is given until its race is `spent`."""
+        """Joins the queue or stays in it. It gives the last match until that race is `spent`."""
         proposal = f"{codes.new_code(codes.JOIN_CODE_LENGTH)} {codes.new_race_id()}"
         found = await self._database.run(
             "seek_rival",

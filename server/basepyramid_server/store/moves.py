@@ -1,4 +1,4 @@
-"""Committing moves in groups."""
+"""Stores moves in groups, so that they share a round trip and a disk sync."""
 
 import asyncio
 import time
@@ -32,7 +32,7 @@ class MovePermit(Struct, gc=False):
         return cls(room.code, keys.room(room.code).encode(), "\0".join((*parts, "")).encode())
 
     def pending(self, seq: int, move: Move, after: Board, ms: int = -1) -> "PendingMove":
-        """`ms` is for a ghost's move, which keeps its time."""
+        """Packs a move for storing. `ms` is its time in the race, or -1 for Redis to time it."""
         packed = self.packed + pack_entry(seq, move, after.left, after.status, ms)
         return PendingMove(self.code, self.key, packed, after.status != "playing")
 
@@ -51,7 +51,7 @@ _Group: TypeAlias = list[tuple[PendingMove, OnStored]]
 
 
 class MoveStore:
-    """Moves that arrive while one group is being written form the next, so none waits when idle.
+    """Writes each move at once when idle. Those that arrive during a write form the next.
 
     The queue is bounded by its callers: each connection and each bot has one move in it at most.
     """

@@ -53,7 +53,7 @@ class PlayerStore:
         return found.decode(), await self.name(found.decode())
 
     async def name(self, player: str) -> str:
-        """Of a player who may play."""
+        """Gives a player's name, or refuses one who has been deleted or banned."""
         name, banned = await self._database.call("HMGET", keys.player(player), "name", "banned")
         if name is None:
             raise UnknownPlayer
@@ -62,12 +62,15 @@ class PlayerStore:
         return str(name.decode())
 
     async def names(self, players: Iterable[str]) -> dict[str, str]:
-        """A ghost has the name of the player whose run it is."""
+        """Gives each player's name. A ghost has that of the player whose run it is."""
         asked = list(set(players))
         found = await self._database.call_all(
             [("HGET", keys.player(one.removeprefix(GHOST_PREFIX)), "name") for one in asked]
         )
-        return {one: n.decode() if n else DELETED for one, n in zip(asked, found, strict=True)}
+        return {
+            one: n.decode(errors="replace") if n else DELETED
+            for one, n in zip(asked, found, strict=True)
+        }
 
     async def rename(self, player: str, name: str) -> None:
         await self._set(player, "name", name)
@@ -116,6 +119,7 @@ class PlayerStore:
                 *(("DEL", keys.token(digest.decode())) for digest in tokens),
             ]
         )
+        await self._database.run("announce", [keys.player(player)], b"")
 
     async def _set(self, player: str, field: str, held: str) -> str:
         before = await self._database.run("set_player_field", [keys.player(player)], field, held)

@@ -4,7 +4,7 @@ from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.encoding import Finished, unpack_finished
+from basepyramid_server.store.encoding import Finished, readable, unpack_finished
 
 MAX_FEATURED = 20
 
@@ -18,7 +18,9 @@ class RaceStore:
         self._database = database
 
     async def find(self, race: str) -> Finished | None:
-        """Every shard is asked: an id that named one would give away part of its room's code."""
+        """Looks for a race in every shard. An id that named one would betray part of its room's
+        code.
+        """
         if not codes.is_id(race, codes.RACE_ID_LENGTH):
             return None
         asking = [("GET", keys.race(shard, race)) for shard in range(keys.SHARDS)]
@@ -32,7 +34,9 @@ class RaceStore:
     async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
         """The time, and the race's record if it has yet to be counted."""
         found = await self._database.run("load_uncounted", _keys(shard, race), race)
-        return (found[0], unpack_finished(found[1]).record) if found else None
+        if found and (races := readable(unpack_finished, [found[1]])):
+            return found[0], races[0].record
+        return None
 
     async def feature(self, record: Record) -> None:
         await self._database.call_all(

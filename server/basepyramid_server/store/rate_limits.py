@@ -1,4 +1,4 @@
-"""What each address has used of the limits that all nodes share."""
+"""Stores what each address has used of the limits that all nodes share."""
 
 from hashlib import sha256
 
@@ -14,7 +14,7 @@ class RateLimitStore:
     async def spend(
         self, limit: str, address: str, burst: int, per_second: float, cost: int
     ) -> bool:
-        """Whether the address had any of its allowance left."""
+        """Takes `cost` tokens from an address's bucket, and gives whether it had any left."""
         names = [_key(limit, address)]
         return bool(await self._database.run("spend", names, burst, 1000 / per_second, cost))
 

@@ -1,4 +1,4 @@
-"""Reading and writing rooms."""
+"""Reads and writes rooms."""
 
 from dataclasses import dataclass, field
 
@@ -7,15 +7,23 @@ from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Played, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.store.encoding import pack_finished, pack_room, unpack_moves, unpack_room
+from basepyramid_server.store.encoding import (
+    pack_finished,
+    pack_room,
+    readable,
+    unpack_moves,
+    unpack_room,
+)
+from basepyramid_server.store.heartbeats import HeartbeatStore
 
-# A guess is refused if Redis's time is before the one guessed, or further past it than this.
+# A change to a cached room is refused if it was decided for a time that is after Redis's, or
+# further before it than this.
 CACHED_MS = 100
 
 
 @dataclass(slots=True)
 class RoomSnapshot:
-    """What Redis held under a code at one moment, or a guess at that, which `save` checks."""
+    """What Redis held under a code at one moment, or this node's cached copy of that."""
 
     room: Room | None
     now: int
@@ -37,8 +45,8 @@ class RoomSnapshot:
 
 
 class RoomStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, heartbeats: HeartbeatStore) -> None:
+        self._database, self._heartbeats = database, heartbeats
         self._lost_ms = [0] * keys.SHARDS
         self._known: dict[str, tuple[int, bytes]] = {}
 
@@ -62,7 +70,7 @@ class RoomStore:
         return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
 
     def remember(self, code: str, n: int, doc: bytes) -> None:
-        """For `guess`, until `forget`."""
+        """Caches a room's document for `cached`, until `forget`."""
         if code not in self._known or self._known[code][0] < n:
             self._known[code] = n, doc
 
@@ -70,7 +78,7 @@ class RoomStore:
         self._known.pop(code, None)
 
     def cached(self, code: str) -> RoomSnapshot | None:
-        """Spares a `load` while no board can move, as the doc is then all that a change reads."""
+        """Gives the cached room, unless it is racing, when a change needs its moves as well."""
         if code not in self._known:
             return None
         room = unpack_room(doc := self._known[code][1])
@@ -82,11 +90,13 @@ class RoomStore:
         return stored
 
     def assume_free(self, code: str) -> RoomSnapshot:
+        """Gives a snapshot of no room, without asking Redis. `save` checks that it was right."""
         lost_ms = self._lost_ms[keys.shard_of(code)]
         return RoomSnapshot(None, self._database.now(), lost_ms, is_cached=True)
 
     async def save(self, stored: RoomSnapshot, room: Room, due: int, by: str) -> int | None:
-        """The room's last event number, or None if `stored` is not what Redis now holds."""
+        """Writes a room, and gives its last event's number; or None if `stored` is out of date."""
+        await self.check_format(stored, room)
         code, race, doc = room.code, room.race, pack_room(room)
         check: tuple[Argument, ...]
         if stored.is_cached:
@@ -134,12 +144,12 @@ class RoomStore:
         return stored if stored.room and shown in (code, stored.room.watch_code) else None
 
     async def everything(self) -> list[Room]:
-        """Slow."""
+        """Reads every room. It is slow, and for operators only."""
         found: list[Room] = []
         for shard in range(keys.SHARDS):
             names = await self._database.call("ZRANGE", keys.due(shard), 0, -1)
             asking = [("HGET", keys.room(name.decode()), "doc") for name in names]
-            found += map(unpack_room, filter(None, await self._database.call_all(asking)))
+            found += readable(unpack_room, await self._database.call_all(asking))
         return found
 
     async def newest_public(self, most: int) -> list[Room]:
@@ -157,7 +167,15 @@ class RoomStore:
         docs = await self._database.call_all(
             [("HGET", keys.room(code), "doc") for _, code in sorted(found, reverse=True)[:most]]
         )
-        return [unpack_room(doc) for doc in docs if doc]
+        return readable(unpack_room, docs)
+
+    async def check_format(self, stored: RoomSnapshot, room: Room) -> None:
+        """Refuses a change that a living older node would misread, if it is the first to be so."""
+        needed = room.format_needed()
+        if needed <= min(self._heartbeats.common_format, self._database.stored_format):
+            return
+        if not stored.doc or unpack_room(stored.doc).format_needed() < needed:
+            await self._heartbeats.require_format(needed)
 
 
 def _keys(code: str, race: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The solver's answers, kept for all nodes."""
+"""Caches the solver's answers for all nodes."""
 
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database

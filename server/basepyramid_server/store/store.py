@@ -32,5 +32,5 @@ class Store:
         self.players = PlayerStore(database)
         self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)
-        self.rooms = RoomStore(database)
+        self.rooms = RoomStore(database, self.heartbeats)
         self.leaderboards = LeaderboardStore(database)

@@ -1,11 +1,10 @@
-"""Following rooms' events: one pub/sub connection to each primary, replaced when it drops."""
+"""Follows channels, on one pub/sub connection to each primary that is replaced if it drops."""
 
 import asyncio
 from collections import Counter
 from contextlib import suppress
 from typing import Any, Protocol
 
-from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.driver.resp import RespConnection, packed
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
@@ -15,13 +14,13 @@ RETRY_S = 0.2
 
 class ChannelListener(Protocol):
     def on_subscribed(self) -> None:
-        """Events flow from now on. Any before now may have been missed."""
+        """Is called when events begin to flow. Any before then may have been missed."""
 
     def on_event(self, event: bytes) -> None: ...
 
 
 class _Subscriptions:
-    """Those on one connection."""
+    """The channels that are followed on one connection."""
 
     def __init__(self) -> None:
         self.line = RespConnection(self._hear)
@@ -39,7 +38,7 @@ class _Subscriptions:
             self.line.write(packed([("SUNSUBSCRIBE", channel)]))
 
     async def watch(self) -> None:
-        """One timer for the connection, as one for each message costs more than the message."""
+        """Pings Redis, and raises if it falls silent. A timer for each message would cost more."""
         while True:
             self._heard = False
             self.line.write(packed([("PING", b"")]))
@@ -72,12 +71,12 @@ class Subscriber:
         self._by_owner: dict[str, _Subscriptions] = {}
         self._unserved: asyncio.Queue[str] = asyncio.Queue()
 
-    def follow(self, code: str, listener: ChannelListener) -> None:
-        self._place(keys.room(code).encode(), listener)
+    def follow(self, channel: str, listener: ChannelListener) -> None:
+        self._place(channel.encode(), listener)
 
-    def unfollow(self, code: str) -> None:
+    def unfollow(self, channel: str) -> None:
         for subscriptions in self._by_owner.values():
-            subscriptions.discard(keys.room(code).encode())
+            subscriptions.discard(channel.encode())
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -92,7 +91,7 @@ class Subscriber:
         self._by_owner[owner].add(channel, listener)
 
     async def _serve(self, owner: str) -> None:
-        """Until the connection fails; then its rooms go to whichever servers now have them."""
+        """Serves one server's channels until it fails, and then moves them to their new owners."""
         servers, subscriptions = self._database.servers, self._by_owner[owner]
         try:
             # A bare connection, because redis-py's PubSub reconnects behind its caller's back.

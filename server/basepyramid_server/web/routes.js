@@ -4,11 +4,6 @@
 import { clubsPage, invitePage } from "./pages/clubs.js";
 import { dailyPage } from "./pages/daily.js";
 import { homePage, joinPage, roomsPage } from "./pages/home.js";
-import { newRoomPage } from "./pages/new_room.js";
-import { linkPage, profilePage } from "./pages/profile.js";
-import { replayPage } from "./pages/replay.js";
-import { reviewPage } from "./pages/review.js";
-import { roomPage } from "./pages/room.js";
 import {
   botPage,
   friendPage,
@@ -18,6 +13,11 @@ import {
   retryPage,
 } from "./pages/launch.js";
 import { ladderPage, leaderboardPage } from "./pages/leaderboards.js";
+import { newRoomPage } from "./pages/new_room.js";
+import { linkPage, profilePage } from "./pages/profile.js";
+import { replayPage } from "./pages/replay.js";
+import { reviewPage } from "./pages/review.js";
+import { roomPage } from "./pages/room.js";
 import { tvPage } from "./pages/tv.js";
 
 /** @type {Record<string, Page>} */

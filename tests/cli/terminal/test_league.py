@@ -1,7 +1,7 @@
 import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
-from basepyramid_server.race.verify import audit
+from basepyramid_server.race.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -113,7 +113,7 @@ async def test_rated_race_with_a_namesake_then_its_replay(
     monkeypatch.chdir(tmp_path)
     await terminal.press("e")
     [saved] = tmp_path.glob("replay-*.json")
-    audit(parse_replay(saved.read_bytes()))
+    verify(parse_replay(saved.read_bytes()))
     await terminal.press("q", "q")
     await terminal.shows("Top ratings")
     await terminal.press("t")

@@ -3,7 +3,6 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.game.test_board import legal_moves
 
 from basepyramid_protocol.cards import CARDS, value
 from basepyramid_protocol.variants import BASE, TRIANGLE, VARIANTS
@@ -11,6 +10,7 @@ from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
 from basepyramid_server.node.solving.jobs import is_proved
+from tests.server.game.test_board import legal_moves
 from tests.support.decks import DATA
 
 VERDICTS = dict(line.split() for line in (DATA / "base-verdicts.txt").read_text().splitlines())

@@ -115,10 +115,10 @@ async def test_players_who_sat_out_a_full_redis_are_told_their_new_deadline(ann,
 
 
 async def test_data_from_a_newer_release_is_refused_and_left_alone(new_node, store):
-    store.set("bp:format", 2)
+    store.set("bp:format", 99)
     with pytest.raises(CannotStart, match="newer basepyramid"):
         await new_node()
-    assert (store.keys(), store.get("bp:format")) == ([b"bp:format"], b"2")
+    assert (store.keys(), store.get("bp:format")) == ([b"bp:format"], b"99")
 
 
 async def test_request_held_up_on_an_abandoned_connection_takes_nothing_back(ann, node, dial):

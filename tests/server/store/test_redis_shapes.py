@@ -9,8 +9,8 @@ import trustme
 from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.solving.deal_pools import POOLS
 from basepyramid_server.store import backup, keys
+from basepyramid_server.store.deals import POOLS
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
 from tests.support.league import beat, play_daily, table

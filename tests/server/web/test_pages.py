@@ -6,7 +6,7 @@ import trustme
 from playwright.async_api import expect
 
 from basepyramid_cli.commands.replays import parse_replay
-from basepyramid_server.race.verify import audit
+from basepyramid_server.race.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import begin_quick, play_daily
@@ -58,7 +58,7 @@ async def test_quick_match_is_rated_and_its_saved_replay_verifies(open_tab, node
     await tab.press("Replay")
     async with tab.page.expect_download() as saving:
         await tab.press("Save as JSON")
-    audit(parse_replay((await (await saving.value).path()).read_bytes()))
+    verify(parse_replay((await (await saving.value).path()).read_bytes()))
 
 
 async def test_name_made_of_html_stays_text_everywhere(open_tab, node, dial):

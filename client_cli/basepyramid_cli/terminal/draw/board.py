@@ -1,4 +1,4 @@
-"""A board as lines of text."""
+"""Draws a board as lines of text."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def draw_board(
     playable: bool = False,
     selected: Collection[Card] = (),
 ) -> list[Text]:
-    """A playable board shows each exposed card's key, and its cards can be clicked."""
+    """Draws a board. A playable one shows each exposed card's key, and can be clicked."""
     return _Painter(board, theme, size, playable, selected).paint()
 
 
@@ -87,7 +87,7 @@ class _Painter:
                 self._put(middle, foot, " ", self.cells[foot][middle][1])
 
     def _piles(self) -> None:
-        """In the top corners, beside the apex; or, with no base, in the base's place."""
+        """Draws the stock and waste in the top corners, or in the base's place if there is none."""
         board, size, theme = self.board, self.size, self.theme
         roomy, piles = size.pitch > size.card_width, [board.stock, *board.waste]
         passes = f"pass {board.pass_}/{PASSES}"

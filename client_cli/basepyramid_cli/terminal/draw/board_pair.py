@@ -1,4 +1,4 @@
-"""Two boards side by side, out of any number."""
+"""Shows two boards side by side, out of any number."""
 
 from collections.abc import Callable
 
@@ -30,7 +30,7 @@ class BoardPair:
 def headed_board(
     board: BoardView, label: Callable[[int], str], note: str, theme: Theme
 ) -> list[Text]:
-    """`label` gives the player's name at a width."""
+    """Draws a board under its player's name, which `label` gives at a width, and score."""
     tail = f" {note} {board.left:2} left"
     heading = Text.assemble((label(COMPACT.width - len(tail)), theme.style("accent")), tail)
     return [heading, *draw_board(board, theme, COMPACT)]

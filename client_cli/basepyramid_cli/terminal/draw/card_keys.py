@@ -26,7 +26,7 @@ def slot_keys(board: BoardView) -> list[str]:
 
 
 def waste_keys(board: BoardView) -> str:
-    """A game with several piles has no base, so they take its keys."""
+    """Gives the waste piles' keys. A game with several has no base, so they take its keys."""
     return WASTE_KEY if len(board.waste) == 1 else BASE_KEYS
 
 

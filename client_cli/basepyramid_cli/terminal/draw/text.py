@@ -31,7 +31,7 @@ UNRANKED = {
 
 
 def fit(text: str, width: int) -> str:
-    """Exactly this many cells wide."""
+    """Cuts or pads text to exactly this many cells."""
     text = printable(text)
     return (
         set_cell_size(text, width - 1) + "~"
@@ -44,14 +44,18 @@ def label(
     player: Seated, you: str = "", width: int | None = None, among: Sequence[Seated] = ()
 ) -> str:
     """A name and its tags. The name gives way first, so a bot is labelled at any width."""
-    role = "you" if player.player == you else "ghost" if player.ghost else "bot" * player.bot
     twins = [
         other.player
         for other in among
         if other.player != player.player and not other.ghost and _alike(other.name, player.name)
     ]
-    tags = f" {tag(player.player, twins)}" * bool(twins and not player.ghost)
-    tags += f" ({role})" * bool(role)
+    tags = f" {tag(player.player, twins)}" if twins and not player.ghost else ""
+    if player.player == you:
+        tags += " (you)"
+    elif player.ghost:
+        tags += " (ghost)"
+    elif player.bot:
+        tags += " (bot)"
     if width is None:
         return printable(player.name) + tags
     return fit(fit(player.name, max(1, width - len(tags))).rstrip() + tags, width)
@@ -71,7 +75,7 @@ def _alike(name: str, other: str) -> bool:
 
 
 def rating(points: int, provisional: bool) -> str:
-    return f"{points}{'?' * provisional}"
+    return f"{points}?" if provisional else str(points)
 
 
 def span(ms: int) -> str:
@@ -150,7 +154,8 @@ def progress_lines(
             lines.append(
                 Text.assemble(bar(player.left, room.cards, width - len(tail), theme, role), tail)
             )
-            lines += [Text()] * (spacing >= 3)
+            if spacing >= 3:
+                lines.append(Text())
         else:
             room_for_name = width // 2 + 1
             length = width - room_for_name - 4

@@ -1,18 +1,13 @@
 """A player's clubs, and one club's members."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 
 class ClubsPage(FetchedPage[list[events.Club]]):
@@ -34,12 +29,12 @@ class ClubsPage(FetchedPage[list[events.Club]]):
         return text.indent([Text(), *self.cursor.draw(self, rows)], 8)
 
     def bindings(self) -> list[Key]:
-        app, keys = self.app, []
+        shell, keys = self.shell, []
         if self.data:
             club = self.data[self.cursor.row % len(self.data)]
-            keys.append(Key("enter", "open", lambda: app.show(ClubPage(app, club))))
-        keys.append(Key("n", "new club", lambda: app.prompt("The club's name:", self._create)))
-        keys.append(Key("j", "join", lambda: app.prompt("Invitation code:", self._join)))
+            keys.append(Key("enter", "open", lambda: shell.show(ClubPage(shell, club))))
+        keys.append(Key("n", "new club", lambda: shell.prompt("The club's name:", self._create)))
+        keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._join)))
         return [*keys, *self.back_keys()]
 
     def press(self, key: str) -> None:
@@ -53,8 +48,8 @@ class ClubsPage(FetchedPage[list[events.Club]]):
 
 
 class ClubPage(FetchedPage[list[events.Club]]):
-    def __init__(self, app: "PyramidApp", club: events.Club) -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell, club: events.Club) -> None:
+        super().__init__(shell)
         self.data, self._id = [club], club.club
 
     def title(self) -> tuple[str, str]:
@@ -67,7 +62,7 @@ class ClubPage(FetchedPage[list[events.Club]]):
         if (club := self._club()) is None:
             return self.message("You are no longer in this club.")
         rows = [
-            f"{text.fit(self._name(club, member), 56)}{'owner' * (number == 0):6}"
+            f"{text.fit(self._name(club, member), 56)}{'' if number else 'owner':6}"
             for number, member in enumerate(club.members)
         ]
         invitation = Text(" Invitation code: ") + self.text(
@@ -77,15 +72,15 @@ class ClubPage(FetchedPage[list[events.Club]]):
         return text.indent([Text(), invitation, Text(), *members], 8)
 
     def bindings(self) -> list[Key]:
-        app, you = self.app, self.client.state.player
+        shell, you = self.shell, self.client.state.player
         if (club := self._club()) is None:
             return self.back_keys()
         member = club.members[self.cursor.row % len(club.members)]
         keys = [
-            Key("d", "day", lambda: app.show(LeaderboardPage(app, club))),
-            Key("w", "week", lambda: app.show(LeaderboardPage(app, club, "week"))),
-            Key("enter", "profile", lambda: app.show(ProfilePage(app, member.player))),
-            Key("c", "copy", lambda: app.copy(club.invitation)),
+            Key("d", "day", lambda: shell.show(LeaderboardPage(shell, club))),
+            Key("w", "week", lambda: shell.show(LeaderboardPage(shell, club, "week"))),
+            Key("enter", "profile", lambda: shell.show(ProfilePage(shell, member.player))),
+            Key("c", "copy", lambda: shell.copy(club.invitation)),
         ]
         if club.members[0].player == you != member.player:
             question = f"Remove {self._name(club, member)}? The invitation code will change."
@@ -93,11 +88,11 @@ class ClubPage(FetchedPage[list[events.Club]]):
                 Key(
                     "k",
                     "remove",
-                    lambda: app.confirm(question, lambda: app.do(self._remove(member))),
+                    lambda: shell.confirm(question, lambda: shell.do(self._remove(member))),
                 )
             )
         leave = Key(
-            "x", "leave", lambda: app.confirm("Leave this club?", lambda: app.do(self._leave()))
+            "x", "leave", lambda: shell.confirm("Leave this club?", lambda: shell.do(self._leave()))
         )
         return [*keys, leave, *self.back_keys()]
 
@@ -117,5 +112,5 @@ class ClubPage(FetchedPage[list[events.Club]]):
 
     async def _leave(self) -> None:
         self.data = await self.client.leave_club(self._id)
-        if self.app.page is self:
-            self.app.back()
+        if self.shell.page is self:
+            self.shell.back()

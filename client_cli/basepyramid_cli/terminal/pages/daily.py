@@ -4,7 +4,9 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
+from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
@@ -58,20 +60,26 @@ class DailyPage(DayPage):
         return [text.centred(line) for line in (*body, self.text("   ".join(facts), "faint"))]
 
     def bindings(self) -> list[Key]:
-        app, client, day, keys = self.app, self.client, self.data, []
+        shell, client, day, keys = self.shell, self.client, self.data, []
         if day and day.attempt != "finished":
             word = "resume" if day.attempt == "running" else "start"
-            keys.append(Key("s", word, lambda: app.do(client.daily())))
+            keys.append(Key("s", word, lambda: shell.do(client.daily())))
         elif day and (outcome := day.outcome):
             keys += [
                 Key("c", "copy", self._copy),
-                Key("r", "replay", lambda: app.show_replay(str(outcome.race))),
-                Key("p", "practise", lambda: app.practise(lambda: client.practice(day.day))),
+                Key("r", "replay", lambda: show_replay(shell, str(outcome.race))),
                 Key(
-                    "g", "race the leader", lambda: app.practise(lambda: client.ghost(day=day.day))
+                    "p",
+                    "practise",
+                    lambda: actions.practise(shell, lambda: client.practice(day.day)),
+                ),
+                Key(
+                    "g",
+                    "race the leader",
+                    lambda: actions.practise(shell, lambda: client.ghost(day=day.day)),
                 ),
             ]
-        keys.append(Key("l", "leaderboard", lambda: app.show(LeaderboardPage(app))))
+        keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
         return [*keys, *self.back_keys()]
 
     def _button(self, word: str) -> Text:
@@ -79,7 +87,7 @@ class DailyPage(DayPage):
 
     def _copy(self) -> None:
         if self.data and self.data.share:
-            self.app.copy(self.data.share)
+            self.shell.copy(self.data.share)
 
 
 def attempt_lines(day: events.Day, theme: Theme) -> list[Text]:

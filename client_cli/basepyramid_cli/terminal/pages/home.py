@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
@@ -31,7 +32,7 @@ class HomePage(DayPage):
             for row in cards
         ]
         body = [
-            *[Text()] * (len(rows) < 13),
+            *([Text()] if len(rows) < 13 else []),
             *banner,
             Text(),
             self.text("Base Pyramid Solitaire", "accent"),
@@ -47,8 +48,8 @@ class HomePage(DayPage):
         choices = self._choices()
         return [
             Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
-            Key("question_mark", "how to play", self.app.show_help),
-            Key("q", "quit", self.app.ask_to_quit),
+            Key("question_mark", "how to play", self.shell.show_help),
+            Key("q", "quit", self.shell.ask_to_quit),
             *(choice._replace(label="") for choice in choices),
         ]
 
@@ -56,27 +57,29 @@ class HomePage(DayPage):
         super().press("enter" if self.cursor.press(key, len(self._choices())) else key)
 
     def _choices(self) -> list[Key]:
-        app, client = self.app, self.client
+        shell, client = self.shell, self.client
         choices = [
-            Key("b", "Race a bot", app.race_a_bot),
-            Key("m", "Quick match, rated", lambda: app.do(client.quick())),
-            Key("d", f"Daily challenge{self._daily_note()}", lambda: app.show(DailyPage(app))),
-            Key("f", "Race a friend", lambda: app.host(client.create(seats=2))),
+            Key("b", "Race a bot", lambda: actions.race_a_bot(shell)),
+            Key("m", "Quick match, rated", lambda: shell.do(client.quick())),
+            Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
+            Key("f", "Race a friend", lambda: actions.host(shell, client.create(seats=2))),
             Key(
                 "p",
                 "Practise alone",
-                lambda: app.start_at_once(client.create(seats=1, countdown_s=0, time_limit_s=3600)),
+                lambda: actions.start_at_once(
+                    shell, client.create(seats=1, countdown_s=0, time_limit_s=3600)
+                ),
             ),
-            Key("j", "Join by code", lambda: app.prompt("Room code or link:", self._join)),
-            Key("w", "Watch a public room", lambda: app.show(PublicRoomsPage(app))),
-            Key("h", "Host a room, with options", lambda: app.show(NewRoomPage(app))),
-            Key("l", "Leaderboards", lambda: app.show(LeaderboardPage(app))),
-            Key("t", "Top ratings", lambda: app.show(LadderPage(app))),
-            Key("c", "Clubs", lambda: app.show(ClubsPage(app))),
-            Key("y", "Your profile, name and replays", lambda: app.show(ProfilePage(app))),
+            Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
+            Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
+            Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),
+            Key("l", "Leaderboards", lambda: shell.show(LeaderboardPage(shell))),
+            Key("t", "Top ratings", lambda: shell.show(LadderPage(shell))),
+            Key("c", "Clubs", lambda: shell.show(ClubsPage(shell))),
+            Key("y", "Your profile, name and replays", lambda: shell.show(ProfilePage(shell))),
         ]
-        if code := app.last_room:
-            choices.insert(0, Key("r", f"Return to room {code}", lambda: app.do(self._return())))
+        if code := shell.last_room:
+            choices.insert(0, Key("r", f"Return to room {code}", lambda: shell.do(self._return())))
         return choices
 
     def _daily_note(self) -> str:
@@ -87,10 +90,10 @@ class HomePage(DayPage):
 
     async def _return(self) -> None:
         try:
-            await self.client.join(str(self.app.last_room))
+            await self.client.join(str(self.shell.last_room))
         except Refusal as refusal:
             if refusal.code != Code.UNAVAILABLE:
-                self.app.last_room = None
+                self.shell.last_room = None
             raise
 
     async def _join(self, typed: str) -> None:
@@ -105,6 +108,6 @@ class HomePage(DayPage):
         except Refusal as refusal:
             if refusal.code not in (Code.ROOM_FULL, Code.LOCKED):
                 raise
-            self.app.confirm(
-                f"{refusal.message}\nWatch it?", lambda: self.app.do(self.client.watch(code))
+            self.shell.confirm(
+                f"{refusal.message}\nWatch it?", lambda: self.shell.do(self.client.watch(code))
             )

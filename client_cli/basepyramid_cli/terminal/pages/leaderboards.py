@@ -1,18 +1,17 @@
 """The daily and weekly leaderboards, and the ladder."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import days, events
 from basepyramid_protocol.fields import Period
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 ROWS = 15
 
@@ -29,7 +28,7 @@ def table_lines(table: events.Leaderboard | events.Ladder, you: str) -> list[str
     rows = [f"{'Place':>7}  {'Player':38}{columns:>20}"]
     for entry in entries:
         twins = (other.player for other in entries if other.name == entry.name)
-        tags = f" {text.tag(entry.player, twins)}{' (you)' * (entry.player == you)}"
+        tags = f" {text.tag(entry.player, twins)}{' (you)' if entry.player == you else ''}"
         name = text.fit(text.fit(entry.name, 38 - len(tags)).rstrip() + tags, 38)
         if isinstance(entry, events.Rung):
             score = f"{entry.rating}{'?' if entry.provisional else ' '}"
@@ -45,15 +44,15 @@ def my_place(table: events.Leaderboard | events.Ladder) -> str:
         return f"{text.count(table.total, 'player')}."
     words = f"Your place: {table.me.place} of {table.total}"
     if isinstance(table, events.Leaderboard):
-        words += f", level with or ahead of {table.percentile}%"
+        return f"{words}, level with or ahead of {table.percentile}%."
     return f"{words}."
 
 
 class TablePage(FetchedPage[Table]):
     EMPTY = "Nobody is on this table."
 
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.offset = 0
 
     def body(self) -> list[Text]:
@@ -69,10 +68,10 @@ class TablePage(FetchedPage[Table]):
         return self.text(my_place(self.data), "accent") if self.data and self.data.total else Text()
 
     def bindings(self) -> list[Key]:
-        table, app = self.data, self.app
+        table, shell = self.data, self.shell
         keys: list[Key] = []
         if player := self.chosen():
-            keys.append(Key("enter", "profile", lambda: app.show(ProfilePage(app, player))))
+            keys.append(Key("enter", "profile", lambda: shell.show(ProfilePage(shell, player))))
         if table and table.my_offset is not None:
             keys.append(Key("m", "my place", self._find_me))
         if table and table.offset:
@@ -115,9 +114,9 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
     EMPTY = "Nobody has finished an attempt here."
 
     def __init__(
-        self, app: "PyramidApp", club: events.Club | None = None, period: Period = "day"
+        self, shell: Shell, club: events.Club | None = None, period: Period = "day"
     ) -> None:
-        super().__init__(app)
+        super().__init__(shell)
         self._club, self._period = club, period
         self._days_ago = 0
 
@@ -141,7 +140,7 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         )
 
     def own_keys(self) -> list[Key]:
-        app, client, table, weekly = self.app, self.client, self.data, self._period == "week"
+        shell, client, table, weekly = self.shell, self.client, self.data, self._period == "week"
         keys = [Key("left", "earlier", lambda: self._move(7 if weekly else 1))]
         if self._days_ago:
             keys.append(Key("right", "later", lambda: self._move(-7 if weekly else -1)))
@@ -151,9 +150,17 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         )
         if table and entry and (race := entry.race):
             keys += [
-                Key("r", "replay", lambda: app.show_replay(race)),
-                Key("g", "race ghost", lambda: app.practise(lambda: client.ghost(race=race))),
-                Key("p", "practise", lambda: app.practise(lambda: client.practice(table.day))),
+                Key("r", "replay", lambda: show_replay(shell, race)),
+                Key(
+                    "g",
+                    "race ghost",
+                    lambda: actions.practise(shell, lambda: client.ghost(race=race)),
+                ),
+                Key(
+                    "p",
+                    "practise",
+                    lambda: actions.practise(shell, lambda: client.practice(table.day)),
+                ),
             ]
         return keys
 

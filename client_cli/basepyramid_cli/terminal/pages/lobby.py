@@ -1,25 +1,22 @@
-"""Waiting for a race."""
+"""The page on which players wait for a race."""
 
 import shlex
 from functools import partial
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
 from basepyramid_client.address import Address
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import Level
 from basepyramid_protocol.names import printable
 
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
-
 
 class LobbyPage(RoomPage):
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._cursor = Cursor()
 
     def body(self) -> list[Text]:
@@ -60,7 +57,7 @@ class LobbyPage(RoomPage):
         return self.text("Waiting for everyone to be ready.", "faint")
 
     def bindings(self) -> list[Key]:
-        client, do, room, me = self.client, self.app.do, self.room, self.client.state.me
+        client, do, room, me = self.client, self.shell.do, self.room, self.client.state.me
         keys = []
         if me:
             word = "not ready" if me.ready else "ready"
@@ -81,9 +78,9 @@ class LobbyPage(RoomPage):
                 keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
             elif len(room.players) > 1:
                 keys.append(Key("down", "pick a player", None))
-        if self.app.can_open_to_lan():
-            keys.append(Key("o", "", self.app.offer_lan))
-        link = Key("b", "copy link", lambda: self.app.copy(self._link()))
+        if self.shell.can_open_to_lan():
+            keys.append(Key("o", "", self.shell.offer_lan))
+        link = Key("b", "copy link", lambda: self.shell.copy(self._link()))
         return [*keys, Key("c", "copy", self._copy), link, self.leave_key()]
 
     def press(self, key: str) -> None:
@@ -109,23 +106,23 @@ class LobbyPage(RoomPage):
             self.text("Or opens, in a browser:", "faint"),
             self.text(f"  {self._link()}", "accent", "b"),
             *watch,
-            *[offer] * self.app.can_open_to_lan(),
+            *[offer] * self.shell.can_open_to_lan(),
         ]
 
     def _command(self, verb: str, code: str) -> str:
-        words = [verb, code, "--server", self.app.lan_address() or str(self.client.address)]
+        words = [verb, code, "--server", self.shell.lan_address() or str(self.client.address)]
         if self._is_local_only():
             # With this profile they would be this player, and take this seat.
             other = "friend" if verb == "join" else "fan"
-            words += ["--profile", other + "2" * (self.app.profile.name == other)]
-        return f"{self.app.command} {shlex.join(words)}"
+            words += ["--profile", other + "2" * (self.shell.profile.name == other)]
+        return f"{self.shell.command} {shlex.join(words)}"
 
     def _link(self) -> str:
-        lan = self.app.lan_address()
+        lan = self.shell.lan_address()
         return (Address.parse(lan) if lan else self.client.address).link(f"r/{self.room.room}")
 
     def _is_local_only(self) -> bool:
-        return self.client.address.is_loopback and not self.app.lan_address()
+        return self.client.address.is_loopback and not self.shell.lan_address()
 
     def _row(self, player: events.Player) -> str:
         away = player.player in self.client.state.presence.away
@@ -141,14 +138,14 @@ class LobbyPage(RoomPage):
         return self.room.room != self.room.watch_code
 
     def _add_bot(self, level: Level) -> None:
-        self.app.do(self.client.add_bot(level))
+        self.shell.do(self.client.add_bot(level))
 
     def _kick(self, player: events.Player) -> None:
-        self.app.confirm(
+        self.shell.confirm(
             f"Remove {self.label(player)} from the room for good?",
-            lambda: self.app.do(self.client.kick(player.player)),
+            lambda: self.shell.do(self.client.kick(player.player)),
         )
 
     def _copy(self) -> None:
         verb = "join" if self._knows_code() else "watch"
-        self.app.copy(self._command(verb, self.room.room))
+        self.shell.copy(self._command(verb, self.room.room))

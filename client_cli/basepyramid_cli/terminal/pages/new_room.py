@@ -1,15 +1,14 @@
-"""Choosing a room's options."""
+"""The page on which a host chooses a room's options."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import Cursor, Key, Page
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.ui.page import Cursor, Key, Page, Shell
 from basepyramid_protocol.fields import MAX_SEATS
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
+from basepyramid_protocol.variants import VARIANTS
 
 # By `Client.create`'s argument: its label, and each value's wording. The first is the default.
 OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
@@ -20,14 +19,14 @@ OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "public": ("Who finds it", {False: "those with the code", True: "anyone"}),
     "watching": ("Spectators see", text.WATCHING),
     "time_limit_s": ("Time limit", {m * 60: f"{m} min" for m in (10, 20, 60, 1, 2, 3, 5)}),
-    "variant": ("Game", {name: name for name in ("base", "classic", "triangle", "apophis")}),
+    "variant": ("Game", {name: name for name in VARIANTS}),
     "grade": ("Difficulty", {None: "any"} | {grade: grade for grade in ("easy", "medium", "hard")}),
 }
 
 
 class NewRoomPage(Page):
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._cursor = Cursor()
         self._chosen = {name: next(iter(values)) for name, (_, values) in OPTIONS.items()}
 
@@ -47,7 +46,11 @@ class NewRoomPage(Page):
             Key("left/right", "change", None),
             Key("left", "", lambda: self._change(-1)),
             Key("right", "", lambda: self._change(1)),
-            Key("enter", "create", lambda: self.app.host(self.client.create(**self._chosen))),
+            Key(
+                "enter",
+                "create",
+                lambda: actions.host(self.shell, self.client.create(**self._chosen)),
+            ),
             *self.back_keys(),
         ]
 

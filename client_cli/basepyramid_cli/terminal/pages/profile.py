@@ -2,24 +2,22 @@
 
 import shlex
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import days, events
 from basepyramid_protocol.names import printable
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 RECENT_ROWS = 10
 
 
 class ProfilePage(FetchedPage[events.Profile]):
-    def __init__(self, app: "PyramidApp", player: str | None = None) -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell, player: str | None = None) -> None:
+        super().__init__(shell)
         self._player = player or self.client.state.player
 
     def title(self) -> tuple[str, str]:
@@ -32,7 +30,7 @@ class ProfilePage(FetchedPage[events.Profile]):
         if (it := self.data) is None:
             return self.message()
         facts = {
-            "Rating": f"{it.rating}{' (provisional)' * it.provisional}",
+            "Rating": f"{it.rating} (provisional)" if it.provisional else str(it.rating),
             "Rated races": f"{it.wins} won, {it.losses} lost, {it.ties} tied",
             "All races": f"{it.races} played, {it.clears} cleared",
             "Best times": "   ".join(text.race_time(best.ms) for best in it.best) or "-",
@@ -50,16 +48,16 @@ class ProfilePage(FetchedPage[events.Profile]):
         return [*text.indent(body, 3), *text.indent(rows, 2)]
 
     def bindings(self) -> list[Key]:
-        app, client, keys = self.app, self.client, []
+        shell, client, keys = self.shell, self.client, []
         recent = self.data.recent if self.data else []
         if recent and (race := recent[self.cursor.row % len(recent)].race):
             ghost = partial(client.ghost, race=race, player=self._player)
-            keys.append(Key("enter", "replay", lambda: app.show_replay(race)))
-            keys.append(Key("g", "race ghost", lambda: app.practise(ghost)))
+            keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
+            keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
         if self._player == client.state.player:
             keys += [
-                Key("n", "name", lambda: app.prompt("Your name:", self._rename)),
-                Key("d", "add a device", lambda: app.do(self._link())),
+                Key("n", "name", lambda: shell.prompt("Your name:", self._rename)),
+                Key("d", "add a device", lambda: shell.do(self._link())),
                 Key("x", "delete", self._delete),
             ]
         return [*keys, *self.back_keys()]
@@ -82,17 +80,17 @@ class ProfilePage(FetchedPage[events.Profile]):
     async def _link(self) -> None:
         link = await self.client.link()
         code = "-".join(link.code[at : at + 4] for at in range(0, len(link.code), 4))
-        server = self.app.lan_address() or str(self.client.address)
-        self.app.tell(
+        server = self.shell.lan_address() or str(self.client.address)
+        self.shell.tell(
             "To be this player on another device, run this there:\n\n"
-            f"{self.app.command} {shlex.join(['link', code, '--server', server])}\n\n"
+            f"{self.shell.command} {shlex.join(['link', code, '--server', server])}\n\n"
             f"It works once, for {text.span(link.expires_at_ms - self.client.now_ms() + 5000)}. "
             "Anyone who uses it becomes you."
         )
 
     def _delete(self) -> None:
-        self.app.confirm(
+        self.shell.confirm(
             "Delete your name, rating, results and streak from this server?\n"
             "This cannot be undone.",
-            lambda: self.app.do(self.client.forget()),
+            lambda: self.shell.do(self.client.forget()),
         )

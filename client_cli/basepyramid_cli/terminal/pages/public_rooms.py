@@ -42,7 +42,7 @@ class PublicRoomsPage(FetchedPage[list[events.Listing]]):
         ]
         return [
             *(chosen if self.data else []),
-            Key("c", "watch by code", lambda: self.app.prompt("Code to watch:", self._watch)),
+            Key("c", "watch by code", lambda: self.shell.prompt("Code to watch:", self._watch)),
             *self.back_keys(),
         ]
 
@@ -64,4 +64,4 @@ class PublicRoomsPage(FetchedPage[list[events.Listing]]):
         return self.data[self.cursor.row % len(self.data)].room if self.data else ""
 
     def _enter(self, how: Callable[[str], Awaitable[object]]) -> None:
-        self.app.do(how(self._chosen()))
+        self.shell.do(how(self._chosen()))

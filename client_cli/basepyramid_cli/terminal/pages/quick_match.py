@@ -1,8 +1,9 @@
-"""Waiting for a quick match."""
+"""The page that shows while the server looks for a rival."""
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import Key, Page
 
 
@@ -29,7 +30,11 @@ class QuickMatchPage(Page):
         return [text.centred(line) for line in body]
 
     def bindings(self) -> list[Key]:
-        queue, app = self.client.state.queue, self.app
-        offer = [Key("b", "race a bot", app.race_a_bot)] if queue and queue.offer_bot else []
-        cancel = Key("escape", "cancel", lambda: app.do(self.client.cancel()))
+        queue, shell = self.client.state.queue, self.shell
+        offer = (
+            [Key("b", "race a bot", lambda: actions.race_a_bot(shell))]
+            if queue and queue.offer_bot
+            else []
+        )
+        cancel = Key("escape", "cancel", lambda: shell.do(self.client.cancel()))
         return [*offer, cancel, cancel._replace(key="q", label="")]

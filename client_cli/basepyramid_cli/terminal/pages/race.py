@@ -1,19 +1,14 @@
-"""Playing."""
-
-from typing import TYPE_CHECKING
+"""The page on which a player races."""
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import card_keys, text
 from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
 from basepyramid_protocol import BoardView, Card, events, value
 from basepyramid_protocol.cards import CARDS, PAIR_SUM, PASSES, RANKS
 from basepyramid_protocol.names import printable
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 PANEL_COLUMN = FULL.width + 3
 PAIRS = "A+Q   2+J   3+10   4+9   5+8   6+7"
@@ -26,8 +21,8 @@ CARD_KEYS = {
 
 
 class RacePage(RoomPage):
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self._selected: Card | None = None
         self._hint: events.Hint | None = None
 
@@ -64,16 +59,17 @@ class RacePage(RoomPage):
 
     def bindings(self) -> list[Key]:
         racing = self.client.state.racing
+        hint = Key("t", "hint", lambda: self.shell.do(self._ask_hint()))
         return [
             Key("letters", "pick", None),
             Key(card_keys.DRAW_KEY, "draw", self._draw),
             Key("draw", "", self._draw),
             Key("r", "recycle", self._recycle),
             Key("escape", "" if self.room.hints else "unpick", self._unpick),
-            *[Key("t", "hint", lambda: self.app.do(self._ask_hint()))] * self.room.hints,
-            Key("covered", "", lambda: self.app.say("That card is still covered.")),
+            *([hint] if self.room.hints else []),
+            Key("covered", "", lambda: self.shell.say("That card is still covered.")),
             Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
-            Key("question_mark", "help", self.app.show_help),
+            Key("question_mark", "help", self.shell.show_help),
         ]
 
     def press(self, key: str) -> None:
@@ -108,7 +104,7 @@ class RacePage(RoomPage):
     def _pick(self, board: BoardView, key: str) -> None:
         card, held = card_keys.cards_by_key(board).get(key), self._selection(board)
         if card is None:
-            self.app.say(f"No card is open at {key}.")
+            self.shell.say(f"No card is open at {key}.")
         elif held is None or held == card:
             self._selected = None if held else card
         elif (total := value(held) + value(card)) == PAIR_SUM:
@@ -116,7 +112,7 @@ class RacePage(RoomPage):
             self.client.pair(held, card)
         else:
             self._selected = card
-            self.app.say(
+            self.shell.say(
                 f"{self.theme.card(held)} and {self.theme.card(card)} make {total}, not 13."
             )
 
@@ -132,15 +128,15 @@ class RacePage(RoomPage):
                 self.client.draw()
             else:
                 then = "Press r to recycle." if board.can_recycle else "Pair what is left."
-                self.app.say(f"The stock is empty. {then}")
+                self.shell.say(f"The stock is empty. {then}")
 
     def _recycle(self) -> None:
         if board := self.client.state.board:
             # A stock with no top yet may turn out to have been all Kings.
             if board.stock.top or (board.stock.count and len(board.waste) > 1):
-                self.app.say("Draw the whole stock before you recycle.")
+                self.shell.say("Draw the whole stock before you recycle.")
             elif board.pass_ == PASSES:
-                self.app.say("This is the last of the three passes.")
+                self.shell.say("This is the last of the three passes.")
             else:
                 self._unpick()
                 self.client.recycle()
@@ -148,8 +144,11 @@ class RacePage(RoomPage):
     def _resign(self) -> None:
         def resign() -> None:
             client = self.client
-            self.app.do(client.resign() if client.state.racing else client.leave())
+            self.shell.do(client.resign() if client.state.racing else client.leave())
 
-        stake = " It is rated." * self.room.rated
-        stake += " It is your only attempt at this deal." * (self.room.kind == "daily")
-        self.app.confirm(f"Resign this race?{stake}", resign)
+        question = "Resign this race?"
+        if self.room.rated:
+            question = "Resign this race? It is rated."
+        elif self.room.kind == "daily":
+            question = "Resign this race? It is your only attempt at this deal."
+        self.shell.confirm(question, resign)

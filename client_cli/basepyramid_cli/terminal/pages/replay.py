@@ -3,33 +3,37 @@
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from basepyramid_cli.playback import Playback, export
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.review import ReviewPage
-from basepyramid_cli.terminal.ui.page import Key, Page
+from basepyramid_cli.terminal.ui.page import Key, Page, Shell
 from basepyramid_protocol import codes, events
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 BAR_WIDTH = 50
 
 
+def show_replay(shell: Shell, race: str) -> None:
+    async def fetch() -> None:
+        shell.show(ReplayPage(shell, await shell.client.replay(race=race)))
+
+    shell.do(fetch())
+
+
 class ReplayPage(Page):
-    def __init__(self, app: "PyramidApp", replay: events.Replay) -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell, replay: events.Replay) -> None:
+        super().__init__(shell)
         self._replay, self._playback = replay, Playback(replay)
         self._pair = BoardPair([run.player for run in replay.players])
         self._ticked = time.monotonic()
 
     def title(self) -> tuple[str, str]:
         playback = self._playback
-        state = f"{playback.speed:g}x" + ", paused" * (not playback.playing)
+        state = f"{playback.speed:g}x" if playback.playing else f"{playback.speed:g}x, paused"
         return (
             f"replay {self._replay.race}",
             f"move {playback.made}/{len(playback.moves)}   {state}",
@@ -71,7 +75,7 @@ class ReplayPage(Page):
         if len(self._replay.players) > 2:
             keys.append(Key("tab", "next player", lambda: self._pair.switch(1)))
             keys.append(Key("shift+tab", "", lambda: self._pair.switch(0)))
-        return [*keys, Key("q", "back", self.app.back), Key("escape", "", self.app.back)]
+        return [*keys, Key("q", "back", self.shell.back), Key("escape", "", self.shell.back)]
 
     def press(self, key: str) -> None:
         length = self._playback.length_ms
@@ -94,18 +98,17 @@ class ReplayPage(Page):
         line = next(line for line in standings if line.player == player)
         status = line.status if self._playback.at_end else board.status
         label = partial(text.label, line, self.client.state.player, among=standings)
-        return headed_board(
-            board, label, text.status_word(status) * (status != "playing"), self.theme
-        )
+        note = "" if status == "playing" else text.status_word(status)
+        return headed_board(board, label, note, self.theme)
 
     def _ghost(self) -> None:
         race, player = self._replay.race, self._pair.showing[0]
-        self.app.practise(partial(self.client.ghost, race=race, player=player))
+        actions.practise(self.shell, partial(self.client.ghost, race=race, player=player))
 
     def _review(self) -> None:
         you, showing = self.client.state.player, self._pair.showing
-        self.app.show(
-            ReviewPage(self.app, self._replay.race, you if you in showing else showing[0])
+        self.shell.show(
+            ReviewPage(self.shell, self._replay.race, you if you in showing else showing[0])
         )
 
     def _save(self) -> None:
@@ -115,6 +118,6 @@ class ReplayPage(Page):
         try:
             file.write_text(export(self._replay), encoding="ascii")
         except OSError as error:
-            self.app.say(f"Cannot save {file} here: {error.strerror}.")
+            self.shell.say(f"Cannot save {file} here: {error.strerror}.")
         else:
-            self.app.say(f"Saved as {file}.", "good")
+            self.shell.say(f"Saved as {file}.", "good")

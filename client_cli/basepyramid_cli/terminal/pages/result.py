@@ -1,12 +1,14 @@
-"""The standings."""
+"""The page that shows a finished race's standings."""
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
 from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.daily import attempt_lines
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
+from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
 from basepyramid_cli.terminal.ui.page import Key, RoomPage
@@ -53,7 +55,7 @@ class ResultPage(RoomPage):
 
         if self.room.kind == "daily" and self.client.state.me:
             day = self.room.day
-            self.app.do(fetch())
+            self.shell.do(fetch())
 
     def body(self) -> list[Text]:
         state = self.client.state
@@ -102,27 +104,27 @@ class ResultPage(RoomPage):
         return self.text(OUTCOMES.get(me.status, "") if me else "", "faint")
 
     def bindings(self) -> list[Key]:
-        app, state, kind, keys = self.app, self.client.state, self.room.kind, []
+        shell, state, kind, keys = self.shell, self.client.state, self.room.kind, []
         if kind == "daily":
             if self._day and (share := self._day.share):
-                keys.append(Key("c", "copy", lambda: app.copy(share)))
-            keys.append(Key("l", "leaderboard", lambda: app.show(LeaderboardPage(app))))
+                keys.append(Key("c", "copy", lambda: shell.copy(share)))
+            keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
         elif kind == "practice":
-            if state.me and (again := app.again):
-                keys.append(Key("enter", "again", lambda: app.practise(again)))
+            if state.me and (again := shell.again):
+                keys.append(Key("enter", "again", lambda: actions.practise(shell, again)))
         elif state.me or self.room.host == self.you:
             alone = state.me and self.room.seats == 1
             word = "new deal" if alone else "rematch" + ", unrated" * self.room.rated
             keys.append(Key("enter", word, self._rematch))
             if kind == "quick":
-                keys.append(Key("m", "new rival", lambda: app.do(self.client.quick())))
+                keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
         elif self.room.state == "waiting":
-            keys.append(Key("enter", "lobby", self.app.put_result_away))
+            keys.append(Key("enter", "lobby", self.shell.put_result_away))
         if result := state.result:
-            keys.append(Key("r", "replay", lambda: app.show_replay(result.race)))
+            keys.append(Key("r", "replay", lambda: show_replay(shell, result.race)))
             if any(line.player == self.you and line.left for line in result.standings):
                 keys.append(
-                    Key("v", "what lost it?", lambda: app.show(ReviewPage(app, result.race)))
+                    Key("v", "what lost it?", lambda: shell.show(ReviewPage(shell, result.race)))
                 )
         if state.board:
             keys.append(Key("t", "standings" if self._boards else "your board", self._toggle))
@@ -131,9 +133,9 @@ class ResultPage(RoomPage):
     def _rematch(self) -> None:
         async def ask() -> None:
             await self.client.rematch()
-            self.app.put_result_away()
+            self.shell.put_result_away()
 
-        self.app.do(ask())
+        self.shell.do(ask())
 
     def _toggle(self) -> None:
         self._boards = not self._boards

@@ -1,18 +1,15 @@
 """Where a run was lost, and a winning line to step through."""
 
 from functools import partial, reduce
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import BoardView, events
 from basepyramid_protocol.names import printable
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 COLUMN = COMPACT.width + 5
 
@@ -20,8 +17,8 @@ COLUMN = COMPACT.width + 5
 class ReviewPage(FetchedPage[events.Review]):
     REFRESH_S = float("inf")
 
-    def __init__(self, app: "PyramidApp", race: str, player: str | None = None) -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell, race: str, player: str | None = None) -> None:
+        super().__init__(shell)
         self._race, self._player, self._step = race, player, 0
 
     def title(self) -> tuple[str, str]:
@@ -37,7 +34,7 @@ class ReviewPage(FetchedPage[events.Review]):
         board = reduce(BoardView.apply, line[: self._step], BoardView.of(review.board))
         words = [
             Text(),
-            *Text(printable(review.summary)).wrap(self.app.console, text.WIDTH - COLUMN - 1),
+            *Text(printable(review.summary)).wrap(self.shell.console, text.WIDTH - COLUMN - 1),
         ]
         move = line[self._step] if self._step < len(line) else None
         if line:
@@ -61,8 +58,8 @@ class ReviewPage(FetchedPage[events.Review]):
         ]
         word = "try again from here" if review.line else "try again"
         return [
-            *steps * bool(review.line),
-            Key("enter", word, lambda: self.app.practise(again)),
+            *(steps if review.line else []),
+            Key("enter", word, lambda: actions.practise(self.shell, again)),
             *self.back_keys(),
         ]
 

@@ -1,17 +1,12 @@
 """Watching a race: as a spectator, or as a player who has finished."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
 from basepyramid_protocol import events
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 OUTCOMES = {
     "cleared": "You cleared the board!",
@@ -22,8 +17,8 @@ OUTCOMES = {
 
 
 class SpectatePage(RoomPage):
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         players = self.room.players
         # Your own board if you have one, then those still playing.
         order = sorted(players, key=lambda p: (p.player != self.you, p.status != "playing"))

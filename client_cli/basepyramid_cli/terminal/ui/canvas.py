@@ -15,7 +15,7 @@ RIGHT_BUTTON = 3
 
 
 class Canvas(Widget, can_focus=True):
-    """Turns keys and clicks alike into presses."""
+    """Draws a page, and turns keys and clicks alike into presses."""
 
     DEFAULT_CSS = f"Sheet {{ width: {text.WIDTH}; height: {text.HEIGHT}; }}"
 

@@ -13,20 +13,6 @@ from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.names import printable
 
-HELP = """\
-Pair uncovered cards that make 13:  A+Q  2+J  3+10  4+9  5+8  6+7
-Kings go by themselves. The base row and the tops of the stock and
-the waste are always in play. You have three passes, and no undo.
-Fewest cards left wins; then the earlier last discard.
-
-a s d f g h j   a pyramid card, by the letter on it
-z x c v b n m   a base card
-k  l            the top of the stock, of the waste
-space           draw (or a right click)
-r               recycle the waste
-esc             unpick
-q               resign"""
-
 
 class Dialog(ModalScreen[None]):
     def close(self) -> None:
@@ -35,7 +21,7 @@ class Dialog(ModalScreen[None]):
 
 
 class Confirm(Dialog):
-    """Only `y` agrees: the keys of a race, still being pressed, never do."""
+    """Asks a question. Only `y` agrees, so the keys of a race, still being pressed, never do."""
 
     def __init__(
         self, question: str, theme: Theme, yes: Callable[[], object], *, quits: bool = False
@@ -65,7 +51,7 @@ class Confirm(Dialog):
 
 
 class Prompt(Dialog):
-    """Stays open, with the reason, until what was typed is accepted."""
+    """Asks for a line of text. It stays open, with the reason, until that is accepted."""
 
     def __init__(
         self, label: str, theme: Theme, submit: Callable[[str], Awaitable[object]]

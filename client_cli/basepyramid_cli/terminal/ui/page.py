@@ -1,16 +1,17 @@
 """What every screen is: a title, lines of text, and keys."""
 
 import time
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from rich.console import Console
 from rich.text import Text
 
+from basepyramid_cli.saved_profiles import SavedProfile
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_client import Client
 from basepyramid_protocol import events
-
-if TYPE_CHECKING:
-    from basepyramid_cli.terminal.app import PyramidApp
 
 BODY_HEIGHT = text.HEIGHT - 3  # less the title, the notice and the help line
 
@@ -29,11 +30,66 @@ class Key(NamedTuple):
         return _KEY_NAMES.get(self.key, self.key)
 
 
-class Page:
-    """Drawn afresh from the client's state whenever anything changes."""
+class Shell(Protocol):
+    """What pages use of the app that shows them."""
 
-    def __init__(self, app: "PyramidApp") -> None:
-        self.app, self.client, self.theme = app, app.client, app.card_theme
+    client: Client
+    profile: SavedProfile
+    card_theme: Theme
+    console: Console
+    command: str  # how this program was started, for the commands that a page shows
+    last_room: str | None  # the code of a room that this player can return to
+    again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
+    starting: bool  # a room is being made, and its lobby is not worth showing
+
+    @property
+    def page(self) -> "Page":
+        """The page on top."""
+
+    def show(self, page: "Page") -> None:
+        """Opens a page over the present one."""
+
+    def back(self) -> None: ...
+
+    def paint(self) -> None:
+        """Draws the page that the client's state now calls for."""
+
+    def do(self, request: Awaitable[object]) -> None:
+        """Carries out a request without holding up input, and says why if it is refused."""
+
+    def say(self, words: str, role: str = "bad") -> None:
+        """Shows a line for a few seconds."""
+
+    def tell(self, words: str) -> None:
+        """Shows some lines until a key is pressed."""
+
+    def confirm(self, question: str, yes: Callable[[], object]) -> None: ...
+
+    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None: ...
+
+    def copy(self, words: str) -> None: ...
+
+    def show_help(self) -> None: ...
+
+    def put_result_away(self) -> None:
+        """Goes on from the last result to the next race's lobby."""
+
+    def ask_to_quit(self) -> None: ...
+
+    def lan_address(self) -> str | None:
+        """Gives the address at which other machines can reach the server, if it is known."""
+
+    def can_open_to_lan(self) -> bool: ...
+
+    def offer_lan(self) -> None:
+        """Asks whether to let other machines reach this client's own server, if it has one."""
+
+
+class Page:
+    """One screen. It is drawn afresh from the client's state whenever anything changes."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.client, self.theme = shell, shell.client, shell.card_theme
 
     def title(self) -> tuple[str, str]:
         """The left and right of the top line."""
@@ -46,11 +102,11 @@ class Page:
         raise NotImplementedError
 
     def hint(self) -> Text:
-        """For the notice line, when there is no notice."""
+        """Gives the words for the notice line, when there is no notice."""
         return Text()
 
     def alarm(self) -> str | None:
-        """Something that outranks any notice."""
+        """Gives any words that must be shown in place of a notice."""
         return None
 
     def tick(self) -> None:
@@ -60,7 +116,7 @@ class Page:
         """Called when the page comes to the top, or back to it."""
 
     def back_keys(self) -> list[Key]:
-        return [Key("escape", "back", self.app.back), Key("q", "", self.app.back)]
+        return [Key("escape", "back", self.shell.back), Key("q", "", self.shell.back)]
 
     def press(self, key: str) -> None:
         for bound in self.bindings():
@@ -77,8 +133,8 @@ class FetchedPage(Page, Generic[T]):
 
     REFRESH_S: float = 10
 
-    def __init__(self, app: "PyramidApp") -> None:
-        super().__init__(app)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
         self.data: T | None = None
         self.cursor = Cursor()
         self._next_look = 0.0
@@ -101,7 +157,7 @@ class FetchedPage(Page, Generic[T]):
                 self.data = data
 
         self._next_look, self._looks = time.monotonic() + self.REFRESH_S, self._looks + 1
-        self.app.do(look(self._looks))
+        self.shell.do(look(self._looks))
 
     def message(self, words: str = "Looking...") -> list[Text]:
         return [Text()] * 8 + [text.centred(self.text(words, "faint"))]
@@ -127,9 +183,12 @@ class RoomPage(Page):
             parts.append(f"{text.clock(room.ends_at_ms - now + 999)} to go")
             parts.append(f"time {text.clock(now - room.starts_at_ms)}")
         names = {"daily": "daily challenge", "practice": "practice"}
-        name = names.get(room.kind, f"room {room.room}") + ", rated" * room.rated
-        name += f", {room.grade}" * bool(room.grade and room.state != "waiting")
-        return name, "   ".join(parts)
+        facts = [names.get(room.kind, f"room {room.room}")]
+        if room.rated:
+            facts.append("rated")
+        if room.grade and room.state != "waiting":
+            facts.append(room.grade)
+        return ", ".join(facts), "   ".join(parts)
 
     def label(self, player: events.Player, width: int | None = None) -> str:
         return text.label(player, self.you, width, self.room.players)
@@ -139,7 +198,7 @@ class RoomPage(Page):
         return f"Starting in {seconds}" if seconds > 0 else "Go!"
 
     def leave_key(self) -> Key:
-        return Key("q", "leave", lambda: self.app.do(self.client.leave()))
+        return Key("q", "leave", lambda: self.shell.do(self.client.leave()))
 
 
 class Cursor:
@@ -149,7 +208,7 @@ class Cursor:
         self.row = 0
 
     def press(self, key: str, rows: int) -> bool:
-        """Whether this was a click on a row."""
+        """Moves the cursor for a key or a click, and gives whether it was a click on a row."""
         clicked = key.startswith("row ")
         step = {"up": -1, "down": 1, "tab": 1, "shift+tab": -1}.get(key, 0)
         self.row = int(key.split()[1]) if clicked else (self.row + step) % max(1, rows)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver.one_pile import OnePile
 from basepyramid_server.game.solver.search import OutOfBudget
@@ -17,11 +19,22 @@ class Solution(NamedTuple):
     moves: list[Move]
 
 
+def fitting_search(variant: Variant) -> type[OnePile | SeveralPiles] | None:
+    """Gives the search whose assumptions hold in this game, if either's do."""
+    return next((search for search in (OnePile, SeveralPiles) if search.fits(variant)), None)
+
+
+def search_for(variant: Variant) -> type[OnePile | SeveralPiles]:
+    """Gives the search that fits this game, or refuses it. Another would give wrong verdicts."""
+    if (search := fitting_search(variant)) is None:
+        raise bad_input(f"This server has no solver for {variant.name}. Choose another game.")
+    return search
+
+
 def solve(board: Board, give_up: Callable[[int], bool] = lambda positions: False) -> Solution:
     """`give_up` is asked now and then, with the number of positions searched so far."""
-    kind = OnePile if board.variant.open_stock else SeveralPiles
     try:
-        line = kind(board, give_up).run()
+        line = search_for(board.variant)(board, give_up).run()
     except OutOfBudget:
         return Solution("unknown", [])
     return Solution("loss", []) if line is None else Solution("win", _played(board, line))

@@ -9,6 +9,7 @@ never better, and the search remembers only the earliest time at which each set 
 from collections.abc import Callable
 
 from basepyramid_protocol.cards import PAIR_SUM, PASSES, Card
+from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver.search import Search
 
@@ -17,6 +18,10 @@ _END = (PASSES + 1) * _PASS
 
 
 class OnePile(Search):
+    @staticmethod
+    def fits(variant: Variant) -> bool:
+        return variant.open_stock and variant.waste_piles == 1
+
     def __init__(self, board: Board, give_up: Callable[[int], bool]) -> None:
         super().__init__(board, give_up)
         # A King in the stock goes as it surfaces, at no cost, so the talon leaves it out.

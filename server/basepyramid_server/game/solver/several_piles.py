@@ -8,11 +8,16 @@ from collections.abc import Callable
 from itertools import combinations
 
 from basepyramid_protocol.cards import PAIR_SUM, PASSES, Card
+from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import KINGS, Board, Cards, drawn, recycled
 from basepyramid_server.game.solver.search import Search
 
 
 class SeveralPiles(Search):
+    @staticmethod
+    def fits(variant: Variant) -> bool:
+        return not variant.open_stock and not variant.tableau_only
+
     def __init__(self, board: Board, give_up: Callable[[int], bool]) -> None:
         super().__init__(board, give_up)
         self._board = board

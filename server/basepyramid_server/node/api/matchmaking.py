@@ -14,7 +14,7 @@ from basepyramid_server.node.api.membership import Membership
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
-from basepyramid_server.race import new_rooms, seating
+from basepyramid_server.race import kinds, new_rooms, seating
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.room import Room
 from basepyramid_server.store import keys
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class MatchSearch:
-    """`start` and `stop` are called with the connection's turn held."""
+    """Looks for a rival in the background. Hold the connection's lock to `start` or `stop`."""
 
     def __init__(self, connection: Connection, membership: Membership, services: Services) -> None:
         self._connection, self._membership, self._services = connection, membership, services
@@ -105,17 +105,17 @@ class MatchSearch:
         self._rating = career.rating
 
     async def _meet(self, match: Match) -> bool:
-        """Whether the player is now in the match's room, with their rival."""
+        """Takes a seat in a match's room and waits for the rival. Gives whether both arrived."""
         updater, guest = self._services.updater, self._membership.guest
         rated, deadline = self._ticket.pool == "people", match.at + ARRIVAL_MS
-        stored = await updater.rooms.load(match.code)
+        stored = await self._services.store.rooms.load(match.code)
         in_time = stored.now < deadline
         if stored.room is None and in_time:
             build = partial(new_rooms.matched, players=match.players, rated=rated)
             await updater.create_at(match.code, match.race, build, stored)
 
         def check(room: Room) -> None:
-            if room.race.id != match.race or room.race.kind != "quick":
+            if room.race.id != match.race or room.kind is not kinds.QUICK:
                 raise NoSuchRoom
 
         def sit(room: Room) -> None:
@@ -129,7 +129,7 @@ class MatchSearch:
                 seat.rating = self._rating
 
         def give_up(room: Room) -> None:
-            called_off = room.race.kind != "quick"
+            called_off = room.kind is not kinds.QUICK
             if room.race.id == match.race and (called_off or not _is_full(room)):
                 seating.leave(room, guest.player)
 
@@ -137,7 +137,7 @@ class MatchSearch:
             stored, _ = await updater.change(match.code, sit)
             while stored.room and not _is_full(stored.room) and stored.now < deadline:
                 await asyncio.sleep(RIVAL_POLL_S)
-                stored = await updater.rooms.load(match.code)
+                stored = await self._services.store.rooms.load(match.code)
             stored, _ = await updater.change(match.code, give_up)
             assert stored.room
             check(stored.room)

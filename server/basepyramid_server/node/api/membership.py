@@ -1,4 +1,4 @@
-"""A guest's comings and goings, and their requests in the room that they are in."""
+"""The room that a connection is in: entering it, acting in it, and leaving it."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,14 +8,13 @@ from functools import partial
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.live.feed import RoomFeed
-from basepyramid_server.node.live.moves import OnDone, judge
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
-from basepyramid_server.race import new_rooms, seating
+from basepyramid_server.race import kinds, new_rooms, seating
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.room import Guest, Kind, Room, Seat
+from basepyramid_server.race.room import Guest, Room, Seat
 from basepyramid_server.store import keys
 
 OWN_RACE = "You are in this race, so you cannot watch it."
@@ -25,7 +24,7 @@ class Membership:
     def __init__(self, connection: Connection, guest: Guest, services: Services) -> None:
         self.guest = guest
         self._connection, self._services = connection, services
-        self._updater, self._feeds = services.updater, services.feeds
+        self._store, self._updater, self._feeds = services.store, services.updater, services.feeds
         self._place: tuple[Viewer, RoomFeed] | None = None
         self._last_race: tuple[str, str] | None = None  # in a room that it has left: code and id
 
@@ -42,7 +41,7 @@ class Membership:
             await self._enter(feed, code, seated=asked.play)
 
     async def daily(self) -> None:
-        self.check_free(unless="daily")
+        self.check_free(unless=kinds.DAILY)
         await self.join(await self._services.daily.room_for(self.guest.player), seating.sit_ready)
 
     async def practise(self, deal: new_rooms.KnownDeal, ghost: Seat | None = None) -> None:
@@ -72,7 +71,7 @@ class Membership:
 
     async def watch(self, typed: str) -> None:
         self.check_free()
-        stored = await self._updater.rooms.find(typed)
+        stored = await self._store.rooms.find(typed)
         if not (stored and stored.room):
             raise NoSuchRoom
         if stored.room.race.day and stored.room.is_racing(self.guest.player):
@@ -102,11 +101,12 @@ class Membership:
             await self._enter(feed, codes.tidy_code(typed), seated=holds)
 
     async def belongs_to(self, typed: str) -> bool:
-        stored = await self._updater.rooms.find(typed)
+        """Says whether this player has a seat in a room, or is its host."""
+        stored = await self._store.rooms.find(typed)
         return bool(stored and stored.room and stored.room.is_member(self.guest.player))
 
     async def step_out(self) -> None:
-        """Leave whatever room it is in, for something other than a room."""
+        """Leaves whatever room this connection is in, to do something that needs none."""
         self.check_free()
         if self._place and not self._place[0].gone:
             code = self._place[0].code
@@ -115,34 +115,41 @@ class Membership:
         await self.count_last_race()
 
     async def count_last_race(self) -> None:
-        """Count the last race that this guest saw, so that what they read next includes it."""
+        """Counts the last race that this guest saw, so that what they read next includes it."""
         if last := self._race_here() or self._last_race:
             await self._services.recorder.record(keys.shard_of(last[0]), last[1])
 
-    def check_free(self, unless: Kind | None = None) -> None:
+    def check_free(self, unless: kinds.RoomKind | None = None) -> None:
+        """Refuses if entering another room would resign a race, unless it is of this kind."""
         if self._place and not self._place[0].gone:
             viewer, feed = self._place
             room = feed.replica.room
-            if viewer.seated and room.is_committed(viewer.player) and room.race.kind != unless:
+            if viewer.seated and room.is_committed(viewer.player) and room.kind is not unless:
                 raise Refusal(Code.STILL_PLAYING, "You are in a race: finish it or resign first.")
 
-    async def leave(self) -> None:
-        viewer, _ = self._here()
+    async def leave(self) -> events.LeftRoom:
+        viewer, _ = self.here()
         await self._depart(seating.leave)
-        self._connection.answer(Outgoing(events.LeftRoom(viewer.code, "left")))
+        return events.LeftRoom(viewer.code, "left")
 
-    def move(self, asked: requests.Move, then: OnDone) -> None:
-        viewer, feed = self._here()
-        judge(asked, viewer, feed, self._services, then)
+    async def rename(self, name: str) -> None:
+        """Uses this name from now on, and shows it in the room where this guest is seated."""
+        guest = self.guest._replace(name=name)
+        if self._place and self._place[0].seated and not self._place[0].gone:
+            feed = self._place[1]
+            with suppress(NoSuchRoom):
+                _, n = await self._updater.change(feed.code, partial(seating.rename, guest=guest))
+                await feed.wait_for_event(n)
+        self.guest = guest
 
     def history(self) -> events.History:
-        viewer, feed = self._here()
+        viewer, feed = self.here()
         feed.fan_out.catch_up(viewer)
         return feed.replica.history()
 
     async def board_to_hint(self) -> BoardCursor:
-        """A copy of this player's board as it is now. Its race will set no best time."""
-        viewer, feed = self._here()
+        """Gives a copy of this player's board, and marks its race as one that sets no best time."""
+        viewer, feed = self.here()
 
         def allow(room: Room) -> None:
             if not (viewer.seat(room) and room.is_racing(viewer.player)):
@@ -155,8 +162,8 @@ class Membership:
         return copy(feed.replica.live[viewer.player])
 
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
-        """Do one of `seating`'s actions as this guest, and answer with the room."""
-        viewer, feed = self._here()
+        """Does one of `seating`'s actions as this guest, and answers with the room."""
+        viewer, feed = self.here()
 
         def as_guest(room: Room) -> None:
             if not viewer.seat(room) and self._seat_is_elsewhere(room):
@@ -166,12 +173,12 @@ class Membership:
         _, n = await self._updater.change(feed.code, as_guest, self._connection.id)
         await feed.wait_for_event(n)
         if self._connection.unanswered:  # nothing changed, so there was no event
-            self._here()
+            self.here()
             feed.fan_out.catch_up(viewer)
             viewer.refresh(feed.replica, answering=True)
 
     def disconnect(self) -> None:
-        """The seat waits, and the clock runs."""
+        """Stops following the room. Any seat stays this player's, and the clock runs."""
         if self._place:
             self._last_race = self._race_here() or self._last_race
             viewer, feed = self._place
@@ -188,6 +195,7 @@ class Membership:
         self._place = viewer, feed
 
     async def _depart(self, action: Callable[[Room, str], None]) -> None:
+        """Stops following the room, having first applied `action` if the guest has a part in it."""
         assert self._place
         viewer, feed = self._place
 
@@ -214,7 +222,8 @@ class Membership:
         seat = room.seat_of(self.guest.player)
         return seat is not None and seat.holder != self._connection.id
 
-    def _here(self) -> tuple[Viewer, RoomFeed]:
+    def here(self) -> tuple[Viewer, RoomFeed]:
+        """Gives this connection's viewer and its room's feed, or refuses if it is in no room."""
         if self._place is None or self._place[0].gone:
             raise Refusal(Code.NOT_IN_ROOM, "You are not in a room: create, join or watch one.")
         return self._place
@@ -224,12 +233,12 @@ class Membership:
 
     def _race_here(self) -> tuple[str, str] | None:
         with suppress(Refusal):
-            room = self._here()[1].replica.room
+            room = self.here()[1].replica.room
             return (room.code, room.last_race) if room.last_race else None
         return None
 
     async def _unseal_if_closed(self, room: Room) -> int | None:
-        """Let a daily's result show its seed once that is no secret. Gives the event's number."""
+        """Lets a daily's result show its seed once that is no secret. Gives the event's number."""
 
         def unseal(room: Room) -> None:
             room.race.sealed = room.race.sealed and room.race.day != day

@@ -1,4 +1,4 @@
-"""One socket from open to close: reads its requests in turn, and greets its guest."""
+"""Serves one socket's requests, one at a time and in order, from its opening to its close."""
 
 import asyncio
 import logging
@@ -8,23 +8,22 @@ from typing import Any
 
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import codec, events, requests
+from basepyramid_protocol import codec, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_server.node.api.dispatch import Desk
-from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.node.api import dispatch
+from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.node.api.handlers import account
+from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.net.rate_limits import AddressLimits, TokenBucket
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
 from basepyramid_server.node.services import Services
-from basepyramid_server.race.connection_ids import connection_id
-from basepyramid_server.race.room import Guest
-from basepyramid_server.store.players import Banned
 
 log = logging.getLogger(__name__)
 
 
 class Session:
-    """It is in `everyone` until its socket has closed and its last request has been served."""
+    """One socket's requests. It is in `everyone` until it has closed and served its last."""
 
     def __init__(
         self,
@@ -41,7 +40,7 @@ class Session:
             TokenBucket(services.limits.messages) if services.rate_limiter.enforced else None
         )
         self._flooding = TokenBucket(services.limits.flooding)
-        self._desk: Desk | None = None
+        self._caller: Caller | None = None
         self._has_spoken = self._paused = False
         self._serving: asyncio.Task[None] | None = None
         self._ending: asyncio.Task[None] | None = None
@@ -53,7 +52,7 @@ class Session:
 
     @property
     def player(self) -> str | None:
-        return self._desk.player if self._desk else None
+        return self._caller.player if self._caller else None
 
     def on_message(self, frame: str | bytes) -> None:
         connection = self._connection
@@ -70,16 +69,12 @@ class Session:
     def lost(self) -> None:
         self._ending = asyncio.create_task(self._end())
 
-    def oust(self) -> None:
-        self._connection.send(Outgoing(events.Error(Code.BANNED, Banned().message)))
-        self._connection.close(Code.BANNED)
-
     async def _end(self) -> None:
         try:
             async with self._connection.lock:
                 self._hello_timer.cancel()
-                if self._desk:
-                    await self._desk.close()
+                if self._caller:
+                    await self._caller.close()
             await self._address.closed()
         finally:
             self._everyone.discard(self)
@@ -91,14 +86,15 @@ class Session:
         self._begin(frame)
 
     def _begin(self, frame: str | bytes) -> None:
-        """With the turn held. Every way on from here ends in `_finish`."""
+        """Starts to serve a frame, with the lock held. Every way on from here ends in `_finish`."""
         if self._connection.closing:
             self._finish(None)
             return
         try:
             asked = self._read(frame)
-            if self._desk and isinstance(asked, requests.Move):
-                self._desk.move(asked, self._finish)
+            if self._caller and isinstance(asked, requests.Move):
+                viewer, feed = self._caller.membership.here()
+                self._services.moves.submit(asked, viewer, feed, self._finish)
             else:
                 self._finish(self._serve(asked))
         except Exception as error:
@@ -106,6 +102,7 @@ class Session:
             self._finish(None)
 
     def _finish(self, rest: Coroutine[Any, Any, None] | None) -> None:
+        """Releases the lock for the next request, after awaiting `rest` if there is any."""
         if rest is None:
             self._connection.lock.release()
         else:
@@ -139,6 +136,7 @@ class Session:
             raise Refusal(Code.RATE_LIMITED, "Too many messages: slow down.")
 
     def _fail(self, error: Exception) -> None:
+        """Answers a refusal, or closes the socket on a fault of the server's own."""
         connection = self._connection
         if not isinstance(error, Refusal):
             log.error("A request failed.", exc_info=error)
@@ -154,33 +152,14 @@ class Session:
             connection.close(error.code)
 
     async def _serve(self, asked: requests.Request) -> None:
-        if isinstance(asked, requests.Hello):
-            if self._desk:
-                raise bad_input("This connection has already said hello.")
-            await self._hello(asked)
-        elif self._desk and not isinstance(asked, requests.Move):
-            await self._desk.serve(asked)
+        if not isinstance(asked, requests.Hello):
+            if self._caller is None:
+                raise bad_input("Say hello first.")
+            await dispatch.serve(self._caller, asked)
+        elif self._caller:
+            raise bad_input("This connection has already said hello.")
         else:
-            raise bad_input("Say hello first.")
-
-    async def _hello(self, asked: requests.Hello) -> None:
-        services, players = self._services, self._services.store.players
-        await self._address.check_everywhere(services.updater.live_nodes)
-        if asked.token is not None:
-            player, name = await players.recognise(asked.token)
-        elif asked.link is not None:
-            async with self._address.guessing():
-                player, name = await players.follow_link(asked.link)
-        else:
-            await self._address.spend("new_players")
-            player, name = await players.create(asked.name)
-        if asked.name not in (None, name):
-            await players.rename(player, name := str(asked.name))
-        token = asked.token or await players.issue_token(player)
-        self._connection.id = connection_id(
-            player, asked.window, asked.attempt, self._connection.id
-        )
-        self._desk = Desk(self._connection, Guest(player, name, asked.bot), services, self._address)
-        self._hello_timer.cancel()
-        welcome = events.Welcome(player, name, token, services.database.now(), self._lan_address)
-        self._connection.answer(Outgoing(welcome))
+            self._caller = await account.hello(
+                asked, self._connection, self._services, self._address, self._lan_address
+            )
+            self._hello_timer.cancel()

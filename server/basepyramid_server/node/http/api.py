@@ -38,7 +38,10 @@ def refuse(refusal: Refusal) -> Response:
 
 
 async def _player(request: Request, services: Services) -> str:
-    """Empty for a stranger. Other schemes are passed over: they are meant for a proxy."""
+    """Gives the player whose token the request bears, or an empty string for a stranger.
+
+    Other schemes of authorization are passed over: they are meant for a proxy.
+    """
     scheme, _, token = "".join(request.headers.get_all("Authorization")).partition(" ")
     if scheme.lower() != "bearer" or not token.isascii():
         return ""

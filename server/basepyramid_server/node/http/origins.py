@@ -26,7 +26,7 @@ def tidy_origin(typed: str) -> str:
 
 
 def is_admitted(request: Request, allowed: Collection[str]) -> bool:
-    """Browsers always send an Origin. Other programs send none, and are let in."""
+    """Says whether a handshake comes from an allowed page, or from no browser at all."""
     origins, hosts = request.headers.get_all("Origin"), request.headers.get_all("Host")
 
     def is_own(origin: str) -> bool:

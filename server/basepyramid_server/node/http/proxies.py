@@ -22,7 +22,7 @@ class Proxies:
             ) from None
 
     def client(self, peer: str, request: Request) -> str:
-        """The nearest hop that is not a trusted proxy. It could have made up any before it."""
+        """Gives the nearest hop that is not a trusted proxy. It could have made up the rest."""
         hops = ",".join(request.headers.get_all("X-Forwarded-For")).split(",")
         found = _parse(peer)
         while found and hops and any(found in network for network in self._trusted):

@@ -12,6 +12,7 @@ from basepyramid_server.node.http.origins import is_admitted, tidy_origin
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
+from basepyramid_server.store.database import NewerFormat
 
 
 class Router:
@@ -24,7 +25,9 @@ class Router:
     ) -> Response | None:
         """A response, or None to go on with the WebSocket handshake."""
         path, _, query = request.path.partition("?")
-        if request.method not in ("GET", "HEAD"):
+        if self._services.database.has_newer_format:
+            response = plain(HTTPStatus.SERVICE_UNAVAILABLE, NewerFormat().message)
+        elif request.method not in ("GET", "HEAD"):
             response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Everything here is read-only.")
             response.headers["Allow"] = "GET, HEAD"
         elif path == "/ws":

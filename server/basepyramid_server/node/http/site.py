@@ -81,7 +81,7 @@ def _static() -> dict[str, File]:
 
 @cache
 def _page(depth: int) -> File:
-    """Its links are relative, so that a proxy can serve it under any path."""
+    """Gives the page for a path this deep. Its links are relative, for proxies that add a path."""
     # Named up front, the modules load together rather than one level of imports at a time.
     modules = sorted(name for name in _static() if name.endswith(".js"))
     preloads = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in modules)

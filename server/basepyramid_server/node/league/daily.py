@@ -1,4 +1,4 @@
-"""The daily challenge: one attempt each, and who may see a day's cards."""
+"""Gives each player one attempt at the daily challenge, and decides who may see a day's cards."""
 
 from contextlib import suppress
 from functools import partial
@@ -12,6 +12,7 @@ from basepyramid_server.race.room import Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.daily import Attempt
 from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.encoding import Unreadable
 from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 5
@@ -31,7 +32,7 @@ class DailyChallenge:
         return day or today
 
     async def room_for(self, player: str) -> str:
-        """The code of the room with this player's attempt, made now if they have none."""
+        """Gives the code of the room with this player's attempt, and makes it if they have none."""
         await self._store.players.name(player)  # they may have been deleted from elsewhere
         for _ in range(MAX_ATTEMPTS):
             today = await self.today()
@@ -49,17 +50,17 @@ class DailyChallenge:
         raise Unavailable
 
     async def resumable(self, today: str, player: str) -> Room | None:
-        """An attempt begun before midnight comes first: its clock is running."""
+        """Gives the room of a running attempt. One begun before midnight comes first."""
         return await self.running(days.shift(today, -1), player) or await self.running(
             today, player
         )
 
     async def running(self, day: str, player: str) -> Room | None:
-        """The room of an attempt that has not ended. One that has ended is counted first."""
+        """Gives the room of this day's attempt if it has not ended. If it has, it is counted."""
         attempt = await self._store.daily.running(day, player)
         if attempt is None:
             return None
-        with suppress(NoSuchRoom):
+        with suppress(NoSuchRoom, Unreadable):
             room = (await self._updater.change(attempt.code))[0].room
             if room and room.race.id == attempt.race and room.state != "finished":
                 return room
@@ -69,7 +70,7 @@ class DailyChallenge:
         return None
 
     async def is_open(self, day: str) -> bool:
-        """Until the day is over and so is its last attempt. A closed day never reopens."""
+        """Says whether a day, or any attempt at it, is still going. A closed day never reopens."""
         if await self._store.database.time(keys.day(day, "running")) < days.ends_at(day):
             return True
         while player := await self._store.daily.anyone_running(day):
@@ -78,14 +79,18 @@ class DailyChallenge:
         return False
 
     async def check_access(self, day: str | None, player: str) -> bool:
-        """Every route to a daily's boards comes through here. Gives whether its seed is secret."""
+        """Refuses a player whom a daily's boards would spoil. Gives whether its seed is secret.
+
+        Every route to those boards comes through here.
+        """
         if day is None or not await self.is_open(day):
             return False
         if await self.running(day, player) or not await self._has_played(day, player):
-            wait = "finish your own attempt first"
-            if day != await self.today():
-                wait = "it opens when its last attempt ends, within minutes"
-            raise Refusal(Code.LOCKED, f"That is the daily deal of {day}: {wait}.")
+            if day == await self.today():
+                why = f"That is the daily deal of {day}: finish your own attempt first."
+            else:
+                why = f"That is the daily deal of {day}: it opens when its last attempt ends."
+            raise Refusal(Code.LOCKED, why)
         return True
 
     async def _has_played(self, day: str, player: str) -> bool:

@@ -1,27 +1,24 @@
-"""What an operator can do. It works on Redis directly, and the nodes follow."""
+"""Carries out an operator's commands. It works on Redis directly, and the nodes follow."""
 
 import re
 
 from basepyramid_protocol import days
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.names import check_name
-from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS, NoSuchRoom
-from basepyramid_server.node.services import Services
+from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS, NoSuchRoom, RoomUpdater
 from basepyramid_server.race import timing
 from basepyramid_server.race.career import Career
 from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.store import Store
 
 
 class Moderation:
-    def __init__(self, services: Services) -> None:
-        self._store, self._updater, self._recorder = (
-            services.store,
-            services.updater,
-            services.recorder,
-        )
+    def __init__(self, store: Store, updater: RoomUpdater, recorder: ResultRecorder) -> None:
+        self._store, self._updater, self._recorder = store, updater, recorder
 
     async def close_room(self, typed: str) -> None:
-        """A running race is finished first, so that its moves and any daily attempt are kept."""
+        """Deletes a room. A running race is finished first, so that its moves are kept."""
         for _ in range(MAX_ATTEMPTS):
             stored = await self._store.rooms.find(typed)
             if not (stored and stored.room):
@@ -33,7 +30,7 @@ class Moderation:
         raise Unavailable
 
     async def players(self, words: str) -> dict[str, str]:
-        """Names by id, of those whose name holds these words or whose id starts with them."""
+        """Gives, by id, the names that hold these words, and those whose id starts with them."""
         everyone, wanted = await self._store.players.everyone(), words.strip().casefold()
         found = {}
         for start in range(0, len(everyone), 1000):
@@ -52,7 +49,7 @@ class Moderation:
     async def ban(self, typed: str, banned: bool) -> Career:
         career = await self._career(typed)
         await self._store.players.ban(career.player, banned)
-        await self._store.heartbeats.oust(career.player, banned)
+        await self._store.heartbeats.tell_of_ban(career.player, banned)
         await self._recorder.update_tables(career.player, list(career.attempts))
         return career
 
@@ -65,7 +62,7 @@ class Moderation:
         return career
 
     async def _career(self, typed: str) -> Career:
-        """By an id, or the start of one as the tables show it."""
+        """Finds a player by their id, or by the start of it as the leaderboards show it."""
         start = typed.strip().removeprefix("#").lower()
         if career := await self._store.careers.load(start):
             return career
@@ -76,5 +73,5 @@ class Moderation:
         )
         if len(found) == 1 and (career := await self._store.careers.load(found[0])):
             return career
-        how_many = "Several players have" if found else "No player has"
-        raise Refusal(Code.NO_SUCH_PLAYER, f"{how_many} that id. `admin players NAME` finds ids.")
+        why = "Several players have that id." if found else "No player has that id."
+        raise Refusal(Code.NO_SUCH_PLAYER, f"{why} `admin players NAME` finds ids.")

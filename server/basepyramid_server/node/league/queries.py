@@ -1,4 +1,7 @@
-"""Listings, tables, profiles and clubs, as messages. `me` is who is asking, and may be empty."""
+"""Answers requests for listings, leaderboards, profiles and clubs.
+
+`me` is the player who asks, and is empty for a stranger over HTTP.
+"""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Finished races, to watch, review or play again."""
+"""Opens finished races, to watch, review or play again."""
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
@@ -78,7 +78,7 @@ class Replays:
         raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
 
     async def _open(self, race: str, player: str) -> tuple[Finished, bool]:
-        """The race, if this player may see it, and whether its seed is secret."""
+        """Gives a race if this player may see it, and whether its seed is secret."""
         try:
             found = await self._store.races.find(codes.tidy_code(race).lower())
         except Unfinished:
@@ -89,7 +89,7 @@ class Replays:
 
 
 def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Finisher:
-    """With neither, the winner."""
+    """Gives the player named; or else the second one, if they raced; or else the winner."""
     for one in record.finishers:
         if one.player == (named or else_if_there):
             return one

@@ -1,4 +1,4 @@
-"""Counting finished races into careers and tables.
+"""Counts finished races into careers and leaderboards.
 
 A finish leaves its race due until this has run to the end. Every step can be repeated, so any node
 can take over from one that died part of the way through, and two can run at once.
@@ -20,12 +20,12 @@ class ResultRecorder:
         self._keep_ms = max(1, round(replay_days * DAY_MS))
 
     async def record(self, shard: int, race: str) -> None:
-        """Does nothing unless the race has finished and is uncounted."""
+        """Counts a race, if it has finished and has not yet been counted."""
         store = self._store
         if not (found := await store.races.uncounted(shard, race)):
             return
         read_at, record = found
-        day = record.day if record.kind == "daily" else None
+        day = record.attempt_day
         people = [one for one in record.finishers if one.is_person]
         for one in people:
             exists = await store.careers.count(record, one, read_at)
@@ -41,14 +41,18 @@ class ResultRecorder:
         log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
 
     async def update_tables(self, player: str, days: Sequence[str]) -> None:
-        """Until the career is found unchanged afterwards, so that a slow write never stands."""
+        """Copies a player's career to the ladder and to these days' leaderboards.
+
+        It repeats until the career is found unchanged afterwards, so that a slow write never
+        stands.
+        """
         written = None
         while (sort_keys := sort_keys_of(await self._store.careers.load(player), days)) != written:
             await self._store.leaderboards.write(player, sort_keys)
             written = sort_keys
 
     async def forget(self, player: str) -> None:
-        """The player goes last, so that they can ask again if this is cut short."""
+        """Deletes a player. Their token goes last, so they can ask again if this is cut short."""
         store = self._store
         career = await store.careers.load(player)
         days = list(career.attempts) if career else []

@@ -1,4 +1,4 @@
-"""A room's viewers on one node, and the order in which they are told what happens.
+"""Tells a room's viewers on one node what happens, in an order that keeps moves fast.
 
 A few are all told at once. In a crowd only the players are. The rest catch up in rounds, a few in
 each turn of the loop, so that the next move never waits for them.
@@ -45,7 +45,7 @@ class FanOut:
             viewer.show_move(replica, cursor, diff, scored)
 
     def show_change(self, replica: RoomReplica, by: str) -> None:
-        """`by` is the connection whose request made it, if one did."""
+        """Tells viewers that the room has changed. `by` is any connection that asked for it."""
         if self._backlog or len(self.viewers) > CROWD:
             self._replica = replica
             self._note(None, by)
@@ -55,7 +55,7 @@ class FanOut:
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
 
     def catch_up(self, viewer: Viewer, answering: bool = False) -> None:
-        """The moves that it has missed, and then the room as it is now, in one write."""
+        """Sends a viewer the moves that it has missed, and then the room, in one write."""
         missed = self._backlog[self._seen.get(viewer, 0) :]
         if viewer.gone or not missed:
             return
@@ -68,7 +68,7 @@ class FanOut:
         viewer.connection.release()
 
     def catch_all_up(self) -> None:
-        """Before the race that they are watching is replaced or closed."""
+        """Sends every viewer all that it has missed, before their race is replaced or closed."""
         if self._backlog:
             for viewer in self.viewers:
                 self.catch_up(viewer)

@@ -1,4 +1,4 @@
-"""One room on one node: keeps the mirror in step with Redis, and its viewers with the mirror.
+"""Follows one room on one node: keeps its replica in step with Redis, and tells its viewers.
 
 Everything that a client hears of a room comes through here in event order, its own moves too.
 """
@@ -14,17 +14,19 @@ from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.race.room import Attendance, Room
-from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.driver.topology import TIMEOUT_S
 from basepyramid_server.store.encoding import (
     Moved,
     RoomChanged,
     RoomClosed,
     RoomEvent,
+    Unreadable,
     number_of,
     unpack_event,
     unpack_room,
 )
+from basepyramid_server.store.store import Store
 
 RETRY_S = 0.2
 # Comings and goings within this time make one write.
@@ -39,14 +41,14 @@ class RoomFeed:
     def __init__(
         self,
         code: str,
-        database: Database,
+        store: Store,
         updater: RoomUpdater,
         on_end: Callable[["RoomFeed"], None],
     ) -> None:
         self.code = code
         self.fan_out = FanOut()
         self.arrivals: list[str] = []  # players on their way in, who keep the feed open
-        self._database, self._updater, self._on_end = database, updater, on_end
+        self._store, self._updater, self._on_end = store, updater, on_end
         self._replica: RoomReplica | None = None
         self._n = 0
         self._loads = 0
@@ -67,9 +69,10 @@ class RoomFeed:
         return self._replica
 
     async def wait_for_event(self, n: int) -> None:
-        """Wait until event `n` has been shown, or a copy read since then has."""
+        """Waits until event `n` has been shown, or a copy read since then has."""
         if self._n < n and not await self._wait_for(lambda: self._n >= n, PATIENCE_S):
-            loads = self._loads + (self._held is not None)
+            # A load that is under way may have read the room before that event.
+            loads = self._loads if self._held is None else self._loads + 1
             self.resync()
             if not await self._wait_for(lambda: self._loads > loads, TIMEOUT_S):
                 raise Unavailable
@@ -78,12 +81,13 @@ class RoomFeed:
         self.resync()
 
     def resync(self) -> None:
-        """Drop the copy for a fresh one as soon as Redis answers, and send fresh boards."""
+        """Reads the room afresh as soon as Redis answers, and sends every viewer fresh boards."""
         self._stale = True
         if not self._ended and (self._loader is None or self._loader.done()):
             self._loader = asyncio.create_task(self._load())
 
     def on_event(self, event: bytes) -> None:
+        """Applies the room's next event. After a gap in their numbers, it reads the room afresh."""
         if self._held is not None:
             self._held.append(event)
         elif self._ended or self._replica is None:
@@ -96,12 +100,14 @@ class RoomFeed:
         else:
             try:
                 self._apply(self._replica, unpack_event(event))
+            except Unreadable:
+                self.end()
             except Exception:
                 log.exception("A room's event did not fit this node's copy.")
                 self.resync()
 
     def on_own_event(self, event: bytes) -> None:
-        """From the write that made it, which may have overtaken other nodes' events."""
+        """Applies an event straight from the write that made it, unless others must come first."""
         if number_of(event) == self._n + 1 and self._held is None:
             self.on_event(event)
 
@@ -111,7 +117,7 @@ class RoomFeed:
         self.check_attendance()
 
     def has_spectators(self, count: int) -> bool:
-        """At least this many. Those on this node are counted as they are now, not as stored."""
+        """Says whether at least this many watch. This node's are counted live, not as stored."""
         room = self.replica.room
         stored = room.attendance.get(self._updater.node, Attendance())
         count -= room.spectators() - stored.spectators
@@ -121,22 +127,23 @@ class RoomFeed:
         )
 
     def attend(self, room: Room, leaving: Viewer | None = None) -> None:
-        """Note in a room who is here."""
+        """Writes into a room who is connected to it through this node."""
         room.attendance.pop(self._updater.node, None)
         if here := self._here(room, leaving):
             room.attendance[self._updater.node] = here
 
     def check_attendance(self) -> None:
-        """Soon, store who is here if that has changed, and end the feed if nobody is."""
+        """Soon stores who is here, if that has changed, and ends the feed if nobody is."""
         if not (self._check_due or (self.fan_out.viewers and self._attendance_is_stored())):
             self._check_soon()
 
     def save_attendance(self) -> None:
-        """The same, with a write whatever the mirror says."""
+        """Soon stores who is here, even if the replica looks up to date."""
         self._write_due = True
         self._check_soon()
 
     def end(self) -> None:
+        """Tells any viewers that the room has closed, and stops following it."""
         if self._ended:
             return
         self._ended = True
@@ -147,7 +154,7 @@ class RoomFeed:
             if pending:
                 pending.cancel()
         self._wake()
-        self._updater.rooms.forget(self.code)
+        self._store.rooms.forget(self.code)
         self._on_end(self)
 
     def _apply(self, replica: RoomReplica, event: RoomEvent) -> None:
@@ -162,7 +169,7 @@ class RoomFeed:
             if played.status != "playing":
                 self._refresh()
         elif isinstance(event, RoomChanged):
-            self._updater.rooms.remember(self.code, event.n, event.doc)
+            self._store.rooms.remember(self.code, event.n, event.doc)
             if (room := unpack_room(event.doc)).race.id != replica.room.race.id:
                 self.fan_out.catch_all_up()
             replica.replace(room)
@@ -179,7 +186,7 @@ class RoomFeed:
         self.check_attendance()
 
     def _release_delayed(self) -> None:
-        replica, now = self.replica, self._database.now()
+        replica, now = self.replica, self._store.database.now()
         for cursor, diff in replica.release_delayed(now):
             self.fan_out.show_move(replica, cursor, Outgoing(diff), scored=False)
         if self._releaser:
@@ -193,11 +200,14 @@ class RoomFeed:
         while self._stale:
             self._stale, self._held = False, []
             try:
-                stored = await self._updater.rooms.load(self.code)
+                stored = await self._store.rooms.load(self.code)
             except Unavailable:
                 self._stale, self._held = True, None
                 await asyncio.sleep(RETRY_S)
                 continue
+            except Unreadable:
+                self.end()
+                return
             held, self._held = self._held, None
             room, before = stored.room, self._replica
             if room is None or (before and before.room.watch_code != room.watch_code):
@@ -206,8 +216,8 @@ class RoomFeed:
             self.fan_out.catch_all_up()
             moves = {seat.player: stored.moves(seat.player) for seat in room.seats}
             self._replica = RoomReplica(room, moves, stored.now)
-            self._updater.rooms.forget(self.code)  # Redis may have rolled back
-            self._updater.rooms.remember(self.code, stored.n, stored.doc)
+            self._store.rooms.forget(self.code)  # Redis may have rolled back
+            self._store.rooms.remember(self.code, stored.n, stored.doc)
             self._n, self._loads = stored.n, self._loads + 1
             for viewer in self.fan_out.viewers:
                 viewer.awaiting_resync = viewer.awaiting_resync and self._stale
@@ -245,7 +255,7 @@ class RoomFeed:
                     await self.wait_for_event(
                         (await self._updater.change(self.code, self.attend))[1]
                     )
-            except NoSuchRoom:
+            except (NoSuchRoom, Unreadable):
                 self.end()
             except Unavailable:
                 self._check_due = self._write_due = True

@@ -1,6 +1,6 @@
-"""A player's move: checked against the rules, stored, and only then answered.
+"""Checks a player's move against the rules, stores it, and only then answers it.
 
-A move that goes smoothly needs no task: `judge` hands it to the store, which calls back.
+A move that goes smoothly needs no task: it is handed to the store, which calls back.
 """
 
 import time
@@ -12,66 +12,75 @@ from basepyramid_protocol.cards import Move
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.live.viewer import Viewer
-from basepyramid_server.node.services import Services
-from basepyramid_server.store import keys
+from basepyramid_server.node.rooms.updates import RoomUpdater
+from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deadlines import Deadline
 from basepyramid_server.store.encoding import number_of
-from basepyramid_server.store.moves import PendingMove
+from basepyramid_server.store.moves import MoveStore, PendingMove
 
 # Redis refuses a move only when this node's copy is behind, and each attempt first catches up.
 MAX_ATTEMPTS = 3
 
-# Is called once, with what is left to do before the move has its answer, if anything is.
+# Called once, with None if the move has had its answer, or else with the work that will answer it.
 OnDone: TypeAlias = Callable[[Coroutine[Any, Any, None] | None], None]
 
 
-def judge(
-    asked: requests.Move, viewer: Viewer, feed: RoomFeed, services: Services, then: OnDone
-) -> None:
-    """Either raises a Refusal or leads to `then`."""
-    if viewer.awaiting_resync:
-        raise Unavailable
-    if (pending := _check(asked, viewer, feed)) is None:
-        then(None)
-        return
-    began, connection = time.monotonic(), viewer.connection
+class MoveHandler:
+    def __init__(self, moves: MoveStore, updater: RoomUpdater, metrics: Metrics) -> None:
+        self._moves, self._updater, self._metrics = moves, updater, metrics
 
-    def stored(event: bytes | None) -> None:
-        if event:
-            _note(pending, began, services)
-            if connection.unanswered:  # its announcement has not come first
-                feed.on_own_event(event)
-        then(_retry(asked, viewer, feed, services, event) if connection.unanswered else None)
+    def submit(self, asked: requests.Move, viewer: Viewer, feed: RoomFeed, done: OnDone) -> None:
+        """Starts a move on its way. It either raises a Refusal or leads to a call of `done`."""
+        if viewer.awaiting_resync:
+            raise Unavailable
+        if (pending := _check(asked, viewer, feed)) is None:
+            done(None)
+            return
+        began, connection = time.monotonic(), viewer.connection
 
-    services.updater.moves.submit(pending, stored)
+        def stored(event: bytes | None) -> None:
+            if event:
+                self._note_stored(pending, began)
+                if connection.unanswered:  # its announcement has not come first
+                    feed.on_own_event(event)
+            done(self._retry(asked, viewer, feed, event) if connection.unanswered else None)
 
+        self._moves.submit(pending, stored)
 
-async def _retry(
-    asked: requests.Move, viewer: Viewer, feed: RoomFeed, services: Services, event: bytes | None
-) -> None:
-    updater, attempts = services.updater, 1
-    try:
-        while event is not None:
-            # The feed answers with the diff. If it has to reload instead, `_check` sends the board.
-            await feed.wait_for_event(
-                number_of(event) if event else (await updater.change(feed.code))[1]
-            )
-            if not viewer.connection.unanswered or not (pending := _check(asked, viewer, feed)):
-                return
-            if attempts == MAX_ATTEMPTS:
-                break
-            attempts, began = attempts + 1, time.monotonic()
-            if event := await updater.moves.commit(pending):
-                _note(pending, began, services)
-        raise Unavailable
-    except Unavailable:
-        viewer.awaiting_resync = True
-        feed.resync()
-        raise
+    async def _retry(
+        self, asked: requests.Move, viewer: Viewer, feed: RoomFeed, event: bytes | None
+    ) -> None:
+        """Catches up with Redis, and submits the move again if it has still had no answer."""
+        attempts = 1
+        try:
+            while event is not None:
+                n = number_of(event) if event else (await self._updater.change(feed.code))[1]
+                # The feed answers with the diff. If it reloads instead, `_check` sends the board.
+                await feed.wait_for_event(n)
+                if not viewer.connection.unanswered or not (pending := _check(asked, viewer, feed)):
+                    return
+                if attempts == MAX_ATTEMPTS:
+                    break
+                attempts, began = attempts + 1, time.monotonic()
+                if event := await self._moves.commit(pending):
+                    self._note_stored(pending, began)
+            raise Unavailable
+        except Unavailable:
+            viewer.awaiting_resync = True
+            feed.resync()
+            raise
+
+    def _note_stored(self, pending: PendingMove, began: float) -> None:
+        if self._metrics.wanted:
+            self._metrics.moves.inc()
+            self._metrics.commit.observe(time.monotonic() - began)
+        if pending.ends_board:
+            self._updater.alarms.set(Deadline.of_room(pending.code))
 
 
 def _check(asked: requests.Move, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
-    """None if it has been answered here."""
+    """Gives a legal move, ready to store; or None for a resent one, which is answered here."""
     if viewer.own_board:
         cursor, permit = viewer.own_board
         if asked.seq == cursor.seq + 1 and asked.race in (None, cursor.race):
@@ -93,11 +102,3 @@ def _check(asked: requests.Move, viewer: Viewer, feed: RoomFeed) -> PendingMove 
     if not seat.playing:
         raise Refusal(Code.NOT_PLAYING, "Your race is over.")
     raise Refusal(Code.OUT_OF_ORDER, f"The next move on this board is number {cursor.seq + 1}.")
-
-
-def _note(pending: PendingMove, began: float, services: Services) -> None:
-    if services.metrics.wanted:
-        services.metrics.moves.inc()
-        services.metrics.commit.observe(time.monotonic() - began)
-    if pending.ends_board:
-        services.updater.alarms.set(keys.shard_of(pending.code), pending.code)

@@ -1,18 +1,19 @@
-"""The feeds of the rooms that this node has connections in."""
+"""Keeps one feed for each room that this node has connections in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.rooms.updates import RoomUpdater
-from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.store import Store
 from basepyramid_server.store.subscriber import Subscriber
 
 
 class FeedRegistry:
-    def __init__(self, database: Database, updater: RoomUpdater) -> None:
-        self.subscriber = Subscriber(database)
-        self._database, self._updater = database, updater
+    def __init__(self, store: Store, subscriber: Subscriber, updater: RoomUpdater) -> None:
+        self._store, self._subscriber, self._updater = store, subscriber, updater
         self._open: dict[str, RoomFeed] = {}
 
     def __len__(self) -> int:
@@ -20,10 +21,10 @@ class FeedRegistry:
 
     @contextmanager
     def arriving(self, code: str, player: str) -> Iterator[RoomFeed]:
-        """A room's feed, held open for a connection that is on its way in."""
+        """Gives a room's feed, and holds it open for a connection that is on its way in."""
         if code not in self._open:
-            self._open[code] = RoomFeed(code, self._database, self._updater, self._forget)
-            self.subscriber.follow(code, self._open[code])
+            self._open[code] = RoomFeed(code, self._store, self._updater, self._forget)
+            self._subscriber.follow(keys.room(code), self._open[code])
         feed = self._open[code]
         feed.arrivals.append(player)
         try:
@@ -45,4 +46,4 @@ class FeedRegistry:
 
     def _forget(self, feed: RoomFeed) -> None:
         del self._open[feed.code]
-        self.subscriber.unfollow(feed.code)
+        self._subscriber.unfollow(keys.room(feed.code))

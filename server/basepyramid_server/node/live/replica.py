@@ -1,4 +1,4 @@
-"""A node's copy of one room, and the messages that describe it. No I/O."""
+"""Holds a node's copy of one room, and makes each message about it once. It does no I/O."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -29,6 +29,7 @@ class RoomReplica:
         self.release_delayed(now)
 
     def replace(self, room: Room) -> None:
+        """Takes a newer version of the room, and deals the boards if its race has begun."""
         if room.race.id != self.room.race.id:
             self.moves, self.live, self.delayed = {}, {}, {}
         self.room, self._messages = room, None
@@ -44,6 +45,7 @@ class RoomReplica:
                     self.delayed[seat.player] = self._track(seat.player, [])
 
     def record(self, player: str, played: Played) -> tuple[BoardCursor, events.Diff]:
+        """Applies a stored move, and gives its board and its diff."""
         cursor, score = self.live[player], self.seats[player].score
         self.moves[player].append(played)
         self._messages = None
@@ -52,7 +54,7 @@ class RoomReplica:
         return cursor, cursor.advance(played.move, played.ms)
 
     def release_delayed(self, now: int) -> list[tuple[BoardCursor, events.Diff]]:
-        """Move the late boards up to 30 s ago, or to the end once there is nothing to hide."""
+        """Moves the delayed boards up to 30 s ago, or to the end once there is nothing to hide."""
         released = []
         for cursor in self.delayed.values():
             for played in self.moves[cursor.player][cursor.seq :]:
@@ -66,7 +68,7 @@ class RoomReplica:
         return min((self._shown_at(moves[0]) for moves in held if moves), default=None)
 
     def watched(self) -> dict[str, BoardCursor]:
-        """The boards that the room shows to those who are not racing."""
+        """Gives the boards that the room shows to those who are not racing."""
         by_mode = {"live": self.live, "delayed": self.delayed, "progress": {}}
         return by_mode[self.room.options.watching]
 
@@ -87,7 +89,11 @@ class RoomReplica:
         return events.History(self.room.race.id, players)
 
     def room_frame(self, code: str) -> tuple[Outgoing, events.Room]:
-        """Also the message without the cards left, as a change in those alone calls for none."""
+        """Gives the `room` message, and a copy with no counts of cards left.
+
+        Viewers compare the copy with the last that they sent, because `progress` reports the
+        counts.
+        """
 
         def make() -> tuple[Outgoing, events.Room]:
             message = messages.room(self.room, code)

@@ -1,4 +1,4 @@
-"""What one connection is shown of a room: the only place that decides who sees which board."""
+"""Decides what one connection is shown of a room. Nothing else decides who sees which board."""
 
 from websockets.frames import CloseCode
 
@@ -39,6 +39,7 @@ class Viewer:
         self._has_result = False
 
     def seat(self, room: Room) -> Seat | None:
+        """Gives the seat that this connection holds, if it holds one."""
         seat = room.seat_of(self.player)
         return seat if seat and seat.holder == self.connection.id else None
 
@@ -47,7 +48,7 @@ class Viewer:
         return self.connection.id == by and self.connection.unanswered
 
     def refresh(self, replica: RoomReplica, *, answering: bool = False) -> None:
-        """Bring the client up to date. `answering` makes its `room` the answer to its request."""
+        """Brings the client up to date. `answering` makes `room` the answer to its request."""
         room, self.own_board = replica.room, None
         if (seat := self.seat(room)) and seat.playing and self.player in replica.live:
             self.own_board = replica.live[self.player], MovePermit.of(room, seat)
@@ -66,7 +67,7 @@ class Viewer:
     def show_move(
         self, replica: RoomReplica, cursor: BoardCursor, diff: Outgoing, scored: bool
     ) -> None:
-        """`scored` is whether it changed the cards left or the status."""
+        """Sends a move's diff to one who sees that board, or else its progress if it `scored`."""
         if self.muted:
             return
         if (
@@ -86,7 +87,7 @@ class Viewer:
             self.connection.send(Outgoing(events.LeftRoom(self.code, reason)))
 
     def _check_seat(self, room: Room) -> bool:
-        """Notice a lost seat. False if that is the end of this viewer."""
+        """Tells a client that has lost its seat. False if it can no longer stay in the room."""
         if not self.seated:
             return True
         seat = room.seat_of(self.player)
@@ -128,6 +129,7 @@ class Viewer:
             self.connection.send_unhurried(progress)
 
     def _diffs_tell(self, seat: Seat) -> bool:
+        """Says whether the diffs sent for this seat's board already give its score."""
         cursor = self._following[seat.player]
         return (cursor.seq, cursor.board.status) == (seat.score.seq, seat.score.status)
 

@@ -1,4 +1,4 @@
-"""This machine's own addresses."""
+"""Binds the listening socket, and finds the address at which others can reach this machine."""
 
 import errno
 import socket

@@ -1,4 +1,4 @@
-"""The sending side of a client's socket. Sending never waits, so a slow reader slows nobody."""
+"""Sends messages to one client. Sending never waits, so a slow reader slows nobody."""
 
 import asyncio
 import secrets
@@ -21,12 +21,14 @@ LATE_S, ROUND_S = 0.2, 0.02
 
 
 class DelayedFlush:
+    """Puts writes off for a moment, in the hope that each can share another's system call."""
+
     def __init__(self) -> None:
         self._round: list[Callable[[], None]] = []
         self._round_ends = 0.0
 
     def later(self, write: Callable[[], None]) -> None:
-        """It must do no harm if it has nothing left to send."""
+        """Calls `write` within LATE_S. It must do no harm if it has nothing left to send."""
         if (now := time.monotonic()) >= self._round_ends:
             self._round, self._round_ends = [], now + ROUND_S
             asyncio.get_running_loop().call_later(LATE_S, _call_all, self._round)
@@ -54,7 +56,7 @@ class Outgoing(msgspec.Struct, gc=False):
 
 
 class Connection:
-    """Requests are served one at a time, so at most one is waiting for its answer."""
+    """One client's outgoing messages, and the one request that is waiting for its answer."""
 
     def __init__(
         self, socket: WebSocket, delayed_flush: DelayedFlush, load_meter: LoadMeter
@@ -92,7 +94,7 @@ class Connection:
             self._socket.write(data)
 
     def send_unhurried(self, frame: Outgoing) -> None:
-        """On a busy node, it waits a little to share a write with whatever is sent next."""
+        """Sends a message, which on a busy node waits a little to share the next one's write."""
         if self._unsent:
             self._unsent += frame.encoded(self.as_json)
         elif self._load_meter.is_busy():

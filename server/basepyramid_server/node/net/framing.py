@@ -1,6 +1,6 @@
-"""The two kinds of WebSocket frame that make up nearly all traffic (RFC 6455, section 5.2).
+"""Reads and writes the two commonest kinds of WebSocket frame (RFC 6455, section 5.2).
 
-`websockets` reads and writes every other. Its general way costs as much as judging a move does.
+`websockets` handles every other. Its general way costs as much as judging a move does.
 """
 
 import struct
@@ -14,7 +14,7 @@ _SHORT, _MEDIUM, _LONG = struct.Struct(">BB"), struct.Struct(">BBH"), struct.Str
 
 
 def framed(body: bytes, is_text: bool) -> bytes:
-    """A server's frame. With no mask and no compression, it is the same for every client."""
+    """Frames a message. With no mask and no compression, it is the same for every client."""
     kind, size = _TEXT if is_text else _BINARY, len(body)
     if size <= _LONGEST_SHORT:
         return _SHORT.pack(kind, size) + body
@@ -22,7 +22,7 @@ def framed(body: bytes, is_text: bool) -> bytes:
 
 
 def short_message(data: bytes) -> str | bytes | None:
-    """The message, if these bytes are exactly one short frame from a client, in binary or ASCII."""
+    """Gives the message, if these bytes are exactly one short frame in binary or ASCII."""
     size = len(data) - _HEAD
     if not (0 <= size <= _LONGEST_SHORT and data[1] == _MASKED + size):
         return None
@@ -34,5 +34,5 @@ def short_message(data: bytes) -> str | bytes | None:
 
 
 def size_from_client(body: int) -> int:
-    """How many bytes carry a body of this size, which is under 64 KiB."""
-    return body + _HEAD + 2 * (body > _LONGEST_SHORT)
+    """Gives the size of a client's frame whose body has this size, which is under 64 KiB."""
+    return body + _HEAD if body <= _LONGEST_SHORT else body + _HEAD + 2

@@ -1,15 +1,19 @@
-"""Holding connections and addresses to their limits."""
+"""Holds connections and addresses to their limits."""
 
 import time
 from collections import Counter, OrderedDict
 from collections.abc import AsyncIterator, Container
 from contextlib import asynccontextmanager, suppress
-from typing import Literal
+from typing import Literal, TypeAlias, cast, get_args
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
+
+NodeLimit: TypeAlias = Literal["handshakes", "replays", "lookups", "analyses"]
+SharedLimit: TypeAlias = Literal["new_players", "new_rooms", "wrong_codes"]  # counted in Redis
+AddressLimit: TypeAlias = NodeLimit | SharedLimit
 
 FLOOD_PENALTY_S = 5
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
@@ -22,7 +26,7 @@ class TooMany(Refusal):
 
 
 class TokenBucket:
-    """A token bucket."""
+    """Allows a burst, and then a steady rate."""
 
     __slots__ = ("_at", "_rate", "_tokens")
 
@@ -44,7 +48,7 @@ class TokenBucket:
 
 
 class RateLimiter:
-    """One node's accounts."""
+    """Keeps this node's count of what each address has used."""
 
     def __init__(self, limits: Limits, enforced: bool, usage: RateLimitStore, node: str) -> None:
         self.limits, self.enforced, self.usage, self.node = limits, enforced, usage, node
@@ -70,13 +74,18 @@ class AddressLimits:
         self._all, self._address = rate_limiter, address
         self._counted = False
 
-    def spend_here(self, limit: Literal["handshakes", "replays", "lookups", "analyses"]) -> None:
+    async def charge(self, limit: AddressLimit) -> None:
+        """Spends one from a limit of either sort."""
+        if limit in get_args(SharedLimit):
+            await self.spend(cast(SharedLimit, limit))
+        else:
+            self.spend_here(cast(NodeLimit, limit))
+
+    def spend_here(self, limit: NodeLimit) -> None:
         if self._all.enforced and not self._all.of(self._address, limit).spend():
             raise TooMany(limit)
 
-    async def spend(
-        self, limit: Literal["new_players", "new_rooms", "wrong_codes"], cost: int = 1
-    ) -> None:
+    async def spend(self, limit: SharedLimit, cost: int = 1) -> None:
         if self._all.enforced:
             burst, per_second = getattr(self._all.limits, limit)
             if not await self._all.usage.spend(limit, self._address, burst, per_second, cost):
@@ -84,7 +93,7 @@ class AddressLimits:
 
     @asynccontextmanager
     async def guessing(self) -> AsyncIterator[None]:
-        """Round the use of a code. Only a wrong one costs anything."""
+        """Wraps a lookup by code, and charges the address if the code is wrong."""
         await self.spend("wrong_codes", 0)
         try:
             yield
@@ -99,7 +108,7 @@ class AddressLimits:
             raise TooMany("connections")
 
     def flooded(self) -> None:
-        """Or a flooder would come straight back for a fresh allowance."""
+        """Makes a flooder's address wait, or it would come straight back with a fresh bucket."""
         self._all.of(self._address, "handshakes").forfeit(FLOOD_PENALTY_S)
 
     def opened(self) -> None:

@@ -1,4 +1,4 @@
-"""One client's TCP connection: an HTTP request, and then perhaps a WebSocket.
+"""Handles one client's TCP connection: an HTTP request, and then perhaps a WebSocket.
 
 It drives `websockets`' sans-I/O layer from the loop's callbacks, so an open socket has no task.
 """
@@ -26,11 +26,14 @@ class MessageHandler(Protocol):
     def on_message(self, message: str | bytes) -> None: ...
 
     def lost(self) -> None:
-        """The last call."""
+        """Is called once, last of all, when the socket has closed."""
 
 
 class WebSocket(asyncio.Protocol):
-    """It is in `everyone` while connected. `on_request` must lead to `respond` or `accept`."""
+    """One TCP connection, which is in `everyone` while it is open.
+
+    `on_request` is given its HTTP request, and must lead to a call of `respond` or `accept`.
+    """
 
     def __init__(
         self,
@@ -55,7 +58,7 @@ class WebSocket(asyncio.Protocol):
             self._flush()
 
     def accept(self, request: Request, handler: Callable[[], MessageHandler]) -> None:
-        """`listener` is called only if the handshake is a sound one."""
+        """Answers a WebSocket handshake. `handler` is called only if that is a sound one."""
         self.respond(self._protocol.accept(request))
         if self._protocol.state is State.OPEN:
             self.is_open, self._handler = True, handler()
@@ -74,7 +77,7 @@ class WebSocket(asyncio.Protocol):
             self._transport.resume_reading()
 
     def close(self, code: CloseCode, reason: str = "") -> None:
-        """A request that has arrived still has a moment for its response."""
+        """Closes the socket. An HTTP request that has arrived has a moment for its response."""
         if self.is_open:
             self._protocol.send_close(code, reason)
             self._flush()

@@ -1,4 +1,4 @@
-"""The seats that the server plays. Each next move is a deadline, so any node can make it."""
+"""Plays the seats of bots and ghosts. Each next move is a deadline, so any node can make it."""
 
 import asyncio
 from contextlib import suppress
@@ -13,14 +13,15 @@ from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.race import timing
 from basepyramid_server.race.room import Played, Room, Seat
 from basepyramid_server.store.moves import MovePermit
+from basepyramid_server.store.store import Store
 
 THINKING_MS = 4000
 
 
 class BotRunner:
-    def __init__(self, updater: RoomUpdater, solver: SolverQueue) -> None:
-        self._updater, self._solver = updater, solver
-        # No more than the analyst's queue: the rest are refused at once.
+    def __init__(self, store: Store, updater: RoomUpdater, solver: SolverQueue) -> None:
+        self._store, self._updater, self._solver = store, updater, solver
+        # At most as many as the solver's queue holds: the rest are refused at once.
         self.planning: set[asyncio.Task[None]] = set()
 
     async def attend_to(self, code: str) -> None:
@@ -51,9 +52,7 @@ class BotRunner:
         else:
             return
         after, _ = board.play(move)
-        await self._updater.moves.commit(
-            MovePermit.of(room, seat).pending(seq + 1, move, after, ms)
-        )
+        await self._store.moves.commit(MovePermit.of(room, seat).pending(seq + 1, move, after, ms))
 
     async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
         moves, opening = [played.move for played in made], room.board_after()

@@ -1,4 +1,4 @@
-"""Every change to a room: read it, decide with `race`, and write it if nobody else has."""
+"""Changes a room: reads it, applies a rule from `race`, and writes it if nobody else has."""
 
 import asyncio
 import random
@@ -14,14 +14,13 @@ from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.race import timing
 from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room
-from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deadlines import Deadline
 from basepyramid_server.store.deals import Deal, Pool
 from basepyramid_server.store.rooms import RoomSnapshot
 from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 30
-QUICK_GRADES: tuple[Grade | None, ...] = ("easy", "medium")
 
 
 class NoSuchRoom(Refusal):
@@ -37,7 +36,7 @@ class RoomUpdater:
     def __init__(self, store: Store, node: str, settings: Settings) -> None:
         self.node = node
         self.live_nodes = frozenset([node])
-        self.rooms, self.moves, self._store = store.rooms, store.moves, store
+        self._store = store
         self.alarms = Alarms()
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
@@ -47,7 +46,11 @@ class RoomUpdater:
     async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
         for attempt in range(MAX_ATTEMPTS):
             code = codes.new_code(codes.JOIN_CODE_LENGTH)
-            stored = await self.rooms.load(code) if attempt else self.rooms.assume_free(code)
+            stored = (
+                await self._store.rooms.load(code)
+                if attempt
+                else self._store.rooms.assume_free(code)
+            )
             if room := await self.create_at(code, codes.new_race_id(), build, stored):
                 return room
         raise Unavailable
@@ -55,14 +58,16 @@ class RoomUpdater:
     async def create_at(
         self, code: str, race: str, build: Callable[[NewRoomIds], Room], stored: RoomSnapshot
     ) -> Room | None:
-        """None if a code is taken, or `stored` was a wrong guess."""
+        """Stores a new room. Gives None if a code is taken, or `stored` is out of date."""
         watch_code = codes.new_code(codes.WATCH_CODE_LENGTH)
         room = build(NewRoomIds(code, watch_code, race, stored.now, self._max_pace))
         room.lost_ms = stored.lost_ms
-        if stored.room is None and await self.rooms.claim_watch_code(watch_code, code):
+        rooms = self._store.rooms
+        await rooms.check_format(stored, room)  # before anything is claimed for it
+        if stored.room is None and await rooms.claim_watch_code(watch_code, code):
             if await self._save(stored, room, ""):
                 return room
-            await self.rooms.release_watch_code(watch_code)
+            await rooms.release_watch_code(watch_code)
         return None
 
     async def change(
@@ -73,12 +78,12 @@ class RoomUpdater:
         Gives what was decided on, with the room as changed, and the room's last event number.
         """
         async with self._locks.setdefault(code, CallbackLock()):
-            if (cached := self.rooms.cached(code)) and (
+            if (cached := self._store.rooms.cached(code)) and (
                 n := await self._try_cached(cached, action, by)
             ):
                 return cached, n
             for attempt in range(MAX_ATTEMPTS):
-                stored = await self.rooms.load(code)
+                stored = await self._store.rooms.load(code)
                 room = self._catch_up(stored)
                 if room and stored.is_finished_by(room):
                     # Stored by itself, or a rematch or an expiry could leave it unrecorded.
@@ -86,7 +91,7 @@ class RoomUpdater:
                         return stored, n
                     continue
                 if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
-                    if await self.rooms.delete(code, stored):
+                    if await self._store.rooms.delete(code, stored):
                         raise NoSuchRoom
                     continue
                 action(room)
@@ -96,7 +101,7 @@ class RoomUpdater:
         raise Unavailable
 
     def mark_present(self, room: Room, player: str) -> None:
-        """Ahead of this node's next report, so that a newcomer never shows as away."""
+        """Marks a player as connected ahead of their feed, so that they never show as away."""
         here = room.attendance.setdefault(self.node, Attendance())
         here.members |= {player}
 
@@ -110,7 +115,11 @@ class RoomUpdater:
     async def _try_cached(
         self, cached: RoomSnapshot, action: Callable[[Room], None], by: str
     ) -> int | None:
-        """Nothing is refused or deleted on a guess: only a write proves it right."""
+        """Tries a change on this node's copy of the room, to spare a read.
+
+        The copy may be stale, and only a write proves it right, so nothing is refused or deleted
+        here.
+        """
         room = self._catch_up(cached)
         if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
             return None
@@ -129,28 +138,27 @@ class RoomUpdater:
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
         due = timing.next_due(room, stored.now, self._expiry_ms)
-        n = await self.rooms.save(stored, room, due, by)
+        n = await self._store.rooms.save(stored, room, due, by)
         if n:
             self._set_alarms(stored, room, due)
         return n
 
     def _set_alarms(self, stored: RoomSnapshot, room: Room, due: int) -> None:
-        shard, database = keys.shard_of(room.code), self._store.database
+        database, deadline = self._store.database, Deadline.of_room(room.code)
         is_awaited = room.state in ("countdown", "racing") or room.can_start()
-        self.alarms.set(shard, room.code, due - database.now() if is_awaited else None)
+        self.alarms.set(deadline, due - database.now() if is_awaited else None)
         # On a busy node it is left for the poll, as races cost less to count together.
         if stored.is_finished_by(room) and not database.load_meter.is_busy():
-            self.alarms.set(shard, room.race.id)
+            self.alarms.set(Deadline("race", deadline.shard, room.race.id))
 
     async def _deal(self, room: Room) -> Deal | None:
-        attempts, day, grades = self._store.daily, room.race.day, [room.options.grade]
-        if day and (dealt := await attempts.seed(day)):
+        """Takes a proved deal for a room. A day's first deal becomes everyone's for that day."""
+        daily, day = self._store.daily, room.race.day
+        if day and (dealt := await daily.seed(day)):
             return Deal(dealt, room.options.grade)
-        if room.race.kind == "quick":  # a hard deal is mostly won by luck
-            grades = random.sample(QUICK_GRADES, len(QUICK_GRADES))
+        grades: list[Grade | None] = [*room.kind.deal_grades] or [room.options.grade]
+        random.shuffle(grades)
         for grade in grades:
             if deal := await self._store.deals.take(Pool(room.options.variant, grade)):
-                return (
-                    deal._replace(seed=await attempts.offer_seed(day, deal.seed)) if day else deal
-                )
+                return deal._replace(seed=await daily.offer_seed(day, deal.seed)) if day else deal
         return None

@@ -1,4 +1,4 @@
-"""What a node allows its clients, and why."""
+"""Lists what a node allows its clients, and why."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
@@ -20,7 +20,7 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True)
 class Limits:
-    """Those that an operator can set. An address's have room for a classroom of 60 behind it."""
+    """The limits that an operator can set. An address's leave room for a classroom of 60."""
 
     # A connection. A whole game, sent without waiting, is under 80 messages.
     messages: Rate = Rate(200, 40)
@@ -47,7 +47,7 @@ class Limits:
     unsent_kib: int = 256
 
     def changed(self, settings: Iterable[str]) -> "Limits":
-        """By words such as `spectators=100` and `messages=200/40`."""
+        """Gives a copy with settings such as `spectators=100` and `messages=200/40` applied."""
         changes: dict[str, Any] = {}
         names = [field.name for field in fields(self)]
         for setting in settings:

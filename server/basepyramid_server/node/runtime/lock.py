@@ -12,7 +12,7 @@ class CallbackLock:
         self.waiting: list[Callable[[], None]] = []  # each is called with the turn held
 
     def take(self) -> bool:
-        """False if somebody has it."""
+        """Takes the lock if it is free, and gives whether it was."""
         was_free, self._taken = not self._taken, True
         return was_free
 

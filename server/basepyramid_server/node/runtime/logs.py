@@ -1,4 +1,4 @@
-"""The log's format. Nothing logged may hold a token, a seed, a room's code or a password."""
+"""Formats the log. Nothing logged may hold a token, a seed, a room's code or a password."""
 
 import json
 import logging
@@ -30,7 +30,7 @@ class LogFormatter(logging.Formatter):
 
 
 def set_up() -> None:
-    """JSON, unless a person is reading."""
+    """Sends the log to standard error: as JSON, unless that is a terminal."""
     handler = logging.StreamHandler()
     handler.setFormatter(LogFormatter(as_json=not sys.stderr.isatty()))
     logging.basicConfig(handlers=[handler])

@@ -15,9 +15,8 @@ from prometheus_client import (
 )
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.solving.deal_pools import POOLS
 from basepyramid_server.store.database import Unavailable
-from basepyramid_server.store.deals import DealStore
+from basepyramid_server.store.deals import POOLS, DealStore
 
 LAG_CHECK_S, POOL_CHECK_S = 0.1, 1
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 3)

@@ -3,18 +3,12 @@
 import asyncio
 
 from basepyramid_protocol import Refusal
-from basepyramid_protocol.variants import BASE, VARIANTS
-from basepyramid_server.game.grading import SHARES
+from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.process import SolverProcess
-from basepyramid_server.store.deals import Deal, DealStore, Pool
+from basepyramid_server.store.deals import POOLS, Deal, DealStore
 
 CHECK_S = 0.25
-POOLS = [
-    Pool(BASE.name),
-    *(Pool(BASE.name, grade) for grade in SHARES),
-    *map(Pool, VARIANTS.keys() - {BASE.name}),
-]
 
 
 async def keep_pools_full(deals: DealStore, size: int) -> None:

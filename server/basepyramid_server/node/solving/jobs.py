@@ -1,4 +1,4 @@
-"""The work that is kept off the event loop, and the child process that does it.
+"""Defines the solver's jobs, and is the program of the child process that runs them.
 
 It reads pickled calls from its node. It ends when stdin closes, so it cannot outlive that node.
 """
@@ -8,6 +8,7 @@ import pickle
 import secrets
 import sys
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -31,9 +32,10 @@ def is_proved(variant: Variant, seed: str) -> bool:
 
 
 def prove(variant: Variant) -> tuple[str, Grade]:
-    seed = next(
-        seed for seed in iter(lambda: secrets.token_hex(16), None) if is_proved(variant, seed)
-    )
+    """Finds a secret seed whose deal can be won, and gives it with its grade."""
+    seed = secrets.token_hex(16)
+    while not is_proved(variant, seed):
+        seed = secrets.token_hex(16)
     return seed, grading.grade(Board.deal(variant, deck_of(seed)))
 
 
@@ -46,6 +48,7 @@ def hint(board: Board) -> Solution:
 
 
 def _after(seconds: float) -> Callable[[int], bool]:
+    """Makes a budget that tells the solver to give up after this long."""
     deadline = time.monotonic() + seconds
     return lambda positions: time.monotonic() > deadline
 
@@ -56,7 +59,12 @@ def main() -> None:
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             job, arguments = pickle.load(sys.stdin.buffer)
-            answer = pickle.dumps(job(*arguments))
+            try:
+                answer = pickle.dumps(job(*arguments))
+            except Exception:
+                sys.exit(
+                    traceback.format_exc()
+                )  # in one write, so that it is one record in the log
             sys.stdout.buffer.write(len(answer).to_bytes(4) + answer)
             sys.stdout.buffer.flush()
 

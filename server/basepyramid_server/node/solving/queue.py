@@ -1,7 +1,8 @@
-"""Puts players' and bots' questions to the solver: a short queue, and a cache in front of it."""
+"""Queues players' and bots' questions for the solver, and caches its answers."""
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any, NamedTuple, TypeVar
 
@@ -38,9 +39,11 @@ class SolverQueue:
     async def ask(
         self, kind: type[Answer], job: Callable[..., Answer], *arguments: object
     ) -> Answer:
+        """Runs a job in the solver's process, unless its answer is cached. Raises Busy."""
         digest = sha256(msgspec.msgpack.encode((job.__name__, arguments))).hexdigest()[:32]
         if known := await self._cache.get(digest):
-            return msgspec.msgpack.decode(known, type=kind)
+            with suppress(msgspec.DecodeError):  # another release's answer is worked out again
+                return msgspec.msgpack.decode(known, type=kind)
         question = _Question(job, arguments, asyncio.get_running_loop().create_future())
         try:
             self._queue.put_nowait(question)
@@ -60,9 +63,9 @@ class SolverQueue:
                     continue
                 try:
                     answer = await solver.call(question.job, *question.arguments)
-                except Refusal as refusal:
+                except Exception as error:
                     if not question.answer.done():
-                        question.answer.set_exception(refusal)
+                        question.answer.set_exception(error)
                 else:
                     if not question.answer.done():
                         question.answer.set_result(answer)

@@ -1,4 +1,4 @@
-"""Finding a Redis server program, or fetching one."""
+"""Finds a Redis server program, or fetches one."""
 
 import re
 import shutil

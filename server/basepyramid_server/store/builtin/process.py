@@ -1,4 +1,4 @@
-"""The built-in Redis: a child process on a private Unix socket, with its files in a data folder."""
+"""Runs the built-in Redis: a child on a private Unix socket, with its files in a data folder."""
 
 import asyncio
 import logging
@@ -88,7 +88,7 @@ class _Redis:
         self.socket = _socket_of(folder)
 
     def stop_orphans(self) -> None:
-        """A killed node leaves its Redis running, and two must never write the same files."""
+        """Stops any Redis that a killed node left here, as two must never write the same files."""
         # Found by its folder, as it may have been too young to have written a pid file.
         for process in psutil.process_iter(["name", "cwd"]):
             is_redis = process.info["name"] in ("redis-server", "valkey-server")

@@ -1,4 +1,4 @@
-"""Whether a node is busy enough for its writes to be worth gathering."""
+"""Measures whether a node is busy enough for its writes to be worth gathering."""
 
 import time
 
@@ -14,7 +14,7 @@ class LoadMeter:
         self._window_ends = self._busy_until = 0.0
 
     def note(self, rooms: list[bytes]) -> None:
-        """These rooms have moves."""
+        """Counts these rooms as having moved just now."""
         if (now := time.monotonic()) >= self._window_ends:
             self._movers, self._window_ends = set(), now + WINDOW_S
         self._movers.update(rooms)

@@ -1,4 +1,4 @@
-"""One connection to Redis that all of a node's calls share.
+"""Shares one connection to Redis among all of a node's calls.
 
 A pool spends a write, a read and much bookkeeping on each call. Here, the calls made in one turn of
 the loop go in one write, and their answers come back in order.
@@ -20,7 +20,7 @@ CHECK_S = 0.25
 
 
 class Multiplexer:
-    """It is of no use after its first failure or time-out: `closed` is then set."""
+    """One shared connection. Its first failure or time-out sets `closed`, and ends it."""
 
     def __init__(
         self, connection: AbstractConnection, load_meter: LoadMeter, timeout_s: float
@@ -35,7 +35,7 @@ class Multiplexer:
         self.task = asyncio.create_task(self._run(connection))
 
     def send(self, commands: Sequence[Sequence[Any]], urgent: bool) -> asyncio.Future[list[Any]]:
-        """An error from Redis is among the answers, as an exception.
+        """Sends commands, and promises their replies, with an exception for each error.
 
         On a busy node, a call that is not urgent waits a moment to go behind one that is.
         """

@@ -1,7 +1,7 @@
-"""A connection to Redis whose replies go straight to a function.
+"""Reads Redis's protocol, RESP, from a socket and hands each reply straight to a function.
 
-redis-py opens it, with the URL's TLS, password and Sentinels. Its own way of reading wakes a task
-and passes through several coroutines for each reply, so the socket is then taken over.
+redis-py opens the socket, with the URL's TLS, password and Sentinels. Its own way of reading wakes
+a task and passes through several coroutines for each reply, so the socket is then taken over.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ def packed(commands: Iterable[Sequence[Any]]) -> bytes:
 
 
 class RespConnection(asyncio.Protocol):
-    """An error from Redis is heard as an exception. If `hear` raises one, the line is lost."""
+    """Calls `hear` with each reply, or an exception for an error. It closes if `hear` raises."""
 
     def __init__(self, hear: Callable[[Any], None]) -> None:
         self._hear = hear
@@ -38,7 +38,7 @@ class RespConnection(asyncio.Protocol):
         self._cause: Exception = ConnectionError()
 
     async def run(self, connection: AbstractConnection) -> None:
-        """Until it is cancelled, or the connection fails, which it raises."""
+        """Opens the connection and serves it until it fails, which raises, or is cancelled."""
         try:
             await connection.connect()  # type: ignore[no-untyped-call]
             assert connection._writer

@@ -1,4 +1,4 @@
-"""The three shapes that Redis comes in: one server, one found through Sentinel, or a cluster."""
+"""Sends commands to each shape of Redis: one server, one found through Sentinel, or a cluster."""
 
 import asyncio
 from collections.abc import Sequence
@@ -74,16 +74,16 @@ class SinglePrimary:
             raise CannotStart(_BAD_URL) from None
 
     def owner(self, key: str | bytes) -> str:
-        """A name for the server that holds this key."""
+        """Names the server that holds this key."""
         return ""
 
     def connection_to(self, owner: str) -> AbstractConnection:
-        """One that is outside any pool, and not yet open."""
+        """Makes a connection that is outside any pool, and not yet open."""
         pool = self.client.connection_pool
         return pool.connection_class(**pool.connection_kwargs)
 
     async def send(self, commands: Commands, urgent: bool) -> list[Any]:
-        """An error from Redis is among the answers, as an exception."""
+        """Runs commands and gives their replies, with an exception for each error from Redis."""
         if self._multiplexer is None or self._multiplexer.closed:
             self._multiplexer = Multiplexer(self.connection_to(""), self._load_meter, TIMEOUT_S)
         answers, readers = (
@@ -96,7 +96,7 @@ class SinglePrimary:
         return answers
 
     async def refresh_slots(self) -> None:
-        """After a failure: find out who holds what now."""
+        """Finds out which server holds what, after a failure. With one there is nothing to do."""
 
     async def close(self) -> None:
         if self._multiplexer:
@@ -161,7 +161,7 @@ class Cluster:
         return node.connection_class(**options)
 
     async def send(self, commands: Commands, urgent: bool) -> list[Any]:
-        """Scripts that are sent together must have one owner. They take its pipe."""
+        """Runs commands. Scripts that are sent together must all belong to one server."""
         if commands[0][0] != "EVALSHA" or not (owner := self.owner(commands[0][3])):
             return await self._send_anywhere(commands)
         if owner not in self._multiplexers or self._multiplexers[owner].closed:
@@ -196,7 +196,7 @@ class Cluster:
         await self.client.aclose()
 
     async def _send_anywhere(self, commands: Commands) -> list[Any]:
-        """redis-py's way, which follows redirections, and costs several times as much."""
+        """Sends through redis-py, which follows redirections, and costs several times as much."""
         pipeline = self.client.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)

@@ -9,7 +9,7 @@
 --   moves:ID    this player's moves in this race, 8 bytes each
 --
 -- KEYS: the room, its shard's due set, its shard's public index, its race, its shard's pulse.
--- ARGV: offset, code; the field to check and its expected value; for a guess, the earliest and
+-- ARGV: offset, code; the field to check and its expected value; for a cached room, the earliest and
 --   latest time at which it holds and the shard's lost time; when next due, the doc (empty to
 --   change only when it is due), the connection that asked, its public score (empty if unlisted),
 --   race, starts, ends, the race's record (empty unless this write finishes it), then the field

@@ -13,7 +13,7 @@ local waiting, player, rating = KEYS[1], ARGV[2], tonumber(ARGV[5])
 local ticket = KEYS[2] .. player
 local held = redis.call('HMGET', ticket, 'holder', 'match')
 if held[1] and held[1] ~= ARGV[3] then
-  -- As in race/holders.py, a connection never takes over from the one that succeeded it.
+  -- As in race/connection_ids.py, a connection never takes over from the one that succeeded it.
   local succeeded = held[1]:sub(1, 8) == ARGV[3]:sub(1, 8) and held[1]:sub(1, 16) > ARGV[3]:sub(1, 16)
   if succeeded or ARGV[4] ~= '1' then return nil end
 end

@@ -7,6 +7,7 @@ import { remember } from "./saved.js";
 import { State } from "./state.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
+const SOLVER_TIMEOUT_MS = 30_000;
 const MAX_UNANSWERED_MOVES = 100;
 const ENTERING = ["create", "join", "watch", "daily", "practice", "ghost", "retry"];
 const PASSING = ["unavailable", "rate_limited"];
@@ -21,7 +22,11 @@ export class Client {
   connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
   /** @type {Set<(event: M.Event | null) => void>} */
   #listeners = new Set();
-  /** @type {Map<number, {type: string, settle: (answer: M.Event | Refusal) => void}>} */
+  /**
+   * A request stays here until its answer comes, even if its caller has given up: the answer still
+   * changes where this client is.
+   * @type {Map<number, {type: string, settle: (answer: M.Event | Refusal) => void}>}
+   */
   #asked = new Map();
   #lastId = 0;
   #resumeId = 0;
@@ -56,19 +61,21 @@ export class Client {
    * @param {T} type @param {M.Requests[T]} [fields] @returns {Promise<M.Answers[T]>}
    */
   async ask(type, fields) {
-    const patience = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+    const solving = type === "review" || type === "hint";
+    const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
+    const silence = new Refusal("unavailable", "The server is not answering.");
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
-      throw new Refusal("unavailable", "The server is not answering.");
+      throw silence;
     });
     const id = ++this.#lastId;
     /** @type {M.Event | Refusal} */
     const answer = await new Promise((settle) => {
       this.#asked.set(id, { type, settle });
+      patience.addEventListener("abort", () => settle(silence));
       this.connection.send({ ...fields, type, id });
       // The solver may be slow, and the connection must not take that for silence.
-      if (type === "review" || type === "hint") this.connection.send({ type: "ping" });
+      if (solving) this.connection.send({ type: "ping" });
     });
-    this.#asked.delete(id);
     if (answer instanceof Refusal) throw answer;
     if (answer.type === "error") throw new Refusal(answer.code, answer.message);
     return /** @type {M.Answers[T]} */ (answer);
@@ -98,6 +105,7 @@ export class Client {
   /** @param {M.Event} event */
   #hear(event) {
     const asked = this.#asked.get(Number(event.id));
+    this.#asked.delete(Number(event.id));
     if (event.type === "error" && event.id === this.#resumeId) {
       if (PASSING.includes(event.code)) this.connection.drop();
       else this.#hear({ type: "left_room", room: "", reason: "closed" });
@@ -134,7 +142,11 @@ export class Client {
     } else if (queue) {
       this.connection.send({ type: "quick", id: this.#resumeId });
     } else if (room) {
-      this.connection.send({ type: this.seated ? "join" : "watch", id: this.#resumeId, room: room.room });
+      this.connection.send({
+        type: this.seated ? "join" : "watch",
+        id: this.#resumeId,
+        room: room.room,
+      });
     }
   }
 
@@ -179,6 +191,7 @@ export class Client {
     for (const { settle } of this.#asked.values()) {
       settle(new Refusal("unavailable", "The connection was lost. Try again."));
     }
+    this.#asked.clear();
     this.#tell(null);
   }
 

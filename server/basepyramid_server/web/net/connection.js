@@ -102,6 +102,8 @@ export class Connection {
     }
     const word = event.type === "error" ? event.code : event.type;
     if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
+    // The player has been deleted from another device, so whoever comes next is not to be them.
+    if (word === "bad_token" && this.online) remember("name", null);
     if (event.type === "welcome") {
       [this.welcome, this.#token, this.online] = [event, event.token, true];
       remember("token", event.token);

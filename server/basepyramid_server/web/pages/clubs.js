@@ -4,8 +4,8 @@
 /** @import { PageContext } from "../router.js" */
 import { button, h, link, url } from "../parts/dom.js";
 import { askFor, attempt, copy, dialog } from "../parts/notices.js";
-import { publicLink } from "./lobby.js";
 import { playerLink, tabs } from "./leaderboards.js";
+import { publicLink } from "./lobby.js";
 
 /** @param {PageContext} context */
 export async function clubsPage(context) {
@@ -75,7 +75,9 @@ function club(context, { club, name, invitation, members }) {
 export function invitePage(context) {
   const join = () =>
     attempt(
-      context.client.ask("join_club", { invitation: context.name }).then(() => context.become("clubs")),
+      context.client
+        .ask("join_club", { invitation: context.name })
+        .then(() => context.become("clubs")),
     );
   context.show(
     "Invitation",

@@ -3,11 +3,11 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
 import { recall } from "../net/saved.js";
-import { every, fill, h, link } from "../parts/dom.js";
-import { resultsTable } from "../parts/results_table.js";
-import { askFor } from "../parts/notices.js";
-import { rules } from "../parts/rules.js";
 import { face } from "../parts/board_view.js";
+import { every, fill, h, link } from "../parts/dom.js";
+import { askFor } from "../parts/notices.js";
+import { resultsTable } from "../parts/results_table.js";
+import { rules } from "../parts/rules.js";
 import { span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
@@ -64,7 +64,10 @@ export function homePage(context) {
   followDay(context, (day) => {
     /** @type {Record<string, string>} */
     const notes = { none: "Ready for you", running: "Your clock is running" };
-    fill(dailyNote, notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.connection.now())}`);
+    fill(
+      dailyNote,
+      notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.connection.now())}`,
+    );
   }).catch(() => {}); // the banner says if the server is away
 }
 

@@ -4,6 +4,7 @@
 import { h } from "../parts/dom.js";
 import { form } from "../parts/notices.js";
 import { WATCHING } from "../parts/words.js";
+import { VARIANTS } from "../variants.js";
 import { roomPath } from "./room.js";
 
 const MAX_SEATS = 16;
@@ -33,7 +34,7 @@ export function newRoomPage(context) {
     ],
     bots: ["Bots among them", select(numbers.map((n) => [n, `${n}`]))],
     bot_level: ["Their strength", select(named("novice", "steady", "sharp"), "steady")],
-    variant: ["Game", select(named("base", "classic", "triangle", "apophis"))],
+    variant: ["Game", select(named(...Object.keys(VARIANTS)))],
     grade: ["Difficulty", select([[null, "any"], ...named("easy", "medium", "hard")])],
     play: [
       "You",

@@ -5,8 +5,8 @@
 import { adopt } from "../net/connection.js";
 import { remember } from "../net/saved.js";
 import { button, h, link, url } from "../parts/dom.js";
-import { resultsTable } from "../parts/results_table.js";
 import { askFor, attempt, dialog } from "../parts/notices.js";
+import { resultsTable } from "../parts/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
 import { figure } from "./daily.js";
 import { publicLink } from "./lobby.js";

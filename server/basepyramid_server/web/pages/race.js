@@ -1,13 +1,13 @@
 // Playing.
 
-import { button, every, fill, h } from "../parts/dom.js";
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room.js" */
 import { BoardInput } from "../parts/board_input.js";
+import { button, every, fill, h } from "../parts/dom.js";
 import { announce, attempt, dialog } from "../parts/notices.js";
-import { rules, showHelp } from "../parts/rules.js";
 import { bar } from "../parts/race_view.js";
+import { rules, showHelp } from "../parts/rules.js";
 import { clock, statusWord, who } from "../parts/words.js";
 
 // More than this do not fit above a phone's board, so the leaders come first.

@@ -1,13 +1,13 @@
 // The standings.
 
+import { BoardView } from "../parts/board_view.js";
 /** @import * as M from "../messages.js" */
 /** @import { Screen } from "./room.js" */
 /** @import { Client } from "../net/client.js" */
 import { chart, swatch } from "../parts/chart.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
-import { resultsTable } from "../parts/results_table.js";
 import { announce, attempt, share } from "../parts/notices.js";
-import { BoardView } from "../parts/board_view.js";
+import { resultsTable } from "../parts/results_table.js";
 import { count, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
 import { dayResult } from "./daily.js";
 import { publicLink } from "./lobby.js";

@@ -2,8 +2,8 @@
 
 /** @import { PageContext } from "../router.js" */
 import { apply } from "../net/board.js";
-import { button, fill, h, link, url } from "../parts/dom.js";
 import { BoardView } from "../parts/board_view.js";
+import { button, fill, h, link, url } from "../parts/dom.js";
 import { cardName } from "../parts/words.js";
 
 /** @param {PageContext} context */

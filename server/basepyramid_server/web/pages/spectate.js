@@ -39,7 +39,8 @@ export function spectate(context, signal) {
       show = new RaceView();
       old.replaceWith(show.element);
     }
-    const running = room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : 0;
+    const running =
+      room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : 0;
     const last = Math.max(running, ...[...history.values()].map((line) => line.ms.at(-1) ?? 0));
     const runners = room.players.map((one) => ({
       ...one,

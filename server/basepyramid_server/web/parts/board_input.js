@@ -4,10 +4,10 @@
 /** @import { Client } from "../net/client.js" */
 import { canRecycle, exposed, PAIR_SUM, PASSES, RANKS, value } from "../net/board.js";
 import { remember } from "../net/saved.js";
+import { BoardView } from "./board_view.js";
 import { fill, h } from "./dom.js";
 import { announce, attempt } from "./notices.js";
 import { pairs, showHelp } from "./rules.js";
-import { BoardView } from "./board_view.js";
 import { cardName, rank, rankName } from "./words.js";
 
 const COMPLAINT_MS = 4000;

@@ -1,10 +1,10 @@
 // Every board of a race, with the leader marked, above the chart. For live races and replays.
 
+import { BoardView } from "./board_view.js";
 /** @import * as M from "../messages.js" */
 /** @import { Somebody } from "./words.js" */
 import { chart, swatch } from "./chart.js";
 import { fill, h } from "./dom.js";
-import { BoardView } from "./board_view.js";
 import { statusWord, who } from "./words.js";
 
 /**

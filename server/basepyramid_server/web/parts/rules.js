@@ -1,16 +1,10 @@
 // The rules, in three lines.
 
+import { VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
 import { dialog } from "./notices.js";
 
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
-
-/** How each game differs from Base Pyramid. @type {Record<string, string>} */
-const SIBLINGS = {
-  classic: "Classic: only the pyramid has to go.",
-  triangle: "Triangle: the pyramid is upside down, and there is no base.",
-  apophis: "Apophis: the stock is face down, and deals on to three piles.",
-};
 
 export function pairs() {
   const pair = (/** @type {string} */ ranks) =>
@@ -35,7 +29,7 @@ export function rules(variant = "base") {
       h("li", {}, "Draw for more cards: you have three passes, and no undo."),
       h("li", {}, "Everyone has the same deal. Fewest cards left wins, then fastest."),
     ),
-    variant in SIBLINGS && h("p", "good centred", SIBLINGS[variant]),
+    variant !== "base" && variant in VARIANTS && h("p", "good centred", VARIANTS[variant].summary),
     pairs(),
   );
 }
@@ -44,7 +38,7 @@ export function showHelp(variant = "base") {
   const keys = h(
     "p",
     "faint",
-    "The base row and the tops of the stock and the waste are always in play. With a keyboard, " +
+    `${VARIANTS[variant]?.inPlay ?? ""} With a keyboard, ` +
       "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
       "Space draws, R recycles, and Esc puts a card down.",
   );

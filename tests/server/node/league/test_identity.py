@@ -1,5 +1,6 @@
 import asyncio
 
+from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import beat, begin_daily, play_daily, table
@@ -79,14 +80,15 @@ async def test_deleted_player_is_gone_from_everything_but_as_a_nameless_rival(
 async def test_race_that_ends_after_a_deletion_does_not_bring_the_player_back(
     ann, bob, node, dial, store
 ):
-    await begin_daily(ann, node)
+    room = await begin_daily(ann, node)
+    await ann.play(WON, stop=4)
     assert await ann.refused("forget") == "still_playing"
     await (await dial(node, token=ann.token)).ask("forget")
-    await ann.play(WON)
-    await ann.expect("result")
-    assert await table(ann) == []
+    await ann.expect("error", code="bad_token")
+    await skip(node, 600)
+    await until(lambda: store.ttl(keys.race(keys.shard_of(room["room"]), room["race"])) > 0)
+    assert await table(bob) == []
     assert store.keys(f"*{ann.player}*") == []
-    assert await ann.refused("daily") == "bad_token"
 
 
 async def test_profile_has_the_best_times_and_keeps_private_races_private(ann, bob, node):

@@ -13,7 +13,7 @@ from websockets.uri import parse_uri
 from basepyramid_server.node.net import framing, websocket
 from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
 from basepyramid_server.node.runtime.lock import CallbackLock
-from tests.support.wire import PATIENCE_S
+from tests.support.wire import PATIENCE_S, until
 
 HELLO = b'{"type": "hello", "version": 1}'
 
@@ -73,6 +73,7 @@ class Raw:
 def new_raw(node, stack):
     async def connect():
         await (raw := Raw()).open(node.port)
+        stack.callback(raw.writer.close)
         stack.callback(raw.writer.transport.abort)
         return raw
 
@@ -183,8 +184,10 @@ async def test_client_that_answers_pings_stays(raw, node):
         socket._check_life()
         socket._check_life()
         assert (await raw.next()).opcode is Opcode.PING
-        await raw.write(masked(b"", Opcode.PONG) + masked(b"", Opcode.PING))
-        assert (await raw.next()).opcode is Opcode.PONG
+        await raw.write(masked(b"", Opcode.PONG))
+        await until(lambda: socket._quiet == 0)
+    await raw.write(masked(ping(1)))
+    assert await raw.answered() == 1
 
 
 @pytest.mark.parametrize("turns_before_cancelling", [0, 1, 2])

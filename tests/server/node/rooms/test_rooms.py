@@ -5,6 +5,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
+from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.wire import start_race, until
@@ -207,7 +208,8 @@ async def test_abandoned_room_expires_and_leaves_nothing_behind(ann, bob, node, 
     assert [store.zrange(key, 0, -1) for key in store.keys("*:due")] == [[kept.encode()]]
     assert await bob.refused("join", room=code) == "no_such_room"
     assert (await bob.ask("ready"))["room"] == kept
-    await until(lambda: len(store.pubsub_shardchannels()) == 1)
+    followed = {keys.room(kept).encode(), keys.player(bob.player).encode()}
+    await until(lambda: set(store.pubsub_shardchannels()) == followed)
 
 
 async def test_last_player_is_warned_before_timing_out(ann, bob, node):

@@ -15,8 +15,9 @@ from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.game.review import review
 from basepyramid_server.game.solver import solve
+from basepyramid_server.node.league import replays
 from basepyramid_server.node.server import running_node
-from basepyramid_server.node.solving import queue
+from basepyramid_server.node.solving import jobs, queue
 from basepyramid_server.race.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import go_to
@@ -113,6 +114,26 @@ async def test_no_race_with_a_stake_or_a_rival_has_hints(ann, bob, cat, node, de
     assert await ann.refused("hint") == "locked"
 
 
+async def test_unexpected_fault_in_a_review_is_answered_and_logged(ann, monkeypatch, faults):
+    await start_race(ann)
+    await ann.ask("resign")
+    race = (await ann.expect("result"))["race"]
+    monkeypatch.setattr(replays, "review_of", None)
+    assert await ann.refused("review", race=race) == "unavailable"
+    assert faults.pop().exc_info[0] is TypeError
+
+
+async def test_fault_in_the_solvers_process_is_logged_and_the_next_question_answered(
+    ann, monkeypatch, caplog
+):
+    await start_race(ann)
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "hint", len)  # a board has no length
+        assert await ann.refused("hint") == "unavailable"
+    assert any("TypeError" in getattr(record, "said", "") for record in caplog.records)
+    assert (await ann.ask("hint"))["verdict"] == "win"
+
+
 async def test_solver_holds_up_no_move_and_its_queue_is_bounded_and_answers_cached(
     new_node, dial, monkeypatch
 ):
@@ -122,7 +143,7 @@ async def test_solver_holds_up_no_move_and_its_queue_is_bounded_and_answers_cach
     for wire, seed in zip(wires, "1134", strict=True):
         await start_race(wire, seed=seed)
     first = await wires[0].ask("hint")
-    [solver] = [one for one in psutil.Process().children() if "node.jobs" in str(one.cmdline())]
+    [solver] = [one for one in psutil.Process().children() if "solving.jobs" in str(one.cmdline())]
     solver.suspend()
     assert (await wires[1].ask("hint"))["move"] == first["move"]
     await wires[0].move(1, first["move"])

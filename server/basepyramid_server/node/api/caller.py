@@ -1,0 +1,75 @@
+"""All that a handler knows about the connection whose request it is serving."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from basepyramid_protocol import Code, Refusal, events
+from basepyramid_server.node.api.matchmaking import MatchSearch
+from basepyramid_server.node.api.membership import Membership
+from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.node.net.rate_limits import AddressLimits
+from basepyramid_server.node.services import Services
+from basepyramid_server.race.room import Guest
+
+RETRY_S = 1
+
+log = logging.getLogger(__name__)
+
+
+class Caller:
+    """One connection, from its `hello` until `close`. It follows its player's channel meanwhile."""
+
+    def __init__(
+        self, connection: Connection, guest: Guest, services: Services, address: AddressLimits
+    ) -> None:
+        self.player = guest.player
+        self.connection, self.services, self.address = connection, services, address
+        self.membership = Membership(connection, guest, services)
+        self.search = MatchSearch(connection, self.membership, services)
+        self.analysis: asyncio.Task[None] | None = None  # a review or hint that is under way
+        self._account_is_stale = False
+        self._account_reader: asyncio.Task[None] | None = None
+        services.player_channels.add(self.player, self)
+
+    async def close(self) -> None:
+        self.services.player_channels.remove(self.player, self)
+        self.membership.disconnect()
+        for task in (self.analysis, self._account_reader):
+            if task:
+                task.cancel()
+        await self.search.stop()
+
+    def on_account_changed(self) -> None:
+        """Reads the player again soon, as they may have been renamed, banned or deleted."""
+        self._account_is_stale = True
+        if self._account_reader is None:
+            self._account_reader = asyncio.create_task(self._follow_account())
+
+    async def _follow_account(self) -> None:
+        try:
+            while self._account_is_stale and not self.connection.closing:
+                self._account_is_stale = False
+                if not await self._read_account():
+                    self._account_is_stale = True
+                    await asyncio.sleep(RETRY_S)
+        except Exception:
+            log.exception("A change to a player could not be followed.")
+        finally:
+            self._account_reader = None
+
+    async def _read_account(self) -> bool:
+        """Brings this connection into line with its stored player. False if Redis is away."""
+        players = self.services.store.players
+        with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
+            if await players.name(self.player) == self.membership.guest.name:
+                return True
+        async with self.connection.lock:
+            try:
+                await self.membership.rename(await players.name(self.player))
+            except Refusal as refusal:
+                if refusal.code == Code.UNAVAILABLE:
+                    return False
+                self.connection.send(Outgoing(events.Error(refusal.code, refusal.message)))
+                self.connection.close(refusal.code)
+        return True

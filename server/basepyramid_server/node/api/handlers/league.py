@@ -1,0 +1,59 @@
+"""Quick matches, the daily challenge, leaderboards, and playing a finished race's deal again."""
+
+from basepyramid_protocol import events, requests
+from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.race.new_rooms import KnownDeal
+from basepyramid_server.race.room import Seat
+
+
+async def quick(caller: Caller, asked: requests.Quick) -> events.Queue:
+    await caller.search.start()
+    return caller.search.state()
+
+
+async def cancel(caller: Caller, asked: requests.Cancel) -> events.Queue:
+    await caller.search.stop()
+    return caller.search.state()
+
+
+async def daily(caller: Caller, asked: requests.Daily) -> None:
+    await caller.membership.daily()
+    await caller.search.stop()
+
+
+async def practice(caller: Caller, asked: requests.Practice) -> None:
+    await _practise(caller, await caller.services.replays.deal_of_day(asked, caller.player))
+
+
+async def ghost(caller: Caller, asked: requests.Ghost) -> None:
+    await _practise(caller, *await caller.services.replays.ghost(asked, caller.player))
+
+
+async def retry(caller: Caller, asked: requests.Retry) -> None:
+    await _practise(caller, await caller.services.replays.retry(asked, caller.player))
+
+
+async def day(caller: Caller, asked: requests.Day) -> events.Day:
+    await caller.membership.count_last_race()
+    return await caller.services.queries.day(asked, caller.player)
+
+
+async def leaderboard(caller: Caller, asked: requests.Leaderboard) -> events.Leaderboard:
+    await caller.membership.count_last_race()
+    return await caller.services.queries.leaderboard(asked, caller.player)
+
+
+async def ladder(caller: Caller, asked: requests.Ladder) -> events.Ladder:
+    await caller.membership.count_last_race()
+    return await caller.services.queries.ladder(asked, caller.player)
+
+
+async def replay(caller: Caller, asked: requests.Replay) -> events.Replay:
+    await caller.membership.count_last_race()
+    async with caller.address.guessing():
+        return await caller.services.replays.replay(asked, caller.player)
+
+
+async def _practise(caller: Caller, deal: KnownDeal, rival: Seat | None = None) -> None:
+    await caller.membership.practise(deal, rival)
+    await caller.search.stop()

@@ -1,0 +1,28 @@
+"""The kinds of room, one row each. Ask a room's kind what it allows; do not compare its name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from basepyramid_protocol.fields import Grade
+
+
+@dataclass(frozen=True, eq=False)
+class RoomKind:
+    name: str  # stored, and sent to clients
+    has_host: bool = True
+    can_invite: bool = False  # anyone who has its code may take a seat
+    rematch: bool = True
+    hints: Literal["never", "alone", "always"] = "never"  # `alone` is in a room with one seat
+    ranked: bool = False  # its results go on a leaderboard or the ladder
+    is_daily_attempt: bool = False
+    deal_grades: tuple[Grade, ...] = ()  # if given, these replace the room's own option
+    format: int = 1  # the first stored format that has it
+
+
+CASUAL = RoomKind("casual", can_invite=True, hints="alone")
+# Neither of two strangers is put in charge of the other, and a hard deal is mostly won by luck.
+QUICK = RoomKind("quick", has_host=False, ranked=True, deal_grades=("easy", "medium"))
+DAILY = RoomKind("daily", rematch=False, ranked=True, is_daily_attempt=True)
+PRACTICE = RoomKind("practice", rematch=False, hints="always")
+
+KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE)}
