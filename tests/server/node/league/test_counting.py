@@ -34,7 +34,7 @@ class Dying(Database):
 
 
 @pytest.fixture
-def idle_clerk(node):
+def idle_recorder(node):
     """The node finishes races and counts none, until this is called."""
 
     async def nothing(shard, race):
@@ -45,7 +45,7 @@ def idle_clerk(node):
 
 
 @pytest.mark.parametrize("kind", ["daily", "quick"])
-async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, idle_clerk, kind):
+async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, idle_recorder, kind):
     finished = []
     for lives in itertools.count():
         wire = await dial(node)
@@ -66,7 +66,7 @@ async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, i
         finally:
             await database.close()
     assert len(finished) > 6
-    idle_clerk()
+    idle_recorder()
     for wire in finished:
         profile = await wire.ask("profile")
         assert (profile["races"], len(profile["recent"])) == (1, 1)
@@ -75,7 +75,7 @@ async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, i
     assert listed["total"] == len(finished) * (2 if kind == "quick" else 1)
 
 
-async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_clerk):
+async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_recorder):
     result = await beat(ann, bob, node)
     recorders = [ResultRecorder(node.services.store, 1) for _ in range(8)]
     await asyncio.gather(
@@ -85,7 +85,9 @@ async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_clerk
     assert (profile["races"], profile["wins"], profile["rating"]) == (1, 1, 1605)
 
 
-async def test_node_that_froze_while_counting_cannot_count_later(ann, bob, node, idle_clerk, store):
+async def test_node_that_froze_while_counting_cannot_count_later(
+    ann, bob, node, idle_recorder, store
+):
     result = await beat(ann, bob, node)
     place = keys.shard_of(result["room"]), result["race"]
     read_at, record = await node.services.store.races.uncounted(*place)
