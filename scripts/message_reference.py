@@ -4,6 +4,7 @@ import inspect
 import json
 from pathlib import Path
 
+from msgspec import NODEFAULT
 from msgspec import inspect as types
 
 from basepyramid_protocol import codec
@@ -50,7 +51,12 @@ class Reference:
     def _row(self, field: types.Field) -> str:
         schema = field.type.extra_json_schema if isinstance(field.type, types.Metadata) else None
         meaning = (schema or {}).get("description", "")
-        default = "" if field.required else f"`{json.dumps(field.default)}`".replace("null", "nil")
+        if field.required:
+            default = ""
+        elif field.default is NODEFAULT:
+            default = "left out"
+        else:
+            default = f"`{json.dumps(field.default)}`".replace("null", "nil")
         return f"| `{field.encode_name}` | {self._name(field.type)} | {default} | {meaning} |"
 
     def _name(self, kind: types.Type) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from basepyramid_protocol.cards import Action, Card
 from basepyramid_protocol.fields import Message, Period, State, Status, doc
@@ -36,6 +36,15 @@ class Player(Struct):
     ghost: Ghost
     rating: Annotated[int | None, doc("In a rated race.")]
     provisional: bool
+    gone: Annotated[bool, doc("They have left the room, and their seat only keeps the score.")] = (
+        False
+    )
+
+
+class Waiter(Struct, frozen=True):
+    player: str
+    name: str
+    looking: Annotated[bool, doc("They have opened the room's link, and not asked for a seat.")]
 
 
 class Standing(Struct):
@@ -159,6 +168,17 @@ class Room(Message, tag="room"):
         None
     )
 
+    first_to: Annotated[int | UnsetType | None, doc("The wins that take the series, if any.")] = (
+        UNSET
+    )
+    waiters: Annotated[tuple[Waiter, ...], doc("Those here who wait for a seat, in turn.")] = ()
+    shortened_by: Annotated[
+        str | None, doc("Why `ends_at_ms` came forward: `clear`, or `last_player` in a rated race.")
+    ] = None
+    host_away: Annotated[bool, doc("A seatless host is a minute away, so anyone may `start`.")] = (
+        False
+    )
+
 
 class Presence(Message, tag="presence"):
     """Who is there. Sent on entering and on a change, unless there has been nothing to tell."""
@@ -217,13 +237,32 @@ class Result(Message, tag="result"):
     race: str
     seed: Annotated[str | None, doc("Nil for a custom deck, and for a daily until it closes.")]
     standings: Annotated[list[Standing], doc("Sorted by place.")]
+    series_winner: Annotated[
+        str | UnsetType | None, doc("The player whom this race gave a `first_to` series, if any.")
+    ] = UNSET
+
+
+class RaceOver(Message, tag="race_over"):
+    """How a race of yours ended. Sent to each connection of yours that was not there to see it."""
+
+    outcome: Outcome
+
+
+class Seat(Message, tag="seat"):
+    """What has become of a seat of yours."""
+
+    state: Annotated[State | None, doc("The room's, or nil if you have no part in it now.")]
+    outcome: Annotated[Outcome | None, doc("Of the race that you named, once it has finished.")]
 
 
 class LeftRoom(Message, tag="left_room"):
     """You are no longer in the room."""
 
     room: str
-    reason: Annotated[str, doc("`left`, `kicked` or `closed`.")]
+    reason: Annotated[
+        str, doc("`left`, `kicked` or `closed`; or, from the client library, `unseated`.")
+    ]
+    message: Annotated[str | None, doc("From the client library: why it could not return.")] = None
 
 
 class Rooms(Message, tag="rooms"):
@@ -253,6 +292,7 @@ class Queue(Message, tag="queue"):
     rated: Annotated[bool, doc("False for declared bots, which meet only each other.")]
     since_ms: Annotated[int, doc("When it began, on the server's clock.")]
     offer_bot: Annotated[bool, doc("Set after 10 s alone. To accept, `create` with `bots`.")]
+    elsewhere: Annotated[bool, doc("It has ended because you searched from elsewhere.")] = False
 
 
 class Day(Message, tag="day"):
@@ -412,6 +452,8 @@ Event: TypeAlias = (
     | Progress
     | IdleWarning
     | Result
+    | RaceOver
+    | Seat
     | LeftRoom
     | Rooms
     | History

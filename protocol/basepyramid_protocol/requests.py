@@ -2,13 +2,22 @@
 
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.cards import Action
 from basepyramid_protocol.days import check_day
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import MAX_SEATS, Grade, Level, Message, Period, Watching, doc
+from basepyramid_protocol.fields import (
+    MAX_FIRST_TO,
+    MAX_SEATS,
+    Grade,
+    Level,
+    Message,
+    Period,
+    Watching,
+    doc,
+)
 from basepyramid_protocol.names import check_name
 from basepyramid_protocol.variants import BASE, VARIANTS
 
@@ -16,6 +25,11 @@ Short: TypeAlias = Annotated[str, Meta(max_length=200)]
 OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
 Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**53), doc("How many entries to skip.")]
 Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+Seats: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
+Bots: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
+Seconds: TypeAlias = Annotated[int, Meta(ge=1, le=3600)]
+Countdown: TypeAlias = Annotated[int, Meta(ge=0, le=30)]
+Wins: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)]
 
 
 class Hello(Message, tag="hello"):
@@ -28,6 +42,10 @@ class Hello(Message, tag="hello"):
     link: Annotated[Short | None, doc("A code from `link`, in place of a token.")] = None
     window: Annotated[Short | None, doc("Any id that is the same each time you reconnect.")] = None
     attempt: Annotated[int, Meta(ge=0, le=2**32 - 1), doc("Higher each time you reconnect.")] = 0
+    wait: Annotated[
+        bool,
+        doc("Every `join` waits, and so do you if you lose a seat that you came by otherwise."),
+    ] = False
 
     def __post_init__(self) -> None:
         if self.token is not None and self.link is not None:
@@ -39,21 +57,22 @@ class Hello(Message, tag="hello"):
 class Create(Message, tag="create"):
     """Makes a room, with the sender as its host. Answer: `room`."""
 
-    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 2
+    seats: Seats = 2
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
     deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
     variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
-    time_limit_s: Annotated[int, Meta(ge=1, le=3600)] = 600
-    countdown_s: Annotated[int, Meta(ge=0, le=30)] = 3
+    time_limit_s: Seconds = 600
+    countdown_s: Countdown = 3
     finish_window_s: Annotated[
-        int, Meta(ge=1, le=3600), doc("The most that the rest get after the first clear.")
+        Seconds, doc("The most that the rest get after the first clear.")
     ] = 120
     public: Annotated[bool, doc("List it in `rooms`.")] = False
     play: Annotated[bool, doc("False hosts it without taking a seat.")] = True
     watching: Annotated[Watching, doc("What spectators and finished players see.")] = "live"
-    bots: Annotated[int, Meta(ge=0, le=MAX_SEATS), doc("Seats for the server's bots.")] = 0
+    bots: Annotated[Bots, doc("Seats for the server's bots.")] = 0
     bot_level: Level = "steady"
     grade: Annotated[Grade | None, doc("Deal only `base` deals of this difficulty.")] = None
+    first_to: Annotated[Wins | None, doc("Play a series, to this many wins.")] = None
 
     def __post_init__(self) -> None:
         if self.seed is not None and self.deck is not None:
@@ -69,11 +88,42 @@ class Create(Message, tag="create"):
             raise bad_input("The room needs more seats for that many bots.")
 
 
+class Configure(Message, tag="configure"):
+    """Host only, before the countdown: changes any of `create`'s options. Those left out stay as
+    they are, unless they no longer fit, as a grade does not fit a seed. Every person becomes
+    unready. Answer: `room`."""
+
+    seats: Seats | UnsetType = UNSET
+    seed: str | UnsetType | None = UNSET
+    deck: str | list[str] | UnsetType | None = UNSET
+    variant: Short | UnsetType = UNSET
+    time_limit_s: Seconds | UnsetType = UNSET
+    countdown_s: Countdown | UnsetType = UNSET
+    finish_window_s: Seconds | UnsetType = UNSET
+    public: bool | UnsetType = UNSET
+    play: bool | UnsetType = UNSET
+    watching: Watching | UnsetType = UNSET
+    bots: Bots | UnsetType = UNSET
+    bot_level: Level | UnsetType = UNSET
+    grade: Grade | UnsetType | None = UNSET
+    first_to: Wins | UnsetType | None = UNSET
+
+
 class Join(Message, tag="join"):
     """Takes a seat, or takes yours back. Answer: `room`, then your `board` if it is racing, or the
     `result` if it has finished."""
 
     room: Annotated[Short, doc("The room's code. Case, spaces and dashes do not matter.")]
+    wait: Annotated[
+        bool, doc("If no seat can be had, watch, and be seated unready when one next can.")
+    ] = False
+    look: Annotated[
+        bool,
+        doc(
+            "For an opened link: takes back a seat or a turn that is yours, and otherwise watches. "
+            "A rematch gives you an empty seat, which yields to any `join` until you are ready."
+        ),
+    ] = False
 
 
 class Watch(Message, tag="watch"):
@@ -84,8 +134,8 @@ class Watch(Message, tag="watch"):
 
 
 class Ready(Message, tag="ready"):
-    """The countdown begins when every seat is taken and ready. Taking it back stops a countdown.
-    Answer: `room`."""
+    """The countdown begins when every seat is taken, ready and connected. Taking it back stops a
+    countdown. Answer: `room`."""
 
     ready: bool = True
 
@@ -116,12 +166,16 @@ class Leave(Message, tag="leave"):
 
 
 class Rematch(Message, tag="rematch"):
-    """After a finish, from a player or the host: reopens the room for a fresh deal, with the sender
-    ready. Seats, spectators and the running score stay. Answer: `room`."""
+    """After a finish, from a player or the host: reopens the room for a fresh deal. Seats,
+    spectators and the running score stay. Someone waiting for a seat may ask if no player is there.
+    Answer: `room`."""
+
+    ready: Annotated[bool, doc("Whether it also makes the sender ready.")] = True
 
 
 class Start(Message, tag="start"):
-    """Host only: starts with the host and those who are ready; the rest watch. Answer: `room`."""
+    """Host only, unless the room says `host_away`: starts with the sender and those who are ready
+    and connected. The rest watch. Answer: `room`."""
 
 
 class Kick(Message, tag="kick"):
@@ -158,6 +212,20 @@ class History(Message, tag="history"):
 
 class Ping(Message, tag="ping"):
     """For clients that cannot send a WebSocket ping. Answer: `pong`."""
+
+
+class Away(Message, tag="away"):
+    """Says that the player has switched to another app, or has come back. Meanwhile this connection
+    counts as lost: no countdown begins with it, and it is matched with nobody. Answer: `pong`."""
+
+    away: bool = True
+
+
+class Seat(Message, tag="seat"):
+    """Asks what has become of a seat of yours, without entering its room. Answer: `seat`."""
+
+    room: Short
+    race: Annotated[Short | None, doc("The race that you last saw there.")] = None
 
 
 class Quick(Message, tag="quick"):
@@ -304,6 +372,7 @@ class RemoveMember(Message, tag="remove_member"):
 Request: TypeAlias = (
     Hello
     | Create
+    | Configure
     | Join
     | Watch
     | Ready
@@ -319,6 +388,8 @@ Request: TypeAlias = (
     | Rooms
     | History
     | Ping
+    | Away
+    | Seat
     | Quick
     | Cancel
     | Daily

@@ -30,7 +30,7 @@ from basepyramid_cli.commands.flags import (
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, requests
-from basepyramid_protocol.fields import MAX_SEATS
+from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
 
 app = typer.Typer(
@@ -91,6 +91,9 @@ def create(
     grade: Annotated[
         Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")
     ] = None,
+    first_to: Annotated[
+        int | None, Option(min=1, max=MAX_FIRST_TO, help="Play a series, to this many wins.")
+    ] = None,
     variant: Variant = "base",
     seed: Seed = None,
     deck: Deck = None,
@@ -103,6 +106,7 @@ def create(
         "bots": bots,
         "bot_level": bot_level.value,
         "grade": grade.value if grade else None,
+        "first_to": first_to,
         "public": public,
         "play": play,
         "watching": watching.value,
@@ -120,7 +124,7 @@ def create(
 @command
 @calling
 def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
-    """Take a seat in a room, or take yours back."""
+    """Take a seat in a room, or take yours back. With none free, watch until one is."""
     caller, code = caller.following(room)
     _open(caller, ascii, None, lambda client: saying_where(client, client.join(code)))
 

@@ -30,12 +30,12 @@ class Services:
         self.rate_limiter = RateLimiter(
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
-        self.updater = RoomUpdater(store, node, settings)
+        self.recorder = ResultRecorder(store, settings.replay_days)
+        self.updater = RoomUpdater(store, node, settings, self.recorder.refresh_ratings)
         self.subscriber = Subscriber(database)
         self.feeds = FeedRegistry(store, self.subscriber, self.updater)
         self.player_channels = PlayerChannels(self.subscriber)
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
-        self.recorder = ResultRecorder(store, settings.replay_days)
         self.daily = DailyChallenge(store, self.updater, self.recorder)
         self.solver = SolverQueue(store.solver_cache)
         self.bots = BotRunner(store, self.updater, self.solver)

@@ -3,7 +3,7 @@
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
-from basepyramid_server.race import timing
+from basepyramid_server.race import standings, timing
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
 
@@ -38,6 +38,14 @@ def room(room: Room, code: str) -> events.Room:
         hints=room.gives_hints(),
         can_rematch=room.kind.rematch,
         can_invite=room.kind.can_invite,
+        first_to=options.first_to,
+        waiters=tuple(
+            events.Waiter(one.player, one.name, one.wish == "looking")
+            for one in room.waiting_list
+            if room.is_present(one.player)
+        ),
+        shortened_by=race.shortened_by,
+        host_away=room.host_overdue,
     )
 
 
@@ -47,10 +55,9 @@ def presence(room: Room) -> events.Presence:
 
 
 def result(room: Room, code: str) -> events.Result:
-    standings = record_of(room).standings({seat.player: seat.name for seat in room.seats})
-    return events.Result(
-        code, room.race.id, None if room.race.sealed else room.race.seed, standings
-    )
+    lines = record_of(room).standings({seat.player: seat.name for seat in room.seats})
+    seed = None if room.race.sealed else room.race.seed
+    return events.Result(code, room.race.id, seed, lines, standings.series_winner(room))
 
 
 def listing(room: Room) -> events.Listing:
@@ -79,4 +86,5 @@ def _player(seat: Seat) -> events.Player:
         ghost=seat.ghost is not None,
         rating=seat.rating.points if seat.rating else None,
         provisional=bool(seat.rating and seat.rating.provisional),
+        gone=not seat.holder,
     )

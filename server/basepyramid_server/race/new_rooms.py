@@ -6,10 +6,9 @@ from typing import NamedTuple
 from basepyramid_protocol import days, requests
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Grade
-from basepyramid_protocol.variants import BASE, variant_named
-from basepyramid_server.game.solver import search_for
-from basepyramid_server.race import kinds, seating
-from basepyramid_server.race.room import Ghost, Guest, Options, Race, Room, Score, Seat
+from basepyramid_protocol.variants import BASE
+from basepyramid_server.race import hosting, kinds, seating
+from basepyramid_server.race.room import Ghost, Guest, Race, Room, Score, Seat
 
 GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 LONGEST_S = 3600
@@ -38,14 +37,12 @@ class KnownDeal(NamedTuple):
 
 
 def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
-    deck = tuple(asked.deck) if asked.deck else None
-    race = Race(ids.race, seed=asked.seed, deck=deck, custom=bool(asked.seed or deck))
-    room = _room(ids, asked, race)
+    room = _room(ids, asked, hosting.race_of(asked, ids.race))
     room.host = host.player
     if asked.play:
         seating.join(room, host, holder)
     for _ in range(asked.bots):
-        seating.add_bot(room, host.player, asked.bot_level)
+        hosting.add_bot(room, host.player, asked.bot_level)
     return room
 
 
@@ -84,17 +81,5 @@ def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
 
 
 def _room(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
-    variant = variant_named(asked.variant)
-    search_for(variant)  # refuses a game whose deals could never be proved or reviewed
-    options = Options(
-        asked.seats,
-        variant.name,
-        asked.time_limit_s,
-        asked.countdown_s,
-        asked.finish_window_s,
-        asked.public,
-        asked.watching,
-        ids.max_pace,
-        asked.grade,
-    )
+    options = hosting.options_of(asked, ids.max_pace)
     return Room(ids.code, ids.watch_code, options, race, ids.now, None, [], {}, [])

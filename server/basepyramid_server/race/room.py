@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -14,11 +14,16 @@ from basepyramid_server.game.deal import deck_of
 from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
 from basepyramid_server.race.rating import Rating
 
+# Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
+# room that they have sat in; or are only `looking`, as they have opened its link and done no more.
+Wish: TypeAlias = Literal["asked", "returning", "looking"]
+
 
 class Guest(NamedTuple):
     player: str
     name: str
     bot: bool = False
+    waits: bool = False  # their client can wait for a seat, and always wants to
 
 
 class Step(NamedTuple):
@@ -60,6 +65,8 @@ class Ghost(Struct):
 
 
 class Seat(Struct, omit_defaults=True):
+    """A player's place in a room: in its seats, or on its waiting list."""
+
     player: str
     name: str
     score: Score
@@ -75,6 +82,9 @@ class Seat(Struct, omit_defaults=True):
     level: Level = "steady"
     plan: list[Move] | None = None  # a house bot's whole game, once it has thought
     thinking_until: int = 0  # when another node should think for it instead
+    not_before_ms: int = 0  # in the race: an outage has put a house bot's next move off until then
+    wish: Wish | None = None  # None for a client that does not wait
+    away_since: int | None = None
 
     @property
     def playing(self) -> bool:
@@ -84,7 +94,7 @@ class Seat(Struct, omit_defaults=True):
 class Attendance(Struct, omit_defaults=True):
     """Who is connected to a room through one node."""
 
-    members: frozenset[str] = frozenset()  # seated players and the host
+    members: frozenset[str] = frozenset()  # the host, and those who have or await a seat
     spectators: int = 0
 
 
@@ -98,6 +108,7 @@ class Options(Struct):
     watching: Watching
     max_pace: float = 0  # moves a second; 0 for no limit
     grade: Grade | None = None
+    first_to: int | None = None
 
 
 class Race(Struct, omit_defaults=True):
@@ -119,7 +130,8 @@ class Race(Struct, omit_defaults=True):
     called: bool = False  # the host said start
     starts_at: int | None = None
     ends_at: int | None = None
-    shortened: bool = False
+    shortened: bool = False  # the first clear has had its effect on `ends_at`
+    shortened_by: Literal["clear", "last_player"] | None = None  # if `ends_at` has come forward
     interrupted: bool = False
     last_since: int | None = None  # when just one of several was left playing
     warned_until: int | None = None  # the time-out that this last player has been warned of
@@ -140,6 +152,9 @@ class Room(Struct, omit_defaults=True):
     empty_since: int | None = None
     host_away_since: int | None = None
     lost_ms: int = 0  # the store's count of outage time, as far as it has been made up for
+    waiting_list: list[Seat] = []  # in turn
+    kept_wins: dict[str, int] = {}  # the running score of players who have no seat just now
+    host_overdue: bool = False  # the host has been away for a minute, and is still the host
 
     @property
     def state(self) -> State:
@@ -151,7 +166,10 @@ class Room(Struct, omit_defaults=True):
 
     def format_needed(self) -> int:
         """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""
-        return max(self.kind.format, VARIANTS[self.options.variant].format)
+        # A format 1 node would drop these two, and so break a promise. The other fields that it
+        # does not know it can drop, as that only brings back its own behaviour.
+        promises = self.options.first_to or any(one.wish == "asked" for one in self.waiting_list)
+        return max(2 if promises else 1, self.kind.format, VARIANTS[self.options.variant].format)
 
     def seat_of(self, player: str | None) -> Seat | None:
         for seat in self.seats:
@@ -159,8 +177,15 @@ class Room(Struct, omit_defaults=True):
                 return seat
         return None
 
+    def place_of(self, player: str | None) -> Seat | None:
+        """Gives a player's seat, or else their entry on the waiting list."""
+        for place in (*self.seats, *self.waiting_list):
+            if place.player == player:
+                return place
+        return None
+
     def is_member(self, player: str) -> bool:
-        return player == self.host or self.seat_of(player) is not None
+        return player == self.host or self.place_of(player) is not None
 
     def playing(self) -> list[Seat]:
         """Those whose boards are live."""
@@ -180,10 +205,23 @@ class Room(Struct, omit_defaults=True):
     def spectators(self) -> int:
         return sum(here.spectators for here in self.attendance.values())
 
+    def starters(self) -> list[Seat]:
+        """Gives those who would race if the countdown began now: the ready and connected."""
+        # A matched player has only just answered, and has yet to enter the room.
+        return [
+            seat
+            for seat in self.seats
+            if seat.ready and (seat.house or not self.kind.has_host or self.is_present(seat.player))
+        ]
+
     def can_start(self) -> bool:
-        ready = sum(seat.ready for seat in self.seats)
         needed = 1 if self.race.called else self.options.seats
-        return self.state == "waiting" and ready >= needed
+        return self.state == "waiting" and len(self.starters()) >= needed
+
+    def moment(self, ms: int) -> int:
+        """Turns a time in the race into Unix milliseconds."""
+        assert self.race.starts_at is not None
+        return self.race.starts_at + ms
 
     def gives_hints(self) -> bool:
         hints = self.kind.hints

@@ -1,50 +1,56 @@
-"""What people do to a room. Each function changes it in place, or raises a Refusal."""
-
-from itertools import count
+"""What players do to a room. Each function changes it in place, or raises a Refusal."""
 
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.fields import Level
+from basepyramid_server.race import standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
-from basepyramid_server.race.room import Guest, Race, Room, Score, Seat
+from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
 
-# A room forgets the earliest of those it has kicked once there are more than this.
-MAX_BARRED = 64
-HOUSE = "house"
+HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids
 
 
-def join(room: Room, guest: Guest, holder: str) -> None:
-    if seat := room.seat_of(guest.player):
-        if is_succeeded_by(holder, seat.holder):
-            raise Refusal(Code.REPLACED, "You have reconnected since this was sent.")
-        seat.claims += seat.holder != holder
-        seat.holder, seat.name = holder, guest.name
-        seat.bot |= guest.bot
+class NoSeat(Refusal):
+    def __init__(self, message: str) -> None:
+        super().__init__(Code.ROOM_FULL, message)
+
+
+def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> None:
+    """Gives a guest their place back, or a seat. Failing that, one with a `wish` waits for a seat.
+
+    It raises NoSeat if they are left with neither, though they could watch.
+    """
+    if place := room.place_of(guest.player):
+        _take_back(place, guest, holder, wish)
     elif guest.player in room.barred:
         raise Refusal(Code.LOCKED, "The host removed you from this room.")
-    elif room.state != "waiting":
-        raise Refusal(Code.ROOM_FULL, "That race has already started. You can watch it.")
-    elif len(room.seats) >= room.options.seats:
-        raise Refusal(Code.ROOM_FULL, "Every seat in that room is taken. You can watch it.")
-    elif room.race.reserved and guest.player not in room.race.reserved:
-        raise Refusal(Code.ROOM_FULL, "The seats in that room are reserved.")
-    elif room.locked and guest.player != room.host:
-        raise Refusal(Code.LOCKED, "The host has locked that room. You can watch it.")
     else:
-        room.seats.append(Seat(guest.player, guest.name, Score(), holder, guest.bot))
-    if room.kind.has_host:
-        room.host = room.host or guest.player
+        place = new_place(guest, holder, wish)
+    if room.seat_of(guest.player):
+        waiting_list.offer_hosting(room, place)
+    elif wish == "looking":
+        if place not in room.waiting_list:
+            _wait(room, place)
+    else:
+        waiting_list.fill_seats(room)  # those who were waiting come first
+        if not room.seat_of(guest.player):
+            _sit_or_wait(room, place, may_wait=wish is not None)
+
+
+def new_place(guest: Guest, holder: str, wish: Wish | None = None) -> Seat:
+    if wish is None and guest.waits:
+        wish = "returning"
+    return Seat(guest.player, guest.name, Score(), holder, guest.bot, wish=wish)
 
 
 def sit_ready(room: Room, guest: Guest, holder: str) -> None:
-    """Join a room that the server has made for this guest to play in now."""
+    """Joins a room that the server has made for this guest to play in now."""
     join(room, guest, holder)
     if room.state == "waiting":
         set_ready(room, guest.player, True)
 
 
 def rename(room: Room, guest: Guest) -> None:
-    if seat := room.seat_of(guest.player):
-        seat.name = guest.name
+    if place := room.place_of(guest.player):
+        place.name = guest.name
 
 
 def set_ready(room: Room, player: str, ready: bool) -> None:
@@ -56,7 +62,10 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
     if not ready:
         if room.state == "racing" or room.race.rated:
             raise Refusal(Code.STILL_PLAYING, "The race has begun. Resign to stop playing.")
-        _call_off(room)
+        call_off(room)
+    elif seat.wish == "looking":
+        seat.wish = "returning"
+        waiting_list.offer_hosting(room, seat)
     seat.ready = ready
 
 
@@ -68,14 +77,15 @@ def resign(room: Room, player: str) -> None:
 
 
 def stand_up(room: Room, player: str) -> None:
-    """Give up a seat. One that has raced stays, empty, to keep its score."""
+    """Gives up a seat, or the wait for one. A seat that has raced stays, to keep its score."""
+    room.waiting_list = [waiter for waiter in room.waiting_list if waiter.player != player]
     seat = room.seat_of(player)
     if seat is None:
         return
     if room.state == "waiting" or (room.state == "countdown" and not room.race.rated):
-        room.seats.remove(seat)
+        waiting_list.unseat(room, seat, may_return=False)
         if seat.ready:
-            _call_off(room)
+            call_off(room)
         if not room.kind.has_host:  # the match is off, and whoever stays has an ordinary room
             room.race = Race(room.race.id)
             for other in room.seats:
@@ -89,12 +99,14 @@ def stand_up(room: Room, player: str) -> None:
 def leave(room: Room, player: str) -> None:
     stand_up(room, player)
     if room.host == player:
-        heirs = sorted(_people(room), key=lambda seat: not room.is_present(seat.player))
+        heirs = sorted(possible_hosts(room), key=lambda place: not room.is_present(place.player))
         room.host = heirs[0].player if heirs else None
+        if room.host is None:  # nobody is left who could unlock it
+            room.locked = False
 
 
-def rematch(room: Room, player: str, race: str) -> None:
-    if not room.is_member(player):
+def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
+    if not _may_call_rematch(room, player):
         raise Refusal(Code.NOT_PLAYING, "Only the players and the host can call a rematch.")
     if not room.kind.rematch:
         raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room has no rematch. Start another.")
@@ -102,77 +114,98 @@ def rematch(room: Room, player: str, race: str) -> None:
         raise Refusal(Code.WRONG_STATE, "The race is still running. Wait for its result.")
     # In any other state somebody else asked first, and this is an acceptance.
     if room.state == "finished":
-        room.race, room.host = Race(race), room.host or player
-        room.seats = [seat for seat in room.seats if seat.holder]
-        for seat in room.seats:
-            seat.score, seat.ready, seat.rating = Score(), seat.house, None
-            seat.plan, seat.thinking_until = None, 0
-    if own := room.seat_of(player):
-        own.ready = True
+        _reopen(room, race)
+        room.host = room.host or player
+    if ready and room.seat_of(player):
+        set_ready(room, player, True)
 
 
-def start(room: Room, host: str) -> None:
-    _check_host(room, host)
-    _check_waiting(room)
-    if seat := room.seat_of(host):
-        seat.ready = True
-    if not any(seat.ready for seat in room.seats):
-        raise Refusal(Code.WRONG_STATE, "Nobody is ready yet.")
-    room.race.called = True
-
-
-def kick(room: Room, host: str, player: str) -> None:
-    _check_host(room, host)
-    _check_waiting(room)
-    seat = room.seat_of(player)
-    if seat is None or player == host:
-        raise Refusal(Code.NO_SUCH_PLAYER, "Name another player who has a seat in this room.")
-    stand_up(room, player)
-    room.barred = [*room.barred, player][-MAX_BARRED:]
-
-
-def add_bot(room: Room, host: str, level: Level) -> None:
-    _check_host(room, host)
-    _check_waiting(room)
-    if len(room.seats) >= room.options.seats or room.race.reserved:
-        raise Refusal(Code.ROOM_FULL, "There is no free seat for a bot.")
-    player = next(name for n in count(1) if not room.seat_of(name := f"{HOUSE}-{n}"))
-    names = (f"{level.capitalize()} {n}".removesuffix(" 1") for n in count(1))
-    name = next(name for name in names if all(seat.name != name for seat in room.seats))
-    room.seats.append(
-        Seat(player, name, Score(), HOUSE, bot=True, house=True, ready=True, level=level)
-    )
-
-
-def lock(room: Room, host: str, locked: bool) -> None:
-    _check_host(room, host)
-    room.locked = locked
-
-
-def hand_over(room: Room, host: str, player: str) -> None:
-    _check_host(room, host)
-    if all(seat.player != player for seat in _people(room)):
-        raise Refusal(Code.NO_SUCH_PLAYER, "The host must be a person with a seat in this room.")
-    room.host = player
-
-
-def _people(room: Room) -> list[Seat]:
-    return [seat for seat in room.seats if seat.holder and not seat.house]
-
-
-def _call_off(room: Room) -> None:
-    """Back to waiting. A server's deal is dropped, because its commit has been shown."""
+def call_off(room: Room) -> None:
+    """Returns a room to waiting. A server's deal is dropped, because its commit has been shown."""
     race = room.race
     race.state, race.called, race.starts_at, race.ends_at = "waiting", False, None, None
     if not race.custom:
         race.seed = race.grade = None
 
 
-def _check_host(room: Room, player: str) -> None:
-    if room.host != player:
-        raise Refusal(Code.NOT_HOST, "Only the host can do that.")
+def possible_hosts(room: Room) -> list[Seat]:
+    """Gives the people who have a seat, and then those who have asked for one."""
+    places = (*room.seats, *room.waiting_list)
+    return [one for one in places if one.holder and not one.house and one.wish != "looking"]
 
 
-def _check_waiting(room: Room) -> None:
+def _take_back(place: Seat, guest: Guest, holder: str, wish: Wish | None) -> None:
+    if is_succeeded_by(holder, place.holder):
+        raise Refusal(Code.REPLACED, "You have reconnected since this was sent.")
+    if place.holder != holder:
+        place.claims += 1
+    place.holder, place.name = holder, guest.name
+    place.bot |= guest.bot
+    if wish is None and not guest.waits:
+        place.wish = None
+    elif place.wish is None:
+        place.wish = "returning"
+    elif place.wish == "looking" and wish != "looking":
+        place.wish = "asked"
+
+
+def _sit_or_wait(room: Room, place: Seat, *, may_wait: bool) -> None:
+    try:
+        _sit(room, place)
+    except NoSeat:
+        if not may_wait:
+            raise
+        if place not in room.waiting_list:
+            _wait(room, place)
+
+
+def _sit(room: Room, place: Seat) -> None:
+    if room.state == "finished":
+        raise NoSeat("That race is over, and its room has not reopened yet. You can watch it.")
     if room.state != "waiting":
-        raise Refusal(Code.WRONG_STATE, "That can only be done before the countdown.")
+        raise NoSeat("That race has already started. You can watch it.")
+    is_locked_out = room.locked and place.player != room.host
+    taken = None
+    if len(room.seats) >= room.options.seats:
+        taken = waiting_list.yielding_seat(room)
+        if taken is None or is_locked_out:
+            raise NoSeat("Every seat in that room is taken. You can watch it.")
+    if room.race.reserved and place.player not in room.race.reserved:
+        raise NoSeat("The seats in that room are reserved.")
+    if is_locked_out:
+        raise Refusal(Code.LOCKED, "The host has locked that room. You can watch it.")
+    if taken:
+        waiting_list.unseat(room, taken, may_return=True)
+    waiting_list.seat(room, place)
+
+
+def _wait(room: Room, place: Seat) -> None:
+    only_looks = place.wish == "looking"
+    if not room.kind.rematch or (only_looks and place.player == room.host):
+        raise NoSeat("There is no seat to wait for. You can watch.")
+    if waiting_list.enlist(room, place):
+        return
+    if only_looks:
+        raise NoSeat("Too many people are waiting for a seat. You can watch.")
+    most = waiting_list.MAX_WAITING
+    raise Refusal(Code.LIMIT_REACHED, f"{most} people are waiting for a seat. You can watch.")
+
+
+def _may_call_rematch(room: Room, player: str) -> bool:
+    if player == room.host or room.seat_of(player):
+        return True
+    players_are_here = any(seat.holder and room.is_present(seat.player) for seat in room.seats)
+    return room.is_member(player) and not (players_are_here and room.state == "finished")
+
+
+def _reopen(room: Room, race: str) -> None:
+    if standings.series_winner(room):
+        standings.begin_series(room)
+    room.race = Race(race)
+    for seat in list(room.seats):
+        seat.score, seat.ready, seat.rating = Score(), seat.house, None
+        seat.plan, seat.thinking_until, seat.not_before_ms = None, 0, 0
+        if not seat.holder:
+            waiting_list.unseat(room, seat, may_return=False)
+    waiting_list.fill_seats(room)
+    waiting_list.fill_with_onlookers(room)

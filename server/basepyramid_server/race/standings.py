@@ -1,8 +1,8 @@
-"""Who won."""
+"""Decides who won a race, and keeps a room's running score."""
 
 from collections.abc import Sequence
 
-from basepyramid_server.race.room import Seat
+from basepyramid_server.race.room import Room, Seat
 
 
 def places(seats: Sequence[Seat]) -> list[tuple[int, Seat]]:
@@ -14,3 +14,32 @@ def places(seats: Sequence[Seat]) -> list[tuple[int, Seat]]:
     ranked = sorted(seats, key=mark)
     marks = [mark(seat) for seat in ranked]
     return [(marks.index(mark(seat)) + 1, seat) for seat in ranked]
+
+
+def award_wins(room: Room) -> None:
+    """Gives each player in first place a win, unless several raced and all of them share it."""
+    first = [seat for place, seat in places(room.seats) if place == 1]
+    if len(first) < len(room.seats) or len(room.seats) == 1:
+        for seat in first:
+            seat.wins += 1
+
+
+def wins(room: Room) -> dict[str, int]:
+    """Gives the running score, of those who are sitting out too."""
+    return room.kept_wins | {seat.player: seat.wins for seat in room.seats}
+
+
+def series_winner(room: Room) -> str | None:
+    """Gives the player who alone has the most wins, once that is enough for the series."""
+    if not room.options.first_to:
+        return None
+    score = wins(room)
+    most = max(score.values(), default=0)
+    leaders = [player for player, won in score.items() if won == most]
+    return leaders[0] if len(leaders) == 1 and most >= room.options.first_to else None
+
+
+def begin_series(room: Room) -> None:
+    room.kept_wins = {}
+    for seat in room.seats:
+        seat.wins = 0

@@ -1,11 +1,11 @@
 """What time does to a room, and when it next needs a look. Times are Unix milliseconds."""
 
 from collections.abc import Container
-from random import Random
+from typing import Literal
 
 from basepyramid_protocol import days
-from basepyramid_server.race.room import Room, Seat
-from basepyramid_server.race.standings import places
+from basepyramid_server.race import bot_pace, seating, standings, waiting_list
+from basepyramid_server.race.room import Room
 
 IDLE_MS = 60_000
 IDLE_WARNING_MS = 20_000  # before the time-out
@@ -13,9 +13,8 @@ HOST_AWAY_MS = 60_000
 DEAL_RETRY_MS = 250
 # A node that dies says nothing, so an occupied room is looked at this often to notice.
 ATTENDANCE_CHECK_MS = 60_000
-BOT_PACE_MS = {"novice": (1800, 4000), "steady": (1200, 3200), "sharp": (900, 2400)}
-BOT_LOOKING_MS = (500, 900)  # while Sharp only reads the stock
-BOT_HURRY_MS = 40
+# Bots may finish their moves from before the deadline after it, but not for longer than this.
+BOT_OVERTIME_MS = 300_000
 
 
 def make_up_for_outage(room: Room, lost_ms: int) -> None:
@@ -34,6 +33,9 @@ def make_up_for_outage(room: Room, lost_ms: int) -> None:
     elif room.state == "racing":
         race.ends_at, race.last_since = later(race.ends_at), later(_idle_since(room))
         race.interrupted = True
+        for seat in room.playing():
+            if seat.house:
+                seat.not_before_ms = bot_pace.next_move_ms(room, seat) + lost
 
 
 def drop_dead_nodes(room: Room, live_nodes: Container[str]) -> None:
@@ -45,8 +47,9 @@ def needs_deal(room: Room) -> bool:
 
 
 def begin_countdown(room: Room, now: int) -> None:
-    race = room.race
-    room.seats = [seat for seat in room.seats if seat.ready]
+    race, starters = room.race, room.starters()
+    for seat in [seat for seat in room.seats if seat not in starters]:
+        waiting_list.unseat(room, seat, may_return=True)
     race.state = "countdown"
     race.starts_at = now + room.options.countdown_s * 1000
     race.ends_at = race.starts_at + room.options.time_limit_s * 1000
@@ -57,7 +60,7 @@ def begin_race_if_due(room: Room, now: int) -> None:
 
     It is apart from `advance`, so that even a deal that starts stuck is shown before its result.
     """
-    if room.state == "countdown" and now >= _at(room, 0):
+    if room.state == "countdown" and now >= room.moment(0):
         room.race.state = "racing"
         opening = room.board_after()
         for seat in room.seats:
@@ -67,10 +70,11 @@ def begin_race_if_due(room: Room, now: int) -> None:
 
 
 def advance(room: Room, now: int) -> None:
-    """Apply the time-outs, the finish and the host's absence, where they have fallen due."""
+    """Applies the time-outs, the finish and the effects of absences that have fallen due."""
     if room.state == "racing":
         _run_race(room, now)
     _mind_absences(room, now)
+    waiting_list.fill_seats(room, now)
 
 
 def cut_short(room: Room) -> None:
@@ -83,23 +87,6 @@ def cut_short(room: Room) -> None:
 def idle_deadline(room: Room) -> int | None:
     since = _idle_since(room)
     return None if since is None else since + IDLE_MS
-
-
-def bot_due(room: Room, seat: Seat) -> int:
-    """When a house bot moves next. Every node works out the same time."""
-    people = [other for other in room.seats if not other.house]
-    # Once every person has finished, a bot's discards come later than theirs at any pace, and a
-    # ghost's keep their recorded times. Hurrying spares them the wait and changes no standing.
-    alone = people and not any(person.playing for person in people)
-    if seat.ghost:
-        steps = seat.ghost.steps[seat.score.seq :]
-        return _at(room, steps[0].ms if steps and not alone else 0)
-    looking = seat.level == "sharp" and seat.plan is None
-    span = BOT_LOOKING_MS if looking else BOT_PACE_MS[seat.level]
-    pace = Random(f"{room.race.id}/{seat.player}/{seat.score.seq}").randint(*span)
-    return max(
-        _at(room, seat.score.move_ms + (BOT_HURRY_MS if alone else pace)), seat.thinking_until
-    )
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
@@ -119,8 +106,9 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
     if race.state == "countdown":
         due.append(race.starts_at)
     elif race.state == "racing":
-        due.append(race.ends_at if room.playing() else now)
-        due += [bot_due(room, seat) for seat in room.playing() if seat.house]
+        assert race.ends_at is not None
+        due.append(race.ends_at if now < race.ends_at else race.ends_at + BOT_OVERTIME_MS)
+        due += bot_pace.next_due(room, now) if room.playing() else [now]
         if (idle := idle_deadline(room)) is not None:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
@@ -129,8 +117,9 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         due.append(days.ends_at(race.day))
     if room.can_start():
         due.append(now + DEAL_RETRY_MS)
-    if room.host_away_since is not None and _heir(room):
+    if room.host_away_since is not None and room.attendance and not room.host_overdue:
         due.append(room.host_away_since + HOST_AWAY_MS)
+    due.append(waiting_list.next_vacancy(room))
     return min(moment for moment in due if moment is not None)
 
 
@@ -142,44 +131,58 @@ def _run_race(room: Room, now: int) -> None:
             seat.score.status = seat.ghost.status
     clears = [seat.score.move_ms for seat in room.seats if seat.score.status == "cleared"]
     if clears and not race.shortened:
-        window_ends = _at(room, min(clears) + room.options.finish_window_s * 1000)
-        race.ends_at, race.shortened = min(race.ends_at, window_ends), True
+        race.shortened = True
+        _begin_finish_window(room, room.moment(min(clears)), "clear")
     if len(room.seats) > 1 and len(room.playing()) == 1 and race.last_since is None:
         race.last_since = now
+        if race.rated:
+            _begin_finish_window(room, now, "last_player")
 
     idle = idle_deadline(room)
     race.warned_until = idle if idle is not None and now >= idle - IDLE_WARNING_MS else None
-    if now >= race.ends_at or (idle is not None and now >= idle):
-        for seat in room.playing():
+    for seat in room.playing():
+        if not seat.house and (now >= race.ends_at or (idle is not None and now >= idle)):
             seat.score.status = "timed_out"
+    if now >= race.ends_at or bot_pace.is_hurried(room):
+        for seat in room.playing():  # only bots are left
+            if not bot_pace.has_time_to_move(room, seat) or now >= race.ends_at + BOT_OVERTIME_MS:
+                seat.score.status = "timed_out"
     if not room.playing():
         race.state, room.last_race = "finished", race.id
-        for place, seat in places(room.seats):
-            if place == 1 and (len(room.seats) > 1 or seat.score.status == "cleared"):
-                seat.wins += 1
+        standings.award_wins(room)
+
+
+def _begin_finish_window(room: Room, at: int, cause: Literal["clear", "last_player"]) -> None:
+    race, window_ends = room.race, at + room.options.finish_window_s * 1000
+    assert race.ends_at is not None
+    if window_ends < race.ends_at:
+        race.ends_at, race.shortened_by = window_ends, cause
 
 
 def _mind_absences(room: Room, now: int) -> None:
     room.empty_since = None if room.attendance else room.empty_since or now
-    # An organiser keeps the room however long they are away; a seated host does not.
-    host_away = room.seat_of(room.host) is not None and not room.is_present(room.host)
-    room.host_away_since = (room.host_away_since or now) if host_away else None
+    for seat in room.seats:
+        is_here = seat.house or room.is_present(seat.player)
+        seat.away_since = None if is_here else seat.away_since or now
+
+    host_is_away = room.host is not None and not room.is_present(room.host)
+    room.host_away_since = (room.host_away_since or now) if host_is_away else None
     overdue = room.host_away_since is not None and now >= room.host_away_since + HOST_AWAY_MS
-    if overdue and (heir := _heir(room)):
-        room.host, room.host_away_since = heir, None
-
-
-def _heir(room: Room) -> str | None:
-    return next((s.player for s in room.seats if s.holder and room.is_present(s.player)), None)
+    # A host who plays hands the room on. One who only organises keeps it, but others may start.
+    if overdue and room.place_of(room.host):
+        heirs = [one for one in seating.possible_hosts(room) if room.is_present(one.player)]
+        if heirs:
+            room.host, room.host_away_since, overdue = heirs[0].player, None, False
+    room.host_overdue = overdue
 
 
 def _idle_since(room: Room) -> int | None:
     playing = room.playing()
-    if room.race.last_since is None or not playing:
+    if (
+        room.race.last_since is None
+        or not playing
+        or playing[0].house
+        or not room.kind.idle_timeout
+    ):
         return None
-    return max(room.race.last_since, _at(room, playing[0].score.move_ms))
-
-
-def _at(room: Room, ms: int) -> int:
-    assert room.race.starts_at is not None
-    return room.race.starts_at + ms
+    return max(room.race.last_since, room.moment(playing[0].score.move_ms))

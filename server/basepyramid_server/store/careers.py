@@ -43,13 +43,30 @@ class CareerStore:
         return Career(
             player,
             name.decode(),
-            Rating(float(mu), float(sigma), rated) if mu else Rating(),
+            _rating(mu, sigma, rated),
             tallies,
             sorted(readable(unpack_outcome, recent), key=lambda outcome: -outcome.started_at),
             readable(unpack_outcome, best),
             {str(outcome.day): outcome for outcome in readable(unpack_outcome, attempts)},
             bool(banned),
         )
+
+    async def rating(self, player: str) -> Rating | None:
+        """Gives a player's rating, or None if they have been deleted."""
+        fields = ("name", "mu", "sigma", "wins", "losses", "ties")
+        name, mu, sigma, *counts = await self._database.call("HMGET", keys.player(player), *fields)
+        return None if name is None else _rating(mu, sigma, sum(int(n or 0) for n in counts))
+
+    async def swap_last_rated(self, player: str, shard: int, race: str) -> tuple[int, str] | None:
+        """Notes the rated race that a player is finishing, and gives the one noted before it."""
+        names = [keys.player(player)]
+        before = await self._database.run(
+            "set_player_field", names, "last_rated", f"{shard} {race}"
+        )
+        if not before:
+            return None
+        its_shard, its_race = before.decode().split()
+        return int(its_shard), its_race
 
     async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
         """Count a race once for one player. False if they have been deleted."""
@@ -87,3 +104,7 @@ class CareerStore:
         await self._database.call_all(
             [("PEXPIRE", keys.player(player, f"counted:{race}"), MARK_MS) for player in players]
         )
+
+
+def _rating(mu: bytes | None, sigma: bytes | None, races: int) -> Rating:
+    return Rating(float(mu), float(sigma), races) if mu and sigma else Rating()

@@ -21,7 +21,7 @@ from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, Step
 
 # The newest format that this release reads. docs/architecture.md says when and how to raise it.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Two cards, cards left, status, and ms since the start, which Redis appends.
 _RECORD = struct.Struct(">BBBBI")

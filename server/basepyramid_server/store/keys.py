@@ -60,7 +60,8 @@ def watch_code(code: str) -> str:
 
 
 def player(player_id: str, part: str = "") -> str:
-    """A hash of `name`, `link`, `banned`, the rating and the tallies; and these parts:
+    """A hash of `name`, `link`, `banned`, `last_rated`, the rating and the tallies; and these
+    parts:
 
     tokens   a list of their tokens' hashes
     recent   a list of Outcomes
@@ -69,7 +70,8 @@ def player(player_id: str, part: str = "") -> str:
     clubs    a set with the id of every club that they are in, and perhaps some that they were
     counted:RACE   there while that race might be counted again
 
-    Changes to the player are announced on a channel of the same name as the hash.
+    A channel of the same name as the hash carries each Outcome as it is counted, and an empty event
+    for any other change.
     """
     return f"bp:player:{{{player_id}}}:{part}" if part else f"bp:player:{{{player_id}}}"
 

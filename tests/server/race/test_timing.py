@@ -1,6 +1,6 @@
 import pytest
 
-from basepyramid_server.race import seating, timing
+from basepyramid_server.race import bot_pace, kinds, seating, timing
 from basepyramid_server.race.room import Attendance
 from basepyramid_server.race.standings import places
 from tests.support.rooms import START, lobby, play, racing
@@ -89,9 +89,36 @@ def test_only_an_empty_room_with_no_race_running_expires():
     assert not timing.has_expired(room, START + EXPIRY, EXPIRY)
 
 
-def test_bot_keeps_a_human_pace_until_every_person_has_finished():
+def test_hurrying_a_bot_changes_when_it_is_looked_at_and_not_its_moves_time():
     room = racing("a", seats=2, bots=1)
-    bot = room.seats[1]
-    assert 1200 <= timing.bot_due(room, bot) - START <= 3200
+    paced = bot_pace.next_move_ms(room, room.seats[1])
+    assert 1200 <= paced <= 3200
+    assert timing.next_due(room, START, EXPIRY) == START + paced
     seating.resign(room, "a")
-    assert timing.bot_due(room, bot) - START == timing.BOT_HURRY_MS
+    assert timing.next_due(room, START, EXPIRY) == START + bot_pace.HURRIED_GAP_MS
+    assert bot_pace.next_move_ms(room, room.seats[1]) == paced
+
+
+def test_outage_gives_a_bot_no_moves_that_people_could_not_have_made():
+    room = racing("a", seats=2, bots=1)
+    paced = bot_pace.next_move_ms(room, room.seats[1])
+    timing.make_up_for_outage(room, 30_000)
+    assert bot_pace.next_move_ms(room, room.seats[1]) == paced + 30_000
+
+
+@pytest.mark.parametrize(
+    ("rated", "ends", "why"), [(True, 130_000, "last_player"), (False, 600_000, None)]
+)
+def test_last_player_of_a_rated_race_cannot_draw_it_out(rated, ends, why):
+    room = racing()
+    room.race.rated = rated
+    play(room, "a", 10_000, 20, "stuck")
+    play(room, "b", 65_000, 49)
+    assert (room.race.ends_at, room.race.shortened_by) == (START + ends, why)
+
+
+def test_practice_has_no_idle_time_out():
+    room = racing()
+    room.race.kind = kinds.PRACTICE.name
+    play(room, "b", 1000, 20, "stuck")
+    assert statuses_at(room, 599_000) == ["playing", "stuck"]

@@ -10,6 +10,7 @@ from basepyramid_server.node.api.membership import Membership
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
+from basepyramid_server.race.career import Outcome
 from basepyramid_server.race.room import Guest
 
 RETRY_S = 1
@@ -45,6 +46,11 @@ class Caller:
         self._account_is_stale = True
         if self._account_reader is None:
             self._account_reader = asyncio.create_task(self._follow_account())
+
+    def on_race_counted(self, outcome: Outcome) -> None:
+        """Tells the client how a race of theirs ended, unless it was there for the result."""
+        if not self.membership.sees_result_of(outcome.race):
+            self.connection.send(Outgoing(events.RaceOver(outcome.shown(to_owner=True))))
 
     async def _follow_account(self) -> None:
         try:

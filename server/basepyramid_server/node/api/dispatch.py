@@ -23,6 +23,7 @@ class Route(NamedTuple):
 
 HANDLERS: dict[type, Route] = {
     requests.Create: Route(rooms.create, ("new_rooms",)),
+    requests.Configure: Route(rooms.configure),
     requests.Join: Route(rooms.join),
     requests.Watch: Route(rooms.watch),
     requests.Leave: Route(rooms.leave),
@@ -34,6 +35,8 @@ HANDLERS: dict[type, Route] = {
     requests.AddBot: Route(rooms.add_bot),
     requests.Lock: Route(rooms.lock),
     requests.HandOver: Route(rooms.hand_over),
+    requests.Away: Route(rooms.away),
+    requests.Seat: Route(rooms.seat, ("lookups",)),
     requests.History: Route(rooms.history),
     requests.Rooms: Route(rooms.public_rooms, ("lookups",)),
     requests.Quick: Route(league.quick),

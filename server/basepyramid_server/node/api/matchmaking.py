@@ -1,7 +1,8 @@
 """One connection's search for a quick match.
 
-A match binds nobody until each player's own node has seated them. So one who has cancelled, dropped
-or lost their node is never put in a rated race, and their rival just goes on waiting.
+A match binds nobody until each player's own node has heard from them and seated them. So one who
+has cancelled, dropped, switched apps or lost their node is never put in a rated race, and their
+rival just goes on waiting.
 """
 
 import asyncio
@@ -25,6 +26,7 @@ from basepyramid_server.store.players import UnknownPlayer
 POLL_S = 0.1
 RIVAL_POLL_S = 0.02
 ARRIVAL_MS = 2000  # from a match until both must be seated
+ANSWER_S = 1.5  # for a matched client to answer a ping, which leaves time to seat it
 BOT_OFFER_MS = 10_000
 
 log = logging.getLogger(__name__)
@@ -42,10 +44,12 @@ class MatchSearch:
         self._rating = Rating()
         self._offered = False
 
-    def state(self) -> events.Queue:
+    def state(self, *, elsewhere: bool = False) -> events.Queue:
         searching = self._task is not None
         rated = self._ticket.pool == "people"
-        return events.Queue(searching, rated, self._ticket.since, searching and self._offered)
+        return events.Queue(
+            searching, rated, self._ticket.since, searching and self._offered, elsewhere
+        )
 
     async def start(self) -> None:
         if self._task:
@@ -68,41 +72,69 @@ class MatchSearch:
                 await self._services.store.matchmaking.leave(self._ticket)
 
     async def _run(self, match: Match | None) -> None:
-        spent = ""
+        elsewhere = False
         try:
-            while True:
-                with suppress(Unavailable):
-                    if match:
-                        async with self._connection.lock:
-                            if await self._meet(match):
-                                self._task = None
-                                return
-                        await self._services.recorder.record(keys.shard_of(match.code), match.race)
-                        await self._read_rating()
-                        spent = match.race
-                match = None
-                await asyncio.sleep(POLL_S)
-                with suppress(Unavailable):
-                    match = await self._seek(spent=spent)
-                waited = self._services.database.now() - self._ticket.since
-                if not match and not self._offered and waited >= BOT_OFFER_MS:
-                    self._offered = True
-                    self._connection.send(Outgoing(self.state()))
-        except (Superseded, Refusal):
+            await self._search(match)
+        except Superseded:
+            elsewhere = True
+        except Refusal:
             pass
         except Exception:
             log.exception("A search for a rival failed.")
-        self._task = None
-        self._connection.send(Outgoing(self.state()))
+        if self._task:  # it has ended with no match
+            self._task = None
+            self._connection.send(Outgoing(self.state(elsewhere=elsewhere)))
+
+    async def _search(self, match: Match | None) -> None:
+        """Returns once the player is in a match. One that is given was found as they asked."""
+        spent, is_there = "", True
+        while True:
+            with suppress(Unavailable):
+                if match and is_there:
+                    async with self._connection.lock:
+                        if await self._meet(match):
+                            self._task = None
+                            return
+                if match:
+                    await self._services.recorder.record(keys.shard_of(match.code), match.race)
+                    await self._read_rating()
+                    spent = match.race
+            if self._connection.away or not is_there:
+                await self._wait_out_of_queue()
+            match, is_there = None, True
+            await asyncio.sleep(POLL_S)
+            with suppress(Unavailable):
+                match = await self._seek(spent=spent)
+            waited = self._services.database.now() - self._ticket.since
+            if match:
+                is_there = await self._answers()
+            elif not self._offered and waited >= BOT_OFFER_MS:
+                self._offered = True
+                self._connection.send(Outgoing(self.state()))
+
+    async def _answers(self) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ANSWER_S):
+                await self._connection.until_answered()
+                return not self._connection.away
+        return False
+
+    async def _wait_out_of_queue(self) -> None:
+        """Keeps an absent player from wasting more rivals' time, until they are back."""
+        with suppress(Unavailable):  # a ticket that is not renewed lapses
+            await self._services.store.matchmaking.leave(self._ticket)
+        while self._connection.away:
+            await asyncio.sleep(POLL_S)
+        await self._connection.until_answered()
 
     async def _seek(self, *, first: bool = False, spent: str = "") -> Match | None:
         queue = self._services.store.matchmaking
         return await queue.seek(self._ticket, self._rating.points, first=first, spent=spent)
 
     async def _read_rating(self) -> None:
-        if (career := await self._services.store.careers.load(self._ticket.player)) is None:
+        if (rating := await self._services.store.careers.rating(self._ticket.player)) is None:
             raise UnknownPlayer
-        self._rating = career.rating
+        self._rating = rating
 
     async def _meet(self, match: Match) -> bool:
         """Takes a seat in a match's room and waits for the rival. Gives whether both arrived."""

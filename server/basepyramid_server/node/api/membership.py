@@ -14,9 +14,10 @@ from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import kinds, new_rooms, seating
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.room import Guest, Room, Seat
+from basepyramid_server.race.room import Guest, Room, Seat, Wish
 from basepyramid_server.store import keys
 
+CROWDED = "That room has all the spectators it can take."
 OWN_RACE = "You are in this race, so you cannot watch it."
 
 
@@ -36,9 +37,9 @@ class Membership:
 
         self.check_free()
         code = (await self._updater.create(build)).code
-        with self._feeds.arriving(code, self.guest.player) as feed:
+        with self._feeds.arriving(code, self.guest.player, self._connection) as feed:
             await feed.wait_for_event(1)
-            await self._enter(feed, code, seated=asked.play)
+            await self._enter(feed, code, has_place=asked.play)
 
     async def daily(self) -> None:
         self.check_free(unless=kinds.DAILY)
@@ -49,12 +50,35 @@ class Membership:
         build = partial(new_rooms.practice, deal=deal, player=self.guest.player, ghost=ghost)
         await self.join((await self._updater.create(build)).code, seating.sit_ready)
 
+    async def join_as_asked(self, asked: requests.Join) -> None:
+        """Takes a seat or waits for one. One who would wait, and can do neither, watches."""
+        wish: Wish | None = None
+        if asked.look:
+            wish = "looking"
+        elif asked.wait or self.guest.waits:
+            wish = "asked"
+
+        def how(room: Room, guest: Guest, holder: str) -> None:
+            is_new = not (room.is_member(guest.player) or self._is_in(room.code))
+            seating.join(room, guest, holder, wish)
+            is_crowded = room.spectators() >= self._services.limits.spectators
+            if is_new and is_crowded and not room.seat_of(guest.player):
+                raise Refusal(Code.ROOM_FULL, CROWDED)
+
+        try:
+            await self.join(asked.room, how)
+        except seating.NoSeat:
+            if wish is None:
+                raise
+            await self.watch(asked.room)
+
     async def join(
         self, typed: str, how: Callable[[Room, Guest, str], None] = seating.join
     ) -> None:
         def sit(room: Room) -> None:
+            feed.attend(room)  # somebody may have gone since it was last stored
             how(room, self.guest, self._connection.id)
-            self._updater.mark_present(room, self.guest.player)
+            feed.attend(room)
 
         code = codes.tidy_code(typed)
         if codes.is_code(code, codes.WATCH_CODE_LENGTH):
@@ -63,11 +87,11 @@ class Membership:
             raise NoSuchRoom
         if not self._is_in(code):
             self.check_free()
-        with self._feeds.arriving(code, self.guest.player) as feed:
+        with self._feeds.arriving(code, self.guest.player, self._connection) as feed:
             stored, n = await self._updater.change(code, sit)
             assert stored.room
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
-            await self._enter(feed, code, seated=True)
+            await self._enter(feed, code, has_place=True)
 
     async def watch(self, typed: str) -> None:
         self.check_free()
@@ -78,16 +102,16 @@ class Membership:
             raise Refusal(Code.STILL_PLAYING, OWN_RACE)
         # A room is given its day when it is made, so nobody can be inside before this applies.
         await self._services.daily.check_access(stored.room.race.day, self.guest.player)
-        with self._feeds.arriving(stored.room.code, self.guest.player) as feed:
+        with self._feeds.arriving(stored.room.code, self.guest.player, self._connection) as feed:
             # The feed may be behind a change that this player has just made on another node.
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or stored.n)
             room = feed.replica.room
             if room.watch_code != stored.room.watch_code:
                 raise NoSuchRoom
-            seat = room.seat_of(self.guest.player)
+            seat, place = room.seat_of(self.guest.player), room.place_of(self.guest.player)
             most = self._services.limits.spectators
-            holds = seat is not None and seat.holder == self._connection.id
-            if holds and room.state in ("waiting", "countdown"):
+            holds = place is not None and place.holder == self._connection.id
+            if holds and (seat is None or room.state in ("waiting", "countdown")):
                 await self._depart(seating.stand_up)
                 holds = False
             elif seat and seat.playing:
@@ -97,8 +121,8 @@ class Membership:
                 and not self._is_in(room.code)
                 and feed.has_spectators(most)
             ):
-                raise Refusal(Code.ROOM_FULL, "That room has all the spectators it can take.")
-            await self._enter(feed, codes.tidy_code(typed), seated=holds)
+                raise Refusal(Code.ROOM_FULL, CROWDED)
+            await self._enter(feed, codes.tidy_code(typed), has_place=holds)
 
     async def belongs_to(self, typed: str) -> bool:
         """Says whether this player has a seat in a room, or is its host."""
@@ -119,6 +143,20 @@ class Membership:
         if last := self._race_here() or self._last_race:
             await self._services.recorder.record(keys.shard_of(last[0]), last[1])
 
+    def sees_result_of(self, race: str) -> bool:
+        """Says whether this connection has been sent a race's result, or is in its room for it."""
+        with suppress(Refusal):
+            room = self.here()[1].replica.room
+            if race in (room.race.id, room.last_race):
+                return True
+        return self._last_race is not None and self._last_race[1] == race
+
+    async def set_away(self, away: bool) -> None:
+        """Notes that the player has switched apps or come back, and tells their room at once."""
+        was_away, self._connection.away = self._connection.away, away
+        if away != was_away:
+            await self._change_own_room(lambda room: None)
+
     def check_free(self, unless: kinds.RoomKind | None = None) -> None:
         """Refuses if entering another room would resign a race, unless it is of this kind."""
         if self._place and not self._place[0].gone:
@@ -135,11 +173,7 @@ class Membership:
     async def rename(self, name: str) -> None:
         """Uses this name from now on, and shows it in the room where this guest is seated."""
         guest = self.guest._replace(name=name)
-        if self._place and self._place[0].seated and not self._place[0].gone:
-            feed = self._place[1]
-            with suppress(NoSuchRoom):
-                _, n = await self._updater.change(feed.code, partial(seating.rename, guest=guest))
-                await feed.wait_for_event(n)
+        await self._change_own_room(partial(seating.rename, guest=guest))
         self.guest = guest
 
     def history(self) -> events.History:
@@ -166,8 +200,9 @@ class Membership:
         viewer, feed = self.here()
 
         def as_guest(room: Room) -> None:
-            if not viewer.seat(room) and self._seat_is_elsewhere(room):
+            if self._place_is_elsewhere(room):
                 raise Refusal(Code.NOT_PLAYING, "You are watching: join to take your seat back.")
+            feed.attend(room)  # a race must not start with somebody who has only just gone
             action(room, self.guest.player, *arguments)
 
         _, n = await self._updater.change(feed.code, as_guest, self._connection.id)
@@ -185,12 +220,26 @@ class Membership:
             feed.remove(viewer)
             self._place = None
 
-    async def _enter(self, feed: RoomFeed, code: str, seated: bool) -> None:
+    async def _change_own_room(self, action: Callable[[Room], None]) -> None:
+        """Changes the room, and stores who is here, if this guest has a part in one."""
+        if self._place is None or self._place[0].gone:
+            return
+        feed = self._place[1]
+
+        def change(room: Room) -> None:
+            feed.attend(room)
+            action(room)
+
+        with suppress(NoSuchRoom):
+            if feed.replica.room.is_member(self.guest.player):
+                await feed.wait_for_event((await self._updater.change(feed.code, change))[1])
+
+    async def _enter(self, feed: RoomFeed, code: str, has_place: bool) -> None:
         if self._is_in(feed.code):
             self.disconnect()
         elif self._place:
             await self._depart(seating.leave)
-        viewer = Viewer(self._connection, self.guest.player, code, seated)
+        viewer = Viewer(self._connection, self.guest.player, code, has_place)
         feed.fan_out.add(viewer, feed.replica)
         self._place = viewer, feed
 
@@ -200,7 +249,7 @@ class Membership:
         viewer, feed = self._place
 
         def as_guest(room: Room) -> None:
-            if viewer.seat(room) or not self._seat_is_elsewhere(room):
+            if not self._place_is_elsewhere(room):
                 action(room, self.guest.player)
             feed.attend(room, leaving=viewer)
 
@@ -217,10 +266,10 @@ class Membership:
                 raise
         self.disconnect()
 
-    def _seat_is_elsewhere(self, room: Room) -> bool:
-        """Whether this player has a seat that this connection cannot speak for."""
-        seat = room.seat_of(self.guest.player)
-        return seat is not None and seat.holder != self._connection.id
+    def _place_is_elsewhere(self, room: Room) -> bool:
+        """Says whether this player has a place that this connection cannot speak for."""
+        place = room.place_of(self.guest.player)
+        return place is not None and place.holder != self._connection.id
 
     def here(self) -> tuple[Viewer, RoomFeed]:
         """Gives this connection's viewer and its room's feed, or refuses if it is in no room."""

@@ -28,6 +28,17 @@ class Queries:
         rooms = await self._store.rooms.newest_public(MAX_LISTED_ROOMS)
         return events.Rooms(list(map(messages.listing, rooms)), await self._store.races.featured())
 
+    async def seat(self, asked: requests.Seat, me: str) -> events.Seat:
+        """Answers alike for a room that is gone and for another's, so it betrays no code."""
+        stored = await self._store.rooms.find(asked.room)
+        state = None
+        if stored and (room := stored.room):
+            place = room.place_of(me)
+            if room.host == me or (place and place.holder):
+                state = room.state
+        outcomes = [one for one in (await self._career(me)).recent if one.race == asked.race]
+        return events.Seat(state, outcomes[0].shown(to_owner=True) if outcomes else None)
+
     async def day(self, asked: requests.Day, me: str) -> events.Day:
         daily = self._daily
         day, today = await daily.day_asked(asked.day), await daily.today()

@@ -8,6 +8,8 @@ import logging
 from collections.abc import Sequence
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.race.room import Room
+from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
 
@@ -39,6 +41,18 @@ class ResultRecorder:
         await store.careers.release_marks(race, [one.player for one in people])
         facts = {"kind": record.kind, "players": [one.player for one in people]}
         log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
+
+    async def refresh_ratings(self, room: Room) -> None:
+        """Puts each player's present rating in their seat, as a rated race is about to finish.
+
+        A player can begin one match while another still runs, so the rating that they sat down
+        with may be out of date. Any race of theirs that finished just before is counted first.
+        """
+        careers, this = self._store.careers, (keys.shard_of(room.code), room.race.id)
+        for seat in room.seats:
+            if (earlier := await careers.swap_last_rated(seat.player, *this)) and earlier != this:
+                await self.record(*earlier)
+            seat.rating = await careers.rating(seat.player) or seat.rating
 
     async def update_tables(self, player: str, days: Sequence[str]) -> None:
         """Copies a player's career to the ladder and to these days' leaderboards.

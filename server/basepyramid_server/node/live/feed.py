@@ -11,7 +11,7 @@ from contextlib import suppress
 from basepyramid_server.node.live.fan_out import FanOut
 from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.live.viewer import Viewer
-from basepyramid_server.node.net.connection import Outgoing
+from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
@@ -47,7 +47,8 @@ class RoomFeed:
     ) -> None:
         self.code = code
         self.fan_out = FanOut()
-        self.arrivals: list[str] = []  # players on their way in, who keep the feed open
+        # Players on their way in, who keep the feed open.
+        self.arrivals: list[tuple[str, Connection]] = []
         self._store, self._updater, self._on_end = store, updater, on_end
         self._replica: RoomReplica | None = None
         self._n = 0
@@ -231,10 +232,14 @@ class RoomFeed:
 
     def _here(self, room: Room, leaving: Viewer | None = None) -> Attendance | None:
         viewers = self.fan_out.viewers - {leaving}
-        members = [v.player for v in viewers if v.seated or v.player == room.host]
-        spectators = len(viewers) - len(members)
-        members += filter(room.is_member, self.arrivals)
-        return Attendance(frozenset(members), spectators) if members or spectators else None
+        involved = [v for v in viewers if v.has_place or v.player == room.host]
+        present = [(v.player, v.connection) for v in involved]
+        present += [(player, its) for player, its in self.arrivals if room.is_member(player)]
+        if not (viewers or present):
+            return None
+        members = frozenset(player for player, connection in present if not connection.away)
+        not_watching = sum(bool(v.seat(room)) or v.player == room.host for v in involved)
+        return Attendance(members, len(viewers) - not_watching)
 
     def _attendance_is_stored(self) -> bool:
         room = self._replica.room if self._replica and not self._stale else None

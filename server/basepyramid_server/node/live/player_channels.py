@@ -2,12 +2,16 @@
 
 from typing import Protocol
 
+from basepyramid_server.race.career import Outcome
 from basepyramid_server.store import keys
+from basepyramid_server.store.encoding import readable, unpack_outcome
 from basepyramid_server.store.subscriber import Subscriber
 
 
 class PlayerListener(Protocol):
     def on_account_changed(self) -> None: ...
+
+    def on_race_counted(self, outcome: Outcome) -> None: ...
 
 
 class _Channel:
@@ -25,7 +29,10 @@ class _Channel:
 
     def on_event(self, event: bytes) -> None:
         for listener in self.listeners:
-            listener.on_account_changed()
+            if not event:
+                listener.on_account_changed()
+            for outcome in readable(unpack_outcome, [event]):
+                listener.on_race_counted(outcome)
 
 
 class PlayerChannels:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from basepyramid_server.node.live.feed import RoomFeed
+from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -20,20 +21,20 @@ class FeedRegistry:
         return len(self._open)
 
     @contextmanager
-    def arriving(self, code: str, player: str) -> Iterator[RoomFeed]:
+    def arriving(self, code: str, player: str, connection: Connection) -> Iterator[RoomFeed]:
         """Gives a room's feed, and holds it open for a connection that is on its way in."""
         if code not in self._open:
             self._open[code] = RoomFeed(code, self._store, self._updater, self._forget)
             self._subscriber.follow(keys.room(code), self._open[code])
         feed = self._open[code]
-        feed.arrivals.append(player)
+        feed.arrivals.append((player, connection))
         try:
             yield feed
         except Unavailable:
             feed.save_attendance()  # the player may have been marked present
             raise
         finally:
-            feed.arrivals.remove(player)
+            feed.arrivals.remove((player, connection))
             feed.check_attendance()
 
     def save_all_attendance(self) -> None:

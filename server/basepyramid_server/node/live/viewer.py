@@ -18,11 +18,12 @@ REPLACED = "You took this seat from another window or device, so this one has be
 class Viewer:
     """Remembers what its client has been told, so that `refresh` sends just what is new."""
 
-    def __init__(self, connection: Connection, player: str, code: str, seated: bool) -> None:
+    def __init__(self, connection: Connection, player: str, code: str, has_place: bool) -> None:
         self.connection = connection
         self.player = player
         self.code = code  # the one that it came in by
-        self.seated = seated
+        self.has_place = has_place  # this connection holds a seat, or a turn on the waiting list
+        self.seated = False
         self.gone = False
         # Set when a move's outcome is unknown, until a fresh board has been sent.
         self.awaiting_resync = False
@@ -43,6 +44,11 @@ class Viewer:
         seat = room.seat_of(self.player)
         return seat if seat and seat.holder == self.connection.id else None
 
+    def place(self, room: Room) -> Seat | None:
+        """Gives the seat, or the entry on the waiting list, that this connection holds."""
+        place = room.place_of(self.player)
+        return place if place and place.holder == self.connection.id else None
+
     def is_asking(self, by: str) -> bool:
         """Whether a change made by this connection is the answer that its client waits for."""
         return self.connection.id == by and self.connection.unanswered
@@ -52,7 +58,8 @@ class Viewer:
         room, self.own_board = replica.room, None
         if (seat := self.seat(room)) and seat.playing and self.player in replica.live:
             self.own_board = replica.live[self.player], MovePermit.of(room, seat)
-        if self.muted or self.gone or not self._check_seat(room):
+        self.seated = seat is not None
+        if self.muted or self.gone or not self._check_place(room):
             return
         self._show_room(replica, answering)
         self._show_boards(replica)
@@ -86,20 +93,19 @@ class Viewer:
         if not self.muted:
             self.connection.send(Outgoing(events.LeftRoom(self.code, reason)))
 
-    def _check_seat(self, room: Room) -> bool:
-        """Tells a client that has lost its seat. False if it can no longer stay in the room."""
-        if not self.seated:
+    def _check_place(self, room: Room) -> bool:
+        """Tells a client that has lost its place. False if it can no longer stay in the room."""
+        if own := self.place(room):
+            self.has_place, self._claims = True, own.claims
             return True
-        seat = room.seat_of(self.player)
-        if seat and seat.holder == self.connection.id:
-            self._claims = seat.claims
+        if not self.has_place:
             return True
-        self.seated = False
-        if seat and seat.claims < self._claims:
+        self.has_place, place = False, room.place_of(self.player)
+        if place and place.claims < self._claims:
             # Redis has failed over and lost this connection's claim. Reconnecting makes another.
             self.gone = True
             self.connection.close("rolled back", CloseCode.SERVICE_RESTART)
-        elif seat:
+        elif place:
             self.gone = True
             self.connection.send(Outgoing(events.Error(Code.REPLACED, REPLACED)))
             self.connection.close(Code.REPLACED)

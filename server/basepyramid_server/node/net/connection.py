@@ -66,6 +66,7 @@ class Connection:
         self.unanswered = False
         self.move_seq: int | None = None
         self.closing = False
+        self.away = False  # the client says that its player has switched to another app
         # Held while a request is served, or anything else moves this client between rooms.
         self.lock = CallbackLock()
         self._socket, self._delayed_flush, self._load_meter = socket, delayed_flush, load_meter
@@ -114,6 +115,10 @@ class Connection:
         """Set the request being served aside. Gives the function that will answer it."""
         request_id, self._request_id, self.unanswered = self._request_id, None, False
         return lambda message: self.send(Outgoing(msgspec.structs.replace(message, id=request_id)))
+
+    async def until_answered(self) -> None:
+        """Waits until the client shows that it is still there."""
+        await self._socket.until_answered()
 
     def refuse(self, refusal: Refusal) -> None:
         self.answer(Outgoing(events.Error(refusal.code, refusal.message, self.move_seq)))

@@ -20,6 +20,7 @@ REQUEST_S = 10  # for an HTTP request and its response
 CLOSE_S = 2
 # A client that says nothing for a whole one of these is pinged, and after another is dropped.
 QUIET_S = 15
+_PROBE = b"there?"  # tells the answer to `until_answered` from that to any other ping
 
 
 class MessageHandler(Protocol):
@@ -51,6 +52,7 @@ class WebSocket(asyncio.Protocol):
         self._unparsed = 0  # bytes that `_protocol` has not yet given back as frames
         self._partial: Frame | None = None  # a message whose last fragment is yet to come
         self._timer: asyncio.TimerHandle | None = None
+        self._probe_answered: asyncio.Event | None = None
 
     def respond(self, response: Response) -> None:
         if self._protocol.state is State.CONNECTING and not self._protocol.eof_sent:
@@ -67,6 +69,14 @@ class WebSocket(asyncio.Protocol):
     def write(self, frames: bytes) -> None:
         if self.is_open:
             self._write(frames)
+
+    async def until_answered(self) -> None:
+        """Pings the client and waits for its pong, for ever if none comes."""
+        self._probe_answered = answered = asyncio.Event()
+        if self.is_open:
+            self._protocol.send_ping(_PROBE)
+            self._flush()
+        await answered.wait()
 
     def pause(self) -> None:
         if not self._transport.is_closing():
@@ -109,6 +119,8 @@ class WebSocket(asyncio.Protocol):
         try:
             for frame in frames:
                 self._unparsed -= framing.size_from_client(len(frame.data))
+                if self._probe_answered and (frame.opcode, frame.data) == (Opcode.PONG, _PROBE):
+                    self._probe_answered.set()
                 if (message := self._assemble(frame)) is not None:
                     handler.on_message(message)
         except UnicodeDecodeError:

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from random import Random
 
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
@@ -10,12 +9,13 @@ from basepyramid_server.bots import levels
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
-from basepyramid_server.race import timing
+from basepyramid_server.race import bot_pace
 from basepyramid_server.race.room import Played, Room, Seat
 from basepyramid_server.store.moves import MovePermit
 from basepyramid_server.store.store import Store
 
 THINKING_MS = 4000
+MAX_MOVES_AT_ONCE = 32  # in one room, so that it holds up no other's deadline for long
 
 
 class BotRunner:
@@ -25,34 +25,48 @@ class BotRunner:
         self.planning: set[asyncio.Task[None]] = set()
 
     async def attend_to(self, code: str) -> None:
-        """Do all that has fallen due in a room, its bots' moves included."""
+        """Does all that has fallen due in a room, its bots' moves included."""
         stored, _ = await self._updater.change(code)
-        room = stored.room
+        room, now = stored.room, stored.now
         assert room
-        due = [s for s in room.playing() if s.house and timing.bot_due(room, s) <= stored.now]
-        for seat in due:
-            await self._move(room, seat, stored.moves(seat.player), stored.now)
-        if due:
+        if not any(seat.house for seat in room.playing()):
+            return
+        made = {seat.player: stored.moves(seat.player) for seat in room.playing() if seat.house}
+        horizon_ms, has_moved = bot_pace.horizon_ms(room, now), False
+        for _ in range(MAX_MOVES_AT_ONCE):
+            seat = bot_pace.next_mover(room, now)
+            if seat is None or bot_pace.next_move_ms(room, seat) > horizon_ms:
+                break
+            has_moved = True
+            # A board that ends can move the others' deadline, so the room must be read again.
+            if not await self._move(room, seat, made[seat.player], now) or not seat.playing:
+                break
+        if has_moved:
             await self._updater.change(code)
 
-    async def _move(self, room: Room, seat: Seat, made: list[Played], now: int) -> None:
-        board, seq = room.board_after(made), len(made)
+    async def _move(self, room: Room, seat: Seat, made: list[Played], now: int) -> bool:
+        """Stores a bot's next move, and adds it to `seat` and `made`. False if it made none."""
+        board, seq, ms = room.board_after(made), len(made), bot_pace.next_move_ms(room, seat)
         move: Move | None
-        ms = -1
         if seat.ghost is None:
             rest = None if seat.plan is None else seat.plan[seq:]
-            move = levels.choose(seat.level, board.view(seq), rest, Random())
-            if move is None:
+            chance = bot_pace.chance_for(room, seat, "move")
+            if (move := levels.choose(seat.level, board.view(seq), rest, chance)) is None:
                 await self._note(room, seat, None, now + THINKING_MS)
                 self.planning.add(task := asyncio.create_task(self._think(room, seat, made)))
                 task.add_done_callback(self.planning.discard)
-                return
+                return False
         elif seq < len(seat.ghost.steps):
-            move, ms = seat.ghost.steps[seq]
+            move = seat.ghost.steps[seq].move
         else:
-            return
+            return False
         after, _ = board.play(move)
-        await self._store.moves.commit(MovePermit.of(room, seat).pending(seq + 1, move, after, ms))
+        pending = MovePermit.of(room, seat).pending(seq + 1, move, after, ms)
+        if not await self._store.moves.commit(pending):
+            return False
+        made.append(played := Played(move, after.left, after.status, ms))
+        seat.score.record(played)
+        return True
 
     async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
         moves, opening = [played.move for played in made], room.board_after()

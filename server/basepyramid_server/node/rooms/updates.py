@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
@@ -33,10 +33,16 @@ def _nothing(room: Room) -> None:
 
 
 class RoomUpdater:
-    def __init__(self, store: Store, node: str, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        node: str,
+        settings: Settings,
+        refresh_ratings: Callable[[Room], Awaitable[None]],
+    ) -> None:
         self.node = node
         self.live_nodes = frozenset([node])
-        self._store = store
+        self._store, self._refresh_ratings = store, refresh_ratings
         self.alarms = Alarms()
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
@@ -137,6 +143,8 @@ class RoomUpdater:
             room.race.seed, room.race.grade = await self._deal(room) or (None, None)
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
+        if room.race.rated and stored.is_finished_by(room):
+            await self._refresh_ratings(room)
         due = timing.next_due(room, stored.now, self._expiry_ms)
         n = await self._store.rooms.save(stored, room, due, by)
         if n:

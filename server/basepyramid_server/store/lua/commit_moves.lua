@@ -2,7 +2,8 @@
 -- KEYS: for each move, its room; and after that, if it ends its board, its shard's due set.
 -- ARGV: offset, then all the moves in one string. Each is its code, race, holder, and its player's
 --   `gate` and `moves` fields, each ended by a zero; its seq; the first 4 bytes of its record; and
---   its ms, or -1 for now.
+--   its ms, or -1 for now. A move that comes with its ms is a bot's, which the node has held to the
+--   deadline.
 -- Result: for each move, its event, or '' if the node's view of the board was out of date.
 
 local RECORD_BYTES, PLAYING = 8, 0
@@ -14,7 +15,7 @@ while at <= #moves do
   local held = call('HMGET', room, 'race', gate, log, 'starts', 'ends', 'n')
   local made = held[3] or ''
   if held[1] == race and held[2] == holder and #made == (seq - 1) * RECORD_BYTES
-      and now < tonumber(held[5]) then
+      and (ms >= 0 or now < tonumber(held[5])) then
     local n = held[6] + 1
     if ms < 0 then ms = math.max(0, now - held[4]) end
     local record = struct.pack('>c4I4', head, ms)

@@ -1,4 +1,4 @@
--- Adds a race to one player's career, unless it is there already.
+-- Adds a race to one player's career, unless it is there already, and announces it to them.
 -- KEYS: the player, and their `counted`, `recent`, `best` and `days` parts.
 -- ARGV: offset, the latest time at which this may run, the Outcome, how many recent and best ones
 --   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
@@ -24,4 +24,5 @@ if ARGV[10] ~= '' then
   redis.call('HSET', player, 'mu', mu, 'sigma', sigma)
 end
 for i = 12, #ARGV do redis.call('HINCRBY', player, ARGV[i], 1) end
+redis.call('SPUBLISH', player, outcome)
 return 1

@@ -169,7 +169,7 @@ async def test_rematch_keeps_code_spectators_and_score_and_deals_afresh(ann, bob
     await ann.ask("resign")
     await bob.ask("resign")
     result = await cat.expect("result", race=second)
-    assert [(s["place"], s["wins"]) for s in result["standings"]] == [(1, 2), (1, 1)]
+    assert [(s["place"], s["wins"]) for s in result["standings"]] == [(1, 1), (1, 0)]
 
 
 async def test_organiser_hosts_without_a_seat_and_after_reconnecting(ann, bob, node, dial):

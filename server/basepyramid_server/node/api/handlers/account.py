@@ -36,7 +36,7 @@ async def hello(
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     connection.answer(Outgoing(welcome))
-    return Caller(connection, Guest(player, name, asked.bot), services, address)
+    return Caller(connection, Guest(player, name, asked.bot, asked.wait), services, address)
 
 
 async def ping(caller: Caller, asked: requests.Ping) -> events.Pong:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from basepyramid_protocol import codes, events, requests
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.rate_limits import TooMany
-from basepyramid_server.race import seating
+from basepyramid_server.race import hosting, seating
 
 
 async def create(caller: Caller, asked: requests.Create) -> None:
@@ -14,11 +14,11 @@ async def create(caller: Caller, asked: requests.Create) -> None:
 
 
 async def join(caller: Caller, asked: requests.Join) -> None:
-    await _enter_by_code(caller, caller.membership.join, asked.room)
+    await _enter_by_code(caller, lambda: caller.membership.join_as_asked(asked), asked.room)
 
 
 async def watch(caller: Caller, asked: requests.Watch) -> None:
-    await _enter_by_code(caller, caller.membership.watch, asked.room)
+    await _enter_by_code(caller, lambda: caller.membership.watch(asked.room), asked.room)
 
 
 async def leave(caller: Caller, asked: requests.Leave) -> events.LeftRoom:
@@ -34,27 +34,41 @@ async def resign(caller: Caller, asked: requests.Resign) -> None:
 
 
 async def rematch(caller: Caller, asked: requests.Rematch) -> None:
-    await caller.membership.act(seating.rematch, codes.new_race_id())
+    await caller.membership.act(seating.rematch, codes.new_race_id(), asked.ready)
+
+
+async def configure(caller: Caller, asked: requests.Configure) -> None:
+    guest, holder = caller.membership.guest, caller.connection.id
+    await caller.membership.act(lambda room, _: hosting.configure(room, guest, holder, asked))
 
 
 async def start(caller: Caller, asked: requests.Start) -> None:
-    await caller.membership.act(seating.start)
+    await caller.membership.act(hosting.start)
 
 
 async def kick(caller: Caller, asked: requests.Kick) -> None:
-    await caller.membership.act(seating.kick, asked.player)
+    await caller.membership.act(hosting.kick, asked.player)
 
 
 async def add_bot(caller: Caller, asked: requests.AddBot) -> None:
-    await caller.membership.act(seating.add_bot, asked.level)
+    await caller.membership.act(hosting.add_bot, asked.level)
 
 
 async def lock(caller: Caller, asked: requests.Lock) -> None:
-    await caller.membership.act(seating.lock, asked.locked)
+    await caller.membership.act(hosting.lock, asked.locked)
 
 
 async def hand_over(caller: Caller, asked: requests.HandOver) -> None:
-    await caller.membership.act(seating.hand_over, asked.player)
+    await caller.membership.act(hosting.hand_over, asked.player)
+
+
+async def away(caller: Caller, asked: requests.Away) -> events.Pong:
+    await caller.membership.set_away(asked.away)
+    return events.Pong(caller.services.database.now())
+
+
+async def seat(caller: Caller, asked: requests.Seat) -> events.Seat:
+    return await caller.services.queries.seat(asked, caller.player)
 
 
 async def history(caller: Caller, asked: requests.History) -> events.History:
@@ -66,15 +80,13 @@ async def public_rooms(caller: Caller, asked: requests.Rooms) -> events.Rooms:
     return await caller.services.queries.rooms()
 
 
-async def _enter_by_code(
-    caller: Caller, enter: Callable[[str], Awaitable[None]], typed: str
-) -> None:
+async def _enter_by_code(caller: Caller, enter: Callable[[], Awaitable[None]], typed: str) -> None:
     try:
         async with caller.address.guessing():
-            await enter(typed)
+            await enter()
     except TooMany:
         # A neighbour's guessing must not keep anybody from the seat that they have.
         if not await caller.membership.belongs_to(typed):
             raise
-        await enter(typed)
+        await enter()
     await caller.search.stop()

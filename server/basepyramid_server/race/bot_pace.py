@@ -1,0 +1,71 @@
+"""Decides when each of the server's bots and ghosts moves.
+
+A move's time follows from the bot's pace alone, and every node works out the same one. Once the
+people have finished, the rest of the moves are made early, to spare them the wait, but keep those
+times. So hurrying changes no result.
+"""
+
+from random import Random
+
+from basepyramid_server.race.room import Room, Seat
+
+PACE_MS = {"novice": (1800, 4000), "steady": (1200, 3200), "sharp": (900, 2400)}
+LOOKING_MS = (500, 900)  # while Sharp only reads the stock
+# When hurried, this much of the race is played out at each step, and the steps are this far apart.
+HURRIED_STEP_MS, HURRIED_GAP_MS = 2000, 40
+
+
+def chance_for(room: Room, seat: Seat, purpose: str) -> Random:
+    """Gives the same random numbers on every node, for one bot's next move."""
+    return Random(f"{room.race.id}/{seat.player}/{seat.score.seq}/{purpose}")
+
+
+def next_move_ms(room: Room, seat: Seat) -> int:
+    """Gives the time in the race of a bot's or a ghost's next move."""
+    if seat.ghost:
+        steps = seat.ghost.steps[seat.score.seq :]
+        return steps[0].ms if steps else seat.score.move_ms
+    looking = seat.level == "sharp" and seat.plan is None
+    pace = chance_for(room, seat, "pace").randint(*LOOKING_MS if looking else PACE_MS[seat.level])
+    return max(seat.score.move_ms + pace, seat.not_before_ms)
+
+
+def is_hurried(room: Room) -> bool:
+    people = [seat for seat in room.seats if not seat.house]
+    return bool(people) and not any(person.playing for person in people)
+
+
+def has_time_to_move(room: Room, seat: Seat) -> bool:
+    assert room.race.ends_at is not None
+    return room.moment(next_move_ms(room, seat)) < room.race.ends_at
+
+
+def next_mover(room: Room, now: int) -> Seat | None:
+    """Gives the bot whose move comes next, unless that must wait for a bot to make its plan.
+
+    Hurried moves go strictly in order of time, as one bot's clear brings the others' deadline
+    forward. At their own pace, the clock sees to that, and one bot's thinking holds up no other.
+    """
+    bots = [seat for seat in room.playing() if seat.house and has_time_to_move(room, seat)]
+    bots.sort(key=lambda seat: next_move_ms(room, seat))
+    for seat in bots[:1] if is_hurried(room) else bots:
+        if seat.thinking_until <= now:
+            return seat
+    return None
+
+
+def horizon_ms(room: Room, now: int) -> int:
+    """Gives the time in the race up to which bots' moves are to be made now."""
+    elapsed = now - room.moment(0)
+    if is_hurried(room) and (mover := next_mover(room, now)):
+        return max(elapsed, next_move_ms(room, mover) + HURRIED_STEP_MS)
+    return elapsed
+
+
+def next_due(room: Room, now: int) -> list[int]:
+    """Gives the moments at which a bot will next move, or should be thought for again."""
+    due = [seat.thinking_until for seat in room.playing() if seat.thinking_until > now]
+    if mover := next_mover(room, now):
+        hurried = is_hurried(room)
+        due.append(now + HURRIED_GAP_MS if hurried else room.moment(next_move_ms(room, mover)))
+    return due

@@ -1,0 +1,157 @@
+"""What a host does to a room. Each function changes it in place, or raises a Refusal."""
+
+from itertools import count
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import asdict
+
+from basepyramid_protocol import requests
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.fields import Level
+from basepyramid_protocol.variants import BASE, variant_named
+from basepyramid_server.game.solver import search_for
+from basepyramid_server.race import seating, standings, waiting_list
+from basepyramid_server.race.room import Guest, Options, Race, Room, Score, Seat
+from basepyramid_server.race.seating import HOUSE
+
+# A room forgets the earliest of those it has kicked once there are more than this.
+MAX_BARRED = 64
+
+
+def options_of(asked: requests.Create, max_pace: float) -> Options:
+    variant = variant_named(asked.variant)
+    search_for(variant)  # refuses a game whose deals could never be proved or reviewed
+    return Options(
+        asked.seats,
+        variant.name,
+        asked.time_limit_s,
+        asked.countdown_s,
+        asked.finish_window_s,
+        asked.public,
+        asked.watching,
+        max_pace,
+        asked.grade,
+        asked.first_to,
+    )
+
+
+def race_of(asked: requests.Create, race: str) -> Race:
+    deck = tuple(asked.deck) if asked.deck else None
+    return Race(race, seed=asked.seed, deck=deck, custom=bool(asked.seed or deck))
+
+
+def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -> None:
+    _check_host(room, host.player)
+    _check_waiting(room)
+    if not room.kind.can_invite:
+        raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room's options cannot be changed.")
+    changes = {name: held for name, held in asdict(asked).items() if held is not UNSET}
+    wanted = requests.Create(**_options_that_stay(room, changes) | changes)
+    room.options = options_of(wanted, room.options.max_pace)
+    room.race = race_of(wanted, room.race.id)
+    if wanted.first_to and max(standings.wins(room).values(), default=0) >= wanted.first_to:
+        standings.begin_series(room)  # or it would be won before its first race
+    for seat in room.seats:
+        seat.ready = seat.house
+    _refit_seats(room, host, holder, asked)
+
+
+def start(room: Room, player: str) -> None:
+    if not (room.host_overdue and room.is_member(player)):
+        _check_host(room, player)
+    _check_waiting(room)
+    if room.place_of(player) and not room.seat_of(player):
+        # Those who are away would sit out anyway, so the caller can have one of their seats.
+        for seat in room.seats:
+            seat.ready = seat in room.starters()
+        waiting_list.fill_seats(room)
+    if room.seat_of(player):
+        seating.set_ready(room, player, True)
+    if not room.starters():
+        raise Refusal(Code.WRONG_STATE, "Nobody is here and ready yet.")
+    room.race.called = True
+
+
+def kick(room: Room, host: str, player: str) -> None:
+    _check_host(room, host)
+    _check_waiting(room)
+    if room.place_of(player) is None or player == host:
+        raise Refusal(Code.NO_SUCH_PLAYER, "Name another player who has a seat in this room.")
+    seating.stand_up(room, player)
+    room.kept_wins.pop(player, None)
+    room.barred = [*room.barred, player][-MAX_BARRED:]
+
+
+def add_bot(room: Room, host: str, level: Level) -> None:
+    _check_host(room, host)
+    _check_waiting(room)
+    if len(room.seats) >= room.options.seats or room.race.reserved:
+        raise Refusal(Code.ROOM_FULL, "There is no free seat for a bot.")
+    player = next(name for n in count(1) if not room.seat_of(name := f"{HOUSE}-{n}"))
+    names = (level.capitalize() if n == 1 else f"{level.capitalize()} {n}" for n in count(1))
+    name = next(name for name in names if all(seat.name != name for seat in room.seats))
+    room.seats.append(
+        Seat(player, name, Score(), HOUSE, bot=True, house=True, ready=True, level=level)
+    )
+
+
+def lock(room: Room, host: str, locked: bool) -> None:
+    _check_host(room, host)
+    room.locked = locked
+
+
+def hand_over(room: Room, host: str, player: str) -> None:
+    _check_host(room, host)
+    seat = room.seat_of(player)
+    if seat is None or seat.house or not seat.holder:
+        raise Refusal(Code.NO_SUCH_PLAYER, "The host must be a person with a seat in this room.")
+    room.host = player
+    if seat.wish == "looking":  # a host's seat yields to nobody
+        seat.wish = "returning"
+
+
+def _options_that_stay(room: Room, changes: dict[str, Any]) -> dict[str, Any]:
+    """Gives the room's options as `create` takes them, less any that the changes rule out."""
+    race, kept = room.race, asdict(room.options)
+    del kept["max_pace"]
+    if race.custom and not (changes.keys() & {"seed", "deck"} or changes.get("grade")):
+        kept |= {"seed": race.seed, "deck": race.deck and list(race.deck)}
+    if changes.get("seed") or changes.get("deck") or changes.get("variant", BASE.name) != BASE.name:
+        del kept["grade"]
+    return kept | {"play": False}  # `_refit_seats` counts the seats that are really taken
+
+
+def _refit_seats(room: Room, host: Guest, holder: str, asked: requests.Configure) -> None:
+    """Seats or unseats the host and the bots as asked, and refuses if too few seats are left."""
+    if asked.play is False:
+        seating.stand_up(room, host.player)
+    bots = [seat for seat in room.seats if seat.house]
+    number = len(bots) if asked.bots is UNSET else asked.bots
+    level = asked.bot_level or (bots[-1].level if bots else "steady")
+    staying = [bot for bot in bots if asked.bot_level in (UNSET, bot.level)][:number]
+    room.seats = [seat for seat in room.seats if not seat.house or seat in staying]
+
+    host_sits = asked.play is True and room.seat_of(host.player) is None
+    needed = len(room.seats) + number - len(staying) + (1 if host_sits else 0)
+    for seat in [seat for seat in reversed(room.seats) if seat.wish == "looking"]:
+        if needed > room.options.seats:
+            waiting_list.unseat(room, seat, may_return=True)
+            needed -= 1
+    if needed > room.options.seats:
+        raise bad_input(f"That needs {needed} seats. Choose more, or remove a player or a bot.")
+    for _ in range(number - len(staying)):
+        add_bot(room, host.player, level)
+    if host_sits:
+        seating.stand_up(room, host.player)  # from the waiting list
+        waiting_list.seat(room, seating.new_place(host, holder))
+
+
+def _check_host(room: Room, player: str) -> None:
+    if room.host != player:
+        raise Refusal(Code.NOT_HOST, "Only the host can do that.")
+
+
+def _check_waiting(room: Room) -> None:
+    if room.state != "waiting":
+        raise Refusal(Code.WRONG_STATE, "That can only be done before the countdown.")
