@@ -51,6 +51,7 @@ class Client(RequestMethods):
         token: str | None = None,
         bot: bool = False,
         link: str | None = None,
+        wait: bool = False,
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -63,14 +64,17 @@ class Client(RequestMethods):
         self.refusal: Refusal | None = None
         # Called with each event once `state` reflects it, and with None when `online` changes.
         self.listeners: list[Callable[[events.Event | None], None]] = []
-        self._hello = requests.Hello(VERSION, name or None, token, bot, link, codes.new_id())
+        self._hello = requests.Hello(
+            VERSION, name or None, token, bot, link, codes.new_id(), wait=wait
+        )
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
         # A request stays here until its answer comes, even if its caller has given up: the answer
         # still changes where this client is.
         self._asked: dict[int, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
-        self._seated = False  # as opposed to watching, which a player with a seat may also do
+        self._joined = False  # to play, as opposed to watching, which a seated player may also do
+        self._waits = wait  # in this room: having no seat, it waits for one
         self._resuming = False  # from a lost connection until the board is known again
         self._resume_id = 0
         self._changed = asyncio.Event()
@@ -131,7 +135,8 @@ class Client(RequestMethods):
     async def turns(self) -> AsyncIterator[BoardView]:
         """Your board, each time all your moves are answered, from the start until you finish.
 
-        Raises Refusal if the rules refuse a move, or if you lose your seat.
+        While you wait for a seat, so does this. It raises Refusal if the rules refuse a move, or if
+        you have no seat and are not waiting for one.
         """
 
         def settled() -> bool:
@@ -140,6 +145,7 @@ class Client(RequestMethods):
                 raise Refusal(Code.NOT_PLAYING, "You have no seat in this room.")
             return me.status != "playing" or (self.state.racing and not self.state._unanswered)
 
+        await self.wait_for(lambda: self.state.waiter is None)
         race = self._room().race
         while True:
             await self.wait_for(lambda: self._room().race != race or settled())
@@ -213,9 +219,7 @@ class Client(RequestMethods):
                     if event.code in _PASSING:
                         await connection.close()
                         break
-                    event = events.LeftRoom(
-                        self.state.room.room if self.state.room else "", "closed"
-                    )
+                    event = self._cannot_return(event)
                 if not isinstance(event, events.Error):
                     delay = FIRST_RETRY_S
                 self._hear(event)
@@ -234,26 +238,30 @@ class Client(RequestMethods):
             if self.state.queue:
                 connection.send(requests.Quick(id=self._resume_id))
             elif room := self.state.room:
-                enter = requests.Join if self._seated else requests.Watch
-                connection.send(enter(room.room, id=self._resume_id))
+                connection.send(
+                    requests.Join(room.room, look=self._waits, id=self._resume_id)
+                    if self._joined
+                    else requests.Watch(room.room, id=self._resume_id)
+                )
             self._tell(None)
+
+    def _cannot_return(self, error: events.Error) -> events.LeftRoom:
+        reason = "unseated"
+        if error.code == Code.NO_SUCH_ROOM:
+            reason = "closed"
+        elif error.code == Code.LOCKED and self._joined and self._waits:  # no lock stops a `look`
+            reason = "kicked"
+        return events.LeftRoom(
+            self.state.room.room if self.state.room else "", reason, error.message
+        )
 
     def _hear(self, event: events.Event) -> None:
         state = self.state
         request, future = self._asked.pop(event.id if type(event.id) is int else 0, (None, None))
         if isinstance(event, events.LeftRoom):
-            self.state, self._resuming, self._seated = State(state.player), False, False
+            self.state, self._resuming, self._joined = State(state.player), False, False
         elif isinstance(event, events.Room):
-            if isinstance(request, (*_SITTING, requests.Watch)) or state.queue:
-                # A finished player who asks to watch their own race keeps their seat.
-                keeps = self._seated and state.room is not None and state.room.race == event.race
-                self._seated = keeps or not isinstance(request, requests.Watch)
-                self.state = state = State(state.player)
-            elif event.id == self._resume_id:
-                state.presence = events.Presence(0, [])
-            state._apply(event)
-            self._seated = self._seated and state.me is not None
-            self._resuming = self._resuming and self._seated and event.state == "racing"
+            self._hear_room(event, request)
         elif isinstance(event, events.Error):
             self._hear_error(event)
         elif isinstance(event, events.Profile) and event.player == state.player:
@@ -268,6 +276,27 @@ class Client(RequestMethods):
             self.token = None
             self._fail(Refusal(Code.BAD_TOKEN, "Your data on this server has been deleted."))
         self._tell(event)
+
+    def _hear_room(self, room: events.Room, request: requests.Request | None) -> None:
+        before = self.state
+        if isinstance(request, (*_SITTING, requests.Watch)) or before.queue:
+            self.state = State(before.player)
+            if isinstance(request, requests.Watch):
+                # A finished player who asks to watch their own race keeps their seat.
+                is_same = before.room is not None and before.room.race == room.race
+                has_seat = any(line.player == before.player for line in room.players)
+                self._joined = self._joined and is_same and has_seat
+            else:
+                waits = isinstance(request, requests.Join) and (request.wait or request.look)
+                self._joined, self._waits = True, waits or self._hello.wait
+        elif room.id == self._resume_id:
+            before.presence = events.Presence(0, [])
+        elif isinstance(request, requests.Configure) and request.play is True:
+            self._joined = True
+        self.state._apply(room)
+        has_seat = self._joined and self.state.me is not None
+        self._joined = has_seat or (self._joined and self._waits)
+        self._resuming = self._resuming and has_seat and room.state == "racing"
 
     def _hear_error(self, error: events.Error) -> None:
         if error.code in (Code.REPLACED, Code.BANNED, Code.BAD_TOKEN):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from basepyramid_protocol import Card, events, requests
 from basepyramid_protocol.fields import Grade, Level, Period, Watching
@@ -30,6 +30,7 @@ class RequestMethods(ABC):
         watching: Watching = "live",
         bot_level: Level = "steady",
         grade: Grade | None = None,
+        first_to: int | None = None,
     ) -> events.Room:
         asked = requests.Create(
             seats=seats,
@@ -45,11 +46,16 @@ class RequestMethods(ABC):
             watching=watching,
             bot_level=bot_level,
             grade=grade,
+            first_to=first_to,
         )
         return await self._ask(asked, events.Room)
 
-    async def join(self, code: str) -> events.Room:
-        return await self._ask(requests.Join(code), events.Room)
+    async def configure(self, **options: Any) -> events.Room:
+        """Changes any of `create`'s options between races. Every person becomes unready."""
+        return await self._ask(requests.Configure(**options), events.Room)
+
+    async def join(self, code: str, *, wait: bool = False, look: bool = False) -> events.Room:
+        return await self._ask(requests.Join(code, wait, look), events.Room)
 
     async def watch(self, code: str) -> events.Room:
         return await self._ask(requests.Watch(code), events.Room)
@@ -60,8 +66,12 @@ class RequestMethods(ABC):
     async def resign(self) -> events.Room:
         return await self._ask(requests.Resign(), events.Room)
 
-    async def rematch(self) -> events.Room:
-        return await self._ask(requests.Rematch(), events.Room)
+    async def rematch(self, ready: bool = True) -> events.Room:
+        return await self._ask(requests.Rematch(ready), events.Room)
+
+    async def seat(self, code: str, race: str | None = None) -> events.Seat:
+        """Asks what has become of your seat in a room, without entering it."""
+        return await self._ask(requests.Seat(code, race), events.Seat)
 
     async def start(self) -> events.Room:
         return await self._ask(requests.Start(), events.Room)

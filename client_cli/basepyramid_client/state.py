@@ -33,6 +33,12 @@ class State:
         return self._line_of(self.player)
 
     @property
+    def waiter(self) -> events.Waiter | None:
+        """Your entry on the room's waiting list, if you are waiting for a seat."""
+        waiters = self.room.waiters if self.room else ()
+        return next((waiter for waiter in waiters if waiter.player == self.player), None)
+
+    @property
     def racing(self) -> bool:
         """Whether you can move."""
         me = self.me

@@ -40,6 +40,10 @@ class Player(Struct):
         False
     )
 
+    looking: Annotated[
+        bool, doc("They have not asked for this seat, so it yields to a `join`.")
+    ] = False
+
 
 class Waiter(Struct, frozen=True):
     player: str
@@ -171,6 +175,9 @@ class Room(Message, tag="room"):
     first_to: Annotated[int | UnsetType | None, doc("The wins that take the series, if any.")] = (
         UNSET
     )
+    asked_grade: Annotated[
+        str | None, doc("The room's option, whatever this deal's `grade` is.")
+    ] = None
     waiters: Annotated[tuple[Waiter, ...], doc("Those here who wait for a seat, in turn.")] = ()
     shortened_by: Annotated[
         str | None, doc("Why `ends_at_ms` came forward: `clear`, or `last_player` in a rated race.")

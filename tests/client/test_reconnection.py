@@ -13,7 +13,7 @@ MOVES = WON["moves"]
 @pytest.fixture(params=["python", "browser"])
 async def client(request, relay, new_client, open_tab):
     if request.param == "python":
-        return PythonDriver(await new_client(relay))
+        return PythonDriver(await new_client(relay, wait=True))
     return await BrowserDriver.open(await open_tab(relay, "/healthz"))
 
 
@@ -132,6 +132,32 @@ async def test_search_goes_on(client, relay, bob, deals):
     await reconnect(client, relay)
     await bob.ask("quick")
     await client.reaches(searching=False, has_seat=True)
+
+
+async def test_player_who_was_unseated_meanwhile_waits_for_the_next_seat(
+    client, relay, code, bob, cat
+):
+    await client.ask("join", room=code)
+    await go_offline(client, relay)
+    await bob.expect("presence", lambda presence: presence["away"])
+    await cat.ask("join", room=code)
+    await come_back(client, relay)
+    await client.reaches(room=code, has_seat=False, left=None)
+    await cat.ask("leave")
+    await client.reaches(has_seat=True)
+    await client.ask("ready")
+    await client.reaches(seq=0)
+    await reconnect(client, relay)
+    await client.play(MOVES[:1])
+    await client.reaches(seq=1)
+
+
+async def test_player_who_was_kicked_meanwhile_is_told_so(client, relay, code, bob):
+    await client.ask("join", room=code)
+    await go_offline(client, relay)
+    await bob.ask("kick", player=(await client.state())["player"])
+    await come_back(client, relay)
+    await client.reaches(room=None, left="kicked")
 
 
 async def test_room_that_has_gone_is_left(racer, relay, store):

@@ -139,7 +139,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
         if chance.random() < 0.03:  # chance alone seldom gets a race going
             room = await wire.ask("create", countdown_s=0)
             await chance.choice(wires).ask(chance.choice(["join", "watch"]), room=room.get("room"))
-            if "race" in room and (await wire.ask("start"))["state"] == "countdown":
+            if "race" in room and (await wire.ask("start")).get("state") == "countdown":
                 await wire.expect("board", race=room["race"])
         answer = await wire.ask(kind, **(fields := fields_for(kind, wire)))
         if answer["type"] == "diff":

@@ -1,5 +1,8 @@
 """Driving the terminal client through Textual's pilot."""
 
+import asyncio
+
+from basepyramid_cli.terminal.app import STRAY_KEYS_S
 from basepyramid_cli.terminal.draw.card_keys import cards_by_key
 from tests.support.wire import until
 
@@ -20,6 +23,10 @@ class Terminal:
             await until(lambda: words in self.text())
         except TimeoutError:
             raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}") from None
+
+    async def pause(self):
+        """Stops pressing for as long as it takes to notice that the board has gone."""
+        await asyncio.sleep(STRAY_KEYS_S)
 
     async def press(self, *keys):
         await self.pilot.press(*keys)

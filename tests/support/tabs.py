@@ -72,6 +72,16 @@ class Tab:
         await self.press("Resign")
         await self.press("Resign")
 
+    async def switch_apps(self, back=False):
+        """A headless page is never hidden, so this tells it that it is."""
+        await self.page.evaluate(
+            """(hidden) => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+            }""",
+            not back,
+        )
+
     async def saved(self, key):
         return await self.page.evaluate("key => localStorage.getItem(`basepyramid.${key}`)", key)
 

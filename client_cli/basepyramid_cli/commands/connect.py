@@ -92,19 +92,20 @@ async def _hello(caller: Caller) -> Client:
     server = str(caller.address)
     known = caller.profile.identity(server)
     name = caller.name or (None if known else _first_name(caller.profile))
-    client = Client(server, name=name, token=known.token if known else None)
+    client = Client(server, name=name, token=known.token if known else None, wait=True)
     try:
         await client.connect()
     except Refusal as refusal:
         if refusal.code != Code.BAD_TOKEN or known is None:
             raise
         # That player has been deleted, or the server has been given new data.
-        client = Client(server, name=name or known.name)
+        client = Client(server, name=name or known.name, wait=True)
         known = None
         await client.connect()
     try:
-        room = known.room if known else None
-        caller.profile.keep(server, Identity(client.name, str(client.token), room))
+        where = (known.room, known.race) if known else (None, None)
+        is_named = caller.name is not None or (known is not None and known.is_named)
+        caller.profile.keep(server, Identity(client.name, str(client.token), *where, is_named))
     except Refusal:
         await client.close()
         raise

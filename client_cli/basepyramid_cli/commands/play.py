@@ -7,8 +7,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from basepyramid_cli.commands.connect import Caller, connected, remember_server
-from basepyramid_cli.saved_profiles import Identity
 from basepyramid_cli.terminal.app import PyramidApp
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.hang_up import dropping_failed_writes
@@ -68,12 +69,17 @@ def _page_of(answer: object) -> Callable[[Shell], Page] | None:
 
 async def _say_goodbye(caller: Caller, client: Client) -> None:
     """Free a seat that others might wait on. A running race keeps its seat, to come back to."""
-    room = client.state.room
-    if room and room.state != "racing" and not (room.rated and room.state == "countdown"):
+    room, identity = client.state.room, caller.profile.identity(str(client.address))
+    if (
+        room
+        and identity
+        and room.state != "racing"
+        and not (room.rated and room.state == "countdown")
+    ):
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(GOODBYE_S):
                 await client.leave()
-            caller.profile.keep(str(client.address), Identity(client.name, str(client.token)))
+            caller.profile.keep(str(client.address), replace(identity, room=None, race=None))
 
 
 def _check_terminal() -> None:

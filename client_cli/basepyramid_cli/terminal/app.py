@@ -1,5 +1,6 @@
 """The Textual app: shows the page that fits the client's state, and carries out its requests."""
 
+import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -10,7 +11,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.card_keys import HoldGuard
 from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
@@ -30,6 +31,8 @@ from basepyramid_protocol.variants import BASE
 
 TICK_S = 0.2
 NOTICE_S = 5
+# When a board gives way to another page, keys are dropped until the player has paused this long.
+STRAY_KEYS_S, LONGEST_STRAY_KEYS_S = 0.7, 3
 GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room is gone."}
 
 
@@ -77,7 +80,9 @@ class PyramidApp(App[None]):
         self.set_class(not theme.unicode, "ascii")
         self.client, self.profile, self.card_theme, self.command = client, profile, theme, command
         known = profile.identity(str(client.address))
-        self.last_room = known.room if known else None
+        self.last_room, self.last_race = (known.room, known.race) if known else (None, None)
+        self.can_return = False
+        self.is_named = known.is_named if known else True
         self.again: Callable[[], Awaitable[object]] | None = None
         self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
         # The page that the client's state calls for, and its race. Others can be opened over it.
@@ -86,9 +91,12 @@ class PyramidApp(App[None]):
         self._own_server = own_server
         self._canvas = Canvas(self._press)
         self._holds = HoldGuard()
+        self._notice_is_refusal = False
         self._notice = Text(), 0.0
         self.starting = False
         self._result_seen: events.Result | None = None
+        self._room_seen = client.state.room
+        self._played_at = self._board_left_at = -math.inf
 
     @property
     def page(self) -> Page:
@@ -121,6 +129,7 @@ class PyramidApp(App[None]):
 
     def say(self, words: str, role: str = "bad") -> None:
         self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
+        self._notice_is_refusal = role == "bad"
 
     def show(self, page: Page) -> None:
         self._pages.append(page)
@@ -192,7 +201,7 @@ class PyramidApp(App[None]):
                 dialog.call_after_refresh(dialog.answer, key)
             return
         self._choose_page()
-        if self._holds.is_held(key, at) or self.starting:
+        if self._holds.is_held(key, at) or self.starting or self._is_stray(key):
             return
         self._notice = Text(), 0.0
         try:
@@ -200,6 +209,17 @@ class PyramidApp(App[None]):
         except Refusal as refusal:
             self.say(refusal.message)
         self.paint()
+
+    def _is_stray(self, key: str) -> bool:
+        """Says whether a key was meant for a board that has just gone."""
+        now = time.monotonic()
+        if isinstance(self.page, RacePage):
+            self._played_at = -math.inf if key == "q" else now
+            return False
+        if now < min(self._played_at + STRAY_KEYS_S, self._board_left_at + LONGEST_STRAY_KEYS_S):
+            self._played_at = now
+            return True
+        return False
 
     def _hear(self, event: events.Event | None) -> None:
         if not self.is_running:
@@ -209,9 +229,22 @@ class PyramidApp(App[None]):
             return
         self._choose_page()
         if isinstance(event, events.LeftRoom):
-            self.last_room = None
-            if event.reason in GOINGS:
-                self.say(GOINGS[event.reason])
+            self.can_return, self._room_seen = False, None
+            self.last_room = self.last_room if self.last_race else None
+            if words := GOINGS.get(event.reason, event.message):
+                self.say(words)
+        elif isinstance(event, events.Room):
+            before, self._room_seen = self._room_seen, event
+            is_same_room = before is not None and before.watch_code == event.watch_code
+            you = self.client.state.player
+            if before and is_same_room and (words := room_words.changes(before, event, you)):
+                self.say(words, "accent")
+        elif isinstance(event, events.RaceOver):
+            if event.outcome.race == self.last_race:
+                self.last_room = self.last_race = None
+            self.say(room_words.outcome_words(event.outcome), "accent")
+        elif isinstance(event, events.Queue) and event.elsewhere:
+            self.say("You began to search on another device, so this search has stopped.", "accent")
         elif isinstance(event, events.Error) and self.client.refusal:
             self.say(self.client.refusal.message)
         self.paint()
@@ -241,11 +274,14 @@ class PyramidApp(App[None]):
         if called_for == self._called_for:
             return
         before, self._called_for = self._called_for[0], called_for
+        if before is RacePage:
+            self._board_left_at = time.monotonic()
         if before:
             del self._pages[[type(page) for page in self._pages].index(before) :]
         if kind:
             self._pages.append(kind(self))
-        self._notice = Text(), 0.0
+        if self._notice_is_refusal:  # news still holds on the next page
+            self._notice = Text(), 0.0
         self.page.shown()
         # A question about the last page no longer stands, and must not hide a race's start.
         if isinstance(self.screen, dialogs.Dialog):
@@ -256,8 +292,11 @@ class PyramidApp(App[None]):
         room, me = state.room, state.me
         if room is None:
             return QuickMatchPage if state.queue else None
-        if state.result and state.result is not self._result_seen:
-            return ResultPage
+        if (result := state.result) and result is not self._result_seen:
+            # Someone who sat the race out goes on to the next lobby by themselves.
+            raced = any(line.player == state.player for line in result.standings)
+            if raced or room.state != "waiting" or not (me or state.waiter):
+                return ResultPage
         if room.state == "waiting":
             return None if self.starting else LobbyPage
         if me and me.status == "playing":
@@ -267,8 +306,17 @@ class PyramidApp(App[None]):
     def _keep_identity(self) -> None:
         client = self.client
         if room := client.state.room:
-            self.last_room = room.room if client.state.me else None
-        identity = Identity(client.name, str(client.token), self.last_room)
+            has_seat = client.state.me is not None
+            self.can_return = has_seat or room.host == client.state.player
+            self.last_room = room.room if self.can_return else None
+            self.last_race = room.race if has_seat and room.state == "racing" else None
+            # A name that has been raced under before others is not asked for again.
+            self.is_named |= self.last_race is not None and (
+                room.kind == "daily" or sum(not one.bot for one in room.players) > 1
+            )
+        identity = Identity(
+            client.name, str(client.token), self.last_room, self.last_race, self.is_named
+        )
         if identity != self._kept and client.token:
             self._kept = identity
             with suppress(Refusal):  # the token was saved at the start; a race goes on without this

@@ -39,6 +39,7 @@ def room(room: Room, code: str) -> events.Room:
         can_rematch=room.kind.rematch,
         can_invite=room.kind.can_invite,
         first_to=options.first_to,
+        asked_grade=options.grade,
         waiters=tuple(
             events.Waiter(one.player, one.name, one.wish == "looking")
             for one in room.waiting_list
@@ -87,4 +88,5 @@ def _player(seat: Seat) -> events.Player:
         rating=seat.rating.points if seat.rating else None,
         provisional=bool(seat.rating and seat.rating.provisional),
         gone=not seat.holder,
+        looking=seat.wish == "looking",
     )

@@ -3,8 +3,9 @@
 /** @import { PageContext } from "./router.js" */
 import { Client } from "./net/client.js";
 import { recall, remember } from "./net/saved.js";
-import { roomPath } from "./pages/room.js";
+import { Banner } from "./parts/banner.js";
 import { button, byId, fill, h, link, url } from "./parts/dom.js";
+import { roomPath } from "./parts/room_actions.js";
 import { Router } from "./router.js";
 import { PAGES } from "./routes.js";
 
@@ -13,22 +14,19 @@ const SECTIONS = { daily: "Daily", watch: "Watch", leaderboard: "Tables", profil
 const client = new Client();
 const router = new Router(client, PAGES, arrive);
 const darkness = matchMedia("(prefers-color-scheme: dark)");
+const banner = new Banner(client);
 let inRoomPage = false;
-let lost = false;
 
 /** @param {PageContext} context */
 function arrive({ section, name }) {
-  const { room, me, queue } = client.state;
-  inRoomPage = section === "r" || (section === "watch" && name !== "");
-  const committed = me?.status === "playing" && (room?.state === "racing" || room?.rated);
-  const member = client.seated || room?.host === client.player;
-  // A player can look at other pages and keep their seat; going home gives it up, outside a race.
-  if (room && !inRoomPage && (!member || (!section && !committed))) {
-    client.ask("leave").catch(() => {});
-  }
+  const { room, queue } = client.state;
+  // While the player has a part in one room, any other is watched on a connection of its own.
+  inRoomPage = section === "r" || (section === "watch" && name !== "" && !client.hasPart);
+  // Going to another page gives up nothing, but somebody who only watched has nothing to keep.
+  if (room && !inRoomPage && !client.hasPart) client.ask("leave").catch(() => {});
   if (queue && section !== "quick") client.ask("cancel").catch(() => {});
   showHeader(section);
-  showBanner();
+  banner.arrive(inRoomPage);
 }
 
 /** @param {string} section */
@@ -45,26 +43,6 @@ function showHeader(section) {
   );
 }
 
-function showBanner() {
-  const { room, me } = client.state;
-  const say = (/** @type {import("./parts/dom.js").Child[]} */ ...children) =>
-    fill(byId("banner"), children.length > 0 && h("p", {}, ...children));
-  byId("page").inert = Boolean(client.connection.stopped);
-  if (client.connection.stopped === "banned") {
-    say("This server's operator has banned you.");
-  } else if (client.connection.stopped === "replaced") {
-    say(
-      "You are playing in another tab or device.",
-      button("Play here", () => client.connection.restart()),
-    );
-  } else if (lost && !client.connection.online && !client.connection.stopped) {
-    say("Connection lost. Reconnecting…");
-  } else if (room && client.seated && !inRoomPage && me?.status === "playing") {
-    const words = room.state === "waiting" ? "You have a seat in a room." : "Your race is on.";
-    say(words, link(roomPath(client), "Return"));
-  } else say();
-}
-
 function showTheme() {
   document.documentElement.dataset.theme = recall("theme") ?? (darkness.matches ? "dark" : "light");
 }
@@ -75,11 +53,10 @@ function switchTheme() {
 }
 
 client.listen((event) => {
-  lost ||= event === null;
   const starting = event?.type === "room" && event.state === "countdown" && !event.id;
-  if (starting && client.seated && !inRoomPage)
+  if (starting && client.seated && !inRoomPage) {
     router.go(url(roomPath(client)), event.kind === "quick");
-  showBanner();
+  }
 });
 darkness.addEventListener("change", showTheme);
 showTheme();

@@ -1,7 +1,7 @@
 // Shows the page for the address, and keeps the two in step.
 
-/** @import { Client } from "./net/client.js" */
 /** @import { Child } from "./parts/dom.js" */
+import { Client } from "./net/client.js";
 import { Refusal, ROOT } from "./net/connection.js";
 import { errorPage } from "./pages/error.js";
 import { byId, h, url } from "./parts/dom.js";
@@ -38,6 +38,14 @@ export class PageContext {
     page.replaceChildren(h("div", layout, ...children));
     scrollTo(0, 0);
     if (!first) page.focus({ preventScroll: true });
+  }
+
+  /** A connection is in one room at most, so watch on another if this one has a place to lose. */
+  watchApart() {
+    if (!this.client.hasPart) return;
+    const watcher = new Client();
+    this.client = watcher;
+    this.signal.addEventListener("abort", () => watcher.connection.close());
   }
 
   /** @param {string} path */

@@ -7,7 +7,8 @@ import { homePage, joinPage, roomsPage } from "./pages/home.js";
 import {
   botPage,
   friendPage,
-  gnewRoomPage,
+  ghostPage,
+  leavingRoom,
   practicePage,
   quickPage,
   retryPage,
@@ -28,11 +29,11 @@ const pages = {
   new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,
-  friend: friendPage,
-  bot: botPage,
-  practice: practicePage,
-  ghost: gnewRoomPage,
-  quick: quickPage,
+  friend: leavingRoom(friendPage),
+  bot: leavingRoom(botPage),
+  practice: leavingRoom(practicePage),
+  ghost: leavingRoom(ghostPage),
+  quick: leavingRoom(quickPage),
   daily: dailyPage,
   leaderboard: leaderboardPage,
   ladder: ladderPage,
@@ -42,7 +43,7 @@ const pages = {
   link: linkPage,
   replay: replayPage,
   review: reviewPage,
-  retry: retryPage,
+  retry: leavingRoom(retryPage),
 };
 
 export const PAGES = new Map(Object.entries(pages));

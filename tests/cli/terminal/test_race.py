@@ -18,7 +18,8 @@ async def test_one_key_from_home_races_a_labelled_bot(terminal, deals, node):
 async def test_whole_race_by_keys_then_a_rematch_with_the_score(terminal, race_in, bob, deals):
     await race_in(terminal, bob)
     await terminal.play(WON)
-    await terminal.shows("You cleared the board! Watching the rest.")
+    await terminal.shows("You cleared the board! Your place is safe.")
+    await terminal.pause()
     await bob.ask("resign")
     await terminal.shows("You win!")
     await terminal.shows("seed 1")

@@ -12,6 +12,7 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(terminal
     for card in filter(None, terminal.client.state.board.tableau):
         assert Theme().card(card) in terminal.text()
     await terminal.play(game)
+    await terminal.pause()
     await terminal.click("what lost it?")
     await terminal.shows("lost it: ")
     await terminal.press("right")
@@ -24,6 +25,6 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(terminal
 
 async def test_host_fills_seats_with_bots(terminal):
     await terminal.client.create(seats=3)
-    await terminal.shows("add a novice")
+    await terminal.shows("sharp bot")
     await terminal.press("3", "3")
     await terminal.shows("Sharp 2 (bot)")

@@ -48,11 +48,9 @@ async def test_host_locks_kicks_and_starts(terminal, bob, cat, deals):
 
 
 async def test_room_is_made_with_the_options_chosen(terminal):
-    await terminal.press(
-        "h", "right", "down", "down", "down", "right", "down", "right", "down", "right"
-    )
+    await terminal.press("h", "right", "down", "down", "right", "down", "right", "down", "right")
     await terminal.press("enter")
-    await terminal.shows("public, 10:00 limit, spectators see boards 30 s late")
+    await terminal.shows("public, easy, 10:00 limit, spectators see boards 30 s late")
     room = terminal.client.state.room
     assert (room.seats, room.players) == (3, [])
 

@@ -123,6 +123,26 @@ async def test_new_format_waits_for_the_last_old_node_and_then_keeps_them_out(
     assert "newer basepyramid" in (await asyncio.to_thread(run, *flags, env=old_release)).stderr
 
 
+async def test_series_and_waiting_lists_wait_for_the_old_node_and_the_rest_does_not(
+    old_node, new_node, dial, store
+):
+    async with old_node() as old:
+        node = await new_node()
+        ann, bob, cat = await dial(node, wait=True), await dial(old), await dial(node)
+        assert await ann.refused("create", first_to=3) == "unavailable"
+        code = (await ann.ask("create"))["room"]
+        await bob.ask("join", room=code)
+        assert await ann.refused("configure", first_to=3) == "unavailable"
+        assert await cat.refused("join", room=code, wait=True) == "unavailable"
+        assert (await cat.ask("join", room=code, look=True))["type"] == "room"
+        await ann.ask("configure", seed="1", countdown_s=0)
+        for wire in (bob, ann):
+            await wire.ask("ready")
+        for wire in (ann, bob, cat):
+            await wire.expect("board")
+        assert store.get(keys.FORMAT) == b"1"
+
+
 async def test_old_node_that_started_since_the_last_heartbeat_is_noticed(
     new_game, new_node, dial, store, monkeypatch
 ):

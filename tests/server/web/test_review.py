@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -18,14 +20,15 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(
     seed, game = lost_game(VARIANTS[name])
     tab = await open_tab(node, "/new", device=device)
     await tab.page.get_by_label("Game").select_option(label=name)
-    await tab.fill("Your own seed", seed)
+    await tab.page.get_by_label("Deal").select_option(label="your own")
+    await tab.fill("A seed", seed)
     await tab.press("Add novice bot")
     await tab.shows("Novice bot")
     await tab.press("Ready")
     await tab.shows("to go")
     await skip(node, 3)
     await tab.play(game["moves"])
-    await tab.press("What lost it")
+    await tab.page.get_by_role("link", name=re.compile("What lost it|Could it be cleared")).click()
     await tab.shows("lost it: ")
     await tab.page.get_by_label("Next move").click()
     await tab.shows("2 of")

@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from basepyramid_cli.terminal.ui.page import Shell
+from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_protocol import events
+from basepyramid_protocol.names import printable
 
 
 def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
@@ -17,7 +18,29 @@ def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
 
 
 def race_a_bot(shell: Shell) -> None:
-    start_at_once(shell, shell.client.create(seats=2, bots=1))
+    start_at_once(shell, shell.client.create(seats=2, bots=1, grade="easy"))
+
+
+def race_a_friend(shell: Shell) -> None:
+    host(shell, shell.client.create(seats=2, grade="easy"))
+
+
+def name_keys(shell: Shell) -> list[Key]:
+    """Gives the key that asks for a name, on a page where others are about to see it."""
+
+    async def rename(typed: str) -> None:
+        await shell.client.rename(typed)
+        shell.is_named = True
+
+    label = "" if shell.is_named else "your name"
+    return [Key("y", label, lambda: shell.prompt("Your name:", rename))]
+
+
+def name_question(shell: Shell) -> str:
+    """Gives the line that asks a newcomer for a name, or nothing once they have had the chance."""
+    if shell.is_named:
+        return ""
+    return f"Others will see you as {printable(shell.client.name)}. Press y to choose a name."
 
 
 def start_at_once(shell: Shell, creation: Awaitable[object]) -> None:

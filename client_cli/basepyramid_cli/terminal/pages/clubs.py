@@ -3,6 +3,7 @@
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
@@ -35,16 +36,21 @@ class ClubsPage(FetchedPage[list[events.Club]]):
             keys.append(Key("enter", "open", lambda: shell.show(ClubPage(shell, club))))
         keys.append(Key("n", "new club", lambda: shell.prompt("The club's name:", self._create)))
         keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._join)))
-        return [*keys, *self.back_keys()]
+        return [*keys, *actions.name_keys(shell), *self.back_keys()]
+
+    def hint(self) -> Text:
+        return self.text(actions.name_question(self.shell), "accent", "y")
 
     def press(self, key: str) -> None:
         super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
 
     async def _create(self, name: str) -> None:
         self.data = await self.client.create_club(name)
+        self.shell.is_named = True
 
     async def _join(self, invitation: str) -> None:
         self.data = await self.client.join_club(invitation)
+        self.shell.is_named = True
 
 
 class ClubPage(FetchedPage[list[events.Club]]):

@@ -80,7 +80,10 @@ class DailyPage(DayPage):
                 ),
             ]
         keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
-        return [*keys, *self.back_keys()]
+        return [*keys, *actions.name_keys(shell), *self.back_keys()]
+
+    def hint(self) -> Text:
+        return self.text(actions.name_question(self.shell), "accent", "y")
 
     def _button(self, word: str) -> Text:
         return self.text(f"  s  {word}  ", "cursor", "s")

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
@@ -12,7 +12,7 @@ from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.ui.page import Key
 from basepyramid_client.address import parse_room
-from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.codes import WATCH_CODE_LENGTH
 from basepyramid_protocol.errors import bad_input
 
@@ -20,6 +20,10 @@ from basepyramid_protocol.errors import bad_input
 class HomePage(DayPage):
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
+
+    async def fetch(self) -> events.Day:
+        await self._check_last_room()
+        return await super().fetch()
 
     def body(self) -> list[Text]:
         rows = [f"{choice.shown}   {choice.label:38}" for choice in self._choices()]
@@ -62,7 +66,7 @@ class HomePage(DayPage):
             Key("b", "Race a bot", lambda: actions.race_a_bot(shell)),
             Key("m", "Quick match, rated", lambda: shell.do(client.quick())),
             Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
-            Key("f", "Race a friend", lambda: actions.host(shell, client.create(seats=2))),
+            Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
             Key(
                 "p",
                 "Practise alone",
@@ -78,7 +82,7 @@ class HomePage(DayPage):
             Key("c", "Clubs", lambda: shell.show(ClubsPage(shell))),
             Key("y", "Your profile, name and replays", lambda: shell.show(ProfilePage(shell))),
         ]
-        if code := shell.last_room:
+        if (code := shell.last_room) and shell.can_return:
             choices.insert(0, Key("r", f"Return to room {code}", lambda: shell.do(self._return())))
         return choices
 
@@ -87,6 +91,21 @@ class HomePage(DayPage):
             return ""
         notes = {"none": "ready for you", "running": "your clock runs"}
         return f": {notes.get(self.data.attempt, f'next in {self.until_next()}')}"
+
+    async def _check_last_room(self) -> None:
+        """Offers the last room only while it has a place for this player, and gives its result."""
+        shell = self.shell
+        if (code := shell.last_room) is None:
+            return
+        seat = await self.client.seat(code, shell.last_race)
+        if shell.last_room != code or self.client.state.room:
+            return
+        if seat.outcome:
+            shell.last_race = None
+            shell.say(room_words.outcome_words(seat.outcome), "accent")
+        shell.can_return = seat.state not in (None, "finished")
+        if not (shell.can_return or shell.last_race):
+            shell.last_room = None
 
     async def _return(self) -> None:
         try:

@@ -6,12 +6,13 @@ from typing import get_args
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
 from basepyramid_client.address import Address
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import Level
-from basepyramid_protocol.names import printable
 
 
 class LobbyPage(RoomPage):
@@ -21,16 +22,13 @@ class LobbyPage(RoomPage):
 
     def body(self) -> list[Text]:
         room = self.room
-        facts = [
-            "public" if room.public else "private",
-            *[printable(room.variant)] * (room.variant != "base"),
-            *[printable(room.grade or "")] * bool(room.grade),
-            *["locked"] * room.locked,
-            *["custom deal"] * room.custom,
-            f"{text.clock(room.time_limit_s * 1000)} limit",
-            f"spectators see {text.WATCHING.get(room.watching, room.watching)}",
+        top = [
+            Text(),
+            *self._invitation(),
+            Text(),
+            self.text(room_words.options_line(room), "faint"),
         ]
-        top = [Text(), *self._invitation(), Text(), self.text(", ".join(facts), "faint"), Text()]
+        top.append(self.text(actions.name_question(self.shell), "accent", "y"))
         rows = [self._row(player) for player in room.players]
         height = BODY_HEIGHT - len(top) - 2
         if self._is_host() or len(rows) > height:
@@ -40,7 +38,14 @@ class LobbyPage(RoomPage):
         empty = room.seats - len(rows)
         more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
         last = f" ({text.count(empty, 'empty seat')})" if empty else ""
-        return text.indent([*top, *seats, self.text(more + last, "faint")], 2)
+        asking = [one for one in room.waiters if not one.looking and one.player != self.you]
+        looking = [one for one in room.waiters if one.looking and one.player != self.you]
+        others = [
+            room_words.about(asking, "is waiting for a seat.", "are waiting for seats."),
+            room_words.about(looking, "has opened the link.", "have opened the link."),
+        ]
+        foot = " ".join(filter(None, [more + last or " ", *others]))
+        return text.indent([*top, *seats, self.text(foot, "faint")], 2)
 
     def hint(self) -> Text:
         room, me = self.room, self.client.state.me
@@ -52,9 +57,9 @@ class LobbyPage(RoomPage):
             )
         if me and not me.ready:
             return self.text("Press Enter when you are ready.", "accent")
-        if len(room.players) < room.seats:
-            return self.text("Waiting for more players, or for the host to start.", "faint")
-        return self.text("Waiting for everyone to be ready.", "faint")
+        if self.client.state.waiter:
+            return self.text(room_words.turn_words(self.client.state, room), "accent")
+        return self.text(room_words.waiting_for(self.client.state, room), "faint")
 
     def bindings(self) -> list[Key]:
         client, do, room, me = self.client, self.shell.do, self.room, self.client.state.me
@@ -62,14 +67,15 @@ class LobbyPage(RoomPage):
         if me:
             word = "not ready" if me.ready else "ready"
             keys.append(Key("enter", word, lambda: do(client.ready(not me.ready))))
-        elif self._knows_code() and room.kind == "casual" and len(room.players) < room.seats:
-            keys.append(Key("j", "take a seat", lambda: do(client.join(room.room))))
+        keys += self.join_keys()
+        if self._is_host() or (room.host_away and (me or client.state.waiter)):
+            keys.append(Key("s", "start", self._start))
         if self._is_host():
             lock = "unlock" if room.locked else "lock"
-            keys.append(Key("s", "start", lambda: do(client.start())))
+            keys.append(Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))))
             keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
             if len(room.players) < room.seats:
-                keys.append(Key("1-3", "add a novice, steady or sharp bot", None))
+                keys.append(Key("1-3", "novice, steady, sharp bot", None))
                 for number, level in enumerate(get_args(Level), start=1):
                     keys.append(Key(str(number), "", partial(self._add_bot, level)))
             chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
@@ -81,7 +87,13 @@ class LobbyPage(RoomPage):
         if self.shell.can_open_to_lan():
             keys.append(Key("o", "", self.shell.offer_lan))
         link = Key("b", "copy link", lambda: self.shell.copy(self._link()))
-        return [*keys, Key("c", "copy", self._copy), link, self.leave_key()]
+        return [
+            *keys,
+            Key("c", "copy", self._copy),
+            link,
+            *actions.name_keys(self.shell),
+            self.leave_key(),
+        ]
 
     def press(self, key: str) -> None:
         self._cursor.press(key, len(self.room.players))
@@ -92,9 +104,9 @@ class LobbyPage(RoomPage):
             self.text("To watch only:", "faint"),
             Text(f"  {self._command('watch', self.room.watch_code)}"),
         ]
-        if self.room.kind != "casual":
+        if self.room.can_invite is False:
             return []
-        if not self._knows_code():
+        if not self.knows_code():
             return watch
         where = "A friend types:"
         if self._is_local_only():
@@ -106,7 +118,7 @@ class LobbyPage(RoomPage):
             self.text("Or opens, in a browser:", "faint"),
             self.text(f"  {self._link()}", "accent", "b"),
             *watch,
-            *[offer] * self.shell.can_open_to_lan(),
+            *([offer] if self.shell.can_open_to_lan() else []),
         ]
 
     def _command(self, verb: str, code: str) -> str:
@@ -114,7 +126,7 @@ class LobbyPage(RoomPage):
         if self._is_local_only():
             # With this profile they would be this player, and take this seat.
             other = "friend" if verb == "join" else "fan"
-            words += ["--profile", other + "2" * (self.shell.profile.name == other)]
+            words += ["--profile", f"{other}2" if self.shell.profile.name == other else other]
         return f"{self.shell.command} {shlex.join(words)}"
 
     def _link(self) -> str:
@@ -128,14 +140,24 @@ class LobbyPage(RoomPage):
         away = player.player in self.client.state.presence.away
         state = "away" if away else "ready" if player.ready else "not ready"
         host = "host" if player.player == self.room.host else ""
-        wins = text.count(player.wins, "win") if any(p.wins for p in self.room.players) else ""
+        has_score = self.room.first_to or any(other.wins for other in self.room.players)
+        wins = text.count(player.wins, "win") if has_score else ""
         return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"
 
     def _is_host(self) -> bool:
         return self.room.host == self.you
 
-    def _knows_code(self) -> bool:
-        return self.room.room != self.room.watch_code
+    def _start(self) -> None:
+        def start() -> None:
+            self.shell.do(self.client.start())
+
+        if left_out := room_words.unready(self.client.state, self.room):
+            who = room_words.about(left_out, "is not ready.", "are not ready.")
+            self.shell.confirm(
+                f"{who}\nStart without them? They watch, and keep their wins.", start
+            )
+        else:
+            start()
 
     def _add_bot(self, level: Level) -> None:
         self.shell.do(self.client.add_bot(level))
@@ -147,5 +169,5 @@ class LobbyPage(RoomPage):
         )
 
     def _copy(self) -> None:
-        verb = "join" if self._knows_code() else "watch"
+        verb = "join" if self.knows_code() else "watch"
         self.shell.copy(self._command(verb, self.room.room))

@@ -1,44 +1,75 @@
-"""The page on which a host chooses a room's options."""
+"""The page on which a host chooses a room's options. It offers only those that fit together."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import Cursor, Key, Page, Shell
-from basepyramid_protocol.fields import MAX_SEATS
-from basepyramid_protocol.variants import VARIANTS
+from basepyramid_protocol import events
+from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
+from basepyramid_protocol.variants import BASE, VARIANTS
 
-# By `Client.create`'s argument: its label, and each value's wording. The first is the default.
-OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
-    "seats": ("Seats", {n: str(n) for n in (*range(2, MAX_SEATS + 1), 1)}),
-    "bots": ("Bots among them", {n: str(n) for n in range(MAX_SEATS + 1)}),
-    "bot_level": ("Their strength", {level: level for level in ("steady", "sharp", "novice")}),
-    "play": ("You", {True: "play", False: "host without playing"}),
-    "public": ("Who finds it", {False: "those with the code", True: "anyone"}),
-    "watching": ("Spectators see", text.WATCHING),
-    "time_limit_s": ("Time limit", {m * 60: f"{m} min" for m in (10, 20, 60, 1, 2, 3, 5)}),
-    "variant": ("Game", {name: name for name in VARIANTS}),
-    "grade": ("Difficulty", {None: "any"} | {grade: grade for grade in ("easy", "medium", "hard")}),
+MINUTES = (1, 2, 3, 5, 10, 20, 60)
+NOTES: dict[tuple[str, Any], str] = {
+    ("grade", "easy"): "Careful play usually clears it.",
+    ("grade", "medium"): "Careful play sometimes clears it.",
+    ("grade", "hard"): "It can be cleared, but seldom is.",
+    ("grade", None): "Any deal that can be cleared.",
+    ("bot_level", "novice"): "Takes any pair, slowly.",
+    ("bot_level", "steady"): "Plays sensibly, with no look-ahead.",
+    ("bot_level", "sharp"): "Remembers the stock, and nearly always clears.",
+    **{("variant", name): game.summary for name, game in VARIANTS.items()},
 }
 
 
+class Choice(NamedTuple):
+    label: str
+    values: dict[Any, str]  # each with its wording
+
+
+def _numbers(first: int, last: int) -> dict[Any, str]:
+    return {number: str(number) for number in range(first, last + 1)}
+
+
+def _named(*words: str) -> dict[Any, str]:
+    return {word: word for word in words}
+
+
 class NewRoomPage(Page):
-    def __init__(self, shell: Shell) -> None:
+    """Makes a room; or, given one, changes its options. Its seats are changed in its lobby."""
+
+    def __init__(self, shell: Shell, room: events.Room | None = None) -> None:
         super().__init__(shell)
-        self._cursor = Cursor()
-        self._chosen = {name: next(iter(values)) for name, (_, values) in OPTIONS.items()}
+        self._cursor, self._room = Cursor(), room
+        # By `Client.create`'s arguments.
+        self._chosen: dict[str, Any] = {
+            "seats": room.seats if room else 2,
+            "bots": 0,
+            "bot_level": "steady",
+            "play": True,
+            "public": room.public if room else False,
+            "watching": room.watching if room else "live",
+            "time_limit_s": room.time_limit_s if room else 600,
+            "variant": room.variant if room else BASE.name,
+            "grade": room.asked_grade if room else "easy",
+            "first_to": (room.first_to or None) if room else None,
+        }
 
     def title(self) -> tuple[str, str]:
-        return "host a room", ""
+        return "options" if self._room else "host a room", ""
 
     def body(self) -> list[Text]:
         rows = [
-            f"{label:18}< {values[self._chosen[name]]:^20} >"
-            for name, (label, values) in OPTIONS.items()
+            f"{label:18}< {values.get(self._chosen[name], '?'):^20} >"
+            for name, (label, values) in self._choices().items()
         ]
         return [Text()] * 4 + [text.centred(row) for row in self._cursor.draw(self, rows)]
+
+    def hint(self) -> Text:
+        name = self._highlighted()
+        return self.text(NOTES.get((name, self._chosen[name]), ""), "faint")
 
     def bindings(self) -> list[Key]:
         return [
@@ -46,18 +77,66 @@ class NewRoomPage(Page):
             Key("left/right", "change", None),
             Key("left", "", lambda: self._change(-1)),
             Key("right", "", lambda: self._change(1)),
-            Key(
-                "enter",
-                "create",
-                lambda: actions.host(self.shell, self.client.create(**self._chosen)),
-            ),
+            Key("enter", "save" if self._room else "create", self._submit),
             *self.back_keys(),
         ]
 
     def press(self, key: str) -> None:
-        super().press("right" if self._cursor.press(key, len(OPTIONS)) else key)
+        super().press("right" if self._cursor.press(key, len(self._choices())) else key)
+
+    def _choices(self) -> dict[str, Choice]:
+        chosen, room = self._chosen, self._room
+        taken = sum(not one.gone for one in room.players) if room else 0
+        choices = {"seats": Choice("Seats", _numbers(max(1, taken), MAX_SEATS))}
+        if room is None:
+            if most_bots := self._most_bots():
+                choices["bots"] = Choice("Bots among them", _numbers(0, most_bots))
+            if chosen["bots"]:
+                choices["bot_level"] = Choice("Their strength", _named("novice", "steady", "sharp"))
+            choices["play"] = Choice("You", {True: "play", False: "host without playing"})
+        choices["public"] = Choice("Who finds it", {False: "those with the code", True: "anyone"})
+        choices["watching"] = Choice("Spectators see", text.WATCHING)
+        limits = {room.time_limit_s: text.span(room.time_limit_s * 1000)} if room else {}
+        choices["time_limit_s"] = Choice(
+            "Time limit", {m * 60: f"{m} min" for m in MINUTES} | limits
+        )
+        choices["variant"] = Choice("Game", _named(*VARIANTS))
+        if chosen["variant"] == BASE.name:
+            choices["grade"] = Choice(
+                "Difficulty", _named("easy", "medium", "hard") | {None: "any"}
+            )
+        if chosen["seats"] > 1:
+            choices["first_to"] = Choice("First to", {None: "no end"} | _numbers(1, MAX_FIRST_TO))
+        return choices
+
+    def _most_bots(self) -> int:
+        seats: int = self._chosen["seats"]
+        return seats - 1 if self._chosen["play"] else seats
+
+    def _highlighted(self) -> str:
+        names = list(self._choices())
+        return names[min(self._cursor.row, len(names) - 1)]
 
     def _change(self, step: int) -> None:
-        name = list(OPTIONS)[self._cursor.row]
-        values = list(OPTIONS[name][1])
-        self._chosen[name] = values[(values.index(self._chosen[name]) + step) % len(values)]
+        name, chosen = self._highlighted(), self._chosen
+        values = list(self._choices()[name].values)
+        at = values.index(chosen[name]) + step if chosen[name] in values else 0
+        chosen[name] = values[at % len(values)]
+        chosen["bots"] = min(chosen["bots"], self._most_bots())
+        self._cursor.row = list(self._choices()).index(name)  # rows above it may have come or gone
+
+    def _submit(self) -> None:
+        options = {name: self._chosen[name] for name in self._choices()}
+        options.setdefault("first_to", None)
+        if self._room:
+            self.shell.do(self._configure(options))
+        else:
+            actions.host(self.shell, self.client.create(**options))
+
+    async def _configure(self, options: dict[str, Any]) -> None:
+        if (room := self.client.state.room) and room.state == "finished":
+            await self.client.rematch(ready=False)
+        await self.client.configure(**options)
+        self.shell.put_result_away()
+        if self.shell.page is self:
+            self.shell.back()

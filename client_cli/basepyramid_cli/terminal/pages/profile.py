@@ -76,6 +76,7 @@ class ProfilePage(FetchedPage[events.Profile]):
 
     async def _rename(self, name: str) -> None:
         self.data = await self.client.rename(name)
+        self.shell.is_named = True
 
     async def _link(self) -> None:
         link = await self.client.link()

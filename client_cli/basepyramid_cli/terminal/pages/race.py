@@ -48,7 +48,10 @@ class RacePage(RoomPage):
         if hint := self._current_hint():
             return self.text(printable(hint.summary), "good")
         if cleared := [player for player in self.room.players if player.status == "cleared"]:
-            return self.text(f"{self.label(cleared[0])} has cleared. Finish for a place.", "accent")
+            then = "The time to finish is cut." if self.room.shortened_by else "Finish for a place."
+            return self.text(f"{self.label(cleared[0])} has cleared. {then}", "accent")
+        if self.room.shortened_by == "last_player":
+            return self.text("Only you are still playing, so time is cut.", "accent")
         return self.text(PAIRS, "faint")
 
     def alarm(self) -> str | None:

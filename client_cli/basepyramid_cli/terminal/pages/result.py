@@ -1,30 +1,41 @@
 """The page that shows a finished race's standings."""
 
+from functools import partial, reduce
+
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.daily import attempt_lines
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
+from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
 from basepyramid_cli.terminal.ui.page import Key, RoomPage
-from basepyramid_protocol import events
+from basepyramid_protocol import BoardView, events
 from basepyramid_protocol.names import printable
 
 
 def standings_lines(result: events.Result, you: str, theme: Theme) -> list[Text]:
     rated = any(line.rating for line in result.standings)
-    heading = f"{'':46}{'Left':>4}{'Last discard':>14}{'Rating' if rated else 'Wins':>10}"
+    is_alone = len(result.standings) == 1
+    last = "Rating" if rated else "" if is_alone else "Wins"
+    heading = f"{'':46}{'Left':>4}{'Last discard':>14}{last:>10}"
     rows = [Text(heading, theme.style("faint"))]
     for line in result.standings:
         time = text.race_time(line.ms) if line.ms else "-"
         name = text.label(line, you, 30, result.standings)
         row = f"{line.place:2}. {name} {text.status_word(line.status):11}{line.left:4}{time:>14}"
-        last = f"{line.rating} {line.rating_change or 0:+}" if rated else str(line.wins)
+        last = (
+            f"{line.rating} {line.rating_change or 0:+}"
+            if rated
+            else ""
+            if is_alone
+            else str(line.wins)
+        )
         rows.append(
             Text(f"{row}{last:>10}", theme.style("accent" if line.player == you else "plain"))
         )
@@ -46,8 +57,9 @@ def headline(result: events.Result, you: str) -> str:
 
 
 class ResultPage(RoomPage):
-    _boards = False
     _day: events.Day | None = None
+    _final: dict[str, BoardView] | None = None  # each player's last board, once it is asked for
+    _pair: BoardPair | None = None  # set while those boards are shown
 
     def shown(self) -> None:
         async def fetch() -> None:
@@ -61,16 +73,20 @@ class ResultPage(RoomPage):
         state = self.client.state
         result = state.result
         assert result
-        if self._boards and (board := state.board):
-            art = [Text(), *draw_board(board, self.theme, COMPACT)]
-            return text.indent(art, (text.WIDTH - COMPACT.width) // 2)
-        gap = [Text()] * (len(result.standings) <= 12)
+        if self._pair:
+            return self._pair.draw(lambda player: self._final_board(result, player))
+        gap = [Text()] if len(result.standings) <= 12 else []
+        top = headline(result, self.you)
+        if result.series_winner == self.you:
+            top += " You take the series!"
+        elif winners := [line for line in result.standings if line.player == result.series_winner]:
+            top += f" {room_words.names(winners)} takes the series."
         table = text.indent(standings_lines(result, self.you, self.theme), 3)
         if self._day and self._day.outcome:
             table = [text.centred(line) for line in attempt_lines(self._day, self.theme)[1:]]
         return [
             *gap * 3,
-            text.centred(self.text(f"  {headline(result, self.you)}  ", "cursor")),
+            text.centred(self.text(f"  {top}  ", "cursor")),
             *gap,
             *table,
             Text(),
@@ -83,52 +99,76 @@ class ResultPage(RoomPage):
             notes.append(f"seed {printable(result.seed)}")
         else:
             notes.append("The seed is secret until the day closes." if room.day else "custom deck")
-        if room.interrupted:
-            notes.append(
-                "An outage interrupted this race" + ", so it is unrated" * room.rated + "."
-            )
+        if room.interrupted and room.rated:
+            notes.append("An outage interrupted this race, so it is unrated.")
+        elif room.interrupted:
+            notes.append("An outage interrupted this race.")
         for line in result.standings:
             if line.unranked and room.kind == "quick":
-                why = (
-                    "is a declared bot" if line.unranked == "bot" else "moved faster than hands can"
-                )
-                notes.append(f"{text.label(line, self.you, 30).rstrip()} {why}: no rating to win.")
+                name = text.label(line, self.you, 30).rstrip()
+                if line.unranked == "bot":
+                    notes.append(f"{name} is a declared bot: no rating to win.")
+                else:
+                    notes.append(f"{name} moved faster than hands can: no rating to win.")
         return notes
 
     def hint(self) -> Text:
-        room, me = self.room, self.client.state.me
-        asking = [player for player in room.players if player.ready and not player.bot]
-        if room.state == "waiting":
-            who = text.label(asking[0]) if asking else "The host"
-            return self.text(f"{who} wants a rematch.", "good")
-        return self.text(OUTCOMES.get(me.status, "") if me else "", "faint")
+        state, room = self.client.state, self.room
+        assert state.result
+        if state.waiter:
+            return self.text(room_words.turn_words(state, room), "accent")
+        if room.can_rematch is not False and (
+            news := room_words.who_is_where(state, room, state.result)
+        ):
+            return self.text(news, "good")
+        return self.text(OUTCOMES.get(state.me.status, "") if state.me else "", "faint")
 
     def bindings(self) -> list[Key]:
-        shell, state, kind, keys = self.shell, self.client.state, self.room.kind, []
-        if kind == "daily":
-            if self._day and (share := self._day.share):
-                keys.append(Key("c", "copy", lambda: shell.copy(share)))
-            keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
-        elif kind == "practice":
-            if state.me and (again := shell.again):
-                keys.append(Key("enter", "again", lambda: actions.practise(shell, again)))
-        elif state.me or self.room.host == self.you:
-            alone = state.me and self.room.seats == 1
-            word = "new deal" if alone else "rematch" + ", unrated" * self.room.rated
-            keys.append(Key("enter", word, self._rematch))
-            if kind == "quick":
-                keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
-        elif self.room.state == "waiting":
-            keys.append(Key("enter", "lobby", self.shell.put_result_away))
-        if result := state.result:
+        shell, result, keys = self.shell, self.client.state.result, self._next_keys()
+        if result:
             keys.append(Key("r", "replay", lambda: show_replay(shell, result.race)))
-            if any(line.player == self.you and line.left for line in result.standings):
-                keys.append(
-                    Key("v", "what lost it?", lambda: shell.show(ReviewPage(shell, result.race)))
-                )
-        if state.board:
-            keys.append(Key("t", "standings" if self._boards else "your board", self._toggle))
+            for line in result.standings:
+                if line.player == self.you and line.left:
+                    is_first = line.place == 1 and len(result.standings) > 1
+                    label = "could it be cleared?" if is_first else "what lost it?"
+                    keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
+            toggle = "standings" if self._pair else "final boards"
+            keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
+            if (pair := self._pair) and len(result.standings) > 2:
+                keys.append(Key("tab", "next board", lambda: pair.switch(1)))
         return [*keys, self.leave_key()]
+
+    def _next_keys(self) -> list[Key]:
+        """Gives the keys that lead on to another race."""
+        shell, state, room = self.shell, self.client.state, self.room
+        if room.kind == "daily":
+            keys = [Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell)))]
+            if self._day and (share := self._day.share):
+                keys.insert(0, Key("c", "copy", lambda: shell.copy(share)))
+            return keys
+        if room.can_rematch is False:
+            if state.me and (again := shell.again):
+                return [Key("enter", "again", lambda: actions.practise(shell, again))]
+            return []
+        if state.me or room.host == self.you:
+            word = "rematch, unrated" if room.rated else "rematch"
+            keys = [
+                Key("enter", "new deal" if state.me and room.seats == 1 else word, self._rematch)
+            ]
+            if room.kind == "quick":
+                keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
+            elif room.host == self.you:
+                keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
+            return keys
+        if room.state == "waiting":
+            return [Key("enter", "lobby", shell.put_result_away), *self.join_keys()]
+        away = state.presence.away
+        here = [
+            p for p in room.players if not (p.gone or room_words.is_servers(p) or p.player in away)
+        ]
+        if state.waiter and not here:
+            return [Key("enter", "open the next race", self._rematch)]
+        return self.join_keys()
 
     def _rematch(self) -> None:
         async def ask() -> None:
@@ -137,5 +177,18 @@ class ResultPage(RoomPage):
 
         self.shell.do(ask())
 
-    def _toggle(self) -> None:
-        self._boards = not self._boards
+    async def _toggle(self, result: events.Result) -> None:
+        if self._final is None:  # from the replay, as a racer is not shown their rivals' boards
+            replay = await self.client.replay(race=result.race)
+            opening = BoardView.of(replay.board)
+            self._final = {
+                run.player: reduce(BoardView.apply, run.moves, opening) for run in replay.players
+            }
+        order = sorted(result.standings, key=lambda line: line.player != self.you)
+        self._pair = None if self._pair else BoardPair([line.player for line in order])
+
+    def _final_board(self, result: events.Result, player: str) -> list[Text]:
+        assert self._final
+        [line] = [line for line in result.standings if line.player == player]
+        label = partial(text.label, line, self.you, among=result.standings)
+        return headed_board(self._final[player], label, text.status_word(line.status), self.theme)

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board import COMPACT
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
@@ -38,9 +38,13 @@ class SpectatePage(RoomPage):
         return self._pair.draw(lambda player: self._side(players[player]))
 
     def hint(self) -> Text:
-        if (me := self.client.state.me) and me.status in OUTCOMES:
+        state = self.client.state
+        if (me := state.me) and me.status in OUTCOMES:
+            wait = room_words.while_others_play(me, self.room, self.client.now_ms())
             role = "good" if me.status == "cleared" else "accent"
-            return self.text(f"{OUTCOMES[me.status]} Watching the rest.", role)
+            return self.text(f"{OUTCOMES[me.status]} {wait}", role)
+        if state.waiter:
+            return self.text(room_words.turn_words(state, self.room), "accent")
         ranked = sorted(self.room.players, key=lambda player: player.left)
         return self.text("   ".join(f"{self.label(p)} {p.left}" for p in ranked), "faint")
 
@@ -54,7 +58,7 @@ class SpectatePage(RoomPage):
                     Key("tab", "", lambda: self._pair.switch(1)),
                 ]
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
-        return [*keys, self.leave_key()]
+        return [*keys, *self.join_keys(), self.leave_key()]
 
     def _side(self, player: events.Player) -> list[Text]:
         board = self.client.state.boards.get(player.player)
@@ -63,7 +67,7 @@ class SpectatePage(RoomPage):
         # A late board is headed by its own count, not the live one.
         status = player.status if board.left == player.left else board.status
         away = player.player in self.client.state.presence.away
-        note = text.status_word(status) if status != "playing" else "away" * away
+        note = text.status_word(status) if status != "playing" else "away" if away else ""
         return headed_board(board, lambda width: self.label(player, width), note, self.theme)
 
     def _toggle(self) -> None:

@@ -38,7 +38,10 @@ class Shell(Protocol):
     card_theme: Theme
     console: Console
     command: str  # how this program was started, for the commands that a page shows
-    last_room: str | None  # the code of a room that this player can return to
+    last_room: str | None  # the code of the room that this player last had a part in
+    can_return: bool  # they still have a place in it
+    last_race: str | None  # the id of a race there whose result they have yet to see
+    is_named: bool  # they have chosen a name, or have been asked to
     again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
     starting: bool  # a room is being made, and its lobby is not worth showing
 
@@ -196,6 +199,20 @@ class RoomPage(Page):
     def countdown(self) -> str:
         seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000
         return f"Starting in {seconds}" if seconds > 0 else "Go!"
+
+    def knows_code(self) -> bool:
+        """Says whether this client came in by the code that can take a seat."""
+        return self.room.room != self.room.watch_code
+
+    def join_keys(self) -> list[Key]:
+        """Gives the key that asks for a seat, to someone who only watches and could have one."""
+        state, room = self.client.state, self.room
+        has_asked = state.waiter is not None and not state.waiter.looking
+        is_open = self.knows_code() and room.can_invite is not False and not room.locked
+        if (state.me and not state.me.gone) or has_asked or not is_open:
+            return []
+        label = "take a seat" if room.state == "waiting" else "join the next race"
+        return [Key("j", label, lambda: self.shell.do(self.client.join(room.room, wait=True)))]
 
     def leave_key(self) -> Key:
         return Key("q", "leave", lambda: self.shell.do(self.client.leave()))

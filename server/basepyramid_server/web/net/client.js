@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
 import { Connection, Refusal } from "./connection.js";
-import { remember } from "./saved.js";
+import { recall, remember } from "./saved.js";
 import { State } from "./state.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
@@ -15,8 +15,8 @@ const PASSING = ["unavailable", "rate_limited"];
 export class Client {
   state = new State("");
   name = "";
-  /** As opposed to watching. */
-  seated = false;
+  /** Whether it came into its room to play, and not just to watch. It may be waiting for a seat. */
+  joined = false;
   /** Why your last move was refused, until you make another. @type {string | null} */
   refusal = null;
   connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
@@ -35,6 +35,16 @@ export class Client {
 
   get player() {
     return this.state.player;
+  }
+
+  get seated() {
+    return this.joined && this.state.me !== undefined;
+  }
+
+  /** Whether leaving its room would give something up: a seat, a turn, or being its host. */
+  get hasPart() {
+    const { room, waiter } = this.state;
+    return this.seated || room?.host === this.player || (this.joined && waiter?.looking === false);
   }
 
   /** @param {(event: M.Event | null) => void} listener @param {AbortSignal} [signal] */
@@ -81,6 +91,14 @@ export class Client {
     return /** @type {M.Answers[T]} */ (answer);
   }
 
+  /** Go on from the last result to the next race's lobby. */
+  putResultAway() {
+    const { room } = this.state;
+    if (room?.state !== "waiting") return;
+    this.state.result = null;
+    this.#tell(room);
+  }
+
   /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
   play(move) {
     const { board, racing, unanswered } = this.state;
@@ -108,7 +126,7 @@ export class Client {
     this.#asked.delete(Number(event.id));
     if (event.type === "error" && event.id === this.#resumeId) {
       if (PASSING.includes(event.code)) this.connection.drop();
-      else this.#hear({ type: "left_room", room: "", reason: "closed" });
+      else this.#hear(this.#cannotReturn(event));
       return;
     }
     if (event.type === "welcome") this.#resume(event);
@@ -125,10 +143,19 @@ export class Client {
       }
     } else {
       this.state.apply(event, this.connection.now());
+      const ended = event.type === "race_over" ? event.outcome : event.type === "result" && event;
+      if (ended && ended.race === recall("race")) remember("race", null);
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
     asked?.settle(event);
     this.#tell(event);
+  }
+
+  /** @param {M.Error} error @returns {M.LeftRoom} */
+  #cannotReturn({ code, message }) {
+    const kicked = code === "locked" && this.joined;
+    const reason = code === "no_such_room" ? "closed" : kicked ? "kicked" : "unseated";
+    return { type: "left_room", room: this.state.room?.room ?? "", reason, message };
   }
 
   /** @param {M.Welcome} welcome */
@@ -138,15 +165,12 @@ export class Client {
     this.#resumeId = ++this.#lastId;
     if (player !== welcome.player) {
       this.state = new State(welcome.player);
-      this.#resuming = this.seated = false;
+      this.#resuming = this.joined = false;
     } else if (queue) {
       this.connection.send({ type: "quick", id: this.#resumeId });
     } else if (room) {
-      this.connection.send({
-        type: this.seated ? "join" : "watch",
-        id: this.#resumeId,
-        room: room.room,
-      });
+      const entry = this.joined ? { type: "join", look: true } : { type: "watch" };
+      this.connection.send({ ...entry, id: this.#resumeId, room: room.room });
     }
   }
 
@@ -156,15 +180,17 @@ export class Client {
     const entered = ENTERING.includes(request) || this.state.queue !== null;
     if (entered) {
       // A finished player who asks to watch their own room keeps their seat.
-      this.seated = request !== "watch" || (this.seated && before?.race === room.race);
+      const stillSeated = room.players.some((one) => one.player === this.player);
+      this.joined =
+        request !== "watch" || (this.seated && before?.race === room.race && stillSeated);
       this.state = new State(this.player);
     } else if (room.id === this.#resumeId) {
       this.state.presence = { type: "presence", spectators: 0, away: [] };
     }
     this.state.apply(room, this.connection.now());
-    this.seated &&= this.state.me !== undefined;
     this.#resuming &&= this.seated && room.state === "racing";
-    if (this.seated) remember("room", room.state === "finished" ? null : room.room);
+    if (this.hasPart && this.joined) remember("room", room.room);
+    if (this.seated && room.state === "racing") remember("race", room.race);
     const dealt = room.state === "racing" || room.state === "finished";
     if (dealt && (entered || room.id === this.#resumeId || before?.state !== room.state)) {
       this.connection.send({ type: "history" });
@@ -180,9 +206,10 @@ export class Client {
   }
 
   #forgetRoom() {
-    if (this.seated) remember("room", null);
+    // While its race runs on, the room is how to ask for the result after the page has closed.
+    if (this.joined && !recall("race")) remember("room", null);
     this.state = new State(this.player);
-    this.#resuming = this.seated = false;
+    this.#resuming = this.joined = false;
   }
 
   #lose() {

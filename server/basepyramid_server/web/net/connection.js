@@ -37,13 +37,15 @@ export class Connection {
   #heardAt = 0;
   #deadline = Infinity;
   #clockAhead = 0;
+  #life = new AbortController();
 
   /** @param {(event: M.Event | null) => void} hear Given null when the connection is lost. */
   constructor(hear) {
     this.#hear = hear;
-    setInterval(() => this.#watch(), 500);
+    const watcher = setInterval(() => this.#watch(), 500);
+    this.#life.signal.addEventListener("abort", () => clearInterval(watcher));
     for (const type of ["online", "offline", "pageshow", "visibilitychange"]) {
-      addEventListener(type, () => this.#wake());
+      addEventListener(type, () => this.#wake(), this.#life);
     }
     this.#open();
   }
@@ -74,6 +76,13 @@ export class Connection {
     this.#hear(null);
   }
 
+  /** Close it for good. */
+  close() {
+    this.stopped = "closed";
+    this.#life.abort();
+    this.drop();
+  }
+
   restart() {
     this.stopped = "";
     if (!this.#socket) this.#open();
@@ -88,7 +97,8 @@ export class Connection {
     const token = this.#token ?? recall("token");
     const who = token ? { token } : { name: recall("name") };
     this.#lineage.attempt++;
-    socket.onopen = () => this.send({ type: "hello", version: 1, ...who, ...this.#lineage });
+    socket.onopen = () =>
+      this.send({ type: "hello", version: 1, wait: true, ...who, ...this.#lineage });
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
   }
@@ -108,6 +118,7 @@ export class Connection {
       [this.welcome, this.#token, this.online] = [event, event.token, true];
       remember("token", event.token);
       remember("name", event.name);
+      if (isInAnotherApp()) this.send({ type: "away" });
     } else if (!this.online) {
       if (event.type === "error" && event.code === "bad_token") {
         if (recall("token") === this.#token) remember("token", null);
@@ -132,12 +143,10 @@ export class Connection {
   }
 
   #wake() {
+    if (this.online) this.send({ type: "away", away: isInAnotherApp() });
     if (this.stopped || document.hidden) return;
     if (!this.#socket) this.#open();
-    else if (this.online) {
-      this.send({ type: "ping" });
-      this.#deadline = Date.now() + WAKING_ANSWER_MS;
-    }
+    else if (this.online) this.#deadline = Date.now() + WAKING_ANSWER_MS;
   }
 }
 
@@ -156,6 +165,11 @@ export function adopt(code) {
       socket.close();
     };
   });
+}
+
+/** On a phone, a hidden page cannot call its player back for a race. A desktop's tab can. */
+function isInAnotherApp() {
+  return document.hidden && matchMedia("(pointer: coarse)").matches;
 }
 
 function openSocket() {

@@ -31,6 +31,11 @@ export class State {
     return this.room?.players.find((line) => line.player === this.player);
   }
 
+  /** Your entry on the room's waiting list. */
+  get waiter() {
+    return this.room?.waiters?.find((one) => one.player === this.player);
+  }
+
   get racing() {
     const running = this.room?.state === "racing" && this.me?.status === "playing";
     return running && this.boards.has(this.player);

@@ -3,18 +3,25 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
 import { button, h, link, url } from "../parts/dom.js";
+import { publicLink } from "../parts/invitation.js";
+import { NameField, needsName } from "../parts/naming.js";
 import { askFor, attempt, copy, dialog } from "../parts/notices.js";
 import { playerLink, tabs } from "./leaderboards.js";
-import { publicLink } from "./lobby.js";
 
 /** @param {PageContext} context */
 export async function clubsPage(context) {
   const { client } = context;
   const { clubs } = await client.ask("clubs");
   const again = () => context.become("clubs");
+  const naming = needsName(client) ? new NameField(client, context.signal) : null;
+  const isNamed = async () => !naming || naming.settle();
   /** @param {string} typed */
-  const join = (typed) =>
+  const join = async (typed) =>
+    (await isNamed()) &&
     client.ask("join_club", { invitation: typed.split("/").at(-1) ?? "" }).then(again);
+  /** @param {string} name */
+  const create = async (name) =>
+    (await isNamed()) && client.ask("create_club", { name }).then(again);
   context.show(
     "Clubs",
     "sheet",
@@ -25,9 +32,8 @@ export async function clubsPage(context) {
       "section",
       "box",
       h("p", "faint", "A club has daily and weekly tables of its own."),
-      askFor("A new club's name", "Create", (name) =>
-        client.ask("create_club", { name }).then(again),
-      ),
+      naming?.element,
+      askFor("A new club's name", "Create", create),
       askFor("An invitation code", "Join", join),
     ),
   );
@@ -72,13 +78,15 @@ function club(context, { club, name, invitation, members }) {
 }
 
 /** Opening the link joins nothing. @param {PageContext} context */
-export function invitePage(context) {
-  const join = () =>
-    attempt(
-      context.client
-        .ask("join_club", { invitation: context.name })
-        .then(() => context.become("clubs")),
-    );
+export async function invitePage(context) {
+  const { client, signal } = context;
+  await client.ask("ping"); // so that the player's name is known
+  const naming = needsName(client) ? new NameField(client, signal) : null;
+  async function join() {
+    if (naming && !(await naming.settle())) return;
+    await client.ask("join_club", { invitation: context.name });
+    context.become("clubs");
+  }
   context.show(
     "Invitation",
     "sheet",
@@ -87,7 +95,13 @@ export function invitePage(context) {
       "box centred",
       h("h1", {}, "You are invited to a club"),
       h("p", {}, "Its members compare their daily challenges."),
-      h("div", "actions", button("Join the club", join, "primary"), link("", "Home")),
+      naming?.element,
+      h(
+        "div",
+        "actions",
+        button("Join the club", () => attempt(join()), "primary"),
+        link("", "Home"),
+      ),
     ),
   );
 }

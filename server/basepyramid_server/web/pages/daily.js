@@ -3,7 +3,9 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
 import { button, every, fill, h, link, url } from "../parts/dom.js";
+import { NameField, needsName } from "../parts/naming.js";
 import { attempt, share } from "../parts/notices.js";
+import { mayLeaveRoom } from "../parts/room_actions.js";
 import { rules } from "../parts/rules.js";
 import { count, score, span, UNRANKED } from "../parts/words.js";
 
@@ -46,8 +48,19 @@ export function dayResult({ outcome, place, total, share: line }) {
 export async function dailyPage(context) {
   const { client } = context;
   const [middle, figures] = [h("div", "standing"), h("dl", "figures")];
-  const start = () => attempt(client.ask("daily").then((room) => context.go(`r/${room.room}`)));
+  const naming = h("div", "naming");
+  /** @type {NameField | undefined} */
+  let name;
+  async function begin() {
+    if ((name && !(await name.settle())) || !(await mayLeaveRoom(client))) return;
+    context.go(`r/${(await client.ask("daily")).room}`);
+  }
+  const start = () => attempt(begin());
   await followDay(context, (day) => {
+    if (!name && day.attempt === "none" && needsName(client)) {
+      name = new NameField(client, context.signal);
+      naming.append(name.element);
+    }
     const { outcome } = day;
     if (day.attempt === "running") {
       fill(
@@ -82,7 +95,7 @@ export async function dailyPage(context) {
   context.show(
     "Daily challenge",
     "sheet",
-    h("section", "box centred", h("h1", {}, "Daily challenge"), middle),
+    h("section", "box centred", h("h1", {}, "Daily challenge"), naming, middle),
     h(
       "section",
       "box",

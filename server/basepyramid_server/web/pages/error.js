@@ -22,6 +22,7 @@ export function errorPage(context, { code, message }) {
       ],
     ],
     room_full: ["That room is full", watch],
+    unseated: ["You are out of the room", button("Go back in", () => router.open(), "primary")],
     locked: spoils
       ? ["No spoilers", link("daily", "The daily challenge", "button primary")]
       : ["Locked", watch],
@@ -29,12 +30,12 @@ export function errorPage(context, { code, message }) {
     still_playing: [
       "You are in a race",
       link(
-        `r/${client.state.room?.room ?? recall("room") ?? name}`,
+        `r/${router.client.state.room?.room ?? recall("room") ?? name}`,
         "Return to it",
         "button primary",
       ),
     ],
-    unavailable: ["Cannot reach the server", button("Try again", () => router.open(), "primary")],
+    unavailable: ["Not just now", button("Try again", () => router.open(), "primary")],
     no_such_page: ["Page not found", null],
   };
   const [title, next] = known[code] ?? ["That did not work", null];

@@ -12,6 +12,7 @@ import { span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
 const ROOMS_REFRESH_MS = 3000;
+const WAY_BACK_REFRESH_MS = 15_000;
 
 /** @param {PageContext} context */
 export function homePage(context) {
@@ -27,7 +28,7 @@ export function homePage(context) {
   const fan = ["6H", "7S", "KD"].map((card) =>
     h("span", `card open ${"DH".includes(card[1]) ? "red" : ""}`, face(card)),
   );
-  const lastRoom = !client.state.room && recall("room");
+  const wayBack = h("div", "next actions");
   context.show(
     "",
     "sheet",
@@ -42,7 +43,7 @@ export function homePage(context) {
         h("p", {}, "The same winnable deal for everyone."),
       ),
     ),
-    lastRoom && link(`r/${lastRoom}`, "Return to your race", "button primary"),
+    wayBack,
     h(
       "div",
       "tiles",
@@ -61,6 +62,7 @@ export function homePage(context) {
       h("div", "actions", link("rooms", "Public rooms"), link("clubs", "Clubs")),
     ),
   );
+  offerWayBack(context, wayBack);
   followDay(context, (day) => {
     /** @type {Record<string, string>} */
     const notes = { none: "Ready for you", running: "Your clock is running" };
@@ -69,6 +71,25 @@ export function homePage(context) {
       notes[day.attempt] ?? `Next in ${span(day.next_at_ms - client.connection.now())}`,
     );
   }).catch(() => {}); // the banner says if the server is away
+}
+
+/**
+ * Offer the room that this browser was last in, for as long as the server says it has a place there.
+ * @param {PageContext} context @param {HTMLElement} where
+ */
+function offerWayBack({ client, signal }, where) {
+  every(WAY_BACK_REFRESH_MS, signal, refresh);
+  client.listen(
+    (event) => ["race_over", "left_room"].includes(event?.type ?? "") && refresh(),
+    signal,
+  );
+
+  async function refresh() {
+    const room = !client.state.room && recall("room"); // for a room that it is in, there is the banner
+    const { state } = room ? await client.ask("seat", { room }).catch(() => ({ state: null })) : {};
+    const label = state === "waiting" ? "Return to your room" : "Return to your race";
+    fill(where, state && state !== "finished" && link(`r/${room}`, label, "button primary"));
+  }
 }
 
 /** @param {PageContext} context */

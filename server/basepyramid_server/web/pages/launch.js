@@ -3,18 +3,27 @@
 /** @import { PageContext } from "../router.js" */
 import { every, fill, h, link } from "../parts/dom.js";
 import { announce } from "../parts/notices.js";
+import { mayLeaveRoom, roomPath } from "../parts/room_actions.js";
 import { clock } from "../parts/words.js";
-import { roomPath } from "./room.js";
+
+/**
+ * Wraps a page that enters a new room, so that it first asks about any seat that it would give up.
+ * @param {import("../router.js").Page} page @returns {import("../router.js").Page}
+ */
+export function leavingRoom(page) {
+  return async (context) =>
+    (await mayLeaveRoom(context.client)) ? page(context) : context.become(roomPath(context.client));
+}
 
 /** @param {PageContext} context */
 export async function friendPage(context) {
-  await context.client.ask("create", { seats: 2 });
+  await context.client.ask("create", { seats: 2, grade: "easy" });
   context.become(roomPath(context.client));
 }
 
 /** @param {PageContext} context */
 export async function botPage(context) {
-  await context.client.ask("create", { seats: 2, bots: 1 });
+  await context.client.ask("create", { seats: 2, bots: 1, grade: "easy" });
   await readyUp(context);
 }
 
@@ -31,7 +40,7 @@ export async function practicePage(context) {
 }
 
 /** @param {PageContext} context */
-export async function gnewRoomPage(context) {
+export async function ghostPage(context) {
   const [day, race, player] = ["day", "race", "player"].map((name) => context.query.get(name));
   await context.client.ask("ghost", { day, race, player });
   context.become(roomPath(context.client));
@@ -59,6 +68,10 @@ async function readyUp(context) {
 /** @param {PageContext} context */
 export async function quickPage(context) {
   const { client, signal } = context;
+  let movedElsewhere = false;
+  client.listen((event) => {
+    movedElsewhere ||= event?.type === "queue" && event.elsewhere === true;
+  }, signal);
   await client.ask("quick");
   if (signal.aborted) return client.ask("cancel");
   const [waited, offer] = [h("p", "big"), h("div", "offer")];
@@ -88,5 +101,16 @@ export async function quickPage(context) {
     }
   });
   await client.until(() => !client.state.queue, signal);
-  context.become(client.state.room ? roomPath(client) : "");
+  if (client.state.room) return context.become(roomPath(client));
+  const why = movedElsewhere
+    ? "You began to search in another tab or device, so the match will open there."
+    : "The server could not go on looking.";
+  const next = h(
+    "div",
+    "actions",
+    link("quick", "Search here", "button primary"),
+    link("", "Home"),
+  );
+  const title = h("h1", {}, "This search has stopped");
+  context.show("Quick match", "sheet", h("section", "box centred", title, h("p", {}, why), next));
 }

@@ -1,112 +1,179 @@
-// Waiting for a race.
+// Waiting for a race. The next thing to do comes first, and is the only button that stands out.
 
 /** @import * as M from "../messages.js" */
 /** @import { Screen } from "./room.js" */
 /** @import { Client } from "../net/client.js" */
 import { recall } from "../net/saved.js";
-import { button, fill, h, link, url } from "../parts/dom.js";
-import { announce, askFor, attempt, copy, dialog } from "../parts/notices.js";
+import { button, fill, h } from "../parts/dom.js";
+import { invitation, sendInvitation } from "../parts/invitation.js";
+import { NameField, needsName } from "../parts/naming.js";
+import { announce, attempt, dialog, hasShareSheet } from "../parts/notices.js";
+import { askForSeat, changeOptions, knowsCode, leaveButton } from "../parts/room_actions.js";
+import {
+  about,
+  hasVacancy,
+  optionsLine,
+  turnWords,
+  unready,
+  waitingFor,
+} from "../parts/room_words.js";
 import { rules } from "../parts/rules.js";
-import { clock, count, WATCHING, who } from "../parts/words.js";
+import { count, who } from "../parts/words.js";
 
 /** @type {Screen} */
-export function lobby(context) {
+export function lobby(context, signal) {
   const { client } = context;
-  const [title, facts, seats] = [h("h1"), h("p", "faint"), h("ul", "seats")];
-  const [actions, status, invitation] = [
-    h("div", "actions"),
-    h("p", { role: "status", class: "faint" }),
-    h("div"),
-  ];
-  /** @param {string} name */
-  async function rename(name) {
-    await client.ask("rename", { name });
-    // Sitting down again is what shows the room a new name.
-    if (client.seated) await client.ask("join", { room: client.state.room?.room ?? "" });
-  }
-  const players = h(
-    "section",
-    "box",
-    seats,
-    actions,
-    status,
-    askFor("Your name", "Change", rename, { value: client.name }),
-  );
-  const isHost = client.state.room?.host === client.player;
-  const teaching =
-    !recall("taught") &&
-    h("section", "box", h("h2", {}, "How to play"), rules(client.state.room?.variant));
+  const [title, facts, status] = [h("h1"), h("p", "faint"), h("p", { role: "status" })];
+  const [next, seats, more] = [h("div", "actions next"), h("ul", "seats"), h("div", "actions")];
+  const [links, teaching] = [h("div"), h("div")];
+  const name = new NameField(client, signal);
+  const asksName = needsName(client) && client.joined;
   context.show(
     "Lobby",
     "sheet",
     h("div", {}, title, facts),
-    isHost ? [invitation, players, teaching] : [players, teaching, invitation],
+    h("section", "box", asksName && name.element, status, next),
+    h("section", "box", seats, more),
+    links,
+    teaching,
+    !asksName && client.joined && h("section", "box", name.element),
   );
   let seated = client.state.room?.players.length ?? 0;
-  return (room) => {
-    const knowsCode = room.room !== room.watch_code;
-    fill(title, knowsCode && room.kind === "casual" ? `Room ${room.room}` : "Lobby");
-    const traits = [
-      room.public ? "Public" : "Private",
-      room.variant !== "base" && room.variant,
-      room.grade,
-      room.locked && "locked",
-      room.custom && "custom deal",
-    ];
-    const limit = `${clock(room.time_limit_s * 1000)} limit`;
-    fill(
-      facts,
-      [
-        ...traits.filter(Boolean),
-        limit,
-        `spectators see ${WATCHING[room.watching] ?? room.watching}`,
-      ].join(" · "),
-    );
-    const empty = room.seats - room.players.length;
+  let hasInvited = false;
+
+  /** @param {boolean} ready */
+  async function getReady(ready) {
+    if (!(await name.settle())) return;
+    if (!client.seated) await askForSeat(client);
+    if (client.seated && ready) await client.ask("ready");
+  }
+
+  /** @param {M.Room} room */
+  function nextSteps(room) {
+    const { me, waiter } = client.state;
+    const isAlone = room.players.every((one) => one === me || one.bot) && !room.waiters?.length;
+    const canInvite =
+      room.can_invite !== false && room.players.length < room.seats && client.hasPart;
+    const isDone = me ? me.ready : room.host === client.player;
+    const invitesFirst = canInvite && (isDone || (isAlone && !hasInvited));
+    /** @type {(label: string, action: () => Promise<unknown>, stands: boolean) => Node} */
+    const own = (label, action, stands) =>
+      button(label, () => attempt(action()), { class: stands && "primary", "data-key": "ready" });
+    function invite() {
+      hasInvited = true;
+      const { room: latest } = client.state;
+      if (latest) sendInvitation(client, latest).then(() => draw(latest));
+    }
+    const label = hasShareSheet() ? "Invite a friend" : "Copy invitation";
+    const steps = [canInvite && button(label, invite, { class: invitesFirst && "primary" })];
+    if (me?.ready)
+      return [...steps, own("Not ready", () => client.ask("ready", { ready: false }), false)];
+    if (me) return [...steps, own("Ready", () => getReady(true), !invitesFirst)];
+    if (!knowsCode(room) || room.locked || waiter?.looking === false) return steps;
+    if (room.host === client.player) {
+      return [
+        ...steps,
+        hasVacancy(client.state, room) && own("Take a seat", () => getReady(false), false),
+      ];
+    }
+    if (hasVacancy(client.state, room)) return [own("Ready", () => getReady(true), true)];
+    return [own("Wait for a seat", () => getReady(false), true)];
+  }
+
+  /** @param {M.Room} room */
+  function draw(room) {
+    if (signal.aborted) return;
+    const invites = room.can_invite !== false;
+    fill(title, knowsCode(room) && invites ? `Room ${room.room}` : "Lobby");
+    fill(facts, optionsLine(room));
+    fill(status, standing(client, room));
+    fill(next, nextSteps(room));
     fill(
       seats,
       room.players.map((player) => seat(client, room, player)),
-      empty > 0 &&
-        h(
-          "li",
-          {},
-          h("span", "faint", count(empty, "empty seat")),
-          room.host === client.player && room.kind === "casual" && addBots(client),
-        ),
+      emptySeats(client, room),
+      onlookers(client, room),
     );
-    fill(actions, buttons(client, room));
-    fill(status, waitingFor(client, room));
-    fill(invitation, room.kind === "casual" && invite(client, room));
+    fill(more, hostButtons(client, room, name), leaveButton(client));
+    fill(links, invites && invitation(client, room));
+    fill(
+      teaching,
+      !recall("taught") && h("section", "box", h("h2", {}, "How to play"), rules(room.variant)),
+    );
     if (room.players.length > seated) announce(`${room.players.at(-1)?.name} has joined.`);
     seated = room.players.length;
-  };
+  }
+  return (room) => draw(room);
 }
 
-/** @param {Client} client */
-function addBots(client) {
+/** @param {Client} client @param {M.Room} room */
+function standing({ state, joined }, room) {
+  if (state.me || room.host === state.player || !joined) return waitingFor(state, room);
+  if (state.waiter?.looking === false) return turnWords(state, room);
+  if (room.locked) return "The host has locked this room to new players. You can watch.";
+  if (!hasVacancy(state, room)) return "Every seat is taken. You can watch, and wait for one.";
+  return "There is a seat for you. The race starts when everyone is ready.";
+}
+
+/** @param {Client} client @param {M.Room} room */
+function emptySeats(client, room) {
   const levels = /** @type {const} */ (["novice", "steady", "sharp"]);
   const add = (/** @type {(typeof levels)[number]} */ level) =>
     button(`Add ${level} bot`, () => attempt(client.ask("add_bot", { level })), "chip");
-  return h("span", "actions", levels.map(add));
+  const empty = room.seats - room.players.length;
+  const mayAdd = room.host === client.player && room.can_invite !== false;
+  return (
+    empty > 0 &&
+    h(
+      "li",
+      {},
+      h("span", "faint", count(empty, "empty seat")),
+      mayAdd && h("span", "actions", levels.map(add)),
+    )
+  );
+}
+
+/** @param {Client} client @param {M.Room} room */
+function onlookers({ state }, room) {
+  const waiters = room.waiters ?? [];
+  const others = waiters.filter((one) => one.player !== state.player);
+  const fans = state.presence.spectators - waiters.length;
+  const words = [
+    ...about(
+      others.filter((one) => !one.looking),
+      "is waiting for a seat.",
+      "are waiting for seats.",
+    ),
+    ...about(
+      others.filter((one) => one.looking),
+      "has opened the link.",
+      "have opened the link.",
+    ),
+    ...(fans > 0 ? [`${fans} watching.`] : []),
+  ];
+  return words.length > 0 && h("li", {}, h("span", "faint", words));
 }
 
 /** @param {Client} client @param {M.Room} room @param {M.Player} one */
 function seat(client, room, one) {
   const { player, name } = one;
   const away = client.state.presence.away.includes(player);
-  const kick = async () =>
-    (await dialog(
-      `Remove ${name}?`,
-      h("p", {}, "They cannot take a seat here again."),
-      "Remove",
-    )) && attempt(client.ask("kick", { player }));
+  async function kick() {
+    const warning = h(
+      "p",
+      {},
+      one.bot ? "Its seat will be free." : "They cannot take a seat here again.",
+    );
+    if (await dialog(`Remove ${name}?`, warning, "Remove")) attempt(client.ask("kick", { player }));
+  }
   const powers = room.host === client.player && player !== client.player;
+  const hasScore = room.first_to || room.players.some((other) => other.wins);
   return h(
     "li",
     { "data-player": player },
     who(one, client.player, room.players),
     player === room.host && h("small", "role", "host"),
-    room.players.some((other) => other.wins) && h("small", "faint", count(one.wins, "win")),
+    hasScore && h("small", "faint", count(one.wins, "win")),
     h(
       "span",
       one.ready && !away ? "state ready" : "state",
@@ -122,78 +189,29 @@ function seat(client, room, one) {
   );
 }
 
-/** @param {Client} client @param {M.Room} room */
-function buttons(client, room) {
-  const { me } = client.state;
-  const hosting = room.host === client.player && room.kind === "casual";
-  const free = room.players.length < room.seats && room.room !== room.watch_code;
-  const ready = () => attempt(client.ask("ready", { ready: !me?.ready }));
+/** @param {Client} client @param {M.Room} room @param {NameField} name */
+function hostButtons(client, room, name) {
+  if (room.can_invite === false) return [];
+  const start = button("Start now", () => attempt(startNow(client, name)));
+  if (room.host !== client.player) return room.host_away && client.hasPart ? [start] : [];
+  const lock = () => attempt(client.ask("lock", { locked: !room.locked }));
   return [
-    me &&
-      button(me.ready ? "Not ready" : "Ready", ready, {
-        class: !me.ready && "primary",
-        "data-key": "ready",
-      }),
-    !me && free && link(`r/${room.room}`, "Take a seat"),
-    hosting && button("Start now", () => attempt(client.ask("start"))),
-    hosting &&
-      button(
-        room.locked ? "Unlock" : "Lock",
-        () => attempt(client.ask("lock", { locked: !room.locked })),
-        { "data-key": "lock" },
-      ),
-    link("", "Leave"),
+    start,
+    button("Options", () => changeOptions(client)),
+    button(room.locked ? "Unlock" : "Lock", lock, { "data-key": "lock" }),
   ];
 }
 
-/** @param {Client} client @param {M.Room} room */
-function waitingFor({ state }, room) {
-  const watching = state.presence.spectators ? ` ${state.presence.spectators} watching.` : "";
-  if (room.waiting_for === "deal")
-    return "All ready. Waiting for the server to prove a deal winnable.";
-  if (room.players.length < room.seats) return `Waiting for more players.${watching}`;
-  return `The race starts when everyone is ready.${watching}`;
-}
-
-/** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
-export function publicLink(client, path) {
-  const lan = client.connection.welcome?.lan_address;
-  return lan ? `http://${lan}/${path}` : url(path);
-}
-
-/** @param {Client} client @param {M.Room} room */
-function invite(client, room) {
-  const knowsCode = room.room !== room.watch_code;
-  const watch = publicLink(client, `watch/${room.watch_code}`);
-  const address = knowsCode ? publicLink(client, `r/${room.room}`) : watch;
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname);
-  return h(
-    "section",
-    "box invitation",
-    h("img", {
-      src: url("qr.svg", { link: address }),
-      alt: "QR code of the link",
-      width: 132,
-      height: 132,
-    }),
-    h(
-      "div",
-      {},
-      h("h2", {}, "Invite a friend"),
-      h("p", "code", address),
-      h(
-        "div",
-        "actions",
-        button("Copy link", () => copy(address), "primary"),
-        knowsCode && button("Copy watch-only link", () => copy(watch), "chip"),
-        button("Copy overlay link", () => copy(`${watch}?bare`), "chip"),
-      ),
-    ),
-    local &&
-      h(
-        "p",
-        "faint across",
-        "Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.",
-      ),
+/** @param {Client} client @param {NameField} name */
+async function startNow(client, name) {
+  const { state } = client;
+  const leftOut = state.room ? unready(state, state.room) : [];
+  const warning = about(
+    leftOut,
+    "is not ready, and will watch this race. They keep their wins.",
+    "are not ready, and will watch this race. They keep their wins.",
   );
+  if (leftOut.length && !(await dialog("Start without them?", h("p", {}, warning), "Start")))
+    return;
+  if (await name.settle()) await client.ask("start");
 }

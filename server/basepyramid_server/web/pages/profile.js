@@ -4,12 +4,13 @@
 /** @import { PageContext } from "../router.js" */
 import { adopt } from "../net/connection.js";
 import { remember } from "../net/saved.js";
-import { button, h, link, url } from "../parts/dom.js";
+import { button, fill, h, link, url } from "../parts/dom.js";
+import { publicLink } from "../parts/invitation.js";
+import { NameField } from "../parts/naming.js";
 import { askFor, attempt, dialog } from "../parts/notices.js";
 import { resultsTable } from "../parts/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
 import { figure } from "./daily.js";
-import { publicLink } from "./lobby.js";
 
 /** @param {PageContext} context */
 export async function profilePage(context) {
@@ -25,6 +26,11 @@ export async function profilePage(context) {
     const facts = [dayName(dayOf(race.started_at_ms), today), race.kind, place, stake];
     return [h("div", {}, score(race)), h("small", "faint", facts.filter(Boolean).join(" · "))];
   }
+  const title = h("h1", {}, who(it, "", [], true));
+  client.listen((event) => {
+    if (event?.type === "profile" && event.player === it.player)
+      fill(title, who(event, "", [], true));
+  }, context.signal);
   const recent = resultsTable("Recent races", it.recent, [
     ["Race", outcome, "wide"],
     [
@@ -40,7 +46,7 @@ export async function profilePage(context) {
   context.show(
     "Profile",
     "sheet",
-    h("h1", {}, who(it, "", [], true)),
+    title,
     h(
       "section",
       "box",
@@ -97,15 +103,14 @@ function settings(context) {
     );
     if (!(await dialog("Delete your data?", warning, "Delete"))) return;
     await client.ask("forget");
-    for (const key of /** @type {const} */ (["token", "name", "room"])) remember(key, null);
+    for (const key of /** @type {const} */ (["token", "name", "named", "room", "race"]))
+      remember(key, null);
     location.assign(url(""));
   }
-  const rename = (/** @type {string} */ name) =>
-    client.ask("rename", { name }).then(() => context.become("profile"));
   return h(
     "section",
     "box",
-    askFor("Your name", "Change", rename, { value: client.name }),
+    new NameField(client, context.signal).element,
     h(
       "div",
       "actions",

@@ -7,7 +7,9 @@ import { BoardInput } from "../parts/board_input.js";
 import { button, every, fill, h } from "../parts/dom.js";
 import { announce, attempt, dialog } from "../parts/notices.js";
 import { bar } from "../parts/race_view.js";
+import { whyShortened } from "../parts/room_words.js";
 import { rules, showHelp } from "../parts/rules.js";
+import { guardAgainstStrayTaps } from "../parts/stray_taps.js";
 import { clock, statusWord, who } from "../parts/words.js";
 
 // More than this do not fit above a phone's board, so the leaders come first.
@@ -54,14 +56,19 @@ export function race(context, signal) {
     fill(
       limit,
       `${clock(toGo + 999)} to go`,
+      room.shortened_by === "clear" && " after a clear",
       presence.spectators > 0 && ` · ${presence.spectators} watching`,
     );
     limit.classList.toggle("urgent", toGo < 30_000);
     input.showMessage();
   }
   every(100, signal, tick);
+  guardAgainstStrayTaps(field, signal);
 
+  let shortenedBy = client.state.room?.shortened_by;
   return (room, event) => {
+    if (room.shortened_by !== shortenedBy) input.tell(whyShortened(room));
+    shortenedBy = room.shortened_by;
     if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
     input.hear(event);
     fill(quit, room.state === "countdown" && !room.rated ? "Leave" : "Resign");

@@ -2,10 +2,10 @@
 
 /** @import { PageContext } from "../router.js" */
 import { button, h, link, url } from "../parts/dom.js";
+import { publicLink } from "../parts/invitation.js";
 import { copy } from "../parts/notices.js";
 import { Playback } from "../parts/playback.js";
 import { dayName, dayOf } from "../parts/words.js";
-import { publicLink } from "./lobby.js";
 import { standingsTable } from "./result.js";
 
 const RACE_ID_LENGTH = 24;

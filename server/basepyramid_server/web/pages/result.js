@@ -1,16 +1,19 @@
 // The standings.
 
+import { apply } from "../net/board.js";
 import { BoardView } from "../parts/board_view.js";
 /** @import * as M from "../messages.js" */
 /** @import { Screen } from "./room.js" */
 /** @import { Client } from "../net/client.js" */
 import { chart, swatch } from "../parts/chart.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
+import { publicLink } from "../parts/invitation.js";
 import { announce, attempt, share } from "../parts/notices.js";
 import { resultsTable } from "../parts/results_table.js";
+import { changeOptions, leaveButton, wayIn } from "../parts/room_actions.js";
+import { about, optionsLine } from "../parts/room_words.js";
 import { count, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
 import { dayResult } from "./daily.js";
-import { publicLink } from "./lobby.js";
 
 /** @type {Record<string, string>} */
 export const OUTCOMES = {
@@ -34,15 +37,14 @@ export function headline(standings, you) {
 /** @type {Screen} */
 export function result(context, signal) {
   const { client } = context;
-  const { room: raced, result: ended, board } = client.state;
+  const { room: raced, result: ended } = client.state;
   if (!raced || !ended) return () => {};
   const { standings } = ended;
   const mine = standings.find((line) => line.player === client.player);
-  const [daily, actions, plot] = [h("div"), h("div", "actions"), h("div", "plot")];
+  const [daily, plot, boards] = [h("div"), h("div", "plot"), h("div", "finals")];
+  const [next, looks] = [h("div", "actions next"), h("div", "actions")];
   const status = h("p", { role: "status", class: "good" });
   const title = h("h1", {}, headline(standings, client.player));
-  const table = new BoardView();
-  if (board?.left) table.show(board);
   context.show(
     "Result",
     "sheet",
@@ -51,15 +53,18 @@ export function result(context, signal) {
       `box centred verdict ${mine?.place === 1 && (standings.length > 1 || !mine.left) ? "won" : ""}`,
       title,
       mine && h("p", {}, OUTCOMES[mine.status]),
+      ended.series_winner && h("p", "big", seriesWords(ended, client.player)),
       daily,
       status,
-      actions,
+      next,
+      looks,
     ),
     h("section", "box", standingsTable(standings, client.player), plot),
-    board && board.left > 0 && h("section", "box final", h("h2", {}, "Your board"), table.element),
+    h("section", "box", h("h2", {}, "Final boards"), boards),
     h("p", "faint centred code", notes(raced, ended)),
   );
   announce(title.textContent ?? "");
+  showFinalBoards(client, ended, boards);
   if (raced.kind === "daily" && mine) {
     attempt(
       client
@@ -68,15 +73,9 @@ export function result(context, signal) {
     );
   }
   return (room) => {
-    const asking = room.state === "waiting" && room.players.find((one) => one.ready && !one.bot);
-    fill(
-      status,
-      room.state === "waiting" && [
-        h("bdi", {}, asking ? asking.name : "The host"),
-        " wants a rematch.",
-      ],
-    );
-    fill(actions, buttons(client, raced, ended));
+    fill(status, whoIsWhere(client, room, ended));
+    fill(next, nextSteps(client, raced, room, ended));
+    fill(looks, waysToLook(client, raced, ended));
     const seats = standings.map((line) => client.state.history.get(line.player));
     const last = Math.max(...standings.map((line) => line.ms));
     fill(plot, last > 0 && chart(seats, raced.cards, last, last));
@@ -125,37 +124,120 @@ function notes(room, { seed, standings }) {
   ];
 }
 
-/** @param {Client} client @param {M.Room} room As it was raced. @param {M.Result} result */
-function buttons(client, room, { race, standings }) {
-  const mine = standings.find((line) => line.player === client.player);
-  const looks = [
-    mine?.left ? link(`review/${race}`, "What lost it?") : null,
-    link(`replay/${race}`, "Replay"),
+/** @param {M.Result} result @param {string} you */
+function seriesWords({ standings, series_winner: winner }, you) {
+  if (winner === you) return "You take the series!";
+  return about(
+    standings.filter((line) => line.player === winner),
+    "takes the series.",
+    "",
+  );
+}
+
+/** Who wants another race, who has left, and who would like to join. @param {Client} client @param {M.Room} room @param {M.Result} result */
+function whoIsWhere({ state }, room, { standings }) {
+  if (room.can_rematch === false) return [];
+  const others = room.players.filter((one) => one !== state.me && !one.bot && !one.gone);
+  const waiters = (room.waiters ?? []).filter((one) => one.player !== state.player);
+  const here = [...others, ...waiters].map((one) => one.player);
+  const away = others.filter((one) => state.presence.away.includes(one.player));
+  const gone = standings.filter(
+    (line) => line.player !== state.player && !line.bot && !here.includes(line.player),
+  );
+  const asking = room.state === "waiting" ? others.filter((one) => one.ready) : [];
+  const mayBeLeftOut =
+    asking.length > 0 && state.me && room.host !== state.player && room.seats > 2;
+  return [
+    ...about(asking, "wants a rematch.", "want a rematch."),
+    mayBeLeftOut && "The host can start without you. ",
+    ...about(gone, "has left.", "have left."),
+    ...about(away, "is away.", "are away."),
+    ...about(
+      waiters.filter((one) => !one.looking),
+      "is waiting to play.",
+      "are waiting to play.",
+    ),
   ];
+}
+
+/** @param {Client} client @param {M.Room} raced The room as it was then. @param {M.Room} room @param {M.Result} result */
+function nextSteps(client, raced, room, { race, standings }) {
+  const mine = standings.find((line) => line.player === client.player);
+  if (raced.kind === "daily")
+    return link(url("leaderboard", { day: raced.day }), "Leaderboard", "button primary");
+  if (raced.can_rematch === false) {
+    const ghost = standings.find((line) => line.ghost);
+    const again = ghost ? url("ghost", { race, player: ghost.player }) : url("retry", { race });
+    return mine && link(again, "Play again", "button primary");
+  }
+  const rematch = () => attempt(client.ask("rematch").then(() => client.putResultAway()));
+  const isHost = room.host === client.player;
+  const changes =
+    room.state === "waiting" &&
+    optionsLine(room) !==
+      optionsLine({ ...raced, grade: raced.asked_grade ?? null, custom: false });
+  if (!client.seated && !isHost) {
+    const { away } = client.state.presence;
+    const deserted = room.players.every(
+      (one) => one.gone || one.player.startsWith("house-") || away.includes(one.player),
+    );
+    if (room.state === "waiting")
+      return button("Go to the lobby", () => client.putResultAway(), "primary");
+    if (deserted && client.state.waiter) return button("Open the next race", rematch, "primary");
+    return wayIn(client, room);
+  }
+  const word = raced.seats === 1 ? "New deal" : raced.rated ? "Rematch, unrated" : "Rematch";
+  const seeksRival = mine && raced.kind === "quick";
+  return [
+    changes && h("p", "faint", `Next: ${optionsLine(room)}`),
+    seeksRival && link("quick", "New rival", "button primary"),
+    button(word, rematch, seeksRival ? "" : "primary"),
+    isHost && room.can_invite && button("Options", () => changeOptions(client)),
+  ];
+}
+
+/** @param {Client} client @param {M.Room} raced @param {M.Result} result */
+function waysToLook(client, raced, { race, standings }) {
+  const mine = standings.find((line) => line.player === client.player);
+  const isFirst = mine?.place === 1 && standings.length > 1;
   const place = mine && standings.length > 1 ? `, #${mine.place} of ${standings.length}` : "";
   const boast =
     mine && `Base Pyramid: ${score(mine)}${place}. ${publicLink(client, `replay/${race}`)}`;
-  const sharing = boast && button("Share", () => share(boast));
-  if (room.kind === "daily") {
-    return [
-      link(url("leaderboard", { day: room.day }), "Leaderboard", "button primary"),
-      ...looks,
-      link("daily", "Done"),
-    ];
-  }
-  if (room.kind === "practice") {
-    const ghost = standings.find((line) => line.ghost);
-    const again = ghost ? url("ghost", { race, player: ghost.player }) : url("retry", { race });
-    return [mine && link(again, "Play again", "button primary"), ...looks, link("", "Home")];
-  }
-  const may = client.seated || client.state.room?.host === client.player;
-  const word = room.seats === 1 ? "New deal" : room.rated ? "Rematch, unrated" : "Rematch";
   return [
-    mine && room.kind === "quick" && link("quick", "New rival", "button primary"),
-    may &&
-      button(word, () => attempt(client.ask("rematch")), room.kind === "quick" ? "" : "primary"),
-    ...looks,
-    sharing,
-    link("", "Home"),
+    mine?.left
+      ? link(`review/${race}`, isFirst ? "Could it be cleared?" : "What lost it?", "chip")
+      : null,
+    link(`replay/${race}`, "Replay", "chip"),
+    boast && raced.can_rematch !== false && button("Share", () => share(boast), "chip"),
+    leaveButton(client, "Leave", "chip"),
   ];
+}
+
+/**
+ * Boards that the client was not shown during the race come from its replay.
+ * @param {Client} client @param {M.Result} result @param {HTMLElement} where
+ */
+async function showFinalBoards(client, { race, standings }, where) {
+  const boards = new Map(client.state.boards);
+  const draw = () =>
+    where.replaceChildren(
+      ...standings.map((line) => {
+        const [board, view] = [boards.get(line.player), new BoardView()];
+        if (board) view.show(board);
+        const caption = h(
+          "figcaption",
+          {},
+          who(line, client.player, standings),
+          ` ${line.left} left`,
+        );
+        return h("figure", {}, caption, board && view.element);
+      }),
+    );
+  draw();
+  if (standings.every((line) => boards.has(line.player))) return;
+  const replay = await client.ask("replay", { race }).catch(() => null);
+  for (const { player, moves } of replay?.players ?? []) {
+    if (replay) boards.set(player, moves.reduce(apply, replay.board));
+  }
+  draw();
 }

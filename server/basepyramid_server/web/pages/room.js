@@ -1,11 +1,11 @@
 // A room's address: enters it, and shows whichever screen its state calls for.
 
-/** @import { Client } from "../net/client.js" */
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url, within } from "../parts/dom.js";
+import { mayLeaveRoom, roomPath } from "../parts/room_actions.js";
 import { lobby } from "./lobby.js";
 import { race } from "./race.js";
 import { result } from "./result.js";
@@ -18,30 +18,37 @@ const WATCH_CODE_LENGTH = 8;
  * @typedef {(context: PageContext, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
  */
 
-/** The address that leads back to where the client is. @param {Client} client */
-export function roomPath({ seated, state }) {
-  return `${seated ? "r" : "watch"}/${state.room?.room}`;
-}
-
 /** @param {PageContext} context */
 export async function roomPage(context) {
-  const { client, signal } = context;
   const code = context.name
     .normalize("NFKC")
     .toUpperCase()
     .replace(/[\s\p{Pd}]/gu, "");
   const sit =
     context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
-  if (client.state.room?.room !== code || client.seated !== sit) {
-    await client.ask(sit ? "join" : "watch", { room: code }).catch((refusal) => {
+  const { room: own } = context.client.state;
+  const isOwn = own?.room === code || own?.watch_code === code;
+  if (context.client.hasPart && !context.query.has("bare")) {
+    const back = roomPath(context.client);
+    if (isOwn && context.section !== "r") return context.become(`r/${own.room}`);
+    if (!isOwn && sit && !(await mayLeaveRoom(context.client))) return context.become(back);
+  }
+  if (!sit && !isOwn) context.watchApart();
+  const { client, signal } = context;
+  if (client.state.room?.room !== code || client.joined !== sit) {
+    await (sit
+      ? client.ask("join", { room: code, look: true })
+      : client.ask("watch", { room: code })
+    ).catch((refusal) => {
       if (refusal.code !== "unavailable" && recall("room") === code && sit) remember("room", null);
       throw refusal;
     });
   }
-  let reason = "closed";
+  /** @type {M.LeftRoom | undefined} */
+  let going;
   const following = within(signal);
   client.listen((event) => {
-    if (event?.type === "left_room") reason = event.reason;
+    if (event?.type === "left_room") going = event;
     else if (client.state.room) keepAddress(context);
   }, following.signal);
   signal.throwIfAborted();
@@ -49,9 +56,11 @@ export async function roomPage(context) {
   follow(context, following.signal);
   await client.until(() => !client.state.room, signal);
   following.abort();
+  const { reason = "closed", message } = going ?? {};
   if (reason === "kicked") throw new Refusal("kicked", "The host removed you from the room.");
   if (reason === "closed") throw new Refusal("no_such_room", "That room has expired.");
-  context.go("");
+  if (message) throw new Refusal("unseated", message);
+  context.become("");
 }
 
 /** So that a reload returns to the same part. @param {PageContext} context */
@@ -86,9 +95,10 @@ export function follow(context, signal) {
 function screenFor({ client, query, name }, room) {
   const { me, result: last } = client.state;
   if (query.has("bare") || !name) return spectate;
-  // A rematch's lobby opens for those who have asked for it; the rest stay on the result.
-  const asked = room.state === "waiting" && (me ? me.ready : room.host === client.player);
-  if (last && asked) client.state.result = null;
+  // Those who raced stay on the result until they ask for the rematch, as do those who only watch.
+  const raced = last?.standings.some((line) => line.player === client.player);
+  const movesOn = raced ? me?.ready : client.joined;
+  if (last && room.state === "waiting" && movesOn) client.state.result = null;
   else if (last) return result;
   if (room.state === "waiting") return lobby;
   return client.seated && me?.status === "playing" ? race : spectate;

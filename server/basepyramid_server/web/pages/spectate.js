@@ -6,6 +6,8 @@
 import { every, fill, h, link } from "../parts/dom.js";
 import { announce } from "../parts/notices.js";
 import { RaceView } from "../parts/race_view.js";
+import { leaveButton, wayIn } from "../parts/room_actions.js";
+import { whileOthersPlay } from "../parts/room_words.js";
 import { clock, statusWord, WATCHING } from "../parts/words.js";
 import { headline, OUTCOMES } from "./result.js";
 
@@ -14,6 +16,7 @@ export function spectate(context, signal) {
   const { client } = context;
   const bare = context.query.has("bare");
   const [title, facts] = [h("h1", { "aria-live": "polite" }), h("p", "faint")];
+  const standing = h("div", "standing centred");
   let show = new RaceView();
   let seats = "";
   context.show(
@@ -24,8 +27,10 @@ export function spectate(context, signal) {
       "billing",
       title,
       facts,
-      !bare && link(context.name ? "" : "rooms", context.name ? "Leave" : "All rooms", "chip"),
+      !bare &&
+        (context.name ? leaveButton(client, "Leave", "chip") : link("rooms", "All rooms", "chip")),
     ),
+    !bare && context.name && standing,
     show.element,
   );
 
@@ -50,6 +55,12 @@ export function spectate(context, signal) {
     }));
     show.show(runners, client.player, room.cards, last);
     fill(title, result ? headline(result.standings, client.player) : heading(client, room));
+    const { me } = client.state;
+    const waits = me && client.seated && room.state === "racing";
+    fill(
+      standing,
+      waits ? h("p", {}, whileOthersPlay(me, room, client.connection.now())) : wayIn(client, room),
+    );
     const seen = room.rated ? "rated: progress only, then the replay" : WATCHING[room.watching];
     fill(
       facts,

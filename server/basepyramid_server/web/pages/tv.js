@@ -12,10 +12,12 @@ const LINGER_MS = 4000;
 
 /** @param {PageContext} context */
 export async function tvPage(context) {
+  const own = context.client.hasPart ? context.client.state.room?.room : undefined;
+  context.watchApart();
   const { client, signal } = context;
   const layout = context.query.has("bare") ? "bare" : "stage";
   /** Rooms and races that refused, such as this player's own. @type {Set<string>} */
-  const barred = new Set();
+  const barred = new Set(own ? [own] : []);
   /** The races shown, least recent first. @type {string[]} */
   let shown = [];
   let idle = false;
@@ -62,13 +64,6 @@ export async function tvPage(context) {
     }
   }
 
-  if (
-    client.seated &&
-    client.state.me?.status === "playing" &&
-    client.state.room?.state !== "waiting"
-  ) {
-    throw new Refusal("still_playing", "Finish your race, or resign it, before you watch another.");
-  }
   while (!signal.aborted) {
     let trying = "";
     try {

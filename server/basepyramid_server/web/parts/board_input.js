@@ -70,6 +70,11 @@ export class BoardInput {
     );
   }
 
+  /** Show some news in place of the pairs, for a few seconds. @param {import("./dom.js").Leaf[]} words */
+  tell(words) {
+    this.#complain(h("span", {}, words).textContent ?? "");
+  }
+
   get #advice() {
     return this.#hint?.seq === this.#client.state.board?.seq ? this.#hint : null;
   }

@@ -9,7 +9,7 @@ const TOAST_MS = 4000;
 const SPOKEN_LINES = 5;
 let toastTimer = 0;
 
-/** @param {string} words */
+/** @param {Child} words */
 export function toast(words) {
   byId("toast").replaceChildren(h("p", {}, words));
   clearTimeout(toastTimer);
@@ -87,11 +87,13 @@ export async function copy(text) {
   toast("Copied.");
 }
 
-/** A phone's share sheet, or else the clipboard. @param {string} text */
-export async function share(text) {
-  if (navigator.share && matchMedia("(pointer: coarse)").matches) {
-    await navigator.share({ text }).catch(() => {}); // closing the sheet rejects
-  } else await copy(text);
+export const hasShareSheet = () => "share" in navigator && matchMedia("(pointer: coarse)").matches;
+
+/** A phone's share sheet, or else the clipboard. @param {string} text @param {string} [url] */
+export async function share(text, url) {
+  if (hasShareSheet()) {
+    await navigator.share({ text, url }).catch(() => {}); // closing the sheet rejects
+  } else await copy(url ?? text);
 }
 
 /**
@@ -112,15 +114,20 @@ export function askFor(label, verb, submit, traits = {}) {
 /** @param {() => unknown} submit @param {string} kind @param {Child[]} children */
 export function form(submit, kind, ...children) {
   const why = h("p", { class: "why", role: "alert" });
+  let busy = false;
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
+    if (busy) return; // a double tap
+    busy = true;
     fill(why);
     try {
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       fill(why, error.message);
+    } finally {
+      busy = false;
     }
   }
   return h("form", { class: kind, onsubmit }, ...children, why);

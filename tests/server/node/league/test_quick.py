@@ -1,6 +1,7 @@
 import asyncio
 from collections import Counter
 
+import pytest
 from openskill.models import PlackettLuce
 
 from basepyramid_server.store import keys
@@ -183,3 +184,57 @@ async def test_unfair_run_cannot_win_rating_or_dodge_a_loss(ann, bob, node, dial
 
     assert await race_with_bob_turning_bot(winner=bob) == (1500, 1500)
     assert await race_with_bob_turning_bot(winner=ann) == (1605, 1395)
+
+
+async def test_searcher_whose_network_is_cut_is_not_raced_and_is_matched_once_it_is_back(
+    relay, dial, bob, cat, store, node
+):
+    ann = await dial(relay)
+    await ann.ask("quick")
+    relay.answers_flow.clear()
+    relay.requests_flow.clear()
+    await bob.ask("quick")
+    await until(
+        lambda: store.keys("*:room:*") and not store.zscore(keys.queue("people")[0], ann.player)
+    )
+    await cat.ask("quick")
+    room = await bob.expect("room", state="countdown")
+    assert {line["player"] for line in room["players"]} == {bob.player, cat.player}
+    relay.answers_flow.set()
+    relay.requests_flow.set()
+    await (await dial(node)).ask("quick")
+    assert (await ann.expect("room", state="countdown"))["race"] != room["race"]
+
+
+async def test_searcher_in_another_app_is_out_of_the_queue_until_they_return(ann, bob, store):
+    await ann.ask("quick")
+    await ann.ask("away")
+    await until(lambda: not store.zcard(keys.queue("people")[0]))
+    await bob.ask("quick")
+    assert not await bob.seen("room")
+    await ann.ask("away", away=False)
+    await bob.expect("room", state="countdown")
+
+
+@pytest.mark.parametrize("first_ends_first", [True, False])
+async def test_result_and_profile_agree_when_two_matches_overlap(
+    ann, bob, cat, node, first_ends_first
+):
+    await begin_quick(ann, bob, node)
+    await ann.play(WON, stop=1)
+    await ann.ask("resign")
+    await begin_quick(ann, cat, node)
+    await ann.play(WON, stop=1)
+    await ann.ask("resign")
+    for rival in (bob, cat) if first_ends_first else (cat, bob):
+        await rival.ask("resign")
+        winner = (await rival.expect("result"))["standings"][0]
+    profile = await rival.ask("profile", player=ann.player)
+    assert (profile["wins"], profile["rating"]) == (2, winner["rating"])
+    assert 1500 + sum(race["rating_change"] for race in profile["recent"]) == profile["rating"]
+
+
+async def test_search_that_is_taken_over_says_so(ann, node, dial):
+    await ann.ask("quick")
+    await (await dial(node, token=ann.token)).ask("quick")
+    await ann.expect("queue", searching=False, elsewhere=True)

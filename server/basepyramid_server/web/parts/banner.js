@@ -1,0 +1,128 @@
+// The strip above every page, for what a player must know wherever they are.
+
+/** @import * as M from "../messages.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { Child } from "./dom.js" */
+import { recall, remember } from "../net/saved.js";
+import { button, byId, fill, h, link } from "./dom.js";
+import { toast } from "./notices.js";
+import { leaveButton, roomPath } from "./room_actions.js";
+import { about, outcomeWords } from "./room_words.js";
+
+export class Banner {
+  #client;
+  #inRoomPage = false;
+  #hasBeenLost = false;
+  /** Of a race that ended out of the player's sight. @type {M.Outcome | null} */
+  #outcome = null;
+  /** The room as it last was. @type {M.Room | null} */
+  #before = null;
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+    client.listen((event) => {
+      this.#hasBeenLost ||= event === null;
+      if (event?.type === "race_over") this.#outcome = event.outcome;
+      else if (event?.type === "room") this.#tellOfChanges(event);
+      else if (event?.type === "left_room") this.#tellOfGoing(event);
+      else if (event?.type === "welcome") this.#askForMissedResult();
+      this.#draw();
+    });
+  }
+
+  /** @param {boolean} inRoomPage Whether the page shows the client's own room. */
+  arrive(inRoomPage) {
+    this.#inRoomPage = inRoomPage;
+    this.#draw();
+  }
+
+  #draw() {
+    const words = this.#words();
+    byId("page").inert = Boolean(this.#client.connection.stopped);
+    fill(byId("banner"), words && h("p", {}, h("span", {}, words[0]), ...words.slice(1)));
+  }
+
+  /** A sentence, and then any buttons. @returns {Child[] | null} */
+  #words() {
+    const client = this.#client;
+    const { connection, state } = client;
+    if (connection.stopped === "banned") return ["This server's operator has banned you."];
+    if (connection.stopped === "replaced") {
+      const takeBack = button("Play here", () => connection.restart());
+      return ["You are playing in another tab or device.", takeBack];
+    }
+    if (this.#hasBeenLost && !connection.online && !connection.stopped) {
+      return ["Connection lost. Reconnecting…"];
+    }
+    const isPlaying =
+      client.seated && state.me?.status === "playing" && state.room?.state !== "waiting";
+    if (this.#outcome && !isPlaying) {
+      const close = button("OK", () => {
+        this.#outcome = null;
+        this.#draw();
+      });
+      return [outcomeWords(this.#outcome), link(`replay/${this.#outcome.race}`, "Replay"), close];
+    }
+    if (!state.room || !client.hasPart || this.#inRoomPage) return null;
+    const words = this.#placeWords(state.room);
+    const back = link(roomPath(client), "Return");
+    return words ? [words, back, !isPlaying && leaveButton(client)] : null;
+  }
+
+  /** How the room stands, for someone on another page. @param {M.Room} room @returns {Child} */
+  #placeWords(room) {
+    const { me, result, player } = this.#client.state;
+    const mine = result?.standings.find((line) => line.player === player);
+    const asking = room.players.filter((one) => one.ready && !one.bot && one !== me);
+    if (room.state === "waiting" && mine && asking.length) {
+      return about(asking, "wants a rematch.", "want a rematch.");
+    }
+    if (room.state === "finished") {
+      const rivals = result?.standings.filter((line) => !line.bot && !line.ghost).length ?? 0;
+      if (!me) return "The race in your room is over.";
+      return mine && rivals > 1 ? `You came #${mine.place} of ${result?.standings.length}.` : null;
+    }
+    if (!me)
+      return room.host === player ? "You are hosting a room." : "You are waiting for a seat.";
+    if (room.state === "waiting") return "You have a seat in a room.";
+    return me.status === "playing" ? "Your race is on." : "The others are still racing.";
+  }
+
+  /** @param {M.Room} room */
+  #tellOfChanges(room) {
+    const { player, seated, joined } = this.#client;
+    const before = this.#before?.watch_code === room.watch_code ? this.#before : null;
+    this.#before = room;
+    const hadSeat = before?.players.some((one) => one.player === player && !one.gone);
+    const host = [...room.players, ...(room.waiters ?? [])].find((one) => one.player === room.host);
+    if (hadSeat && joined && !seated) {
+      toast(
+        room.state === "waiting"
+          ? "Your seat has gone to someone else."
+          : "The race started without you. You keep your wins.",
+      );
+    } else if (before?.host && before.host !== room.host && host) {
+      toast(
+        host.player === player ? "You are now the host." : about([host], "is now the host.", ""),
+      );
+    }
+  }
+
+  /** @param {M.LeftRoom} event */
+  #tellOfGoing({ reason }) {
+    this.#before = null;
+    if (this.#inRoomPage) return; // which says it itself
+    if (reason === "kicked") toast("The host removed you from the room.");
+  }
+
+  async #askForMissedResult() {
+    const [room, race] = [recall("room"), recall("race")];
+    if (!room || !race || this.#inRoomPage) return;
+    const seat = await this.#client.ask("seat", { room, race }).catch(() => null);
+    if (!seat?.outcome || recall("race") !== race) return;
+    remember("race", null);
+    this.#outcome = seat.outcome;
+    this.#draw();
+  }
+}

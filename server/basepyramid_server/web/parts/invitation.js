@@ -1,0 +1,54 @@
+// The links that bring others to a room.
+
+/** @import * as M from "../messages.js" */
+/** @import { Client } from "../net/client.js" */
+import { button, h, url } from "./dom.js";
+import { copy, share } from "./notices.js";
+import { knowsCode } from "./room_actions.js";
+
+/** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
+export function publicLink(client, path) {
+  const lan = client.connection.welcome?.lan_address;
+  return lan ? `http://${lan}/${path}` : url(path);
+}
+
+/** @param {Client} client @param {M.Room} room */
+function linkTo(client, room) {
+  return publicLink(client, knowsCode(room) ? `r/${room.room}` : `watch/${room.watch_code}`);
+}
+
+/** @param {Client} client @param {M.Room} room */
+export function sendInvitation(client, room) {
+  return share("Race me at Base Pyramid Solitaire", linkTo(client, room));
+}
+
+/** @param {Client} client @param {M.Room} room */
+export function invitation(client, room) {
+  const [address, watch] = [linkTo(client, room), publicLink(client, `watch/${room.watch_code}`)];
+  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname);
+  const picture = { alt: "QR code of the link", width: 132, height: 132 };
+  return h(
+    "section",
+    "box invitation",
+    h("img", { src: url("qr.svg", { link: address }), ...picture }),
+    h(
+      "div",
+      {},
+      h("h2", {}, "This room's link"),
+      h("p", "code", address),
+      h(
+        "div",
+        "actions",
+        button("Copy link", () => copy(address), "chip"),
+        knowsCode(room) && button("Copy watch-only link", () => copy(watch), "chip"),
+        button("Copy overlay link", () => copy(`${watch}?bare`), "chip"),
+      ),
+    ),
+    isLocal &&
+      h(
+        "p",
+        "faint across",
+        "Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.",
+      ),
+  );
+}
