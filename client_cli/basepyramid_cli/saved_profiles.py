@@ -24,6 +24,7 @@ class Saved(msgspec.Struct):
     version: int = 1
     server: str | None = None  # the last one named with --server
     identities: dict[str, Identity] = {}
+    keyboard: str | None = None
 
 
 class SavedProfile:
@@ -63,6 +64,11 @@ class SavedProfile:
         if saved.server != server:
             saved.server = server
             self._write(saved)
+
+    def remember_keyboard(self, keyboard: str) -> None:
+        saved = self.read()
+        saved.keyboard = keyboard
+        self._write(saved)
 
     def _write(self, saved: Saved) -> None:
         try:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from basepyramid_protocol.codes import tidy_code
 from basepyramid_protocol.errors import bad_input
@@ -14,6 +14,10 @@ DEFAULT_PORT = 8765
 _SCHEME_PORTS = {"": DEFAULT_PORT, "http": 80, "ws": 80, "https": 443, "wss": 443}
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f]*:[0-9a-f:.]+")
 _LINK = re.compile(r"/(?:r|watch|replay)/([^/?#]*)")
+# The start of a link that may stand among other words, up to its code.
+_SERVER_OF_LINK = re.compile(
+    r"(?:\w+://|\[(?=[0-9a-f:]+\])|\w)[^\s<>()\"']*?(?=/(?:r|watch|replay)/)"
+)
 _WRAPPING = " \t\r\n<>\"'"
 
 
@@ -76,7 +80,5 @@ class Address:
 
 def parse_room(typed: str) -> tuple[Address | None, str]:
     """The server and the code in a link to a room or a replay, or None and a bare code."""
-    text = typed.strip(_WRAPPING)
-    if not (link := _LINK.search(text)):
-        return None, tidy_code(text)
-    return Address.parse(text), tidy_code(unquote(link[1]))
+    server = _SERVER_OF_LINK.search(typed)
+    return Address.parse(server[0]) if server else None, tidy_code(typed)

@@ -107,6 +107,12 @@ class Client(RequestMethods):
     def online(self) -> bool:
         return self._connection is not None
 
+    @property
+    def stalled_s(self) -> float:
+        """How long your oldest unanswered move has waited, or 0 if there is none."""
+        unanswered = self.state._unanswered
+        return time.monotonic() - unanswered[0].made_at if unanswered else 0
+
     def now_ms(self) -> int:
         """The server's clock."""
         return round(time.monotonic() * 1000 + self._clock_ahead_ms)
@@ -118,7 +124,7 @@ class Client(RequestMethods):
             raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
         if len(unanswered) >= MAX_UNANSWERED_MOVES:
             raise Refusal(Code.RATE_LIMITED, "Too many moves are waiting for the server.")
-        sent = Unanswered(next(self._ids), board.seq + 1, move)
+        sent = Unanswered(next(self._ids), board.seq + 1, move, time.monotonic())
         self._send_move(sent)
         unanswered.append(sent)
         self.refusal = None

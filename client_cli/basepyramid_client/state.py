@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from basepyramid_protocol import BoardView, Move, events
+from basepyramid_protocol.prediction import KnownBoard
+from basepyramid_protocol.variants import VARIANTS
 
 
 class Unanswered(NamedTuple):
     id: int
     seq: int
     move: Move
+    made_at: float  # by `time.monotonic`
 
 
 class State:
@@ -26,6 +29,7 @@ class State:
         # Set while you are looking for a quick match.
         self.queue: events.Queue | None = None
         self._unanswered: list[Unanswered] = []
+        self._known: KnownBoard | None = None  # your board, as far as the server has answered
 
     @property
     def me(self) -> events.Player | None:
@@ -48,10 +52,20 @@ class State:
     @property
     def board(self) -> BoardView | None:
         """Your board as it should be once your unanswered moves are accepted."""
-        board = self.boards.get(self.player)
+        return known.view if (known := self.known_board) else None
+
+    @property
+    def known_board(self) -> KnownBoard | None:
+        """The same board, with the buried cards that it has shown before."""
+        known = self._known
         for sent in self._unanswered:
-            board = board and board.predict(sent.move)
-        return board
+            known = known and known.predict(sent.move)
+        return known
+
+    @property
+    def unanswered(self) -> int:
+        """How many of your moves the server has yet to answer."""
+        return len(self._unanswered)
 
     def _line_of(self, player: str) -> events.Player | None:
         players = self.room.players if self.room else []
@@ -61,16 +75,20 @@ class State:
         match event:
             case events.Room():
                 if self.room is None or self.room.race != event.race:
-                    self.boards, self._unanswered = {}, []
+                    self.boards, self._unanswered, self._known = {}, [], None
                 if event.state in ("countdown", "racing"):
                     self.result = None
                 self.room = event
             case events.Board():
                 self.boards[event.player] = BoardView.of(event)
+                if event.player == self.player and self.room:
+                    game = VARIANTS.get(self.room.variant)  # a newer server may have more
+                    open_stock = game.open_stock if game else event.stock.top is not None
+                    self._known = KnownBoard.of(event, open_stock)
             case events.Diff() if event.player in self.boards:
                 self.boards[event.player] = self.boards[event.player].apply(event)
                 if event.player == self.player:
-                    self.idle_until_ms = None
+                    self.idle_until_ms, self._known = None, self._known and self._known.apply(event)
                     self._unanswered = [sent for sent in self._unanswered if sent.seq > event.seq]
                 if self.room and (event.player == self.player or self.room.watching == "live"):
                     self._score(event)

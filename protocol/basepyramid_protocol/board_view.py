@@ -1,5 +1,6 @@
 """The visible side of a board, kept up to date from diffs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -74,7 +75,7 @@ class BoardView:
         return not self.stock.count and self.pass_ < PASSES and any(p.count for p in self.waste)
 
     def predict(self, move: Move) -> "BoardView":
-        """A guess at the board after a move, to show until the server answers.
+        """Guesses at the board after a move, from this view alone. `State.board` knows more.
 
         A pile whose new top is not yet known has `top` None, and Kings stay where they are.
         """
@@ -97,5 +98,9 @@ class BoardView:
             return replace(after, stock=stock, waste=emptied, pass_=self.pass_ + 1)
         return after
 
-    def _tableau_without(self, cards: tuple[Card, ...]) -> tuple[Card | None, ...]:
+    def without(self, cards: Sequence[Card]) -> "BoardView":
+        """Gives this board with these cards gone from its tableau, and nothing else changed."""
+        return replace(self, tableau=self._tableau_without(cards))
+
+    def _tableau_without(self, cards: Sequence[Card]) -> tuple[Card | None, ...]:
         return tuple(None if card in cards else card for card in self.tableau)

@@ -3,6 +3,9 @@
 import re
 import secrets
 import unicodedata
+from urllib.parse import unquote
+
+import regex
 
 # No vowels, so no words; and only one of each set that looks or sounds alike (B/D/P/T/V, M/N, 5/S).
 ALPHABET = "CDFHJKLMQRWXY23456789"
@@ -12,6 +15,13 @@ INVITATION_LENGTH = 9
 LINK_CODE_LENGTH = 12
 RACE_ID_LENGTH = 24
 ID_LENGTH = 16  # of a player, or a club
+
+_LENGTHS = (JOIN_CODE_LENGTH, WATCH_CODE_LENGTH, INVITATION_LENGTH, LINK_CODE_LENGTH)
+_IN_LINK = regex.compile(r"/(?:r|watch|replay|review|invite|link)/([^/?#\s]+)", regex.IGNORECASE)
+_WORD = r"[\p{L}\p{N}]+"
+# The alphabet has no vowels, so a run of words made of it is a code typed in groups.
+_GROUP = rf"(?<![\p{{L}}\p{{N}}])[{ALPHABET}]+(?![\p{{L}}\p{{N}}])"
+_GROUPS = regex.compile(rf"{_GROUP}(?:[\s\p{{Pd}}]+{_GROUP})*")
 
 
 def new_code(length: int) -> str:
@@ -35,11 +45,22 @@ def is_id(text: str, length: int = ID_LENGTH) -> bool:
 
 
 def tidy_code(typed: str) -> str:
-    """A code as the server spells it, from one typed in either case with spaces or dashes."""
-    plain = unicodedata.normalize("NFKC", typed).upper()
-    return "".join(
-        char for char in plain if not char.isspace() and unicodedata.category(char) != "Pd"
+    """Finds the code or race id in what somebody typed or pasted, and gives it in upper case.
+
+    It can be in groups, in a link, or among words and punctuation. Where none is found, this gives
+    all the letters and digits, which no lookup will match. web/net/codes.js does the same.
+    """
+    link = _IN_LINK.search(typed)
+    visible = regex.sub(
+        r"\p{Default_Ignorable_Code_Point}", "", unquote(link[1] if link else typed)
     )
+    text = unicodedata.normalize("NFKC", visible).upper()
+    words = regex.findall(_WORD, text)
+    runs = ["".join(regex.findall(_WORD, run)) for run in _GROUPS.findall(text)]
+    for found in (*reversed(runs), *reversed(words)):
+        if any(is_code(found, n) for n in _LENGTHS) or is_id(found.lower(), RACE_ID_LENGTH):
+            return str(found)
+    return "".join(words)
 
 
 def is_code(code: str, length: int) -> bool:

@@ -25,6 +25,11 @@ class Slot(Struct, frozen=True):
     covered_by: Annotated[tuple[int, ...], doc("Slot numbers.")]
 
 
+class Seen(Struct, frozen=True):
+    stock: Annotated[tuple[Card | None, ...], doc("From the top. Nil for a card not yet shown.")]
+    waste: Annotated[tuple[tuple[Card | None, ...], ...], doc("Each pile, from the bottom.")]
+
+
 class Player(Struct):
     player: str
     name: str
@@ -212,6 +217,9 @@ class Board(Piles, tag="board", kw_only=True):
 
     tableau: Annotated[tuple[Card | None, ...], doc("A card or nil for each slot, in deck order.")]
     layout: Annotated[tuple[Slot, ...], doc("One for each slot.")]
+    seen: Annotated[
+        Seen | None, doc("On your own board: the buried cards that its moves have shown, if any.")
+    ] = None
 
 
 class Diff(Piles, tag="diff", kw_only=True):

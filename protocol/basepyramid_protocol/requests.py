@@ -22,6 +22,7 @@ from basepyramid_protocol.names import check_name
 from basepyramid_protocol.variants import BASE, VARIANTS
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
+Pasted: TypeAlias = Annotated[str, Meta(max_length=1000)]  # a code, perhaps in a link or a sentence
 OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
 Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**53), doc("How many entries to skip.")]
 Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
@@ -39,7 +40,7 @@ class Hello(Message, tag="hello"):
     name: Annotated[str | None, doc("1 to 24 characters. With a token, it renames.")] = None
     token: Annotated[Short | None, doc("From an earlier `welcome`.")] = None
     bot: Annotated[bool, doc("Say that a program is playing; others see a label.")] = False
-    link: Annotated[Short | None, doc("A code from `link`, in place of a token.")] = None
+    link: Annotated[Pasted | None, doc("A code from `link`, in place of a token.")] = None
     window: Annotated[Short | None, doc("Any id that is the same each time you reconnect.")] = None
     attempt: Annotated[int, Meta(ge=0, le=2**32 - 1), doc("Higher each time you reconnect.")] = 0
     wait: Annotated[
@@ -113,7 +114,7 @@ class Join(Message, tag="join"):
     """Takes a seat, or takes yours back. Answer: `room`, then your `board` if it is racing, or the
     `result` if it has finished."""
 
-    room: Annotated[Short, doc("The room's code. Case, spaces and dashes do not matter.")]
+    room: Annotated[Pasted, doc("The room's code, in any case, alone or in a link or a sentence.")]
     wait: Annotated[
         bool, doc("If no seat can be had, watch, and be seated unready when one next can.")
     ] = False
@@ -130,7 +131,7 @@ class Watch(Message, tag="watch"):
     """Enters a room as a spectator. Answer: `room`, then each `board` and every `diff` (or only
     `progress`), then `result`."""
 
-    room: Annotated[Short, doc("The room's code, or its watch-only code.")]
+    room: Annotated[Pasted, doc("The room's code, or its watch-only code.")]
 
 
 class Ready(Message, tag="ready"):
@@ -290,7 +291,7 @@ class Replay(Message, tag="replay"):
     """Asks for a finished race, by one of these two. Answer: `replay`."""
 
     race: Short | None = None
-    room: Annotated[Short | None, doc("Either code of a room, for its last finished race.")] = None
+    room: Annotated[Pasted | None, doc("Either code of a room, for its last finished race.")] = None
 
     def __post_init__(self) -> None:
         if (self.race is None) == (self.room is None):
@@ -353,7 +354,7 @@ class CreateClub(Named, tag="create_club"):
 class JoinClub(Message, tag="join_club"):
     """Answer: `clubs`."""
 
-    invitation: Short
+    invitation: Pasted
 
 
 class LeaveClub(Message, tag="leave_club"):

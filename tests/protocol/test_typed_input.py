@@ -1,10 +1,15 @@
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import parse_deck
 from basepyramid_protocol.codes import tidy_code
 from basepyramid_protocol.names import check_name, printable
 from tests.support.decks import WON
+from tests.support.typed import CODES, NAMES, pasted
 
 DECK = WON["deck"]
 SIGNS = str.maketrans("CDHS", "♣♦♥♠")
@@ -36,30 +41,30 @@ def test_word_that_is_no_card_is_named():
         parse_deck("AS 1H")
 
 
-@pytest.mark.parametrize("typed", ["k7q2xm", " K7Q-2XM\n", "k7q 2xm", "K7Q\u20132XM"])
-def test_codes_forgive_case_spaces_and_dashes(typed):
-    assert tidy_code(typed) == "K7Q2XM"
+def test_codes_are_found_in_what_is_pasted():
+    assert [tidy_code(typed) for typed in CODES] == list(CODES.values())
+    for code in ("K7QD4X", "K7QD4XCD", "K7QD4XCD2", "K7QD4XCD23FH", "0123456789ABCDEF01234567"):
+        assert {typed: tidy_code(typed) for typed in pasted(code)} == dict.fromkeys(
+            pasted(code), code
+        )
 
 
-@pytest.mark.parametrize(
-    "name", ["A", "x" * 24, "李雷" * 12, "مهر\u200cناز", "नमस्ते", "👩\u200d🚀", "[b]hi[/b]", "<i>"]
-)
-def test_names_of_any_script_are_kept_as_they_are(name):
-    assert check_name(f" {name} ") == name
+@pytest.mark.parametrize(("typed", "name"), NAMES.items(), ids=ascii)
+def test_names_are_tidied_or_refused(typed, name):
+    if name is None:
+        with pytest.raises(Refusal):
+            check_name(typed)
+    else:
+        assert check_name(typed) == name
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("", "  ", "x" * 25, "\u200d", "\u3164", "\u0301"),
-        *(f"a{char}b" for char in "\n\t\0\x1b\x7f\x9b\u202e\u2066\u200f\u061c\u2028\u200b\ud800"),
-        "Ann\n",
-    ],
-    ids=ascii,
-)
-def test_blank_long_control_and_direction_names_are_refused(name):
-    with pytest.raises(Refusal):
-        check_name(name)
+@given(st.text(st.sampled_from(sorted({char for typed in NAMES for char in typed})), max_size=12))
+def test_tidy_name_is_safe_and_stays_as_it_is(typed):
+    try:
+        name = check_name(typed)
+    except Refusal:
+        return
+    assert check_name(name) == name == printable(name) == unicodedata.normalize("NFC", name)
 
 
 def test_printable_disarms_escapes():

@@ -26,7 +26,9 @@ async def open_tab(request, stack):
 
     def note(message):
         # A page that tries a server which is away, or a path that is not there, logs it.
-        if message.type == "error" and not any(w in message.text for w in ("WebSocket", "404")):
+        if message.type == "error" and not any(
+            w in message.text for w in ("WebSocket", "404", "net::ERR_", "503")
+        ):
             errors.append(message.text)
 
     async def open_one(server, path="/", *, device=DESKTOP, beside=None, scheme="http"):

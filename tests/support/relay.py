@@ -1,4 +1,4 @@
-"""A TCP relay on loopback that can hold bytes back, lose them, and refuse connections."""
+"""A TCP relay on loopback that can delay bytes, hold them, lose them, and refuse connections."""
 
 import asyncio
 from contextlib import suppress
@@ -12,6 +12,7 @@ class Relay:
         self.requests_flow.set()
         self.answers_flow.set()
         self.refusing = False
+        self.round_trip_s = 0
         self.accepted = self.refused = 0
         self._target_port = target_port
         self._pumps = set()
@@ -57,9 +58,20 @@ class Relay:
             pump.add_done_callback(self._pumps.discard)
 
     async def _pump(self, reader, writer, flow):
-        try:
+        now, on_the_way = asyncio.get_running_loop().time, asyncio.Queue(64)
+
+        async def read():
             with suppress(OSError):
                 while data := await reader.read(65536):
+                    await on_the_way.put((now() + self.round_trip_s / 2, data))
+            await on_the_way.put(None)
+
+        reading = asyncio.create_task(read())
+        try:
+            with suppress(OSError):
+                while arrival := await on_the_way.get():
+                    due, data = arrival
+                    await asyncio.sleep(max(0, due - now()))
                     await flow.wait()
                     if self._mount and data.startswith(b"GET "):
                         assert data.startswith(b"GET " + self._mount + b"/"), data
@@ -68,4 +80,5 @@ class Relay:
                 writer.close()
                 await writer.wait_closed()
         finally:
+            reading.cancel()
             writer.transport.abort()

@@ -3,8 +3,16 @@
 import asyncio
 
 from basepyramid_cli.terminal.app import STRAY_KEYS_S
-from basepyramid_cli.terminal.draw.card_keys import cards_by_key
+from basepyramid_cli.terminal.draw.card_keys import pile_keys, slot_keys
 from tests.support.wire import until
+
+
+def key_of(board, card):
+    if card not in board.exposed():
+        return None
+    if card in board.tableau:
+        return slot_keys(board)[board.tableau.index(card)]
+    return pile_keys(board)[[pile.top for pile in (board.stock, *board.waste)].index(card)]
 
 
 class Terminal:
@@ -49,8 +57,7 @@ class Terminal:
 
     async def pick(self, card):
         def key():
-            keys = cards_by_key(self.client.state.board)
-            return next((key for key in keys if keys[key] == card), None)
+            return key_of(self.client.state.board, card)
 
         await self.press(await until(key))
 

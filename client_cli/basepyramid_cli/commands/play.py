@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from basepyramid_cli.commands.connect import Caller, connected, remember_server
 from basepyramid_cli.terminal.app import PyramidApp
+from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.hang_up import dropping_failed_writes
 from basepyramid_cli.terminal.pages.daily import DailyPage
@@ -55,6 +56,8 @@ async def play(
             if failure.code == Code.REPLACED:
                 failure.message += " For two players on one machine, give each a --profile."
             raise failure
+        if lost := client.state.unanswered:
+            print(f"The server had not confirmed your last {text.count(lost, 'move')}.")
         await _say_goodbye(caller, client)
         if app.return_code:
             sys.exit(app.return_code)

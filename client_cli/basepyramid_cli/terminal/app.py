@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import ClassVar, Protocol
 
 from rich.text import Text
@@ -12,7 +13,7 @@ from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
 from basepyramid_cli.terminal.draw import room_words, text
-from basepyramid_cli.terminal.draw.card_keys import HoldGuard
+from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, HoldGuard
 from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
 from basepyramid_cli.terminal.pages.home import HomePage
@@ -79,6 +80,8 @@ class PyramidApp(App[None]):
         self.set_class(theme.colour, "colour")
         self.set_class(not theme.unicode, "ascii")
         self.client, self.profile, self.card_theme, self.command = client, profile, theme, command
+        if (keyboard := profile.read().keyboard) in KEYBOARDS:
+            self.card_theme = replace(theme, keyboard=keyboard)
         known = profile.identity(str(client.address))
         self.last_room, self.last_race = (known.room, known.race) if known else (None, None)
         self.can_return = False
@@ -155,7 +158,13 @@ class PyramidApp(App[None]):
 
     def show_help(self) -> None:
         room = self.client.state.room
-        self.tell(help_text(room.variant if room else BASE.name))
+        self.tell(help_text(room.variant if room else BASE.name, self.card_theme.keyboard))
+
+    def change_keyboard(self) -> None:
+        names = list(KEYBOARDS)
+        keyboard = names[(names.index(self.card_theme.keyboard) + 1) % len(names)]
+        self.card_theme = replace(self.card_theme, keyboard=keyboard)
+        self.profile.remember_keyboard(keyboard)
 
     def tell(self, words: str) -> None:
         self._open(dialogs.Notice(words))
@@ -201,6 +210,7 @@ class PyramidApp(App[None]):
                 dialog.call_after_refresh(dialog.answer, key)
             return
         self._choose_page()
+        key = self.page.key_for(key)
         if self._holds.is_held(key, at) or self.starting or self._is_stray(key):
             return
         self._notice = Text(), 0.0
@@ -228,6 +238,7 @@ class PyramidApp(App[None]):
             self.exit()
             return
         self._choose_page()
+        self.page.hear(event)
         if isinstance(event, events.LeftRoom):
             self.can_return, self._room_seen = False, None
             self.last_room = self.last_room if self.last_race else None
@@ -261,7 +272,7 @@ class PyramidApp(App[None]):
 
     def _notice_line(self) -> Text:
         alarm = self.page.alarm()
-        if not self.client.online:
+        if not (self.client.online or alarm):
             alarm = "Connection lost. Reconnecting..."
         if alarm:
             return self.page.text(f" {alarm} ", "alarm")

@@ -19,7 +19,7 @@ from basepyramid_protocol.cards import (
     value,
 )
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.events import Pile
+from basepyramid_protocol.events import Pile, Seen
 from basepyramid_protocol.fields import Status
 from basepyramid_protocol.variants import Variant
 
@@ -100,11 +100,21 @@ class Board(Struct, frozen=True, gc=False):
         return DRAW if self.stock else RECYCLE
 
     def view(self, seq: int) -> BoardView:
-        """What a player at this board can see. No card leaves but by this, or by `piles`."""
+        """Gives what a player can see. No card leaves the rules but by this, `piles` or `seen`."""
         layout, (stock, waste) = self.variant.layout, self.piles()
         return BoardView(
             seq, self.tableau, layout, stock, waste, self.pass_, self.left, self.status
         )
+
+    def seen(self) -> Seen:
+        """Gives the stock and waste as a player who forgets nothing knows them.
+
+        Every card in the waste has been a top card, and after the first pass so has all the stock.
+        """
+        if self.pass_ > 1:
+            return Seen(self.stock, self.waste)
+        top = self.stock[:1] if self.variant.open_stock else ()
+        return Seen((*top, *[None] * (len(self.stock) - len(top))), self.waste)
 
     def piles(self) -> tuple[Pile, tuple[Pile, ...]]:
         """What a player can see of the stock and the waste."""

@@ -5,6 +5,7 @@ import { Client } from "./net/client.js";
 import { recall, remember } from "./net/saved.js";
 import { Banner } from "./parts/banner.js";
 import { button, byId, fill, h, link, url } from "./parts/dom.js";
+import { showHand } from "./parts/preferences.js";
 import { roomPath } from "./parts/room_actions.js";
 import { Router } from "./router.js";
 import { PAGES } from "./routes.js";
@@ -60,4 +61,5 @@ client.listen((event) => {
 });
 darkness.addEventListener("change", showTheme);
 showTheme();
+showHand();
 router.open();

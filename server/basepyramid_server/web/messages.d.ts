@@ -6,7 +6,8 @@ export interface Room { type: "room"; room: string; race: string; state: "countd
 export interface Presence { type: "presence"; spectators: number; away: Array<string>; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
-export interface Board { type: "board"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; tableau: Array<string | null>; layout: Array<Slot>; }
+export interface Seen { stock: Array<string | null>; waste: Array<Array<string | null>>; }
+export interface Board { type: "board"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; tableau: Array<string | null>; layout: Array<Slot>; seen?: Seen | null; }
 export interface Diff { type: "diff"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; removed: Array<string>; ms: number; }
 export interface Progress { type: "progress"; race: string; player: string; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; id?: number | string | null; }
 export interface IdleWarning { type: "idle_warning"; race: string; times_out_at_ms: number; id?: number | string | null; }

@@ -1,7 +1,8 @@
 // Shows the page for the address, and keeps the two in step.
 
-/** @import { Child } from "./parts/dom.js" */
 import { Client } from "./net/client.js";
+/** @import { Child } from "./parts/dom.js" */
+import { decoded } from "./net/codes.js";
 import { Refusal, ROOT } from "./net/connection.js";
 import { errorPage } from "./pages/error.js";
 import { byId, h, url } from "./parts/dom.js";
@@ -100,14 +101,5 @@ export class Router {
       if (!(error instanceof Refusal)) throw error;
       errorPage(context, error);
     }
-  }
-}
-
-/** @param {string} text */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
   }
 }

@@ -59,7 +59,7 @@ async def test_whole_board_fits_with_no_scrolling(open_tab, node, dial, size):
     boxes = await tab.page.locator(".table button:not(.gone)").evaluate_all(
         "all => all.map(one => one.getBoundingClientRect().toJSON())"
     )
-    assert len(boxes) == 32 + 3
+    assert len(boxes) == 32 + 4
     for box in boxes:
         assert (
             0 <= box["left"] < box["right"] <= size[0]
@@ -94,11 +94,10 @@ async def test_keyboard_plays_and_changes_are_announced(open_tab, node):
     await keyboard.type("ad")
     await tab.shows("5 and 6 make 11, not 13.")
     await keyboard.press("Escape")
-    for key in ("ArrowRight", "Enter", "ArrowRight", "Space"):
+    for key in ("ArrowRight", "Enter", "ArrowRight", "Enter"):
         await keyboard.press(key)
     await expect(spoken).to_contain_text("In play: Ace of clubs. 47 left.")
     await expect(tab.card("6C")).to_be_focused()
-    await tab.page.evaluate("document.activeElement.blur()")
     for _ in range(10):
         await keyboard.down("Space")  # all but the first are repeats
     await keyboard.type("dn")

@@ -7,7 +7,7 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw.card_keys import STOCK_KEY, slot_keys, waste_keys
+from basepyramid_cli.terminal.draw.card_keys import pile_keys, slot_keys
 from basepyramid_cli.terminal.draw.theme import Theme, rank
 from basepyramid_protocol import BoardView, Card
 from basepyramid_protocol.cards import PASSES
@@ -80,7 +80,9 @@ class _Painter:
             x, y, height = place.col * size.pitch // 2, place.row * ROW_STEP, CARD_HEIGHT
             if slot in self.base:
                 y, height = self.rule + 1, size.base_height
-            self._card(x, y, height, card, keys[slot] if board.is_exposed(slot) else None)
+            self._card(
+                x, y, height, card, keys[slot] if board.is_exposed(slot) else None, f"slot {slot}"
+            )
             if len(place.covered_by) == 2 and all(board.tableau[over] for over in place.covered_by):
                 # A scrap of its bottom edge would show between those two, like a minus sign.
                 middle, foot = x + size.card_width // 2, y + height - 1
@@ -100,27 +102,32 @@ class _Painter:
             top, button_top, passes_at = 0, 2, (passes_at[0] if roomy else size.card_width + 1, 0)
             columns[1] = size.pitch if roomy else size.width - size.card_width
         for number, (x, pile, key) in enumerate(
-            zip(columns, piles, STOCK_KEY + waste_keys(board), strict=False)
+            zip(columns, piles, pile_keys(board), strict=False)
         ):
-            self._pile(x, top, "waste" if number else "stock", pile, key)
+            self._pile(x, top, number, pile, key)
         self._put(*passes_at, passes, theme.style("accent" if board.pass_ == PASSES else "faint"))
         if self.playable and (board.stock.count or board.can_recycle):
-            label, key = ("space: draw", "draw") if board.stock.count else ("r: recycle", "r")
-            for y, line in enumerate(["", label, ""], start=button_top):
-                self._put(size.width - 13, y, line.center(13), theme.style("title", key))
+            # The two are never in one place, or a click too many would turn the stock over.
+            label, key, x, y = "space: draw ", "draw", size.width - 12, button_top
+            if not board.stock.count:
+                label, key = f"{theme.key('r')}: recycle", "recycle"
+                x, y = (x, y + 3) if self.base else (x - 12, y)
+            for row, line in enumerate(["", label, ""], start=y):
+                self._put(x, row, line.center(12), theme.style("title", key))
 
-    def _pile(self, x: int, y: int, name: str, pile: Pile, key: str) -> None:
+    def _pile(self, x: int, y: int, number: int, pile: Pile, key: str) -> None:
         width, height = self.size.card_width, CARD_HEIGHT if self.base else self.size.base_height
+        name, press = "waste" if number else "stock", f"pile {number}"
         if pile.top:
-            self._card(x, y, height, pile.top, key)
+            self._card(x, y, height, pile.top, key, press)
         else:
             # Cards with no top are face down, or the server has yet to show them.
-            mine = name == "stock" and self.playable
-            again = mine and self.board.can_recycle
-            press = "r" if again else "draw" if mine and len(self.board.waste) > 1 else None
-            style = self.theme.style("covered edge" if pile.count else "gap", press)
+            if not number and len(self.board.waste) > 1:
+                press = "draw"
+            role = "covered edge" if pile.count else "gap"
+            style = self.theme.style(role, press if self.playable else None)
             self._box(x, y, height, style, heavy=False)
-            self._put(x + width // 2, y + 1, "?" if pile.count else "r" if again else " ", style)
+            self._put(x + width // 2, y + 1, "?" if pile.count else " ", style)
         faint, strong = self.theme.style("faint"), self.theme.style("strong")
         if self.base:
             self._put(x, y + height, name.center(width), faint)
@@ -128,16 +135,19 @@ class _Painter:
         else:
             self._put(x, y + height, str(pile.count).center(width), strong)
 
-    def _card(self, x: int, y: int, height: int, card: Card, key: str | None) -> None:
+    def _card(self, x: int, y: int, height: int, card: Card, key: str | None, click: str) -> None:
         theme, width = self.theme, self.size.card_width
         role = "covered" if key is None else "selected" if card in self.selected else "exposed"
-        press = (key or "covered") if self.playable else None
+        press = click if self.playable else None
         ink = theme.style(f"{role} red" if card[1] in "DH" else role, press)
         self._box(x, y, height, theme.style(f"{role} edge", press), heavy=role == "selected")
         self._put(x + 1, y + 1, (rank(card) + theme.suit(card)).center(width - 2), ink)
         if key and self.playable:
             self._put(
-                x + width // 2 - 1, y + height - 1, f" {key} ", theme.style(f"{role} key", key)
+                x + width // 2 - 1,
+                y + height - 1,
+                f" {theme.key(key)} ",
+                theme.style(f"{role} key", click),
             )
 
     def _box(self, x: int, y: int, height: int, style: Style, *, heavy: bool) -> None:

@@ -1,12 +1,27 @@
-"""Which key picks which card, and telling a press from a held key."""
+"""Says which key picks which card, on any keyboard, and tells a press from a held key.
 
-from basepyramid_protocol import BoardView, Card
+A key is named by what QWERTY has in its place. A terminal sends only the character, so the player
+says which keyboard they have.
+"""
+
+from basepyramid_protocol import BoardView
 
 PYRAMID_KEYS = "asdfghj"
 BASE_KEYS = "zxcvbnm"
 STOCK_KEY = "k"
 WASTE_KEY = "l"
 DRAW_KEY = "space"
+
+# What each keyboard prints on its three rows of letters.
+KEYBOARDS = {
+    "qwerty": "qwertyuiop asdfghjkl zxcvbnm",
+    "azerty": "azertyuiop qsdfghjkl wxcvbn,",
+    "qwertz": "qwertzuiop asdfghjkl yxcvbnm",
+    "dvorak": "',.pyfgcrl aoeuidhtn ;qjkxbm",
+    "colemak": "qwfpgjluy; arstdhnei zxcvbkm",
+    "russian": "йцукенгшщз фывапролд ячсмить",
+}
+QWERTY = "qwerty"
 
 # Keyboards repeat at 10 a second or faster. Nobody reads cards that fast.
 REPEAT_GAP_S = 0.11
@@ -25,18 +40,23 @@ def slot_keys(board: BoardView) -> list[str]:
     return keys
 
 
-def waste_keys(board: BoardView) -> str:
-    """Gives the waste piles' keys. A game with several has no base, so they take its keys."""
-    return WASTE_KEY if len(board.waste) == 1 else BASE_KEYS
+def pile_keys(board: BoardView) -> list[str]:
+    """Gives the stock's key, then each waste pile's. Several piles take the missing base's keys."""
+    return [STOCK_KEY, *(WASTE_KEY if len(board.waste) == 1 else BASE_KEYS[: len(board.waste)])]
 
 
-def cards_by_key(board: BoardView) -> dict[str, Card]:
-    cards = {STOCK_KEY: board.stock.top}
-    cards |= {key: pile.top for key, pile in zip(waste_keys(board), board.waste, strict=False)}
-    for slot, key in enumerate(slot_keys(board)):
-        if board.is_exposed(slot):
-            cards[key] = board.tableau[slot]
-    return {key: card for key, card in cards.items() if card}
+def printed_on(key: str, keyboard: str) -> str:
+    """Gives what is printed on the key that is in this QWERTY key's place."""
+    return _in_same_place(key, KEYBOARDS[QWERTY], KEYBOARDS[keyboard]) or key
+
+
+def place_of(character: str, keyboard: str) -> str | None:
+    """Gives the QWERTY key in the place of the one that types this character."""
+    return _in_same_place(character, KEYBOARDS[keyboard], KEYBOARDS[QWERTY])
+
+
+def _in_same_place(key: str, rows: str, other_rows: str) -> str | None:
+    return dict(zip(rows.replace(" ", ""), other_rows.replace(" ", ""), strict=True)).get(key)
 
 
 class HoldGuard:

@@ -8,7 +8,10 @@ from basepyramid_protocol.variants import BASE, VARIANTS
 WIDTH = 66
 
 
-def help_text(name: str) -> str:
+def help_text(name: str, keyboard: str = card_keys.QWERTY) -> str:
+    def printed(keys: str) -> str:
+        return " ".join(card_keys.printed_on(key, keyboard) for key in keys.split())
+
     game = VARIANTS.get(name)  # a newer server may have a game that this client does not know
     about = f"{name.capitalize()}: {game.summary} {game.in_play}" if game else ""
     game = game or BASE
@@ -34,6 +37,6 @@ def help_text(name: str) -> str:
             "Fewest cards left wins; then the earlier last discard.",
             *textwrap.wrap(about, WIDTH),
             "",
-            *(f"{key:16}{meaning}" for key, meaning in keys.items()),
+            *(f"{printed(key):16}{meaning}" for key, meaning in keys.items()),
         ]
     )

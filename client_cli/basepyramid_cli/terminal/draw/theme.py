@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rich.style import Style
 
+from basepyramid_cli.terminal.draw import card_keys
 from basepyramid_protocol import Card
 
 FELT = "#0f2e24"
@@ -44,6 +45,7 @@ _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 class Theme:
     unicode: bool = True
     colour: bool = True
+    keyboard: str = card_keys.QWERTY
 
     @classmethod
     def of_terminal(cls, force_ascii: bool) -> "Theme":
@@ -55,6 +57,16 @@ class Theme:
     def style(self, role: str, press: str | None = None) -> Style:
         """A click on text in this style counts as the key `press`."""
         return _style(_STYLES[role][0 if self.colour else 1], press)
+
+    def key(self, key: str) -> str:
+        """Gives what this player's keyboard has in the place of a race's key."""
+        return card_keys.printed_on(key, self.keyboard)
+
+    def command_key(self, pressed: str) -> str:
+        """Gives a menu's letter. A keyboard with no Latin letters types it by its place."""
+        return (
+            pressed if pressed.isascii() else card_keys.place_of(pressed, self.keyboard) or pressed
+        )
 
     def pick(self, fancy: str, plain: str) -> str:
         return fancy if self.unicode else plain

@@ -53,6 +53,7 @@ class HomePage(DayPage):
         return [
             Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
             Key("question_mark", "how to play", self.shell.show_help),
+            Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
             Key("q", "quit", self.shell.ask_to_quit),
             *(choice._replace(label="") for choice in choices),
         ]

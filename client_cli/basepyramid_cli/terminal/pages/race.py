@@ -5,9 +5,10 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import card_keys, text
 from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
+from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint, Input
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
-from basepyramid_protocol import BoardView, Card, events, value
-from basepyramid_protocol.cards import CARDS, PAIR_SUM, PASSES, RANKS
+from basepyramid_protocol import Move, Refusal, events, value
+from basepyramid_protocol.cards import CARDS, PAIR_SUM, RANKS
 from basepyramid_protocol.names import printable
 
 PANEL_COLUMN = FULL.width + 3
@@ -19,17 +20,38 @@ CARD_KEYS = {
     card_keys.WASTE_KEY,
 }
 
+COMMANDS = {
+    card_keys.DRAW_KEY: Input("draw"),
+    "draw": Input("draw"),
+    "r": Input("recycle"),
+    "recycle": Input("recycle"),
+    "escape": Input("unpick"),
+}
+COMPLAINTS = {
+    "covered": "That card is still covered.",
+    "no_card": "No card is open there.",
+    "stock_empty": "The stock is empty. Pair what is left.",
+    "stock_left": "Draw the whole stock before you recycle.",
+    "last_pass": "This is the last of the three passes.",
+    "too_many": "Too many keys are waiting for the server.",
+}
+STALLED_S = 1
+
 
 class RacePage(RoomPage):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._selected: Card | None = None
+        self._input = BoardInput(
+            lambda: self.client.state.known_board if self.client.state.racing else None,
+            self._play,
+            self._complain,
+        )
         self._hint: events.Hint | None = None
 
     def body(self) -> list[Text]:
         state = self.client.state
         if board := state.board:
-            picked, hint = self._selection(board), self._current_hint()
+            picked, hint = self._input.picked, self._current_hint()
             selected = [picked] if picked else hint.move.cards if hint and hint.move else []
             table = draw_board(board, self.theme, FULL, playable=True, selected=selected)
         else:
@@ -41,8 +63,9 @@ class RacePage(RoomPage):
         return text.beside(text.indent(table, 1), [Text(), *panel], PANEL_COLUMN)
 
     def hint(self) -> Text:
-        board = self.client.state.board
-        if board and (card := self._selection(board)):
+        if waiting := len(self._input.waiting):
+            return self.text(f"{text.count(waiting, 'key')} waiting for a card to show.", "faint")
+        if card := self._input.picked:
             partner = rank(RANKS[PAIR_SUM - value(card) - 1])
             return self.text(f"{self.theme.card(card)} pairs with any {partner}.", "accent")
         if hint := self._current_hint():
@@ -55,6 +78,10 @@ class RacePage(RoomPage):
         return self.text(PAIRS, "faint")
 
     def alarm(self) -> str | None:
+        if self.client.stalled_s >= STALLED_S:
+            moves = text.count(self.client.state.unanswered, "move")
+            doing = "Waiting for the server" if self.client.online else "Reconnecting"
+            return f"Not getting through: {moves} kept. {doing}..."
         if (until := self.client.state.idle_until_ms) is None:
             return None
         seconds = max(0, until - self.client.now_ms() + 999) // 1000
@@ -63,27 +90,45 @@ class RacePage(RoomPage):
     def bindings(self) -> list[Key]:
         racing = self.client.state.racing
         hint = Key("t", "hint", lambda: self.shell.do(self._ask_hint()))
-        return [
+        keys = [
             Key("letters", "pick", None),
-            Key(card_keys.DRAW_KEY, "draw", self._draw),
-            Key("draw", "", self._draw),
-            Key("r", "recycle", self._recycle),
-            Key("escape", "" if self.room.hints else "unpick", self._unpick),
+            Key(card_keys.DRAW_KEY, "draw", None),
+            Key("r", "recycle", None),
+            Key("escape", "" if self.room.hints else "unpick", None),
             *([hint] if self.room.hints else []),
-            Key("covered", "", lambda: self.shell.say("That card is still covered.")),
             Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
             Key("question_mark", "help", self.shell.show_help),
         ]
+        return [key._replace(key=self.theme.key(key.key)) for key in keys]
+
+    def key_for(self, pressed: str) -> str:
+        """A race's keys go by their place. Latin letters still work where the keyboard has none."""
+        place = card_keys.place_of(pressed, self.theme.keyboard)
+        has_latin = card_keys.KEYBOARDS[self.theme.keyboard].isascii()
+        return place or ("" if has_latin and len(pressed) == 1 else pressed)
 
     def press(self, key: str) -> None:
-        board = self.client.state.board
-        if board and key in CARD_KEYS:
-            self._pick(board, key)
+        kind, _, at = key.partition(" ")
+        if key in CARD_KEYS:
+            given = Input("key", key)
+        elif kind in ("slot", "pile"):
+            given = Input("slot" if kind == "slot" else "pile", int(at))
+        elif key in COMMANDS:
+            given = COMMANDS[key]
         else:
-            super().press(key)
+            super().press(self.theme.key(key))
+            return
+        if self.client.state.racing:
+            self._input.add(given)
+
+    def hear(self, event: events.Event | None) -> None:
+        if isinstance(event, events.Error) and self.client.refusal:
+            self._input.clear()  # they were meant for the board as it would have been
+        self._input.run()
 
     async def _ask_hint(self) -> None:
-        self._hint, self._selected = await self.client.hint(), None
+        self._hint = await self.client.hint()
+        self._input.add(Input("unpick"))
 
     def _current_hint(self) -> events.Hint | None:
         board = self.client.state.board
@@ -101,48 +146,22 @@ class RacePage(RoomPage):
             Text(f"Clear {goal}, in three passes of the stock."),
         ]
 
-    def _selection(self, board: BoardView) -> Card | None:
-        return self._selected if self._selected in board.exposed() else None
+    def _play(self, move: Move) -> None:
+        try:
+            self.client.play(move)
+        except Refusal as refusal:
+            self._input.clear()
+            self.shell.say(refusal.message)
 
-    def _pick(self, board: BoardView, key: str) -> None:
-        card, held = card_keys.cards_by_key(board).get(key), self._selection(board)
-        if card is None:
-            self.shell.say(f"No card is open at {key}.")
-        elif held is None or held == card:
-            self._selected = None if held else card
-        elif (total := value(held) + value(card)) == PAIR_SUM:
-            self._selected = None
-            self.client.pair(held, card)
+    def _complain(self, complaint: Complaint) -> None:
+        board = self.client.state.board
+        if complaint.about == "sum":
+            cards = " and ".join(map(self.theme.card, complaint.cards))
+            self.shell.say(f"{cards} make {sum(map(value, complaint.cards))}, not 13.")
+        elif complaint.about == "stock_empty" and board and board.can_recycle:
+            self.shell.say(f"The stock is empty. Press {self.theme.key('r')} to recycle.")
         else:
-            self._selected = card
-            self.shell.say(
-                f"{self.theme.card(held)} and {self.theme.card(card)} make {total}, not 13."
-            )
-
-    def _unpick(self) -> None:
-        self._selected = None
-
-    # A move that is plainly wrong is answered here: sent, it would take those behind it down too.
-
-    def _draw(self) -> None:
-        if board := self.client.state.board:
-            if board.stock.count:
-                self._unpick()
-                self.client.draw()
-            else:
-                then = "Press r to recycle." if board.can_recycle else "Pair what is left."
-                self.shell.say(f"The stock is empty. {then}")
-
-    def _recycle(self) -> None:
-        if board := self.client.state.board:
-            # A stock with no top yet may turn out to have been all Kings.
-            if board.stock.top or (board.stock.count and len(board.waste) > 1):
-                self.shell.say("Draw the whole stock before you recycle.")
-            elif board.pass_ == PASSES:
-                self.shell.say("This is the last of the three passes.")
-            else:
-                self._unpick()
-                self.client.recycle()
+            self.shell.say(COMPLAINTS[complaint.about])
 
     def _resign(self) -> None:
         def resign() -> None:

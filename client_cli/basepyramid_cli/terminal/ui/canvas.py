@@ -42,7 +42,9 @@ class Canvas(Widget, can_focus=True):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        self._press(event.key.lower(), event.time)  # Caps Lock changes nothing
+        # Some keyboards have punctuation where QWERTY has letters. Caps Lock changes nothing.
+        is_symbol = event.is_printable and event.key not in ("space", "question_mark")
+        self._press((str(event.character) if is_symbol else event.key).lower(), event.time)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         key = "draw" if event.button == RIGHT_BUTTON else event.style.meta.get("press")

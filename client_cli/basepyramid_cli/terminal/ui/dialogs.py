@@ -38,12 +38,15 @@ class Confirm(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        self.answer(event.key.lower())
+        self.answer(
+            (event.character if event.is_printable and event.character else event.key).lower()
+        )
 
     def on_click(self, event: events.Click) -> None:
         self.answer(event.style.meta.get("press"))
 
     def answer(self, key: str | None) -> None:
+        key = key and self._theme.command_key(key)
         if key in ("y", "n", "escape") and self.is_active:
             self.close()
             if key == "y":
@@ -62,7 +65,7 @@ class Prompt(Dialog):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield Static(Text(self._label))
-            yield Input(max_length=200, compact=True, select_on_focus=False)
+            yield Input(max_length=1000, compact=True, select_on_focus=False)
             yield Static(Text("enter: go   esc: back", self._theme.style("faint")), id="why")
 
     def on_key(self, event: events.Key) -> None:

@@ -74,6 +74,9 @@ class Shell(Protocol):
 
     def show_help(self) -> None: ...
 
+    def change_keyboard(self) -> None:
+        """Goes on to the next keyboard layout, and remembers it."""
+
     def put_result_away(self) -> None:
         """Goes on from the last result to the next race's lobby."""
 
@@ -92,7 +95,18 @@ class Page:
     """One screen. It is drawn afresh from the client's state whenever anything changes."""
 
     def __init__(self, shell: Shell) -> None:
-        self.shell, self.client, self.theme = shell, shell.client, shell.card_theme
+        self.shell, self.client = shell, shell.client
+
+    @property
+    def theme(self) -> Theme:
+        return self.shell.card_theme
+
+    def key_for(self, pressed: str) -> str:
+        """Gives the name that this page has for a key."""
+        return self.theme.command_key(pressed)
+
+    def hear(self, event: events.Event | None) -> None:
+        """Is called with each event from the server, while the page is on top."""
 
     def title(self) -> tuple[str, str]:
         """The left and right of the top line."""

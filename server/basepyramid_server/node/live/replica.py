@@ -72,9 +72,13 @@ class RoomReplica:
         by_mode = {"live": self.live, "delayed": self.delayed, "progress": {}}
         return by_mode[self.room.options.watching]
 
-    def board(self, cursor: BoardCursor, seat: Seat) -> Outgoing:
+    def board(self, cursor: BoardCursor, seat: Seat, *, is_own: bool = True) -> Outgoing:
+        """Gives a whole board. Its own player is also reminded of the cards that they have seen."""
         current = cursor.seq == seat.score.seq
-        return Outgoing(cursor.snapshot(seat.score.status if current else cursor.board.status))
+        board = cursor.snapshot(seat.score.status if current else cursor.board.status)
+        if is_own and (cursor.board.pass_ > 1 or any(pile[1:] for pile in cursor.board.waste)):
+            board.seen = cursor.board.seen()
+        return Outgoing(board)
 
     def history(self) -> events.History:
         players = []

@@ -153,7 +153,7 @@ class Viewer:
         for seat in sorted(room.seats, key=lambda seat: seat.player != self.player):
             cursor = allowed.get(seat.player)
             if cursor and self._following.get(seat.player) is not cursor:
-                self.connection.send(replica.board(cursor, seat))
+                self.connection.send(replica.board(cursor, seat, is_own=seat is self.seat(room)))
         self._following = allowed
 
     def _show_warning(self, room: Room) -> None:

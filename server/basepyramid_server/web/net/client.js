@@ -2,7 +2,9 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
+/** @import { Complaint, Input } from "./inputs.js" */
 import { Connection, Refusal } from "./connection.js";
+import { Inputs } from "./inputs.js";
 import { recall, remember } from "./saved.js";
 import { State } from "./state.js";
 
@@ -19,6 +21,15 @@ export class Client {
   joined = false;
   /** Why your last move was refused, until you make another. @type {string | null} */
   refusal = null;
+  /** Why your last input did nothing, until it is read. @type {Complaint | null} */
+  complaint = null;
+  inputs = new Inputs(
+    () => (this.state.racing && !this.connection.stopped ? this.state.board : null),
+    (move) => this.play(move),
+    (complaint) => {
+      this.complaint = complaint;
+    },
+  );
   connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
   /** @type {Set<(event: M.Event | null) => void>} */
   #listeners = new Set();
@@ -32,6 +43,9 @@ export class Client {
   #resumeId = 0;
   /** From a lost connection until the board is known again. */
   #resuming = false;
+  /** From entering a room until its board comes. An earlier page may have left moves for it. */
+  #isNewToBoard = false;
+  #hasSavedUnsent = false;
 
   get player() {
     return this.state.player;
@@ -99,15 +113,23 @@ export class Client {
     this.#tell(room);
   }
 
+  /** Act on a tap or a key, as soon as the cards that it needs are known. @param {Input} input */
+  input(input) {
+    if (!this.state.racing) return;
+    this.inputs.add(input);
+    this.#saveUnsent();
+  }
+
   /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
   play(move) {
     const { board, racing, unanswered } = this.state;
     if (!board || !racing || this.connection.stopped) return;
     if (unanswered.length >= MAX_UNANSWERED_MOVES) {
       this.refusal = "Too many moves are waiting for the server.";
+      this.inputs.reset();
       return;
     }
-    const sent = { id: ++this.#lastId, seq: board.seq + 1, move };
+    const sent = { id: ++this.#lastId, seq: board.seq + 1, move, madeAt: performance.now() };
     unanswered.push(sent);
     this.refusal = null;
     this.#sendMove(sent);
@@ -140,6 +162,7 @@ export class Client {
       // their errors must not take down the moves made since.
       if (this.state.unanswered.some((sent) => sent.id === event.id)) {
         [this.state.unanswered, this.refusal] = [[], event.message];
+        this.inputs.reset();
       }
     } else {
       this.state.apply(event, this.connection.now());
@@ -147,6 +170,9 @@ export class Client {
       if (ended && ended.race === recall("race")) remember("race", null);
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
+    if (!this.state.racing) this.inputs.reset();
+    this.inputs.run();
+    this.#saveUnsent();
     asked?.settle(event);
     this.#tell(event);
   }
@@ -184,6 +210,7 @@ export class Client {
       this.joined =
         request !== "watch" || (this.seated && before?.race === room.race && stillSeated);
       this.state = new State(this.player);
+      this.#isNewToBoard = true;
     } else if (room.id === this.#resumeId) {
       this.state.presence = { type: "presence", spectators: 0, away: [] };
     }
@@ -199,10 +226,43 @@ export class Client {
 
   /** @param {M.Board} board */
   #hearOwnBoard(board) {
+    const mayResend = this.#resuming || (this.#isNewToBoard && this.#restoreUnsent(board));
     const above = this.state.unanswered.filter((sent) => sent.seq > board.seq);
-    this.state.unanswered = this.#resuming && above[0]?.seq === board.seq + 1 ? above : [];
-    this.#resuming = false;
+    const fits = mayResend && above[0]?.seq === board.seq + 1;
+    if (above.length && !fits) {
+      this.refusal = "Your last moves did not reach the server. This is your board as it stands.";
+      this.inputs.reset();
+    }
+    this.state.unanswered = fits ? above : [];
+    this.#resuming = this.#isNewToBoard = false;
     for (const sent of this.state.unanswered) this.#sendMove(sent);
+  }
+
+  /** Keep the moves and inputs that the server has not confirmed, in case the page is reloaded. */
+  #saveUnsent() {
+    const { room, unanswered, racing, board } = this.state;
+    const { waiting, picked } = this.inputs;
+    const hasUnsent = racing && unanswered.length + waiting.length > 0;
+    if (this.connection.stopped || !(hasUnsent || this.#hasSavedUnsent)) return;
+    const unsent = { race: room?.race, seq: board?.seq, unanswered, waiting, picked };
+    remember("unsent", hasUnsent ? JSON.stringify(unsent) : null);
+    this.#hasSavedUnsent = hasUnsent;
+  }
+
+  /** Take on what an earlier page saved for this board, and say whether there was any. @param {M.Board} board */
+  #restoreUnsent(board) {
+    const saved = JSON.parse(recall("unsent") ?? "null");
+    if (saved?.race !== board.race || !this.state.racing) return false;
+    this.#hasSavedUnsent = true;
+    if (board.seq > saved.seq) return false; // the player has since gone on from another device
+    const madeAt = performance.now();
+    this.state.unanswered = saved.unanswered.map((/** @type {object} */ sent) => ({
+      ...sent,
+      id: ++this.#lastId,
+      madeAt,
+    }));
+    this.inputs.reset(saved.waiting, saved.picked);
+    return true;
   }
 
   #forgetRoom() {
@@ -214,7 +274,10 @@ export class Client {
 
   #lose() {
     this.#resuming = this.state.room !== null;
-    if (this.connection.stopped) this.state.unanswered = [];
+    if (this.connection.stopped) {
+      this.state.unanswered = [];
+      this.inputs.reset();
+    }
     for (const { settle } of this.#asked.values()) {
       settle(new Refusal("unavailable", "The connection was lost. Try again."));
     }

@@ -68,11 +68,7 @@ export class Connection {
     this.#socket = null;
     this.online = false;
     socket?.close();
-    clearTimeout(this.#retry);
-    if (!this.stopped) {
-      this.#retry = setTimeout(() => this.#open(), this.#retryMs * (0.5 + Math.random() / 2));
-      this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
-    }
+    this.#retrySoon();
     this.#hear(null);
   }
 
@@ -86,6 +82,26 @@ export class Connection {
   restart() {
     this.stopped = "";
     if (!this.#socket) this.#open();
+  }
+
+  #retrySoon() {
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.#reopen(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+  }
+
+  /** Firefox holds a socket back for up to a minute after failed ones, so first ask over HTTP. */
+  async #reopen() {
+    if (this.stopped) return;
+    const asking = {
+      cache: /** @type {const} */ ("no-store"),
+      signal: AbortSignal.timeout(ANSWER_MS),
+    };
+    const answer = await fetch(new URL("healthz", ROOT), asking).catch(() => null);
+    if (this.stopped || this.#socket) return;
+    // A node that answers 503 may still serve some rooms. A proxy answers these for one that is away.
+    if (!answer || answer.status === 502 || answer.status === 504) this.#retrySoon();
+    else this.#open();
   }
 
   #open() {
@@ -145,7 +161,7 @@ export class Connection {
   #wake() {
     if (this.online) this.send({ type: "away", away: isInAnotherApp() });
     if (this.stopped || document.hidden) return;
-    if (!this.#socket) this.#open();
+    if (!this.#socket) this.#reopen();
     else if (this.online) this.#deadline = Date.now() + WAKING_ANSWER_MS;
   }
 }

@@ -1,8 +1,9 @@
 // What the client knows of the room that it is in. No I/O.
 
 /** @import * as M from "../messages.js" */
-/** @import { Move } from "./board.js" */
-import { apply, predict } from "./board.js";
+/** @import { KnownBoard, Move } from "./board.js" */
+import { VARIANTS } from "../variants.js";
+import { apply, follow, know, predict } from "./board.js";
 
 export class State {
   /** Its players' `left` and `status` are kept current. @type {M.Room | null} */
@@ -19,8 +20,10 @@ export class State {
   queue = null;
   /** @type {number | null} */
   idleUntil = null;
-  /** @type {{id: number, seq: number, move: Move}[]} */
+  /** @type {{id: number, seq: number, move: Move, madeAt: number}[]} */
   unanswered = [];
+  /** Your board, as far as the server has answered. @type {KnownBoard | null} */
+  #known = null;
 
   /** @param {string} player */
   constructor(player) {
@@ -43,7 +46,7 @@ export class State {
 
   /** Your board as it should be once your unanswered moves are accepted. */
   get board() {
-    const answered = this.boards.get(this.player);
+    const answered = this.#known;
     return answered && this.unanswered.reduce((board, sent) => predict(board, sent.move), answered);
   }
 
@@ -51,7 +54,8 @@ export class State {
   apply(event, now) {
     switch (event.type) {
       case "room":
-        if (this.room?.race !== event.race) [this.boards, this.unanswered] = [new Map(), []];
+        if (this.room?.race !== event.race)
+          [this.boards, this.unanswered, this.#known] = [new Map(), [], null];
         if (event.state === "countdown" || (event.state === "racing" && this.result)) {
           [this.result, this.history] = [null, new Map()];
         }
@@ -59,6 +63,10 @@ export class State {
         break;
       case "board":
         this.boards.set(event.player, event);
+        if (event.player === this.player) {
+          const game = VARIANTS[this.room?.variant ?? ""];
+          this.#known = know(event, game ? game.openStock : event.stock.top !== null);
+        }
         break;
       case "diff":
         this.#applyDiff(event);
@@ -93,6 +101,7 @@ export class State {
     const own = diff.player === this.player;
     if (own) {
       this.idleUntil = null;
+      this.#known &&= follow(this.#known, diff);
       this.unanswered = this.unanswered.filter((sent) => sent.seq > diff.seq);
     }
     if (own || this.room?.watching === "live") this.#score(diff, diff.ms);

@@ -17,8 +17,7 @@ export async function clubsPage(context) {
   const isNamed = async () => !naming || naming.settle();
   /** @param {string} typed */
   const join = async (typed) =>
-    (await isNamed()) &&
-    client.ask("join_club", { invitation: typed.split("/").at(-1) ?? "" }).then(again);
+    (await isNamed()) && client.ask("join_club", { invitation: typed }).then(again);
   /** @param {string} name */
   const create = async (name) =>
     (await isNamed()) && client.ask("create_club", { name }).then(again);

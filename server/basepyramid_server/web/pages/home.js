@@ -2,6 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
+import { tidyCode } from "../net/codes.js";
 import { recall } from "../net/saved.js";
 import { face } from "../parts/board_view.js";
 import { every, fill, h, link } from "../parts/dom.js";
@@ -101,8 +102,7 @@ export function joinPage(context) {
 function codeForm(context) {
   /** @param {string} typed */
   function enter(typed) {
-    const code = typed.match(/\/(?:r|watch)\/([^/?#]*)/)?.[1] ?? typed;
-    context.go(`r/${encodeURIComponent(code.trim())}`);
+    context.go(`r/${encodeURIComponent(tidyCode(typed))}`);
   }
   return askFor("Room code or link", "Join", enter, {
     autocapitalize: "characters",

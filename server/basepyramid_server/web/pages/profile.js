@@ -8,6 +8,7 @@ import { button, fill, h, link, url } from "../parts/dom.js";
 import { publicLink } from "../parts/invitation.js";
 import { NameField } from "../parts/naming.js";
 import { askFor, attempt, dialog } from "../parts/notices.js";
+import { preferences } from "../parts/preferences.js";
 import { resultsTable } from "../parts/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
 import { figure } from "./daily.js";
@@ -24,7 +25,10 @@ export async function profilePage(context) {
       ? "unranked"
       : race.rating_change !== null && signed(race.rating_change);
     const facts = [dayName(dayOf(race.started_at_ms), today), race.kind, place, stake];
-    return [h("div", {}, score(race)), h("small", "faint", facts.filter(Boolean).join(" · "))];
+    return [
+      h("div", {}, score(race)),
+      h("small", "faint wraps", facts.filter(Boolean).join(" · ")),
+    ];
   }
   const title = h("h1", {}, who(it, "", [], true));
   client.listen((event) => {
@@ -111,6 +115,7 @@ function settings(context) {
     "section",
     "box",
     new NameField(client, context.signal).element,
+    preferences(),
     h(
       "div",
       "actions",

@@ -9,6 +9,7 @@ import { announce, attempt, dialog } from "../parts/notices.js";
 import { bar } from "../parts/race_view.js";
 import { whyShortened } from "../parts/room_words.js";
 import { rules, showHelp } from "../parts/rules.js";
+import { sound } from "../parts/sounds.js";
 import { guardAgainstStrayTaps } from "../parts/stray_taps.js";
 import { clock, statusWord, who } from "../parts/words.js";
 
@@ -45,6 +46,9 @@ export function race(context, signal) {
     input.message,
   );
 
+  const { title } = document;
+  let lastBeat = 0;
+
   function tick() {
     const { room, presence } = client.state;
     if (!room) return;
@@ -52,6 +56,11 @@ export function race(context, signal) {
     const toGo = (room.ends_at_ms ?? 0) - Math.max(client.connection.now(), room.starts_at_ms ?? 0);
     const left = Math.ceil(-elapsed / 1000);
     fill(seconds, h("span", {}, left > 0 ? left : "Go!"));
+    const beat = room.state === "countdown" ? Math.max(1, left) : 0;
+    if (beat !== lastBeat && (beat || lastBeat)) sound(beat ? "tick" : "go");
+    lastBeat = beat;
+    const call = room.state === "countdown" ? "Your race is starting!" : "Your race is on!";
+    if (!signal.aborted) document.title = document.hidden ? `▶ ${call}` : title;
     fill(time, clock(elapsed));
     fill(
       limit,
@@ -64,11 +73,15 @@ export function race(context, signal) {
   }
   every(100, signal, tick);
   guardAgainstStrayTaps(field, signal);
+  signal.addEventListener("abort", () => {
+    if (client.state.me && client.state.me.status !== "playing") sound("finish");
+  });
 
   let shortenedBy = client.state.room?.shortened_by;
   return (room, event) => {
     if (room.shortened_by !== shortenedBy) input.tell(whyShortened(room));
     shortenedBy = room.shortened_by;
+    tick(); // a hidden tab's timers run seldom
     if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
     input.hear(event);
     fill(quit, room.state === "countdown" && !room.rated ? "Leave" : "Resign");

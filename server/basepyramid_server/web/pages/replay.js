@@ -1,6 +1,7 @@
 // A finished race.
 
 /** @import { PageContext } from "../router.js" */
+import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { button, h, link, url } from "../parts/dom.js";
 import { publicLink } from "../parts/invitation.js";
 import { copy } from "../parts/notices.js";
@@ -8,11 +9,10 @@ import { Playback } from "../parts/playback.js";
 import { dayName, dayOf } from "../parts/words.js";
 import { standingsTable } from "./result.js";
 
-const RACE_ID_LENGTH = 24;
-
 /** @param {PageContext} context */
 export async function replayPage(context) {
-  const { client, name, signal } = context;
+  const { client, signal } = context;
+  const name = tidyCode(context.name);
   const { id: _, ...replay } = await client.ask(
     "replay",
     name.length === RACE_ID_LENGTH ? { race: name } : { room: name },

@@ -2,6 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
+import { tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url, within } from "../parts/dom.js";
@@ -11,8 +12,6 @@ import { race } from "./race.js";
 import { result } from "./result.js";
 import { spectate } from "./spectate.js";
 
-const WATCH_CODE_LENGTH = 8;
-
 /**
  * Puts itself on the page, and gives the function that brings it up to date.
  * @typedef {(context: PageContext, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
@@ -20,10 +19,7 @@ const WATCH_CODE_LENGTH = 8;
 
 /** @param {PageContext} context */
 export async function roomPage(context) {
-  const code = context.name
-    .normalize("NFKC")
-    .toUpperCase()
-    .replace(/[\s\p{Pd}]/gu, "");
+  const code = tidyCode(context.name);
   const sit =
     context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
   const { room: own } = context.client.state;

@@ -1,189 +1,195 @@
-// Your own board: turns taps and keys into moves, and says what came of them.
+// Your own board: passes its taps and keys to the client, and says what came of them.
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { canRecycle, exposed, PAIR_SUM, PASSES, RANKS, value } from "../net/board.js";
+/** @import { Complaint, Input } from "../net/inputs.js" */
+/** @import { Leaf } from "./dom.js" */
+import { canRecycle, exposed, PAIR_SUM, RANKS, value } from "../net/board.js";
+import { CARD_KEYS, located } from "../net/inputs.js";
 import { remember } from "../net/saved.js";
 import { BoardView } from "./board_view.js";
 import { fill, h } from "./dom.js";
+import { keyOf } from "./keyboard.js";
 import { announce, attempt } from "./notices.js";
 import { pairs, showHelp } from "./rules.js";
-import { cardName, rank, rankName } from "./words.js";
+import { sound } from "./sounds.js";
+import { cardName, count, rank, rankName } from "./words.js";
 
-const COMPLAINT_MS = 4000;
+const NEWS_MS = 4000;
+const STALLED_MS = 1000;
 /** @type {Record<string, 1 | -1>} */
 const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
+/** @type {Record<string, Input["kind"]>} */
+const COMMANDS = { " ": "draw", r: "recycle", escape: "unpick" };
+const COMPLAINTS = {
+  covered: "That card is still covered.",
+  no_card: "No card is open there.",
+  stock_empty: "The stock is empty. Pair what is left.",
+  stock_left: "Draw the whole stock before you recycle.",
+  last_pass: "This is the last of the three passes.",
+  too_many: "Too many taps are waiting for the server.",
+};
 
 export class BoardInput {
-  #table = new BoardView({ pick: (card) => this.#pick(card), turn: () => this.#turn() });
-  element = this.#table.element;
+  #view = new BoardView((...inputs) => this.#give(...inputs));
+  element = this.#view.element;
   message = h("div", "message");
   #client;
-  /** @type {string | null} */
-  #picked = null;
-  #complaint = { words: "", until: 0 };
+  #news = { words: "", until: 0 };
   /** The cards that have been announced as exposed. @type {string[]} */
   #told = [];
   /** @type {M.Hint | null} */
   #hint = null;
+  /** The cards left when a pair was last sounded. */
+  #left = 0;
 
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
     this.#client = client;
     addEventListener("keydown", (event) => this.#press(event), { signal });
+    // Firefox presses a focused button as Space comes up, whatever became of its going down.
+    addEventListener(
+      "keyup",
+      (event) => event.key === " " && this.#takesKeys(event) && event.preventDefault(),
+      { signal },
+    );
   }
 
   /** @param {M.Event | null} event */
   hear(event) {
-    const { state, refusal } = this.#client;
-    if (refusal) {
-      this.#client.refusal = null;
-      this.#complain(refusal);
+    const client = this.#client;
+    const { state, refusal, complaint } = client;
+    [client.refusal, client.complaint] = [null, null];
+    const fault = refusal ?? (complaint && this.#words(complaint));
+    if (fault) {
+      sound("refusal");
+      this.tell([fault]);
     }
     if (event?.type === "idle_warning")
       announce("Everyone else has finished. Move, or you time out.");
     const own =
       (event?.type === "diff" || event?.type === "board") && event.player === state.player;
-    const board = state.boards.get(state.player);
-    if (own && board) {
-      const open = exposed(board);
-      const fresh = open
-        .filter((card) => !this.#told.includes(card))
-        .map(cardName)
-        .join(", ");
-      const gone = event.type === "diff" && event.removed.map(cardName).join(", ");
-      announce(
-        `${gone ? `${gone} discarded. ` : ""}${fresh ? `In play: ${fresh}. ` : ""}${board.left} left.`,
-      );
-      this.#told = open;
-    }
+    if (own) this.#announceBoard(event.type === "diff" ? event.removed : []);
     this.#show();
   }
 
   async hint() {
     await attempt(
       this.#client.ask("hint").then((hint) => {
-        [this.#hint, this.#picked] = [hint, null];
+        this.#hint = hint;
         announce(hint.summary);
-        this.#show();
+        this.#give({ kind: "unpick" });
       }),
     );
   }
 
-  /** Show some news in place of the pairs, for a few seconds. @param {import("./dom.js").Leaf[]} words */
+  /** Show some news in place of the pairs, for a few seconds. @param {Leaf[]} words */
   tell(words) {
-    this.#complain(h("span", {}, words).textContent ?? "");
+    this.#news = {
+      words: h("span", {}, words).textContent ?? "",
+      until: performance.now() + NEWS_MS,
+    };
+    announce(this.#news.words);
+    this.showMessage();
+  }
+
+  showMessage() {
+    const { state, connection, inputs } = this.#client;
+    const { picked } = inputs;
+    const say = (/** @type {string} */ kind, /** @type {string} */ words) =>
+      fill(this.message, h("p", kind, words));
+    if (performance.now() - state.unanswered[0]?.madeAt > STALLED_MS) {
+      say(
+        "bad",
+        `Not getting through: ${count(state.unanswered.length, "move")} kept until the server answers.`,
+      );
+    } else if (state.idleUntil) {
+      const seconds = Math.max(0, Math.ceil((state.idleUntil - connection.now()) / 1000));
+      say("bad", `Everyone else has finished. Move within ${seconds} s.`);
+    } else if (performance.now() < this.#news.until) say("bad", this.#news.words);
+    else if (this.#advice) say("good", this.#advice.summary);
+    else if (picked)
+      say(
+        "",
+        `${rankName(picked)} pairs with any ${rankName(RANKS[PAIR_SUM - value(picked) - 1])}.`,
+      );
+    else fill(this.message, state.board && pairs());
   }
 
   get #advice() {
     return this.#hint?.seq === this.#client.state.board?.seq ? this.#hint : null;
   }
 
-  showMessage() {
-    const { state, connection } = this.#client;
-    const picked = this.#picked;
-    if (state.idleUntil) {
-      const seconds = Math.max(0, Math.ceil((state.idleUntil - connection.now()) / 1000));
-      fill(this.message, h("p", "bad", `Everyone else has finished. Move within ${seconds} s.`));
-    } else if (performance.now() < this.#complaint.until) {
-      fill(this.message, h("p", "bad", this.#complaint.words));
-    } else if (this.#advice) {
-      fill(this.message, h("p", "good", this.#advice.summary));
-    } else if (picked) {
-      fill(
-        this.message,
-        h(
-          "p",
-          {},
-          `${rankName(picked)} pairs with any ${rankName(RANKS[PAIR_SUM - value(picked) - 1])}.`,
-        ),
-      );
-    } else fill(this.message, state.board && pairs());
-  }
-
   #show() {
-    const { board } = this.#client.state;
+    const { state, inputs } = this.#client;
+    const { board } = state;
     if (!board) return;
-    if (this.#picked && !exposed(board).includes(this.#picked)) this.#picked = null;
-    this.#table.show(board, this.#picked, this.#advice?.move?.cards);
+    if (board.left <= this.#left - 2) {
+      sound("pair");
+      remember("taught", "yes");
+    }
+    this.#left = board.left;
+    this.#view.show(board, inputs.picked, this.#advice?.move?.cards);
+    this.#view.showWaiting(inputs.waiting.map((input) => located(board, input)));
     this.showMessage();
   }
 
+  /** @param {Input[]} inputs */
+  #give(...inputs) {
+    const client = this.#client;
+    const before = client.inputs.picked;
+    this.#news.until = 0;
+    for (const input of inputs) client.input(input);
+    const { picked } = client.inputs;
+    if (picked && picked !== before) announce(`${cardName(picked)} picked.`);
+    this.hear(null);
+  }
+
   /** @param {KeyboardEvent} event */
+  #takesKeys({ ctrlKey, metaKey, altKey }) {
+    const isElsewhere = document.querySelector("dialog[open]") || this.#client.connection.stopped;
+    return !(ctrlKey || metaKey || altKey || isElsewhere);
+  }
+
+  /** Space draws wherever the focus is, and Enter presses what has it. @param {KeyboardEvent} event */
   #press(event) {
-    const key = event.key.toLowerCase();
-    const onControl = event.target instanceof Element && event.target.closest("button, a");
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-    if (this.#client.connection.stopped || (key === " " && onControl)) return;
-    const card = this.#table.cardAt(key);
-    if (key in ARROWS) this.#table.moveFocus(ARROWS[key]);
+    if (!this.#takesKeys(event)) return;
+    const key = keyOf(event);
+    if (key in ARROWS) this.#view.moveFocus(ARROWS[key]);
     else if (event.repeat) {
       // Holding a key, or Enter on the Draw button, must not run through the stock.
       if (key === "tab") return;
-    } else if (card) this.#pick(card);
-    else if (key === " ") this.#draw();
-    else if (key === "r") this.#recycle();
+    } else if (CARD_KEYS.includes(key)) this.#give({ kind: "key", at: key });
+    else if (key in COMMANDS) this.#give({ kind: COMMANDS[key] });
     else if (key === "t") this.hint();
     else if (key === "?") showHelp(this.#client.state.room?.variant);
-    else if (key === "escape") this.#act(null);
     else return;
     event.preventDefault();
   }
 
-  /** @param {string} card */
-  #pick(card) {
+  /** @param {string[]} removed */
+  #announceBoard(removed) {
+    const { boards, player } = this.#client.state;
+    const board = boards.get(player);
+    if (!board) return;
+    const open = exposed(board);
+    const fresh = open.filter((card) => !this.#told.includes(card));
+    const sentences = [
+      removed.length > 0 && `${removed.map(cardName).join(", ")} discarded.`,
+      fresh.length > 0 && `In play: ${fresh.map(cardName).join(", ")}.`,
+      `${board.left} left.`,
+    ];
+    announce(sentences.filter(Boolean).join(" "));
+    this.#told = open;
+  }
+
+  /** @param {Complaint} complaint */
+  #words({ about, cards: [first, second] = [] }) {
     const { board } = this.#client.state;
-    const held = this.#picked;
-    if (!board || (value(card) === PAIR_SUM && exposed(board).includes(card))) return; // a King on its way
-    if (!exposed(board).includes(card)) this.#complain("That card is still covered.");
-    else if (!held || held === card) this.#act(held ? null : card);
-    else if (value(held) + value(card) === PAIR_SUM)
-      this.#act(null, { action: "pair", cards: [held, card] });
-    else {
-      this.#act(card);
-      this.#complain(`${rank(held)} and ${rank(card)} make ${value(held) + value(card)}, not 13.`);
-    }
-  }
-
-  #turn() {
-    const { board } = this.#client.state;
-    if (board && canRecycle(board)) this.#recycle();
-    else this.#draw();
-  }
-
-  // A move that is plainly wrong is answered here: sent, it would take those behind it down too.
-
-  #draw() {
-    const { board } = this.#client.state;
-    if (board?.stock.count) this.#act(null, { action: "draw" });
-    else if (board)
-      this.#complain(
-        `The stock is empty. ${canRecycle(board) ? "Press R to recycle." : "Pair what is left."}`,
-      );
-  }
-
-  #recycle() {
-    const { board } = this.#client.state;
-    // A stock with no top yet may turn out to have been all Kings.
-    if (board?.stock.top || (board?.stock.count && board.waste.length > 1))
-      this.#complain("Draw the whole stock before you recycle.");
-    else if (board?.pass === PASSES) this.#complain("This is the last of the three passes.");
-    else if (board) this.#act(null, { action: "recycle" });
-  }
-
-  /** @param {string | null} picked @param {import("../net/board.js").Move} [move] */
-  #act(picked, move) {
-    [this.#picked, this.#complaint.until] = [picked, 0];
-    if (move) this.#client.play(move);
-    if (move?.action === "pair") remember("taught", "yes");
-    if (picked) announce(`${cardName(picked)} picked.`);
-    this.hear(null);
-  }
-
-  /** @param {string} words */
-  #complain(words) {
-    this.#complaint = { words, until: performance.now() + COMPLAINT_MS };
-    announce(words);
-    this.showMessage();
+    if (about === "sum")
+      return `${rank(first)} and ${rank(second)} make ${value(first) + value(second)}, not 13.`;
+    if (about === "stock_empty" && board && canRecycle(board))
+      return "The stock is empty. Press ↻ to recycle.";
+    return COMPLAINTS[about];
   }
 }

@@ -1,18 +1,15 @@
 // A board on the screen. Its cards stay the same elements from move to move, so they can animate.
 
 /** @import * as M from "../messages.js" */
+/** @import { Input } from "../net/inputs.js" */
 import { canRecycle, isBase, isExposed, PASSES } from "../net/board.js";
-import { button, fill, h, svg } from "./dom.js";
+import { pileKeys, slotKeys } from "../net/inputs.js";
+import { fill, h, svg } from "./dom.js";
+import { labelOf } from "./keyboard.js";
+import { followPointers } from "./pointer.js";
 import { cardName, count, rank } from "./words.js";
 
-// As in the terminal. The slots that share a key cover one another, so at most one is exposed.
-const PYRAMID_KEYS = "asdfghj";
-const BASE_KEYS = "zxcvbnm";
-const PILE_KEYS = "kl";
-
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** @typedef {{pick: (card: string) => void, turn: () => void}} BoardInput */
 
 /** @param {string} card */
 export function face(card) {
@@ -29,18 +26,44 @@ export class BoardView {
   /** The stock, then each waste pile. @type {{card: HTMLElement, label: HTMLElement}[]} */
   #piles = [];
   #passes = h("span", "passes");
-  #turn;
-  #input;
+  // Two buttons, so that one tap too many on Draw never turns the stock over.
+  #draw = h("button", { type: "button", class: "turn primary" }, "Draw");
+  #recycle = h(
+    "button",
+    { type: "button", class: "recycle primary", "aria-label": "Recycle", title: "Recycle" },
+    "↻",
+  );
+  #isPlayable;
   /** @type {M.Board | null} */
   #shown = null;
 
-  /** @param {BoardInput} [input] Without them it is only for looking at. */
-  constructor(input) {
-    this.#input = input;
-    this.#turn = input && button("Draw", input.turn, "turn primary");
-    this.element.classList.add(input ? "playable" : "small");
-    // A click leaves the focus alone, so that Space goes on drawing.
-    this.#table.addEventListener("mousedown", (event) => event.preventDefault());
+  /** @param {(...inputs: Input[]) => void} [onInput] Without it, the board is only for looking at. */
+  constructor(onInput) {
+    this.#isPlayable = Boolean(onInput);
+    this.element.classList.add(onInput ? "playable" : "small");
+    if (!onInput) return;
+    followPointers(
+      this.#table,
+      (button) => onInput(this.#inputOf(button)),
+      (card, partner) => onInput({ kind: "unpick" }, this.#inputOf(card), this.#inputOf(partner)),
+    );
+  }
+
+  /** @param {HTMLElement} button @returns {Input} */
+  #inputOf(button) {
+    if (button === this.#recycle) return { kind: "recycle" };
+    if (button === this.#draw || button.matches(".closed")) return { kind: "draw" };
+    if (this.#slots.includes(button)) return { kind: "slot", at: this.#slots.indexOf(button) };
+    return { kind: "pile", at: this.#piles.findIndex(({ card }) => card === button) };
+  }
+
+  /** Mark the cards whose taps are waiting for the server. @param {Input[]} inputs */
+  showWaiting(inputs) {
+    for (const button of this.#cards()) {
+      const { kind, at } = this.#inputOf(button);
+      const waits = inputs.some((input) => input.kind === kind && input.at === at);
+      button.classList.toggle("queued", waits);
+    }
   }
 
   /** @param {M.Board} board @param {string | null} [picked] @param {string[]} [advised] */
@@ -55,53 +78,39 @@ export class BoardView {
       if (card) this.#dress(element, card, place, isExposed(board, slot), card === picked);
     });
     this.#showPiles(board, picked);
-    for (const element of [...this.#slots, ...this.#piles.map((pile) => pile.card)]) {
+    for (const element of this.#cards()) {
+      if (element.dataset.key) element.dataset.label = labelOf(element.dataset.key);
       element.classList.toggle("advised", advised.includes(element.dataset.card ?? ""));
     }
     fill(this.#passes, h("span", {}, "Pass "), `${board.pass}/${PASSES}`);
     this.#passes.classList.toggle("last", board.pass === PASSES);
-    if (this.#turn) {
-      fill(this.#turn, canRecycle(board) ? "Recycle" : "Draw");
-      this.#turn.setAttribute("aria-disabled", String(!board.stock.count && !canRecycle(board)));
-    }
+    this.#draw.setAttribute("aria-disabled", String(!board.stock.count));
+    this.#recycle.setAttribute("aria-disabled", String(!canRecycle(board)));
     this.#shown = board;
     if (focused instanceof HTMLElement && focused.inert) this.moveFocus(1, focused);
   }
 
-  /** The exposed card that has this key on it. @param {string} key */
-  cardAt(key) {
-    return this.#open().find((element) => element.dataset.key === key)?.dataset.card;
-  }
-
   /** To the next or the previous exposed card. @param {1 | -1} step */
   moveFocus(step, from = document.activeElement) {
-    const open = this.#open();
-    const all = [...this.#slots, ...this.#piles.map((pile) => pile.card)];
+    const all = this.#cards();
     if (step < 0) all.reverse();
     const after = all.indexOf(/** @type {HTMLElement} */ (from)) + 1;
-    [...all.slice(after), ...all].find((element) => open.includes(element))?.focus();
+    [...all.slice(after), ...all].find((card) => !card.inert && card.matches(".open"))?.focus();
   }
 
-  #open() {
-    const all = [...this.#slots, ...this.#piles.map((pile) => pile.card)];
-    return all.filter((element) => !element.inert && element.classList.contains("open"));
+  #cards() {
+    return [...this.#slots, ...this.#piles.map((pile) => pile.card)];
   }
 
   /** @param {M.Board} board */
   #lay(board) {
     this.#shown = null;
-    this.#slots = board.layout.map(({ row, col }, slot) => {
-      const base = isBase(board, slot);
-      const place = board.layout.slice(0, slot).filter((other) => other.row === row).length;
-      const key = (base ? BASE_KEYS : PYRAMID_KEYS)[place];
-      return this.#card(base ? "base" : "", key, { "--col": col, "--row": row });
+    this.#slots = slotKeys(board).map((key, slot) => {
+      const { row, col } = board.layout[slot];
+      return this.#card(isBase(board, slot) ? "base" : "", key, { "--col": col, "--row": row });
     });
-    this.#piles = [board.stock, ...board.waste].map((_, pile) => ({
-      card: this.#card(
-        "pile",
-        board.waste.length > 1 && pile ? BASE_KEYS[pile - 1] : PILE_KEYS[pile],
-        { "--pile": pile },
-      ),
+    this.#piles = pileKeys(board).map((key, pile) => ({
+      card: this.#card("pile", key, { "--pile": pile }),
       label: h("span", { class: "count", "--pile": pile }),
     }));
     const hasBase = board.layout.some((_, slot) => isBase(board, slot));
@@ -111,21 +120,16 @@ export class BoardView {
       ...this.#slots,
       ...this.#piles.flatMap(({ card, label }) => [card, label]),
       this.#passes,
-      this.#turn ?? "",
+      this.#isPlayable ? h("div", "turns", this.#draw, this.#recycle) : "",
     );
   }
 
   /** @param {string} kind @param {string} key @param {Record<string, number>} place */
   #card(kind, key, place) {
     const traits = { class: `card ${kind}`, ...place };
-    const input = this.#input;
-    if (!input) return h("span", { ...traits, role: "img" });
-    const element = h("button", { ...traits, type: "button", "data-key": key });
-    element.addEventListener("click", () => {
-      if (element.dataset.card) input.pick(element.dataset.card);
-      else if (element.matches(".again, .closed")) input.turn();
-    });
-    return element;
+    return this.#isPlayable
+      ? h("button", { ...traits, type: "button", "data-key": key })
+      : h("span", { ...traits, role: "img" });
   }
 
   /** @param {HTMLElement} element @param {string | null} card @param {string} place @param {boolean} open @param {boolean} picked */
@@ -138,7 +142,7 @@ export class BoardView {
     element.classList.toggle("open", open);
     const name = card ? `${cardName(card)}, ${place}${open ? "" : ", covered"}` : place;
     element.setAttribute("aria-label", name);
-    if (this.#input) {
+    if (this.#isPlayable) {
       element.setAttribute("aria-pressed", String(picked));
       element.tabIndex = open ? 0 : -1;
     }
@@ -168,7 +172,6 @@ export class BoardView {
       card.classList.toggle("back", cards > 0 && !top);
       card.classList.toggle("closed", !pile && board.waste.length > 1);
       card.classList.toggle("deep", cards > 1);
-      card.classList.toggle("again", !pile && canRecycle(board));
       fill(label, h("span", {}, `${name} `), h("b", {}, cards));
       if (moved && pile && cards > was.count) {
         const from = this.#piles[0].card.offsetLeft - card.offsetLeft;

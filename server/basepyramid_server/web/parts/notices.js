@@ -43,12 +43,13 @@ export function dialog(title, body, yes) {
   const box = h(
     "dialog",
     { "aria-label": title },
-    h("h2", {}, title),
+    // With the focus on its last button, a long dialog would open at its end.
+    h("h2", { tabindex: -1, autofocus: !yes }, title),
     body,
     h(
       "div",
       "actions",
-      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: true }),
+      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: Boolean(yes) }),
       yes && button(yes, () => box.close("yes"), "danger"),
     ),
   );
@@ -102,7 +103,7 @@ export async function share(text, url) {
  * @param {Traits} [traits]
  */
 export function askFor(label, verb, submit, traits = {}) {
-  const input = h("input", { required: true, autocomplete: "off", maxlength: 200, ...traits });
+  const input = h("input", { required: true, autocomplete: "off", maxlength: 1000, ...traits });
   return form(
     () => submit(input.value),
     "ask",

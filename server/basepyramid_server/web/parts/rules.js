@@ -2,7 +2,9 @@
 
 import { VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
+import { labelOf } from "./keyboard.js";
 import { dialog } from "./notices.js";
+import { preferences } from "./preferences.js";
 
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
 
@@ -38,9 +40,9 @@ export function showHelp(variant = "base") {
   const keys = h(
     "p",
     "faint",
-    `${VARIANTS[variant]?.inPlay ?? ""} With a keyboard, ` +
+    `${VARIANTS[variant]?.inPlay ?? ""} You can also drag a card on to its partner. With a keyboard, ` +
       "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
-      "Space draws, R recycles, and Esc puts a card down.",
+      `Space draws, ${labelOf("r").toUpperCase()} recycles, and Esc puts a card down.`,
   );
-  return dialog("How to play", [rules(variant), keys]);
+  return dialog("How to play", [rules(variant), keys, preferences()]);
 }
