@@ -15,6 +15,7 @@ from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deals import POOLS
 from tests.support.clock import go_to
+from tests.support.inputs import ROUND_TRIP_S
 from tests.support.logs import logged_exceptions
 from tests.support.relay import Relay
 from tests.support.wire import Wire
@@ -155,6 +156,14 @@ async def cat(dial, node):
 @pytest.fixture
 async def relay(stack, node):
     return await stack.enter_async_context(Relay(node.port))
+
+
+@pytest.fixture
+async def slow_relay(stack, new_node):
+    """Leads to a node with the usual limits, over a slow network."""
+    relay = await stack.enter_async_context(Relay((await new_node()).port))
+    relay.round_trip_s = ROUND_TRIP_S
+    return relay
 
 
 @pytest.fixture

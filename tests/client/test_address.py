@@ -2,6 +2,7 @@ import pytest
 
 from basepyramid_client.address import Address, parse_room
 from basepyramid_protocol import Refusal
+from tests.support.typed import pasted
 
 
 @pytest.mark.parametrize(
@@ -35,3 +36,9 @@ def test_room_link_gives_its_server_and_a_bare_code_gives_none():
     link = "https://cards.example/r/cdf-234?from=chat"
     assert parse_room(link) == (Address("cards.example", 443, secure=True), "CDF234")
     assert parse_room(" cdf 234 ") == (None, "CDF234")
+
+
+def test_room_is_found_in_whatever_is_pasted():
+    for typed in pasted("CDF234"):
+        server = Address("cards.example", 443, secure=True) if "https" in typed else None
+        assert parse_room(typed) == (server, "CDF234"), typed

@@ -1,8 +1,9 @@
 """One set of cases holds both clients' predictions, and their queues of inputs, to the rules.
 
-A client is given one input each tick, and each of its moves is answered `lag` ticks later.
+In most, a client is given one input each tick, and each move is answered `lag` ticks later.
 """
 
+import asyncio
 import json
 from collections import deque
 from functools import cache
@@ -15,8 +16,11 @@ from basepyramid_protocol import events
 from basepyramid_protocol.prediction import KnownBoard
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.race.board_cursor import BoardCursor
+from tests.support import inputs as given
 from tests.support.inputs import DEALS, aimless_game, won_games
+from tests.support.wire import until
 
+AT_ONCE = 16
 IN_THE_BROWSER = """async (text) => {
     const { know, follow, predict } = await import("./static/net/board.js");
     const { Inputs } = await import("./static/net/inputs.js");
@@ -42,6 +46,24 @@ IN_THE_BROWSER = """async (text) => {
             shown.push([known.seq, seq, tableau, piles, pass, left, unsure]);
         }
         return { moves, complaints, shown };
+    }));
+}"""
+# Each game has a client of its own, as a new player, and none draws a screen.
+RACED_IN_THE_BROWSER = """async ({ games, pace }) => {
+    const { Client } = await import("./static/net/client.js");
+    const patience = () => AbortSignal.timeout(60_000);
+    return Promise.all(games.map(async ({ variant, seed, inputs }) => {
+        localStorage.clear();
+        const client = new Client();
+        await client.ask("create", { seats: 1, countdown_s: 0, variant, seed });
+        await client.ask("ready");
+        await client.until(() => client.state.board, patience());
+        for (const [kind, at] of inputs) {
+            client.input({ kind, at });
+            await new Promise((resolve) => setTimeout(resolve, 1000 / pace));
+        }
+        await client.until(() => client.state.result, patience());
+        return client.state.result.standings[0].left;
     }));
 }"""
 
@@ -94,7 +116,7 @@ def case_of(game, start, lag, inputs):
 
 @cache
 def cases_of(variant):
-    games = [*won_games(variant), *(aimless_game(variant, f"a{n}") for n in range(4 * DEALS))]
+    games = [*won_games(variant), *(aimless_game(variant, f"a{n}") for n in range(2 * DEALS))]
     return [
         (game, case_of(game, start, lag, game.inputs(by_key=by_key, start=start)))
         for game in games
@@ -125,7 +147,7 @@ def judge(game, case, played):
 
 @pytest.fixture
 async def in_the_browser(open_tab, node):
-    tab = await open_tab(node, "/rules")
+    tab = await open_tab(node, "/healthz")
 
     async def play(cases):
         return json.loads(await tab.page.evaluate(IN_THE_BROWSER, json.dumps(cases)))
@@ -140,10 +162,39 @@ async def test_both_clients_wait_only_for_new_cards_and_make_the_same_moves(in_t
         assert in_the_terminal(case) == played
 
 
+async def test_inputs_that_clear_a_board_clear_it_on_a_slow_network(
+    open_tab, slow_relay, new_client
+):
+    async def race_in_the_terminal(game):
+        async def give(kind, at):
+            queue.add(Input(kind, at))
+
+        client = await new_client(slow_relay)
+        queue = BoardInput(lambda: client.state.known_board, client.play, complaints.append)
+        client.listeners.append(lambda event: queue.run())
+        await client.create(seats=1, countdown_s=0, variant=game.variant, seed=game.seed)
+        await client.ready()
+        await until(lambda: client.state.board)
+        await given.at_a_steady_pace(game.inputs(by_key=True), give)
+        return (await until(lambda: client.state.result)).standings[0].left
+
+    tab, complaints = await open_tab(slow_relay, "/healthz"), []
+    for at in range(0, len(everything := given.all_won_games()), AT_ONCE):
+        games = everything[at : at + AT_ONCE]
+        taps = [
+            {**game._asdict(), "moves": None, "inputs": game.inputs(by_key=False)} for game in games
+        ]
+        in_browser, *in_terminals = await asyncio.gather(
+            tab.page.evaluate(RACED_IN_THE_BROWSER, {"games": taps, "pace": given.INPUTS_A_SECOND}),
+            *map(race_in_the_terminal, games),
+        )
+        assert (in_browser, in_terminals, complaints) == ([0] * len(games), [0] * len(games), [])
+
+
 async def test_draws_beyond_the_stock_are_not_sent_and_burn_no_pass(in_the_browser):
     games, cases = [], []
     for variant in VARIANTS:
-        for seed in range(4 * DEALS):
+        for seed in range(2 * DEALS):
             game = aimless_game(variant, f"a{seed}")._replace(moves=[])
             while (board := game.boards()[-1]).stock and board.status == "playing":
                 game.moves.append(board.turn())

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 import pytest
 from playwright.async_api import async_playwright
 
-from scripts import chromium
+from scripts import browsers
 from tests.support.processes import missing
 from tests.support.tabs import DESKTOP, Tab
 
@@ -15,7 +15,7 @@ HOST = "cards.test"
 
 @pytest.fixture(scope="session")
 def chromium_path():
-    return chromium.find() or missing(chromium.MISSING)
+    return browsers.find_chromium() or missing(browsers.NO_CHROMIUM)
 
 
 @pytest.fixture

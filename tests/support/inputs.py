@@ -16,7 +16,7 @@ from basepyramid_server.game.solver import solve
 from basepyramid_server.node.solving.jobs import PROOF_POSITIONS
 
 # For each of the four games. Set DEALS for a longer run.
-DEALS = int(os.environ.get("DEALS", "2"))
+DEALS = int(os.environ.get("DEALS", "4"))
 ROUND_TRIP_S = 0.3
 INPUTS_A_SECOND = 5
 
@@ -55,6 +55,15 @@ def won_games(variant, deals=DEALS):
                 yield Game(variant, seed, found.moves)
 
     return list(islice(games(), deals))
+
+
+def all_won_games():
+    return [game for variant in VARIANTS for game in won_games(variant)]
+
+
+def games_to_draw():
+    """Drawing a screen costs far more than playing, so only a longer run draws every game."""
+    return all_won_games() if "DEALS" in os.environ else won_games("base")[1:2]
 
 
 def aimless_game(variant, seed):

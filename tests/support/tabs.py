@@ -14,6 +14,33 @@ DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 VIOLATIONS = """axe.run({ resultTypes: ["violations"] }).then(({ violations }) =>
     violations.map(({ id, nodes }) => [id, nodes.map((one) => one.html + one.failureSummary)]))"""
 
+# The words that are split between two lines, but for those too long for any line.
+BROKEN_WORDS = """() => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const broken = [];
+    while (walker.nextNode()) {
+        const words = walker.currentNode.data.matchAll(/\\b[A-Za-z]{2,12}\\b/g);
+        for (const { 0: word, index } of words) {
+            const range = new Range();
+            range.setStart(walker.currentNode, index);
+            range.setEnd(walker.currentNode, index + word.length);
+            const tops = new Set([...range.getClientRects()].map(({ top }) => top));
+            const isExempt = walker.currentNode.parentElement.closest(".unseen, code, .address");
+            if (tops.size > 1 && !isExempt) broken.push(word);
+        }
+    }
+    return broken;
+}"""
+CUT_NAMES = """() => [...document.querySelectorAll("main *")]
+    .filter((one) => one.scrollWidth > one.clientWidth && /^Guest \\d+$/.test(one.textContent))
+    .filter((one) => one.clientWidth > 1).map((one) => one.parentElement.outerHTML)"""
+ALONE = """async (options) => {
+    const client = new (await import("/static/net/client.js")).Client();
+    const { room } = await client.ask("create", { seats: 1, countdown_s: 0, ...options });
+    await client.ask("ready");
+    return room;
+}"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -68,6 +95,12 @@ class Tab:
             if step["action"] != "pair":
                 await self.press(step["action"].capitalize())
 
+    async def start_race(self, **options):
+        """Races alone on a chosen deal, which no page offers in one step."""
+        code = await self.page.evaluate(ALONE, options)
+        await self.go(f"/r/{code}")
+        await self.has_board()
+
     async def resign(self):
         await self.press("Resign")
         await self.press("Resign")
@@ -86,9 +119,9 @@ class Tab:
         return await self.page.evaluate("key => localStorage.getItem(`basepyramid.${key}`)", key)
 
     async def audit(self, name):
-        """In light and dark: no axe violation, and nothing wider than the window.
+        """In light and dark: no axe violation, no broken word, and nothing wider than the window.
 
-        With SCREENSHOTS set to a folder, each is saved there too.
+        That holds with large text too. With SCREENSHOTS set to a folder, each is saved there too.
         """
         width = self.page.viewport_size["width"]
         for scheme in ("light", "dark"):
@@ -100,4 +133,12 @@ class Tab:
                 await self.page.evaluate(AXE_SCRIPT)
             violations = await self.page.evaluate(VIOLATIONS)
             assert not violations, f"{name}, {scheme}: {violations}"
-        assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, name
+        assert await self.page.evaluate(CUT_NAMES) == [], name
+        for text_size in ("150%", ""):
+            await self.page.evaluate(
+                "size => document.documentElement.style.fontSize = size", text_size
+            )
+            if folder and text_size:
+                await self.page.screenshot(path=Path(folder) / f"{width}-large-{name}.png")
+            wide = await self.page.evaluate("document.documentElement.scrollWidth")
+            assert (wide, await self.page.evaluate(BROKEN_WORDS)) == (width, []), (name, text_size)

@@ -44,7 +44,7 @@ def pasted(code, path="r"):
     full_width = "".join(chr(ord(char) + 0xFEE0) for char in code)
     link = f"https://cards.example/{path}/{code}"
     return [
-        *(typed.replace("/r/", f"/{path}/").replace("K7QD4X", code) for typed in CODES if "K7" in typed),
+        *(it.replace("/r/", f"/{path}/").replace("K7QD4X", code) for it in CODES if "K7" in it),
         *(f"“{code.lower()}”", f"\u202a{code}\u202c\r\n", f"*{code}*", f"The code is: {code}!"),
         *(f"{code[:3]}{between}{code[3:]}" for between in ("-", " ", "\u2013", "\u00ad")),
         *(full_width, f"<{link}>", f"{link}#top", f"{link}%E2%80%8B", f"[join]({link})"),

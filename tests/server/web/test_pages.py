@@ -6,11 +6,13 @@ import trustme
 from playwright.async_api import expect
 
 from basepyramid_cli.commands.replays import parse_replay
+from basepyramid_protocol.codes import tidy_code
 from basepyramid_server.race.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import begin_quick, play_daily
 from tests.support.relay import Relay
+from tests.support.typed import pasted
 from tests.support.wire import start_race
 
 MOVES = WON["moves"]
@@ -163,6 +165,20 @@ async def test_identity_moves_by_code_and_can_be_deleted(open_tab, node, ann, st
     await tab.press("Delete")
     await tab.shows("Ready for you")
     assert store.keys(f"*{ann.player}*") == []
+
+
+async def test_codes_and_names_work_as_they_are_pasted(open_tab, node, bob):
+    code = (await bob.ask("create"))["room"]
+    tab = await open_tab(node, "/join")
+    ways = [*pasted(code), *pasted("0123456789ABCDEF01234567", "replay"), "no code", "100%"]
+    tidy = "async all => all.map((await import('/static/net/codes.js')).tidyCode)"
+    assert await tab.page.evaluate(tidy, ways) == list(map(tidy_code, ways))
+    await tab.fill("Room code or link", f"Race me! https://cards.example/r/{code}).")
+    await tab.shows("Bob")
+    await tab.go(f"/r/{code.lower()}).")
+    await tab.fill("Your name", "\u202aMaya \u00a0 L\u202c")
+    await tab.press("Ready")
+    await bob.expect("room", lambda room: room["players"][-1]["name"] == "Maya L")
 
 
 async def test_works_behind_a_tls_proxy_under_a_path_with_no_token_in_a_url(open_tab, node, stack):

@@ -9,6 +9,7 @@ import { labelOf } from "./keyboard.js";
 import { followPointers } from "./pointer.js";
 import { cardName, count, rank } from "./words.js";
 
+const DRAW_MS = 110;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {string} card */
@@ -164,7 +165,8 @@ export class BoardView {
         !tops.includes(was.top) &&
         board.pass === before.pass
       ) {
-        lift(card);
+        const away = { opacity: [1, 0], scale: [1, 1.2], translate: ["0 0", "0 -30%"] };
+        animateCopy(card, away, 180);
       }
       const place = top ? name.toLowerCase() : `${name}, ${count(cards, "card")}`;
       this.#dress(card, top, place, top !== null, top !== null && top === picked);
@@ -175,19 +177,22 @@ export class BoardView {
       fill(label, h("span", {}, `${name} `), h("b", {}, cards));
       if (moved && pile && cards > was.count) {
         const from = this.#piles[0].card.offsetLeft - card.offsetLeft;
-        card.animate({ translate: [`${from}px 0`, "0 0"] }, { duration: 110, easing: "ease-out" });
+        animateCopy(card, { translate: [`${from}px 0`, "0 0"] }, DRAW_MS);
+        card.animate({ opacity: [0, 0] }, DRAW_MS);
       }
     });
   }
 }
 
-/** Float a copy of a pile's top card away, leaving the pile free at once. @param {HTMLElement} card */
-function lift(card) {
+/**
+ * Move a copy that takes no taps. The card itself stays put, or it would catch another's tap.
+ * @param {HTMLElement} card @param {PropertyIndexedKeyframes} frames @param {number} duration
+ */
+function animateCopy(card, frames, duration) {
   const copy = /** @type {HTMLElement} */ (card.cloneNode(true));
   copy.inert = true;
   copy.removeAttribute("data-card");
-  copy.classList.add("lifted");
+  copy.classList.add("copy");
   card.after(copy);
-  const away = { opacity: [1, 0], scale: [1, 1.2], translate: ["0 0", "0 -30%"] };
-  copy.animate(away, { duration: 180, easing: "ease-out" }).onfinish = () => copy.remove();
+  copy.animate(frames, { duration, easing: "ease-out" }).onfinish = () => copy.remove();
 }

@@ -34,7 +34,7 @@ export function followPointers(board, tap, drop) {
       const hold = holds.get(event.pointerId);
       if (!hold) return;
       holds.delete(event.pointerId);
-      releasedAt = performance.now();
+      releasedAt = event.timeStamp;
       const { button, dragged } = hold;
       const partner = dragged && mostUnder(button, board);
       button.classList.remove("dragged");
@@ -44,10 +44,11 @@ export function followPointers(board, tap, drop) {
       else tap(button);
     });
   }
-  // From a keyboard or a screen reader. The click that follows a tap has been dealt with.
+  // From a keyboard or a screen reader. The click that follows a tap has been dealt with. It is known
+  // by when the finger lifted, as a busy page can hear of it much later.
   board.addEventListener("click", (event) => {
     const button = buttonOf(event);
-    const followsTap = event.detail > 0 && performance.now() < releasedAt + CLICK_AFTER_TAP_MS;
+    const followsTap = event.detail > 0 && event.timeStamp < releasedAt + CLICK_AFTER_TAP_MS;
     if (button && !followsTap) tap(button);
   });
   // A click leaves the focus where it is.

@@ -21,10 +21,12 @@ export function resultsTable(label, rows, columns, isMine) {
       isMine?.(row) ? "mine" : "",
       shown.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
     );
-  return h(
+  const table = h(
     "table",
     { "aria-label": label },
     h("thead", {}, h("tr", {}, headings)),
     h("tbody", {}, rows.map(line)),
   );
+  // With large text it scrolls sideways, which a keyboard must be able to do too.
+  return h("div", { class: "scrolls", tabindex: 0 }, table);
 }
