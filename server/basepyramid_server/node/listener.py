@@ -7,19 +7,22 @@ from collections.abc import Callable
 from http import HTTPStatus
 
 from websockets.frames import CloseCode
-from websockets.http11 import Request
+from websockets.http11 import Request, Response
 
 from basepyramid_server.node.api.session import Session
 from basepyramid_server.node.http.proxies import Proxies
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.net import addresses
+from basepyramid_server.node.net.http_connection import HttpConnection
 from basepyramid_server.node.net.rate_limits import AddressLimits
+from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 
 DRAIN_POLL_S = 0.005
+TURN_S = 5  # that a request may wait for its address's share of traffic
 
 log = logging.getLogger(__name__)
 
@@ -35,17 +38,16 @@ class Listener:
         self._router = Router(services, settings.allowed_origins)
         self._proxies = Proxies(settings.trusted_proxies)
         self._server: asyncio.Server | None = None
+        # With the limits that each counts against. A trusted proxy's count against none.
+        self._http_connections: dict[HttpConnection, AddressLimits | None] = {}
         self._sockets: set[WebSocket] = set()
         self._requests: set[asyncio.Task[None]] = set()
         self._draining = False
 
     async def listen(self, listener: socket.socket) -> None:
-        max_unsent = int(self._services.limits.unsent_kib * 1024)
         self.lan_address = addresses.lan_address(*listener.getsockname()[:2])
         self._server = await asyncio.get_running_loop().create_server(
-            lambda: WebSocket(self._take_request, self._sockets, max_unsent),
-            sock=listener,
-            backlog=addresses.BACKLOG,
+            lambda: HttpConnection(self), sock=listener, backlog=addresses.BACKLOG
         )
 
     def stop_listening(self) -> None:
@@ -55,33 +57,50 @@ class Listener:
     def close_all(self) -> None:
         """Closes each open WebSocket with the code that tells its client to reconnect."""
         for client in list(self._sockets):
-            if client.is_open:
-                client.close(CloseCode.SERVICE_RESTART)
+            client.close(CloseCode.SERVICE_RESTART)
 
     async def drain(self) -> None:
-        """Take no more, finish the requests in hand, and send each client elsewhere."""
+        """Takes no more, finishes the requests in hand, and sends each client elsewhere."""
         self._draining = True
         self.stop_listening()
-        told: set[WebSocket] = set()
-        while self._sockets or self._requests or self.sessions:
-            for client in self._sockets - told:  # one may have been accepted a moment ago
+        self.close_all()
+        told: set[HttpConnection] = set()
+        while self._http_connections or self._sockets or self._requests or self.sessions:
+            for client in self._http_connections.keys() - told:  # one may be only just accepted
                 told.add(client)
-                client.close(CloseCode.SERVICE_RESTART)
+                client.close()
             await asyncio.sleep(DRAIN_POLL_S)
 
-    def _take_request(self, client: WebSocket, request: Request) -> None:
-        self._requests.add(task := asyncio.create_task(self._answer(client, request)))
+    def opened(self, client: HttpConnection) -> TrafficShare | None:
+        if self._proxies.is_trusted(client.peer):
+            self._http_connections[client] = None
+            return TrafficShare(UNLIMITED)
+        address = AddressLimits(self._services.rate_limiter, self._proxies.client(client.peer))
+        self._http_connections[client] = address
+        return address.traffic() if address.opened_http() else None
+
+    def closed(self, client: HttpConnection) -> None:
+        if address := self._http_connections.pop(client, None):
+            address.closed_http()
+
+    def error_response(self, status: HTTPStatus, words: str) -> Response:
+        return plain(status, words)
+
+    def on_request(self, client: HttpConnection, request: Request, cost: int) -> None:
+        self._requests.add(task := asyncio.create_task(self._answer(client, request, cost)))
         task.add_done_callback(self._requests.discard)
 
-    async def _answer(self, client: WebSocket, request: Request) -> None:
+    async def _answer(self, client: HttpConnection, request: Request, cost: int) -> None:
         services = self._services
         try:
             address = AddressLimits(
                 services.rate_limiter, self._proxies.client(client.peer, request)
             )
-            full = len(self.sessions) >= services.limits.sockets
-            response = await self._router.route(
-                request, address, healthy=self._is_healthy(), full=full
+            response = await _wait_for_turn(address.traffic(), cost) or await self._router.route(
+                request,
+                address,
+                healthy=self._is_healthy(),
+                full=len(self.sessions) >= services.limits.sockets,
             )
         except Exception:
             log.exception("An HTTP request failed.")
@@ -91,13 +110,38 @@ class Listener:
         elif self._draining:
             client.respond(plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is stopping."))
         else:
-            lan_address = self.lan_address if _is_local(client, request) else None
-            client.accept(
-                request, lambda: Session(client, services, address, lan_address, self.sessions)
+            self._shake_hands(client, request, address)
+
+    def _shake_hands(
+        self, client: HttpConnection, request: Request, address: AddressLimits
+    ) -> None:
+        services = self._services
+        websocket = WebSocket(self._sockets, address.traffic(), services.limits.unsent_kib * 1024)
+        answer = websocket.answer_handshake(request)
+        if answer.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            response = plain(HTTPStatus(answer.status_code), answer.body.decode().strip())
+            told = answer.headers
+            response.headers.update(
+                {name: told[name] for name in ("Allow", "Upgrade") if name in told}
             )
+            client.respond(response)
+        elif client.upgrade(answer, websocket):
+            lan_address = self.lan_address if _is_local(client, request) else None
+            websocket.serve(Session(websocket, services, address, lan_address, self.sessions))
 
 
-def _is_local(client: WebSocket, request: Request) -> bool:
+async def _wait_for_turn(share: TrafficShare, cost: int) -> Response | None:
+    """Charges a request to its address's share, or gives a refusal if that takes too long."""
+    try:
+        async with asyncio.timeout(TURN_S):
+            await share.turn()
+    except TimeoutError:
+        return plain(HTTPStatus.TOO_MANY_REQUESTS, "Too much traffic from your address.")
+    share.credit -= cost
+    return None
+
+
+def _is_local(client: HttpConnection, request: Request) -> bool:
     """Says whether a client is on this machine.
 
     Behind a proxy every peer is local, so this goes by the name that the client used as well.

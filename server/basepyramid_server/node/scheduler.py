@@ -39,8 +39,21 @@ class Scheduler:
         return self._failure is None
 
     async def answer_alarms(self) -> None:
-        while due := await self._services.updater.alarms.ringing():
-            await self._meet_all(due)
+        """Meets each alarm in a task of its own, so that a room of bots delays no other's start."""
+        in_hand: dict[Deadline, bool] = {}  # with whether it has rung again meanwhile
+
+        async def meet(due: Deadline) -> None:
+            while in_hand[due]:
+                in_hand[due] = False
+                await self._meet(due)
+            del in_hand[due]
+
+        async with asyncio.TaskGroup() as tasks:
+            while ringing := await self._services.updater.alarms.ringing():
+                for due in ringing:
+                    if due not in in_hand:
+                        tasks.create_task(meet(due))
+                    in_hand[due] = True
 
     async def poll(self) -> None:
         while True:

@@ -75,7 +75,7 @@ class Node:
         self._take_on(self.scheduler.answer_alarms())
         self._take_on(self.scheduler.poll())
         self._take_on(self.scheduler.send_heartbeats())
-        if self._settings.deal_pool:
+        if self._settings.deal_pool and self._settings.proves_deals:
             self._take_on(keep_pools_full(deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:
             metrics = self.services.metrics

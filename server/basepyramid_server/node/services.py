@@ -30,7 +30,7 @@ class Services:
         self.rate_limiter = RateLimiter(
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
-        self.recorder = ResultRecorder(store, settings.replay_days)
+        self.recorder = ResultRecorder(store, settings.replay_days, self.metrics.races.inc)
         self.updater = RoomUpdater(store, node, settings, self.recorder.refresh_ratings)
         self.subscriber = Subscriber(database)
         self.feeds = FeedRegistry(store, self.subscriber, self.updater)

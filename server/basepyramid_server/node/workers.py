@@ -39,7 +39,7 @@ async def running_workers(settings: Settings, count: int) -> AsyncIterator[tuple
                 replace(
                     settings,
                     redis_url=url,
-                    deal_pool=0 if number else settings.deal_pool,
+                    proves_deals=number == 0,
                     metrics_port=settings.metrics_port and settings.metrics_port + number,
                 ),
                 listener,

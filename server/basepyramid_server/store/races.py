@@ -50,8 +50,9 @@ class RaceStore:
         races = await self._database.call("ZRANGE", keys.FEATURED, 0, -1, "REV")
         return [race.decode() for race in races]
 
-    async def close(self, shard: int, race: str, keep_ms: int) -> None:
-        await self._database.run("close_race", _keys(shard, race), race, keep_ms)
+    async def close(self, shard: int, race: str, keep_ms: int) -> bool:
+        """Marks a race as counted. Of all who count it at once, this gives True to just one."""
+        return bool(await self._database.run("close_race", _keys(shard, race), race, keep_ms))
 
 
 def _keys(shard: int, race: str) -> list[str]:

@@ -12,12 +12,14 @@ from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.api.handlers import account, analysis, clubs, league, rooms
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimit
+from basepyramid_server.node.rooms.start_costs import paid_by
 
 
 class Route(NamedTuple):
     # Gives its answer, or None if it has seen to that itself, as when a room's feed answers.
     handler: Callable[[Caller, Any], Awaitable[events.Event | None]]
-    # Of the caller's address. Every request is also charged to its connection's `messages`.
+    # Of the caller's address. Every request is also charged to its connection's `messages` and
+    # its address's `traffic`, and pays for any race that it starts.
     limits: tuple[AddressLimit, ...] = ()
 
 
@@ -39,7 +41,7 @@ HANDLERS: dict[type, Route] = {
     requests.Seat: Route(rooms.seat, ("lookups",)),
     requests.History: Route(rooms.history),
     requests.Rooms: Route(rooms.public_rooms, ("lookups",)),
-    requests.Quick: Route(league.quick),
+    requests.Quick: Route(league.quick, ("races",)),
     requests.Cancel: Route(league.cancel),
     requests.Daily: Route(league.daily, ("new_rooms",)),
     requests.Practice: Route(league.practice, ("new_rooms",)),
@@ -58,8 +60,8 @@ HANDLERS: dict[type, Route] = {
     requests.RemoveMember: Route(clubs.remove_member, ("lookups",)),
     requests.Ping: Route(account.ping),
     requests.Profile: Route(account.profile, ("lookups",)),
-    requests.Rename: Route(account.rename),
-    requests.Link: Route(account.link),
+    requests.Rename: Route(account.rename, ("account_changes",)),
+    requests.Link: Route(account.link, ("account_changes",)),
     requests.Forget: Route(account.forget),
 }
 
@@ -68,5 +70,7 @@ async def serve(caller: Caller, asked: requests.Request) -> None:
     handler, limits = HANDLERS[type(asked)]
     for limit in limits:
         await caller.address.charge(limit)
-    if (answer := await handler(caller, asked)) is not None:
+    with paid_by(caller.address):
+        answer = await handler(caller, asked)
+    if answer is not None:
         caller.connection.answer(Outgoing(answer))

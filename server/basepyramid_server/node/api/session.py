@@ -16,7 +16,7 @@ from basepyramid_server.node.api.handlers import account
 from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.net.rate_limits import AddressLimits, TokenBucket
 from basepyramid_server.node.net.websocket import WebSocket
-from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
+from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES, REQUEST_COST
 from basepyramid_server.node.services import Services
 
 log = logging.getLogger(__name__)
@@ -66,6 +66,10 @@ class Session:
             self._paused = True
             self._socket.pause()
 
+    def on_other_frame(self) -> None:
+        if self._messages and not self._messages.spend():
+            self._note_flooding()
+
     def lost(self) -> None:
         self._ending = asyncio.create_task(self._end())
 
@@ -96,6 +100,7 @@ class Session:
                 viewer, feed = self._caller.membership.here()
                 self._services.moves.submit(asked, viewer, feed, self._finish)
             else:
+                self._socket.share.credit -= REQUEST_COST
                 self._finish(self._serve(asked))
         except Exception as error:
             self._fail(error)
@@ -146,10 +151,14 @@ class Session:
         self._services.metrics.refusals.labels(error.code).inc()
         if error.code in (Code.UNSUPPORTED_VERSION, Code.BANNED, Code.REPLACED):
             connection.close(error.code)
-        elif error.code == Code.RATE_LIMITED and not self._flooding.spend():
+        elif error.code == Code.RATE_LIMITED:
+            self._note_flooding()
+
+    def _note_flooding(self) -> None:
+        if not (self._connection.closing or self._flooding.spend()):
             log.warning("Closed a connection for flooding.", extra={"player": self.player})
             self._address.flooded()
-            connection.close(error.code)
+            self._connection.close(Code.RATE_LIMITED)
 
     async def _serve(self, asked: requests.Request) -> None:
         if not isinstance(asked, requests.Hello):

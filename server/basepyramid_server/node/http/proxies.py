@@ -21,9 +21,13 @@ class Proxies:
                 "A trusted proxy is an address or a network, like 10.0.0.0/8."
             ) from None
 
-    def client(self, peer: str, request: Request) -> str:
+    def is_trusted(self, peer: str) -> bool:
+        found = _parse(peer) if self._trusted else None
+        return found is not None and any(found in network for network in self._trusted)
+
+    def client(self, peer: str, request: Request | None = None) -> str:
         """Gives the nearest hop that is not a trusted proxy. It could have made up the rest."""
-        hops = ",".join(request.headers.get_all("X-Forwarded-For")).split(",")
+        hops = ",".join(request.headers.get_all("X-Forwarded-For")).split(",") if request else []
         found = _parse(peer)
         while found and hops and any(found in network for network in self._trusted):
             if (hop := _parse(hops.pop().strip())) is None:
@@ -35,8 +39,8 @@ class Proxies:
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
-    # Some proxies add the port.
-    for bare in (text, text.rpartition(":")[0].strip("[]")):
+    # Some proxies add brackets, the port, or both.
+    for bare in (text.removeprefix("[").removesuffix("]"), text.rpartition(":")[0].strip("[]")):
         with suppress(ValueError):
             address = ip_address(bare)
             return (isinstance(address, IPv6Address) and address.ipv4_mapped) or address

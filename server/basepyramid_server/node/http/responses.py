@@ -22,7 +22,6 @@ POLICY = "; ".join(
 
 def respond(status: HTTPStatus, kind: str, body: bytes, *, cache: str = "no-store") -> Response:
     headers = {
-        "Connection": "close",
         "Content-Type": kind,
         "Content-Length": str(len(body)),
         "Cache-Control": cache,

@@ -54,6 +54,4 @@ class Router:
                 response = api.refuse(refusal)
         else:
             response = site.serve(path, request)
-        if request.method == "HEAD":
-            response.body = b""
         return response

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from websockets.http11 import Request, Response
 
+from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
 from basepyramid_server.node.http.responses import plain, respond
 
 # The first part of each path that web/routes.js has a page for.
@@ -54,15 +55,13 @@ def serve(path: str, request: Request) -> Response:
         file = _page(len(rest))
         if first not in PAGES:
             status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
-    zipped = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
+    zipped = prefers_gzip(request)
     body = file.zipped if zipped else file.body
-    if status == HTTPStatus.OK and file.tag in request.headers.get_all("If-None-Match"):
+    if status == HTTPStatus.OK and already_has(request, file.tag):
         status = HTTPStatus.NOT_MODIFIED
     response = respond(status, file.kind, body, cache="no-cache")
     response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
-    if status == HTTPStatus.NOT_MODIFIED:
-        response.body = b""
-    elif zipped:
+    if zipped and status != HTTPStatus.NOT_MODIFIED:
         response.headers["Content-Encoding"] = "gzip"
     return response
 

@@ -6,7 +6,7 @@ from basepyramid_server.game.review import Finding
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.solving import jobs
-from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.node.solving.queue import Asker, SolverQueue
 from basepyramid_server.race.explanations import review_of
 from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
 from basepyramid_server.race.record import Finisher, Record
@@ -51,12 +51,12 @@ class Replays:
             one.player, name, Ghost(steps[one.player], one.status)
         )
 
-    async def review(self, asked: requests.Review, player: str) -> events.Review:
+    async def review(self, asked: requests.Review, player: str, asker: Asker) -> events.Review:
         (record, steps), _ = await self._open(asked.race, player)
         whose = _finisher(record, asked.player, player).player
         moves = [step.move for step in steps[whose]]
         found = await self._solver.ask(
-            Finding, jobs.review, record.dealt(), record.head_start, moves
+            asker, Finding, jobs.review, record.dealt(), record.head_start, moves
         )
         return review_of(record, whose, moves, found)
 

@@ -5,7 +5,7 @@ can take over from one that died part of the way through, and two can run at onc
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.race.room import Room
@@ -17,8 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class ResultRecorder:
-    def __init__(self, store: Store, replay_days: float) -> None:
-        self._store = store
+    def __init__(
+        self, store: Store, replay_days: float, on_counted: Callable[[], None] = lambda: None
+    ) -> None:
+        self._store, self._on_counted = store, on_counted
         self._keep_ms = max(1, round(replay_days * DAY_MS))
 
     async def record(self, shard: int, race: str) -> None:
@@ -37,10 +39,11 @@ class ResultRecorder:
                 await store.daily.end(day, one.player, race, played=exists)
         if record.public and any(one.ms for one in record.finishers):
             await store.races.feature(record)
-        await store.races.close(shard, race, self._keep_ms)
+        if await store.races.close(shard, race, self._keep_ms):
+            self._on_counted()
+            facts = {"kind": record.kind, "players": [one.player for one in people]}
+            log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
         await store.careers.release_marks(race, [one.player for one in people])
-        facts = {"kind": record.kind, "players": [one.player for one in people]}
-        log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
 
     async def refresh_ratings(self, room: Room) -> None:
         """Puts each player's present rating in their seat, as a rated race is about to finish.

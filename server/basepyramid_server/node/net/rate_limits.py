@@ -1,22 +1,29 @@
 """Holds connections and addresses to their limits."""
 
+import asyncio
 import time
 from collections import Counter, OrderedDict
-from collections.abc import AsyncIterator, Container
+from collections.abc import AsyncIterator, Callable, Container
 from contextlib import asynccontextmanager, suppress
-from typing import Literal, TypeAlias, cast, get_args
+from typing import Literal, TypeAlias, TypeVar, cast, get_args
+from weakref import WeakValueDictionary
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
 
-NodeLimit: TypeAlias = Literal["handshakes", "replays", "lookups", "analyses"]
+NodeLimit: TypeAlias = Literal[
+    "handshakes", "replays", "lookups", "analyses", "races", "bots", "account_changes"
+]
 SharedLimit: TypeAlias = Literal["new_players", "new_rooms", "wrong_codes"]  # counted in Redis
 AddressLimit: TypeAlias = NodeLimit | SharedLimit
 
 FLOOD_PENALTY_S = 5
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
+
+T = TypeVar("T")
 
 
 class TooMany(Refusal):
@@ -33,18 +40,23 @@ class TokenBucket:
     def __init__(self, rate: Rate) -> None:
         self._rate, self._tokens, self._at = rate, float(rate.burst), time.monotonic()
 
-    def spend(self) -> bool:
+    def spend(self, cost: float = 1) -> bool:
+        """Takes `cost` if there is a whole token, even if that leaves a debt."""
         now = time.monotonic()
         refilled = self._tokens + (now - self._at) * self._rate.per_second
         self._tokens, self._at = min(refilled, self._rate.burst), now
         if self._tokens < 1:
             return False
-        self._tokens -= 1
+        self._tokens -= cost
         return True
 
+    def owe(self, cost: float) -> None:
+        """Takes a cost that is known only after the work, even if that leaves a debt."""
+        self._tokens -= cost
+
     def forfeit(self, seconds: float) -> None:
-        """Take away this long's worth, even if that leaves a debt."""
-        self._tokens -= seconds * self._rate.per_second
+        """Takes away this long's worth."""
+        self.owe(seconds * self._rate.per_second)
 
 
 class RateLimiter:
@@ -53,20 +65,32 @@ class RateLimiter:
     def __init__(self, limits: Limits, enforced: bool, usage: RateLimitStore, node: str) -> None:
         self.limits, self.enforced, self.usage, self.node = limits, enforced, usage, node
         self.sockets: Counter[str] = Counter()  # by address
+        self.http_connections: Counter[str] = Counter()
+        self.deal_lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._by_address: dict[str, OrderedDict[str, TokenBucket]] = {}
+        self._shares: OrderedDict[str, TrafficShare] = OrderedDict()
 
     def of(self, address: str, limit: str) -> TokenBucket:
         known = self._by_address.setdefault(limit, OrderedDict())
-        if address not in known:
-            known[address] = TokenBucket(getattr(self.limits, limit))
-            if len(known) > MAX_ADDRESSES:
-                known.popitem(last=False)
-        known.move_to_end(address)
-        return known[address]
+        return _recall(known, address, TokenBucket, getattr(self.limits, limit))
+
+    def share_of(self, address: str) -> TrafficShare:
+        rate = self.limits.traffic if self.enforced else UNLIMITED
+        return _recall(self._shares, address, TrafficShare, rate)
+
+
+def _recall(known: OrderedDict[str, T], address: str, new: Callable[[Rate], T], rate: Rate) -> T:
+    """Gives an address's entry. A new one may push out the least recently used."""
+    if address not in known:
+        known[address] = new(rate)
+        if len(known) > MAX_ADDRESSES:
+            known.popitem(last=False)
+    known.move_to_end(address)
+    return known[address]
 
 
 class AddressLimits:
-    """The limits on one client's address. Each method raises TooMany."""
+    """The limits on one client's address. A method that gives no verdict raises TooMany."""
 
     __slots__ = ("_address", "_all", "_counted")
 
@@ -81,9 +105,40 @@ class AddressLimits:
         else:
             self.spend_here(cast(NodeLimit, limit))
 
-    def spend_here(self, limit: NodeLimit) -> None:
-        if self._all.enforced and not self._all.of(self._address, limit).spend():
+    def spend_here(self, limit: NodeLimit, cost: int = 1) -> None:
+        if not self._allows(limit, cost):
             raise TooMany(limit)
+
+    def traffic(self) -> TrafficShare:
+        return self._all.share_of(self._address)
+
+    def spend_deal(self) -> bool:
+        """Gives whether this address may take one more deal, however few are left."""
+        return self._allows("deals", 1)
+
+    def deal_line(self) -> asyncio.Lock:
+        """Gives the line in which this address's races wait for deals, once it has had its own."""
+        return self._all.deal_lines.setdefault(self._address, asyncio.Lock())
+
+    @property
+    def name(self) -> str:
+        return self._address
+
+    def check_solver_time(self) -> None:
+        if not self._allows("solver_seconds", 0):
+            raise TooMany("hard questions for the solver")
+
+    def used_solver(self, seconds: float) -> None:
+        self._all.of(self._address, "solver_seconds").owe(seconds)
+
+    def opened_http(self) -> bool:
+        """Counts an HTTP connection until `closed_http`, and gives whether it is allowed."""
+        counts = self._all.http_connections
+        counts[self._address] += 1
+        return not self._all.enforced or counts[self._address] <= self._all.limits.http_connections
+
+    def closed_http(self) -> None:
+        _count_down(self._all.http_connections, self._address)
 
     async def spend(self, limit: SharedLimit, cost: int = 1) -> None:
         if self._all.enforced:
@@ -127,13 +182,20 @@ class AddressLimits:
 
     async def closed(self) -> None:
         sockets = self._all.sockets
-        sockets[self._address] -= 1
-        if not sockets[self._address]:
-            del sockets[self._address]
+        _count_down(sockets, self._address)
         if self._counted or (self._all.enforced and self._address not in sockets):
             with suppress(Unavailable):  # its next socket here puts the count right
                 await self._report()
 
+    def _allows(self, limit: str, cost: int) -> bool:
+        return not self._all.enforced or self._all.of(self._address, limit).spend(cost)
+
     async def _report(self) -> dict[str, int]:
         mine = self._all.sockets[self._address]
         return await self._all.usage.count_sockets(self._address, self._all.node, mine)
+
+
+def _count_down(counts: Counter[str], address: str) -> None:
+    counts[address] -= 1
+    if not counts[address]:
+        del counts[address]

@@ -18,10 +18,22 @@ THINKING_MS = 4000
 MAX_MOVES_AT_ONCE = 32  # in one room, so that it holds up no other's deadline for long
 
 
+class _Bots:
+    """Asks the solver for all bots together. Their races were paid for when they started."""
+
+    name = "bots"
+
+    def check_solver_time(self) -> None:
+        pass
+
+    def used_solver(self, seconds: float) -> None:
+        pass
+
+
 class BotRunner:
     def __init__(self, store: Store, updater: RoomUpdater, solver: SolverQueue) -> None:
         self._store, self._updater, self._solver = store, updater, solver
-        # At most as many as the solver's queue holds: the rest are refused at once.
+        # Each ends within the solver's patience, or at once if its queue is full.
         self.planning: set[asyncio.Task[None]] = set()
 
     async def attend_to(self, code: str) -> None:
@@ -74,7 +86,7 @@ class BotRunner:
         line: list[Move] = []
         with suppress(Refusal):  # with no plan it plays on by eye
             remembered = levels.remember(opening.variant, views)
-            line = (await self._solver.ask(Solution, levels.plan, remembered)).moves
+            line = (await self._solver.ask(_Bots(), Solution, levels.plan, remembered)).moves
         with suppress(Refusal):  # it will be thought of again
             await self._note(room, seat, moves + line, 0)
 

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.fields import Grade
 from basepyramid_server.node.rooms.alarms import Alarms
+from basepyramid_server.node.rooms.start_costs import Bill, StartCosts, pools_of
 from basepyramid_server.node.runtime.lock import CallbackLock
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.race import timing
@@ -16,7 +16,7 @@ from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
-from basepyramid_server.store.deals import Deal, Pool
+from basepyramid_server.store.deals import Deal
 from basepyramid_server.store.rooms import RoomSnapshot
 from basepyramid_server.store.store import Store
 
@@ -44,12 +44,22 @@ class RoomUpdater:
         self.live_nodes = frozenset([node])
         self._store, self._refresh_ratings = store, refresh_ratings
         self.alarms = Alarms()
+        self.start_costs = StartCosts(store.deals, settings.deal_pool)
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
         # Changes from one node queue up here, so only those from different nodes ever collide.
         self._locks: WeakValueDictionary[str, CallbackLock] = WeakValueDictionary()
 
     async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
+        def build_and_pay(ids: NewRoomIds, bill: Bill) -> Room:
+            bill.charge(room := build(ids))
+            return room
+
+        return await self.start_costs.billed(
+            lambda bill: self._create(lambda ids: build_and_pay(ids, bill))
+        )
+
+    async def _create(self, build: Callable[[NewRoomIds], Room]) -> Room:
         for attempt in range(MAX_ATTEMPTS):
             code = codes.new_code(codes.JOIN_CODE_LENGTH)
             stored = (
@@ -79,10 +89,19 @@ class RoomUpdater:
     async def change(
         self, code: str, action: Callable[[Room], None] = _nothing, by: str = ""
     ) -> tuple[RoomSnapshot, int]:
-        """Apply what is due, then `action`, which may run more than once.
+        """Applies what is due, then `action`, which may run more than once.
 
         Gives what was decided on, with the room as changed, and the room's last event number.
         """
+        if action is _nothing:
+            return await self._change(code, action, by)
+        return await self.start_costs.billed(
+            lambda bill: self._change(code, bill.charging_for(action), by)
+        )
+
+    async def _change(
+        self, code: str, action: Callable[[Room], None], by: str
+    ) -> tuple[RoomSnapshot, int]:
         async with self._locks.setdefault(code, CallbackLock()):
             if (cached := self._store.rooms.cached(code)) and (
                 n := await self._try_cached(cached, action, by)
@@ -164,9 +183,9 @@ class RoomUpdater:
         daily, day = self._store.daily, room.race.day
         if day and (dealt := await daily.seed(day)):
             return Deal(dealt, room.options.grade)
-        grades: list[Grade | None] = [*room.kind.deal_grades] or [room.options.grade]
-        random.shuffle(grades)
-        for grade in grades:
-            if deal := await self._store.deals.take(Pool(room.options.variant, grade)):
+        pools = pools_of(room)
+        random.shuffle(pools)
+        for pool in pools:
+            if deal := await self._store.deals.take(pool):
                 return deal._replace(seed=await daily.offer_seed(day, deal.seed)) if day else deal
         return None

@@ -11,6 +11,8 @@ MAX_ADDRESSES = 50_000
 # Frames read ahead from a socket. Beyond this, TCP holds the client back.
 MAX_QUEUED_FRAMES = 16
 MAX_LISTED_ROOMS = 50
+# What a request takes from its address's `traffic`, besides its frame. A stored move takes no more.
+REQUEST_COST = 5
 
 
 class Rate(NamedTuple):
@@ -22,7 +24,8 @@ class Rate(NamedTuple):
 class Limits:
     """The limits that an operator can set. An address's leave room for a classroom of 60."""
 
-    # A connection. A whole game, sent without waiting, is under 80 messages.
+    # A connection. A whole game, sent without waiting, is under 80 messages. Any other frame, such
+    # as a pong or a fragment, counts as one too.
     messages: Rate = Rate(200, 40)
     # A connection is closed once it has run up this many `rate_limited` answers.
     flooding: Rate = Rate(100, 5)
@@ -35,9 +38,16 @@ class Limits:
     wrong_codes: Rate = Rate(120, 0.5)
 
     # An address, on each node: these cost only that node's time.
+    traffic: Rate = Rate(12_000, 600)  # reads, frames and requests; beyond it, it is read slowly
+    http_connections: int = 1000  # a browser opens six
     handshakes: Rate = Rate(600, 30)
+    races: Rate = Rate(300, 2)  # countdowns begun, and searches for a rival
+    bots: Rate = Rate(240, 1)  # their seats in those races, and ghosts'
+    deals: Rate = Rate(24, 1)  # beyond it, a race waits until its pool has deals to spare
+    account_changes: Rate = Rate(180, 1)  # each is told to all of the player's connections
     replays: Rate = Rate(300, 5)
     analyses: Rate = Rate(300, 5)  # reviews and hints
+    solver_seconds: Rate = Rate(120, 0.25)  # spent on those
     lookups: Rate = Rate(600, 60)  # listings, tables and profiles, by socket or HTTP
 
     hello_s: float = 10

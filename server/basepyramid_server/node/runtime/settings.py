@@ -22,3 +22,5 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
+    min_replicas: int = 0
+    proves_deals: bool = True  # of several workers, only the first does

@@ -1,10 +1,17 @@
-"""Queues players' and bots' questions for the solver, and caches its answers."""
+"""Shares the solver's processes among those who ask, and caches its answers.
+
+A question can take seconds, and cannot be set aside half done. So each asker has one process at a
+time, and the system shares the cores among those: one asker's hard questions delay only their own.
+"""
 
 import asyncio
+import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
@@ -12,9 +19,11 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.solving.process import SolverProcess
+from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.solver_cache import SolverCache
 
-MAX_QUEUED = 64
+MAX_PROCESSES = 4  # each is started when it is first needed
+MAX_QUEUED = 64  # different questions from one asker
 PATIENCE_S = 20
 
 Answer = TypeVar("Answer", Finding, Solution)
@@ -25,49 +34,124 @@ class Busy(Refusal):
         super().__init__(Code.UNAVAILABLE, "The solver is busy. Try again shortly.")
 
 
-class _Question(NamedTuple):
+class Asker(Protocol):
+    """Whoever a question is charged to, such as a client's address."""
+
+    @property
+    def name(self) -> str: ...
+
+    def check_solver_time(self) -> None:
+        """Raises a Refusal if this asker has had all the time that it may."""
+
+    def used_solver(self, seconds: float) -> None: ...
+
+
+@dataclass
+class _Question:
     job: Callable[..., Any]
     arguments: tuple[object, ...]
-    answer: asyncio.Future[Any]
+    waiters: Counter[str] = field(default_factory=Counter)  # by asker
+    is_running: bool = False
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    answer: Any = None
+    error: Exception | None = None
 
 
 class SolverQueue:
     def __init__(self, cache: SolverCache) -> None:
         self._cache = cache
-        self._queue: asyncio.Queue[_Question] = asyncio.Queue(MAX_QUEUED)
+        self._questions: dict[str, _Question] = {}  # waiting or running, by digest
+        # The digests that each asker waits for. Askers are in the order of their turns.
+        self._lines: dict[str, dict[str, Asker]] = {}
+        self._being_served: set[str] = set()
+        self._idle: list[SolverProcess] = []
+        self._changed = asyncio.Event()
 
     async def ask(
-        self, kind: type[Answer], job: Callable[..., Answer], *arguments: object
+        self, asker: Asker, kind: type[Answer], job: Callable[..., Answer], *arguments: object
     ) -> Answer:
-        """Runs a job in the solver's process, unless its answer is cached. Raises Busy."""
+        """Runs a job, unless its answer is cached or already being found. Raises a Refusal."""
         digest = sha256(msgspec.msgpack.encode((job.__name__, arguments))).hexdigest()[:32]
-        if known := await self._cache.get(digest):
+        if digest not in self._questions and (known := await self._cache.get(digest)):
             with suppress(msgspec.DecodeError):  # another release's answer is worked out again
                 return msgspec.msgpack.decode(known, type=kind)
-        question = _Question(job, arguments, asyncio.get_running_loop().create_future())
+        question = self._questions.get(digest) or _Question(job, arguments)
+        if not question.is_running:
+            self._join_line(asker, digest)
+        self._questions[digest] = question
+        question.waiters[asker.name] += 1
         try:
-            self._queue.put_nowait(question)
             async with asyncio.timeout(PATIENCE_S):
-                answer: Answer = await question.answer
-        except (asyncio.QueueFull, TimeoutError):
+                await question.ended.wait()
+        except TimeoutError:
             raise Busy from None
-        if answer.verdict != "unknown":  # a quieter moment may decide it
-            await self._cache.put(digest, msgspec.msgpack.encode(answer))
+        finally:
+            question.waiters[asker.name] -= 1
+            if not (question.is_running or question.waiters[asker.name]):
+                self._leave_line(asker.name, digest)
+                if not question.waiters.total():
+                    del self._questions[digest]
+        if question.error:
+            raise question.error
+        answer: Answer = question.answer
         return answer
 
     async def run(self) -> None:
-        solver = SolverProcess()
+        processes = [SolverProcess() for _ in range(MAX_PROCESSES)]
+        self._idle = list(processes)
         try:
-            while question := await self._queue.get():
-                if question.answer.done():  # its asker has gone
-                    continue
-                try:
-                    answer = await solver.call(question.job, *question.arguments)
-                except Exception as error:
-                    if not question.answer.done():
-                        question.answer.set_exception(error)
-                else:
-                    if not question.answer.done():
-                        question.answer.set_result(answer)
+            async with asyncio.TaskGroup() as tasks:
+                while await self._changed.wait():
+                    self._changed.clear()
+                    while self._idle and (turn := self._next_turn()):
+                        # The one that was used last, which has been started already.
+                        tasks.create_task(self._answer(self._idle.pop(), *turn))
         finally:
-            await solver.stop()
+            for process in processes:
+                await process.stop()
+
+    def _join_line(self, asker: Asker, digest: str) -> None:
+        line = self._lines.get(asker.name, {})
+        if digest not in line:
+            asker.check_solver_time()
+            if len(line) >= MAX_QUEUED:
+                raise Busy
+            line[digest] = asker
+            self._lines[asker.name] = line
+            self._changed.set()
+
+    def _leave_line(self, name: str, digest: str) -> None:
+        if (line := self._lines.get(name)) and line.pop(digest, None) and not line:
+            del self._lines[name]
+
+    def _next_turn(self) -> tuple[Asker, str] | None:
+        """Takes the first question of the first asker who has no process."""
+        name = next((name for name in self._lines if name not in self._being_served), None)
+        if name is None:
+            return None
+        digest, asker = next(iter(self._lines[name].items()))
+        self._questions[digest].is_running = True
+        self._being_served.add(name)
+        for waiter in self._questions[digest].waiters:
+            self._leave_line(waiter, digest)
+        return asker, digest
+
+    async def _answer(self, process: SolverProcess, asker: Asker, digest: str) -> None:
+        """Runs a question to its end, even if nobody waits any more, so that it is cached."""
+        question, began = self._questions[digest], time.monotonic()
+        try:
+            question.answer = await process.call(question.job, *question.arguments)
+        except Exception as error:
+            question.error = error
+        asker.used_solver(time.monotonic() - began)
+        question.ended.set()
+        self._idle.append(process)
+        self._being_served.remove(asker.name)
+        if line := self._lines.pop(asker.name, None):  # it goes to the back
+            self._lines[asker.name] = line
+        self._changed.set()
+        if question.error is None:
+            packed, verdict = msgspec.msgpack.encode(question.answer), question.answer.verdict
+            with suppress(Unavailable):
+                await self._cache.put(digest, packed, is_decided=verdict != "unknown")
+        del self._questions[digest]

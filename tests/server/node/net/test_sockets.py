@@ -10,7 +10,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
-from basepyramid_server.node.net import framing, websocket
+from basepyramid_server.node.net import framing, http_connection, websocket
 from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
 from basepyramid_server.node.runtime.lock import CallbackLock
 from tests.support.wire import PATIENCE_S, until
@@ -159,14 +159,14 @@ async def test_more_requests_than_the_queue_holds_are_all_answered_in_order(raw)
 async def test_frame_before_the_handshakes_answer_is_not_served(new_raw):
     raw = await new_raw()
     await raw.write(raw.request + masked(HELLO))
-    assert await raw.rest() == b""
+    assert (await raw.rest()).startswith(b"HTTP/1.1 400 ")
 
 
 async def test_request_that_never_ends_is_dropped(new_raw, monkeypatch):
-    monkeypatch.setattr(websocket, "REQUEST_S", 0.05)
+    monkeypatch.setattr(http_connection, "REQUEST_S", 0.05)
     raw = await new_raw()
     await raw.write(raw.request[:-2])
-    assert await raw.rest() == b""
+    assert (await raw.rest()).startswith(b"HTTP/1.1 408 ")
 
 
 async def test_silent_client_is_pinged_and_then_dropped(new_raw, monkeypatch):

@@ -29,7 +29,9 @@ async def hello(
     else:
         await address.spend("new_players")
         player, name = await players.create(asked.name)
+        services.metrics.new_players.inc()
     if asked.name is not None and asked.name != name:
+        address.spend_here("account_changes")
         name = asked.name
         await players.rename(player, name)
     token = asked.token or await players.issue_token(player)

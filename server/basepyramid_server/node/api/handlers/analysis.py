@@ -14,14 +14,16 @@ log = logging.getLogger(__name__)
 
 
 async def review(caller: Caller, asked: requests.Review) -> None:
-    _answer_later(caller, lambda: caller.services.replays.review(asked, caller.player))
+    _answer_later(
+        caller, lambda: caller.services.replays.review(asked, caller.player, caller.address)
+    )
 
 
 async def hint(caller: Caller, asked: requests.Hint) -> None:
     cursor = await caller.membership.board_to_hint()
 
     async def find() -> events.Hint:
-        found = await caller.services.solver.ask(Solution, jobs.hint, cursor.board)
+        found = await caller.services.solver.ask(caller.address, Solution, jobs.hint, cursor.board)
         return hint_of(cursor.race, cursor.seq, found)
 
     _answer_later(caller, find)

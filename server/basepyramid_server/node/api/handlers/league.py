@@ -1,13 +1,19 @@
 """Quick matches, the daily challenge, leaderboards, and playing a finished race's deal again."""
 
 from basepyramid_protocol import events, requests
+from basepyramid_protocol.variants import BASE
 from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.race import kinds
 from basepyramid_server.race.new_rooms import KnownDeal
 from basepyramid_server.race.room import Seat
+from basepyramid_server.store.deals import Pool
 
 
 async def quick(caller: Caller, asked: requests.Quick) -> events.Queue:
-    await caller.search.start()
+    # A match is seated by another task, which is no request and so pays for nothing.
+    pools = [Pool(BASE.name, grade) for grade in kinds.QUICK.deal_grades]
+    async with caller.services.updater.start_costs.turn_to_deal(caller.address, pools):
+        await caller.search.start()
     return caller.search.state()
 
 

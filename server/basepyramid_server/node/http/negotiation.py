@@ -1,0 +1,26 @@
+"""Reads the headers by which a client says what it accepts, and what it already has (RFC 9110)."""
+
+import re
+
+from websockets.http11 import Request
+
+_CODING = re.compile(r"\s*([\w*-]+)\s*(?:;\s*q=([01](?:\.\d{0,3})?)\s*)?")
+
+
+def prefers_gzip(request: Request) -> bool:
+    """Says whether the client takes gzip, and likes it at least as much as no compression."""
+    listed = ",".join(request.headers.get_all("Accept-Encoding")).lower().split(",")
+    weights = {
+        found[1].removeprefix("x-"): float(found[2] or 1)
+        for found in map(_CODING.fullmatch, listed)
+        if found
+    }
+    others = weights.get("*", 0)
+    weight = weights.get("gzip", others)
+    return weight > 0 and weight >= weights.get("identity", others)
+
+
+def already_has(request: Request, tag: str) -> bool:
+    """Says whether `If-None-Match` covers this entity tag. Weak and strong tags compare alike."""
+    listed = ",".join(request.headers.get_all("If-None-Match"))
+    return listed.strip() == "*" or tag.removeprefix("W/") in re.findall(r'"[^"]*"', listed)
