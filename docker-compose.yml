@@ -1,5 +1,12 @@
+# Docker's default of 1,024 would allow about 1,000 players a node, and 500 through the proxy.
+x-open-files: &open-files
+  nofile:
+    soft: 131072
+    hard: 131072
+
 x-node: &node
   build: .
+  ulimits: *open-files
   environment:
     BASEPYRAMID_REDIS_URL: redis://redis:6379/0
     # Nodes are not published, so only the proxy can reach them from these.
@@ -17,6 +24,7 @@ x-node: &node
 services:
   proxy:
     image: nginx:1.28-alpine
+    ulimits: *open-files
     volumes:
       - ./deploy/nginx.conf:/etc/nginx/nginx.conf:ro
     ports:

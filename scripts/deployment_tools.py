@@ -1,4 +1,4 @@
-"""Fetches nginx and Docker Compose from conda-forge into .venv, for the deployment test."""
+"""Fetches nginx, Caddy and Docker Compose from conda-forge into .venv, for the deployment tests."""
 
 import asyncio
 import sys
@@ -6,12 +6,13 @@ import tempfile
 from pathlib import Path
 
 PREFIX = Path(__file__).resolve().parent.parent / ".venv" / "deployment"
-PACKAGES = ["nginx>=1.28", "docker-compose>=2"]
-MISSING = "NO NGINX OR COMPOSE: they could not be fetched, so docker-compose.yml cannot be tested."
+COMPLETE = PREFIX / "complete"  # it lists the packages, so that a change fetches them again
+PACKAGES = ["nginx>=1.28", "docker-compose>=2", "caddy>=2.6"]
+MISSING = "NO NGINX, CADDY OR COMPOSE: they could not be fetched, so deploy/ cannot be tested."
 
 
 def find(name: str) -> Path | None:
-    if not (PREFIX / "complete").exists():
+    if not COMPLETE.exists() or COMPLETE.read_text() != " ".join(PACKAGES):
         return None
     return next((path for path in PREFIX.rglob(name) if path.is_file()), None)
 
@@ -19,7 +20,7 @@ def find(name: str) -> Path | None:
 async def fetch() -> None:
     import rattler
 
-    print("Fetching nginx and Compose for the deployment test (once)...", file=sys.stderr)
+    print("Fetching nginx, Caddy and Compose for the deployment tests (once)...", file=sys.stderr)
     with tempfile.TemporaryDirectory() as downloads:
         records = await rattler.solve(
             ["conda-forge"],
@@ -28,7 +29,7 @@ async def fetch() -> None:
             virtual_packages=rattler.VirtualPackage.detect(),
         )
         await rattler.install(records, PREFIX, cache_dir=Path(downloads), show_progress=False)
-    (PREFIX / "complete").touch()
+    COMPLETE.write_text(" ".join(PACKAGES))
 
 
 if __name__ == "__main__" and not find("nginx"):

@@ -1,10 +1,17 @@
-"""Several nodes as real processes: workers on one port, and the topology of docker-compose.yml."""
+"""Several nodes as real processes: workers on one port, docker-compose.yml, and deploy/."""
 
 import asyncio
 import json
 import os
 import re
+import shlex
+import shutil
+import ssl
 import subprocess
+import sys
+import urllib.error
+import urllib.request
+from contextlib import AsyncExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,11 +19,15 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from basepyramid_client import Client
+from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.store import backup
+from basepyramid_server.store.deals import POOLS
 from scripts import deployment_tools
 from tests.support.decks import WON, move_of
 from tests.support.processes import free_port, is_running, missing, one_sentence, run, serving
 from tests.support.redises import RedisServer
-from tests.support.web import get
+from tests.support.web import exchange, get
 from tests.support.wire import start_race, until
 
 ROOT = Path(__file__).parent.parent
@@ -60,6 +71,10 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
     assert [name for name in services if "ports" in services[name]] == ["proxy"]
     assert all("healthcheck" in service for service in services.values())
 
+    promised = Limits().sockets
+    assert services["node1"]["ulimits"]["nofile"]["soft"] > promised
+    assert services["proxy"]["ulimits"]["nofile"]["soft"] > 4 * promised  # two nodes, two ends
+
     redis = await stack.enter_async_context(
         RedisServer(tmp_path, *services["redis"]["command"][1:])
     )
@@ -74,6 +89,7 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
         }
         nodes.append(await stack.enter_async_context(serving("--port", 0, env=os.environ | given)))
         text = text.replace(f"{name}:8765 resolve", f"127.0.0.1:{nodes[-1].port}")
+    assert int(re.search(r"worker_connections (\d+)", text)[1]) > 4 * promised
     temporary = (
         f"{kind}_temp_path {tmp_path};"
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -86,12 +102,22 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
     )
     user = "user root;" if os.geteuid() == 0 else ""
     process = subprocess.Popen(
-        [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf", "-g", f"daemon off; {user}"]
+        [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf", "-g", f"daemon off; {user}"],
+        stderr=stack.enter_context((tmp_path / "said").open("ab")),
     )
     stack.callback(process.wait)
     stack.callback(process.terminate)
     await until(lambda: process.poll() is not None or (tmp_path / "nginx.pid").exists())
     assert (await get(proxy, "/healthz")).status == 200
+
+    for bad in (
+        b"GET /r/SECRET HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\nConnection: close\r\n\r\nhi",
+        b"POST /r/SECRET HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\nConnection: close\r\n\r\nhi",
+        "GET /r/é HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n".encode(),
+    ):
+        [response] = await exchange(proxy, bad, half_close=False)
+        assert response.status in (200, 400, 405)
+        assert (await get(proxy, "/healthz")).status == 200
 
     async def drain():
         nodes[0].terminate()
@@ -100,6 +126,108 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
         assert logged[-1]["message"] == "Stopping." and logged[-1]["sockets"] > 0
 
     await race_through(new_client, proxy, drain)
+    nodes[1].terminate()
+    await nodes[1].wait()
+    assert (await get(proxy, "/r/SECRET", {"Referer": "http://x/r/SECRET"})).status == 502
+    await until(lambda: "status=502" in (tmp_path / "said").read_text())
+    assert "SECRET" not in (tmp_path / "said").read_text()
+
+
+def unit_settings(name, key):
+    return re.findall(rf"^{key}=(.*)", (ROOT / "deploy" / name).read_text(), re.M)
+
+
+def as_installed_here(text):
+    return text.replace("/opt/basepyramid/bin", str(Path(sys.executable).parent))
+
+
+def test_systemd_accepts_the_units(tmp_path):
+    analyze = shutil.which("systemd-analyze") or missing("NO SYSTEMD: its units cannot be checked.")
+    units = [tmp_path / unit.name for unit in (ROOT / "deploy").glob("basepyramid*")]
+    for unit in units:
+        unit.write_text(as_installed_here((ROOT / "deploy" / unit.name).read_text()))
+    done = subprocess.run([analyze, "verify", *units], capture_output=True, text=True)
+    assert (len(units), done.returncode) == (3, 0), done.stderr
+    assert "basepyramid" not in done.stderr  # a setting that it does not know is only a warning
+    assert int(unit_settings("basepyramid.service", "LimitNOFILE")[0]) > Limits().sockets
+
+
+async def test_small_server_races_through_caddy_with_https_and_rotates_its_backups(
+    stack, tmp_path, monkeypatch
+):
+    caddy = deployment_tools.find("caddy") or missing(deployment_tools.MISSING)
+
+    def environment_of(unit):
+        given = dict(line.split("=") for line in unit_settings(unit, "Environment"))
+        del given["XDG_CACHE_HOME"]  # or Redis would be fetched again
+        return os.environ | {
+            name: held.replace("/var", str(tmp_path)) for name, held in given.items()
+        }
+
+    flags = ("--port", 0, "--deal-pool", 0)
+    node = await stack.enter_async_context(
+        serving(*flags, env=environment_of("basepyramid.service"))
+    )
+    # For a loopback address, Caddy is its own authority, and asks no other host for anything.
+    port, text = free_port(), (ROOT / "deploy/Caddyfile").read_text()
+    local = "admin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1"
+    text = text.replace("\n{\n", f"\n{{\n{local}\n").replace(":8765", f":{node.port}")
+    text = text.replace("cards.example {", f"https://127.0.0.1:{port} {{")
+    (tmp_path / "Caddyfile").write_text(text.replace("lb_try_duration 5s", ""))
+    subprocess.run([caddy, "adapt"], cwd=ROOT / "deploy", check=True, capture_output=True)
+    process = subprocess.Popen(
+        [caddy, "run"],
+        cwd=tmp_path,
+        env=os.environ | dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path)),
+        stderr=stack.enter_context((said := tmp_path / "said").open("ab")),
+    )
+    stack.callback(process.wait)
+    stack.callback(process.kill)
+    await until(lambda: process.poll() is not None or "obtained successfully" in said.read_text())
+    [authority] = tmp_path.rglob("root.crt")
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    monkeypatch.setenv("no_proxy", "*")
+
+    def status_of(path):
+        url, trust = f"https://127.0.0.1:{port}{path}", ssl.create_default_context()
+        try:
+            with urllib.request.urlopen(url, context=trust, timeout=20) as response:
+                return response.status
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.status
+        except urllib.error.URLError:  # it has yet to load its new certificate
+            return None
+
+    assert await until(lambda: asyncio.to_thread(status_of, "/r/SECRET")) == 200
+    (backups := tmp_path / "backups").mkdir()
+    for day in range(10, 24):
+        (backups / f"backup-200001{day}T000000Z.jsonl").touch()
+
+    def back_up():
+        unit = "basepyramid-backup.service"
+        for line in unit_settings(unit, "ExecStart"):
+            command = shlex.split(as_installed_here(line).replace("%%", "%").replace("$$", "$"))
+            subprocess.run(command, cwd=backups, env=environment_of(unit), check=True)
+
+    async with AsyncExitStack() as clients:
+
+        def new_client(address):
+            return clients.enter_async_context(Client(address))
+
+        await race_through(
+            new_client, f"https://127.0.0.1:{port}", lambda: asyncio.to_thread(back_up)
+        )
+    kept = sorted(backups.iterdir())
+    assert (len(kept), kept[0].name) == (14, "backup-20000111T000000Z.jsonl")
+    parts = backup.parse(kept[-1].read_bytes().splitlines())
+    assert sum(part.key.startswith("bp:token:") for part in parts) == 8
+
+    node.terminate()
+    await node.wait()
+    assert await asyncio.to_thread(status_of, "/r/SECRET") == 502
+    await until(lambda: '"status":502' in said.read_text())
+    assert "SECRET" not in said.read_text()
 
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
@@ -144,9 +272,19 @@ async def test_metrics_count_what_happens_and_are_not_on_the_public_port(new_nod
         "moves_total": 3,
         "commit_seconds_count": 3,
         "redis_up": 1,
+        "players": 1,
+        "new_players_total": 1,
+        "races_running": 1,
+        "races_total": 0,
     }
     expected |= {"refusals_totalcannot_recycle": 1, "deal_pool": 2}
     assert {name: found[name] for name in expected} == expected
+
+    assert found["store_bytes"] > 100_000 and found["store_keys"] >= len(POOLS)
+    await wire.ask("resign")
+    await wire.ask("profile")
+    found = await metrics(port)
+    assert (found["races_running"], found["races_total"]) == (0, 1)
 
     async def lag_is_measured():
         return (await metrics(port))["loop_lag_seconds_count"]

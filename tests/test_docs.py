@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from basepyramid_protocol import Code
-from scripts import browser_variants, message_reference, message_types
+from basepyramid_server.node.runtime.limits import Limits
+from scripts import browser_variants, error_table, message_reference, message_types
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -20,8 +21,33 @@ def test_browsers_table_of_games_is_current():
 
 
 def test_every_error_code_is_explained():
+    assert error_table.PAGE.read_text() == error_table.page()
     table = (ROOT / "docs/protocol.md").read_text().partition("## Errors")[2]
     assert set(re.findall(r"^\| `(\w+)` \|", table, re.M)) == set(Code)
+
+
+def test_server_refuses_only_with_codes_from_the_table():
+    sources = "".join(file.read_text() for file in (ROOT / "server").rglob("*.py"))
+    assert re.findall(r"(?:Refusal|events\.Error)\(\s*f?[\"'].*", sources) == []
+
+
+def test_every_limit_is_listed_with_its_default():
+    listed = dict(
+        re.findall(r"^\| `(\w+)` \| ([\d,./]+) \|", (ROOT / "docs/server.md").read_text(), re.M)
+    )
+    assert listed.keys() == vars(Limits()).keys()
+    assert (
+        Limits().changed(f"{name}={listed[name].replace(',', '')}" for name in listed) == Limits()
+    )
+
+
+def test_every_failure_names_tests_that_exist():
+    tables = re.findall(r"\| Test \|\n.*\n((?:\|.*\n)+)", (ROOT / "docs/failures.md").read_text())
+    sources = "".join(file.read_text() for file in (ROOT / "tests").rglob("*.py"))
+    assert len(tables) == 3
+    for row in "".join(tables).splitlines():
+        names = re.findall(r"`(\w+)`", row.split(" | ")[-1])
+        assert names and all(f"def {name}(" in sources for name in names), row
 
 
 def test_links_lead_somewhere():

@@ -4,32 +4,64 @@ from enum import StrEnum
 
 
 class Code(StrEnum):
-    """Why a request was refused. Later releases may add codes."""
+    """Why a request was refused. Later releases may add codes.
 
+    scripts/error_table.py makes the table in docs/protocol.md from the comment above each.
+    """
+
+    #: An unreadable frame, an unknown type, a wrong field, or no `hello` yet.
     BAD_MESSAGE = "bad_message"
+    #: `version` is not 1. The connection closes.
     UNSUPPORTED_VERSION = "unsupported_version"
+    #: The server does not know the token or link code. A deleted player's other connections get it,
+    #: and close.
     BAD_TOKEN = "bad_token"
+    #: No room has that code, no race that id, or no deal that day.
     NO_SUCH_ROOM = "no_such_room"
+    #: No seat is free, or the race has begun.
     ROOM_FULL = "room_full"
+    #: The request needs a room.
     NOT_IN_ROOM = "not_in_room"
+    #: You cannot do that in mid-race.
     STILL_PLAYING = "still_playing"
+    #: You are watching, early, or finished.
     NOT_PLAYING = "not_playing"
+    #: A card is covered, buried or gone; the answer does not say which.
     NOT_EXPOSED = "not_exposed"
+    #: The two cards do not make 13.
     NOT_THIRTEEN = "not_thirteen"
+    #: There is nothing to draw.
     STOCK_EMPTY = "stock_empty"
+    #: The stock has cards, the waste has none, or this is pass 3.
     CANNOT_RECYCLE = "cannot_recycle"
+    #: `seq` skips ahead.
     OUT_OF_ORDER = "out_of_order"
+    #: You have had today's attempt.
     ALREADY_PLAYED = "already_played"
+    #: The host has locked the room or kicked you, the race has not finished or has no hints, or it
+    #: would [spoil the daily](daily.md#no-spoilers).
     LOCKED = "locked"
+    #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"
+    #: You are over one of the [limits](server.md#limits).
     RATE_LIMITED = "rate_limited"
+    #: The server cannot reach Redis or read a record, is being upgraded, or its solver is busy; try
+    #: again.
     UNAVAILABLE = "unavailable"
+    #: Only the room's host, or the club's owner, can do that.
     NOT_HOST = "not_host"
+    #: That player is not in the room, race or club, or does not exist.
     NO_SUCH_PLAYER = "no_such_player"
+    #: The room is not at the stage for that.
     WRONG_STATE = "wrong_state"
+    #: The invitation is wrong, or you are not a member.
     NO_SUCH_CLUB = "no_such_club"
+    #: The operator has banned you. The connection closes.
     BANNED = "banned"
+    #: The club or the waiting list is full, or you are in too many clubs.
     LIMIT_REACHED = "limit_reached"
+    #: Over HTTP only: nothing is at that path under `/api/`.
+    NO_SUCH_ROUTE = "no_such_route"
 
 
 class Refusal(Exception):

@@ -12,9 +12,11 @@ from tests.chaos.checker import violations
 from tests.chaos.run import chaos
 
 
-async def main(seed, races, faults, tables):
+async def main(seed, races, faults, tables, replicated):
     with tempfile.TemporaryDirectory() as folder:
-        async with chaos(Path(folder), seed, races, faults, tables, report=print) as run:
+        async with chaos(
+            Path(folder), seed, races, faults, tables, replicated=replicated, report=print
+        ) as run:
             found = await violations(run.world, run.witnesses)
             print(*found, sep="\n")
             moves = sum(len(witness.acknowledged()) for witness in run.witnesses)
@@ -34,4 +36,7 @@ parser.add_argument(
 parser.add_argument("--races", type=int, default=1000, help="at least")
 parser.add_argument("--faults", type=int, default=100)
 parser.add_argument("--tables", type=int, default=16, help="races at a time")
+parser.add_argument(
+    "--replicated", action="store_true", help="add a replica, a sentinel, and fail-overs"
+)
 sys.exit(asyncio.run(main(**vars(parser.parse_args()))))

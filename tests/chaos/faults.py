@@ -15,7 +15,7 @@ CATCHING_S = 120
 
 
 class Faults:
-    def __init__(self, world, witnesses, chance, longest_s):
+    def __init__(self, world, witnesses, chance, longest_s, only=()):
         self.done = []
         self.recoveries = []  # seconds from a kill until each of its racers' next stored move
         self._world, self._witnesses, self._chance = world, witnesses, chance
@@ -26,7 +26,7 @@ class Faults:
             self.kill_before_rating,
             self.drain_node,
             self.freeze_node,
-            self.kill_redis,
+            *([self.kill_primary, self.switch_primary] if world.replicated else [self.kill_redis]),
             self.fill_redis,
             self.drop_subscriptions,
             self.flush_scripts,
@@ -34,6 +34,7 @@ class Faults:
             self.stall_sockets,
             self.half_close_sockets,
         ]
+        self.kinds = [kind for kind in self.kinds if not only or kind.__name__ in only]
 
     async def inflict(self, count):
         """One at a time, and every kind before any comes round again."""
@@ -97,6 +98,21 @@ class Faults:
         await self._health_is(503)
         await self._a_while()
         await self._world.redis.start()
+        await self._health_is(200)
+
+    async def kill_primary(self):
+        await self._fail_over(planned=False)
+
+    async def switch_primary(self):
+        await self._fail_over(planned=True)
+
+    async def _fail_over(self, planned):
+        world = self._world
+        await self._node_with(lambda state: state.racing)
+        old = await world.group.fail_over(planned=planned)
+        world.redis = world.group.primary
+        await self._a_while()
+        await world.group.rejoin(old)
         await self._health_is(200)
 
     async def fill_redis(self):

@@ -29,16 +29,27 @@ class Run:
 
 
 @asynccontextmanager
-async def chaos(folder, seed, races, faults, tables, *, longest_s=7, report=lambda line: None):
+async def chaos(
+    folder,
+    seed,
+    races,
+    faults,
+    tables,
+    *,
+    longest_s=7,
+    replicated=False,
+    only=(),
+    report=lambda line: None,
+):
     """The seed fixes what is chosen, though not the instants at which it falls."""
     chance, witnesses = Random(seed), []
     with patch.object(connection, "PING_S", PING_S):
-        async with World(folder, Random(chance.random())) as world:
+        async with World(folder, Random(chance.random()), replicated) as world:
             proved = [name for n in range(30) if is_proved(BASE, name := f"{seed}-{n}")]
             for pool in POOLS:
                 world.redis.client.rpush(keys.deals(*pool), *proved * (races // 4 + 100))
             run = Run(
-                world, witnesses, Faults(world, witnesses, Random(chance.random()), longest_s)
+                world, witnesses, Faults(world, witnesses, Random(chance.random()), longest_s, only)
             )
 
             def enough():

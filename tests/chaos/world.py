@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.store import Store
 from tests.support.processes import serving
-from tests.support.redises import RedisServer
+from tests.support.redises import RedisServer, SentinelGroup
 
 NODES = 3
 
@@ -34,22 +34,28 @@ class Pipe:
 
 
 class World:
-    def __init__(self, folder, chance):
-        self.folder, self.nodes = folder, []
+    def __init__(self, folder, chance, replicated):
+        """If `replicated`, Redis has a replica and a sentinel, and nodes wait for the replica."""
+        self.folder, self.nodes, self.replicated = folder, [], replicated
         self.pipes = {}  # by the client's port
         self._chance, self._stack, self._pumps = chance, AsyncExitStack(), set()
 
     async def __aenter__(self):
         enter = self._stack.enter_async_context
         durable = ("--appendonly", "yes", "--appendfsync", "always", "--save", "")
-        self.redis = await enter(RedisServer(self.folder, *durable))
+        if self.replicated:
+            self.group = await enter(SentinelGroup(self.folder, *durable))
+            self.redis, self._url = self.group.primary, self.group.url
+        else:
+            self.redis = await enter(RedisServer(self.folder, *durable))
+            self._url = self.redis.url
         self.log = self.folder / "nodes.log"
         self._output = self._stack.enter_context(self.log.open("ab"))
         await asyncio.gather(*(self.start_node() for _ in range(NODES)))
         balancer = await asyncio.start_server(self._accept, "127.0.0.1", 0)
         self._stack.callback(balancer.close)
         self.port = balancer.sockets[0].getsockname()[1]
-        self.store = Store(Database(self.redis.url))
+        self.store = Store(Database(self._url))
         self._stack.push_async_callback(self.store.database.close)
         return self
 
@@ -62,7 +68,8 @@ class World:
         await self._stack.aclose()
 
     async def start_node(self):
-        flags = ("--port", 0, "--redis-url", self.redis.url, "--no-rate-limits", "--deal-pool", 0)
+        flags = ("--port", 0, "--redis-url", self._url, "--no-rate-limits", "--deal-pool", 0)
+        flags += ("--min-replicas", int(self.replicated))
         self.nodes.append(
             await self._stack.enter_async_context(serving(*flags, stderr=self._output))
         )

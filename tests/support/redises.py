@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 
 import redis
 from redis.backoff import NoBackoff
@@ -54,3 +54,74 @@ class RedisServer:
         assert self.process.poll() is None
         with suppress(redis.ConnectionError):
             return self.client.ping()
+
+
+class SentinelGroup:
+    """A primary, its replicas and a sentinel."""
+
+    NAME = "cards"
+
+    def __init__(self, folder, *flags, replicas=1):
+        self._folder, self._count = folder, 1 + replicas
+        self._flags = (*flags, "--repl-diskless-sync-delay", 0, "--save", "")
+        self._stack = AsyncExitStack()
+
+    async def __aenter__(self):
+        enter = self._stack.enter_async_context
+        self.servers = [
+            await enter(RedisServer(self._folder, *self._flags)) for _ in range(self._count)
+        ]
+        for replica in self.servers[1:]:
+            replica.client.replicaof("127.0.0.1", self.servers[0].port)
+        await until(lambda: self._has_replicas(self.servers[0]))
+        config = f"""
+            sentinel monitor {self.NAME} 127.0.0.1 {self.servers[0].port} 1
+            sentinel down-after-milliseconds {self.NAME} 1000
+            sentinel failover-timeout {self.NAME} 3000
+        """
+        self.sentinel = await enter(RedisServer(self._folder, "--sentinel", config=config))
+        self.url = f"redis+sentinel://127.0.0.1:{self.sentinel.port}/{self.NAME}"
+        await until(self._is_watched)
+        return self
+
+    async def __aexit__(self, *exception):
+        await self._stack.aclose()
+
+    @property
+    def primary(self):
+        _, port = self.sentinel.client.sentinel_get_master_addr_by_name(self.NAME)
+        return next(server for server in self.servers if server.port == port)
+
+    async def fail_over(self, *, planned):
+        """Returns once another server is the primary. Gives the old one, dead unless planned."""
+        old = self.primary
+        if not planned:
+            old.kill()
+
+        def has_begun():
+            with suppress(redis.ResponseError):  # it has yet to see a replica in good health
+                return self.sentinel.client.execute_command("SENTINEL", "FAILOVER", self.NAME)
+
+        if planned:
+            await until(has_begun)
+        await until(lambda: self.primary is not old)
+        return old
+
+    async def rejoin(self, old):
+        """Makes the old primary a replica, which the sentinel would do only after about 10 s."""
+        if old.process.poll() is not None:
+            await old.start()
+        old.client.replicaof("127.0.0.1", self.primary.port)
+        await until(lambda: self._has_replicas(self.primary))
+
+    def _has_replicas(self, primary):
+        states = [
+            held.get("state")
+            for held in primary.client.info("replication").values()
+            if isinstance(held, dict)
+        ]
+        return states == ["online"] * (self._count - 1)
+
+    def _is_watched(self):
+        replicas = self.sentinel.client.sentinel_slaves(self.NAME)
+        return [one["master-link-status"] for one in replicas] == ["ok"] * (self._count - 1)

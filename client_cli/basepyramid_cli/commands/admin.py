@@ -72,20 +72,32 @@ def strike(
 
 
 @command
-def backup(file: Path, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+def backup(
+    file: Annotated[Path, Argument(help="Or - for standard output.")],
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
     """Write players, results, clubs and replays to a file. Servers can keep running."""
     _operate(redis_url, data_dir, lambda actions: actions.back_up(file))
 
 
 @command
 def restore(
-    file: Path,
+    file: Annotated[Path, Argument(help="Or - for standard input.")],
     replace: Annotated[bool, Option("--replace", help="Delete the data that is there.")] = False,
     redis_url: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:
     """Fill a store from a backup. Stop its servers first."""
     _operate(redis_url, data_dir, lambda actions: actions.restore(file, replace), fresh=True)
+
+
+@command
+def repair(data_dir: DataDir = None) -> None:
+    """Mend the built-in Redis's files after a power cut. Stop the server first."""
+    from basepyramid_cli.commands import admin_actions
+
+    running.finish(admin_actions.repair(data_folder(data_dir)))
 
 
 def _operate(

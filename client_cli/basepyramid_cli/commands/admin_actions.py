@@ -2,13 +2,17 @@
 
 import json
 import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
+from basepyramid_cli.commands.files import is_standard_stream
 from basepyramid_cli.commands.listings import day_typed
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
 from basepyramid_protocol import Refusal, days
@@ -19,7 +23,7 @@ from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import messages
 from basepyramid_server.store import backup
-from basepyramid_server.store.builtin.process import borrowed_redis
+from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
 
 
@@ -30,16 +34,32 @@ async def operate(
     *,
     may_be_new: bool,
 ) -> None:
-    # A mistyped folder must not yield an empty backup that looks like a good one.
-    if not (redis_url or may_be_new or (data_dir.expanduser() / "redis").is_dir()):
-        raise bad_input(f"No server has kept data in {data_dir}: give --data-dir or --redis-url.")
+    if not (redis_url or may_be_new):
+        _check_has_data(data_dir)
     async with AsyncExitStack() as stack:
-        database = Database(redis_url or await stack.enter_async_context(borrowed_redis(data_dir)))
+        database = Database(
+            redis_url or await stack.enter_async_context(process.borrowed_redis(data_dir))
+        )
         stack.push_async_callback(database.close)
         await database.check()
         services = Services(Settings("", 0, data_dir), database)
         services.updater.live_nodes = await services.store.heartbeats.living()
         await act(AdminActions(services))
+
+
+async def repair(data_dir: Path) -> None:
+    _check_has_data(data_dir)
+    if repaired := await process.repair(data_dir):
+        dropped, copy = repaired
+        print(f"Repaired, by dropping the last {dropped} bytes. The old files are in {copy}.")
+    else:
+        print("Nothing needs repair.")
+
+
+def _check_has_data(data_dir: Path) -> None:
+    """Refuses a mistyped folder, which would yield an empty backup that looks like a good one."""
+    if not (data_dir.expanduser() / "redis").is_dir():
+        raise bad_input(f"No server has kept data in {data_dir}: give --data-dir or --redis-url.")
 
 
 class AdminActions:
@@ -87,38 +107,70 @@ class AdminActions:
         print(printable(f"Struck the attempt of {career.name} ({career.player}) on {day}."))
 
     async def back_up(self, file: Path) -> None:
-        try:
-            # Private from birth, as it holds today's seed. An old backup lasts until it is done.
+        with _written(file) as output:
+            async for line in backup.dump(self._database):
+                output.write(line)
+        if not is_standard_stream(file):
+            print(f"Backed up to {file}.")
+
+    async def restore(self, file: Path, replace: bool) -> None:
+        name = "standard input" if is_standard_stream(file) else str(file)
+        with _rereadable(file, name) as source:
+            # All of it is checked before any is used.
+            keys = len({part.key for part in _parts(source, name)})
+            if await self._store.heartbeats.living():
+                raise bad_input("A server is running on this store: stop it first.")
+            if not replace and await backup.holds_data(self._database):
+                raise bad_input("This store already has data: --replace deletes it.")
+            keep_ms = round(Settings.replay_days * days.DAY_MS)
+            await backup.restore(self._database, _parts(source, name), keep_ms)
+        print(f"Restored {keys} keys from {name}.")
+
+
+@contextmanager
+def _written(file: Path) -> Iterator[BinaryIO]:
+    """Opens where a backup goes. A file is private, and an old one lasts until the new is whole."""
+    name = "to standard output" if is_standard_stream(file) else file
+    try:
+        if is_standard_stream(file):
+            if sys.stdout.isatty():
+                raise bad_input("A backup holds secrets: send it to a pipe or a file.")
+            with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+                yield output
+        elif file.exists() and not file.is_file():  # a pipe or a device must not be replaced
+            with file.open("wb") as output:
+                yield output
+        else:
             with tempfile.TemporaryDirectory(dir=file.parent) as folder:
                 draft = Path(folder) / "draft"
                 draft.touch(0o600)
                 with draft.open("wb") as output:
-                    async for line in backup.dump(self._database):
-                        output.write(line)
+                    yield output
                     output.flush()
                     os.fsync(output.fileno())
                 draft.replace(file)
-        except OSError as error:
-            raise bad_input(f"Cannot write {file}: {error.strerror}.") from None
-        print(f"Backed up to {file}.")
-
-    async def restore(self, file: Path, replace: bool) -> None:
-        keys = len({part.key for part in _parts(file)})  # all of it is checked before any is used
-        if await self._store.heartbeats.living():
-            raise bad_input("A server is running on this store: stop it first.")
-        if not replace and await backup.holds_data(self._database):
-            raise bad_input("This store already has data: --replace deletes it.")
-        await backup.restore(
-            self._database, _parts(file), round(Settings.replay_days * days.DAY_MS)
-        )
-        print(f"Restored {keys} keys from {file}.")
-
-
-def _parts(file: Path) -> Iterator[backup.Part]:
-    try:
-        with file.open("rb") as source:
-            yield from backup.parse(iter(lambda: source.readline(backup.MAX_LINE_BYTES), b""))
     except OSError as error:
-        raise bad_input(f"Cannot read {file}: {error.strerror}.") from None
+        raise bad_input(f"Cannot write {name}: {error.strerror}.") from None
+
+
+@contextmanager
+def _rereadable(file: Path, name: str) -> Iterator[BinaryIO]:
+    """Opens a backup. One from a pipe is first copied to a private file that has no name."""
+    try:
+        with sys.stdin.buffer if is_standard_stream(file) else file.open("rb") as source:
+            if source.seekable():
+                yield source
+            else:
+                with tempfile.TemporaryFile() as copy:
+                    shutil.copyfileobj(source, copy)
+                    yield copy
+    except OSError as error:
+        raise bad_input(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def _parts(source: BinaryIO, name: str) -> Iterator[backup.Part]:
+    source.seek(0)
+    try:
+        yield from backup.parse(iter(lambda: source.readline(backup.MAX_LINE_BYTES), b""))
     except Refusal as refusal:
-        raise bad_input(f"{file}: {refusal.message}") from None
+        raise bad_input(f"{name}: {refusal.message}") from None

@@ -8,10 +8,15 @@ from basepyramid_protocol.errors import bad_input
 MAX_FILE_BYTES = 16 * 2**20
 
 
+def is_standard_stream(file: Path) -> bool:
+    """Says whether a name stands for standard input or output, and not for a file."""
+    return str(file) == "-"
+
+
 def read_bytes(file: Path) -> bytes:
     """`-` is standard input."""
     try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as source:
+        with sys.stdin.buffer if is_standard_stream(file) else file.open("rb") as source:
             data = source.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise bad_input(f"Cannot read {file}: {error.strerror}.") from None

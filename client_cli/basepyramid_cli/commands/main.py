@@ -229,6 +229,9 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
+    min_replicas: Annotated[
+        int, Option(min=0, max=100, help="Answer only once this many of Redis's replicas have it.")
+    ] = 0,
     no_rate_limits: Annotated[
         bool, Option("--no-rate-limits", help="Turn off every rate limit, for load tests.")
     ] = False,
@@ -279,6 +282,7 @@ def serve(
         limits=Limits().changed(each_of(limits)),
         metrics_host=metrics_host,
         metrics_port=metrics_port,
+        min_replicas=min_replicas,
     )
     running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
 

@@ -1,8 +1,10 @@
 """`basepyramid serve`."""
 
 import asyncio
+import logging
 import os
-from contextlib import suppress
+import sys
+from dataclasses import replace
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.net import addresses
@@ -11,10 +13,22 @@ from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import running_node, tune_collector
 from basepyramid_server.node.workers import running_workers
 
+MOST_FILES = 2**20
+SPARE_FILES = 256  # for Redis, the solver and HTTP
+
+log = logging.getLogger(__name__)
+
 
 async def serve(settings: Settings, workers: int) -> None:
     logs.set_up()
-    allow_many_sockets()
+    files = allow_many_sockets()
+    if files is not None and files < settings.limits.sockets + SPARE_FILES:
+        # Better to answer 503 than to stall, unable to accept anything or to reach Redis.
+        most = max(files // 2, files - SPARE_FILES)
+        if most < 0.9 * settings.limits.sockets:
+            facts = {"open_files": files, "sockets": most}
+            log.warning("Few open files are allowed, so fewer sockets will be.", extra=facts)
+        settings = replace(settings, limits=replace(settings.limits, sockets=most))
     if workers == 1:
         tune_collector()
         async with running_node(settings) as node:
@@ -28,13 +42,29 @@ async def serve(settings: Settings, workers: int) -> None:
         await asyncio.Future()
 
 
-def allow_many_sockets() -> None:
-    """Raises the limit on open files. A shell usually gives 1,024, and allows far more."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
+def allow_many_sockets() -> int | None:
+    """Raises the limit on open files as far as it will go, and gives it, if there is one.
 
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    A shell usually gives 1,024 or 256. macOS says that any number is allowed, and then refuses
+    those above a limit of its own, so that limit is searched for.
+    """
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    allowed, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY:
+        return None
+    wanted = MOST_FILES if hard == resource.RLIM_INFINITY else hard
+    refused = wanted + 1
+    while allowed < wanted:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            allowed = wanted
+        except (ValueError, OSError):
+            refused = wanted
+        wanted = (allowed + refused) // 2
+    return allowed
 
 
 def _announce(host: str, port: int) -> None:

@@ -13,6 +13,7 @@ from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.store.database import NewerFormat, Unavailable
 from basepyramid_server.store.deadlines import Deadline
+from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.encoding import Unreadable
 
 POLL_S = 0.2
@@ -36,7 +37,7 @@ class Scheduler:
 
     @property
     def store_is_up(self) -> bool:
-        return self._failure is None
+        return self._failure is None and not self._services.database.errors.is_forbidding
 
     async def answer_alarms(self) -> None:
         """Meets each alarm in a task of its own, so that a room of bots delays no other's start."""
@@ -100,7 +101,7 @@ class Scheduler:
             log.critical("Stopped serving. %s", failure.message)
             self._on_newer_format()
         else:
-            log.error("Redis is unavailable.", extra={"cause": type(failure.__cause__).__name__})
+            log.error("Redis is unavailable.", extra={"cause": described(failure.__cause__)})
 
     async def _meet_all(self, due: list[Deadline]) -> None:
         if len(due) == 1:  # which needs no task

@@ -15,6 +15,7 @@ from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.scheduler import Scheduler
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.solving.deal_pools import keep_pools_full
+from basepyramid_server.store import preflight
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
@@ -44,6 +45,9 @@ async def running_node(
         database = Database(url)
         stack.push_async_callback(database.close)
         await database.check()
+        await preflight.check_abilities(database, settings.min_replicas)
+        await preflight.warn_of_risks(database, settings.min_replicas)
+        database.servers.require_replicas(settings.min_replicas)
         node = Node(settings, database)
         if settings.metrics_port is not None:
             metrics = node.services.metrics
@@ -81,9 +85,12 @@ class Node:
             metrics = self.services.metrics
             metrics.sockets.set_function(lambda: len(self._listener.sessions))
             metrics.rooms.set_function(lambda: len(feeds))
+            metrics.races_running.set_function(self.services.store.rooms.count_racing)
+            metrics.players.set_function(lambda: self.others_than(""))
             metrics.redis_up.set_function(lambda: self.scheduler.store_is_up)
             self._take_on(metrics.watch_loop())
             self._take_on(metrics.watch_pools(deals))
+            self._take_on(metrics.watch_store(self.services.database))
         await self._listen(listener)
         log.info(
             "Serving.", extra={"node": self.services.node, "host": self.host, "port": self.port}
@@ -113,8 +120,9 @@ class Node:
         await self._listen(listener)
 
     def others_than(self, player: str) -> int:
-        """How many other people are connected."""
-        return len({session.player for session in self._listener.sessions} - {player, None})
+        """Gives how many other people are connected."""
+        sessions = list(self._listener.sessions)  # a copy, as the metrics' thread calls this too
+        return len({session.player for session in sessions} - {player, None})
 
     def _stop_serving(self) -> None:
         """Sends every client to look for another node, and forgets their rooms."""

@@ -22,7 +22,7 @@ MAX_LINE_BYTES = 16 * 2**20
 # What only matters while a race or a connection lasts. Proved deals are here too, because one that
 # was restored might be dealt for a second time.
 _LIVE = re.compile(
-    r"bp:(\{\d+\}:(room:.*|due|public|pulse)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
+    r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
     r"|day:.*:running|player:.*:counted:.*)"
 )
 _RACE = re.compile(r"bp:\{\d+\}:race:.*")
@@ -144,8 +144,7 @@ def _values(kind: str, answer: Any) -> tuple[int, list[str]]:
         items = [] if answer is None else [answer]
     elif kind != "list":
         cursor, items = answer
-    if kind == "hash":
-        items = [part for pair in items.items() for part in pair]
-    elif kind == "zset":
-        items = [part for member, score in items for part in (repr(score).encode(), member)]
-    return cursor, [item.decode("latin-1") for item in items]
+    if kind == "zset":  # read as a member and its score, and written the other way round
+        pairs = zip(items[::2], items[1::2], strict=True)
+        items = [part for member, score in pairs for part in (repr(float(score)).encode(), member)]
+    return int(cursor), [item.decode("latin-1") for item in items]

@@ -14,8 +14,13 @@ from redis.exceptions import NoScriptError
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import encoding, keys
+from basepyramid_server.store.driver.cluster import Cluster
+from basepyramid_server.store.driver.errors import ErrorLog, described
 from basepyramid_server.store.driver.load import LoadMeter
-from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Cluster, SinglePrimary
+from basepyramid_server.store.driver.sentinel import SentinelPrimary
+from basepyramid_server.store.driver.single import SinglePrimary
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Topology
+from basepyramid_server.store.driver.urls import RedisUrl
 
 OLDEST_REDIS = 7
 # A node reads the format with each heartbeat. One that has not for this long may have been frozen
@@ -50,33 +55,37 @@ class Database:
 
     def __init__(self, url: str) -> None:
         self.load_meter = LoadMeter()
-        self.servers: SinglePrimary | Cluster = SinglePrimary(url, self.load_meter)
+        self.errors = ErrorLog()
+        self._url = RedisUrl(url)
+        shape = SentinelPrimary if self._url.sentinels else SinglePrimary
+        self.servers: Topology = shape(self._url, self.load_meter)
         # Added to Redis's time. It is how tests reach a deadline without waiting for it.
         self.offset_ms = 0
         self.stored_format = 1
         self._format_trusted_until = 0.0
-        self._url = url
         self._ahead_ms = 0.0
 
     async def check(self) -> None:
-        """Make sure that this Redis answers, and that its data is ours to read."""
+        """Makes sure that this Redis answers, and that its data is ours to read."""
         where = self.servers.where
         try:
             async with asyncio.timeout(TIMEOUT_S):
-                about = await self.servers.client.info("server")
-                version = str(about["redis_version"])
+                about = _fields(await self._ask_at_start("INFO", "server"))
+                version = about["redis_version"]
                 if int(version.split(".")[0]) < OLDEST_REDIS:
                     raise CannotStart(f"Redis at {where} is {version}; 7 or later is needed.")
                 if "cluster" in (about.get("redis_mode"), about.get("server_mode")):
                     await self.servers.close()
-                    self.servers = Cluster(self._url, where, self.load_meter)
+                    self.servers = Cluster(self._url, self.load_meter)
+                    await self.servers.locate()
                 # Read first, so that a node can start while Redis is full.
-                if not await self.servers.client.exists(keys.FORMAT):
-                    await self.servers.client.set(keys.FORMAT, self.stored_format, nx=True)
+                if not await self._ask_at_start("GET", keys.FORMAT):
+                    await self._ask_at_start("SET", keys.FORMAT, self.stored_format, "NX")
+                await self._ask_at_start("EVAL", "return redis.call('TIME')", 1, keys.NODES)
+                await self._ask_at_start("EVALSHA", "0" * 40, 1, keys.NODES)
         except (*FAILURES, TypeError) as error:
             cause = error.__context__ if isinstance(error.__context__, OSError) else error
-            reason = " ".join(str(cause).split())[:200].rstrip(".") or "no answer"
-            raise CannotStart(f"Cannot use Redis at {where}: {reason}.") from None
+            raise CannotStart(f"Cannot use Redis at {where}: {described(cause)}.") from None
         try:
             await self.read_format()
         except NewerFormat:
@@ -100,6 +109,7 @@ class Database:
             # In a cluster, the other primaries' rooms go on while the one with this key is down.
             if self.servers.sharded and not self.has_newer_format:
                 self._format_trusted_until = trusted_until
+            self.errors.note(stored)
             raise Unavailable from stored
         stored = stored or b"1"
         self.stored_format = int(stored) if stored.isdigit() else encoding.FORMAT_VERSION + 1
@@ -123,7 +133,7 @@ class Database:
 
     async def call_all(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
         """Runs commands in one round trip: not atomically, and in order only within a slot."""
-        return list(map(_unless_error, await self._send(commands))) if commands else []
+        return list(map(self._unless_error, await self._send(commands))) if commands else []
 
     async def run(
         self, script: str, names: Sequence[Key], *arguments: Argument, urgent: bool = False
@@ -133,7 +143,7 @@ class Database:
         [answer] = await self._send([("EVALSHA", digest, *rest)], urgent)
         if isinstance(answer, NoScriptError):  # it has not run, so this is no retry
             [answer] = await self._send([("EVAL", source, *rest)])
-        return _unless_error(answer)
+        return self._unless_error(answer)
 
     async def run_each(
         self,
@@ -165,15 +175,26 @@ class Database:
         for number, (names, _) in enumerate(calls):
             by_server.setdefault(self.servers.owner(names[0]), []).append(number)
         await asyncio.gather(*map(unless_it_is_down, by_server.values()))
+        for result in results:
+            if isinstance(result, Exception):
+                self.errors.note(result)
         return [None if isinstance(result, Exception) else result for result in results]
 
     async def scan(self, pattern: str) -> list[str]:
         """Lists the keys that match. It reads the whole key space, so it is for operators only."""
-        try:
-            found = {key async for key in self.servers.client.scan_iter(pattern, count=1000)}
-        except FAILURES as error:
-            raise Unavailable from error
+        found: set[bytes] = set()
+        await self.time()  # which finds the primary, if that has yet to be done
+        for owner in self.servers.owners():
+            cursor = None
+            while cursor != b"0":
+                asking = "SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000
+                cursor, some = await self._call_on(owner, asking)
+                found.update(some)
         return sorted(key.decode() for key in found)
+
+    async def info(self) -> list[dict[str, str]]:
+        """Gives what each primary says of itself."""
+        return [_fields(await self._call_on(one, ["INFO"])) for one in self.servers.owners()]
 
     async def close(self) -> None:
         await self.servers.close()
@@ -186,13 +207,32 @@ class Database:
         try:
             return await self.servers.send(commands, urgent)
         except FAILURES as error:
+            self.errors.note(error)
             raise Unavailable from error
 
+    async def _call_on(self, owner: str, command: Sequence[Argument]) -> Any:
+        try:
+            [answer] = await self.servers.line_to(owner).send([command], False)
+        except FAILURES as error:
+            answer = error
+        return self._unless_error(answer)
 
-def _unless_error(answer: Any) -> Any:
-    if isinstance(answer, Exception):
-        raise Unavailable from answer
-    return answer
+    async def _ask_at_start(self, *command: Argument) -> Any:
+        [answer] = await self.servers.send([command], False)
+        if isinstance(answer, Exception) and not isinstance(answer, NoScriptError):
+            raise answer
+        return answer
+
+    def _unless_error(self, answer: Any) -> Any:
+        if isinstance(answer, Exception):
+            self.errors.note(answer)
+            raise Unavailable from answer
+        return answer
+
+
+def _fields(info: bytes) -> dict[str, str]:
+    lines = (line.partition(":") for line in info.decode(errors="replace").splitlines())
+    return {name: held for name, colon, held in lines if colon}
 
 
 @cache

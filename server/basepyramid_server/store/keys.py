@@ -2,6 +2,8 @@
 
 A room, its shard's deadlines, public index and pulse share one hash tag, so a script can change
 them together. So do a player's keys, a day's, a club's, and the queue's.
+
+The driver has one more, `bp:{N}:replicated`, which means nothing: see driver/replicated.py.
 """
 
 from zlib import crc32

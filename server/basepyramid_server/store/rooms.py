@@ -77,6 +77,11 @@ class RoomStore:
     def forget(self, code: str) -> None:
         self._known.pop(code, None)
 
+    def count_racing(self) -> int:
+        """Counts the cached rooms whose race is running. Another thread may call this."""
+        docs = [doc for _, doc in list(self._known.values())]
+        return sum(room.state == "racing" for room in readable(unpack_room, docs))
+
     def cached(self, code: str) -> RoomSnapshot | None:
         """Gives the cached room, unless it is racing, when a change needs its moves as well."""
         if code not in self._known:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from basepyramid_server.store.database import Database
+from basepyramid_server.store.driver.multiplexer import Multiplexer
 from basepyramid_server.store.driver.resp import RespConnection, packed
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
 
@@ -19,14 +20,22 @@ class ChannelListener(Protocol):
     def on_event(self, event: bytes) -> None: ...
 
 
+class _Replaced(Exception):
+    """Ends the subscriptions on a server that is no longer a primary."""
+
+
 class _Subscriptions:
     """The channels that are followed on one connection."""
 
-    def __init__(self) -> None:
+    def __init__(self, needs_replicas: bool) -> None:
         self.line = RespConnection(self._hear)
         self.listeners: dict[bytes, ChannelListener] = {}
         self._heard = False
         self._leaving: Counter[bytes] = Counter()
+        self._needs_replicas = needs_replicas
+        # Events that replicas may not have yet. Each waits only until a call times out.
+        self._held: list[tuple[bytes, bytes]] = []
+        self._has_held = asyncio.Event()
 
     def add(self, channel: bytes, listener: ChannelListener) -> None:
         self.listeners[channel] = listener
@@ -46,13 +55,33 @@ class _Subscriptions:
             if not self._heard:
                 raise TimeoutError
 
+    async def release_when_replicated(self, line: Multiplexer) -> None:
+        """Passes events on once replicas have the writes that made them, and raises if they do not.
+
+        Redis publishes a move before any replica has it. The line is never opened again, so it
+        cannot reach a server that has restarted without those writes.
+        """
+        try:
+            while await self._has_held.wait():
+                self._has_held.clear()
+                held, self._held = self._held, []
+                await line.send([], urgent=True)
+                for channel, event in held:
+                    if listener := self.listeners.get(channel):
+                        listener.on_event(event)
+        finally:
+            line.close()
+
     def _hear(self, reply: Any) -> None:
         self._heard = True
         if not isinstance(reply, list):
             if isinstance(reply, Exception):
                 raise reply
         elif reply[0] == b"smessage":
-            if listener := self.listeners.get(reply[1]):
+            if self._needs_replicas:
+                self._held.append((reply[1], reply[2]))
+                self._has_held.set()
+            elif listener := self.listeners.get(reply[1]):
                 listener.on_event(reply[2])
         elif reply[0] == b"ssubscribe":
             if listener := self.listeners.get(reply[1]):
@@ -86,7 +115,7 @@ class Subscriber:
     def _place(self, channel: bytes, listener: ChannelListener) -> None:
         owner = self._database.servers.owner(channel)
         if owner not in self._by_owner:
-            self._by_owner[owner] = _Subscriptions()
+            self._by_owner[owner] = _Subscriptions(self._database.servers.min_replicas > 0)
             self._unserved.put_nowait(owner)
         self._by_owner[owner].add(channel, listener)
 
@@ -99,11 +128,18 @@ class Subscriber:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(subscriptions.line.run(connection))
                 tasks.create_task(subscriptions.watch())
-        except* FAILURES:
+                if servers.min_replicas:
+                    line = servers.new_line(owner)
+                    tasks.create_task(subscriptions.release_when_replicated(line))
+                await servers.until_replaced(owner)
+                raise _Replaced
+        except* _Replaced:
             pass
+        except* FAILURES as failures:
+            self._database.errors.note(failures.exceptions[0])
         await asyncio.sleep(RETRY_S)
         with suppress(*FAILURES):
             async with asyncio.timeout(TIMEOUT_S):
-                await servers.refresh_slots()
+                await servers.locate()
         for channel, listener in self._by_owner.pop(owner).listeners.items():
             self._place(channel, listener)

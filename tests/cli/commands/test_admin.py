@@ -113,7 +113,7 @@ async def test_backup_of_a_running_server_restores_into_another(
     for damaged, reason in [
         (whole[: whole.rindex(b"\n", 0, -1)], "cut short"),
         (whole.replace(b"Ours", b"Hers"), "changed or damaged"),
-        (whole.replace(b'"format":1', b'"format":2'), "newer basepyramid"),
+        (whole.replace(b'"format":', b'"format":9'), "newer basepyramid"),
         (b"\x1f\x8b\xff", "not part of"),
     ]:
         file.write_bytes(damaged)
@@ -125,6 +125,21 @@ async def test_backup_of_a_running_server_restores_into_another(
     assert await all_that_lasts(back, races) == before
     assert await back.refused("daily") == "already_played"
     assert await back.refused("watch", room=live) == "no_such_room"
+
+
+async def test_dash_is_standard_output_and_input_and_never_a_file(
+    ann, node, shared_redis, new_node, dial, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    made = await asyncio.to_thread(run, "admin", "backup", "-", "--redis-url", shared_redis)
+    assert (made.returncode, made.stderr) == (0, "")
+    assert not (tmp_path / "-").exists()
+    restore = ("admin", "restore", "-", "--data-dir", tmp_path / "restored")
+    cut = await asyncio.to_thread(run, *restore, input=made.stdout.rpartition('{"type"')[0])
+    assert "standard input: The backup is cut short" in one_sentence(cut)
+    assert (await asyncio.to_thread(run, *restore, input=made.stdout)).returncode == 0
+    restored = await new_node(redis_url=None, data_dir=tmp_path / "restored")
+    assert (await dial(restored, token=ann.token)).player == ann.player
 
 
 async def test_admin_reaches_the_built_in_redis_of_a_running_server(dial):

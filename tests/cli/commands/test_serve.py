@@ -1,11 +1,14 @@
 import asyncio
 import json
+import resource
 import signal
 import socket
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
 
+from basepyramid_cli.commands.serve import allow_many_sockets
 from basepyramid_server.node.runtime.limits import Limits
 from tests.support.processes import free_port, is_running, one_sentence, run, serving
 from tests.support.wire import until
@@ -35,6 +38,36 @@ def test_unreachable_redis_gets_one_sentence_without_its_password():
 def test_commands_that_start_no_server_say_which_they_tried(words):
     port = free_port()
     assert f"127.0.0.1:{port}" in one_sentence(run(*words, "--port", port))
+
+
+def test_min_replicas_needs_a_redis_that_can_have_them():
+    assert "needs --redis-url" in one_sentence(run("serve", "--port", 0, "--min-replicas", 1))
+
+
+def test_open_files_are_raised_to_a_limit_that_the_system_does_not_admit_to(monkeypatch):
+    """macOS gives infinity as the hard limit, and refuses anything over kern.maxfilesperproc."""
+    limits = [256, resource.RLIM_INFINITY]
+
+    def set_as_macos(kind, wanted):
+        if not 0 <= wanted[0] <= 24_576:
+            raise ValueError
+        limits[:] = wanted
+
+    monkeypatch.setattr(resource, "getrlimit", lambda kind: tuple(limits))
+    monkeypatch.setattr(resource, "setrlimit", set_as_macos)
+    assert allow_many_sockets() == limits[0] == 24_576
+
+
+async def test_node_with_few_open_files_says_so_and_turns_people_away_before_it_stalls(dial):
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100))
+
+    async with serving("--port", 0, "--deal-pool", 0, preexec_fn=few_files) as server:
+        assert json.loads(await server.stderr.readline())["sockets"] == 50
+        for _ in range(50):
+            await dial(server)
+        with pytest.raises(InvalidStatus, match="503"):
+            await dial(server)
 
 
 def test_client_with_no_terminal_says_so():

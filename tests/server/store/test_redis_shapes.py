@@ -10,6 +10,7 @@ from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import backup, keys
+from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
@@ -17,6 +18,7 @@ from tests.support.league import beat, play_daily, table
 from tests.support.processes import free_port
 from tests.support.redises import RedisServer
 from tests.support.relay import Relay
+from tests.support.web import get
 from tests.support.wire import start_race, until
 
 MOVES = [move_of(step) for step in WON["moves"]]
@@ -123,9 +125,103 @@ async def test_races_go_on_through_a_slot_move_and_a_clusters_fail_over(
         server.ask("CLUSTER", "SETSLOT", slot, "NODE", second.id)
     await finish(*moved)
 
+    # With a replica of its own, the first primary can be asked to wait for that.
+    careful = Database(first.url)
+    await careful.check()
+    careful.servers.require_replicas(1)
+    room = keys.room(failed[0].state.room.room)
+    assert await careful.call("EXISTS", room)
+    with pytest.raises(Unavailable):
+        await careful.call("EXISTS", keys.room(moved[0].state.room.room))
+    await careful.close()
+
     first.kill()
     await finish(*failed)
     assert replica.client.info()["role"] == "master"
+
+
+@pytest.fixture
+def two_primaries(new_redis):
+    """Starts a cluster whose first primary has this many slots, and whose second has the rest."""
+
+    async def start(slots):
+        buses = [free_port(), free_port()]
+        flags = ("--cluster-enabled", "yes", "--cluster-require-full-coverage", "no")
+        first, second = [await new_redis(*flags, "--cluster-port", bus) for bus in buses]
+        first.ask("CLUSTER", "ADDSLOTSRANGE", 0, slots - 1)
+        if slots < 16384:
+            second.ask("CLUSTER", "ADDSLOTSRANGE", slots, 16383)
+        second.ask("CLUSTER", "MEET", "127.0.0.1", first.port, buses[0])
+        for server in (first, second):
+            for fact in (b"cluster_state:ok", b"slots_assigned:16384", b"known_nodes:2"):
+                await until(lambda s=server, f=fact: f in s.ask("CLUSTER", "INFO"))
+        return first, second
+
+    return start
+
+
+async def test_rooms_on_a_clusters_other_primary_go_on_while_one_is_down(
+    two_primaries, new_node, dial
+):
+    servers = await two_primaries(8192)
+    node, racers = await new_node(redis_url=servers[0].url), {}
+    while len(racers) < 2:
+        code = await start_race(wire := await dial(node))
+        racers[key_slot(keys.room(code).encode()) // 8192] = wire
+    down = key_slot(keys.NODES.encode()) // 8192
+    servers[down].kill()
+    assert await racers[down].refused("move", seq=1, action="draw") == "unavailable"
+
+    async def is_unhealthy():
+        return (await get(node, "/healthz")).status == 503
+
+    await until(is_unhealthy)
+    await racers[1 - down].play(WON)
+
+
+async def test_moves_go_on_while_their_slot_moves_to_a_primary_with_none(
+    two_primaries, new_node, dial
+):
+    old, new = await two_primaries(16384)
+    old_id, new_id = (server.ask("CLUSTER", "MYID") for server in (old, new))
+    ann = await dial(await new_node(redis_url=f"{old.url}?protocol=3"))
+    slot = key_slot(keys.room(await start_race(ann)).encode())
+
+    new.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", old_id)
+    old.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", new_id)
+    await ann.play(WON, stop=3)
+    names = old.ask("CLUSTER", "GETKEYSINSLOT", slot, 100)
+    old.ask("MIGRATE", "127.0.0.1", new.port, "", 0, 5000, "KEYS", *names)
+    await ann.play(WON, start=3, stop=6)
+    for server in (new, old):
+        server.ask("CLUSTER", "SETSLOT", slot, "NODE", new_id)
+    assert (await ann.move(7, WON["moves"][6]))["seq"] == 7
+    assert (await ann.ask("rooms"))["type"] == "rooms"
+
+
+async def test_node_finds_a_cluster_again_by_its_url_when_every_address_has_changed(
+    new_redis, new_node, new_client, stack
+):
+    server = await new_redis("--cluster-enabled", "yes", "--cluster-port", free_port())
+    server.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+    await until(lambda: b"cluster_state:ok" in server.ask("CLUSTER", "INFO"))
+    named, before, after = [await stack.enter_async_context(Relay(server.port)) for _ in range(3)]
+    server.client.config_set("cluster-announce-port", before.port)
+    node = await new_node(redis_url=f"redis://127.0.0.1:{named.port}")
+    player, fan = await racing(new_client, node, node)
+    await play(player, stop=3)
+    assert before.accepted
+    server.client.config_set("cluster-announce-port", after.port)
+    before.refusing = True
+    await before.cut()
+    await finish(player, fan)
+
+
+async def test_options_in_the_url_cannot_change_how_replies_are_read(new_redis, new_node, dial):
+    node = await new_node(redis_url=f"{(await new_redis()).url}?protocol=3&decode_responses=1")
+    await start_race(ann := await dial(node), public=True)
+    assert len((await get(node, "/api/rooms")).json["rooms"]) == 1
+    await ann.play(WON)
 
 
 async def test_clients_take_the_servers_board_after_sentinel_loses_moves(

@@ -61,6 +61,7 @@ class Session:
         if connection.lock.take():
             self._begin(frame)
             return
+        self._socket.share.credit -= REQUEST_COST  # a deposit, or much could be read on credit
         connection.lock.waiting.append(partial(self._begin_queued, frame))
         if len(connection.lock.waiting) >= MAX_QUEUED_FRAMES and not self._paused:
             self._paused = True
@@ -84,6 +85,7 @@ class Session:
             self._everyone.discard(self)
 
     def _begin_queued(self, frame: str | bytes) -> None:
+        self._socket.share.credit += REQUEST_COST
         if self._paused and len(self._connection.lock.waiting) < MAX_QUEUED_FRAMES // 2:
             self._paused = False
             self._socket.resume()

@@ -63,7 +63,7 @@ async def _answer(
             by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
             async with address.guessing():
                 return await services.replays.replay(_request({by: code}, requests.Replay), me)
-    raise Refusal("no_such_route", "The routes are rooms, leaderboard, ladder and replay/ID.")
+    raise Refusal(Code.NO_SUCH_ROUTE, "The routes are rooms, leaderboard, ladder and replay/ID.")
 
 
 def _request(query: dict[str, str], kind: type[codec.M]) -> codec.M:

@@ -1,6 +1,7 @@
 """What a node tells Prometheus. It is served on a port of its own, and only if asked for."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,10 +16,10 @@ from prometheus_client import (
 )
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS, DealStore
 
-LAG_CHECK_S, POOL_CHECK_S = 0.1, 1
+LAG_CHECK_S, POOL_CHECK_S, STORE_CHECK_S = 0.1, 1, 5
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 3)
 
 
@@ -75,3 +76,12 @@ class Metrics:
             with suppress(Unavailable):
                 self.deal_pool.set(min((await deals.counts(POOLS)).values()))
             await asyncio.sleep(POOL_CHECK_S)
+
+    async def watch_store(self, database: Database) -> None:
+        while True:
+            with suppress(Unavailable):
+                primaries = await database.info()
+                self.store_bytes.set(sum(int(about.get("used_memory", 0)) for about in primaries))
+                spaces = " ".join(held for about in primaries for held in about.values())
+                self.store_keys.set(sum(map(int, re.findall(r"\bkeys=(\d+),expires", spaces))))
+            await asyncio.sleep(STORE_CHECK_S)

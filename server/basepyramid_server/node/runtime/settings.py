@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.runtime.limits import Limits
 
 
@@ -24,3 +25,9 @@ class Settings:
     metrics_port: int | None = None
     min_replicas: int = 0
     proves_deals: bool = True  # of several workers, only the first does
+
+    def __post_init__(self) -> None:
+        if self.min_replicas and not self.redis_url:
+            raise CannotStart(
+                "The built-in Redis has no replica: --min-replicas needs --redis-url."
+            )

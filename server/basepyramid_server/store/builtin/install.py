@@ -1,9 +1,11 @@
 """Finds a Redis server program, or fetches one."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import AsyncGenerator, Iterator
 from pathlib import Path
 
 from filelock import AsyncFileLock
@@ -13,11 +15,35 @@ from basepyramid_server.failure import CannotStart
 from basepyramid_server.store.database import OLDEST_REDIS
 
 
+class NotFetched(CannotStart):
+    pass
+
+
 async def redis_program() -> Path:
-    """Redis 7+ or Valkey from PATH, or else conda-forge's Redis in the user's cache folder."""
+    """Gives Redis 7+ or Valkey from PATH, or else conda-forge's Redis in the user's cache."""
+    return next(_on_path(), None) or await _fetched()
+
+
+async def redis_programs(first: Path | None) -> AsyncGenerator[Path, None]:
+    """Gives every program that could run a store, best first. The last may have to be fetched."""
+    if first and _major_version(str(first)) >= OLDEST_REDIS:
+        yield first
+    for program in _on_path():
+        if program != first:
+            yield program
+    if (fetched := await _fetched()) != first:
+        yield fetched
+
+
+def _on_path() -> Iterator[Path]:
     for name in ("redis-server", "valkey-server"):
-        if (found := shutil.which(name)) and _major_version(found) >= OLDEST_REDIS:
-            return Path(found)
+        for folder in dict.fromkeys(os.get_exec_path()):
+            found = shutil.which(name, path=folder)
+            if found and _major_version(found) >= OLDEST_REDIS:
+                yield Path(found).absolute()
+
+
+async def _fetched() -> Path:
     home = user_cache_path("basepyramid") / "redis"
     try:
         home.mkdir(parents=True, exist_ok=True)
@@ -27,7 +53,7 @@ async def redis_program() -> Path:
                 (home / "complete").touch()
     except Exception as error:  # py-rattler's errors share no base class
         reason = (str(error).splitlines() or [type(error).__name__])[0].rstrip(".")
-        raise CannotStart(
+        raise NotFetched(
             f"Could not fetch Redis ({reason}): install it with `sudo apt install redis-server` "
             "or `brew install redis`, or give --redis-url."
         ) from None

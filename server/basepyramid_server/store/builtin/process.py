@@ -6,8 +6,8 @@ import os
 import stat
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
@@ -16,11 +16,13 @@ import psutil
 from filelock import FileLock, Timeout
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store.builtin.install import redis_program
+from basepyramid_server.store.builtin import files
+from basepyramid_server.store.builtin.install import NotFetched, redis_programs
 
 MAX_SOCKET_PATH_BYTES = 100
 STOP_TIMEOUT_S = 15
-WATCH_S = 0.25
+WATCH_S, RETRY_S = 0.25, 5
+PROGRAM = "program"  # a file with the path of the program that last ran on the folder
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,38 @@ class FolderInUse(CannotStart):
 
 @asynccontextmanager
 async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
-    """Run Redis for as long as the block lasts, restarting it if it dies. Gives its URL."""
+    """Runs Redis for as long as the block lasts, restarting it if it dies. Gives its URL."""
+    with _locked(data_dir) as folder:
+        redis = _Redis(folder)
+        await asyncio.to_thread(redis.stop_orphans)
+        try:
+            await redis.start()
+            keeper = asyncio.create_task(redis.keep_running())
+            try:
+                yield _url(redis.socket)
+            finally:
+                keeper.cancel()
+        finally:
+            redis.stop()
+
+
+async def repair(data_dir: Path) -> tuple[int, Path] | None:
+    """Repairs the folder's files, as `files.repair` does, unless Redis can open them."""
+    with _locked(data_dir) as folder:
+        redis = _Redis(folder)
+        await asyncio.to_thread(redis.stop_orphans)
+        try:
+            await redis.start()
+        except files.Damaged:
+            return await asyncio.to_thread(files.repair, redis.program, folder)
+        finally:
+            redis.stop()
+    return None
+
+
+@contextmanager
+def _locked(data_dir: Path) -> Iterator[Path]:
+    """Gives the folder of Redis's files, which no other server can use until the block ends."""
     if os.name != "posix":
         raise CannotStart("The built-in Redis needs Linux or macOS: give --redis-url or --server.")
     folder = data_dir.expanduser().resolve() / "redis"
@@ -46,17 +79,7 @@ async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
     except OSError as error:
         raise CannotStart(f"Cannot use {folder.parent} for data: {error.strerror}.") from None
     try:
-        redis = _Redis(await redis_program(), folder)
-        await asyncio.to_thread(redis.stop_orphans)
-        try:
-            await redis.start()
-            keeper = asyncio.create_task(redis.keep_running())
-            try:
-                yield _url(redis.socket)
-            finally:
-                keeper.cancel()
-        finally:
-            redis.stop()
+        yield folder
     finally:
         lock.release()
 
@@ -82,8 +105,8 @@ def _url(socket: Path) -> str:
 
 
 class _Redis:
-    def __init__(self, program: Path, folder: Path) -> None:
-        self._program, self._folder = program, folder
+    def __init__(self, folder: Path) -> None:
+        self.program, self._folder = Path(), folder
         self._process: subprocess.Popen[bytes] | None = None
         self.socket = _socket_of(folder)
 
@@ -96,6 +119,34 @@ class _Redis:
                 _end(process)
 
     async def start(self) -> None:
+        """Starts the program that last ran here, or else the first that can read the files.
+
+        Redis and Valkey cannot read each other's newer files, nor an old version a new one's. So
+        a program that has appeared on PATH must not simply take over.
+        """
+        note, last = self._folder / PROGRAM, None
+        with suppress(OSError):
+            last = Path(os.fsdecode(note.read_bytes()))
+        unreadable: CannotStart | None = None
+        async with aclosing(redis_programs(last)) as programs:
+            try:
+                async for self.program in programs:
+                    try:
+                        await self._run()
+                    except files.OtherFormat as failure:
+                        unreadable = failure
+                        continue
+                    if self.program != last:
+                        with suppress(OSError):
+                            note.write_bytes(os.fsencode(self.program))
+                    return
+            except NotFetched:
+                if unreadable is None:
+                    raise
+        assert unreadable
+        raise unreadable
+
+    async def _run(self) -> None:
         settings = {
             "port": 0,
             "unixsocket": self.socket,
@@ -107,12 +158,12 @@ class _Redis:
             "loglevel": "warning",
         }
         flags = [part for name, held in settings.items() for part in (f"--{name}", str(held))]
-        report = self._folder / "redis.log"
+        report = self._folder / files.LOG
         try:
             with report.open("wb") as output:
                 # In a session of its own, Ctrl-C reaches only the node, which stops Redis last.
                 self._process = subprocess.Popen(
-                    [self._program, *flags],
+                    [self.program, *flags],
                     cwd=self._folder,
                     env={**os.environ, "LC_ALL": "C"},  # Redis exits on a locale it cannot load
                     stdin=subprocess.DEVNULL,
@@ -121,22 +172,30 @@ class _Redis:
                     start_new_session=True,
                 )
         except OSError as error:
-            raise CannotStart(f"Cannot run {self._program}: {error.strerror}.") from None
+            raise files.disk_is_full(self._folder) or CannotStart(
+                f"Cannot run {self.program}: {error.strerror}."
+            ) from None
         while not await self._answers():
             if self._process.poll() is not None:
-                raise CannotStart(f"The built-in Redis stopped as it started: see {report}.")
+                raise files.why_it_stopped(self._folder) or CannotStart(
+                    f"The built-in Redis stopped as it started: see {report}."
+                )
             await asyncio.sleep(0.02)
 
     async def keep_running(self) -> None:
         while self._process:
             await asyncio.sleep(WATCH_S)
             if self._process.poll() is not None:
-                log.warning("The built-in Redis stopped; starting it again.")
+                cause = files.why_it_stopped(self._folder)
+                facts = {"status": self._process.returncode, "cause": cause and cause.message}
+                log.warning("The built-in Redis stopped; starting it again.", extra=facts)
+                if cause:  # it would only stop again at its first write
+                    await asyncio.sleep(RETRY_S)
                 try:
                     await self.start()
                 except CannotStart as failure:
                     log.error("%s", failure)
-                    await asyncio.sleep(5)
+                    await asyncio.sleep(RETRY_S)
 
     def stop(self) -> None:
         if self._process and self._process.poll() is None:

@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
@@ -18,6 +18,8 @@ from basepyramid_server.store.driver.resp import RespConnection, packed
 
 CHECK_S = 0.25
 
+Commands: TypeAlias = Sequence[Sequence[Any]]
+
 
 class Multiplexer:
     """One shared connection. Its first failure or time-out sets `closed`, and ends it."""
@@ -26,6 +28,7 @@ class Multiplexer:
         self, connection: AbstractConnection, load_meter: LoadMeter, timeout_s: float
     ) -> None:
         self.closed = False
+        self._cause: BaseException = ConnectionError()
         self._load_meter, self._timeout_s = load_meter, timeout_s
         self._loop, self._line = asyncio.get_running_loop(), RespConnection(self._hear)
         self._unsent: list[bytes] = []
@@ -34,12 +37,15 @@ class Multiplexer:
         self._replies: list[Any] = []
         self.task = asyncio.create_task(self._run(connection))
 
-    def send(self, commands: Sequence[Sequence[Any]], urgent: bool) -> asyncio.Future[list[Any]]:
+    def send(self, commands: Commands, urgent: bool) -> asyncio.Future[list[Any]]:
         """Sends commands, and promises their replies, with an exception for each error.
 
         On a busy node, a call that is not urgent waits a moment to go behind one that is.
         """
         answers: asyncio.Future[list[Any]] = self._loop.create_future()
+        if self.closed:
+            answers.set_exception(self._cause)
+            return answers
         place = 0 if urgent else len(self._unsent)
         call = len(commands), answers, time.monotonic()
         self._waiting.insert(len(self._waiting) - len(self._unsent) + place, call)
@@ -59,15 +65,15 @@ class Multiplexer:
         self._unsent.clear()
         while self._waiting:
             if not (answers := self._waiting.popleft()[1]).done():
-                answers.set_exception(ConnectionError())
+                answers.set_exception(self._cause)
 
     async def _run(self, connection: AbstractConnection) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._watch())
                 tasks.create_task(self._line.run(connection))
-        except* (RedisError, OSError):
-            pass
+        except* (RedisError, OSError) as failures:
+            self._cause = failures.exceptions[0]
         finally:
             self.close()
 

@@ -75,7 +75,8 @@ async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, i
     assert listed["total"] == len(finished) * (2 if kind == "quick" else 1)
 
 
-async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_recorder):
+async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_recorder, caplog):
+    caplog.set_level("INFO", "basepyramid_server")
     result = await beat(ann, bob, node)
     recorders = [ResultRecorder(node.services.store, 1) for _ in range(8)]
     await asyncio.gather(
@@ -83,6 +84,7 @@ async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_recor
     )
     profile = await ann.ask("profile")
     assert (profile["races"], profile["wins"], profile["rating"]) == (1, 1, 1605)
+    assert caplog.messages.count("Counted a race.") == 1
 
 
 async def test_node_that_froze_while_counting_cannot_count_later(

@@ -136,6 +136,8 @@ async def test_full_node_and_full_gallery_turn_people_away(limited, dial):
         ("::ffff:192.0.2.1", "198.51.100.1:4000, 192.0.2.2", "198.51.100.1"),
         ("192.0.2.1", "198.51.100.1, unknown", "192.0.2.1"),
         ("192.0.2.1", "[2001:db8:1:2::7]:4000", "2001:db8:1:2::/64"),
+        ("192.0.2.1", "[2001:db8::1]", "2001:db8::/64"),
+        ("192.0.2.1", "2001:db8::1", "2001:db8::/64"),
     ],
 )
 def test_forwarded_address_counts_only_from_a_trusted_proxy(peer, forwarded, client):

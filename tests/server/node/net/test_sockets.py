@@ -10,6 +10,7 @@ from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
+from basepyramid_server.node.api.session import Session
 from basepyramid_server.node.net import framing, http_connection, websocket
 from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
 from basepyramid_server.node.runtime.lock import CallbackLock
@@ -154,6 +155,28 @@ async def test_more_requests_than_the_queue_holds_are_all_answered_in_order(raw)
     numbers = range(5 * MAX_QUEUED_FRAMES)
     await raw.write(b"".join(masked(ping(number)) for number in numbers), masked(ping(-1)))
     assert [await raw.answered() for _ in range(len(numbers) + 1)] == [*numbers, -1]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [masked(b"", Opcode.PONG), masked(b"", Opcode.PING), masked(b"", Opcode.CONT, fin=False)],
+    ids=["pong", "ping", "empty fragment"],
+)
+async def test_flood_of_frames_that_are_no_message_closes_the_socket(raw, frame):
+    await raw.write(masked(b"", fin=False) + frame * 400)
+    while (answer := await raw.next()).opcode is Opcode.PONG:
+        pass
+    assert (answer.opcode, answer.data[2:]) == (Opcode.CLOSE, b"rate_limited")
+
+
+async def test_one_turn_of_the_loop_parses_only_a_slice_of_a_long_read(raw, node, monkeypatch):
+    [socket], seen = node._listener._sockets, []
+    monkeypatch.setattr(Session, "on_other_frame", lambda session: seen.append(1))
+    pong = masked(b"", Opcode.PONG)
+    socket.data_received(pong * 1000 + masked(ping(7)))
+    assert len(seen) == websocket.SLICE_BYTES // len(pong)
+    assert await raw.answered() == 7
+    assert len(seen) == 1000
 
 
 async def test_frame_before_the_handshakes_answer_is_not_served(new_raw):

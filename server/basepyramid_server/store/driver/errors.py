@@ -1,0 +1,48 @@
+"""Logs what goes wrong with Redis, at a bounded rate and without the secrets in its messages."""
+
+import logging
+import re
+import time
+
+from redis.exceptions import ClusterCrossSlotError, NoPermissionError
+
+WINDOW_S = 60
+MOST_IN_A_WINDOW = 10  # and each different error only once
+FORBIDDEN_S = 5  # for which a node is unhealthy after Redis has forbidden a call
+
+# Redis quotes keys and arguments, which can hold a room's code or a seed.
+_SECRET = re.compile(r"bp:[^\s'\"]*|with args beginning.*")
+
+log = logging.getLogger(__name__)
+
+
+def described(error: BaseException | None) -> str:
+    """Gives an error as one short line that is fit to log."""
+    words = _SECRET.sub("...", " ".join(str(error or "").split()))[:200].rstrip(".")
+    return words or ("no answer" if isinstance(error, TimeoutError) else "the connection was lost")
+
+
+class ErrorLog:
+    def __init__(self) -> None:
+        self._logged: set[str] = set()
+        self._left_out = 0
+        self._window_ends = self._forbidden_until = 0.0
+
+    @property
+    def is_forbidding(self) -> bool:
+        """Says whether Redis has lately refused a call that it will never allow as it is set up."""
+        return time.monotonic() < self._forbidden_until
+
+    def note(self, error: BaseException) -> None:
+        now, words = time.monotonic(), described(error)
+        if isinstance(error, NoPermissionError | ClusterCrossSlotError) or "ACL failure" in words:
+            self._forbidden_until = now + FORBIDDEN_S
+        if now >= self._window_ends:
+            self._logged, self._window_ends = set(), now + WINDOW_S
+        if words in self._logged or len(self._logged) >= MOST_IN_A_WINDOW:
+            self._left_out += 1
+            return
+        self._logged.add(words)
+        facts = {"kind": type(error).__name__, "error": words, "left_out": self._left_out}
+        log.error("A call to Redis failed.", extra=facts)
+        self._left_out = 0

@@ -1,0 +1,84 @@
+"""Tries, as a node starts, all that it will need of Redis, and warns of settings that lose data."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.driver.errors import described
+from basepyramid_server.store.driver.resp import RespConnection, packed
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
+
+# Every command that a node sends or runs in a script, besides those that `Database.check` tries.
+COMMANDS = """
+    DEL EXISTS GET GETDEL HDEL HEXISTS HGET HGETALL HINCRBY HKEYS HMGET HRANDFIELD HSET HSETNX HVALS
+    LLEN LPOP LPOS LPUSH LRANGE LREM LTRIM PEXPIRE PING PSETEX RPUSH SADD SET SETNX SMEMBERS
+    SPUBLISH SREM SSUBSCRIBE STRLEN SUNSUBSCRIBE ZADD ZCARD ZCOUNT ZMSCORE ZRANGE ZRANGEBYSCORE
+    ZRANK ZREM ZREMRANGEBYRANK ZREMRANGEBYSCORE ZSCORE
+"""
+ADVICE = "docs/server.md says what a node needs of Redis."
+
+log = logging.getLogger(__name__)
+
+
+async def check_abilities(database: Database, min_replicas: int) -> None:
+    """Raises CannotStart, naming what this Redis or its user cannot do."""
+    # In the slot of a key that has just been read, as another primary of a cluster may be down.
+    probe = f"bp:{secrets.token_hex(4)}:{{{keys.FORMAT}}}"
+    needed = COMMANDS.split() + (["WAIT"] if min_replicas else [])
+    with _needed_for(database, "running a script"):
+        forbidden = await database.run("forbidden", [probe], *needed)
+    with _needed_for(database, "subscribing to the channels bp:*"):
+        await _subscribe(database, probe)
+    if forbidden:
+        names = b", ".join(forbidden).decode()
+        raise CannotStart(f"Redis at {database.servers.where} does not allow {names}. {ADVICE}")
+    if not database.servers.sharded:
+        with _needed_for(database, "a script with keys in several slots (a proxy may forbid it)"):
+            await database.run("time", [keys.due(0), keys.due(1)])
+
+
+async def warn_of_risks(database: Database, min_replicas: int) -> None:
+    try:
+        primaries = await database.info()
+    except Unavailable:  # one primary of a cluster may be down, which has been logged
+        return
+    for about in primaries:
+        if about.get("maxmemory", "0") != "0" and about.get("maxmemory_policy") != "noeviction":
+            log.warning("Redis may evict rooms and players: set maxmemory-policy to noeviction.")
+        if about.get("aof_enabled") == "0":
+            log.warning("Redis will lose recent races if it restarts: set appendonly to yes.")
+        replicas = int(about.get("connected_slaves", 0))
+        if replicas < min_replicas:
+            log.warning("Redis has fewer replicas than --min-replicas, so play will wait.")
+        elif 0 < min_replicas < replicas:
+            log.warning("Redis has more replicas than --min-replicas: a fail-over may lose moves.")
+
+
+@contextmanager
+def _needed_for(database: Database, what: str) -> Iterator[None]:
+    try:
+        yield
+    except (Unavailable, *FAILURES) as error:
+        reason = described(error.__cause__ if isinstance(error, Unavailable) else error)
+        where = database.servers.where
+        raise CannotStart(f"Redis at {where} refuses {what}: {reason}. {ADVICE}") from None
+
+
+async def _subscribe(database: Database, channel: str) -> None:
+    class Subscribed(Exception):
+        pass
+
+    def hear(reply: Any) -> None:
+        raise reply if isinstance(reply, Exception) else Subscribed
+
+    servers, line = database.servers, RespConnection(hear)
+    line.write(packed([("SSUBSCRIBE", channel)]))
+    with suppress(Subscribed):
+        async with asyncio.timeout(TIMEOUT_S):
+            await line.run(servers.connection_to(servers.owner(channel)))

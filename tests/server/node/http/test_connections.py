@@ -1,0 +1,98 @@
+"""HTTP as it goes over the wire: every request gets a response."""
+
+import asyncio
+from email.utils import parsedate_to_datetime
+
+import pytest
+
+from basepyramid_server.node.runtime.limits import Limits
+from tests.support.web import exchange, get
+from tests.support.wire import until
+
+HEALTH = b"GET /healthz HTTP/1.1\r\nHost: x\r\n"
+POST = b"POST / HTTP/1.1\r\nHost: x\r\n"
+CHUNKED = HEALTH + b"Transfer-Encoding: chunked\r\n\r\n"
+# What is sent, and the statuses. A sound request follows each, to see if the connection lasts.
+EXCHANGES = [
+    ([HEALTH + b"Content-Length: 2\r\n\r\n", b"h", b"i"], [200, 200]),
+    ([POST + b"Content-Length: 2\r\n\r\nhi"], [405, 200]),
+    ([CHUNKED + b"2\r\nhi\r\n0\r\n\r\n"], [200, 200]),
+    ([b"HEAD / HTTP/1.1\r\nHost: x\r\n\r\n"], [200, 200]),
+    ([b"GET http://x/healthz?a HTTP/1.1\r\nHost: x\r\n\r\n"], [200, 200]),
+    ([b"GET /ws HTTP/1.1\r\nHost: x\r\n\r\n"], [426, 200]),
+    ([HEALTH + b"Connection: upgrade\r\nUpgrade: h2c\r\n\r\n"], [200, 200]),
+    ([HEALTH + "Cookie: é\r\n\r\n".encode()], [200, 200]),
+    ([b"OPTIONS * HTTP/1.1\r\nHost: x\r\n\r\n"], [405, 200]),
+    ([b"CONNECT x:1 HTTP/1.1\r\nHost: x\r\n\r\n"], [405, 200]),
+    ([b"GET /healthz HTTP/1.0\r\n\r\n"], [200]),
+    ([HEALTH + b"Connection: close\r\n\r\n"], [200]),
+    ([POST + b"Content-Length: 300000\r\n\r\n" + b"x" * 300_000], [405]),
+    ([POST + b"Content-Length: 9\r\nExpect: 100-continue\r\n\r\n"], [405]),
+    ([CHUNKED + b"1\r\nx\r\n" * 500], [200]),
+    ([CHUNKED + b"junk\r\n"], [400]),
+    (["GET /r/é HTTP/1.1\r\nHost: x\r\n\r\n".encode()], [400]),
+    ([b"GET http://[/ HTTP/1.1\r\nHost: x\r\n\r\n"], [400]),
+    ([b"HEAD http://[/ HTTP/1.1\r\nHost: x\r\n\r\n"], [400]),
+    ([HEALTH + b"Content-Length: -1\r\n\r\n"], [400]),
+    ([b"\x16\x03\x01\x02\x00"], [400]),
+    ([HEALTH + b"Cookie: " + b"x" * 100_000], [431]),
+]
+
+
+async def test_every_request_gets_a_dated_response_and_the_connection_lasts_if_it_can(node):
+    for pieces, statuses in EXCHANGES:
+        responses = await exchange(node, *pieces, HEALTH + b"\r\n")
+        assert [response.status for response in responses] == statuses, pieces[0][:60]
+        assert responses[0].will_close == (len(statuses) == 1)
+        assert parsedate_to_datetime(responses[0].headers["Date"]).year > 2000
+        assert "default-src" in responses[0].headers["Content-Security-Policy"]
+
+
+async def test_pipelined_requests_are_answered_in_order_to_a_client_that_has_half_closed(node):
+    paths = [b"/api/rooms", b"/static/main.js", b"/api/nothing", b"/healthz"] * 25
+    sent = b"".join(b"GET %s HTTP/1.1\r\nHost: x\r\n\r\n" % path for path in paths)
+    responses = await exchange(node, sent)
+    assert [response.status for response in responses] == [200, 200, 404, 200] * 25
+    assert b"no_such_route" in responses[-2].body and responses[-1].body == b"ok\n"
+
+
+async def test_request_that_is_cut_short_is_refused(node):
+    assert [response.status for response in await exchange(node, HEALTH)] == [400]
+
+
+async def test_client_that_never_reads_has_only_a_little_kept_for_it(node):
+    _, writer = await asyncio.open_connection("127.0.0.1", node.port, limit=1)
+    writer.write(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n" * 3000)
+    [connection] = await until(lambda: list(node._listener._http_connections))
+    await until(lambda: connection._is_backed_up)
+    await get(node, "/healthz")
+    assert connection._transport.get_write_buffer_size() < 128 * 1024
+    writer.transport.abort()
+
+
+async def test_address_has_only_so_many_connections_and_gets_them_back(new_node):
+    node = await new_node(limits=Limits().changed(["http_connections=1"]))
+    _, writer = await asyncio.open_connection("127.0.0.1", node.port)
+    assert [response.status for response in await exchange(node, half_close=False)] == [429]
+    writer.close()
+    await until(lambda: not node.services.rate_limiter.http_connections)
+    assert (await get(node, "/healthz")).status == 200
+
+
+@pytest.mark.parametrize(
+    ("header", "holding", "not_holding"),
+    [
+        (
+            "Accept-Encoding",
+            ["gzip", "GZIP", "br, gzip;q=0.5", "*", "x-gzip", "identity;q=0.1, gzip ; q=1.0"],
+            ["", "gzip;q=0", "gzip;q=0.0, *", "*;q=0", "notgzip", "gzip;q=0.5, identity"],
+        ),
+        ("If-None-Match", ["W/TAG", "TAG", '"a", W/TAG', "*"], ["", '"a"', '"*"', 'W/"a,b"']),
+    ],
+)
+async def test_lists_and_weights_in_headers_are_read(node, header, holding, not_holding):
+    tag = (await get(node, "/")).headers["ETag"].removeprefix("W/")
+    for held in (*holding, *not_holding):
+        response = await get(node, "/", {header: held.replace("TAG", tag)})
+        had_effect = response.status == 304 or response.headers["Content-Encoding"] == "gzip"
+        assert had_effect == (held in holding), held

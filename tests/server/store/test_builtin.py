@@ -1,0 +1,91 @@
+"""The built-in Redis and its files: another program on PATH, a full disk, and a power cut."""
+
+import asyncio
+import os
+import resource
+import shutil
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from redis import Redis
+
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.store.builtin import process
+from basepyramid_server.store.builtin.install import redis_program
+from basepyramid_server.store.builtin.process import builtin_redis
+from tests.support.decks import WON
+from tests.support.processes import one_sentence, run
+from tests.support.wire import start_race, until
+
+
+async def visits(folder):
+    """Opens the store, and gives how many times it has been opened."""
+    async with builtin_redis(folder) as url:
+        with Redis.from_url(url) as client:
+            return client.incr("visits")
+
+
+@pytest.mark.parametrize("remembers", [True, False], ids=["this release's", "an older release's"])
+async def test_folder_opens_though_a_program_that_cannot_read_it_appears(
+    tmp_path, monkeypatch, remembers
+):
+    assert await visits(tmp_path) == 1
+    if not remembers:
+        (tmp_path / "redis" / process.PROGRAM).unlink()
+    (newcomer := tmp_path / "redis-server").write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && echo "Redis server v=7.0.15" && exit\n'
+        f'touch {tmp_path}/tried; echo "# Can\'t handle RDB format version 12"; exit 1\n'
+    )
+    newcomer.chmod(0o700)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert await redis_program() == newcomer
+    assert await visits(tmp_path) == 2
+    assert (tmp_path / "tried").exists() != remembers
+
+
+async def test_folder_that_no_program_can_read_says_what_wrote_it(tmp_path, monkeypatch):
+    async def only_this(first):
+        yield program
+
+    program = await redis_program()
+    monkeypatch.setattr(process, "redis_programs", only_this)
+    await visits(tmp_path)
+    [snapshot] = tmp_path.rglob("*.base.rdb")
+    snapshot.write_bytes(b"REDIS0079" + snapshot.read_bytes()[9:])
+    with pytest.raises(CannotStart, match=r"written by (Redis|Valkey) \d"):
+        await visits(tmp_path)
+
+
+async def test_zeros_that_a_power_cut_leaves_are_named_and_repaired(tmp_path):
+    assert [await visits(tmp_path) for _ in range(2)] == [1, 2]
+    [log] = tmp_path.rglob("*.incr.aof")
+    log.write_bytes(damaged := log.read_bytes() + bytes(4096))
+    with pytest.raises(CannotStart, match="power cut") as raised:
+        await visits(tmp_path)
+    _, *advised = raised.value.message.split("`")[1].split()
+    assert "last 4096 bytes" in (await asyncio.to_thread(run, *advised)).stdout
+    async with builtin_redis(tmp_path):
+        assert "Another server" in one_sentence(await asyncio.to_thread(run, *advised))
+    assert await visits(tmp_path) == 3
+    assert [copy.read_bytes() for copy in tmp_path.rglob("*before-repair*/*.incr.aof")] == [damaged]
+    assert await process.repair(tmp_path) is None
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="It limits another process.")
+async def test_full_disk_is_named_and_play_goes_on_when_there_is_room(
+    new_node, dial, tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(process, "RETRY_S", 0.05)
+    await start_race(ann := await dial(await new_node(redis_url=None)))
+    await ann.play(WON, stop=3)
+    [own] = [
+        one for one in psutil.Process().children() if one.cwd() == str(tmp_path / "data/redis")
+    ]
+    with monkeypatch.context() as full:
+        full.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
+        own.rlimit(resource.RLIMIT_CORE, (0, 0))
+        own.rlimit(resource.RLIMIT_FSIZE, (0, 0))  # so it can neither store anything nor log why
+        await until(lambda: any("is full: free" in str(vars(one)) for one in caplog.records))
+    assert await ann.expect("board", seq=3)
+    await ann.play(WON, start=3)

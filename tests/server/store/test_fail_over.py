@@ -1,0 +1,121 @@
+"""What a fail-over can lose, with and without --min-replicas."""
+
+import asyncio
+
+import pytest
+
+from basepyramid_server.store import keys
+from basepyramid_server.store.driver import replicated
+from tests.support.clock import skip
+from tests.support.decks import WON
+from tests.support.redises import RedisServer, SentinelGroup
+from tests.support.relay import Relay
+from tests.support.web import get
+from tests.support.wire import start_race, until
+
+
+@pytest.fixture
+async def replicated_pair(stack, tmp_path):
+    """A primary, and the relay through which its one replica follows it."""
+    flags = ("--repl-diskless-sync-delay", 0, "--save", "")
+    primary = await stack.enter_async_context(RedisServer(tmp_path, *flags))
+    feed = await stack.enter_async_context(Relay(primary.port))
+    await stack.enter_async_context(
+        RedisServer(tmp_path, *flags, "--replicaof", "127.0.0.1", feed.port)
+    )
+    await until(lambda: primary.client.info().get("slave0", {}).get("state") == "online")
+    return primary, feed
+
+
+async def has_health(node, status):
+    return (await get(node, "/healthz")).status == status
+
+
+async def test_planned_fail_over_is_followed_logged_and_takes_back_no_move(
+    stack, tmp_path, new_node, dial, caplog
+):
+    group = await stack.enter_async_context(SentinelGroup(tmp_path))
+    node = await new_node(redis_url=group.url)
+    ann, fan = await dial(node), await dial(node)
+    await fan.ask("watch", room=(code := await start_race(ann)))
+    failing_over, made = asyncio.create_task(group.fail_over(planned=True)), 0
+    while not failing_over.done() and made < 20:
+        made += 1
+        assert (await ann.move(made, WON["moves"][made - 1]))["seq"] == made
+        await asyncio.wait([failing_over], timeout=0.08)
+    old = await failing_over
+    answer = await ann.move(made + 1, WON["moves"][made])
+    assert answer["type"] != "error" and answer["seq"] == made + 1
+    assert old.client.info()["role"] == "master"  # so it would have taken that move
+    assert group.primary.client.hstrlen(keys.room(code), f"moves:{ann.player}") == 8 * (made + 1)
+    assert await fan.expect(None, seq=made + 1)
+    assert caplog.messages.count("Redis has failed over.") == 1
+
+
+async def test_nothing_is_answered_or_shown_on_any_node_until_the_replica_has_it(
+    replicated_pair, new_node, dial, monkeypatch
+):
+    monkeypatch.setattr(replicated, "WAIT_MS", 2500)
+    primary, feed = replicated_pair
+    near, far = [await new_node(redis_url=primary.url, min_replicas=1) for _ in range(2)]
+    ann, fan, late, new = (
+        await dial(near),
+        await dial(far),
+        await dial(far),
+        await dial(far, hello=False),
+    )
+    await fan.ask("watch", room=(code := await start_race(ann)))
+    await ann.play(WON, stop=len(WON["moves"]) - 1)
+    await fan.expect("diff", seq=len(WON["moves"]) - 1)
+
+    heard = [len(wire.frames) for wire in (ann, fan, late, new)]
+    feed.answers_flow.clear()
+    await ann.send("move", seq=len(WON["moves"]), **_last_move())
+    await late.send("watch", room=code)
+    await new.send("hello", version=1)
+    await until(lambda: primary.client.info()["blocked_clients"] >= 2)
+    await asyncio.sleep(0.3)  # for anything that would wrongly be sent
+    assert [len(wire.frames) for wire in (ann, fan, late, new)] == heard
+    feed.answers_flow.set()
+    await new.expect("welcome")
+    for wire in (ann, fan, late):
+        assert (await wire.expect("result"))["standings"][0]["status"] == "cleared"
+
+
+def _last_move():
+    return {"action": WON["moves"][-1]["action"], "cards": WON["moves"][-1].get("cards")}
+
+
+async def test_write_by_another_is_not_read_or_heard_until_the_replica_has_it(
+    replicated_pair, new_node, dial, monkeypatch
+):
+    monkeypatch.setattr(replicated, "WAIT_MS", 2500)
+    primary, feed = replicated_pair
+    hasty, careful = [await new_node(redis_url=primary.url, min_replicas=n) for n in (0, 1)]
+    ann, fan = await dial(hasty), await dial(careful)
+    await fan.ask("watch", room=(code := await start_race(ann)))
+    feed.answers_flow.clear()
+    await ann.play(WON, stop=1)
+    reading = asyncio.create_task(careful.services.database.call("HLEN", keys.room(code)))
+    await asyncio.wait([reading], timeout=0.3)
+    assert not reading.done() and await fan.seen("diff") == []
+    feed.answers_flow.set()
+    assert await reading and await fan.expect("diff", seq=1)
+
+
+async def test_play_waits_while_there_are_too_few_replicas_and_the_time_is_given_back(
+    replicated_pair, new_node, dial, monkeypatch, caplog
+):
+    monkeypatch.setattr(replicated, "WAIT_MS", 200)
+    primary, feed = replicated_pair
+    node = await new_node(redis_url=primary.url, min_replicas=1)
+    await start_race(ann := await dial(node), time_limit_s=30)
+    feed.answers_flow.clear()
+    await until(lambda: has_health(node, 503))
+    assert await ann.refused("move", seq=1, action="draw") == "unavailable"
+    assert any("0 of the 1 replicas" in getattr(one, "error", "") for one in caplog.records)
+    await skip(node, 100, as_outage=True)
+    feed.answers_flow.set()
+    assert (await ann.expect("room", interrupted=True))["state"] == "racing"
+    assert (await ann.expect("board"))["seq"] == 0
+    await ann.play(WON)
