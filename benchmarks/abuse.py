@@ -1,5 +1,9 @@
-"""What churn and flooding do to a node: .venv/bin/python benchmarks/abuse.py"""
+"""What one stranger can do to everyone else: .venv/bin/python benchmarks/abuse.py [ABUSE...]
 
+With --churn, it shows instead what 10,000 rooms leave behind in a node.
+"""
+
+import argparse
 import asyncio
 import gc
 import multiprocessing
@@ -8,21 +12,30 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, suppress
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from random import Random
 
 import psutil
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
+from abusers import ABUSES, abuse
+from redis import Redis
 
 from basepyramid_client import Client
+from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots.policies import steady
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import Node, running_node
+from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.store import keys
+from basepyramid_server.store.builtin.process import builtin_redis
+from basepyramid_server.store.deals import POOLS
 
 WARM_UP_ROOMS, ROOMS, AT_ONCE = 1000, 10_000, 25
-FLOOD_S = 15
+HEAD_START_S = 2  # for an abuser's process to start
+MOVES_A_RACE, THINKING_S = 10, 0.03
+MOST_TIMES_SLOWER = 2
 
 
 async def churn(server: str, tokens: list[str | None], rooms: int) -> None:
@@ -73,69 +86,117 @@ async def come_and_go(folder: Path) -> None:
         print(f"{name:16}{before:10,}{counts[1][name]:20,}")
 
 
-def flood(port: int) -> None:
-    """From another address, as fast as it can, coming straight back whenever it is closed."""
-    while True:
-        with (
-            suppress(OSError, WebSocketException),
-            connect(
-                f"ws://127.0.0.1:{port}/ws",
-                proxy=None,
-                source_address=("127.0.0.2", 0),
-                max_queue=None,
-            ) as socket,
-        ):
-            while True:
-                socket.send(b"\x81\xa4type\xa5rooms")
+@asynccontextmanager
+async def fresh_server() -> AsyncIterator[tuple[int, psutil.Process]]:
+    """Runs a node with the default limits and full pools. Gives its port and its process."""
+    proved = [seed for seed in map(str, range(100)) if is_proved(BASE, seed)]
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        url = await stack.enter_async_context(builtin_redis(Path(folder)))
+        with Redis.from_url(url) as redis:
+            for pool in POOLS:
+                redis.rpush(keys.deals(*pool), *(proved * 9)[: Settings.deal_pool])
+        serve = [sys.executable, "-m", "basepyramid_client", "serve", "--port", "0"]
+        node = stack.enter_context(
+            subprocess.Popen(
+                [*serve, "--redis-url", url], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+        )
+        stack.callback(node.terminate)
+        assert node.stdout
+        yield int(node.stdout.readline().split(b":")[1].split(b".")[0]), psutil.Process(node.pid)
 
 
-async def latencies(server: str) -> list[float]:
-    waits, until, chance = [], time.monotonic() + FLOOD_S, Random(0)
-    async with Client(server) as player:
-        while time.monotonic() < until:
-            await player.create(seats=1, seed="1", countdown_s=0)
+async def bystander(player: Client, seconds: float) -> dict[str, list[float]]:
+    """Plays for this long, and gives how many ms each race's start, hint and move took."""
+    waits: dict[str, list[float]] = defaultdict(list)
+    until, chance = time.monotonic() + seconds, Random(0)
+
+    @contextmanager
+    def timed(what: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        waits[what].append((time.perf_counter() - began) * 1000)
+
+    # Hints are asked of the same deals in every run, as some take far longer than others.
+    for seed in map(str, range(1000)):
+        if time.monotonic() > until:
+            break
+        await player.create(seats=1, countdown_s=0)
+        await asyncio.sleep(THINKING_S)
+        with timed("race start"):
             await player.ready()
-            sent = None
-            async for board in player.turns():
-                if sent:
-                    waits.append((time.perf_counter() - sent) * 1000)
-                await asyncio.sleep(0.03)
-                sent = time.perf_counter()
+            await player.wait_for(lambda: player.state.racing)
+        await player.resign()
+        await player.create(seats=1, seed=seed, countdown_s=0)
+        await player.ready()
+        turns = player.turns()
+        board = await anext(turns, None)
+        while board and board.seq < MOVES_A_RACE:
+            await asyncio.sleep(THINKING_S)
+            if board.seq in (3, 7):
+                with timed("hint"):
+                    await player.hint()
+                await asyncio.sleep(THINKING_S)
+            with timed("move"):
                 player.play(steady(board, chance))
-            await player.result()
+                board = await anext(turns, None)
+        await player.leave()
     return waits
 
 
-async def beside_a_flooder(folder: Path) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "basepyramid_client",
-        "serve",
-        "--port",
-        "0",
-        "--deal-pool",
-        "0",
-    ]
-    with subprocess.Popen(
-        [*command, "--data-dir", folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as node:
-        assert node.stdout
-        port = int(node.stdout.readline().split(b":")[1].split(b".")[0])
-        flooder = multiprocessing.get_context("spawn").Process(target=flood, args=[port])
+async def beside(name: str | None, seconds: float) -> tuple[dict[str, list[float]], float]:
+    """Gives a bystander's waits during one abuse, or none; and the share of a core that it took."""
+    async with fresh_server() as (port, node), Client(f"127.0.0.1:{port}") as player:
+        await player.create(seats=1, seed="warm-up", countdown_s=0)
+        await player.ready()
+        await player.wait_for(lambda: player.state.racing)
+        await player.hint()
+        await player.leave()
+        arguments = name, port, HEAD_START_S + seconds + 5
+        stranger = multiprocessing.get_context("spawn").Process(target=abuse, args=arguments)
         try:
-            for name in ("Alone", "Beside a flooder"):
-                cuts = statistics.quantiles(await latencies(f"127.0.0.1:{port}"), n=100)
-                print(f"{name:18}move to diff: median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms")
-                if flooder.pid is None:
-                    flooder.start()
+            if name:
+                stranger.start()
+            await asyncio.sleep(HEAD_START_S)
+            node.cpu_percent()
+            return await bystander(player, seconds), node.cpu_percent()
         finally:
-            if flooder.pid:
-                flooder.kill()
-            node.terminate()
+            if stranger.pid:
+                stranger.kill()
+                stranger.join()
+
+
+async def compare(names: list[str], seconds: float) -> None:
+    print(
+        "Another address's waits in ms: the median, its ratio to a quiet server's, and the worst."
+    )
+    quiet: dict[str, float] = {}
+    for name in (None, *names):
+        waits, cpu = await beside(name, seconds)
+        medians = {what: statistics.median(waits[what]) for what in ("move", "hint", "race start")}
+        quiet = quiet or medians
+        ratios = {what: medians[what] / quiet[what] for what in medians}
+        cells = (
+            f"{what} {medians[what]:5.1f} {ratios[what]:4.1f}x {max(waits[what]):5.0f}"
+            for what in medians
+        )
+        verdict = "met" if max(ratios.values()) <= MOST_TIMES_SLOWER else "MISSED"
+        print(
+            f"{name or 'quiet':13}", *cells, f"node {cpu:3.0f}% CPU", verdict, sep=" | ", flush=True
+        )
 
 
 if __name__ == "__main__":
-    for scenario in (beside_a_flooder, come_and_go):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("abuses", nargs="*", help=f"of {', '.join(ABUSES)}; or else all")
+    parser.add_argument("--seconds", type=float, default=14, help="of each")
+    parser.add_argument("--churn", action="store_true")
+    asked = parser.parse_args()
+    if unknown := set(asked.abuses) - ABUSES.keys():
+        parser.error(f"there is no abuse called {min(unknown)}")
+    if asked.churn:
         with tempfile.TemporaryDirectory() as scratch:
-            asyncio.run(scenario(Path(scratch)))
+            asyncio.run(come_and_go(Path(scratch)))
+    else:
+        asyncio.run(compare(asked.abuses or list(ABUSES), asked.seconds))

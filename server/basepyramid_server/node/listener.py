@@ -16,7 +16,7 @@ from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.net.http_connection import HttpConnection
 from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
+from basepyramid_server.node.net.traffic import TrafficShare
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
@@ -74,7 +74,7 @@ class Listener:
     def opened(self, client: HttpConnection) -> TrafficShare | None:
         if self._proxies.is_trusted(client.peer):
             self._http_connections[client] = None
-            return TrafficShare(UNLIMITED)
+            return TrafficShare.unlimited()
         address = AddressLimits(self._services.rate_limiter, self._proxies.client(client.peer))
         self._http_connections[client] = address
         return address.traffic() if address.opened_http() else None

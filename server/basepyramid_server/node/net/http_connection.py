@@ -24,7 +24,8 @@ MAX_HEAD_BYTES = 32 * 1024
 # No route reads a body. One within these is skipped, and a longer one ends the connection.
 MAX_BODY_BYTES, MAX_BODY_PIECES = 64 * 1024, 64
 # What these take from a share of traffic.
-CONNECTION_COST, BAD_REQUEST_COST, BYTES_A_UNIT, HEADERS_A_UNIT = 1, 30, 1024, 32
+CONNECTION_COST, HTTP_REQUEST_COST, BAD_REQUEST_COST = 1, 2, 30
+BYTES_A_UNIT, HEADERS_A_UNIT = 1024, 32
 
 
 class RequestHandler(Protocol):
@@ -192,9 +193,8 @@ class HttpConnection(asyncio.Protocol):
         assert self._request and self._timer
         self._timer.cancel()
         self._is_answering = True
-        cost = (
-            1 + self._body_pieces + len(list(self._request.headers.raw_items())) // HEADERS_A_UNIT
-        )
+        headers = len(list(self._request.headers.raw_items()))
+        cost = HTTP_REQUEST_COST + self._body_pieces + headers // HEADERS_A_UNIT
         self._handler.on_request(self, self._request, cost)
 
     def _refuse(self, status: HTTPStatus, words: str) -> None:

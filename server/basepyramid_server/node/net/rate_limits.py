@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, TypeVar, cast, get_args
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
+from basepyramid_server.node.net.traffic import TrafficShare
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
@@ -75,8 +75,9 @@ class RateLimiter:
         return _recall(known, address, TokenBucket, getattr(self.limits, limit))
 
     def share_of(self, address: str) -> TrafficShare:
-        rate = self.limits.traffic if self.enforced else UNLIMITED
-        return _recall(self._shares, address, TrafficShare, rate)
+        if not self.enforced:
+            return TrafficShare.unlimited()
+        return _recall(self._shares, address, TrafficShare, self.limits.traffic)
 
 
 def _recall(known: OrderedDict[str, T], address: str, new: Callable[[Rate], T], rate: Rate) -> T:

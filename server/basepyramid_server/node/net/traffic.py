@@ -11,6 +11,9 @@ from collections.abc import Callable
 from basepyramid_server.node.runtime.limits import Rate
 
 UNLIMITED = Rate(10**9, 10**9)
+# Even within its burst, an address gets only this much at once, this often. Any more of its work is
+# done a piece in each turn of the loop, so that the burst keeps nobody else waiting.
+INSTALMENT, INSTALMENT_S = 24, 0.02
 
 
 class TrafficShare:
@@ -20,15 +23,26 @@ class TrafficShare:
     read only when the credit runs out, so that a move pays for one subtraction.
     """
 
-    __slots__ = ("_rate", "_refilled_at", "_waiting", "credit")
+    __slots__ = ("_banked", "_drawn_at", "_rate", "_waiting", "credit")
 
     def __init__(self, rate: Rate) -> None:
-        self.credit = rate.burst
-        self._rate, self._refilled_at = rate, time.monotonic()
+        self.credit = min(INSTALMENT, rate.burst)
+        self._banked = float(rate.burst - self.credit)
+        self._rate, self._drawn_at = rate, time.monotonic()
         self._waiting: deque[Callable[[], None]] | None = None  # one for each socket at most
 
+    @classmethod
+    def unlimited(cls) -> "TrafficShare":
+        share = cls(UNLIMITED)
+        share.credit = UNLIMITED.burst
+        return share
+
     def is_spent(self) -> bool:
-        return self._waiting is not None or not self._refill()
+        if self._waiting is not None:
+            return True
+        if self.credit <= 0 and time.monotonic() >= self._drawn_at + INSTALMENT_S:
+            self._draw(INSTALMENT)
+        return self.credit <= 0
 
     def wait(self, resume: Callable[[], None]) -> None:
         """Calls `resume` when there is credit again, after all those who were waiting first."""
@@ -43,20 +57,22 @@ class TrafficShare:
             self.wait((mine := asyncio.Event()).set)
             await mine.wait()
 
-    def _refill(self) -> bool:
-        """Adds what has been earned if the credit has run out, and gives whether there is any."""
-        if self.credit <= 0:
-            now = time.monotonic()
-            if earned := int((now - self._refilled_at) * self._rate.per_second):
-                self.credit, self._refilled_at = min(self.credit + earned, self._rate.burst), now
-        return self.credit > 0
+    def _draw(self, wanted: int) -> None:
+        """Brings the credit up to this, as far as the address has earned it."""
+        now, rate = time.monotonic(), self._rate
+        banked = min(self._banked + (now - self._drawn_at) * rate.per_second, rate.burst)
+        drawn = max(0, min(wanted - self.credit, int(banked)))
+        self.credit, self._banked, self._drawn_at = self.credit + drawn, banked - drawn, now
 
     def _give_turn(self) -> None:
-        loop = asyncio.get_running_loop()
         if not self._waiting:
             self._waiting = None
-        elif self._refill():
+            return
+        loop = asyncio.get_running_loop()
+        self._draw(1)
+        if self.credit > 0:
             loop.call_soon(self._give_turn)
             self._waiting.popleft()()
         else:
-            loop.call_later(max(0.001, (1 - self.credit) / self._rate.per_second), self._give_turn)
+            owed = min(1 - self.credit, self._rate.burst) - self._banked
+            loop.call_later(max(0.001, owed / self._rate.per_second), self._give_turn)

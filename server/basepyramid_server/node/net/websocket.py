@@ -98,7 +98,7 @@ class WebSocket(asyncio.Protocol):
         handler, share = self._handler, self.share
         if (
             self._is_between_messages
-            and share.credit > 0
+            and (share.credit > 0 or not share.is_spent())
             and handler
             and (message := framing.short_message(data)) is not None
         ):

@@ -7,6 +7,7 @@ from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots import levels
 from basepyramid_server.game.solver import Solution
+from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.race import bot_pace
@@ -15,6 +16,7 @@ from basepyramid_server.store.moves import MovePermit
 from basepyramid_server.store.store import Store
 
 THINKING_MS = 4000
+MOVE_COST = 6  # in the units of a client's traffic
 MAX_MOVES_AT_ONCE = 32  # in one room, so that it holds up no other's deadline for long
 
 
@@ -35,6 +37,8 @@ class BotRunner:
         self._store, self._updater, self._solver = store, updater, solver
         # Each ends within the solver's patience, or at once if its queue is full.
         self.planning: set[asyncio.Task[None]] = set()
+        # When many bots are due, they take turns with everything else that the node has to do.
+        self._turns = TrafficShare(UNLIMITED)
 
     async def attend_to(self, code: str) -> None:
         """Does all that has fallen due in a room, its bots' moves included."""
@@ -46,6 +50,8 @@ class BotRunner:
         made = {seat.player: stored.moves(seat.player) for seat in room.playing() if seat.house}
         horizon_ms, has_moved = bot_pace.horizon_ms(room, now), False
         for _ in range(MAX_MOVES_AT_ONCE):
+            await self._turns.turn()
+            self._turns.credit -= MOVE_COST
             seat = bot_pace.next_mover(room, now)
             if seat is None or bot_pace.next_move_ms(room, seat) > horizon_ms:
                 break

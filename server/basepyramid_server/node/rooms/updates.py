@@ -11,7 +11,7 @@ from basepyramid_server.node.rooms.alarms import Alarms
 from basepyramid_server.node.rooms.start_costs import Bill, StartCosts, pools_of
 from basepyramid_server.node.runtime.lock import CallbackLock
 from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.race import timing
+from basepyramid_server.race import bot_pace, timing
 from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
@@ -21,6 +21,10 @@ from basepyramid_server.store.rooms import RoomSnapshot
 from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 30
+# Reading a room costs more than a bot's move in it, so a room of many bots has their moves made
+# several together: this long apart for each bot, or this long if nobody is there. They keep their
+# own times, so no result changes.
+GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
 
 
 class NoSuchRoom(Refusal):
@@ -30,6 +34,13 @@ class NoSuchRoom(Refusal):
 
 def _nothing(room: Room) -> None:
     pass
+
+
+def _gap_for_bots_ms(room: Room) -> int:
+    bots = sum(seat.house for seat in room.playing())
+    if bots < 2 or bot_pace.is_hurried(room):
+        return 0
+    return bots * GAP_A_BOT_MS if room.attendance else UNSEEN_GAP_MS
 
 
 class RoomUpdater:
@@ -165,6 +176,8 @@ class RoomUpdater:
         if room.race.rated and stored.is_finished_by(room):
             await self._refresh_ratings(room)
         due = timing.next_due(room, stored.now, self._expiry_ms)
+        if due > stored.now:
+            due = max(due, stored.now + _gap_for_bots_ms(room))
         n = await self._store.rooms.save(stored, room, due, by)
         if n:
             self._set_alarms(stored, room, due)

@@ -42,7 +42,7 @@ class Limits:
     http_connections: int = 1000  # a browser opens six
     handshakes: Rate = Rate(600, 30)
     races: Rate = Rate(300, 2)  # countdowns begun, and searches for a rival
-    bots: Rate = Rate(240, 1)  # their seats in those races, and ghosts'
+    bots: Rate = Rate(180, 1)  # their seats in those races, and ghosts'
     deals: Rate = Rate(24, 1)  # beyond it, a race waits until its pool has deals to spare
     account_changes: Rate = Rate(180, 1)  # each is told to all of the player's connections
     replays: Rate = Rate(300, 5)

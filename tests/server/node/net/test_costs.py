@@ -70,7 +70,7 @@ async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(
     share = node.services.rate_limiter.share_of(STRANGER)
     wires = [await dial_from(node, STRANGER) for _ in range(3)]
     neighbour = await dial_from(node, NEIGHBOUR)
-    stopped = SimpleNamespace(monotonic=lambda: share._refilled_at)
+    stopped = SimpleNamespace(monotonic=lambda: share._drawn_at)
     monkeypatch.setattr(traffic, "time", stopped)
     for wire in wires:
         for number in range(30):

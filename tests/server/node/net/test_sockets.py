@@ -172,7 +172,7 @@ async def test_flood_of_frames_that_are_no_message_closes_the_socket(raw, frame)
 async def test_one_turn_of_the_loop_parses_only_a_slice_of_a_long_read(raw, node, monkeypatch):
     [socket], seen = node._listener._sockets, []
     monkeypatch.setattr(Session, "on_other_frame", lambda session: seen.append(1))
-    pong = masked(b"", Opcode.PONG)
+    pong, socket.share.credit = masked(b"", Opcode.PONG), 10_000
     socket.data_received(pong * 1000 + masked(ping(7)))
     assert len(seen) == websocket.SLICE_BYTES // len(pong)
     assert await raw.answered() == 7

@@ -1,0 +1,62 @@
+"""What --min-replicas costs: .venv/bin/python benchmarks/replicas.py
+
+A primary and one replica run on loopback, so a real network adds its round trip to these.
+"""
+
+import argparse
+import asyncio
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from contextlib import AsyncExitStack
+
+from redis import Redis
+from report import spread
+from servers import _free_port, _listening, _redis
+
+COMMAND = (sys.executable, "-m", "basepyramid_client")
+LOADS = ((20, 50), (400, 800))  # sockets, and moves a second
+
+
+async def measure(replicas: int, sockets: int, rate: int, seconds: float) -> dict[str, float]:
+    async with AsyncExitStack() as stack:
+        url, redises = await _redis(stack, "always", "--repl-diskless-sync-delay", 0)
+        redises += (await _redis(stack, "always", "--replicaof", *url[8:].split(":")))[1]
+        with Redis.from_url(url, protocol=2) as primary:
+            while not (primary.set("started", "") and primary.wait(1, 100)):
+                pass
+        flags = ["--port", port := _free_port(), "--redis-url", url, "--min-replicas", replicas]
+        flags += ["--no-rate-limits", "--deal-pool", 0]
+        node = await stack.enter_async_context(_listening(port, *COMMAND, "serve", *flags))
+
+        def cpu_s() -> float:
+            return sum(sum(one.cpu_times()[:2]) for one in (node, *redises))
+
+        load = f"loadtest --server 127.0.0.1:{port} --sockets {sockets} --rate {rate} --json"
+        before = cpu_s()
+        said = subprocess.check_output([*COMMAND, *load.split(), "--seconds", str(seconds)])
+        found = json.loads(said)
+        return {
+            "median ms": found["median_ms"],
+            "p99 ms": found["p99_ms"],
+            "CPU µs a move, with setting up": (cpu_s() - before) * 1e6 / found["moves_answered"],
+        }
+
+
+async def main(rounds: int, seconds: float) -> None:
+    for sockets, rate in LOADS:
+        figures: dict[tuple[str, int], list[float]] = defaultdict(list)
+        for replicas in (0, 1) * rounds:
+            for name, figure in (await measure(replicas, sockets, rate, seconds)).items():
+                figures[name, replicas].append(figure)
+        print(f"{sockets} sockets, {rate} moves a second")
+        for (name, replicas), found in sorted(figures.items()):
+            print(f"  {name:32}--min-replicas {replicas} {spread(found)}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=8)
+    asyncio.run(main(**vars(parser.parse_args())))
