@@ -50,6 +50,13 @@ class RedisServer:
         """With the answer as Redis gave it."""
         return self.client.execute_command(*command, NEVER_DECODE=True)
 
+    def is_followed_by(self, replicas):
+        """Says whether this many replicas take writes, which is a while after they are listed."""
+        with suppress(redis.ConnectionError):  # a sentinel drops a new primary's clients
+            # Twice, as the first write may have reached a replica only in its first snapshot.
+            writes = (self.client.set("followed", "", px=1) for _ in range(2))
+            return all(self.client.wait(replicas, 10) >= replicas for _ in writes)
+
     def _answers(self):
         assert self.process.poll() is None
         with suppress(redis.ConnectionError):
@@ -73,7 +80,7 @@ class SentinelGroup:
         ]
         for replica in self.servers[1:]:
             replica.client.replicaof("127.0.0.1", self.servers[0].port)
-        await until(lambda: self._has_replicas(self.servers[0]))
+        await until(lambda: self.servers[0].is_followed_by(self._count - 1))
         config = f"""
             sentinel monitor {self.NAME} 127.0.0.1 {self.servers[0].port} 1
             sentinel down-after-milliseconds {self.NAME} 1000
@@ -112,15 +119,7 @@ class SentinelGroup:
         if old.process.poll() is not None:
             await old.start()
         old.client.replicaof("127.0.0.1", self.primary.port)
-        await until(lambda: self._has_replicas(self.primary))
-
-    def _has_replicas(self, primary):
-        states = [
-            held.get("state")
-            for held in primary.client.info("replication").values()
-            if isinstance(held, dict)
-        ]
-        return states == ["online"] * (self._count - 1)
+        await until(lambda: self.primary.is_followed_by(self._count - 1))
 
     def _is_watched(self):
         replicas = self.sentinel.client.sentinel_slaves(self.NAME)

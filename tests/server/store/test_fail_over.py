@@ -23,7 +23,7 @@ async def replicated_pair(stack, tmp_path):
     await stack.enter_async_context(
         RedisServer(tmp_path, *flags, "--replicaof", "127.0.0.1", feed.port)
     )
-    await until(lambda: primary.client.info().get("slave0", {}).get("state") == "online")
+    await until(lambda: primary.is_followed_by(1))
     return primary, feed
 
 
@@ -38,14 +38,18 @@ async def test_planned_fail_over_is_followed_logged_and_takes_back_no_move(
     node = await new_node(redis_url=group.url)
     ann, fan = await dial(node), await dial(node)
     await fan.ask("watch", room=(code := await start_race(ann)))
+
+    async def make(seq):
+        answer = await ann.move(seq, WON["moves"][seq - 1])
+        assert answer["type"] in ("diff", "board") and answer["seq"] == seq, answer
+
     failing_over, made = asyncio.create_task(group.fail_over(planned=True)), 0
     while not failing_over.done() and made < 20:
         made += 1
-        assert (await ann.move(made, WON["moves"][made - 1]))["seq"] == made
+        await make(made)
         await asyncio.wait([failing_over], timeout=0.08)
     old = await failing_over
-    answer = await ann.move(made + 1, WON["moves"][made])
-    assert answer["type"] != "error" and answer["seq"] == made + 1
+    await make(made + 1)
     assert old.client.info()["role"] == "master"  # so it would have taken that move
     assert group.primary.client.hstrlen(keys.room(code), f"moves:{ann.player}") == 8 * (made + 1)
     assert await fan.expect(None, seq=made + 1)

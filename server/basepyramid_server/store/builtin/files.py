@@ -61,22 +61,15 @@ def repair(program: Path, folder: Path) -> tuple[int, Path]:
     data, copy = folder / DATA, folder / f"{DATA}.before-repair-{time.time_ns() // 10**6}"
     try:
         shutil.copytree(data, copy)
-        # The server's program is also the checker, when it is run under that name.
-        checker = program.name.replace("-server", "-check-aof")
-        done = subprocess.run(
-            [checker, "--fix", "appendonly.aof.manifest"],
-            executable=program,
-            cwd=data,
-            input=b"y\n",
-            capture_output=True,
-        )
     except OSError:
         shutil.rmtree(copy, ignore_errors=True)
-        raise CannotStart(f"Cannot copy {data}: it must exist, and its disk have room.") from None
-    if done.returncode:
-        raise CannotStart(
-            f"{data} is damaged beyond repair: move it away, and use `basepyramid admin restore`."
-        )
+        raise CannotStart(f"Cannot copy {data} aside: free some space on its disk.") from None
+    # By itself, as Valkey 9's checker cannot read the snapshot that its manifest begins with.
+    for newest in sorted(data.glob("*.incr.aof"), key=lambda log: (len(log.name), log.name))[-1:]:
+        # The server's program is also the checker, when it is run under that name.
+        checker = "valkey-check-aof" if "valkey" in program.name else "redis-check-aof"
+        command = [checker, "--fix", newest.name]
+        subprocess.run(command, executable=program, cwd=data, input=b"y\n", capture_output=True)
     return _size(copy) - _size(data), copy
 
 

@@ -53,13 +53,15 @@ async def repair(data_dir: Path) -> tuple[int, Path] | None:
     with _locked(data_dir) as folder:
         redis = _Redis(folder)
         await asyncio.to_thread(redis.stop_orphans)
-        try:
-            await redis.start()
-        except files.Damaged:
-            return await asyncio.to_thread(files.repair, redis.program, folder)
-        finally:
-            redis.stop()
-    return None
+        if await redis.can_open():
+            return None
+        repaired = await asyncio.to_thread(files.repair, redis.program, folder)
+        if not await redis.can_open():
+            raise CannotStart(
+                f"{folder / files.DATA} is damaged beyond repair: move it away, and use "
+                "`basepyramid admin restore`."
+            )
+        return repaired
 
 
 @contextmanager
@@ -146,7 +148,18 @@ class _Redis:
         assert unreadable
         raise unreadable
 
+    async def can_open(self) -> bool:
+        """Says whether the files are free of damage, by starting and stopping."""
+        try:
+            await self.start()
+        except files.Damaged:
+            return False
+        finally:
+            self.stop()
+        return True
+
     async def _run(self) -> None:
+        self.socket = _socket_of(self._folder)  # which makes its folder again, after a stop
         settings = {
             "port": 0,
             "unixsocket": self.socket,

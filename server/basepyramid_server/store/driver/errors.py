@@ -12,6 +12,7 @@ FORBIDDEN_S = 5  # for which a node is unhealthy after Redis has forbidden a cal
 
 # Redis quotes keys and arguments, which can hold a room's code or a seed.
 _SECRET = re.compile(r"bp:[^\s'\"]*|with args beginning.*")
+_IN_A_SCRIPT = re.compile("ACL failure|user executing the script")  # the second is Redis 7.0's
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,9 @@ class ErrorLog:
 
     def note(self, error: BaseException) -> None:
         now, words = time.monotonic(), described(error)
-        if isinstance(error, NoPermissionError | ClusterCrossSlotError) or "ACL failure" in words:
+        if isinstance(error, NoPermissionError | ClusterCrossSlotError) or _IN_A_SCRIPT.search(
+            words
+        ):
             self._forbidden_until = now + FORBIDDEN_S
         if now >= self._window_ends:
             self._logged, self._window_ends = set(), now + WINDOW_S
