@@ -190,7 +190,7 @@ async def compare(names: list[str], seconds: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("abuses", nargs="*", help=f"of {', '.join(ABUSES)}; or else all")
-    parser.add_argument("--seconds", type=float, default=14, help="of each")
+    parser.add_argument("--seconds", type=float, default=12, help="of each")
     parser.add_argument("--churn", action="store_true")
     asked = parser.parse_args()
     if unknown := set(asked.abuses) - ABUSES.keys():

@@ -15,6 +15,7 @@ from websockets.frames import Frame, Opcode
 STRANGER = ("127.0.0.2", 0)
 RETRY_S = 0.05
 GAP_S = 0.026  # which keeps a socket just within its own limit of messages
+FANS = 280
 HARD = {"variant": "triangle", "seed": "49"}  # a review of this uses all of its time
 
 
@@ -111,6 +112,31 @@ async def _bots(port: int) -> None:
             await one.ask("leave")
 
 
+async def _listings(port: int) -> None:
+    async with _stranger(port) as one:
+        await one.ask("create", seats=16, bots=14, public=True)
+        while True:
+            await one.ask("rooms")
+
+
+async def _spectators(port: int) -> None:
+    """Keeps changing a room that hundreds of its own sockets watch."""
+
+    async def watch(code: str) -> None:
+        async with _stranger(port) as fan:
+            await fan.send("watch", room=code)
+            # Reading the frames would cost this process far more than sending them costs the node.
+            fan.socket.transport.set_protocol(asyncio.Protocol())
+            await asyncio.Future()
+
+    async with _stranger(port) as host, asyncio.TaskGroup() as fans:
+        code = (await host.ask("create"))["room"]
+        for _ in range(FANS):
+            fans.create_task(watch(code))
+        for locked in itertools.cycle((True, False)):
+            await host.ask("lock", locked=locked)
+
+
 async def _pages(port: int) -> None:
     reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=STRANGER)
     try:
@@ -131,6 +157,8 @@ ABUSES: dict[str, tuple[Callable[[int], Awaitable[None]], int]] = {
     "rematches": (_rematches, 8),
     "reviews": (_reviews, 1),
     "bots": (_bots, 1),
+    "listings": (_listings, 50),
+    "spectators": (_spectators, 1),
     "pages": (_pages, 50),
 }
 

@@ -5,8 +5,6 @@ A primary and one replica run on loopback, so a real network adds its round trip
 
 import argparse
 import asyncio
-import json
-import subprocess
 import sys
 from collections import defaultdict
 from contextlib import AsyncExitStack
@@ -15,6 +13,11 @@ from redis import Redis
 from report import spread
 from servers import _free_port, _listening, _redis
 
+from basepyramid_cli.commands.loadtest import winning_games
+from basepyramid_cli.load.generator import generate
+from basepyramid_cli.load.races import Races
+
+WARM_UP_S = 2
 COMMAND = (sys.executable, "-m", "basepyramid_client")
 LOADS = ((20, 50), (400, 800))  # sockets, and moves a second
 
@@ -30,18 +33,18 @@ async def measure(replicas: int, sockets: int, rate: int, seconds: float) -> dic
         flags += ["--no-rate-limits", "--deal-pool", 0]
         node = await stack.enter_async_context(_listening(port, *COMMAND, "serve", *flags))
 
-        def cpu_s() -> float:
-            return sum(sum(one.cpu_times()[:2]) for one in (node, *redises))
+        marks: list[float] = []
 
-        load = f"loadtest --server 127.0.0.1:{port} --sockets {sockets} --rate {rate} --json"
-        before = cpu_s()
-        said = subprocess.check_output([*COMMAND, *load.split(), "--seconds", str(seconds)])
-        found = json.loads(said)
-        return {
-            "median ms": found["median_ms"],
-            "p99 ms": found["p99_ms"],
-            "CPU µs a move, with setting up": (cpu_s() - before) * 1e6 / found["moves_answered"],
-        }
+        def mark() -> None:
+            marks.append(sum(sum(one.cpu_times()[:2]) for one in (node, *redises)))
+
+        tables = [Races(f"ws://127.0.0.1:{port}/ws") for _ in range(sockets // 2)]
+        found = await generate(tables, winning_games(), rate, WARM_UP_S, seconds, mark)
+    return {
+        "median ms": found.wait_ms(0.5),
+        "p99 ms": found.wait_ms(0.99),
+        "CPU µs a move, in all three": (marks[1] - marks[0]) * 1e6 / len(found.waits_ms),
+    }
 
 
 async def main(rounds: int, seconds: float) -> None:

@@ -23,7 +23,7 @@ async def replicated_pair(stack, tmp_path):
     await stack.enter_async_context(
         RedisServer(tmp_path, *flags, "--replicaof", "127.0.0.1", feed.port)
     )
-    await until(lambda: primary.is_followed_by(1))
+    await until(lambda: asyncio.to_thread(primary.is_followed_by, 1))  # the relay must run
     return primary, feed
 
 

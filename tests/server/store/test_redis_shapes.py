@@ -184,7 +184,7 @@ async def test_moves_go_on_while_their_slot_moves_to_a_primary_with_none(
 ):
     old, new = await two_primaries(16384)
     old_id, new_id = (server.ask("CLUSTER", "MYID") for server in (old, new))
-    ann = await dial(await new_node(redis_url=f"{old.url}?protocol=3"))
+    ann = await dial(await new_node(redis_url=f"{old.url}/0?protocol=3"))
     slot = key_slot(keys.room(await start_race(ann)).encode())
 
     new.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", old_id)

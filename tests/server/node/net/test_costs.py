@@ -1,12 +1,13 @@
 """Each thing that a client can make a node do is charged to its own address, and to no other."""
 
 import asyncio
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
 from websockets.asyncio.client import connect
 
-from basepyramid_server.node import listener
+from basepyramid_server.node import listener, scheduler
 from basepyramid_server.node.net import traffic
 from basepyramid_server.node.rooms import start_costs
 from basepyramid_server.node.runtime.limits import Limits
@@ -205,3 +206,35 @@ async def test_undecided_answer_is_cached_and_the_solvers_time_is_charged(
     assert len(asked) == 1
     await stranger.play(WON, stop=1)
     assert await stranger.refused("hint") == "rate_limited"
+
+
+async def test_burst_is_served_a_piece_in_each_turn_of_the_loop():
+    share, served, turns = traffic.TrafficShare(Limits().traffic), [], 0
+
+    async def request():
+        await share.turn()
+        share.credit -= 1
+        served.append(turns)
+
+    requests = asyncio.gather(*(request() for _ in range(500)))
+    while not requests.done():
+        turns += 1
+        await asyncio.sleep(0)
+    assert len(served) == 500 and max(Counter(served).values()) == traffic.INSTALMENT
+
+
+async def test_room_whose_bots_are_slow_holds_up_no_other_rooms_start(ann, bob, node, monkeypatch):
+    monkeypatch.setattr(scheduler, "GRACE_MS", 3_600_000)  # so that only alarms start races
+    slow = (await ann.ask("create", seats=1, seed="1", countdown_s=0))["room"]
+    attend_to, is_stuck = node.services.bots.attend_to, asyncio.Event()
+
+    async def slowly(code):
+        if code == slow:
+            is_stuck.set()
+            await asyncio.Future()
+        await attend_to(code)
+
+    monkeypatch.setattr(node.services.bots, "attend_to", slowly)
+    await ann.ask("ready")
+    await is_stuck.wait()
+    await start_race(bob)
