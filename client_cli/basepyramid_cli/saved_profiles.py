@@ -16,12 +16,15 @@ class Identity(msgspec.Struct):
     name: str
     token: str
     room: str | None = None  # where they have a seat
+    race: str | None = None  # one there whose result they have yet to see
+    is_named: bool = True  # False until they have chosen, or have had the chance to choose, a name
 
 
 class Saved(msgspec.Struct):
     version: int = 1
     server: str | None = None  # the last one named with --server
     identities: dict[str, Identity] = {}
+    keyboard: str | None = None
 
 
 class SavedProfile:
@@ -61,6 +64,11 @@ class SavedProfile:
         if saved.server != server:
             saved.server = server
             self._write(saved)
+
+    def remember_keyboard(self, keyboard: str) -> None:
+        saved = self.read()
+        saved.keyboard = keyboard
+        self._write(saved)
 
     def _write(self, saved: Saved) -> None:
         try:

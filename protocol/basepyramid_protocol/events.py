@@ -25,6 +25,11 @@ class Slot(Struct, frozen=True):
     covered_by: Annotated[tuple[int, ...], doc("Slot numbers.")]
 
 
+class Seen(Struct, frozen=True):
+    stock: Annotated[tuple[Card | None, ...], doc("From the top. Nil for a card not yet shown.")]
+    waste: Annotated[tuple[tuple[Card | None, ...], ...], doc("Each pile, from the bottom.")]
+
+
 class Player(Struct):
     player: str
     name: str
@@ -39,6 +44,10 @@ class Player(Struct):
     gone: Annotated[bool, doc("They have left the room, and their seat only keeps the score.")] = (
         False
     )
+
+    looking: Annotated[
+        bool, doc("They have not asked for this seat, so it yields to a `join`.")
+    ] = False
 
 
 class Waiter(Struct, frozen=True):
@@ -171,6 +180,9 @@ class Room(Message, tag="room"):
     first_to: Annotated[int | UnsetType | None, doc("The wins that take the series, if any.")] = (
         UNSET
     )
+    asked_grade: Annotated[
+        str | None, doc("The room's option, whatever this deal's `grade` is.")
+    ] = None
     waiters: Annotated[tuple[Waiter, ...], doc("Those here who wait for a seat, in turn.")] = ()
     shortened_by: Annotated[
         str | None, doc("Why `ends_at_ms` came forward: `clear`, or `last_player` in a rated race.")
@@ -205,6 +217,9 @@ class Board(Piles, tag="board", kw_only=True):
 
     tableau: Annotated[tuple[Card | None, ...], doc("A card or nil for each slot, in deck order.")]
     layout: Annotated[tuple[Slot, ...], doc("One for each slot.")]
+    seen: Annotated[
+        Seen | None, doc("On your own board: the buried cards that its moves have shown, if any.")
+    ] = None
 
 
 class Diff(Piles, tag="diff", kw_only=True):

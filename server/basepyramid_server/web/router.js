@@ -1,7 +1,8 @@
 // Shows the page for the address, and keeps the two in step.
 
-/** @import { Client } from "./net/client.js" */
+import { Client } from "./net/client.js";
 /** @import { Child } from "./parts/dom.js" */
+import { decoded } from "./net/codes.js";
 import { Refusal, ROOT } from "./net/connection.js";
 import { errorPage } from "./pages/error.js";
 import { byId, h, url } from "./parts/dom.js";
@@ -38,6 +39,14 @@ export class PageContext {
     page.replaceChildren(h("div", layout, ...children));
     scrollTo(0, 0);
     if (!first) page.focus({ preventScroll: true });
+  }
+
+  /** A connection is in one room at most, so watch on another if this one has a place to lose. */
+  watchApart() {
+    if (!this.client.hasPart) return;
+    const watcher = new Client();
+    this.client = watcher;
+    this.signal.addEventListener("abort", () => watcher.connection.close());
   }
 
   /** @param {string} path */
@@ -92,14 +101,5 @@ export class Router {
       if (!(error instanceof Refusal)) throw error;
       errorPage(context, error);
     }
-  }
-}
-
-/** @param {string} text */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
   }
 }

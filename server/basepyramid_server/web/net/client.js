@@ -2,8 +2,10 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
+/** @import { Complaint, Input } from "./inputs.js" */
 import { Connection, Refusal } from "./connection.js";
-import { remember } from "./saved.js";
+import { Inputs } from "./inputs.js";
+import { recall, remember } from "./saved.js";
 import { State } from "./state.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
@@ -15,10 +17,19 @@ const PASSING = ["unavailable", "rate_limited"];
 export class Client {
   state = new State("");
   name = "";
-  /** As opposed to watching. */
-  seated = false;
+  /** Whether it came into its room to play, and not just to watch. It may be waiting for a seat. */
+  joined = false;
   /** Why your last move was refused, until you make another. @type {string | null} */
   refusal = null;
+  /** Why your last input did nothing, until it is read. @type {Complaint | null} */
+  complaint = null;
+  inputs = new Inputs(
+    () => (this.state.racing && !this.connection.stopped ? this.state.board : null),
+    (move) => this.play(move),
+    (complaint) => {
+      this.complaint = complaint;
+    },
+  );
   connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
   /** @type {Set<(event: M.Event | null) => void>} */
   #listeners = new Set();
@@ -32,9 +43,22 @@ export class Client {
   #resumeId = 0;
   /** From a lost connection until the board is known again. */
   #resuming = false;
+  /** From entering a room until its board comes. An earlier page may have left moves for it. */
+  #isNewToBoard = false;
+  #hasSavedUnsent = false;
 
   get player() {
     return this.state.player;
+  }
+
+  get seated() {
+    return this.joined && this.state.me !== undefined;
+  }
+
+  /** Whether leaving its room would give something up: a seat, a turn, or being its host. */
+  get hasPart() {
+    const { room, waiter } = this.state;
+    return this.seated || room?.host === this.player || (this.joined && waiter?.looking === false);
   }
 
   /** @param {(event: M.Event | null) => void} listener @param {AbortSignal} [signal] */
@@ -81,15 +105,31 @@ export class Client {
     return /** @type {M.Answers[T]} */ (answer);
   }
 
+  /** Go on from the last result to the next race's lobby. */
+  putResultAway() {
+    const { room } = this.state;
+    if (room?.state !== "waiting") return;
+    this.state.result = null;
+    this.#tell(room);
+  }
+
+  /** Act on a tap or a key, as soon as the cards that it needs are known. @param {Input} input */
+  input(input) {
+    if (!this.state.racing) return;
+    this.inputs.add(input);
+    this.#saveUnsent();
+  }
+
   /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
   play(move) {
     const { board, racing, unanswered } = this.state;
     if (!board || !racing || this.connection.stopped) return;
     if (unanswered.length >= MAX_UNANSWERED_MOVES) {
       this.refusal = "Too many moves are waiting for the server.";
+      this.inputs.reset();
       return;
     }
-    const sent = { id: ++this.#lastId, seq: board.seq + 1, move };
+    const sent = { id: ++this.#lastId, seq: board.seq + 1, move, madeAt: performance.now() };
     unanswered.push(sent);
     this.refusal = null;
     this.#sendMove(sent);
@@ -108,7 +148,7 @@ export class Client {
     this.#asked.delete(Number(event.id));
     if (event.type === "error" && event.id === this.#resumeId) {
       if (PASSING.includes(event.code)) this.connection.drop();
-      else this.#hear({ type: "left_room", room: "", reason: "closed" });
+      else this.#hear(this.#cannotReturn(event));
       return;
     }
     if (event.type === "welcome") this.#resume(event);
@@ -122,13 +162,26 @@ export class Client {
       // their errors must not take down the moves made since.
       if (this.state.unanswered.some((sent) => sent.id === event.id)) {
         [this.state.unanswered, this.refusal] = [[], event.message];
+        this.inputs.reset();
       }
     } else {
       this.state.apply(event, this.connection.now());
+      const ended = event.type === "race_over" ? event.outcome : event.type === "result" && event;
+      if (ended && ended.race === recall("race")) remember("race", null);
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
+    if (!this.state.racing) this.inputs.reset();
+    this.inputs.run();
+    this.#saveUnsent();
     asked?.settle(event);
     this.#tell(event);
+  }
+
+  /** @param {M.Error} error @returns {M.LeftRoom} */
+  #cannotReturn({ code, message }) {
+    const kicked = code === "locked" && this.joined;
+    const reason = code === "no_such_room" ? "closed" : kicked ? "kicked" : "unseated";
+    return { type: "left_room", room: this.state.room?.room ?? "", reason, message };
   }
 
   /** @param {M.Welcome} welcome */
@@ -138,15 +191,12 @@ export class Client {
     this.#resumeId = ++this.#lastId;
     if (player !== welcome.player) {
       this.state = new State(welcome.player);
-      this.#resuming = this.seated = false;
+      this.#resuming = this.joined = false;
     } else if (queue) {
       this.connection.send({ type: "quick", id: this.#resumeId });
     } else if (room) {
-      this.connection.send({
-        type: this.seated ? "join" : "watch",
-        id: this.#resumeId,
-        room: room.room,
-      });
+      const entry = this.joined ? { type: "join", look: true } : { type: "watch" };
+      this.connection.send({ ...entry, id: this.#resumeId, room: room.room });
     }
   }
 
@@ -156,15 +206,18 @@ export class Client {
     const entered = ENTERING.includes(request) || this.state.queue !== null;
     if (entered) {
       // A finished player who asks to watch their own room keeps their seat.
-      this.seated = request !== "watch" || (this.seated && before?.race === room.race);
+      const stillSeated = room.players.some((one) => one.player === this.player);
+      this.joined =
+        request !== "watch" || (this.seated && before?.race === room.race && stillSeated);
       this.state = new State(this.player);
+      this.#isNewToBoard = true;
     } else if (room.id === this.#resumeId) {
       this.state.presence = { type: "presence", spectators: 0, away: [] };
     }
     this.state.apply(room, this.connection.now());
-    this.seated &&= this.state.me !== undefined;
     this.#resuming &&= this.seated && room.state === "racing";
-    if (this.seated) remember("room", room.state === "finished" ? null : room.room);
+    if (this.hasPart && this.joined) remember("room", room.room);
+    if (this.seated && room.state === "racing") remember("race", room.race);
     const dealt = room.state === "racing" || room.state === "finished";
     if (dealt && (entered || room.id === this.#resumeId || before?.state !== room.state)) {
       this.connection.send({ type: "history" });
@@ -173,21 +226,58 @@ export class Client {
 
   /** @param {M.Board} board */
   #hearOwnBoard(board) {
+    const mayResend = this.#resuming || (this.#isNewToBoard && this.#restoreUnsent(board));
     const above = this.state.unanswered.filter((sent) => sent.seq > board.seq);
-    this.state.unanswered = this.#resuming && above[0]?.seq === board.seq + 1 ? above : [];
-    this.#resuming = false;
+    const fits = mayResend && above[0]?.seq === board.seq + 1;
+    if (above.length && !fits) {
+      this.refusal = "Your last moves did not reach the server. This is your board as it stands.";
+      this.inputs.reset();
+    }
+    this.state.unanswered = fits ? above : [];
+    this.#resuming = this.#isNewToBoard = false;
     for (const sent of this.state.unanswered) this.#sendMove(sent);
   }
 
+  /** Keep the moves and inputs that the server has not confirmed, in case the page is reloaded. */
+  #saveUnsent() {
+    const { room, unanswered, racing, board } = this.state;
+    const { waiting, picked } = this.inputs;
+    const hasUnsent = racing && unanswered.length + waiting.length > 0;
+    if (this.connection.stopped || !(hasUnsent || this.#hasSavedUnsent)) return;
+    const unsent = { race: room?.race, seq: board?.seq, unanswered, waiting, picked };
+    remember("unsent", hasUnsent ? JSON.stringify(unsent) : null);
+    this.#hasSavedUnsent = hasUnsent;
+  }
+
+  /** Take on what an earlier page saved for this board, and say whether there was any. @param {M.Board} board */
+  #restoreUnsent(board) {
+    const saved = JSON.parse(recall("unsent") ?? "null");
+    if (saved?.race !== board.race || !this.state.racing) return false;
+    this.#hasSavedUnsent = true;
+    if (board.seq > saved.seq) return false; // the player has since gone on from another device
+    const madeAt = performance.now();
+    this.state.unanswered = saved.unanswered.map((/** @type {object} */ sent) => ({
+      ...sent,
+      id: ++this.#lastId,
+      madeAt,
+    }));
+    this.inputs.reset(saved.waiting, saved.picked);
+    return true;
+  }
+
   #forgetRoom() {
-    if (this.seated) remember("room", null);
+    // While its race runs on, the room is how to ask for the result after the page has closed.
+    if (this.joined && !recall("race")) remember("room", null);
     this.state = new State(this.player);
-    this.#resuming = this.seated = false;
+    this.#resuming = this.joined = false;
   }
 
   #lose() {
     this.#resuming = this.state.room !== null;
-    if (this.connection.stopped) this.state.unanswered = [];
+    if (this.connection.stopped) {
+      this.state.unanswered = [];
+      this.inputs.reset();
+    }
     for (const { settle } of this.#asked.values()) {
       settle(new Refusal("unavailable", "The connection was lost. Try again."));
     }

@@ -9,7 +9,7 @@ const TOAST_MS = 4000;
 const SPOKEN_LINES = 5;
 let toastTimer = 0;
 
-/** @param {string} words */
+/** @param {Child} words */
 export function toast(words) {
   byId("toast").replaceChildren(h("p", {}, words));
   clearTimeout(toastTimer);
@@ -43,12 +43,13 @@ export function dialog(title, body, yes) {
   const box = h(
     "dialog",
     { "aria-label": title },
-    h("h2", {}, title),
+    // With the focus on its last button, a long dialog would open at its end.
+    h("h2", { tabindex: -1, autofocus: !yes }, title),
     body,
     h(
       "div",
       "actions",
-      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: true }),
+      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: Boolean(yes) }),
       yes && button(yes, () => box.close("yes"), "danger"),
     ),
   );
@@ -87,11 +88,13 @@ export async function copy(text) {
   toast("Copied.");
 }
 
-/** A phone's share sheet, or else the clipboard. @param {string} text */
-export async function share(text) {
-  if (navigator.share && matchMedia("(pointer: coarse)").matches) {
-    await navigator.share({ text }).catch(() => {}); // closing the sheet rejects
-  } else await copy(text);
+export const hasShareSheet = () => "share" in navigator && matchMedia("(pointer: coarse)").matches;
+
+/** A phone's share sheet, or else the clipboard. @param {string} text @param {string} [url] */
+export async function share(text, url) {
+  if (hasShareSheet()) {
+    await navigator.share({ text, url }).catch(() => {}); // closing the sheet rejects
+  } else await copy(url ?? text);
 }
 
 /**
@@ -100,7 +103,7 @@ export async function share(text) {
  * @param {Traits} [traits]
  */
 export function askFor(label, verb, submit, traits = {}) {
-  const input = h("input", { required: true, autocomplete: "off", maxlength: 200, ...traits });
+  const input = h("input", { required: true, autocomplete: "off", maxlength: 1000, ...traits });
   return form(
     () => submit(input.value),
     "ask",
@@ -112,15 +115,20 @@ export function askFor(label, verb, submit, traits = {}) {
 /** @param {() => unknown} submit @param {string} kind @param {Child[]} children */
 export function form(submit, kind, ...children) {
   const why = h("p", { class: "why", role: "alert" });
+  let busy = false;
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
+    if (busy) return; // a double tap
+    busy = true;
     fill(why);
     try {
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       fill(why, error.message);
+    } finally {
+      busy = false;
     }
   }
   return h("form", { class: kind, onsubmit }, ...children, why);
