@@ -2,6 +2,7 @@ import psutil
 import pytest
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node import scheduler
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.processes import is_running, redis_of, serving
@@ -138,3 +139,14 @@ async def test_room_that_redis_has_lost_is_closed_at_its_next_deadline(ann, node
     store.delete(*store.keys("*:room:*"))
     await skip(node, 61)
     await ann.expect("left_room", reason="closed")
+
+
+async def test_player_on_a_node_that_has_only_just_started_keeps_their_seat(
+    new_node, dial, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "HEARTBEAT_S", 3600)
+    old = await new_node()
+    ann, cat, bob = await dial(old), await dial(old), await dial(await new_node())
+    code = (await ann.ask("create"))["room"]
+    await bob.ask("join", room=code)
+    assert await cat.refused("join", room=code) == "room_full"

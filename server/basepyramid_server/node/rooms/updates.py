@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
@@ -120,6 +121,10 @@ class RoomUpdater:
                 return cached, n
             for attempt in range(MAX_ATTEMPTS):
                 stored = await self._store.rooms.load(code)
+                if self._has_unknown_nodes(stored):
+                    with suppress(Unavailable):
+                        living = await self._store.heartbeats.living()
+                        self.live_nodes |= living
                 room = self._catch_up(stored)
                 if room and stored.is_finished_by(room):
                     # Stored by itself, or a rematch or an expiry could leave it unrecorded.
@@ -141,6 +146,13 @@ class RoomUpdater:
         here = room.attendance.setdefault(self.node, Attendance())
         here.members |= {player}
 
+    def _has_unknown_nodes(self, stored: RoomSnapshot) -> bool:
+        """Says whether anyone is here through a node that has died, or has only just started.
+
+        The two must be told apart, or a new node's players would look away and lose their seats.
+        """
+        return stored.room is not None and not self.live_nodes.issuperset(stored.room.attendance)
+
     def _catch_up(self, stored: RoomSnapshot) -> Room | None:
         if room := stored.room:
             timing.make_up_for_outage(room, stored.lost_ms)
@@ -156,6 +168,8 @@ class RoomUpdater:
         The copy may be stale, and only a write proves it right, so nothing is refused or deleted
         here.
         """
+        if self._has_unknown_nodes(cached):
+            return None
         room = self._catch_up(cached)
         if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
             return None
