@@ -88,6 +88,8 @@ async def test_dropped_subscription_and_forgotten_scripts_lose_nothing(ann, cat,
     store.client_kill_filter(_type="pubsub")
     assert (await ann.move(3, WON["moves"][2]))["seq"] == 3
     assert await cat.expect(None, seq=3)
+    # A move that met the fresh board of the new subscription would be answered with that.
+    await ann.expect("board", lambda board: board["seq"] >= 2)
     await ann.play(WON, start=3)
     assert (await cat.expect("result"))["standings"][0]["status"] == "cleared"
 

@@ -74,5 +74,6 @@ class TrafficShare:
             loop.call_soon(self._give_turn)
             self._waiting.popleft()()
         else:
-            owed = min(1 - self.credit, self._rate.burst) - self._banked
-            loop.call_later(max(0.001, owed / self._rate.per_second), self._give_turn)
+            earned_in_s = (1 - self.credit - self._banked) / self._rate.per_second
+            # Not for long, as a request that is served gives its deposit back.
+            loop.call_later(min(max(0.001, earned_in_s), INSTALMENT_S), self._give_turn)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import Counter
-from types import SimpleNamespace
 
 import pytest
 from websockets.asyncio.client import connect
@@ -67,18 +66,17 @@ async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(
     limited, dial_from, monkeypatch
 ):
     monkeypatch.setattr(listener, "TURN_S", 0.05)
-    node = await limited("traffic=100/1000")
+    node = await limited(f"traffic=150/{NEVER}")
     share = node.services.rate_limiter.share_of(STRANGER)
     wires = [await dial_from(node, STRANGER) for _ in range(3)]
     neighbour = await dial_from(node, NEIGHBOUR)
-    stopped = SimpleNamespace(monotonic=lambda: share._drawn_at)
-    monkeypatch.setattr(traffic, "time", stopped)
     for wire in wires:
         for number in range(30):
             await wire.send("ping", id=number)
     await start_race(neighbour)
     await neighbour.play(WON)
-    assert share.credit <= 0 and sum(len(wire.frames) for wire in wires) < 60
+    await until(lambda: share.credit <= 0 and share._banked < 1)
+    assert sum(len(wire.frames) for wire in wires) < 60
     assert (await get(node, "/", {"X-Forwarded-For": STRANGER})).status == 429
 
     share.credit = 10_000
