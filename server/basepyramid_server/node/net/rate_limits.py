@@ -42,12 +42,11 @@ class TokenBucket:
 
     def spend(self, cost: float = 1) -> bool:
         """Takes `cost` if there is a whole token, even if that leaves a debt."""
-        now = time.monotonic()
-        refilled = self._tokens + (now - self._at) * self._rate.per_second
-        self._tokens, self._at = min(refilled, self._rate.burst), now
-        if self._tokens < 1:
+        now, (burst, per_second) = time.monotonic(), self._rate
+        tokens = self._tokens + (now - self._at) * per_second
+        if tokens < 1:
             return False
-        self._tokens -= cost
+        self._tokens, self._at = (tokens if tokens < burst else burst) - cost, now
         return True
 
     def owe(self, cost: float) -> None:

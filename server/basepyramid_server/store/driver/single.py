@@ -1,6 +1,6 @@
 """Sends commands to one Redis server, which holds every key."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
@@ -26,8 +26,8 @@ class SinglePrimary(Topology):
     def connection_to(self, owner: str) -> AbstractConnection:
         return self._url.connection()
 
-    async def send(self, commands: Commands, urgent: bool) -> list[Any]:
-        return await self.line_to("").send(commands, urgent)
+    def send(self, commands: Commands, urgent: bool) -> Awaitable[list[Any]]:
+        return self.line_to("").send(commands, urgent)
 
     async def locate(self) -> None:
         """Does nothing, as the URL says where the server is."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
@@ -40,7 +40,7 @@ class Topology(ABC):
         """Makes a connection that is outside any pool, and not yet open."""
 
     @abstractmethod
-    async def send(self, commands: Commands, urgent: bool) -> list[Any]:
+    def send(self, commands: Commands, urgent: bool) -> Awaitable[list[Any]]:
         """Runs commands and gives their replies, with an exception for each error from Redis."""
 
     @abstractmethod
