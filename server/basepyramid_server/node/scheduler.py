@@ -13,6 +13,7 @@ from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.store.database import NewerFormat, Unavailable
 from basepyramid_server.store.deadlines import Deadline
+from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.encoding import Unreadable
 
 POLL_S = 0.2
@@ -36,11 +37,24 @@ class Scheduler:
 
     @property
     def store_is_up(self) -> bool:
-        return self._failure is None
+        return self._failure is None and not self._services.database.errors.is_forbidding
 
     async def answer_alarms(self) -> None:
-        while due := await self._services.updater.alarms.ringing():
-            await self._meet_all(due)
+        """Meets each alarm in a task of its own, so that a room of bots delays no other's start."""
+        in_hand: dict[Deadline, bool] = {}  # with whether it has rung again meanwhile
+
+        async def meet(due: Deadline) -> None:
+            while in_hand[due]:
+                in_hand[due] = False
+                await self._meet(due)
+            del in_hand[due]
+
+        async with asyncio.TaskGroup() as tasks:
+            while ringing := await self._services.updater.alarms.ringing():
+                for due in ringing:
+                    if due not in in_hand:
+                        tasks.create_task(meet(due))
+                    in_hand[due] = True
 
     async def poll(self) -> None:
         while True:
@@ -87,7 +101,7 @@ class Scheduler:
             log.critical("Stopped serving. %s", failure.message)
             self._on_newer_format()
         else:
-            log.error("Redis is unavailable.", extra={"cause": type(failure.__cause__).__name__})
+            log.error("Redis is unavailable.", extra={"cause": described(failure.__cause__)})
 
     async def _meet_all(self, due: list[Deadline]) -> None:
         if len(due) == 1:  # which needs no task

@@ -3,24 +3,29 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.fields import Grade
 from basepyramid_server.node.rooms.alarms import Alarms
+from basepyramid_server.node.rooms.start_costs import Bill, StartCosts, pools_of
 from basepyramid_server.node.runtime.lock import CallbackLock
 from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.race import timing
+from basepyramid_server.race import bot_pace, timing
 from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
-from basepyramid_server.store.deals import Deal, Pool
+from basepyramid_server.store.deals import Deal
 from basepyramid_server.store.rooms import RoomSnapshot
 from basepyramid_server.store.store import Store
 
 MAX_ATTEMPTS = 30
+# Reading a room costs more than a bot's move in it, so a room of many bots has their moves made
+# several together: this long apart for each bot, or this long if nobody is there. They keep their
+# own times, so no result changes.
+GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
 
 
 class NoSuchRoom(Refusal):
@@ -30,6 +35,13 @@ class NoSuchRoom(Refusal):
 
 def _nothing(room: Room) -> None:
     pass
+
+
+def _gap_for_bots_ms(room: Room) -> int:
+    bots = sum(seat.house for seat in room.playing())
+    if bots < 2 or bot_pace.is_hurried(room):
+        return 0
+    return bots * GAP_A_BOT_MS if room.attendance else UNSEEN_GAP_MS
 
 
 class RoomUpdater:
@@ -44,12 +56,22 @@ class RoomUpdater:
         self.live_nodes = frozenset([node])
         self._store, self._refresh_ratings = store, refresh_ratings
         self.alarms = Alarms()
+        self.start_costs = StartCosts(store.deals, settings.deal_pool)
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
         # Changes from one node queue up here, so only those from different nodes ever collide.
         self._locks: WeakValueDictionary[str, CallbackLock] = WeakValueDictionary()
 
     async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
+        def build_and_pay(ids: NewRoomIds, bill: Bill) -> Room:
+            bill.charge(room := build(ids))
+            return room
+
+        return await self.start_costs.billed(
+            lambda bill: self._create(lambda ids: build_and_pay(ids, bill))
+        )
+
+    async def _create(self, build: Callable[[NewRoomIds], Room]) -> Room:
         for attempt in range(MAX_ATTEMPTS):
             code = codes.new_code(codes.JOIN_CODE_LENGTH)
             stored = (
@@ -79,10 +101,19 @@ class RoomUpdater:
     async def change(
         self, code: str, action: Callable[[Room], None] = _nothing, by: str = ""
     ) -> tuple[RoomSnapshot, int]:
-        """Apply what is due, then `action`, which may run more than once.
+        """Applies what is due, then `action`, which may run more than once.
 
         Gives what was decided on, with the room as changed, and the room's last event number.
         """
+        if action is _nothing:
+            return await self._change(code, action, by)
+        return await self.start_costs.billed(
+            lambda bill: self._change(code, bill.charging_for(action), by)
+        )
+
+    async def _change(
+        self, code: str, action: Callable[[Room], None], by: str
+    ) -> tuple[RoomSnapshot, int]:
         async with self._locks.setdefault(code, CallbackLock()):
             if (cached := self._store.rooms.cached(code)) and (
                 n := await self._try_cached(cached, action, by)
@@ -90,6 +121,10 @@ class RoomUpdater:
                 return cached, n
             for attempt in range(MAX_ATTEMPTS):
                 stored = await self._store.rooms.load(code)
+                if self._has_unknown_nodes(stored):
+                    with suppress(Unavailable):
+                        living = await self._store.heartbeats.living()
+                        self.live_nodes |= living
                 room = self._catch_up(stored)
                 if room and stored.is_finished_by(room):
                     # Stored by itself, or a rematch or an expiry could leave it unrecorded.
@@ -111,6 +146,13 @@ class RoomUpdater:
         here = room.attendance.setdefault(self.node, Attendance())
         here.members |= {player}
 
+    def _has_unknown_nodes(self, stored: RoomSnapshot) -> bool:
+        """Says whether anyone is here through a node that has died, or has only just started.
+
+        The two must be told apart, or a new node's players would look away and lose their seats.
+        """
+        return stored.room is not None and not self.live_nodes.issuperset(stored.room.attendance)
+
     def _catch_up(self, stored: RoomSnapshot) -> Room | None:
         if room := stored.room:
             timing.make_up_for_outage(room, stored.lost_ms)
@@ -126,6 +168,8 @@ class RoomUpdater:
         The copy may be stale, and only a write proves it right, so nothing is refused or deleted
         here.
         """
+        if self._has_unknown_nodes(cached):
+            return None
         room = self._catch_up(cached)
         if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
             return None
@@ -146,6 +190,8 @@ class RoomUpdater:
         if room.race.rated and stored.is_finished_by(room):
             await self._refresh_ratings(room)
         due = timing.next_due(room, stored.now, self._expiry_ms)
+        if due > stored.now:
+            due = max(due, stored.now + _gap_for_bots_ms(room))
         n = await self._store.rooms.save(stored, room, due, by)
         if n:
             self._set_alarms(stored, room, due)
@@ -164,9 +210,9 @@ class RoomUpdater:
         daily, day = self._store.daily, room.race.day
         if day and (dealt := await daily.seed(day)):
             return Deal(dealt, room.options.grade)
-        grades: list[Grade | None] = [*room.kind.deal_grades] or [room.options.grade]
-        random.shuffle(grades)
-        for grade in grades:
-            if deal := await self._store.deals.take(Pool(room.options.variant, grade)):
+        pools = pools_of(room)
+        random.shuffle(pools)
+        for pool in pools:
+            if deal := await self._store.deals.take(pool):
                 return deal._replace(seed=await daily.offer_seed(day, deal.seed)) if day else deal
         return None

@@ -1,0 +1,79 @@
+"""Shares a node's attention among addresses, by reading more slowly from one that sends a lot.
+
+Nothing is refused or lost: TCP holds the sender back, and its sockets take turns.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+
+from basepyramid_server.node.runtime.limits import Rate
+
+UNLIMITED = Rate(10**9, 10**9)
+# Even within its burst, an address gets only this much at once, this often. Any more of its work is
+# done a piece in each turn of the loop, so that the burst keeps nobody else waiting.
+INSTALMENT, INSTALMENT_S = 24, 0.02
+
+
+class TrafficShare:
+    """One address's credit on this node, in units of about what a move costs.
+
+    Its sockets subtract from `credit` as they work, and call `wait` once `is_spent`. The clock is
+    read only when the credit runs out, so that a move pays for one subtraction.
+    """
+
+    __slots__ = ("_banked", "_drawn_at", "_rate", "_waiting", "credit")
+
+    def __init__(self, rate: Rate) -> None:
+        self.credit = min(INSTALMENT, rate.burst)
+        self._banked = float(rate.burst - self.credit)
+        self._rate, self._drawn_at = rate, time.monotonic()
+        self._waiting: deque[Callable[[], None]] | None = None  # one for each socket at most
+
+    @classmethod
+    def unlimited(cls) -> "TrafficShare":
+        share = cls(UNLIMITED)
+        share.credit = UNLIMITED.burst
+        return share
+
+    def is_spent(self) -> bool:
+        if self._waiting is not None:
+            return True
+        if self.credit <= 0 and time.monotonic() >= self._drawn_at + INSTALMENT_S:
+            self._draw(INSTALMENT)
+        return self.credit <= 0
+
+    def wait(self, resume: Callable[[], None]) -> None:
+        """Calls `resume` when there is credit again, after all those who were waiting first."""
+        if self._waiting is None:
+            self._waiting = deque()
+            asyncio.get_running_loop().call_soon(self._give_turn)
+        self._waiting.append(resume)
+
+    async def turn(self) -> None:
+        """Returns at once if there is credit, and otherwise waits in line for it."""
+        if self.is_spent():
+            self.wait((mine := asyncio.Event()).set)
+            await mine.wait()
+
+    def _draw(self, wanted: int) -> None:
+        """Brings the credit up to this, as far as the address has earned it."""
+        now, rate = time.monotonic(), self._rate
+        banked = min(self._banked + (now - self._drawn_at) * rate.per_second, rate.burst)
+        drawn = max(0, min(wanted - self.credit, int(banked)))
+        self.credit, self._banked, self._drawn_at = self.credit + drawn, banked - drawn, now
+
+    def _give_turn(self) -> None:
+        if not self._waiting:
+            self._waiting = None
+            return
+        loop = asyncio.get_running_loop()
+        self._draw(1)
+        if self.credit > 0:
+            loop.call_soon(self._give_turn)
+            self._waiting.popleft()()
+        else:
+            earned_in_s = (1 - self.credit - self._banked) / self._rate.per_second
+            # Not for long, as a request that is served gives its deposit back.
+            loop.call_later(min(max(0.001, earned_in_s), INSTALMENT_S), self._give_turn)
