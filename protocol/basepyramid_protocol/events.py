@@ -11,6 +11,7 @@ Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily` or `practice`."
 Unranked: TypeAlias = Annotated[
     str | None, doc("Why a daily or rated run is unranked: `bot`, `too_fast` or `struck`.")
 ]
+Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 
 
@@ -48,6 +49,7 @@ class Player(Struct):
     looking: Annotated[
         bool, doc("They have not asked for this seat, so it yields to a `join`.")
     ] = False
+    twin: Twin = False
 
 
 class Waiter(Struct, frozen=True):
@@ -69,6 +71,7 @@ class Standing(Struct):
     unranked: Unranked = None
     rating: Annotated[int | None, doc("After the race, if it changed ratings.")] = None
     rating_change: int | None = None
+    twin: Twin = False
 
 
 class Listing(Struct):

@@ -50,3 +50,12 @@ async def beat(winner, loser, *nodes):
 async def table(wire, **fields):
     answer = await wire.ask("leaderboard", **fields)
     return [(entry["place"], entry["name"], entry["left"]) for entry in answer["entries"]]
+
+
+async def all_that_lasts(wire, day, races):
+    answers = [await wire.ask(kind) for kind in ("profile", "ladder", "clubs")]
+    answers += [
+        await wire.ask("leaderboard", day=day, period=p, limit=100) for p in ("day", "week")
+    ]
+    answers += [await wire.ask("replay", race=race) for race in races]
+    return [answer | {"id": None} for answer in answers]

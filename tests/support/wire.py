@@ -109,6 +109,15 @@ async def start_race(host, *rivals, **options):
     return code
 
 
+async def room_with_a_seat_left(wires):
+    """Seats and readies them all, and gives the room's code."""
+    code = (await wires[0].ask("create", seats=len(wires) + 1, countdown_s=0))["room"]
+    for wire in wires:
+        await wire.ask("join", room=code)
+        await wire.ask("ready")
+    return code
+
+
 async def until(condition):
     """For what no event announces: keys in Redis, files, other processes."""
     async with asyncio.timeout(PATIENCE_S):

@@ -5,6 +5,7 @@ people have finished, the rest of the moves are made early, to spare them the wa
 times. So hurrying changes no result.
 """
 
+from functools import lru_cache
 from random import Random
 
 from basepyramid_server.race.room import Room, Seat
@@ -17,7 +18,17 @@ HURRIED_STEP_MS, HURRIED_GAP_MS = 2000, 40
 
 def chance_for(room: Room, seat: Seat, purpose: str) -> Random:
     """Gives the same random numbers on every node, for one bot's next move."""
-    return Random(f"{room.race.id}/{seat.player}/{seat.score.seq}/{purpose}")
+    return Random(f"{_name_move(room, seat)}/{purpose}")
+
+
+def _name_move(room: Room, seat: Seat) -> str:
+    return f"{room.race.id}/{seat.player}/{seat.score.seq}"
+
+
+# Seeding is slow, and every bot's next time is asked for at each step of its room.
+@lru_cache(maxsize=4096)
+def _draw_pace(move: str, shortest: int, longest: int) -> int:
+    return Random(f"{move}/pace").randint(shortest, longest)
 
 
 def next_move_ms(room: Room, seat: Seat) -> int:
@@ -26,7 +37,7 @@ def next_move_ms(room: Room, seat: Seat) -> int:
         steps = seat.ghost.steps[seat.score.seq :]
         return steps[0].ms if steps else seat.score.move_ms
     looking = seat.level == "sharp" and seat.plan is None
-    pace = chance_for(room, seat, "pace").randint(*LOOKING_MS if looking else PACE_MS[seat.level])
+    pace = _draw_pace(_name_move(room, seat), *LOOKING_MS if looking else PACE_MS[seat.level])
     return max(seat.score.move_ms + pace, seat.not_before_ms)
 
 

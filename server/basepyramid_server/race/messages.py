@@ -6,17 +6,19 @@ from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import standings, timing
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.race.twins import twins_among
 
 
 def room(room: Room, code: str) -> events.Room:
     """Describes a room under the code that the viewer came in by, so it reveals no other."""
     race, options = room.race, room.options
+    twins = twins_among(seat.name for seat in room.seats if seat.ghost is None)
     return events.Room(
         room=code,
         race=race.id,
         state=race.state,
         variant=options.variant,
-        players=list(map(_player, room.seats)),
+        players=[_player(seat, twins) for seat in room.seats],
         seats=options.seats,
         host=room.host,
         watch_code=room.watch_code,
@@ -75,7 +77,7 @@ def listing(room: Room) -> events.Listing:
     )
 
 
-def _player(seat: Seat) -> events.Player:
+def _player(seat: Seat, twins: set[str]) -> events.Player:
     return events.Player(
         player=seat.player,
         name=seat.name,
@@ -89,4 +91,5 @@ def _player(seat: Seat) -> events.Player:
         provisional=bool(seat.rating and seat.rating.provisional),
         gone=not seat.holder,
         looking=seat.wish == "looking",
+        twin=seat.name in twins,
     )

@@ -15,6 +15,7 @@ from basepyramid_server.race.rating import Rating, rate
 from basepyramid_server.race.room import Room, Seat, dealt_board
 from basepyramid_server.race.seating import HOUSE
 from basepyramid_server.race.standings import places
+from basepyramid_server.race.twins import twins_among
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10
@@ -75,10 +76,12 @@ class Record(Struct, array_like=True):
         return finisher.unfair if KINDS[self.kind].ranked else None
 
     def standings(self, names: Mapping[str, str]) -> list[events.Standing]:
+        named = [(one, one.house_name or names[one.player]) for one in self.finishers]
+        twins = twins_among(name for one, name in named if not one.is_ghost)
         return [
             events.Standing(
                 player=one.player,
-                name=one.house_name or names[one.player],
+                name=name,
                 place=one.place,
                 status=one.status,
                 left=one.left,
@@ -89,8 +92,9 @@ class Record(Struct, array_like=True):
                 unranked=self.unranked(one),
                 rating=one.ratings[1].points if one.ratings else None,
                 rating_change=one.rating_change,
+                twin=name in twins,
             )
-            for one in self.finishers
+            for one, name in named
         ]
 
 

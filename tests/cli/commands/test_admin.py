@@ -4,11 +4,9 @@ import stat
 
 import pytest
 
-from basepyramid_server.store import backup
-from basepyramid_server.store.database import Database
 from tests.support.clock import go_to
-from tests.support.decks import DATA, WON
-from tests.support.league import beat, begin_daily, play_daily, table
+from tests.support.decks import WON
+from tests.support.league import all_that_lasts, beat, begin_daily, play_daily, table
 from tests.support.processes import one_sentence, run, serving
 from tests.support.wire import start_race
 
@@ -80,15 +78,6 @@ async def test_struck_score_leaves_the_day_the_week_and_the_best_times(ann, node
     )
 
 
-async def all_that_lasts(wire, races):
-    answers = [await wire.ask(kind) for kind in ("profile", "ladder", "clubs")]
-    answers += [
-        await wire.ask("leaderboard", day=DAY, period=p, limit=100) for p in ("day", "week")
-    ]
-    answers += [await wire.ask("replay", race=race) for race in races]
-    return [answer | {"id": None} for answer in answers]
-
-
 async def test_backup_of_a_running_server_restores_into_another(
     ann, bob, node, new_node, dial, admin, store, tmp_path
 ):
@@ -96,7 +85,7 @@ async def test_backup_of_a_running_server_restores_into_another(
     races = [(await play_daily(ann, node))["race"], (await beat(ann, bob, node))["race"]]
     await ann.ask("create_club", name="Ours")
     store.zadd(f"bp:day:{{{DAY}}}:table", {f"{n:016x}": (51 << 40) + n for n in range(3000)})
-    before = await all_that_lasts(ann, races)
+    before = await all_that_lasts(ann, DAY, races)
     live = (await begin_daily(bob, node))["room"]
     file, folder = tmp_path / "backup.jsonl", tmp_path / "restored"
     await admin("backup", file)
@@ -122,7 +111,7 @@ async def test_backup_of_a_running_server_restores_into_another(
     offset = node.services.database.offset_ms
     restored = await new_node(redis_url=None, data_dir=folder, offset_ms=offset)
     back = await dial(restored, token=ann.token)
-    assert await all_that_lasts(back, races) == before
+    assert await all_that_lasts(back, DAY, races) == before
     assert await back.refused("daily") == "already_played"
     assert await back.refused("watch", room=live) == "no_such_room"
 
@@ -148,31 +137,3 @@ async def test_admin_reaches_the_built_in_redis_of_a_running_server(dial):
         code = (await (await dial(server)).ask("create"))["room"]
         assert code in (await asyncio.to_thread(run, "admin", "rooms")).stdout
     assert code in run("admin", "rooms").stdout
-
-
-async def test_data_of_format_1_opens_whole(store, shared_redis, new_node, dial):
-    """format-1.jsonl is every key of a store, live ones too. It and its answers never change."""
-    lines = (DATA / "format-1.jsonl").read_bytes().splitlines()
-    expected = json.loads((DATA / "format-1-answers.json").read_text(encoding="utf-8"))
-    database = Database(shared_redis)
-    await backup.restore(database, backup.parse(lines), 60_000)
-    offset = json.loads(lines[0])["made_at_ms"] - await database.time()
-    await database.close()
-    wire = await dial(await new_node(offset_ms=offset), token=expected["token"])
-
-    def holds(found, wanted):
-        """A later release may add fields."""
-        if isinstance(wanted, dict):
-            return all(name in found and holds(found[name], wanted[name]) for name in wanted)
-        if isinstance(wanted, list):
-            return len(found) == len(wanted) and all(map(holds, found, wanted))
-        return found == wanted
-
-    for found, wanted in zip(
-        await all_that_lasts(wire, expected["races"]), expected["answers"], strict=True
-    ):
-        assert holds(found, wanted), (found, wanted)
-    await wire.ask("join", room=expected["room"])
-    assert (await wire.expect("board"))["seq"] == 3
-    await wire.play(WON, start=3)
-    await wire.expect("result")

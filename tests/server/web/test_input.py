@@ -7,6 +7,7 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.inputs import at_a_steady_pace, games_to_draw
 from tests.support.tabs import DESKTOP, PHONE
+from tests.support.wire import room_with_a_seat_left
 
 MOVES = WON["moves"]
 CENTRES = """all => all.map(one => one.getBoundingClientRect())
@@ -191,10 +192,7 @@ async def test_sounds_and_the_hand_follow_their_switches(open_tab, node):
 @pytest.mark.parametrize("size", [(740, 340), (640, 360)])
 async def test_landscape_shows_your_own_row_and_help_from_its_top(open_tab, node, dial, size):
     host, *rivals = [await dial(node) for _ in range(7)]
-    code = (await host.ask("create", seats=8, countdown_s=0))["room"]
-    for wire in (host, *rivals):
-        await wire.ask("join", room=code)
-        await wire.ask("ready")
+    code = await room_with_a_seat_left([host, *rivals])
     device = PHONE | {"viewport": {"width": size[0], "height": size[1]}}
     tab = await open_tab(node, f"/r/{code}", device=device)
     await tab.press("Ready")

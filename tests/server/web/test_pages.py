@@ -181,6 +181,17 @@ async def test_codes_and_names_work_as_they_are_pasted(open_tab, node, bob):
     await bob.expect("room", lambda room: room["players"][-1]["name"] == "Maya L")
 
 
+async def test_names_that_look_the_same_show_their_tags(open_tab, node, dial):
+    twins = [await dial(node, name=name) for name in ("Maya", "M\u0430ya")]
+    code = await start_race(*twins)
+    tab = await open_tab(node, f"/watch/{code}")
+    tags = [f"#{twin.player[:4]}" for twin in twins]
+    await expect(tab.page.locator(".panel .tag")).to_contain_text(tags)
+    for twin in twins:
+        await twin.ask("resign")
+    await expect(tab.page.locator("td .tag")).to_contain_text(tags)
+
+
 async def test_works_behind_a_tls_proxy_under_a_path_with_no_token_in_a_url(open_tab, node, stack):
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert("cards.test").configure_cert(tls)

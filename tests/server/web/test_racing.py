@@ -5,6 +5,7 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.processes import free_port, serving
 from tests.support.tabs import PHONE
+from tests.support.wire import room_with_a_seat_left
 
 MOVES = WON["moves"]
 
@@ -45,11 +46,7 @@ async def test_link_to_a_whole_race_against_messagepack_with_a_spectator(open_ta
 
 @pytest.mark.parametrize("size", [(360, 640), (640, 360), (768, 1024), (1280, 720), (2560, 1440)])
 async def test_whole_board_fits_with_no_scrolling(open_tab, node, dial, size):
-    host, *rivals = [await dial(node) for _ in range(15)]
-    code = (await host.ask("create", seats=16, countdown_s=0))["room"]
-    for wire in (host, *rivals):
-        await wire.ask("join", room=code)
-        await wire.ask("ready")
+    code = await room_with_a_seat_left([await dial(node) for _ in range(15)])
     device = PHONE | {"viewport": {"width": size[0], "height": size[1]}}
     tab = await open_tab(node, f"/r/{code}", device=device)
     await tab.press("Ready")

@@ -47,7 +47,7 @@ def label(
     twins = [
         other.player
         for other in among
-        if other.player != player.player and not other.ghost and _alike(other.name, player.name)
+        if other.player != player.player and not other.ghost and _alike(other, player)
     ]
     tags = f" {tag(player.player, twins)}" if twins and not player.ghost else ""
     if player.player == you:
@@ -69,9 +69,10 @@ def tag(player: str, others: Iterable[str] = ()) -> str:
     return f"#{printable(player[:length])}"
 
 
-def _alike(name: str, other: str) -> bool:
-    first, second = (normalize("NFKC", text).casefold().split() for text in (name, other))
-    return first == second
+def _alike(one: Seated, other: Seated) -> bool:
+    """The names are compared here too, because an older server marks no twins."""
+    first, second = (normalize("NFKC", it.name).casefold().split() for it in (one, other))
+    return first == second or (one.twin and other.twin)
 
 
 def rating(points: int, provisional: bool) -> str:

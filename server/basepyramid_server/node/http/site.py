@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from http import HTTPStatus
 from importlib.resources import files
@@ -11,26 +11,24 @@ from typing import NamedTuple
 
 from websockets.http11 import Request, Response
 
+from basepyramid_server.node.http import previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
 from basepyramid_server.node.http.responses import plain, respond
 
 # The first part of each path that web/routes.js has a page for.
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
-    *(
-        "friend",
-        "leaderboard",
-        "ladder",
-        "clubs",
-        "invite",
-        "profile",
-        "link",
-        "replay",
-        "review",
-        "retry",
-    ),
+    *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
+    *("replay", "review", "retry"),
 }
-_KINDS = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "html": "text/html"}
+_KINDS = {
+    "js": "text/javascript; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "svg": "image/svg+xml; charset=utf-8",
+    "json": "application/manifest+json",
+    "png": "image/png",
+}
 
 
 class File(NamedTuple):
@@ -41,7 +39,7 @@ class File(NamedTuple):
 
     @classmethod
     def of(cls, name: str, body: bytes) -> "File":
-        kind = f"{_KINDS[name.rpartition('.')[2]]}; charset=utf-8"
+        kind = _KINDS[name.rpartition(".")[2]]
         return cls(kind, body, gzip.compress(body, mtime=0), f'W/"{sha256(body).hexdigest()[:16]}"')
 
 
@@ -52,7 +50,7 @@ def serve(path: str, request: Request) -> Response:
             return plain(HTTPStatus.NOT_FOUND, "Not found.")
     else:
         first, *rest = path.removeprefix("/").split("/", maxsplit=8)
-        file = _page(len(rest))
+        file = _page(len(rest), previews.title_of(first), previews.root_of(request))
         if first not in PAGES:
             status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
     zipped = prefers_gzip(request)
@@ -72,18 +70,24 @@ def _static() -> dict[str, File]:
         for entry in folder.iterdir():
             if entry.is_dir():
                 yield from walk(entry, f"{prefix}{entry.name}/")
-            elif entry.name.endswith((".js", ".css", ".svg")):
+            elif entry.name.endswith((".js", ".css", ".svg", ".json", ".png")):
                 yield prefix + entry.name, File.of(entry.name, entry.read_bytes())
 
     return dict(walk(files("basepyramid_server") / "web", ""))
 
 
-@cache
-def _page(depth: int) -> File:
+@lru_cache(maxsize=256)
+def _page(depth: int, title: str, root: str) -> File:
     """Gives the page for a path this deep. Its links are relative, for proxies that add a path."""
+    html = _template().replace('"/static/', f'"{"../" * depth}static/')
+    html = html.replace("<!-- preview -->", previews.tags(title, root))
+    return File.of("index.html", html.encode())
+
+
+@cache
+def _template() -> str:
     # Named up front, the modules load together rather than one level of imports at a time.
     modules = sorted(name for name in _static() if name.endswith(".js"))
     preloads = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in modules)
     html = (files("basepyramid_server") / "web" / "index.html").read_text(encoding="utf-8")
-    html = html.replace("<!-- modules -->", preloads)
-    return File.of("index.html", html.replace('"/static/', f'"{"../" * depth}static/').encode())
+    return html.replace("<!-- modules -->", preloads)

@@ -76,18 +76,15 @@ export function dayName(day, today) {
   return new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
 }
 
-/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean}} Somebody */
+/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean}} Somebody */
 
 /**
  * A name, isolated from the direction of the text round it, with its labels. The start of the id
- * follows it if `always`, or if another has the same name.
+ * follows it if `always`, or if another's name looks the same.
  * @param {Somebody} one @param {string} you @param {Somebody[]} among
  */
 export function who(one, you, among, always = false) {
-  const plain = (/** @type {string} */ name) => name.normalize("NFKC").toLowerCase();
-  const twins = among.filter(
-    (other) => other.player !== one.player && !other.ghost && plain(other.name) === plain(one.name),
-  );
+  const twins = among.filter((other) => one.twin && other.twin && other.player !== one.player);
   let length = 4;
   while (twins.some((twin) => twin.player.startsWith(one.player.slice(0, length)))) length++;
   const role = one.player === you ? "you" : one.ghost ? "ghost" : one.bot && "bot";
