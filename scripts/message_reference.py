@@ -67,6 +67,8 @@ class Reference:
                 return " or ".join(map(self._name, kind.types))
             case types.ListType() | types.VarTupleType():
                 return f"list of {self._name(kind.item_type)}"
+            case types.DictType():
+                return "map"
             case types.LiteralType():
                 return ", ".join(f"`{value}`" for value in kind.values)
             case types.StructType():

@@ -48,6 +48,8 @@ class Declarations:
                 return " | ".join(map(self._name, kind.types))
             case types.ListType() | types.VarTupleType():
                 return f"Array<{self._name(kind.item_type)}>"
+            case types.DictType():
+                return "Record<string, unknown>"
             case types.LiteralType():
                 return " | ".join(map(json.dumps, kind.values))
             case types.StructType():
@@ -58,7 +60,7 @@ class Declarations:
                 self._interfaces[name] = f"export interface {name} {{ {' '.join(fields)} }}"
                 return name
         plain = {types.IntType: "number", types.BoolType: "boolean", types.NoneType: "null"}
-        return {**plain, types.StrType: "string"}[type(kind)]
+        return {**plain, types.FloatType: "number", types.StrType: "string"}[type(kind)]
 
 
 if __name__ == "__main__":

@@ -56,6 +56,6 @@ class Playback:
         self.speed = SPEEDS[min(max(0, SPEEDS.index(self.speed) + by), len(SPEEDS) - 1)]
 
 
-def export(replay: events.Replay) -> str:
-    """The text of a replay file. It is ASCII, so that no redirection or editor can garble it."""
-    return json.dumps(msgspec.to_builtins(msgspec.structs.replace(replay, id=None))) + "\n"
+def json_file(answer: events.Replay | events.Export) -> str:
+    """The text of a file to save. It is ASCII, so that no redirection or editor can garble it."""
+    return json.dumps(msgspec.to_builtins(msgspec.structs.replace(answer, id=None))) + "\n"

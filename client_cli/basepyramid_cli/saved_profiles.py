@@ -20,11 +20,19 @@ class Identity(msgspec.Struct):
     is_named: bool = True  # False until they have chosen, or have had the chance to choose, a name
 
 
+class Earlier(msgspec.Struct):
+    """A token that is no longer in use. None is thrown away, as it may be the only copy."""
+
+    token: str
+    lost: bool  # the server stopped knowing it, so it is to be offered if it works again
+
+
 class Saved(msgspec.Struct):
     version: int = 1
     server: str | None = None  # the last one named with --server
     identities: dict[str, Identity] = {}
     keyboard: str | None = None
+    earlier: dict[str, list[Earlier]] = {}  # by server, the latest first
 
 
 class SavedProfile:
@@ -48,11 +56,20 @@ class SavedProfile:
     def identity(self, server: str) -> Identity | None:
         return self.read().identities.get(server)
 
-    def keep(self, server: str, identity: Identity) -> None:
+    def keep(self, server: str, identity: Identity, *, lost: bool = False) -> None:
+        """Saves who this profile is. Another player's token is set aside, and marked if `lost`."""
         saved = self.read()
-        if saved.identities.get(server) != identity:
+        if (before := saved.identities.get(server)) != identity:
             saved.identities[server] = identity
+            if not before or before.token != identity.token:
+                others = [
+                    one for one in saved.earlier.get(server, []) if one.token != identity.token
+                ]
+                saved.earlier[server] = [Earlier(before.token, lost), *others] if before else others
             self._write(saved)
+
+    def earlier(self, server: str) -> list[Earlier]:
+        return self.read().earlier.get(server, [])
 
     def drop(self, server: str) -> None:
         saved = self.read()

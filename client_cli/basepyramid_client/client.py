@@ -52,6 +52,8 @@ class Client(RequestMethods):
         bot: bool = False,
         link: str | None = None,
         wait: bool = False,
+        recovery: str | None = None,
+        device: str | None = None,
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -65,7 +67,7 @@ class Client(RequestMethods):
         # Called with each event once `state` reflects it, and with None when `online` changes.
         self.listeners: list[Callable[[events.Event | None], None]] = []
         self._hello = requests.Hello(
-            VERSION, name or None, token, bot, link, codes.new_id(), wait=wait
+            VERSION, name or None, token, bot, link, codes.new_id(), 0, wait, recovery, device
         )
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
@@ -212,7 +214,7 @@ class Client(RequestMethods):
         self._connection = connection = await Connection.open(self.address, self._hello)
         self.name, self.token = connection.welcome.name, connection.welcome.token
         # With no name from now on, or it would undo a change made on another device.
-        self._hello = replace(self._hello, name=None, token=self.token, link=None)
+        self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
         self.lan_address = connection.welcome.lan_address
         self._clock_ahead_ms = connection.welcome.now_ms - time.monotonic() * 1000
         return connection

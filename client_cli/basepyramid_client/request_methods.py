@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from basepyramid_protocol import Card, events, requests
-from basepyramid_protocol.fields import Grade, Level, Period, Watching
+from basepyramid_protocol.fields import MAX_TOKENS_ASKED, Grade, Level, Period, Watching
 
 E = TypeVar("E", bound=events.Event)
 
@@ -31,6 +31,7 @@ class RequestMethods(ABC):
         bot_level: Level = "steady",
         grade: Grade | None = None,
         first_to: int | None = None,
+        generated_names: bool = False,
     ) -> events.Room:
         asked = requests.Create(
             seats=seats,
@@ -47,6 +48,7 @@ class RequestMethods(ABC):
             bot_level=bot_level,
             grade=grade,
             first_to=first_to,
+            generated_names=generated_names,
         )
         return await self._ask(asked, events.Room)
 
@@ -78,6 +80,9 @@ class RequestMethods(ABC):
 
     async def kick(self, player: str) -> events.Room:
         return await self._ask(requests.Kick(player), events.Room)
+
+    async def hide_name(self, player: str, hidden: bool = True) -> events.Room:
+        return await self._ask(requests.HideName(player, hidden), events.Room)
 
     async def add_bot(self, level: Level = "steady") -> events.Room:
         return await self._ask(requests.AddBot(level), events.Room)
@@ -152,6 +157,36 @@ class RequestMethods(ABC):
     async def link(self) -> events.Link:
         """A code that another device can give to `Client(link=...)`."""
         return await self._ask(requests.Link(), events.Link)
+
+    async def recovery(self) -> str:
+        """A lasting code for `Client(recovery=...)`. It ends any earlier one."""
+        return (await self._ask(requests.Recovery(), events.Recovery)).code
+
+    async def account(self) -> events.Account:
+        return await self._ask(requests.Account(), events.Account)
+
+    async def sign_out(self, device: str) -> events.Account:
+        return await self._ask(requests.SignOut(device), events.Account)
+
+    async def recognise(self, tokens: Sequence[str]) -> list[events.Holder]:
+        """Says whose these tokens are, and leaves out those that the server would refuse."""
+        holders = []
+        for start in range(0, len(tokens), MAX_TOKENS_ASKED):
+            asked = requests.Recognise(list(tokens[start : start + MAX_TOKENS_ASKED]))
+            holders += (await self._ask(asked, events.Recognised)).holders
+        return holders
+
+    async def export(self) -> events.Export:
+        return await self._ask(requests.Export(), events.Export)
+
+    async def report(self, player: str) -> None:
+        await self._ask(requests.Report(player), events.Reported)
+
+    async def about(self) -> events.About:
+        return await self._ask(requests.About(), events.About)
+
+    async def invitation(self, invitation: str) -> events.Invitation:
+        return await self._ask(requests.Invitation(invitation), events.Invitation)
 
     async def forget(self) -> None:
         """Delete this player for good. The client then stops."""

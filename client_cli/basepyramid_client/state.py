@@ -79,6 +79,12 @@ class State:
                 if event.state in ("countdown", "racing"):
                     self.result = None
                 self.room = event
+                lines = {line.player: line for line in event.players}
+                for old in self.result.standings if self.result else ():
+                    if new := lines.get(old.player):
+                        old.name, old.hidden, old.twin = new.name, new.hidden, new.twin
+            case events.Renamed() if self.result:
+                event.apply_to(self.result.standings)
             case events.Board():
                 self.boards[event.player] = BoardView.of(event)
                 if event.player == self.player and self.room:

@@ -13,10 +13,13 @@ JOIN_CODE_LENGTH = 6
 WATCH_CODE_LENGTH = 8
 INVITATION_LENGTH = 9
 LINK_CODE_LENGTH = 12
+RECOVERY_CODE_LENGTH = 28  # 122 bits
 RACE_ID_LENGTH = 24
 ID_LENGTH = 16  # of a player, or a club
 
 _LENGTHS = (JOIN_CODE_LENGTH, WATCH_CODE_LENGTH, INVITATION_LENGTH, LINK_CODE_LENGTH)
+# What a symbol is misread as in handwriting, and the symbol itself.
+_MISREADINGS = str.maketrans("BSZGI1O0NVT", "8526LLQQMY7")
 _IN_LINK = regex.compile(r"/(?:r|watch|replay|review|invite|link)/([^/?#\s]+)", regex.IGNORECASE)
 _WORD = r"[\p{L}\p{N}]+"
 # The alphabet has no vowels, so a run of words made of it is a code typed in groups.
@@ -61,6 +64,21 @@ def tidy_code(typed: str) -> str:
         if any(is_code(found, n) for n in _LENGTHS) or is_id(found.lower(), RACE_ID_LENGTH):
             return str(found)
     return "".join(words)
+
+
+def tidy_recovery_code(typed: str) -> str | None:
+    """Finds a recovery code, in any case and spacing, with letters such as S taken for digits."""
+    words = regex.findall(_WORD, unicodedata.normalize("NFKC", typed).upper())
+    # A code among other words is looked for as it was shown, before it is guessed at.
+    runs = ["".join(regex.findall(_WORD, run)) for run in _GROUPS.findall(" ".join(words))]
+    for found in (*runs, "".join(words).translate(_MISREADINGS)):
+        if is_code(found, RECOVERY_CODE_LENGTH):
+            return str(found)
+    return None
+
+
+def in_groups(code: str) -> str:
+    return "-".join(code[at : at + 4] for at in range(0, len(code), 4))
 
 
 def is_code(code: str, length: int) -> bool:

@@ -13,8 +13,8 @@ class Code(StrEnum):
     BAD_MESSAGE = "bad_message"
     #: `version` is not 1. The connection closes.
     UNSUPPORTED_VERSION = "unsupported_version"
-    #: The server does not know the token or link code. A deleted player's other connections get it,
-    #: and close.
+    #: The server does not know the token, link code or recovery code. A deleted player's other
+    #: connections get it, and close, as do those of a device that is signed out.
     BAD_TOKEN = "bad_token"
     #: No room has that code, no race that id, or no deal that day.
     NO_SUCH_ROOM = "no_such_room"
@@ -38,8 +38,8 @@ class Code(StrEnum):
     OUT_OF_ORDER = "out_of_order"
     #: You have had today's attempt.
     ALREADY_PLAYED = "already_played"
-    #: The host has locked the room or kicked you, the race has not finished or has no hints, or it
-    #: would [spoil the daily](daily.md#no-spoilers).
+    #: The host has locked the room or kicked you, the operator has fixed your name, the race has
+    #: not finished or has no hints, or it would [spoil the daily](daily.md#no-spoilers).
     LOCKED = "locked"
     #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"
@@ -50,7 +50,7 @@ class Code(StrEnum):
     UNAVAILABLE = "unavailable"
     #: Only the room's host, or the club's owner, can do that.
     NOT_HOST = "not_host"
-    #: That player is not in the room, race or club, or does not exist.
+    #: That player is not in the room, race or club, or they or the device do not exist.
     NO_SUCH_PLAYER = "no_such_player"
     #: The room is not at the stage for that.
     WRONG_STATE = "wrong_state"

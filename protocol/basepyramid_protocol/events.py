@@ -1,6 +1,6 @@
 """Every message that the server sends. The docstrings become the protocol reference."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType, field
 
@@ -12,6 +12,7 @@ Unranked: TypeAlias = Annotated[
     str | None, doc("Why a daily or rated run is unranked: `bot`, `too_fast` or `struck`.")
 ]
 Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
+Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 
 
@@ -50,12 +51,14 @@ class Player(Struct):
         bool, doc("They have not asked for this seat, so it yields to a `join`.")
     ] = False
     twin: Twin = False
+    hidden: Hidden = False
 
 
 class Waiter(Struct, frozen=True):
     player: str
     name: str
     looking: Annotated[bool, doc("They have opened the room's link, and not asked for a seat.")]
+    hidden: Hidden = False
 
 
 class Standing(Struct):
@@ -72,6 +75,7 @@ class Standing(Struct):
     rating: Annotated[int | None, doc("After the race, if it changed ratings.")] = None
     rating_change: int | None = None
     twin: Twin = False
+    hidden: Hidden = False
 
 
 class Listing(Struct):
@@ -136,6 +140,19 @@ class Club(Struct):
     members: Annotated[list[Member], doc("In order of joining. The first is the owner.")]
 
 
+class Device(Struct):
+    device: Annotated[str, doc("Its id, for `sign_out`.")]
+    name: Annotated[str | None, doc("As its last `hello` gave it.")]
+    seen_at_ms: Annotated[int | None, doc("When it last connected, to within an hour.")]
+    this: Annotated[bool, doc("It is the one that asked.")]
+
+
+class Holder(Struct):
+    token: str
+    player: str
+    name: str
+
+
 class Welcome(Message, tag="welcome"):
     """The answer to `hello`."""
 
@@ -193,6 +210,7 @@ class Room(Message, tag="room"):
     host_away: Annotated[bool, doc("A seatless host is a minute away, so anyone may `start`.")] = (
         False
     )
+    generated_names: bool = False
 
 
 class Presence(Message, tag="presence"):
@@ -443,6 +461,73 @@ class Link(Message, tag="link"):
     expires_at_ms: int
 
 
+class Recovery(Message, tag="recovery"):
+    """A code for any number of `hello`s. The server keeps only its hash."""
+
+    code: str
+
+
+class Account(Message, tag="account"):
+    """What only you can see of your player."""
+
+    devices: Annotated[list[Device], doc("The most recently used first.")]
+    has_recovery: bool
+    stakes: Annotated[
+        list[str], doc("What losing this player would lose, such as `3 races`, for a person.")
+    ]
+
+
+class Recognised(Message, tag="recognised"):
+    """Those of the tokens that `hello` would accept."""
+
+    holders: list[Holder]
+
+
+class Export(Message, tag="export"):
+    """All that is stored about you, less the hashes of your secrets."""
+
+    player: str
+    name: str
+    data: Annotated[dict[str, Any], doc("By [what is stored](privacy.md#what-is-stored).")]
+
+
+class Renamed(Message, tag="renamed"):
+    """A player whom this connection was lately shown has been renamed, banned or deleted. It does
+    not apply where their name is `hidden`."""
+
+    player: str
+    name: str
+
+    def apply_to(self, standings: list[Standing]) -> None:
+        for line in standings:
+            if line.player.endswith(self.player) and not line.hidden:  # as a ghost's id does
+                line.name = self.name
+
+
+class Reported(Message, tag="reported"):
+    """The operator can now see the report."""
+
+
+class About(Message, tag="about"):
+    """Who runs the server, and how long it keeps things."""
+
+    contact: str | None
+    privacy_notice: Annotated[str | None, doc("Plain text.")]
+    guest_days: Annotated[
+        float, doc("Until an absent guest with nothing to lose goes; 0 is never.")
+    ]
+    replay_days: float
+
+
+class Invitation(Message, tag="invitation"):
+    """The club that an invitation leads to."""
+
+    name: str
+    owner: Member
+    members: int
+    joined: Annotated[bool, doc("You are already in it.")]
+
+
 class Forgotten(Message, tag="forgotten"):
     """Your player has been deleted."""
 
@@ -485,6 +570,14 @@ Event: TypeAlias = (
     | Hint
     | Profile
     | Link
+    | Recovery
+    | Account
+    | Recognised
+    | Export
+    | Renamed
+    | Reported
+    | About
+    | Invitation
     | Forgotten
     | Clubs
     | Error

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 VERSION = 1
 MAX_SEATS = 16
 MAX_FIRST_TO = 9
+MAX_TOKENS_ASKED = 16
 WATCH_DELAY_S = 30
 
 # The bound is the largest integer that every JSON reader holds exactly.

@@ -11,6 +11,7 @@ from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.fields import (
     MAX_FIRST_TO,
     MAX_SEATS,
+    MAX_TOKENS_ASKED,
     Grade,
     Level,
     Message,
@@ -40,17 +41,23 @@ class Hello(Message, tag="hello"):
     name: Annotated[str | None, doc("1 to 24 characters. With a token, it renames.")] = None
     token: Annotated[Short | None, doc("From an earlier `welcome`.")] = None
     bot: Annotated[bool, doc("Say that a program is playing; others see a label.")] = False
-    link: Annotated[Pasted | None, doc("A code from `link`, in place of a token.")] = None
+    link: Annotated[
+        Pasted | None, doc("A code from `link`, in place of a token. A recovery code works too.")
+    ] = None
     window: Annotated[Short | None, doc("Any id that is the same each time you reconnect.")] = None
     attempt: Annotated[int, Meta(ge=0, le=2**32 - 1), doc("Higher each time you reconnect.")] = 0
     wait: Annotated[
         bool,
         doc("Every `join` waits, and so do you if you lose a seat that you came by otherwise."),
     ] = False
+    recovery: Annotated[Pasted | None, doc("A code from `recovery`, in place of a token.")] = None
+    device: Annotated[str | None, doc("What `account` calls this device, as a name.")] = None
 
     def __post_init__(self) -> None:
-        if self.token is not None and self.link is not None:
-            raise bad_input("Give a token or a link code, not both.")
+        if sum(secret is not None for secret in (self.token, self.link, self.recovery)) > 1:
+            raise bad_input("Give only one of a token, a link code and a recovery code.")
+        if self.device is not None:
+            self.device = check_name(self.device)
         if self.name is not None:
             self.name = check_name(self.name)
 
@@ -74,6 +81,9 @@ class Create(Message, tag="create"):
     bot_level: Level = "steady"
     grade: Annotated[Grade | None, doc("Deal only `base` deals of this difficulty.")] = None
     first_to: Annotated[Wins | None, doc("Play a series, to this many wins.")] = None
+    generated_names: Annotated[bool, doc("Show everyone under a name that the server makes.")] = (
+        False
+    )
 
     def __post_init__(self) -> None:
         if self.seed is not None and self.deck is not None:
@@ -108,6 +118,7 @@ class Configure(Message, tag="configure"):
     bot_level: Level | UnsetType = UNSET
     grade: Grade | UnsetType | None = UNSET
     first_to: Wins | UnsetType | None = UNSET
+    generated_names: bool | UnsetType = UNSET
 
 
 class Join(Message, tag="join"):
@@ -180,9 +191,18 @@ class Start(Message, tag="start"):
 
 
 class Kick(Message, tag="kick"):
-    """Host only, before the countdown: unseats a player for good. Answer: `room`."""
+    """Host only: unseats a player for good. If they have been dealt this race, they resign it, and
+    their name is hidden in its result. Answer: `room`."""
 
     player: Short
+
+
+class HideName(Message, tag="hide_name"):
+    """Host only: shows a player under a generated name, in this room and in the replays of its
+    present and later races. Answer: `room`."""
+
+    player: Short
+    hidden: bool = True
 
 
 class AddBot(Message, tag="add_bot"):
@@ -339,6 +359,41 @@ class Link(Message, tag="link"):
     """Asks for a code that lets another device be you. It ends any earlier one. Answer: `link`."""
 
 
+class Recovery(Message, tag="recovery"):
+    """Asks for a lasting code that gets this player back. It ends any earlier one. Answer:
+    `recovery`."""
+
+
+class Account(Message, tag="account"):
+    """Asks for your devices, and what you have to lose. Answer: `account`."""
+
+
+class SignOut(Message, tag="sign_out"):
+    """Ends the token of another device of yours, and closes its connections. Answer: `account`."""
+
+    device: Short
+
+
+class Recognise(Message, tag="recognise"):
+    """Asks whose these tokens are, for a client that keeps earlier ones. Answer: `recognised`."""
+
+    tokens: Annotated[list[Short], Meta(max_length=MAX_TOKENS_ASKED)]
+
+
+class Export(Message, tag="export"):
+    """Asks for all that is stored about you. Answer: `export`."""
+
+
+class Report(Message, tag="report"):
+    """Tells the server's operator of a player's name. Answer: `reported`."""
+
+    player: Short
+
+
+class About(Message, tag="about"):
+    """Asks who runs the server, and how long it keeps things. Answer: `about`."""
+
+
 class Forget(Message, tag="forget"):
     """Deletes your player for good. Answer: `forgotten`, and the connection closes."""
 
@@ -348,7 +403,13 @@ class Clubs(Message, tag="clubs"):
 
 
 class CreateClub(Named, tag="create_club"):
-    """Answer: `clubs`."""
+    """Makes a club, unless you already own one of that name. Answer: `clubs`."""
+
+
+class Invitation(Message, tag="invitation"):
+    """Asks what a club's invitation leads to, and joins nothing. Answer: `invitation`."""
+
+    invitation: Pasted
 
 
 class JoinClub(Message, tag="join_club"):
@@ -383,6 +444,7 @@ Request: TypeAlias = (
     | Rematch
     | Start
     | Kick
+    | HideName
     | AddBot
     | Lock
     | HandOver
@@ -406,7 +468,15 @@ Request: TypeAlias = (
     | Profile
     | Rename
     | Link
+    | Recovery
+    | Account
+    | SignOut
+    | Recognise
+    | Export
+    | Report
+    | About
     | Forget
+    | Invitation
     | Clubs
     | CreateClub
     | JoinClub

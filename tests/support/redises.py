@@ -124,3 +124,10 @@ class SentinelGroup:
     def _is_watched(self):
         replicas = self.sentinel.client.sentinel_slaves(self.NAME)
         return [one["master-link-status"] for one in replicas] == ["ok"] * (self._count - 1)
+
+
+def take_away(store, *patterns):
+    """Removes keys, and gives the function that puts them back."""
+    held = {key: store.dump(key) for pattern in patterns for key in store.keys(pattern)}
+    store.delete(*held)
+    return lambda: [store.restore(key, 0, dump) for key, dump in held.items()]

@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
 
+Club = Annotated[str, Argument(help="An id from `admin clubs`, or the start of one.")]
 Player = Annotated[str, Argument(help="An id, or the start of one as the tables show it.")]
 
 
@@ -44,13 +45,62 @@ def players(name: str, redis_url: RedisUrl = None, data_dir: DataDir = None) -> 
 
 @command
 def rename(player: Player, name: str, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
-    """Change a player's name."""
+    """Give a player a name that they cannot change."""
     _operate(redis_url, data_dir, lambda actions: actions.rename(player, name))
 
 
 @command
+def free_name(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Let a player whom you renamed choose their name again."""
+    _operate(redis_url, data_dir, lambda actions: actions.free_name(player))
+
+
+@command
+def delete(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Delete a player for good, as they could themselves."""
+    _operate(redis_url, data_dir, lambda actions: actions.delete(player))
+
+
+@command
+def reports(json: Json = False, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """List the names that players have reported."""
+    _operate(redis_url, data_dir, lambda actions: actions.list_reports(json))
+
+
+@command
+def dismiss(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Drop the reports of a player's name. Renaming, banning and deleting do that too."""
+    _operate(redis_url, data_dir, lambda actions: actions.dismiss_reports(player))
+
+
+@command
+def clubs(
+    name: Annotated[str, Argument(help="Only those with this in their name.")] = "",
+    json: Json = False,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """List clubs, with their ids and owners."""
+    _operate(redis_url, data_dir, lambda actions: actions.list_clubs(name, json))
+
+
+@command
+def rename_club(
+    club: Club, name: str, redis_url: RedisUrl = None, data_dir: DataDir = None
+) -> None:
+    """Change a club's name."""
+    _operate(redis_url, data_dir, lambda actions: actions.rename_club(club, name))
+
+
+@command
+def close_club(club: Club, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Delete a club. Its members keep their results."""
+    _operate(redis_url, data_dir, lambda actions: actions.close_club(club))
+
+
+@command
 def ban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
-    """Disconnect a player, refuse them from now on, and take them off the tables."""
+    """Disconnect a player, refuse them from now on, and take their name off everything."""
     _operate(redis_url, data_dir, lambda actions: actions.ban(player, True))
 
 

@@ -14,14 +14,16 @@ import msgspec
 
 from basepyramid_cli.commands.files import is_standard_stream
 from basepyramid_cli.commands.listings import day_typed
+from basepyramid_cli.terminal.draw.text import count
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
 from basepyramid_protocol import Refusal, days
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.names import printable
+from basepyramid_protocol.names import check_name, printable
 from basepyramid_server.node.league.moderation import Moderation
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import messages
+from basepyramid_server.race.career import Career
 from basepyramid_server.store import backup
 from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
@@ -64,7 +66,9 @@ def _check_has_data(data_dir: Path) -> None:
 
 class AdminActions:
     def __init__(self, services: Services) -> None:
-        self._moderation = Moderation(services.store, services.updater, services.recorder)
+        self._moderation = Moderation(
+            services.store, services.updater, services.recorder, services.accounts
+        )
         self._store, self._database = services.store, services.database
 
     async def list_rooms(self, as_json: bool) -> None:
@@ -90,15 +94,54 @@ class AdminActions:
 
     async def rename(self, player: str, name: str) -> None:
         career = await self._moderation.rename(player, name)
-        print(printable(f"{career.name} ({career.player}) is now {name.strip()}."))
+        _tell(career, f"is now {check_name(name)}, until `admin free-name`")
+
+    async def free_name(self, player: str) -> None:
+        _tell(await self._moderation.free_name(player), "can change their name again")
+
+    async def delete(self, player: str) -> None:
+        _tell(await self._moderation.delete(player), "is deleted")
+
+    async def dismiss_reports(self, player: str) -> None:
+        _tell(await self._moderation.dismiss_reports(player), "is no longer reported")
+
+    async def list_reports(self, as_json: bool) -> None:
+        reported = await self._store.reports.all()
+        names = await self._store.players.names((one.player for one in reported), even_banned=True)
+        if as_json:
+            listed = [one._asdict() | {"name": names[one.player]} for one in reported]
+            print(json.dumps({"reports": listed}))
+            return
+        for one in reported:
+            facts = f"{one.player}  {days.day_of(one.last_at)}  {count(one.reports, 'report'):10}"
+            earlier = ", ".join(name for name in one.names if name != names[one.player])
+            note = f" (reported as {earlier})" if earlier else ""
+            print(printable(f"{facts}  {names[one.player]}{note}"))
+        if not reported:
+            print("No name has been reported.")
+
+    async def list_clubs(self, words: str, as_json: bool) -> None:
+        listed = [
+            {"club": one.id, "name": one.name, "owner": one.members[0], "members": len(one.members)}
+            for one in await self._store.clubs.everything()
+            if words.strip().casefold() in one.name.casefold()
+        ]
+        line = "{club}  owner {owner}  members {members:<3}  {name}"
+        rows = [printable(line.format_map(one)) for one in listed] or ["No club matches."]
+        print(json.dumps({"clubs": listed}) if as_json else "\n".join(rows))
+
+    async def rename_club(self, typed: str, name: str) -> None:
+        club, name = await self._moderation.club(typed), check_name(name)
+        await self._store.clubs.rename(club, name)
+        print(printable(f"{club.name} ({club.id}) is now {name}."))
+
+    async def close_club(self, typed: str) -> None:
+        await self._store.clubs.close(club := await self._moderation.club(typed))
+        print(printable(f"{club.name} ({club.id}) is closed."))
 
     async def ban(self, player: str, banned: bool) -> None:
         career = await self._moderation.ban(player, banned)
-        print(
-            printable(
-                f"{career.name} ({career.player}) is {'banned' if banned else 'let back in'}."
-            )
-        )
+        _tell(career, "is banned" if banned else "is let back in")
 
     async def strike(self, player: str, typed: str) -> None:
         now = self._database.now()
@@ -125,6 +168,10 @@ class AdminActions:
             keep_ms = round(Settings.replay_days * days.DAY_MS)
             await backup.restore(self._database, _parts(source, name), keep_ms)
         print(f"Restored {keys} keys from {name}.")
+
+
+def _tell(career: Career, news: str) -> None:
+    print(printable(f"{career.name} ({career.player}) {news}."))
 
 
 @contextmanager

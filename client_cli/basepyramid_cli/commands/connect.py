@@ -2,6 +2,8 @@
 
 import getpass
 import logging
+import platform
+import sys
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -15,12 +17,18 @@ from basepyramid_client.address import LOCAL_HOST, Address, parse_room
 from basepyramid_client.client import Client
 from basepyramid_client.connection import Unreachable
 from basepyramid_protocol import Code, Refusal
-from basepyramid_protocol.names import check_name
+from basepyramid_protocol.names import check_name, printable
 
 if TYPE_CHECKING:
     from basepyramid_server.node.server import Node
 
 LOCAL = "local"
+DEVICE = f"Terminal on {platform.system().replace('Darwin', 'macOS')}"[:24]
+LOST_TOKENS_TRIED = 3
+LOST = (
+    "This server no longer knows your player, so you are a new guest. If its data is only missing, "
+    "you will be offered them again."
+)
 
 T = TypeVar("T")
 
@@ -39,6 +47,7 @@ class Caller:
         self.profile = SavedProfile(
             self.config_dir or user_config_path("basepyramid"), self.profile_name
         )
+        self.news = ""  # what became of the saved player, if anything did
         self.name = None if self.name is None else check_name(self.name)
         chosen = self.server or self.profile.read().server or LOCAL
         self.is_local = chosen.strip().lower() == LOCAL
@@ -78,6 +87,8 @@ async def connected(
             node = await stack.enter_async_context(_own_server(caller.port, local_data))
             client = await _hello(caller)
         stack.push_async_callback(client.close)
+        if caller.news:
+            print(printable(caller.news), file=sys.stderr)
         yield client, node
 
 
@@ -91,24 +102,47 @@ def remember_server(caller: Caller) -> None:
 async def _hello(caller: Caller) -> Client:
     server = str(caller.address)
     known = caller.profile.identity(server)
-    name = caller.name or (None if known else _first_name(caller.profile))
-    client = Client(server, name=name, token=known.token if known else None, wait=True)
+    client = await _hello_as_saved(caller, known) if known else await _first_hello(caller)
+    identity = Identity(client.name, str(client.token), is_named=caller.name is not None)
+    if known and known.token == client.token:
+        identity.room, identity.race = known.room, known.race
+        identity.is_named |= known.is_named
     try:
-        await client.connect()
-    except Refusal as refusal:
-        if refusal.code != Code.BAD_TOKEN or known is None:
-            raise
-        # That player has been deleted, or the server has been given new data.
-        client = Client(server, name=name or known.name, wait=True)
-        known = None
-        await client.connect()
-    try:
-        where = (known.room, known.race) if known else (None, None)
-        is_named = caller.name is not None or (known is not None and known.is_named)
-        caller.profile.keep(server, Identity(client.name, str(client.token), *where, is_named))
+        caller.profile.keep(server, identity, lost=True)
     except Refusal:
         await client.close()
         raise
+    return client
+
+
+async def _hello_as_saved(caller: Caller, known: Identity) -> Client:
+    """Tries the saved token, then those that the server once lost, and last makes a new player."""
+    lost = [one.token for one in caller.profile.earlier(str(caller.address)) if one.lost]
+    for token in (known.token, *lost[:LOST_TOKENS_TRIED]):
+        try:
+            client = await _connect(caller, caller.name, token)
+        except Refusal as refusal:
+            if refusal.code != Code.BAD_TOKEN:
+                raise
+        else:
+            caller.news = "" if token == known.token else f"You are {client.name} again."
+            return client
+    caller.news = LOST
+    return await _connect(caller, caller.name)  # not under the old name, which may be deleted
+
+
+async def _first_hello(caller: Caller) -> Client:
+    try:
+        return await _connect(caller, caller.name or _first_name(caller.profile))
+    except Refusal as refusal:
+        if caller.name or refusal.code != Code.BAD_MESSAGE:
+            raise
+    return await _connect(caller, None)  # the server blocks a name that they did not even choose
+
+
+async def _connect(caller: Caller, name: str | None, token: str | None = None) -> Client:
+    client = Client(str(caller.address), name=name, token=token, wait=True, device=DEVICE)
+    await client.connect()
     return client
 
 

@@ -1,6 +1,7 @@
 """Reading a file that a user names."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from basepyramid_protocol.errors import bad_input
@@ -23,3 +24,10 @@ def read_bytes(file: Path) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise bad_input(f"{file} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
     return data
+
+
+def read_text(file: Path) -> str:
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := read_bytes(file).decode("utf-8-sig")):
+            return text
+    raise bad_input(f"{file} is not UTF-8 text: save it as UTF-8.")

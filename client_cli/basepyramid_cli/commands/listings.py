@@ -1,4 +1,4 @@
-"""`basepyramid rooms` and `basepyramid leaderboard`."""
+"""`basepyramid rooms`, `leaderboard` and `export`."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from basepyramid_cli.commands.connect import Caller, connected
+from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages.leaderboards import my_place, table_lines
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
@@ -34,6 +35,13 @@ async def list_rooms(caller: Caller, as_json: bool) -> None:
         print(HEADING, *(room_row(room).rstrip() for room in rooms), sep="\n")
     else:
         print(f"No public room is open on {caller.address}.")
+
+
+async def print_export(caller: Caller) -> None:
+    if caller.profile.identity(str(caller.address)) is None:
+        raise bad_input(f"This profile has no player on {caller.address}.")
+    async with connected(caller) as (client, _):
+        print(json_file(await client.export()), end="")
 
 
 async def list_table(caller: Caller, wanted: Wanted, as_json: bool) -> None:

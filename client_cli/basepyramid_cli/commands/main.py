@@ -94,6 +94,9 @@ def create(
     first_to: Annotated[
         int | None, Option(min=1, max=MAX_FIRST_TO, help="Play a series, to this many wins.")
     ] = None,
+    generated_names: Annotated[
+        bool, Option("--generated-names", help="Show everyone under a name that the server makes.")
+    ] = False,
     variant: Variant = "base",
     seed: Seed = None,
     deck: Deck = None,
@@ -107,6 +110,7 @@ def create(
         "bot_level": bot_level.value,
         "grade": grade.value if grade else None,
         "first_to": first_to,
+        "generated_names": generated_names,
         "public": public,
         "play": play,
         "watching": watching.value,
@@ -212,15 +216,26 @@ def leaderboard(
 @calling
 def link(
     caller: Caller,
-    code: Annotated[list[str], Argument(help="From `add a device`, in your profile.")],
+    code: Annotated[
+        list[str], Argument(help="From `add a device` in your profile, or your recovery code.")
+    ],
     replace: Annotated[
-        bool, Option("--replace", help="Even if this profile has a player with results there.")
+        bool, Option("--replace", help="Even if this profile's player has something to lose.")
     ] = False,
 ) -> None:
     """Become, on this device, the player that you are on another."""
     from basepyramid_cli.commands.link import adopt
 
     running.finish(adopt(caller, " ".join(code), replace))
+
+
+@command
+@calling
+def export(caller: Caller) -> None:
+    """Print all that a server stores about you, as JSON."""
+    from basepyramid_cli.commands.listings import print_export
+
+    running.finish(print_export(caller))
 
 
 @command
@@ -244,6 +259,19 @@ def serve(
     replay_days: Annotated[
         float, Option(min=0, max=36_500, help="How long a finished race's replay is kept.")
     ] = 90,
+    guest_days: Annotated[
+        float,
+        Option(
+            min=0, max=36_500, help="How long a guest with nothing to lose is kept. 0 is for ever."
+        ),
+    ] = 90,
+    blocked_words: Annotated[
+        Path | None, Option(help="A file of words, one a line, that names cannot use.")
+    ] = None,
+    contact: Annotated[str | None, Option(help="How players can reach you.")] = None,
+    privacy_notice: Annotated[
+        Path | None, Option(help="A text file for the site's About page.")
+    ] = None,
     max_pace: Annotated[
         float, Option(min=0, help="Moves a second above which a run is unranked. 0 allows any.")
     ] = 5,
@@ -283,6 +311,10 @@ def serve(
         metrics_host=metrics_host,
         metrics_port=metrics_port,
         min_replicas=min_replicas,
+        guest_days=guest_days,
+        blocked_words=serve.words_in(blocked_words) if blocked_words else (),
+        contact=contact,
+        privacy_notice=serve.notice_in(privacy_notice) if privacy_notice else None,
     )
     running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
 

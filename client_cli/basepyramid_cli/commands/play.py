@@ -4,13 +4,13 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from basepyramid_cli.commands.connect import Caller, connected, remember_server
-from basepyramid_cli.terminal.app import PyramidApp
+from basepyramid_cli.terminal.app import OwnServer, PyramidApp
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.hang_up import dropping_failed_writes
@@ -34,33 +34,63 @@ async def play(
     """Opens the terminal client. `enter` runs first, so that its refusal is a plain sentence."""
     if local_data and caller.is_local:
         _check_terminal()  # before a server is started for nothing
-    async with connected(caller, local_data=local_data) as (client, node):
+    async with AsyncExitStack() as stack:
+        client, node = await stack.enter_async_context(connected(caller, local_data=local_data))
         _check_terminal()
         remember_server(caller)
-        entered = await enter(client) if enter else None
-        app = PyramidApp(
-            client,
-            caller.profile,
-            Theme.of_terminal(force_ascii),
-            own_server=node,
-            command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
-            opening=_page_of(entered),
-        )
-        with dropping_failed_writes():
-            await app.run_async()
-        if client.token is None:
-            caller.profile.drop(str(client.address))
-            print(f"Your data on {client.address} has been deleted.")
-            return
-        if failure := client.failure:
-            if failure.code == Code.REPLACED:
-                failure.message += " For two players on one machine, give each a --profile."
-            raise failure
-        if lost := client.state.unanswered:
-            print(f"The server had not confirmed your last {text.count(lost, 'move')}.")
-        await _say_goodbye(caller, client)
-        if app.return_code:
-            sys.exit(app.return_code)
+        while await _run_app(caller, client, node, force_ascii, enter):
+            # They have chosen to be another player, whose token is now the saved one.
+            await client.close()
+            client, enter = (await stack.enter_async_context(connected(caller)))[0], None
+            caller.news = f"You are now {client.name}."
+
+
+async def _run_app(
+    caller: Caller,
+    client: Client,
+    node: OwnServer | None,
+    force_ascii: bool,
+    enter: Callable[[Client], Awaitable[object]] | None,
+) -> bool:
+    """Runs the app until it ends, and says whether that was to switch to another player."""
+    entered = await enter(client) if enter else None
+    app = PyramidApp(
+        client,
+        caller.profile,
+        Theme.of_terminal(force_ascii),
+        own_server=node,
+        command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
+        opening=_page_of(entered),
+        news=caller.news,
+    )
+    with dropping_failed_writes():
+        await app.run_async()
+    if app.has_switched:
+        caller.name, caller.news = None, ""
+    else:
+        await _finish(caller, client, app)
+    return app.has_switched
+
+
+async def _finish(caller: Caller, client: Client, app: PyramidApp) -> None:
+    if client.token is None:
+        caller.profile.drop(str(client.address))
+        print(f"Your data on {client.address} has been deleted.")
+        return
+    if failure := client.failure:
+        if failure.code == Code.REPLACED:
+            failure.message += " For two players on one machine, give each a --profile."
+        elif failure.code == Code.BAD_TOKEN:
+            failure.message = (
+                "This server no longer knows your player, who was deleted or signed out, or is "
+                "missing from its data. The token is kept. Start again to play as a guest."
+            )
+        raise failure
+    if lost := client.state.unanswered:
+        print(f"The server had not confirmed your last {text.count(lost, 'move')}.")
+    await _say_goodbye(caller, client)
+    if app.return_code:
+        sys.exit(app.return_code)
 
 
 def _page_of(answer: object) -> Callable[[Shell], Page] | None:

@@ -7,7 +7,7 @@ import msgspec
 
 from basepyramid_cli.commands.connect import Caller, connected, saying_where
 from basepyramid_cli.commands.files import read_bytes
-from basepyramid_cli.playback import export
+from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, events
@@ -22,7 +22,7 @@ async def fetch(client: Client, code: str) -> events.Replay:
 
 async def print_replay(caller: Caller, code: str) -> None:
     async with connected(caller) as (client, _):
-        print(export(await fetch(client, code)), end="")
+        print(json_file(await fetch(client, code)), end="")
 
 
 def verify_file(file: Path) -> None:

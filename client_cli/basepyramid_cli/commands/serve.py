@@ -5,7 +5,10 @@ import logging
 import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 
+from basepyramid_cli.commands.files import read_text
+from basepyramid_protocol.errors import bad_input
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.runtime import logs
@@ -13,6 +16,7 @@ from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import running_node, tune_collector
 from basepyramid_server.node.workers import running_workers
 
+MAX_NOTICE_LENGTH = 20_000
 MOST_FILES = 2**20
 SPARE_FILES = 256  # for Redis, the solver and HTTP
 
@@ -40,6 +44,24 @@ async def serve(settings: Settings, workers: int) -> None:
     async with running_workers(settings, workers) as (host, port):
         _announce(host, port)
         await asyncio.Future()
+
+
+def words_in(file: Path) -> tuple[str, ...]:
+    """Reads a word or a phrase from each line. A `#` begins a comment."""
+    words = []
+    for number, line in enumerate(read_text(file).splitlines(), start=1):
+        word = line.partition("#")[0].strip().strip(",;").strip()
+        if any(mark in word for mark in ",;\t"):
+            raise bad_input(f"{file}, line {number}: put each word on a line of its own.")
+        words.append(word)
+    return tuple(filter(None, words))
+
+
+def notice_in(file: Path) -> str:
+    text = "\n".join(read_text(file).strip().splitlines())
+    if len(text) > MAX_NOTICE_LENGTH:
+        raise bad_input(f"{file} is over the limit of {MAX_NOTICE_LENGTH} characters.")
+    return text
 
 
 def allow_many_sockets() -> int | None:

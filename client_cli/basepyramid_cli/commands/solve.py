@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from basepyramid_cli.commands.files import read_bytes
+from basepyramid_cli.commands.files import read_text
 from basepyramid_protocol import Card, Move, Refusal
 from basepyramid_protocol.cards import CARDS, check_deck, check_seed, parse_cards, parse_deck
 from basepyramid_protocol.errors import bad_input
@@ -58,11 +58,7 @@ def _solve_within(board: Board, seconds: float) -> Solution:
 
 def _read_decks(file: Path) -> Deals:
     """Every deck is checked before any is solved."""
-    try:
-        text = read_bytes(file).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise bad_input(f"{file} is not UTF-8 text: save it as UTF-8.") from None
-
+    text = read_text(file)
     deals: Deals = []
     cards: list[Card] = []
     first = last = 0

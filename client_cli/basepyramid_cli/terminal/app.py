@@ -74,6 +74,7 @@ class PyramidApp(App[None]):
         own_server: OwnServer | None = None,
         command: str = "basepyramid",
         opening: Callable[[Shell], Page] | None = None,
+        news: str = "",
     ) -> None:
         super().__init__(ansi_color=not theme.colour)
         self.theme = "textual-dark" if theme.colour else "ansi-dark"
@@ -84,7 +85,8 @@ class PyramidApp(App[None]):
             self.card_theme = replace(theme, keyboard=keyboard)
         known = profile.identity(str(client.address))
         self.last_room, self.last_race = (known.room, known.race) if known else (None, None)
-        self.can_return = False
+        self.can_return = self.has_switched = self.needs_recovery = False
+        self._news = news
         self.is_named = known.is_named if known else True
         self.again: Callable[[], Awaitable[object]] | None = None
         self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
@@ -113,6 +115,9 @@ class PyramidApp(App[None]):
         self.set_interval(TICK_S, self._tick)
         self.paint()
         self.page.shown()
+        if self._news:
+            self.say(self._news, "accent")
+            self._notice = self._notice[0], math.inf  # until a key is pressed
         room = self.client.state.room
         if room and room.host == self.client.state.player and room.seats > len(room.players):
             self.offer_lan()
@@ -142,6 +147,11 @@ class PyramidApp(App[None]):
         if len(self._pages) > 1:
             self._pages.pop()
             self.page.shown()
+
+    def switch_player(self, name: str, token: str) -> None:
+        self.profile.keep(str(self.client.address), Identity(name, token))
+        self.has_switched = True
+        self.exit()
 
     def copy(self, words: str) -> None:
         self.copy_to_clipboard(words)
@@ -328,7 +338,7 @@ class PyramidApp(App[None]):
         identity = Identity(
             client.name, str(client.token), self.last_room, self.last_race, self.is_named
         )
-        if identity != self._kept and client.token:
+        if identity != self._kept and client.token and not self.has_switched:
             self._kept = identity
             with suppress(Refusal):  # the token was saved at the start; a race goes on without this
                 self.profile.keep(str(client.address), identity)

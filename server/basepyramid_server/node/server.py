@@ -10,6 +10,7 @@ from typing import Any
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.listener import Listener
+from basepyramid_server.node.live.names import follow_renames
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.scheduler import Scheduler
@@ -79,6 +80,13 @@ class Node:
         self._take_on(self.scheduler.answer_alarms())
         self._take_on(self.scheduler.poll())
         self._take_on(self.scheduler.send_heartbeats())
+        sessions = self._listener.sessions
+        self._take_on(
+            follow_renames(self.services.store, feeds, lambda: (s.connection for s in sessions))
+        )
+        if guest_days := self._settings.guest_days:
+            connected = self.services.player_channels.players
+            self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))
         if self._settings.deal_pool and self._settings.proves_deals:
             self._take_on(keep_pools_full(deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:

@@ -1,5 +1,7 @@
 """What all of a node's sessions share."""
 
+from basepyramid_protocol import Code, Refusal, events
+from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.queries import Queries
 from basepyramid_server.node.league.replays import Replays
@@ -14,6 +16,7 @@ from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.race.blocked_words import BlockedWords
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.heartbeats import new_node_id
 from basepyramid_server.store.store import Store
@@ -41,3 +44,14 @@ class Services:
         self.bots = BotRunner(store, self.updater, self.solver)
         self.replays = Replays(store, self.daily, self.solver)
         self.queries = Queries(store, self.daily)
+        self.accounts = Accounts(store, self.daily, self.recorder)
+        self.blocked_words = BlockedWords(settings.blocked_words)
+        self.about = events.About(
+            settings.contact, settings.privacy_notice, settings.guest_days, settings.replay_days
+        )
+
+    def with_contact(self, refusal: Refusal) -> Refusal:
+        """Adds to a ban whom to ask about it, as a banned player can ask nothing else."""
+        if refusal.code == Code.BANNED and self.about.contact:
+            return Refusal(refusal.code, f"{refusal.message} Contact: {self.about.contact}")
+        return refusal

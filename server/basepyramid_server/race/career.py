@@ -15,6 +15,7 @@ from basepyramid_server.race.record import Finisher, Record, Unfair
 
 RECENT_RACES = 20
 BEST_TIMES = 3
+DELETED, BANNED = "Deleted player", "Banned player"  # shown in place of their names
 
 
 class Outcome(Struct, array_like=True):
@@ -85,7 +86,7 @@ class Career:
         streak, best_streak = streaks(self.attempts, today)
         return events.Profile(
             player=self.player,
-            name=self.name,
+            name=BANNED if self.banned else self.name,
             rating=self.rating.points,
             provisional=self.rating.provisional,
             streak=streak,

@@ -12,10 +12,9 @@ from basepyramid_protocol.fields import Level
 from basepyramid_protocol.variants import BASE, variant_named
 from basepyramid_server.game.solver import search_for
 from basepyramid_server.race import seating, standings, waiting_list
-from basepyramid_server.race.room import Guest, Options, Race, Room, Score, Seat
-from basepyramid_server.race.seating import HOUSE
+from basepyramid_server.race.room import HOUSE, Guest, Options, Race, Room, Score, Seat
 
-# A room forgets the earliest of those it has kicked once there are more than this.
+# A room forgets the earliest of those it has kicked, or hidden, once there are more than this.
 MAX_BARRED = 64
 
 
@@ -33,6 +32,7 @@ def options_of(asked: requests.Create, max_pace: float) -> Options:
         max_pace,
         asked.grade,
         asked.first_to,
+        asked.generated_names,
     )
 
 
@@ -75,12 +75,21 @@ def start(room: Room, player: str) -> None:
 
 def kick(room: Room, host: str, player: str) -> None:
     _check_host(room, host)
-    _check_waiting(room)
     if room.place_of(player) is None or player == host:
         raise Refusal(Code.NO_SUCH_PLAYER, "Name another player who has a seat in this room.")
     seating.stand_up(room, player)
     room.kept_wins.pop(player, None)
     room.barred = [*room.barred, player][-MAX_BARRED:]
+    if (seat := room.seat_of(player)) and not seat.house:  # it stays, to keep their score
+        hide_name(room, host, player, True)
+
+
+def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:
+    _check_host(room, host)
+    if (place := room.place_of(player)) is None or place.house:
+        raise Refusal(Code.NO_SUCH_PLAYER, "Name a person who is in this room.")
+    others = [one for one in room.hidden if one != player]
+    room.hidden = [*others, player][-MAX_BARRED:] if hidden else others
 
 
 def add_bot(room: Room, host: str, level: Level) -> None:

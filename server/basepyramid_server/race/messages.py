@@ -12,13 +12,13 @@ from basepyramid_server.race.twins import twins_among
 def room(room: Room, code: str) -> events.Room:
     """Describes a room under the code that the viewer came in by, so it reveals no other."""
     race, options = room.race, room.options
-    twins = twins_among(seat.name for seat in room.seats if seat.ghost is None)
+    twins = twins_among(room.name_of(seat) for seat in room.seats if seat.ghost is None)
     return events.Room(
         room=code,
         race=race.id,
         state=race.state,
         variant=options.variant,
-        players=[_player(seat, twins) for seat in room.seats],
+        players=[_player(room, seat, twins) for seat in room.seats],
         seats=options.seats,
         host=room.host,
         watch_code=room.watch_code,
@@ -43,12 +43,13 @@ def room(room: Room, code: str) -> events.Room:
         first_to=options.first_to,
         asked_grade=options.grade,
         waiters=tuple(
-            events.Waiter(one.player, one.name, one.wish == "looking")
+            events.Waiter(one.player, room.name_of(one), one.wish == "looking", room.hides(one))
             for one in room.waiting_list
             if room.is_present(one.player)
         ),
         shortened_by=race.shortened_by,
         host_away=room.host_overdue,
+        generated_names=options.generated_names,
     )
 
 
@@ -69,7 +70,7 @@ def listing(room: Room) -> events.Listing:
         state=room.state,
         variant=room.options.variant,
         seats=room.options.seats,
-        names=[seat.name for seat in room.seats],
+        names=[room.name_of(seat) for seat in room.seats],
         locked=room.locked,
         watching=room.options.watching,
         spectators=room.spectators(),
@@ -77,10 +78,11 @@ def listing(room: Room) -> events.Listing:
     )
 
 
-def _player(seat: Seat, twins: set[str]) -> events.Player:
+def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:
+    name = room.name_of(seat)
     return events.Player(
         player=seat.player,
-        name=seat.name,
+        name=name,
         ready=seat.ready,
         status=seat.score.status,
         left=seat.score.left,
@@ -91,5 +93,6 @@ def _player(seat: Seat, twins: set[str]) -> events.Player:
         provisional=bool(seat.rating and seat.rating.provisional),
         gone=not seat.holder,
         looking=seat.wish == "looking",
-        twin=seat.name in twins,
+        twin=name in twins,
+        hidden=room.hides(seat),
     )

@@ -8,9 +8,8 @@ from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating
-from basepyramid_server.race.room import Ghost, Guest, Race, Room, Score, Seat
+from basepyramid_server.race.room import GHOST_PREFIX, HOUSE, Ghost, Guest, Race, Room, Score, Seat
 
-GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 LONGEST_S = 3600
 WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard", "hard")
 
@@ -77,7 +76,7 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
 
 def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
     player = GHOST_PREFIX + player.removeprefix(GHOST_PREFIX)
-    return Seat(player, name, Score(), seating.HOUSE, house=True, ready=True, ghost=run)
+    return Seat(player, name, Score(), HOUSE, house=True, ready=True, ghost=run)
 
 
 def _room(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:

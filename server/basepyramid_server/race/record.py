@@ -9,11 +9,10 @@ from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board
+from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import KINDS
-from basepyramid_server.race.new_rooms import GHOST_PREFIX
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import Room, Seat, dealt_board
-from basepyramid_server.race.seating import HOUSE
+from basepyramid_server.race.room import GHOST_PREFIX, Room, Seat, dealt_board
 from basepyramid_server.race.standings import places
 from basepyramid_server.race.twins import twins_among
 
@@ -34,6 +33,12 @@ class Finisher(Struct, array_like=True):
     wins: int
     unfair: Unfair | None
     ratings: tuple[Rating, Rating] | None = None  # before and after
+    hidden: bool = False  # shown under a generated name
+
+    def name(self, names: Mapping[str, str]) -> str:
+        if self.hidden:
+            return generated_name(self.player.removeprefix(GHOST_PREFIX))
+        return self.house_name or names[self.player]
 
     @property
     def is_ghost(self) -> bool:
@@ -76,7 +81,7 @@ class Record(Struct, array_like=True):
         return finisher.unfair if KINDS[self.kind].ranked else None
 
     def standings(self, names: Mapping[str, str]) -> list[events.Standing]:
-        named = [(one, one.house_name or names[one.player]) for one in self.finishers]
+        named = [(one, one.name(names)) for one in self.finishers]
         twins = twins_among(name for one, name in named if not one.is_ghost)
         return [
             events.Standing(
@@ -93,6 +98,7 @@ class Record(Struct, array_like=True):
                 rating=one.ratings[1].points if one.ratings else None,
                 rating_change=one.rating_change,
                 twin=name in twins,
+                hidden=one.hidden,
             )
             for one, name in named
         ]
@@ -104,13 +110,14 @@ def record_of(room: Room) -> Record:
     finishers = [
         Finisher(
             seat.player,
-            seat.name if seat.player.removeprefix(GHOST_PREFIX).startswith(HOUSE) else None,
+            None if seat.person else seat.name,
             place,
             seat.score.status,
             seat.score.left,
             seat.score.discard_ms,
             seat.wins,
             _unfair(seat, options.max_pace),
+            hidden=room.hides(seat),
         )
         for place, seat in ranked
     ]

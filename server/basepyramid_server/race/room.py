@@ -11,8 +11,12 @@ from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
+from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
 from basepyramid_server.race.rating import Rating
+
+HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids
+GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 
 # Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
 # room that they have sat in; or are only `looking`, as they have opened its link and done no more.
@@ -62,6 +66,7 @@ class Ghost(Struct):
 
     steps: list[Step]
     status: Status  # how it ended
+    hidden: bool = False  # it was run under a generated name
 
 
 class Seat(Struct, omit_defaults=True):
@@ -90,6 +95,12 @@ class Seat(Struct, omit_defaults=True):
     def playing(self) -> bool:
         return self.score.status == "playing"
 
+    @property
+    def person(self) -> str | None:
+        """The player whose name this is: the one who sits here, or whose ghost does."""
+        player = self.player.removeprefix(GHOST_PREFIX)
+        return None if player.startswith(HOUSE) else player
+
 
 class Attendance(Struct, omit_defaults=True):
     """Who is connected to a room through one node."""
@@ -109,6 +120,7 @@ class Options(Struct):
     max_pace: float = 0  # moves a second; 0 for no limit
     grade: Grade | None = None
     first_to: int | None = None
+    generated_names: bool = False
 
 
 class Race(Struct, omit_defaults=True):
@@ -155,6 +167,7 @@ class Room(Struct, omit_defaults=True):
     waiting_list: list[Seat] = []  # in turn
     kept_wins: dict[str, int] = {}  # the running score of players who have no seat just now
     host_overdue: bool = False  # the host has been away for a minute, and is still the host
+    hidden: list[str] = []  # the players whose names the host has hidden
 
     @property
     def state(self) -> State:
@@ -166,10 +179,21 @@ class Room(Struct, omit_defaults=True):
 
     def format_needed(self) -> int:
         """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""
-        # A format 1 node would drop these two, and so break a promise. The other fields that it
+        # A format 1 node would drop these, and so break a promise. The other fields that it
         # does not know it can drop, as that only brings back its own behaviour.
         promises = self.options.first_to or any(one.wish == "asked" for one in self.waiting_list)
+        promises = promises or bool(self.hidden) or self.options.generated_names
         return max(2 if promises else 1, self.kind.format, VARIANTS[self.options.variant].format)
+
+    def hides(self, place: Seat) -> bool:
+        """Says whether someone is shown here under a generated name."""
+        if place.ghost:
+            return place.ghost.hidden
+        return not place.house and (self.options.generated_names or place.player in self.hidden)
+
+    def name_of(self, place: Seat) -> str:
+        """Gives the name to show. A place's own `name` is its player's, even if that is hidden."""
+        return generated_name(str(place.person)) if self.hides(place) else place.name
 
     def seat_of(self, player: str | None) -> Seat | None:
         for seat in self.seats:

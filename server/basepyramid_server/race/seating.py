@@ -1,11 +1,11 @@
 """What players do to a room. Each function changes it in place, or raises a Refusal."""
 
+from collections.abc import Mapping
+
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.race import standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
-
-HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids
 
 
 class NoSeat(Refusal):
@@ -18,10 +18,10 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
 
     It raises NoSeat if they are left with neither, though they could watch.
     """
+    if guest.player in room.barred:
+        raise Refusal(Code.LOCKED, "The host removed you from this room.")
     if place := room.place_of(guest.player):
         _take_back(place, guest, holder, wish)
-    elif guest.player in room.barred:
-        raise Refusal(Code.LOCKED, "The host removed you from this room.")
     else:
         place = new_place(guest, holder, wish)
     if room.seat_of(guest.player):
@@ -48,9 +48,10 @@ def sit_ready(room: Room, guest: Guest, holder: str) -> None:
         set_ready(room, guest.player, True)
 
 
-def rename(room: Room, guest: Guest) -> None:
-    if place := room.place_of(guest.player):
-        place.name = guest.name
+def rename(room: Room, names: Mapping[str, str]) -> None:
+    """Gives these players, and their ghosts, their present names."""
+    for place in (*room.seats, *room.waiting_list):
+        place.name = names.get(str(place.person), place.name)
 
 
 def set_ready(room: Room, player: str, ready: bool) -> None:
@@ -192,6 +193,8 @@ def _wait(room: Room, place: Seat) -> None:
 
 
 def _may_call_rematch(room: Room, player: str) -> bool:
+    if player in room.barred:
+        return False
     if player == room.host or room.seat_of(player):
         return True
     players_are_here = any(seat.holder and room.is_present(seat.player) for seat in room.seats)

@@ -70,14 +70,15 @@ class CareerStore:
 
     async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
         """Count a race once for one player. False if they have been deleted."""
-        parts = ("", f"counted:{record.race}", "recent", "best", "days")
+        parts: tuple[keys.PlayerPart, ...] = ("recent", "best", "days")
+        names = [keys.player(one.player), keys.counted(one.player, record.race)]
         change: tuple[Argument, Argument] = ("", "")
         if one.ratings:
             before, after = one.ratings
             change = after.mu - before.mu, after.sigma / before.sigma
         counted = await self._database.run(
             "count_race",
-            [keys.player(one.player, part) for part in parts],
+            names + [keys.player(one.player, part) for part in parts],
             read_at + COUNTING_MS,
             msgspec.msgpack.encode(Outcome.of(record, one)),
             *(career.RECENT_RACES, career.BEST_TIMES),
@@ -92,9 +93,10 @@ class CareerStore:
 
     async def strike(self, player: str, attempt: Outcome) -> None:
         struck = msgspec.structs.replace(attempt, unranked="struck")
+        parts: tuple[keys.PlayerPart, ...] = ("days", "recent", "best")
         await self._database.run(
             "strike_attempt",
-            [keys.player(player, part) for part in ("days", "recent", "best")],
+            [keys.player(player, part) for part in parts],
             str(attempt.day),
             msgspec.msgpack.encode(struck),
         )
@@ -102,7 +104,7 @@ class CareerStore:
     async def release_marks(self, race: str, players: Iterable[str]) -> None:
         """Lets the marks that stop a second count expire. Call it only once the race is closed."""
         await self._database.call_all(
-            [("PEXPIRE", keys.player(player, f"counted:{race}"), MARK_MS) for player in players]
+            [("PEXPIRE", keys.counted(player, race), MARK_MS) for player in players]
         )
 
 

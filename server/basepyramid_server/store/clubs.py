@@ -9,6 +9,7 @@ from basepyramid_server.store.database import Database
 
 MAX_MEMBERS = 200
 MAX_CLUBS = 10  # a player
+ENDED = "That invitation is mistyped, or no longer stands. Ask a member for a new one."
 
 
 class NoSuchClub(Refusal):
@@ -40,6 +41,9 @@ class ClubStore:
         return club
 
     async def create(self, player: str, name: str) -> None:
+        """Makes a club. Asking twice makes one, as an owner's clubs all have different names."""
+        if any((club.name, club.members[0]) == (name, player) for club in await self.of(player)):
+            return
         await self._check_room_for(player, None)
         club = codes.new_id()
         invitation = await self._new_invitation(club)
@@ -52,23 +56,44 @@ class ClubStore:
             ]
         )
 
-    async def join(self, player: str, typed: str) -> None:
-        unknown = NoSuchClub("No club has that invitation. It may have been changed.")
+    async def invited_to(self, typed: str) -> Club:
         invitation = codes.tidy_code(typed)
-        if not codes.is_code(invitation, codes.INVITATION_LENGTH):
-            raise unknown
-        club = (await self._database.call("GET", keys.invitation(invitation)) or b"").decode()
-        if not club:
-            raise unknown
-        await self._check_room_for(player, club)
-        await self._database.call("SADD", keys.player(player, "clubs"), club)
+        if codes.is_code(invitation, codes.INVITATION_LENGTH):
+            found = await self._database.call("GET", keys.invitation(invitation))
+            club = await self._load(found.decode()) if found else None
+            if club and club.invitation == invitation:
+                return club
+        raise NoSuchClub(ENDED)
+
+    async def join(self, player: str, typed: str) -> None:
+        club = await self.invited_to(typed)
+        await self._check_room_for(player, club.id)
+        await self._database.call("SADD", keys.player(player, "clubs"), club.id)
         joined = await self._database.run(
-            "join_club", keys.club(club), player, invitation, MAX_MEMBERS
+            "join_club", keys.club(club.id), player, club.invitation, MAX_MEMBERS
         )
         if not joined:
-            await self._database.call("SREM", keys.player(player, "clubs"), club)
+            await self._database.call("SREM", keys.player(player, "clubs"), club.id)
             full = Refusal(Code.LIMIT_REACHED, f"That club is full, with {MAX_MEMBERS} members.")
-            raise unknown if joined is None else full
+            raise NoSuchClub(ENDED) if joined is None else full
+
+    async def everything(self, prefix: str = "") -> list[Club]:
+        """Reads the clubs whose ids start with these hex digits. Slow, and for operators only."""
+        found = await self._database.scan(keys.club(f"{prefix}*")[0])
+        clubs = [await self._load(key.partition("{")[2][:-1]) for key in found]
+        return [club for club in clubs if club]
+
+    async def rename(self, club: Club, name: str) -> None:
+        await self._database.run("rename_club", keys.club(club.id)[:1], name)
+
+    async def close(self, club: Club) -> None:
+        await self._database.call("DEL", *keys.club(club.id))
+        await self._database.call_all(
+            [
+                ("DEL", keys.invitation(club.invitation)),
+                *(("SREM", keys.player(member, "clubs"), club.id) for member in club.members),
+            ]
+        )
 
     async def leave(self, club_id: str, player: str) -> None:
         await self._drop(await self.as_member(club_id, player), player, "")
@@ -93,7 +118,7 @@ class ClubStore:
         (name, invitation), players = await self._database.call_all(
             [("HMGET", details, "name", "invitation"), ("LRANGE", members, 0, -1)]
         )
-        if name is None:
+        if name is None or not players:
             return None
         return Club(club, name.decode(), invitation.decode(), [one.decode() for one in players])
 

@@ -121,6 +121,11 @@ def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
     return msgspec.msgpack.encode((record, packed))
 
 
+def with_record(data: bytes, record: Record) -> bytes:
+    """Gives a packed race with the same moves, and this record of the same finishers."""
+    return msgspec.msgpack.encode((record, _FINISHED.decode(data)[1]))
+
+
 def unpack_finished(data: bytes) -> Finished:
     try:
         record, runs = _FINISHED.decode(data)

@@ -6,6 +6,7 @@ them together. So do a player's keys, a day's, a club's, and the queue's.
 The driver has one more, `bp:{N}:replicated`, which means nothing: see driver/replicated.py.
 """
 
+from typing import Literal, TypeAlias
 from zlib import crc32
 
 # Part of the stored format: a room's shard is in its key.
@@ -16,6 +17,12 @@ NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
 OUSTED = "bp:{nodes}:ousted"  # sorted set: recent bans by time, for format 1's nodes
 FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
 LADDER = "bp:ladder"  # a table, as leaderboards.py describes
+RENAMED = "bp:renamed"  # sorted set: players by when their shown name changed, for a minute
+REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
+GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
+
+# Deletion and export go through all of these: see player_data.py.
+PlayerPart: TypeAlias = Literal["", "tokens", "recent", "best", "days", "clubs", "reports"]
 
 
 def shard_of(code: str) -> int:
@@ -61,21 +68,32 @@ def watch_code(code: str) -> str:
     return f"bp:watch:{code}"
 
 
-def player(player_id: str, part: str = "") -> str:
-    """A hash of `name`, `link`, `banned`, `last_rated`, the rating and the tallies; and these
-    parts:
+def player(player_id: str, part: PlayerPart = "") -> str:
+    """A hash of `name`, `name_fixed`, `banned`, `seen`, `last_rated`, the rating, the tallies, the
+    hashes of their `link` and `recovery` codes, and for each `device:ID` its time and name. Its
+    parts are:
 
     tokens   a list of their tokens' hashes
     recent   a list of Outcomes
     best     a sorted set of Outcomes, by time
     days     a hash of Outcomes, by day
     clubs    a set with the id of every club that they are in, and perhaps some that they were
-    counted:RACE   there while that race might be counted again
+    reports  a hash of when their name was reported, and what it was, by a hash of who did
 
     A channel of the same name as the hash carries each Outcome as it is counted, and an empty event
     for any other change.
     """
     return f"bp:player:{{{player_id}}}:{part}" if part else f"bp:player:{{{player_id}}}"
+
+
+def counted(player_id: str, race_id: str) -> str:
+    """An empty string, which is there while that race might be counted again for that player."""
+    return f"{player(player_id)}:counted:{race_id}"
+
+
+def recovery(digest: str) -> str:
+    """A string: the player whose recovery code has this SHA-256."""
+    return f"bp:recovery:{digest}"
 
 
 def token(digest: str) -> str:

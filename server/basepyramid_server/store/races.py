@@ -4,7 +4,7 @@ from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.encoding import Finished, readable, unpack_finished
+from basepyramid_server.store.encoding import Finished, readable, unpack_finished, with_record
 
 MAX_FEATURED = 20
 
@@ -37,6 +37,16 @@ class RaceStore:
         if found and (races := readable(unpack_finished, [found[1]])):
             return found[0], races[0].record
         return None
+
+    async def hide_name(self, shard: int, race: str, player: str, hidden: bool) -> None:
+        """Changes whether a race that has already finished shows a player's own name."""
+        key = keys.race(shard, race)
+        if held := await self._database.call("GET", key):
+            record = unpack_finished(held).record
+            for one in record.finishers:
+                if one.player == player:
+                    one.hidden = hidden
+            await self._database.call("SET", key, with_record(held, record), "XX", "KEEPTTL")
 
     async def feature(self, record: Record) -> None:
         await self._database.call_all(

@@ -2,6 +2,7 @@
 
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.clubs import ClubStore
+from basepyramid_server.store.credentials import CredentialStore
 from basepyramid_server.store.daily import DailyStore
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deadlines import DeadlineStore
@@ -10,9 +11,11 @@ from basepyramid_server.store.heartbeats import HeartbeatStore
 from basepyramid_server.store.leaderboards import LeaderboardStore
 from basepyramid_server.store.matchmaking import MatchmakingStore
 from basepyramid_server.store.moves import MoveStore
+from basepyramid_server.store.player_data import PlayerData
 from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rate_limits import RateLimitStore
+from basepyramid_server.store.reports import ReportStore
 from basepyramid_server.store.rooms import RoomStore
 from basepyramid_server.store.solver_cache import SolverCache
 
@@ -30,6 +33,9 @@ class Store:
         self.heartbeats = HeartbeatStore(database)
         self.rate_limits = RateLimitStore(database)
         self.players = PlayerStore(database)
+        self.credentials = CredentialStore(database, self.players)
+        self.player_data = PlayerData(database, self.players)
+        self.reports = ReportStore(database)
         self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)
         self.rooms = RoomStore(database, self.heartbeats)

@@ -3,10 +3,12 @@
 import { Client } from "./net/client.js";
 /** @import { Child } from "./parts/dom.js" */
 import { decoded } from "./net/codes.js";
-import { Refusal, ROOT } from "./net/connection.js";
+import { Refusal } from "./net/connection.js";
+import { ROOT } from "./net/identity.js";
 import { errorPage } from "./pages/error.js";
 import { byId, h, url } from "./parts/dom.js";
 import { closeDialogs } from "./parts/notices.js";
+import { forgetRenames, showRename } from "./parts/words.js";
 
 /** @typedef {(context: PageContext) => unknown} Page */
 
@@ -45,6 +47,7 @@ export class PageContext {
   watchApart() {
     if (!this.client.hasPart) return;
     const watcher = new Client();
+    watcher.listen(showRename);
     this.client = watcher;
     this.signal.addEventListener("abort", () => watcher.connection.close());
   }
@@ -70,13 +73,16 @@ export class Router {
     this.client = client;
     this.#pages = pages;
     this.#onOpen = onOpen;
+    client.listen(showRename);
     addEventListener("popstate", () => this.open());
     addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
       const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
       if (link && plain && !link.download && link.href.startsWith(ROOT.href)) {
         event.preventDefault();
-        this.go(link.href);
+        // The second tap of two would start again a page that makes a room.
+        if (event.detail !== 2 && !(link.href === location.href && link.closest("main")))
+          this.go(link.href);
       }
     });
   }
@@ -91,6 +97,7 @@ export class Router {
     this.#context.abort();
     this.#context = new AbortController();
     const context = new PageContext(this, this.#context.signal);
+    forgetRenames();
     this.#onOpen(context);
     try {
       const page = this.#pages.get(context.section);

@@ -1,7 +1,7 @@
 // Each page, by the first part of its path. node/http/site.py has the same list.
 
 /** @import { Page } from "./router.js" */
-import { clubsPage, invitePage } from "./pages/clubs.js";
+import { Refusal } from "./net/connection.js";
 import { dailyPage } from "./pages/daily.js";
 import { homePage, joinPage, roomsPage } from "./pages/home.js";
 import {
@@ -13,13 +13,24 @@ import {
   quickPage,
   retryPage,
 } from "./pages/launch.js";
-import { ladderPage, leaderboardPage } from "./pages/leaderboards.js";
 import { newRoomPage } from "./pages/new_room.js";
-import { linkPage, profilePage } from "./pages/profile.js";
-import { replayPage } from "./pages/replay.js";
-import { reviewPage } from "./pages/review.js";
 import { roomPage } from "./pages/room.js";
 import { tvPage } from "./pages/tv.js";
+
+/**
+ * A page that is fetched when it is first opened, as most visits never open it.
+ * @template {string} Name
+ * @param {() => Promise<Record<Name, Page>>} load @param {Name} name @returns {Page}
+ */
+function later(load, name) {
+  return async (context) => {
+    const module = await load().catch(() => {
+      throw new Refusal("not_loaded", "This page could not be fetched.");
+    });
+    context.signal.throwIfAborted();
+    return module[name](context);
+  };
+}
 
 /** @type {Record<string, Page>} */
 const pages = {
@@ -35,14 +46,15 @@ const pages = {
   ghost: leavingRoom(ghostPage),
   quick: leavingRoom(quickPage),
   daily: dailyPage,
-  leaderboard: leaderboardPage,
-  ladder: ladderPage,
-  clubs: clubsPage,
-  invite: invitePage,
-  profile: profilePage,
-  link: linkPage,
-  replay: replayPage,
-  review: reviewPage,
+  leaderboard: later(() => import("./pages/leaderboards.js"), "leaderboardPage"),
+  ladder: later(() => import("./pages/leaderboards.js"), "ladderPage"),
+  clubs: later(() => import("./pages/clubs.js"), "clubsPage"),
+  invite: later(() => import("./pages/clubs.js"), "invitePage"),
+  profile: later(() => import("./pages/profile.js"), "profilePage"),
+  link: later(() => import("./pages/account.js"), "linkPage"),
+  about: later(() => import("./pages/account.js"), "aboutPage"),
+  replay: later(() => import("./pages/replay.js"), "replayPage"),
+  review: later(() => import("./pages/review.js"), "reviewPage"),
   retry: leavingRoom(retryPage),
 };
 

@@ -47,6 +47,8 @@ async def test_player_is_found_renamed_banned_and_let_back(ann, bob, node, dial,
     assert (await admin("players", "AN")).stdout == f"{ann.player}  Ann\n"
     await admin("rename", f"#{ann.player[:8]}", "Renamed")
     assert await table(bob) == [(1, "Renamed", 0)]
+    assert await ann.refused("rename", name="Rude") == "locked"
+    assert (await dial(node, token=ann.token, name="Rude")).frames[0]["name"] == "Renamed"
     await admin("ban", ann.player)
     assert await table(bob) == await table(bob, period="week") == []
     assert (await bob.ask("ladder"))["total"] == 1
@@ -55,6 +57,34 @@ async def test_player_is_found_renamed_banned_and_let_back(ann, bob, node, dial,
     await admin("unban", ann.player)
     assert await table(await dial(node, token=ann.token)) == [(1, "Renamed", 0)]
     assert "No player has" in one_sentence(await admin("ban", "*"))
+
+
+async def test_reported_name_is_listed_until_it_is_dealt_with(ann, bob, cat, admin):
+    for wire in (bob, bob, cat):
+        await wire.ask("report", player=ann.player)
+    await ann.ask("rename", name="Meek")
+    await ann.ask("report", player=bob.player)
+    assert await ann.refused("report", player="nobody") == "no_such_player"
+    first, second = (await admin("reports")).stdout.splitlines()
+    assert first == f"{ann.player}  {DAY}  2 reports   Meek (reported as Ann)"
+    assert second.endswith("1 report    Bob")
+    await admin("rename", ann.player, "Fixed")
+    await admin("free-name", ann.player)
+    assert (await ann.ask("rename", name="Ann"))["name"] == "Ann"
+    await admin("delete", bob.player)
+    await bob.expect("error", code="bad_token")
+    assert json.loads((await admin("reports", "--json")).stdout) == {"reports": []}
+
+
+async def test_club_is_listed_renamed_and_closed(ann, admin, store):
+    [club] = (await ann.ask("create_club", name="Rude"))["clubs"]
+    listed = f"{club['club']}  owner {ann.player}  members 1    Rude\n"
+    assert (await admin("clubs", "RU")).stdout == listed
+    await admin("rename-club", club["club"][:6], "Polite")
+    assert (await ann.ask("clubs"))["clubs"][0]["name"] == "Polite"
+    await admin("close-club", club["club"])
+    assert store.keys("*club*") + store.keys("*invitation*") == []
+    assert "No club has" in one_sentence(await admin("close-club", club["club"]))
 
 
 async def test_ban_disconnects_a_player_who_is_on(new_node, dial, admin):

@@ -97,6 +97,7 @@ async def test_screens_round_the_daily(open_tab, node, dial, device):
         ("/ladder", "provisional"),
         ("/profile", "Recent races"),
         ("/link", "same player"),
+        ("/about", "What it keeps"),
         ("/join", "Join a room"),
         ("/quick", "Looking for a rival"),
         ("/watch", "Waiting for a race"),

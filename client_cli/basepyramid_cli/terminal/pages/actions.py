@@ -1,8 +1,10 @@
 """The ways of starting a room that several pages offer."""
 
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_client.address import Address
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
@@ -14,7 +16,7 @@ def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
         await enter()
         shell.again = enter
 
-    shell.do(start())
+    _make_room(shell, start())
 
 
 def race_a_bot(shell: Shell) -> None:
@@ -47,14 +49,10 @@ def start_at_once(shell: Shell, creation: Awaitable[object]) -> None:
     """Makes a room and readies in it, without showing its lobby."""
 
     async def start() -> None:
-        try:
-            await creation
-            await shell.client.ready()
-        finally:
-            shell.starting = False
+        await creation
+        await shell.client.ready()
 
-    shell.starting = True
-    shell.do(start())
+    _make_room(shell, start())
 
 
 def host(shell: Shell, creation: Awaitable[events.Room]) -> None:
@@ -62,8 +60,45 @@ def host(shell: Shell, creation: Awaitable[events.Room]) -> None:
 
     async def open_room() -> None:
         room = await creation
+        shell.starting = False
         shell.paint()
         if room.seats > len(room.players):
             shell.offer_lan()
 
-    shell.do(open_room())
+    _make_room(shell, open_room())
+
+
+def _make_room(shell: Shell, making: Awaitable[object]) -> None:
+    """Carries out requests that make a room. Keys do nothing meanwhile, so two presses make one."""
+
+    async def make() -> None:
+        try:
+            await making
+        finally:
+            shell.starting = False
+
+    shell.starting = True
+    shell.do(make())
+
+
+def save_file(shell: Shell, name: str, words: str) -> None:
+    try:
+        Path(name).write_text(words, encoding="utf-8", newline="")
+    except OSError as error:
+        shell.say(f"Cannot save {name} here: {error.strerror}.")
+    else:
+        shell.say(f"Saved as {name}.", "good")
+
+
+def link_to(shell: Shell, path: str) -> str:
+    """Gives a link to one of the site's pages that works from another machine, if one can."""
+    lan = shell.lan_address()
+    return (Address.parse(lan) if lan else shell.client.address).link(path)
+
+
+def report_name(shell: Shell, player: str, name: str) -> None:
+    async def report() -> None:
+        await shell.client.report(player)
+        shell.say("Reported. The server's operator can now see it.", "good")
+
+    shell.confirm(f"Report the name {name} to the server's operator?", lambda: shell.do(report()))

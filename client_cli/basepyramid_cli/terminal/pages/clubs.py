@@ -3,11 +3,12 @@
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
 from basepyramid_protocol import events
+from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
 
 
@@ -35,8 +36,8 @@ class ClubsPage(FetchedPage[list[events.Club]]):
             club = self.data[self.cursor.row % len(self.data)]
             keys.append(Key("enter", "open", lambda: shell.show(ClubPage(shell, club))))
         keys.append(Key("n", "new club", lambda: shell.prompt("The club's name:", self._create)))
-        keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._join)))
-        return [*keys, *actions.name_keys(shell), *self.back_keys()]
+        keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._look_up)))
+        return [*keys, *actions.name_keys(shell), *account.recovery_keys(shell), *self.back_keys()]
 
     def hint(self) -> Text:
         return self.text(actions.name_question(self.shell), "accent", "y")
@@ -45,12 +46,21 @@ class ClubsPage(FetchedPage[list[events.Club]]):
         super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
 
     async def _create(self, name: str) -> None:
-        self.data = await self.client.create_club(name)
-        self.shell.is_named = True
+        await self._note_joining(await self.client.create_club(name))
 
-    async def _join(self, invitation: str) -> None:
-        self.data = await self.client.join_club(invitation)
-        self.shell.is_named = True
+    async def _look_up(self, invitation: str) -> None:
+        async def join() -> None:
+            await self._note_joining(await self.client.join_club(invitation))
+
+        club = await self.client.invitation(invitation)
+        if club.joined:
+            raise bad_input(f"You are already in {club.name}.")
+        facts = f"{club.owner.name} owns it, and it has {text.count(club.members, 'member')}."
+        self.shell.confirm(f"Join {club.name}?\n{facts}", lambda: self.shell.do(join()))
+
+    async def _note_joining(self, clubs: list[events.Club]) -> None:
+        self.data, self.shell.is_named = clubs, True
+        await account.check_for_recovery(self.shell)
 
 
 class ClubPage(FetchedPage[list[events.Club]]):

@@ -3,11 +3,10 @@
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
@@ -43,7 +42,7 @@ class DailyPage(DayPage):
         if day.attempt == "running":
             middle = [self._button("Resume"), Text(), Text("Your attempt's clock is running.")]
         elif day.outcome:
-            middle = attempt_lines(day, self.theme)
+            middle = attempt_lines(day, self.shell)
         else:
             middle = [
                 self._button("Start"),
@@ -90,13 +89,17 @@ class DailyPage(DayPage):
 
     def _copy(self) -> None:
         if self.data and self.data.share:
-            self.shell.copy(self.data.share)
+            self.shell.copy(share_line(self.shell, self.data))
 
 
-def attempt_lines(day: events.Day, theme: Theme) -> list[Text]:
+def share_line(shell: Shell, day: events.Day) -> str:
+    return f"{day.share} {actions.link_to(shell, 'daily')}" if day.share else ""
+
+
+def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
     """How a finished attempt went, and its line to share."""
     assert day.outcome
-    outcome = day.outcome
+    outcome, theme = day.outcome, shell.card_theme
     standing = text.UNRANKED.get(outcome.unranked or "", f"Place {day.place} of {day.total}.")
     return [
         Text(
@@ -105,4 +108,5 @@ def attempt_lines(day: events.Day, theme: Theme) -> list[Text]:
         Text(standing, theme.style("bad" if outcome.unranked else "plain")),
         Text(),
         Text(printable(day.share or ""), theme.style("good", "c")),
+        Text(actions.link_to(shell, "daily"), theme.style("good", "c")),
     ]

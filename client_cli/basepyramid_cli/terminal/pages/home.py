@@ -1,9 +1,11 @@
 """The first screen."""
 
+from contextlib import suppress
+
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
-from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
@@ -18,11 +20,17 @@ from basepyramid_protocol.errors import bad_input
 
 
 class HomePage(DayPage):
+    _returned: events.Holder | None = None  # an earlier player whom the server had lost
+
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
 
     async def fetch(self) -> events.Day:
         await self._check_last_room()
+        await account.check_for_recovery(self.shell)
+        with suppress(Refusal):  # as an older server does
+            found = await account.earlier_players(self.shell, only_lost=True)
+            self._returned = found[0] if found else None
         return await super().fetch()
 
     def body(self) -> list[Text]:
@@ -54,6 +62,7 @@ class HomePage(DayPage):
             Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
             Key("question_mark", "how to play", self.shell.show_help),
             Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
+            *account.recovery_keys(self.shell),
             Key("q", "quit", self.shell.ask_to_quit),
             *(choice._replace(label="") for choice in choices),
         ]
@@ -85,6 +94,9 @@ class HomePage(DayPage):
         ]
         if (code := shell.last_room) and shell.can_return:
             choices.insert(0, Key("r", f"Return to room {code}", lambda: shell.do(self._return())))
+        if holder := self._returned:
+            label = text.fit(f"Be {holder.name} again", 38)
+            choices.insert(0, Key("e", label, lambda: account.switch_to(shell, holder)))
         return choices
 
     def _daily_note(self) -> str:

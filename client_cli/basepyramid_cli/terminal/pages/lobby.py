@@ -9,8 +9,8 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
+from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
-from basepyramid_client.address import Address
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import Level
 
@@ -91,6 +91,7 @@ class LobbyPage(RoomPage):
             *keys,
             Key("c", "copy", self._copy),
             link,
+            *people_keys(self),
             *actions.name_keys(self.shell),
             self.leave_key(),
         ]
@@ -130,8 +131,7 @@ class LobbyPage(RoomPage):
         return f"{self.shell.command} {shlex.join(words)}"
 
     def _link(self) -> str:
-        lan = self.shell.lan_address()
-        return (Address.parse(lan) if lan else self.client.address).link(f"r/{self.room.room}")
+        return actions.link_to(self.shell, f"r/{self.room.room}")
 
     def _is_local_only(self) -> bool:
         return self.client.address.is_loopback and not self.shell.lan_address()

@@ -46,6 +46,7 @@ class NewRoomPage(Page):
         # By `Client.create`'s arguments.
         self._chosen: dict[str, Any] = {
             "seats": room.seats if room else 2,
+            "generated_names": room.generated_names if room else False,
             "bots": 0,
             "bot_level": "steady",
             "play": True,
@@ -107,6 +108,7 @@ class NewRoomPage(Page):
             )
         if chosen["seats"] > 1:
             choices["first_to"] = Choice("First to", {None: "no end"} | _numbers(1, MAX_FIRST_TO))
+            choices["generated_names"] = Choice("Names", {False: "their own", True: "generated"})
         return choices
 
     def _most_bots(self) -> int:

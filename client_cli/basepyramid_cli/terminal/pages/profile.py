@@ -1,12 +1,12 @@
 """A player's profile, and what they can do to their own."""
 
-import shlex
 from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.account import AccountPage, show_link
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import days, events
@@ -57,9 +57,14 @@ class ProfilePage(FetchedPage[events.Profile]):
         if self._player == client.state.player:
             keys += [
                 Key("n", "name", lambda: shell.prompt("Your name:", self._rename)),
-                Key("d", "add a device", lambda: shell.do(self._link())),
+                Key("d", "add a device", lambda: shell.do(show_link(shell))),
+                Key("a", "devices, recovery, data", lambda: shell.show(AccountPage(shell))),
                 Key("x", "delete", self._delete),
             ]
+        elif it := self.data:
+            keys.append(
+                Key("r", "report name", lambda: actions.report_name(shell, it.player, it.name))
+            )
         return [*keys, *self.back_keys()]
 
     def press(self, key: str) -> None:
@@ -77,17 +82,6 @@ class ProfilePage(FetchedPage[events.Profile]):
     async def _rename(self, name: str) -> None:
         self.data = await self.client.rename(name)
         self.shell.is_named = True
-
-    async def _link(self) -> None:
-        link = await self.client.link()
-        code = "-".join(link.code[at : at + 4] for at in range(0, len(link.code), 4))
-        server = self.shell.lan_address() or str(self.client.address)
-        self.shell.tell(
-            "To be this player on another device, run this there:\n\n"
-            f"{self.shell.command} {shlex.join(['link', code, '--server', server])}\n\n"
-            f"It works once, for {text.span(link.expires_at_ms - self.client.now_ms() + 5000)}. "
-            "Anyone who uses it becomes you."
-        )
 
     def _delete(self) -> None:
         self.shell.confirm(

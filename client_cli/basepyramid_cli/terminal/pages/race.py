@@ -5,6 +5,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import card_keys, text
 from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
+from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint, Input
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
 from basepyramid_protocol import Move, Refusal, events, value
@@ -97,6 +98,7 @@ class RacePage(RoomPage):
             Key("escape", "" if self.room.hints else "unpick", None),
             *([hint] if self.room.hints else []),
             Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
+            *(people_keys(self, "f2") if self.room.host == self.you else []),
             Key("question_mark", "help", self.shell.show_help),
         ]
         return [key._replace(key=self.theme.key(key.key)) for key in keys]

@@ -2,11 +2,10 @@
 
 import time
 from functools import partial
-from pathlib import Path
 
 from rich.text import Text
 
-from basepyramid_cli.playback import Playback, export
+from basepyramid_cli.playback import Playback, json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
 from basepyramid_cli.terminal.pages import actions
@@ -86,6 +85,10 @@ class ReplayPage(Page):
         else:
             super().press(key)
 
+    def hear(self, event: events.Event | None) -> None:
+        if isinstance(event, events.Renamed):
+            event.apply_to(self._replay.standings)
+
     def shown(self) -> None:
         self._ticked = time.monotonic()
 
@@ -114,10 +117,5 @@ class ReplayPage(Page):
     def _save(self) -> None:
         # The id is the server's word, so it must not be able to name a path.
         race = self._replay.race
-        file = Path(f"replay-{race if codes.is_id(race, len(race)) else 'saved'}.json")
-        try:
-            file.write_text(export(self._replay), encoding="ascii")
-        except OSError as error:
-            self.shell.say(f"Cannot save {file} here: {error.strerror}.")
-        else:
-            self.shell.say(f"Saved as {file}.", "good")
+        name = f"replay-{race if codes.is_id(race, len(race)) else 'saved'}.json"
+        actions.save_file(self.shell, name, json_file(self._replay))

@@ -7,10 +7,11 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
 from basepyramid_cli.terminal.draw.theme import Theme
-from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.pages.daily import attempt_lines
+from basepyramid_cli.terminal.pages import account, actions
+from basepyramid_cli.terminal.pages.daily import attempt_lines, share_line
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
+from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
@@ -68,6 +69,8 @@ class ResultPage(RoomPage):
         if self.room.kind == "daily" and self.client.state.me:
             day = self.room.day
             self.shell.do(fetch())
+        if self.client.state.me:
+            self.shell.do(account.check_for_recovery(self.shell))
 
     def body(self) -> list[Text]:
         state = self.client.state
@@ -83,7 +86,7 @@ class ResultPage(RoomPage):
             top += f" {room_words.names(winners)} takes the series."
         table = text.indent(standings_lines(result, self.you, self.theme), 3)
         if self._day and self._day.outcome:
-            table = [text.centred(line) for line in attempt_lines(self._day, self.theme)[1:]]
+            table = [text.centred(line) for line in attempt_lines(self._day, self.shell)[1:]]
         return [
             *gap * 3,
             text.centred(self.text(f"  {top}  ", "cursor")),
@@ -136,14 +139,14 @@ class ResultPage(RoomPage):
             keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
             if (pair := self._pair) and len(result.standings) > 2:
                 keys.append(Key("tab", "next board", lambda: pair.switch(1)))
-        return [*keys, self.leave_key()]
+        return [*keys, *people_keys(self), *account.recovery_keys(shell), self.leave_key()]
 
     def _next_keys(self) -> list[Key]:
         """Gives the keys that lead on to another race."""
         shell, state, room = self.shell, self.client.state, self.room
         if room.kind == "daily":
             keys = [Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell)))]
-            if self._day and (share := self._day.share):
+            if self._day and (share := share_line(shell, self._day)):
                 keys.insert(0, Key("c", "copy", lambda: shell.copy(share)))
             return keys
         if room.can_rematch is False:

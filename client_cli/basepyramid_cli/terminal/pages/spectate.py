@@ -5,6 +5,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board import COMPACT
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
+from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
 from basepyramid_protocol import events
 
@@ -58,7 +59,7 @@ class SpectatePage(RoomPage):
                     Key("tab", "", lambda: self._pair.switch(1)),
                 ]
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
-        return [*keys, *self.join_keys(), self.leave_key()]
+        return [*keys, *self.join_keys(), *people_keys(self), self.leave_key()]
 
     def _side(self, player: events.Player) -> list[Text]:
         board = self.client.state.boards.get(player.player)

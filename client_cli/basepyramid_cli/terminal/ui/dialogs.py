@@ -61,6 +61,7 @@ class Prompt(Dialog):
     ) -> None:
         super().__init__()
         self._label, self._theme, self._submit = label, theme, submit
+        self._is_trying = False
 
     def compose(self) -> ComposeResult:
         with Vertical():
@@ -74,12 +75,15 @@ class Prompt(Dialog):
             self.close()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.app.run_worker(self._try(event.value))
+        if not self._is_trying:  # Enter pressed twice makes one of whatever it makes
+            self._is_trying = True
+            self.app.run_worker(self._try(event.value))
 
     async def _try(self, typed: str) -> None:
         try:
             await self._submit(typed)
         except Refusal as refusal:
+            self._is_trying = False
             for why in self.query("#why").results(Static):
                 why.update(Text(printable(refusal.message), self._theme.style("bad")))
         else:

@@ -43,6 +43,7 @@ class Shell(Protocol):
     last_race: str | None  # the id of a race there whose result they have yet to see
     is_named: bool  # they have chosen a name, or have been asked to
     again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
+    needs_recovery: bool  # they have something to lose, and no recovery code
     starting: bool  # a room is being made, and its lobby is not worth showing
 
     @property
@@ -73,6 +74,9 @@ class Shell(Protocol):
     def copy(self, words: str) -> None: ...
 
     def show_help(self) -> None: ...
+
+    def switch_player(self, name: str, token: str) -> None:
+        """Sets this player aside, and starts again as the one who has this token."""
 
     def change_keyboard(self) -> None:
         """Goes on to the next keyboard layout, and remembers it."""
@@ -162,6 +166,10 @@ class FetchedPage(Page, Generic[T]):
 
     def shown(self) -> None:
         self.refresh()
+
+    def hear(self, event: events.Event | None) -> None:
+        if isinstance(event, events.Renamed):
+            self._next_look = 0
 
     def tick(self) -> None:
         if time.monotonic() >= self._next_look and self.client.online:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_server.node.api.matchmaking import MatchSearch
@@ -22,9 +23,14 @@ class Caller:
     """One connection, from its `hello` until `close`. It follows its player's channel meanwhile."""
 
     def __init__(
-        self, connection: Connection, guest: Guest, services: Services, address: AddressLimits
+        self,
+        connection: Connection,
+        guest: Guest,
+        token_digest: str,
+        services: Services,
+        address: AddressLimits,
     ) -> None:
-        self.player = guest.player
+        self.player, self.token_digest = guest.player, token_digest
         self.connection, self.services, self.address = connection, services, address
         self.membership = Membership(connection, guest, services)
         self.search = MatchSearch(connection, self.membership, services)
@@ -42,7 +48,7 @@ class Caller:
         await self.search.stop()
 
     def on_account_changed(self) -> None:
-        """Reads the player again soon, as they may have been renamed, banned or deleted."""
+        """Reads the player again soon, as they may have been renamed, banned or signed out."""
         self._account_is_stale = True
         if self._account_reader is None:
             self._account_reader = asyncio.create_task(self._follow_account())
@@ -66,16 +72,18 @@ class Caller:
 
     async def _read_account(self) -> bool:
         """Brings this connection into line with its stored player. False if Redis is away."""
-        players = self.services.store.players
+        credentials = self.services.store.credentials
+        read_name = partial(credentials.name_for_device, self.player, self.token_digest)
         with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
-            if await players.name(self.player) == self.membership.guest.name:
+            if await read_name() == self.membership.guest.name:
                 return True
         async with self.connection.lock:
             try:
-                await self.membership.rename(await players.name(self.player))
+                await self.membership.rename(await read_name())
             except Refusal as refusal:
                 if refusal.code == Code.UNAVAILABLE:
                     return False
-                self.connection.send(Outgoing(events.Error(refusal.code, refusal.message)))
+                message = self.services.with_contact(refusal).message
+                self.connection.send(Outgoing(events.Error(refusal.code, message)))
                 self.connection.close(refusal.code)
         return True

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.api.handlers import account, analysis, clubs, league, rooms
+from basepyramid_server.node.live.names import players_named_in
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimit
 from basepyramid_server.node.rooms.start_costs import paid_by
@@ -34,6 +35,7 @@ HANDLERS: dict[type, Route] = {
     requests.Rematch: Route(rooms.rematch),
     requests.Start: Route(rooms.start),
     requests.Kick: Route(rooms.kick),
+    requests.HideName: Route(rooms.hide_name, ("lookups",)),
     requests.AddBot: Route(rooms.add_bot),
     requests.Lock: Route(rooms.lock),
     requests.HandOver: Route(rooms.hand_over),
@@ -55,6 +57,7 @@ HANDLERS: dict[type, Route] = {
     requests.Hint: Route(analysis.hint, ("analyses",)),
     requests.Clubs: Route(clubs.list_clubs, ("lookups",)),
     requests.CreateClub: Route(clubs.create, ("lookups", "new_rooms")),
+    requests.Invitation: Route(clubs.invitation, ("lookups",)),
     requests.JoinClub: Route(clubs.join, ("lookups",)),
     requests.LeaveClub: Route(clubs.leave, ("lookups",)),
     requests.RemoveMember: Route(clubs.remove_member, ("lookups",)),
@@ -62,6 +65,13 @@ HANDLERS: dict[type, Route] = {
     requests.Profile: Route(account.profile, ("lookups",)),
     requests.Rename: Route(account.rename, ("account_changes",)),
     requests.Link: Route(account.link, ("account_changes",)),
+    requests.Recovery: Route(account.recovery, ("account_changes",)),
+    requests.Account: Route(account.account, ("lookups",)),
+    requests.SignOut: Route(account.sign_out, ("account_changes",)),
+    requests.Recognise: Route(account.recognise, ("lookups", "replays")),
+    requests.Export: Route(account.export, ("lookups", "replays")),
+    requests.Report: Route(account.report, ("account_changes",)),
+    requests.About: Route(account.about, ("lookups",)),
     requests.Forget: Route(account.forget),
 }
 
@@ -74,3 +84,4 @@ async def serve(caller: Caller, asked: requests.Request) -> None:
         answer = await handler(caller, asked)
     if answer is not None:
         caller.connection.answer(Outgoing(answer))
+        caller.connection.note_named(players_named_in(answer))

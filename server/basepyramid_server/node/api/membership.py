@@ -172,9 +172,15 @@ class Membership:
 
     async def rename(self, name: str) -> None:
         """Uses this name from now on, and shows it in the room where this guest is seated."""
-        guest = self.guest._replace(name=name)
-        await self._change_own_room(partial(seating.rename, guest=guest))
-        self.guest = guest
+        await self._change_own_room(partial(seating.rename, names={self.guest.player: name}))
+        self.guest = self.guest._replace(name=name)
+
+    async def copy_hiding_to_record(self, player: str) -> None:
+        """Makes a finished race's replay hide a player's name, or show it, as its room now does."""
+        room = self.here()[1].replica.room
+        if room.last_race and (seat := room.seat_of(player)):
+            shard = keys.shard_of(room.code)
+            await self._store.races.hide_name(shard, room.last_race, player, room.hides(seat))
 
     def history(self) -> events.History:
         viewer, feed = self.here()
@@ -235,6 +241,7 @@ class Membership:
                 await feed.wait_for_event((await self._updater.change(feed.code, change))[1])
 
     async def _enter(self, feed: RoomFeed, code: str, has_place: bool) -> None:
+        await feed.check_names()
         if self._is_in(feed.code):
             self.disconnect()
         elif self._place:

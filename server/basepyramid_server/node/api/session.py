@@ -54,6 +54,10 @@ class Session:
     def player(self) -> str | None:
         return self._caller.player if self._caller else None
 
+    @property
+    def connection(self) -> Connection:
+        return self._connection
+
     def on_message(self, frame: str | bytes) -> None:
         connection = self._connection
         if not self._has_spoken:

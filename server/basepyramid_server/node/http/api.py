@@ -1,4 +1,4 @@
-"""Read-only JSON: the answers to four requests, from the code that answers them on a socket."""
+"""Read-only JSON: the answers to some requests, from the code that answers them on a socket."""
 
 from http import HTTPStatus
 
@@ -45,7 +45,7 @@ async def _player(request: Request, services: Services) -> str:
     scheme, _, token = "".join(request.headers.get_all("Authorization")).partition(" ")
     if scheme.lower() != "bearer" or not token.isascii():
         return ""
-    return (await services.store.players.recognise(token.strip()))[0]
+    return (await services.store.credentials.recognise(token.strip()))[0]
 
 
 async def _answer(
@@ -58,12 +58,21 @@ async def _answer(
             return await services.queries.leaderboard(_request(query, requests.Leaderboard), me)
         case ["ladder"]:
             return await services.queries.ladder(_request(query, requests.Ladder), me)
+        case ["about"]:
+            return services.about
+        case ["profile", player]:
+            return await services.queries.profile(
+                _request({"player": player}, requests.Profile), me
+            )
         case ["replay", code]:
             address.spend_here("replays")
             by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
             async with address.guessing():
                 return await services.replays.replay(_request({by: code}, requests.Replay), me)
-    raise Refusal(Code.NO_SUCH_ROUTE, "The routes are rooms, leaderboard, ladder and replay/ID.")
+    raise Refusal(
+        Code.NO_SUCH_ROUTE,
+        "The routes are about, rooms, leaderboard, ladder, profile/ID and replay/ID.",
+    )
 
 
 def _request(query: dict[str, str], kind: type[codec.M]) -> codec.M:

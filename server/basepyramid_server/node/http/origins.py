@@ -25,6 +25,14 @@ def tidy_origin(typed: str) -> str:
         ) from None
 
 
+def is_own_page(request: Request) -> bool:
+    """Says whether a browser sent a request from a page of this very site."""
+    # A proxy may not pass `Host` on. Browsers send this header only to secure sites.
+    relation = request.headers.get_all("Sec-Fetch-Site")
+    is_own = relation == ["same-origin"] if relation else is_admitted(request, ())
+    return is_own and bool(request.headers.get_all("Origin"))
+
+
 def is_admitted(request: Request, allowed: Collection[str]) -> bool:
     """Says whether a handshake comes from an allowed page, or from no browser at all."""
     origins, hosts = request.headers.get_all("Origin"), request.headers.get_all("Host")

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 from websockets.http11 import Request, Response
 
 from basepyramid_protocol.errors import Refusal
-from basepyramid_server.node.http import api, qr, site
+from basepyramid_server.node.http import api, cookie, qr, site
 from basepyramid_server.node.http.origins import is_admitted, tidy_origin
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.net.rate_limits import AddressLimits
@@ -27,6 +27,8 @@ class Router:
         path, _, query = request.path.partition("?")
         if self._services.database.has_newer_format:
             response = plain(HTTPStatus.SERVICE_UNAVAILABLE, NewerFormat().message)
+        elif (request.method, path) == ("POST", cookie.PATH):
+            response = cookie.serve(request)
         elif request.method not in ("GET", "HEAD"):
             response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Everything here is read-only.")
             response.headers["Allow"] = "GET, HEAD"

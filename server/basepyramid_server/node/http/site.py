@@ -1,6 +1,8 @@
 """The browser client's files. They are read once, so no request ever names a path on disk."""
 
 import gzip
+import posixpath
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -19,7 +21,7 @@ from basepyramid_server.node.http.responses import plain, respond
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
-    *("replay", "review", "retry"),
+    *("replay", "review", "retry", "about"),
 }
 _KINDS = {
     "js": "text/javascript; charset=utf-8",
@@ -87,7 +89,17 @@ def _page(depth: int, title: str, root: str) -> File:
 @cache
 def _template() -> str:
     # Named up front, the modules load together rather than one level of imports at a time.
-    modules = sorted(name for name in _static() if name.endswith(".js"))
+    modules = sorted(_imported_by("main.js", set()))
     preloads = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in modules)
     html = (files("basepyramid_server") / "web" / "index.html").read_text(encoding="utf-8")
     return html.replace("<!-- modules -->", preloads)
+
+
+def _imported_by(module: str, found: set[str]) -> set[str]:
+    """Adds to `found` a module, and all that must load before it can run."""
+    found.add(module)
+    source = _static()[module].body.decode()
+    for path in re.findall(r'^(?:import .*|\} )from "(.+)";$', source, re.MULTILINE):
+        if (name := posixpath.normpath(f"{module}/../{path}")) not in found:
+            _imported_by(name, found)
+    return found

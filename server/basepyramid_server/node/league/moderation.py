@@ -5,16 +5,21 @@ import re
 from basepyramid_protocol import days
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.names import check_name
+from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS, NoSuchRoom, RoomUpdater
 from basepyramid_server.race import timing
 from basepyramid_server.race.career import Career
+from basepyramid_server.store.clubs import Club, NoSuchClub
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
 
 
 class Moderation:
-    def __init__(self, store: Store, updater: RoomUpdater, recorder: ResultRecorder) -> None:
+    def __init__(
+        self, store: Store, updater: RoomUpdater, recorder: ResultRecorder, accounts: Accounts
+    ) -> None:
+        self._accounts = accounts
         self._store, self._updater, self._recorder = store, updater, recorder
 
     async def close_room(self, typed: str) -> None:
@@ -34,21 +39,47 @@ class Moderation:
         everyone, wanted = await self._store.players.everyone(), words.strip().casefold()
         found = {}
         for start in range(0, len(everyone), 1000):
-            for player, name in (
-                await self._store.players.names(everyone[start : start + 1000])
-            ).items():
+            some = everyone[start : start + 1000]
+            for player, name in (await self._store.players.names(some, even_banned=True)).items():
                 if wanted in name.casefold() or player.startswith(wanted.removeprefix("#")):
                     found[player] = name
         return found
 
     async def rename(self, typed: str, name: str) -> Career:
         career = await self._career(typed)
-        await self._store.players.rename(career.player, check_name(name))
+        await self._store.players.rename(career.player, check_name(name), by_operator=True)
+        await self._store.reports.dismiss(career.player)
         return career
+
+    async def free_name(self, typed: str) -> Career:
+        career = await self._career(typed)
+        await self._store.players.free_name(career.player)
+        return career
+
+    async def dismiss_reports(self, typed: str) -> Career:
+        career = await self._career(typed)
+        await self._store.reports.dismiss(career.player)
+        return career
+
+    async def delete(self, typed: str) -> Career:
+        career = await self._career(typed)
+        await self._accounts.delete(career.player)
+        return career
+
+    async def club(self, typed: str) -> Club:
+        """Finds a club by its id, or by the start of it."""
+        start = typed.strip().removeprefix("#").lower()
+        is_id = re.fullmatch("[0-9a-f]{4,16}", start)
+        found = await self._store.clubs.everything(start) if is_id else []
+        if len(found) != 1:
+            why = "Several clubs have that id." if found else "No club has that id."
+            raise NoSuchClub(f"{why} `admin clubs` lists them.")
+        return found[0]
 
     async def ban(self, typed: str, banned: bool) -> Career:
         career = await self._career(typed)
         await self._store.players.ban(career.player, banned)
+        await self._store.reports.dismiss(career.player)
         await self._store.heartbeats.tell_of_ban(career.player, banned)
         await self._recorder.update_tables(career.player, list(career.attempts))
         return career

@@ -11,7 +11,7 @@ from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
-from basepyramid_server.race import messages
+from basepyramid_server.race import messages, seating
 from basepyramid_server.race.career import Career, share_line, streaks
 from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
@@ -26,6 +26,11 @@ class Queries:
 
     async def rooms(self) -> events.Rooms:
         rooms = await self._store.rooms.newest_public(MAX_LISTED_ROOMS)
+        # A room that nobody is following can hold an old name.
+        people = (seat.person for room in rooms for seat in room.seats)
+        names = await self._store.players.names(filter(None, people))
+        for room in rooms:
+            seating.rename(room, names)
         return events.Rooms(list(map(messages.listing, rooms)), await self._store.races.featured())
 
     async def seat(self, asked: requests.Seat, me: str) -> events.Seat:
@@ -120,6 +125,14 @@ class Queries:
 
         return events.Clubs(
             [events.Club(c.id, c.name, c.invitation, members(c.members)) for c in clubs]
+        )
+
+    async def invitation(self, asked: requests.Invitation, me: str) -> events.Invitation:
+        club = await self._store.clubs.invited_to(asked.invitation)
+        owner = club.members[0]
+        name = (await self._store.players.names([owner]))[owner]
+        return events.Invitation(
+            club.name, events.Member(owner, name), len(club.members), me in club.members
         )
 
     async def _career(self, player: str) -> Career:

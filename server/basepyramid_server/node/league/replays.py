@@ -48,7 +48,7 @@ class Replays:
         one = _finisher(record, asked.player)
         name = one.house_name or (await self._store.players.names([one.player]))[one.player]
         return _deal(record, sealed), ghost_seat(
-            one.player, name, Ghost(steps[one.player], one.status)
+            one.player, name, Ghost(steps[one.player], one.status, one.hidden)
         )
 
     async def review(self, asked: requests.Review, player: str, asker: Asker) -> events.Review:

@@ -67,15 +67,3 @@ class ResultRecorder:
         while (sort_keys := sort_keys_of(await self._store.careers.load(player), days)) != written:
             await self._store.leaderboards.write(player, sort_keys)
             written = sort_keys
-
-    async def forget(self, player: str) -> None:
-        """Deletes a player. Their token goes last, so they can ask again if this is cut short."""
-        store = self._store
-        career = await store.careers.load(player)
-        days = list(career.attempts) if career else []
-        for club in await store.clubs.of(player):
-            await store.clubs.leave(club.id, player)
-        await store.leaderboards.write(player, sort_keys_of(None, days))
-        await store.players.delete(player)
-        await store.daily.erase(player, days)
-        await self.update_tables(player, days)

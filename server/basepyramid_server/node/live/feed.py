@@ -5,7 +5,7 @@ Everything that a client hears of a room comes through here in event order, its 
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from basepyramid_server.node.live.fan_out import FanOut
@@ -13,6 +13,7 @@ from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
+from basepyramid_server.race import seating
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.driver.topology import TIMEOUT_S
@@ -54,7 +55,7 @@ class RoomFeed:
         self._n = 0
         self._loads = 0
         self._ended = False
-        self._stale = False
+        self._stale = self._names_are_checked = False
         self._check_due = self._write_due = False
         # Events heard during a load, which takes TIMEOUT_S at most.
         self._held: list[bytes] | None = None
@@ -77,6 +78,27 @@ class RoomFeed:
             self.resync()
             if not await self._wait_for(lambda: self._loads > loads, TIMEOUT_S):
                 raise Unavailable
+
+    async def check_names(self) -> None:
+        """Brings the names of absent players up to date, before this node first shows the room."""
+        if not self._names_are_checked:
+            room = self.replica.room
+            places = (*room.seats, *room.waiting_list)
+            absent = [one.person for one in places if not room.is_present(one.player)]
+            await self.show_names(await self._store.players.names(filter(None, absent)))
+            self._names_are_checked = True
+
+    def differs_from(self, names: Mapping[str, str]) -> bool:
+        if self._replica is None or not names:
+            return False
+        places = (*self._replica.room.seats, *self._replica.room.waiting_list)
+        return any(names.get(str(one.person), one.name) != one.name for one in places)
+
+    async def show_names(self, names: Mapping[str, str]) -> None:
+        if self.differs_from(names):
+            with suppress(NoSuchRoom, Unreadable):
+                _, n = await self._updater.change(self.code, lambda it: seating.rename(it, names))
+                await self.wait_for_event(n)
 
     def on_subscribed(self) -> None:
         self.resync()

@@ -40,6 +40,10 @@ class PlayerChannels:
         self._subscriber = subscriber
         self._open: dict[str, _Channel] = {}
 
+    def players(self) -> list[str]:
+        """Gives those who are connected to this node."""
+        return list(self._open)
+
     def add(self, player: str, listener: PlayerListener) -> None:
         if player not in self._open:
             self._open[player] = _Channel()

@@ -1,6 +1,6 @@
 """Keeps one feed for each room that this node has connections in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from basepyramid_server.node.live.feed import RoomFeed
@@ -36,6 +36,10 @@ class FeedRegistry:
         finally:
             feed.arrivals.remove((player, connection))
             feed.check_attendance()
+
+    def showing_any(self, names: Mapping[str, str]) -> list[RoomFeed]:
+        """Gives the feeds whose rooms have another name for any of these players."""
+        return [feed for feed in self._open.values() if feed.differs_from(names)]
 
     def save_all_attendance(self) -> None:
         for feed in self._open.values():

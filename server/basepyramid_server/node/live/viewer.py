@@ -66,6 +66,8 @@ class Viewer:
         self._show_warning(room)
         if room.state == "finished" and not self._has_result:
             self.connection.send(replica.result_frame(self.code))
+            # A client shows a result after its players have left the room.
+            self.connection.note_named(seat.player for seat in room.seats if not room.hides(seat))
         self._has_result = room.state == "finished"
         if (presence := replica.presence_frame()).message != self._presence:
             self._presence = presence.message
@@ -101,7 +103,9 @@ class Viewer:
         if not self.has_place:
             return True
         self.has_place, place = False, room.place_of(self.player)
-        if place and place.claims < self._claims:
+        if self.player in room.barred:
+            self.send_away("kicked")
+        elif place and place.claims < self._claims:
             # Redis has failed over and lost this connection's claim. Reconnecting makes another.
             self.gone = True
             self.connection.close("rolled back", CloseCode.SERVICE_RESTART)
@@ -109,8 +113,6 @@ class Viewer:
             self.gone = True
             self.connection.send(Outgoing(events.Error(Code.REPLACED, REPLACED)))
             self.connection.close(Code.REPLACED)
-        elif self.player in room.barred:
-            self.send_away("kicked")
         return not self.gone
 
     def _show_room(self, replica: RoomReplica, answering: bool) -> None:

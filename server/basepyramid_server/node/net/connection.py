@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from websockets.frames import CloseCode
@@ -14,10 +14,12 @@ from basepyramid_protocol.fields import Message, RequestId
 from basepyramid_server.node.net.framing import framed
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.lock import CallbackLock
+from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store.driver.load import LoadMeter
 
 # The protocol lets `progress` be 250 ms late. Those put off within one round share a timer.
 LATE_S, ROUND_S = 0.2, 0.02
+MAX_NAMED = 400
 
 
 class DelayedFlush:
@@ -67,6 +69,8 @@ class Connection:
         self.move_seq: int | None = None
         self.closing = False
         self.away = False  # the client says that its player has switched to another app
+        # The players whose names it has lately been sent, the latest last.
+        self.named: dict[str, None] = {}
         # Held while a request is served, or anything else moves this client between rooms.
         self.lock = CallbackLock()
         self._socket, self._delayed_flush, self._load_meter = socket, delayed_flush, load_meter
@@ -76,6 +80,15 @@ class Connection:
 
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
         self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
+
+    def note_named(self, players: Iterable[str]) -> None:
+        """Remembers that the client has these players' names, so that it can hear of changes."""
+        for player in players:
+            player = player.removeprefix(GHOST_PREFIX)
+            self.named.pop(player, None)
+            self.named[player] = None
+        if len(self.named) > MAX_NAMED:
+            self.named = dict.fromkeys(list(self.named)[-MAX_NAMED:])
 
     def hold(self) -> None:
         """Keep what is sent, in order, until `release`."""

@@ -24,6 +24,10 @@ class Settings:
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
     min_replicas: int = 0
+    guest_days: float = 90
+    blocked_words: tuple[str, ...] = field(default=(), repr=False)
+    contact: str | None = None
+    privacy_notice: str | None = None
     proves_deals: bool = True  # of several workers, only the first does
 
     def __post_init__(self) -> None:

@@ -156,7 +156,6 @@ export class Client {
     else if (event.type === "left_room") this.#forgetRoom();
     else if (event.type === "profile" && event.player === this.player) {
       this.name = event.name;
-      remember("name", event.name);
     } else if (event.type === "error") {
       // The moves behind a refused one are refused too. By then they have been dropped, and
       // their errors must not take down the moves made since.
@@ -165,6 +164,7 @@ export class Client {
         this.inputs.reset();
       }
     } else {
+      if (event.type === "renamed" && event.player === this.player) this.name = event.name;
       this.state.apply(event, this.connection.now());
       const ended = event.type === "race_over" ? event.outcome : event.type === "result" && event;
       if (ended && ended.race === recall("race")) remember("race", null);

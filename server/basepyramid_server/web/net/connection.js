@@ -1,10 +1,10 @@
 // The socket: says hello, notices when it has died, and comes back.
 
 /** @import * as M from "../messages.js" */
+import { deviceName, earlier, ROOT, restoreFromCookie, saveCookie, switchTo } from "./identity.js";
 import { recall, remember } from "./saved.js";
 
-/** The site's root, wherever a proxy has put it. */
-export const ROOT = new URL("../../", import.meta.url);
+const LOST_TOKENS_TRIED = 3;
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 3000;
@@ -27,10 +27,17 @@ export class Connection {
   online = false;
   /** Why it will not come back until `restart`, if so. */
   stopped = "";
+  /** The server's last refusal of this connection itself, for a person. */
+  why = "";
   /** @type {WebSocket | null} */
   #socket = null;
   #hear;
   #token = recall("token");
+  /** Tokens that the server has refused since the last welcome. @type {Set<string>} */
+  #refused = new Set();
+  /** The token in the last hello. @type {string | null} */
+  #offered = null;
+  #needsCookie = this.#token === null;
   #retryMs = FIRST_RETRY_MS;
   #retry = 0;
   #lineage = { window: crypto.getRandomValues(new Uint32Array(2)).join(), attempt: 0 };
@@ -104,17 +111,27 @@ export class Connection {
     else this.#open();
   }
 
-  #open() {
+  async #open() {
     clearTimeout(this.#retry);
+    // Making a new player before the cookie has been read could overwrite it.
+    if (this.#needsCookie) {
+      if (!(await restoreFromCookie())) return this.drop();
+      this.#needsCookie = false;
+      if (this.stopped || this.#socket) return;
+    }
     const socket = openSocket();
     this.#socket = socket;
     this.#deadline = Date.now() + ANSWER_MS;
-    // A name goes only with a new player: otherwise it would undo a change made elsewhere.
-    const token = this.#token ?? recall("token");
-    const who = token ? { token } : { name: recall("name") };
+    const lost = earlier().filter((one) => one.lost);
+    const tokens = [
+      this.#token,
+      recall("token"),
+      ...lost.slice(0, LOST_TOKENS_TRIED).map((one) => one.token),
+    ];
+    this.#offered = tokens.find((token) => token && !this.#refused.has(token)) ?? null;
     this.#lineage.attempt++;
-    socket.onopen = () =>
-      this.send({ type: "hello", version: 1, wait: true, ...who, ...this.#lineage });
+    const who = { token: this.#offered, device: deviceName(), ...this.#lineage };
+    socket.onopen = () => this.send({ type: "hello", version: 1, wait: true, ...who });
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
   }
@@ -128,19 +145,14 @@ export class Connection {
     }
     const word = event.type === "error" ? event.code : event.type;
     if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
-    // The player has been deleted from another device, so whoever comes next is not to be them.
-    if (word === "bad_token" && this.online) remember("name", null);
-    if (event.type === "welcome") {
-      [this.welcome, this.#token, this.online] = [event, event.token, true];
-      remember("token", event.token);
-      remember("name", event.name);
+    if (event.type === "error" && (this.stopped || !this.online)) this.why = event.message;
+    if (event.type === "welcome" && this.#adopt(event.token)) {
+      [this.welcome, this.online, this.why] = [event, true, ""];
       if (isInAnotherApp()) this.send({ type: "away" });
     } else if (!this.online) {
-      if (event.type === "error" && event.code === "bad_token") {
-        if (recall("token") === this.#token) remember("token", null);
-        this.#token = null;
-      } else if (event.type === "error" && event.code === "bad_message") {
-        remember("name", null);
+      if (word === "bad_token" && this.#offered) {
+        this.#refused.add(this.#offered);
+        this.#retryMs = FIRST_RETRY_MS;
       }
       this.drop();
       return;
@@ -148,6 +160,23 @@ export class Connection {
       this.#retryMs = FIRST_RETRY_MS;
     }
     this.#hear(event);
+  }
+
+  /**
+   * Keeps the token that the server has accepted, and notes what became of the last one. False if
+   * it is a new player's, and another tab has made one meanwhile.
+   * @param {string} token
+   */
+  #adopt(token) {
+    const saved = recall("token");
+    const isLost = saved !== null && this.#refused.has(saved);
+    if (saved && !isLost && !this.#offered) return false;
+    if (isLost) remember("news", this.#offered ? "found" : "lost");
+    if (isLost || !saved) switchTo(token, { lost: true });
+    if (token !== this.welcome?.token) saveCookie();
+    this.#token = token;
+    this.#refused.clear();
+    return true;
   }
 
   #watch() {
@@ -166,18 +195,16 @@ export class Connection {
   }
 }
 
-/** Become the player that a link code leads to, from the next page load. @param {string} code */
-export function adopt(code) {
+/** Gives a token for the player that a link or recovery code leads to. @param {string} code @returns {Promise<string>} */
+export function tokenFor(code) {
   const socket = openSocket();
   return new Promise((resolve, reject) => {
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: 1, link: code }));
     socket.onclose = () => reject(new Refusal("unavailable", "The server is not answering."));
     socket.onmessage = ({ data }) => {
       const answer = JSON.parse(data);
-      if (answer.type === "welcome") {
-        remember("room", null);
-        resolve(remember("token", answer.token));
-      } else reject(new Refusal(answer.code, answer.message));
+      if (answer.type === "welcome") resolve(answer.token);
+      else reject(new Refusal(answer.code, answer.message));
       socket.close();
     };
   });

@@ -60,6 +60,10 @@ export class State {
           [this.result, this.history] = [null, new Map()];
         }
         this.room = event;
+        for (const line of this.result?.standings ?? []) {
+          const now = event.players.find((one) => one.player === line.player);
+          if (now) Object.assign(line, { name: now.name, hidden: now.hidden, twin: now.twin });
+        }
         break;
       case "board":
         this.boards.set(event.player, event);

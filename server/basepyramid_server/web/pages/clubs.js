@@ -2,10 +2,12 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
+import { recoveryOffer } from "../parts/account.js";
 import { button, h, link, url } from "../parts/dom.js";
 import { publicLink } from "../parts/invitation.js";
 import { NameField, needsName } from "../parts/naming.js";
 import { askFor, attempt, copy, dialog } from "../parts/notices.js";
+import { count, nameOf } from "../parts/words.js";
 import { playerLink, tabs } from "./leaderboards.js";
 
 /** @param {PageContext} context */
@@ -27,6 +29,7 @@ export async function clubsPage(context) {
     h("h1", {}, "Clubs"),
     tabs("Clubs", null),
     clubs.map((one) => club(context, one)),
+    recoveryOffer(client),
     h(
       "section",
       "box",
@@ -79,8 +82,8 @@ function club(context, { club, name, invitation, members }) {
 /** Opening the link joins nothing. @param {PageContext} context */
 export async function invitePage(context) {
   const { client, signal } = context;
-  await client.ask("ping"); // so that the player's name is known
-  const naming = needsName(client) ? new NameField(client, signal) : null;
+  const club = await client.ask("invitation", { invitation: context.name });
+  const naming = needsName(client) && !club.joined ? new NameField(client, signal) : null;
   async function join() {
     if (naming && !(await naming.settle())) return;
     await client.ask("join_club", { invitation: context.name });
@@ -92,13 +95,21 @@ export async function invitePage(context) {
     h(
       "section",
       "box centred",
-      h("h1", {}, "You are invited to a club"),
+      h("h1", {}, club.joined ? "You are in " : "You are invited to ", h("bdi", {}, club.name)),
+      h(
+        "p",
+        {},
+        nameOf(club.owner),
+        ` owns this club, and it has ${count(club.members, "member")}.`,
+      ),
       h("p", {}, "Its members compare their daily challenges."),
       naming?.element,
       h(
         "div",
         "actions",
-        button("Join the club", () => attempt(join()), "primary"),
+        club.joined
+          ? link("clubs", "Your clubs", "button primary")
+          : button("Join the club", () => attempt(join()), "primary"),
         link("", "Home"),
       ),
     ),

@@ -3,6 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
 import { button, every, fill, h, link, url } from "../parts/dom.js";
+import { publicLink } from "../parts/invitation.js";
 import { NameField, needsName } from "../parts/naming.js";
 import { attempt, share } from "../parts/notices.js";
 import { mayLeaveRoom } from "../parts/room_actions.js";
@@ -28,9 +29,10 @@ export async function followDay({ client, signal }, draw) {
   });
 }
 
-/** @param {M.Day} day */
-export function dayResult({ outcome, place, total, share: line }) {
-  if (!outcome || !line) return null;
+/** @param {import("../net/client.js").Client} client @param {M.Day} day */
+export function dayResult(client, { outcome, place, total, share: score }) {
+  if (!outcome || !score) return null;
+  const line = `${score} ${publicLink(client, "daily")}`;
   return h(
     "div",
     "standing",
@@ -77,7 +79,7 @@ export async function dailyPage(context) {
       fill(
         middle,
         h("p", {}, `You: ${score(outcome)}.`),
-        dayResult(day),
+        dayResult(client, day),
         h("div", "actions", after),
       );
     } else {

@@ -36,6 +36,12 @@ export function errorPage(context, { code, message }) {
       ),
     ],
     unavailable: ["Not just now", button("Try again", () => router.open(), "primary")],
+    no_such_club: [
+      section === "invite" ? "No such invitation" : "Not your club",
+      link("clubs", "Your clubs", "button primary"),
+    ],
+    // A browser does not try a failed script again until the page is reloaded.
+    not_loaded: ["Not just now", button("Try again", () => location.reload(), "primary")],
     no_such_page: ["Page not found", null],
   };
   const [title, next] = known[code] ?? ["That did not work", null];

@@ -12,7 +12,7 @@ import { rules } from "../parts/rules.js";
 import { span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
-const ROOMS_REFRESH_MS = 3000;
+const ROOMS_REFRESH_MS = 1500;
 const WAY_BACK_REFRESH_MS = 15_000;
 
 /** @param {PageContext} context */
@@ -62,6 +62,7 @@ export function homePage(context) {
       codeForm(context),
       h("div", "actions", link("rooms", "Public rooms"), link("clubs", "Clubs")),
     ),
+    h("p", "centred", link("about", "About this server, and your privacy", "plain faint")),
   );
   offerWayBack(context, wayBack);
   followDay(context, (day) => {

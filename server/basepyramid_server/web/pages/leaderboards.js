@@ -53,12 +53,16 @@ export async function leaderboardPage(context) {
       (entry) => entry.player === client.player,
     );
   const offPage = table.me && !table.entries.some((entry) => entry.player === client.player);
+  // A club's leader need not be on this page of its table.
+  const top =
+    club && asked.offset ? await client.ask("leaderboard", { day, club, limit: 1 }) : table;
+  const leader = club && top.entries[0]?.player;
   const play =
     weekly || !table.total
       ? []
       : [
           link(url("practice", { day: table.day }), "Practise this deal"),
-          link(url("ghost", { day: table.day }), "Race the leader"),
+          link(url("ghost", { day: table.day, player: leader }), "Race the leader"),
         ];
   context.show(
     "Leaderboard",

@@ -8,6 +8,7 @@ import { button, fill, h } from "../parts/dom.js";
 import { invitation, sendInvitation } from "../parts/invitation.js";
 import { NameField, needsName } from "../parts/naming.js";
 import { announce, attempt, dialog, hasShareSheet } from "../parts/notices.js";
+import { peopleButton, removePlayer } from "../parts/people.js";
 import { askForSeat, changeOptions, knowsCode, leaveButton } from "../parts/room_actions.js";
 import {
   about,
@@ -27,7 +28,8 @@ export function lobby(context, signal) {
   const [next, seats, more] = [h("div", "actions next"), h("ul", "seats"), h("div", "actions")];
   const [links, teaching] = [h("div"), h("div")];
   const name = new NameField(client, signal);
-  const asksName = needsName(client) && client.joined;
+  const showsName = client.joined && !client.state.room?.generated_names;
+  const asksName = needsName(client) && showsName;
   context.show(
     "Lobby",
     "sheet",
@@ -36,7 +38,7 @@ export function lobby(context, signal) {
     h("section", "box", seats, more),
     links,
     teaching,
-    !asksName && client.joined && h("section", "box", name.element),
+    !asksName && showsName && h("section", "box", name.element),
   );
   let seated = client.state.room?.players.length ?? 0;
   let hasInvited = false;
@@ -94,7 +96,7 @@ export function lobby(context, signal) {
       emptySeats(client, room),
       onlookers(client, room),
     );
-    fill(more, hostButtons(client, room, name), leaveButton(client));
+    fill(more, hostButtons(client, room, name), peopleButton(client), leaveButton(client));
     fill(links, invites && invitation(client, room));
     fill(
       teaching,
@@ -156,16 +158,8 @@ function onlookers({ state }, room) {
 
 /** @param {Client} client @param {M.Room} room @param {M.Player} one */
 function seat(client, room, one) {
-  const { player, name } = one;
+  const { player } = one;
   const away = client.state.presence.away.includes(player);
-  async function kick() {
-    const warning = h(
-      "p",
-      {},
-      one.bot ? "Its seat will be free." : "They cannot take a seat here again.",
-    );
-    if (await dialog(`Remove ${name}?`, warning, "Remove")) attempt(client.ask("kick", { player }));
-  }
   const powers = room.host === client.player && player !== client.player;
   const hasScore = room.first_to || room.players.some((other) => other.wins);
   return h(
@@ -184,7 +178,7 @@ function seat(client, room, one) {
         "span",
         "actions",
         !one.bot && button("Make host", () => attempt(client.ask("hand_over", { player })), "chip"),
-        button("Remove", kick, "chip"),
+        button("Remove", () => removePlayer(client, one), "chip"),
       ),
   );
 }

@@ -1,16 +1,12 @@
-// A player's profile, and what they can do to their own.
+// A player's profile.
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
-import { adopt } from "../net/connection.js";
-import { remember } from "../net/saved.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
-import { publicLink } from "../parts/invitation.js";
-import { NameField } from "../parts/naming.js";
-import { askFor, attempt, dialog } from "../parts/notices.js";
-import { preferences } from "../parts/preferences.js";
+import { reportName } from "../parts/people.js";
 import { resultsTable } from "../parts/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
+import { settings } from "./account.js";
 import { figure } from "./daily.js";
 
 /** @param {PageContext} context */
@@ -80,75 +76,12 @@ export async function profilePage(context) {
       h("h2", {}, "Recent races"),
       it.recent.length ? recent : h("p", "faint", "None yet."),
     ),
-    it.player === client.player && settings(context),
-  );
-}
-
-/** @param {PageContext} context */
-function settings(context) {
-  const { client } = context;
-  async function addDevice() {
-    const code = (await client.ask("link")).code.replace(/(.{4})(?=.)/g, "$1-");
-    await dialog("Add a device", [
-      h(
-        "p",
-        {},
-        `There, open ${publicLink(client, "link")} or run basepyramid link, and give this code:`,
-      ),
-      h("p", "big code", code),
-      h("p", "faint", "It works once, for 10 minutes. Anyone who uses it becomes you."),
-    ]);
-  }
-  async function forget() {
-    const warning = h(
-      "p",
-      {},
-      "Your name, rating, results and streak will go. This cannot be undone.",
-    );
-    if (!(await dialog("Delete your data?", warning, "Delete"))) return;
-    await client.ask("forget");
-    for (const key of /** @type {const} */ (["token", "name", "named", "room", "race"]))
-      remember(key, null);
-    location.assign(url(""));
-  }
-  return h(
-    "section",
-    "box",
-    new NameField(client, context.signal).element,
-    preferences(),
-    h(
-      "div",
-      "actions",
-      button("Add a device", () => attempt(addDevice())),
-      link("link", "Use a code"),
-      button("Delete my data", () => attempt(forget())),
-    ),
-  );
-}
-
-/** @param {PageContext} context */
-export function linkPage(context) {
-  /** @param {string} code */
-  async function become(code) {
-    const { races, name } = await context.client.ask("profile");
-    const warning = h(
-      "p",
-      {},
-      `This browser will stop being ${name}, who has played ${count(races, "race")}.`,
-    );
-    if (races && !(await dialog("Replace this player?", warning, "Replace"))) return;
-    await adopt(code);
-    location.replace(url("profile"));
-  }
-  context.show(
-    "Use a code",
-    "sheet",
-    h("h1", {}, "Be the same player here"),
-    h(
-      "section",
-      "box",
-      h("p", "faint", "On your other device, open your profile and choose to add a device."),
-      askFor("The code that it shows", "Continue", become, { autocapitalize: "characters" }),
-    ),
+    it.player === client.player
+      ? settings(context)
+      : h(
+          "div",
+          "actions",
+          button("Report name", () => reportName(client, it), "chip"),
+        ),
   );
 }

@@ -6,6 +6,7 @@
 import { BoardInput } from "../parts/board_input.js";
 import { button, every, fill, h } from "../parts/dom.js";
 import { announce, attempt, dialog } from "../parts/notices.js";
+import { peopleButton } from "../parts/people.js";
 import { bar } from "../parts/race_view.js";
 import { whyShortened } from "../parts/room_words.js";
 import { rules, showHelp } from "../parts/rules.js";
@@ -38,7 +39,7 @@ export function race(context, signal) {
       h("h1", "unseen", "Race"),
       h("p", "clocks", time, limit),
       client.state.room?.hints && button("Hint", () => input.hint()),
-      button("Help", () => showHelp(client.state.room?.variant)),
+      button("Help", () => showHelp(client.state.room?.variant, peopleButton(client))),
       quit,
     ),
     rivals,

@@ -1,6 +1,7 @@
 // The standings.
 
 import { apply } from "../net/board.js";
+import { recoveryOffer } from "../parts/account.js";
 import { BoardView } from "../parts/board_view.js";
 /** @import * as M from "../messages.js" */
 /** @import { Screen } from "./room.js" */
@@ -9,10 +10,20 @@ import { chart, swatch } from "../parts/chart.js";
 import { button, fill, h, link, url } from "../parts/dom.js";
 import { publicLink } from "../parts/invitation.js";
 import { announce, attempt, share } from "../parts/notices.js";
+import { peopleButton } from "../parts/people.js";
 import { resultsTable } from "../parts/results_table.js";
 import { changeOptions, leaveButton, wayIn } from "../parts/room_actions.js";
 import { about, optionsLine } from "../parts/room_words.js";
-import { count, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
+import {
+  count,
+  nameOf,
+  raceTime,
+  score,
+  signed,
+  statusWord,
+  UNRANKED,
+  who,
+} from "../parts/words.js";
 import { dayResult } from "./daily.js";
 
 /** @type {Record<string, string>} */
@@ -31,7 +42,7 @@ export function headline(standings, you) {
   if (second.place === 1) return "A tie";
   return first.player === you
     ? "You win!"
-    : [h("bdi", {}, first.name), first.ghost ? "'s ghost wins" : " wins"];
+    : [nameOf(first), first.ghost ? "'s ghost wins" : " wins"];
 }
 
 /** @type {Screen} */
@@ -43,6 +54,7 @@ export function result(context, signal) {
   const mine = standings.find((line) => line.player === client.player);
   const [daily, plot, boards] = [h("div"), h("div", "plot"), h("div", "finals")];
   const [next, looks] = [h("div", "actions next"), h("div", "actions")];
+  const table = h("div");
   const status = h("p", { role: "status", class: "good" });
   const title = h("h1", {}, headline(standings, client.player));
   context.show(
@@ -59,20 +71,28 @@ export function result(context, signal) {
       next,
       looks,
     ),
-    h("section", "box", standingsTable(standings, client.player), plot),
+    h("section", "box", table, plot),
+    mine && recoveryOffer(client),
     h("section", "box", h("h2", {}, "Final boards"), boards),
     h("p", "faint centred code", notes(raced, ended)),
   );
   announce(title.textContent ?? "");
-  showFinalBoards(client, ended, boards);
+  const captions = standings.map(() => h("figcaption"));
+  showFinalBoards(client, ended, boards, captions);
   if (raced.kind === "daily" && mine) {
     attempt(
       client
         .ask("day", { day: raced.day })
-        .then((day) => signal.aborted || fill(daily, dayResult(day))),
+        .then((day) => signal.aborted || fill(daily, dayResult(client, day))),
     );
   }
   return (room) => {
+    // The host can still hide a name.
+    fill(title, headline(standings, client.player));
+    fill(table, standingsTable(standings, client.player));
+    standings.forEach((line, at) => {
+      fill(captions[at], who(line, client.player, standings), ` ${line.left} left`);
+    });
     fill(status, whoIsWhere(client, room, ended));
     fill(next, nextSteps(client, raced, room, ended));
     fill(looks, waysToLook(client, raced, ended));
@@ -115,9 +135,7 @@ export function standingsTable(standings, you) {
 function notes(room, { seed, standings }) {
   const unfair = standings.filter((line) => line.unranked && room.kind === "quick");
   return [
-    ...unfair.map((line) =>
-      h("span", {}, h("bdi", {}, line.name), `: ${UNRANKED[line.unranked ?? ""]} `),
-    ),
+    ...unfair.map((line) => h("span", {}, nameOf(line), `: ${UNRANKED[line.unranked ?? ""]} `)),
     room.interrupted &&
       `An outage interrupted this race${room.rated ? ", so it is unrated" : ""}. `,
     seed ? `Seed ${seed}` : room.day ? "The seed is secret until the day closes." : "Custom deck",
@@ -209,6 +227,7 @@ function waysToLook(client, raced, { race, standings }) {
       : null,
     link(`replay/${race}`, "Replay", "chip"),
     boast && raced.can_rematch !== false && button("Share", () => share(boast), "chip"),
+    peopleButton(client, "chip"),
     leaveButton(client, "Leave", "chip"),
   ];
 }
@@ -216,21 +235,16 @@ function waysToLook(client, raced, { race, standings }) {
 /**
  * Boards that the client was not shown during the race come from its replay.
  * @param {Client} client @param {M.Result} result @param {HTMLElement} where
+ * @param {HTMLElement[]} captions
  */
-async function showFinalBoards(client, { race, standings }, where) {
+async function showFinalBoards(client, { race, standings }, where, captions) {
   const boards = new Map(client.state.boards);
   const draw = () =>
     where.replaceChildren(
-      ...standings.map((line) => {
+      ...standings.map((line, at) => {
         const [board, view] = [boards.get(line.player), new BoardView()];
         if (board) view.show(board);
-        const caption = h(
-          "figcaption",
-          {},
-          who(line, client.player, standings),
-          ` ${line.left} left`,
-        );
-        return h("figure", {}, caption, board && view.element);
+        return h("figure", {}, captions[at], board && view.element);
       }),
     );
   draw();

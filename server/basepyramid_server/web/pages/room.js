@@ -48,11 +48,13 @@ export async function roomPage(context) {
     else if (client.state.room) keepAddress(context);
   }, following.signal);
   signal.throwIfAborted();
+  const { player } = client;
   keepAddress(context);
   follow(context, following.signal);
   await client.until(() => !client.state.room, signal);
   following.abort();
   const { reason = "closed", message } = going ?? {};
+  if (client.player !== player) throw new Refusal("unseated", "You are now another player.");
   if (reason === "kicked") throw new Refusal("kicked", "The host removed you from the room.");
   if (reason === "closed") throw new Refusal("no_such_room", "That room has expired.");
   if (message) throw new Refusal("unseated", message);

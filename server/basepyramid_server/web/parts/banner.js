@@ -1,13 +1,16 @@
 // The strip above every page, for what a player must know wherever they are.
 
+import { stopOffering } from "../net/identity.js";
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "./dom.js" */
 import { recall, remember } from "../net/saved.js";
+import { become, earlierPlayers } from "./account.js";
 import { button, byId, fill, h, link } from "./dom.js";
 import { toast } from "./notices.js";
 import { leaveButton, roomPath } from "./room_actions.js";
 import { about, outcomeWords } from "./room_words.js";
+import { nameOf } from "./words.js";
 
 export class Banner {
   #client;
@@ -15,6 +18,8 @@ export class Banner {
   #hasBeenLost = false;
   /** Of a race that ended out of the player's sight. @type {M.Outcome | null} */
   #outcome = null;
+  /** An earlier player whom the server had lost, and knows again. @type {M.Holder | undefined} */
+  #returned;
   /** The room as it last was. @type {M.Room | null} */
   #before = null;
 
@@ -26,7 +31,10 @@ export class Banner {
       if (event?.type === "race_over") this.#outcome = event.outcome;
       else if (event?.type === "room") this.#tellOfChanges(event);
       else if (event?.type === "left_room") this.#tellOfGoing(event);
-      else if (event?.type === "welcome") this.#askForMissedResult();
+      else if (event?.type === "welcome") {
+        this.#askForMissedResult();
+        this.#lookForLostPlayers();
+      }
       this.#draw();
     });
   }
@@ -47,7 +55,7 @@ export class Banner {
   #words() {
     const client = this.#client;
     const { connection, state } = client;
-    if (connection.stopped === "banned") return ["This server's operator has banned you."];
+    if (connection.stopped === "banned") return [connection.why];
     if (connection.stopped === "replaced") {
       const takeBack = button("Play here", () => connection.restart());
       return ["You are playing in another tab or device.", takeBack];
@@ -57,6 +65,8 @@ export class Banner {
     }
     const isPlaying =
       client.seated && state.me?.status === "playing" && state.room?.state !== "waiting";
+    const ofPlayer = !isPlaying && this.#playerWords();
+    if (ofPlayer) return ofPlayer;
     if (this.#outcome && !isPlaying) {
       const close = button("OK", () => {
         this.#outcome = null;
@@ -68,6 +78,37 @@ export class Banner {
     const words = this.#placeWords(state.room);
     const back = link(roomPath(client), "Return");
     return words ? [words, back, !isPlaying && leaveButton(client)] : null;
+  }
+
+  /** What has become of this browser's player. @returns {Child[] | null} */
+  #playerWords() {
+    const [returned, news] = [this.#returned, recall("news")];
+    /** @param {string} label */
+    const close = (label) =>
+      button(label, () => {
+        if (returned) stopOffering(returned.token);
+        this.#returned = undefined;
+        remember("news", null);
+        this.#draw();
+      });
+    if (returned) {
+      const words = ["The server knows your earlier player, ", nameOf(returned), ", again."];
+      return [words, button("Switch back", () => become(returned.token)), close("Not now")];
+    }
+    if (news === "found") {
+      return [["The server knows you again, ", h("bdi", {}, this.#client.name), "."], close("OK")];
+    }
+    if (news !== "lost") return null;
+    return [
+      "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
+      link("link", "Use a code"),
+      close("OK"),
+    ];
+  }
+
+  async #lookForLostPlayers() {
+    [this.#returned] = await earlierPlayers(this.#client, true).catch(() => []);
+    this.#draw();
   }
 
   /** How the room stands, for someone on another page. @param {M.Room} room @returns {Child} */

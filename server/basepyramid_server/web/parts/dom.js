@@ -1,6 +1,6 @@
 // Making elements. A string only ever becomes a text node or an attribute's value.
 
-import { ROOT } from "../net/connection.js";
+import { ROOT } from "../net/identity.js";
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Leaf[]} Child */
@@ -90,10 +90,25 @@ export function link(href, label, kind = "button") {
   return h("a", { href: url(href), class: kind }, label);
 }
 
-/** @param {string} label @param {() => unknown} action @param {Traits | string} [traits] */
+/**
+ * An action that gives a promise asks something of the server, so a double tap does it once.
+ * @param {Child} label @param {() => unknown} action @param {Traits | string} [traits]
+ */
 export function button(label, action, traits = {}) {
   const given = typeof traits === "string" ? { class: traits } : traits;
-  return h("button", { type: "button", onclick: action, ...given }, label);
+  /** @type {"new" | "busy" | "done"} */
+  let request = "new";
+  /** @param {MouseEvent} event */
+  function onclick({ detail: taps }) {
+    if (request === "busy" || (request === "done" && taps === 2)) return;
+    const doing = action();
+    if (!(doing instanceof Promise)) return;
+    request = "busy";
+    doing.finally(() => {
+      request = "done";
+    });
+  }
+  return h("button", { type: "button", onclick, ...given }, label);
 }
 
 /** Now, and then again until the signal. @param {number} ms @param {AbortSignal} signal @param {() => unknown} action */

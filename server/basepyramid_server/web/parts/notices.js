@@ -75,7 +75,7 @@ export async function copy(text) {
     // Plain http has no clipboard API.
     const focused = document.activeElement;
     const field = h("textarea", { class: "unseen", readonly: true }, text);
-    document.body.append(field);
+    (document.querySelector("dialog") ?? document.body).append(field);
     field.select();
     const copied = document.execCommand("copy");
     field.remove();
@@ -86,6 +86,13 @@ export async function copy(text) {
     }
   }
   toast("Copied.");
+}
+
+/** Saves text as a file. @param {string} name @param {string} text */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export const hasShareSheet = () => "share" in navigator && matchMedia("(pointer: coarse)").matches;

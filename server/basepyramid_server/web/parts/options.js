@@ -89,6 +89,15 @@ const CHOICES = {
     ],
   }),
   watching: () => ({ label: "Spectators see", values: Object.entries(WATCHING) }),
+  generated_names: ({ seats, generated_names: isOn }) =>
+    seats > 1 && {
+      label: "Names",
+      values: [
+        [false, "their own"],
+        [true, "generated"],
+      ],
+      note: isOn ? "Such as Swift Otter, for a classroom or a stream." : undefined,
+    },
   deal: (_, room) => ({
     label: "Deal",
     values: [
@@ -161,7 +170,7 @@ export function optionsForm(verb, submit, room) {
 /** @returns {Chosen} */
 function newOptions() {
   const seating = { seats: 2, play: true, bots: 0, bot_level: "steady", first_to: null };
-  const showing = { public: false, watching: "live" };
+  const showing = { public: false, watching: "live", generated_names: false };
   return {
     variant: "base",
     grade: "easy",
@@ -185,5 +194,6 @@ function optionsOf(room) {
     deal,
     grade: asked_grade,
     public: room.public,
+    generated_names: room.generated_names ?? false,
   };
 }

@@ -2,24 +2,24 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { State } from "../net/state.js" */
+/** @import { Somebody } from "./words.js" */
 /** @import { Leaf } from "./dom.js" */
-import { h } from "./dom.js";
-import { clock, count, WATCHING } from "./words.js";
+import { clock, count, nameOf, WATCHING } from "./words.js";
 
 const MOST_NAMED = 3;
 
-/** Such as "Ann, Bob and 2 others". @param {{name: string}[]} people @returns {Leaf[]} */
+/** Such as "Ann, Bob and 2 others". @param {Somebody[]} people @returns {Leaf[]} */
 export function names(people) {
   const named = people.length > MOST_NAMED ? people.slice(0, MOST_NAMED - 1) : people;
   /** @type {Leaf[]} */
-  const parts = named.map(({ name }) => h("bdi", {}, name));
+  const parts = named.map(nameOf);
   if (named !== people) parts.push(`${people.length - named.length} others`);
   return parts.flatMap((part, at) => [at > 0 && (at < parts.length - 1 ? ", " : " and "), part]);
 }
 
 /**
  * Some people's names, and the ending that fits their number. With nobody, it is empty.
- * @param {{name: string}[]} people @param {string} one @param {string} several
+ * @param {Somebody[]} people @param {string} one @param {string} several
  */
 export function about(people, one, several) {
   return people.length ? [...names(people), ` ${people.length > 1 ? several : one} `] : [];

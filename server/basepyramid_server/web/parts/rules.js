@@ -36,7 +36,8 @@ export function rules(variant = "base") {
   );
 }
 
-export function showHelp(variant = "base") {
+/** @param {import("./dom.js").Child} [more] Any buttons for which the page has no room. */
+export function showHelp(variant = "base", more = null) {
   const keys = h(
     "p",
     "faint",
@@ -44,5 +45,10 @@ export function showHelp(variant = "base") {
       "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
       `Space draws, ${labelOf("r").toUpperCase()} recycles, and Esc puts a card down.`,
   );
-  return dialog("How to play", [rules(variant), keys, preferences()]);
+  return dialog("How to play", [
+    rules(variant),
+    keys,
+    preferences(),
+    more && h("div", "actions", more),
+  ]);
 }

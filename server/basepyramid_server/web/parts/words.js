@@ -76,11 +76,30 @@ export function dayName(day, today) {
   return new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
 }
 
-/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean}} Somebody */
+/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean}} Somebody */
+
+/** Names that have changed since the page fetched them, by player. @type {Map<string, string>} */
+const renames = new Map();
+
+export const forgetRenames = () => renames.clear();
+
+/** Puts a changed name in place wherever it shows. @param {import("../messages.js").Event | null} event */
+export function showRename(event) {
+  if (event?.type !== "renamed") return;
+  renames.set(event.player, event.name);
+  for (const name of document.querySelectorAll(`[data-name-of="${CSS.escape(event.player)}"]`))
+    name.textContent = event.name;
+}
+
+/** A name, isolated from the direction of the text round it. @param {Somebody} one */
+export function nameOf({ player, name, hidden }) {
+  const person = !hidden && player.replace("ghost-", "");
+  return h("bdi", { "data-name-of": person }, (person && renames.get(person)) || name);
+}
 
 /**
- * A name, isolated from the direction of the text round it, with its labels. The start of the id
- * follows it if `always`, or if another's name looks the same.
+ * A name with its labels. The start of the id follows it if `always`, or if another's name looks
+ * the same.
  * @param {Somebody} one @param {string} you @param {Somebody[]} among
  */
 export function who(one, you, among, always = false) {
@@ -91,7 +110,7 @@ export function who(one, you, among, always = false) {
   return h(
     "span",
     "who",
-    h("bdi", {}, one.name),
+    nameOf(one),
     !one.ghost &&
       (always || twins.length > 0) &&
       h("small", "tag", ` #${one.player.slice(0, length)}`),

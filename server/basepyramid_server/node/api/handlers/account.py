@@ -1,14 +1,19 @@
 """Saying hello, and what a player can do with their own account."""
 
+from contextlib import suppress
+
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import events, requests
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.errors import bad_input
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.connection_ids import connection_id
 from basepyramid_server.race.room import Guest
+from basepyramid_server.store.credentials import digest_of
+from basepyramid_server.store.players import NameIsFixed
 
 
 async def hello(
@@ -19,26 +24,43 @@ async def hello(
     lan_address: str | None,
 ) -> Caller:
     """Finds or makes the player, welcomes them, and gives the caller for their later requests."""
-    players = services.store.players
+    credentials = services.store.credentials
     await address.check_everywhere(services.updater.live_nodes)
-    if asked.token is not None:
-        player, name = await players.recognise(asked.token)
-    elif asked.link is not None:
-        async with address.guessing():
-            player, name = await players.follow_link(asked.link)
-    else:
-        await address.spend("new_players")
-        player, name = await players.create(asked.name)
-        services.metrics.new_players.inc()
+    try:
+        player, name = await _find_or_make_player(asked, services, address)
+    except Refusal as refusal:
+        raise services.with_contact(refusal) from None
     if asked.name is not None and asked.name != name:
         address.spend_here("account_changes")
-        name = asked.name
-        await players.rename(player, name)
-    token = asked.token or await players.issue_token(player)
+        with suppress(NameIsFixed):  # `welcome` says what it is
+            await services.store.players.rename(player, asked.name)
+            name = asked.name
+    token = asked.token or await credentials.issue_token(player)
+    await credentials.note_visit(player, digest_of(token), asked.device)
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     connection.answer(Outgoing(welcome))
-    return Caller(connection, Guest(player, name, asked.bot, asked.wait), services, address)
+    guest = Guest(player, name, asked.bot, asked.wait)
+    return Caller(connection, guest, digest_of(token), services, address)
+
+
+async def _find_or_make_player(
+    asked: requests.Hello, services: Services, address: AddressLimits
+) -> tuple[str, str]:
+    credentials = services.store.credentials
+    if asked.token is not None:
+        player, name = await credentials.recognise(asked.token)
+        if asked.name not in (None, name):
+            services.blocked_words.check(str(asked.name))
+        return player, name
+    services.blocked_words.check(asked.name or "")  # before a code is used up
+    if (code := asked.link if asked.recovery is None else asked.recovery) is not None:
+        is_recovery = asked.recovery is not None or codes.tidy_recovery_code(code)
+        async with address.guessing():
+            return await (credentials.recover if is_recovery else credentials.follow_link)(code)
+    await address.spend("new_players")
+    services.metrics.new_players.inc()
+    return await services.store.players.create(asked.name)
 
 
 async def ping(caller: Caller, asked: requests.Ping) -> events.Pong:
@@ -51,18 +73,64 @@ async def profile(caller: Caller, asked: requests.Profile) -> events.Profile:
 
 
 async def rename(caller: Caller, asked: requests.Rename) -> events.Profile:
+    caller.services.blocked_words.check(asked.name)
     await caller.services.store.players.rename(caller.player, asked.name)
     await caller.membership.rename(asked.name)
     return await caller.services.queries.profile(requests.Profile(), caller.player)
 
 
 async def link(caller: Caller, asked: requests.Link) -> events.Link:
-    return events.Link(*await caller.services.store.players.issue_link(caller.player))
+    return events.Link(*await caller.services.store.credentials.issue_link(caller.player))
+
+
+async def recovery(caller: Caller, asked: requests.Recovery) -> events.Recovery:
+    code = await caller.services.store.credentials.issue_recovery(caller.player)
+    return events.Recovery(codes.in_groups(code))
+
+
+async def account(caller: Caller, asked: requests.Account) -> events.Account:
+    await caller.membership.count_last_race()
+    return await caller.services.accounts.account(caller.player, caller.token_digest)
+
+
+async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
+    if asked.device and caller.token_digest.startswith(asked.device):
+        raise bad_input("That is this device. Sign it out from another.")
+    await caller.services.store.credentials.sign_out(caller.player, asked.device)
+    return await account(caller, requests.Account())
+
+
+async def recognise(caller: Caller, asked: requests.Recognise) -> events.Recognised:
+    holders = []
+    for token in asked.tokens:
+        try:
+            player, name = await caller.services.store.credentials.recognise(token)
+            holders.append(events.Holder(token, player, name))
+        except Refusal as refusal:
+            if refusal.code == Code.UNAVAILABLE:
+                raise
+    return events.Recognised(holders)
+
+
+async def export(caller: Caller, asked: requests.Export) -> events.Export:
+    await caller.membership.count_last_race()
+    return await caller.services.accounts.export(caller.player)
+
+
+async def report(caller: Caller, asked: requests.Report) -> events.Reported:
+    if asked.player == caller.player:
+        raise bad_input("That is your own name. You can change it in your profile.")
+    await caller.services.store.reports.add(caller.player, asked.player)
+    return events.Reported()
+
+
+async def about(caller: Caller, asked: requests.About) -> events.About:
+    return caller.services.about
 
 
 async def forget(caller: Caller, asked: requests.Forget) -> None:
     await caller.membership.step_out()
     await caller.search.stop()
-    await caller.services.recorder.forget(caller.player)
+    await caller.services.accounts.delete(caller.player)
     caller.connection.answer(Outgoing(events.Forgotten()))
     caller.connection.close("forgotten", CloseCode.NORMAL_CLOSURE)

@@ -1,4 +1,4 @@
-"""Clubs. Each request is answered with all the clubs that the caller is then in."""
+"""Clubs. Each change is answered with all the clubs that the caller is then in."""
 
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
@@ -11,8 +11,14 @@ async def list_clubs(caller: Caller, asked: requests.Clubs) -> events.Clubs:
 
 async def create(caller: Caller, asked: requests.CreateClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
+    caller.services.blocked_words.check(asked.name)
     await clubs.create(caller.player, asked.name)
     return await caller.services.queries.clubs(caller.player)
+
+
+async def invitation(caller: Caller, asked: requests.Invitation) -> events.Invitation:
+    async with caller.address.guessing():
+        return await caller.services.queries.invitation(asked, caller.player)
 
 
 async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:

@@ -1,8 +1,9 @@
 """Making, entering and running rooms. A room's feed answers most of these, in its events' order."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
-from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.rate_limits import TooMany
 from basepyramid_server.race import hosting, seating
@@ -48,6 +49,12 @@ async def start(caller: Caller, asked: requests.Start) -> None:
 
 async def kick(caller: Caller, asked: requests.Kick) -> None:
     await caller.membership.act(hosting.kick, asked.player)
+    await _hide_in_replay(caller, asked.player)
+
+
+async def hide_name(caller: Caller, asked: requests.HideName) -> None:
+    await caller.membership.act(hosting.hide_name, asked.player, asked.hidden)
+    await _hide_in_replay(caller, asked.player)
 
 
 async def add_bot(caller: Caller, asked: requests.AddBot) -> None:
@@ -78,6 +85,11 @@ async def history(caller: Caller, asked: requests.History) -> events.History:
 async def public_rooms(caller: Caller, asked: requests.Rooms) -> events.Rooms:
     await caller.membership.count_last_race()
     return await caller.services.queries.rooms()
+
+
+async def _hide_in_replay(caller: Caller, player: str) -> None:
+    with suppress(Refusal):  # the room has already answered
+        await caller.membership.copy_hiding_to_record(player)
 
 
 async def _enter_by_code(caller: Caller, enter: Callable[[], Awaitable[None]], typed: str) -> None:

@@ -1,0 +1,196 @@
+"""What a player can do to keep their player, or to be rid of it."""
+
+import shlex
+from contextlib import suppress
+from functools import partial
+
+from rich.text import Text
+
+from basepyramid_cli.playback import json_file
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
+from basepyramid_client import Client
+from basepyramid_protocol import Refusal, codes, days, events
+from basepyramid_protocol.names import printable
+
+
+async def check_for_recovery(shell: Shell) -> None:
+    """Notes whether to offer a recovery code."""
+    with suppress(Refusal):  # as an older server does
+        account = await shell.client.account()
+        shell.needs_recovery = bool(account.stakes) and not account.has_recovery
+
+
+def recovery_keys(shell: Shell) -> list[Key]:
+    if not shell.needs_recovery:
+        return []
+    return [Key("a", "get a recovery code", lambda: shell.do(show_recovery(shell)))]
+
+
+async def show_recovery(shell: Shell) -> None:
+    shell.needs_recovery = False  # at once, as a second code would end the first
+    code = await shell.client.recovery()
+    shell.tell(
+        f"Write this down. It is not shown again.\n\n{code}\n\n"
+        "It gets your player back on any device. Anyone who has it can be you.\n"
+        f"Give it to `{shell.command} link`, or to Use a code in a browser."
+    )
+
+
+async def earlier_players(shell: Shell, *, only_lost: bool = False) -> list[events.Holder]:
+    """Gives the other players that this profile has been, and that the server knows."""
+    earlier = shell.profile.earlier(str(shell.client.address))
+    holders = await shell.client.recognise(
+        [one.token for one in earlier if one.lost or not only_lost]
+    )
+    return [one for one in holders if one.player != shell.client.state.player]
+
+
+def switch_to(shell: Shell, holder: events.Holder) -> None:
+    question = f"Be {holder.name} again? You can switch back to {shell.client.name} later."
+    shell.confirm(question, lambda: shell.switch_player(holder.name, holder.token))
+
+
+class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
+    def title(self) -> tuple[str, str]:
+        return "your devices and data", ""
+
+    async def fetch(self) -> tuple[events.Account, list[events.Holder]]:
+        return await self.client.account(), await earlier_players(self.shell)
+
+    def body(self) -> list[Text]:
+        if self.data is None:
+            return self.message()
+        account, earlier = self.data
+        rows = [self._device_row(one) for one in account.devices]
+        rows += [f"{text.fit(one.name, 30)}{'an earlier player here':30}" for one in earlier]
+        recovery = "You have a recovery code."
+        if not account.has_recovery:
+            recovery = "You have no recovery code. If you lose these devices, you lose your player."
+        listed = self.cursor.draw(self, rows, BODY_HEIGHT - 5)
+        return text.indent([Text(), Text(f" {recovery}"), Text(), *listed], 1)
+
+    def bindings(self) -> list[Key]:
+        shell, keys = self.shell, []
+        if self.data is None:
+            return self.back_keys()
+        rows: list[events.Device | events.Holder] = [*self.data[0].devices, *self.data[1]]
+        chosen = rows[self.cursor.row % len(rows)]
+        if isinstance(chosen, events.Holder):
+            keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
+        elif not chosen.this:
+            keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
+        return [
+            *keys,
+            Key("r", "recovery code", self._recovery),
+            Key("d", "add a device", lambda: shell.do(show_link(shell))),
+            Key("u", "use a code", self._use_code),
+            Key("e", "export", lambda: shell.do(self._export())),
+            Key("i", "about this server", lambda: shell.show(AboutPage(shell))),
+            *self.back_keys(),
+        ]
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, len(self.data[0].devices) + len(self.data[1]) if self.data else 0)
+        super().press(key)
+
+    def _device_row(self, device: events.Device) -> str:
+        when = "this device" if device.this else ""
+        if device.seen_at_ms and not device.this:
+            day, today = days.day_of(device.seen_at_ms), days.day_of(self.client.now_ms())
+            when = f"last used {text.day_name(day, today)}"
+        return f"{text.fit(device.name or 'Unnamed device', 30)}{when:30}"
+
+    def _sign_out(self, device: events.Device) -> None:
+        async def sign_out() -> None:
+            await self.client.sign_out(device.device)
+            self.refresh()
+
+        question = f"Sign out {device.name or 'that device'}? It will need a code to be you again."
+        self.shell.confirm(question, lambda: self.shell.do(sign_out()))
+
+    def _recovery(self) -> None:
+        async def show() -> None:
+            await show_recovery(self.shell)
+            self.refresh()
+
+        question = "Make a recovery code?"
+        if self.data and self.data[0].has_recovery:
+            question = "Make a new recovery code? The one that you have will stop working."
+        self.shell.confirm(question, lambda: self.shell.do(show()))
+
+    def _use_code(self) -> None:
+        async def use(code: str) -> None:
+            async with Client(str(self.client.address), link=code) as other:
+                self.shell.switch_player(other.name, str(other.token))
+
+        def ask() -> None:
+            self.shell.prompt("A code from another device, or a recovery code:", use)
+
+        if self.data and (stakes := self.data[0].stakes):
+            who = f"{self.client.name}, who has {' and '.join(stakes)}"
+            self.shell.confirm(f"Stop being {who}? You can switch back later.", ask)
+        else:
+            ask()
+
+    async def _export(self) -> None:
+        actions.save_file(
+            self.shell, "basepyramid-data.json", json_file(await self.client.export())
+        )
+
+
+async def show_link(shell: Shell) -> None:
+    link = await shell.client.link()
+    server = shell.lan_address() or str(shell.client.address)
+    words = shlex.join(["link", codes.in_groups(link.code), "--server", server])
+    shell.tell(
+        "To be this player on another device, run this there:\n\n"
+        f"{shell.command} {words}\n\n"
+        f"It works once, for {text.span(link.expires_at_ms - shell.client.now_ms() + 5000)}. "
+        "Anyone who uses it becomes you."
+    )
+
+
+class AboutPage(FetchedPage[events.About]):
+    _lines = 0
+
+    def title(self) -> tuple[str, str]:
+        return "about this server", ""
+
+    async def fetch(self) -> events.About:
+        return await self.client.about()
+
+    def body(self) -> list[Text]:
+        if (about := self.data) is None:
+            return self.message()
+        paragraphs = [
+            f"Contact: {about.contact or 'the operator has given none.'}",
+            "",
+            "The server keeps your name, results, rating, clubs and devices until you delete them. "
+            f"It keeps a race's moves for {about.replay_days:g} days.",
+        ]
+        if about.guest_days:
+            paragraphs.append(
+                "A guest with no result, club or recovery code is deleted after "
+                f"{about.guest_days:g} days away."
+            )
+        paragraphs += ["", *(about.privacy_notice or "").splitlines()]
+        wrapped = [
+            line.plain
+            for paragraph in paragraphs
+            for line in Text(printable(paragraph)).wrap(self.shell.console, text.WIDTH - 6)
+        ]
+        self._lines = len(wrapped)
+        shown = wrapped[min(self.cursor.row, max(0, len(wrapped) - BODY_HEIGHT + 1)) :]
+        return text.indent([Text(), *map(Text, shown)], 3)
+
+    def bindings(self) -> list[Key]:
+        return [
+            Key("up/down", "scroll" if self._lines >= BODY_HEIGHT else "", None),
+            *self.back_keys(),
+        ]
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, self._lines - BODY_HEIGHT + 2)
+        super().press(key)

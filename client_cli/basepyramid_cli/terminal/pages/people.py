@@ -1,0 +1,65 @@
+"""The people in a room: anyone can report a name, and the host can hide it or remove its player."""
+
+from functools import partial
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
+from basepyramid_protocol import events
+
+
+def people_keys(page: RoomPage, key: str = "p") -> list[Key]:
+    """Gives the key that opens this page, if anyone else is in the room."""
+    if not _others(page.room, page.you):
+        return []
+    return [Key(key, "people", lambda: page.shell.show(PeoplePage(page.shell)))]
+
+
+def _others(room: events.Room, you: str) -> list[events.Player | events.Waiter]:
+    seated = [one for one in room.players if not room_words.is_servers(one)]
+    everyone: list[events.Player | events.Waiter] = [*seated, *room.waiters]
+    return [one for one in everyone if one.player != you]
+
+
+class PeoplePage(RoomPage):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._cursor = Cursor()
+
+    def body(self) -> list[Text]:
+        rows = [
+            f"{text.fit(one.name, 30)} {text.tag(one.player):8}{'hidden' if one.hidden else '':7}"
+            for one in _others(self.room, self.you)
+        ]
+        listed = self._cursor.draw(self, rows, BODY_HEIGHT - 1)
+        return text.indent([Text(), *(listed or [Text("Nobody else is here.")])], 12)
+
+    def bindings(self) -> list[Key]:
+        shell, client, others = self.shell, self.client, _others(self.room, self.you)
+        if not others:
+            return self.back_keys()
+        one, keys = others[self._cursor.row % len(others)], []
+        if self.room.host == self.you:
+            if not self.room.generated_names:
+                label = "show name" if one.hidden else "hide name"
+                keys.append(
+                    Key("h", label, lambda: shell.do(client.hide_name(one.player, not one.hidden)))
+                )
+            question = f"Remove {one.name} from the room for good?"
+            keys.append(
+                Key(
+                    "k",
+                    "remove",
+                    lambda: shell.confirm(question, lambda: shell.do(client.kick(one.player))),
+                )
+            )
+        keys.append(
+            Key("r", "report name", partial(actions.report_name, shell, one.player, one.name))
+        )
+        return [*keys, *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        self._cursor.press(key, len(_others(self.room, self.you)))
+        super().press(key)

@@ -1,0 +1,99 @@
+"""Says what a player has to lose, exports it, deletes it, and lets idle guests go."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from basepyramid_protocol import events
+from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.encoding import FORMAT_VERSION
+from basepyramid_server.store.leaderboards import sort_keys_of
+from basepyramid_server.store.store import Store
+
+BATCH = 500
+HOUR_MS = 3_600_000
+SWEEPS_A_TERM = 16  # in the time that a guest is kept, so one stays at most this share longer
+
+log = logging.getLogger(__name__)
+
+
+class Accounts:
+    def __init__(self, store: Store, daily: DailyChallenge, recorder: ResultRecorder) -> None:
+        self._store, self._daily, self._recorder = store, daily, recorder
+
+    async def account(self, player: str, digest: str) -> events.Account:
+        """Describes a player to the device whose token has this hash."""
+        credentials = self._store.credentials
+        devices = [
+            events.Device(one.id, one.name, one.seen_at, one.digest == digest)
+            for one in await credentials.devices(player)
+        ]
+        has_recovery = await credentials.has_recovery(player)
+        return events.Account(devices, has_recovery, await self._stakes(player))
+
+    async def export(self, player: str) -> events.Export:
+        name = await self._store.players.name(player)
+        data = await self._store.player_data.export(player)
+        data["clubs"] = [
+            {"club": club.id, "name": club.name, "owner": club.members[0] == player}
+            for club in await self._store.clubs.of(player)
+        ]
+        return events.Export(player, name, data)
+
+    async def delete(self, player: str) -> None:
+        """Deletes a player. Their token goes last, so they can ask again if this is cut short."""
+        store = self._store
+        career = await store.careers.load(player)
+        days = list(career.attempts) if career else []
+        for club in await store.clubs.of(player):
+            await store.clubs.leave(club.id, player)
+        await store.leaderboards.write(player, sort_keys_of(None, days))
+        await store.player_data.delete(player)
+        await store.daily.erase(player, days)
+        await self._recorder.update_tables(player, days)
+
+    async def keep_expiring_guests(
+        self, guest_days: float, connected: Callable[[], Sequence[str]]
+    ) -> None:
+        """Runs for as long as the node does. `connected` gives the players who are on it."""
+        term_ms = round(guest_days * DAY_MS)
+        period_ms = max(1000, min(term_ms // SWEEPS_A_TERM, DAY_MS))
+        while True:
+            with suppress(Unavailable):
+                here = connected()
+                for start in range(0, len(here), BATCH):
+                    await self._store.player_data.mark_seen(here[start : start + BATCH])
+                # An older node does not note its visitors.
+                is_upgraded = self._store.heartbeats.common_format == FORMAT_VERSION
+                if is_upgraded and await self._store.player_data.claim_sweep(period_ms):
+                    await self.expire_guests(term_ms)
+            await asyncio.sleep(min(period_ms, HOUR_MS) / 1000)
+
+    async def expire_guests(self, term_ms: int) -> None:
+        """Deletes those who have been away this long, and have nothing to lose."""
+        store, expired = self._store, 0
+        everyone, now = await store.players.everyone(), await store.database.time()
+        for start in range(0, len(everyone), BATCH):
+            guests = await store.player_data.guests_among(everyone[start : start + BATCH])
+            # Those from before visits were noted are counted from now.
+            await store.player_data.mark_seen([one for one, seen in guests.items() if not seen])
+            for player, seen in guests.items():
+                if seen and seen + term_ms <= now and not await self._stakes(player):
+                    expired += await store.player_data.delete(player, if_last_seen=seen)
+        if expired:
+            log.info("Expired idle guests.", extra={"guests": expired})
+
+    async def _stakes(self, player: str) -> list[str]:
+        stakes = []
+        if await self._daily.resumable(await self._daily.today(), player):
+            stakes.append("a daily challenge that is running")
+        career = await self._store.careers.load(player)
+        counts = {
+            "race": career.tallies["races"] if career else 0,
+            "club": len(await self._store.clubs.of(player)),
+        }
+        return [f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items() if n] + stakes

@@ -1,0 +1,150 @@
+"""The secrets that let a device be a player: tokens, link codes and recovery codes.
+
+Only their hashes are stored, so a copy of the database lets nobody in. Each is random, and either
+has over 120 bits or soon expires, so a fast hash is enough.
+"""
+
+import secrets
+from hashlib import sha256
+from typing import NamedTuple
+
+from basepyramid_protocol import codes
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Database
+from basepyramid_server.store.players import PlayerStore, UnknownPlayer, name_if_welcome
+
+MAX_TOKENS = 10  # a player; one more ends the one that has gone unused the longest
+LINK_MS = 10 * 60_000
+DEVICE_ID_LENGTH = 12
+
+
+class Device(NamedTuple):
+    digest: str  # of its token
+    name: str | None
+    seen_at: int | None
+
+    @property
+    def id(self) -> str:
+        return self.digest[:DEVICE_ID_LENGTH]
+
+
+def digest_of(secret: str) -> str:
+    return sha256(secret.encode()).hexdigest()
+
+
+class CredentialStore:
+    def __init__(self, database: Database, players: PlayerStore) -> None:
+        self._database, self._players = database, players
+
+    async def issue_token(self, player: str) -> str:
+        token = secrets.token_hex(24)
+        digest = digest_of(token)
+        held, _ = await self._database.call_all(
+            [("RPUSH", keys.player(player, "tokens"), digest), ("SET", keys.token(digest), player)]
+        )
+        if held > MAX_TOKENS:
+            others = [one for one in await self.devices(player) if one.digest != digest]
+            await self._end(player, others[-1])
+        return token
+
+    async def recognise(self, token: str) -> tuple[str, str]:
+        """The id and name of the player who has this token."""
+        found = await self._database.call("GET", keys.token(digest_of(token)))
+        if found is None:
+            raise UnknownPlayer("This server does not know that token. Say hello without one.")
+        return found.decode(), await self._players.name(found.decode())
+
+    async def name_for_device(self, player: str, digest: str) -> str:
+        """Gives a player's name, or refuses if this token of theirs would no longer be accepted."""
+        fields, place = await self._database.call_all(
+            [
+                ("HMGET", keys.player(player), "name", "banned"),
+                ("LPOS", keys.player(player, "tokens"), digest),
+            ]
+        )
+        name = name_if_welcome(*fields)
+        if place is None:
+            raise UnknownPlayer("This device has been signed out from another.")
+        return name
+
+    async def note_visit(self, player: str, digest: str, device_name: str | None) -> None:
+        names = [keys.player(player)]
+        await self._database.run("note_visit", names, _field_of(digest), device_name or "")
+
+    async def devices(self, player: str) -> list[Device]:
+        """Gives a player's devices, the most recently used first."""
+        tokens = await self._database.call("LRANGE", keys.player(player, "tokens"), 0, -1)
+        if not (digests := [digest.decode() for digest in reversed(tokens)]):
+            return []
+        notes = await self._database.call("HMGET", keys.player(player), *map(_field_of, digests))
+        devices = []
+        for digest, note in zip(digests, notes, strict=True):
+            at, _, name = (note or b"").decode().partition(" ")
+            devices.append(Device(digest, name or None, int(at) if at else None))
+        return sorted(devices, key=lambda device: -(device.seen_at or 0))
+
+    async def sign_out(self, player: str, device_id: str) -> None:
+        found = [device for device in await self.devices(player) if device.id == device_id]
+        if not found:
+            raise Refusal(Code.NO_SUCH_PLAYER, "That device is not signed in as you.")
+        await self._end(player, found[0])
+
+    async def issue_link(self, player: str) -> tuple[str, int]:
+        """A code for one use, and when it expires."""
+        code = codes.new_code(codes.LINK_CODE_LENGTH)
+        until = await self._database.time() + LINK_MS
+        earlier = await self._players.set_field(player, "link", digest_of(code))
+        await self._database.call_all(
+            [
+                ("DEL", keys.link(earlier)),
+                ("PSETEX", keys.link(digest_of(code)), LINK_MS, f"{player} {until}"),
+            ]
+        )
+        return code, until
+
+    async def follow_link(self, typed: str) -> tuple[str, str]:
+        """Uses up a code. Gives its player's id and name."""
+        held = await self._database.call("GETDEL", keys.link(digest_of(codes.tidy_code(typed))))
+        player, _, until = (held or b"").decode().partition(" ")
+        if not player or await self._database.time() >= int(until):
+            raise UnknownPlayer("That code is wrong, used or expired. Check it, or get a new one.")
+        return player, await self._players.name(player)
+
+    async def issue_recovery(self, player: str) -> str:
+        code = codes.new_code(codes.RECOVERY_CODE_LENGTH)
+        await self._players.name(player)
+        # The new code first, so that a failure half-way leaves the old one working.
+        await self._database.call("SET", keys.recovery(digest_of(code)), player)
+        earlier = await self._players.set_field(player, "recovery", digest_of(code))
+        await self._database.call("DEL", keys.recovery(earlier))
+        return code
+
+    async def has_recovery(self, player: str) -> bool:
+        return bool(await self._database.call("HEXISTS", keys.player(player), "recovery"))
+
+    async def recover(self, typed: str) -> tuple[str, str]:
+        """Gives the id and name of the player whose present recovery code this is."""
+        if (code := codes.tidy_recovery_code(typed)) is None:
+            raise UnknownPlayer(
+                "A recovery code is seven groups of four. Check that none is missing."
+            )
+        digest = digest_of(code)
+        player = (await self._database.call("GET", keys.recovery(digest)) or b"").decode()
+        if await self._database.call("HGET", keys.player(player), "recovery") != digest.encode():
+            raise UnknownPlayer("That recovery code is mistyped, or a newer one has replaced it.")
+        return player, await self._players.name(player)
+
+    async def _end(self, player: str, device: Device) -> None:
+        await self._database.call("DEL", keys.token(device.digest))
+        await self._database.call_all(
+            [
+                ("LREM", keys.player(player, "tokens"), 0, device.digest),
+                ("HDEL", keys.player(player), _field_of(device.digest)),
+            ]
+        )
+        await self._database.run("announce", [keys.player(player)], b"")
+
+
+def _field_of(digest: str) -> str:
+    return f"device:{digest[:DEVICE_ID_LENGTH]}"

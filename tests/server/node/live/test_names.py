@@ -1,0 +1,109 @@
+import json
+
+import pytest
+
+from basepyramid_server.race.generated_names import generated_name
+from tests.support.decks import WON
+from tests.support.web import get
+from tests.support.wire import start_race
+
+
+def names_in(room):
+    return [one["name"] for one in room["players"]]
+
+
+async def finish(*wires):
+    await wires[0].play(WON, stop=1)
+    for wire in wires:
+        await wire.ask("resign")
+    return await wires[0].expect("result")
+
+
+CHANGES = {
+    "Renamed": lambda node, player: node.services.store.players.rename(player, "Renamed"),
+    "Banned player": lambda node, player: node.services.store.players.ban(player, True),
+    "Deleted player": lambda node, player: node.services.accounts.delete(player),
+}
+
+
+@pytest.mark.parametrize("shown", CHANGES)
+async def test_old_name_of_an_absent_player_goes_from_everything(
+    ann, bob, node, new_node, dial, shown
+):
+    other = await new_node()
+    [club] = (await ann.ask("create_club", name="Ours"))["clubs"]
+    await bob.ask("join_club", invitation=club["invitation"])
+    code = await start_race(ann, bob, public=True)
+    race = (await finish(ann, bob))["race"]
+    lonely = await dial(node, token=ann.token)
+    unwatched = (await lonely.ask("create"))["room"]
+    haunted, reader = await dial(other), await dial(other)
+    await haunted.ask("ghost", race=race, player=ann.player)
+    await reader.ask("replay", race=race)
+    for wire in (ann, lonely):
+        await wire.close()
+
+    await CHANGES[shown](node, ann.player)
+    for wire in (bob, haunted):
+        await wire.expect("room", where=lambda room: shown in names_in(room))
+    for wire in (bob, reader):
+        await wire.expect("renamed", player=ann.player, name=shown)
+
+    late = await dial(other)
+    await late.ask("watch", room=unwatched)
+    await late.ask("watch", room=code)
+    await late.expect("result")
+    await late.ask("rooms")
+    await late.ask("replay", race=race)
+    await late.ask("profile", player=ann.player)
+    await late.ask("join_club", invitation=club["invitation"])
+    routes = [await get(other, f"/api/{route}") for route in ("rooms", f"replay/{race}")]
+    assert all(shown.encode() in route.body and b'"Ann"' not in route.body for route in routes)
+    assert '"Ann"' not in json.dumps(late.frames)
+
+
+async def test_host_hides_a_name_in_mid_race_and_it_stays_hidden(ann, bob, cat, node, dial):
+    code = await start_race(ann, bob, public=True)
+    assert await bob.refused("hide_name", player=ann.player) == "not_host"
+    alias = generated_name(bob.player)
+    assert names_in(await ann.ask("hide_name", player=bob.player)) == ["Ann", alias]
+    await cat.ask("watch", room=code)
+    await bob.ask("rename", name="Bob again")
+    race = (await finish(ann, bob))["race"]
+    await bob.ask("leave")
+    await ann.ask("rematch", ready=False)
+    assert names_in(await bob.ask("join", room=code)) == ["Ann", alias]
+    await cat.ask("rooms")
+    await cat.ask("replay", race=race)
+    assert alias in names_in(await cat.ask("ghost", race=race, player=bob.player))
+    assert "Bob" not in json.dumps(cat.frames)
+    assert names_in(await ann.ask("hide_name", player=bob.player, hidden=False))[1] == "Bob again"
+
+
+async def test_name_hidden_after_the_finish_is_hidden_in_its_replay(ann, bob, store):
+    await start_race(ann, bob)
+    race = (await finish(ann, bob))["race"]
+    await ann.ask("profile")  # which waits for the race to be counted
+    await ann.ask("hide_name", player=bob.player)
+    assert names_in(await ann.ask("replay", race=race)) == ["Ann", generated_name(bob.player)]
+    assert store.pttl(*store.keys(f"*:race:{race}")) > 0
+
+
+async def test_host_removes_a_racer_who_resigns_and_cannot_return(ann, bob):
+    code = await start_race(ann, bob)
+    await ann.ask("kick", player=bob.player)
+    await bob.expect("left_room", reason="kicked")
+    assert await bob.refused("join", room=code) == "locked"
+    [_, line] = (await finish(ann))["standings"]
+    assert (line["name"], line["status"]) == (generated_name(bob.player), "resigned")
+    assert names_in(await ann.ask("rematch")) == ["Ann"]
+
+
+async def test_room_with_generated_names_shows_nobodys_own(ann, bob, cat):
+    code = await start_race(ann, bob, generated_names=True, public=True)
+    await cat.ask("join", room=code, wait=True)
+    await cat.ask("replay", race=(await finish(ann, bob))["race"])
+    await cat.ask("rooms")
+    seen = json.dumps(cat.frames[1:])
+    assert not any(f'"{name}"' in seen for name in ("Ann", "Bob", "Cat"))
+    assert all(generated_name(wire.player) in seen for wire in (ann, bob, cat))
