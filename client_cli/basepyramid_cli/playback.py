@@ -33,6 +33,9 @@ class Playback:
     def board(self, player: str) -> BoardView:
         return self._boards[player][sum(move.player == player for move in self.moves[: self.made])]
 
+    def last_move(self, player: str) -> events.Diff | None:
+        return next((m for m in reversed(self.moves[: self.made]) if m.player == player), None)
+
     def advance(self, elapsed_ms: float) -> None:
         if self.playing:
             self.seek(self.ms + elapsed_ms * self.speed)

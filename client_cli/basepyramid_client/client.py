@@ -186,7 +186,7 @@ class Client(RequestMethods):
 
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
         request.id = request_id = next(self._ids)
-        solving = isinstance(request, requests.Review | requests.Hint)
+        solving = isinstance(request, requests.Review | requests.Hint | requests.Outlooks)
         try:
             async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):
                 await self.wait_for(lambda: self._connection and not self._resuming)

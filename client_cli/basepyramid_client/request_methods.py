@@ -142,6 +142,12 @@ class RequestMethods(ABC):
     async def review(self, race: str, player: str | None = None) -> events.Review:
         return await self._ask(requests.Review(race, player), events.Review)
 
+    async def outlooks(self, race: str) -> list[events.Outlook]:
+        return (await self._ask(requests.Outlooks(race), events.Outlooks)).outlooks
+
+    async def history(self) -> events.History:
+        return await self._ask(requests.History(), events.History)
+
     async def retry(self, race: str, seq: int = 0, player: str | None = None) -> events.Room:
         return await self._ask(requests.Retry(race, seq, player), events.Room)
 

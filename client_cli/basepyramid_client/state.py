@@ -28,6 +28,10 @@ class State:
         self.idle_until_ms: int | None = None
         # Set while you are looking for a quick match.
         self.queue: events.Queue | None = None
+        # By player id, while you watch: the solver's verdict on their board, and its last move.
+        self.outlooks: dict[str, events.Outlook] = {}
+        self.last_moves: dict[str, events.Diff] = {}
+        self._discard_ms: dict[str, float] = {}
         self._unanswered: list[Unanswered] = []
         self._known: KnownBoard | None = None  # your board, as far as the server has answered
 
@@ -67,6 +71,11 @@ class State:
         """How many of your moves the server has yet to answer."""
         return len(self._unanswered)
 
+    def ranked(self) -> list[events.Player]:
+        """The room's players as they would be placed now. Ask for `history` if you came late."""
+        players = self.room.players if self.room else []
+        return sorted(players, key=lambda one: (one.left, self._discard_ms.get(one.player, 0)))
+
     def _line_of(self, player: str) -> events.Player | None:
         players = self.room.players if self.room else []
         return next((line for line in players if line.player == player), None)
@@ -76,6 +85,7 @@ class State:
             case events.Room():
                 if self.room is None or self.room.race != event.race:
                     self.boards, self._unanswered, self._known = {}, [], None
+                    self.outlooks, self.last_moves, self._discard_ms = {}, {}, {}
                 if event.state in ("countdown", "racing"):
                     self.result = None
                 self.room = event
@@ -87,17 +97,25 @@ class State:
                 event.apply_to(self.result.standings)
             case events.Board():
                 self.boards[event.player] = BoardView.of(event)
+                self.last_moves.pop(event.player, None)
                 if event.player == self.player and self.room:
                     game = VARIANTS.get(self.room.variant)  # a newer server may have more
                     open_stock = game.open_stock if game else event.stock.top is not None
                     self._known = KnownBoard.of(event, open_stock)
             case events.Diff() if event.player in self.boards:
                 self.boards[event.player] = self.boards[event.player].apply(event)
+                self.last_moves[event.player] = event
                 if event.player == self.player:
                     self.idle_until_ms, self._known = None, self._known and self._known.apply(event)
                     self._unanswered = [sent for sent in self._unanswered if sent.seq > event.seq]
-                if self.room and (event.player == self.player or self.room.watching == "live"):
+                # Only a finished player gets boards that are behind the scores.
+                is_late = self.room and self.room.watching == "delayed" and self.me
+                if event.player == self.player or not is_late:
                     self._score(event)
+            case events.Outlook():
+                self.outlooks[event.player] = event
+            case events.History():
+                self._discard_ms = {line.player: line.ms[-1] for line in event.players}
             case events.Progress():
                 self._score(event)
             case events.Queue():
@@ -113,4 +131,8 @@ class State:
 
     def _score(self, event: events.Diff | events.Progress) -> None:
         if line := self._line_of(event.player):
+            if event.left < line.left:  # `progress` has no time, but it is the latest
+                latest = max(self._discard_ms.values(), default=0) + 0.5
+                ms = event.ms if isinstance(event, events.Diff) else latest
+                self._discard_ms[line.player] = ms
             line.left, line.status = event.left, event.status

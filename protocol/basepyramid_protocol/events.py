@@ -88,6 +88,11 @@ class Listing(Struct):
     watching: str
     spectators: int
     rated: bool
+    active: Annotated[
+        int | None,
+        doc("Racers who are connected and have moved within 30 s. Nil from an older server."),
+    ] = None
+    last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
 
 
 class Discards(Struct):
@@ -211,6 +216,7 @@ class Room(Message, tag="room"):
         False
     )
     generated_names: bool = False
+    last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
 
 
 class Presence(Message, tag="presence"):
@@ -257,6 +263,24 @@ class Progress(Message, tag="progress"):
     player: str
     left: int
     status: Status
+
+
+class Outlook(Message, tag="outlook"):
+    """Whether a watched board can still be cleared. Sent on entering, and when that changes. It
+    never comes before its move's `diff`, or to a player who is racing."""
+
+    race: str
+    player: str
+    seq: Annotated[int, doc("The verdict holds from the board after this move.")]
+    verdict: Annotated[str, doc("`win`, `loss` or `unknown`.")]
+    ms: Annotated[int, doc("The time of that move.")]
+
+
+class Outlooks(Message, tag="outlooks"):
+    """Each change of verdict in a finished race."""
+
+    race: str
+    outlooks: Annotated[list[Outlook], doc("Each player's are in order.")]
 
 
 class IdleWarning(Message, tag="idle_warning"):
@@ -306,6 +330,8 @@ class Rooms(Message, tag="rooms"):
 
     rooms: list[Listing]
     finished: Annotated[list[str], doc("The ids of up to 20 public races, latest first.")]
+    online: Annotated[int, doc("How many players are connected to the server.")] = 0
+    playing: Annotated[int, doc("How many of those are in a race.")] = 0
 
 
 class History(Message, tag="history"):
@@ -553,6 +579,8 @@ Event: TypeAlias = (
     | Board
     | Diff
     | Progress
+    | Outlook
+    | Outlooks
     | IdleWarning
     | Result
     | RaceOver

@@ -326,6 +326,13 @@ class Review(Message, tag="review"):
     player: Annotated[Short | None, doc("Nil is you, or else the winner.")] = None
 
 
+class Outlooks(Message, tag="outlooks"):
+    """Asks when each board of a finished race could still be cleared. Like `review`, it holds
+    nothing up. Answer: `outlooks`."""
+
+    race: Short
+
+
 class Retry(Message, tag="retry"):
     """Starts practice from a point in a run of a finished race. Answer: `room`."""
 
@@ -463,6 +470,7 @@ Request: TypeAlias = (
     | Ladder
     | Replay
     | Review
+    | Outlooks
     | Retry
     | Hint
     | Profile

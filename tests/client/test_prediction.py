@@ -52,8 +52,8 @@ IN_THE_BROWSER = """async (text) => {
 RACED_IN_THE_BROWSER = """async ({ games, pace }) => {
     const { Client } = await import("./static/net/client.js");
     const patience = () => AbortSignal.timeout(60_000);
+    await new Client().ask("ping");  // so that the rest have its token
     return Promise.all(games.map(async ({ variant, seed, inputs }) => {
-        localStorage.clear();
         const client = new Client();
         await client.ask("create", { seats: 1, countdown_s: 0, variant, seed });
         await client.ask("ready");

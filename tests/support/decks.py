@@ -1,13 +1,16 @@
 """Deals whose play is known."""
 
 import json
-from itertools import count
+from functools import cache
+from itertools import combinations, count
 from pathlib import Path
 
-from basepyramid_protocol.cards import CARDS, Move
+from basepyramid_protocol.cards import CARDS, Move, value
+from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots import policies
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
+from basepyramid_server.game.solver import solve
 from basepyramid_server.node.solving.jobs import is_proved
 
 DATA = Path(__file__).parent.parent / "data"
@@ -44,3 +47,17 @@ def lost_game(variant):
         if board.left:
             return seed, {"moves": steps}
     raise AssertionError
+
+
+@cache
+def careless_game(seed):
+    """Takes any pair, to the end. Gives that game, and the number of the move that lost it."""
+    board, moves, losing_seq = Board.deal(BASE, deck_of(seed)), [], None
+    while board.status == "playing":
+        pairs = [two for two in combinations(board.exposed(), 2) if sum(map(value, two)) == 13]
+        move = Move("pair", pairs[-1]) if pairs else board.turn()
+        board, _ = board.play(move)
+        moves.append({"action": move.action} | ({"cards": list(move.cards)} if pairs else {}))
+        if losing_seq is None and solve(board).verdict == "loss":
+            losing_seq = len(moves)
+    return {"seed": seed, "moves": moves}, losing_seq

@@ -73,8 +73,8 @@ class Relay:
                     due, data = arrival
                     await asyncio.sleep(max(0, due - now()))
                     await flow.wait()
-                    if self._mount and data.startswith(b"GET "):
-                        assert data.startswith(b"GET " + self._mount + b"/"), data
+                    if self._mount and data.startswith((b"GET ", b"POST ")):
+                        assert data.split()[1].startswith(self._mount + b"/"), data
                         data = data.replace(self._mount, b"", 1)
                     writer.write(data)
                 writer.close()

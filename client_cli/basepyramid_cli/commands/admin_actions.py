@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -73,15 +74,16 @@ class AdminActions:
 
     async def list_rooms(self, as_json: bool) -> None:
         rooms = sorted(await self._store.rooms.everything(), key=lambda room: room.created_at)
+        listing = partial(messages.listing, now=self._database.now())
         if as_json:
             listed = [
-                msgspec.to_builtins(messages.listing(room))
+                msgspec.to_builtins(listing(room))
                 | {"public": room.options.public, "players": [seat.player for seat in room.seats]}
                 for room in rooms
             ]
             print(json.dumps({"rooms": listed}))
         else:
-            print(HEADING, *(room_row(messages.listing(room)).rstrip() for room in rooms), sep="\n")
+            print(HEADING, *(room_row(listing(room)).rstrip() for room in rooms), sep="\n")
 
     async def close_room(self, code: str) -> None:
         await self._moderation.close_room(code)

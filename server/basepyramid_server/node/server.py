@@ -20,6 +20,8 @@ from basepyramid_server.store import preflight
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
+HEAD_COUNT_S = 3
+
 log = logging.getLogger(__name__)
 
 
@@ -84,6 +86,7 @@ class Node:
         self._take_on(
             follow_renames(self.services.store, feeds, lambda: (s.connection for s in sessions))
         )
+        self._take_on(self._tell_head_count())
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players
             self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))
@@ -131,6 +134,14 @@ class Node:
         """Gives how many other people are connected."""
         sessions = list(self._listener.sessions)  # a copy, as the metrics' thread calls this too
         return len({session.player for session in sessions} - {player, None})
+
+    async def _tell_head_count(self) -> None:
+        services = self.services
+        while True:
+            await asyncio.sleep(HEAD_COUNT_S)
+            online, playing = len(services.player_channels.players()), services.feeds.count_racers()
+            with suppress(Unavailable):
+                await services.store.heartbeats.tell_head_count(services.node, online, playing)
 
     def _stop_serving(self) -> None:
         """Sends every client to look for another node, and forgets their rooms."""

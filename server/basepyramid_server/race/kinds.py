@@ -15,6 +15,7 @@ class RoomKind:
     hints: Literal["never", "alone", "always"] = "never"  # `alone` is in a room with one seat
     ranked: bool = False  # its results go on a leaderboard or the ladder
     is_daily_attempt: bool = False
+    is_throwaway: bool = False  # starting something else simply ends it
     idle_timeout: bool = True  # the last of several players must keep moving
     deal_grades: tuple[Grade, ...] = ()  # if given, these replace the room's own option
     format: int = 1  # the first stored format that has it
@@ -24,6 +25,8 @@ CASUAL = RoomKind("casual", can_invite=True, hints="alone")
 # Neither of two strangers is put in charge of the other, and a hard deal is mostly won by luck.
 QUICK = RoomKind("quick", has_host=False, ranked=True, deal_grades=("easy", "medium"))
 DAILY = RoomKind("daily", rematch=False, ranked=True, is_daily_attempt=True)
-PRACTICE = RoomKind("practice", rematch=False, hints="always", idle_timeout=False)
+PRACTICE = RoomKind(
+    "practice", rematch=False, hints="always", is_throwaway=True, idle_timeout=False
+)
 
 KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE)}

@@ -8,6 +8,8 @@ from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.race.twins import twins_among
 
+ACTIVE_MS = 30_000
+
 
 def room(room: Room, code: str) -> events.Room:
     """Describes a room under the code that the viewer came in by, so it reveals no other."""
@@ -50,6 +52,7 @@ def room(room: Room, code: str) -> events.Room:
         shortened_by=race.shortened_by,
         host_away=room.host_overdue,
         generated_names=options.generated_names,
+        last_race=room.last_race,
     )
 
 
@@ -64,7 +67,13 @@ def result(room: Room, code: str) -> events.Result:
     return events.Result(code, room.race.id, seed, lines, standings.series_winner(room))
 
 
-def listing(room: Room) -> events.Listing:
+def listing(room: Room, now: int) -> events.Listing:
+    active = [
+        seat
+        for seat in room.playing()
+        if room.moment(seat.score.move_ms) + ACTIVE_MS > now
+        and (seat.house or room.is_present(seat.player))
+    ]
     return events.Listing(
         room=room.code,
         state=room.state,
@@ -75,6 +84,8 @@ def listing(room: Room) -> events.Listing:
         watching=room.options.watching,
         spectators=room.spectators(),
         rated=room.race.rated,
+        active=len(active),
+        last_race=room.last_race,
     )
 
 

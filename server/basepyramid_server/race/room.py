@@ -90,6 +90,8 @@ class Seat(Struct, omit_defaults=True):
     not_before_ms: int = 0  # in the race: an outage has put a house bot's next move off until then
     wish: Wish | None = None  # None for a client that does not wait
     away_since: int | None = None
+    ended_at: int | None = None  # in a delayed room: when this race was over for them
+    has_won: bool = False  # `wins` counts this race
 
     @property
     def playing(self) -> bool:
@@ -147,6 +149,15 @@ class Race(Struct, omit_defaults=True):
     interrupted: bool = False
     last_since: int | None = None  # when just one of several was left playing
     warned_until: int | None = None  # the time-out that this last player has been warned of
+    finished_at: int | None = None
+
+
+class PastRace(NamedTuple):
+    """A race that a rematch has replaced, and that late spectators may still be watching."""
+
+    race: Race
+    seats: list[Seat]
+    options: Options
 
 
 class Room(Struct, omit_defaults=True):
@@ -168,6 +179,7 @@ class Room(Struct, omit_defaults=True):
     kept_wins: dict[str, int] = {}  # the running score of players who have no seat just now
     host_overdue: bool = False  # the host has been away for a minute, and is still the host
     hidden: list[str] = []  # the players whose names the host has hidden
+    past: list[PastRace] = []  # the earliest first
 
     @property
     def state(self) -> State:
@@ -208,6 +220,10 @@ class Room(Struct, omit_defaults=True):
                 return place
         return None
 
+    def named_places(self) -> list[Seat]:
+        """Gives every place that holds a copy of a name."""
+        return [*self.seats, *self.waiting_list, *(seat for one in self.past for seat in one.seats)]
+
     def is_member(self, player: str) -> bool:
         return player == self.host or self.place_of(player) is not None
 
@@ -219,7 +235,9 @@ class Room(Struct, omit_defaults=True):
         return any(seat.player == player for seat in self.playing())
 
     def is_committed(self, player: str) -> bool:
-        """Whether going now would resign a race."""
+        """Whether going now would resign a race that matters."""
+        if self.kind.is_throwaway:
+            return False
         starting = self.race.rated and self.state == "countdown"
         return self.is_racing(player) or (starting and self.seat_of(player) is not None)
 
@@ -250,6 +268,11 @@ class Room(Struct, omit_defaults=True):
     def gives_hints(self) -> bool:
         hints = self.kind.hints
         return hints == "always" or (hints == "alone" and self.options.seats == 1)
+
+    def scored(self, steps: Sequence[Step]) -> list[Played]:
+        """Gives a run of this race with the outcome of each move."""
+        boards = self.board_after().through(step.move for step in steps)[1:]
+        return [Played(s.move, b.left, b.status, s.ms) for s, b in zip(steps, boards, strict=True)]
 
     def board_after(self, moves: Sequence[Played] = ()) -> Board:
         dealt = dealt_board(self.options.variant, self.race.seed, self.race.deck)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.race import standings, waiting_list
+from basepyramid_server.race import late_room, standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
 
@@ -50,7 +50,7 @@ def sit_ready(room: Room, guest: Guest, holder: str) -> None:
 
 def rename(room: Room, names: Mapping[str, str]) -> None:
     """Gives these players, and their ghosts, their present names."""
-    for place in (*room.seats, *room.waiting_list):
+    for place in room.named_places():
         place.name = names.get(str(place.person), place.name)
 
 
@@ -202,12 +202,14 @@ def _may_call_rematch(room: Room, player: str) -> bool:
 
 
 def _reopen(room: Room, race: str) -> None:
+    late_room.keep_race(room)
     if standings.series_winner(room):
         standings.begin_series(room)
     room.race = Race(race)
     for seat in list(room.seats):
         seat.score, seat.ready, seat.rating = Score(), seat.house, None
         seat.plan, seat.thinking_until, seat.not_before_ms = None, 0, 0
+        seat.ended_at, seat.has_won = None, False
         if not seat.holder:
             waiting_list.unseat(room, seat, may_return=False)
     waiting_list.fill_seats(room)

@@ -21,7 +21,7 @@ def award_wins(room: Room) -> None:
     first = [seat for place, seat in places(room.seats) if place == 1]
     if len(first) < len(room.seats) or len(room.seats) == 1:
         for seat in first:
-            seat.wins += 1
+            seat.wins, seat.has_won = seat.wins + 1, True
 
 
 def wins(room: Room) -> dict[str, int]:

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from basepyramid_protocol import days
-from basepyramid_server.race import bot_pace, seating, standings, waiting_list
+from basepyramid_server.race import bot_pace, late_room, seating, standings, waiting_list
 from basepyramid_server.race.room import Room
 
 IDLE_MS = 60_000
@@ -75,6 +75,7 @@ def advance(room: Room, now: int) -> None:
         _run_race(room, now)
     _mind_absences(room, now)
     waiting_list.fill_seats(room, now)
+    late_room.forget_shown_races(room, now)
 
 
 def cut_short(room: Room) -> None:
@@ -147,8 +148,11 @@ def _run_race(room: Room, now: int) -> None:
         for seat in room.playing():  # only bots are left
             if not bot_pace.has_time_to_move(room, seat) or now >= race.ends_at + BOT_OVERTIME_MS:
                 seat.score.status = "timed_out"
+    for seat in room.seats if room.options.watching == "delayed" else ():
+        if not seat.playing and seat.ended_at is None:
+            seat.ended_at = now
     if not room.playing():
-        race.state, room.last_race = "finished", race.id
+        race.state, race.finished_at, room.last_race = "finished", now, race.id
         standings.award_wins(room)
 
 

@@ -8,6 +8,7 @@ from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.database import Database
 
 SILENCE_MS = 4000
+HEAD_COUNT_MS = 10_000
 # An older node counts as gone once this many heartbeats in a row have not listed it. They are
 # counted rather than timed, because every node is silent while Redis is down.
 BEATS_UNTIL_GONE = 10
@@ -46,6 +47,17 @@ class HeartbeatStore:
         listed, living = await self._database.run("heartbeat", [keys.NODES], node, SILENCE_MS)
         self._note_format(_oldest_format(name.decode() for name in listed))
         return frozenset(name.decode() for name in living)
+
+    async def tell_head_count(self, node: str, online: int, playing: int) -> None:
+        await self._database.call(
+            "PSETEX", keys.head_count(node), HEAD_COUNT_MS, f"{online} {playing}"
+        )
+
+    async def head_count(self, nodes: Iterable[str]) -> tuple[int, int]:
+        """Gives how many players these nodes have, and how many of those are racing."""
+        found = await self._database.call_all([("GET", keys.head_count(node)) for node in nodes])
+        counts = [held.split() for held in found if held]
+        return sum(int(count[0]) for count in counts), sum(int(count[1]) for count in counts)
 
     async def sign_off(self, node: str) -> None:
         await self._database.call("ZREM", keys.NODES, node)

@@ -25,6 +25,11 @@ GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be look
 PlayerPart: TypeAlias = Literal["", "tokens", "recent", "best", "days", "clubs", "reports"]
 
 
+def head_count(node: str) -> str:
+    """A string that soon expires: how many players a node has, and how many of them are racing."""
+    return f"{NODES}:players:{node}"
+
+
 def shard_of(code: str) -> int:
     return crc32(code.encode()) % SHARDS
 

@@ -2,6 +2,7 @@
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
+from basepyramid_server.race.room import Step
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.encoding import Finished, readable, unpack_finished, with_record
@@ -30,6 +31,13 @@ class RaceStore:
             if held:
                 return unpack_finished(held)
         return None
+
+    async def steps(self, shard: int, race: str) -> dict[str, list[Step]]:
+        """Gives each player's moves in a finished race of this shard, or none if it has gone."""
+        found = readable(
+            unpack_finished, [await self._database.call("GET", keys.race(shard, race))]
+        )
+        return found[0].steps if found else {}
 
     async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
         """The time, and the race's record if it has yet to be counted."""

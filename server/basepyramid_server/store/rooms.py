@@ -1,5 +1,6 @@
 """Reads and writes rooms."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from basepyramid_protocol import codes
@@ -8,6 +9,7 @@ from basepyramid_server.race.room import Played, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import (
+    Unreadable,
     pack_finished,
     pack_room,
     readable,
@@ -58,16 +60,7 @@ class RoomStore:
         self._lost_ms[shard] = lost_ms
         if not flat:
             return RoomSnapshot(None, now, lost_ms)
-        fields = dict(zip(flat[::2], flat[1::2], strict=True))
-        doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
-        room, logs = unpack_room(doc), {}
-        for seat in room.seats:
-            logs[seat.player] = log = fields.get(keys.moves_field(seat.player).encode(), b"")
-            # A move does not rewrite the room's doc, so the scores in one can be behind.
-            for played in unpack_moves(log, seat.score.seq):
-                seat.score.record(played)
-        finished = room.state == "finished"
-        return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
+        return _snapshot(flat, now, lost_ms)
 
     def remember(self, code: str, n: int, doc: bytes) -> None:
         """Caches a room's document for `cached`, until `forget`."""
@@ -169,10 +162,14 @@ class RoomStore:
             for flat in shards
             for code, made in zip(flat[::2], flat[1::2], strict=True)
         ]
-        docs = await self._database.call_all(
-            [("HGET", keys.room(code), "doc") for _, code in sorted(found, reverse=True)[:most]]
+        hashes = await self._database.call_all(
+            [("HGETALL", keys.room(code)) for _, code in sorted(found, reverse=True)[:most]]
         )
-        return readable(unpack_room, docs)
+        rooms = []
+        for flat in filter(None, hashes):
+            with suppress(Unreadable):
+                rooms.append(_with_times_of_moves(flat))
+        return rooms
 
     async def check_format(self, stored: RoomSnapshot, room: Room) -> None:
         """Refuses a change that a living older node would misread, if it is the first to be so."""
@@ -181,6 +178,29 @@ class RoomStore:
             return
         if not stored.doc or unpack_room(stored.doc).format_needed() < needed:
             await self._heartbeats.require_format(needed)
+
+
+def _snapshot(flat: list[bytes], now: int, lost_ms: int) -> RoomSnapshot:
+    fields = dict(zip(flat[::2], flat[1::2], strict=True))
+    doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
+    room, logs = unpack_room(doc), {}
+    for seat in room.seats:
+        logs[seat.player] = log = fields.get(keys.moves_field(seat.player).encode(), b"")
+        # A move does not rewrite the room's doc, so the scores in one can be behind.
+        for played in unpack_moves(log, seat.score.seq):
+            seat.score.record(played)
+    finished = room.state == "finished"
+    return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
+
+
+def _with_times_of_moves(flat: list[bytes]) -> Room:
+    """Reads a room for a listing, which needs only the time of each board's last move."""
+    fields = dict(zip(flat[::2], flat[1::2], strict=True))
+    room = unpack_room(fields[b"doc"])
+    for seat in room.playing():
+        for played in unpack_moves(fields.get(keys.moves_field(seat.player).encode(), b""), -1):
+            seat.score.move_ms = played.ms
+    return room
 
 
 def _keys(code: str, race: str) -> list[str]:

@@ -2,7 +2,7 @@
 export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; id?: number | string | null; }
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; last_race?: string | null; id?: number | string | null; }
 export interface Presence { type: "presence"; spectators: number; away: Array<string>; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
@@ -10,6 +10,8 @@ export interface Seen { stock: Array<string | null>; waste: Array<Array<string |
 export interface Board { type: "board"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; tableau: Array<string | null>; layout: Array<Slot>; seen?: Seen | null; }
 export interface Diff { type: "diff"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; removed: Array<string>; ms: number; }
 export interface Progress { type: "progress"; race: string; player: string; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; id?: number | string | null; }
+export interface Outlook { type: "outlook"; race: string; player: string; seq: number; verdict: string; ms: number; id?: number | string | null; }
+export interface Outlooks { type: "outlooks"; race: string; outlooks: Array<Outlook>; id?: number | string | null; }
 export interface IdleWarning { type: "idle_warning"; race: string; times_out_at_ms: number; id?: number | string | null; }
 export interface Standing { player: string; name: string; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; bot: boolean; wins: number; ghost?: boolean; unranked?: string | null; rating?: number | null; rating_change?: number | null; twin?: boolean; hidden?: boolean; }
 export interface Result { type: "result"; room: string; race: string; seed: string | null; standings: Array<Standing>; series_winner?: string | null; id?: number | string | null; }
@@ -17,8 +19,8 @@ export interface Outcome { race: string | null; kind: string; started_at_ms: num
 export interface RaceOver { type: "race_over"; outcome: Outcome; id?: number | string | null; }
 export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing" | "waiting" | null; outcome: Outcome | null; id?: number | string | null; }
 export interface LeftRoom { type: "left_room"; room: string; reason: string; message?: string | null; id?: number | string | null; }
-export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; }
-export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; id?: number | string | null; }
+export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; }
+export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
 export interface History { type: "history"; race: string; players: Array<Discards>; id?: number | string | null; }
 export interface Pong { type: "pong"; now_ms: number; id?: number | string | null; }
@@ -51,7 +53,7 @@ export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
 export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | IdleWarning | Result | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; id?: number | string | null; };
   create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "novice" | "sharp" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; id?: number | string | null; };
@@ -84,6 +86,7 @@ export interface Requests {
   ladder: { offset?: number; limit?: number; id?: number | string | null; };
   replay: { race?: string | null; room?: string | null; id?: number | string | null; };
   review: { race: string; player?: string | null; id?: number | string | null; };
+  outlooks: { race: string; id?: number | string | null; };
   retry: { race: string; seq?: number; player?: string | null; id?: number | string | null; };
   hint: { id?: number | string | null; };
   profile: { player?: string | null; id?: number | string | null; };
@@ -136,6 +139,7 @@ export interface Answers {
   ladder: Ladder;
   replay: Replay;
   review: Review;
+  outlooks: Outlooks;
   retry: Room;
   hint: Hint;
   profile: Profile;

@@ -15,7 +15,6 @@ import {
 } from "./pages/launch.js";
 import { newRoomPage } from "./pages/new_room.js";
 import { roomPage } from "./pages/room.js";
-import { tvPage } from "./pages/tv.js";
 
 /**
  * A page that is fetched when it is first opened, as most visits never open it.
@@ -36,7 +35,8 @@ function later(load, name) {
 const pages = {
   "": homePage,
   r: roomPage,
-  watch: (context) => (context.name ? roomPage(context) : tvPage(context)),
+  watch: (context) =>
+    context.name ? roomPage(context) : later(() => import("./pages/tv.js"), "tvPage")(context),
   new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,

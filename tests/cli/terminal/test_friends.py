@@ -57,7 +57,7 @@ async def test_result_says_who_wants_a_rematch_and_who_has_left(terminal, race_i
     await bob.ask("leave")
     await terminal.shows("Bob has left.")
     assert "wants a rematch" not in terminal.text()
-    await terminal.press("e", "up", "right", "up", "up", "right")
+    await terminal.press("e", "up", "up", "right", "up", "up", "right")
     await terminal.shows("only the pyramid has to go")
     assert "Difficulty" not in terminal.text()
     await terminal.press("enter")

@@ -55,7 +55,7 @@ async def test_recovery_code_is_offered_and_its_device_signed_out(terminal, race
     await terminal.press("enter", "y")
     await phone.expect("error", code="bad_token")
     await terminal.press("i")
-    await terminal.shows("deleted after 90 days away")
+    await terminal.shows("deleted after 90 days")
 
 
 async def test_host_hides_and_removes_a_racer(terminal, race_in, bob):

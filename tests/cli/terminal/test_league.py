@@ -109,7 +109,7 @@ async def test_rated_race_with_a_namesake_then_its_replay(
     assert terminal.text().count("5♦") == 2
     await terminal.press("right", "up")
     await terminal.shows("move 1/2   2x")
-    assert terminal.text().count("5♦") == 1
+    assert terminal.text().count("5♦") == 2  # on one board, and as what the other took
     monkeypatch.chdir(tmp_path)
     await terminal.press("e")
     [saved] = tmp_path.glob("replay-*.json")

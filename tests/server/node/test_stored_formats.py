@@ -57,7 +57,7 @@ async def test_series_and_waiting_list_of_format_2_go_on(restored, dial):
     assert holds(replay["standings"], expected["standings"])
     for wire in (leader, rival, waiter):
         room = await wire.ask("join", room=expected["room"], look=True)
-    assert room["waiters"] == [{"player": waiter.player, "name": "West", "looking": False}]
+    assert holds(room["waiters"], [{"player": waiter.player, "name": "West", "looking": False}])
     await leader.play(WON, start=3)
     await rival.ask("resign")
     assert (await leader.expect("result"))["series_winner"] == leader.player

@@ -132,7 +132,7 @@ async def test_watch_follows_a_live_race_then_its_replay(open_tab, node, ann, bo
     room = await begin_quick(ann, bob, node)
     await tab.shows("progress only")
     await ann.play(WON, stop=2)
-    await expect(tab.page.locator(".panel.leading")).to_contain_text("Ann")
+    await expect(tab.page.locator(".ranks .leading")).to_contain_text("Ann")
     assert room["room"] not in await tab.page.content()
     for wire in (ann, bob):
         await wire.ask("resign")

@@ -23,6 +23,7 @@ WATCHING = {
     "delayed": "boards 30 s late",
     "progress": "progress only",
 }
+VERDICTS = {"win": "can clear", "loss": "cannot clear", "unknown": "unclear"}
 UNRANKED = {
     "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
     "too_fast": "That run was faster than hands can move, so it is unranked.",
@@ -137,12 +138,18 @@ def centred(line: Text, width: int = WIDTH) -> Text:
 
 
 def progress_lines(
-    room: events.Room, you: str, away: Sequence[str], theme: Theme, width: int, height: int
+    room: events.Room,
+    you: str,
+    away: Sequence[str],
+    theme: Theme,
+    width: int,
+    height: int,
+    order: Sequence[events.Player] = (),
 ) -> list[Text]:
-    """A bar for each player, in seat order so that the bars do not jump about."""
+    """A bar for each player: in this order, or else by seat, so that they do not jump about."""
     lines = []
     spacing = height // max(1, len(room.players))
-    for player in room.players:
+    for player in order or room.players:
         own = player.player == you
         style, role = theme.style("accent" if own else "plain"), "accent" if own else "bar"
         note = "away" if player.player in away else ""

@@ -9,14 +9,17 @@ from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import events
 
-HEADING = f"{'Room':8}{'State':11}{'Seats':7}{'Watching':10}Players"
+HEADING = f"{'Room':8}{'State':11}{'Game':10}{'Seats':7}{'Watching':10}Players"
 
 
 def room_row(room: events.Listing) -> str:
-    state = "locked" if room.locked and room.state == "waiting" else room.state
+    state: str = "locked" if room.locked and room.state == "waiting" else room.state
+    if room.state == "racing" and room.active == 0:
+        state = "idle"
     seats = f"{len(room.names)}/{room.seats}"
-    names = text.fit(", ".join(room.names), 40)
-    return f"{text.fit(room.room, 8)}{state:11}{seats:7}{room.spectators:<10}{names}"
+    names = text.fit(", ".join(room.names), 30)
+    game = text.fit(room.variant, 10)
+    return f"{text.fit(room.room, 8)}{state:11}{game}{seats:7}{room.spectators:<10}{names}"
 
 
 class PublicRoomsPage(FetchedPage[list[events.Listing]]):
@@ -36,10 +39,9 @@ class PublicRoomsPage(FetchedPage[list[events.Listing]]):
         return text.indent([Text(), self.text(f" {HEADING}", "faint"), *rows], 1)
 
     def bindings(self) -> list[Key]:
-        chosen = [
-            Key("enter", "watch", lambda: self._enter(self.client.watch)),
-            Key("j", "join", lambda: self._enter(self.client.join)),
-        ]
+        chosen = [Key("enter", "watch", lambda: self._enter(self.client.watch))]
+        if self.data and not self.data[self.cursor.row % len(self.data)].locked:
+            chosen.append(Key("j", "join", lambda: self._enter(self.client.join)))
         return [
             *(chosen if self.data else []),
             Key("c", "watch by code", lambda: self.shell.prompt("Code to watch:", self._watch)),

@@ -1,17 +1,18 @@
 """Watching a finished race."""
 
 import time
+from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.playback import Playback, json_file
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
+from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.ui.page import Key, Page, Shell
-from basepyramid_protocol import codes, events
+from basepyramid_protocol import Refusal, codes, events
 
 BAR_WIDTH = 50
 
@@ -29,6 +30,7 @@ class ReplayPage(Page):
         self._replay, self._playback = replay, Playback(replay)
         self._pair = BoardPair([run.player for run in replay.players])
         self._ticked = time.monotonic()
+        self._outlooks: list[events.Outlook] | None = None
 
     def title(self) -> tuple[str, str]:
         playback = self._playback
@@ -67,6 +69,7 @@ class ReplayPage(Page):
             Key("up", "", lambda: playback.change_speed(1)),
             Key("down", "", lambda: playback.change_speed(-1)),
             Key("end", "", lambda: playback.seek(playback.length_ms)),
+            *([Key("x", "losing move", self._next_loss)] if self._losses() else []),
             Key("g", "ghost", self._ghost),
             Key("v", "review", self._review),
             Key("e", "save", self._save),
@@ -90,6 +93,12 @@ class ReplayPage(Page):
             event.apply_to(self._replay.standings)
 
     def shown(self) -> None:
+        async def analyse() -> None:
+            with suppress(Refusal):  # the replay is whole without them
+                self._outlooks = await self.client.outlooks(self._replay.race)
+
+        if self._outlooks is None:
+            self.shell.do(analyse())
         self._ticked = time.monotonic()
 
     def tick(self) -> None:
@@ -102,7 +111,24 @@ class ReplayPage(Page):
         status = line.status if self._playback.at_end else board.status
         label = partial(text.label, line, self.client.state.player, among=standings)
         note = "" if status == "playing" else text.status_word(status)
-        return headed_board(board, label, note, self.theme)
+        heading, *rows = headed_board(board, label, note, self.theme)
+        known = [
+            one for one in self._outlooks or [] if one.player == player and one.seq <= board.seq
+        ]
+        last_move = self._playback.last_move(player)
+        return [heading, verdict_line(known[-1] if known else None, last_move, self.theme), *rows]
+
+    def _losses(self) -> list[events.Outlook]:
+        losses = [one for one in self._outlooks or [] if one.verdict == "loss" and one.seq]
+        return sorted(losses, key=lambda loss: loss.ms)
+
+    def _next_loss(self) -> None:
+        losses, playback = self._losses(), self._playback
+        loss = next((one for one in losses if one.ms > playback.ms), losses[0])
+        playback.playing = False
+        playback.seek(loss.ms)
+        if loss.player not in self._pair.showing:
+            self._pair.follow([loss.player, self._pair.showing[1]])
 
     def _ghost(self) -> None:
         race, player = self._replay.race, self._pair.showing[0]

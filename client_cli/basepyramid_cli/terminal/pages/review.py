@@ -44,6 +44,9 @@ class ReviewPage(FetchedPage[events.Review]):
                 self.text(f"A winning line: {self._step} of {len(line)} moves", "faint"),
                 self.text(f"Next: {coming}" if coming else "Cleared.", "accent"),
             ]
+        if review.mistake and not self._step:
+            made = " + ".join(map(self.theme.card, review.mistake.cards)) or review.mistake.action
+            words.append(self.text(f"Played: {made}", "bad"))
         art = draw_board(board, self.theme, COMPACT, selected=move.cards if move else ())
         return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
 

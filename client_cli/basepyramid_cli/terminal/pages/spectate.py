@@ -1,13 +1,17 @@
 """Watching a race: as a spectator, or as a player who has finished."""
 
+from functools import partial
+
+from msgspec.structs import replace
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board import COMPACT
-from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
+from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
 from basepyramid_protocol import events
+from basepyramid_protocol.fields import WATCH_DELAY_S
 
 OUTCOMES = {
     "cleared": "You cleared the board!",
@@ -20,22 +24,31 @@ OUTCOMES = {
 class SpectatePage(RoomPage):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        players = self.room.players
-        # Your own board if you have one, then those still playing.
-        order = sorted(players, key=lambda p: (p.player != self.you, p.status != "playing"))
-        self._pair = BoardPair([player.player for player in order])
+        self._pair = BoardPair([player.player for player in self.room.players])
         self._table = False
+        self._follows_lead = True
+
+    def shown(self) -> None:
+        self.shell.do(self.client.history())  # which puts those who are level in order
 
     def title(self) -> tuple[str, str]:
-        left, right = super().title()
-        return f"{left}   {text.WATCHING.get(self.room.watching, '')}", right
+        room, (left, right) = self.room, super().title()
+        if self._sees_boards_late() and room.starts_at_ms:
+            ms = self.client.now_ms() - room.starts_at_ms - WATCH_DELAY_S * 1000
+            right = f"time {text.clock(ms)}"
+        return f"{left}, {room.variant}, {text.WATCHING.get(room.watching, '')}", right
 
     def body(self) -> list[Text]:
+        ranked = self._ranked()
         if self._table or self.room.watching == "progress":
-            away = self.client.state.presence.away
-            bars = text.progress_lines(self.room, self.you, away, self.theme, 60, BODY_HEIGHT - 1)
+            away, height = self.client.state.presence.away, BODY_HEIGHT - 1
+            bars = text.progress_lines(self.room, self.you, away, self.theme, 60, height, ranked)
             return text.indent([Text(), *bars], 10)
-        players = {player.player: player for player in self.room.players}
+        if self._follows_lead:
+            # Your own board if you have one, and then the best who are still playing.
+            best = sorted(ranked, key=lambda one: (one.player != self.you, one.status != "playing"))
+            self._pair.follow([one.player for one in best[:2]])
+        players = {player.player: player for player in ranked}
         return self._pair.draw(lambda player: self._side(players[player]))
 
     def hint(self) -> Text:
@@ -46,30 +59,57 @@ class SpectatePage(RoomPage):
             return self.text(f"{OUTCOMES[me.status]} {wait}", role)
         if state.waiter:
             return self.text(room_words.turn_words(state, self.room), "accent")
-        ranked = sorted(self.room.players, key=lambda player: player.left)
-        return self.text("   ".join(f"{self.label(p)} {p.left}" for p in ranked), "faint")
+        line = "   ".join(f"{self.label(one)} {one.left}" for one in self._ranked())
+        return self.text(text.fit(line, text.WIDTH - 2).rstrip(), "faint")
 
     def bindings(self) -> list[Key]:
         keys = []
         if self.room.watching != "progress":
             if len(self.room.players) > 2 and not self._table:
                 keys += [
-                    Key("left", "next on the left", lambda: self._pair.switch(0)),
-                    Key("right", "next on the right", lambda: self._pair.switch(1)),
-                    Key("tab", "", lambda: self._pair.switch(1)),
+                    Key("left/right", "other boards", None),
+                    Key("left", "", partial(self._switch, 0)),
+                    Key("right", "", partial(self._switch, 1)),
+                    Key("tab", "", partial(self._switch, 1)),
                 ]
+                if not self._follows_lead:
+                    keys.append(Key("f", "follow the lead", self._follow))
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
         return [*keys, *self.join_keys(), *people_keys(self), self.leave_key()]
 
+    def _sees_boards_late(self) -> bool:
+        """For a finished player the server delays only the boards, and not the scores."""
+        return self.room.watching == "delayed" and self.client.state.me is not None
+
+    def _ranked(self) -> list[events.Player]:
+        state = self.client.state
+        if not self._sees_boards_late():
+            return state.ranked()
+        late = [
+            replace(one, left=board.left, status=board.status)
+            if (board := state.boards.get(one.player)) and one.player != self.you
+            else one
+            for one in state.ranked()
+        ]
+        return sorted(late, key=lambda one: one.left)
+
     def _side(self, player: events.Player) -> list[Text]:
-        board = self.client.state.boards.get(player.player)
-        if board is None:
+        state = self.client.state
+        if (board := state.boards.get(player.player)) is None:
             return [Text(self.label(player, COMPACT.width))]
-        # A late board is headed by its own count, not the live one.
-        status = player.status if board.left == player.left else board.status
-        away = player.player in self.client.state.presence.away
-        note = text.status_word(status) if status != "playing" else "away" if away else ""
-        return headed_board(board, lambda width: self.label(player, width), note, self.theme)
+        note = "away" if player.player in state.presence.away else ""
+        if player.status != "playing":
+            note = text.status_word(player.status)
+        heading, *rows = headed_board(board, partial(self.label, player), note, self.theme)
+        outlook, last_move = state.outlooks.get(player.player), state.last_moves.get(player.player)
+        return [heading, verdict_line(outlook, last_move, self.theme), *rows]
+
+    def _switch(self, side: int) -> None:
+        self._follows_lead = False
+        self._pair.switch(side)
+
+    def _follow(self) -> None:
+        self._follows_lead = True
 
     def _toggle(self) -> None:
         self._table = not self._table

@@ -54,6 +54,7 @@ HANDLERS: dict[type, Route] = {
     requests.Ladder: Route(league.ladder, ("lookups",)),
     requests.Replay: Route(league.replay, ("lookups", "replays")),
     requests.Review: Route(analysis.review, ("analyses",)),
+    requests.Outlooks: Route(analysis.outlooks, ("analyses", "replays")),
     requests.Hint: Route(analysis.hint, ("analyses",)),
     requests.Clubs: Route(clubs.list_clubs, ("lookups",)),
     requests.CreateClub: Route(clubs.create, ("lookups", "new_rooms")),

@@ -185,7 +185,7 @@ class Membership:
     def history(self) -> events.History:
         viewer, feed = self.here()
         feed.fan_out.catch_up(viewer)
-        return feed.replica.history()
+        return viewer.replica_shown(feed.replica).history()
 
     async def board_to_hint(self) -> BoardCursor:
         """Gives a copy of this player's board, and marks its race as one that sets no best time."""

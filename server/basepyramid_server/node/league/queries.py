@@ -10,6 +10,7 @@ from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
 from basepyramid_server.race import messages, seating
 from basepyramid_server.race.career import Career, share_line, streaks
@@ -17,21 +18,28 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
 from basepyramid_server.store.store import Store
 
+LISTING_ORDER = ("racing", "countdown", "waiting", "finished")
 T = TypeVar("T")
 
 
 class Queries:
-    def __init__(self, store: Store, daily: DailyChallenge) -> None:
-        self._store, self._daily = store, daily
+    def __init__(self, store: Store, daily: DailyChallenge, updater: RoomUpdater) -> None:
+        self._store, self._daily, self._updater = store, daily, updater
 
     async def rooms(self) -> events.Rooms:
+        """Lists the public rooms: first those that are racing, and last the finished."""
         rooms = await self._store.rooms.newest_public(MAX_LISTED_ROOMS)
         # A room that nobody is following can hold an old name.
         people = (seat.person for room in rooms for seat in room.seats)
         names = await self._store.players.names(filter(None, people))
         for room in rooms:
             seating.rename(room, names)
-        return events.Rooms(list(map(messages.listing, rooms)), await self._store.races.featured())
+        rooms.sort(key=lambda room: LISTING_ORDER.index(room.state))
+        return events.Rooms(
+            [messages.listing(room, self._store.database.now()) for room in rooms],
+            await self._store.races.featured(),
+            *await self._store.heartbeats.head_count(self._updater.live_nodes),
+        )
 
     async def seat(self, asked: requests.Seat, me: str) -> events.Seat:
         """Answers alike for a room that is gone and for another's, so it betrays no code."""

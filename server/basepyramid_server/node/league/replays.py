@@ -3,12 +3,15 @@
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_server.game.review import Finding
+from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.queue import Asker, SolverQueue
+from basepyramid_server.node.solving.verdict_job import find_verdicts
 from basepyramid_server.race.explanations import review_of
 from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
+from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.race.replay import replay_of
 from basepyramid_server.race.room import Ghost, Seat
@@ -17,6 +20,7 @@ from basepyramid_server.store.leaderboards import table_of
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.store import Store
 
+RUN_S = 1.5  # of the solver's time, for one run's outlooks
 UNFINISHED = "That race has not finished yet."
 
 
@@ -59,6 +63,20 @@ class Replays:
             asker, Finding, jobs.review, record.dealt(), record.head_start, moves
         )
         return review_of(record, whose, moves, found)
+
+    async def outlooks(
+        self, asked: requests.Outlooks, player: str, asker: Asker
+    ) -> events.Outlooks:
+        (record, steps), _ = await self._open(asked.race, player)
+        opening, changes = record.dealt().after(record.head_start), []
+        for whose, run in steps.items():
+            track = OutlookTrack(record.race, whose)
+            while (moves := track.question(run)) is not None:
+                board = opening.after(step.move for step in run[: track.next_seq])
+                found = await self._solver.ask(asker, Verdicts, find_verdicts, board, moves, RUN_S)
+                track.answer(run, len(moves), found)
+            changes += track.changes
+        return events.Outlooks(record.race, changes)
 
     async def retry(self, asked: requests.Retry, player: str) -> KnownDeal:
         (record, steps), sealed = await self._open(asked.race, player)

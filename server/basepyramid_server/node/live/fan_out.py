@@ -54,6 +54,13 @@ class FanOut:
                 viewer.refresh(replica, answering=viewer.is_asking(by))
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
 
+    def show_late_change(self, replica: RoomReplica) -> None:
+        """Tells all who are not racing at once, as the next change may replace what this shows."""
+        for viewer in self.viewers:
+            if not viewer.own_board:
+                self.catch_up(viewer)
+                viewer.refresh(replica)
+
     def catch_up(self, viewer: Viewer, answering: bool = False) -> None:
         """Sends a viewer the moves that it has missed, and then the room, in one write."""
         missed = self._backlog[self._seen.get(viewer, 0) :]

@@ -5,16 +5,22 @@ Everything that a client hears of a room comes through here in event order, its 
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
+from basepyramid_protocol import events
 from basepyramid_server.node.live.fan_out import FanOut
+from basepyramid_server.node.live.late import LateShow
+from basepyramid_server.node.live.outlooks import OutlookFinder
 from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
-from basepyramid_server.race import seating
+from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.race import late_room, seating
+from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Attendance, Room
+from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.driver.topology import TIMEOUT_S
 from basepyramid_server.store.encoding import (
@@ -44,6 +50,7 @@ class RoomFeed:
         code: str,
         store: Store,
         updater: RoomUpdater,
+        solver: SolverQueue,
         on_end: Callable[["RoomFeed"], None],
     ) -> None:
         self.code = code
@@ -52,6 +59,8 @@ class RoomFeed:
         self.arrivals: list[tuple[str, Connection]] = []
         self._store, self._updater, self._on_end = store, updater, on_end
         self._replica: RoomReplica | None = None
+        self._late_show = LateShow()
+        self._outlooks = OutlookFinder(solver, self._refresh)
         self._n = 0
         self._loads = 0
         self._ended = False
@@ -83,7 +92,7 @@ class RoomFeed:
         """Brings the names of absent players up to date, before this node first shows the room."""
         if not self._names_are_checked:
             room = self.replica.room
-            places = (*room.seats, *room.waiting_list)
+            places = room.named_places()
             absent = [one.person for one in places if not room.is_present(one.player)]
             await self.show_names(await self._store.players.names(filter(None, absent)))
             self._names_are_checked = True
@@ -91,7 +100,7 @@ class RoomFeed:
     def differs_from(self, names: Mapping[str, str]) -> bool:
         if self._replica is None or not names:
             return False
-        places = (*self._replica.room.seats, *self._replica.room.waiting_list)
+        places = self._replica.room.named_places()
         return any(names.get(str(one.person), one.name) != one.name for one in places)
 
     async def show_names(self, names: Mapping[str, str]) -> None:
@@ -157,6 +166,8 @@ class RoomFeed:
 
     def check_attendance(self) -> None:
         """Soon stores who is here, if that has changed, and ends the feed if nobody is."""
+        if self._replica and not self._ended:
+            self._outlooks.note_audience(self._replica, self.fan_out.viewers)
         if not (self._check_due or (self.fan_out.viewers and self._attendance_is_stored())):
             self._check_soon()
 
@@ -176,6 +187,7 @@ class RoomFeed:
         for pending in (self._loader, self._attendance_saver, self._releaser):
             if pending:
                 pending.cancel()
+        self._outlooks.stop()
         self._wake()
         self._store.rooms.forget(self.code)
         self._on_end(self)
@@ -187,7 +199,8 @@ class RoomFeed:
             cursor, diff = replica.record(event.player, played)
             scored = bool(diff.removed) or played.status != "playing"
             self.fan_out.show_move(replica, cursor, Outgoing(diff), scored)
-            if replica.delayed:
+            self._outlooks.note_move()
+            if replica.late and not self._releaser:  # or it is already set for something earlier
                 self._release_delayed()
             if played.status != "playing":
                 self._refresh()
@@ -196,7 +209,7 @@ class RoomFeed:
             if (room := unpack_room(event.doc)).race.id != replica.room.race.id:
                 self.fan_out.catch_all_up()
             replica.replace(room)
-            if replica.delayed:
+            if replica.late or room.options.watching == "delayed":
                 self._release_delayed()
             self._refresh(event.by)
         else:
@@ -209,21 +222,47 @@ class RoomFeed:
         self.check_attendance()
 
     def _release_delayed(self) -> None:
+        """Shows those who see the race late all that has now fallen due."""
         replica, now = self.replica, self._store.database.now()
-        for cursor, diff in replica.release_delayed(now):
-            self.fan_out.show_move(replica, cursor, Outgoing(diff), scored=False)
+        self._show_late_moves(replica, replica.release_delayed(now))
+        for news in self._late_show.advance(replica, now):
+            if news and replica.late:
+                self._show_late_moves(replica.late, [news])
+            else:
+                self.fan_out.show_late_change(replica)
         if self._releaser:
             self._releaser.cancel()
-        if (due := replica.next_release()) is not None:
+            self._releaser = None
+        moments = (replica.next_release(), self._late_show.next_due(replica, now))
+        if due := min(filter(None, moments), default=None):
             # The clock is an estimate that is corrected as it goes, so look at it again soon.
             wait_s = min((due - now) / 1000, PATIENCE_S)
             self._releaser = asyncio.get_running_loop().call_later(wait_s, self._release_delayed)
+
+    def _show_late_moves(
+        self, source: RoomReplica, moves: Sequence[tuple[BoardCursor, events.Diff]]
+    ) -> None:
+        has_news = False
+        for cursor, diff in moves:
+            self.fan_out.show_move(source, cursor, Outgoing(diff), scored=False)
+            has_news |= diff.status != "playing"
+            has_news |= any(change.seq == diff.seq for change in source.outlooks(cursor))
+            self._outlooks.note_move()
+        if has_news:
+            self.fan_out.show_late_change(self.replica)
+
+    async def _recall_past_races(self, room: Room) -> None:
+        for past in late_room.races_of(room)[:-1]:
+            steps = await self._store.races.steps(keys.shard_of(self.code), past.race.id)
+            self._late_show.recall(past, steps)
 
     async def _load(self) -> None:
         while self._stale:
             self._stale, self._held = False, []
             try:
                 stored = await self._store.rooms.load(self.code)
+                if stored.room and stored.room.past:
+                    await self._recall_past_races(stored.room)
             except Unavailable:
                 self._stale, self._held = True, None
                 await asyncio.sleep(RETRY_S)
@@ -238,7 +277,10 @@ class RoomFeed:
                 return
             self.fan_out.catch_all_up()
             moves = {seat.player: stored.moves(seat.player) for seat in room.seats}
-            self._replica = RoomReplica(room, moves, stored.now)
+            self._replica = RoomReplica(room, moves, {})
+            self._replica.release_delayed(stored.now)
+            for _ in self._late_show.advance(self._replica, stored.now):
+                pass  # viewers are sent whole boards
             self._store.rooms.forget(self.code)  # Redis may have rolled back
             self._store.rooms.remember(self.code, stored.n, stored.doc)
             self._n, self._loads = stored.n, self._loads + 1

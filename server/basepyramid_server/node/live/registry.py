@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.rooms.updates import RoomUpdater
+from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
@@ -13,7 +14,10 @@ from basepyramid_server.store.subscriber import Subscriber
 
 
 class FeedRegistry:
-    def __init__(self, store: Store, subscriber: Subscriber, updater: RoomUpdater) -> None:
+    def __init__(
+        self, store: Store, subscriber: Subscriber, updater: RoomUpdater, solver: SolverQueue
+    ) -> None:
+        self._solver = solver
         self._store, self._subscriber, self._updater = store, subscriber, updater
         self._open: dict[str, RoomFeed] = {}
 
@@ -24,7 +28,9 @@ class FeedRegistry:
     def arriving(self, code: str, player: str, connection: Connection) -> Iterator[RoomFeed]:
         """Gives a room's feed, and holds it open for a connection that is on its way in."""
         if code not in self._open:
-            self._open[code] = RoomFeed(code, self._store, self._updater, self._forget)
+            self._open[code] = RoomFeed(
+                code, self._store, self._updater, self._solver, self._forget
+            )
             self._subscriber.follow(keys.room(code), self._open[code])
         feed = self._open[code]
         feed.arrivals.append((player, connection))
@@ -36,6 +42,10 @@ class FeedRegistry:
         finally:
             feed.arrivals.remove((player, connection))
             feed.check_attendance()
+
+    def count_racers(self) -> int:
+        viewers = (viewer for feed in self._open.values() for viewer in feed.fan_out.viewers)
+        return sum(viewer.own_board is not None for viewer in viewers)
 
     def showing_any(self, names: Mapping[str, str]) -> list[RoomFeed]:
         """Gives the feeds whose rooms have another name for any of these players."""

@@ -1,37 +1,45 @@
 """Holds a node's copy of one room, and makes each message about it once. It does no I/O."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from msgspec.structs import replace
 
 from basepyramid_protocol import events
-from basepyramid_protocol.fields import WATCH_DELAY_S
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race import messages
 from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.late_room import DELAY_MS
+from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.room import Played, Room, Seat
 
-DELAY_MS = WATCH_DELAY_S * 1000
+Tracks: TypeAlias = dict[tuple[str, str], OutlookTrack]  # by race and player
 
 T = TypeVar("T")
 
 
 class RoomReplica:
-    def __init__(self, room: Room, moves: dict[str, list[Played]], now: int) -> None:
+    def __init__(
+        self, room: Room, moves: dict[str, list[Played]], tracks: Tracks, *, is_late: bool = False
+    ) -> None:
+        self.tracks, self._is_late = tracks, is_late
+        # What those with no seat are shown in place of this, if the room delays them: see late.py.
+        self.late: RoomReplica | None = None
         self.room = room
         self.moves = moves
         self.live: dict[str, BoardCursor] = {}
-        self.delayed: dict[str, BoardCursor] = {}  # only in a room that delays its spectators
+        self.delayed: dict[str, BoardCursor] = {}  # for finished players, in such a room
         self.seats: dict[str, Seat] = {}
         self._messages: dict[str, Any] | None = None  # those made since the last change
         self.replace(room)
-        self.release_delayed(now)
 
     def replace(self, room: Room) -> None:
         """Takes a newer version of the room, and deals the boards if its race has begun."""
         if room.race.id != self.room.race.id:
             self.moves, self.live, self.delayed = {}, {}, {}
+            kept = [past.race.id for past in room.past]
+            for key in [key for key in self.tracks if key[0] not in kept]:
+                del self.tracks[key]
         self.room, self._messages = room, None
         self.seats = {seat.player: seat for seat in room.seats}
         for seat in room.seats:  # a move may have been stored while this doc was being decided
@@ -41,7 +49,7 @@ class RoomReplica:
             for seat in room.seats:
                 moves = self.moves.setdefault(seat.player, [])
                 self.live[seat.player] = self._track(seat.player, moves)
-                if room.options.watching == "delayed":
+                if room.options.watching == "delayed" and not self._is_late:
                     self.delayed[seat.player] = self._track(seat.player, [])
 
     def record(self, player: str, played: Played) -> tuple[BoardCursor, events.Diff]:
@@ -70,7 +78,12 @@ class RoomReplica:
     def watched(self) -> dict[str, BoardCursor]:
         """Gives the boards that the room shows to those who are not racing."""
         by_mode = {"live": self.live, "delayed": self.delayed, "progress": {}}
-        return by_mode[self.room.options.watching]
+        return self.live if self._is_late else by_mode[self.room.options.watching]
+
+    def outlooks(self, cursor: BoardCursor) -> list[events.Outlook]:
+        """Gives each change in the verdict on a board, as far as this cursor has gone."""
+        track = self.tracks.get((cursor.race, cursor.player))
+        return track.changes_up_to(cursor.seq) if track else []
 
     def board(self, cursor: BoardCursor, seat: Seat, *, is_own: bool = True) -> Outgoing:
         """Gives a whole board. Its own player is also reminded of the cards that they have seen."""

@@ -32,6 +32,8 @@ class Viewer:
         # The board that this connection may move now, if there is one.
         self.own_board: tuple[BoardCursor, MovePermit] | None = None
         self._claims = 0
+        self._shown: RoomReplica | None = None
+        self._outlooks_told: dict[BoardCursor, int] = {}
         self._room: events.Room | None = None  # without its counts
         self._presence: Message = events.Presence(0, [])
         self._following: dict[str, BoardCursor] = {}
@@ -49,6 +51,9 @@ class Viewer:
         place = room.place_of(self.player)
         return place if place and place.holder == self.connection.id else None
 
+    def replica_shown(self, live: RoomReplica) -> RoomReplica:
+        return live.late if live.late and not self.seated else live
+
     def is_asking(self, by: str) -> bool:
         """Whether a change made by this connection is the answer that its client waits for."""
         return self.connection.id == by and self.connection.unanswered
@@ -61,11 +66,16 @@ class Viewer:
         self.seated = seat is not None
         if self.muted or self.gone or not self._check_place(room):
             return
-        self._show_room(replica, answering)
-        self._show_boards(replica)
+        is_racing = room.is_racing(self.player)
+        self._shown = shown = self.replica_shown(replica)
+        self._show_room(shown, answering)
+        self._show_boards(shown, is_racing)
+        if shown.tracks and not is_racing and shown.room.options.watching != "progress":
+            self._show_outlooks(shown)
         self._show_warning(room)
+        room = shown.room
         if room.state == "finished" and not self._has_result:
-            self.connection.send(replica.result_frame(self.code))
+            self.connection.send(shown.result_frame(self.code))
             # A client shows a result after its players have left the room.
             self.connection.note_named(seat.player for seat in room.seats if not room.hides(seat))
         self._has_result = room.state == "finished"
@@ -87,7 +97,7 @@ class Viewer:
             self.connection.answer(diff)
         elif self._following.get(cursor.player) is cursor:
             self.connection.send(diff)
-        elif scored:
+        elif scored and replica is self._shown:
             self._show_progress(replica.room, replica.seats[cursor.player])
 
     def send_away(self, reason: str) -> None:
@@ -141,10 +151,18 @@ class Viewer:
         cursor = self._following[seat.player]
         return (cursor.seq, cursor.board.status) == (seat.score.seq, seat.score.status)
 
-    def _show_boards(self, replica: RoomReplica) -> None:
+    def _show_outlooks(self, replica: RoomReplica) -> None:
+        before, self._outlooks_told = self._outlooks_told, {}
+        for cursor in self._following.values():
+            if changes := replica.outlooks(cursor):
+                for change in changes[before.get(cursor, -1) :]:  # at first, only how it stands
+                    self.connection.send(Outgoing(change))
+                self._outlooks_told[cursor] = len(changes)
+
+    def _show_boards(self, replica: RoomReplica, is_racing: bool) -> None:
         room = replica.room
         # By player, not by connection: a second login must not show a racer their rivals' cards.
-        allowed = {} if room.is_racing(self.player) else dict(replica.watched())
+        allowed = {} if is_racing else dict(replica.watched())
         if self.seated and replica.live:
             allowed[self.player] = replica.live[self.player]
             if not room.playing():
@@ -155,7 +173,9 @@ class Viewer:
         for seat in sorted(room.seats, key=lambda seat: seat.player != self.player):
             cursor = allowed.get(seat.player)
             if cursor and self._following.get(seat.player) is not cursor:
-                self.connection.send(replica.board(cursor, seat, is_own=seat is self.seat(room)))
+                self.connection.send(
+                    replica.board(cursor, seat, is_own=self.seated and seat.player == self.player)
+                )
         self._following = allowed
 
     def _show_warning(self, room: Room) -> None:

@@ -11,13 +11,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.solver import Solution
+from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.solving.process import SolverProcess
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.solver_cache import SolverCache
@@ -26,7 +27,7 @@ MAX_PROCESSES = 4  # each is started when it is first needed
 MAX_QUEUED = 64  # different questions from one asker
 PATIENCE_S = 20
 
-Answer = TypeVar("Answer", Finding, Solution)
+Answer = TypeVar("Answer", Finding, Solution, Verdicts)
 
 
 class Busy(Refusal):
@@ -44,6 +45,22 @@ class Asker(Protocol):
         """Raises a Refusal if this asker has had all the time that it may."""
 
     def used_solver(self, seconds: float) -> None: ...
+
+
+class NodeAsker(NamedTuple):
+    """Asks for the node itself, about races that were paid for when they started."""
+
+    name: str
+
+    def check_solver_time(self) -> None:
+        pass
+
+    def used_solver(self, seconds: float) -> None:
+        pass
+
+
+# Its questions wait for all others, and never take the last free process.
+WATCHERS = NodeAsker("watchers")
 
 
 @dataclass
@@ -126,8 +143,9 @@ class SolverQueue:
 
     def _next_turn(self) -> tuple[Asker, str] | None:
         """Takes the first question of the first asker who has no process."""
-        name = next((name for name in self._lines if name not in self._being_served), None)
-        if name is None:
+        waiting = [name for name in self._lines if name not in self._being_served]
+        name = min(waiting, key=lambda name: name == WATCHERS.name, default=None)
+        if name is None or (name == WATCHERS.name and len(self._idle) == 1):
             return None
         digest, asker = next(iter(self._lines[name].items()))
         self._questions[digest].is_running = True

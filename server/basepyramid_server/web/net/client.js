@@ -85,7 +85,7 @@ export class Client {
    * @param {T} type @param {M.Requests[T]} [fields] @returns {Promise<M.Answers[T]>}
    */
   async ask(type, fields) {
-    const solving = type === "review" || type === "hint";
+    const solving = ["review", "hint", "outlooks"].includes(type);
     const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
     const silence = new Refusal("unavailable", "The server is not answering.");
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
@@ -219,7 +219,8 @@ export class Client {
     if (this.hasPart && this.joined) remember("room", room.room);
     if (this.seated && room.state === "racing") remember("race", room.race);
     const dealt = room.state === "racing" || room.state === "finished";
-    if (dealt && (entered || room.id === this.#resumeId || before?.state !== room.state)) {
+    const isNew = before?.state !== room.state || before.race !== room.race;
+    if (dealt && (entered || room.id === this.#resumeId || isNew)) {
       this.connection.send({ type: "history" });
     }
   }

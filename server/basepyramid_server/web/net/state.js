@@ -4,14 +4,15 @@
 /** @import { KnownBoard, Move } from "./board.js" */
 import { VARIANTS } from "../variants.js";
 import { apply, follow, know, predict } from "./board.js";
+import { Timeline } from "./timeline.js";
 
 export class State {
   /** Its players' `left` and `status` are kept current. @type {M.Room | null} */
   room = null;
   /** @type {Map<string, M.Board>} */
   boards = new Map();
-  /** @type {Map<string, M.Discards>} */
-  history = new Map();
+  /** Of the present race, or through a rematch's lobby of the last. */
+  timeline = new Timeline();
   /** It stays through a rematch's lobby. @type {M.Result | null} */
   result = null;
   /** @type {M.Presence} */
@@ -24,6 +25,7 @@ export class State {
   unanswered = [];
   /** Your board, as far as the server has answered. @type {KnownBoard | null} */
   #known = null;
+  #timelineRace = "";
 
   /** @param {string} player */
   constructor(player) {
@@ -37,6 +39,11 @@ export class State {
   /** Your entry on the room's waiting list. */
   get waiter() {
     return this.room?.waiters?.find((one) => one.player === this.player);
+  }
+
+  /** The server makes everything late for a spectator, but only the boards for a finished player. */
+  get seesBoardsLate() {
+    return this.room?.watching === "delayed" && this.me?.gone === false;
   }
 
   get racing() {
@@ -56,8 +63,8 @@ export class State {
       case "room":
         if (this.room?.race !== event.race)
           [this.boards, this.unanswered, this.#known] = [new Map(), [], null];
-        if (event.state === "countdown" || (event.state === "racing" && this.result)) {
-          [this.result, this.history] = [null, new Map()];
+        if (event.state !== "waiting" && event.race !== this.#timelineRace) {
+          [this.result, this.timeline, this.#timelineRace] = [null, new Timeline(), event.race];
         }
         this.room = event;
         for (const line of this.result?.standings ?? []) {
@@ -67,6 +74,7 @@ export class State {
         break;
       case "board":
         this.boards.set(event.player, event);
+        this.timeline.addBoard(event);
         if (event.player === this.player) {
           const game = VARIANTS[this.room?.variant ?? ""];
           this.#known = know(event, game ? game.openStock : event.stock.top !== null);
@@ -76,10 +84,14 @@ export class State {
         this.#applyDiff(event);
         break;
       case "progress":
-        this.#score(event, now - (this.room?.starts_at_ms ?? now));
+        this.#score(event);
+        this.timeline.addScore(event.player, event.left, now - (this.room?.starts_at_ms ?? now));
         break;
       case "history":
-        this.history = new Map(event.players.map((line) => [line.player, line]));
+        if (event.race === this.#timelineRace) this.timeline.setHistory(event);
+        break;
+      case "outlook":
+        this.timeline.addOutlook(event);
         break;
       case "presence":
         this.presence = event;
@@ -102,23 +114,19 @@ export class State {
     const board = this.boards.get(diff.player);
     if (!board) return;
     this.boards.set(diff.player, apply(board, diff));
+    this.timeline.addDiff(diff);
     const own = diff.player === this.player;
     if (own) {
       this.idleUntil = null;
       this.#known &&= follow(this.#known, diff);
       this.unanswered = this.unanswered.filter((sent) => sent.seq > diff.seq);
     }
-    if (own || this.room?.watching === "live") this.#score(diff, diff.ms);
+    if (own || !this.seesBoardsLate) this.#score(diff);
   }
 
-  /** @param {M.Diff | M.Progress} event @param {number} ms */
-  #score({ player, left, status }, ms) {
+  /** @param {M.Diff | M.Progress} event */
+  #score({ player, left, status }) {
     const line = this.room?.players.find((one) => one.player === player);
     if (line) Object.assign(line, { left, status });
-    const discards = this.history.get(player);
-    if (discards && left < (discards.left.at(-1) ?? 0)) {
-      discards.ms.push(Math.max(ms, discards.ms.at(-1) ?? 0));
-      discards.left.push(left);
-    }
   }
 }

@@ -6,10 +6,11 @@ import { tidyCode } from "../net/codes.js";
 import { recall } from "../net/saved.js";
 import { face } from "../parts/board_view.js";
 import { every, fill, h, link } from "../parts/dom.js";
+import { happening } from "../parts/happening.js";
 import { askFor } from "../parts/notices.js";
 import { resultsTable } from "../parts/results_table.js";
 import { rules } from "../parts/rules.js";
-import { span } from "../parts/words.js";
+import { count, gameName, span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
 const ROOMS_REFRESH_MS = 1500;
@@ -30,6 +31,7 @@ export function homePage(context) {
     h("span", `card open ${"DH".includes(card[1]) ? "red" : ""}`, face(card)),
   );
   const wayBack = h("div", "next actions");
+  const { crowd, stage, leaders } = happening(context);
   context.show(
     "",
     "sheet",
@@ -42,6 +44,7 @@ export function homePage(context) {
         {},
         h("h1", {}, "Race at solitaire"),
         h("p", {}, "The same winnable deal for everyone."),
+        crowd,
       ),
     ),
     wayBack,
@@ -55,6 +58,8 @@ export function homePage(context) {
       tile("practice", "Practise alone", "No rival, no rush"),
       tile("new", "Host a room", "Up to 16 seats"),
     ),
+    stage,
+    leaders,
     h("section", "box", h("h2", {}, "How to play"), rules()),
     h(
       "section",
@@ -113,32 +118,55 @@ function codeForm(context) {
 
 /** @param {PageContext} context */
 export async function roomsPage(context) {
-  const list = h("section", "box");
+  const list = h("div", "standing leaders");
+
+  /** @param {M.Listing} room */
+  function about(room) {
+    const number =
+      room.state === "waiting"
+        ? `${room.names.length} of ${count(room.seats, "seat")}`
+        : count(room.names.length, "racer");
+    const facts = [
+      gameName(room.variant),
+      number,
+      room.locked && "locked",
+      room.state === "racing" && room.active === 0 && "idle",
+    ];
+    return [
+      room.names.flatMap((name, at) => [at > 0 && ", ", h("bdi", {}, name)]),
+      h("div", "faint wraps", h("small", {}, facts.filter(Boolean).join(" · "))),
+    ].flat();
+  }
+
+  /** @param {M.Listing} room */
+  function waysIn(room) {
+    if (room.state === "finished" && room.last_race)
+      return link(`replay/${room.last_race}`, "Replay", "chip");
+    const hasSeat = room.state === "waiting" && !room.locked && room.names.length < room.seats;
+    return [
+      hasSeat && link(`r/${room.room}`, "Join", "chip"),
+      link(`watch/${room.room}`, "Watch", "chip"),
+    ];
+  }
+
   /** @param {M.Rooms} answer */
   function draw({ rooms }) {
-    const hasSeat = (/** @type {M.Listing} */ room) =>
-      room.state === "waiting" && !room.locked && room.names.length < room.seats;
-    const table = resultsTable("Public rooms", rooms, [
-      [
-        "Players",
-        (room) => room.names.flatMap((name, at) => [at > 0 && ", ", h("bdi", {}, name)]),
-        "wide",
-      ],
-      [
-        "State",
-        (room) => (room.state === "waiting" ? `${room.names.length} of ${room.seats}` : room.state),
-      ],
-      [
-        "Go",
-        (room) => [
-          hasSeat(room) && link(`r/${room.room}`, "Join", "chip"),
-          link(`watch/${room.room}`, "Watch", "chip"),
-        ],
-        "end",
-      ],
-    ]);
-    fill(list, rooms.length ? table : h("p", "faint", "No public room is open just now."));
+    const groups = {
+      "Racing now": ["racing", "countdown"],
+      "Waiting for players": ["waiting"],
+      "Just finished": ["finished"],
+    };
+    const boxes = Object.entries(groups).map(([title, states]) => {
+      const some = rooms.filter((room) => states.includes(room.state));
+      const table = resultsTable(title, some, [
+        ["Players", about, "wide"],
+        ["Go", waysIn, "end"],
+      ]);
+      return some.length > 0 && h("section", "box", h("h2", {}, title), table);
+    });
+    fill(list, rooms.length ? boxes : h("p", "box faint", "No public room is open just now."));
   }
+
   draw(await context.client.ask("rooms"));
   context.show(
     "Public rooms",

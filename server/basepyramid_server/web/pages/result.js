@@ -13,42 +13,14 @@ import { announce, attempt, share } from "../parts/notices.js";
 import { peopleButton } from "../parts/people.js";
 import { resultsTable } from "../parts/results_table.js";
 import { changeOptions, leaveButton, wayIn } from "../parts/room_actions.js";
-import { about, optionsLine } from "../parts/room_words.js";
-import {
-  count,
-  nameOf,
-  raceTime,
-  score,
-  signed,
-  statusWord,
-  UNRANKED,
-  who,
-} from "../parts/words.js";
+import { about, headline, OUTCOMES, optionsLine } from "../parts/room_words.js";
+import { nameOf, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
 import { dayResult } from "./daily.js";
-
-/** @type {Record<string, string>} */
-export const OUTCOMES = {
-  cleared: "You cleared the board!",
-  stuck: "You are stuck: no pair is in reach.",
-  resigned: "You resigned.",
-  timed_out: "You ran out of time.",
-};
-
-/** @param {M.Standing[]} standings @param {string} you */
-export function headline(standings, you) {
-  const [first, second] = standings;
-  if (!second)
-    return first.left ? `${count(first.left, "card")} left` : `Cleared in ${raceTime(first.ms)}!`;
-  if (second.place === 1) return "A tie";
-  return first.player === you
-    ? "You win!"
-    : [nameOf(first), first.ghost ? "'s ghost wins" : " wins"];
-}
 
 /** @type {Screen} */
 export function result(context, signal) {
   const { client } = context;
-  const { room: raced, result: ended } = client.state;
+  const { room: raced, result: ended, timeline } = client.state;
   if (!raced || !ended) return () => {};
   const { standings } = ended;
   const mine = standings.find((line) => line.player === client.player);
@@ -96,7 +68,7 @@ export function result(context, signal) {
     fill(status, whoIsWhere(client, room, ended));
     fill(next, nextSteps(client, raced, room, ended));
     fill(looks, waysToLook(client, raced, ended));
-    const seats = standings.map((line) => client.state.history.get(line.player));
+    const seats = standings.map((line) => timeline.at(line.player, Infinity));
     const last = Math.max(...standings.map((line) => line.ms));
     fill(plot, last > 0 && chart(seats, raced.cards, last, last));
   };

@@ -11,17 +11,29 @@ export async function reviewPage(context) {
   const { client, signal } = context;
   context.show("Review", "sheet", h("section", "box centred", h("h1", {}, "Thinking…")));
   const asked = { race: context.name, player: context.query.get("player") };
-  const { race, player, summary, board, line, verdict } = await client.ask("review", asked);
+  const { race, player, summary, board, line, verdict, mistake } = await client.ask(
+    "review",
+    asked,
+  );
   const [table, next] = [new BoardView(), h("p", { role: "status" })];
+  const key = h(
+    "p",
+    "key",
+    h("span", "mistaken", "The losing move"),
+    h("span", "advised", "A winning one"),
+  );
   let made = 0;
 
   /** @param {number} by */
   function step(by) {
     made = Math.min(Math.max(0, made + by), line.length);
     const move = line[made];
-    table.show(line.slice(0, made).reduce(apply, board), null, move?.cards);
+    table.show(line.slice(0, made).reduce(apply, board));
+    table.markMove("advised", move);
+    table.markMove("mistaken", made ? null : mistake);
+    key.hidden = !mistake || made > 0;
     const words = move ? move.cards.map(cardName).join(" + ") || move.action : "";
-    fill(next, move ? `${made + 1} of ${line.length}: ${words}` : "Cleared.");
+    fill(next, move ? `To win, ${made + 1} of ${line.length}: ${words}` : "Cleared.");
   }
 
   const again = link(
@@ -41,13 +53,12 @@ export async function reviewPage(context) {
     "sheet",
     h(
       "section",
-      "box",
+      "box final",
       h("h1", {}, verdict === "mistake" ? "The move that lost it" : "Review"),
+      line.length > 0 && [table.element, key, steps],
       h("p", {}, summary),
       h("div", "actions", again, link(`replay/${race}`, "Replay")),
     ),
-    line.length > 0 &&
-      h("section", "box final", h("h2", {}, "A winning line"), steps, table.element),
   );
   step(0);
   /** @param {KeyboardEvent} event */

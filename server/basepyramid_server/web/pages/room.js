@@ -69,7 +69,7 @@ function keepAddress({ client, query }) {
 }
 
 /** Show the client's room until the signal. @param {PageContext} context @param {AbortSignal} signal */
-export function follow(context, signal) {
+function follow(context, signal) {
   const { client } = context;
   /** @type {{screen: Screen, race: string, stop: AbortController, update: ReturnType<Screen>} | undefined} */
   let shown;
@@ -78,7 +78,10 @@ export function follow(context, signal) {
     const { room } = client.state;
     if (!room) return;
     const screen = screenFor(context, room);
-    if (shown?.screen !== screen || (shown.race !== room.race && screen !== result)) {
+    if (
+      shown?.screen !== screen ||
+      (shown.race !== room.race && screen !== result && screen !== spectate)
+    ) {
       shown?.stop.abort();
       const stop = within(signal);
       shown = { screen, race: room.race, stop, update: screen(context, stop.signal) };
@@ -90,9 +93,9 @@ export function follow(context, signal) {
 }
 
 /** @param {PageContext} context @param {M.Room} room @returns {Screen} */
-function screenFor({ client, query, name }, room) {
+function screenFor({ client, query }, room) {
   const { me, result: last } = client.state;
-  if (query.has("bare") || !name) return spectate;
+  if (query.has("bare")) return spectate;
   // Those who raced stay on the result until they ask for the rematch, as do those who only watch.
   const raced = last?.standings.some((line) => line.player === client.player);
   const movesOn = raced ? me?.ready : client.joined;

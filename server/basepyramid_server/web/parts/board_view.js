@@ -91,6 +91,30 @@ export class BoardView {
     if (focused instanceof HTMLElement && focused.inert) this.moveFocus(1, focused);
   }
 
+  /**
+   * Leave a trace of the tableau's cards that the last move took. Call it after `show`.
+   * @param {M.Board} [before] The board that the move was made on.
+   */
+  markTaken(before) {
+    this.#slots.forEach((element, slot) => {
+      const card = !this.#shown?.tableau[slot] && before?.tableau[slot];
+      element.classList.toggle("taken", Boolean(card));
+      if (card) this.#dress(element, card, "taken", true, false);
+    });
+  }
+
+  /**
+   * Ring the cards of a move, or the stock if it draws or recycles. Call it after `show`.
+   * @param {"advised" | "mistaken"} ring @param {M.PlainMove | null} [move]
+   */
+  markMove(ring, move) {
+    for (const element of this.#cards()) {
+      const isTurned = move?.action !== "pair" && element === this.#piles[0].card;
+      const isUsed = isTurned || move?.cards.includes(element.dataset.card ?? "");
+      element.classList.toggle(ring, Boolean(move && isUsed));
+    }
+  }
+
   /** To the next or the previous exposed card. @param {1 | -1} step */
   moveFocus(step, from = document.activeElement) {
     const all = this.#cards();

@@ -1,6 +1,7 @@
 // Cards left over time, a line for each player.
 
-/** @import * as M from "../messages.js" */
+/** @import { Standing } from "../net/timeline.js" */
+import { isLosingMove } from "../net/timeline.js";
 import { h, svg } from "./dom.js";
 import { clock } from "./words.js";
 
@@ -19,19 +20,25 @@ export function swatch(seat) {
   return svg("svg", traits, svg("path", { ...pen(seat), d: "M0 4H22" }));
 }
 
-/** @param {(M.Discards | undefined)[]} seats @param {number} cards @param {number} ms How far to draw. @param {number} [length] */
+/**
+ * A cross marks each move that lost a board.
+ * @param {(Standing & {isFaint?: boolean})[]} seats @param {number} cards
+ * @param {number} ms How far to draw. @param {number} [length]
+ */
 export function chart(seats, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 15_000) {
   const x = (/** @type {number} */ at) => ((1000 * at) / Math.max(1, length)).toFixed(1);
-  const lines = seats.map((discards, seat) => {
-    if (!discards) return null;
-    const steps = discards.ms.map((at, n) =>
-      at <= ms ? `H${x(at)}V${cards - discards.left[n]}` : "",
-    );
-    return svg("path", {
-      ...pen(seat),
-      d: `M0 ${cards - discards.left[0]}${steps.join("")}H${x(ms)}`,
-    });
+  const lines = seats.map(({ discards, isFaint }, seat) => {
+    const steps = discards.map((one) => `H${x(one.ms)}V${cards - one.left}`);
+    const d = `M0 ${cards - discards[0]?.left}${steps.join("")}H${x(ms)}`;
+    return discards.length > 0 && svg("path", { ...pen(seat), d, opacity: isFaint && 0.3 });
   });
+  const marks = seats.flatMap(({ discards, outlooks, isFaint }) =>
+    outlooks.filter(isLosingMove).map((loss) => {
+      const left = discards.findLast((one) => one.ms <= loss.ms)?.left ?? cards;
+      const place = { "--x": Number(x(loss.ms)) / 1000, "--y": 1 - left / cards };
+      return h("span", { class: isFaint ? "lost faded" : "lost", ...place }, "✕");
+    }),
+  );
   const plot = { viewBox: `0 0 1000 ${cards}`, preserveAspectRatio: "none", role: "img" };
   return h(
     "figure",
@@ -47,6 +54,12 @@ export function chart(seats, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 
       }),
       lines,
     ),
-    h("figcaption", {}, h("span", {}, "Cards left"), h("span", {}, clock(length))),
+    h("div", { class: "marks", "aria-hidden": "true" }, marks),
+    h(
+      "figcaption",
+      {},
+      h("span", {}, marks.length ? "Cards left · ✕ the move that lost it" : "Cards left"),
+      h("span", {}, clock(length)),
+    ),
   );
 }

@@ -1,7 +1,8 @@
 // A replay, with its controls.
 
 /** @import * as M from "../messages.js" */
-import { apply } from "../net/board.js";
+/** @import { Client } from "../net/client.js" */
+import { Timeline } from "../net/timeline.js";
 import { button, every, fill, h } from "./dom.js";
 import { RaceView } from "./race_view.js";
 import { raceTime } from "./words.js";
@@ -11,17 +12,20 @@ const FRAME_MS = 50;
 
 export class Playback {
   playing = true;
-  #replay;
-  #you;
-  /** Everyone's, in order of time. */
-  #moves;
+  time = h("span", "time");
+  #race;
+  /** The time of every move, in order. @type {number[]} */
+  #moments;
+  /** @type {number} */
   #length;
-  #made = 0;
   #ms = 0;
-  #runs;
-  #show = new RaceView();
+  #view = new RaceView();
   #toggle = button("Pause", () => this.toggle(), "primary");
-  #time = h("span", "time");
+  #loss = button("✕", () => this.#nextLoss(), {
+    "aria-label": "Next losing move",
+    title: "Next losing move",
+    disabled: true,
+  });
   #seek;
   #speed = h(
     "select",
@@ -29,36 +33,41 @@ export class Playback {
     SPEEDS.map((speed) => h("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
   );
 
-  /** @param {M.Replay} replay @param {string} you @param {AbortSignal} signal */
-  constructor(replay, you, signal) {
-    this.#replay = replay;
-    this.#you = you;
-    this.#moves = replay.players.flatMap((run) => run.moves).sort((a, b) => a.ms - b.ms);
-    this.#length = this.#moves.at(-1)?.ms ?? 0;
-    this.#runs = replay.players.map(({ player, moves }) => {
-      const boards = [replay.board];
-      for (const move of moves) boards.push(apply(boards[boards.length - 1], move));
-      const discards = [
-        { ms: 0, left: replay.board.left },
-        ...moves.filter((move) => move.removed.length),
-      ];
-      return {
-        boards,
-        discards: { player, ms: discards.map((d) => d.ms), left: discards.map((d) => d.left) },
-      };
+  /** @param {M.Replay} replay @param {Client} client @param {AbortSignal} signal */
+  constructor(replay, client, signal) {
+    const timeline = Timeline.of(replay);
+    this.timeline = timeline;
+    this.#race = {
+      racers: replay.standings,
+      timeline,
+      cards: replay.cards ?? 52,
+      you: client.player,
+    };
+    [this.#moments, this.#length] = [timeline.moments, timeline.length];
+    this.#seek = h("input", {
+      type: "range",
+      max: Math.ceil(this.#length),
+      "aria-label": "Position",
     });
-    this.#seek = h("input", { type: "range", max: this.#length, "aria-label": "Position" });
     this.#seek.addEventListener("input", () => this.#goTo(Number(this.#seek.value)));
-    this.boards = this.#show.element;
+    this.boards = this.#view.element;
     this.controls = h(
       "div",
       "controls",
       this.#toggle,
       button("‹", () => this.step(-1), { "aria-label": "Previous move" }),
       button("›", () => this.step(1), { "aria-label": "Next move" }),
+      this.#loss,
       this.#speed,
       this.#seek,
-      this.#time,
+    );
+    /** Settles once the solver's verdicts are on the timeline, or cannot be had. */
+    this.analysed = client.ask("outlooks", { race: replay.race }).then(
+      ({ outlooks }) => {
+        for (const outlook of outlooks) timeline.addOutlook(outlook);
+        this.#loss.disabled = !timeline.losses.length;
+      },
+      () => {},
     );
     let ticked = performance.now();
     every(FRAME_MS, signal, () => {
@@ -66,51 +75,56 @@ export class Playback {
       ticked += elapsed;
       if (this.playing) this.#goTo(this.#ms + elapsed * Number(this.#speed.value));
     });
+    every(500, signal, () => this.playing || this.#draw()); // the view may be waiting to change boards
   }
 
   get ended() {
-    return this.#made === this.#moves.length;
+    return this.#ms >= this.#length;
   }
 
   toggle() {
-    if (this.ended) [this.#made, this.#ms] = [0, 0];
+    if (this.ended) this.#ms = 0;
     this.playing = !this.playing;
     this.#draw();
   }
 
   /** Pause a move later or earlier. @param {number} by */
   step(by) {
+    const made = this.#moments.filter((ms) => ms <= this.#ms);
+    const earlier = made.findLast((ms) => ms < (made.at(-1) ?? 0)) ?? 0;
     this.playing = false;
-    this.#made = Math.min(Math.max(0, this.#made + by), this.#moves.length);
-    this.#ms = this.#moves[this.#made - 1]?.ms ?? 0;
-    this.#draw();
+    this.#goTo(by > 0 ? (this.#moments[made.length] ?? this.#length) : earlier);
+  }
+
+  /** Pause on a move that lost a board, and follow its player. @param {M.Outlook} loss */
+  showLoss({ player, ms }) {
+    this.playing = false;
+    this.#goTo(ms);
+    this.#view.pick(player);
+  }
+
+  #nextLoss() {
+    const { losses } = this.timeline;
+    const at = losses.findIndex(
+      ({ ms, player }) => ms === this.#ms && player === this.#view.picked,
+    );
+    this.showLoss((at < 0 ? losses.find(({ ms }) => ms > this.#ms) : losses[at + 1]) ?? losses[0]);
   }
 
   /** @param {number} ms */
   #goTo(ms) {
     this.#ms = Math.min(ms, this.#length);
-    this.#made = this.#moves.filter((move) => move.ms <= this.#ms).length;
     this.playing &&= !this.ended;
     this.#draw();
   }
 
   #draw() {
-    const made = this.#moves.slice(0, this.#made);
-    const runners = this.#replay.standings.map((line, seat) => {
-      const { boards, discards } = this.#runs[seat];
-      const board = boards[made.filter((move) => move.player === line.player).length];
-      return {
-        ...line,
-        board,
-        discards,
-        left: board.left,
-        status: this.ended ? line.status : board.status,
-      };
-    });
-    this.#show.show(runners, this.#you, this.#replay.cards ?? 52, this.#ms, this.#length);
+    const upTo = this.ended ? Infinity : this.#ms;
+    this.#view.show(this.#race, this.#ms, { upTo, length: this.#length });
+    const made = this.#moments.filter((ms) => ms <= this.#ms).length;
     this.#seek.value = String(this.#ms);
-    this.#seek.setAttribute("aria-valuetext", `Move ${this.#made} of ${this.#moves.length}`);
+    this.#seek.setAttribute("aria-valuetext", `Move ${made} of ${this.#moments.length}`);
     fill(this.#toggle, this.playing ? "Pause" : "Play");
-    fill(this.#time, raceTime(this.#ms));
+    fill(this.time, raceTime(Math.floor(this.#ms)));
   }
 }

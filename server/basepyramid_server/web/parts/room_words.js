@@ -4,9 +4,27 @@
 /** @import { State } from "../net/state.js" */
 /** @import { Somebody } from "./words.js" */
 /** @import { Leaf } from "./dom.js" */
-import { clock, count, nameOf, WATCHING } from "./words.js";
+import { clock, count, nameOf, raceTime, WATCHING } from "./words.js";
 
 const MOST_NAMED = 3;
+/** @type {Record<string, string>} */
+export const OUTCOMES = {
+  cleared: "You cleared the board!",
+  stuck: "You are stuck: no pair is in reach.",
+  resigned: "You resigned.",
+  timed_out: "You ran out of time.",
+};
+
+/** @param {M.Standing[]} standings @param {string} you */
+export function headline(standings, you) {
+  const [first, second] = standings;
+  if (!second)
+    return first.left ? `${count(first.left, "card")} left` : `Cleared in ${raceTime(first.ms)}!`;
+  if (second.place === 1) return "A tie";
+  return first.player === you
+    ? "You win!"
+    : [nameOf(first), first.ghost ? "'s ghost wins" : " wins"];
+}
 
 /** Such as "Ann, Bob and 2 others". @param {Somebody[]} people @returns {Leaf[]} */
 export function names(people) {

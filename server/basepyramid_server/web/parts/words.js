@@ -33,6 +33,9 @@ export const cardName = (card) => `${rankName(card)} of ${Reflect.get(SUIT_NAMES
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {string} variant */
+export const gameName = (variant) =>
+  variant === "base" ? "Base Pyramid" : variant[0].toUpperCase() + variant.slice(1);
 /** @param {string} status */
 export const statusWord = (status) => status.replace("_", " ");
 

@@ -146,29 +146,21 @@ async def test_progress_room_shows_no_board_to_spectators_or_finished_players(an
     assert await bob.seen("diff") == await bob.seen("board", player=ann.player) == []
 
 
-async def test_delayed_room_is_30_seconds_late_snapshots_included(ann, bob, cat, node, dial):
-    code = await start_race(ann, bob, watching="delayed")
+async def test_finished_player_in_a_delayed_room_sees_boards_late_and_the_result_at_once(
+    ann, bob, node
+):
+    await start_race(ann, bob, watching="delayed")
     await ann.play(WON, stop=2)
-    await cat.ask("watch", room=code)
     await skip(node, 20)
     await ann.play(WON, start=2, stop=5)
-    assert [board["seq"] for board in await cat.seen("board")] == [0, 0]
-    assert await cat.seen("diff") == []
-
-    await skip(node, 10)
-    await cat.expect("diff", seq=2)
     await bob.ask("resign")
-    late = await dial(node)
-    await late.ask("watch", room=code)
-    for wire in (bob, late):
-        assert (await wire.expect("board", player=ann.player))["seq"] == 2
-    assert len(await cat.seen("diff")) == 2
-
+    assert (await bob.expect("board", player=ann.player))["seq"] == 0
+    await skip(node, 10)
+    await bob.expect("diff", seq=2)
+    assert len(await bob.seen("diff")) == 2
     await ann.ask("resign")
-    await cat.expect("result")
-    order = [
-        frame.get("seq", "result") for frame in cat.frames if frame["type"] in ("diff", "result")
-    ]
+    await bob.expect("result")
+    order = [f.get("seq", "result") for f in bob.frames if f["type"] in ("diff", "result")]
     assert order == [1, 2, 3, 4, 5, "result"]
 
 
@@ -181,4 +173,4 @@ async def test_crowd_gets_every_diff_in_order(ann, node, dial):
         await ann.send("move", seq=seq, action=step["action"], cards=step.get("cards"))
     for fan in fans:
         await fan.expect("result")
-        assert [frame["seq"] for frame in fan.frames if "seq" in frame] == list(range(32))
+        assert [frame["seq"] for frame in fan.frames if "stock" in frame] == list(range(32))

@@ -19,6 +19,12 @@ async def review(caller: Caller, asked: requests.Review) -> None:
     )
 
 
+async def outlooks(caller: Caller, asked: requests.Outlooks) -> None:
+    _answer_later(
+        caller, lambda: caller.services.replays.outlooks(asked, caller.player, caller.address)
+    )
+
+
 async def hint(caller: Caller, asked: requests.Hint) -> None:
     cursor = await caller.membership.board_to_hint()
 

@@ -1,0 +1,83 @@
+"""Plays a room out again 30 s late, for its spectators. It does no I/O."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from basepyramid_protocol import events
+from basepyramid_server.node.live.replica import RoomReplica
+from basepyramid_server.race import late_room
+from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.room import Played, Room, Step
+
+
+class LateMove(NamedTuple):
+    cursor: BoardCursor
+    diff: events.Diff
+
+
+class LateShow:
+    """Keeps `late` of a live replica: a second one, which goes through the same races in turn."""
+
+    def __init__(self) -> None:
+        self._moves: dict[str, Mapping[str, Sequence[Played]]] = {}  # by race, then player
+
+    def recall(self, room: Room, steps: Mapping[str, Sequence[Step]]) -> None:
+        """Takes the stored moves of a past race, which this node was not there for."""
+        self._moves[room.race.id] = {player: room.scored(run) for player, run in steps.items()}
+
+    def advance(self, live: RoomReplica, now: int) -> Iterator[LateMove | None]:
+        """Brings the late replica up to now. It gives each move, and None for any other change.
+
+        Viewers must be told of each before the next is asked for.
+        """
+        races = late_room.races_of(live.room)
+        known = self._moves | {live.room.race.id: live.moves}
+        self._moves = {one.race.id: known.get(one.race.id, {}) for one in races}
+        showing = live.late.room.race.id if live.late else None
+        for room in races:
+            is_over = late_room.is_over(room, now)
+            if room.race.id != showing and is_over and room is not live.room:
+                continue
+            if room.options.watching != "delayed":
+                break
+            yield from self._show(live, room, now)
+            if room is live.room or not is_over:
+                return
+        if live.late:
+            live.late = None
+            yield None
+
+    def next_due(self, live: RoomReplica, now: int) -> int | None:
+        if (late := live.late) is None:
+            return None
+        due = [late_room.next_change(room, now) for room in late_room.races_of(live.room)]
+        if late.room.state == "racing":
+            due += [late.room.moment(played.ms) for _, played in self._unshown(late)[:1]]
+        return min(filter(None, due), default=None)
+
+    def _show(self, live: RoomReplica, room: Room, now: int) -> Iterator[LateMove | None]:
+        shown = late_room.shown_at(room, now)
+        is_dealt = shown.state in ("racing", "finished")
+        if live.late is None or live.late.room.race.id != room.race.id or not live.late.live:
+            # The deal comes first, however much else is due.
+            opening = late_room.shown_at(room, shown.moment(0)) if is_dealt else shown
+            live.late = RoomReplica(opening, {}, live.tracks, is_late=True)
+            yield None
+        late = live.late
+        for player, played in self._unshown(late) if is_dealt else ():
+            if shown.state == "racing" and shown.moment(played.ms) > now:
+                break
+            yield LateMove(*late.record(player, played))
+        before = late.room
+        late.replace(shown)
+        if shown != before:
+            yield None
+
+    def _unshown(self, late: RoomReplica) -> list[tuple[str, Played]]:
+        made = self._moves.get(late.room.race.id, {})
+        unshown = [
+            (player, played)
+            for player, shown in late.moves.items()
+            for played in made.get(player, ())[len(shown) :]
+        ]
+        return sorted(unshown, key=lambda move: move[1].ms)

@@ -1,0 +1,52 @@
+"""Keeps the solver's verdicts on one board, and says which positions still need a search."""
+
+from collections.abc import Sequence
+
+from basepyramid_protocol import events
+from basepyramid_protocol.cards import Move
+from basepyramid_server.game.solver import Verdict
+from basepyramid_server.game.verdicts import Verdicts
+from basepyramid_server.race.room import Played, Step
+
+
+class OutlookTrack:
+    def __init__(self, race: str, player: str) -> None:
+        self.changes: list[events.Outlook] = []
+        self.next_seq = 0  # the first board that has no verdict
+        self._race, self._player = race, player
+        self._line: Sequence[Move] = ()  # that wins from the last board that has one
+
+    def question(self, made: Sequence[Played | Step]) -> list[Move] | None:
+        """Gives the moves from board `next_seq` that need a search, or None if no board does.
+
+        It first passes over those that need none: a lost board stays lost, and a move along a known
+        winning line keeps the win.
+        """
+        while self.changes and self.next_seq <= len(made):
+            move = made[self.next_seq - 1].move
+            if self._line and _is_same(move, self._line[0]):
+                self._line = self._line[1:]
+            elif self.changes[-1].verdict != "loss":
+                break
+            self.next_seq += 1
+        return None if self.next_seq > len(made) else [one.move for one in made[self.next_seq :]]
+
+    def answer(self, made: Sequence[Played | Step], moves: int, found: Verdicts) -> None:
+        """Takes the verdicts on a question of this many moves."""
+        for board in range(moves + 1):
+            self._note(found.of(board), made[self.next_seq - 1].ms if self.next_seq else 0)
+            self.next_seq += 1
+        self._line = found.line if found.last_won == moves else ()
+
+    def changes_up_to(self, seq: int) -> list[events.Outlook]:
+        return [change for change in self.changes if change.seq <= seq]
+
+    def _note(self, verdict: Verdict, ms: int) -> None:
+        if not self.changes or self.changes[-1].verdict != verdict:
+            self.changes.append(
+                events.Outlook(self._race, self._player, self.next_seq, verdict, ms)
+            )
+
+
+def _is_same(one: Move, other: Move) -> bool:
+    return one.action == other.action and set(one.cards) == set(other.cards)

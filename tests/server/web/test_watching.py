@@ -1,0 +1,160 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.clock import skip
+from tests.support.decks import WON, careless_game
+from tests.support.league import play_daily
+from tests.support.tabs import PHONE
+from tests.support.wire import start_race
+
+LOST, LOSING_SEQ = careless_game("1")
+NAMES = "North South East West Ivy Oak Elm Fir Ash Yew Birch Cedar Maple Rowan Willow Hawthorn"
+SIZES = {"phone": (360, 640), "720p": (1280, 720), "1080p": (1920, 1080)}
+# Whatever is partly outside the window, or outside the box that should hold it.
+SPILLED = """() => [...document.querySelectorAll(".table, .ranks li, .chart, .controls")]
+    .filter((one) => {
+        const box = one.getBoundingClientRect();
+        const { bottom } = (one.closest(".panel, .screen") ?? one).getBoundingClientRect();
+        const isOver = box.bottom > Math.min(bottom, innerHeight) + 1 || box.right > innerWidth + 1;
+        return isOver || !box.height;
+    }).map((one) => one.outerHTML.slice(0, 80))"""
+
+
+async def race_of(count, node, dial, **options):
+    """Seat N has made N + 4 moves, the odd ones carelessly."""
+    wires = [await dial(node, name=name) for name in NAMES.split()[:count]]
+    code = await start_race(*wires, **options)
+    for seq in range(count + 4):
+        await skip(node, 2)
+        for seat, wire in enumerate(wires):
+            if seq < seat + 5:
+                await wire.play(LOST if seat % 2 else WON, start=seq, stop=seq + 1)
+    return code, wires
+
+
+@pytest.mark.parametrize("count", [2, 8, 16])
+async def test_live_view_and_replay_fit_every_screen(open_tab, node, dial, count):
+    code, wires = await race_of(count, node, dial)
+    tab = await open_tab(node, "")
+
+    async def fits(size, path, name):
+        await tab.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+        await tab.go(path)
+        if name == "replay":
+            await tab.press("Pause")
+            await tab.page.get_by_label("Position").fill("10000")
+        await expect(tab.page.locator(".ranks li")).to_have_count(count)
+        await expect(tab.page.locator(".panel .outlook").first).to_contain_text("clear")
+        assert await tab.page.evaluate(SPILLED) == []
+        rank = tab.page.locator(".panel .card.base").first
+        assert await rank.evaluate("card => parseFloat(getComputedStyle(card).fontSize)") >= 12
+        await tab.audit(f"{name}-{count}")
+
+    for size in SIZES:
+        await fits(size, f"/watch/{code}" if size == "phone" else f"/watch/{code}?bare", "watch")
+        assert await tab.page.evaluate("document.documentElement.scrollHeight") == SIZES[size][1]
+    for wire in wires:
+        await wire.ask("resign")
+    await fits("phone", f"/replay/{code}", "replay")
+    await tab.page.mouse.wheel(0, 5000)
+    await expect(tab.page.get_by_label("Position")).to_be_in_viewport()
+
+
+async def test_view_follows_the_lead_until_somebody_is_picked(open_tab, node, ann, bob, cat):
+    code = await start_race(ann, bob, cat)
+    tab = await open_tab(node, f"/watch/{code}", device=PHONE)
+    panel, ranks = tab.page.locator(".panel"), tab.page.locator(".ranks li")
+    await tab.shows("49 left")
+    await bob.play(WON, stop=1)
+    await expect(panel).to_contain_text("Bob47 leftLeader")
+    await expect(panel.locator(".took")).to_have_count(2)
+    await expect(panel.locator(".card.taken")).to_have_count(2)
+    await ranks.get_by_text("Ann").click()
+    await cat.play(WON, stop=3)
+    await expect(ranks).to_contain_text(["Cat", "Bob", "Ann"])
+    await expect(panel).to_contain_text("Ann")
+    await ranks.get_by_text("Ann").click()
+    await expect(panel).to_contain_text("Cat")
+
+
+async def test_losing_move_is_marked_live_and_can_be_jumped_to(open_tab, node, ann, bob):
+    code = await start_race(ann, bob)
+    tab = await open_tab(node, f"/watch/{code}")
+    await tab.shows("Can clear")
+    for seq in range(LOSING_SEQ + 1):
+        await skip(node, 1)
+        await bob.play(LOST, start=seq, stop=seq + 1)
+    await tab.shows("Cannot clear")
+    await expect(tab.page.locator(".chart .lost")).to_have_count(1)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    await tab.press("Replay")
+    await tab.press("Next losing move")
+    await expect(tab.page.get_by_label("Position")).to_have_attribute(
+        "aria-valuetext", f"Move {LOSING_SEQ} of {LOSING_SEQ + 1}"
+    )
+    await tab.press("Review Bob")
+    await expect(tab.page.locator(".card.mistaken").first).to_be_visible()
+    await tab.page.set_viewport_size(PHONE["viewport"])
+    await expect(tab.page.locator(".table")).to_be_in_viewport(ratio=1)
+    await tab.audit("review-marks")
+    for _ in range(2):
+        await tab.press("Try again from here")
+        await tab.has_board()
+        await tab.page.go_back()
+
+
+async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown(
+    open_tab, node, ann, bob
+):
+    code = await start_race(ann, bob, watching="delayed")
+    tab = await open_tab(node, f"/watch/{code}?bare")
+    await tab.shows("Starting in")
+    await bob.ask("resign")
+    await skip(node, 22)
+    await ann.play(WON, stop=5)
+    await skip(node, 22)
+    await ann.play(WON, start=5)
+    await ann.expect("result")
+    await ann.ask("rematch", ready=False)
+    await tab.page.reload()
+    await tab.shows("30 s behind")
+    await expect(tab.page.locator(".panel")).to_contain_text(["49 left", "49 left"])
+    await expect(tab.page.locator(".leader")).to_have_count(0)
+    await expect(tab.page.locator(".billing")).to_contain_text("0:1")
+
+    await skip(node, 30)
+    for _ in range(2):
+        await tab.shows("Ann wins")
+        await expect(tab.page.locator(".panel.leading")).to_contain_text("0 left")
+        await tab.page.reload()
+    await ann.ask("configure", seed="1")
+    await asyncio.gather(ann.ask("ready"), bob.ask("ready"))
+    await tab.shows("Starting in")
+
+
+async def test_watch_page_leaves_a_dead_race_for_a_live_one(open_tab, node, ann, bob, cat, dial):
+    await start_race(ann, bob, public=True)
+    tab = await open_tab(node, "/watch")
+    await tab.shows("Ann")
+    await skip(node, 31)
+    await start_race(cat, public=True)
+    await tab.shows("Cat")
+    await tab.press("All rooms")
+    await tab.shows("Base Pyramid · 2 racers · idle")
+
+
+async def test_home_shows_a_race_who_is_here_and_the_leaders(open_tab, node_at, dial):
+    node = await node_at("2030-01-16 12:00")
+    await play_daily(await dial(node, name="Early bird"), node)
+    await race_of(2, node, dial, public=True)
+    tab = await open_tab(node, device=PHONE)
+    await tab.shows("players here, 2 racing")
+    await expect(tab.page.locator(".leaders")).to_contain_text("Early bird")
+    await expect(tab.page.locator(".preview .panel")).to_contain_text(["South", "North"])
+    await tab.page.locator(".preview").scroll_into_view_if_needed()
+    await tab.audit("home-alive")
+    await tab.press("Race a bot")
+    await tab.shows("to go")
