@@ -7,6 +7,7 @@ from itertools import accumulate
 import msgspec
 
 from basepyramid_protocol import BoardView, events
+from basepyramid_protocol.fields import Message
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
@@ -59,6 +60,6 @@ class Playback:
         self.speed = SPEEDS[min(max(0, SPEEDS.index(self.speed) + by), len(SPEEDS) - 1)]
 
 
-def json_file(answer: events.Replay | events.Export) -> str:
+def json_file(answer: Message) -> str:
     """The text of a file to save. It is ASCII, so that no redirection or editor can garble it."""
     return json.dumps(msgspec.to_builtins(msgspec.structs.replace(answer, id=None))) + "\n"

@@ -33,7 +33,9 @@ _SITTING = (
     requests.Practice,
     requests.Ghost,
     requests.Retry,
+    requests.NextDeal,
 )
+_WATCHING = (requests.Watch, requests.WatchLeaders)
 
 
 class Client(RequestMethods):
@@ -59,6 +61,9 @@ class Client(RequestMethods):
         self.name = name or ""
         self.token = token
         self.state = State("")
+        # The tournament that you follow, and how its running round stands.
+        self.tournament: events.Tournament | None = None
+        self.field: events.Field | None = None
         self.lan_address: str | None = None
         # Why the client has stopped for good, if it has.
         self.failure: Refusal | None = None
@@ -77,8 +82,9 @@ class Client(RequestMethods):
         self._asked: dict[int, tuple[requests.Request, asyncio.Future[events.Event]]] = {}
         self._joined = False  # to play, as opposed to watching, which a seated player may also do
         self._waits = wait  # in this room: having no seat, it waits for one
+        self._plays_rounds = False  # of that tournament, if it is an entrant
         self._resuming = False  # from a lost connection until the board is known again
-        self._resume_id = 0
+        self._resume_id = self._follow_id = 0
         self._changed = asyncio.Event()
         self._clock_ahead_ms = 0.0
 
@@ -166,6 +172,47 @@ class Client(RequestMethods):
                 raise refusal
             await asyncio.sleep(0 if refusal is None else 0.5)
 
+    async def rounds(self) -> AsyncIterator[int]:
+        """The number of each round that you are dealt, in the tournament that you have joined.
+
+        Play each with `turns`. It ends when the tournament has no more for you.
+        """
+        played: set[int] = set()
+
+        def new_round() -> int | None:
+            room, me = self.state.room, self.state.me
+            is_mine = room and room.tournament and me and me.status == "playing"
+            return room.round if room and is_mine and room.round not in played else None
+
+        def is_over() -> bool:
+            return not (it := self.tournament) or not it.entered or it.stage == "finished"
+
+        def may_ask() -> bool:
+            return (
+                (it := self.tournament) is not None and it.pace == "own" and it.stage == "running"
+            )
+
+        while True:
+            await self.wait_for(lambda: new_round() or is_over() or may_ask())
+            if number := new_round():
+                played.add(number)
+                yield number
+            elif is_over() or not await self._ask_for_next_deal():
+                return
+
+    async def _ask_for_next_deal(self) -> bool:
+        """Gives False if there will be none."""
+        assert self.tournament
+        try:
+            await self.next_deal(self.tournament.tournament)
+        except Refusal as refusal:
+            if refusal.code in (Code.ALREADY_PLAYED, Code.WRONG_STATE):
+                return False
+            if refusal.code not in _PASSING:
+                raise
+            await asyncio.sleep(0.5)
+        return True
+
     async def result(self) -> events.Result:
         """Wait for the race to finish."""
         await self.wait_for(lambda: self._room() is not None and self.state.result is not None)
@@ -223,11 +270,17 @@ class Client(RequestMethods):
         delay = FIRST_RETRY_S
         while True:
             async for event in connection.events():
-                if isinstance(event, events.Error) and event.id == self._resume_id:
+                if isinstance(event, events.Error) and event.id in (
+                    self._resume_id,
+                    self._follow_id,
+                ):
                     if event.code in _PASSING:
                         await connection.close()
                         break
-                    event = self._cannot_return(event)
+                    if event.id == self._follow_id:
+                        self.tournament = None
+                    else:
+                        event = self._cannot_return(event)
                 if not isinstance(event, events.Error):
                     delay = FIRST_RETRY_S
                 self._hear(event)
@@ -251,6 +304,12 @@ class Client(RequestMethods):
                     if self._joined
                     else requests.Watch(room.room, id=self._resume_id)
                 )
+            if it := self.tournament:
+                self._follow_id = next(self._ids)
+                follow = requests.FollowTournament(
+                    it.tournament, self._plays_rounds, id=self._follow_id
+                )
+                connection.send(follow)
             self._tell(None)
 
     def _cannot_return(self, error: events.Error) -> events.LeftRoom:
@@ -272,6 +331,10 @@ class Client(RequestMethods):
             self._hear_room(event, request)
         elif isinstance(event, events.Error):
             self._hear_error(event)
+        elif isinstance(event, events.Tournament):
+            self._hear_tournament(event, request)
+        elif isinstance(event, events.Field):
+            self.field = event
         elif isinstance(event, events.Profile) and event.player == state.player:
             self.name = event.name
         else:
@@ -285,11 +348,31 @@ class Client(RequestMethods):
             self._fail(Refusal(Code.BAD_TOKEN, "Your data on this server has been deleted."))
         self._tell(event)
 
+    def _hear_tournament(self, news: events.Tournament, request: requests.Request | None) -> None:
+        before = self.tournament
+        is_followed = before is not None and before.watch_code == news.watch_code
+        if isinstance(
+            request, requests.CreateTournament | requests.JoinTournament | requests.FollowTournament
+        ):
+            self._plays_rounds = getattr(
+                request, "play", isinstance(request, requests.JoinTournament)
+            )
+        elif not is_followed:
+            return
+        self.tournament = None if isinstance(request, requests.LeaveTournament) else news
+        if not (is_followed and before and before.round == news.round):
+            self.field = None
+
     def _hear_room(self, room: events.Room, request: requests.Request | None) -> None:
         before = self.state
-        if isinstance(request, (*_SITTING, requests.Watch)) or before.queue:
+        is_dealt = (
+            room.tournament
+            and room.id is None
+            and not (before.room and before.room.race == room.race)
+        )
+        if isinstance(request, _SITTING + _WATCHING) or before.queue or is_dealt:
             self.state = State(before.player)
-            if isinstance(request, requests.Watch):
+            if isinstance(request, _WATCHING):
                 # A finished player who asks to watch their own race keeps their seat.
                 is_same = before.room is not None and before.room.race == room.race
                 has_seat = any(line.player == before.player for line in room.players)

@@ -32,6 +32,7 @@ class RequestMethods(ABC):
         grade: Grade | None = None,
         first_to: int | None = None,
         generated_names: bool = False,
+        lifelines: int = 0,
     ) -> events.Room:
         asked = requests.Create(
             seats=seats,
@@ -49,6 +50,7 @@ class RequestMethods(ABC):
             grade=grade,
             first_to=first_to,
             generated_names=generated_names,
+            lifelines=lifelines,
         )
         return await self._ask(asked, events.Room)
 
@@ -212,3 +214,45 @@ class RequestMethods(ABC):
 
     async def remove_member(self, club: str, player: str) -> list[events.Club]:
         return (await self._ask(requests.RemoveMember(club, player), events.Clubs)).clubs
+
+    async def create_tournament(self, name: str, **options: Any) -> events.Tournament:
+        return await self._ask(requests.CreateTournament(name, **options), events.Tournament)
+
+    async def join_tournament(self, code: str) -> events.Tournament:
+        """Enters it, or comes back to it. `rounds` then gives each round that you are dealt."""
+        return await self._ask(requests.JoinTournament(code), events.Tournament)
+
+    async def follow_tournament(self, code: str, *, play: bool = False) -> events.Tournament:
+        return await self._ask(requests.FollowTournament(code, play), events.Tournament)
+
+    async def leave_tournament(self, code: str) -> events.Tournament:
+        return await self._ask(requests.LeaveTournament(code), events.Tournament)
+
+    async def start_tournament(self, code: str) -> events.Tournament:
+        return await self._ask(requests.StartTournament(code), events.Tournament)
+
+    async def manage_tournament(
+        self,
+        code: str,
+        action: requests.OrganiserAction,
+        player: str | None = None,
+        round: int | None = None,
+    ) -> events.Tournament:
+        return await self._ask(
+            requests.ManageTournament(code, action, player, round), events.Tournament
+        )
+
+    async def next_deal(self, code: str) -> events.Room:
+        return await self._ask(requests.NextDeal(code), events.Room)
+
+    async def watch_leaders(self, code: str) -> events.Room:
+        return await self._ask(requests.WatchLeaders(code), events.Room)
+
+    async def standings(self, code: str, *, offset: int = 0, limit: int = 50) -> events.Standings:
+        return await self._ask(requests.Standings(code, offset, limit), events.Standings)
+
+    async def tournaments(self) -> list[events.Tournament]:
+        return (await self._ask(requests.Tournaments(), events.Tournaments)).tournaments
+
+    async def feed(self, after: int | None = None, limit: int = 20) -> events.Feed:
+        return await self._ask(requests.Feed(after, limit), events.Feed)

@@ -16,7 +16,7 @@ class Code(StrEnum):
     #: The server does not know the token, link code or recovery code. A deleted player's other
     #: connections get it, and close, as do those of a device that is signed out.
     BAD_TOKEN = "bad_token"
-    #: No room has that code, no race that id, or no deal that day.
+    #: No room or tournament has that code, no race that id, or no deal that day.
     NO_SUCH_ROOM = "no_such_room"
     #: No seat is free, or the race has begun.
     ROOM_FULL = "room_full"
@@ -36,10 +36,11 @@ class Code(StrEnum):
     CANNOT_RECYCLE = "cannot_recycle"
     #: `seq` skips ahead.
     OUT_OF_ORDER = "out_of_order"
-    #: You have had today's attempt.
+    #: You have had today's attempt, or played every round of the tournament.
     ALREADY_PLAYED = "already_played"
-    #: The host has locked the room or kicked you, the operator has fixed your name, the race has
-    #: not finished or has no hints, or it would [spoil the daily](daily.md#no-spoilers).
+    #: The room or tournament is locked or has removed you, the operator has fixed your name, the
+    #: race has not finished or has no hints, or it would [spoil the daily](daily.md#no-spoilers) or
+    #: [a round](tournaments.md#no-spoilers).
     LOCKED = "locked"
     #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"
@@ -48,17 +49,17 @@ class Code(StrEnum):
     #: The server cannot reach Redis or read a record, is being upgraded, or its solver is busy; try
     #: again.
     UNAVAILABLE = "unavailable"
-    #: Only the room's host, or the club's owner, can do that.
+    #: Only the room's host, the tournament's organiser or the club's owner can do that.
     NOT_HOST = "not_host"
     #: That player is not in the room, race or club, or they or the device do not exist.
     NO_SUCH_PLAYER = "no_such_player"
-    #: The room is not at the stage for that.
+    #: The room or tournament is not at the stage for that.
     WRONG_STATE = "wrong_state"
     #: The invitation is wrong, or you are not a member.
     NO_SUCH_CLUB = "no_such_club"
     #: The operator has banned you. The connection closes.
     BANNED = "banned"
-    #: The club or the waiting list is full, or you are in too many clubs.
+    #: The club, tournament or waiting list is full, or you have too many clubs.
     LIMIT_REACHED = "limit_reached"
     #: Over HTTP only: nothing is at that path under `/api/`.
     NO_SUCH_ROUTE = "no_such_route"

@@ -7,9 +7,10 @@ from msgspec import UNSET, Struct, UnsetType, field
 from basepyramid_protocol.cards import Action, Card
 from basepyramid_protocol.fields import Message, Period, State, Status, doc
 
-Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily` or `practice`.")]
+Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily`, `practice` or `tournament`.")]
 Unranked: TypeAlias = Annotated[
-    str | None, doc("Why a daily or rated run is unranked: `bot`, `too_fast` or `struck`.")
+    str | None,
+    doc("Why a daily, rated or tournament run is unranked: `bot`, `too_fast` or `struck`."),
 ]
 Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
 Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
@@ -145,6 +146,56 @@ class Club(Struct):
     members: Annotated[list[Member], doc("In order of joining. The first is the owner.")]
 
 
+class RoundResult(Struct):
+    left: int
+    ms: int
+    points: float
+    race: Annotated[str, doc("For `replay` and `review`.")]
+    place: Annotated[int | None, doc("Among all who played the round.")] = None
+    unranked: Unranked = None
+
+
+class Placing(Struct):
+    place: int
+    player: str
+    name: str
+    points: float
+    rounds: Annotated[
+        list[RoundResult | None], doc("For each round; nil if not yet scored, or missed.")
+    ]
+    moved: Annotated[int, doc("Places gained in the last round, at `together` pace.")] = 0
+    hidden: Hidden = False
+
+
+class Runner(Struct, frozen=True):
+    place: int
+    player: str
+    name: str
+    left: int
+    playing: bool
+    hidden: Hidden = False
+
+
+class TournamentPlace(Struct):
+    tournament: Annotated[str, doc("Its code.")]
+    name: str
+    stage: str
+    entrants: int
+    place: Annotated[int | None, doc("Nil until they have a score.")]
+
+
+class FeedItem(Struct):
+    cursor: int
+    kind: Annotated[str, doc("`race` or `tournament`.")]
+    code: Annotated[str, doc("The race's id, or the tournament's code.")]
+    variant: str
+    started_at_ms: int
+    players: int
+    name: Annotated[str | None, doc("Of a tournament.")]
+    standings: Annotated[list[Standing], doc("Of a race.")]
+    entries: Annotated[list[Placing], doc("A tournament's first ten.")]
+
+
 class Device(Struct):
     device: Annotated[str, doc("Its id, for `sign_out`.")]
     name: Annotated[str | None, doc("As its last `hello` gave it.")]
@@ -216,6 +267,9 @@ class Room(Message, tag="room"):
         False
     )
     generated_names: bool = False
+    lifelines: Annotated[int | UnsetType, doc("Each player's, at the start.")] = UNSET
+    tournament: Annotated[str | None, doc("Its code, in a round of one that you play.")] = None
+    round: int | None = None
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
 
 
@@ -295,7 +349,7 @@ class Result(Message, tag="result"):
 
     room: str
     race: str
-    seed: Annotated[str | None, doc("Nil for a custom deck, and for a daily until it closes.")]
+    seed: Annotated[str | None, doc("Nil for a custom deck, and while others may still play it.")]
     standings: Annotated[list[Standing], doc("Sorted by place.")]
     series_winner: Annotated[
         str | UnsetType | None, doc("The player whom this race gave a `first_to` series, if any.")
@@ -478,6 +532,9 @@ class Profile(Message, tag="profile"):
     best_streak: int
     best: Annotated[list[Outcome], doc("The three fastest clears of unseen deals.")]
     recent: Annotated[list[Outcome], doc("The last 20 races, newest first.")]
+    tournaments: Annotated[
+        tuple[TournamentPlace, ...], doc("The last ten; of another's, only the public.")
+    ] = ()
 
 
 class Link(Message, tag="link"):
@@ -564,6 +621,77 @@ class Clubs(Message, tag="clubs"):
     clubs: list[Club]
 
 
+class Tournament(Message, tag="tournament"):
+    """Sent to all who follow it when `stage` or `round` changes, and at most once a second when
+    anything else does."""
+
+    tournament: Annotated[str, doc("The code that you came in by.")]
+    name: str
+    stage: Annotated[str, doc("`waiting`, `running` or `finished`.")]
+    round: Annotated[int, doc("The latest to begin: 0 at first, and always 1 at `own` pace.")]
+    rounds: int
+    entrants: int
+    pace: str
+    variant: str
+    grade: str | None
+    lifelines: int
+    time_limit_s: int
+    watching: str
+    custom: Annotated[bool, doc("The organiser chose the deals.")]
+    generated_names: bool
+    watch_code: Annotated[str, doc("Lets people follow, and never reveals the code that enters.")]
+    organiser: Annotated[str | None, doc("A player id. Nil for the operator's.")]
+    entered: Annotated[bool, doc("You are an entrant.")]
+    locked: bool
+    paused: Annotated[bool, doc("No round will begin until it is resumed.")]
+    club: str | None
+    repeat: str | None
+    starts_at_ms: int | None
+    round_starts_at_ms: Annotated[int | None, doc("Set while a `together` round is on.")]
+    next_round_at_ms: Annotated[int | None, doc("Set during a break.")]
+    closes_at_ms: Annotated[int | None, doc("At `own` pace: no deal begins after this.")]
+    standings_version: Annotated[int, doc("It changes when they do.")]
+    dealt: Annotated[
+        int | None, doc("In an answer at `own` pace: the rounds that you have begun.")
+    ] = None
+
+
+class Tournaments(Message, tag="tournaments"):
+    """Yours and your clubs' first, and then up to 20 public ones."""
+
+    tournaments: list[Tournament]
+
+
+class Standings(Message, tag="standings"):
+    """A page of a tournament's standings. At `own` pace they are provisional until it finishes."""
+
+    tournament: str
+    total: int
+    entries: list[Placing]
+    me: Placing | None
+    offset: int = 0
+    round_leaders: Annotated[tuple[Placing, ...], doc("The best three of the last round.")] = ()
+    version: Annotated[int, doc("As `standings_version`.")] = 0
+
+
+class Field(Message, tag="field"):
+    """How a `together` round stands across all its heats. It comes at most once a second."""
+
+    round: int
+    total: Annotated[int, doc("How many were dealt it.")]
+    runners: Annotated[
+        list[Runner], doc("While you race, you and those on either side. Otherwise the first ten.")
+    ]
+    place: Annotated[int | None, doc("Yours, if you were dealt it.")]
+
+
+class Feed(Message, tag="feed"):
+    """Results in the order that they were counted. The last 10,000 are kept."""
+
+    items: list[FeedItem]
+    cursor: Annotated[int, doc("Give this as `after` to get what follows.")]
+
+
 class Error(Message, tag="error"):
     """A refusal."""
 
@@ -608,5 +736,10 @@ Event: TypeAlias = (
     | Invitation
     | Forgotten
     | Clubs
+    | Tournament
+    | Tournaments
+    | Standings
+    | Field
+    | Feed
     | Error
 )

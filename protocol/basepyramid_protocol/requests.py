@@ -1,6 +1,6 @@
 """Every message that a client sends. The docstrings become the protocol reference."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -32,6 +32,24 @@ Bots: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_SEATS)]
 Seconds: TypeAlias = Annotated[int, Meta(ge=1, le=3600)]
 Countdown: TypeAlias = Annotated[int, Meta(ge=0, le=30)]
 Wins: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)]
+Lifelines: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
+TournamentCode: TypeAlias = Annotated[Pasted, doc("Its code, alone or in a link or a sentence.")]
+Pace: TypeAlias = Literal["together", "own"]
+Repeat: TypeAlias = Literal["daily", "weekly"]
+OrganiserAction: TypeAlias = Literal[
+    "pause",
+    "resume",
+    "end",
+    "lock",
+    "unlock",
+    "stop_repeating",
+    "remove",
+    "bar",
+    "hide_name",
+    "show_name",
+    "strike",
+]
+MAX_ROUNDS = 20
 
 
 class Hello(Message, tag="hello"):
@@ -84,6 +102,9 @@ class Create(Message, tag="create"):
     generated_names: Annotated[bool, doc("Show everyone under a name that the server makes.")] = (
         False
     )
+    lifelines: Annotated[
+        Lifelines, doc("How often a stuck board goes back to where it could be won.")
+    ] = 0
 
     def __post_init__(self) -> None:
         if self.seed is not None and self.deck is not None:
@@ -119,6 +140,7 @@ class Configure(Message, tag="configure"):
     grade: Grade | UnsetType | None = UNSET
     first_to: Wins | UnsetType | None = UNSET
     generated_names: bool | UnsetType = UNSET
+    lifelines: Lifelines | UnsetType = UNSET
 
 
 class Join(Message, tag="join"):
@@ -438,6 +460,126 @@ class RemoveMember(Message, tag="remove_member"):
     player: Short
 
 
+class CreateTournament(Named, tag="create_tournament"):
+    """Makes a tournament. The sender organises and follows it, and is not entered. Answer:
+    `tournament`."""
+
+    rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 5
+    pace: Pace = "together"
+    time_limit_s: Annotated[Seconds, doc("For each round.")] = 240
+    countdown_s: Countdown = 3
+    break_s: Annotated[int, Meta(ge=0, le=600), doc("Between rounds, at `together` pace.")] = 20
+    open_s: Annotated[int, Meta(ge=60, le=7 * 86_400), doc("At `own` pace.")] = 1800
+    starts_at_ms: Annotated[
+        Annotated[int, Meta(ge=0, le=2**53)] | None,
+        doc("Within 60 days. Nil waits for `start_tournament`."),
+    ] = None
+    variant: Short = BASE.name
+    grade: Grade | None = None
+    lifelines: Lifelines = 0
+    seeds: Annotated[list[str] | None, doc("One for each round, winnable or not.")] = None
+    public: Annotated[bool, doc("List it in `tournaments` and the `feed`.")] = False
+    watching: Watching = "live"
+    generated_names: bool = False
+    rank_bots: Annotated[bool, doc("Give points to declared bots' runs.")] = False
+    club: Annotated[Short | None, doc("A club that you own. Only its members can enter.")] = None
+    repeat: Annotated[Repeat | None, doc("For a club, with `starts_at_ms`.")] = None
+    time_zone: Annotated[Short, doc("Whose local time it repeats at, such as `Europe/Paris`.")] = (
+        "UTC"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.seeds is not None:
+            if len(self.seeds) != self.rounds or len(set(self.seeds)) != self.rounds:
+                raise bad_input(f"Give a different seed for each of the {self.rounds} rounds.")
+            for seed in self.seeds:
+                card_text.check_seed(seed)
+        if self.grade and (self.seeds or self.variant != BASE.name):
+            raise bad_input("A grade can be asked for only in `base`, with no seeds.")
+        if self.repeat and (self.seeds or self.starts_at_ms is None):
+            raise bad_input("One that repeats needs a time to start at, and takes no seeds.")
+        if self.repeat == "daily" and self.pace == "own" and self.open_s > 86_400:
+            raise bad_input("One that repeats daily can be open for a day at most.")
+        if self.club is not None and self.public:
+            raise bad_input("A club's tournament is for its members, so it cannot be public.")
+
+
+class JoinTournament(Message, tag="join_tournament"):
+    """Enters a tournament, or comes back to it. Answer: `tournament`; then `room`, if a deal of
+    yours is running."""
+
+    tournament: TournamentCode
+
+
+class FollowTournament(Message, tag="follow_tournament"):
+    """Follows a tournament by either code, without entering it. A connection follows one at a time.
+    Answer: `tournament`."""
+
+    tournament: TournamentCode
+    play: Annotated[
+        bool,
+        doc("If you are an entrant, be dealt its rounds. It takes no seat from another device."),
+    ] = False
+
+
+class LeaveTournament(Message, tag="leave_tournament"):
+    """Stops following it, so that you are dealt no more. You keep any points; with no round played,
+    you are no longer an entrant. Answer: `tournament`."""
+
+    tournament: TournamentCode
+
+
+class StartTournament(Message, tag="start_tournament"):
+    """Organiser only: starts it now, or cuts a break short. Answer: `tournament`."""
+
+    tournament: TournamentCode
+
+
+class ManageTournament(Message, tag="manage_tournament"):
+    """Organiser only: [does one thing](tournaments.md#organising). Answer: `tournament`."""
+
+    tournament: TournamentCode
+    action: OrganiserAction
+    player: Annotated[Short | None, doc("For `remove`, and the actions after it.")] = None
+    round: Annotated[Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None, doc("For `strike`.")] = None
+
+
+class NextDeal(Message, tag="next_deal"):
+    """At `own` pace: starts your next round, or resumes one that is running. Answer: `room`."""
+
+    tournament: TournamentCode
+
+
+class WatchLeaders(Message, tag="watch_leaders"):
+    """Watches the heat of the best-placed player who is still racing. Answer: `room`."""
+
+    tournament: TournamentCode
+
+
+class Standings(Message, tag="standings"):
+    """Asks for a page of a tournament's standings, by either code. Answer: `standings`."""
+
+    tournament: TournamentCode
+    offset: Offset = 0
+    limit: Limit = 50
+
+
+class Tournaments(Message, tag="tournaments"):
+    """Asks for the unfinished tournaments that are public, your clubs' or yours. Answer:
+    `tournaments`."""
+
+
+class Feed(Message, tag="feed"):
+    """Asks for the results of finished public races and tournaments. Answer: `feed`."""
+
+    after: Annotated[
+        Annotated[int, Meta(ge=0, le=2**53)] | None,
+        doc("An earlier answer's `cursor`. Nil gives the latest."),
+    ] = None
+    limit: Annotated[int, Meta(ge=1, le=50)] = 20
+
+
 Request: TypeAlias = (
     Hello
     | Create
@@ -490,4 +632,15 @@ Request: TypeAlias = (
     | JoinClub
     | LeaveClub
     | RemoveMember
+    | CreateTournament
+    | JoinTournament
+    | FollowTournament
+    | LeaveTournament
+    | StartTournament
+    | ManageTournament
+    | NextDeal
+    | WatchLeaders
+    | Standings
+    | Tournaments
+    | Feed
 )

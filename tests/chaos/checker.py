@@ -42,9 +42,32 @@ async def violations(world, witnesses):
     for witness in witnesses:
         found += _frames(witness, moves, boards, replays)
         found += await _career(world.store, witness.state.player, records.values())
+    found += await _tournaments(world.store, records.values())
     for line in world.log.read_text().splitlines():
         if not line.startswith("{") or "traceback" in json.loads(line):
             found.append(f"logged: {line}")
+    return found
+
+
+async def _tournaments(store, records):
+    """Each round has one deal, each entrant one run of it at most, and the standings have each."""
+    found, runs, seeds = [], defaultdict(list), defaultdict(set)
+    for record in records:
+        for one in record.finishers if record.heat_of else ():
+            runs[record.round, one.player].append((record.race, one.left, one.ms))
+            seeds[record.round].add(record.seed)
+    found += [f"dealt twice: {key}" for key, all in (runs | seeds).items() if len(all) > 1]
+    for code in {of.tournament for of in seeds}:
+        stored = await store.tournaments.load(code, "", range(100))
+        scored = {
+            ((code, number), line.player): [(score.race, score.left, score.ms)]
+            for line in stored.lines
+            for number, score in enumerate(line.rounds, start=1)
+            if score
+        }
+        played = {key: run for key, run in runs.items() if key[0].tournament == code}
+        if stored.tournament.stage != "finished" or scored != played:
+            found.append(f"misscored: tournament {code}")
     return found
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from functools import partial
 
 from basepyramid_client import Client, Refusal
 from basepyramid_protocol import events
@@ -90,6 +91,32 @@ async def daily(player, chance):
     await race(player, chance)
 
 
+async def tournament(organiser, entrants, chance):
+    """Two rounds, at either pace. An entrant whose node dies as one is dealt may miss it."""
+    options = {
+        "rounds": 2,
+        "break_s": 0,
+        "countdown_s": 1,
+        "pace": chance.choice(["together", "own"]),
+    }
+    code = (await persist(lambda: organiser.create_tournament("Chaos", **options))).tournament
+    for entrant in entrants:
+        await persist(partial(entrant.join_tournament, code))
+    await persist(lambda: organiser.start_tournament(code), lambda: entrants[0].tournament.round)
+
+    async def play(entrant):
+        async for _ in entrant.rounds():
+            async for board in entrant.turns():
+                await asyncio.sleep(chance.uniform(*THINKING_S))
+                if entrant.state.racing and entrant.state.board == board:
+                    entrant.play(steady(board, chance))
+
+    await asyncio.gather(*map(play, entrants))
+    await persist(lambda: organiser.manage_tournament(code, "end"))
+    await persist(lambda: organiser.follow_tournament(code))
+    await organiser.wait_for(lambda: organiser.tournament.stage == "finished")
+
+
 async def table(port, everyone, chance, enough):
     """Three new guests play a few races of each kind, and so on until there have been enough."""
     while not enough():
@@ -98,11 +125,15 @@ async def table(port, everyone, chance, enough):
             for guest in guests:
                 await persist(guest.connect)
                 stack.push_async_callback(guest.close)
-            for kind in chance.sample(["casual", "casual", "quick", "quick", "daily"], 5):
+            for kind in chance.sample(
+                ["casual", "casual", "quick", "quick", "daily", "tournament"], 6
+            ):
                 if enough():
                     return
                 if kind == "casual":
                     await casual(one, other, fan, chance)
+                elif kind == "tournament":
+                    await tournament(fan, [one, other], chance)
                 else:
                     way = quick if kind == "quick" else daily
                     await asyncio.gather(way(one, chance), way(other, chance))

@@ -41,6 +41,8 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         assert await is_noticed(
             "misrated", keys.player(rated), lambda key: redis.hincrbyfloat(key, "mu", 2)
         )
+        [table, *_] = redis.keys("*:tournament:*:table")
+        assert await is_noticed("misscored", table, redis.delete)
         assert await is_noticed("misrated", keys.LADDER, lambda key: redis.zrem(key, rated))
 
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from basepyramid_cli.commands import running
+from basepyramid_cli.commands import running, tournament
 from basepyramid_cli.commands.connect import data_folder
-from basepyramid_cli.commands.flags import DataDir, Json, RedisUrl
+from basepyramid_cli.commands.flags import DataDir, Json, Pace, RedisUrl, Variant
+from basepyramid_protocol import requests
 
 if TYPE_CHECKING:
     from basepyramid_cli.commands.admin_actions import AdminActions
@@ -108,6 +109,57 @@ def ban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) ->
 def unban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
     """Undo a ban, tables included."""
     _operate(redis_url, data_dir, lambda actions: actions.ban(player, False))
+
+
+@command
+def schedule(
+    name: str,
+    at: Annotated[str, Option(help="The first start, like '2031-05-01 19:30'.")],
+    repeat: tournament.RepeatFlag = None,
+    time_zone: tournament.TimeZone = None,
+    rounds: tournament.Rounds = 5,
+    pace: tournament.PaceFlag = Pace.together,
+    time_limit: tournament.TimeLimit = 240,
+    break_s: tournament.Break = 20,
+    open_for: tournament.OpenFor = 1800,
+    variant: Variant = "base",
+    grade: tournament.GradeFlag = None,
+    lifelines: tournament.Lifelines = 0,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Hold a public tournament, once or again and again."""
+    asked = requests.CreateTournament(
+        name,
+        rounds,
+        pace.value,
+        time_limit,
+        break_s=break_s,
+        open_s=open_for,
+        variant=variant.strip().lower(),
+        grade=grade.value if grade else None,
+        lifelines=lifelines,
+        public=True,
+        **tournament.schedule_of(at, repeat, time_zone),
+    )
+    _operate(redis_url, data_dir, lambda actions: actions.schedule(asked))
+
+
+@command
+def tournaments(redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """List every tournament that is kept."""
+    _operate(redis_url, data_dir, lambda actions: actions.list_tournaments())
+
+
+@command
+def end_tournament(
+    code: str,
+    name: Annotated[str | None, Option(help="Also rename it to this.")] = None,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """End a tournament as it stands, and stop it from repeating."""
+    _operate(redis_url, data_dir, lambda actions: actions.end_tournament(code, name))
 
 
 @command

@@ -16,8 +16,9 @@ import msgspec
 from basepyramid_cli.commands.files import is_standard_stream
 from basepyramid_cli.commands.listings import day_typed
 from basepyramid_cli.terminal.draw.text import count
+from basepyramid_cli.terminal.draw.tournament_words import tournament_row
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
-from basepyramid_protocol import Refusal, days
+from basepyramid_protocol import Refusal, days, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import check_name, printable
 from basepyramid_server.node.league.moderation import Moderation
@@ -28,6 +29,8 @@ from basepyramid_server.race.career import Career
 from basepyramid_server.store import backup
 from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
+from basepyramid_server.store.tournaments import TournamentSnapshot
+from basepyramid_server.tournament.messages import tournament as describe
 
 
 async def operate(
@@ -70,6 +73,7 @@ class AdminActions:
         self._moderation = Moderation(
             services.store, services.updater, services.recorder, services.accounts
         )
+        self._tournaments = services.tournaments
         self._store, self._database = services.store, services.database
 
     async def list_rooms(self, as_json: bool) -> None:
@@ -144,6 +148,32 @@ class AdminActions:
     async def ban(self, player: str, banned: bool) -> None:
         career = await self._moderation.ban(player, banned)
         _tell(career, "is banned" if banned else "is let back in")
+
+    async def schedule(self, asked: requests.CreateTournament) -> None:
+        print(f"Scheduled, with the code {(await self._tournaments.create(asked, None)).code}.")
+
+    async def list_tournaments(self) -> None:
+        rows = [
+            tournament_row(
+                describe(one.tournament, one.entrants, one.tournament.code, entered=False), one.now
+            )
+            for one in await self._store.tournaments.everything()
+        ]
+        print(*rows or ["There is no tournament."], sep="\n")
+
+    async def end_tournament(self, typed: str, name: str | None) -> None:
+        def end(stored: TournamentSnapshot) -> None:
+            it = stored.tournament
+            it.is_ending, it.terms.repeat, it.terms.name = (
+                True,
+                None,
+                check_name(name or it.terms.name),
+            )
+
+        await self._tournaments.change(
+            (await self._store.tournaments.find(typed)).tournament.code, end
+        )
+        print("Ended.")
 
     async def strike(self, player: str, typed: str) -> None:
         now = self._database.now()

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,28 @@ Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link
 Seed = Annotated[str | None, Option(help="The deal with this seed.")]
 Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
 Variant = Annotated[str, Option(help=f"One of {', '.join(VARIANTS)}.")]
+
+
+class Watching(StrEnum):
+    live = "live"
+    delayed = "delayed"
+    progress = "progress"
+
+
+class Grade(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
+
+
+class Pace(StrEnum):
+    together = "together"
+    own = "own"
+
+
+class Repeat(StrEnum):
+    daily = "daily"
+    weekly = "weekly"
 
 
 def _caller(
@@ -66,5 +89,5 @@ def command_first(words: list[str], switches: Collection[str]) -> list[str]:
         if words[at] in ("-h", "--help"):
             return words[at:]
         at += 1 if "=" in words[at] or words[at] in switches else 2
-    end = at + (2 if words[at : at + 1] == ["admin"] else 1)
+    end = at + (2 if words[at : at + 1] in (["admin"], ["tournament"]) else 1)
     return [*(words[at:end] or ["play"]), *words[:at], *words[end:]]

@@ -1,7 +1,10 @@
-"""`basepyramid rooms`, `leaderboard` and `export`."""
+"""`basepyramid rooms`, `leaderboard`, `export` and `tournament standings`."""
 
 import json
 import re
+import sys
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import msgspec
@@ -9,12 +12,14 @@ import msgspec
 from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.tournament_words import standings_lines
 from basepyramid_cli.terminal.pages.leaderboards import my_place, table_lines
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
 from basepyramid_client.client import Client
 from basepyramid_protocol import days, events
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.spreadsheets import whole_csv
 
 
 class Wanted(NamedTuple):
@@ -44,8 +49,40 @@ async def print_export(caller: Caller) -> None:
         print(json_file(await client.export()), end="")
 
 
-async def list_table(caller: Caller, wanted: Wanted, as_json: bool) -> None:
+async def print_standings(caller: Caller, code: str, as_json: bool, as_csv: bool) -> None:
+    _check_one_format(as_json, as_csv)
     async with connected(caller) as (client, _):
+        page_at = partial(client.standings, code, limit=100)
+        if as_csv:
+            sys.stdout.buffer.write(await whole_csv(lambda offset: page_at(offset=offset)))
+            return
+        table = await page_at()
+        while (
+            len(table.entries) < table.total
+            and (more := await page_at(offset=len(table.entries))).entries
+        ):
+            table.entries += more.entries
+    if as_json:
+        print(json_file(table), end="")
+    else:
+        rows = (
+            standings_lines(table, client.state.player) if table.total else ["Nobody has entered."]
+        )
+        print(*(row.rstrip() for row in rows), sep="\n")
+
+
+def _check_one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise bad_input("Give --json or --csv, not both.")
+
+
+async def list_table(caller: Caller, wanted: Wanted, as_json: bool, as_csv: bool) -> None:
+    _check_one_format(as_json, as_csv)
+    async with connected(caller) as (client, _):
+        if as_csv:
+            each = (wanted._replace(page=page, limit=100) for page in count(1))
+            sys.stdout.buffer.write(await whole_csv(lambda _: _fetch(client, next(each))))
+            return
         table = await _fetch(client, wanted)
     if wanted.page > 1 and not table.entries:
         pages = text.count(max(1, -(-table.total // wanted.limit)), "page")
@@ -75,7 +112,7 @@ async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.
         offset=offset,
         limit=wanted.limit,
         period="week" if wanted.week else "day",
-        club=_club(wanted.club, await client.clubs()) if wanted.club else None,
+        club=club_named(wanted.club, await client.clubs()) if wanted.club else None,
     )
 
 
@@ -89,7 +126,7 @@ def day_typed(typed: str, now: int) -> str | None:
     return days.check_day(text)
 
 
-def _club(typed: str, clubs: list[events.Club]) -> str:
+def club_named(typed: str, clubs: list[events.Club]) -> str:
     wanted = typed.strip().casefold()
     found = [club.club for club in clubs if wanted in (club.name.casefold(), club.club)]
     if len(found) != 1:

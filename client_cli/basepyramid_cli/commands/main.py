@@ -12,17 +12,19 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from basepyramid_cli.commands import admin, running
+from basepyramid_cli.commands import admin, running, tournament
 from basepyramid_cli.commands.connect import Caller, data_folder, saying_where
 from basepyramid_cli.commands.flags import (
     Ascii,
     DataDir,
     Deck,
+    Grade,
     Json,
     RedisUrl,
     Room,
     Seed,
     Variant,
+    Watching,
     calling,
     command_first,
     each_of,
@@ -30,6 +32,7 @@ from basepyramid_cli.commands.flags import (
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, requests
+from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
 
@@ -44,24 +47,13 @@ app = typer.Typer(
 )
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
 app.add_typer(admin.app, name="admin")
-
-
-class Watching(StrEnum):
-    live = "live"
-    delayed = "delayed"
-    progress = "progress"
+app.add_typer(tournament.app, name="tournament")
 
 
 class Level(StrEnum):
     novice = "novice"
     steady = "steady"
     sharp = "sharp"
-
-
-class Grade(StrEnum):
-    easy = "easy"
-    medium = "medium"
-    hard = "hard"
 
 
 @command
@@ -94,6 +86,7 @@ def create(
     first_to: Annotated[
         int | None, Option(min=1, max=MAX_FIRST_TO, help="Play a series, to this many wins.")
     ] = None,
+    lifelines: Annotated[int, Option(min=0, max=5, help="Times that a stuck board goes back.")] = 0,
     generated_names: Annotated[
         bool, Option("--generated-names", help="Show everyone under a name that the server makes.")
     ] = False,
@@ -110,6 +103,7 @@ def create(
         "bot_level": bot_level.value,
         "grade": grade.value if grade else None,
         "first_to": first_to,
+        "lifelines": lifelines,
         "generated_names": generated_names,
         "public": public,
         "play": play,
@@ -130,7 +124,8 @@ def create(
 def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
     """Take a seat in a room, or take yours back. With none free, watch until one is."""
     caller, code = caller.following(room)
-    _open(caller, ascii, None, lambda client: saying_where(client, client.join(code)))
+    how = tournament.enter if len(code) in TOURNAMENT_CODE_LENGTHS else Client.join
+    _open(caller, ascii, None, lambda client: saying_where(client, how(client, code)))
 
 
 @command
@@ -138,7 +133,8 @@ def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
 def watch(caller: Caller, room: Room, ascii: Ascii = False) -> None:
     """Watch a room."""
     caller, code = caller.following(room)
-    _open(caller, ascii, None, lambda client: saying_where(client, client.watch(code)))
+    how = Client.follow_tournament if len(code) in TOURNAMENT_CODE_LENGTHS else Client.watch
+    _open(caller, ascii, None, lambda client: saying_where(client, how(client, code)))
 
 
 @command
@@ -205,11 +201,12 @@ def leaderboard(
     page: Annotated[int, Option(min=1, max=10**9)] = 1,
     limit: Annotated[int, Option(min=1, max=100, help="Entries on a page.")] = 20,
     json: Json = False,
+    csv: Annotated[bool, Option("--csv", help="Print all of it, for a spreadsheet.")] = False,
 ) -> None:
     """Print the daily challenge's leaderboard."""
     from basepyramid_cli.commands.listings import Wanted, list_table
 
-    running.finish(list_table(caller, Wanted(day, week, club, ladder, page, limit), json))
+    running.finish(list_table(caller, Wanted(day, week, club, ladder, page, limit), json, csv))
 
 
 @command

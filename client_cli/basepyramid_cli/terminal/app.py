@@ -22,6 +22,7 @@ from basepyramid_cli.terminal.pages.quick_match import QuickMatchPage
 from basepyramid_cli.terminal.pages.race import RacePage
 from basepyramid_cli.terminal.pages.result import ResultPage
 from basepyramid_cli.terminal.pages.spectate import SpectatePage
+from basepyramid_cli.terminal.pages.tournaments import TournamentPage
 from basepyramid_cli.terminal.ui import dialogs
 from basepyramid_cli.terminal.ui.canvas import Canvas
 from basepyramid_cli.terminal.ui.page import Page, Shell
@@ -260,7 +261,7 @@ class PyramidApp(App[None]):
             you = self.client.state.player
             if before and is_same_room and (words := room_words.changes(before, event, you)):
                 self.say(words, "accent")
-        elif isinstance(event, events.RaceOver):
+        elif isinstance(event, events.RaceOver) and event.outcome.kind != "tournament":
             if event.outcome.race == self.last_race:
                 self.last_room = self.last_race = None
             self.say(room_words.outcome_words(event.outcome), "accent")
@@ -311,6 +312,12 @@ class PyramidApp(App[None]):
     def _page_for_state(self) -> type[Page] | None:
         state = self.client.state
         room, me = state.room, state.me
+        is_heat = room is not None and room.kind == "tournament"
+        if self.client.tournament and (room is None or is_heat):
+            if me and me.status == "playing":
+                return RacePage
+            is_watching = room is not None and me is None and state.result is None
+            return SpectatePage if is_watching else TournamentPage
         if room is None:
             return QuickMatchPage if state.queue else None
         if (result := state.result) and result is not self._result_seen:
@@ -328,6 +335,8 @@ class PyramidApp(App[None]):
         client = self.client
         if room := client.state.room:
             has_seat = client.state.me is not None
+            # The way back to a heat is by its tournament.
+            has_seat = has_seat and not room.tournament
             self.can_return = has_seat or room.host == client.state.player
             self.last_room = room.room if self.can_return else None
             self.last_race = room.race if has_seat and room.state == "racing" else None

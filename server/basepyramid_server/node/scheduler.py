@@ -24,6 +24,7 @@ HEARTBEAT_S = 1
 HANDLERS: dict[str, Callable[[Services, Deadline], Awaitable[None]]] = {
     "room": lambda services, due: services.bots.attend_to(due.name),
     "race": lambda services, due: services.recorder.record(due.shard, due.name),
+    "tournament": lambda services, due: services.tournaments.attend_to(due.name),
 }
 
 log = logging.getLogger(__name__)

@@ -84,7 +84,12 @@ class Node:
         self._take_on(self.scheduler.send_heartbeats())
         sessions = self._listener.sessions
         self._take_on(
-            follow_renames(self.services.store, feeds, lambda: (s.connection for s in sessions))
+            follow_renames(
+                self.services.store,
+                feeds,
+                lambda: (s.connection for s in sessions),
+                self.services.tournament_feeds.show_names,
+            )
         )
         self._take_on(self._tell_head_count())
         if guest_days := self._settings.guest_days:

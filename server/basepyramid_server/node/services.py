@@ -3,6 +3,7 @@
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.queries import Queries
 from basepyramid_server.node.league.replays import Replays
 from basepyramid_server.node.league.results import ResultRecorder
@@ -16,6 +17,10 @@ from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.node.tournaments.feed import TournamentFeeds
+from basepyramid_server.node.tournaments.heats import Heats
+from basepyramid_server.node.tournaments.queries import TournamentQueries
+from basepyramid_server.node.tournaments.updates import TournamentUpdater
 from basepyramid_server.race.blocked_words import BlockedWords
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.heartbeats import new_node_id
@@ -41,8 +46,15 @@ class Services:
         self.player_channels = PlayerChannels(self.subscriber)
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
         self.daily = DailyChallenge(store, self.updater, self.recorder)
+        self.locks = DealLocks(store, self.daily)
+        self.heats = Heats(store, self.updater, self.recorder)
+        self.tournaments = TournamentUpdater(
+            store, self.heats, self.updater.alarms, settings.replay_days
+        )
+        self.tournament_queries = TournamentQueries(store, self.tournaments)
+        self.tournament_feeds = TournamentFeeds(store, self.subscriber, self.heats)
         self.bots = BotRunner(store, self.updater, self.solver)
-        self.replays = Replays(store, self.daily, self.solver)
+        self.replays = Replays(store, self.daily, self.locks, self.solver)
         self.queries = Queries(store, self.daily, self.updater)
         self.accounts = Accounts(store, self.daily, self.recorder)
         self.blocked_words = BlockedWords(settings.blocked_words)

@@ -93,7 +93,11 @@ class Career:
             best_streak=best_streak,
             best=[outcome.shown(to_owner=to_owner) for outcome in self.best],
             recent=[outcome.shown(to_owner=to_owner) for outcome in self.recent],
-            **self.tallies,
+            wins=self.tallies["wins"],
+            losses=self.tallies["losses"],
+            ties=self.tallies["ties"],
+            races=self.tallies["races"],
+            clears=self.tallies["clears"],
         )
 
 

@@ -33,6 +33,7 @@ def options_of(asked: requests.Create, max_pace: float) -> Options:
         asked.grade,
         asked.first_to,
         asked.generated_names,
+        asked.lifelines,
     )
 
 

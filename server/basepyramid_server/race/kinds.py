@@ -16,6 +16,7 @@ class RoomKind:
     ranked: bool = False  # its results go on a leaderboard or the ladder
     is_daily_attempt: bool = False
     is_throwaway: bool = False  # starting something else simply ends it
+    has_fixed_start: bool = False  # nobody can call its countdown off
     idle_timeout: bool = True  # the last of several players must keep moving
     deal_grades: tuple[Grade, ...] = ()  # if given, these replace the room's own option
     format: int = 1  # the first stored format that has it
@@ -29,4 +30,15 @@ PRACTICE = RoomKind(
     "practice", rematch=False, hints="always", is_throwaway=True, idle_timeout=False
 )
 
-KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE)}
+# One heat of a round. Who shares it must make no difference, so nobody's finish hurries another.
+TOURNAMENT = RoomKind(
+    "tournament",
+    has_host=False,
+    rematch=False,
+    ranked=True,
+    has_fixed_start=True,
+    idle_timeout=False,
+    format=2,
+)
+
+KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE, TOURNAMENT)}

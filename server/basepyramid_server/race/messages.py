@@ -14,6 +14,7 @@ ACTIVE_MS = 30_000
 def room(room: Room, code: str) -> events.Room:
     """Describes a room under the code that the viewer came in by, so it reveals no other."""
     race, options = room.race, room.options
+    heat_of = race.round if room.kind.ranked else None  # and not practice on its deal
     twins = twins_among(room.name_of(seat) for seat in room.seats if seat.ghost is None)
     return events.Room(
         room=code,
@@ -53,6 +54,9 @@ def room(room: Room, code: str) -> events.Room:
         host_away=room.host_overdue,
         generated_names=options.generated_names,
         last_race=room.last_race,
+        lifelines=options.lifelines,
+        tournament=heat_of.tournament if heat_of and code == room.code else None,
+        round=heat_of.number if heat_of else None,
     )
 
 

@@ -8,7 +8,17 @@ from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating
-from basepyramid_server.race.room import GHOST_PREFIX, HOUSE, Ghost, Guest, Race, Room, Score, Seat
+from basepyramid_server.race.room import (
+    GHOST_PREFIX,
+    HOUSE,
+    Ghost,
+    Guest,
+    Race,
+    Room,
+    Round,
+    Score,
+    Seat,
+)
 
 LONGEST_S = 3600
 WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard", "hard")
@@ -33,10 +43,11 @@ class KnownDeal(NamedTuple):
     deck: tuple[Card, ...] | None = None
     variant: str = BASE.name
     head_start: tuple[Move, ...] = ()
+    round: Round | None = None
 
 
 def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
-    room = _room(ids, asked, hosting.race_of(asked, ids.race))
+    room = empty(ids, asked, hosting.race_of(asked, ids.race))
     room.host = host.player
     if asked.play:
         seating.join(room, host, holder)
@@ -48,19 +59,19 @@ def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) ->
 def daily(ids: NewRoomIds, day: str, player: str) -> Room:
     """Builds an empty room, which must not start until it is known to be the one attempt."""
     race = Race(ids.race, kinds.DAILY.name, day=day, sealed=True, reserved=(player,))
-    return _room(ids, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
+    return empty(ids, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
 
 
 def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
     """Builds an empty room for a match. Each player's own node seats them, if they are there."""
     race = Race(ids.race, kinds.QUICK.name, rated, reserved=tuple(players))
-    return _room(ids, requests.Create(seats=len(players), public=True, watching="progress"), race)
+    return empty(ids, requests.Create(seats=len(players), public=True, watching="progress"), race)
 
 
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
     race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, sealed=deal.sealed, reserved=(player,))
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
-    race.head_start = deal.head_start
+    race.head_start, race.round = deal.head_start, deal.round
     asked = requests.Create(
         seats=2 if ghost else 1,
         variant=deal.variant,
@@ -68,7 +79,7 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
         finish_window_s=LONGEST_S,
         countdown_s=3 if ghost else 0,
     )
-    room = _room(ids, asked, race)
+    room = empty(ids, asked, race)
     if ghost:
         room.seats.append(ghost)
     return room
@@ -79,6 +90,7 @@ def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
     return Seat(player, name, Score(), HOUSE, house=True, ready=True, ghost=run)
 
 
-def _room(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
+def empty(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
+    """Builds a room with these options, and nobody in it."""
     options = hosting.options_of(asked, ids.max_pace)
     return Room(ids.code, ids.watch_code, options, race, ids.now, None, [], {}, [])

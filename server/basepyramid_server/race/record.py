@@ -12,7 +12,7 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import GHOST_PREFIX, Room, Seat, dealt_board
+from basepyramid_server.race.room import GHOST_PREFIX, Room, Round, Seat, dealt_board
 from basepyramid_server.race.standings import places
 from basepyramid_server.race.twins import twins_among
 
@@ -68,6 +68,13 @@ class Record(Struct, array_like=True):
     finishers: list[Finisher]  # by place
     head_start: tuple[Move, ...] = ()
     hinted: bool = False
+    round: Round | None = None
+    lifelines: int = 0
+
+    @property
+    def heat_of(self) -> Round | None:
+        """The round that this race was a heat of, if it was one."""
+        return self.round if KINDS[self.kind].ranked else None
 
     @property
     def attempt_day(self) -> str | None:
@@ -142,6 +149,8 @@ def record_of(room: Room) -> Record:
         finishers,
         race.head_start,
         race.hinted,
+        race.round,
+        options.lifelines,
     )
 
 

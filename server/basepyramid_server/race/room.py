@@ -30,6 +30,13 @@ class Guest(NamedTuple):
     waits: bool = False  # their client can wait for a seat, and always wants to
 
 
+class Round(NamedTuple):
+    """A round of a tournament."""
+
+    tournament: str
+    number: int
+
+
 class Step(NamedTuple):
     move: Move
     ms: int
@@ -123,6 +130,7 @@ class Options(Struct):
     grade: Grade | None = None
     first_to: int | None = None
     generated_names: bool = False
+    lifelines: int = 0
 
 
 class Race(Struct, omit_defaults=True):
@@ -132,7 +140,8 @@ class Race(Struct, omit_defaults=True):
     kind: str = CASUAL.name
     rated: bool = False
     day: str | None = None  # the daily challenge whose deal this is
-    sealed: bool = False  # that day was open when last looked at, so the seed stays secret
+    round: Round | None = None  # or the round whose deal it is
+    sealed: bool = False  # others could still play that when last looked at, so the seed is secret
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
     state: State = "waiting"
     seed: str | None = None
@@ -189,12 +198,18 @@ class Room(Struct, omit_defaults=True):
     def kind(self) -> RoomKind:
         return KINDS[self.race.kind]
 
+    @property
+    def has_fixed_start(self) -> bool:
+        """Whether leaving its countdown resigns the race, and does not call it off."""
+        return self.race.rated or self.kind.has_fixed_start
+
     def format_needed(self) -> int:
         """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""
         # A format 1 node would drop these, and so break a promise. The other fields that it
         # does not know it can drop, as that only brings back its own behaviour.
         promises = self.options.first_to or any(one.wish == "asked" for one in self.waiting_list)
         promises = promises or bool(self.hidden) or self.options.generated_names
+        promises = promises or self.options.lifelines or self.race.round is not None
         return max(2 if promises else 1, self.kind.format, VARIANTS[self.options.variant].format)
 
     def hides(self, place: Seat) -> bool:
@@ -238,7 +253,7 @@ class Room(Struct, omit_defaults=True):
         """Whether going now would resign a race that matters."""
         if self.kind.is_throwaway:
             return False
-        starting = self.race.rated and self.state == "countdown"
+        starting = self.has_fixed_start and self.state == "countdown"
         return self.is_racing(player) or (starting and self.seat_of(player) is not None)
 
     def is_present(self, player: str | None) -> bool:

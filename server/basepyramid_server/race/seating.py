@@ -61,7 +61,7 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
     if room.state == "finished":
         raise Refusal(Code.NOT_PLAYING, "This race is over. Ask for a rematch to play again.")
     if not ready:
-        if room.state == "racing" or room.race.rated:
+        if room.state == "racing" or room.has_fixed_start:
             raise Refusal(Code.STILL_PLAYING, "The race has begun. Resign to stop playing.")
         call_off(room)
     elif seat.wish == "looking":
@@ -83,7 +83,7 @@ def stand_up(room: Room, player: str) -> None:
     seat = room.seat_of(player)
     if seat is None:
         return
-    if room.state == "waiting" or (room.state == "countdown" and not room.race.rated):
+    if room.state == "waiting" or (room.state == "countdown" and not room.has_fixed_start):
         waiting_list.unseat(room, seat, may_return=False)
         if seat.ready:
             call_off(room)

@@ -23,9 +23,10 @@ MAX_LINE_BYTES = 16 * 2**20
 # was restored might be dealt for a second time.
 _LIVE = re.compile(
     r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
-    r"|day:.*:running|player:.*:counted:.*|renamed|guest-sweep)"
+    r"|day:.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
 )
 _RACE = re.compile(r"bp:\{\d+\}:race:.*")
+_TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")
 _WRITERS = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
 
 
@@ -106,6 +107,8 @@ async def restore(database: Database, parts: Iterable[Part], race_keep_ms: int) 
         # A race that was being counted had not yet been given its time.
         if keep_ms := part.keep_ms or (race_keep_ms if _RACE.fullmatch(part.key) else 0):
             commands.append(("PEXPIRE", part.key, keep_ms))
+        elif unfinished := _TOURNAMENT.fullmatch(part.key):  # which needs its deadline back
+            commands.append(("ZADD", keys.due(int(unfinished[1])), 0, unfinished[2]))
         if len(commands) >= BATCH or len(part.values) >= BATCH:
             await database.call_all(commands)
             commands = []

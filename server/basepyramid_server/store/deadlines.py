@@ -1,4 +1,4 @@
-"""Which rooms and races are due."""
+"""Which rooms, races and tournaments are due."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from basepyramid_server.store.database import Database
 LEASE_MS = 1500
 MOST_FROM_A_SHARD = 4
 # An entry is the name of a key in its shard, and its kind is that key's: see `keys.room`.
-KINDS = ("room", "race")
+KINDS = ("room", "race", "tournament")
 
 _KEYS = [
     name.encode() for shard in range(keys.SHARDS) for name in (keys.due(shard), keys.pulse(shard))
@@ -18,9 +18,9 @@ _KEYS = [
 
 
 class Deadline(NamedTuple):
-    kind: str  # what it is for: `room`, `race`, or empty if this release cannot tell
+    kind: str  # what it is for: one of KINDS, or empty if this release cannot tell
     shard: int
-    name: str  # a room's code, or a race's id
+    name: str  # a room's or a tournament's code, or a race's id
 
     @classmethod
     def of_room(cls, code: str) -> "Deadline":

@@ -16,9 +16,10 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import Status
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.race.career import Outcome
-from basepyramid_server.race.kinds import KINDS
+from basepyramid_server.race.kinds import KINDS, TOURNAMENT
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, Step
+from basepyramid_server.tournament.state import Tournament
 
 # The newest format that this release reads. docs/architecture.md says when and how to raise it.
 FORMAT_VERSION = 2
@@ -36,6 +37,8 @@ _ROOM = msgspec.msgpack.Decoder(Room)
 # For each finisher: two bytes a move, and the ms from each move to the next.
 _FINISHED = msgspec.msgpack.Decoder(tuple[Record, list[tuple[bytes, list[int]]]])
 
+_RECORD_ALONE = msgspec.msgpack.Decoder(tuple[Record, msgspec.Raw])
+_TOURNAMENT = msgspec.msgpack.Decoder(Tournament)
 _OUTCOME = msgspec.msgpack.Decoder(Outcome)
 _FAULTS = (msgspec.DecodeError, ValueError, IndexError, struct.error)
 
@@ -103,6 +106,25 @@ def unpack_room(doc: bytes) -> Room:
     except _FAULTS as fault:
         raise Unreadable("room", fault) from None
     return room
+
+
+def unpack_tournament(doc: bytes) -> Tournament:
+    try:
+        tournament = _TOURNAMENT.decode(doc)
+        _check_known(TOURNAMENT.name, tournament.terms.variant)
+    except (*_FAULTS, Refusal) as fault:
+        raise Unreadable("tournament", fault) from None
+    return tournament
+
+
+def unpack_record(data: bytes) -> Record:
+    """Unpacks a finished race without its moves."""
+    try:
+        record = _RECORD_ALONE.decode(data)[0]
+        _check_known(record.kind, record.variant)
+    except _FAULTS as fault:
+        raise Unreadable("race", fault) from None
+    return record
 
 
 def unpack_outcome(data: bytes) -> Outcome:

@@ -19,10 +19,14 @@ FEATURED = "bp:featured"  # sorted set: the latest public races, by when they be
 LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 RENAMED = "bp:renamed"  # sorted set: players by when their shown name changed, for a minute
 REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
+PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
+FEED = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set of results by cursor, and the last cursor
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.
-PlayerPart: TypeAlias = Literal["", "tokens", "recent", "best", "days", "clubs", "reports"]
+PlayerPart: TypeAlias = Literal[
+    "", "tokens", "recent", "best", "days", "clubs", "reports", "tournaments"
+]
 
 
 def head_count(node: str) -> str:
@@ -49,13 +53,37 @@ def moves_field(player: str) -> str:
 
 
 def due(shard: int) -> str:
-    """A sorted set: every room's code and each uncounted race's id, by when it needs a look."""
+    """A sorted set: the code of each room and tournament, and the id of each uncounted race, by
+    when it needs a look."""
     return f"bp:{{{shard}}}:due"
 
 
 def race(shard: int, race_id: str) -> str:
     """A string: empty until the race finishes, and then its record and moves."""
     return f"bp:{{{shard}}}:race:{race_id}"
+
+
+def tournament(code: str, part: str = "") -> str:
+    """A hash, described in lua/save_tournament.lua, with a channel of the same name; and its parts:
+
+    entrants   a hash of when each entered
+    round:N    a hash of each player's attempt: its race, and then its cards left, ms and any fault
+    heats      a hash, by race, of those not yet scored: round, room, time and players
+    field      a table of the running round's scores so far
+    table      a hash of the standings: each line by its index, and each index by its player
+    """
+    whole = f"bp:{{{shard_of(code)}}}:tournament:{code}"
+    return f"{whole}:{part}" if part else whole
+
+
+def tournament_watch_code(code: str) -> str:
+    """A string: the code of the tournament that this follows."""
+    return f"bp:tournament-watch:{code}"
+
+
+def club_tournaments(club_id: str) -> str:
+    """A sorted set, as PUBLIC_TOURNAMENTS is."""
+    return f"bp:club:{{{club_id}}}:tournaments"
 
 
 def public(shard: int) -> str:
@@ -83,6 +111,7 @@ def player(player_id: str, part: PlayerPart = "") -> str:
     best     a sorted set of Outcomes, by time
     days     a hash of Outcomes, by day
     clubs    a set with the id of every club that they are in, and perhaps some that they were
+    tournaments   a sorted set of the codes of those that they last entered or made, by time
     reports  a hash of when their name was reported, and what it was, by a hash of who did
 
     A channel of the same name as the hash carries each Outcome as it is counted, and an empty event

@@ -1,8 +1,9 @@
 """Declares all that is stored about a player, and from that exports and deletes it.
 
 A player's own keys are those of `keys.PlayerPart`. Three kinds of key lead to them by a secret's
-hash. Leaderboards, the days' attempts and clubs hold their id, and league/accounts.py takes it out
-of those. A finished race keeps only the id, which then shows as a deleted player.
+hash. Leaderboards, the days' attempts, clubs and tournaments hold their id, and
+league/accounts.py takes it out of those. A finished race or tournament keeps only the id, which
+then shows as a deleted player.
 """
 
 from collections.abc import Callable, Sequence
@@ -44,6 +45,7 @@ PARTS: dict[keys.PlayerPart, Part] = {
     "days": Part("daily_challenges", ("HVALS",), _outcomes),
     "clubs": Part("clubs", ("SMEMBERS",), _texts),
     "reports": Part("reports_of_name", ("HVALS",), _texts),
+    "tournaments": Part("tournaments", ("ZRANGE", 0, -1), _texts),
 }
 assert tuple(PARTS) == get_args(keys.PlayerPart)
 

@@ -32,6 +32,9 @@ class RaceStore:
                 return unpack_finished(held)
         return None
 
+    async def has_finished(self, shard: int, race: str) -> bool:
+        return bool(await self._database.call("STRLEN", keys.race(shard, race)))
+
     async def steps(self, shard: int, race: str) -> dict[str, list[Step]]:
         """Gives each player's moves in a finished race of this shard, or none if it has gone."""
         found = readable(

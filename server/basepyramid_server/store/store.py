@@ -1,5 +1,6 @@
 """All that Redis holds, by subject."""
 
+from basepyramid_server.store.attempts import AttemptStore
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.clubs import ClubStore
 from basepyramid_server.store.credentials import CredentialStore
@@ -16,8 +17,10 @@ from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rate_limits import RateLimitStore
 from basepyramid_server.store.reports import ReportStore
+from basepyramid_server.store.results_feed import ResultsFeed
 from basepyramid_server.store.rooms import RoomStore
 from basepyramid_server.store.solver_cache import SolverCache
+from basepyramid_server.store.tournaments import TournamentStore
 
 
 class Store:
@@ -36,6 +39,9 @@ class Store:
         self.credentials = CredentialStore(database, self.players)
         self.player_data = PlayerData(database, self.players)
         self.reports = ReportStore(database)
+        self.tournaments = TournamentStore(database)
+        self.attempts = AttemptStore(database)
+        self.results_feed = ResultsFeed(database)
         self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)
         self.rooms = RoomStore(database, self.heartbeats)

@@ -17,6 +17,8 @@ const router = new Router(client, PAGES, arrive);
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 const banner = new Banner(client);
 let inRoomPage = false;
+let inTournamentPage = false;
+let lastHeat = "";
 
 /** @param {PageContext} context */
 function arrive({ section, name }) {
@@ -25,9 +27,10 @@ function arrive({ section, name }) {
   inRoomPage = section === "r" || (section === "watch" && name !== "" && !client.hasPart);
   // Going to another page gives up nothing, but somebody who only watched has nothing to keep.
   if (room && !inRoomPage && !client.hasPart) client.ask("leave").catch(() => {});
+  inTournamentPage = section === "t";
   if (queue && section !== "quick") client.ask("cancel").catch(() => {});
   showHeader(section);
-  banner.arrive(inRoomPage);
+  banner.arrive(inRoomPage || inTournamentPage);
 }
 
 /** @param {string} section */
@@ -54,6 +57,12 @@ function switchTheme() {
 }
 
 client.listen((event) => {
+  if (event?.type === "room" && event.tournament) {
+    const isNew = event.race !== lastHeat && client.seated && client.state.me?.status === "playing";
+    lastHeat = event.race;
+    if (isNew && !inTournamentPage && !inRoomPage) router.go(url(roomPath(client)));
+    return;
+  }
   const starting = event?.type === "room" && event.state === "countdown" && !event.id;
   if (starting && client.seated && !inRoomPage) {
     router.go(url(roomPath(client)), event.kind === "quick");

@@ -2,7 +2,7 @@
 export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; id?: number | string | null; }
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; last_race?: string | null; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; id?: number | string | null; }
 export interface Presence { type: "presence"; spectators: number; away: Array<string>; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
@@ -36,7 +36,8 @@ export interface PlainMove { action: "draw" | "pair" | "recycle"; cards: Array<s
 export interface Replay { type: "replay"; race: string; variant: string; commit: string | null; seed: string | null; deck: Array<string> | null; time_limit_s: number; standings: Array<Standing>; board: Board; players: Array<Run>; kind: string; day: string | null; started_at_ms: number; interrupted: boolean; cards?: number; head_start?: Array<PlainMove>; id?: number | string | null; }
 export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; id?: number | string | null; }
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
-export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; id?: number | string | null; }
+export interface TournamentPlace { tournament: string; name: string; stage: string; entrants: number; place: number | null; }
+export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; id?: number | string | null; }
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
 export interface Device { device: string; name: string | null; seen_at_ms: number | null; this: boolean; }
@@ -52,12 +53,21 @@ export interface Invitation { type: "invitation"; name: string; owner: Member; m
 export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
 export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string | null; }
+export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; id?: number | string | null; }
+export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
+export interface RoundResult { left: number; ms: number; points: number; race: string; place?: number | null; unranked?: string | null; }
+export interface Placing { place: number; player: string; name: string; points: number; rounds: Array<RoundResult | null>; moved?: number; hidden?: boolean; }
+export interface Standings { type: "standings"; tournament: string; total: number; entries: Array<Placing>; me: Placing | null; offset?: number; round_leaders?: Array<Placing>; version?: number; id?: number | string | null; }
+export interface Runner { place: number; player: string; name: string; left: number; playing: boolean; hidden?: boolean; }
+export interface Field { type: "field"; round: number; total: number; runners: Array<Runner>; place: number | null; id?: number | string | null; }
+export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
+export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; id?: number | string | null; };
-  create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "novice" | "sharp" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; id?: number | string | null; };
-  configure: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "novice" | "sharp" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; id?: number | string | null; };
+  create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "novice" | "sharp" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; id?: number | string | null; };
+  configure: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "novice" | "sharp" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; id?: number | string | null; };
   join: { room: string; wait?: boolean; look?: boolean; id?: number | string | null; };
   watch: { room: string; id?: number | string | null; };
   ready: { ready?: boolean; id?: number | string | null; };
@@ -106,6 +116,17 @@ export interface Requests {
   join_club: { invitation: string; id?: number | string | null; };
   leave_club: { club: string; id?: number | string | null; };
   remove_member: { club: string; player: string; id?: number | string | null; };
+  create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; id?: number | string | null; };
+  join_tournament: { tournament: string; id?: number | string | null; };
+  follow_tournament: { tournament: string; play?: boolean; id?: number | string | null; };
+  leave_tournament: { tournament: string; id?: number | string | null; };
+  start_tournament: { tournament: string; id?: number | string | null; };
+  manage_tournament: { tournament: string; action: "bar" | "end" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };
+  next_deal: { tournament: string; id?: number | string | null; };
+  watch_leaders: { tournament: string; id?: number | string | null; };
+  standings: { tournament: string; offset?: number; limit?: number; id?: number | string | null; };
+  tournaments: { id?: number | string | null; };
+  feed: { after?: number | null; limit?: number; id?: number | string | null; };
 }
 export interface Answers {
   hello: Welcome;
@@ -159,4 +180,15 @@ export interface Answers {
   join_club: Clubs;
   leave_club: Clubs;
   remove_member: Clubs;
+  create_tournament: Tournament;
+  join_tournament: Tournament;
+  follow_tournament: Tournament;
+  leave_tournament: Tournament;
+  start_tournament: Tournament;
+  manage_tournament: Tournament;
+  next_deal: Room;
+  watch_leaders: Room;
+  standings: Standings;
+  tournaments: Tournaments;
+  feed: Feed;
 }

@@ -55,6 +55,9 @@ const pages = {
   about: later(() => import("./pages/account.js"), "aboutPage"),
   replay: later(() => import("./pages/replay.js"), "replayPage"),
   review: later(() => import("./pages/review.js"), "reviewPage"),
+  t: later(() => import("./pages/tournament.js"), "tournamentPage"),
+  tournaments: later(() => import("./pages/tournaments.js"), "tournamentsPage"),
+  projector: later(() => import("./pages/projector.js"), "projectorPage"),
   retry: leavingRoom(retryPage),
 };
 

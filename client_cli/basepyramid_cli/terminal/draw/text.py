@@ -27,7 +27,7 @@ VERDICTS = {"win": "can clear", "loss": "cannot clear", "unknown": "unclear"}
 UNRANKED = {
     "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
     "too_fast": "That run was faster than hands can move, so it is unranked.",
-    "struck": "The server's operator has struck this score.",
+    "struck": "This score has been struck.",
 }
 
 

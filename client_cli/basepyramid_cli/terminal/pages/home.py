@@ -12,10 +12,11 @@ from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardP
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
-from basepyramid_cli.terminal.ui.page import Key
+from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import Code, Refusal, events
-from basepyramid_protocol.codes import WATCH_CODE_LENGTH
+from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS, WATCH_CODE_LENGTH
 from basepyramid_protocol.errors import bad_input
 
 
@@ -52,7 +53,7 @@ class HomePage(DayPage):
                 "Same deal for everyone. Pair cards that make 13. Clear them first.", "faint"
             ),
             Text(),
-            *self.cursor.draw(self, rows),
+            *self.cursor.draw(self, rows, BODY_HEIGHT - 7),
         ]
         return [text.centred(line) for line in body]
 
@@ -87,6 +88,7 @@ class HomePage(DayPage):
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
             Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
             Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),
+            Key("o", "Tournaments", lambda: shell.show(TournamentsPage(shell))),
             Key("l", "Leaderboards", lambda: shell.show(LeaderboardPage(shell))),
             Key("t", "Top ratings", lambda: shell.show(LadderPage(shell))),
             Key("c", "Clubs", lambda: shell.show(ClubsPage(shell))),
@@ -132,6 +134,9 @@ class HomePage(DayPage):
         server, code = parse_room(typed)
         if server and str(server) not in (str(self.client.address), self.client.lan_address):
             raise bad_input(f"That room is on {server}: quit, and give its link to `join`.")
+        if len(code) in TOURNAMENT_CODE_LENGTHS:
+            await self.client.follow_tournament(code, play=True)
+            return
         if len(code) == WATCH_CODE_LENGTH:
             await self.client.watch(code)
             return

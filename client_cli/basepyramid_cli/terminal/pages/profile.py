@@ -36,6 +36,11 @@ class ProfilePage(FetchedPage[events.Profile]):
             "Best times": "   ".join(text.race_time(best.ms) for best in it.best) or "-",
             "Daily streak": f"{text.count(it.streak, 'day')}, best {it.best_streak}",
         }
+        if placed := [one for one in it.tournaments if one.place]:
+            latest = placed[0]
+            facts["Tournament"] = printable(
+                f"#{latest.place} of {latest.entrants} in {latest.name} ({latest.tournament})"
+            )
         name = self.text(printable(it.name), "accent")
         body = [
             Text(),
@@ -73,11 +78,15 @@ class ProfilePage(FetchedPage[events.Profile]):
 
     def _row(self, race: events.Outcome) -> str:
         when = text.day_name(days.day_of(race.started_at_ms), days.day_of(self.client.now_ms()))
-        place = f"{race.place} of {race.players}" if race.players > 1 else ""
+        place = (
+            f"{race.place} of {race.players}"
+            if race.players > 1 and race.kind != "tournament"
+            else ""
+        )
         change = "" if race.rating_change is None else f"{race.rating_change:+}"
         score = text.score(race.status, race.left, race.ms)
         note = "unranked" if race.unranked else change
-        return f"{when:16}{text.fit(race.kind, 10)}{place:10}{score:24}{note:>10}"
+        return f"{when:16}{text.fit(race.kind, 11)}{place:9}{score:24}{note:>10}"
 
     async def _rename(self, name: str) -> None:
         self.data = await self.client.rename(name)

@@ -5,6 +5,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import card_keys, text
 from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
+from basepyramid_cli.terminal.draw.tournament_words import field_lines
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint, Input
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
@@ -61,6 +62,8 @@ class RacePage(RoomPage):
         panel = text.progress_lines(
             self.room, self.you, state.presence.away, self.theme, width, BODY_HEIGHT - 1
         )
+        if (field := self.client.field) and field.place and field.round == self.room.round:
+            panel = list(map(Text, field_lines(field, self.you, width)))
         return text.beside(text.indent(table, 1), [Text(), *panel], PANEL_COLUMN)
 
     def hint(self) -> Text:
@@ -97,7 +100,9 @@ class RacePage(RoomPage):
             Key("r", "recycle", None),
             Key("escape", "" if self.room.hints else "unpick", None),
             *([hint] if self.room.hints else []),
-            Key("q", "resign", self._resign) if racing or self.room.rated else self.leave_key(),
+            Key("q", "resign", self._resign)
+            if racing or self.room.rated or self.room.round
+            else self.leave_key(),
             *(people_keys(self, "f2") if self.room.host == self.you else []),
             Key("question_mark", "help", self.shell.show_help),
         ]
@@ -173,6 +178,6 @@ class RacePage(RoomPage):
         question = "Resign this race?"
         if self.room.rated:
             question = "Resign this race? It is rated."
-        elif self.room.kind == "daily":
+        elif self.room.kind in ("daily", "tournament"):
             question = "Resign this race? It is your only attempt at this deal."
         self.shell.confirm(question, resign)

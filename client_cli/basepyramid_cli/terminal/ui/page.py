@@ -207,7 +207,11 @@ class RoomPage(Page):
             now = self.client.now_ms()
             parts.append(f"{text.clock(room.ends_at_ms - now + 999)} to go")
             parts.append(f"time {text.clock(now - room.starts_at_ms)}")
-        names = {"daily": "daily challenge", "practice": "practice"}
+        names = {
+            "daily": "daily challenge",
+            "practice": "practice",
+            "tournament": f"round {room.round}",
+        }
         facts = [names.get(room.kind, f"room {room.room}")]
         if room.rated:
             facts.append("rated")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from basepyramid_protocol import Code, Refusal, events
+from basepyramid_server.node.api.following import Following
 from basepyramid_server.node.api.matchmaking import MatchSearch
 from basepyramid_server.node.api.membership import Membership
 from basepyramid_server.node.net.connection import Connection, Outgoing
@@ -34,6 +35,7 @@ class Caller:
         self.connection, self.services, self.address = connection, services, address
         self.membership = Membership(connection, guest, services)
         self.search = MatchSearch(connection, self.membership, services)
+        self.following = Following(connection, self.membership, services)
         self.analysis: asyncio.Task[None] | None = None  # a review or hint that is under way
         self._account_is_stale = False
         self._account_reader: asyncio.Task[None] | None = None
@@ -41,6 +43,7 @@ class Caller:
 
     async def close(self) -> None:
         self.services.player_channels.remove(self.player, self)
+        self.following.stop()
         self.membership.disconnect()
         for task in (self.analysis, self._account_reader):
             if task:

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
-from basepyramid_server.node.api.handlers import account, analysis, clubs, league, rooms
+from basepyramid_server.node.api.handlers import (
+    account,
+    analysis,
+    clubs,
+    league,
+    rooms,
+    tournaments,
+)
 from basepyramid_server.node.live.names import players_named_in
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimit
@@ -62,6 +69,17 @@ HANDLERS: dict[type, Route] = {
     requests.JoinClub: Route(clubs.join, ("lookups",)),
     requests.LeaveClub: Route(clubs.leave, ("lookups",)),
     requests.RemoveMember: Route(clubs.remove_member, ("lookups",)),
+    requests.CreateTournament: Route(tournaments.create, ("new_tournaments",)),
+    requests.JoinTournament: Route(tournaments.join, ("lookups",)),
+    requests.FollowTournament: Route(tournaments.follow, ("lookups",)),
+    requests.LeaveTournament: Route(tournaments.leave, ("lookups", "account_changes")),
+    requests.StartTournament: Route(tournaments.start, ("lookups", "account_changes")),
+    requests.ManageTournament: Route(tournaments.manage, ("lookups", "account_changes")),
+    requests.NextDeal: Route(tournaments.next_deal, ("new_rooms",)),
+    requests.WatchLeaders: Route(tournaments.watch_leaders, ("lookups", "replays")),
+    requests.Standings: Route(tournaments.standings, ("lookups",)),
+    requests.Tournaments: Route(tournaments.listed, ("lookups",)),
+    requests.Feed: Route(tournaments.feed, ("lookups", "replays")),
     requests.Ping: Route(account.ping),
     requests.Profile: Route(account.profile, ("lookups",)),
     requests.Rename: Route(account.rename, ("account_changes",)),

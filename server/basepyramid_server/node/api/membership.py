@@ -50,6 +50,14 @@ class Membership:
         build = partial(new_rooms.practice, deal=deal, player=self.guest.player, ghost=ghost)
         await self.join((await self._updater.create(build)).code, seating.sit_ready)
 
+    async def take_reserved_seat(self, code: str) -> None:
+        """Enters a room that was made with a seat for this player, unless it is there already."""
+        with suppress(Refusal):
+            viewer, feed = self.here()
+            if feed.code == code and viewer.seat(feed.replica.room):
+                return
+        await self.join(code)
+
     async def join_as_asked(self, asked: requests.Join) -> None:
         """Takes a seat or waits for one. One who would wait, and can do neither, watches."""
         wish: Wish | None = None
@@ -98,10 +106,10 @@ class Membership:
         stored = await self._store.rooms.find(typed)
         if not (stored and stored.room):
             raise NoSuchRoom
-        if stored.room.race.day and stored.room.is_racing(self.guest.player):
+        if stored.room.race.sealed and stored.room.is_racing(self.guest.player):
             raise Refusal(Code.STILL_PLAYING, OWN_RACE)
-        # A room is given its day when it is made, so nobody can be inside before this applies.
-        await self._services.daily.check_access(stored.room.race.day, self.guest.player)
+        # A room is given its day or round when it is made, so nobody is inside before this applies.
+        await self._services.locks.check_access(stored.room.race, self.guest.player)
         with self._feeds.arriving(stored.room.code, self.guest.player, self._connection) as feed:
             # The feed may be behind a change that this player has just made on another node.
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or stored.n)
@@ -294,12 +302,13 @@ class Membership:
         return None
 
     async def _unseal_if_closed(self, room: Room) -> int | None:
-        """Lets a daily's result show its seed once that is no secret. Gives the event's number."""
+        """Lets a result show its seed once that is no secret. Gives the event's number."""
 
         def unseal(room: Room) -> None:
-            room.race.sealed = room.race.sealed and room.race.day != day
+            room.race.sealed = room.race.sealed and room.race.id != race.id
 
-        day = room.race.day
-        if day and room.race.sealed and not await self._services.daily.is_open(day):
+        race = room.race
+        is_being_dealt = race.round and room.state != "finished" and room.kind.ranked
+        if race.sealed and not is_being_dealt and not await self._services.locks.is_secret(race):
             return (await self._updater.change(room.code, unseal))[1]
         return None

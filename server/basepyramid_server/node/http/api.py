@@ -1,4 +1,4 @@
-"""Read-only JSON: the answers to some requests, from the code that answers them on a socket."""
+"""Read-only JSON and CSV, from the code that answers the same requests on a socket."""
 
 from http import HTTPStatus
 
@@ -7,6 +7,7 @@ from websockets.http11 import Request, Response
 
 from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.spreadsheets import Table, whole_csv
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
@@ -26,7 +27,10 @@ async def serve(
 ) -> Response:
     try:
         address.spend_here("lookups")
-        answer = await _answer(route, query, await _player(request, services), services, address)
+        me = await _player(request, services)
+        if route.endswith(".csv"):
+            return await _spreadsheet(route.removesuffix(".csv"), query, me, services, address)
+        answer = await _answer(route, query, me, services, address)
     except Refusal as refusal:
         return refuse(refusal)
     return respond(HTTPStatus.OK, "application/json", codec.encode(answer, as_json=True))
@@ -35,6 +39,24 @@ async def serve(
 def refuse(refusal: Refusal) -> Response:
     body = codec.encode(events.Error(refusal.code, refusal.message), as_json=True)
     return respond(_STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND), "application/json", body)
+
+
+async def _spreadsheet(
+    route: str, query: dict[str, str], me: str, services: Services, address: AddressLimits
+) -> Response:
+    async def page(offset: int) -> Table:
+        answer = await _answer(
+            route, query | {"offset": str(offset), "limit": "100"}, me, services, address
+        )
+        if not isinstance(answer, Table):
+            raise Refusal(Code.NO_SUCH_ROUTE, "Only a tournament, leaderboard or ladder is CSV.")
+        return answer
+
+    address.spend_here("spreadsheets")
+    response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", await whole_csv(page))
+    name = "standings" if route.startswith("tournament") else route.strip("/")
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}.csv"'
+    return response
 
 
 async def _player(request: Request, services: Services) -> str:
@@ -58,6 +80,15 @@ async def _answer(
             return await services.queries.leaderboard(_request(query, requests.Leaderboard), me)
         case ["ladder"]:
             return await services.queries.ladder(_request(query, requests.Ladder), me)
+        case ["tournament", code]:
+            asked = _request(query | {"tournament": code}, requests.Standings)
+            async with address.guessing():
+                return await services.tournament_queries.standings(asked, me)
+        case ["tournaments"]:
+            return await services.tournament_queries.listed(me, address)
+        case ["feed"]:
+            address.spend_here("replays")
+            return await services.tournament_queries.feed(_request(query, requests.Feed))
         case ["about"]:
             return services.about
         case ["profile", player]:
@@ -71,7 +102,8 @@ async def _answer(
                 return await services.replays.replay(_request({by: code}, requests.Replay), me)
     raise Refusal(
         Code.NO_SUCH_ROUTE,
-        "The routes are about, rooms, leaderboard, ladder, profile/ID and replay/ID.",
+        "The routes are about, rooms, leaderboard, ladder, feed, tournaments, tournament/CODE, "
+        "profile/ID and replay/ID.",
     )
 
 

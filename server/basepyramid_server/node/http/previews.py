@@ -10,6 +10,8 @@ _PITCH = "Same deal for everyone. Pair cards that make 13. Nothing to install."
 _TITLES = {
     "r": "Race me at Base Pyramid Solitaire",
     "watch": "Watch a race of Base Pyramid Solitaire",
+    "t": "Play in my Base Pyramid Solitaire tournament",
+    "projector": "Watch a Base Pyramid Solitaire tournament",
     "daily": "Play today's Base Pyramid Solitaire challenge",
     "leaderboard": "See the Base Pyramid Solitaire leaderboard",
     "ghost": "Race this run of Base Pyramid Solitaire",

@@ -22,6 +22,7 @@ PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
     *("replay", "review", "retry", "about"),
+    *("t", "tournaments", "projector"),
 }
 _KINDS = {
     "js": "text/javascript; charset=utf-8",

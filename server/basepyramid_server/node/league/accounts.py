@@ -13,6 +13,7 @@ from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.encoding import FORMAT_VERSION
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
+from basepyramid_server.store.tournaments import TournamentSnapshot
 
 BATCH = 500
 HOUR_MS = 3_600_000
@@ -51,6 +52,9 @@ class Accounts:
         days = list(career.attempts) if career else []
         for club in await store.clubs.of(player):
             await store.clubs.leave(club.id, player)
+        for stored in await self._tournaments_of(player):
+            if stored.entered and stored.tournament.stage != "finished":
+                await store.tournaments.remove(stored.tournament.code, player)
         await store.leaderboards.write(player, sort_keys_of(None, days))
         await store.player_data.delete(player)
         await store.daily.erase(player, days)
@@ -87,6 +91,12 @@ class Accounts:
         if expired:
             log.info("Expired idle guests.", extra={"guests": expired})
 
+    async def _tournaments_of(
+        self, player: str, most: int | None = None
+    ) -> list[TournamentSnapshot]:
+        tournaments = self._store.tournaments
+        return await tournaments.load_each((await tournaments.codes_of(player))[:most], player)
+
     async def _stakes(self, player: str) -> list[str]:
         stakes = []
         if await self._daily.resumable(await self._daily.today(), player):
@@ -95,5 +105,6 @@ class Accounts:
         counts = {
             "race": career.tallies["races"] if career else 0,
             "club": len(await self._store.clubs.of(player)),
+            "tournament": len(await self._tournaments_of(player, most=10)),
         }
         return [f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items() if n] + stakes

@@ -79,10 +79,7 @@ class DailyChallenge:
         return False
 
     async def check_access(self, day: str | None, player: str) -> bool:
-        """Refuses a player whom a daily's boards would spoil. Gives whether its seed is secret.
-
-        Every route to those boards comes through here.
-        """
+        """Refuses a player whom a daily's boards would spoil. Gives whether its seed is secret."""
         if day is None or not await self.is_open(day):
             return False
         if await self.running(day, player) or not await self._has_played(day, player):

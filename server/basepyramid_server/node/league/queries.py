@@ -19,6 +19,7 @@ from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
 from basepyramid_server.store.store import Store
 
 LISTING_ORDER = ("racing", "countdown", "waiting", "finished")
+TOURNAMENTS_IN_A_PROFILE = 10
 T = TypeVar("T")
 
 
@@ -122,7 +123,23 @@ class Queries:
 
     async def profile(self, asked: requests.Profile, me: str) -> events.Profile:
         career = await self._career(me if asked.player is None else asked.player)
-        return career.profile(await self._daily.today(), to_owner=career.player == me)
+        profile = career.profile(await self._daily.today(), to_owner=career.player == me)
+        profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
+        return profile
+
+    async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:
+        """Others see only the public ones in which this player goes by their own name."""
+        tournaments, places = self._store.tournaments, []
+        latest = (await tournaments.codes_of(player))[:TOURNAMENTS_IN_A_PROFILE]
+        for stored in await tournaments.load_each(latest, player):
+            it, line = stored.tournament, stored.own_line
+            is_theirs = stored.entered or it.organiser == player
+            if is_theirs and (to_owner or (it.terms.public and not it.hides(player))):
+                place = line.place if line and any(line.rounds) else None
+                places.append(
+                    events.TournamentPlace(it.code, it.terms.name, it.stage, stored.entrants, place)
+                )
+        return places
 
     async def clubs(self, me: str) -> events.Clubs:
         clubs = await self._store.clubs.of(me)

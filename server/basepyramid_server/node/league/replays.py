@@ -1,10 +1,13 @@
 """Opens finished races, to watch, review or play again."""
 
+from contextlib import suppress
+
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.queue import Asker, SolverQueue
@@ -14,18 +17,22 @@ from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.race.replay import replay_of
-from basepyramid_server.race.room import Ghost, Seat
+from basepyramid_server.race.room import GHOST_PREFIX, Ghost, Seat
 from basepyramid_server.store.encoding import Finished
 from basepyramid_server.store.leaderboards import table_of
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.store import Store
+from basepyramid_server.store.tournaments import NoSuchTournament
 
 RUN_S = 1.5  # of the solver's time, for one run's outlooks
 UNFINISHED = "That race has not finished yet."
 
 
 class Replays:
-    def __init__(self, store: Store, daily: DailyChallenge, solver: SolverQueue) -> None:
+    def __init__(
+        self, store: Store, daily: DailyChallenge, locks: DealLocks, solver: SolverQueue
+    ) -> None:
+        self._locks = locks
         self._store, self._daily, self._solver = store, daily, solver
 
     async def replay(self, asked: requests.Replay, player: str) -> events.Replay:
@@ -103,7 +110,15 @@ class Replays:
             raise Refusal(Code.LOCKED, UNFINISHED) from None
         if found is None:
             raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
-        return found, await self._daily.check_access(found.record.day, player)
+        sealed = await self._locks.check_access(found.record, player)
+        if of := found.record.round:  # an organiser can hide a name at any time
+            with suppress(NoSuchTournament):
+                it = (await self._store.tournaments.load(of.tournament)).tournament
+                for one in found.record.finishers:
+                    one.hidden = one.house_name is None and it.hides(
+                        one.player.removeprefix(GHOST_PREFIX)
+                    )
+        return found, sealed
 
 
 def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Finisher:
@@ -118,5 +133,11 @@ def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Fin
 
 def _deal(record: Record, sealed: bool) -> KnownDeal:
     return KnownDeal(
-        record.seed, record.day, sealed, record.deck, record.variant, record.head_start
+        record.seed,
+        record.day,
+        sealed,
+        record.deck,
+        record.variant,
+        record.head_start,
+        record.round,
     )

@@ -6,12 +6,16 @@ can take over from one that died part of the way through, and two can run at onc
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_server.race.room import Room
+from basepyramid_server.race.record import Record
+from basepyramid_server.race.room import Room, Round
 from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
+from basepyramid_server.store.tournaments import NoSuchTournament
+from basepyramid_server.tournament.state import Attempt
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +33,8 @@ class ResultRecorder:
         if not (found := await store.races.uncounted(shard, race)):
             return
         read_at, record = found
+        if record.heat_of:  # first, as a whole tournament may be waiting for it
+            await self._score_heat(record, record.heat_of)
         day = record.attempt_day
         people = [one for one in record.finishers if one.is_person]
         for one in people:
@@ -39,11 +45,22 @@ class ResultRecorder:
                 await store.daily.end(day, one.player, race, played=exists)
         if record.public and any(one.ms for one in record.finishers):
             await store.races.feature(record)
+        if record.public:
+            await store.results_feed.add_race(shard, race)
         if await store.races.close(shard, race, self._keep_ms):
             self._on_counted()
             facts = {"kind": record.kind, "players": [one.player for one in people]}
             log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
         await store.careers.release_marks(race, [one.player for one in people])
+
+    async def _score_heat(self, record: Record, of: Round) -> None:
+        with suppress(NoSuchTournament):
+            terms = (await self._store.tournaments.load(of.tournament)).tournament.terms
+            attempts = {}
+            for one in record.finishers:
+                unranked = None if one.unfair == "bot" and terms.rank_bots else one.unfair
+                attempts[one.player] = Attempt(record.race, one.left, one.ms, unranked)
+            await self._store.attempts.score(of, record.race, attempts)
 
     async def refresh_ratings(self, room: Room) -> None:
         """Puts each player's present rating in their seat, as a rated race is about to finish.

@@ -20,7 +20,10 @@ OVERLAP_MS = 5000
 
 
 async def follow_renames(
-    store: Store, feeds: FeedRegistry, connections: Callable[[], Iterable[Connection]]
+    store: Store,
+    feeds: FeedRegistry,
+    connections: Callable[[], Iterable[Connection]],
+    on_renamed: Callable[[dict[str, str]], None],
 ) -> None:
     since = store.database.now()
     done: set[tuple[str, float]] = set()
@@ -31,6 +34,7 @@ async def follow_renames(
             changes = await store.players.renamed_since(since - OVERLAP_MS)
             if new := changes - done:
                 names = await store.players.names(player for player, _ in new)
+                on_renamed(names)
                 _tell(connections(), names)
                 await asyncio.gather(*(feed.show_names(names) for feed in feeds.showing_any(names)))
             since, done = now, changes
@@ -45,6 +49,10 @@ def players_named_in(answer: Message) -> list[str]:
             return [one.player for one in answer.entries]
         case events.Replay():
             return [one.player for one in answer.standings if not one.hidden]
+        case events.Standings():
+            return [
+                one.player for one in (*answer.entries, *answer.round_leaders) if not one.hidden
+            ]
         case events.Clubs():
             return [one.player for club in answer.clubs for one in club.members]
         case events.Invitation():

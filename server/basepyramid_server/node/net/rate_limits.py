@@ -15,9 +15,18 @@ from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
 
 NodeLimit: TypeAlias = Literal[
-    "handshakes", "replays", "lookups", "analyses", "races", "bots", "account_changes"
+    "handshakes",
+    "replays",
+    "lookups",
+    "spreadsheets",
+    "analyses",
+    "races",
+    "bots",
+    "account_changes",
 ]
-SharedLimit: TypeAlias = Literal["new_players", "new_rooms", "wrong_codes"]  # counted in Redis
+SharedLimit: TypeAlias = Literal[
+    "new_players", "new_rooms", "new_tournaments", "wrong_codes"
+]  # in Redis
 AddressLimit: TypeAlias = NodeLimit | SharedLimit
 
 FLOOD_PENALTY_S = 5

@@ -34,6 +34,7 @@ class Limits:
     connections: int = 500
     new_players: Rate = Rate(300, 1)
     new_rooms: Rate = Rate(300, 3)  # and clubs
+    new_tournaments: Rate = Rate(30, 0.01)  # each can take 20 proved deals
     # Enough for typing mistakes, too few to guess a room, a club or a link code.
     wrong_codes: Rate = Rate(120, 0.5)
 
@@ -50,6 +51,7 @@ class Limits:
     solver_seconds: Rate = Rate(120, 0.25)  # spent on those
     lookups: Rate = Rate(600, 60)  # listings, tables and profiles, by socket or HTTP
 
+    spreadsheets: Rate = Rate(20, 0.1)  # each is up to 50 lookups' work
     hello_s: float = 10
     sockets: int = 20_000  # a node
     spectators: int = 5_000  # a room

@@ -74,6 +74,8 @@ function club(context, { club, name, invitation, members }) {
       "actions",
       link(url("leaderboard", { club }), "Tables", "button primary"),
       button("Copy invitation", () => copy(publicLink(client, `invite/${invitation}`))),
+      members[0].player === client.player &&
+        link(url("tournaments/new", { club }), "Hold a tournament"),
       button("Leave", leave),
     ),
   );

@@ -16,7 +16,7 @@ export function errorPage(context, { code, message }) {
   const known = {
     no_such_room: [
       ofRoom ? "No such room" : "Not found",
-      ofRoom && [
+      (ofRoom || section === "t") && [
         link("friend", "Race a friend", "button primary"),
         link("join", "Try another code"),
       ],

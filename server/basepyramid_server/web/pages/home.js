@@ -31,7 +31,7 @@ export function homePage(context) {
     h("span", `card open ${"DH".includes(card[1]) ? "red" : ""}`, face(card)),
   );
   const wayBack = h("div", "next actions");
-  const { crowd, stage, leaders } = happening(context);
+  const { crowd, stage, leaders, events } = happening(context);
   context.show(
     "",
     "sheet",
@@ -57,7 +57,9 @@ export function homePage(context) {
       tile("quick", "Quick match", "A rated race"),
       tile("practice", "Practise alone", "No rival, no rush"),
       tile("new", "Host a room", "Up to 16 seats"),
+      tile("tournaments/new", "Hold a tournament", "For a class, an office or a club", "across"),
     ),
+    events,
     stage,
     leaders,
     h("section", "box", h("h2", {}, "How to play"), rules()),

@@ -2,7 +2,9 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
-import { h, link, url } from "../parts/dom.js";
+/** @import { Client } from "../net/client.js" */
+import { button, h, link, url } from "../parts/dom.js";
+import { download, toast } from "../parts/notices.js";
 import { resultsTable } from "../parts/results_table.js";
 import { count, DAY_MS, dayName, dayOf, raceTime, shiftDay, span, who } from "../parts/words.js";
 
@@ -85,6 +87,8 @@ export async function leaderboardPage(context) {
         ? rows("Leaderboard", table.entries)
         : h("p", "faint centred", "Nobody is here yet."),
       pager(table, here),
+      table.total > 0 &&
+        csvButton(client, "leaderboard", { day: table.day, club, period: table.period }),
     ),
     table.me &&
       h(
@@ -128,6 +132,7 @@ export async function ladderPage(context) {
       "box",
       table.entries.length ? rows : h("p", "faint centred", "Nobody is here yet."),
       pager(table, (changes) => url("ladder", { ...changes })),
+      table.total > 0 && csvButton(client, "ladder", {}),
     ),
     h("p", "faint centred", "Quick matches are rated. A rating with a ? is provisional."),
     h("div", "actions centred", link("quick", "Quick match", "button primary")),
@@ -151,6 +156,19 @@ export function tabs(current, club) {
 /** @param {M.Member} one @param {string} you @param {M.Member[]} among */
 export function playerLink(one, you, among) {
   return link(`profile/${one.player}`, who(one, you, among, true), "plain");
+}
+
+/** A club's table needs the player's token, which a link cannot carry. @param {Client} client @param {string} route @param {Record<string, unknown>} query */
+function csvButton(client, route, query) {
+  async function save() {
+    const headers = query.club
+      ? { Authorization: `Bearer ${client.connection.welcome?.token}` }
+      : undefined;
+    const answer = await fetch(url(`api/${route}.csv`, query), { headers }).catch(() => null);
+    if (answer?.ok) download(`${route}.csv`, await answer.blob());
+    else toast("The file could not be made just now. Try again in a minute.");
+  }
+  return h("div", "actions", button("Save as CSV", save, "chip"));
 }
 
 /** A bad number goes to the server as it is, to be explained. @param {URLSearchParams} query */

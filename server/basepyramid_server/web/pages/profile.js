@@ -16,7 +16,8 @@ export async function profilePage(context) {
   const today = dayOf(client.connection.now());
   /** @param {M.Outcome} race */
   function outcome(race) {
-    const place = race.players > 1 && `#${race.place} of ${race.players}`;
+    const place =
+      race.players > 1 && race.kind !== "tournament" && `#${race.place} of ${race.players}`;
     const stake = race.unranked
       ? "unranked"
       : race.rating_change !== null && signed(race.rating_change);
@@ -31,6 +32,12 @@ export async function profilePage(context) {
     if (event?.type === "profile" && event.player === it.player)
       fill(title, who(event, "", [], true));
   }, context.signal);
+  const tournaments = (it.tournaments ?? []).map((one) => {
+    const place =
+      one.place && `#${one.place} of ${one.entrants}${one.stage === "finished" ? "" : " so far"}`;
+    const name = link(`t/${one.tournament}`, h("bdi", {}, one.name), "grows");
+    return h("li", {}, name, h("span", "state", place || one.stage));
+  });
   const recent = resultsTable("Recent races", it.recent, [
     ["Race", outcome, "wide"],
     [
@@ -76,6 +83,8 @@ export async function profilePage(context) {
       h("h2", {}, "Recent races"),
       it.recent.length ? recent : h("p", "faint", "None yet."),
     ),
+    tournaments.length > 0 &&
+      h("section", "box", h("h2", {}, "Tournaments"), h("ul", "seats", tournaments)),
     it.player === client.player
       ? settings(context)
       : h(

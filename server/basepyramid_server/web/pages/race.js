@@ -67,6 +67,7 @@ export function race(context, signal) {
       limit,
       `${clock(toGo + 999)} to go`,
       room.shortened_by === "clear" && " after a clear",
+      room.round && ` · round ${room.round}`,
       presence.spectators > 0 && ` · ${presence.spectators} watching`,
     );
     limit.classList.toggle("urgent", toGo < 30_000);
@@ -85,13 +86,11 @@ export function race(context, signal) {
     tick(); // a hidden tab's timers run seldom
     if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
     input.hear(event);
-    fill(quit, room.state === "countdown" && !room.rated ? "Leave" : "Resign");
+    fill(quit, mayCallOff(room) ? "Leave" : "Resign");
     const players = [...room.players];
     if (players.length > FEW_PLAYERS) players.sort((a, b) => a.left - b.left);
-    fill(
-      rivals,
-      players.map((player) => progress(client, room, player)),
-    );
+    const rows = fieldRows(client, room) ?? players.map((one) => progress(client, room, one));
+    fill(rivals, rows);
     if (
       event?.type === "progress" &&
       event.player !== client.player &&
@@ -101,6 +100,25 @@ export function race(context, signal) {
       announce(`${name}: ${statusWord(event.status)}, ${event.left} left.`);
     }
   };
+}
+
+/** @param {M.Room} room */
+const mayCallOff = (room) => room.state === "countdown" && !room.rated && !room.tournament;
+
+/** In a tournament: your place in the whole field, and those on either side. @param {Client} client @param {M.Room} room */
+function fieldRows({ field, player: you, state }, room) {
+  if (!room.tournament || !field?.place || field.round !== room.round) return null;
+  const rows = field.runners.slice(0, 3).map((one) => {
+    const left = one.player === you ? (state.me?.left ?? one.left) : one.left;
+    return h(
+      "li",
+      one.player === you ? "mine" : "",
+      h("span", "named", h("small", "faint", one.place), who(one, you, [])),
+      h("b", {}, left, h("span", "unseen", " left")),
+      bar(left, room.cards),
+    );
+  });
+  return [h("li", "good", `#${field.place} of ${field.total}`), ...rows];
 }
 
 /** @param {Client} client @param {M.Room} room @param {M.Player} one */
@@ -124,10 +142,10 @@ function progress({ player: you, state }, room, one) {
 /** @param {Client} client */
 async function resign(client) {
   const { room } = client.state;
-  if (room?.state === "countdown" && !room.rated) return attempt(client.ask("leave"));
+  if (room && mayCallOff(room)) return attempt(client.ask("leave"));
   const stake = room?.rated
     ? " This race is rated."
-    : room?.kind === "daily"
+    : room?.kind === "daily" || room?.tournament
       ? " This is your only attempt."
       : "";
   if (

@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../router.js" */
-import { tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
+import { TOURNAMENT_CODE_LENGTHS, tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url, within } from "../parts/dom.js";
@@ -20,6 +20,7 @@ import { spectate } from "./spectate.js";
 /** @param {PageContext} context */
 export async function roomPage(context) {
   const code = tidyCode(context.name);
+  if (TOURNAMENT_CODE_LENGTHS.includes(code.length)) return context.become(`t/${code}`);
   const sit =
     context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
   const { room: own } = context.client.state;
@@ -45,9 +46,11 @@ export async function roomPage(context) {
   const following = within(signal);
   client.listen((event) => {
     if (event?.type === "left_room") going = event;
+    else if (client.seated && client.state.room?.tournament) context.become(roomPath(client));
     else if (client.state.room) keepAddress(context);
   }, following.signal);
   signal.throwIfAborted();
+  if (client.seated && client.state.room?.tournament) return context.become(roomPath(client));
   const { player } = client;
   keepAddress(context);
   follow(context, following.signal);

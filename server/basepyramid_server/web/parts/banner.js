@@ -28,7 +28,7 @@ export class Banner {
     this.#client = client;
     client.listen((event) => {
       this.#hasBeenLost ||= event === null;
-      if (event?.type === "race_over") this.#outcome = event.outcome;
+      if (event?.type === "race_over") this.#note(event.outcome);
       else if (event?.type === "room") this.#tellOfChanges(event);
       else if (event?.type === "left_room") this.#tellOfGoing(event);
       else if (event?.type === "welcome") {
@@ -43,6 +43,11 @@ export class Banner {
   arrive(inRoomPage) {
     this.#inRoomPage = inRoomPage;
     this.#draw();
+  }
+
+  /** A place in a heat means nothing by itself. @param {M.Outcome} outcome */
+  #note(outcome) {
+    if (outcome.kind !== "tournament") this.#outcome = outcome;
   }
 
   #draw() {
@@ -74,7 +79,12 @@ export class Banner {
       });
       return [outcomeWords(this.#outcome), link(`replay/${this.#outcome.race}`, "Replay"), close];
     }
-    if (!state.room || !client.hasPart || this.#inRoomPage) return null;
+    if (this.#inRoomPage) return null;
+    const it = client.tournament;
+    if (it?.entered && it.stage !== "finished" && !isPlaying) {
+      return [["You are in ", h("bdi", {}, it.name), "."], link(`t/${it.tournament}`, "Return")];
+    }
+    if (!state.room || !client.hasPart || (state.room.tournament && !isPlaying)) return null;
     const words = this.#placeWords(state.room);
     const back = link(roomPath(client), "Return");
     return words ? [words, back, !isPlaying && leaveButton(client)] : null;
@@ -163,7 +173,7 @@ export class Banner {
     const seat = await this.#client.ask("seat", { room, race }).catch(() => null);
     if (!seat?.outcome || recall("race") !== race) return;
     remember("race", null);
-    this.#outcome = seat.outcome;
+    this.#note(seat.outcome);
     this.#draw();
   }
 }

@@ -6,12 +6,13 @@ import { every, fill, h, link } from "./dom.js";
 import { count, nameOf, raceTime, showRename } from "./words.js";
 
 const REFRESH_MS = 10_000;
-const LEADERS = 3;
+const [LEADERS, TOURNAMENTS] = [3, 4];
 
 /** @param {PageContext} context */
 export function happening({ client, signal }) {
   const [crowd, leaders] = [h("p", "good"), h("div", "standing leaders")];
   const stage = h("section", { class: "box preview", hidden: true });
+  const events = h("div");
   let isShowing = false;
 
   async function refresh() {
@@ -35,6 +36,25 @@ export function happening({ client, signal }) {
       link("leaderboard", "All", "chip"),
     );
     fill(leaders, rows.length > 0 && h("section", "box", heading, h("ul", "seats", rows)));
+    const { tournaments } = await client.ask("tournaments");
+    if (tournaments.length) {
+      const { tournamentList } = await import("./tournament_words.js");
+      const title = h(
+        "div",
+        "between",
+        h("h2", {}, "Tournaments"),
+        link("tournaments", "All", "chip"),
+      );
+      fill(
+        events,
+        h(
+          "section",
+          "box",
+          title,
+          tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now()),
+        ),
+      );
+    } else fill(events);
     if (!isShowing && (finished.length || rooms.some((room) => room.active))) await watch();
   }
 
@@ -63,5 +83,5 @@ export function happening({ client, signal }) {
   }
 
   every(REFRESH_MS, signal, () => refresh().catch(() => {})); // the banner says if the server is away
-  return { crowd, stage, leaders };
+  return { crowd, stage, leaders, events };
 }

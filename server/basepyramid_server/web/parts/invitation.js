@@ -24,7 +24,15 @@ export function sendInvitation(client, room) {
 
 /** @param {Client} client @param {M.Room} room */
 export function invitation(client, room) {
-  const [address, watch] = [linkTo(client, room), publicLink(client, `watch/${room.watch_code}`)];
+  const watch = publicLink(client, `watch/${room.watch_code}`);
+  return linkBox("This room's link", linkTo(client, room), [
+    knowsCode(room) && button("Copy watch-only link", () => copy(watch), "chip"),
+    button("Copy overlay link", () => copy(`${watch}?bare`), "chip"),
+  ]);
+}
+
+/** A link with its QR code. @param {string} title @param {string} address @param {(Node | false)[]} more */
+export function linkBox(title, address, more) {
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname);
   const picture = { alt: "QR code of the link", width: 132, height: 132 };
   return h(
@@ -34,14 +42,13 @@ export function invitation(client, room) {
     h(
       "div",
       {},
-      h("h2", {}, "This room's link"),
+      h("h2", {}, title),
       h("p", "code", address),
       h(
         "div",
         "actions",
         button("Copy link", () => copy(address), "chip"),
-        knowsCode(room) && button("Copy watch-only link", () => copy(watch), "chip"),
-        button("Copy overlay link", () => copy(`${watch}?bare`), "chip"),
+        more,
       ),
     ),
     isLocal &&

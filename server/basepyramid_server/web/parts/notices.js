@@ -88,7 +88,7 @@ export async function copy(text) {
   toast("Copied.");
 }
 
-/** Saves text as a file. @param {string} name @param {string} text */
+/** Saves text as a file. @param {string} name @param {string | Blob} text */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();

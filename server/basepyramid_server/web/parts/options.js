@@ -2,7 +2,9 @@
 
 /** @import * as M from "../messages.js" */
 import { VARIANTS } from "../variants.js";
-import { fill, h } from "./dom.js";
+/** @import { Choice, Chosen } from "./choices.js" */
+import { Menus, named, numbers } from "./choices.js";
+import { h } from "./dom.js";
 import { form } from "./notices.js";
 import { WATCHING } from "./words.js";
 
@@ -24,20 +26,11 @@ const LEVELS = {
   sharp: "Remembers the stock, and nearly always clears.",
 };
 
-/** @typedef {Record<string, any>} Chosen By the fields of `create`. */
-/** @typedef {{label: string, values: [unknown, string][], note?: string}} Choice */
-
-/** @type {(first: number, last: number) => [number, string][]} */
-const numbers = (first, last) =>
-  Array.from({ length: last - first + 1 }, (_, n) => [first + n, `${first + n}`]);
-/** @type {(words: string[]) => [string, string][]} */
-const named = (words) => words.map((word) => [word, word]);
-
 /**
  * Gives what can be chosen for a field, given the others; or false if it does not apply.
  * @type {Record<string, (chosen: Chosen, room?: M.Room) => Choice | false>}
  */
-const CHOICES = {
+export const CHOICES = {
   variant: ({ variant }) => ({
     label: "Game",
     values: named(Object.keys(VARIANTS)),
@@ -74,6 +67,11 @@ const CHOICES = {
     },
   first_to: ({ seats }) =>
     seats > 1 && { label: "First to", values: [[null, "no end"], ...numbers(1, MAX_FIRST_TO)] },
+  lifelines: ({ lifelines }) => ({
+    label: "Lifelines",
+    values: [[0, "none"], ...numbers(1, 5)],
+    note: lifelines > 0 && "A stuck board goes back to where it could still be won.",
+  }),
   time_limit_s: (_, room) => {
     const limits = new Set([...MINUTES.map((m) => m * 60), room?.time_limit_s ?? 600]);
     return {
@@ -117,7 +115,6 @@ const CHOICES = {
  */
 export function optionsForm(verb, submit, room) {
   const chosen = room ? optionsOf(room) : newOptions();
-  const fields = Object.fromEntries(Object.keys(CHOICES).map((name) => [name, h("div")]));
   const deal = h("input", {
     autocomplete: "off",
     autocapitalize: "off",
@@ -127,44 +124,20 @@ export function optionsForm(verb, submit, room) {
   });
   const dealLabel = h("label", "across", "A seed, or 52 cards", deal);
 
-  function draw() {
-    for (const [name, field] of Object.entries(fields)) {
-      const choice = CHOICES[name](chosen, room);
-      field.hidden = !choice;
-      if (!choice) continue;
-      if (!choice.values.some(([value]) => value === chosen[name]))
-        chosen[name] = choice.values.at(-1)?.[0];
-      const options = choice.values.map(([value, words]) =>
-        h("option", { value: JSON.stringify(value), selected: value === chosen[name] }, words),
-      );
-      const select = h("select", { name, "data-key": name, "aria-label": choice.label }, options);
-      fill(
-        field,
-        h("label", {}, choice.label, select),
-        choice.note && h("small", "faint", choice.note),
-      );
-    }
+  const choices = Object.entries(CHOICES).map(([name, of]) => [name, () => of(chosen, room)]);
+  const menus = new Menus(Object.fromEntries(choices), chosen, () => {
     dealLabel.hidden = deal.disabled = chosen.deal !== "own";
-  }
+  });
 
   function send() {
-    const { deal: whose, ...options } = Object.fromEntries(
-      Object.entries(chosen).filter(([name]) => CHOICES[name](chosen, room)),
-    );
+    const { deal: whose, ...options } = menus.answers;
     const typed = whose === "own" ? deal.value.trim() : "";
     const custom = /[\s,]/.test(typed) ? { deck: typed } : { seed: typed || null };
     return submit({ first_to: null, ...options, ...(whose === "kept" ? {} : custom) });
   }
 
   const button = h("button", "primary across", verb);
-  const element = form(send, "options", Object.values(fields), dealLabel, button);
-  element.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLSelectElement)) return;
-    chosen[target.name] = JSON.parse(target.value);
-    draw();
-  });
-  draw();
-  return element;
+  return form(send, "options", menus.elements, dealLabel, button);
 }
 
 /** @returns {Chosen} */
@@ -175,6 +148,7 @@ function newOptions() {
     variant: "base",
     grade: "easy",
     deal: "server",
+    lifelines: 0,
     time_limit_s: 600,
     ...seating,
     ...showing,
@@ -194,6 +168,7 @@ function optionsOf(room) {
     deal,
     grade: asked_grade,
     public: room.public,
+    lifelines: room.lifelines ?? 0,
     generated_names: room.generated_names ?? false,
   };
 }

@@ -9,6 +9,7 @@ import { turnWords } from "./room_words.js";
 
 /** The address that leads back to where the client is. @param {Client} client */
 export function roomPath({ joined, state }) {
+  if (joined && state.room?.tournament) return `t/${state.room.tournament}`;
   return `${joined ? "r" : "watch"}/${state.room?.room}`;
 }
 

@@ -18,7 +18,7 @@ export const WATCHING = {
 export const UNRANKED = {
   bot: "A declared bot's run is unranked.",
   too_fast: "That run was faster than hands can move, so it is unranked.",
-  struck: "The server's operator has struck this score.",
+  struck: "This score has been struck.",
 };
 
 /** @param {string} card */

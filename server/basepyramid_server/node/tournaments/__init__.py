@@ -1,0 +1,1 @@
+"""Runs tournaments over ordinary rooms, and tells those who follow them."""

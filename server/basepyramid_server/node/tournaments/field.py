@@ -1,0 +1,34 @@
+"""Tells followers how a round stands across all its heats. It does no I/O."""
+
+from collections.abc import Mapping
+
+from basepyramid_protocol import events
+from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.store.attempts import LiveScore
+from basepyramid_server.tournament.state import Tournament
+
+LEADERS = 10
+
+
+class Field:
+    def __init__(
+        self, it: Tournament, scores: Mapping[str, LiveScore], names: Mapping[str, str]
+    ) -> None:
+        """`scores` are in order, the best first."""
+        self._round, self._runners = it.round, list[events.Runner]()
+        self._indexes = {player: index for index, player in enumerate(scores)}
+        cards, place, before = VARIANTS[it.terms.variant].goal, 0, None
+        for index, (player, (left, ms, playing)) in enumerate(scores.items()):
+            place, before = place if (left, ms) == before else index + 1, (left, ms)
+            name = it.name_of(player, names[player])
+            self._runners.append(
+                events.Runner(place, player, name, min(left, cards), playing, it.hides(player))
+            )
+
+    def seen_by(self, player: str) -> events.Field:
+        index, runners = self._indexes.get(player), self._runners
+        if index is None:
+            return events.Field(self._round, len(runners), runners[:LEADERS], None)
+        own = runners[index]
+        shown = runners[max(0, index - 1) : index + 2] if own.playing else runners[:LEADERS]
+        return events.Field(self._round, len(runners), shown, own.place)

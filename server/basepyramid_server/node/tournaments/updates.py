@@ -1,0 +1,160 @@
+"""Makes and changes tournaments: reads one, applies its rules, and writes it if nobody else has."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from basepyramid_protocol import codes, requests
+from basepyramid_protocol.days import DAY_MS
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node.rooms.alarms import Alarms
+from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
+from basepyramid_server.node.tournaments import recurrence
+from basepyramid_server.node.tournaments.heats import Heats
+from basepyramid_server.race import kinds
+from basepyramid_server.store import keys
+from basepyramid_server.store.clubs import NoSuchClub
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.deadlines import Deadline
+from basepyramid_server.store.deals import Pool
+from basepyramid_server.store.store import Store
+from basepyramid_server.store.tournaments import NoSuchTournament, TournamentSnapshot
+from basepyramid_server.tournament import organising, rounds, standings
+from basepyramid_server.tournament.state import Tournament
+
+MAX_A_CLUB = 5  # that are unfinished
+MOST_EMPTY_IN_A_ROW = 5  # after which a club's stops repeating
+LATEST_START_MS = 3_600_000  # the next of a series is still held if it is at most this late
+# Working out the standings takes longer with more entrants, so it is done less often.
+TABLE_GAP_MS, TABLE_GAP_AN_ENTRANT_MS = 500, 2
+
+log = logging.getLogger(__name__)
+
+
+class TournamentUpdater:
+    def __init__(self, store: Store, heats: Heats, alarms: Alarms, replay_days: float) -> None:
+        self._store, self._heats, self._alarms = store, heats, alarms
+        self._keep_ms = max(60_000, round(replay_days * DAY_MS))
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def create(self, asked: requests.CreateTournament, organiser: str | None) -> Tournament:
+        recurrence.zone_named(asked.time_zone)
+        now = await self._store.database.time()
+        it = organising.new_tournament(asked, organiser, _new_codes(), now)
+        if asked.club is not None:
+            await self._check_club(it)
+            if len(await self._store.tournaments.listed(MAX_A_CLUB, asked.club)) >= MAX_A_CLUB:
+                raise Refusal(Code.LIMIT_REACHED, f"A club has at most {MAX_A_CLUB} unfinished.")
+        await self._store.heartbeats.require_format(kinds.TOURNAMENT.format)
+        for _ in range(MAX_ATTEMPTS):
+            if await self._store_new(it, now):
+                await self._announce(it)
+                return it
+            it.code, it.watch_code = _new_codes()
+        raise Unavailable
+
+    async def attend_to(self, code: str) -> None:
+        with suppress(NoSuchTournament):
+            await self.change(code)
+
+    async def change(
+        self, code: str, action: Callable[[TournamentSnapshot], None] | None = None
+    ) -> TournamentSnapshot:
+        """Applies `action`, which may run more than once, and then what is due.
+
+        After an action, the standings take in every change so far.
+        """
+        async with self._locks.setdefault(code, asyncio.Lock()):
+            has_chased = False
+            for _ in range(MAX_ATTEMPTS):
+                stored = await self._store.tournaments.load(code)
+                it = stored.tournament
+                if stored.running and not has_chased:
+                    has_chased = True
+                    if await self._heats.chase(it, stored.now):
+                        continue
+                if action:
+                    action(stored)
+                if await self._advance(stored, is_urgent=action is not None):
+                    return stored
+        raise Unavailable
+
+    async def _advance(self, stored: TournamentSnapshot, *, is_urgent: bool) -> bool:
+        it, now, store = stored.tournament, stored.now, self._store
+        if it.finished_at and not it.is_filed:
+            await self._file(it, stored.entrants, now)
+        before = it.stage, it.rounds_done
+        rounds.close_if_due(it, now, stored.running, stored.entrants)
+        has_closed = (it.stage, it.rounds_done) != before
+        for _ in range(rounds.seeds_needed(it, now)):
+            if deal := await store.deals.take(Pool(it.terms.variant, it.terms.grade)):
+                it.seeds = [*it.seeds, deal.seed]
+        rounds.open_if_due(it, now)
+
+        due, lines = rounds.next_due(it, now, stored.running), None
+        table_due = it.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
+        if has_closed or (stored.changes != it.tabled_changes and (is_urgent or now >= table_due)):
+            counted = it.rounds_done if it.is_together else it.terms.rounds
+            attempts = await store.attempts.of_rounds(it.code, counted)
+            lines = standings.lines_of(it, await store.tournaments.entrants(it.code), attempts)
+            it.tabled_changes, it.tabled_at = stored.changes, now
+            it.standings_version += 1
+        elif stored.changes != it.tabled_changes:
+            due = min(due or table_due, table_due)
+        keep_ms = max(1, (it.finished_at or 0) + self._keep_ms - now) if it.is_filed else None
+        if not await store.tournaments.save(
+            stored, due, lines=lines, counts_on_heats=has_closed, keep_ms=keep_ms
+        ):
+            return False
+        deadline = Deadline("tournament", keys.shard_of(it.code), it.code)
+        self._alarms.set(deadline, None if due is None else due - store.database.now())
+        return True
+
+    async def _file(self, it: Tournament, entrants: int, now: int) -> None:
+        """Does what follows a finish. Each step can be repeated."""
+        if it.terms.public and it.round:
+            await self._store.results_feed.add_tournament(it.code)
+        empty_in_a_row = 0 if entrants else it.empty_in_a_row + 1
+        is_wanted = it.organiser is None or empty_in_a_row < MOST_EMPTY_IN_A_ROW
+        if it.terms.repeat and it.next_codes and is_wanted:
+            starts_at = recurrence.next_start(it.terms, max(it.planned_at, now - LATEST_START_MS))
+            following = Tournament(*it.next_codes, it.organiser, it.terms, now, starts_at)
+            following.empty_in_a_row, following.barred = empty_in_a_row, it.barred
+            with suppress(NoSuchClub, NotOwner):
+                await self._check_club(following)
+                await self._store_new(following, now)
+                await self._announce(following)
+        await self._store.tournaments.retire(it, self._keep_ms)
+        it.is_filed = True
+        log.info("A tournament finished.", extra={"entrants": entrants, "rounds": it.round})
+
+    async def _store_new(self, it: Tournament, now: int) -> bool:
+        it.planned_at = it.starts_at or 0
+        it.next_codes = _new_codes() if it.terms.repeat else None
+        if not await self._store.tournaments.claim_watch_code(it):
+            return False
+        due = rounds.next_due(it, now, 0)
+        return await self._store.tournaments.save(TournamentSnapshot(it, now), due, lines=[])
+
+    async def _announce(self, it: Tournament) -> None:
+        await self._store.tournaments.add_to_list(it)
+        if it.organiser:
+            await self._store.tournaments.remember(it.organiser, it.code)
+
+    async def _check_club(self, it: Tournament) -> None:
+        if it.terms.club is not None:
+            club = await self._store.clubs.as_member(it.terms.club, it.organiser or "")
+            if club.members[0] != it.organiser:
+                raise NotOwner
+
+
+class NotOwner(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.NOT_HOST, "Only a club's owner can hold its tournaments.")
+
+
+def _new_codes() -> tuple[str, str]:
+    code, watch_code = map(codes.new_code, codes.TOURNAMENT_CODE_LENGTHS)
+    return code, watch_code

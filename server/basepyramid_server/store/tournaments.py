@@ -1,0 +1,188 @@
+"""Reads and writes tournaments, their entrants and standings, and the lists that they are on."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from basepyramid_protocol import codes
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Argument, Database
+from basepyramid_server.store.encoding import Unreadable, unpack_tournament
+from basepyramid_server.tournament import rounds, standings
+from basepyramid_server.tournament.standings import Line
+from basepyramid_server.tournament.state import MAX_ENTRANTS, Tournament
+
+MAX_REMEMBERED = 50  # of a player's
+_LINE, _LINES = msgspec.msgpack.Decoder(Line), msgspec.msgpack.Decoder(list[Line])
+
+
+class NoSuchTournament(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.NO_SUCH_ROOM, "No tournament has that code. It may have expired.")
+
+
+@dataclass
+class TournamentSnapshot:
+    """What Redis held of a tournament at one moment. `entered` and `own_line` are one player's."""
+
+    tournament: Tournament
+    now: int
+    doc: bytes = b""
+    rev: int = 0
+    changes: int = 0
+    claims: int = 0
+    entrants: int = 0
+    running: int = 0
+    total: int = 0  # of lines in the standings
+    entered: bool = False
+    own_line: Line | None = None
+    lines: Sequence[Line] = ()
+    round_leaders: Sequence[Line] = ()
+
+
+class TournamentStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def find(
+        self, typed: str, player: str = "", page: range = range(0)
+    ) -> TournamentSnapshot:
+        """Gives the tournament that has this code or this watch-only code, or refuses."""
+        code = codes.tidy_code(typed)
+        if codes.is_code(code, codes.TOURNAMENT_WATCH_CODE_LENGTH):
+            code = (
+                await self._database.call("GET", keys.tournament_watch_code(code)) or b""
+            ).decode()
+        if not codes.is_code(code, codes.TOURNAMENT_CODE_LENGTH):
+            raise NoSuchTournament
+        return await self.load(code, player, page)
+
+    async def load(self, code: str, player: str = "", page: range = range(0)) -> TournamentSnapshot:
+        names = [keys.tournament(code, part) for part in ("", "entrants", "heats", "table")]
+        fields: list[Argument] = ["leaders", *page] if page else []
+        if (found := await self._database.run("load_tournament", names, player, *fields)) is None:
+            raise NoSuchTournament
+        now, doc, rev, changes, claims, entrants, running, total, entered, own, read = found
+        counts = map(int, (rev, changes, claims, entrants, running, total))
+        stored = TournamentSnapshot(unpack_tournament(doc), now, doc, *counts)  # type: ignore[arg-type]
+        stored.entered, stored.own_line = bool(entered), _LINE.decode(own) if own else None
+        if read and read[0]:
+            stored.round_leaders = _LINES.decode(read[0])
+            stored.lines = [_LINE.decode(line) for line in read[1:] if line]
+        return stored
+
+    async def load_each(self, some: Iterable[str], player: str = "") -> list[TournamentSnapshot]:
+        """Passes over those that have gone, or cannot be read."""
+        found = []
+        for code in some:
+            with suppress(NoSuchTournament, Unreadable):
+                found.append(await self.load(code, player))
+        return found
+
+    async def save(
+        self,
+        stored: TournamentSnapshot,
+        due: int | None,
+        *,
+        lines: Sequence[Line] | None = None,
+        counts_on_heats: bool = False,
+        keep_ms: int | None = None,
+    ) -> bool:
+        """Writes it, with any new standings. False if `stored` is out of date."""
+        it = stored.tournament
+        doc, until = msgspec.msgpack.encode(it), rounds.dealing_until(it)
+        parts = ["table", "field", "entrants", "heats"]
+        parts += [f"round:{n + 1}" for n in range(it.terms.rounds)] if keep_ms else []
+        names = [keys.tournament(it.code), keys.due(keys.shard_of(it.code))]
+        arguments: list[Argument] = [it.code, stored.rev, stored.claims if counts_on_heats else ""]
+        arguments += [stored.changes, b"" if doc == stored.doc else doc, "" if due is None else due]
+        arguments += [it.round if it.is_together else "any", until, it.round_starts_at or until]
+        arguments += [keep_ms or ""]
+        if lines is not None:
+            leaders = msgspec.msgpack.encode(standings.round_leaders(it, lines))
+            arguments += ["total", len(lines), "leaders", leaders]
+            for index, line in enumerate(lines):
+                arguments += [index, msgspec.msgpack.encode(line), f"of:{line.player}", index]
+        names += [keys.tournament(it.code, part) for part in parts]
+        return bool(await self._database.run("save_tournament", names, *arguments))
+
+    async def enter(self, code: str, player: str) -> None:
+        await self.remember(player, code)
+        if not await self._set_entrant(code, player, MAX_ENTRANTS):
+            raise Refusal(Code.LIMIT_REACHED, f"It is full, with {MAX_ENTRANTS}. You can watch.")
+
+    async def remove(self, code: str, player: str) -> None:
+        await self._set_entrant(code, player, "")
+
+    async def entrants(self, code: str) -> list[str]:
+        """Gives them in the order that they entered."""
+        flat = await self._database.call("HGETALL", keys.tournament(code, "entrants"))
+        return [
+            one.decode() for _, one in sorted(zip(map(float, flat[1::2]), flat[::2], strict=True))
+        ]
+
+    async def indexes(self, code: str, players: Sequence[str]) -> dict[str, int]:
+        """Gives where each of these is in the standings. One who is not yet in them comes last."""
+        fields = [f"of:{player}" for player in players]
+        found = await self._database.call("HMGET", keys.tournament(code, "table"), *fields)
+        return {one: int(at or MAX_ENTRANTS) for one, at in zip(players, found, strict=True)}
+
+    async def remember(self, player: str, code: str) -> None:
+        """Puts a tournament in a player's profile."""
+        key = keys.player(player, "tournaments")
+        await self._database.call_all(
+            [
+                ("ZADD", key, "NX", self._database.now(), code),
+                ("ZREMRANGEBYRANK", key, 0, -MAX_REMEMBERED - 1),
+            ]
+        )
+
+    async def codes_of(self, player: str) -> list[str]:
+        """Gives a player's tournaments, the latest first."""
+        found = await self._database.call(
+            "ZRANGE", keys.player(player, "tournaments"), 0, -1, "REV"
+        )
+        return [code.decode() for code in found]
+
+    async def claim_watch_code(self, it: Tournament) -> bool:
+        key = keys.tournament_watch_code(it.watch_code)
+        _, held = await self._database.call_all([("SETNX", key, it.code), ("GET", key)])
+        return bool(held == it.code.encode())
+
+    async def add_to_list(self, it: Tournament) -> None:
+        """Lists a public or a club's tournament. The operator's come before all others."""
+        if key := _list_for(it):
+            order = (it.starts_at or it.created_at + rounds.UNSTARTED_MS) if it.organiser else 0
+            await self._database.call("ZADD", key, order, it.code)
+
+    async def listed(self, most: int, club: str | None = None) -> list[str]:
+        key = keys.club_tournaments(club) if club else keys.PUBLIC_TOURNAMENTS
+        return [code.decode() for code in await self._database.call("ZRANGE", key, 0, most - 1)]
+
+    async def retire(self, it: Tournament, keep_ms: int) -> None:
+        """Takes a finished one off its list, and lets its watch-only code expire with it."""
+        await self._database.call("PEXPIRE", keys.tournament_watch_code(it.watch_code), keep_ms)
+        if key := _list_for(it):
+            await self._database.call("ZREM", key, it.code)
+
+    async def everything(self) -> list[TournamentSnapshot]:
+        """Reads every tournament. It is slow, and for operators only."""
+        pattern = f"bp:*:tournament:{'?' * codes.TOURNAMENT_CODE_LENGTH}"
+        return await self.load_each(
+            key.rpartition(":")[2] for key in await self._database.scan(pattern)
+        )
+
+    async def _set_entrant(self, code: str, player: str, most: Argument) -> int | None:
+        names = [keys.tournament(code), keys.due(keys.shard_of(code))]
+        names += [keys.tournament(code, "entrants"), keys.tournament(code, "field")]
+        done: int | None = await self._database.run("set_entrant", names, code, player, most)
+        return done
+
+
+def _list_for(it: Tournament) -> str | None:
+    if it.terms.club:
+        return keys.club_tournaments(it.terms.club)
+    return keys.PUBLIC_TOURNAMENTS if it.terms.public else None

@@ -1,0 +1,83 @@
+"""What an organiser does to a tournament. Each function changes it in place, or refuses."""
+
+from basepyramid_protocol import requests
+from basepyramid_protocol.days import DAY_MS
+from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.variants import variant_named
+from basepyramid_server.game.solver import search_for
+from basepyramid_server.tournament.state import Tournament
+
+FURTHEST_START_MS = 60 * DAY_MS
+CLOCK_ERROR_MS = 120_000  # a start this far in the past is taken to mean now
+MAX_LISTED = 500  # of the barred, and of the hidden; the earliest is then forgotten
+
+
+def new_tournament(
+    asked: requests.CreateTournament, organiser: str | None, codes: tuple[str, str], now: int
+) -> Tournament:
+    search_for(variant_named(asked.variant))
+    starts_at = asked.starts_at_ms
+    if starts_at is not None and not now - CLOCK_ERROR_MS <= starts_at <= now + FURTHEST_START_MS:
+        raise bad_input("Choose a time to start that is in the next 60 days.")
+    if asked.repeat and organiser and asked.club is None:
+        raise bad_input("Only a club's tournament can repeat.")
+    asked.id = None
+    return Tournament(*codes, organiser, asked, now, starts_at, list(asked.seeds or ()))
+
+
+def check_organiser(it: Tournament, player: str) -> None:
+    if player != it.organiser:
+        raise Refusal(Code.NOT_HOST, "Only the tournament's organiser can do that.")
+
+
+def start(it: Tournament, now: int, entrants: int) -> None:
+    """Starts it, or cuts a break short. Asking again while a round is on does nothing."""
+    _check_unfinished(it)
+    if it.stage == "waiting":
+        if it.is_together and not entrants:
+            raise Refusal(Code.WRONG_STATE, "Nobody has entered yet. Share its link first.")
+        it.starts_at, it.paused_at = now, None
+    elif it.next_round_at is not None:
+        it.next_round_at, it.paused_at = now, None
+
+
+def manage(it: Tournament, action: requests.OrganiserAction, player: str, now: int) -> None:
+    """Does the part of an action that is in the tournament's own state."""
+    if action in ("hide_name", "show_name"):
+        others = [one for one in it.hidden if one != player]
+        it.hidden = [*others, player][-MAX_LISTED:] if action == "hide_name" else others
+    elif action == "bar":
+        it.barred = list(dict.fromkeys([*it.barred, player]))[-MAX_LISTED:]
+    elif action in ("lock", "unlock"):
+        it.locked = action == "lock"
+    elif action == "stop_repeating":
+        it.terms.repeat = None
+    elif action == "end":
+        it.is_ending = True
+        if it.stage == "waiting":  # calling one off calls off those that would follow it
+            it.terms.repeat = None
+    elif action == "pause":
+        _check_unfinished(it)
+        if not it.is_together or it.stage != "running":
+            raise Refusal(
+                Code.WRONG_STATE, "Only one that is running at `together` pace can pause."
+            )
+        it.paused_at = it.paused_at or now
+    elif action == "resume" and it.paused_at is not None:
+        it.paused_at = None
+        if it.next_round_at is not None:
+            it.next_round_at = max(it.next_round_at, now)
+
+
+def check_may_enter(it: Tournament, player: str) -> None:
+    """Refuses someone who is not yet an entrant, if they cannot become one."""
+    _check_unfinished(it)
+    if player in it.barred:
+        raise Refusal(Code.LOCKED, "The organiser removed you from this tournament. You can watch.")
+    if it.locked:
+        raise Refusal(Code.LOCKED, "The organiser has locked this tournament. You can watch.")
+
+
+def _check_unfinished(it: Tournament) -> None:
+    if it.stage == "finished" or it.is_ending:
+        raise Refusal(Code.WRONG_STATE, "That tournament is over. You can see its standings.")

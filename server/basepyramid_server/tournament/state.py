@@ -1,0 +1,81 @@
+"""The state of a tournament. These structures are stored: a new field needs a default."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from basepyramid_protocol import requests
+from basepyramid_server.race.generated_names import generated_name
+
+MAX_ENTRANTS = 2000
+
+
+class Tournament(Struct, omit_defaults=True):
+    """All but its entrants, attempts and standings, which are stored apart so that it stays small.
+
+    Times are Unix milliseconds.
+    """
+
+    code: str
+    watch_code: str
+    organiser: str | None  # None for the operator
+    terms: requests.CreateTournament
+    created_at: int
+    starts_at: int | None
+    seeds: list[str] = []  # by round, as far as they have been chosen
+    stage: Literal["waiting", "running", "finished"] = "waiting"
+    round: int = 0
+    rounds_done: int = 0  # at `together` pace
+    round_opened_at: int | None = None  # while a `together` round is on
+    next_round_at: int | None = None  # during a break
+    closes_at: int | None = None  # at `own` pace
+    paused_at: int | None = None
+    locked: bool = False
+    is_ending: bool = False  # it finishes as soon as no heat is running
+    finished_at: int | None = None
+    is_filed: bool = False  # all that follows its finish has been done
+    barred: list[str] = []
+    hidden: list[str] = []  # those whose names the organiser has hidden
+    # The standings are worked out now and then, and not for every change.
+    standings_version: int = 0
+    tabled_changes: int = 0
+    tabled_at: int = 0
+    # One that repeats makes the next when it finishes.
+    planned_at: int = 0  # its start, before any organiser brought that forward
+    next_codes: tuple[str, str] | None = None
+    empty_in_a_row: int = 0
+
+    @property
+    def is_together(self) -> bool:
+        return self.terms.pace == "together"
+
+    @property
+    def round_starts_at(self) -> int | None:
+        if self.round_opened_at is None:
+            return None
+        return self.round_opened_at + self.terms.countdown_s * 1000
+
+    def hides(self, player: str) -> bool:
+        return self.terms.generated_names or player in self.hidden
+
+    def name_of(self, player: str, own_name: str) -> str:
+        return generated_name(player) if self.hides(player) else own_name
+
+
+class Heat(NamedTuple):
+    """A room in which some entrants are playing a round."""
+
+    race: str
+    round: int
+    code: str
+    claimed_at: int
+    players: list[str]
+
+
+class Attempt(NamedTuple):
+    """One entrant's one go at a round."""
+
+    race: str
+    left: int | None = None  # until its heat has been scored
+    ms: int = 0
+    unranked: str | None = None

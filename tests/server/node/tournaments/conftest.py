@@ -1,0 +1,11 @@
+import pytest
+
+
+@pytest.fixture
+async def node(node_at):
+    return await node_at("2030-01-16 12:00")
+
+
+@pytest.fixture
+async def host(dial, node):
+    return await dial(node, name="Host")
