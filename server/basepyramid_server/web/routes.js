@@ -55,6 +55,7 @@ const pages = {
   about: later(() => import("./pages/account.js"), "aboutPage"),
   replay: later(() => import("./pages/replay.js"), "replayPage"),
   review: later(() => import("./pages/review.js"), "reviewPage"),
+  learn: later(() => import("./pages/learn.js"), "learnPage"),
   retry: leavingRoom(retryPage),
 };
 

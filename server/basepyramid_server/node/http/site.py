@@ -21,7 +21,7 @@ from basepyramid_server.node.http.responses import plain, respond
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
-    *("replay", "review", "retry", "about"),
+    *("replay", "review", "retry", "about", "learn"),
 }
 _KINDS = {
     "js": "text/javascript; charset=utf-8",
