@@ -4,6 +4,8 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from basepyramid_protocol.bot_levels import Level as Level
+
 VERSION = 1
 MAX_SEATS = 16
 MAX_FIRST_TO = 9
@@ -17,7 +19,6 @@ State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
 Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
 Watching: TypeAlias = Literal["live", "delayed", "progress"]
 Grade: TypeAlias = Literal["easy", "medium", "hard"]
-Level: TypeAlias = Literal["novice", "steady", "sharp"]
 Period: TypeAlias = Literal["day", "week"]
 
 

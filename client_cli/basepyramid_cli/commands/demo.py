@@ -15,12 +15,20 @@ from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.pages.result import headline, standings_lines
 from basepyramid_client.address import LOCAL_HOST
 from basepyramid_client.client import Client
-from basepyramid_protocol import events
-from basepyramid_server.bots.policies import steady
+from basepyramid_protocol import Move, events
+from basepyramid_protocol.bot_levels import Level
+from basepyramid_protocol.variants import BASE
+from basepyramid_server.bots import levels
+from basepyramid_server.bots.sight import Sight
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import running_node
+from basepyramid_server.race.bot_pace import pace_range
 
-PACE_S = (0.02, 0.1)
+# Shrewd starts at once, and Sharp reads the stock and then catches up. On an easy deal both nearly
+# always clear, in about the same time.
+NORTH: Level = "shrewd"
+SOUTH: Level = "sharp"
+SPEED = 16  # times their pace in a real race
 
 
 async def demo(force_ascii: bool) -> None:
@@ -34,17 +42,18 @@ async def demo(force_ascii: bool) -> None:
             await stack.enter_async_context(Client(server, name=name, bot=True))
             for name in ("North", "South", "Spectator")
         ]
-        room = await north.create(countdown_s=1)
+        room = await north.create(countdown_s=1, grade="easy")
         await south.join(room.room)
         await spectator.watch(room.watch_code)
-        console.print(Text(f"Room {room.room} on {server}, as a spectator sees it.\n"))
+        console.print(Text(f"Room {room.room} on {server}, as a spectator sees it."))
+        console.print(Text(f"North plays as {NORTH.title()} and South as {SOUTH.title()}.\n"))
 
         await north.ready()
         await south.ready()
         await spectator.wait_for(lambda: len(spectator.state.boards) == 2)
         _print_boards(console, theme, spectator)
         spectator.listeners.append(lambda event: _print_discard(console, theme, spectator, event))
-        await asyncio.gather(_race(north), _race(south))
+        await asyncio.gather(_race(north, NORTH), _race(south, SOUTH))
         result = await spectator.result()
 
         console.print()
@@ -53,11 +62,21 @@ async def demo(force_ascii: bool) -> None:
         console.print(*standings_lines(result, "", theme), Text(f"seed {result.seed}"), sep="\n")
 
 
-async def _race(bot: Client) -> None:
+async def _race(bot: Client, level: Level) -> None:
+    """Plays as one of the server's bots would, from what this client is sent, only faster."""
     chance = Random()
+    line: list[Move] = []
+    kept: list[Move] | None = None
     async for board in bot.turns():
-        await asyncio.sleep(chance.uniform(*PACE_S))
-        bot.play(steady(board, chance))
+        known = bot.state.known_board
+        assert known
+        sight = Sight(BASE, board, events.Seen(known.stock, known.waste), line)
+        while (move := levels.choose(level, sight, kept, chance)) is None:
+            found = await asyncio.to_thread(levels.plan, levels.remember(level, sight, chance))
+            kept = levels.plan_to_keep(sight, found.moves)
+        await asyncio.sleep(chance.randint(*pace_range(level, kept)) / 1000 / SPEED)
+        bot.play(move)
+        line.append(move)
 
 
 def _print_boards(console: Console, theme: Theme, spectator: Client) -> None:

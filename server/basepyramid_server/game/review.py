@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from basepyramid_protocol.cards import Move
 from basepyramid_server.game.board import Board, settle
+from basepyramid_server.game.reasons import Reason, reason_for
 from basepyramid_server.game.solver import Solution, solve
 
 ORDERS = 20  # of the unseen stock, to try a losing move against
@@ -18,6 +19,7 @@ class Finding(NamedTuple):
     line: Sequence[Move] = ()  # that wins from there
     unseen: int = 0  # stock cards, at that point
     lucky_orders: int = 0  # of ORDERS, in which the mistake would have kept the win
+    reason: Reason | None = None  # absent from answers that an older release has cached
 
 
 def review(
@@ -42,12 +44,15 @@ def review(
         return Finding("still_winnable", won, best.moves)
     seen = {card for board in history[: len(head_start) + won + 1] for card in board.exposed()}
     unseen = [at for at, card in enumerate(boards[won].stock) if card not in seen]
+    # First, as the other orders may use up the time.
+    reason = reason_for(boards[won], moves[won], best.moves, give_up)
     return Finding(
         "mistake",
         won,
         best.moves,
         len(unseen),
         _lucky_orders(boards[won], unseen, moves[won], give_up),
+        reason,
     )
 
 

@@ -5,12 +5,24 @@ people have finished, the rest of the moves are made early, to spare them the wa
 times. So hurrying changes no result.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
+from basepyramid_protocol.bot_levels import Level
+from basepyramid_protocol.cards import Move
+from basepyramid_server.bots.levels import is_reading
 from basepyramid_server.race.room import Room, Seat
 
-PACE_MS = {"novice": (1800, 4000), "steady": (1200, 3200), "sharp": (900, 2400)}
+PACE_MS: dict[Level, tuple[int, int]] = {
+    "novice": (1800, 4000),
+    "casual": (1400, 3450),
+    "steady": (1200, 3200),
+    "careful": (1100, 3100),
+    "keen": (1000, 2800),
+    "shrewd": (900, 2200),
+    "sharp": (700, 1900),
+}
 LOOKING_MS = (500, 900)  # while Sharp only reads the stock
 # When hurried, this much of the race is played out at each step, and the steps are this far apart.
 HURRIED_STEP_MS, HURRIED_GAP_MS = 2000, 40
@@ -31,13 +43,17 @@ def _draw_pace(move: str, shortest: int, longest: int) -> int:
     return Random(f"{move}/pace").randint(shortest, longest)
 
 
+def pace_range(level: Level, plan: Sequence[Move] | None) -> tuple[int, int]:
+    """Gives the shortest and the longest time that a bot takes over its next move."""
+    return LOOKING_MS if is_reading(level, plan) else PACE_MS[level]
+
+
 def next_move_ms(room: Room, seat: Seat) -> int:
     """Gives the time in the race of a bot's or a ghost's next move."""
     if seat.ghost:
         steps = seat.ghost.steps[seat.score.seq :]
         return steps[0].ms if steps else seat.score.move_ms
-    looking = seat.level == "sharp" and seat.plan is None
-    pace = _draw_pace(_name_move(room, seat), *LOOKING_MS if looking else PACE_MS[seat.level])
+    pace = _draw_pace(_name_move(room, seat), *pace_range(seat.level, seat.plan))
     return max(seat.score.move_ms + pace, seat.not_before_ms)
 
 

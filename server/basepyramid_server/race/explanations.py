@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.reasons import Reason
 from basepyramid_server.game.review import ORDERS, Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.race.board_cursor import BoardCursor
@@ -29,7 +31,7 @@ def review_of(record: Record, player: str, moves: Sequence[Move], found: Finding
         race=record.race,
         player=player,
         verdict=found.verdict,
-        summary=_summary(found, mistake),
+        summary=_summary(found, board, mistake),
         board=cursor.snapshot(board.status),
         mistake=events.PlainMove(*mistake) if mistake else None,
         line=[recorded_move(cursor, Step(move, 0)) for move in found.line],
@@ -50,21 +52,57 @@ def hint_of(race: str, seq: int, found: Solution) -> events.Hint:
     return events.Hint(race, seq, found.verdict, events.PlainMove(*move), words)
 
 
-def _summary(found: Finding, mistake: Move | None) -> str:
+def _summary(found: Finding, board: Board, mistake: Move | None) -> str:
     if not found.line:
         return _VERDICTS[found.verdict]
     if mistake is None:
         return f"The board could still be won when this run ended, by {_start_of(found.line)}."
-    words = (
-        f"Move {found.made + 1} lost it: {_doing(mistake)}. "
-        f"The win would have been kept by {_start_of(found.line)}."
-    )
+    sentences = [f"Move {found.made + 1} lost it: {_doing(mistake)}."]
+    if found.reason:
+        sentences.append(_why(found.reason, board))
+    sentences.append(f"The win would have been kept by {_start_of(found.line)}.")
     if found.lucky_orders:
-        return (
-            f"{words} It hung on stock cards not yet seen: the move would have won in "
+        sentences.append(
+            "It hung on stock cards not yet seen: the move would have won in "
             f"{found.lucky_orders} of {ORDERS} other orders of them."
         )
-    return words
+    return " ".join(sentences)
+
+
+def _why(reason: Reason, board: Board) -> str:
+    """Puts a reason into a sentence. `board` is as it stood before the mistake."""
+    rank = _rank(reason.cards[0])
+    places = [_placed(card, board) for card in reason.cards]
+    match reason.kind:
+        case "stranded":
+            return (
+                f"That used the last {rank} that could pair with {places[1]}: "
+                f"every {rank} that is left blocks it or is blocked by it."
+            )
+        case "deadlock":
+            return (
+                f"That left {places[1]} and {places[2]} blocking each other: "
+                "each can pair only with cards that the other blocks."
+            )
+        case "tangle":
+            return (
+                f"That left {rank}s and {_rank(reason.cards[1])}s that cover one another, "
+                "with too few others to free them all."
+            )
+        case "wrong_card":
+            return f"That used the wrong {rank}: {places[1]} would have done in its place."
+        case "passed_over":
+            return f"The stock was turned too soon: {places[0]} had to be paired first."
+
+
+def _placed(card: Card, board: Board) -> str:
+    """Names a card and where it lies. Rows are counted from the top."""
+    if card not in board.tableau:
+        return f"{_name(card)} on the {'stock' if card in board.stock else 'waste'}"
+    slot = board.tableau.index(card)
+    if board.view(0).is_base(slot):
+        return f"{_name(card)} in the base"
+    return f"{_name(card)} in row {board.variant.layout[slot].row + 1}"
 
 
 def _start_of(line: Sequence[Move]) -> str:
@@ -87,6 +125,12 @@ def _doing(move: Move) -> str:
 
 
 def _pair(cards: Sequence[Card]) -> str:
-    return " with ".join(
-        f"the {_RANKS.get(card[0], card[0])} of {_SUITS[card[1]]}" for card in cards
-    )
+    return " with ".join(map(_name, cards))
+
+
+def _name(card: Card) -> str:
+    return f"the {_rank(card)} of {_SUITS[card[1]]}"
+
+
+def _rank(card: Card) -> str:
+    return _RANKS.get(card[0], card[0])

@@ -6,6 +6,7 @@ from contextlib import suppress
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots import levels
+from basepyramid_server.bots.sight import Sight
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.rooms.updates import RoomUpdater
@@ -67,11 +68,11 @@ class BotRunner:
         board, seq, ms = room.board_after(made), len(made), bot_pace.next_move_ms(room, seat)
         move: Move | None
         if seat.ghost is None:
-            rest = None if seat.plan is None else seat.plan[seq:]
+            sight = Sight.of(board, seq, [played.move for played in made])
             chance = bot_pace.chance_for(room, seat, "move")
-            if (move := levels.choose(seat.level, board.view(seq), rest, chance)) is None:
-                await self._note(room, seat, None, now + THINKING_MS)
-                self.planning.add(task := asyncio.create_task(self._think(room, seat, made)))
+            if (move := levels.choose(seat.level, sight, seat.plan, chance)) is None:
+                await self._note(room, seat, seat.plan, now + THINKING_MS)
+                self.planning.add(task := asyncio.create_task(self._think(room, seat, sight)))
                 task.add_done_callback(self.planning.discard)
                 return False
         elif seq < len(seat.ghost.steps):
@@ -86,20 +87,21 @@ class BotRunner:
         seat.score.record(played)
         return True
 
-    async def _think(self, room: Room, seat: Seat, made: list[Played]) -> None:
-        moves, opening = [played.move for played in made], room.board_after()
-        views = [board.view(seq) for seq, board in enumerate(opening.through(moves))]
-        line: list[Move] = []
+    async def _think(self, room: Room, seat: Seat, sight: Sight) -> None:
+        """Has the solver plan the rest of a bot's game from what it remembers, and stores that."""
+        remembered = levels.remember(seat.level, sight, bot_pace.chance_for(room, seat, "memory"))
+        found: list[Move] = []
         with suppress(Refusal):  # with no plan it plays on by eye
-            remembered = levels.remember(opening.variant, views)
-            line = (await self._solver.ask(_Bots(), Solution, levels.plan, remembered)).moves
+            found = (await self._solver.ask(_Bots(), Solution, levels.plan, remembered)).moves
         with suppress(Refusal):  # it will be thought of again
-            await self._note(room, seat, moves + line, 0)
+            await self._note(room, seat, levels.plan_to_keep(sight, found), 0)
 
     async def _note(self, asked: Room, bot: Seat, plan: list[Move] | None, until: int) -> None:
+        """Stores a bot's plan and how long it may think, unless another node has planned since."""
+
         def note(room: Room) -> None:
             seat = room.seat_of(bot.player)
-            if room.race.id == asked.race.id and seat and seat.plan is None:
+            if room.race.id == asked.race.id and seat and seat.plan == bot.plan:
                 seat.plan, seat.thinking_until = plan, until
 
         await self._updater.change(asked.code, note)

@@ -9,7 +9,7 @@ from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_protocol import Move
 from basepyramid_protocol.cards import DRAW
 from basepyramid_protocol.variants import BASE, VARIANTS
-from basepyramid_server.bots import levels, policies
+from basepyramid_server.bots import policies
 from basepyramid_server.game import grading
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import commit_of, deck_of
@@ -21,7 +21,7 @@ from basepyramid_server.node.solving import jobs, queue
 from basepyramid_server.race.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import go_to
-from tests.support.decks import lost_game
+from tests.support.decks import lost_game, move_of
 from tests.support.league import begin_daily, begin_quick, match
 from tests.support.wire import start_race, until
 
@@ -77,6 +77,9 @@ async def test_lost_race_is_reviewed_retried_and_replayed(ann, bob, cat, variant
     made = found["board"]["seq"]
     assert (found["verdict"], found["mistake"]) == ("mistake", game["moves"][made])
     assert found["summary"].startswith(f"Move {made + 1} lost it")
+    moves = [move_of(step) for step in game["moves"]]
+    reason = review(Board.deal(variant, deck_of(seed)), (), moves, never).reason
+    assert ("That " in found["summary"]) == (reason is not None)
 
     assert await ann.refused("retry", race=race, seq=len(game["moves"])) == "bad_message"
     room = await ann.ask("retry", race=race, seq=made)
@@ -185,15 +188,6 @@ async def test_dealer_stocks_every_game_and_grade_with_deals_that_fit(new_node, 
         board = Board.deal(VARIANTS[name], deck_of(seed))
         assert (solve(board).verdict, grading.grade(board)) == ("win", grade)
         assert asked in ([], [grade])
-
-
-@every_variant
-def test_sharp_remembers_exactly_what_it_was_shown(variant):
-    boards = [Board.deal(variant, deck_of("1"))]
-    while boards[-1].stock:
-        assert levels.choose("sharp", boards[-1].view(0), None, Random()) == DRAW
-        boards.append(boards[-1].play(DRAW)[0])
-    assert levels.remember(variant, [board.view(0) for board in boards]) == boards[-1]
 
 
 async def test_host_adds_bots_of_each_strength_and_they_finish_when_their_node_goes(new_node, dial):
