@@ -1,0 +1,71 @@
+// One go at a lesson: the moves made so far, and what to say about them.
+
+/** @import { Move } from "../net/board.js" */
+/** @import { Lesson } from "./lesson_list.js" */
+import { predict } from "../net/board.js";
+import { boardOf, isSame, legalMoves, moveOf, winningMove } from "./lesson_board.js";
+
+export class Attempt {
+  /** @type {Move[]} */
+  moves = [];
+  #lesson;
+  #boards;
+
+  /** @param {Lesson} lesson @param {Move[]} moves Made before a reload. Any that do not fit are dropped. */
+  constructor(lesson, moves) {
+    this.#lesson = lesson;
+    this.#boards = [boardOf(lesson.title, lesson.position)];
+    for (const move of moves) if (!this.play(move)) break;
+  }
+
+  get board() {
+    return this.#boards[this.moves.length];
+  }
+
+  /** @returns {"playing" | "cleared" | "lost"} */
+  get state() {
+    if (!this.board.left) return "cleared";
+    return this.advice ? "playing" : "lost";
+  }
+
+  /** The guided deal's next move, or else any that wins. */
+  get advice() {
+    const step = this.#lesson.steps?.[this.moves.length];
+    return step ? moveOf(step.move) : winningMove(this.board);
+  }
+
+  get words() {
+    const { steps, puzzle, moral } = this.#lesson;
+    const { moves, state } = this;
+    if (state === "cleared") return moral;
+    if (!puzzle) return steps?.[moves.length].words ?? "";
+    if (!moves.length) return puzzle.question;
+    const answer = [puzzle.right, puzzle.wrong].find(({ move }) => isSame(moveOf(move), moves[0]));
+    if (answer && moves.length === 1) return answer.words;
+    return state === "lost"
+      ? "After that move the board can no longer be cleared."
+      : "The board can still be cleared. Carry on.";
+  }
+
+  /** The cards that explain the wrong answer, if that has just been given. */
+  get blamed() {
+    const wrong = this.#lesson.puzzle?.wrong;
+    return wrong && this.words === wrong.words ? wrong.marks : [];
+  }
+
+  /** Make a move, if the rules and the lesson allow it, and say whether they did. @param {Move} move */
+  play(move) {
+    const { advice, board } = this;
+    if (!advice) return false;
+    const allowed = this.#lesson.steps ? [advice] : legalMoves(board);
+    const found = allowed.find((one) => isSame(one, move));
+    if (!found) return false;
+    this.#boards.push(predict(board, found));
+    this.moves.push(found);
+    return true;
+  }
+
+  takeBack() {
+    if (this.moves.pop()) this.#boards.pop();
+  }
+}

@@ -1,0 +1,200 @@
+import pytest
+from playwright.async_api import expect
+
+from basepyramid_protocol.cards import Move
+from basepyramid_protocol.variants import BASE
+from basepyramid_server.game.board import Board, settle
+from basepyramid_server.game.deal import deck_of
+from basepyramid_server.game.solver import solve
+from tests.support.tabs import DESKTOP, PHONE
+
+SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 360}}
+# The seed that each lesson is from, and the moves that lead to its board.
+GAMES = {
+    "Pyramid first": (
+        "136",
+        "6H+7D 8D+5H 3D+TS 6C+7C 2H+JH 3H+TC JD+2C 8C+5S QS+AD 8H+5C 9H+4C 5D+8S 7H+6D draw "
+        "JS+2S 4H+9D 9S+4S 2D+JC 3C+TH draw QC+AH draw 6S+7S",
+    ),
+    "Base last": (
+        "148",
+        "JS+2D draw QS+AS 4D+9C draw 7D+6H JC+2H 8C+5H 8S+5S 7S+6D 3S+TC AC+QD 3C+TD draw 6S+7C "
+        "TS+3D draw AD+QC 6C+7H draw 8D+5C recycle draw JH+2S QH+AH 9D+4H",
+    ),
+    "Think before you draw": (
+        "49",
+        "JH+2S 5C+8S QS+AS AH+QC 9C+4C TC+3C AC+QD draw JD+2H 9H+4D draw 7S+6C 8C+5H 9D+4H draw "
+        "5D+8H 3H+TH JS+2D draw draw draw 6H+7D draw draw 6D+7H draw draw recycle draw draw draw "
+        "draw draw draw 4S+9S recycle draw draw TD+3S",
+    ),
+}
+LESSONS = """async () => (await import("/static/parts/lesson_list.js")).LESSONS"""
+# For each lesson, every board that can be reached, and whether the page thinks that it can be won.
+VERDICTS = """async () => {
+    const { predict } = await import("/static/net/board.js");
+    const { LESSONS } = await import("/static/parts/lesson_list.js");
+    const { boardOf, legalMoves, winningMove } = await import("/static/parts/lesson_board.js");
+    return LESSONS.map(({ title, position }) => {
+        const found = new Map();
+        (function visit(board, line) {
+            const key = JSON.stringify([board.tableau, board.seen, board.pass]);
+            if (found.has(key) || !board.left) return;
+            found.set(key, { board, line, wins: Boolean(winningMove(board)) });
+            for (const move of legalMoves(board)) visit(predict(board, move), [...line, move]);
+        })(boardOf(title, position), []);
+        return [...found.values()];
+    });
+}"""
+
+
+def move_named(text):
+    cards = tuple(text.replace("+", " ").split())
+    return Move("pair", cards) if len(cards) == 2 else Move(text)
+
+
+def board_of(sent):
+    stock, [waste] = sent["seen"]["stock"], sent["seen"]["waste"]
+    return settle(BASE, sent["tableau"], tuple(stock), (tuple(waste),), sent["pass"])[0]
+
+
+def cards_of(board):
+    return board.tableau, board.stock, board.waste, board.pass_, board.left
+
+
+async def make(tab, *moves):
+    await tab.play([move_named(move)._asdict() for move in moves])
+
+
+async def test_lessons_are_real_positions_and_the_solver_agrees_with_all_they_say(open_tab, node):
+    tab = await open_tab(node, "/learn")
+    lessons, verdicts = await tab.page.evaluate(LESSONS), await tab.page.evaluate(VERDICTS)
+    assert [lesson["title"] for lesson in lessons[1:]] == list(GAMES)
+    for lesson, reached in zip(lessons, verdicts, strict=True):
+        opening = board_of(reached[0]["board"])
+        assert [
+            (s["row"], s["col"], tuple(s["covered_by"])) for s in reached[0]["board"]["layout"]
+        ] == [(slot.row, slot.col, slot.covered_by) for slot in BASE.layout]
+        for one in reached:
+            line = [Move(move["action"], tuple(move.get("cards", ()))) for move in one["line"]]
+            board = opening.after(line)
+            assert cards_of(board) == cards_of(board_of(one["board"]))
+            assert (board.left, solve(board).verdict == "win") == (
+                one["board"]["left"],
+                one["wins"],
+            )
+        if puzzle := lesson.get("puzzle"):
+            seed, moves = GAMES[lesson["title"]]
+            real = Board.deal(BASE, deck_of(seed)).after(map(move_named, moves.split()))
+            assert cards_of(real) == cards_of(opening)
+            for answer, verdict in (("right", "win"), ("wrong", "loss")):
+                assert solve(real.play(move_named(puzzle[answer]["move"]))[0]).verdict == verdict
+        else:
+            steps = [move_named(step["move"]) for step in lesson["steps"]]
+            assert opening.after(steps).status == "cleared"
+
+
+async def fits(tab):
+    """The words are inside their box, and nothing that is needed is off the screen."""
+    assert (
+        await tab.page.evaluate(
+            """() => [...document.querySelectorAll(".coaching, .lesson button:not(.gone)")]
+            .filter((one) => one.getBoundingClientRect().bottom > innerHeight
+                || (one.matches("p") && one.scrollHeight > one.clientHeight))
+            .map((one) => one.outerHTML)"""
+        )
+        == []
+    )
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS, DESKTOP], ids=["phone", "sideways", "desktop"])
+async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_bot(
+    open_tab, node, device
+):
+    tab = await open_tab(node, "/learn", device=device)
+    guided, *lessons = await tab.page.evaluate(LESSONS)
+    for n, step in enumerate(guided["steps"]):
+        await tab.shows(step["words"])
+        await fits(tab)
+        if n in (0, 5):
+            await tab.audit(f"learn-guided-{n}")
+        await make(tab, step["move"])
+    await tab.shows(guided["moral"])
+    await tab.audit("learn-cleared")
+    for n, lesson in enumerate(lessons, 1):
+        await tab.press("Next")
+        puzzle = lesson["puzzle"]
+        await tab.shows(puzzle["question"])
+        await make(tab, puzzle["wrong"]["move"])
+        await tab.shows(puzzle["wrong"]["words"])
+        await fits(tab)
+        if n == 1:
+            await tab.audit("learn-wrong")
+        await tab.press("Take it back")
+        await make(tab, puzzle["right"]["move"])
+        await tab.shows(puzzle["right"]["words"])
+        while await tab.page.locator(".coaching").get_attribute("data-state") == "playing":
+            await tab.press("Hint")
+            advised = await tab.page.locator("button.advised:not(.gone, .copy)").all()
+            cards = [await card.get_attribute("data-card") for card in advised]
+            action = await tab.page.locator(".field").get_attribute("data-advised")
+            await make(tab, " ".join(cards) or action)
+        await tab.shows(lesson["moral"])
+        await fits(tab)
+    await tab.press("Finish")
+    await tab.shows("Ready to race")
+    await tab.audit("learn-end")
+    assert await tab.saved("taught") == "yes"
+    await tab.press("Race a bot")
+    await tab.shows("to go")
+
+
+async def test_wrong_and_double_taps_and_a_reload_lose_nothing(open_tab, node):
+    tab = await open_tab(node, "/learn", device=PHONE)
+    guided, lesson, *_ = await tab.page.evaluate(LESSONS)
+    moves = [step["move"] for step in guided["steps"]]
+    await tab.card("4S").tap()
+    await tab.shows("That card is covered")
+    await tab.press("Draw")
+    await tab.shows("make the marked move first")
+    await tab.card("6H").tap()
+    await tab.card("2D").tap()
+    await tab.shows("6 and 2 make 8, not 13.")
+    await tab.audit("learn-fault")
+    await make(tab, *moves[:2])
+    await tab.page.get_by_role("button", name="Draw").dblclick()
+    await tab.page.reload()
+    await tab.shows(guided["steps"][3]["words"])
+    assert await tab.saved("taught") is None
+    await make(tab, *moves[3:])
+    await tab.page.get_by_role("button", name="Next").dblclick()
+    await tab.shows(lesson["puzzle"]["question"])
+    await make(tab, lesson["puzzle"]["wrong"]["move"])
+    await tab.page.reload()
+    await tab.page.get_by_role("button", name="Take it back").dblclick()
+    await tab.shows(lesson["puzzle"]["question"])
+
+
+async def test_guided_deal_is_played_by_keyboard_alone(open_tab, node):
+    tab = await open_tab(node, "/learn")
+    await tab.shows("Tap the 6")
+    keys = ["ArrowRight", "ArrowRight", "Enter", "ArrowRight", "Enter"]  # past the 2, to 6 and 7
+    for key in [*keys, *"sk", "Space", *"dk", *"sl", "r", *"ak", *"av", "Space", *"kl"]:
+        await tab.page.keyboard.press(key)
+    await expect(tab.page.get_by_role("button", name="Next")).to_be_focused()
+    await tab.page.keyboard.press("Space")
+    await tab.shows("Lesson 1 of 3")
+    for key in "kl":
+        await tab.page.keyboard.press(key)
+    await expect(tab.page.get_by_role("button", name="Take it back")).to_be_focused()
+    await tab.page.keyboard.press("Enter")
+    await tab.shows("Which?")
+
+
+@pytest.mark.parametrize(
+    ("then", "words"), [("bot", "to go"), ("//example.org", "Ready to race"), ("r/X", "Ready to")]
+)
+async def test_skipping_goes_on_only_to_a_known_page(open_tab, node, then, words):
+    tab = await open_tab(node, f"/learn?then={then}", device=PHONE)
+    await tab.page.get_by_role("button", name="Skip").dblclick()
+    await tab.shows(words)
+    assert await tab.saved("taught") == "yes"
