@@ -58,6 +58,7 @@ const pages = {
   t: later(() => import("./pages/tournament.js"), "tournamentPage"),
   tournaments: later(() => import("./pages/tournaments.js"), "tournamentsPage"),
   projector: later(() => import("./pages/projector.js"), "projectorPage"),
+  learn: later(() => import("./pages/learn.js"), "learnPage"),
   retry: leavingRoom(retryPage),
 };
 
