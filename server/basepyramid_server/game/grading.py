@@ -1,76 +1,57 @@
 """How hard a deal is: how often a careful player who cannot see the stock wins it."""
 
-from itertools import combinations
-from random import Random
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
 
-from basepyramid_protocol.cards import PAIR_SUM, PASSES, Card, Move, value
+from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_server.game.board import Board
+from basepyramid_server.game.careful_player import CarefulPlayer
 from basepyramid_server.game.solver.search import Search
 
 GAMES = 40
 # The least share of those games that makes each grade.
 SHARES: dict[Grade, float] = {"easy": 0.55, "medium": 0.25, "hard": 0}
-# How often the player overlooks a pair, how often they see that one strands a card, and how far
-# chance can outweigh a card's worth.
-OVERSIGHT, FORESIGHT, WHIM = 0.05, 0.75, 4
+# Play stops once the rest of the games are this likely to leave the grade as it stands.
+SURE = 0.9
+
+
+class Graded(NamedTuple):
+    grade: Grade
+    win: list[Move] | None  # the moves of a game that was won, if any was
 
 
 def grade(opening: Board) -> Grade:
-    share = blind_wins(opening) / GAMES
-    return next(name for name, least in SHARES.items() if share >= least)
+    """Gives a deal's grade, which is the same each time."""
+    graded = try_grading(opening, SHARES)
+    return graded.grade if graded else "hard"
 
 
-def blind_wins(opening: Board, games: int = GAMES) -> int:
-    """The same for the same deal."""
-    player = _Careful(opening)
-    return sum(player.wins(Random(game)) for game in range(games))
+def try_grading(opening: Board, wanted: Collection[Grade]) -> Graded | None:
+    """Grades a deal. Gives None as soon as it is seen to be lost, or unlikely to be wanted."""
+    search = Search(opening, lambda positions: False)
+    if not search.easier.is_winnable(search.easier.start):
+        return None
+    player, played, won, win = CarefulPlayer(opening, search), 0, 0, None
+    while True:
+        if moves := player.play(played):
+            won, win = won + 1, moves
+        played += 1
+        odds = _odds(played, won)
+        if sum([odds[name] for name in wanted]) < 1 - SURE:
+            return None
+        for name in wanted:
+            if odds[name] >= SURE:
+                return Graded(name, win)
 
 
-class _Careful:
-    """Prefers the pyramid, saves the base, and mostly refuses a pair that strands a card.
-
-    That last needs the tableau and which other cards are left, all of which a player can count. It
-    never needs their order.
-    """
-
-    def __init__(self, opening: Board) -> None:
-        self._opening, self._search = opening, Search(opening, lambda positions: False)
-        search = self._search
-        self._numbers = {card: i for i, card in search.cards.items()}
-        self._worth = {
-            card: 3 if search.stack >> i & 1 else 0 if i in search.slots else 1
-            for card, i in self._numbers.items()
-        }
-
-    def wins(self, chance: Random) -> bool:
-        search, board = self._search, self._opening
-        stack, spares = search.stack, sum(search.units)
-
-        def after(pair: tuple[Card, Card]) -> tuple[int, int]:
-            a, b = (self._numbers[card] for card in pair)
-            return stack & ~(1 << a | 1 << b), spares - search.units[a] - search.units[b]
-
-        while board.status == "playing":
-            can_turn = board.stock or (board.pass_ < PASSES and any(board.waste))
-            pairs = [
-                pair
-                for pair in combinations(board.exposed(), 2)
-                if value(pair[0]) + value(pair[1]) == PAIR_SUM
-                if not (can_turn and chance.random() < OVERSIGHT)
-                if chance.random() >= FORESIGHT or search.is_clearable(*after(pair))
-            ]
-            if pairs:
-                worth = self._worth
-                pair = max(
-                    pairs, key=lambda two: worth[two[0]] + worth[two[1]] + WHIM * chance.random()
-                )
-                (stack, spares), move = after(pair), Move("pair", pair)
-                if not search.is_clearable(stack, spares):
-                    return False
-            elif can_turn:
-                move = board.turn()
-            else:
-                return False
-            board, _ = board.play(move)
-        return board.status == "cleared"
+@cache
+def _odds(played: int, won: int) -> dict[Grade, float]:
+    """Gives the chance of each grade after all the games, by Laplace's rule of succession."""
+    if played == GAMES:
+        earned = next(name for name, least in SHARES.items() if won / GAMES >= least)
+        return {name: float(name == earned) for name in SHARES}
+    chance = (won + 1) / (played + 2)
+    if_won, if_lost = _odds(played + 1, won + 1), _odds(played + 1, won)
+    return {name: chance * if_won[name] + (1 - chance) * if_lost[name] for name in SHARES}

@@ -39,7 +39,6 @@ async def running_workers(settings: Settings, count: int) -> AsyncIterator[tuple
                 replace(
                     settings,
                     redis_url=url,
-                    proves_deals=number == 0,
                     metrics_port=settings.metrics_port and settings.metrics_port + number,
                 ),
                 listener,

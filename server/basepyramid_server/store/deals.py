@@ -1,6 +1,8 @@
 """The pools of proved deals, which all nodes share."""
 
-from collections.abc import Sequence
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from basepyramid_protocol.fields import Grade
@@ -9,6 +11,10 @@ from basepyramid_server.game.grading import SHARES
 from basepyramid_server.game.solver import fitting_search
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
+
+# A hash: the deals that each dealer is making, as lua/claim_deals.lua describes.
+CLAIMS = f"{keys.NODES}:dealing"
+CLAIM_MS = 2000  # after which a dealer is taken to have died
 
 
 class Pool(NamedTuple):
@@ -36,8 +42,25 @@ class DealStore:
         found = await self._database.call_all([("LLEN", keys.deals(*pool)) for pool in pools])
         return dict(zip(pools, found, strict=True))
 
-    async def add(self, pool: Pool, deal: Deal) -> None:
-        await self._database.call("RPUSH", keys.deals(*pool), f"{deal.seed} {deal.grade}")
+    async def claim(self, dealer: str, order: Mapping[Pool, int]) -> Counter[Pool]:
+        """Records the deals that a dealer means to make. Gives those that others are making."""
+        claim = json.dumps([(*pool, count) for pool, count in order.items()])
+        theirs: Counter[Pool] = Counter()
+        for other in await self._database.run("claim_deals", [CLAIMS], dealer, claim, CLAIM_MS):
+            for variant, grade, count in json.loads(other):
+                theirs[Pool(variant, grade)] += count
+        return theirs
+
+    async def deliver(self, dealer: str, made: Mapping[Pool, Sequence[Deal]]) -> None:
+        """Adds a dealer's deals to their pools, and then ends its claim."""
+        await self._database.call_all(
+            [
+                ("RPUSH", keys.deals(*pool), *(f"{deal.seed} {deal.grade}" for deal in deals))
+                for pool, deals in made.items()
+                if deals
+            ]
+        )
+        await self._database.call("HDEL", CLAIMS, dealer)
 
     async def take(self, pool: Pool) -> Deal | None:
         if not (entry := await self._database.call("LPOP", keys.deals(*pool))):

@@ -29,18 +29,22 @@ class OnePile(Search):
         self._free = [i for i in self.slots if not self.stack >> i & 1]  # the base
         self._talon_bits = sum(1 << i for i in self._talon)
         self._free_bits = sum(1 << i for i in self._free)
+        self._of_value = [0] * (PAIR_SUM + 1)
+        for i in self.cards:
+            self._of_value[self.values[i]] |= 1 << i
         self._start = board.pass_ * _PASS + len(board.tableau) + len(board.waste[0])
         self._failed_at: dict[int, int] = {}
         self._rows: dict[int, list[int]] = {}
         self._line: list[tuple[int, int]] = []
 
     def run(self) -> list[tuple[Card, ...]] | None:
-        left, spares = self.stack | self._free_bits | self._talon_bits, sum(self.units)
-        if self.is_clearable(self.stack, spares) and self._wins(left, spares, self._start):
+        left, easier = self.stack | self._free_bits | self._talon_bits, self.easier.start
+        if self.easier.is_winnable(easier) and self._wins(left, easier, self._start):
             return [(self.cards[a], self.cards[b]) for a, b in reversed(self._line)]
         return None
 
-    def _wins(self, left: int, spares: int, time: int) -> bool:
+    def _wins(self, left: int, easier: int, time: int) -> bool:
+        """`easier` is the same cards, as a position of the easier game."""
         stack, exposed = self.opened(left & self.stack)
         left = left & ~self.stack | stack
         if not left or (self.tableau_only and not stack and not left & self._free_bits):
@@ -49,17 +53,17 @@ class OnePile(Search):
             return False
         self._failed_at[left] = time
         self.count_position()
-        units = self.units
+        weights, is_hopeful = self.easier.weights, self.easier.is_winnable
         for _, then, a, b in self._steps(left, exposed, time):
-            rest, unused = left ^ (1 << a | 1 << b), spares - units[a] - units[b]
-            if self.is_clearable(rest & self.stack, unused) and self._wins(rest, unused, then):
+            after = easier - weights[a] - weights[b]
+            if is_hopeful(after) and self._wins(left ^ (1 << a | 1 << b), after, then):
                 self._line.append((a, b))
                 return True
         return False
 
     def _steps(self, left: int, exposed: list[int], time: int) -> list[tuple[int, int, int, int]]:
         """Each pair in reach as (cost, the time it is taken, card, card), most promising first."""
-        values, urgency, of_value = self.values, self.urgency, self.of_value
+        values, urgency, of_value = self.values, self.urgency, self._of_value
         steps = []
         at_hand: dict[int, list[int]] = {}
         # Base cards of one rank are alike, so only one is tried.

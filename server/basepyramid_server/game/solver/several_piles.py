@@ -27,15 +27,15 @@ class SeveralPiles(Search):
         self._line: list[tuple[Card, ...]] = []
 
     def run(self) -> list[tuple[Card, ...]] | None:
-        board, spares = self._board, sum(self.units)
-        if self.is_clearable(self.stack, spares) and self._wins(
-            self._tableau, spares, board.stock, board.waste, board.pass_
+        board, easier = self._board, self.easier.start
+        if self.easier.is_winnable(easier) and self._wins(
+            self._tableau, easier, board.stock, board.waste, board.pass_
         ):
             return self._line[::-1]
         return None
 
     def _wins(
-        self, tableau: int, spares: int, stock: Cards, waste: tuple[Cards, ...], pass_: int
+        self, tableau: int, easier: int, stock: Cards, waste: tuple[Cards, ...], pass_: int
     ) -> bool:
         tableau, exposed = self.opened(tableau)
         if not (tableau or stock or any(waste)):
@@ -45,15 +45,15 @@ class SeveralPiles(Search):
         self._failed_on[position] = pass_
         self.count_position()
 
-        values, urgency, units = self.values, self.urgency, self.units
+        values, urgency, weights = self.values, self.urgency, self.easier.weights
         at_hand = [*exposed, *(self._numbers[pile[-1]] for pile in waste if pile)]
         pairs = [(a, b) for a, b in combinations(at_hand, 2) if values[a] + values[b] == PAIR_SUM]
         for a, b in sorted(pairs, key=lambda pair: -urgency[pair[0]] - urgency[pair[1]]):
-            rest, unused = tableau & ~(1 << a | 1 << b), spares - units[a] - units[b]
-            if self.is_clearable(rest & self.stack, unused):
+            rest, after = tableau & ~(1 << a | 1 << b), easier - weights[a] - weights[b]
+            if self.easier.is_winnable(after):
                 pair = self.cards[a], self.cards[b]
                 piles = tuple([pile[:-1] if pile and pile[-1] in pair else pile for pile in waste])
-                if self._wins(rest, unused, stock, piles, pass_):
+                if self._wins(rest, after, stock, piles, pass_):
                     self._line.append(pair)
                     return True
 
@@ -64,6 +64,6 @@ class SeveralPiles(Search):
             (stock, waste), pass_ = recycled(waste), pass_ + 1
         else:
             return False
-        if won := self._wins(tableau, spares, stock, waste, pass_):
+        if won := self._wins(tableau, easier, stock, waste, pass_):
             self._line.append(())
         return won

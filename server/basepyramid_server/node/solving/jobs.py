@@ -9,7 +9,7 @@ import secrets
 import sys
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 
 from basepyramid_protocol.cards import Move
@@ -23,20 +23,43 @@ from basepyramid_server.game.solver import Solution, solve
 
 # Nearly all wins are found well inside this. A slower seed is dropped: another costs less.
 PROOF_POSITIONS = 5000
-HINT_S, REVIEW_S = 2, 5
+BATCH_S, HINT_S, REVIEW_S = 0.1, 2, 5
 
 
 def is_proved(variant: Variant, seed: str) -> bool:
+    """Says whether the solver wins this seed's deal within the dealer's budget."""
     board = Board.deal(variant, deck_of(seed))
     return solve(board, lambda positions: positions >= PROOF_POSITIONS).verdict == "win"
 
 
-def prove(variant: Variant) -> tuple[str, Grade]:
-    """Finds a secret seed whose deal can be won, and gives it with its grade."""
-    seed = secrets.token_hex(16)
-    while not is_proved(variant, seed):
+def proved_grade(variant: Variant, seed: str, wanted: Collection[Grade]) -> Grade | None:
+    """Gives the grade of a seed's deal, if it is one of those wanted and the deal can be won.
+
+    A game that was won while grading is a proof, once the rules have replayed it. So the solver is
+    needed only for the hardest deals.
+    """
+    board = Board.deal(variant, deck_of(seed))
+    if (graded := grading.try_grading(board, wanted)) is None:
+        return None
+    is_won = board.after(graded.win).status == "cleared" if graded.win else is_proved(variant, seed)
+    return graded.grade if is_won else None
+
+
+def deal(variant: Variant, order: Mapping[Grade | None, int]) -> list[tuple[str, Grade]]:
+    """Finds secret seeds whose deals can be won, up to the number ordered of each grade.
+
+    An order is for some grades, or else for None, which takes deals as they come. It stops when the
+    first of them is met, or after BATCH_S, so that another pool need not wait long.
+    """
+    lacking, first = dict(order), next(iter(order))
+    found, deadline = [], time.monotonic() + BATCH_S
+    while lacking[first] and time.monotonic() < deadline:
         seed = secrets.token_hex(16)
-    return seed, grading.grade(Board.deal(variant, deck_of(seed)))
+        wanted = [name for name in grading.SHARES if first is None or lacking.get(name)]
+        if grade := proved_grade(variant, seed, wanted):
+            found.append((seed, grade))
+            lacking[grade if first else None] -= 1
+    return found
 
 
 def review(dealt: Board, head_start: Sequence[Move], moves: Sequence[Move]) -> reviews.Finding:
