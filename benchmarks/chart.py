@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 from html import escape
 
-LABELS, PANEL, BAR, ROW, TOP = 170, 220, 160, 28, 34
+LABELS, PANEL, BAR, ROW, TOP = 170, 180, 120, 28, 34
 INK, OURS, THEIRS = "#1f2328", "#1a7f5a", "#a9b2bc"
 
 
@@ -29,7 +29,7 @@ def bars(names: Sequence[str], panels: Mapping[str, Sequence[Sequence[float]]], 
                 f'<rect x="{left}" y="{top}" width="{median * scale:.1f}" height="20" '
                 f'fill="{colour}"/>',
                 f'<path d="M{low:.1f} {top + 10}H{high:.1f}" stroke="{INK}"/>',
-                _text(round(high) + 5, top + 15, f"{median:.0f}"),
+                _text(round(high) + 5, top + 15, f"{median:.{int(median < 50)}f}"),
             ]
     return "\n".join([*parts, "</svg>", ""])
 

@@ -11,5 +11,12 @@ def spread(numbers: Sequence[float], places: int = 1) -> str:
 
 
 def target(name: str, ratios: Sequence[float], most: float) -> None:
-    verdict = "met" if statistics.median(ratios) <= most else "MISSED"
-    print(f"{name:44}{spread(ratios, 2):26} at most {most:g}: {verdict}")
+    _judge(name, ratios, f"at most {most:g}", statistics.median(ratios) <= most)
+
+
+def least_target(name: str, ratios: Sequence[float], least: float) -> None:
+    _judge(name, ratios, f"at least {least:g}", statistics.median(ratios) >= least)
+
+
+def _judge(name: str, ratios: Sequence[float], goal: str, is_met: bool) -> None:
+    print(f"{name:44}{spread(ratios, 2):26} {goal}: {'met' if is_met else 'MISSED'}")

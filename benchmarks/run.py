@@ -1,6 +1,6 @@
 """The server's benchmark: .venv/bin/python benchmarks/run.py [PART ...]
 
-Each figure is the median, and range, of several runs. The peers need Node.js and npm.
+Each figure is the median, and range, of several runs. The peers need Node.js 22 and npm.
 """
 
 import argparse
@@ -8,12 +8,17 @@ from pathlib import Path
 
 import uvloop
 from compare import SERVERS, Load, compare
+from deals import deals
+from pools import burst, workers
 from scale import reconnecting, sockets, stored
 from spectators import spectators
 
 from basepyramid_cli.commands.serve import allow_many_sockets
 
-PARTS = {part.__name__: part for part in (compare, sockets, spectators, reconnecting, stored)}
+PARTS = {
+    part.__name__: part
+    for part in (compare, deals, burst, workers, sockets, spectators, reconnecting, stored)
+}
 
 
 def main() -> None:
@@ -23,17 +28,19 @@ def main() -> None:
     )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=8, help="for compare and sockets")
+    parser.add_argument(
+        "--baseline",
+        type=lambda typed: Path(typed).absolute(),
+        metavar="PYTHON",
+        help="for compare, deals and burst: also run the build in this Python, such as another "
+        "clone's .venv/bin/python",
+    )
+    parser.add_argument("--deal-pool", type=int, help="for burst (default: the server's)")
     only = parser.add_argument_group("compare")
     only.add_argument("--servers", nargs="+", choices=SERVERS, default=list(SERVERS))
     only.add_argument("--sockets", type=int, default=1000)
     only.add_argument("--rate", type=float, default=3000, help="moves a second")
     only.add_argument("--chart", type=Path, metavar="FILE.svg")
-    only.add_argument(
-        "--baseline",
-        type=lambda typed: Path(typed).absolute(),
-        metavar="PYTHON",
-        help="also run the build in this Python, such as another clone's .venv/bin/python",
-    )
     options = vars(parser.parse_args())
     parts, load = options.pop("parts") or PARTS, Load(**options)
     if unknown := set(parts) - set(PARTS):

@@ -28,7 +28,7 @@ NOT_YET_MS = 3_600_000  # so that the poll finds none due, however long the room
 async def sockets(load: Load) -> None:
     rounds = [
         [
-            await measure("everysec", load._replace(sockets=count, rate=RATE))
+            await measure("everysec", load._replace(sockets=count, rate=RATE), with_dealer=False)
             for count in (1000, 10_000)
         ]
         for _ in range(load.runs)

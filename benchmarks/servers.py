@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 from redis import Redis
-from tables import Boardgame, Colyseus, Floor, Peer
+from tables import Colyseus, Floor, Peer
 
 from basepyramid_cli.load.generator import Table
 from basepyramid_cli.load.races import Races
@@ -21,6 +21,8 @@ from basepyramid_server.store.builtin.install import redis_program
 
 PEERS = Path(__file__).parent / "peers"
 SLOTS, PRIMARIES = 16384, 3
+# All the load has one address. Rooms expire at once, so that deleting them is counted.
+UNDER_LOAD = ("--no-rate-limits", "--room-expiry", 1)
 
 
 class Running(NamedTuple):
@@ -53,6 +55,11 @@ async def _listening(port: int, *command: object) -> AsyncIterator[psutil.Proces
             process.wait()
 
 
+def _has_current_peers() -> bool:
+    installed, wanted = PEERS / "node_modules/.package-lock.json", PEERS / "package-lock.json"
+    return installed.exists() and installed.stat().st_mtime >= wanted.stat().st_mtime
+
+
 def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
@@ -63,25 +70,39 @@ async def running(name: str, python: str = sys.executable) -> AsyncIterator[Runn
     """Runs a peer by its name; or else basepyramid, on a `cluster` or with this `appendfsync`."""
     peers: dict[str, tuple[type[Peer], str, str]] = {
         "colyseus": (Colyseus, "node", "colyseus.js"),
-        "boardgame.io": (Boardgame, "node", "boardgame.js"),
         "floor": (Floor, sys.executable, "floor.py"),
     }
     async with AsyncExitStack() as stack:
         if name in peers:
             (kind, program, file), port = peers[name], _free_port()
-            if program == "node" and not (PEERS / "node_modules").exists():
+            if program == "node" and not _has_current_peers():
                 subprocess.run(["npm", "ci"], cwd=PEERS, check=True)
             command = ("env", "NODE_ENV=production", program, PEERS / file, port)
             server = await stack.enter_async_context(_listening(port, *command))
             yield Running(port, partial(kind, port), server)
             return
-        url, redises = await (_cluster(stack) if name == "cluster" else _redis(stack, name))
-        flags = ["--port", port := _free_port(), "--redis-url", url, "--no-rate-limits"]
-        flags += ["--deal-pool", 0, "--room-expiry", 1]  # so that deleting rooms is counted
-        node = await stack.enter_async_context(
-            _listening(port, python, "-m", "basepyramid_client", "serve", *flags)
-        )
+        url, redises = await start_store(stack, name)
+        port, node = await start_node(stack, url, python, *UNDER_LOAD, "--deal-pool", 0)
         yield Running(port, partial(Races, f"ws://127.0.0.1:{port}/ws"), node, redises, url)
+
+
+async def start_store(stack: AsyncExitStack, name: str) -> tuple[str, list[psutil.Process]]:
+    """Starts a `cluster`, or one Redis with this `appendfsync`. Gives its URL and processes."""
+    return await (_cluster(stack) if name == "cluster" else _redis(stack, name))
+
+
+async def start_node(
+    stack: AsyncExitStack, url: str, python: str, *flags: object
+) -> tuple[int, psutil.Process]:
+    """Starts the build of basepyramid that this Python has. Gives its port and its process."""
+    port = _free_port()
+    serve = (python, "-m", "basepyramid_client", "serve", "--port", port, "--redis-url", url)
+    return port, await stack.enter_async_context(_listening(port, *serve, *flags))
+
+
+def children_cpu_s(process: psutil.Process) -> float:
+    """Gives the CPU time of a node's children, which is its dealer's if it has no other work."""
+    return sum(sum(child.cpu_times()[:2]) for child in process.children())
 
 
 async def _redis(

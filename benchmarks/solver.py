@@ -65,12 +65,11 @@ def main() -> None:
         check(CLASSIC, [(parse_deck(deck), "win" if int(n) else "loss") for n, _, deck in decks])
 
     began = time.process_time()
-    proved = [seed for n in range(SURVEYED) if jobs.is_proved(BASE, seed := f"fresh-{n}")][:GRADED]
-    proving_s, began = (time.process_time() - began) / len(proved), time.process_time()
-    boards = [Board.deal(BASE, deck_of(seed)) for seed in proved]
+    seeds = [f"fresh-{n}" for n in range(SURVEYED)]
+    proved = [seed for seed in seeds if jobs.proved_grade(BASE, seed, grading.SHARES)]
+    print(f"base deals a second: {len(proved) / (time.process_time() - began):.0f}")
+    boards = [Board.deal(BASE, deck_of(seed)) for seed in proved[:GRADED]]
     grades = list(map(grading.grade, boards))
-    both_s = proving_s + (time.process_time() - began) / len(boards)
-    print(f"base deals a second: {1 / proving_s:.0f} proved, {1 / both_s:.0f} proved and graded")
 
     chance = Random(0)
     wins: defaultdict[str, list[list[bool]]] = defaultdict(list)

@@ -51,8 +51,8 @@ class Colyseus(Peer):
         self.sockets, path = [], "create/race"
         for side in (0, 1):
             seat = await self._reserve(path)
-            room, path = seat["room"], f"joinById/{seat['room']['roomId']}"
-            url = f"ws://127.0.0.1:{self.port}/{room['processId']}/{room['roomId']}"
+            path = f"joinById/{seat['roomId']}"
+            url = f"ws://127.0.0.1:{self.port}/{seat['processId']}/{seat['roomId']}"
             self.sockets.append(
                 Socket(f"{url}?sessionId={seat['sessionId']}", partial(self._hear, side))
             )
@@ -73,45 +73,8 @@ class Colyseus(Peer):
 
     async def _reserve(self, path: str) -> Any:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        head = "Content-Type: application/json\r\nContent-Length: 2"
+        head = "Host: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: 2"
         writer.write(f"POST /matchmake/{path} HTTP/1.0\r\n{head}\r\n\r\n{{}}".encode())
         answer = await reader.read()
         writer.close()
         return json.loads(answer.partition(b"\r\n\r\n")[2])
-
-
-class Boardgame(Peer):
-    """Socket.IO, by hand."""
-
-    async def begin(self, seed: str) -> None:
-        if not self.sockets:
-            url = f"ws://127.0.0.1:{self.port}/socket.io/?EIO=4&transport=websocket"
-            self.sockets = [Socket(url, partial(self._hear, side)) for side in (0, 1)]
-            for side, one in enumerate(self.sockets):
-                await one.open()
-                await self.joined[side].wait()
-        self._match = secrets.token_hex(6)
-        for side in (0, 1):
-            self.joined[side].clear()
-            self._emit(side, "sync", self._match, str(side), None, 2)
-            await self.joined[side].wait()
-
-    def send(self, side: int, seq: int, move: Move) -> None:
-        payload = {"type": "move", "args": [seq, move.cards], "playerID": str(side)}
-        self._emit(
-            side, "update", {"type": "MAKE_MOVE", "payload": payload}, 0, self._match, str(side)
-        )
-
-    def _emit(self, side: int, *event: object) -> None:
-        self.sockets[side].send(f"42/race,{json.dumps(event)}".encode(), text=True)
-
-    def _hear(self, side: int, frame: bytes) -> None:
-        if frame.startswith(b'42/race,["update"'):
-            seat, (_, match, state, *_) = self.seats[side], json.loads(frame[8:])
-            done = state["G"]["boards"][side]["seq"] if match == self._match else 0
-            while seat.unanswered and seat.sent - len(seat.unanswered) < done:
-                seat.answered()
-        elif frame.startswith((b"40/race", b'42/race,["sync"')):
-            self.joined[side].set()
-        elif frame[:1] in b"02":
-            self.sockets[side].send(b"3" if frame == b"2" else b"40/race,", text=True)

@@ -1,6 +1,15 @@
 // Answers each move and tells the rival. It checks no rules and stores nothing.
-const { Room, Server } = require("@colyseus/core");
-const { WebSocketTransport } = require("@colyseus/ws-transport");
+import { Room, Server } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { isNativeAccelerationEnabled } from "msgpackr";
+
+// Without either of these, it would be measured at less than its best.
+if (Number.parseInt(process.versions.node, 10) < 22) {
+  throw new Error("Colyseus needs Node.js 22 or later.");
+}
+if (!isNativeAccelerationEnabled) {
+  throw new Error("msgpackr's native part is missing: run `npm ci` in benchmarks/peers.");
+}
 
 class Race extends Room {
   maxClients = 2;

@@ -76,6 +76,11 @@ class Table(ABC):
     async def begin(self, seed: str) -> None:
         """Get both into a new race, connecting if need be."""
 
+    async def race(self, suggested: Game) -> Game:
+        """Gets both into a new race, and gives the game that was dealt."""
+        await self.begin(suggested.seed)
+        return suggested
+
     @abstractmethod
     def send(self, side: int, seq: int, move: Move) -> None:
         """Its answer is to call that seat's `answered`."""
@@ -99,8 +104,7 @@ async def generate(
 
     async def begin(table: Table, share: float = 0) -> None:
         """This share of the game is played at once."""
-        game = chance.choice(games)
-        await table.begin(game.seed)
+        game = await table.race(chance.choice(games))
         if ahead := game.moves[: int(share * len(game.moves))]:
             for seat in table.seats:
                 seat.moves, seat.sent = ahead, 0

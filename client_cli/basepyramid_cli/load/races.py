@@ -1,12 +1,13 @@
 """A table of the load on a basepyramid server."""
 
 import asyncio
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import msgpack
+import msgspec
 
-from basepyramid_cli.load.generator import Table
+from basepyramid_cli.load.generator import Game, Table
 from basepyramid_cli.load.socket import Socket
 from basepyramid_protocol import Code, Move, Refusal
 
@@ -14,16 +15,23 @@ PATIENCE_S = 30
 
 
 class Races(Table):
-    def __init__(self, url: str) -> None:
+    """Races on seeds that the load chooses, in MessagePack or in JSON as browsers do."""
+
+    def __init__(self, url: str, as_json: bool = False) -> None:
         super().__init__()
         self.code = ""
-        self._url = url
+        self._commit = ""
+        self._url, self._as_json = url, as_json
+        self._codec = msgspec.json if as_json else msgspec.msgpack
         self._sockets: list[Socket] = []
         self._players = ["", ""]
         self._wanted: list[tuple[str, asyncio.Future[dict[str, Any]]] | None] = [None, None]
         self._refusal: Refusal | None = None
 
     async def begin(self, seed: str) -> None:
+        await self._begin(seed=seed)
+
+    async def _begin(self, **options: object) -> None:
         if not self._sockets:
             self._sockets = [Socket(self._url, partial(self._hear, side)) for side in (0, 1)]
             for side, socket in enumerate(self._sockets):
@@ -32,7 +40,7 @@ class Races(Table):
                     await self._ask(side, "welcome", "hello", version=1, bot=True)
                 )["player"]
         self.code = (
-            await self._ask(0, "room", "create", seed=seed, countdown_s=0, time_limit_s=3600)
+            await self._ask(0, "room", "create", countdown_s=0, time_limit_s=3600, **options)
         )["room"]
         await self._ask(1, "room", "join", room=self.code)
         await asyncio.gather(*(self._ask(side, "board", "ready") for side in (0, 1)))
@@ -40,16 +48,19 @@ class Races(Table):
     def send(self, side: int, seq: int, move: Move) -> None:
         if self._refusal:
             raise self._refusal
-        self._sockets[side].send(msgpack.packb({"type": "move", "seq": seq, **move._asdict()}))
+        self._say(side, {"type": "move", "seq": seq, **move._asdict()})
 
     def close(self) -> None:
         for socket in self._sockets:
             socket.close()
 
+    def _say(self, side: int, message: dict[str, object]) -> None:
+        self._sockets[side].send(self._codec.encode(message), text=self._as_json)
+
     async def _ask(self, side: int, answer: str, kind: str, **fields: object) -> dict[str, Any]:
         future = asyncio.get_running_loop().create_future()
         self._wanted[side] = answer, future
-        self._sockets[side].send(msgpack.packb({"type": kind, "id": 1, **fields}))
+        self._say(side, {"type": kind, "id": 1, **fields})
         try:
             async with asyncio.timeout(PATIENCE_S):
                 found: dict[str, Any] = await future
@@ -58,8 +69,10 @@ class Races(Table):
         return found
 
     def _hear(self, side: int, frame: bytes) -> None:
-        event = msgpack.unpackb(frame)
+        event = self._codec.decode(frame)
         kind, wanted = event["type"], self._wanted[side]
+        if kind == "room":
+            self._commit = event["commit"] or ""
         if kind == "diff":
             if event["player"] == self._players[side]:
                 self.seats[side].answered()
@@ -71,3 +84,20 @@ class Races(Table):
             self._wanted[side] = None
             if not wanted[1].done():
                 wanted[1].set_result(event)
+
+
+class PickedRaces(Races):
+    """Races on easy deals that the server picks, from a pool that was stocked with known games.
+
+    A seed is secret until its race ends, so the game is known by its commit.
+    """
+
+    def __init__(self, url: str, by_commit: Mapping[str, Game], as_json: bool = False) -> None:
+        super().__init__(url, as_json)
+        self._by_commit = by_commit
+
+    async def race(self, suggested: Game) -> Game:
+        await self._begin(grade="easy")
+        if self._commit not in self._by_commit:
+            raise Refusal(Code.UNAVAILABLE, "The server has dealt all of the known games.")
+        return self._by_commit[self._commit]

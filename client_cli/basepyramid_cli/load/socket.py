@@ -15,9 +15,13 @@ class Socket(asyncio.Protocol):
         self._hear = hear
         self._opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    async def open(self) -> None:
+    async def open(self, source: str | None = None) -> None:
+        """Connects, from this one of the machine's own addresses if any is given."""
         uri, loop = self._protocol.uri, asyncio.get_running_loop()
-        await loop.create_connection(lambda: self, uri.host, uri.port, ssl=uri.secure or None)
+        local = (source, 0) if source else None
+        await loop.create_connection(
+            lambda: self, uri.host, uri.port, ssl=uri.secure or None, local_addr=local
+        )
         await self._opened
 
     def send(self, data: bytes, *, text: bool = False) -> None:
