@@ -74,13 +74,13 @@ class CarefulPlayer:
         self._pairs: dict[int, _Pair] = {}
 
     def play(self, game: int) -> list[Move] | None:
-        """Plays a game, which is the same for the same number. Gives its moves if it is won."""
+        """Plays a game, with its number as the seed of its luck. Gives its moves if it is won."""
         random, variant = Random(game).random, self._opening.variant
         is_hopeful, position = self._search.easier.is_winnable, self._search.easier.start
         uncovered, stock, recycles = self._uncovered, self._stock.copy(), PASSES - 1
         waste: list[list[int]] = [[] for _ in range(variant.waste_piles)]
         in_play = [stock, *waste] if variant.open_stock else waste
-        moves = []
+        moves: list[Move] = []
         while True:
             hand = uncovered
             for pile in in_play:
@@ -90,9 +90,9 @@ class CarefulPlayer:
 
             chosen, filled = None, hand + _FILL
             if carries := filled & filled >> _HALF & _CARRIES:
-                hand &= (carries >> 4) * _BOTH_RANKS
+                hand &= (carries >> 4) * _BOTH_RANKS  # only the cards that have a partner
                 noticed = []
-                for pair in self._pairs_in.get(hand) or self._find_pairs(hand):
+                for pair in self._pairs_in.get(hand) or self._find_pairs(hand, uncovered, in_play):
                     if can_turn and random() < OVERSIGHT:
                         continue
                     if random() >= FORESIGHT or is_hopeful(position - pair.weight):
@@ -120,7 +120,7 @@ class CarefulPlayer:
             elif stock:
                 moves.append(DRAW)
                 for pile in waste:
-                    if stock and (bit := stock.pop()):
+                    if stock and (bit := stock.pop()):  # a King has no bit, and goes
                         pile.append(bit)
             elif can_turn:
                 moves.append(RECYCLE)
@@ -131,15 +131,16 @@ class CarefulPlayer:
             else:
                 return None
 
-    def _find_pairs(self, hand: int) -> list[_Pair]:
-        """Lists a hand's pairs: the tableau's from the top, then the stock's, then the waste's."""
-        search, numbers, rest = self._search, [], hand
+    def _find_pairs(self, hand: int, uncovered: int, in_play: list[list[int]]) -> list[_Pair]:
+        """Lists a hand's pairs, in the order of `Board.exposed`."""
+        search, numbers, rest = self._search, [], hand & uncovered
         while rest:
             numbers.append(self._numbers[rest & -rest])
             rest &= rest - 1
         numbers.sort()
-        if len(numbers) > 1 and numbers[-2] in search.loose and self._opening.variant.open_stock:
-            numbers[-2:] = numbers[-1], numbers[-2]
+        for pile in in_play:
+            if pile and pile[-1] & hand:
+                numbers.append(self._numbers[pile[-1]])
         found = self._pairs_in[hand] = [
             self._pairs.get(1 << a | 1 << b) or self._new_pair(a, b)
             for a, b in combinations(numbers, 2)

@@ -13,8 +13,9 @@ from basepyramid_server.game.solver.search import Search
 GAMES = 40
 # The least share of those games that makes each grade.
 SHARES: dict[Grade, float] = {"easy": 0.55, "medium": 0.25, "hard": 0}
-# Play stops once the rest of the games are this likely to leave the grade as it stands.
-SURE = 0.9
+# Play stops once all the games are this likely to give one grade, or this unlikely to give any that
+# is wanted.
+SURE, UNLIKELY = 0.92, 0.1
 
 
 class Graded(NamedTuple):
@@ -39,7 +40,7 @@ def try_grading(opening: Board, wanted: Collection[Grade]) -> Graded | None:
             won, win = won + 1, moves
         played += 1
         odds = _odds(played, won)
-        if sum([odds[name] for name in wanted]) < 1 - SURE:
+        if sum([odds[name] for name in wanted]) < UNLIKELY:
             return None
         for name in wanted:
             if odds[name] >= SURE:

@@ -8,8 +8,9 @@ from basepyramid_protocol.cards import CARDS, value
 from basepyramid_protocol.variants import BASE, TRIANGLE, VARIANTS
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import deck_of
+from basepyramid_server.game.grading import SHARES, try_grading
 from basepyramid_server.game.solver import solve
-from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.node.solving.jobs import is_proved, proved_grade
 from tests.server.game.test_board import legal_moves
 from tests.support.decks import DATA
 
@@ -62,3 +63,15 @@ def test_search_that_is_cut_short_does_not_guess():
 def test_dealer_passes_over_every_lost_deal():
     losses = [seed for seed, verdict in VERDICTS.items() if verdict == "loss"]
     assert [seed for seed in (*losses, "1") if is_proved(BASE, seed)] == ["1"]
+    assert [seed for seed in (*losses, "1") if proved_grade(BASE, seed, SHARES)] == ["1"]
+
+
+def test_dealer_passes_over_a_graded_deal_that_nobody_has_won():
+    unproved = [
+        seed
+        for seed in VERDICTS
+        if try_grading(Board.deal(BASE, deck_of(seed)), SHARES) == ("hard", None)
+        if not is_proved(BASE, seed)
+    ]
+    assert unproved
+    assert not any(proved_grade(BASE, seed, SHARES) for seed in unproved)
