@@ -2,11 +2,11 @@
 
 import json
 from bisect import bisect_right
-from itertools import accumulate
 
 import msgspec
 
 from basepyramid_protocol import BoardView, events
+from basepyramid_protocol.board_view import boards_of, steps_of
 from basepyramid_protocol.fields import Message
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -14,13 +14,10 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
 class Playback:
     def __init__(self, replay: events.Replay) -> None:
-        opening = BoardView.of(replay.board)
-        self._boards = {
-            run.player: list(accumulate(run.moves, BoardView.apply, initial=opening))
-            for run in replay.players
-        }
-        moves = (move for run in replay.players for move in run.moves)
-        self.moves = sorted(moves, key=lambda move: move.ms)
+        self._boards = {run.player: boards_of(replay, run) for run in replay.players}
+        steps = ((run.player, step) for run in replay.players for step in steps_of(run))
+        self._steps = sorted(steps, key=lambda one: one[1].ms)
+        self.moves = [step for _, step in self._steps]  # and rewinds
         self.length_ms = self.moves[-1].ms if self.moves else 0
         self.made = 0  # how many of `moves` have been
         self.ms = 0.0
@@ -32,10 +29,14 @@ class Playback:
         return self.made == len(self.moves)
 
     def board(self, player: str) -> BoardView:
-        return self._boards[player][sum(move.player == player for move in self.moves[: self.made])]
+        return self._boards[player][len(self._made_by(player))]
 
     def last_move(self, player: str) -> events.Diff | None:
-        return next((m for m in reversed(self.moves[: self.made]) if m.player == player), None)
+        made = self._made_by(player)
+        return made[-1] if made and isinstance(made[-1], events.Diff) else None
+
+    def _made_by(self, player: str) -> list[events.RecordedMove | events.Rewind]:
+        return [step for whose, step in self._steps[: self.made] if whose == player]
 
     def advance(self, elapsed_ms: float) -> None:
         if self.playing:

@@ -130,6 +130,8 @@ class Client(RequestMethods):
         board, unanswered = self.state.board, self.state._unanswered
         if board is None or not self.state.racing:
             raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+        if self.state.rewinding:
+            raise Refusal(Code.NOT_PLAYING, "You are stuck. A lifeline is taking you back.")
         if len(unanswered) >= MAX_UNANSWERED_MOVES:
             raise Refusal(Code.RATE_LIMITED, "Too many moves are waiting for the server.")
         sent = Unanswered(next(self._ids), board.seq + 1, move, time.monotonic())
@@ -146,6 +148,12 @@ class Client(RequestMethods):
     def recycle(self) -> None:
         self.play(RECYCLE)
 
+    async def undo(self) -> None:
+        """Take back your last move, where the room has `can_undo`."""
+        await self.wait_for(lambda: not self.state._unanswered)
+        seq = board.seq + 1 if (board := self.state.board) else 1
+        await self._ask(requests.Undo(seq, self._room().race), events.Board)
+
     async def turns(self) -> AsyncIterator[BoardView]:
         """Your board, each time all your moves are answered, from the start until you finish.
 
@@ -157,7 +165,8 @@ class Client(RequestMethods):
             self._room()
             if (me := self.state.me) is None:
                 raise Refusal(Code.NOT_PLAYING, "You have no seat in this room.")
-            return me.status != "playing" or (self.state.racing and not self.state._unanswered)
+            is_waiting = self.state._unanswered or self.state.rewinding
+            return me.status != "playing" or (self.state.racing and not is_waiting)
 
         await self.wait_for(lambda: self.state.waiter is None)
         race = self._room().race

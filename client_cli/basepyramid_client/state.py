@@ -31,6 +31,9 @@ class State:
         # By player id, while you watch: the solver's verdict on their board, and its last move.
         self.outlooks: dict[str, events.Outlook] = {}
         self.last_moves: dict[str, events.Diff] = {}
+        # The move that a lifeline has just taken back on your board, until you make another.
+        self.mistake: events.PlainMove | None = None
+        self.rewound_at = 0  # the `seq` at which your board last went back
         self._discard_ms: dict[str, float] = {}
         self._unanswered: list[Unanswered] = []
         self._known: KnownBoard | None = None  # your board, as far as the server has answered
@@ -48,10 +51,15 @@ class State:
 
     @property
     def racing(self) -> bool:
-        """Whether you can move."""
+        """Whether your board is live. You can move, unless it is `rewinding`."""
         me = self.me
         running = self.room is not None and self.room.state == "racing"
         return running and me is not None and me.status == "playing" and self.player in self.boards
+
+    @property
+    def rewinding(self) -> bool:
+        """Whether you are stuck, and waiting for a lifeline to take your board back."""
+        return self.racing and self.boards[self.player].rewinding
 
     @property
     def board(self) -> BoardView | None:
@@ -86,6 +94,7 @@ class State:
                 if self.room is None or self.room.race != event.race:
                     self.boards, self._unanswered, self._known = {}, [], None
                     self.outlooks, self.last_moves, self._discard_ms = {}, {}, {}
+                    self.mistake, self.rewound_at = None, 0
                 if event.state in ("countdown", "racing"):
                     self.result = None
                 self.room = event
@@ -99,6 +108,11 @@ class State:
                 self.boards[event.player] = BoardView.of(event)
                 self.last_moves.pop(event.player, None)
                 if event.player == self.player and self.room:
+                    self.mistake = event.mistake
+                    if event.rewound_to is not None:
+                        self.idle_until_ms, self.rewound_at = None, event.seq
+                        if any(sent.seq <= event.seq for sent in self._unanswered):
+                            self._unanswered = []  # they were for the board that has gone
                     game = VARIANTS.get(self.room.variant)  # a newer server may have more
                     open_stock = game.open_stock if game else event.stock.top is not None
                     self._known = KnownBoard.of(event, open_stock)
@@ -108,6 +122,7 @@ class State:
                 if event.player == self.player:
                     self.idle_until_ms, self._known = None, self._known and self._known.apply(event)
                     self._unanswered = [sent for sent in self._unanswered if sent.seq > event.seq]
+                    self.mistake = None
                 # Only a finished player gets boards that are behind the scores.
                 is_late = self.room and self.room.watching == "delayed" and self.me
                 if event.player == self.player or not is_late:
@@ -126,7 +141,7 @@ class State:
                 self.idle_until_ms = event.times_out_at_ms
             case events.Result():
                 self.result = event
-        if not self.racing:
+        if not self.racing or self.rewinding:
             self._unanswered, self.idle_until_ms = [], None
 
     def _score(self, event: events.Diff | events.Progress) -> None:
@@ -135,4 +150,9 @@ class State:
                 latest = max(self._discard_ms.values(), default=0) + 0.5
                 ms = event.ms if isinstance(event, events.Diff) else latest
                 self._discard_ms[line.player] = ms
-            line.left, line.status = event.left, event.status
+            # Where a board can go back, a score is the fewest cards that it has had.
+            goes_back = self.room and (self.room.lifelines or self.room.can_undo)
+            line.left = min(line.left, event.left) if goes_back else event.left
+            line.status = event.status
+            if event.lifelines is not None:
+                line.lifelines = event.lifelines

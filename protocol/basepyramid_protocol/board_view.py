@@ -22,6 +22,7 @@ class BoardView:
     pass_: int
     left: int
     status: Status
+    rewinding: bool = False  # it is stuck, and takes no move until a lifeline has put it back
 
     @classmethod
     def of(cls, board: events.Board) -> "BoardView":
@@ -34,6 +35,7 @@ class BoardView:
             board.pass_,
             board.left,
             board.status,
+            board.rewinding,
         )
 
     def apply(self, diff: events.Diff) -> "BoardView":
@@ -46,6 +48,7 @@ class BoardView:
             diff.pass_,
             diff.left,
             diff.status,
+            diff.rewinding,
         )
 
     def is_exposed(self, slot: int) -> bool:
@@ -104,3 +107,22 @@ class BoardView:
 
     def _tableau_without(self, cards: Sequence[Card]) -> tuple[Card | None, ...]:
         return tuple(None if card in cards else card for card in self.tableau)
+
+
+def steps_of(run: events.Run) -> list[events.RecordedMove | events.Rewind]:
+    """Gives a run's moves and rewinds, in order."""
+    steps: list[events.RecordedMove | events.Rewind] = list(run.moves)
+    for rewind in run.rewinds:
+        steps.insert(rewind.seq - 1, rewind)
+    return steps
+
+
+def boards_of(replay: events.Replay, run: events.Run) -> list[BoardView]:
+    """Gives a run's board at each `seq`."""
+    boards = [BoardView.of(replay.board)]
+    for step in steps_of(run):
+        if isinstance(step, events.Rewind):
+            boards.append(replace(boards[min(max(0, step.to), len(boards) - 1)], seq=step.seq))
+        else:
+            boards.append(boards[-1].apply(step))
+    return boards

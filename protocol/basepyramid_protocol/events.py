@@ -14,6 +14,7 @@ Unranked: TypeAlias = Annotated[
 ]
 Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
 Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
+Lifelines: TypeAlias = Annotated[int | None, doc("How many are left, in a race that has them.")]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 
 
@@ -31,6 +32,11 @@ class Slot(Struct, frozen=True):
 class Seen(Struct, frozen=True):
     stock: Annotated[tuple[Card | None, ...], doc("From the top. Nil for a card not yet shown.")]
     waste: Annotated[tuple[tuple[Card | None, ...], ...], doc("Each pile, from the bottom.")]
+
+
+class PlainMove(Struct, frozen=True):
+    action: Action
+    cards: tuple[Card, ...]
 
 
 class Player(Struct):
@@ -53,6 +59,7 @@ class Player(Struct):
     ] = False
     twin: Twin = False
     hidden: Hidden = False
+    lifelines: Lifelines = None
 
 
 class Waiter(Struct, frozen=True):
@@ -77,6 +84,7 @@ class Standing(Struct):
     rating_change: int | None = None
     twin: Twin = False
     hidden: Hidden = False
+    lifelines_spent: int = 0
 
 
 class Listing(Struct):
@@ -132,6 +140,30 @@ class Outcome(Struct):
     ms: int
     rating_change: int | None
     unranked: Unranked
+
+
+class RatingPoint(Struct, frozen=True):
+    at_ms: int
+    rating: int
+
+
+class DayRecord(Struct, frozen=True):
+    day: str
+    left: int
+    ms: int
+
+
+class GradeRecord(Struct, frozen=True):
+    grade: str
+    races: Annotated[int, doc("Of fresh `base` deals, with no hint, undo or lifelines.")]
+    clears: int
+    best_ms: Annotated[int, doc("0 for none.")]
+
+
+class BotRecord(Struct, frozen=True):
+    level: str
+    wins: Annotated[int, doc("The player's.")]
+    losses: int
 
 
 class Member(Struct):
@@ -267,6 +299,7 @@ class Room(Message, tag="room"):
         False
     )
     generated_names: bool = False
+    can_undo: bool = False
     lifelines: Annotated[int | UnsetType, doc("Each player's, at the start.")] = UNSET
     tournament: Annotated[str | None, doc("Its code, in a round of one that you play.")] = None
     round: int | None = None
@@ -291,6 +324,8 @@ class Piles(Message, kw_only=True):
     pass_: Annotated[int, doc("1 to 3.")] = field(name="pass")
     left: int
     status: Status
+    rewinding: Annotated[bool, doc("It is stuck, and a lifeline will take it back in 5 s.")] = False
+    lifelines: Annotated[int | None, doc("Those left. A `diff` has it only if `rewinding`.")] = None
 
 
 class Board(Piles, tag="board", kw_only=True):
@@ -301,6 +336,11 @@ class Board(Piles, tag="board", kw_only=True):
     seen: Annotated[
         Seen | None, doc("On your own board: the buried cards that its moves have shown, if any.")
     ] = None
+    rewound_to: Annotated[
+        int | None, doc("After a lifeline or an undo: the `seq` at which it last stood so.")
+    ] = None
+    mistake: Annotated[PlainMove | None, doc("The first move that a lifeline took back.")] = None
+    ms: Annotated[int | None, doc("When it went back.")] = None
 
 
 class Diff(Piles, tag="diff", kw_only=True):
@@ -315,8 +355,9 @@ class Progress(Message, tag="progress"):
 
     race: str
     player: str
-    left: int
+    left: Annotated[int, doc("The fewest that there have been.")]
     status: Status
+    lifelines: Lifelines = None
 
 
 class Outlook(Message, tag="outlook"):
@@ -424,6 +465,7 @@ class Day(Message, tag="day"):
     streak: int
     best_streak: int
     share: Annotated[str | None, doc("A line about your attempt that gives nothing away.")]
+    cleared: Annotated[int | None, doc("How many of `total` have, once you have played.")] = None
 
 
 class Leaderboard(Message, tag="leaderboard"):
@@ -459,15 +501,18 @@ class RecordedMove(Diff, kw_only=True, tag="diff"):
     cards: Annotated[tuple[Card, ...], doc("Empty unless it is a `pair`.")]
 
 
-class PlainMove(Struct, frozen=True):
-    action: Action
-    cards: tuple[Card, ...]
+class Rewind(Struct, frozen=True):
+    seq: int
+    to: Annotated[int, doc("The board is again as it was at this `seq`.")]
+    ms: int
+    undo: Annotated[bool, doc("False for a lifeline.")] = False
 
 
 class Run(Struct):
     player: str
     name: str
     moves: list[RecordedMove]
+    rewinds: Annotated[tuple[Rewind, ...], doc("Each has a `seq` that `moves` skips.")] = ()
 
 
 class Replay(Message, tag="replay"):
@@ -488,6 +533,7 @@ class Replay(Message, tag="replay"):
     interrupted: bool
     cards: Annotated[int, doc("How many had to go.")] = 52
     head_start: Annotated[tuple[PlainMove, ...], doc("Played before `board`, in a retry.")] = ()
+    lifelines: Annotated[int, doc("Each player's, at the start.")] = 0
 
 
 class Review(Message, tag="review"):
@@ -535,6 +581,11 @@ class Profile(Message, tag="profile"):
     tournaments: Annotated[
         tuple[TournamentPlace, ...], doc("The last ten; of another's, only the public.")
     ] = ()
+    ratings: Annotated[tuple[RatingPoint, ...], doc("After each of the last 200 rated races.")] = ()
+    days: Annotated[tuple[DayRecord, ...], doc("The last 366 daily attempts.")] = ()
+    grades: tuple[GradeRecord, ...] = ()
+    bots: Annotated[tuple[BotRecord, ...], doc("For each level, weakest first.")] = ()
+    next_bot: Annotated[str | None, doc("The level that their results suggest.")] = None
 
 
 class Link(Message, tag="link"):

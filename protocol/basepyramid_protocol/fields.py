@@ -11,6 +11,7 @@ MAX_SEATS = 16
 MAX_FIRST_TO = 9
 MAX_TOKENS_ASKED = 16
 WATCH_DELAY_S = 30
+LIFELINE_PAUSE_S = 5
 
 # The bound is the largest integer that every JSON reader holds exactly.
 ExactInt: TypeAlias = Annotated[int, Meta(ge=-(2**53), le=2**53)]

@@ -191,6 +191,14 @@ class Move(Message, tag="move"):
             raise bad_input("A pair is two different cards, each an upper-case rank and suit.")
 
 
+class Undo(Message, tag="undo"):
+    """Only where the room has `can_undo`: takes back your last move, up to 100 times in a run. The
+    race then sets no best time. Answer: `board`."""
+
+    seq: Annotated[int, Meta(ge=1, le=2**53), doc("As for a move, so that resending is safe.")]
+    race: Short | None = None
+
+
 class Resign(Message, tag="resign"):
     """Ends your race with the board as it stands. Answer: `room`."""
 
@@ -588,6 +596,7 @@ Request: TypeAlias = (
     | Watch
     | Ready
     | Move
+    | Undo
     | Resign
     | Leave
     | Rematch

@@ -61,3 +61,9 @@ def careless_game(seed):
         if losing_seq is None and solve(board).verdict == "loss":
             losing_seq = len(moves)
     return {"seed": seed, "moves": moves}, losing_seq
+
+
+def winning_steps(seed, made):
+    """Clears the board from where these steps leave it."""
+    board = Board.deal(BASE, deck_of(seed)).after(map(move_of, made))
+    return [{"action": move.action, "cards": list(move.cards)} for move in solve(board).moves]

@@ -32,6 +32,7 @@ from basepyramid_cli.commands.flags import (
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, requests
+from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
@@ -50,10 +51,8 @@ app.add_typer(admin.app, name="admin")
 app.add_typer(tournament.app, name="tournament")
 
 
-class Level(StrEnum):
-    novice = "novice"
-    steady = "steady"
-    sharp = "sharp"
+Level = StrEnum("Level", list(LEVELS))  # type: ignore[misc]
+STEADY = Level("steady")
 
 
 @command
@@ -79,7 +78,7 @@ def create(
     finish_window: Annotated[
         int, Option(min=1, max=3600, help="Seconds that the rest get after the first clear.")
     ] = 120,
-    bot_level: Annotated[Level, Option(case_sensitive=False)] = Level.steady,
+    bot_level: Annotated[Level, Option(case_sensitive=False)] = STEADY,
     grade: Annotated[
         Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")
     ] = None,
@@ -249,7 +248,7 @@ def serve(
     ] = False,
     deal_pool: Annotated[
         int, Option(min=0, max=100_000, help="Proved deals to keep ready. 0 proves none here.")
-    ] = 64,
+    ] = 400,
     room_expiry: Annotated[
         int, Option(min=1, max=30 * 86400, help="Seconds that a room outlasts its last visitor.")
     ] = 900,

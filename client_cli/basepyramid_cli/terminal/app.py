@@ -86,7 +86,7 @@ class PyramidApp(App[None]):
             self.card_theme = replace(theme, keyboard=keyboard)
         known = profile.identity(str(client.address))
         self.last_room, self.last_race = (known.room, known.race) if known else (None, None)
-        self.can_return = self.has_switched = self.needs_recovery = False
+        self.can_return = self.has_switched = self.needs_recovery = self.warns = False
         self._news = news
         self.is_named = known.is_named if known else True
         self.again: Callable[[], Awaitable[object]] | None = None

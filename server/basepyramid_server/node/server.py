@@ -95,7 +95,7 @@ class Node:
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players
             self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))
-        if self._settings.deal_pool and self._settings.proves_deals:
+        if self._settings.deal_pool:
             self._take_on(keep_pools_full(deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:
             metrics = self.services.metrics
@@ -116,7 +116,7 @@ class Node:
         log.info("Stopping.", extra={"sockets": len(self._listener.sessions)})
         await self._listener.drain()
         self.services.feeds.end_all()
-        while running := [t for t in (*self._duties, *self.services.bots.planning) if t.cancel()]:
+        while running := [t for t in (*self._duties, *self.services.bots.tasks()) if t.cancel()]:
             await asyncio.wait(running, timeout=1)  # a library may swallow one cancellation
         with suppress(Unavailable):
             await self.services.store.heartbeats.sign_off(self.services.node)

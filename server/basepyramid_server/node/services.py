@@ -13,6 +13,7 @@ from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import DelayedFlush
 from basepyramid_server.node.net.rate_limits import RateLimiter
 from basepyramid_server.node.rooms.bots import BotRunner
+from basepyramid_server.node.rooms.lifelines import Lifelines
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.settings import Settings
@@ -39,9 +40,12 @@ class Services:
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
         self.recorder = ResultRecorder(store, settings.replay_days, self.metrics.races.inc)
-        self.updater = RoomUpdater(store, node, settings, self.recorder.refresh_ratings)
-        self.subscriber = Subscriber(database)
         self.solver = SolverQueue(store.solver_cache)
+        self.lifelines = Lifelines(self.solver)
+        self.updater = RoomUpdater(
+            store, node, settings, self.recorder.refresh_ratings, self.lifelines.is_lost
+        )
+        self.subscriber = Subscriber(database)
         self.feeds = FeedRegistry(store, self.subscriber, self.updater, self.solver)
         self.player_channels = PlayerChannels(self.subscriber)
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
@@ -53,7 +57,7 @@ class Services:
         )
         self.tournament_queries = TournamentQueries(store, self.tournaments)
         self.tournament_feeds = TournamentFeeds(store, self.subscriber, self.heats)
-        self.bots = BotRunner(store, self.updater, self.solver)
+        self.bots = BotRunner(store, self.updater, self.solver, self.lifelines)
         self.replays = Replays(store, self.daily, self.locks, self.solver)
         self.queries = Queries(store, self.daily, self.updater)
         self.accounts = Accounts(store, self.daily, self.recorder)

@@ -1,15 +1,28 @@
-"""Steps one player's board through its moves, and makes the messages that show each."""
+"""Steps one player's board through its run, and makes the messages that show each step."""
+
+from collections.abc import Sequence
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board, Cards
+from basepyramid_server.game.line import Line, Rewind
+from basepyramid_server.race.room import Played, Step, status_after
 
 
 class BoardCursor:
-    def __init__(self, race: str, player: str, board: Board, seq: int) -> None:
+    def __init__(self, race: str, player: str, board: Board, seq: int, lifelines: int = 0) -> None:
         self.race, self.player, self.board, self.seq = race, player, board, seq
+        self.lifelines = lifelines  # left
+        self.rewinding = False  # it is stuck, and one has been spent
+        # If the last step was a rewind: that, its time, and the move that it showed to have lost.
+        self.rewound: tuple[Rewind, int, Move | None] | None = None
+        self._opening, self._has_lifelines = board, lifelines > 0
         self._tried: tuple[Board, Move, tuple[Board, Cards]] | None = None
+
+    @property
+    def status(self) -> Status:
+        return "playing" if self.rewinding else self.board.status
 
     def try_out(self, move: Move) -> tuple[Board, Cards]:
         """Gives what a move would do, and remembers that, as it is usually applied next."""
@@ -17,12 +30,22 @@ class BoardCursor:
             self._tried = self.board, move, self.board.play(move)
         return self._tried[2]
 
+    def follow(self, run: Sequence[Played | Step]) -> events.Diff | events.Board:
+        """Takes the next step of a run that began with this cursor."""
+        step = run[self.seq]
+        if not isinstance(step.move, Rewind):
+            return self.advance(step.move, step.ms)
+        line = Line(one.move for one in run[: self.seq + 1])
+        self.board, self.seq, self.rewinding = self._opening.after(line.moves), self.seq + 1, False
+        self.rewound = step.move, step.ms, None if step.move.is_undo else line.mistakes[-1][1]
+        return self.snapshot(self.status)
+
     def advance(self, move: Move, ms: int) -> events.Diff:
         board, removed = self.try_out(move)
-        self.board, self._tried = board, None
+        self.board, self._tried, self.rewound = board, None, None
         self.seq += 1
         stock, waste = board.piles()
-        return events.Diff(
+        diff = events.Diff(
             race=self.race,
             player=self.player,
             seq=self.seq,
@@ -34,10 +57,14 @@ class BoardCursor:
             left=board.left,
             status=board.status,
         )
+        if self.lifelines and status_after(board, self.lifelines) == "rewinding":
+            self.lifelines, self.rewinding = self.lifelines - 1, True
+            diff.status, diff.rewinding, diff.lifelines = "playing", True, self.lifelines
+        return diff
 
     def snapshot(self, status: Status) -> events.Board:
         seen = self.board.view(self.seq)
-        return events.Board(
+        board = events.Board(
             race=self.race,
             player=self.player,
             seq=self.seq,
@@ -48,4 +75,10 @@ class BoardCursor:
             pass_=seen.pass_,
             left=seen.left,
             status=status,
+            rewinding=self.rewinding and status == "playing",
+            lifelines=self.lifelines if self._has_lifelines else None,
         )
+        if self.rewound:
+            rewind, board.ms, mistake = self.rewound
+            board.rewound_to, board.mistake = rewind.to, mistake and events.PlainMove(*mistake)
+        return board

@@ -12,6 +12,7 @@ from random import Random
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots.levels import is_reading
+from basepyramid_server.race import rewinds
 from basepyramid_server.race.room import Room, Seat
 
 PACE_MS: dict[Level, tuple[int, int]] = {
@@ -53,7 +54,10 @@ def next_move_ms(room: Room, seat: Seat) -> int:
     if seat.ghost:
         steps = seat.ghost.steps[seat.score.seq :]
         return steps[0].ms if steps else seat.score.move_ms
-    pace = _draw_pace(_name_move(room, seat), *pace_range(seat.level, seat.plan))
+    if seat.score.rewinding:
+        pace = rewinds.PAUSE_MS
+    else:
+        pace = _draw_pace(_name_move(room, seat), *pace_range(seat.level, seat.plan))
     return max(seat.score.move_ms + pace, seat.not_before_ms)
 
 
@@ -93,6 +97,6 @@ def next_due(room: Room, now: int) -> list[int]:
     """Gives the moments at which a bot will next move, or should be thought for again."""
     due = [seat.thinking_until for seat in room.playing() if seat.thinking_until > now]
     if mover := next_mover(room, now):
-        hurried = is_hurried(room)
-        due.append(now + HURRIED_GAP_MS if hurried else room.moment(next_move_ms(room, mover)))
+        at = now + HURRIED_GAP_MS if is_hurried(room) else room.moment(next_move_ms(room, mover))
+        due.append(now + HURRIED_GAP_MS if mover.score.rewinding and at <= now else at)
     return due

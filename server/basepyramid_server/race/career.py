@@ -9,12 +9,13 @@ from msgspec.structs import asdict
 from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.fields import Status
-from basepyramid_protocol.variants import BASE
+from basepyramid_server.race.progress import is_unaided
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
 
 RECENT_RACES = 20
 BEST_TIMES = 3
+DAYS_SHOWN = 366
 DELETED, BANNED = "Deleted player", "Banned player"  # shown in place of their names
 
 
@@ -98,6 +99,10 @@ class Career:
             ties=self.tallies["ties"],
             races=self.tallies["races"],
             clears=self.tallies["clears"],
+            days=tuple(
+                events.DayRecord(day, self.attempts[day].left, self.attempts[day].ms)
+                for day in sorted(self.attempts)[-DAYS_SHOWN:]
+            ),
         )
 
 
@@ -111,8 +116,7 @@ def tallies_of(record: Record, one: Finisher) -> list[str]:
 
 
 def sets_a_time(record: Record, one: Finisher) -> bool:
-    unaided = not (record.custom or record.hinted or one.unfair)
-    return one.status == "cleared" and unaided and record.variant == BASE.name
+    return one.status == "cleared" and is_unaided(record, one)
 
 
 def streaks(played: Collection[str], today: str) -> tuple[int, int]:

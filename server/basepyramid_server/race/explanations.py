@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_server.game.board import Board
+from basepyramid_server.game.line import Line
 from basepyramid_server.game.reasons import Reason
 from basepyramid_server.game.review import ORDERS, Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.replay import recorded_move
-from basepyramid_server.race.room import Step
 
 _RANKS = {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen"}
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
@@ -22,19 +22,19 @@ _VERDICTS = {
 }
 
 
-def review_of(record: Record, player: str, moves: Sequence[Move], found: Finding) -> events.Review:
-    made = found.made if found.line else 0
+def review_of(record: Record, player: str, played: Line, found: Finding) -> events.Review:
+    made, moves = found.made if found.line else 0, played.moves
     board = record.dealt().after([*record.head_start, *moves[:made]])
-    cursor = BoardCursor(record.race, player, board, made)
+    cursor = BoardCursor(record.race, player, board, played.seqs[made])
     mistake = moves[made] if found.verdict == "mistake" else None
     return events.Review(
         race=record.race,
         player=player,
         verdict=found.verdict,
-        summary=_summary(found, board, mistake),
+        summary=_summary(found, board, mistake, cursor.seq) + _taken_back(played),
         board=cursor.snapshot(board.status),
         mistake=events.PlainMove(*mistake) if mistake else None,
-        line=[recorded_move(cursor, Step(move, 0)) for move in found.line],
+        line=[recorded_move(cursor, move, 0) for move in found.line],
         unseen=found.unseen,
         luck=100 * found.lucky_orders // ORDERS,
     )
@@ -52,12 +52,19 @@ def hint_of(race: str, seq: int, found: Solution) -> events.Hint:
     return events.Hint(race, seq, found.verdict, events.PlainMove(*move), words)
 
 
-def _summary(found: Finding, board: Board, mistake: Move | None) -> str:
+def _taken_back(played: Line) -> str:
+    if not played.mistakes:
+        return ""
+    who = "A lifeline" if len(played.mistakes) == 1 else "Lifelines"
+    return f" {who} took back {'; then '.join(_doing(move) for _, move in played.mistakes)}."
+
+
+def _summary(found: Finding, board: Board, mistake: Move | None, seq: int) -> str:
     if not found.line:
         return _VERDICTS[found.verdict]
     if mistake is None:
         return f"The board could still be won when this run ended, by {_start_of(found.line)}."
-    sentences = [f"Move {found.made + 1} lost it: {_doing(mistake)}."]
+    sentences = [f"Move {seq + 1} lost it: {_doing(mistake)}."]
     if found.reason:
         sentences.append(_why(found.reason, board))
     sentences.append(f"The win would have been kept by {_start_of(found.line)}.")

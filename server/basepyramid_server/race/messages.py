@@ -41,6 +41,7 @@ def room(room: Room, code: str) -> events.Room:
         cards=VARIANTS[options.variant].goal,
         grade=race.grade or options.grade,
         hints=room.gives_hints(),
+        can_undo=room.gives_hints(),
         can_rematch=room.kind.rematch,
         can_invite=room.kind.can_invite,
         first_to=options.first_to,
@@ -108,6 +109,7 @@ def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:
         provisional=bool(seat.rating and seat.rating.provisional),
         gone=not seat.holder,
         looking=seat.wish == "looking",
+        lifelines=room.lifelines_of(seat) if room.lifelines else None,
         twin=name in twins,
         hidden=room.hides(seat),
     )

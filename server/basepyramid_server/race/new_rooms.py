@@ -44,6 +44,7 @@ class KnownDeal(NamedTuple):
     variant: str = BASE.name
     head_start: tuple[Move, ...] = ()
     round: Round | None = None
+    lifelines: int = 0  # as many as a ghost had
 
 
 def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
@@ -56,10 +57,14 @@ def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) ->
     return room
 
 
+def grade_of_day(day: str) -> Grade:
+    return WEEK[days.week_of(day).index(day)]
+
+
 def daily(ids: NewRoomIds, day: str, player: str) -> Room:
     """Builds an empty room, which must not start until it is known to be the one attempt."""
     race = Race(ids.race, kinds.DAILY.name, day=day, sealed=True, reserved=(player,))
-    return empty(ids, requests.Create(seats=1, grade=WEEK[days.week_of(day).index(day)]), race)
+    return empty(ids, requests.Create(seats=1, grade=grade_of_day(day)), race)
 
 
 def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
@@ -78,7 +83,11 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
         time_limit_s=LONGEST_S,
         finish_window_s=LONGEST_S,
         countdown_s=3 if ghost else 0,
+        lifelines=deal.lifelines,
     )
+    if deal.lifelines:
+        race.is_lost = False
+    race.undone = bool(ghost and ghost.ghost and ghost.ghost.has_rewinds)
     room = empty(ids, asked, race)
     if ghost:
         room.seats.append(ghost)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
+from basepyramid_server.game.line import Rewind
 from basepyramid_server.game.solver import Verdict
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.race.room import Played, Step
@@ -20,16 +21,25 @@ class OutlookTrack:
         """Gives the moves from board `next_seq` that need a search, or None if no board does.
 
         It first passes over those that need none: a lost board stays lost, and a move along a known
-        winning line keeps the win.
+        winning line keeps the win. Neither holds across a rewind, so a question stops at one.
         """
         while self.changes and self.next_seq <= len(made):
             move = made[self.next_seq - 1].move
+            if isinstance(move, Rewind):
+                break
             if self._line and _is_same(move, self._line[0]):
                 self._line = self._line[1:]
             elif self.changes[-1].verdict != "loss":
                 break
             self.next_seq += 1
-        return None if self.next_seq > len(made) else [one.move for one in made[self.next_seq :]]
+        if self.next_seq > len(made):
+            return None
+        moves = []
+        for one in made[self.next_seq :]:
+            if isinstance(one.move, Rewind):
+                break
+            moves.append(one.move)
+        return moves
 
     def answer(self, made: Sequence[Played | Step], moves: int, found: Verdicts) -> None:
         """Takes the verdicts on a question of this many moves."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
-from basepyramid_protocol.fields import Status
+from basepyramid_protocol.fields import Grade, Status
 from basepyramid_server.game.board import Board
 from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import KINDS
@@ -34,6 +34,7 @@ class Finisher(Struct, array_like=True):
     unfair: Unfair | None
     ratings: tuple[Rating, Rating] | None = None  # before and after
     hidden: bool = False  # shown under a generated name
+    spent: int = 0  # lifelines
 
     def name(self, names: Mapping[str, str]) -> str:
         if self.hidden:
@@ -69,7 +70,8 @@ class Record(Struct, array_like=True):
     head_start: tuple[Move, ...] = ()
     hinted: bool = False
     round: Round | None = None
-    lifelines: int = 0
+    lifelines: int = 0  # that each player had
+    grade: Grade | None = None
 
     @property
     def heat_of(self) -> Round | None:
@@ -106,6 +108,7 @@ class Record(Struct, array_like=True):
                 rating_change=one.rating_change,
                 twin=name in twins,
                 hidden=one.hidden,
+                lifelines_spent=one.spent,
             )
             for one, name in named
         ]
@@ -125,6 +128,7 @@ def record_of(room: Room) -> Record:
             seat.wins,
             _unfair(seat, options.max_pace),
             hidden=room.hides(seat),
+            spent=seat.score.spent,
         )
         for place, seat in ranked
     ]
@@ -150,7 +154,8 @@ def record_of(room: Room) -> Record:
         race.head_start,
         race.hinted,
         race.round,
-        options.lifelines,
+        room.lifelines,
+        race.grade,
     )
 
 

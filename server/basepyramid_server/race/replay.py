@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from basepyramid_protocol import events
+from basepyramid_protocol.cards import Move
 from basepyramid_server.game.deal import commit_of, deck_of
+from basepyramid_server.game.line import Rewind
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Step
@@ -19,9 +21,12 @@ def replay_of(
     standings = record.standings(names)
     runs = []
     for line in standings:
-        cursor = BoardCursor(record.race, line.player, opening, 0)
-        moves = [recorded_move(cursor, step) for step in steps[line.player]]
-        runs.append(events.Run(line.player, line.name, moves))
+        cursor = BoardCursor(record.race, line.player, opening, 0, record.lifelines)
+        run = steps[line.player]
+        recorded = [recorded_step(cursor, run) for _ in run]
+        moves = [one for one in recorded if isinstance(one, events.RecordedMove)]
+        rewinds = tuple(one for one in recorded if isinstance(one, events.Rewind))
+        runs.append(events.Run(line.player, line.name, moves, rewinds))
     return events.Replay(
         race=record.race,
         variant=record.variant,
@@ -37,10 +42,20 @@ def replay_of(
         started_at_ms=record.started_at,
         interrupted=record.interrupted,
         cards=opening.variant.goal,
+        lifelines=record.lifelines,
         head_start=tuple(events.PlainMove(*move) for move in record.head_start),
     )
 
 
-def recorded_move(cursor: BoardCursor, step: Step) -> events.RecordedMove:
-    diff = msgspec.structs.asdict(cursor.advance(*step))
-    return events.RecordedMove(action=step.move.action, cards=step.move.cards, **diff)
+def recorded_step(cursor: BoardCursor, run: Sequence[Step]) -> events.RecordedMove | events.Rewind:
+    """Takes the next step of a run, and gives it as a replay has it."""
+    move, ms = run[cursor.seq]
+    if not isinstance(move, Rewind):
+        return recorded_move(cursor, move, ms)
+    cursor.follow(run)
+    return events.Rewind(cursor.seq, move.to, ms, move.is_undo)
+
+
+def recorded_move(cursor: BoardCursor, move: Move, ms: int) -> events.RecordedMove:
+    diff = msgspec.structs.asdict(cursor.advance(move, ms))
+    return events.RecordedMove(action=move.action, cards=move.cards, **diff)

@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
+from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.cards import CARDS, Card, Move
 from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
+from basepyramid_server.game.line import Action, Line, Rewind
 from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
 from basepyramid_server.race.rating import Rating
@@ -21,6 +23,13 @@ GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 # Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
 # room that they have sat in; or are only `looking`, as they have opened its link and done no more.
 Wish: TypeAlias = Literal["asked", "returning", "looking"]
+# A board that is `rewinding` is stuck, but a lifeline is about to take it back.
+StatusAfter: TypeAlias = Status | Literal["rewinding"]
+
+
+def status_after(board: Board, lifelines: int) -> StatusAfter:
+    """Gives the status that a move leaves, for a player who had this many lifelines."""
+    return "rewinding" if lifelines and board.status == "stuck" else board.status
 
 
 class Guest(NamedTuple):
@@ -38,33 +47,37 @@ class Round(NamedTuple):
 
 
 class Step(NamedTuple):
-    move: Move
+    move: Action
     ms: int
 
 
 class Played(Struct, frozen=True, gc=False):
-    """An accepted move, with enough of its outcome to score a board without replaying it."""
+    """A stored move or rewind, with enough of its outcome to score a board without replaying it."""
 
-    move: Move
+    move: Action
     left: int
-    status: Status
+    status: StatusAfter
     ms: int
 
 
 class Score(Struct, omit_defaults=True):
     status: Status = "playing"
-    left: int = len(CARDS)
+    left: int = len(CARDS)  # the fewest that there have been
     seq: int = 0
     discard_ms: int = 0
     discard_seq: int = 0
     move_ms: int = 0
+    spent: int = 0  # lifelines
+    rewinding: bool = False
 
     def record(self, played: Played) -> None:
         if played.left < self.left:
-            self.discard_ms, self.discard_seq = played.ms, self.seq + 1
-        self.seq, self.left, self.move_ms = self.seq + 1, played.left, played.ms
+            self.left, self.discard_ms, self.discard_seq = played.left, played.ms, self.seq + 1
+        self.seq, self.move_ms, self.rewinding = self.seq + 1, played.ms, False
+        if played.status == "rewinding":
+            self.spent, self.rewinding = self.spent + 1, True
         # A move that was stored just before a resignation does not take the resignation back.
-        if self.status == "playing":
+        elif self.status == "playing":
             self.status = played.status
 
 
@@ -74,6 +87,10 @@ class Ghost(Struct):
     steps: list[Step]
     status: Status  # how it ended
     hidden: bool = False  # it was run under a generated name
+
+    @property
+    def has_rewinds(self) -> bool:
+        return any(isinstance(step.move, Rewind) for step in self.steps)
 
 
 class Seat(Struct, omit_defaults=True):
@@ -148,8 +165,10 @@ class Race(Struct, omit_defaults=True):
     deck: tuple[Card, ...] | None = None
     head_start: tuple[Move, ...] = ()  # played before anyone sees the board
     grade: Grade | None = None
-    hinted: bool = False
+    hinted: bool = False  # or a move has been undone
+    undone: bool = False  # by a player or a ghost, which only format 2 can store
     custom: bool = False
+    is_lost: bool | None = None  # a custom deal cannot be won. Only a room with lifelines asks.
     called: bool = False  # the host said start
     starts_at: int | None = None
     ends_at: int | None = None
@@ -210,7 +229,18 @@ class Room(Struct, omit_defaults=True):
         promises = self.options.first_to or any(one.wish == "asked" for one in self.waiting_list)
         promises = promises or bool(self.hidden) or self.options.generated_names
         promises = promises or self.options.lifelines or self.race.round is not None
-        return max(2 if promises else 1, self.kind.format, VARIANTS[self.options.variant].format)
+        promises = promises or self.race.undone
+        bots = (LEVELS[seat.level].format for seat in self.seats)
+        game = VARIANTS[self.options.variant]
+        return max(2 if promises else 1, self.kind.format, game.format, *bots)
+
+    @property
+    def lifelines(self) -> int:
+        """How many each player starts this race with."""
+        return 0 if self.race.is_lost else self.options.lifelines
+
+    def lifelines_of(self, seat: Seat) -> int:
+        return self.lifelines - seat.score.spent
 
     def hides(self, place: Seat) -> bool:
         """Says whether someone is shown here under a generated name."""
@@ -286,12 +316,17 @@ class Room(Struct, omit_defaults=True):
 
     def scored(self, steps: Sequence[Step]) -> list[Played]:
         """Gives a run of this race with the outcome of each move."""
-        boards = self.board_after().through(step.move for step in steps)[1:]
-        return [Played(s.move, b.left, b.status, s.ms) for s, b in zip(steps, boards, strict=True)]
+        boards, run, lifelines = [self.board_after()], [], self.lifelines
+        for move, ms in steps:
+            board = boards[move.to] if isinstance(move, Rewind) else boards[-1].play(move)[0]
+            boards.append(board)
+            run.append(Played(move, board.left, status_after(board, lifelines), ms))
+            lifelines -= run[-1].status == "rewinding"
+        return run
 
-    def board_after(self, moves: Sequence[Played] = ()) -> Board:
+    def board_after(self, run: Sequence[Played | Step] = ()) -> Board:
         dealt = dealt_board(self.options.variant, self.race.seed, self.race.deck)
-        return dealt.after(self.race.head_start).after(played.move for played in moves)
+        return dealt.after(self.race.head_start).after(Line(one.move for one in run).moves)
 
 
 @lru_cache(maxsize=4096)

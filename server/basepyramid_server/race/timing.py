@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Literal
 
 from basepyramid_protocol import days
-from basepyramid_server.race import bot_pace, late_room, seating, standings, waiting_list
+from basepyramid_server.race import bot_pace, late_room, rewinds, seating, standings, waiting_list
 from basepyramid_server.race.room import Room
 
 IDLE_MS = 60_000
@@ -110,6 +110,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         assert race.ends_at is not None
         due.append(race.ends_at if now < race.ends_at else race.ends_at + BOT_OVERTIME_MS)
         due += bot_pace.next_due(room, now) if room.playing() else [now]
+        due += rewinds.next_due(room, now)
         if (idle := idle_deadline(room)) is not None:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:

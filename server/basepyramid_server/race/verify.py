@@ -6,14 +6,17 @@ from typing import Any
 import msgspec
 
 from basepyramid_protocol import events, requests
+from basepyramid_protocol.board_view import steps_of
 from basepyramid_protocol.cards import Move, check_deck, check_seed
 from basepyramid_protocol.errors import Refusal, bad_input
 from basepyramid_protocol.variants import variant_named
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
+from basepyramid_server.game.line import Action, Rewind
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.kinds import KINDS
-from basepyramid_server.race.replay import recorded_move
+from basepyramid_server.race.kinds import KINDS, PRACTICE
+from basepyramid_server.race.replay import recorded_step
+from basepyramid_server.race.rewinds import PAUSE_MS
 from basepyramid_server.race.room import Played, Score, Seat, Step
 from basepyramid_server.race.standings import places
 
@@ -56,9 +59,9 @@ def _check_deal(replay: events.Replay) -> Board:
 
 
 def _check_run(replay: events.Replay, run: events.Run, opening: Board) -> Seat:
-    cursor = BoardCursor(replay.race, run.player, opening, 0)
-    score = Score(opening.status, opening.left)
-    for number, claimed in enumerate(run.moves, start=1):
+    cursor = BoardCursor(replay.race, run.player, opening, 0, replay.lifelines)
+    score, steps = Score(opening.status, opening.left), list[Step]()
+    for number, claimed in enumerate(steps_of(run), start=1):
         where = f"Move {number} of {run.name}"
         if score.status != "playing":
             raise bad_input(f"{where} comes after the board was {score.status}.")
@@ -66,15 +69,35 @@ def _check_run(replay: events.Replay, run: events.Run, opening: Board) -> Seat:
             raise bad_input(f"{where} is timed before the move that it follows.")
         if claimed.ms > replay.time_limit_s * 1000 and not replay.interrupted:
             raise bad_input(f"{where} is timed after the time limit.")
-        move = Move(claimed.action, claimed.cards)
         try:
-            requests.Move(number, move.action, list(move.cards))
-            made = recorded_move(cursor, Step(move, claimed.ms))
+            steps.append(Step(_action_of(claimed, replay, score), claimed.ms))
+            made = recorded_step(cursor, steps)
         except Refusal as refusal:
             raise bad_input(f"{where} is against the rules. {refusal.message}") from None
+        except ValueError:
+            raise bad_input(f"{where} goes back to a board that is not on its line.") from None
         _compare(where, claimed, made)
-        score.record(Played(move, made.left, made.status, made.ms))
+        status = "rewinding" if cursor.rewinding else cursor.status
+        score.record(Played(steps[-1].move, cursor.board.left, status, claimed.ms))
     return Seat(run.player, run.name, score, "")
+
+
+def _action_of(
+    claimed: events.RecordedMove | events.Rewind, replay: events.Replay, score: Score
+) -> Action:
+    """Where a lifeline went is taken as recorded: only the solver could say that it was best."""
+    is_lifeline = isinstance(claimed, events.Rewind) and not claimed.undo
+    if is_lifeline != score.rewinding:
+        raise bad_input("A lifeline follows, and only follows, a stuck board with one in hand.")
+    if isinstance(claimed, events.RecordedMove):
+        requests.Move(1, claimed.action, list(claimed.cards))
+        return Move(claimed.action, claimed.cards)
+    if is_lifeline and claimed.ms < score.move_ms + PAUSE_MS:
+        raise bad_input("It comes before the lifeline's pause was over.")
+    is_practice = replay.kind == PRACTICE.name or len(replay.players) == 1
+    if claimed.undo and (not is_practice or (replay.kind in KINDS and KINDS[replay.kind].ranked)):
+        raise bad_input("Only practice has undo.")
+    return Rewind(claimed.to, claimed.undo)
 
 
 def _check_standings(standings: list[events.Standing], seats: list[Seat]) -> None:
@@ -91,7 +114,13 @@ def _check_standings(standings: list[events.Standing], seats: list[Seat]) -> Non
         elif status == "playing":
             status = "resigned"
         right = msgspec.structs.replace(
-            line, name=seat.name, place=place, status=status, left=score.left, ms=score.discard_ms
+            line,
+            name=seat.name,
+            place=place,
+            status=status,
+            left=score.left,
+            ms=score.discard_ms,
+            lifelines_spent=score.spent,
         )
         _compare(f"The standing of {seat.name}", line, right)
     if [line.place for line in standings] != sorted(line.place for line in standings):
@@ -104,8 +133,8 @@ def _compare(what: str, claimed: msgspec.Struct, right: msgspec.Struct) -> None:
         return text if len(text) <= 80 else f"{text[:77]}..."
 
     said, found = msgspec.to_builtins(claimed), msgspec.to_builtins(right)
-    for name in found:
-        a, b = said[name], found[name]
+    for name in found | said:  # a message leaves out a field that has its default
+        a, b = said.get(name), found.get(name)
         if name == "removed":
             a, b = sorted(a), sorted(b)
         elif name in ("tableau", "layout") and len(a) == len(b) and a != b:

@@ -1,12 +1,14 @@
 """Each player's ratings, tallies and past races."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import msgspec
 
 from basepyramid_protocol import codes
-from basepyramid_server.race import career
+from basepyramid_server.race import career, progress
 from basepyramid_server.race.career import Career, Outcome
+from basepyramid_server.race.new_rooms import grade_of_day
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.store import keys
@@ -19,6 +21,10 @@ COUNTING_MS = 30_000
 MARK_MS = 2 * COUNTING_MS
 
 _TALLIES = ("races", "clears", "wins", "losses", "ties")
+
+
+class NoProgress(Exception):
+    """The player's earlier races were counted by a release that kept no progress."""
 
 
 class CareerStore:
@@ -51,6 +57,18 @@ class CareerStore:
             bool(banned),
         )
 
+    async def progress(self, player: str) -> dict[str, str]:
+        """Gives the player's fields, for `progress.show`. Raises NoProgress."""
+        flat = await self._database.call("HGETALL", keys.player(player))
+        texts = [part.decode(errors="replace") for part in flat]
+        fields = dict(zip(texts[::2], texts[1::2], strict=True))
+        if "races" in fields and "has_progress" not in fields:
+            raise NoProgress
+        return fields
+
+    async def start_progress(self, player: str, fields: Mapping[str, int | str]) -> None:
+        await self._database.run("start_progress", [keys.player(player)], *chain(*fields.items()))
+
     async def rating(self, player: str) -> Rating | None:
         """Gives a player's rating, or None if they have been deleted."""
         fields = ("name", "mu", "sigma", "wins", "losses", "ties")
@@ -69,7 +87,12 @@ class CareerStore:
         return int(its_shard), its_race
 
     async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
-        """Count a race once for one player. False if they have been deleted."""
+        """Count a race once for one player. False if they have been deleted. Raises NoProgress."""
+        changes: list[Argument] = []
+        for tally in career.tallies_of(record, one):
+            changes += "add", tally, 1
+        for how, field, value in progress.changes_of(record, one):
+            changes += progress.LIST_LENGTHS.get(field, how), field, value
         parts: tuple[keys.PlayerPart, ...] = ("recent", "best", "days")
         names = [keys.player(one.player), keys.counted(one.player, record.race)]
         change: tuple[Argument, Argument] = ("", "")
@@ -85,20 +108,24 @@ class CareerStore:
             one.ms if career.sets_a_time(record, one) else "",
             record.attempt_day or "",
             *(Rating().mu, Rating().sigma, *change),
-            *career.tallies_of(record, one),
+            *changes,
         )
         if counted is None:
             raise Unavailable
+        if counted == 2:
+            raise NoProgress
         return bool(counted)
 
     async def strike(self, player: str, attempt: Outcome) -> None:
         struck = msgspec.structs.replace(attempt, unranked="struck")
-        parts: tuple[keys.PlayerPart, ...] = ("days", "recent", "best")
+        parts: tuple[keys.PlayerPart, ...] = ("days", "recent", "best", "")
         await self._database.run(
             "strike_attempt",
             [keys.player(player, part) for part in parts],
             str(attempt.day),
             msgspec.msgpack.encode(struck),
+            f"best:{grade_of_day(str(attempt.day))}",
+            attempt.ms,
         )
 
     async def release_marks(self, race: str, players: Iterable[str]) -> None:

@@ -13,12 +13,12 @@ import msgspec
 
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.fields import Status
 from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.game.line import Action, Rewind
 from basepyramid_server.race.career import Outcome
 from basepyramid_server.race.kinds import KINDS, TOURNAMENT
 from basepyramid_server.race.record import Record
-from basepyramid_server.race.room import Played, Room, Step
+from basepyramid_server.race.room import Played, Room, StatusAfter, Step
 from basepyramid_server.tournament.state import Tournament
 
 # The newest format that this release reads. docs/architecture.md says when and how to raise it.
@@ -31,7 +31,9 @@ _EVENT = struct.Struct(">cI")  # its kind and number
 _MOVED = struct.Struct(">xIBBBBI")  # those, and a record
 _ENTRY = struct.Struct(">I2sBBi")  # as lua/commit_moves.lua describes
 _DRAW, _RECYCLE = 254, 255
-_STATUSES: tuple[Status, ...] = ("playing", "cleared", "stuck")
+# A rewind is stored in place of the two cards: one of these plus its `to`, as a 16-bit number.
+_LIFELINE, _UNDO = 0xC000, 0xD000
+_STATUSES: tuple[StatusAfter, ...] = ("playing", "cleared", "stuck", "rewinding")
 _CARD_NUMBERS = {card: number for number, card in enumerate(CARDS)}
 _ROOM = msgspec.msgpack.Decoder(Room)
 # For each finisher: two bytes a move, and the ms from each move to the next.
@@ -161,7 +163,7 @@ def unpack_finished(data: bytes) -> Finished:
     return Finished(record, steps)
 
 
-def pack_entry(seq: int, move: Move, left: int, status: Status, ms: int) -> bytes:
+def pack_entry(seq: int, move: Action, left: int, status: StatusAfter, ms: int) -> bytes:
     return _ENTRY.pack(seq, _pack_move(move), left, _STATUSES.index(status), ms)
 
 
@@ -198,14 +200,19 @@ def _check_known(kind: str, variant: str) -> None:
         raise ValueError(f"Unknown kind or game: {kind[:20]}, {variant[:20]}")
 
 
-def _pack_move(move: Move) -> bytes:
+def _pack_move(move: Action) -> bytes:
+    if isinstance(move, Rewind):
+        return ((_UNDO if move.is_undo else _LIFELINE) + move.to).to_bytes(2)
     if move.action == "pair":
         return bytes((_CARD_NUMBERS[move.cards[0]], _CARD_NUMBERS[move.cards[1]]))
     return bytes([_DRAW if move.action == "draw" else _RECYCLE] * 2)
 
 
 @cache
-def _move(first: int, second: int) -> Move:
+def _move(first: int, second: int) -> Action:
     if first < len(CARDS):
         return Move("pair", (CARDS[first], CARDS[second]))
-    return DRAW if first == _DRAW else RECYCLE
+    if first >= _DRAW:
+        return DRAW if first == _DRAW else RECYCLE
+    number = first << 8 | second
+    return Rewind(number - _UNDO, is_undo=True) if number >= _UNDO else Rewind(number - _LIFELINE)

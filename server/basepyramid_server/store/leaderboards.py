@@ -75,6 +75,10 @@ class LeaderboardStore:
             return Page(total, _rows(*page), None, [])
         return Page(total, _rows(*page), mine[0], _rows(*mine[1]))
 
+    async def count_clears(self, day: str) -> int:
+        slowest = pack_sort_key((1, 0)) - 1
+        return int(await self._database.call("ZCOUNT", table_of(day, "day"), 0, slowest))
+
     async def page_among(
         self, players: Sequence[str], table: str, offset: int, limit: int, me: str
     ) -> Page:

@@ -7,9 +7,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol.cards import Move
-from basepyramid_server.game.board import Board
-from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.game.line import Action
+from basepyramid_server.race.room import Room, Seat, StatusAfter
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Key, Unavailable
 from basepyramid_server.store.driver.load import GATHER_S
@@ -31,17 +30,19 @@ class MovePermit(Struct, gc=False):
         parts = room.code, room.race.id, seat.holder, *fields
         return cls(room.code, keys.room(room.code).encode(), "\0".join((*parts, "")).encode())
 
-    def pending(self, seq: int, move: Move, after: Board, ms: int = -1) -> "PendingMove":
+    def pending(
+        self, seq: int, move: Action, left: int, status: StatusAfter, ms: int = -1
+    ) -> "PendingMove":
         """Packs a move for storing. `ms` is its time in the race, or -1 for Redis to time it."""
-        packed = self.packed + pack_entry(seq, move, after.left, after.status, ms)
-        return PendingMove(self.code, self.key, packed, after.status != "playing")
+        packed = self.packed + pack_entry(seq, move, left, status, ms)
+        return PendingMove(self.code, self.key, packed, status != "playing")
 
 
 class PendingMove(Struct, gc=False):
     code: str
     key: bytes
     packed: bytes
-    ends_board: bool
+    ends_board: bool  # or pauses it for a lifeline
 
 
 # Is given the move's event; or b"" if the seat, the board or the time had moved on; or None if

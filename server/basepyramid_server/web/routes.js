@@ -43,6 +43,8 @@ const pages = {
   friend: leavingRoom(friendPage),
   bot: leavingRoom(botPage),
   practice: leavingRoom(practicePage),
+  bots: later(() => import("./pages/solo.js"), "botsPage"),
+  practise: later(() => import("./pages/solo.js"), "practisePage"),
   ghost: leavingRoom(ghostPage),
   quick: leavingRoom(quickPage),
   daily: dailyPage,

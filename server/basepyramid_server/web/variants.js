@@ -22,3 +22,13 @@ export const VARIANTS = {
     "openStock": false
   }
 };
+/** How each bot plays, weakest first. @type {Record<string, string>} */
+export const LEVELS = {
+  "novice": "Takes any pair, slowly.",
+  "casual": "Plays sensibly about half of the time.",
+  "steady": "Plays sensibly, with no look-ahead.",
+  "careful": "Often sees a trap coming, and half remembers the stock.",
+  "keen": "Seldom strands a card, and remembers more of the stock.",
+  "shrewd": "Saves its base until it has seen the stock, then plans.",
+  "sharp": "Reads the whole stock first, and nearly always clears."
+};

@@ -36,7 +36,7 @@ def headed_board(
     board: BoardView, label: Callable[[int], str], note: str, theme: Theme
 ) -> list[Text]:
     """Draws a board under its player's name, which `label` gives at a width, and score."""
-    tail = f" {note} {board.left:2} left"
+    tail = f" {note or ('going back' if board.rewinding else '')} {board.left:2} left"
     heading = Text.assemble((label(COMPACT.width - len(tail)), theme.style("accent")), tail)
     return [heading, *draw_board(board, theme, COMPACT)]
 

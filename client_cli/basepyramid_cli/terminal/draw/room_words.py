@@ -37,6 +37,7 @@ def options_line(room: events.Room) -> str:
         room.variant != BASE.name and room.variant,
         room.grade,
         room.first_to and f"first to {room.first_to}",
+        room.lifelines and text.count(room.lifelines, "lifeline"),
         room.locked and "locked",
         room.custom and "custom deal",
         f"{text.clock(room.time_limit_s * 1000)} limit",

@@ -115,6 +115,12 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def lifelines(player: events.Player, room: events.Room, theme: Theme) -> str:
+    """Draws a mark for each lifeline that a player has left, and a fainter one for each spent."""
+    left = player.lifelines or 0
+    return theme.pick("●", "+") * left + theme.pick("○", "-") * ((room.lifelines or 0) - left)
+
+
 def bar(left: int, cards: int, width: int, theme: Theme, role: str = "bar") -> Text:
     done = width * max(0, cards - left) // cards
     return Text.assemble(
@@ -155,6 +161,8 @@ def progress_lines(
         note = "away" if player.player in away else ""
         if player.status != "playing":
             note = status_word(player.status)
+        elif not note and player.lifelines is not None:
+            note = lifelines(player, room, theme)
         if spacing >= 2:
             tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
             rated = f" {rating(player.rating, player.provisional)}" if player.rating else ""

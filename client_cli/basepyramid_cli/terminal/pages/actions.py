@@ -6,7 +6,10 @@ from pathlib import Path
 from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_client.address import Address
 from basepyramid_protocol import events
+from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.names import printable
+
+USUAL_LIFELINES = 3
 
 
 def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
@@ -19,8 +22,9 @@ def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
     _make_room(shell, start())
 
 
-def race_a_bot(shell: Shell) -> None:
-    start_at_once(shell, shell.client.create(seats=2, bots=1, grade="easy"))
+def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> None:
+    room = shell.client.create(seats=2, bots=1, bot_level=level, grade="easy", lifelines=lifelines)
+    start_at_once(shell, room)
 
 
 def race_a_friend(shell: Shell) -> None:

@@ -100,7 +100,11 @@ def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
     """How a finished attempt went, and its line to share."""
     assert day.outcome
     outcome, theme = day.outcome, shell.card_theme
-    standing = text.UNRANKED.get(outcome.unranked or "", f"Place {day.place} of {day.total}.")
+    standing = f"Place {day.place} of {day.total}."
+    if day.cleared is not None and day.place and day.total > 1:
+        behind = (day.total - day.place) / (day.total - 1)
+        standing += f" {day.cleared / day.total:.0%} cleared it. You match or beat {behind:.0%}."
+    standing = text.UNRANKED.get(outcome.unranked or "", standing)
     return [
         Text(
             f"You: {text.score(outcome.status, outcome.left, outcome.ms)}.", theme.style("strong")

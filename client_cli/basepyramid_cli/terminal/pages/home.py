@@ -6,10 +6,11 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import account, actions
+from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
-from basepyramid_cli.terminal.pages.new_room import NewRoomPage
+from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
@@ -74,17 +75,11 @@ class HomePage(DayPage):
     def _choices(self) -> list[Key]:
         shell, client = self.shell, self.client
         choices = [
-            Key("b", "Race a bot", lambda: actions.race_a_bot(shell)),
+            Key("b", "Race a bot", lambda: shell.show(BotsPage(shell))),
             Key("m", "Quick match, rated", lambda: shell.do(client.quick())),
             Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
             Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
-            Key(
-                "p",
-                "Practise alone",
-                lambda: actions.start_at_once(
-                    shell, client.create(seats=1, countdown_s=0, time_limit_s=3600)
-                ),
-            ),
+            Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
             Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
             Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),

@@ -114,11 +114,18 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
     EMPTY = "Nobody has finished an attempt here."
 
     def __init__(
-        self, shell: Shell, club: events.Club | None = None, period: Period = "day"
+        self,
+        shell: Shell,
+        club: events.Club | None = None,
+        period: Period = "day",
+        day: str | None = None,
     ) -> None:
         super().__init__(shell)
         self._club, self._period = club, period
-        self._days_ago = 0
+        now = self.client.now_ms()
+        self._days_ago = (
+            (days.ends_at(days.day_of(now)) - days.ends_at(day)) // days.DAY_MS if day else 0
+        )
 
     def title(self) -> tuple[str, str]:
         day, today = self._day(), days.day_of(self.client.now_ms())

@@ -2,7 +2,6 @@
 
 import shlex
 from functools import partial
-from typing import get_args
 
 from rich.text import Text
 
@@ -12,7 +11,7 @@ from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
 from basepyramid_protocol import events
-from basepyramid_protocol.fields import Level
+from basepyramid_protocol.bot_levels import LEVELS, Level
 
 
 class LobbyPage(RoomPage):
@@ -74,9 +73,11 @@ class LobbyPage(RoomPage):
             lock = "unlock" if room.locked else "lock"
             keys.append(Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))))
             keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
+            lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
+            keys.append(Key("f", "lifelines", lambda: do(client.configure(lifelines=lifelines))))
             if len(room.players) < room.seats:
-                keys.append(Key("1-3", "novice, steady, sharp bot", None))
-                for number, level in enumerate(get_args(Level), start=1):
+                keys.append(Key(f"1-{len(LEVELS)}", "add bot", None))
+                for number, level in enumerate(LEVELS, start=1):
                     keys.append(Key(str(number), "", partial(self._add_bot, level)))
             chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
             if chosen and chosen.player != self.you:

@@ -8,6 +8,7 @@ from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import Cursor, Key, Page, Shell
 from basepyramid_protocol import events
+from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.variants import BASE, VARIANTS
 
@@ -17,9 +18,9 @@ NOTES: dict[tuple[str, Any], str] = {
     ("grade", "medium"): "Careful play sometimes clears it.",
     ("grade", "hard"): "It can be cleared, but seldom is.",
     ("grade", None): "Any deal that can be cleared.",
-    ("bot_level", "novice"): "Takes any pair, slowly.",
-    ("bot_level", "steady"): "Plays sensibly, with no look-ahead.",
-    ("bot_level", "sharp"): "Remembers the stock, and nearly always clears.",
+    **{("bot_level", name): level.summary for name, level in LEVELS.items()},
+    **{("lifelines", n): "A stuck board goes back to where it could be won." for n in range(1, 6)},
+    ("warns", True): "Such a run sets no best time, nor does one with an undo or a hint.",
     **{("variant", name): game.summary for name, game in VARIANTS.items()},
 }
 
@@ -56,6 +57,7 @@ class NewRoomPage(Page):
             "variant": room.variant if room else BASE.name,
             "grade": room.asked_grade if room else "easy",
             "first_to": (room.first_to or None) if room else None,
+            "lifelines": (room.lifelines or 0) if room else 0,
         }
 
     def title(self) -> tuple[str, str]:
@@ -93,7 +95,7 @@ class NewRoomPage(Page):
             if most_bots := self._most_bots():
                 choices["bots"] = Choice("Bots among them", _numbers(0, most_bots))
             if chosen["bots"]:
-                choices["bot_level"] = Choice("Their strength", _named("novice", "steady", "sharp"))
+                choices["bot_level"] = Choice("Their strength", _named(*LEVELS))
             choices["play"] = Choice("You", {True: "play", False: "host without playing"})
         choices["public"] = Choice("Who finds it", {False: "those with the code", True: "anyone"})
         choices["watching"] = Choice("Spectators see", text.WATCHING)
@@ -109,6 +111,7 @@ class NewRoomPage(Page):
         if chosen["seats"] > 1:
             choices["first_to"] = Choice("First to", {None: "no end"} | _numbers(1, MAX_FIRST_TO))
             choices["generated_names"] = Choice("Names", {False: "their own", True: "generated"})
+        choices["lifelines"] = Choice("Lifelines", {0: "none"} | _numbers(1, 5))
         return choices
 
     def _most_bots(self) -> int:
@@ -142,3 +145,29 @@ class NewRoomPage(Page):
         self.shell.put_result_away()
         if self.shell.page is self:
             self.shell.back()
+
+
+class PracticePage(NewRoomPage):
+    """Chooses a game to play alone, and starts it."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._chosen["warns"] = shell.warns
+
+    def title(self) -> tuple[str, str]:
+        return "practise alone", ""
+
+    def bindings(self) -> list[Key]:
+        keys = super().bindings()
+        return [key._replace(label="start") if key.key == "enter" else key for key in keys]
+
+    def _choices(self) -> dict[str, Choice]:
+        every = super()._choices()
+        kept = {name: every[name] for name in ("variant", "grade", "lifelines") if name in every}
+        return kept | {"warns": Choice("When it is lost", {False: "say nothing", True: "warn me"})}
+
+    def _submit(self) -> None:
+        options = {name: self._chosen[name] for name in self._choices()}
+        self.shell.warns = options.pop("warns")
+        room = self.client.create(seats=1, countdown_s=0, time_limit_s=3600, **options)
+        actions.start_at_once(self.shell, room)

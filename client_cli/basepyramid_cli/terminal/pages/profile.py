@@ -7,6 +7,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.account import AccountPage, show_link
+from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import days, events
@@ -59,11 +60,13 @@ class ProfilePage(FetchedPage[events.Profile]):
             ghost = partial(client.ghost, race=race, player=self._player)
             keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
             keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
+        if (shown := self.data) and shown.grades:
+            keys.append(Key("p", "progress", lambda: shell.show(ProgressPage(shell, shown))))
         if self._player == client.state.player:
             keys += [
                 Key("n", "name", lambda: shell.prompt("Your name:", self._rename)),
-                Key("d", "add a device", lambda: shell.do(show_link(shell))),
-                Key("a", "devices, recovery, data", lambda: shell.show(AccountPage(shell))),
+                Key("d", "add device", lambda: shell.do(show_link(shell))),
+                Key("a", "account", lambda: shell.show(AccountPage(shell))),
                 Key("x", "delete", self._delete),
             ]
         elif it := self.data:

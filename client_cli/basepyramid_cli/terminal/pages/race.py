@@ -44,17 +44,20 @@ class RacePage(RoomPage):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._input = BoardInput(
-            lambda: self.client.state.known_board if self.client.state.racing else None,
+            lambda: self.client.state.known_board if self._can_move() else None,
             self._play,
             self._complain,
         )
         self._hint: events.Hint | None = None
+        self._check: events.Hint | None = None  # the last that was asked for only to warn
+        self._is_checking = False
 
     def body(self) -> list[Text]:
         state = self.client.state
         if board := state.board:
             picked, hint = self._input.picked, self._current_hint()
-            selected = [picked] if picked else hint.move.cards if hint and hint.move else []
+            marked = hint.move if hint else state.mistake if not state.unanswered else None
+            selected = [picked] if picked else marked.cards if marked else []
             table = draw_board(board, self.theme, FULL, playable=True, selected=selected)
         else:
             table = [text.centred(line, FULL.width) for line in self._before_the_deal()]
@@ -67,6 +70,9 @@ class RacePage(RoomPage):
         return text.beside(text.indent(table, 1), [Text(), *panel], PANEL_COLUMN)
 
     def hint(self) -> Text:
+        state = self.client.state
+        if state.rewinding:
+            return self.text("Stuck. A lifeline takes you back in a few seconds.", "accent")
         if waiting := len(self._input.waiting):
             return self.text(f"{text.count(waiting, 'key')} waiting for a card to show.", "faint")
         if card := self._input.picked:
@@ -74,6 +80,13 @@ class RacePage(RoomPage):
             return self.text(f"{self.theme.card(card)} pairs with any {partner}.", "accent")
         if hint := self._current_hint():
             return self.text(printable(hint.summary), "good")
+        if (move := state.mistake) and not state.unanswered:
+            made = " + ".join(map(self.theme.card, move.cards)) or move.action
+            return self.text(printable(f"Taken back: {made}. Try another move here."), "bad")
+        if self._is_lost():
+            return self.text(
+                f"This board can no longer be cleared. Press {self.theme.key('u')} to undo.", "bad"
+            )
         if cleared := [player for player in self.room.players if player.status == "cleared"]:
             then = "The time to finish is cut." if self.room.shortened_by else "Finish for a place."
             return self.text(f"{self.label(cleared[0])} has cleared. {then}", "accent")
@@ -94,12 +107,15 @@ class RacePage(RoomPage):
     def bindings(self) -> list[Key]:
         racing = self.client.state.racing
         hint = Key("t", "hint", lambda: self.shell.do(self._ask_hint()))
+        undo = Key("u", "undo", lambda: self.shell.do(self.client.undo()))
+        warn = Key("w", "no warning" if self.shell.warns else "warn", self._switch_warning)
         keys = [
-            Key("letters", "pick", None),
+            Key("letters", "" if self.room.can_undo else "pick", None),
             Key(card_keys.DRAW_KEY, "draw", None),
             Key("r", "recycle", None),
             Key("escape", "" if self.room.hints else "unpick", None),
             *([hint] if self.room.hints else []),
+            *([undo, warn] if self.room.can_undo else []),
             Key("q", "resign", self._resign)
             if racing or self.room.rated or self.room.round
             else self.leave_key(),
@@ -125,13 +141,47 @@ class RacePage(RoomPage):
         else:
             super().press(self.theme.key(key))
             return
-        if self.client.state.racing:
+        if self._can_move():
             self._input.add(given)
 
     def hear(self, event: events.Event | None) -> None:
         if isinstance(event, events.Error) and self.client.refusal:
             self._input.clear()  # they were meant for the board as it would have been
+        if self.client.state.rewinding:
+            self._input.clear()
         self._input.run()
+        self._check_board()
+
+    def _can_move(self) -> bool:
+        return self.client.state.racing and not self.client.state.rewinding
+
+    def _switch_warning(self) -> None:
+        self.shell.warns = not self.shell.warns
+        if self.shell.warns:
+            self.shell.say("You will be told when the board is lost. That sets no time.", "good")
+        self._check_board()
+
+    def _is_lost(self) -> bool:
+        """A lost board stays lost until it goes back."""
+        return self.shell.warns and self._check is not None and self._check.verdict == "loss"
+
+    def _check_board(self) -> None:
+        async def check() -> None:
+            try:
+                self._check = await self.client.hint()
+            finally:
+                self._is_checking = False
+            self._check_board()
+
+        state = self.client.state
+        if self._check and self._check.seq < state.rewound_at:
+            self._check = None
+        is_wanted = self.shell.warns and self.room.can_undo and self._can_move()
+        if not is_wanted or self._is_checking or self._is_lost():
+            return
+        if self._check is None or self._check.seq != state.boards[self.you].seq:
+            self._is_checking = True
+            self.shell.do(check())
 
     async def _ask_hint(self) -> None:
         self._hint = await self.client.hint()

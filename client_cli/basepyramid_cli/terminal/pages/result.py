@@ -1,6 +1,6 @@
 """The page that shows a finished race's standings."""
 
-from functools import partial, reduce
+from functools import partial
 
 from rich.text import Text
 
@@ -8,6 +8,7 @@ from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.pages import account, actions
+from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.daily import attempt_lines, share_line
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
@@ -17,6 +18,7 @@ from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
 from basepyramid_cli.terminal.ui.page import Key, RoomPage
 from basepyramid_protocol import BoardView, events
+from basepyramid_protocol.board_view import boards_of
 from basepyramid_protocol.names import printable
 
 
@@ -106,6 +108,9 @@ class ResultPage(RoomPage):
             notes.append("An outage interrupted this race, so it is unrated.")
         elif room.interrupted:
             notes.append("An outage interrupted this race.")
+        if spent := [line for line in result.standings if line.lifelines_spent]:
+            each = ", ".join(f"{line.name} {line.lifelines_spent}" for line in spent)
+            notes.append(text.fit(f"Lifelines spent: {each}", text.WIDTH - 2).rstrip())
         for line in result.standings:
             if line.unranked and room.kind == "quick":
                 name = text.label(line, self.you, 30).rstrip()
@@ -162,6 +167,10 @@ class ResultPage(RoomPage):
                 keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
             elif room.host == self.you:
                 keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
+                if state.result and self._could_use_lifelines(state.result):
+                    keys.append(Key("f", "again, with lifelines", self._rematch_with_lifelines))
+                if any(map(room_words.is_servers, room.players)) and room.seats == 2:
+                    keys.append(Key("b", "next bot", lambda: shell.show(BotsPage(shell))))
             return keys
         if room.state == "waiting":
             return [Key("enter", "lobby", shell.put_result_away), *self.join_keys()]
@@ -180,13 +189,24 @@ class ResultPage(RoomPage):
 
         self.shell.do(ask())
 
+    def _could_use_lifelines(self, result: events.Result) -> bool:
+        return self.room.lifelines == 0 and all(line.left for line in result.standings)
+
+    def _rematch_with_lifelines(self) -> None:
+        async def ask() -> None:
+            if self.room.state == "finished":
+                await self.client.rematch(ready=False)
+            await self.client.configure(lifelines=actions.USUAL_LIFELINES)
+            self.shell.put_result_away()
+            if self.client.state.me:
+                await self.client.ready()
+
+        self.shell.do(ask())
+
     async def _toggle(self, result: events.Result) -> None:
         if self._final is None:  # from the replay, as a racer is not shown their rivals' boards
             replay = await self.client.replay(race=result.race)
-            opening = BoardView.of(replay.board)
-            self._final = {
-                run.player: reduce(BoardView.apply, run.moves, opening) for run in replay.players
-            }
+            self._final = {run.player: boards_of(replay, run)[-1] for run in replay.players}
         order = sorted(result.standings, key=lambda line: line.player != self.you)
         self._pair = None if self._pair else BoardPair([line.player for line in order])
 

@@ -100,6 +100,8 @@ class SpectatePage(RoomPage):
         note = "away" if player.player in state.presence.away else ""
         if player.status != "playing":
             note = text.status_word(player.status)
+        elif not (note or board.rewinding) and player.lifelines is not None:
+            note = text.lifelines(player, self.room, self.theme)
         heading, *rows = headed_board(board, partial(self.label, player), note, self.theme)
         outlook, last_move = state.outlooks.get(player.player), state.last_moves.get(player.player)
         return [heading, verdict_line(outlook, last_move, self.theme), *rows]

@@ -43,6 +43,7 @@ class Shell(Protocol):
     last_race: str | None  # the id of a race there whose result they have yet to see
     is_named: bool  # they have chosen a name, or have been asked to
     again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
+    warns: bool  # in practice, say as soon as the board cannot be cleared
     needs_recovery: bool  # they have something to lose, and no recovery code
     starting: bool  # a room is being made, and its lobby is not worth showing
 

@@ -39,6 +39,7 @@ HANDLERS: dict[type, Route] = {
     requests.Leave: Route(rooms.leave),
     requests.Ready: Route(rooms.ready),
     requests.Resign: Route(rooms.resign),
+    requests.Undo: Route(rooms.undo, ("lookups",)),
     requests.Rematch: Route(rooms.rematch),
     requests.Start: Route(rooms.start),
     requests.Kick: Route(rooms.kick),

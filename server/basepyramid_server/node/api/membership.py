@@ -12,7 +12,7 @@ from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
-from basepyramid_server.race import kinds, new_rooms, seating
+from basepyramid_server.race import kinds, new_rooms, rewinds, seating
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Guest, Room, Seat, Wish
 from basepyramid_server.store import keys
@@ -198,16 +198,25 @@ class Membership:
     async def board_to_hint(self) -> BoardCursor:
         """Gives a copy of this player's board, and marks its race as one that sets no best time."""
         viewer, feed = self.here()
+        allow = partial(
+            rewinds.allow_help, player=viewer.player, holder=self._connection.id, kind="hints"
+        )
+        room = feed.replica.room
+        if room.race.hinted and not viewer.awaiting_resync:
+            allow(room)  # there is nothing more to store
+        else:
+            await feed.wait_for_event((await self._updater.change(feed.code, allow))[1])
+        return copy(feed.replica.live[viewer.player])
+
+    async def undo(self, asked: requests.Undo) -> None:
+        viewer, feed = self.here()
 
         def allow(room: Room) -> None:
-            if not (viewer.seat(room) and room.is_racing(viewer.player)):
-                raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
-            if not room.gives_hints():
-                raise Refusal(Code.LOCKED, "Only practice has hints.")
-            room.race.hinted = True
+            rewinds.allow_help(room, viewer.player, self._connection.id, "undo")
+            room.race.undone = True
 
         await feed.wait_for_event((await self._updater.change(feed.code, allow))[1])
-        return copy(feed.replica.live[viewer.player])
+        await self._services.moves.undo(asked, viewer, feed)
 
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
         """Does one of `seating`'s actions as this guest, and answers with the room."""

@@ -22,7 +22,7 @@ PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
     *("t", "tournaments", "projector"),
-    *("replay", "review", "retry", "about", "learn"),
+    *("replay", "review", "retry", "about", "learn", "bots", "practise"),
 }
 _KINDS = {
     "js": "text/javascript; charset=utf-8",

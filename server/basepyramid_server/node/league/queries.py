@@ -9,12 +9,14 @@ from typing import TypeVar
 from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_server.node.league import earlier_progress
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
-from basepyramid_server.race import messages, seating
+from basepyramid_server.race import messages, progress, seating
 from basepyramid_server.race.career import Career, share_line, streaks
 from basepyramid_server.store import keys
+from basepyramid_server.store.careers import NoProgress
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
 from basepyramid_server.store.store import Store
 
@@ -74,6 +76,7 @@ class Queries:
             streak=streak,
             best_streak=best_streak,
             share=share_line(outcome, place, page.total, streak) if outcome else None,
+            cleared=await self._store.leaderboards.count_clears(day) if outcome else None,
         )
 
     async def leaderboard(self, asked: requests.Leaderboard, me: str) -> events.Leaderboard:
@@ -125,6 +128,12 @@ class Queries:
         career = await self._career(me if asked.player is None else asked.player)
         profile = career.profile(await self._daily.today(), to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
+        try:
+            fields = await self._store.careers.progress(career.player)
+        except NoProgress:
+            await earlier_progress.work_out(self._store, career)
+            fields = await self._store.careers.progress(career.player)
+        progress.show(profile, fields)
         return profile
 
     async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.league.daily import DailyChallenge
@@ -58,18 +59,18 @@ class Replays:
         (record, steps), sealed = await self._open(race, player)
         one = _finisher(record, asked.player)
         name = one.house_name or (await self._store.players.names([one.player]))[one.player]
-        return _deal(record, sealed), ghost_seat(
+        return _deal(record, sealed)._replace(lifelines=record.lifelines), ghost_seat(
             one.player, name, Ghost(steps[one.player], one.status, one.hidden)
         )
 
     async def review(self, asked: requests.Review, player: str, asker: Asker) -> events.Review:
         (record, steps), _ = await self._open(asked.race, player)
         whose = _finisher(record, asked.player, player).player
-        moves = [step.move for step in steps[whose]]
+        line = Line(step.move for step in steps[whose])
         found = await self._solver.ask(
-            asker, Finding, jobs.review, record.dealt(), record.head_start, moves
+            asker, Finding, jobs.review, record.dealt(), record.head_start, line.moves
         )
-        return review_of(record, whose, moves, found)
+        return review_of(record, whose, line, found)
 
     async def outlooks(
         self, asked: requests.Outlooks, player: str, asker: Asker
@@ -79,7 +80,7 @@ class Replays:
         for whose, run in steps.items():
             track = OutlookTrack(record.race, whose)
             while (moves := track.question(run)) is not None:
-                board = opening.after(step.move for step in run[: track.next_seq])
+                board = opening.after(Line(step.move for step in run[: track.next_seq]).moves)
                 found = await self._solver.ask(asker, Verdicts, find_verdicts, board, moves, RUN_S)
                 track.answer(run, len(moves), found)
             changes += track.changes
@@ -88,7 +89,7 @@ class Replays:
     async def retry(self, asked: requests.Retry, player: str) -> KnownDeal:
         (record, steps), sealed = await self._open(asked.race, player)
         run = steps[_finisher(record, asked.player, player).player]
-        head_start = (*record.head_start, *(step.move for step in run[: asked.seq]))
+        head_start = (*record.head_start, *Line(step.move for step in run[: asked.seq]).moves)
         if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
             raise bad_input("That run had ended by then. Give an earlier `seq`.")
         return _deal(record, sealed)._replace(head_start=head_start)

@@ -12,13 +12,12 @@ from basepyramid_protocol import events
 from basepyramid_server.node.live.fan_out import FanOut
 from basepyramid_server.node.live.late import LateShow
 from basepyramid_server.node.live.outlooks import OutlookFinder
-from basepyramid_server.node.live.replica import RoomReplica
+from basepyramid_server.node.live.replica import RoomReplica, Shown
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.race import late_room, seating
-from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -197,7 +196,9 @@ class RoomFeed:
         if isinstance(event, Moved):
             played = event.played
             cursor, diff = replica.record(event.player, played)
-            scored = bool(diff.removed) or played.status != "playing"
+            scored = played.status != "playing" or (
+                type(diff) is events.Diff and bool(diff.removed)
+            )
             self.fan_out.show_move(replica, cursor, Outgoing(diff), scored)
             self._outlooks.note_move()
             if replica.late and not self._releaser:  # or it is already set for something earlier
@@ -239,13 +240,11 @@ class RoomFeed:
             wait_s = min((due - now) / 1000, PATIENCE_S)
             self._releaser = asyncio.get_running_loop().call_later(wait_s, self._release_delayed)
 
-    def _show_late_moves(
-        self, source: RoomReplica, moves: Sequence[tuple[BoardCursor, events.Diff]]
-    ) -> None:
+    def _show_late_moves(self, source: RoomReplica, moves: Sequence[Shown]) -> None:
         has_news = False
         for cursor, diff in moves:
             self.fan_out.show_move(source, cursor, Outgoing(diff), scored=False)
-            has_news |= diff.status != "playing"
+            has_news |= diff.status != "playing" or diff.rewinding
             has_news |= any(change.seq == diff.seq for change in source.outlooks(cursor))
             self._outlooks.note_move()
         if has_news:

@@ -12,7 +12,7 @@ from basepyramid_server.race.room import Played, Room, Step
 
 class LateMove(NamedTuple):
     cursor: BoardCursor
-    diff: events.Diff
+    diff: events.Diff | events.Board
 
 
 class LateShow:

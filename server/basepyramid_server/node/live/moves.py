@@ -14,6 +14,8 @@ from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.metrics import Metrics
+from basepyramid_server.race.rewinds import undo_of
+from basepyramid_server.race.room import status_after
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
 from basepyramid_server.store.encoding import number_of
@@ -22,6 +24,7 @@ from basepyramid_server.store.moves import MoveStore, PendingMove
 # Redis refuses a move only when this node's copy is behind, and each attempt first catches up.
 MAX_ATTEMPTS = 3
 
+Asked: TypeAlias = requests.Move | requests.Undo
 # Called once, with None if the move has had its answer, or else with the work that will answer it.
 OnDone: TypeAlias = Callable[[Coroutine[Any, Any, None] | None], None]
 
@@ -48,8 +51,16 @@ class MoveHandler:
 
         self._moves.submit(pending, stored)
 
+    async def undo(self, asked: requests.Undo, viewer: Viewer, feed: RoomFeed) -> None:
+        """Stores an undo as a move is stored. The room must already have allowed it."""
+        if viewer.awaiting_resync:
+            raise Unavailable
+        viewer.connection.move_seq = asked.seq  # so that the feed's `board` is the answer
+        if pending := _check(asked, viewer, feed):
+            await self._retry(asked, viewer, feed, await self._moves.commit(pending))
+
     async def _retry(
-        self, asked: requests.Move, viewer: Viewer, feed: RoomFeed, event: bytes | None
+        self, asked: Asked, viewer: Viewer, feed: RoomFeed, event: bytes | None
     ) -> None:
         """Catches up with Redis, and submits the move again if it has still had no answer."""
         attempts = 1
@@ -79,13 +90,21 @@ class MoveHandler:
             self._updater.alarms.set(Deadline.of_room(pending.code))
 
 
-def _check(asked: requests.Move, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
+def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
     """Gives a legal move, ready to store; or None for a resent one, which is answered here."""
     if viewer.own_board:
         cursor, permit = viewer.own_board
-        if asked.seq == cursor.seq + 1 and asked.race in (None, cursor.race):
+        is_next = asked.seq == cursor.seq + 1 and asked.race in (None, cursor.race)
+        if is_next and not cursor.rewinding:
+            if isinstance(asked, requests.Undo):
+                made = feed.replica.moves[cursor.player]
+                undo = undo_of(made)
+                left = feed.replica.room.board_after(made[: undo.to]).left
+                return permit.pending(asked.seq, undo, left, "playing")
             move = Move(asked.action, tuple(asked.cards or ()))
-            return permit.pending(asked.seq, move, cursor.try_out(move)[0])
+            after = cursor.try_out(move)[0]
+            status = status_after(after, cursor.lifelines)
+            return permit.pending(asked.seq, move, after.left, status)
     # The rest are in the order that the protocol gives.
     replica = feed.replica
     room, seat = replica.room, viewer.seat(replica.room)
@@ -101,4 +120,6 @@ def _check(asked: requests.Move, viewer: Viewer, feed: RoomFeed) -> PendingMove 
         return None
     if not seat.playing:
         raise Refusal(Code.NOT_PLAYING, "Your race is over.")
+    if cursor.rewinding:
+        raise Refusal(Code.NOT_PLAYING, "You are stuck. A lifeline will take you back in a moment.")
     raise Refusal(Code.OUT_OF_ORDER, f"The next move on this board is number {cursor.seq + 1}.")

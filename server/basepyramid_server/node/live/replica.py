@@ -15,6 +15,7 @@ from basepyramid_server.race.room import Played, Room, Seat
 
 Tracks: TypeAlias = dict[tuple[str, str], OutlookTrack]  # by race and player
 
+Shown: TypeAlias = tuple[BoardCursor, events.Diff | events.Board]  # a board, and its last step
 T = TypeVar("T")
 
 
@@ -52,23 +53,23 @@ class RoomReplica:
                 if room.options.watching == "delayed" and not self._is_late:
                     self.delayed[seat.player] = self._track(seat.player, [])
 
-    def record(self, player: str, played: Played) -> tuple[BoardCursor, events.Diff]:
-        """Applies a stored move, and gives its board and its diff."""
+    def record(self, player: str, played: Played) -> Shown:
+        """Applies a stored move or rewind."""
         cursor, score = self.live[player], self.seats[player].score
-        self.moves[player].append(played)
+        (run := self.moves[player]).append(played)
         self._messages = None
         if score.seq <= cursor.seq:
             score.record(played)
-        return cursor, cursor.advance(played.move, played.ms)
+        return cursor, cursor.follow(run)
 
-    def release_delayed(self, now: int) -> list[tuple[BoardCursor, events.Diff]]:
+    def release_delayed(self, now: int) -> list[Shown]:
         """Moves the delayed boards up to 30 s ago, or to the end once there is nothing to hide."""
         released = []
         for cursor in self.delayed.values():
             for played in self.moves[cursor.player][cursor.seq :]:
                 if self.room.state == "racing" and self._shown_at(played) > now:
                     break
-                released.append((cursor, cursor.advance(played.move, played.ms)))
+                released.append((cursor, cursor.follow(self.moves[cursor.player])))
         return released
 
     def next_release(self) -> int | None:
@@ -88,7 +89,7 @@ class RoomReplica:
     def board(self, cursor: BoardCursor, seat: Seat, *, is_own: bool = True) -> Outgoing:
         """Gives a whole board. Its own player is also reminded of the cards that they have seen."""
         current = cursor.seq == seat.score.seq
-        board = cursor.snapshot(seat.score.status if current else cursor.board.status)
+        board = cursor.snapshot(seat.score.status if current else cursor.status)
         if is_own and (cursor.board.pass_ > 1 or any(pile[1:] for pile in cursor.board.waste)):
             board.seen = cursor.board.seen()
         return Outgoing(board)
@@ -106,7 +107,7 @@ class RoomReplica:
         return events.History(self.room.race.id, players)
 
     def room_frame(self, code: str) -> tuple[Outgoing, events.Room]:
-        """Gives the `room` message, and a copy with no counts of cards left.
+        """Gives the `room` message, and a copy with no counts of cards or lifelines left.
 
         Viewers compare the copy with the last that they sent, because `progress` reports the
         counts.
@@ -114,7 +115,7 @@ class RoomReplica:
 
         def make() -> tuple[Outgoing, events.Room]:
             message = messages.room(self.room, code)
-            players = [replace(player, left=0) for player in message.players]
+            players = [replace(player, left=0, lifelines=None) for player in message.players]
             return Outgoing(message), replace(message, players=players)
 
         return self._once(code, make)
@@ -132,7 +133,11 @@ class RoomReplica:
         return cast(T, messages[name])
 
     def _track(self, player: str, moves: list[Played]) -> BoardCursor:
-        return BoardCursor(self.room.race.id, player, self.room.board_after(moves), len(moves))
+        room = self.room
+        cursor = BoardCursor(room.race.id, player, room.board_after(), 0, room.lifelines)
+        for _ in moves:
+            cursor.follow(moves)
+        return cursor
 
     def _shown_at(self, played: Played) -> int:
         assert self.room.race.starts_at is not None

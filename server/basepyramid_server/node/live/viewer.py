@@ -37,7 +37,7 @@ class Viewer:
         self._room: events.Room | None = None  # without its counts
         self._presence: Message = events.Presence(0, [])
         self._following: dict[str, BoardCursor] = {}
-        self._scores: dict[str, tuple[int, Status]] = {}
+        self._scores: dict[str, tuple[int, Status, int]] = {}  # with the lifelines spent
         self._warned_until: int | None = None
         self._has_result = False
 
@@ -89,12 +89,13 @@ class Viewer:
         """Sends a move's diff to one who sees that board, or else its progress if it `scored`."""
         if self.muted:
             return
-        if (
-            self.own_board
-            and self.own_board[0] is cursor
-            and self.connection.move_seq == cursor.seq
-        ):
-            self.connection.answer(diff)
+        if self.own_board and self.own_board[0] is cursor:
+            if cursor.rewound:  # for its own player, with the cards that they have seen
+                diff = replica.board(cursor, replica.seats[self.player])
+            if self.connection.move_seq == cursor.seq:
+                self.connection.answer(diff)
+            elif self._following.get(cursor.player) is cursor:
+                self.connection.send(diff)
         elif self._following.get(cursor.player) is cursor:
             self.connection.send(diff)
         elif scored and replica is self._shown:
@@ -140,16 +141,17 @@ class Viewer:
 
     def _show_progress(self, room: Room, seat: Seat) -> None:
         player = seat.player
-        left, status = score = seat.score.left, seat.score.status
+        left, status, _ = score = seat.score.left, seat.score.status, seat.score.spent
         told, self._scores[player] = self._scores.get(player, score), score
         if told != score and not (player in self._following and self._diffs_tell(seat)):
-            progress = Outgoing(events.Progress(room.race.id, player, left, status))
+            lifelines = room.lifelines_of(seat) if room.lifelines else None
+            progress = Outgoing(events.Progress(room.race.id, player, left, status, lifelines))
             self.connection.send_unhurried(progress)
 
     def _diffs_tell(self, seat: Seat) -> bool:
         """Says whether the diffs sent for this seat's board already give its score."""
         cursor = self._following[seat.player]
-        return (cursor.seq, cursor.board.status) == (seat.score.seq, seat.score.status)
+        return (cursor.seq, cursor.status) == (seat.score.seq, seat.score.status)
 
     def _show_outlooks(self, replica: RoomReplica) -> None:
         before, self._outlooks_told = self._outlooks_told, {}

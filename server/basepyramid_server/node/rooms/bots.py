@@ -1,4 +1,7 @@
-"""Plays the seats of bots and ghosts. Each next move is a deadline, so any node can make it."""
+"""Makes the moves that the server makes: those of bots and ghosts, and the rewinds of lifelines.
+
+Each is a deadline, so any node can make it.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -7,12 +10,14 @@ from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight
+from basepyramid_server.game.line import Action, Line
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
+from basepyramid_server.node.rooms.lifelines import Lifelines
 from basepyramid_server.node.rooms.updates import RoomUpdater
-from basepyramid_server.node.solving.queue import SolverQueue
-from basepyramid_server.race import bot_pace
-from basepyramid_server.race.room import Played, Room, Seat
+from basepyramid_server.node.solving.queue import NodeAsker, SolverQueue
+from basepyramid_server.race import bot_pace, rewinds
+from basepyramid_server.race.room import Played, Room, Seat, Step, status_after
 from basepyramid_server.store.moves import MovePermit
 from basepyramid_server.store.store import Store
 
@@ -20,36 +25,39 @@ THINKING_MS = 4000
 MOVE_COST = 6  # in the units of a client's traffic
 MAX_MOVES_AT_ONCE = 32  # in one room, so that it holds up no other's deadline for long
 
-
-class _Bots:
-    """Asks the solver for all bots together. Their races were paid for when they started."""
-
-    name = "bots"
-
-    def check_solver_time(self) -> None:
-        pass
-
-    def used_solver(self, seconds: float) -> None:
-        pass
+BOTS = NodeAsker("bots")
 
 
 class BotRunner:
-    def __init__(self, store: Store, updater: RoomUpdater, solver: SolverQueue) -> None:
+    def __init__(
+        self, store: Store, updater: RoomUpdater, solver: SolverQueue, lifelines: Lifelines
+    ) -> None:
         self._store, self._updater, self._solver = store, updater, solver
+        self._lifelines = lifelines
         # Each ends within the solver's patience, or at once if its queue is full.
-        self.planning: set[asyncio.Task[None]] = set()
+        self._planning: set[asyncio.Task[None]] = set()
         # When many bots are due, they take turns with everything else that the node has to do.
         self._turns = TrafficShare(UNLIMITED)
+
+    def tasks(self) -> list[asyncio.Task[object]]:
+        """Gives all that is waiting for the solver."""
+        return [*self._planning, *self._lifelines.searches.values()]
 
     async def attend_to(self, code: str) -> None:
         """Does all that has fallen due in a room, its bots' moves included."""
         stored, _ = await self._updater.change(code)
         room, now = stored.room, stored.now
         assert room
-        if not any(seat.house for seat in room.playing()):
+        seats = [seat for seat in room.playing() if seat.house or seat.score.rewinding]
+        if not seats:
             return
-        made = {seat.player: stored.moves(seat.player) for seat in room.playing() if seat.house}
+        made = {seat.player: stored.moves(seat.player) for seat in seats}
         horizon_ms, has_moved = bot_pace.horizon_ms(room, now), False
+        for paused in [seat for seat in seats if seat.score.rewinding and not seat.ghost]:
+            run = made[paused.player]
+            rewind = self._lifelines.rewind_for(room, paused, run, now)
+            if rewind and not paused.house and now >= rewinds.pause_ends_at(room, paused):
+                has_moved |= await self._store_action(room, paused, run, rewind, -1)
         for _ in range(MAX_MOVES_AT_ONCE):
             await self._turns.turn()
             self._turns.credit -= MOVE_COST
@@ -65,25 +73,36 @@ class BotRunner:
 
     async def _move(self, room: Room, seat: Seat, made: list[Played], now: int) -> bool:
         """Stores a bot's next move, and adds it to `seat` and `made`. False if it made none."""
-        board, seq, ms = room.board_after(made), len(made), bot_pace.next_move_ms(room, seat)
-        move: Move | None
-        if seat.ghost is None:
-            sight = Sight.of(board, seq, [played.move for played in made])
-            chance = bot_pace.chance_for(room, seat, "move")
-            if (move := levels.choose(seat.level, sight, seat.plan, chance)) is None:
-                await self._note(room, seat, seat.plan, now + THINKING_MS)
-                self.planning.add(task := asyncio.create_task(self._think(room, seat, sight)))
-                task.add_done_callback(self.planning.discard)
-                return False
-        elif seq < len(seat.ghost.steps):
-            move = seat.ghost.steps[seq].move
+        action: Action | None
+        if seat.ghost:
+            action = next((step.move for step in seat.ghost.steps[len(made) :]), None)
+        elif seat.score.rewinding:
+            action = self._lifelines.rewind_for(room, seat, made, now)
         else:
-            return False
-        after, _ = board.play(move)
-        pending = MovePermit.of(room, seat).pending(seq + 1, move, after, ms)
+            action = await self._choose(room, seat, made, now)
+        ms = bot_pace.next_move_ms(room, seat)
+        return action is not None and await self._store_action(room, seat, made, action, ms)
+
+    async def _choose(self, room: Room, seat: Seat, made: list[Played], now: int) -> Move | None:
+        """Gives a bot's next move, or None if it has stopped to think."""
+        line = Line(played.move for played in made)
+        sight = Sight.of(room.board_after(made), len(made), line.moves, line.mistakes)
+        chance = bot_pace.chance_for(room, seat, "move")
+        if (move := levels.choose(seat.level, sight, seat.plan, chance)) is None:
+            await self._note(room, seat, seat.plan, now + THINKING_MS)
+            self._planning.add(task := asyncio.create_task(self._think(room, seat, sight)))
+            task.add_done_callback(self._planning.discard)
+        return move
+
+    async def _store_action(
+        self, room: Room, seat: Seat, made: list[Played], action: Action, ms: int
+    ) -> bool:
+        after = room.board_after([*made, Step(action, ms)])
+        status = status_after(after, room.lifelines_of(seat))
+        pending = MovePermit.of(room, seat).pending(len(made) + 1, action, after.left, status, ms)
         if not await self._store.moves.commit(pending):
             return False
-        made.append(played := Played(move, after.left, after.status, ms))
+        made.append(played := Played(action, after.left, status, ms))
         seat.score.record(played)
         return True
 
@@ -92,7 +111,7 @@ class BotRunner:
         remembered = levels.remember(seat.level, sight, bot_pace.chance_for(room, seat, "memory"))
         found: list[Move] = []
         with suppress(Refusal):  # with no plan it plays on by eye
-            found = (await self._solver.ask(_Bots(), Solution, levels.plan, remembered)).moves
+            found = (await self._solver.ask(BOTS, Solution, levels.plan, remembered)).moves
         with suppress(Refusal):  # it will be thought of again
             await self._note(room, seat, levels.plan_to_keep(sight, found), 0)
 

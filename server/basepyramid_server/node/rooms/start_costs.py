@@ -35,6 +35,12 @@ def paid_by(address: AddressLimits) -> Iterator[None]:
         _payer.reset(token)
 
 
+def payer() -> AddressLimits | None:
+    """Gives the address whose request the current task is serving, if it is serving one."""
+    task, address = _payer.get() or (None, None)
+    return address if task is asyncio.current_task() else None
+
+
 def pools_of(room: Room) -> list[Pool]:
     """Gives the pools that a room's deal can come from."""
     grades: list[Grade | None] = [*room.kind.deal_grades] or [room.options.grade]
@@ -82,8 +88,7 @@ class StartCosts:
 
     async def billed(self, change: Callable[[Bill], Awaitable[T]]) -> T:
         """Makes a change, and makes it again if it had first to wait for a deal."""
-        task, address = _payer.get() or (None, None)
-        bill = Bill(address if task is asyncio.current_task() else None)
+        bill = Bill(payer())
         try:
             return await change(bill)
         except _MustWait as need:

@@ -51,10 +51,11 @@ class RoomUpdater:
         node: str,
         settings: Settings,
         refresh_ratings: Callable[[Room], Awaitable[None]],
+        is_lost: Callable[[Room], Awaitable[bool]],
     ) -> None:
         self.node = node
         self.live_nodes = frozenset([node])
-        self._store, self._refresh_ratings = store, refresh_ratings
+        self._store, self._refresh_ratings, self._is_lost = store, refresh_ratings, is_lost
         self.alarms = Alarms()
         self.start_costs = StartCosts(store.deals, settings.deal_pool)
         self._expiry_ms = settings.room_expiry_s * 1000
@@ -180,6 +181,8 @@ class RoomUpdater:
         return await self._save(cached, room, by)
 
     async def _save(self, stored: RoomSnapshot, room: Room, by: str) -> int | None:
+        if room.options.lifelines and room.race.custom and room.race.is_lost is None:
+            room.race.is_lost = await self._is_lost(room)
         timing.advance(room, stored.now)
         timing.begin_race_if_due(room, stored.now)
         if timing.needs_deal(room):

@@ -6,6 +6,9 @@ from pathlib import Path
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.runtime.limits import Limits
 
+# Enough for 300 races at once on one grade, with a share still kept back for other addresses.
+DEAL_POOL = 400
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -14,7 +17,7 @@ class Settings:
     data_dir: Path
     redis_url: str | None = field(default=None, repr=False)  # it may hold a password
     rate_limits: bool = True
-    deal_pool: int = 64
+    deal_pool: int = DEAL_POOL
     room_expiry_s: int = 900
     replay_days: float = 90
     max_pace: float = 5
@@ -28,7 +31,6 @@ class Settings:
     blocked_words: tuple[str, ...] = field(default=(), repr=False)
     contact: str | None = None
     privacy_notice: str | None = None
-    proves_deals: bool = True  # of several workers, only the first does
 
     def __post_init__(self) -> None:
         if self.min_replicas and not self.redis_url:

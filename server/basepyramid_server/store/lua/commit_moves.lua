@@ -1,12 +1,12 @@
 -- Stores and announces a group of moves, each of which a node has checked against the rules.
--- KEYS: for each move, its room; and after that, if it ends its board, its shard's due set.
+-- KEYS: for each move, its room; and after that, if it ends or pauses its board, its shard's due set.
 -- ARGV: offset, then all the moves in one string. Each is its code, race, holder, and its player's
 --   `gate` and `moves` fields, each ended by a zero; its seq; the first 4 bytes of its record; and
 --   its ms, or -1 for now. A move that comes with its ms is a bot's, which the node has held to the
 --   deadline.
 -- Result: for each move, its event, or '' if the node's view of the board was out of date.
 
-local RECORD_BYTES, PLAYING = 8, 0
+local RECORD_BYTES, PLAYING, REWINDING = 8, 0, 3
 local call, moves, events, key, at = redis.call, ARGV[2], {}, 1, 1
 while at <= #moves do
   local code, race, holder, gate, log, seq, head, ms
@@ -21,7 +21,7 @@ while at <= #moves do
     local record = struct.pack('>c4I4', head, ms)
     call('HSET', room, log, made .. record, 'n', n)
     if ends_board then
-      call('HDEL', room, gate)
+      if head:byte(4) ~= REWINDING then call('HDEL', room, gate) end
       call('HINCRBY', room, 'rev', 1)
       call('ZADD', KEYS[key + 1], now, code)
     end

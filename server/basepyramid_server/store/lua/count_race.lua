@@ -2,12 +2,19 @@
 -- KEYS: the player, and their `counted`, `recent`, `best` and `days` parts.
 -- ARGV: offset, the latest time at which this may run, the Outcome, how many recent and best ones
 --   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
---   add to mu (empty if unrated) and multiply sigma by, then the tallies to add one to.
--- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late.
+--   add to mu (empty if unrated) and multiply sigma by; then, for each change to a field, how (`add`,
+--   `lower`, or the length of the list to append to), the field and the value.
+-- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late, 2 if
+--   start_progress.lua must run first.
 
 local player, outcome = KEYS[1], ARGV[3]
 if now > tonumber(ARGV[2]) then return nil end
-if redis.call('EXISTS', player) == 0 then return 0 end
+local name, races, has_progress = unpack(redis.call('HMGET', player, 'name', 'races', 'has_progress'))
+if not name then return 0 end
+if not has_progress then
+  if races then return 2 end
+  redis.call('HSET', player, 'has_progress', 1)
+end
 if not redis.call('SET', KEYS[2], '', 'NX') then return 1 end
 
 redis.call('LPUSH', KEYS[3], outcome)
@@ -23,6 +30,18 @@ if ARGV[10] ~= '' then
   local mu, sigma = (held[1] or ARGV[8]) + ARGV[10], (held[2] or ARGV[9]) * ARGV[11]
   redis.call('HSET', player, 'mu', mu, 'sigma', sigma)
 end
-for i = 12, #ARGV do redis.call('HINCRBY', player, ARGV[i], 1) end
+for i = 12, #ARGV, 3 do
+  local how, field, value = unpack(ARGV, i, i + 2)
+  if how == 'add' then
+    redis.call('HINCRBY', player, field, value)
+  elseif how == 'lower' then
+    local held = redis.call('HGET', player, field)
+    if not held or tonumber(value) < tonumber(held) then redis.call('HSET', player, field, value) end
+  else
+    local list, length = ((redis.call('HGET', player, field) or '') .. value):gsub(' ', ' ')
+    list = list:gsub('%S+ ', '', math.max(0, length - how))
+    redis.call('HSET', player, field, list)
+  end
+end
 redis.call('SPUBLISH', player, outcome)
 return 1

@@ -20,8 +20,20 @@ const KINGS = 4;
 export const value = (card) => RANKS.indexOf(card[0]) + 1;
 
 /** @param {M.Board} board @param {M.Diff} diff @returns {M.Board} */
-export function apply(board, { seq, stock, waste, pass, left, status, removed }) {
-  return { ...board, seq, stock, waste, pass, left, status, tableau: without(board, removed) };
+export function apply(board, { seq, stock, waste, pass, left, status, removed, rewinding }) {
+  const { rewound_to: _to, mistake: _mistake, ...rest } = board;
+  const tableau = without(board, removed);
+  return {
+    ...rest,
+    seq,
+    stock,
+    waste,
+    pass,
+    left,
+    status,
+    tableau,
+    ...(rewinding && { rewinding }),
+  };
 }
 
 /** @param {M.Board} board @param {number} slot */

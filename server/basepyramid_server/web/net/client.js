@@ -41,7 +41,7 @@ export class Client {
   /** Why your last input did nothing, until it is read. @type {Complaint | null} */
   complaint = null;
   inputs = new Inputs(
-    () => (this.state.racing && !this.connection.stopped ? this.state.board : null),
+    () => (this.#canMove ? this.state.board : null),
     (move) => this.play(move),
     (complaint) => {
       this.complaint = complaint;
@@ -77,6 +77,10 @@ export class Client {
   get hasPart() {
     const { room, waiter } = this.state;
     return this.seated || room?.host === this.player || (this.joined && waiter?.looking === false);
+  }
+
+  get #canMove() {
+    return this.state.racing && !this.state.rewinding && !this.connection.stopped;
   }
 
   /** @param {(event: M.Event | null) => void} listener @param {AbortSignal} [signal] */
@@ -133,15 +137,15 @@ export class Client {
 
   /** Act on a tap or a key, as soon as the cards that it needs are known. @param {Input} input */
   input(input) {
-    if (!this.state.racing) return;
+    if (!this.state.racing || this.state.rewinding) return;
     this.inputs.add(input);
     this.#saveUnsent();
   }
 
   /** Send a move without waiting. `state.board` shows it at once. @param {Move} move */
   play(move) {
-    const { board, racing, unanswered } = this.state;
-    if (!board || !racing || this.connection.stopped) return;
+    const { board, unanswered } = this.state;
+    if (!board || !this.#canMove) return;
     if (unanswered.length >= MAX_UNANSWERED_MOVES) {
       this.refusal = "Too many moves are waiting for the server.";
       this.inputs.reset();
@@ -151,6 +155,14 @@ export class Client {
     unanswered.push(sent);
     this.refusal = null;
     this.#sendMove(sent);
+  }
+
+  /** Take back the last move, once all that were sent have been answered. */
+  async undo() {
+    this.inputs.reset();
+    await this.until(() => !this.state.unanswered.length, AbortSignal.timeout(ANSWER_TIMEOUT_MS));
+    const { board } = this.state;
+    if (board) await this.ask("undo", { seq: board.seq + 1, race: board.race });
   }
 
   /** @param {State["unanswered"][0]} sent */
@@ -193,7 +205,7 @@ export class Client {
       if (ended && ended.race === recall("race")) remember("race", null);
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
-    if (!this.state.racing) this.inputs.reset();
+    if (!this.state.racing || this.state.rewinding) this.inputs.reset();
     this.inputs.run();
     this.#saveUnsent();
     asked?.settle(event);
@@ -266,7 +278,10 @@ export class Client {
   #hearOwnBoard(board) {
     const mayResend = this.#resuming || (this.#isNewToBoard && this.#restoreUnsent(board));
     const above = this.state.unanswered.filter((sent) => sent.seq > board.seq);
-    const fits = mayResend && above[0]?.seq === board.seq + 1;
+    // Moves made before a board went back were meant for the board as it was.
+    const hasGoneBack =
+      board.rewound_to !== undefined && above.length < this.state.unanswered.length;
+    const fits = mayResend && !hasGoneBack && above[0]?.seq === board.seq + 1;
     if (above.length && !fits) {
       this.refusal = "Your last moves did not reach the server. This is your board as it stands.";
       this.inputs.reset();

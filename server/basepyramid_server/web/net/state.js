@@ -51,6 +51,11 @@ export class State {
     return running && this.boards.has(this.player);
   }
 
+  /** Whether you are stuck, and waiting for a lifeline to take your board back. */
+  get rewinding() {
+    return this.racing && this.boards.get(this.player)?.rewinding === true;
+  }
+
   /** Your board as it should be once your unanswered moves are accepted. */
   get board() {
     const answered = this.#known;
@@ -76,6 +81,7 @@ export class State {
         this.boards.set(event.player, event);
         this.timeline.addBoard(event);
         if (event.player === this.player) {
+          if (event.rewound_to !== undefined) this.idleUntil = null;
           const game = VARIANTS[this.room?.variant ?? ""];
           this.#known = know(event, game ? game.openStock : event.stock.top !== null);
         }
@@ -106,7 +112,7 @@ export class State {
         this.result = event;
         break;
     }
-    if (!this.racing) [this.unanswered, this.idleUntil] = [[], null];
+    if (!this.racing || this.rewinding) [this.unanswered, this.idleUntil] = [[], null];
   }
 
   /** @param {M.Diff} diff */
@@ -125,8 +131,12 @@ export class State {
   }
 
   /** @param {M.Diff | M.Progress} event */
-  #score({ player, left, status }) {
+  #score({ player, left, status, lifelines }) {
     const line = this.room?.players.find((one) => one.player === player);
-    if (line) Object.assign(line, { left, status });
+    if (!line) return;
+    // Where a board can go back, a score is the fewest cards that it has had.
+    const goesBack = this.room?.lifelines || this.room?.can_undo;
+    line.left = goesBack ? Math.min(line.left, left) : left;
+    [line.status, line.lifelines] = [status, lifelines ?? line.lifelines];
   }
 }

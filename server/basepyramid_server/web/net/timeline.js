@@ -8,7 +8,7 @@ import { apply } from "./board.js";
 /** @typedef {{frames: Frame[], discards: {ms: number, left: number}[], outlooks: M.Outlook[]}} Run */
 /**
  * How one player stands at a moment.
- * @typedef {{frame?: Frame, left?: number, ms: number, outlooks: M.Outlook[], discards: Run["discards"]}} Standing
+ * @typedef {{frame?: Frame, left?: number, ms: number, spent: number, outlooks: M.Outlook[], discards: Run["discards"]}} Standing
  */
 
 export class Timeline {
@@ -18,13 +18,16 @@ export class Timeline {
   /** @param {M.Replay} replay */
   static of(replay) {
     const timeline = new Timeline();
-    for (const { player, moves } of replay.players) {
+    for (const { player, moves, rewinds = [] } of replay.players) {
       timeline.addBoard({ ...replay.board, player }, 0);
       // Moves that arrived together are set a little apart, so that each can be stepped to.
       let ms = 0;
-      for (const move of moves) {
-        ms = Math.max(move.ms, ms + 0.001);
-        timeline.addDiff({ ...move, ms });
+      for (const step of [...moves, ...rewinds].sort((a, b) => a.seq - b.seq)) {
+        ms = Math.max(step.ms, ms + 0.001);
+        if ("to" in step) {
+          const { board } = timeline.#run(player).frames[step.to];
+          timeline.addBoard({ ...board, seq: step.seq, rewound_to: step.to }, ms);
+        } else timeline.addDiff({ ...step, ms });
       }
     }
     return timeline;
@@ -56,7 +59,7 @@ export class Timeline {
     const run = this.#run(board.player);
     run.frames = run.frames.filter((frame) => frame.board.seq < board.seq);
     run.outlooks = run.outlooks.filter((one) => one.seq <= board.seq);
-    run.frames.push({ ms: ms ?? run.frames.at(-1)?.ms ?? 0, board });
+    run.frames.push({ ms: ms ?? board.ms ?? run.frames.at(-1)?.ms ?? 0, board });
     if (!run.discards.length) run.discards.push({ ms: 0, left: board.left });
   }
 
@@ -85,7 +88,8 @@ export class Timeline {
   /** @param {M.Outlook} outlook */
   addOutlook(outlook) {
     const run = this.#run(outlook.player);
-    const { ms } = run.frames.find((one) => one.before && one.board.seq === outlook.seq) ?? outlook;
+    const { ms } =
+      run.frames.find((one) => isTimed(one) && one.board.seq === outlook.seq) ?? outlook;
     run.outlooks = [...run.outlooks.filter((one) => one.seq < outlook.seq), { ...outlook, ms }];
   }
 
@@ -95,7 +99,8 @@ export class Timeline {
     const frame = run.frames.findLast((one) => one.ms <= ms) ?? run.frames[0];
     const discards = run.discards.filter((one) => one.ms <= ms);
     const outlooks = run.outlooks.filter((one) => frame && one.seq <= frame.board.seq);
-    return { frame, discards, outlooks, ms: 0, ...discards.at(-1) };
+    const spent = run.frames.filter((one) => one.ms <= ms && one.board.rewinding).length;
+    return { frame, discards, outlooks, spent, ms: 0, ...discards.at(-1) };
   }
 
   /** @param {string} player */
@@ -105,6 +110,9 @@ export class Timeline {
     return run;
   }
 }
+
+/** Whether a frame's time is that of its own step. @param {Frame} frame */
+const isTimed = ({ before, board }) => Boolean(before) || board.rewound_to !== undefined;
 
 /** @param {M.Outlook} outlook */
 export const isLosingMove = ({ verdict, seq }) => verdict === "loss" && seq > 0;

@@ -7,7 +7,7 @@ import { publicLink } from "../parts/invitation.js";
 import { NameField, needsName } from "../parts/naming.js";
 import { attempt, share } from "../parts/notices.js";
 import { mayLeaveRoom } from "../parts/room_actions.js";
-import { rules } from "../parts/rules.js";
+import { offerToLearn, rules } from "../parts/rules.js";
 import { count, score, span, UNRANKED } from "../parts/words.js";
 
 const REFRESH_MS = 30_000;
@@ -30,7 +30,7 @@ export async function followDay({ client, signal }, draw) {
 }
 
 /** @param {import("../net/client.js").Client} client @param {M.Day} day */
-export function dayResult(client, { outcome, place, total, share: score }) {
+export function dayResult(client, { outcome, place, total, cleared, share: score }) {
   if (!outcome || !score) return null;
   const line = `${score} ${publicLink(client, "daily")}`;
   return h(
@@ -41,8 +41,25 @@ export function dayResult(client, { outcome, place, total, share: score }) {
       outcome.unranked ? "bad" : "big",
       UNRANKED[outcome.unranked ?? ""] ?? `#${place} of ${total}`,
     ),
+    place && total > 1 && theField(place, total, cleared ?? 0),
     h("p", "code", line),
     button("Share", () => share(line)),
+  );
+}
+
+/** All who have played, from the best, with a mark where you stand. @param {number} place @param {number} total @param {number} cleared */
+function theField(place, total, cleared) {
+  const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
+  const beaten = (total - place) / (total - 1);
+  return h(
+    "div",
+    "crowd-bar",
+    h(
+      "span",
+      { class: "bar", "--at": (place - 0.5) / total },
+      h("span", { "--done": cleared / total }),
+    ),
+    h("p", {}, `${percent(cleared / total)} cleared it. You match or beat ${percent(beaten)}.`),
   );
 }
 
@@ -98,6 +115,7 @@ export async function dailyPage(context) {
     "Daily challenge",
     "sheet",
     h("section", "box centred", h("h1", {}, "Daily challenge"), naming, middle),
+    offerToLearn("daily"),
     h(
       "section",
       "box",

@@ -9,7 +9,7 @@ import { every, fill, h, link } from "../parts/dom.js";
 import { happening } from "../parts/happening.js";
 import { askFor } from "../parts/notices.js";
 import { resultsTable } from "../parts/results_table.js";
-import { rules } from "../parts/rules.js";
+import { offerToLearn, rules } from "../parts/rules.js";
 import { count, gameName, span } from "../parts/words.js";
 import { followDay } from "./daily.js";
 
@@ -48,21 +48,28 @@ export function homePage(context) {
       ),
     ),
     wayBack,
+    offerToLearn(),
     h(
       "div",
       "tiles",
       tile("friend", "Race a friend", "Send them a link", "primary"),
-      tile("bot", "Race a bot", "Starts at once"),
+      tile("bots", "Race a bot", "Novice to Sharp"),
       tile("daily", "Daily challenge", dailyNote),
       tile("quick", "Quick match", "A rated race"),
-      tile("practice", "Practise alone", "No rival, no rush"),
+      tile("practise", "Practise alone", "With hints and undo"),
       tile("new", "Host a room", "Up to 16 seats"),
       tile("tournaments/new", "Hold a tournament", "For a class, an office or a club", "across"),
     ),
     events,
     stage,
     leaders,
-    h("section", "box", h("h2", {}, "How to play"), rules()),
+    h(
+      "section",
+      "box",
+      h("h2", {}, "How to play"),
+      rules(),
+      h("div", "actions", link("learn", "Guided deal and lessons", "chip")),
+    ),
     h(
       "section",
       "box",

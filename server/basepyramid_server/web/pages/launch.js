@@ -4,6 +4,7 @@
 import { every, fill, h, link } from "../parts/dom.js";
 import { announce } from "../parts/notices.js";
 import { mayLeaveRoom, roomPath } from "../parts/room_actions.js";
+import { offerToLearn } from "../parts/rules.js";
 import { clock } from "../parts/words.js";
 
 /**
@@ -23,7 +24,16 @@ export async function friendPage(context) {
 
 /** @param {PageContext} context */
 export async function botPage(context) {
-  await context.client.ask("create", { seats: 2, bots: 1, grade: "easy" });
+  const { query } = context;
+  const level = /** @type {"steady"} */ (query.get("level") ?? "steady"); // the server checks it
+  const lifelines = Number(query.get("lifelines"));
+  await context.client.ask("create", {
+    seats: 2,
+    bots: 1,
+    bot_level: level,
+    grade: "easy",
+    lifelines,
+  });
   await readyUp(context);
 }
 
@@ -34,7 +44,13 @@ export async function practicePage(context) {
     await context.client.ask("practice", { day });
     context.become(roomPath(context.client));
   } else {
-    await context.client.ask("create", { seats: 1, countdown_s: 0, time_limit_s: 3600 });
+    const { query } = context;
+    await context.client.ask("create", {
+      ...{ seats: 1, countdown_s: 0, time_limit_s: 3600 },
+      variant: query.get("variant") ?? "base",
+      grade: /** @type {"easy" | null} */ (query.get("grade")),
+      lifelines: Number(query.get("lifelines")),
+    });
     await readyUp(context);
   }
 }
@@ -87,6 +103,7 @@ export async function quickPage(context) {
       offer,
       h("div", "actions", link("", "Cancel")),
     ),
+    offerToLearn("quick"),
   );
   every(250, signal, () => {
     const { queue } = client.state;

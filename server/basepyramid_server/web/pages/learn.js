@@ -10,7 +10,7 @@ import { LessonView } from "../parts/lesson_view.js";
 import { guardAgainstStrayTaps } from "../parts/stray_taps.js";
 
 // The pages that `?then=` may name.
-const ONWARD = ["bot", "friend", "practice", "quick", "daily"];
+const ONWARD = ["bot", "bots", "friend", "practice", "practise", "quick", "daily"];
 
 /** @param {PageContext} context */
 export async function learnPage(context) {
@@ -89,7 +89,7 @@ function finish(context) {
       h(
         "div",
         "actions",
-        link("bot", "Race a bot", "button primary"),
+        link("bot?level=novice", "Race a bot", "button primary"),
         button("Start again", () => open(context, 0)),
         link("", "Home"),
       ),

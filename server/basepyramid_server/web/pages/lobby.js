@@ -7,9 +7,15 @@ import { recall } from "../net/saved.js";
 import { button, fill, h } from "../parts/dom.js";
 import { invitation, sendInvitation } from "../parts/invitation.js";
 import { NameField, needsName } from "../parts/naming.js";
-import { announce, attempt, dialog, hasShareSheet } from "../parts/notices.js";
+import { announce, attempt, closeDialogs, dialog, hasShareSheet } from "../parts/notices.js";
 import { peopleButton, removePlayer } from "../parts/people.js";
-import { askForSeat, changeOptions, knowsCode, leaveButton } from "../parts/room_actions.js";
+import {
+  askForSeat,
+  changeOptions,
+  knowsCode,
+  leaveButton,
+  USUAL_LIFELINES,
+} from "../parts/room_actions.js";
 import {
   about,
   hasVacancy,
@@ -19,7 +25,8 @@ import {
   waitingFor,
 } from "../parts/room_words.js";
 import { rules } from "../parts/rules.js";
-import { count, who } from "../parts/words.js";
+import { capital, count, who } from "../parts/words.js";
+import { LEVELS } from "../variants.js";
 
 /** @type {Screen} */
 export function lobby(context, signal) {
@@ -101,6 +108,12 @@ export function lobby(context, signal) {
     fill(
       teaching,
       !recall("taught") && h("section", "box", h("h2", {}, "How to play"), rules(room.variant)),
+      Boolean(room.lifelines) &&
+        h(
+          "p",
+          "faint centred",
+          "With a lifeline, a stuck board goes back to where it could be won.",
+        ),
     );
     if (room.players.length > seated) announce(`${room.players.at(-1)?.name} has joined.`);
     seated = room.players.length;
@@ -119,9 +132,6 @@ function standing({ state, joined }, room) {
 
 /** @param {Client} client @param {M.Room} room */
 function emptySeats(client, room) {
-  const levels = /** @type {const} */ (["novice", "steady", "sharp"]);
-  const add = (/** @type {(typeof levels)[number]} */ level) =>
-    button(`Add ${level} bot`, () => attempt(client.ask("add_bot", { level })), "chip");
   const empty = room.seats - room.players.length;
   const mayAdd = room.host === client.player && room.can_invite !== false;
   return (
@@ -130,9 +140,24 @@ function emptySeats(client, room) {
       "li",
       {},
       h("span", "faint", count(empty, "empty seat")),
-      mayAdd && h("span", "actions", levels.map(add)),
+      mayAdd &&
+        h(
+          "span",
+          "actions",
+          button("Add a bot", () => addBot(client), "chip"),
+        ),
     )
   );
+}
+
+/** @param {Client} client */
+function addBot(client) {
+  const rows = Object.entries(LEVELS).map(([name, summary]) => {
+    const level = /** @type {M.Requests["add_bot"]["level"]} */ (name);
+    const add = () => attempt(client.ask("add_bot", { level }).then(closeDialogs));
+    return button([h("b", {}, capital(name)), " ", h("small", {}, summary)], add, "tile brief");
+  });
+  dialog("Add a bot", h("div", "choices", rows));
 }
 
 /** @param {Client} client @param {M.Room} room */
@@ -188,9 +213,14 @@ function hostButtons(client, room, name) {
   if (room.can_invite === false) return [];
   const start = button("Start now", () => attempt(startNow(client, name)));
   if (room.host !== client.player) return room.host_away && client.hasPart ? [start] : [];
+  const lifelines = room.lifelines ? 0 : USUAL_LIFELINES;
+  const switchLifelines = () => attempt(client.ask("configure", { lifelines }));
   const lock = () => attempt(client.ask("lock", { locked: !room.locked }));
   return [
     start,
+    button(room.lifelines ? "No lifelines" : "Add lifelines", switchLifelines, {
+      "data-key": "lifelines",
+    }),
     button("Options", () => changeOptions(client)),
     button(room.locked ? "Unlock" : "Lock", lock, { "data-key": "lock" }),
   ];

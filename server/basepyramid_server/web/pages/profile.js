@@ -4,6 +4,7 @@
 /** @import { PageContext } from "../router.js" */
 import { button, fill, h, link, url } from "../parts/dom.js";
 import { reportName } from "../parts/people.js";
+import { progress } from "../parts/progress.js";
 import { resultsTable } from "../parts/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../parts/words.js";
 import { settings } from "./account.js";
@@ -77,6 +78,7 @@ export async function profilePage(context) {
             .join(", ")}`,
         ),
     ),
+    progress(it, today, it.player === client.player),
     h(
       "section",
       "box",

@@ -12,7 +12,7 @@ import { whyShortened } from "../parts/room_words.js";
 import { rules, showHelp } from "../parts/rules.js";
 import { sound } from "../parts/sounds.js";
 import { guardAgainstStrayTaps } from "../parts/stray_taps.js";
-import { clock, statusWord, who } from "../parts/words.js";
+import { clock, lifelineMarks, statusWord, who } from "../parts/words.js";
 
 // More than this do not fit above a phone's board, so the leaders come first.
 const FEW_PLAYERS = 4;
@@ -39,6 +39,7 @@ export function race(context, signal) {
       h("h1", "unseen", "Race"),
       h("p", "clocks", time, limit),
       client.state.room?.hints && button("Hint", () => input.hint()),
+      client.state.room?.can_undo && button("Undo", () => void input.undo()),
       button("Help", () => showHelp(client.state.room?.variant, peopleButton(client))),
       quit,
     ),
@@ -79,11 +80,18 @@ export function race(context, signal) {
     if (client.state.me && client.state.me.status !== "playing") sound("finish");
   });
 
+  const lifelines = new Map(client.state.room?.players.map((one) => [one.player, one.lifelines]));
   let shortenedBy = client.state.room?.shortened_by;
   return (room, event) => {
     if (room.shortened_by !== shortenedBy) input.tell(whyShortened(room));
     shortenedBy = room.shortened_by;
     tick(); // a hidden tab's timers run seldom
+    if (event?.type === "progress" && typeof event.lifelines === "number") {
+      const had = lifelines.get(event.player) ?? room.lifelines ?? 0;
+      const name = room.players.find((one) => one.player === event.player)?.name;
+      if (event.lifelines < had) announce(`${name} has spent a lifeline.`);
+      lifelines.set(event.player, event.lifelines);
+    }
     if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
     input.hear(event);
     fill(quit, mayCallOff(room) ? "Leave" : "Resign");
@@ -118,11 +126,15 @@ function fieldRows({ field, player: you, state }, room) {
       bar(left, room.cards),
     );
   });
-  return [h("li", "good", `#${field.place} of ${field.total}`), ...rows];
+  const lifelines = state.me?.lifelines;
+  const marks = typeof lifelines === "number" && lifelineMarks(lifelines, room.lifelines ?? 0);
+  return [h("li", "good", `#${field.place} of ${field.total}`, marks), ...rows];
 }
 
 /** @param {Client} client @param {M.Room} room @param {M.Player} one */
 function progress({ player: you, state }, room, one) {
+  // A board that has gone back has more cards than its player's score.
+  const left = (one.player === you && state.boards.get(you)?.left) || one.left;
   const note =
     one.status !== "playing"
       ? statusWord(one.status)
@@ -131,11 +143,16 @@ function progress({ player: you, state }, room, one) {
     "li",
     one.player === you ? "mine" : "",
     who(one, you, room.players),
-    note
-      ? h("small", "note", note)
-      : one.rating && h("small", "note", `${one.rating}${one.provisional ? "?" : ""}`),
-    h("b", {}, one.left, h("span", "unseen", " left")),
-    bar(one.left, room.cards),
+    h(
+      "small",
+      "note",
+      left > one.left && `best ${one.left} `,
+      note ||
+        (typeof one.lifelines === "number" && lifelineMarks(one.lifelines, room.lifelines ?? 0)) ||
+        (one.rating && `${one.rating}${one.provisional ? "?" : ""}`),
+    ),
+    h("b", {}, left, h("span", "unseen", " left")),
+    bar(left, room.cards),
   );
 }
 

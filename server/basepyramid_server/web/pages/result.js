@@ -1,6 +1,6 @@
 // The standings.
 
-import { apply } from "../net/board.js";
+import { Timeline } from "../net/timeline.js";
 import { recoveryOffer } from "../parts/account.js";
 import { BoardView } from "../parts/board_view.js";
 /** @import * as M from "../messages.js" */
@@ -12,9 +12,19 @@ import { publicLink } from "../parts/invitation.js";
 import { announce, attempt, share } from "../parts/notices.js";
 import { peopleButton } from "../parts/people.js";
 import { resultsTable } from "../parts/results_table.js";
-import { changeOptions, leaveButton, wayIn } from "../parts/room_actions.js";
+import { changeOptions, leaveButton, rematchWithLifelines, wayIn } from "../parts/room_actions.js";
 import { about, headline, OUTCOMES, optionsLine } from "../parts/room_words.js";
-import { nameOf, raceTime, score, signed, statusWord, UNRANKED, who } from "../parts/words.js";
+import {
+  capital,
+  count,
+  nameOf,
+  raceTime,
+  score,
+  signed,
+  statusWord,
+  UNRANKED,
+  who,
+} from "../parts/words.js";
 import { dayResult } from "./daily.js";
 
 /** @type {Screen} */
@@ -51,6 +61,17 @@ export function result(context, signal) {
   announce(title.textContent ?? "");
   const captions = standings.map(() => h("figcaption"));
   showFinalBoards(client, ended, boards, captions);
+  const bot = standings.find((line) => line.player.startsWith("house-"));
+  if (mine && bot && standings.length === 2) {
+    client.ask("profile").then(
+      ({ next_bot: level }) => {
+        if (!level || level === bot.name.toLowerCase()) return;
+        const path = url("bot", { level, lifelines: raced.lifelines });
+        fill(daily, link(path, `Try ${capital(level)} next`, "chip"));
+      },
+      () => {},
+    );
+  }
   if (raced.kind === "daily" && mine) {
     attempt(
       client
@@ -86,7 +107,12 @@ export function standingsTable(standings, you) {
         "Player",
         (line) => [
           h("div", "named", swatch(standings.indexOf(line)), who(line, you, standings)),
-          h("small", "faint", statusWord(line.status)),
+          h(
+            "small",
+            "faint",
+            statusWord(line.status),
+            line.lifelines_spent ? `, ${count(line.lifelines_spent, "lifeline")}` : "",
+          ),
         ],
         "wide",
       ],
@@ -178,10 +204,17 @@ function nextSteps(client, raced, room, { race, standings }) {
   }
   const word = raced.seats === 1 ? "New deal" : raced.rated ? "Rematch, unrated" : "Rematch";
   const seeksRival = mine && raced.kind === "quick";
+  const nobodyCleared = standings.every((line) => line.left) && room.lifelines === 0;
   return [
     changes && h("p", "faint", `Next: ${optionsLine(room)}`),
     seeksRival && link("quick", "New rival", "button primary"),
     button(word, rematch, seeksRival ? "" : "primary"),
+    isHost &&
+      room.can_invite &&
+      nobodyCleared &&
+      button("Again, with lifelines", () => attempt(rematchWithLifelines(client)), {
+        title: "A stuck board goes back to where it could still be won.",
+      }),
     isHost && room.can_invite && button("Options", () => changeOptions(client)),
   ];
 }
@@ -222,8 +255,10 @@ async function showFinalBoards(client, { race, standings }, where, captions) {
   draw();
   if (standings.every((line) => boards.has(line.player))) return;
   const replay = await client.ask("replay", { race }).catch(() => null);
-  for (const { player, moves } of replay?.players ?? []) {
-    if (replay) boards.set(player, moves.reduce(apply, replay.board));
+  const timeline = replay && Timeline.of(replay);
+  for (const { player } of standings) {
+    const last = timeline?.at(player, Infinity).frame;
+    if (last) boards.set(player, last.board);
   }
   draw();
 }

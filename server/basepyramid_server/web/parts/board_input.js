@@ -10,6 +10,7 @@ import { remember } from "../net/saved.js";
 import { BoardView } from "./board_view.js";
 import { fill, h } from "./dom.js";
 import { keyOf } from "./keyboard.js";
+import { LossWarning } from "./loss_warning.js";
 import { announce, attempt } from "./notices.js";
 import { pairs, showHelp } from "./rules.js";
 import { sound } from "./sounds.js";
@@ -30,11 +31,15 @@ const COMPLAINTS = {
   too_many: "Too many taps are waiting for the server.",
 };
 
+const STUCK = "Stuck! A lifeline takes you back in a few seconds.";
+const LOST = "This board can no longer be cleared. Undo, or play on.";
+
 export class BoardInput {
   #view = new BoardView((...inputs) => this.#give(...inputs));
   element = this.#view.element;
   message = h("div", "message");
   #client;
+  #warning;
   #news = { words: "", until: 0 };
   /** The cards that have been announced as exposed. @type {string[]} */
   #told = [];
@@ -46,6 +51,10 @@ export class BoardInput {
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
     this.#client = client;
+    this.#warning = new LossWarning(client, () => {
+      if (this.#warning.isLost) announce(LOST);
+      this.showMessage();
+    });
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused button as Space comes up, whatever became of its going down.
     addEventListener(
@@ -70,7 +79,14 @@ export class BoardInput {
     const own =
       (event?.type === "diff" || event?.type === "board") && event.player === state.player;
     if (own) this.#announceBoard(event.type === "diff" ? event.removed : []);
+    if (own && state.rewinding) announce(STUCK);
+    else if (own && this.#mistake) announce(takenBack(this.#mistake));
+    this.#warning.check();
     this.#show();
+  }
+
+  undo() {
+    return attempt(this.#client.undo());
   }
 
   async hint() {
@@ -103,7 +119,8 @@ export class BoardInput {
         "bad",
         `Not getting through: ${count(state.unanswered.length, "move")} kept until the server answers.`,
       );
-    } else if (state.idleUntil) {
+    } else if (state.rewinding) say("bad", STUCK);
+    else if (state.idleUntil) {
       const seconds = Math.max(0, Math.ceil((state.idleUntil - connection.now()) / 1000));
       say("bad", `Everyone else has finished. Move within ${seconds} s.`);
     } else if (performance.now() < this.#news.until) say("bad", this.#news.words);
@@ -113,7 +130,16 @@ export class BoardInput {
         "",
         `${rankName(picked)} pairs with any ${rankName(RANKS[PAIR_SUM - value(picked) - 1])}.`,
       );
+    else if (this.#mistake) say("bad", takenBack(this.#mistake));
+    else if (this.#warning.isLost) say("bad", LOST);
+    else if (this.#warning.isUnsure) say("", "The solver cannot tell if this can be cleared.");
     else fill(this.message, state.board && pairs());
+  }
+
+  /** The move that a lifeline has just taken back. */
+  get #mistake() {
+    const { boards, player, unanswered } = this.#client.state;
+    return unanswered.length ? null : boards.get(player)?.mistake;
   }
 
   get #advice() {
@@ -130,6 +156,8 @@ export class BoardInput {
     }
     this.#left = board.left;
     this.#view.show(board, inputs.picked, this.#advice?.move?.cards);
+    this.#view.markMove("mistaken", this.#mistake ?? null);
+    this.element.classList.toggle("paused", state.rewinding);
     this.#view.showWaiting(inputs.waiting.map((input) => located(board, input)));
     this.showMessage();
   }
@@ -162,6 +190,7 @@ export class BoardInput {
     } else if (CARD_KEYS.includes(key)) this.#give({ kind: "key", at: key });
     else if (key in COMMANDS) this.#give({ kind: COMMANDS[key] });
     else if (key === "t") this.hint();
+    else if (key === "u") this.undo();
     else if (key === "?") showHelp(this.#client.state.room?.variant);
     else return;
     event.preventDefault();
@@ -192,4 +221,10 @@ export class BoardInput {
       return "The stock is empty. Press ↻ to recycle.";
     return COMPLAINTS[about];
   }
+}
+
+/** @param {M.PlainMove} move */
+function takenBack({ action, cards }) {
+  const made = cards.length ? cards.map(cardName).join(" with ") : `the ${action}`;
+  return `Taken back: ${made}. Try another move here.`;
 }

@@ -56,7 +56,10 @@ export class LiveShow {
     const racers = standings
       ? [...standings].sort((a, b) => seat(a) - seat(b))
       : room.players.map((one) => ({ ...one, away: presence.away.includes(one.player) }));
-    const race = { racers, timeline, cards: room.cards, you };
+    // A deal that cannot be won gives none, whatever the room's option.
+    const hasLifelines = room.players.some((one) => typeof one.lifelines === "number");
+    const lifelines = replay ? replay.lifelines : hasLifelines ? room.lifelines : 0;
+    const race = { racers, timeline, cards: room.cards, you, lifelines };
     this.#view.show(race, ms, lateness ? { upTo: ms } : {});
 
     fill(this.title, standings ? headline(standings, you) : this.#heading(room));

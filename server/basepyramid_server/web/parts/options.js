@@ -1,7 +1,7 @@
 // The form of a room's options, for a new room or between races. It offers only those that fit.
 
 /** @import * as M from "../messages.js" */
-import { VARIANTS } from "../variants.js";
+import { LEVELS, VARIANTS } from "../variants.js";
 /** @import { Choice, Chosen } from "./choices.js" */
 import { Menus, named, numbers } from "./choices.js";
 import { h } from "./dom.js";
@@ -18,12 +18,6 @@ const GRADES = {
   medium: "Careful play sometimes clears it.",
   hard: "It can be cleared, but seldom is.",
   any: "Any deal that can be cleared.",
-};
-/** @type {Record<string, string>} */
-const LEVELS = {
-  novice: "Takes any pair, slowly.",
-  steady: "Plays sensibly, with no look-ahead.",
-  sharp: "Remembers the stock, and nearly always clears.",
 };
 
 /**

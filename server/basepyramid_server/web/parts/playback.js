@@ -42,6 +42,7 @@ export class Playback {
       timeline,
       cards: replay.cards ?? 52,
       you: client.player,
+      lifelines: replay.lifelines,
     };
     [this.#moments, this.#length] = [timeline.moments, timeline.length];
     this.#seek = h("input", {

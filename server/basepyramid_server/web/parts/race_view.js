@@ -6,11 +6,11 @@
 import { BoardView, face } from "./board_view.js";
 import { chart, swatch } from "./chart.js";
 import { fill, h, svg } from "./dom.js";
-import { cardName, statusWord, who } from "./words.js";
+import { cardName, lifelineMarks, statusWord, who } from "./words.js";
 
-/** @typedef {Somebody & {left: number, status: string, away?: boolean}} Racer With how they stand at the end, or now. */
-/** @typedef {Racer & Standing & {left: number, seat: number, place: number}} Runner */
-/** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string}} Race */
+/** @typedef {Somebody & {left: number, status: string, away?: boolean, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
+/** @typedef {Racer & Standing & {left: number, seat: number, place: number, allLifelines: number}} Runner */
+/** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number}} Race */
 
 // The large boards change no sooner than this, and stay this long on a leader who has finished.
 const HOLD_MS = 2500;
@@ -164,13 +164,15 @@ class Panel {
 }
 
 /** @param {Race} race @param {number} upTo @returns {Runner[]} */
-function runnersAt({ racers, timeline }, upTo) {
+function runnersAt({ racers, timeline, lifelines: allLifelines = 0 }, upTo) {
   const runners = racers.map((racer, seat) => {
     const then = timeline.at(racer.player, upTo);
     // Resigning has no time, so a run that is shown part-way has only its board's status.
     const status = upTo === Infinity ? racer.status : (then.frame?.board.status ?? "playing");
     const left = upTo === Infinity ? racer.left : (then.left ?? racer.left);
-    return { ...racer, ...then, left, status, seat, place: 0 };
+    const spentNow = racer.lifelines_spent ?? allLifelines - (racer.lifelines ?? allLifelines);
+    const spent = upTo === Infinity ? spentNow : then.spent;
+    return { ...racer, ...then, left, status, seat, spent, allLifelines, place: 0 };
   });
   for (const one of runners) {
     const ahead = runners.filter((other) => (other.left - one.left || other.ms - one.ms) < 0);
@@ -185,18 +187,20 @@ function isLeader(runner, ranked) {
 }
 
 /** How a run ended, or else the solver's verdict on it. @param {Runner} runner @param {boolean} brief */
-function state({ status, away, outlooks }, brief) {
+function state({ status, away, outlooks, frame, spent, allLifelines }, brief) {
   const verdict = outlooks.at(-1)?.verdict ?? "";
   let [sign, words] = VERDICTS[verdict] ?? ["", ""];
   let kind = verdict;
   if (status === "cleared") [sign, words, kind] = ["★", "Cleared", "win"];
   else if (status !== "playing") [sign, words, kind] = ["■", statusWord(status), "over"];
+  else if (frame?.board.rewinding) [sign, words, kind] = ["↶", "Going back", "loss"];
   else if (away) [sign, words, kind] = ["…", "away", "over"];
   return h(
     "span",
     { class: `outlook ${kind}`, title: words },
     h("span", { "aria-hidden": "true" }, sign),
     h("span", brief ? "words" : "", words),
+    allLifelines > 0 && lifelineMarks(allLifelines - spent, allLifelines),
   );
 }
 

@@ -49,6 +49,16 @@ export async function mayLeaveRoom(client) {
   return dialog(`Leave room ${room.room}?`, h("p", {}, loss), "Leave it");
 }
 
+export const USUAL_LIFELINES = 3;
+
+/** Open the next race with lifelines, and be ready for it. @param {Client} client */
+export async function rematchWithLifelines(client) {
+  if (client.state.room?.state === "finished") await client.ask("rematch", { ready: false });
+  await client.ask("configure", { lifelines: USUAL_LIFELINES });
+  if (client.seated) await client.ask("ready");
+  client.putResultAway();
+}
+
 /** Let the host change the options of the next race. @param {Client} client */
 export function changeOptions(client) {
   /** @param {M.Requests["configure"]} options */

@@ -50,6 +50,7 @@ export function optionsLine(room) {
     room.variant !== "base" && room.variant,
     room.grade,
     room.first_to && `first to ${room.first_to}`,
+    room.lifelines && `${room.lifelines} ${room.lifelines === 1 ? "lifeline" : "lifelines"}`,
     room.locked && "locked",
     room.custom && "custom deal",
     `${clock(room.time_limit_s * 1000)} limit`,

@@ -1,7 +1,8 @@
 // The rules, in three lines.
 
+import { recall } from "../net/saved.js";
 import { VARIANTS } from "../variants.js";
-import { h } from "./dom.js";
+import { h, link, url } from "./dom.js";
 import { labelOf } from "./keyboard.js";
 import { dialog } from "./notices.js";
 import { preferences } from "./preferences.js";
@@ -20,6 +21,15 @@ export function pairs() {
   return h("ul", { class: "pairs", "aria-label": "Pairs that make 13" }, PAIRS.map(pair));
 }
 
+/** Offers the guided deal to someone who has yet to take a pair. @param {string} [then] The page after it. */
+export function offerToLearn(then) {
+  const label = [
+    h("b", {}, "New here? Learn by playing"),
+    h("small", {}, "A minute, and no clock"),
+  ];
+  return !recall("taught") && link(url("learn", { then }), label, "tile brief learn");
+}
+
 export function rules(variant = "base") {
   return h(
     "div",
@@ -28,7 +38,7 @@ export function rules(variant = "base") {
       "ol",
       {},
       h("li", {}, "Tap two uncovered cards that make 13. Kings go by themselves."),
-      h("li", {}, "Draw for more cards: you have three passes, and no undo."),
+      h("li", {}, "Draw for more cards: you have three passes. A race has no undo."),
       h("li", {}, "Everyone has the same deal. Fewest cards left wins, then fastest."),
     ),
     variant !== "base" && variant in VARIANTS && h("p", "good centred", VARIANTS[variant].summary),

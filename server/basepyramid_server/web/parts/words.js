@@ -34,8 +34,7 @@ export const cardName = (card) => `${rankName(card)} of ${Reflect.get(SUIT_NAMES
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {string} variant */
-export const gameName = (variant) =>
-  variant === "base" ? "Base Pyramid" : variant[0].toUpperCase() + variant.slice(1);
+export const gameName = (variant) => (variant === "base" ? "Base Pyramid" : capital(variant));
 /** @param {string} status */
 export const statusWord = (status) => status.replace("_", " ");
 
@@ -65,6 +64,19 @@ export function span(ms) {
 export function score({ status, left, ms }) {
   return left ? `${statusWord(status)}, ${left} left` : `cleared in ${raceTime(ms)}`;
 }
+
+/** A mark for each lifeline left, and a hollow one for each spent. @param {number} left @param {number} all */
+export function lifelineMarks(left, all) {
+  const traits = {
+    class: "lifelines",
+    role: "img",
+    "aria-label": `${count(left, "lifeline")} left`,
+  };
+  return h("span", traits, "●".repeat(left) + "○".repeat(Math.max(0, all - left)));
+}
+
+/** @param {string} word */
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** @param {number} ms */
 export const dayOf = (ms) => new Date(ms).toISOString().slice(0, 10);

@@ -129,7 +129,10 @@ async def test_address_over_its_deals_gets_only_those_that_a_pool_can_spare(
     limited, dial_from, deals, store, monkeypatch
 ):
     deals(*["1"] * 6)
-    node = await limited(f"deals=1/{NEVER}", deal_pool=8, proves_deals=False)
+    monkeypatch.setattr(
+        "basepyramid_server.node.server.keep_pools_full", lambda *_: asyncio.Event().wait()
+    )
+    node = await limited(f"deals=1/{NEVER}", deal_pool=8)
     strangers = [await dial_from(node, STRANGER) for _ in range(6)]
     for wire in strangers:
         await wire.ask("create", seats=1, countdown_s=30)

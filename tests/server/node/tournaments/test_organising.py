@@ -25,7 +25,7 @@ from tests.support.wire import until
 )
 async def test_bad_options_get_a_clear_error_and_store_nothing(host, store, options):
     assert await host.refused("create_tournament", **{"name": "Cup"} | options) == "bad_message"
-    assert store.keys("*tournament*") == []
+    assert store.keys("*:tournament[:-]*") == []
 
 
 async def test_making_tournaments_is_limited(host):
@@ -85,6 +85,7 @@ async def test_it_starts_on_time_with_no_organiser_and_is_kept_as_long_as_replay
     assert (listed["tournament"], listed["starts_at_ms"]) == (code, at)
     await skip(node, 3600)
     assert (await play_round(ann, 1, 1))["players"][0]["name"] == generated_name(ann.player)
+    await ann.expect("tournament", stage="finished")
     await until(
         lambda: (
             store.keys("*:tournament:*")

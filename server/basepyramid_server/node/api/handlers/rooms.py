@@ -34,6 +34,10 @@ async def resign(caller: Caller, asked: requests.Resign) -> None:
     await caller.membership.act(seating.resign)
 
 
+async def undo(caller: Caller, asked: requests.Undo) -> None:
+    await caller.membership.undo(asked)
+
+
 async def rematch(caller: Caller, asked: requests.Rematch) -> None:
     await caller.membership.act(seating.rematch, codes.new_race_id(), asked.ready)
 

@@ -1,0 +1,58 @@
+"""The page on which a player chooses a bot to race."""
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_protocol import events
+from basepyramid_protocol.bot_levels import LEVELS, Level
+
+
+class BotsPage(FetchedPage[events.Profile]):
+    REFRESH_S = float("inf")
+    _lifelines = 0
+
+    def title(self) -> tuple[str, str]:
+        return "race a bot", ""
+
+    async def fetch(self) -> events.Profile:
+        profile = await self.client.profile()
+        self.cursor.row = next((n for n, one in enumerate(LEVELS) if one == profile.next_bot), 0)
+        return profile
+
+    def body(self) -> list[Text]:
+        if (profile := self.data) is None:
+            return self.message()
+        records = {one.level: f"{one.wins} won, {one.losses} lost" for one in profile.bots}
+        rows = [
+            f"{level.capitalize():10}{records.get(level, ''):20}"
+            f"{'suggested' if level == profile.next_bot else '':10}"
+            for level in LEVELS
+        ]
+        heading = self.text("From the weakest to the strongest", "faint")
+        lines = [*[Text()] * 4, heading, Text(), *self.cursor.draw(self, rows)]
+        return [text.centred(line) for line in lines]
+
+    def hint(self) -> Text:
+        return self.text(LEVELS[self._chosen()].summary if self.data else "", "faint")
+
+    def bindings(self) -> list[Key]:
+        return [
+            Key("up/down", "choose", None),
+            *([Key("enter", "race", self._race)] if self.data else []),
+            Key("f", f"lifelines: {self._lifelines or 'none'}", self._switch_lifelines),
+            *self.back_keys(),
+        ]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self.cursor.press(key, len(LEVELS)) else key)
+
+    def _chosen(self) -> Level:
+        return list(LEVELS)[self.cursor.row]
+
+    def _switch_lifelines(self) -> None:
+        self._lifelines = 0 if self._lifelines else actions.USUAL_LIFELINES
+
+    def _race(self) -> None:
+        actions.race_a_bot(self.shell, self._chosen(), self._lifelines)

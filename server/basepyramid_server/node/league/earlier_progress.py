@@ -1,0 +1,57 @@
+"""Works out the progress of a player whose races were counted by a release that kept none.
+
+It goes by what is stored: every daily, the three best times, and those of the last 20 races whose
+replays have not expired.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from basepyramid_server.game import grading
+from basepyramid_server.race import progress
+from basepyramid_server.race.career import Career, Outcome
+from basepyramid_server.race.new_rooms import grade_of_day
+from basepyramid_server.race.progress import Change
+from basepyramid_server.store.encoding import Unreadable
+from basepyramid_server.store.races import Unfinished
+from basepyramid_server.store.store import Store
+
+
+async def work_out(store: Store, career: Career) -> None:
+    """Stores it, unless another node already has."""
+    changes = _ratings(career)
+    for day, attempt in career.attempts.items():
+        if not attempt.unranked:
+            clear_ms = attempt.ms if attempt.status == "cleared" else None
+            changes += progress.grade_changes(grade_of_day(day), clear_ms)
+    dailies = {attempt.race for attempt in career.attempts.values()}
+    for outcome in reversed(career.recent):
+        if outcome.race not in dailies:
+            changes += await _changes_of(store, career.player, outcome)
+    for outcome in career.best:  # only their times: counting them would flatter the share cleared
+        changes += [
+            one for one in await _changes_of(store, career.player, outcome) if one.how == "lower"
+        ]
+    await store.careers.start_progress(career.player, progress.fields_after(changes))
+
+
+def _ratings(career: Career) -> list[Change]:
+    """Goes back from the present rating, through the changes that the recent races made."""
+    changes, points = [], career.rating.points
+    for outcome in career.recent:
+        if outcome.rating_change is not None:
+            changes.append(progress.rating_change(outcome.started_at, points))
+            points -= outcome.rating_change
+    return changes[::-1]
+
+
+async def _changes_of(store: Store, player: str, outcome: Outcome) -> list[Change]:
+    with suppress(Unfinished, Unreadable):
+        if found := await store.races.find(outcome.race):
+            record = found.record
+            for one in [one for one in record.finishers if one.player == player]:
+                if progress.is_unaided(record, one) and not record.grade:
+                    record.grade = await asyncio.to_thread(grading.grade, record.dealt())
+                one.ratings = None  # `_ratings` has those
+                return progress.changes_of(record, one)
+    return []

@@ -1,0 +1,47 @@
+"""The rules of going back: when a lifeline does, and who may undo."""
+
+from collections.abc import Sequence
+
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.fields import LIFELINE_PAUSE_S
+from basepyramid_server.game.line import Line, Rewind
+from basepyramid_server.race.room import Played, Room, Seat
+
+PAUSE_MS = LIFELINE_PAUSE_S * 1000
+RETRY_MS = 200  # between looks at a board whose pause is over, while the solver is still thinking
+MAX_UNDOS = 100  # in a run. Without it, nothing would limit a run's length.
+
+
+def pause_ends_at(room: Room, seat: Seat) -> int:
+    return room.moment(seat.score.move_ms + PAUSE_MS)
+
+
+def next_due(room: Room, now: int) -> list[int]:
+    """Gives the moment at which each person's paused board should go back."""
+    paused = [seat for seat in room.playing() if seat.score.rewinding and not seat.house]
+    ends = [pause_ends_at(room, seat) for seat in paused]
+    return [at if at > now else now + RETRY_MS for at in ends]
+
+
+def allow_help(room: Room, player: str, holder: str, kind: str) -> None:
+    """Refuses a hint or an undo, unless this player may have one. The race then sets no time."""
+    seat = room.seat_of(player)
+    if not (seat and seat.holder == holder and room.is_racing(player)):
+        raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+    if not room.gives_hints():
+        raise Refusal(Code.LOCKED, f"Only practice has {kind}.")
+    room.race.hinted = True
+
+
+def undo_of(made: Sequence[Played]) -> Rewind:
+    """Gives the rewind that takes back the last move of a run."""
+    line = Line(one.move for one in made)
+    if not line.moves:
+        raise Refusal(Code.WRONG_STATE, "There is no move to take back.")
+    if made[-1].status == "rewinding":
+        raise Refusal(Code.NOT_PLAYING, "A lifeline is already taking this board back.")
+    if sum(isinstance(one.move, Rewind) and one.move.is_undo for one in made) >= MAX_UNDOS:
+        raise Refusal(
+            Code.LIMIT_REACHED, f"A run can have {MAX_UNDOS} undos. Play on, or deal again."
+        )
+    return Rewind(line.seqs[-2], is_undo=True)
