@@ -63,6 +63,16 @@ def careless_game(seed):
     return {"seed": seed, "moves": moves}, losing_seq
 
 
+@cache
+def careless_seed(verdict):
+    """Gives a seed whose careless game gets stuck: a few moves in, if the deal could be won."""
+    for seed in map(str, count(1)):
+        is_such = solve(Board.deal(BASE, deck_of(seed))).verdict == verdict
+        if is_such and (careless_game(seed)[1] or 0) > (5 if verdict == "win" else 0):
+            return seed
+    raise AssertionError
+
+
 def winning_steps(seed, made):
     """Clears the board from where these steps leave it."""
     board = Board.deal(BASE, deck_of(seed)).after(map(move_of, made))

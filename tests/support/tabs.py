@@ -133,7 +133,7 @@ class Tab:
                 await self.page.evaluate(AXE_SCRIPT)
             violations = await self.page.evaluate(VIOLATIONS)
             assert not violations, f"{name}, {scheme}: {violations}"
-        assert await self.page.evaluate(CUT_NAMES) == [], name
+        assert (cut := await self.page.evaluate(CUT_NAMES)) == [], (name, cut)
         for text_size in ("150%", ""):
             await self.page.evaluate(
                 "size => document.documentElement.style.fontSize = size", text_size
@@ -141,4 +141,5 @@ class Tab:
             if folder and text_size:
                 await self.page.screenshot(path=Path(folder) / f"{width}-large-{name}.png")
             wide = await self.page.evaluate("document.documentElement.scrollWidth")
-            assert (wide, await self.page.evaluate(BROKEN_WORDS)) == (width, []), (name, text_size)
+            broken = await self.page.evaluate(BROKEN_WORDS)
+            assert (wide, broken) == (width, []), (name, text_size, wide, broken)

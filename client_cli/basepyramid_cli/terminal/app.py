@@ -17,6 +17,7 @@ from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, HoldGuard
 from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
 from basepyramid_cli.terminal.pages.home import HomePage
+from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.lobby import LobbyPage
 from basepyramid_cli.terminal.pages.quick_match import QuickMatchPage
 from basepyramid_cli.terminal.pages.race import RacePage
@@ -166,6 +167,9 @@ class PyramidApp(App[None]):
 
     def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
         self._open(dialogs.Prompt(label, self.card_theme, submit))
+
+    def show_day(self, day: str) -> None:
+        self.show(LeaderboardPage(self, day=day))
 
     def show_help(self) -> None:
         room = self.client.state.room

@@ -6,9 +6,10 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 
 
-async def test_one_key_from_home_races_a_labelled_bot(terminal, deals, node):
+async def test_bot_chosen_from_home_is_raced_at_once_and_labelled(terminal, deals, node):
     deals("1")
     await terminal.press("b")
+    await terminal.click("Steady")
     await terminal.shows("Starting in")
     await skip(node, 3)
     await terminal.shows("pass 1/3")

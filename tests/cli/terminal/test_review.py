@@ -25,6 +25,6 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(terminal
 
 async def test_host_fills_seats_with_bots(terminal):
     await terminal.client.create(seats=3)
-    await terminal.shows("sharp bot")
-    await terminal.press("3", "3")
+    await terminal.shows("1-7 add bot")
+    await terminal.press("7", "7")
     await terminal.shows("Sharp 2 (bot)")

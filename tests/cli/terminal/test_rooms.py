@@ -25,7 +25,7 @@ async def test_joining_by_code_forgives_typing_and_explains_a_wrong_one(terminal
 
 
 async def test_lobby_says_that_it_waits_for_a_deal(terminal, deals):
-    await terminal.press("p")
+    await terminal.press("p", "enter")
     await terminal.shows("Waiting for the server to prove a deal winnable.")
     deals("1")
     await terminal.shows("pass 1/3")

@@ -130,6 +130,8 @@ async def test_other_pages_give_up_nothing(friends, node, cat):
     await friend.shows("You have a seat in a room.")
     await friend.page.locator(".brand").click()
     await friend.press("Race a bot")
+    await friend.press("Race Novice")
+    await friend.shows("You will give up your seat")
     await friend.press("Cancel")
     await friend.is_at(room)
     await friend.page.locator(".brand").click()

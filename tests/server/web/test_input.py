@@ -157,6 +157,7 @@ async def test_sounds_and_the_hand_follow_their_switches(open_tab, node):
     await tab.page.add_init_script(LISTENER)
     await tab.go("/")
     await tab.press("Race a bot")
+    await tab.press("Race Novice")
 
     async def sounds(first_note):
         await tab.page.wait_for_function("note => notes.includes(note)", arg=first_note)

@@ -118,6 +118,7 @@ async def test_reduced_motion_stops_every_animation(open_tab, node):
 async def test_reload_and_back_return_to_the_same_board(open_tab, node):
     tab = await open_tab(node)
     await tab.press("Race a bot")
+    await tab.press("Steady")
     await tab.shows("Steady bot")
     await skip(node, 3)
     await tab.play(MOVES[:6])
@@ -125,6 +126,7 @@ async def test_reload_and_back_return_to_the_same_board(open_tab, node):
     race = tab.path
     await tab.page.reload()
     await tab.shows("Stock 15")
+    await tab.page.go_back()
     await tab.page.go_back()
     await tab.is_at("/")
     await tab.shows("Your race is on.")

@@ -157,4 +157,5 @@ async def test_home_shows_a_race_who_is_here_and_the_leaders(open_tab, node_at, 
     await tab.page.locator(".preview").scroll_into_view_if_needed()
     await tab.audit("home-alive")
     await tab.press("Race a bot")
+    await tab.press("Race Novice")
     await tab.shows("to go")

@@ -6,7 +6,6 @@ from datetime import date
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.ui.page import Key, Page, Shell
 from basepyramid_protocol import days, events
 from basepyramid_protocol.names import printable
@@ -37,11 +36,8 @@ class ProgressPage(Page):
         return self.text(f"{text.day_name(self._day, self._today).capitalize()}: {words}.", "faint")
 
     def bindings(self) -> list[Key]:
-        def open_day() -> None:
-            self.shell.show(LeaderboardPage(self.shell, day=self._day))
-
-        keys = [Key("arrows", "choose a day", None), Key("enter", "open it", open_day)]
-        return [*keys, *self.back_keys()]
+        open_day = Key("enter", "open it", lambda: self.shell.show_day(self._day))
+        return [Key("arrows", "choose a day", None), open_day, *self.back_keys()]
 
     def press(self, key: str) -> None:
         if key in STEPS:

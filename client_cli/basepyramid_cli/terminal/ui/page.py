@@ -76,6 +76,9 @@ class Shell(Protocol):
 
     def show_help(self) -> None: ...
 
+    def show_day(self, day: str) -> None:
+        """Opens a daily challenge's leaderboard."""
+
     def switch_player(self, name: str, token: str) -> None:
         """Sets this player aside, and starts again as the one who has this token."""
 

@@ -136,6 +136,7 @@ class Panel {
       old.replaceWith(this.#table.element);
     }
     const leads = isLeader(runner, ranked);
+    const left = frame?.board.left ?? runner.left; // more than the score, once it has gone back
     this.element.classList.toggle("leading", leads);
     const took = (frame?.removed ?? []).slice(0, 4).map((card) =>
       h(
@@ -151,7 +152,13 @@ class Panel {
     fill(
       this.#heading,
       h("h2", "named", swatch(runner.seat), who(runner, you, ranked)),
-      h("p", "score", h("b", {}, `${runner.left} left`), leads && h("span", "leader", "Leader")),
+      h(
+        "p",
+        "score",
+        h("b", {}, `${left} left`),
+        left > runner.left && h("span", "faint", `best ${runner.left}`),
+        leads && h("span", "leader", "Leader"),
+      ),
       state(runner, false),
       h("p", "last-move", took),
     );

@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-from itertools import count
 
 import msgspec
 import pytest
@@ -11,23 +10,14 @@ from basepyramid_protocol import Refusal, events
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
-from basepyramid_server.game.solver import solve
 from basepyramid_server.node.rooms import lifelines
 from basepyramid_server.race import rewinds
 from basepyramid_server.race.verify import verify
 from tests.support.clock import skip
-from tests.support.decks import WON, careless_game, move_of, winning_steps
+from tests.support.decks import WON, careless_game, careless_seed, move_of, winning_steps
 from tests.support.wire import start_race, until
 
-SEED, LOST_SEED = (
-    next(
-        seed
-        for seed in map(str, count(1))
-        if solve(Board.deal(BASE, deck_of(seed))).verdict == verdict
-        and (careless_game(seed)[1] or 0) > (verdict == "win") * 5
-    )
-    for verdict in ("win", "loss")
-)
+SEED, LOST_SEED = careless_seed("win"), careless_seed("loss")
 GAME, LOSING_SEQ = careless_game(SEED)
 STUCK_SEQ, KEPT = len(GAME["moves"]), GAME["moves"][: LOSING_SEQ - 1]
 

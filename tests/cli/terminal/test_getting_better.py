@@ -1,0 +1,62 @@
+"""Lifelines, practice, the ladder of bots and progress, in the terminal."""
+
+from tests.support.clock import skip
+from tests.support.decks import careless_game, careless_seed, winning_steps
+from tests.support.league import beat, play_daily
+from tests.support.wire import until
+
+SEED = careless_seed("win")
+GAME, LOSING_SEQ = careless_game(SEED)
+REST = {"moves": winning_steps(SEED, GAME["moves"][: LOSING_SEQ - 1])}
+
+
+async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
+    terminal, race_in, node, deals
+):
+    deals(SEED)
+    await race_in(terminal)
+    await terminal.client.resign()
+    await terminal.pause()
+    await terminal.click("again, with lifelines")
+    await terminal.shows("●●●")
+    await terminal.play(GAME)
+    await terminal.shows("A lifeline takes you back")
+    await skip(node, 5)
+    await terminal.shows("Taken back: ")
+    await terminal.shows("●●○")
+    await terminal.play(REST)
+    await terminal.shows("Lifelines spent: Ann 1")
+    await terminal.pause()
+    await terminal.press("r")
+    await terminal.shows("replay ")
+    await terminal.press("end")
+    await terminal.shows("cleared  0 left")
+
+
+async def test_practice_warns_and_undoes(terminal, deals):
+    deals(SEED)
+    await terminal.press("p")
+    await terminal.click("When it is lost")
+    await terminal.press("enter")
+    await terminal.shows("u undo")
+    await terminal.play({"moves": GAME["moves"][:LOSING_SEQ]})
+    await terminal.shows("can no longer be cleared")
+    await terminal.press("u")
+    await until(lambda: terminal.client.state.rewound_at and "no longer" not in terminal.text())
+    await terminal.play(REST)
+    await terminal.shows("Cleared in")
+
+
+async def test_progress_has_a_chart_and_a_calendar_that_opens_a_day(node_at, open_terminal, dial):
+    node = await node_at("2030-01-07 12:00")
+    me, bob = await dial(node, name="Ann"), await dial(node, name="Bob")
+    await play_daily(me, node)
+    await beat(me, bob, node)
+    await skip(node, 86_400)
+    terminal = await open_terminal(node, token=me.token)
+    await terminal.press("y")
+    await terminal.click("progress")
+    for words in ("Rating after the last 1 race", "1 of 1, 100%", "January 2030", "Shrewd"):
+        await terminal.shows(words)
+    await terminal.click("7*")
+    await terminal.shows("yesterday: leaderboard")
