@@ -39,8 +39,8 @@ class Code(StrEnum):
     #: You have had today's attempt, or played every round of the tournament.
     ALREADY_PLAYED = "already_played"
     #: The room or tournament is locked or has removed you, the operator has fixed your name, the
-    #: race has not finished or has no hints, or it would [spoil the daily](daily.md#no-spoilers) or
-    #: [a round](tournaments.md#no-spoilers).
+    #: race has not finished or has no hints or undo, or it would
+    #: [spoil the daily](daily.md#no-spoilers) or [a round](tournaments.md#no-spoilers).
     LOCKED = "locked"
     #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"

@@ -64,6 +64,8 @@ async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
     with client_in(window, window) as client:
         await until(lambda: window.shows(b"Practise alone"))
         window.press(b"p")
+        await until(lambda: window.shows(b"When it is lost"))
+        window.press(b"\r")
         await until(lambda: window.shows(b"pass 1/3"))
         family = psutil.Process(client.pid).children(recursive=True)
         assert len(family) == 2

@@ -64,11 +64,11 @@ async def test_spectator_sees_two_boards_and_switches_among_more(terminal, bob, 
     await until(lambda: terminal.text().count("5♦") == 2)
     await dan.play(WON, stop=1)
     await terminal.shows("Dan 47")
-    assert terminal.text().count("5♦") == 2
-    await terminal.press("right")
-    assert terminal.text().count("5♦") == 1
     heading = terminal.rows()[1].text
-    assert "Bob" in heading and "Dan" in heading
+    assert "Bob" in heading and "Dan" in heading  # the leader comes into view
+    await terminal.press("right")
+    heading = terminal.rows()[1].text
+    assert "Bob" in heading and "Cat" in heading
 
 
 async def test_own_server_is_offered_to_the_lan_and_quitting_asks(

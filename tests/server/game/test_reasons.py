@@ -62,7 +62,7 @@ def pair(cards):
 )
 def test_summary_says_why_the_move_lost(board, mistake, sentence):
     found = review(board, (), [mistake], never)
-    assert f". {sentence} The win would have been kept by" in _summary(found, board, mistake)
+    assert f". {sentence} The win would have been kept by" in _summary(found, board, mistake, 0)
 
 
 def test_reason_that_the_solver_has_no_time_to_check_is_not_given(monkeypatch):
@@ -162,4 +162,4 @@ def test_ranks_that_cover_one_another_are_a_tangle():
     assert solve(board).verdict == "win"
     found = review(board, (), [pair("8H 5S")], never)
     assert found.reason == Reason("tangle", ("8H", "5S"))
-    assert "That left 8s and 5s that cover one another" in _summary(found, board, pair("8H 5S"))
+    assert "That left 8s and 5s that cover one another" in _summary(found, board, pair("8H 5S"), 0)

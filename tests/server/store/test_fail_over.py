@@ -72,14 +72,19 @@ async def test_nothing_is_answered_or_shown_on_any_node_until_the_replica_has_it
     await ann.play(WON, stop=len(WON["moves"]) - 1)
     await fan.expect("diff", seq=len(WON["moves"]) - 1)
 
-    heard = [len(wire.frames) for wire in (ann, fan, late, new)]
+    def count_frames():
+        """An outlook is about a move that was stored earlier, and comes when the solver is done."""
+        wires = (ann, fan, late, new)
+        return [sum(frame["type"] != "outlook" for frame in wire.frames) for wire in wires]
+
+    heard = count_frames()
     feed.answers_flow.clear()
     await ann.send("move", seq=len(WON["moves"]), **_last_move())
     await late.send("watch", room=code)
     await new.send("hello", version=1)
     await until(lambda: primary.client.info()["blocked_clients"] >= 2)
     await asyncio.sleep(0.3)  # for anything that would wrongly be sent
-    assert [len(wire.frames) for wire in (ann, fan, late, new)] == heard
+    assert count_frames() == heard
     feed.answers_flow.set()
     await new.expect("welcome")
     for wire in (ann, fan, late):

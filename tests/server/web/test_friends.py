@@ -128,7 +128,7 @@ async def test_other_pages_give_up_nothing(friends, node, cat):
     await friend.page.get_by_role("link", name="Watch").click()
     await friend.shows("Cat")
     await friend.shows("You have a seat in a room.")
-    await friend.page.locator(".brand").click()
+    await friend.press("Home")
     await friend.press("Race a bot")
     await friend.press("Race Novice")
     await friend.shows("You will give up your seat")

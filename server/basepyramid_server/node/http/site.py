@@ -32,6 +32,9 @@ _KINDS = {
     "json": "application/manifest+json",
     "png": "image/png",
 }
+# Comments with lines to themselves, which hold the types, are a fifth of a script's download.
+# They are served as empty lines, so that an error's line number is still right.
+_COMMENT_LINES = re.compile(rb"^ *(//[^\n]*|/\*\*((?!\*/).)*\*/)$", re.MULTILINE | re.DOTALL)
 
 
 class File(NamedTuple):
@@ -43,6 +46,8 @@ class File(NamedTuple):
     @classmethod
     def of(cls, name: str, body: bytes) -> "File":
         kind = _KINDS[name.rpartition(".")[2]]
+        if name.endswith(".js"):
+            body = _COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
         return cls(kind, body, gzip.compress(body, mtime=0), f'W/"{sha256(body).hexdigest()[:16]}"')
 
 

@@ -94,6 +94,8 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     await ann.ask("join_club", invitation=club["invitation"])
     await dial(node, recovery=(await ann.ask("recovery"))["code"], device="Her phone")
     await ann.ask("link")
+    cup = (await bob.ask("create_tournament", name="Cup"))["tournament"]
+    await ann.ask("join_tournament", tournament=cup)
     await bob.ask("report", player=ann.player)
     await ann.ask("report", player=bob.player)
     hers = (ann.player, "Quite Unique", "Her phone")
