@@ -14,6 +14,8 @@ _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\s]")  # older nam
 def twins_among(names: Iterable[str]) -> set[str]:
     """Gives those that could be taken for another, in either case."""
     shapes = [(name, _shapes(name)) for name in names]
+    if len(shapes) < 2 or (len(shapes) == 2 and shapes[0][1].isdisjoint(shapes[1][1])):
+        return set()  # the usual room, which is described afresh at each change
     counts = Counter(shape for _, its in shapes for shape in its)
     return {name for name, its in shapes if any(counts[shape] > 1 for shape in its)}
 

@@ -51,7 +51,11 @@ class FanOut:
             self._note(None, by)
         else:
             for viewer in self.viewers:
-                viewer.refresh(replica, answering=viewer.is_asking(by))
+                viewer.connection.hold()  # a change can make several messages, and this one write
+                try:
+                    viewer.refresh(replica, answering=viewer.is_asking(by))
+                finally:
+                    viewer.connection.release()
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
 
     def show_late_change(self, replica: RoomReplica) -> None:
