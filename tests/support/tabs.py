@@ -25,8 +25,10 @@ BROKEN_WORDS = """() => {
             range.setStart(walker.currentNode, index);
             range.setEnd(walker.currentNode, index + word.length);
             const tops = new Set([...range.getClientRects()].map(({ top }) => top));
-            const isExempt = walker.currentNode.parentElement.closest(".unseen, code, .address");
-            if (tops.size > 1 && !isExempt) broken.push(word);
+            const holder = walker.currentNode.parentElement;
+            if (tops.size > 1 && !holder.closest(".unseen, code, .address")) {
+                broken.push([word, holder.parentElement.outerHTML.slice(0, 160)]);
+            }
         }
     }
     return broken;

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -113,9 +114,9 @@ async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown
     tab = await open_tab(node, f"/watch/{code}?bare")
     await tab.shows("Starting in")
     await bob.ask("resign")
-    await skip(node, 22)
+    await skip(node, 40)
     await ann.play(WON, stop=5)
-    await skip(node, 22)
+    await skip(node, 1)  # so the view has most of its delay to go before her first move
     await ann.play(WON, start=5)
     await ann.expect("result")
     await ann.ask("rematch", ready=False)
@@ -123,7 +124,7 @@ async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown
     await tab.shows("30 s behind")
     await expect(tab.page.locator(".panel")).to_contain_text(["49 left", "49 left"])
     await expect(tab.page.locator(".leader")).to_have_count(0)
-    await expect(tab.page.locator(".billing")).to_contain_text("0:1")
+    await expect(tab.page.locator(".billing")).to_contain_text(re.compile(r"0:[123]\d"))
 
     await skip(node, 30)
     for _ in range(2):
