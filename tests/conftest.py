@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import os
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
@@ -40,6 +41,13 @@ def own_settings(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BASEPYRAMID_CONFIG_DIR", str(tmp_path / "config"))
     monkeypatch.setenv("BASEPYRAMID_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def programs_hear_hang_ups():
+    """Programs that a test starts inherit an ignored signal, as under `nohup`, but no handler."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_xdist_auto_num_workers():

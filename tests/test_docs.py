@@ -58,8 +58,7 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.+)", target.read_text(), re.M)
                 assert anchor.removesuffix("-1") in [
-                    heading.lower().replace(" ", "-").strip("`").replace("'", "")
-                    for heading in headings
+                    re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings
                 ]
 
 

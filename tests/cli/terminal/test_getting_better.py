@@ -1,5 +1,6 @@
 """Lifelines, practice, the ladder of bots and progress, in the terminal."""
 
+from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import careless_game, careless_seed, winning_steps
 from tests.support.league import beat, play_daily
@@ -47,10 +48,13 @@ async def test_practice_warns_and_undoes(terminal, deals):
     await terminal.shows("Cleared in")
 
 
-async def test_progress_has_a_chart_and_a_calendar_that_opens_a_day(node_at, open_terminal, dial):
+async def test_progress_has_a_chart_and_a_calendar_that_opens_a_day(
+    node_at, open_terminal, dial, store
+):
     node = await node_at("2030-01-07 12:00")
     me, bob = await dial(node, name="Ann"), await dial(node, name="Bob")
     await play_daily(me, node)
+    store.delete(keys.deals("base", "easy"))  # or the match might add to the daily's row
     await beat(me, bob, node)
     await skip(node, 86_400)
     terminal = await open_terminal(node, token=me.token)

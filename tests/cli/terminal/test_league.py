@@ -142,7 +142,9 @@ async def test_profile_renames_links_and_deletes(terminal, store):
     await terminal.shows("Anna #")
     await terminal.press("d")
     await terminal.shows("It works once, for 10 min.")
+    own_keys = f"*{terminal.client.state.player}*"
+    assert store.keys(own_keys)
     await terminal.press("escape", "x", "y")
     await until(lambda: terminal.app.return_code == 0)
     assert store.keys("bp:player:*") == []
-    await until(lambda: store.keys("*player*") == [])  # the address's new_players rate lapses
+    await until(lambda: store.keys(own_keys) == [])

@@ -22,15 +22,17 @@ async def node(node_at):
 
 
 async def play_on(client, number, go_on):
-    """Makes a few moves in each round, and finishes it when the test says."""
+    """Makes a few moves in each round, and resigns when the test says."""
     async for _ in client.rounds():
         async for board in client.turns():
-            if board.seq == number % 7:
+            if board.seq < number % 7:
+                client.play(steady(board, Random(number)))
+            else:
                 await go_on.wait()
-            client.play(steady(board, Random(number)))
+                await client.resign()
 
 
-async def test_evening_for_forty(open_tab, open_terminal, new_client, node):  # noqa: F811
+async def test_evening_for_forty(open_tab, open_terminal, new_client, node, stack):  # noqa: F811
     organiser = await open_tab(node, device=PHONE)
     await organiser.press("Hold a tournament")
     await organiser.page.get_by_label("Rounds").select_option("2")
@@ -58,6 +60,7 @@ async def test_evening_for_forty(open_tab, open_terminal, new_client, node):  # 
         client = await new_client(node, name=generated_name(str(number)))
         await client.join_tournament(code)
         programs.append(asyncio.create_task(play_on(client, number, go_on)))
+        stack.callback(programs[-1].cancel)
     projector = await open_tab(node, f"/projector/{code}")
     await projector.shows("40 entrants")
     await projector.shows("East")

@@ -209,7 +209,8 @@ async def test_undecided_answer_is_cached_and_the_solvers_time_is_charged(
     assert await stranger.refused("hint") == "rate_limited"
 
 
-async def test_burst_is_served_a_piece_in_each_turn_of_the_loop():
+async def test_burst_is_served_a_piece_in_each_turn_of_the_loop(monkeypatch):
+    monkeypatch.setattr(traffic, "INSTALMENT_S", 3600)  # so that a slow machine earns no second one
     share, served, turns = traffic.TrafficShare(Limits().traffic), [], 0
 
     async def request():

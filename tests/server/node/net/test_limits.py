@@ -188,6 +188,10 @@ async def test_rooms_that_have_come_and_gone_leave_nothing(new_node, dial, store
         ]
         return held, live, store.pubsub_shardchannels()
 
+    def count_tasks():
+        """Leaves out the one that each solver process has, as those start only when needed."""
+        return sum(task.get_coro().__name__ != "_log_errors" for task in asyncio.all_tasks())
+
     async def come_and_go(number):
         wires = [await dial(node) for _ in range(3)]
         await wires[2].ask("watch", room=await start_race(*wires[:2], public=True))
@@ -201,9 +205,9 @@ async def test_rooms_that_have_come_and_gone_leave_nothing(new_node, dial, store
 
     await come_and_go(0)
     await until(settled)
-    tasks = len(asyncio.all_tasks())
+    tasks = count_tasks()
     await asyncio.gather(*map(come_and_go, range(60)))
     assert all(census())
     await until(settled)
-    await until(lambda: len(asyncio.all_tasks()) <= tasks)
+    await until(lambda: count_tasks() <= tasks)
     assert census() == (Counter(), [], [])
