@@ -152,3 +152,15 @@ async def test_delayed_projector_shows_the_round_before_its_standings(open_tab, 
     await skip(node, 25)
     await expect(tab.page.locator(".podium")).to_contain_text("Ann")
     assert code not in await tab.page.content()
+
+
+async def test_podium_fits_long_names_on_a_phone(open_tab, node, dial):
+    names = ("Mighty Narwhal", "Golden Dolphin", "Nimble Penguin")
+    entrants = [await dial(node, name=name) for name in names]
+    code = await hold(entrants[0], *entrants, rounds=1)
+    await entrants[0].ask("start_tournament", tournament=code)
+    await asyncio.gather(*(play_round(wire, 1, 1) for wire in entrants))
+    for path in (f"/t/{code}", f"/projector/{code}"):
+        tab = await open_tab(node, path, device=PHONE)
+        await expect(tab.page.locator(".podium li")).to_have_count(3)
+        await tab.audit(f"long-names-{path.split('/')[1]}")
