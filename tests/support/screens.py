@@ -2,8 +2,12 @@
 
 import asyncio
 
+from rich.cells import cell_len
+
 from basepyramid_cli.terminal.app import STRAY_KEYS_S
 from basepyramid_cli.terminal.draw.card_keys import pile_keys, slot_keys
+from basepyramid_cli.terminal.draw.text import WIDTH
+from basepyramid_cli.terminal.ui.canvas import Canvas
 from tests.support.wire import until
 
 
@@ -27,10 +31,13 @@ class Terminal:
         return "\n".join(row.text for row in self.rows())
 
     async def shows(self, words):
+        """Waits for the words, and checks that the page they are on is not cut at its edge."""
         try:
             await until(lambda: words in self.text())
         except TimeoutError:
             raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}") from None
+        for line in self.app.screen_stack[0].query_one(Canvas)._lines:
+            assert cell_len(line.plain.rstrip()) <= WIDTH, f"too wide: {line.plain!r}"
 
     async def pause(self):
         """Stops pressing for as long as it takes to notice that the board has gone."""

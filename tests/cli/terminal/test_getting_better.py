@@ -60,7 +60,7 @@ async def test_progress_has_a_chart_and_a_calendar_that_opens_a_day(
     terminal = await open_terminal(node, token=me.token)
     await terminal.press("y")
     await terminal.click("progress")
-    for words in ("Rating after the last 1 race", "1 of 1, 100%", "January 2030", "Shrewd"):
+    for words in ("Rating after the last 1 race", "1 of 1, 100%", "Jan 2030", "Shrewd"):
         await terminal.shows(words)
     await terminal.click("7*")
     await terminal.shows("yesterday: leaderboard")

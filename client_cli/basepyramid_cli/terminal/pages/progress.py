@@ -79,7 +79,7 @@ class ProgressPage(Page):
     def _calendar(self) -> list[Text]:
         chosen = date.fromisoformat(self._day)
         rows = [
-            self.text(f"{chosen:%B %Y}: * cleared, + played", "faint"),
+            self.text(f"{chosen:%b %Y}: * cleared, + played", "faint"),
             self.text(" Mo  Tu  We  Th  Fr  Sa  Su", "faint"),
         ]
         for week in Calendar().monthdatescalendar(chosen.year, chosen.month):

@@ -17,7 +17,7 @@ RIGHT_BUTTON = 3
 class Canvas(Widget, can_focus=True):
     """Draws a page, and turns keys and clicks alike into presses."""
 
-    DEFAULT_CSS = f"Sheet {{ width: {text.WIDTH}; height: {text.HEIGHT}; }}"
+    DEFAULT_CSS = f"Canvas {{ width: {text.WIDTH}; height: {text.HEIGHT}; }}"
 
     def __init__(self, press: Callable[[str, float], None]) -> None:
         super().__init__()
@@ -66,7 +66,9 @@ class Canvas(Widget, can_focus=True):
             for key in page.bindings()
             if key.label
         ]
-        gap, half = Text("  "), (len(items) + 1) // 2
+        gap = Text("  ")
         if gap.join(items).cell_len <= text.WIDTH:
             return [gap.join(items)]
-        return [gap.join(items[:half]), gap.join(items[half:])]
+        # Labels differ in length, so take the split whose longer line is shortest.
+        splits = ([gap.join(items[:cut]), gap.join(items[cut:])] for cut in range(len(items)))
+        return min(splits, key=lambda lines: max(line.cell_len for line in lines))
