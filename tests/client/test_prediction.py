@@ -48,13 +48,18 @@ IN_THE_BROWSER = """async (text) => {
         return { moves, complaints, shown };
     }));
 }"""
-# Each game has a client of its own, as a new player, and none draws a screen.
+# Each game has a client of its own, and none draws a screen.
 RACED_IN_THE_BROWSER = """async ({ games, pace }) => {
     const { Client } = await import("./static/net/client.js");
     const patience = () => AbortSignal.timeout(60_000);
-    await new Client().ask("ping");  // so that the rest have its token
-    return Promise.all(games.map(async ({ variant, seed, inputs }) => {
-        const client = new Client();
+    // A browser opens sockets to one host in turn, so the last of many at once would time out.
+    const clients = [];
+    while (clients.length < games.length) {
+        clients.push(new Client());
+        await clients.at(-1).ask("ping");
+    }
+    return Promise.all(games.map(async ({ variant, seed, inputs }, at) => {
+        const client = clients[at];
         await client.ask("create", { seats: 1, countdown_s: 0, variant, seed });
         await client.ask("ready");
         await client.until(() => client.state.board, patience());
