@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Literal, NamedTuple, TypeAlias
 
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 
 Card: TypeAlias = str
 Action: TypeAlias = Literal["pair", "draw", "recycle"]
@@ -44,7 +45,7 @@ def is_card(text: str) -> bool:
 
 def check_seed(seed: str) -> str:
     if not _SEED.fullmatch(seed):
-        raise bad_input("A seed is 1 to 64 letters (A-Z, a-z), digits, dashes or underscores.")
+        raise bad_input(t("A seed is 1 to 64 letters (A-Z, a-z), digits, dashes or underscores."))
     return seed
 
 

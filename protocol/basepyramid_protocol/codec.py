@@ -8,6 +8,7 @@ import msgspec
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.fields import VERSION, ExactInt, Message, RequestId
+from basepyramid_protocol.sentences import t
 
 MAX_REQUEST_BYTES = 4096
 MAX_REQUEST_DEPTH = 8
@@ -52,7 +53,7 @@ def unpack(frame: str | bytes) -> dict[str, Any]:
         kind = "JSON" if isinstance(frame, str) else "MessagePack"
         raise bad_input(f"That frame is not valid {kind}.") from None
     if not isinstance(fields, dict):
-        raise bad_input("A frame holds one map, with a string `type`.")
+        raise bad_input(t("A frame holds one map, with a string `type`."))
     return fields
 
 

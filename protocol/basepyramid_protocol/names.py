@@ -5,6 +5,7 @@ import unicodedata
 import regex
 
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 
 MAX_NAME_LENGTH = 24  # in characters as people count them
 MAX_NAME_BYTES = 400  # of UTF-8
@@ -48,13 +49,13 @@ def check_name(typed: str) -> str:
         raise too_long
     name = _EDGES.sub("", typed)
     if _UNSAFE.search(name):
-        raise bad_input("A name cannot hold control or text-direction characters.")
+        raise bad_input(t("A name cannot hold control or text-direction characters."))
     name = _NEEDED_OR_INVISIBLE.sub(r"\1", name)
     name = unicodedata.normalize("NFC", _SPACES.sub(" ", name).strip(" "))
     if len(regex.findall(r"\X", name)) > MAX_NAME_LENGTH or not _VISIBLE.search(name):
         raise too_long
     if _STACK.search(name):
-        raise bad_input("That name has too many marks on one letter.")
+        raise bad_input(t("That name has too many marks on one letter."))
     if len(name.encode()) > MAX_NAME_BYTES:
         raise bad_input(f"That name takes more than {MAX_NAME_BYTES} bytes. Choose a shorter one.")
     return name

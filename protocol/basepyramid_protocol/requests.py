@@ -20,6 +20,7 @@ from basepyramid_protocol.fields import (
     doc,
 )
 from basepyramid_protocol.names import check_name
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE, VARIANTS
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
@@ -73,7 +74,7 @@ class Hello(Message, tag="hello"):
 
     def __post_init__(self) -> None:
         if sum(secret is not None for secret in (self.token, self.link, self.recovery)) > 1:
-            raise bad_input("Give only one of a token, a link code and a recovery code.")
+            raise bad_input(t("Give only one of a token, a link code and a recovery code."))
         if self.device is not None:
             self.device = check_name(self.device)
         if self.name is not None:
@@ -108,16 +109,16 @@ class Create(Message, tag="create"):
 
     def __post_init__(self) -> None:
         if self.seed is not None and self.deck is not None:
-            raise bad_input("Give a seed or a deck, not both.")
+            raise bad_input(t("Give a seed or a deck, not both."))
         if self.seed is not None:
             card_text.check_seed(self.seed)
         if self.deck is not None:
             typed = self.deck if isinstance(self.deck, str) else " ".join(self.deck)
             self.deck = list(card_text.parse_deck(typed))
         if self.grade and (self.seed or self.deck or self.variant != BASE.name):
-            raise bad_input("A grade can be asked for only in `base`, with no seed or deck.")
+            raise bad_input(t("A grade can be asked for only in `base`, with no seed or deck."))
         if self.bots and self.bots + self.play > self.seats:
-            raise bad_input("The room needs more seats for that many bots.")
+            raise bad_input(t("The room needs more seats for that many bots."))
 
 
 class Configure(Message, tag="configure"):
@@ -186,9 +187,9 @@ class Move(Message, tag="move"):
         cards = self.cards or []
         if self.action != "pair":
             if cards:
-                raise bad_input("Only a pair names cards.")
+                raise bad_input(t("Only a pair names cards."))
         elif len(cards) != 2 or cards[0] == cards[1] or not all(map(card_text.is_card, cards)):
-            raise bad_input("A pair is two different cards, each an upper-case rank and suit.")
+            raise bad_input(t("A pair is two different cards, each an upper-case rank and suit."))
 
 
 class Undo(Message, tag="undo"):
@@ -318,7 +319,7 @@ class Ghost(OfDay, tag="ghost"):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.day is not None and self.race is not None:
-            raise bad_input("Give a day or a race, not both.")
+            raise bad_input(t("Give a day or a race, not both."))
 
 
 class Leaderboard(OfDay, tag="leaderboard"):
@@ -345,7 +346,7 @@ class Replay(Message, tag="replay"):
 
     def __post_init__(self) -> None:
         if (self.race is None) == (self.room is None):
-            raise bad_input("Give either a race or a room.")
+            raise bad_input(t("Give either a race or a room."))
 
 
 class Review(Message, tag="review"):
@@ -504,13 +505,13 @@ class CreateTournament(Named, tag="create_tournament"):
             for seed in self.seeds:
                 card_text.check_seed(seed)
         if self.grade and (self.seeds or self.variant != BASE.name):
-            raise bad_input("A grade can be asked for only in `base`, with no seeds.")
+            raise bad_input(t("A grade can be asked for only in `base`, with no seeds."))
         if self.repeat and (self.seeds or self.starts_at_ms is None):
-            raise bad_input("One that repeats needs a time to start at, and takes no seeds.")
+            raise bad_input(t("One that repeats needs a time to start at, and takes no seeds."))
         if self.repeat == "daily" and self.pace == "own" and self.open_s > 86_400:
-            raise bad_input("One that repeats daily can be open for a day at most.")
+            raise bad_input(t("One that repeats daily can be open for a day at most."))
         if self.club is not None and self.public:
-            raise bad_input("A club's tournament is for its members, so it cannot be public.")
+            raise bad_input(t("A club's tournament is for its members, so it cannot be public."))
 
 
 class JoinTournament(Message, tag="join_tournament"):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 
 from basepyramid_protocol import BoardView, Move, Refusal, events
-from basepyramid_server.race.replay import replay_of
+from basepyramid_server.race.history.replay import replay_of
 from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import rating_of, table_of
 from basepyramid_server.store.races import Unfinished

@@ -25,7 +25,7 @@ from basepyramid_server.node.league.moderation import Moderation
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import messages
-from basepyramid_server.race.career import Career
+from basepyramid_server.race.history.career import Career
 from basepyramid_server.store import backup
 from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database

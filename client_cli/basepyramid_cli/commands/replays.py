@@ -26,7 +26,7 @@ async def print_replay(caller: Caller, code: str) -> None:
 
 
 def verify_file(file: Path) -> None:
-    from basepyramid_server.race.verify import verify
+    from basepyramid_server.race.history.verify import verify
 
     data = read_bytes(file)
     try:

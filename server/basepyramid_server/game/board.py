@@ -21,6 +21,7 @@ from basepyramid_protocol.cards import (
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.events import Pile, Seen
 from basepyramid_protocol.fields import Status
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import Variant
 
 Cards: TypeAlias = tuple[Card, ...]
@@ -59,7 +60,7 @@ class Board(Struct, frozen=True, gc=False):
             first, second = move.cards
             exposed = uncovered + _tops(variant, stock, waste)
             if first not in exposed or second not in exposed:
-                raise Refusal(Code.NOT_EXPOSED, "Both cards must be uncovered and in play.")
+                raise Refusal(Code.NOT_EXPOSED, t("Both cards must be uncovered and in play."))
             if (total := VALUES[first] + VALUES[second]) != PAIR_SUM:
                 raise Refusal(Code.NOT_THIRTEEN, f"Those cards make {total}, not 13.")
             for card in move.cards:
@@ -76,11 +77,11 @@ class Board(Struct, frozen=True, gc=False):
             stock, waste = drawn(stock, waste)
         else:
             if stock:
-                raise Refusal(Code.CANNOT_RECYCLE, "Draw the whole stock before you recycle.")
+                raise Refusal(Code.CANNOT_RECYCLE, t("Draw the whole stock before you recycle."))
             if not any(waste):
-                raise Refusal(Code.CANNOT_RECYCLE, "The waste is empty: nothing to recycle.")
+                raise Refusal(Code.CANNOT_RECYCLE, t("The waste is empty: nothing to recycle."))
             if pass_ == PASSES:
-                raise Refusal(Code.CANNOT_RECYCLE, "This is the last of the three passes.")
+                raise Refusal(Code.CANNOT_RECYCLE, t("This is the last of the three passes."))
             (stock, waste), pass_ = recycled(waste), pass_ + 1
         board, kings = settle(variant, tableau, stock, waste, pass_, uncovered)
         return board, move.cards + kings

@@ -22,7 +22,7 @@ from basepyramid_server.node.tournaments.feed import TournamentFeeds
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.node.tournaments.queries import TournamentQueries
 from basepyramid_server.node.tournaments.updates import TournamentUpdater
-from basepyramid_server.race.blocked_words import BlockedWords
+from basepyramid_server.race.names.blocked_words import BlockedWords
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.heartbeats import new_node_id
 from basepyramid_server.store.store import Store

@@ -10,8 +10,8 @@ from basepyramid_server.game.reasons import Reason
 from basepyramid_server.game.review import ORDERS, Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.history.replay import recorded_move
 from basepyramid_server.race.record import Record
-from basepyramid_server.race.replay import recorded_move
 
 _RANKS = {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen"}
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from basepyramid_protocol import requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.fields import Level
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE, variant_named
 from basepyramid_server.game.solver import search_for
 from basepyramid_server.race import seating, standings, waiting_list
@@ -70,14 +71,14 @@ def start(room: Room, player: str) -> None:
     if room.seat_of(player):
         seating.set_ready(room, player, True)
     if not room.starters():
-        raise Refusal(Code.WRONG_STATE, "Nobody is here and ready yet.")
+        raise Refusal(Code.WRONG_STATE, t("Nobody is here and ready yet."))
     room.race.called = True
 
 
 def kick(room: Room, host: str, player: str) -> None:
     _check_host(room, host)
     if room.place_of(player) is None or player == host:
-        raise Refusal(Code.NO_SUCH_PLAYER, "Name another player who has a seat in this room.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("Name another player who has a seat in this room."))
     seating.stand_up(room, player)
     room.kept_wins.pop(player, None)
     room.barred = [*room.barred, player][-MAX_BARRED:]
@@ -88,7 +89,7 @@ def kick(room: Room, host: str, player: str) -> None:
 def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:
     _check_host(room, host)
     if (place := room.place_of(player)) is None or place.house:
-        raise Refusal(Code.NO_SUCH_PLAYER, "Name a person who is in this room.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("Name a person who is in this room."))
     others = [one for one in room.hidden if one != player]
     room.hidden = [*others, player][-MAX_BARRED:] if hidden else others
 
@@ -97,7 +98,7 @@ def add_bot(room: Room, host: str, level: Level) -> None:
     _check_host(room, host)
     _check_waiting(room)
     if len(room.seats) >= room.options.seats or room.race.reserved:
-        raise Refusal(Code.ROOM_FULL, "There is no free seat for a bot.")
+        raise Refusal(Code.ROOM_FULL, t("There is no free seat for a bot."))
     player = next(name for n in count(1) if not room.seat_of(name := f"{HOUSE}-{n}"))
     names = (level.capitalize() if n == 1 else f"{level.capitalize()} {n}" for n in count(1))
     name = next(name for name in names if all(seat.name != name for seat in room.seats))
@@ -115,7 +116,7 @@ def hand_over(room: Room, host: str, player: str) -> None:
     _check_host(room, host)
     seat = room.seat_of(player)
     if seat is None or seat.house or not seat.holder:
-        raise Refusal(Code.NO_SUCH_PLAYER, "The host must be a person with a seat in this room.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("The host must be a person with a seat in this room."))
     room.host = player
     if seat.wish == "looking":  # a host's seat yields to nobody
         seat.wish = "returning"
@@ -159,9 +160,9 @@ def _refit_seats(room: Room, host: Guest, holder: str, asked: requests.Configure
 
 def _check_host(room: Room, player: str) -> None:
     if room.host != player:
-        raise Refusal(Code.NOT_HOST, "Only the host can do that.")
+        raise Refusal(Code.NOT_HOST, t("Only the host can do that."))
 
 
 def _check_waiting(room: Room) -> None:
     if room.state != "waiting":
-        raise Refusal(Code.WRONG_STATE, "That can only be done before the countdown.")
+        raise Refusal(Code.WRONG_STATE, t("That can only be done before the countdown."))

@@ -4,9 +4,9 @@ from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import standings, timing
+from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
-from basepyramid_server.race.twins import twins_among
 
 ACTIVE_MS = 30_000
 

@@ -9,12 +9,12 @@ from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.fields import Grade, Status
 from basepyramid_server.game.board import Board
-from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import KINDS
+from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.rating import Rating, rate
 from basepyramid_server.race.room import GHOST_PREFIX, Room, Round, Seat, dealt_board
 from basepyramid_server.race.standings import places
-from basepyramid_server.race.twins import twins_among
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10

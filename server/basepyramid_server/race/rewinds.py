@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import LIFELINE_PAUSE_S
+from basepyramid_protocol.sentences import t
 from basepyramid_server.game.line import Line, Rewind
 from basepyramid_server.race.room import Played, Room, Seat
 
@@ -27,7 +28,7 @@ def allow_help(room: Room, player: str, holder: str, kind: str) -> None:
     """Refuses a hint or an undo, unless this player may have one. The race then sets no time."""
     seat = room.seat_of(player)
     if not (seat and seat.holder == holder and room.is_racing(player)):
-        raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+        raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     if not room.gives_hints():
         raise Refusal(Code.LOCKED, f"Only practice has {kind}.")
     room.race.hinted = True
@@ -37,9 +38,9 @@ def undo_of(made: Sequence[Played]) -> Rewind:
     """Gives the rewind that takes back the last move of a run."""
     line = Line(one.move for one in made)
     if not line.moves:
-        raise Refusal(Code.WRONG_STATE, "There is no move to take back.")
+        raise Refusal(Code.WRONG_STATE, t("There is no move to take back."))
     if made[-1].status == "rewinding":
-        raise Refusal(Code.NOT_PLAYING, "A lifeline is already taking this board back.")
+        raise Refusal(Code.NOT_PLAYING, t("A lifeline is already taking this board back."))
     if sum(isinstance(one.move, Rewind) and one.move.is_undo for one in made) >= MAX_UNDOS:
         raise Refusal(
             Code.LIMIT_REACHED, f"A run can have {MAX_UNDOS} undos. Play on, or deal again."

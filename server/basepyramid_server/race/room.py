@@ -13,8 +13,8 @@ from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.line import Action, Line, Rewind
-from basepyramid_server.race.generated_names import generated_name
 from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
+from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.rating import Rating
 
 HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids

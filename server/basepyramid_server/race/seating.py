@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.race import late_room, standings, waiting_list
+from basepyramid_protocol.sentences import t
+from basepyramid_server.race import delayed_room, standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
 
@@ -19,7 +20,7 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
     It raises NoSeat if they are left with neither, though they could watch.
     """
     if guest.player in room.barred:
-        raise Refusal(Code.LOCKED, "The host removed you from this room.")
+        raise Refusal(Code.LOCKED, t("The host removed you from this room."))
     if place := room.place_of(guest.player):
         _take_back(place, guest, holder, wish)
     else:
@@ -57,12 +58,12 @@ def rename(room: Room, names: Mapping[str, str]) -> None:
 def set_ready(room: Room, player: str, ready: bool) -> None:
     seat = room.seat_of(player)
     if seat is None:
-        raise Refusal(Code.NOT_PLAYING, "You have no seat in this room: join it first.")
+        raise Refusal(Code.NOT_PLAYING, t("You have no seat in this room: join it first."))
     if room.state == "finished":
-        raise Refusal(Code.NOT_PLAYING, "This race is over. Ask for a rematch to play again.")
+        raise Refusal(Code.NOT_PLAYING, t("This race is over. Ask for a rematch to play again."))
     if not ready:
         if room.state == "racing" or room.has_fixed_start:
-            raise Refusal(Code.STILL_PLAYING, "The race has begun. Resign to stop playing.")
+            raise Refusal(Code.STILL_PLAYING, t("The race has begun. Resign to stop playing."))
         call_off(room)
     elif seat.wish == "looking":
         seat.wish = "returning"
@@ -73,7 +74,7 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
 def resign(room: Room, player: str) -> None:
     seat = room.seat_of(player)
     if seat is None or not room.is_racing(player):
-        raise Refusal(Code.NOT_PLAYING, "You are not in a running race.")
+        raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     seat.score.status = "resigned"
 
 
@@ -108,11 +109,11 @@ def leave(room: Room, player: str) -> None:
 
 def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
     if not _may_call_rematch(room, player):
-        raise Refusal(Code.NOT_PLAYING, "Only the players and the host can call a rematch.")
+        raise Refusal(Code.NOT_PLAYING, t("Only the players and the host can call a rematch."))
     if not room.kind.rematch:
         raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room has no rematch. Start another.")
     if room.state == "racing":
-        raise Refusal(Code.WRONG_STATE, "The race is still running. Wait for its result.")
+        raise Refusal(Code.WRONG_STATE, t("The race is still running. Wait for its result."))
     # In any other state somebody else asked first, and this is an acceptance.
     if room.state == "finished":
         _reopen(room, race)
@@ -137,7 +138,7 @@ def possible_hosts(room: Room) -> list[Seat]:
 
 def _take_back(place: Seat, guest: Guest, holder: str, wish: Wish | None) -> None:
     if is_succeeded_by(holder, place.holder):
-        raise Refusal(Code.REPLACED, "You have reconnected since this was sent.")
+        raise Refusal(Code.REPLACED, t("You have reconnected since this was sent."))
     if place.holder != holder:
         place.claims += 1
     place.holder, place.name = holder, guest.name
@@ -162,19 +163,19 @@ def _sit_or_wait(room: Room, place: Seat, *, may_wait: bool) -> None:
 
 def _sit(room: Room, place: Seat) -> None:
     if room.state == "finished":
-        raise NoSeat("That race is over, and its room has not reopened yet. You can watch it.")
+        raise NoSeat(t("That race is over, and its room has not reopened yet. You can watch it."))
     if room.state != "waiting":
-        raise NoSeat("That race has already started. You can watch it.")
+        raise NoSeat(t("That race has already started. You can watch it."))
     is_locked_out = room.locked and place.player != room.host
     taken = None
     if len(room.seats) >= room.options.seats:
         taken = waiting_list.yielding_seat(room)
         if taken is None or is_locked_out:
-            raise NoSeat("Every seat in that room is taken. You can watch it.")
+            raise NoSeat(t("Every seat in that room is taken. You can watch it."))
     if room.race.reserved and place.player not in room.race.reserved:
-        raise NoSeat("The seats in that room are reserved.")
+        raise NoSeat(t("The seats in that room are reserved."))
     if is_locked_out:
-        raise Refusal(Code.LOCKED, "The host has locked that room. You can watch it.")
+        raise Refusal(Code.LOCKED, t("The host has locked that room. You can watch it."))
     if taken:
         waiting_list.unseat(room, taken, may_return=True)
     waiting_list.seat(room, place)
@@ -183,11 +184,11 @@ def _sit(room: Room, place: Seat) -> None:
 def _wait(room: Room, place: Seat) -> None:
     only_looks = place.wish == "looking"
     if not room.kind.rematch or (only_looks and place.player == room.host):
-        raise NoSeat("There is no seat to wait for. You can watch.")
+        raise NoSeat(t("There is no seat to wait for. You can watch."))
     if waiting_list.enlist(room, place):
         return
     if only_looks:
-        raise NoSeat("Too many people are waiting for a seat. You can watch.")
+        raise NoSeat(t("Too many people are waiting for a seat. You can watch."))
     most = waiting_list.MAX_WAITING
     raise Refusal(Code.LIMIT_REACHED, f"{most} people are waiting for a seat. You can watch.")
 
@@ -202,7 +203,7 @@ def _may_call_rematch(room: Room, player: str) -> bool:
 
 
 def _reopen(room: Room, race: str) -> None:
-    late_room.keep_race(room)
+    delayed_room.keep_race(room)
     if standings.series_winner(room):
         standings.begin_series(room)
     room.race = Race(race)

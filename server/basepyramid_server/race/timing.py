@@ -4,7 +4,14 @@ from collections.abc import Container
 from typing import Literal
 
 from basepyramid_protocol import days
-from basepyramid_server.race import bot_pace, late_room, rewinds, seating, standings, waiting_list
+from basepyramid_server.race import (
+    bot_pace,
+    delayed_room,
+    rewinds,
+    seating,
+    standings,
+    waiting_list,
+)
 from basepyramid_server.race.room import Room
 
 IDLE_MS = 60_000
@@ -75,7 +82,7 @@ def advance(room: Room, now: int) -> None:
         _run_race(room, now)
     _mind_absences(room, now)
     waiting_list.fill_seats(room, now)
-    late_room.forget_shown_races(room, now)
+    delayed_room.forget_shown_races(room, now)
 
 
 def cut_short(room: Room) -> None:

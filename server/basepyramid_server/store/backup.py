@@ -12,6 +12,7 @@ from typing import Any, Literal
 import msgspec
 
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import FORMAT_VERSION
@@ -77,11 +78,11 @@ def parse(lines: Iterable[bytes]) -> Iterator[Part]:
             raise bad_input(f"Line {number} is not part of a basepyramid backup.")
         if isinstance(item, Footer):
             if item.sha256 != digest.hexdigest():
-                raise bad_input("The backup has been changed or damaged since it was made.")
+                raise bad_input(t("The backup has been changed or damaged since it was made."))
             return
         digest.update(line)
         if isinstance(item, Header) and item.format > FORMAT_VERSION:
-            raise bad_input("The backup is from a newer basepyramid: upgrade this one.")
+            raise bad_input(t("The backup is from a newer basepyramid: upgrade this one."))
         if isinstance(item, Part):
             if not (item.key.startswith("bp:") and item.values):
                 raise bad_input(f"Line {number} is not part of a basepyramid backup.")

@@ -6,8 +6,8 @@ from itertools import chain
 import msgspec
 
 from basepyramid_protocol import codes
-from basepyramid_server.race import career, progress
-from basepyramid_server.race.career import Career, Outcome
+from basepyramid_server.race.history import career, progress
+from basepyramid_server.race.history.career import Career, Outcome
 from basepyramid_server.race.new_rooms import grade_of_day
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record

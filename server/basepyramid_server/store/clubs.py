@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
@@ -101,9 +102,9 @@ class ClubStore:
     async def remove(self, club_id: str, owner: str, player: str) -> None:
         club = await self.as_member(club_id, owner)
         if club.members[0] != owner:
-            raise Refusal(Code.NOT_HOST, "Only the club's owner can remove a member.")
+            raise Refusal(Code.NOT_HOST, t("Only the club's owner can remove a member."))
         if player not in club.members[1:]:
-            raise Refusal(Code.NO_SUCH_PLAYER, "Name another member of the club.")
+            raise Refusal(Code.NO_SUCH_PLAYER, t("Name another member of the club."))
         # They know the invitation, and could come back by it under any name.
         await self._drop(club, player, await self._new_invitation(club.id))
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.players import PlayerStore, UnknownPlayer, name_if_welcome
@@ -87,7 +88,7 @@ class CredentialStore:
     async def sign_out(self, player: str, device_id: str) -> None:
         found = [device for device in await self.devices(player) if device.id == device_id]
         if not found:
-            raise Refusal(Code.NO_SUCH_PLAYER, "That device is not signed in as you.")
+            raise Refusal(Code.NO_SUCH_PLAYER, t("That device is not signed in as you."))
         await self._end(player, found[0])
 
     async def issue_link(self, player: str) -> tuple[str, int]:

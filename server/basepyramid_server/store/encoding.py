@@ -15,7 +15,7 @@ from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.line import Action, Rewind
-from basepyramid_server.race.career import Outcome
+from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.kinds import KINDS, TOURNAMENT
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, StatusAfter, Step

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from basepyramid_protocol import days
 from basepyramid_protocol.fields import Period
-from basepyramid_server.race.career import Career
+from basepyramid_server.race.history.career import Career
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 

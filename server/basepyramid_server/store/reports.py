@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
@@ -31,7 +32,7 @@ class ReportStore:
             by = sha256(f"{reporter} {player}".encode()).hexdigest()[:16]
             at = await self._database.run("report_name", names, by, MAX_REPORTS)
         if at is None:
-            raise Refusal(Code.NO_SUCH_PLAYER, "There is no such player. They may have left.")
+            raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
         _, surplus = await self._database.call_all(
             [("ZADD", keys.REPORTED, at, player), ("ZRANGE", keys.REPORTED, 0, -MAX_LISTED - 1)]
         )

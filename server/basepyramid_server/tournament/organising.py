@@ -3,6 +3,7 @@
 from basepyramid_protocol import requests
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import variant_named
 from basepyramid_server.game.solver import search_for
 from basepyramid_server.tournament.state import Tournament
@@ -18,16 +19,16 @@ def new_tournament(
     search_for(variant_named(asked.variant))
     starts_at = asked.starts_at_ms
     if starts_at is not None and not now - CLOCK_ERROR_MS <= starts_at <= now + FURTHEST_START_MS:
-        raise bad_input("Choose a time to start that is in the next 60 days.")
+        raise bad_input(t("Choose a time to start that is in the next 60 days."))
     if asked.repeat and organiser and asked.club is None:
-        raise bad_input("Only a club's tournament can repeat.")
+        raise bad_input(t("Only a club's tournament can repeat."))
     asked.id = None
     return Tournament(*codes, organiser, asked, now, starts_at, list(asked.seeds or ()))
 
 
 def check_organiser(it: Tournament, player: str) -> None:
     if player != it.organiser:
-        raise Refusal(Code.NOT_HOST, "Only the tournament's organiser can do that.")
+        raise Refusal(Code.NOT_HOST, t("Only the tournament's organiser can do that."))
 
 
 def start(it: Tournament, now: int, entrants: int) -> None:
@@ -35,7 +36,7 @@ def start(it: Tournament, now: int, entrants: int) -> None:
     _check_unfinished(it)
     if it.stage == "waiting":
         if it.is_together and not entrants:
-            raise Refusal(Code.WRONG_STATE, "Nobody has entered yet. Share its link first.")
+            raise Refusal(Code.WRONG_STATE, t("Nobody has entered yet. Share its link first."))
         it.starts_at, it.paused_at = now, None
     elif it.next_round_at is not None:
         it.next_round_at, it.paused_at = now, None
@@ -60,7 +61,7 @@ def manage(it: Tournament, action: requests.OrganiserAction, player: str, now: i
         _check_unfinished(it)
         if not it.is_together or it.stage != "running":
             raise Refusal(
-                Code.WRONG_STATE, "Only one that is running at `together` pace can pause."
+                Code.WRONG_STATE, t("Only one that is running at `together` pace can pause.")
             )
         it.paused_at = it.paused_at or now
     elif action == "resume" and it.paused_at is not None:
@@ -73,11 +74,13 @@ def check_may_enter(it: Tournament, player: str) -> None:
     """Refuses someone who is not yet an entrant, if they cannot become one."""
     _check_unfinished(it)
     if player in it.barred:
-        raise Refusal(Code.LOCKED, "The organiser removed you from this tournament. You can watch.")
+        raise Refusal(
+            Code.LOCKED, t("The organiser removed you from this tournament. You can watch.")
+        )
     if it.locked:
-        raise Refusal(Code.LOCKED, "The organiser has locked this tournament. You can watch.")
+        raise Refusal(Code.LOCKED, t("The organiser has locked this tournament. You can watch."))
 
 
 def _check_unfinished(it: Tournament) -> None:
     if it.stage == "finished" or it.is_ending:
-        raise Refusal(Code.WRONG_STATE, "That tournament is over. You can see its standings.")
+        raise Refusal(Code.WRONG_STATE, t("That tournament is over. You can see its standings."))

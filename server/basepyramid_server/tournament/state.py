@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from basepyramid_protocol import requests
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 
 MAX_ENTRANTS = 2000
 

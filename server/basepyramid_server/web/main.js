@@ -1,14 +1,14 @@
 // Starts the client, and keeps what is round every page: the header, the banner and the theme.
 
-/** @import { PageContext } from "./router.js" */
+import { Banner } from "./app/banner.js";
+import { Router } from "./app/router.js";
+import { PAGES } from "./app/routes.js";
+/** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
 import { recall, remember } from "./net/saved.js";
-import { Banner } from "./parts/banner.js";
-import { button, byId, fill, h, link, url } from "./parts/dom.js";
-import { showHand } from "./parts/preferences.js";
-import { roomPath } from "./parts/room_actions.js";
-import { Router } from "./router.js";
-import { PAGES } from "./routes.js";
+import { roomPath } from "./room/room_actions.js";
+import { button, byId, fill, h, link, url } from "./ui/dom.js";
+import { showHand } from "./ui/preferences.js";
 
 const SECTIONS = { daily: "Daily", watch: "Watch", leaderboard: "Tables", profile: "You" };
 

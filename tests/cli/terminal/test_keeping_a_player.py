@@ -4,7 +4,7 @@ import re
 
 from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 from tests.support.league import play_daily
 from tests.support.processes import run
 from tests.support.redises import take_away

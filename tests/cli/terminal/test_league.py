@@ -1,7 +1,7 @@
 import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON

@@ -2,7 +2,7 @@ import pytest
 
 from basepyramid_cli.commands.serve import words_in
 from basepyramid_protocol import Refusal
-from basepyramid_server.race.blocked_words import BlockedWords
+from basepyramid_server.race.names.blocked_words import BlockedWords
 
 WORDS = BlockedWords(["rat", "Smelly Cat", "KRÖTE", "ёж", "馬鹿", "1488", "🐀", "---"])
 

@@ -1,6 +1,6 @@
 import pytest
 
-from basepyramid_server.race.twins import twins_among
+from basepyramid_server.race.names.twins import twins_among
 
 
 @pytest.mark.parametrize(

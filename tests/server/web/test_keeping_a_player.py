@@ -2,7 +2,7 @@ import json
 
 from playwright.async_api import expect
 
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 from tests.support.league import play_daily
 from tests.support.redises import take_away
 from tests.support.tabs import PHONE

@@ -28,12 +28,12 @@ GAMES = {
         "draw draw draw 4S+9S recycle draw draw TD+3S",
     ),
 }
-LESSONS = """async () => (await import("/static/parts/lesson_list.js")).LESSONS"""
+LESSONS = """async () => (await import("/static/learn/lesson_list.js")).LESSONS"""
 # For each lesson, every board that can be reached, and whether the page thinks that it can be won.
 VERDICTS = """async () => {
     const { predict } = await import("/static/net/board.js");
-    const { LESSONS } = await import("/static/parts/lesson_list.js");
-    const { boardOf, legalMoves, winningMove } = await import("/static/parts/lesson_board.js");
+    const { LESSONS } = await import("/static/learn/lesson_list.js");
+    const { boardOf, legalMoves, winningMove } = await import("/static/learn/lesson_board.js");
     return LESSONS.map(({ title, position }) => {
         const found = new Map();
         (function visit(board, line) {

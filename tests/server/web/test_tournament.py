@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from basepyramid_server.bots.policies import steady
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 from tests.cli.terminal.conftest import open_terminal  # noqa: F401
 from tests.support.clock import skip
 from tests.support.decks import WON

@@ -12,7 +12,7 @@ from basepyramid_server.node.api.membership import Membership
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
-from basepyramid_server.race.career import Outcome
+from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.room import Guest
 
 RETRY_S = 1

@@ -7,6 +7,7 @@ from functools import partial
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
@@ -171,7 +172,9 @@ class Membership:
             viewer, feed = self._place
             room = feed.replica.room
             if viewer.seated and room.is_committed(viewer.player) and room.kind is not unless:
-                raise Refusal(Code.STILL_PLAYING, "You are in a race: finish it or resign first.")
+                raise Refusal(
+                    Code.STILL_PLAYING, t("You are in a race: finish it or resign first.")
+                )
 
     async def leave(self) -> events.LeftRoom:
         viewer, _ = self.here()
@@ -224,7 +227,7 @@ class Membership:
 
         def as_guest(room: Room) -> None:
             if self._place_is_elsewhere(room):
-                raise Refusal(Code.NOT_PLAYING, "You are watching: join to take your seat back.")
+                raise Refusal(Code.NOT_PLAYING, t("You are watching: join to take your seat back."))
             feed.attend(room)  # a race must not start with somebody who has only just gone
             action(room, self.guest.player, *arguments)
 
@@ -298,7 +301,7 @@ class Membership:
     def here(self) -> tuple[Viewer, RoomFeed]:
         """Gives this connection's viewer and its room's feed, or refuses if it is in no room."""
         if self._place is None or self._place[0].gone:
-            raise Refusal(Code.NOT_IN_ROOM, "You are not in a room: create, join or watch one.")
+            raise Refusal(Code.NOT_IN_ROOM, t("You are not in a room: create, join or watch one."))
         return self._place
 
     def _is_in(self, code: str) -> bool:

@@ -10,6 +10,7 @@ from websockets.frames import CloseCode
 
 from basepyramid_protocol import codec, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api import dispatch
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.api.handlers import account
@@ -144,7 +145,7 @@ class Session:
 
     def _spend(self) -> None:
         if self._messages and not self._messages.spend():
-            raise Refusal(Code.RATE_LIMITED, "Too many messages: slow down.")
+            raise Refusal(Code.RATE_LIMITED, t("Too many messages: slow down."))
 
     def _fail(self, error: Exception) -> None:
         """Answers a refusal, or closes the socket on a fault of the server's own."""
@@ -169,10 +170,10 @@ class Session:
     async def _serve(self, asked: requests.Request) -> None:
         if not isinstance(asked, requests.Hello):
             if self._caller is None:
-                raise bad_input("Say hello first.")
+                raise bad_input(t("Say hello first."))
             await dispatch.serve(self._caller, asked)
         elif self._caller:
-            raise bad_input("This connection has already said hello.")
+            raise bad_input(t("This connection has already said hello."))
         else:
             self._caller = await account.hello(
                 asked, self._connection, self._services, self._address, self._lan_address

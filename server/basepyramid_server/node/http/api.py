@@ -7,6 +7,7 @@ from websockets.http11 import Request, Response
 
 from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.spreadsheets import Table, whole_csv
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.net.rate_limits import AddressLimits
@@ -49,7 +50,7 @@ async def _spreadsheet(
             route, query | {"offset": str(offset), "limit": "100"}, me, services, address
         )
         if not isinstance(answer, Table):
-            raise Refusal(Code.NO_SUCH_ROUTE, "Only a tournament, leaderboard or ladder is CSV.")
+            raise Refusal(Code.NO_SUCH_ROUTE, t("Only a tournament, leaderboard or ladder is CSV."))
         return answer
 
     address.spend_here("spreadsheets")
@@ -102,8 +103,10 @@ async def _answer(
                 return await services.replays.replay(_request({by: code}, requests.Replay), me)
     raise Refusal(
         Code.NO_SUCH_ROUTE,
-        "The routes are about, rooms, leaderboard, ladder, feed, tournaments, tournament/CODE, "
-        "profile/ID and replay/ID.",
+        t(
+            "The routes are about, rooms, leaderboard, ladder, feed, tournaments, tournament/CODE, "
+            "profile/ID and replay/ID."
+        ),
     )
 
 

@@ -17,7 +17,7 @@ from basepyramid_server.node.http import previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
 from basepyramid_server.node.http.responses import plain, respond
 
-# The first part of each path that web/routes.js has a page for.
+# The first part of each path that web/app/routes.js has a page for.
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),

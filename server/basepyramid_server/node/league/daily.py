@@ -5,6 +5,7 @@ from functools import partial
 
 from basepyramid_protocol import days
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.race import new_rooms
@@ -40,7 +41,7 @@ class DailyChallenge:
                 return room.code
             if await self._has_played(today, player):
                 raise Refusal(
-                    Code.ALREADY_PLAYED, "You have had today's attempt. You can practise."
+                    Code.ALREADY_PLAYED, t("You have had today's attempt. You can practise.")
                 )
             # Nobody learns the room's code unless the claim succeeds, so no other can be played.
             room = await self._updater.create(partial(new_rooms.daily, day=today, player=player))

@@ -8,10 +8,10 @@ import asyncio
 from contextlib import suppress
 
 from basepyramid_server.game import grading
-from basepyramid_server.race import progress
-from basepyramid_server.race.career import Career, Outcome
+from basepyramid_server.race.history import progress
+from basepyramid_server.race.history.career import Career, Outcome
+from basepyramid_server.race.history.progress import Change
 from basepyramid_server.race.new_rooms import grade_of_day
-from basepyramid_server.race.progress import Change
 from basepyramid_server.store.encoding import Unreadable
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.store import Store

@@ -9,7 +9,7 @@ from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS, NoSuchRoom, RoomUpdater
 from basepyramid_server.race import timing
-from basepyramid_server.race.career import Career
+from basepyramid_server.race.history.career import Career
 from basepyramid_server.store.clubs import Club, NoSuchClub
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store

@@ -9,12 +9,14 @@ from typing import TypeVar
 from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league import earlier_progress
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
-from basepyramid_server.race import messages, progress, seating
-from basepyramid_server.race.career import Career, share_line, streaks
+from basepyramid_server.race import messages, seating
+from basepyramid_server.race.history import progress
+from basepyramid_server.race.history.career import Career, share_line, streaks
 from basepyramid_server.store import keys
 from basepyramid_server.store.careers import NoProgress
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
@@ -171,7 +173,7 @@ class Queries:
 
     async def _career(self, player: str) -> Career:
         if (career := await self._store.careers.load(player)) is None:
-            raise Refusal(Code.NO_SUCH_PLAYER, "There is no such player. They may have left.")
+            raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
         return career
 
 

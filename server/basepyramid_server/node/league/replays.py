@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.verdicts import Verdicts
@@ -14,10 +15,10 @@ from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.queue import Asker, SolverQueue
 from basepyramid_server.node.solving.verdict_job import find_verdicts
 from basepyramid_server.race.explanations import review_of
+from basepyramid_server.race.history.replay import replay_of
 from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.record import Finisher, Record
-from basepyramid_server.race.replay import replay_of
 from basepyramid_server.race.room import GHOST_PREFIX, Ghost, Seat
 from basepyramid_server.store.encoding import Finished
 from basepyramid_server.store.leaderboards import table_of
@@ -91,7 +92,7 @@ class Replays:
         run = steps[_finisher(record, asked.player, player).player]
         head_start = (*record.head_start, *Line(step.move for step in run[: asked.seq]).moves)
         if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
-            raise bad_input("That run had ended by then. Give an earlier `seq`.")
+            raise bad_input(t("That run had ended by then. Give an earlier `seq`."))
         return _deal(record, sealed)._replace(head_start=head_start)
 
     async def _attempt(self, asked: requests.Ghost, player: str) -> str:
@@ -128,7 +129,7 @@ def _finisher(record: Record, named: str | None, else_if_there: str = "") -> Fin
         if one.player == (named or else_if_there):
             return one
     if named:
-        raise Refusal(Code.NO_SUCH_PLAYER, "That player was not in that race.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("That player was not in that race."))
     return record.finishers[0]
 
 

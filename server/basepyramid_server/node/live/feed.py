@@ -17,7 +17,7 @@ from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
-from basepyramid_server.race import late_room, seating
+from basepyramid_server.race import delayed_room, seating
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -251,7 +251,7 @@ class RoomFeed:
             self.fan_out.show_late_change(self.replica)
 
     async def _recall_past_races(self, room: Room) -> None:
-        for past in late_room.races_of(room)[:-1]:
+        for past in delayed_room.races_of(room)[:-1]:
             steps = await self._store.races.steps(keys.shard_of(self.code), past.race.id)
             self._late_show.recall(past, steps)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from basepyramid_protocol import events
 from basepyramid_server.node.live.replica import RoomReplica
-from basepyramid_server.race import late_room
+from basepyramid_server.race import delayed_room
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Played, Room, Step
 
@@ -30,12 +30,12 @@ class LateShow:
 
         Viewers must be told of each before the next is asked for.
         """
-        races = late_room.races_of(live.room)
+        races = delayed_room.races_of(live.room)
         known = self._moves | {live.room.race.id: live.moves}
         self._moves = {one.race.id: known.get(one.race.id, {}) for one in races}
         showing = live.late.room.race.id if live.late else None
         for room in races:
-            is_over = late_room.is_over(room, now)
+            is_over = delayed_room.is_over(room, now)
             if room.race.id != showing and is_over and room is not live.room:
                 continue
             if room.options.watching != "delayed":
@@ -50,17 +50,17 @@ class LateShow:
     def next_due(self, live: RoomReplica, now: int) -> int | None:
         if (late := live.late) is None:
             return None
-        due = [late_room.next_change(room, now) for room in late_room.races_of(live.room)]
+        due = [delayed_room.next_change(room, now) for room in delayed_room.races_of(live.room)]
         if late.room.state == "racing":
             due += [late.room.moment(played.ms) for _, played in self._unshown(late)[:1]]
         return min(filter(None, due), default=None)
 
     def _show(self, live: RoomReplica, room: Room, now: int) -> Iterator[LateMove | None]:
-        shown = late_room.shown_at(room, now)
+        shown = delayed_room.shown_at(room, now)
         is_dealt = shown.state in ("racing", "finished")
         if live.late is None or live.late.room.race.id != room.race.id or not live.late.live:
             # The deal comes first, however much else is due.
-            opening = late_room.shown_at(room, shown.moment(0)) if is_dealt else shown
+            opening = delayed_room.shown_at(room, shown.moment(0)) if is_dealt else shown
             live.late = RoomReplica(opening, {}, live.tracks, is_late=True)
             yield None
         late = live.late

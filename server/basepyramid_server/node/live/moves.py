@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from basepyramid_protocol import requests
 from basepyramid_protocol.cards import Move
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.rooms.updates import RoomUpdater
@@ -109,17 +110,19 @@ def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
     replica = feed.replica
     room, seat = replica.room, viewer.seat(replica.room)
     if seat is None:
-        raise Refusal(Code.NOT_PLAYING, "You are watching this race, not playing in it.")
+        raise Refusal(Code.NOT_PLAYING, t("You are watching this race, not playing in it."))
     if asked.race not in (None, room.race.id):
-        raise Refusal(Code.NOT_PLAYING, "That move was meant for another race.")
+        raise Refusal(Code.NOT_PLAYING, t("That move was meant for another race."))
     if seat.player not in replica.live:
-        raise Refusal(Code.NOT_PLAYING, "The race has not started yet.")
+        raise Refusal(Code.NOT_PLAYING, t("The race has not started yet."))
     cursor = replica.live[seat.player]
     if asked.seq <= cursor.seq:
         viewer.connection.answer(replica.board(cursor, seat))
         return None
     if not seat.playing:
-        raise Refusal(Code.NOT_PLAYING, "Your race is over.")
+        raise Refusal(Code.NOT_PLAYING, t("Your race is over."))
     if cursor.rewinding:
-        raise Refusal(Code.NOT_PLAYING, "You are stuck. A lifeline will take you back in a moment.")
+        raise Refusal(
+            Code.NOT_PLAYING, t("You are stuck. A lifeline will take you back in a moment.")
+        )
     raise Refusal(Code.OUT_OF_ORDER, f"The next move on this board is number {cursor.seq + 1}.")

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from basepyramid_server.race.career import Outcome
+from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import readable, unpack_outcome
 from basepyramid_server.store.subscriber import Subscriber

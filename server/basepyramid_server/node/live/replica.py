@@ -9,7 +9,7 @@ from basepyramid_protocol import events
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race import messages
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.late_room import DELAY_MS
+from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.room import Played, Room, Seat
 

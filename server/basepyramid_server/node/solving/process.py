@@ -10,6 +10,7 @@ from subprocess import PIPE
 from typing import TypeVar
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.solving import jobs
 
 MAX_LOGGED_BYTES = 8192  # in one record
@@ -36,7 +37,7 @@ class SolverProcess:
         except (OSError, EOFError, RuntimeError):  # the last is uvloop's, for a closed pipe
             log.warning("A solver process stopped; another will be started.")
             await self.stop()
-            raise Refusal(Code.UNAVAILABLE, "The solver failed. Try again.") from None
+            raise Refusal(Code.UNAVAILABLE, t("The solver failed. Try again.")) from None
         return answer
 
     async def stop(self) -> None:

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from basepyramid_protocol import requests
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 
 _STEPS = {"daily": timedelta(days=1), "weekly": timedelta(weeks=1)}
 
@@ -15,7 +16,7 @@ def zone_named(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise bad_input(
-            "Give a time zone as the tz database names it, like Europe/Paris."
+            t("Give a time zone as the tz database names it, like Europe/Paris.")
         ) from None
 
 

@@ -42,7 +42,7 @@ async def test_files_are_compressed_on_request_and_not_sent_twice(node):
 
 
 def test_server_and_client_list_the_same_pages():
-    routes = (files("basepyramid_server") / "web/routes.js").read_text()
+    routes = (files("basepyramid_server") / "web/app/routes.js").read_text()
     assert set(re.findall(r'^  "?(\w*)"?: ', routes, re.M)) == PAGES
 
 

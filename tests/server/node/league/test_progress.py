@@ -2,7 +2,7 @@
 
 import pytest
 
-from basepyramid_server.race import progress
+from basepyramid_server.race.history import progress
 from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON

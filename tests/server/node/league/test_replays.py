@@ -10,7 +10,7 @@ from basepyramid_protocol import Refusal
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON, move_of
 from tests.support.league import begin_quick, play_daily, table

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 from tests.support.decks import WON
 from tests.support.web import get
 from tests.support.wire import start_race

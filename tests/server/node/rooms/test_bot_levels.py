@@ -11,7 +11,7 @@ from basepyramid_server.bots.sight import Sight
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.race import bot_pace
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from tests.support.decks import move_of
 
 

@@ -12,7 +12,7 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.node.rooms import lifelines
 from basepyramid_server.race import rewinds
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON, careless_game, careless_seed, move_of, winning_steps
 from tests.support.wire import start_race, until

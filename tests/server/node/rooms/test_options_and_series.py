@@ -4,7 +4,7 @@ import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_server.race import bot_pace
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.wire import start_race

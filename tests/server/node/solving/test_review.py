@@ -18,7 +18,7 @@ from basepyramid_server.game.solver import solve
 from basepyramid_server.node.league import replays
 from basepyramid_server.node.server import running_node
 from basepyramid_server.node.solving import jobs, queue
-from basepyramid_server.race.verify import verify
+from basepyramid_server.race.history.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import go_to
 from tests.support.decks import lost_game, move_of

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from basepyramid_protocol import days, requests
-from basepyramid_server.race.generated_names import generated_name
+from basepyramid_server.race.names.generated_names import generated_name
 from tests.support.clock import skip
 from tests.support.league import beat, play_daily
 from tests.support.tournaments import hold, play_round, points, until_break

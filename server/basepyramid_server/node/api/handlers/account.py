@@ -6,6 +6,7 @@ from websockets.frames import CloseCode
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
@@ -95,7 +96,7 @@ async def account(caller: Caller, asked: requests.Account) -> events.Account:
 
 async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
     if asked.device and caller.token_digest.startswith(asked.device):
-        raise bad_input("That is this device. Sign it out from another.")
+        raise bad_input(t("That is this device. Sign it out from another."))
     await caller.services.store.credentials.sign_out(caller.player, asked.device)
     return await account(caller, requests.Account())
 
@@ -119,7 +120,7 @@ async def export(caller: Caller, asked: requests.Export) -> events.Export:
 
 async def report(caller: Caller, asked: requests.Report) -> events.Reported:
     if asked.player == caller.player:
-        raise bad_input("That is your own name. You can change it in your profile.")
+        raise bad_input(t("That is your own name. You can change it in your profile."))
     await caller.services.store.reports.add(caller.player, asked.player)
     return events.Reported()
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import TooMany
@@ -41,7 +42,9 @@ async def join(caller: Caller, asked: requests.JoinTournament) -> None:
             try:
                 await store.clubs.as_member(it.terms.club, caller.player)
             except NoSuchClub:
-                raise Refusal(Code.LOCKED, "That is for a club's members. You can watch.") from None
+                raise Refusal(
+                    Code.LOCKED, t("That is for a club's members. You can watch.")
+                ) from None
         await store.tournaments.enter(it.code, caller.player)
         stored = await store.tournaments.load(it.code, caller.player)
     await _follow(caller, stored, asked.tournament, plays=True, takes_over=True)
@@ -76,12 +79,12 @@ async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tou
     if asked.action in _OF_A_PLAYER and not (
         codes.is_id(player) and (await services.store.tournaments.load(it.code, player)).entered
     ):
-        raise Refusal(Code.NO_SUCH_PLAYER, "Name an entrant of this tournament.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("Name an entrant of this tournament."))
     if asked.action == "strike":
         if asked.round is None or not await services.store.attempts.strike(
             Round(it.code, asked.round), player
         ):
-            raise bad_input("Name a round in which that entrant has a score.")
+            raise bad_input(t("Name a round in which that entrant has a score."))
     elif asked.action in ("remove", "bar"):
         await services.store.tournaments.remove(it.code, player)
     stored = await services.tournaments.change(
@@ -101,14 +104,14 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
     stored = await _find(caller, asked.tournament)
     it = stored.tournament
     if it.is_together:
-        raise Refusal(Code.WRONG_STATE, "Its rounds are played together, and are dealt to you.")
+        raise Refusal(Code.WRONG_STATE, t("Its rounds are played together, and are dealt to you."))
     if not stored.entered:
-        raise Refusal(Code.NOT_PLAYING, "You are not an entrant: join the tournament first.")
+        raise Refusal(Code.NOT_PLAYING, t("You are not an entrant: join the tournament first."))
     # A second device can claim the same round meanwhile. Both then have its room.
     if (room := await services.heats.running_room(it, caller.player)) is None:
         begun = len(await services.store.attempts.of_player(it, caller.player))
         if begun == it.terms.rounds:
-            raise Refusal(Code.ALREADY_PLAYED, "You have played every round. See the standings.")
+            raise Refusal(Code.ALREADY_PLAYED, t("You have played every round. See the standings."))
         membership.check_free()
         if stored.now <= rounds.dealing_until(it):
             await services.heats.deal(it, begun + 1, {membership.guest: caller.connection.id})
@@ -128,7 +131,7 @@ async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
     store, it = caller.services.store, (await _find(caller, asked.tournament)).tournament
     heats = await store.attempts.heats(it.code) if it.is_together else []
     if not heats:
-        raise Refusal(Code.WRONG_STATE, "No round is being played together just now.")
+        raise Refusal(Code.WRONG_STATE, t("No round is being played together just now."))
     scores = await store.attempts.exchange_field(it.code, {})
     heat_of = {player: heat for heat in heats for player in heat.players if player in scores}
     racing = [player for player in heat_of if scores[player].playing] or list(heat_of)
@@ -138,7 +141,7 @@ async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
     order = await store.tournaments.indexes(it.code, level) if level else {}
     heat = heat_of[min(order, key=order.__getitem__)] if order else heats[0]
     if (room := (await store.rooms.load(heat.code)).room) is None:
-        raise Refusal(Code.WRONG_STATE, "The round is only just being dealt. Try again.")
+        raise Refusal(Code.WRONG_STATE, t("The round is only just being dealt. Try again."))
     await caller.membership.watch(room.watch_code)
 
 

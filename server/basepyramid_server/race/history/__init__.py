@@ -1,0 +1,1 @@
+"""What finished races become: replays, and each player's career and progress."""

@@ -1,0 +1,140 @@
+"""What a player's races add up to."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from msgspec import Struct, convert
+from msgspec.structs import asdict
+
+from basepyramid_protocol import days, events
+from basepyramid_protocol.cards import CARDS
+from basepyramid_protocol.fields import Status
+from basepyramid_server.race.history.progress import is_unaided
+from basepyramid_server.race.rating import Rating
+from basepyramid_server.race.record import Finisher, Record, Unfair
+
+RECENT_RACES = 20
+BEST_TIMES = 3
+DAYS_SHOWN = 366
+DELETED, BANNED = "Deleted player", "Banned player"  # shown in place of their names
+
+
+class Outcome(Struct, array_like=True):
+    """One player's part in one race. Stored: a new field goes last, with a default."""
+
+    race: str
+    kind: str
+    started_at: int
+    day: str | None
+    players: int
+    place: int
+    status: Status
+    left: int
+    ms: int
+    rating_change: int | None
+    unranked: Unfair | None
+    private: bool
+
+    @classmethod
+    def of(cls, record: Record, one: Finisher) -> "Outcome":
+        return cls(
+            record.race,
+            record.kind,
+            record.started_at,
+            record.day,
+            len(record.finishers),
+            one.place,
+            one.status,
+            one.left,
+            one.ms,
+            one.rating_change,
+            record.unranked(one),
+            private=not (record.public or record.attempt_day),
+        )
+
+    def shown(self, *, to_owner: bool) -> events.Outcome:
+        """Makes the message. Only its owner gets a private race's id, which opens the replay."""
+        fields = asdict(self) | {"started_at_ms": self.started_at}
+        if self.private and not to_owner:
+            fields["race"] = None
+        return convert(fields, events.Outcome)
+
+
+@dataclass
+class Career:
+    player: str
+    name: str
+    rating: Rating
+    tallies: dict[str, int]  # races, clears, wins, losses, ties
+    recent: list[Outcome]
+    best: list[Outcome]
+    attempts: dict[str, Outcome]  # at the daily challenge, by day
+    banned: bool
+
+    def day_score(self, day: str) -> tuple[int, int] | None:
+        """Cards left and the last discard, if the day's leaderboard is to have them."""
+        attempt = self.attempts.get(day)
+        return (attempt.left, attempt.ms) if attempt and not attempt.unranked else None
+
+    def week_score(self, day: str) -> tuple[int, int] | None:
+        scores = [self.day_score(other) for other in days.week_of(day)]
+        if not any(scores):
+            return None
+        lefts, times = zip(*(score or (len(CARDS), 0) for score in scores), strict=True)
+        return sum(lefts), sum(times)
+
+    def profile(self, today: str, *, to_owner: bool) -> events.Profile:
+        streak, best_streak = streaks(self.attempts, today)
+        return events.Profile(
+            player=self.player,
+            name=BANNED if self.banned else self.name,
+            rating=self.rating.points,
+            provisional=self.rating.provisional,
+            streak=streak,
+            best_streak=best_streak,
+            best=[outcome.shown(to_owner=to_owner) for outcome in self.best],
+            recent=[outcome.shown(to_owner=to_owner) for outcome in self.recent],
+            wins=self.tallies["wins"],
+            losses=self.tallies["losses"],
+            ties=self.tallies["ties"],
+            races=self.tallies["races"],
+            clears=self.tallies["clears"],
+            days=tuple(
+                events.DayRecord(day, self.attempts[day].left, self.attempts[day].ms)
+                for day in sorted(self.attempts)[-DAYS_SHOWN:]
+            ),
+        )
+
+
+def tallies_of(record: Record, one: Finisher) -> list[str]:
+    """The counts that this race adds one to."""
+    tallies = ["races", "clears"] if one.status == "cleared" else ["races"]
+    if one.ratings:
+        shared = sum(other.place == 1 for other in record.finishers) > 1
+        tallies.append("losses" if one.place > 1 else "ties" if shared else "wins")
+    return tallies
+
+
+def sets_a_time(record: Record, one: Finisher) -> bool:
+    return one.status == "cleared" and is_unaided(record, one)
+
+
+def streaks(played: Collection[str], today: str) -> tuple[int, int]:
+    """The run of days that reaches today or yesterday, and the longest ever."""
+    runs: dict[str, int] = {}
+    for day in sorted(played):
+        runs[day] = runs.get(days.shift(day, -1), 0) + 1
+    return runs.get(today) or runs.get(days.shift(today, -1), 0), max(runs.values(), default=0)
+
+
+def share_line(attempt: Outcome, place: int | None, total: int, streak: int) -> str:
+    """Sums up a daily attempt in one line, which names no card and no move."""
+    minutes, seconds = divmod(attempt.ms // 1000, 60)
+    filled = 10 * (len(CARDS) - attempt.left) // len(CARDS)
+    parts = [
+        f"{attempt.left} left" if attempt.left else f"cleared in {minutes}:{seconds:02}",
+        f"#{place} of {total}" if place else "unranked",
+    ]
+    if streak > 1:
+        parts.append(f"{streak}-day streak")
+    return f"Base Pyramid {attempt.day} [{'#' * filled:-<10}] {', '.join(parts)}"

@@ -1,0 +1,1 @@
+"""Players' names: which are refused, which are generated, and which look alike."""

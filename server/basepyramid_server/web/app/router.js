@@ -1,0 +1,112 @@
+// Shows the page for the address, and keeps the two in step.
+
+import { Client } from "../net/client.js";
+/** @import { Child } from "../ui/dom.js" */
+import { decoded } from "../net/codes.js";
+import { Refusal } from "../net/connection.js";
+import { ROOT } from "../net/identity.js";
+import { byId, h, url } from "../ui/dom.js";
+import { closeDialogs } from "../ui/notices.js";
+import { forgetRenames, showRename } from "../ui/words.js";
+import { errorPage } from "./error.js";
+
+/** @typedef {(context: PageContext) => unknown} Page */
+
+/** One stay on one page. Its signal is aborted when the user goes elsewhere. */
+export class PageContext {
+  /** @param {Router} router @param {AbortSignal} signal */
+  constructor(router, signal) {
+    const [section = "", name = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
+    this.router = router;
+    this.client = router.client;
+    this.signal = signal;
+    this.section = section;
+    /** The second part of the path: a code or an id. */
+    this.name = decoded(name);
+    this.query = new URLSearchParams(location.search);
+  }
+
+  /**
+   * @param {string} title
+   * @param {"sheet" | "stage" | "game" | "bare"} layout
+   * @param {Child[]} children
+   */
+  show(title, layout, ...children) {
+    if (this.signal.aborted) return;
+    const page = byId("page");
+    const first = !page.querySelector("h1");
+    closeDialogs();
+    document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
+    document.body.className = `as-${layout}`;
+    page.replaceChildren(h("div", layout, ...children));
+    scrollTo(0, 0);
+    if (!first) page.focus({ preventScroll: true });
+  }
+
+  /** A connection is in one room at most, so watch on another if this one has a place to lose. */
+  watchApart() {
+    if (!this.client.hasPart) return;
+    const watcher = new Client();
+    watcher.listen(showRename);
+    this.client = watcher;
+    this.signal.addEventListener("abort", () => watcher.connection.close());
+  }
+
+  /** @param {string} path */
+  go(path) {
+    if (!this.signal.aborted) this.router.go(url(path));
+  }
+
+  /** Go on in this page's place, so that Back does not repeat what it did. @param {string} path */
+  become(path) {
+    if (!this.signal.aborted) this.router.go(url(path), true);
+  }
+}
+
+export class Router {
+  #context = new AbortController();
+  #pages;
+  #onOpen;
+
+  /** @param {Client} client @param {Map<string, Page>} pages @param {(context: PageContext) => void} onOpen */
+  constructor(client, pages, onOpen) {
+    this.client = client;
+    this.#pages = pages;
+    this.#onOpen = onOpen;
+    client.listen(showRename);
+    addEventListener("popstate", () => this.open());
+    addEventListener("click", (event) => {
+      const link = event.target instanceof Element && event.target.closest("a");
+      const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+      if (link && plain && !link.download && link.href.startsWith(ROOT.href)) {
+        event.preventDefault();
+        // The second tap of two would start again a page that makes a room.
+        if (event.detail !== 2 && !(link.href === location.href && link.closest("main")))
+          this.go(link.href);
+      }
+    });
+  }
+
+  /** @param {string} href */
+  go(href, replace = href === location.href) {
+    history[replace ? "replaceState" : "pushState"](null, "", href);
+    this.open();
+  }
+
+  async open() {
+    this.#context.abort();
+    this.#context = new AbortController();
+    const context = new PageContext(this, this.#context.signal);
+    forgetRenames();
+    this.#onOpen(context);
+    try {
+      const page = this.#pages.get(context.section);
+      if (!page) throw new Refusal("no_such_page", "There is nothing at this address.");
+      await page(context);
+    } catch (error) {
+      if (context.signal.aborted) return;
+      if (!(error instanceof Refusal)) throw error;
+      errorPage(context, error);
+    }
+  }
+}
