@@ -1,28 +1,71 @@
 """The fixtures that open pages in Chromium."""
 
+import subprocess
+import time
 from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import async_playwright
 
 from scripts import browsers
-from tests.support.processes import missing
+from tests.support.processes import end_with_children, missing
 from tests.support.tabs import DESKTOP, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
 HOST = "cards.test"
+FLAGS = [
+    "--headless",
+    "--no-sandbox",  # which does not start as root
+    "--no-first-run",
+    "--remote-debugging-port=0",
+    # It reaches nothing but the tests' own servers.
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    # Every tab is a player who is looking at it.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    # Playwright cannot follow a page into that cache, and clicks faster than a person.
+    "--disable-back-forward-cache",
+    "--disable-ipc-flooding-protection",
+    # It is the same on every machine: a mouse, no scroll bars, and no sound.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,"
+    "primaryPointerType=4,availablePointerTypes=4",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--force-color-profile=srgb",
+    "--disable-dev-shm-usage",
+]
 
 
 @pytest.fixture(scope="session")
-def chromium_path():
-    return browsers.find_chromium() or missing(browsers.NO_CHROMIUM)
+def chromium(tmp_path_factory):
+    """Starts this worker's one Chromium, and gives the address at which it is driven.
+
+    Playwright cannot outlive a test's event loop, so it does not own the browser: each test
+    connects to it.
+    """
+    program = browsers.find_chromium() or missing(browsers.NO_CHROMIUM)
+    profile = tmp_path_factory.mktemp("chromium")
+    log, address = profile / "log", profile / "DevToolsActivePort"
+    command = [program, f"--user-data-dir={profile}", *FLAGS]
+    with log.open("w") as said, subprocess.Popen(command, stdout=said, stderr=said) as process:
+        try:
+            while not address.exists() or len(parts := address.read_text().split()) < 2:
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.02)
+            yield f"ws://127.0.0.1:{parts[0]}{parts[1]}"
+        finally:
+            end_with_children(process.pid)  # Debian's program is a script that waits for it
 
 
 @pytest.fixture
-async def open_tab(request, stack):
-    """Each tab is another player, unless it is opened `beside` one. The first starts Chromium."""
+async def open_tab(request, stack, monkeypatch, tmp_path_factory):
+    """Each tab is another player, with storage of its own, unless it is opened `beside` one."""
     errors, browser = [], None
-    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+    # Playwright's driver is a Node.js program, which starts sooner if it is compiled only once.
+    monkeypatch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.getbasetemp() / "compiled"))
 
     def note(message):
         # A page that tries a server which is away, or a path that is not there, logs it.
@@ -34,17 +77,14 @@ async def open_tab(request, stack):
     async def open_one(server, path="/", *, device=DESKTOP, beside=None, scheme="http"):
         nonlocal browser
         if browser is None:
-            program = request.getfixturevalue("chromium_path")
+            address = request.getfixturevalue("chromium")
             playwright = await own.enter_async_context(async_playwright())
-            browser = await playwright.chromium.launch(
-                executable_path=program, args=[rules, "--no-proxy-server"]
-            )
-            own.push_async_callback(browser.close)
-        context = (
-            beside.page.context
-            if beside
-            else await browser.new_context(**device, ignore_https_errors=True)
-        )
+            browser = await playwright.chromium.connect_over_cdp(address, is_local=True)
+        if beside:
+            context = beside.page.context
+        else:
+            context = await browser.new_context(**device, ignore_https_errors=True)
+            own.push_async_callback(context.close)
         tab = Tab(await context.new_page(), f"{scheme}://{HOST}:{server.port}")
         tab.page.on("pageerror", lambda error: errors.append(error.stack))
         tab.page.on("console", note)

@@ -54,6 +54,14 @@ def is_running(process):
         return False
 
 
+def end_with_children(pid):
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
 def redis_of(pid):
     children = psutil.Process(pid).children()
     return next((child for child in children if child.name().endswith("-server")), None)

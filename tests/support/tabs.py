@@ -67,9 +67,9 @@ class Tab:
         await expect(self.text(words)).to_be_visible()
 
     async def press(self, label):
-        """A button or a link of the page, or of the dialog if one is open."""
-        asking = await self.page.locator("dialog").count()
-        scope = self.page.locator("dialog" if asking else "main, #banner")
+        """Presses a button or a link of the page, or of the dialog if one is open."""
+        # One selector, so that each try looks afresh: a dialog may be opening or closing.
+        scope = self.page.locator("dialog[open], body:not(:has(dialog[open])) :is(main, #banner)")
         name = re.compile(rf"^{re.escape(label)}\b")
         await (
             scope.get_by_role("button", name=name)
