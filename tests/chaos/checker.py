@@ -61,7 +61,7 @@ async def _tournaments(store, records):
         stored = await store.tournaments.load(code, "", range(100))
         scored = {
             ((code, number), line.player): [(score.race, score.left, score.ms)]
-            for line in stored.lines
+            for line in stored.rows
             for number, score in enumerate(line.rounds, start=1)
             if score
         }

@@ -163,12 +163,9 @@ class AdminActions:
 
     async def end_tournament(self, typed: str, name: str | None) -> None:
         def end(stored: TournamentSnapshot) -> None:
-            it = stored.tournament
-            it.is_ending, it.terms.repeat, it.terms.name = (
-                True,
-                None,
-                check_name(name or it.terms.name),
-            )
+            tournament = stored.tournament
+            tournament.is_ending, tournament.terms.repeat = True, None
+            tournament.terms.name = check_name(name or tournament.terms.name)
 
         await self._tournaments.change(
             (await self._store.tournaments.find(typed)).tournament.code, end

@@ -167,17 +167,17 @@ async def _create(
 
     async with connected(caller) as (client, _):
         club = club and club_named(club, await client.clubs())
-        it = await client.create_tournament(name, club=club, **options)
+        tournament = await client.create_tournament(name, club=club, **options)
         address = Address.parse(client.lan_address) if client.lan_address else client.address
     remember_server(caller)
     if as_json:
-        sys.stdout.write(json_file(it))
+        sys.stdout.write(json_file(tournament))
         return
-    print(f"To enter:      {address.link(f't/{it.tournament}')}")
-    print(f"  or           basepyramid tournament join {it.tournament} --server {address}")
-    print(f"Projector:     {address.link(f'projector/{it.tournament}')}")
-    print(f"To watch only: {address.link(f'projector/{it.watch_code}')}")
-    print(f"To start and run it: basepyramid tournament follow {it.tournament}")
+    print(f"To enter:      {address.link(f't/{tournament.tournament}')}")
+    print(f"  or           basepyramid tournament join {tournament.tournament} --server {address}")
+    print(f"Projector:     {address.link(f'projector/{tournament.tournament}')}")
+    print(f"To watch only: {address.link(f'projector/{tournament.watch_code}')}")
+    print(f"To start and run it: basepyramid tournament follow {tournament.tournament}")
 
 
 def _open(

@@ -20,7 +20,7 @@ LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 RENAMED = "bp:renamed"  # sorted set: players by when their shown name changed, for a minute
 REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
-FEED = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set of results by cursor, and the last cursor
+RESULT_LOG = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set by cursor, and the last cursor
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.

@@ -17,7 +17,7 @@ from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rate_limits import RateLimitStore
 from basepyramid_server.store.reports import ReportStore
-from basepyramid_server.store.results_feed import ResultsFeed
+from basepyramid_server.store.result_log import ResultLog
 from basepyramid_server.store.rooms import RoomStore
 from basepyramid_server.store.solver_cache import SolverCache
 from basepyramid_server.store.tournaments import TournamentStore
@@ -41,7 +41,7 @@ class Store:
         self.reports = ReportStore(database)
         self.tournaments = TournamentStore(database)
         self.attempts = AttemptStore(database)
-        self.results_feed = ResultsFeed(database)
+        self.result_log = ResultLog(database)
         self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)
         self.rooms = RoomStore(database, self.heartbeats)

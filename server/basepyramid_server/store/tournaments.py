@@ -8,25 +8,26 @@ import msgspec
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import Unreadable, unpack_tournament
 from basepyramid_server.tournament import rounds, standings
-from basepyramid_server.tournament.standings import Line
+from basepyramid_server.tournament.standings import Row
 from basepyramid_server.tournament.state import MAX_ENTRANTS, Tournament
 
 MAX_REMEMBERED = 50  # of a player's
-_LINE, _LINES = msgspec.msgpack.Decoder(Line), msgspec.msgpack.Decoder(list[Line])
+_ROW, _ROWS = msgspec.msgpack.Decoder(Row), msgspec.msgpack.Decoder(list[Row])
 
 
 class NoSuchTournament(Refusal):
     def __init__(self) -> None:
-        super().__init__(Code.NO_SUCH_ROOM, "No tournament has that code. It may have expired.")
+        super().__init__(Code.NO_SUCH_ROOM, t("No tournament has that code. It may have expired."))
 
 
 @dataclass
 class TournamentSnapshot:
-    """What Redis held of a tournament at one moment. `entered` and `own_line` are one player's."""
+    """What Redis held of a tournament at one moment. `entered` and `own_row` are one player's."""
 
     tournament: Tournament
     now: int
@@ -36,11 +37,11 @@ class TournamentSnapshot:
     claims: int = 0
     entrants: int = 0
     running: int = 0
-    total: int = 0  # of lines in the standings
+    total: int = 0  # of rows in the standings
     entered: bool = False
-    own_line: Line | None = None
-    lines: Sequence[Line] = ()
-    round_leaders: Sequence[Line] = ()
+    own_row: Row | None = None
+    rows: Sequence[Row] = ()
+    round_leaders: Sequence[Row] = ()
 
 
 class TournamentStore:
@@ -68,10 +69,10 @@ class TournamentStore:
         now, doc, rev, changes, claims, entrants, running, total, entered, own, read = found
         counts = map(int, (rev, changes, claims, entrants, running, total))
         stored = TournamentSnapshot(unpack_tournament(doc), now, doc, *counts)  # type: ignore[arg-type]
-        stored.entered, stored.own_line = bool(entered), _LINE.decode(own) if own else None
+        stored.entered, stored.own_row = bool(entered), _ROW.decode(own) if own else None
         if read and read[0]:
-            stored.round_leaders = _LINES.decode(read[0])
-            stored.lines = [_LINE.decode(line) for line in read[1:] if line]
+            stored.round_leaders = _ROWS.decode(read[0])
+            stored.rows = [_ROW.decode(row) for row in read[1:] if row]
         return stored
 
     async def load_each(self, some: Iterable[str], player: str = "") -> list[TournamentSnapshot]:
@@ -87,32 +88,40 @@ class TournamentStore:
         stored: TournamentSnapshot,
         due: int | None,
         *,
-        lines: Sequence[Line] | None = None,
+        rows: Sequence[Row] | None = None,
         counts_on_heats: bool = False,
         keep_ms: int | None = None,
     ) -> bool:
         """Writes it, with any new standings. False if `stored` is out of date."""
-        it = stored.tournament
-        doc, until = msgspec.msgpack.encode(it), rounds.dealing_until(it)
+        tournament = stored.tournament
+        doc, until = msgspec.msgpack.encode(tournament), rounds.dealing_until(tournament)
         parts = ["table", "field", "entrants", "heats"]
-        parts += [f"round:{n + 1}" for n in range(it.terms.rounds)] if keep_ms else []
-        names = [keys.tournament(it.code), keys.due(keys.shard_of(it.code))]
-        arguments: list[Argument] = [it.code, stored.rev, stored.claims if counts_on_heats else ""]
+        parts += [f"round:{n + 1}" for n in range(tournament.terms.rounds)] if keep_ms else []
+        names = [keys.tournament(tournament.code), keys.due(keys.shard_of(tournament.code))]
+        arguments: list[Argument] = [
+            tournament.code,
+            stored.rev,
+            stored.claims if counts_on_heats else "",
+        ]
         arguments += [stored.changes, b"" if doc == stored.doc else doc, "" if due is None else due]
-        arguments += [it.round if it.is_together else "any", until, it.round_starts_at or until]
+        arguments += [
+            tournament.round if tournament.is_together else "any",
+            until,
+            tournament.round_starts_at or until,
+        ]
         arguments += [keep_ms or ""]
-        if lines is not None:
-            leaders = msgspec.msgpack.encode(standings.round_leaders(it, lines))
-            arguments += ["total", len(lines), "leaders", leaders]
-            for index, line in enumerate(lines):
-                arguments += [index, msgspec.msgpack.encode(line), f"of:{line.player}", index]
-        names += [keys.tournament(it.code, part) for part in parts]
+        if rows is not None:
+            leaders = msgspec.msgpack.encode(standings.round_leaders(tournament, rows))
+            arguments += ["total", len(rows), "leaders", leaders]
+            for index, row in enumerate(rows):
+                arguments += [index, msgspec.msgpack.encode(row), f"of:{row.player}", index]
+        names += [keys.tournament(tournament.code, part) for part in parts]
         return bool(await self._database.run("save_tournament", names, *arguments))
 
     async def enter(self, code: str, player: str) -> None:
         await self.remember(player, code)
         if not await self._set_entrant(code, player, MAX_ENTRANTS):
-            raise Refusal(Code.LIMIT_REACHED, f"It is full, with {MAX_ENTRANTS}. You can watch.")
+            raise Refusal(Code.LIMIT_REACHED, t("That tournament is full. You can watch."))
 
     async def remove(self, code: str, player: str) -> None:
         await self._set_entrant(code, player, "")
@@ -147,26 +156,32 @@ class TournamentStore:
         )
         return [code.decode() for code in found]
 
-    async def claim_watch_code(self, it: Tournament) -> bool:
-        key = keys.tournament_watch_code(it.watch_code)
-        _, held = await self._database.call_all([("SETNX", key, it.code), ("GET", key)])
-        return bool(held == it.code.encode())
+    async def claim_watch_code(self, tournament: Tournament) -> bool:
+        key = keys.tournament_watch_code(tournament.watch_code)
+        _, held = await self._database.call_all([("SETNX", key, tournament.code), ("GET", key)])
+        return bool(held == tournament.code.encode())
 
-    async def add_to_list(self, it: Tournament) -> None:
+    async def add_to_list(self, tournament: Tournament) -> None:
         """Lists a public or a club's tournament. The operator's come before all others."""
-        if key := _list_for(it):
-            order = (it.starts_at or it.created_at + rounds.UNSTARTED_MS) if it.organiser else 0
-            await self._database.call("ZADD", key, order, it.code)
+        if key := _list_for(tournament):
+            order = (
+                (tournament.starts_at or tournament.created_at + rounds.UNSTARTED_MS)
+                if tournament.organiser
+                else 0
+            )
+            await self._database.call("ZADD", key, order, tournament.code)
 
     async def listed(self, most: int, club: str | None = None) -> list[str]:
         key = keys.club_tournaments(club) if club else keys.PUBLIC_TOURNAMENTS
         return [code.decode() for code in await self._database.call("ZRANGE", key, 0, most - 1)]
 
-    async def retire(self, it: Tournament, keep_ms: int) -> None:
+    async def retire(self, tournament: Tournament, keep_ms: int) -> None:
         """Takes a finished one off its list, and lets its watch-only code expire with it."""
-        await self._database.call("PEXPIRE", keys.tournament_watch_code(it.watch_code), keep_ms)
-        if key := _list_for(it):
-            await self._database.call("ZREM", key, it.code)
+        await self._database.call(
+            "PEXPIRE", keys.tournament_watch_code(tournament.watch_code), keep_ms
+        )
+        if key := _list_for(tournament):
+            await self._database.call("ZREM", key, tournament.code)
 
     async def everything(self) -> list[TournamentSnapshot]:
         """Reads every tournament. It is slow, and for operators only."""
@@ -182,7 +197,7 @@ class TournamentStore:
         return done
 
 
-def _list_for(it: Tournament) -> str | None:
-    if it.terms.club:
-        return keys.club_tournaments(it.terms.club)
-    return keys.PUBLIC_TOURNAMENTS if it.terms.public else None
+def _list_for(tournament: Tournament) -> str | None:
+    if tournament.terms.club:
+        return keys.club_tournaments(tournament.terms.club)
+    return keys.PUBLIC_TOURNAMENTS if tournament.terms.public else None

@@ -12,10 +12,10 @@ UNCLAIMED = "unclaimed"  # the holder of a seat that no connection has yet taken
 
 
 def heat_room(
-    ids: new_rooms.NewRoomIds, it: Tournament, heat: Heat, guests: Mapping[Guest, str]
+    ids: new_rooms.NewRoomIds, tournament: Tournament, heat: Heat, guests: Mapping[Guest, str]
 ) -> Room:
     """Builds a room that is already counting down. `guests` has the holder of each one's seat."""
-    terms = it.terms
+    terms = tournament.terms
     asked = requests.Create(
         seats=len(guests),
         variant=terms.variant,
@@ -26,13 +26,19 @@ def heat_room(
         generated_names=terms.generated_names,
         lifelines=terms.lifelines,
     )
-    race = Race(heat.race, kinds.TOURNAMENT.name, round=Round(it.code, heat.round), sealed=True)
-    race.seed, race.grade, race.custom = it.seeds[heat.round - 1], terms.grade, bool(terms.seeds)
+    race = Race(
+        heat.race, kinds.TOURNAMENT.name, round=Round(tournament.code, heat.round), sealed=True
+    )
+    race.seed, race.grade, race.custom = (
+        tournament.seeds[heat.round - 1],
+        terms.grade,
+        bool(terms.seeds),
+    )
     race.state, race.reserved = "countdown", tuple(heat.players)
-    race.starts_at = max(ids.now, it.round_starts_at or ids.now + terms.countdown_s * 1000)
+    race.starts_at = max(ids.now, tournament.round_starts_at or ids.now + terms.countdown_s * 1000)
     race.ends_at = race.starts_at + terms.time_limit_s * 1000
     room = new_rooms.empty(ids, asked, race)
     for guest, holder in guests.items():
         room.seats.append(Seat(guest.player, guest.name, Score(), holder, guest.bot, ready=True))
-    room.hidden = [player for player in heat.players if player in it.hidden]
+    room.hidden = [player for player in heat.players if player in tournament.hidden]
     return room

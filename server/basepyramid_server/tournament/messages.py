@@ -4,14 +4,16 @@ from basepyramid_protocol import events
 from basepyramid_server.tournament.state import Tournament
 
 
-def tournament(it: Tournament, entrants: int, code: str, *, entered: bool) -> events.Tournament:
+def describe(
+    tournament: Tournament, entrants: int, code: str, *, entered: bool
+) -> events.Tournament:
     """Describes it under the code that the reader came in by, so it reveals no other."""
-    terms = it.terms
+    terms = tournament.terms
     return events.Tournament(
         tournament=code,
         name=terms.name,
-        stage=it.stage,
-        round=it.round,
+        stage=tournament.stage,
+        round=tournament.round,
         rounds=terms.rounds,
         entrants=entrants,
         pace=terms.pace,
@@ -22,16 +24,16 @@ def tournament(it: Tournament, entrants: int, code: str, *, entered: bool) -> ev
         watching=terms.watching,
         custom=bool(terms.seeds),
         generated_names=terms.generated_names,
-        watch_code=it.watch_code,
-        organiser=it.organiser,
+        watch_code=tournament.watch_code,
+        organiser=tournament.organiser,
         entered=entered,
-        locked=it.locked,
-        paused=it.paused_at is not None,
+        locked=tournament.locked,
+        paused=tournament.paused_at is not None,
         club=terms.club,
         repeat=terms.repeat,
-        starts_at_ms=it.starts_at,
-        round_starts_at_ms=it.round_starts_at,
-        next_round_at_ms=it.next_round_at,
-        closes_at_ms=it.closes_at,
-        standings_version=it.standings_version,
+        starts_at_ms=tournament.starts_at,
+        round_starts_at_ms=tournament.round_starts_at,
+        next_round_at_ms=tournament.next_round_at,
+        closes_at_ms=tournament.closes_at,
+        standings_version=tournament.standings_version,
     )

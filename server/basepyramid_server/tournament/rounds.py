@@ -14,99 +14,139 @@ OVERDUE_MS = 2000  # after its limit, a heat that has not been scored is looked 
 HEAT_CHECK_MS = 5000
 
 
-def close_if_due(it: Tournament, now: int, running: int, entrants: int) -> None:
+def close_if_due(tournament: Tournament, now: int, running: int, entrants: int) -> None:
     """Ends a round, or the whole tournament, once no heat is running."""
-    if it.stage == "finished":
+    if tournament.stage == "finished":
         return
-    is_empty = it.stage == "waiting" and it.is_together and not entrants and _is_time(it, now)
-    it.is_ending |= is_empty or now >= (_abandoned_at(it) or now + 1)
+    is_empty = (
+        tournament.stage == "waiting"
+        and tournament.is_together
+        and not entrants
+        and _is_time(tournament, now)
+    )
+    tournament.is_ending |= is_empty or now >= (_abandoned_at(tournament) or now + 1)
     if running:
         return
-    if it.round_opened_at is not None:
-        if not it.is_ending and now < _earliest_close(it):
+    if tournament.round_opened_at is not None:
+        if not tournament.is_ending and now < _earliest_close(tournament):
             return
-        it.round_opened_at, it.rounds_done = None, it.round
-        it.next_round_at = now + it.terms.break_s * 1000
-    is_over = it.rounds_done == it.terms.rounds or now >= (it.closes_at or now + 1)
-    if it.is_ending or is_over:
-        it.stage, it.finished_at, it.next_round_at, it.paused_at = "finished", now, None, None
+        tournament.round_opened_at, tournament.rounds_done = None, tournament.round
+        tournament.next_round_at = now + tournament.terms.break_s * 1000
+    is_over = tournament.rounds_done == tournament.terms.rounds or now >= (
+        tournament.closes_at or now + 1
+    )
+    if tournament.is_ending or is_over:
+        tournament.stage, tournament.finished_at, tournament.next_round_at, tournament.paused_at = (
+            "finished",
+            now,
+            None,
+            None,
+        )
 
 
-def seeds_needed(it: Tournament, now: int) -> int:
+def seeds_needed(tournament: Tournament, now: int) -> int:
     """Gives how many more deals must be chosen before what is due can begin."""
-    if not _is_time(it, now):
+    if not _is_time(tournament, now):
         return 0
-    return max(0, (it.round + 1 if it.is_together else it.terms.rounds) - len(it.seeds))
+    return max(
+        0,
+        (tournament.round + 1 if tournament.is_together else tournament.terms.rounds)
+        - len(tournament.seeds),
+    )
 
 
-def open_if_due(it: Tournament, now: int) -> None:
-    if not _is_time(it, now) or seeds_needed(it, now):
+def open_if_due(tournament: Tournament, now: int) -> None:
+    if not _is_time(tournament, now) or seeds_needed(tournament, now):
         return
-    if it.is_together and it.next_round_at and now > it.next_round_at + OUTAGE_MS:
-        it.next_round_at = now + OUTAGE_MS
+    if (
+        tournament.is_together
+        and tournament.next_round_at
+        and now > tournament.next_round_at + OUTAGE_MS
+    ):
+        tournament.next_round_at = now + OUTAGE_MS
         return
-    it.stage, it.round, it.next_round_at = "running", it.round + 1, None
-    if it.is_together:
-        it.round_opened_at = now
+    tournament.stage, tournament.round, tournament.next_round_at = (
+        "running",
+        tournament.round + 1,
+        None,
+    )
+    if tournament.is_together:
+        tournament.round_opened_at = now
     else:
-        it.closes_at = now + it.terms.open_s * 1000
+        tournament.closes_at = now + tournament.terms.open_s * 1000
 
 
-def dealing_until(it: Tournament) -> int:
+def dealing_until(tournament: Tournament) -> int:
     """Gives the time after which no new attempt may begin, which is 0 between rounds."""
-    if it.is_ending or it.stage != "running":
+    if tournament.is_ending or tournament.stage != "running":
         return 0
-    if it.round_opened_at is None:
-        return it.closes_at or 0
-    return max(it.round_starts_at or 0, it.round_opened_at + DEALING_MS)
+    if tournament.round_opened_at is None:
+        return tournament.closes_at or 0
+    return max(tournament.round_starts_at or 0, tournament.round_opened_at + DEALING_MS)
 
 
-def is_in_play(it: Tournament, number: int) -> bool:
+def is_in_play(tournament: Tournament, number: int) -> bool:
     """Says whether anybody may yet play, or is playing, a round that has begun."""
-    if it.is_together:
-        return it.round == number and it.round_opened_at is not None
-    return it.stage != "finished"
+    if tournament.is_together:
+        return tournament.round == number and tournament.round_opened_at is not None
+    return tournament.stage != "finished"
 
 
-def may_yet_be_dealt(it: Tournament, now: int, *, is_entrant: bool) -> bool:
+def may_yet_be_dealt(tournament: Tournament, now: int, *, is_entrant: bool) -> bool:
     """Says whether someone who has no attempt at the round in play could still get one."""
-    if it.is_together and not is_entrant:  # they could enter, but only during the countdown
-        return now <= (it.round_starts_at or 0)
-    return now <= dealing_until(it)
+    if tournament.is_together and not is_entrant:  # they could enter, but only during the countdown
+        return now <= (tournament.round_starts_at or 0)
+    return now <= dealing_until(tournament)
 
 
-def is_overdue(it: Tournament, heat: Heat, now: int) -> bool:
-    longest_ms = 0 if it.is_ending else (it.terms.countdown_s + it.terms.time_limit_s) * 1000
+def is_overdue(tournament: Tournament, heat: Heat, now: int) -> bool:
+    longest_ms = (
+        0
+        if tournament.is_ending
+        else (tournament.terms.countdown_s + tournament.terms.time_limit_s) * 1000
+    )
     return now >= heat.claimed_at + longest_ms + OVERDUE_MS
 
 
-def next_due(it: Tournament, now: int, running: int) -> int | None:
-    if it.stage == "finished":
-        return None if it.is_filed else now
-    due = [_abandoned_at(it)]
+def next_due(tournament: Tournament, now: int, running: int) -> int | None:
+    if tournament.stage == "finished":
+        return None if tournament.is_filed else now
+    due = [_abandoned_at(tournament)]
     if running:
-        due.append(now + (RETRY_MS if it.is_ending else HEAT_CHECK_MS))
-    elif it.round_opened_at is not None:
-        due.append(_earliest_close(it))
-    elif it.paused_at is None or not it.is_together:
-        due.append(it.starts_at if it.stage == "waiting" else it.next_round_at or it.closes_at)
+        due.append(now + (RETRY_MS if tournament.is_ending else HEAT_CHECK_MS))
+    elif tournament.round_opened_at is not None:
+        due.append(_earliest_close(tournament))
+    elif tournament.paused_at is None or not tournament.is_together:
+        due.append(
+            tournament.starts_at
+            if tournament.stage == "waiting"
+            else tournament.next_round_at or tournament.closes_at
+        )
     # What is due already is waiting for a deal.
     return min(
         (moment if moment > now else now + RETRY_MS for moment in filter(None, due)), default=None
     )
 
 
-def _is_time(it: Tournament, now: int) -> bool:
+def _is_time(tournament: Tournament, now: int) -> bool:
     """Says whether a round should begin, or at `own` pace the tournament."""
-    moment = it.starts_at if it.stage == "waiting" else it.next_round_at
-    return moment is not None and now >= moment and it.paused_at is None and not it.is_ending
+    moment = tournament.starts_at if tournament.stage == "waiting" else tournament.next_round_at
+    return (
+        moment is not None
+        and now >= moment
+        and tournament.paused_at is None
+        and not tournament.is_ending
+    )
 
 
-def _earliest_close(it: Tournament) -> int:
-    return max(it.round_starts_at or 0, (it.round_opened_at or 0) + SHORTEST_ROUND_MS) + 1
+def _earliest_close(tournament: Tournament) -> int:
+    return (
+        max(tournament.round_starts_at or 0, (tournament.round_opened_at or 0) + SHORTEST_ROUND_MS)
+        + 1
+    )
 
 
-def _abandoned_at(it: Tournament) -> int | None:
-    if it.stage == "waiting" and it.starts_at is None:
-        return it.created_at + UNSTARTED_MS
-    return None if it.paused_at is None else it.paused_at + PAUSED_MS
+def _abandoned_at(tournament: Tournament) -> int | None:
+    if tournament.stage == "waiting" and tournament.starts_at is None:
+        return tournament.created_at + UNSTARTED_MS
+    return None if tournament.paused_at is None else tournament.paused_at + PAUSED_MS

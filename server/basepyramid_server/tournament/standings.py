@@ -14,7 +14,7 @@ from basepyramid_server.tournament.state import Attempt, Tournament
 ROUND_LEADERS = 3
 
 
-class Score(NamedTuple):
+class RoundScore(NamedTuple):
     left: int
     ms: int
     points: float
@@ -23,18 +23,21 @@ class Score(NamedTuple):
     unranked: str | None
 
 
-class Line(Struct, array_like=True):
+class Row(Struct, array_like=True):
     """One entrant's standing. Stored: a new field goes last, with a default."""
 
     place: int
     player: str
     points: float
-    rounds: list[Score | None]
+    rounds: list[RoundScore | None]
     moved: int = 0
 
-    def shown(self, it: Tournament, names: Mapping[str, str]) -> events.Placing:
+    def shown(self, tournament: Tournament, names: Mapping[str, str]) -> events.Placing:
         rounds = [one and events.RoundResult(*one) for one in self.rounds]
-        name, hidden = it.name_of(self.player, names[self.player]), it.hides(self.player)
+        name, hidden = (
+            tournament.name_of(self.player, names[self.player]),
+            tournament.hides(self.player),
+        )
         return events.Placing(
             self.place, self.player, name, self.points, rounds, self.moved, hidden
         )
@@ -43,21 +46,19 @@ class Line(Struct, array_like=True):
 class _Totals(NamedTuple):
     """What an entrant is ranked by, lowest first."""
 
-    points_lacking: int = (
-        0  # minus the points, in units that keep them whole, so that ties are exact
-    )
+    points_lacking: int = 0  # minus the points, in units that keep them whole for exact ties
     left: int = 0
     ms: int = 0
 
 
-def lines_of(
-    it: Tournament, entrants: Sequence[str], attempts: Sequence[Mapping[str, Attempt]]
-) -> list[Line]:
+def rows_of(
+    tournament: Tournament, entrants: Sequence[str], attempts: Sequence[Mapping[str, Attempt]]
+) -> list[Row]:
     """Ranks the entrants on these rounds. Those who are level stay in the order given."""
-    cards = VARIANTS[it.terms.variant].goal
+    cards = VARIANTS[tournament.terms.variant].goal
     marks = [_marks(entrants, one_round) for one_round in attempts]
     unit = lcm(*(2 * len(one_round) for one_round in marks if one_round))
-    lines = {player: Line(0, player, 0, [None] * it.terms.rounds) for player in entrants}
+    rows = {player: Row(0, player, 0, [None] * tournament.terms.rounds) for player in entrants}
     totals = before = dict.fromkeys(entrants, _Totals())
     for number, (one_round, its_marks) in enumerate(zip(attempts, marks, strict=True)):
         order, before, totals = sorted(its_marks.values()), totals, {}
@@ -68,23 +69,29 @@ def lines_of(
                 behind, level = len(order) - not_behind, not_behind - ahead - 1
                 points, place = (2 + 2 * behind + level) * unit // (2 * len(order)), ahead + 1
             if (run := one_round.get(player)) and run.left is not None:
-                score = Score(run.left, run.ms, 100 * points / unit, run.race, place, run.unranked)
-                lines[player].rounds[number] = score
+                score = RoundScore(
+                    run.left, run.ms, 100 * points / unit, run.race, place, run.unranked
+                )
+                rows[player].rounds[number] = score
             its_left, its_ms = mark or (cards, 0)
             totals[player] = _Totals(lacking - points, left + its_left, ms + its_ms)
     places, earlier_places = _places(totals), _places(before)
-    for player, line in lines.items():
-        line.place, line.points = places[player], -100 * totals[player].points_lacking / unit + 0.0
-        if it.is_together and len(attempts) > 1:
-            line.moved = earlier_places[player] - line.place
-    return sorted(lines.values(), key=lambda line: line.place)
+    for player, row in rows.items():
+        row.place, row.points = places[player], -100 * totals[player].points_lacking / unit + 0.0
+        if tournament.is_together and len(attempts) > 1:
+            row.moved = earlier_places[player] - row.place
+    return sorted(rows.values(), key=lambda row: row.place)
 
 
-def round_leaders(it: Tournament, lines: Sequence[Line]) -> list[Line]:
+def round_leaders(tournament: Tournament, rows: Sequence[Row]) -> list[Row]:
     """Gives the best of the last `together` round."""
-    scores = [(line.rounds[it.rounds_done - 1], line) for line in lines] if it.rounds_done else []
-    placed = [(score.place, line) for score, line in scores if score and score.place]
-    return [line for _, line in sorted(placed, key=lambda one: one[0])[:ROUND_LEADERS]]
+    scores = (
+        [(row.rounds[tournament.rounds_done - 1], row) for row in rows]
+        if tournament.rounds_done
+        else []
+    )
+    placed = [(score.place, row) for score, row in scores if score and score.place]
+    return [row for _, row in sorted(placed, key=lambda one: one[0])[:ROUND_LEADERS]]
 
 
 def _marks(entrants: Sequence[str], attempts: Mapping[str, Attempt]) -> dict[str, tuple[int, int]]:

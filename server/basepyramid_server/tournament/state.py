@@ -4,10 +4,37 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from basepyramid_protocol import requests
+from basepyramid_protocol.fields import Grade, Watching
 from basepyramid_server.race.names.generated_names import generated_name
 
 MAX_ENTRANTS = 2000
+
+
+class Terms(Struct, omit_defaults=True):
+    """What the organiser chose. `create_tournament` checks and explains each field.
+
+    A stored field is left out if it has its default, so no default here may ever change.
+    """
+
+    name: str
+    rounds: int = 5
+    pace: Literal["together", "own"] = "together"
+    time_limit_s: int = 240
+    countdown_s: int = 3
+    break_s: int = 20
+    open_s: int = 1800
+    starts_at_ms: int | None = None  # of the first in its series
+    variant: str = "base"
+    grade: Grade | None = None
+    lifelines: int = 0
+    seeds: list[str] | None = None
+    public: bool = False
+    watching: Watching = "live"
+    generated_names: bool = False
+    rank_bots: bool = False
+    club: str | None = None
+    repeat: Literal["daily", "weekly"] | None = None
+    time_zone: str = "UTC"
 
 
 class Tournament(Struct, omit_defaults=True):
@@ -19,7 +46,7 @@ class Tournament(Struct, omit_defaults=True):
     code: str
     watch_code: str
     organiser: str | None  # None for the operator
-    terms: requests.CreateTournament
+    terms: Terms
     created_at: int
     starts_at: int | None
     seeds: list[str] = []  # by round, as far as they have been chosen

@@ -3,12 +3,15 @@ from fractions import Fraction
 from random import Random
 from zoneinfo import ZoneInfo
 
+import msgspec
 import pytest
 
 from basepyramid_protocol import requests
 from basepyramid_server.node.tournaments.recurrence import next_start
-from basepyramid_server.tournament.standings import lines_of
-from basepyramid_server.tournament.state import Attempt, Tournament
+from basepyramid_server.store.encoding import unpack_tournament
+from basepyramid_server.tournament.organising import new_tournament
+from basepyramid_server.tournament.standings import rows_of
+from basepyramid_server.tournament.state import Attempt, Terms, Tournament
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -28,7 +31,7 @@ def test_points_and_places_are_those_that_the_rules_give(seed):
         }
         for _ in range(chance.randint(1, 4))
     ]
-    it = Tournament("C", "W", None, requests.CreateTournament("Cup"), 0, None)
+    tournament = Tournament("C", "W", None, Terms("Cup"), 0, None)
 
     def totals(me):
         points, left, ms = Fraction(0), 0, 0
@@ -43,12 +46,12 @@ def test_points_and_places_are_those_that_the_rules_give(seed):
             left, ms = left + (mine or (52, 0))[0], ms + (mine or (52, 0))[1]
         return -points, left, ms
 
-    lines = lines_of(it, players, rounds)
-    assert sorted(line.player for line in lines) == players
-    assert [line.place for line in lines] == sorted(line.place for line in lines)
-    for line in lines:
-        assert line.points == pytest.approx(-totals(line.player)[0])
-        assert line.place == 1 + sum(totals(other) < totals(line.player) for other in players)
+    rows = rows_of(tournament, players, rounds)
+    assert sorted(row.player for row in rows) == players
+    assert [row.place for row in rows] == sorted(row.place for row in rows)
+    for row in rows:
+        assert row.points == pytest.approx(-totals(row.player)[0])
+        assert row.place == 1 + sum(totals(other) < totals(row.player) for other in players)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +65,20 @@ def test_points_and_places_are_those_that_the_rules_give(seed):
 def test_repeat_keeps_its_local_time_when_the_clocks_change(repeat, first, following):
     zone = ZoneInfo("Europe/Paris")
     at = round(datetime.fromisoformat(first).replace(tzinfo=zone).timestamp() * 1000)
-    terms = requests.CreateTournament("Cup", starts_at_ms=at, repeat=repeat, time_zone=zone.key)
+    terms = Terms("Cup", starts_at_ms=at, repeat=repeat, time_zone=zone.key)
     for expected in following:
         at = next_start(terms, at)
         assert f"{datetime.fromtimestamp(at / 1000, zone):%F %R}" == expected
+
+
+def test_stored_terms_open_although_a_request_for_them_would_now_be_refused():
+    terms = {"type": "create_tournament", "name": "Cup", "rounds": 99, "repeat": "daily"}
+    fields = {"code": "C", "watch_code": "W", "organiser": None, "created_at": 0, "starts_at": None}
+    stored = unpack_tournament(msgspec.msgpack.encode(fields | {"terms": terms}))
+    assert stored.terms == Terms("Cup", rounds=99, repeat="daily")
+
+
+def test_an_earlier_release_reads_stored_terms_as_the_request_that_they_came_from():
+    asked = requests.CreateTournament("Cup", rounds=2, pace="own", lifelines=1)
+    stored = msgspec.msgpack.encode(new_tournament(asked, None, ("C", "W"), 0).terms)
+    assert msgspec.msgpack.decode(stored, type=requests.CreateTournament) == asked

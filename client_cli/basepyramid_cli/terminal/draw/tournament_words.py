@@ -8,40 +8,52 @@ from basepyramid_protocol import events
 SOON_MS = 600_000
 
 
-def terms_line(it: events.Tournament) -> str:
+def terms_line(tournament: events.Tournament) -> str:
     terms = [
-        it.variant,
-        f"{text.count(it.rounds, 'round')} of {text.span(it.time_limit_s * 1000)}",
-        "own pace" if it.pace == "own" else None,
-        "the organiser's deals" if it.custom else it.grade,
-        text.count(it.lifelines, "lifeline") if it.lifelines else None,
-        it.repeat,
-        "locked" if it.locked else None,
+        tournament.variant,
+        f"{text.count(tournament.rounds, 'round')} of {text.span(tournament.time_limit_s * 1000)}",
+        "own pace" if tournament.pace == "own" else None,
+        "the organiser's deals" if tournament.custom else tournament.grade,
+        text.count(tournament.lifelines, "lifeline") if tournament.lifelines else None,
+        tournament.repeat,
+        "locked" if tournament.locked else None,
     ]
     return ", ".join(filter(None, terms))
 
 
-def stage_words(it: events.Tournament, now: int) -> str:
+def stage_words(tournament: events.Tournament, now: int) -> str:
     def within(ms: int) -> str:
         if ms - now < SOON_MS:
             return f"in {text.clock(ms - now + 999)}"
         return f"{datetime.fromtimestamp(ms / 1000):%a %d %b %H:%M}"
 
-    if it.stage == "finished":
-        return "Finished" if it.round else "Called off"
-    if it.stage == "waiting":
-        return f"Starts {within(it.starts_at_ms)}" if it.starts_at_ms else "Waiting to start"
-    if it.closes_at_ms:
-        return f"Closes {within(it.closes_at_ms)}" if now < it.closes_at_ms else "Closing"
-    if it.next_round_at_ms:
-        return "Paused" if it.paused else f"Round {it.round + 1} {within(it.next_round_at_ms)}"
-    return f"Round {it.round} of {it.rounds}"
+    if tournament.stage == "finished":
+        return "Finished" if tournament.round else "Called off"
+    if tournament.stage == "waiting":
+        return (
+            f"Starts {within(tournament.starts_at_ms)}"
+            if tournament.starts_at_ms
+            else "Waiting to start"
+        )
+    if tournament.closes_at_ms:
+        return (
+            f"Closes {within(tournament.closes_at_ms)}"
+            if now < tournament.closes_at_ms
+            else "Closing"
+        )
+    if tournament.next_round_at_ms:
+        return (
+            "Paused"
+            if tournament.paused
+            else f"Round {tournament.round + 1} {within(tournament.next_round_at_ms)}"
+        )
+    return f"Round {tournament.round} of {tournament.rounds}"
 
 
-def tournament_row(it: events.Tournament, now: int) -> str:
-    entrants = text.count(it.entrants, "entrant")
-    code, name = text.fit(it.tournament, 9), text.fit(it.name, 26)
-    return f"{code}{name}{stage_words(it, now):26}{entrants:>14}"
+def tournament_row(tournament: events.Tournament, now: int) -> str:
+    entrants = text.count(tournament.entrants, "entrant")
+    code, name = text.fit(tournament.tournament, 9), text.fit(tournament.name, 26)
+    return f"{code}{name}{stage_words(tournament, now):26}{entrants:>14}"
 
 
 def run_words(run: events.RoundResult) -> str:

@@ -29,7 +29,7 @@ class TournamentsPage(FetchedPage[list[events.Tournament]]):
     def body(self) -> list[Text]:
         if not self.data:
             return self.message() if self.data is None else self.message("None is open just now.")
-        rows = [words.tournament_row(it, self.client.now_ms()) for it in self.data]
+        rows = [words.tournament_row(tournament, self.client.now_ms()) for tournament in self.data]
         return text.indent([Text(), *self.cursor.draw(self, rows)], 1)
 
     def hint(self) -> Text:
@@ -57,28 +57,35 @@ class TournamentPage(FetchedPage[events.Standings]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         assert self.client.tournament
-        self._it, self._offset = self.client.tournament, 0
+        self._tournament, self._offset = self.client.tournament, 0
+
+    @property
+    def _code(self) -> str:
+        return self._tournament.tournament
 
     def title(self) -> tuple[str, str]:
-        return self._it.name, words.stage_words(self._it, self.client.now_ms())
+        return self._tournament.name, words.stage_words(self._tournament, self.client.now_ms())
 
     async def fetch(self) -> events.Standings:
-        return await self.client.standings(self._it.tournament, offset=self._offset, limit=ROWS)
+        return await self.client.standings(self._code, offset=self._offset, limit=ROWS)
 
     def hear(self, event: events.Event | None) -> None:
         super().hear(event)
-        before, self._it = self._it, self.client.tournament or self._it
-        if before.standings_version != self._it.standings_version:
+        before, self._tournament = self._tournament, self.client.tournament or self._tournament
+        if before.standings_version != self._tournament.standings_version:
             self._next_look = 0
 
     def body(self) -> list[Text]:
-        it = self._it
+        tournament = self._tournament
         top = [
             self.text(
-                printable(f"{words.terms_line(it)}; {text.count(it.entrants, 'entrant')}"), "faint"
+                printable(
+                    f"{words.terms_line(tournament)}; {text.count(tournament.entrants, 'entrant')}"
+                ),
+                "faint",
             )
         ]
-        if it.stage != "finished":
+        if tournament.stage != "finished":
             top.append(self.text(printable(self._link()), "accent", "c"))
         if self.data is None:
             return text.indent([Text(), *top], 2)
@@ -92,19 +99,25 @@ class TournamentPage(FetchedPage[events.Standings]):
         )
 
     def bindings(self) -> list[Key]:
-        it, shell, client, keys = self._it, self.shell, self.client, []
-        is_open = it.stage != "finished"
-        if is_open and not it.entered and it.tournament != it.watch_code and not it.locked:
+        tournament, shell, client, keys = self._tournament, self.shell, self.client, []
+        is_open = tournament.stage != "finished"
+        if (
+            is_open
+            and not tournament.entered
+            and self._code != tournament.watch_code
+            and not tournament.locked
+        ):
+            keys.append(Key("enter", "enter", lambda: shell.do(client.join_tournament(self._code))))
+        if (
+            tournament.entered
+            and tournament.pace == "own"
+            and tournament.stage == "running"
+            and not self._has_played_all()
+        ):
+            keys.append(Key("enter", "next deal", lambda: shell.do(client.next_deal(self._code))))
+        if tournament.round_starts_at_ms:
             keys.append(
-                Key("enter", "enter", lambda: shell.do(client.join_tournament(it.tournament)))
-            )
-        if it.entered and it.pace == "own" and it.stage == "running" and not self._has_played_all():
-            keys.append(
-                Key("enter", "next deal", lambda: shell.do(client.next_deal(it.tournament)))
-            )
-        if it.round_starts_at_ms:
-            keys.append(
-                Key("w", "watch the leaders", lambda: shell.do(client.watch_leaders(it.tournament)))
+                Key("w", "watch the leaders", lambda: shell.do(client.watch_leaders(self._code)))
             )
         if (one := self._chosen()) and any(one.rounds):
             keys.append(Key("r", "replay", lambda: self._ask_round(one, "Replay", self._replay)))
@@ -112,10 +125,10 @@ class TournamentPage(FetchedPage[events.Standings]):
             keys.append(Key("pageup", "higher", partial(self._turn, -ROWS)))
         if self.data and self._offset + ROWS < self.data.total:
             keys.append(Key("pagedown", "lower", partial(self._turn, ROWS)))
-        if it.organiser == client.state.player:
+        if tournament.organiser == client.state.player:
             keys += self._organiser_keys()
         copy = Key("c", "", lambda: shell.copy(self._link()))
-        leave = Key("q", "leave" if is_open and it.entered else "back", self._leave)
+        leave = Key("q", "leave" if is_open and tournament.entered else "back", self._leave)
         return [*keys, copy, *actions.name_keys(shell), leave]
 
     def press(self, key: str) -> None:
@@ -123,25 +136,25 @@ class TournamentPage(FetchedPage[events.Standings]):
         super().press(key)
 
     def _organiser_keys(self) -> list[Key]:
-        it, shell, keys = self._it, self.shell, []
+        tournament, shell, keys = self._tournament, self.shell, []
 
         def doing(action: requests.OrganiserAction, player: str | None = None) -> partial[None]:
             return partial(self._manage, action, player)
 
-        if it.stage == "waiting" or it.next_round_at_ms:
+        if tournament.stage == "waiting" or tournament.next_round_at_ms:
             keys.append(
-                Key("s", "start", lambda: shell.do(self.client.start_tournament(it.tournament)))
+                Key("s", "start", lambda: shell.do(self.client.start_tournament(self._code)))
             )
-        if it.stage == "running" and it.pace == "together":
+        if tournament.stage == "running" and tournament.pace == "together":
             keys.append(
                 Key("p", "resume", doing("resume"))
-                if it.paused
+                if tournament.paused
                 else Key("p", "pause", doing("pause"))
             )
-        if it.stage != "finished":
+        if tournament.stage != "finished":
             keys.append(
                 Key("l", "unlock", doing("unlock"))
-                if it.locked
+                if tournament.locked
                 else Key("l", "lock", doing("lock"))
             )
             keys.append(
@@ -176,8 +189,8 @@ class TournamentPage(FetchedPage[events.Standings]):
 
     def _best(self, page: events.Standings) -> Text:
         """Gives the podium, or in a break the round's best."""
-        it = self._it
-        if it.stage == "finished" and not self._offset:
+        tournament = self._tournament
+        if tournament.stage == "finished" and not self._offset:
             top = [
                 f"{one.place}. {text.fit(one.name, 18).strip()}"
                 for one in page.entries[:3]
@@ -187,38 +200,41 @@ class TournamentPage(FetchedPage[events.Standings]):
         best = [
             f"{text.fit(one.name, 12).strip()} {run.left}"
             for one in page.round_leaders
-            if (run := one.rounds[it.round - 1])
+            if (run := one.rounds[tournament.round - 1])
         ]
         return self.text(
-            f"Fewest left in round {it.round}: {', '.join(best)}" if best else "", "good"
+            f"Fewest left in round {tournament.round}: {', '.join(best)}" if best else "", "good"
         )
 
     def _own_words(self) -> str:
-        it, state, field = self._it, self.client.state, self.client.field
+        tournament, state, field = self._tournament, self.client.state, self.client.field
         me = self.data.me if self.data else None
-        if not it.entered:
+        if not tournament.entered:
             return ""
-        ending = OUTCOMES.get(state.me.status, "") if state.me and it.stage != "finished" else ""
-        if it.round_starts_at_ms:
+        ending = (
+            OUTCOMES.get(state.me.status, "") if state.me and tournament.stage != "finished" else ""
+        )
+        if tournament.round_starts_at_ms:
             if field and field.place:
                 return f"{ending} You are #{field.place} of {field.total} in this round."
             return (
                 ending
-                if state.room and state.room.round == it.round
+                if state.room and state.room.round == tournament.round
                 else "This round began without you."
             )
         if me and any(me.rounds):
-            return f"{ending} You are #{me.place} of {it.entrants}, with {me.points:.1f} points."
-        return ending or ("You played no round." if it.stage == "finished" else "You are in.")
+            total = tournament.entrants
+            return f"{ending} You are #{me.place} of {total}, with {me.points:.1f} points."
+        return ending or (
+            "You played no round." if tournament.stage == "finished" else "You are in."
+        )
 
     def _has_played_all(self) -> bool:
         return bool(self.data and self.data.me and all(self.data.me.rounds))
 
     def _link(self) -> str:
-        it = self._it
-        return actions.link_to(
-            self.shell, f"{'projector' if it.tournament == it.watch_code else 't'}/{it.tournament}"
-        )
+        page = "projector" if self._code == self._tournament.watch_code else "t"
+        return actions.link_to(self.shell, f"{page}/{self._code}")
 
     def _chosen(self) -> events.Placing | None:
         entries = self.data.entries if self.data else []
@@ -247,7 +263,7 @@ class TournamentPage(FetchedPage[events.Standings]):
         self, action: requests.OrganiserAction, player: str | None, number: int | None = None
     ) -> None:
         async def manage() -> None:
-            await self.client.manage_tournament(self._it.tournament, action, player, number)
+            await self.client.manage_tournament(self._code, action, player, number)
             self.refresh()
 
         self.shell.do(manage())
@@ -260,9 +276,9 @@ class TournamentPage(FetchedPage[events.Standings]):
         async def leave() -> None:
             if self.client.state.room:
                 await self.client.leave()
-            await self.client.leave_tournament(self._it.tournament)
+            await self.client.leave_tournament(self._code)
 
-        if self._it.entered and self._it.stage != "finished":
+        if self._tournament.entered and self._tournament.stage != "finished":
             question = "Leave the tournament? You keep any points, and can come back."
             self.shell.confirm(question, lambda: self.shell.do(leave()))
         else:

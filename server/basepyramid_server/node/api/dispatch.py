@@ -80,7 +80,7 @@ HANDLERS: dict[type, Route] = {
     requests.WatchLeaders: Route(tournaments.watch_leaders, ("lookups", "replays")),
     requests.Standings: Route(tournaments.standings, ("lookups",)),
     requests.Tournaments: Route(tournaments.listed, ("lookups",)),
-    requests.Feed: Route(tournaments.feed, ("lookups", "replays")),
+    requests.Feed: Route(tournaments.results, ("lookups", "replays")),
     requests.Ping: Route(account.ping),
     requests.Profile: Route(account.profile, ("lookups",)),
     requests.Rename: Route(account.rename, ("account_changes",)),

@@ -31,19 +31,19 @@ class Following:
 
     def follow(self, stored: TournamentSnapshot, typed: str, *, plays: bool) -> events.Tournament:
         """Follows a tournament from now on, and gives the answer that says so."""
-        it, feeds = stored.tournament, self._services.tournament_feeds
-        if self.followed != it.code:
+        tournament, feeds = stored.tournament, self._services.tournament_feeds
+        if self.followed != tournament.code:
             self.stop()
         # It has been here since then, unless it was not yet waiting to be dealt.
         if not (self.followed and self.plays and self.entered):
             self.since, self.dealt_round = stored.now, 0
-        self.followed, self.code = it.code, codes.tidy_code(typed)
+        self.followed, self.code = tournament.code, codes.tidy_code(typed)
         self.entered, self.plays, self.field_told = stored.entered, plays, None
         feeds.add(self, stored)
         return self.describe(stored, self.code)
 
     def describe(self, stored: TournamentSnapshot, code: str) -> events.Tournament:
-        message = messages.tournament(
+        message = messages.describe(
             stored.tournament, stored.entrants, code, entered=stored.entered
         )
         if self.followed == stored.tournament.code:

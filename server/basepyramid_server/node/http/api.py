@@ -89,7 +89,7 @@ async def _answer(
             return await services.tournament_queries.listed(me, address)
         case ["feed"]:
             address.spend_here("replays")
-            return await services.tournament_queries.feed(_request(query, requests.Feed))
+            return await services.tournament_queries.results(_request(query, requests.Feed))
         case ["about"]:
             return services.about
         case ["profile", player]:

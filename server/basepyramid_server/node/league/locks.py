@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Race, Round
@@ -25,8 +26,8 @@ class DealLocks:
         if (stored := await self._if_in_play(deal.round, player)) is None:
             return False
         if await self._may_still_play(stored, deal.round, player):
-            what = f"That is round {deal.round.number} of a tournament."
-            raise Refusal(Code.LOCKED, f"{what} It opens once you have played it, or cannot.")
+            why = t("Round {round} opens once you have played it.", round=deal.round.number)
+            raise Refusal(Code.LOCKED, why)
         return True
 
     async def is_secret(self, deal: Race) -> bool:
@@ -42,11 +43,11 @@ class DealLocks:
         return None
 
     async def _may_still_play(self, stored: TournamentSnapshot, of: Round, player: str) -> bool:
-        it, store = stored.tournament, self._store
-        attempt = (await store.attempts.of_player(it, player)).get(of.number)
+        tournament, store = stored.tournament, self._store
+        attempt = (await store.attempts.of_player(tournament, player)).get(of.number)
         if attempt is None:
-            return rounds.may_yet_be_dealt(it, stored.now, is_entrant=stored.entered)
-        if (heat := await store.attempts.heat(it.code, attempt.race)) is None:
+            return rounds.may_yet_be_dealt(tournament, stored.now, is_entrant=stored.entered)
+        if (heat := await store.attempts.heat(tournament.code, attempt.race)) is None:
             return False
         room = (await store.rooms.load(heat.code)).room
         return room is None or room.state == "countdown" or room.is_racing(player)

@@ -143,12 +143,20 @@ class Queries:
         tournaments, places = self._store.tournaments, []
         latest = (await tournaments.codes_of(player))[:TOURNAMENTS_IN_A_PROFILE]
         for stored in await tournaments.load_each(latest, player):
-            it, line = stored.tournament, stored.own_line
-            is_theirs = stored.entered or it.organiser == player
-            if is_theirs and (to_owner or (it.terms.public and not it.hides(player))):
+            tournament, line = stored.tournament, stored.own_row
+            is_theirs = stored.entered or tournament.organiser == player
+            if is_theirs and (
+                to_owner or (tournament.terms.public and not tournament.hides(player))
+            ):
                 place = line.place if line and any(line.rounds) else None
                 places.append(
-                    events.TournamentPlace(it.code, it.terms.name, it.stage, stored.entrants, place)
+                    events.TournamentPlace(
+                        tournament.code,
+                        tournament.terms.name,
+                        tournament.stage,
+                        stored.entrants,
+                        place,
+                    )
                 )
         return places
 

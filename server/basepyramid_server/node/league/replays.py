@@ -115,9 +115,9 @@ class Replays:
         sealed = await self._locks.check_access(found.record, player)
         if of := found.record.round:  # an organiser can hide a name at any time
             with suppress(NoSuchTournament):
-                it = (await self._store.tournaments.load(of.tournament)).tournament
+                tournament = (await self._store.tournaments.load(of.tournament)).tournament
                 for one in found.record.finishers:
-                    one.hidden = one.house_name is None and it.hides(
+                    one.hidden = one.house_name is None and tournament.hides(
                         one.player.removeprefix(GHOST_PREFIX)
                     )
         return found, sealed

@@ -48,7 +48,7 @@ class ResultRecorder:
         if record.public and any(one.ms for one in record.finishers):
             await store.races.feature(record)
         if record.public:
-            await store.results_feed.add_race(shard, race)
+            await store.result_log.add_race(shard, race)
         if await store.races.close(shard, race, self._keep_ms):
             self._on_counted()
             facts = {"kind": record.kind, "players": [one.player for one in people]}

@@ -97,12 +97,12 @@ class TournamentFeed:
         if self._changed.is_set() or self._stored is None:
             self._changed.clear()
             self._stored = await self._store.tournaments.load(self._code)
-        it = self._stored.tournament
+        tournament = self._stored.tournament
         await self._tell(self._stored, everything=is_tick)
-        if it.round_starts_at is not None:
-            await self._deal(it, it.round_starts_at)
-            if is_tick and self._store.database.now() >= it.round_starts_at:
-                await self._tell_field(it)
+        if tournament.round_starts_at is not None:
+            await self._deal(tournament, tournament.round_starts_at)
+            if is_tick and self._store.database.now() >= tournament.round_starts_at:
+                await self._tell_field(tournament)
         else:
             self._reported = {}
 
@@ -114,7 +114,7 @@ class TournamentFeed:
             if follower not in self.followers or follower.told_at > stored.now:
                 continue
             if (key := (follower.code, follower.entered)) not in frames:
-                message = messages.tournament(
+                message = messages.describe(
                     stored.tournament, stored.entrants, key[0], entered=key[1]
                 )
                 frames[key] = Outgoing(message)
@@ -126,49 +126,55 @@ class TournamentFeed:
                 if count % SENDS_A_TURN == 0:
                     await asyncio.sleep(0)
 
-    async def _deal(self, it: Tournament, starts_at: int) -> None:
+    async def _deal(self, tournament: Tournament, starts_at: int) -> None:
         waiting = [
-            one for one in self.followers if one.dealt_round < it.round and one.since <= starts_at
+            one
+            for one in self.followers
+            if one.dealt_round < tournament.round and one.since <= starts_at
         ]
         # Of a player's connections, the latest is dealt.
         free = {
             one.guest.player: one
             for one in waiting
-            if one.plays and one.entered and _is_free(one, it)
+            if one.plays and one.entered and _is_free(one, tournament)
         }
-        if free and self._store.database.now() <= rounds.dealing_until(it):
-            order = await self._store.tournaments.indexes(it.code, list(free))
+        if free and self._store.database.now() <= rounds.dealing_until(tournament):
+            order = await self._store.tournaments.indexes(tournament.code, list(free))
             ranked = sorted(free.values(), key=lambda one: order[one.guest.player])
             groups = [ranked[at : at + HEAT_SIZE] for at in range(0, len(ranked), HEAT_SIZE)]
             turns = asyncio.Semaphore(HEATS_AT_ONCE)
-            await _all_of(self._deal_heat(it, group, turns) for group in groups)
+            await _all_of(self._deal_heat(tournament, group, turns) for group in groups)
         for follower in waiting:
-            follower.dealt_round = it.round
+            follower.dealt_round = tournament.round
 
     async def _deal_heat(
-        self, it: Tournament, group: list[Follower], turns: asyncio.Semaphore
+        self, tournament: Tournament, group: list[Follower], turns: asyncio.Semaphore
     ) -> None:
         async with turns:
-            heat = await self._heats.deal(it, it.round, {f.guest: f.connection.id for f in group})
-        await _all_of(self._seat(it, follower, heat) for follower in group)
+            heat = await self._heats.deal(
+                tournament, tournament.round, {f.guest: f.connection.id for f in group}
+            )
+        await _all_of(self._seat(tournament, follower, heat) for follower in group)
 
-    async def _seat(self, it: Tournament, follower: Follower, heat: Heat | None) -> None:
+    async def _seat(self, tournament: Tournament, follower: Follower, heat: Heat | None) -> None:
         player = follower.guest.player
         if heat and player in heat.players:
             await follower.take_seat(heat.code)
         # An earlier try may have claimed the round for this very connection, and then failed.
-        elif (room := await self._heats.running_room(it, player)) and (own := room.seat_of(player)):
+        elif (room := await self._heats.running_room(tournament, player)) and (
+            own := room.seat_of(player)
+        ):
             is_free = own.holder == follower.connection.id or not room.is_present(player)
             if own.holder and is_free:
                 await follower.take_seat(room.code)
-        follower.dealt_round = it.round
+        follower.dealt_round = tournament.round
 
-    async def _tell_field(self, it: Tournament) -> None:
+    async def _tell_field(self, tournament: Tournament) -> None:
         rooms = {room.code: room for one in self.followers if (room := one.room())}
         here = {
             seat.player: LiveScore(seat.score.left, seat.score.discard_ms, seat.playing)
             for room in rooms.values()
-            if room.race.round == Round(it.code, it.round)
+            if room.race.round == Round(tournament.code, tournament.round)
             and room.kind.ranked
             and room.state != "countdown"
             for seat in room.seats
@@ -176,10 +182,10 @@ class TournamentFeed:
         news = {
             player: score for player, score in here.items() if self._reported.get(player) != score
         }
-        scores = await self._store.attempts.exchange_field(it.code, news)
+        scores = await self._store.attempts.exchange_field(tournament.code, news)
         self._reported = here
         self.names |= await self._store.players.names(scores.keys() - self.names.keys())
-        field = Field(it, scores, self.names)
+        field = Field(tournament, scores, self.names)
         for count, follower in enumerate(list(self.followers), start=1):
             if (message := field.seen_by(follower.guest.player)) != follower.field_told:
                 follower.field_told = message
@@ -218,10 +224,10 @@ def _gist(message: events.Tournament | None) -> object:
     return message and (message.stage, message.round, message.next_round_at_ms, message.entered)
 
 
-def _is_free(follower: Follower, it: Tournament) -> bool:
+def _is_free(follower: Follower, tournament: Tournament) -> bool:
     """Says whether it is in no other race. This node may not yet have seen its last heat finish."""
     room = follower.room()
-    is_own_heat = room and room.race.round and room.race.round.tournament == it.code
+    is_own_heat = room and room.race.round and room.race.round.tournament == tournament.code
     return room is None or bool(is_own_heat) or not room.is_committed(follower.guest.player)
 
 

@@ -12,17 +12,19 @@ LEADERS = 10
 
 class Field:
     def __init__(
-        self, it: Tournament, scores: Mapping[str, LiveScore], names: Mapping[str, str]
+        self, tournament: Tournament, scores: Mapping[str, LiveScore], names: Mapping[str, str]
     ) -> None:
         """`scores` are in order, the best first."""
-        self._round, self._runners = it.round, list[events.Runner]()
+        self._round, self._runners = tournament.round, list[events.Runner]()
         self._indexes = {player: index for index, player in enumerate(scores)}
-        cards, place, before = VARIANTS[it.terms.variant].goal, 0, None
+        cards, place, before = VARIANTS[tournament.terms.variant].goal, 0, None
         for index, (player, (left, ms, playing)) in enumerate(scores.items()):
             place, before = place if (left, ms) == before else index + 1, (left, ms)
-            name = it.name_of(player, names[player])
+            name = tournament.name_of(player, names[player])
             self._runners.append(
-                events.Runner(place, player, name, min(left, cards), playing, it.hides(player))
+                events.Runner(
+                    place, player, name, min(left, cards), playing, tournament.hides(player)
+                )
             )
 
     def seen_by(self, player: str) -> events.Field:

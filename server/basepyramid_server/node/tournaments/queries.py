@@ -1,4 +1,4 @@
-"""Answers requests for standings, lists of tournaments, and the feed of results."""
+"""Answers requests for standings, lists of tournaments, and the log of results."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament, TournamentSnapshot
 from basepyramid_server.tournament import messages
 
-MAX_PUBLIC, MAX_OWN, PLACES_IN_THE_FEED = 20, 10, 10
+MAX_PUBLIC, MAX_OWN, LOGGED_PLACES = 20, 10, 10
 READS_A_LOOKUP = 8
 # Standings with this many scores or fewer are brought up to date for whoever asks.
 FEW_SCORES = 400
@@ -24,10 +24,13 @@ class TournamentQueries:
     async def standings(self, asked: requests.Standings, me: str) -> events.Standings:
         tournaments, page = self._store.tournaments, range(asked.offset, asked.offset + asked.limit)
         stored = await tournaments.find(asked.tournament, me, page)
-        it = stored.tournament
-        if stored.changes != it.tabled_changes and stored.entrants * it.terms.rounds <= FEW_SCORES:
-            await self._updater.change(it.code, lambda stored: None)
-            stored = await tournaments.load(it.code, me, page)
+        tournament = stored.tournament
+        if (
+            stored.changes != tournament.tabled_changes
+            and stored.entrants * tournament.terms.rounds <= FEW_SCORES
+        ):
+            await self._updater.change(tournament.code, lambda stored: None)
+            stored = await tournaments.load(tournament.code, me, page)
         return await self._shown(stored, codes.tidy_code(asked.tournament), asked.offset)
 
     async def listed(self, me: str, address: AddressLimits) -> events.Tournaments:
@@ -40,16 +43,27 @@ class TournamentQueries:
         address.spend_here("lookups", len(found) // READS_A_LOOKUP)
         listed = []
         for stored in await tournaments.load_each(dict.fromkeys(found), me):
-            it = stored.tournament
-            is_open_to_me = stored.entered or it.organiser == me or it.terms.public or it.terms.club
-            if it.stage != "finished" and is_open_to_me and (it.code in others or not it.locked):
+            tournament = stored.tournament
+            is_open_to_me = (
+                stored.entered
+                or tournament.organiser == me
+                or tournament.terms.public
+                or tournament.terms.club
+            )
+            if (
+                tournament.stage != "finished"
+                and is_open_to_me
+                and (tournament.code in others or not tournament.locked)
+            ):
                 listed.append(
-                    messages.tournament(it, stored.entrants, it.code, entered=stored.entered)
+                    messages.describe(
+                        tournament, stored.entrants, tournament.code, entered=stored.entered
+                    )
                 )
         return events.Tournaments(listed)
 
-    async def feed(self, asked: requests.Feed) -> events.Feed:
-        found, items = await self._store.results_feed.read(asked.after, asked.limit), []
+    async def results(self, asked: requests.Feed) -> events.Feed:
+        found, items = await self._store.result_log.read(asked.after, asked.limit), []
         records = [result for _, result in found if isinstance(result, Record)]
         names = await self._store.players.names(one.player for r in records for one in r.finishers)
         for cursor, result in found:
@@ -60,25 +74,31 @@ class TournamentQueries:
                 )
             elif result:
                 with suppress(NoSuchTournament, Unreadable):
-                    items.append(await self._feed_item(cursor, result))
+                    items.append(await self._logged_tournament(cursor, result))
         return events.Feed(items, found[-1][0] if found else asked.after or 0)
 
-    async def _feed_item(self, cursor: int, code: str) -> events.FeedItem:
-        stored = await self._store.tournaments.load(code, "", range(PLACES_IN_THE_FEED))
-        it, entries = stored.tournament, (await self._shown(stored, code, 0)).entries
-        facts = code, it.terms.variant, it.starts_at or 0, stored.total, it.terms.name
+    async def _logged_tournament(self, cursor: int, code: str) -> events.FeedItem:
+        stored = await self._store.tournaments.load(code, "", range(LOGGED_PLACES))
+        tournament, entries = stored.tournament, (await self._shown(stored, code, 0)).entries
+        facts = (
+            code,
+            tournament.terms.variant,
+            tournament.starts_at or 0,
+            stored.total,
+            tournament.terms.name,
+        )
         return events.FeedItem(cursor, "tournament", *facts, [], entries)
 
     async def _shown(self, stored: TournamentSnapshot, code: str, offset: int) -> events.Standings:
-        it, own = stored.tournament, stored.own_line
-        lines = [*stored.lines, *stored.round_leaders, *([own] if own else [])]
-        names = await self._store.players.names(line.player for line in lines)
+        tournament, own = stored.tournament, stored.own_row
+        rows = [*stored.rows, *stored.round_leaders, *([own] if own else [])]
+        names = await self._store.players.names(row.player for row in rows)
         return events.Standings(
             tournament=code,
             total=stored.total,
-            entries=[line.shown(it, names) for line in stored.lines],
-            me=own.shown(it, names) if own else None,
+            entries=[row.shown(tournament, names) for row in stored.rows],
+            me=own.shown(tournament, names) if own else None,
             offset=offset,
-            round_leaders=tuple(line.shown(it, names) for line in stored.round_leaders),
-            version=it.standings_version,
+            round_leaders=tuple(row.shown(tournament, names) for row in stored.round_leaders),
+            version=tournament.standings_version,
         )

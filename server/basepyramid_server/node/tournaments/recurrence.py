@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from basepyramid_protocol import requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
+from basepyramid_server.tournament.state import Terms
 
 _STEPS = {"daily": timedelta(days=1), "weekly": timedelta(weeks=1)}
 
@@ -20,7 +20,7 @@ def zone_named(name: str) -> ZoneInfo:
         ) from None
 
 
-def next_start(terms: requests.CreateTournament, after: int) -> int:
+def next_start(terms: Terms, after: int) -> int:
     """Gives the first time after this one that is the first start's time of day, in its zone.
 
     Each is counted from the first, so a time that one day's change of the clocks skips is not lost.

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from basepyramid_protocol import codes, requests
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.rooms.alarms import Alarms
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
 from basepyramid_server.node.tournaments import recurrence
@@ -42,17 +43,20 @@ class TournamentUpdater:
     async def create(self, asked: requests.CreateTournament, organiser: str | None) -> Tournament:
         recurrence.zone_named(asked.time_zone)
         now = await self._store.database.time()
-        it = organising.new_tournament(asked, organiser, _new_codes(), now)
+        tournament = organising.new_tournament(asked, organiser, _new_codes(), now)
         if asked.club is not None:
-            await self._check_club(it)
+            await self._check_club(tournament)
             if len(await self._store.tournaments.listed(MAX_A_CLUB, asked.club)) >= MAX_A_CLUB:
-                raise Refusal(Code.LIMIT_REACHED, f"A club has at most {MAX_A_CLUB} unfinished.")
+                raise Refusal(
+                    Code.LIMIT_REACHED,
+                    t("A club can have {most} unfinished tournaments.", most=MAX_A_CLUB),
+                )
         await self._store.heartbeats.require_format(kinds.TOURNAMENT.format)
         for _ in range(MAX_ATTEMPTS):
-            if await self._store_new(it, now):
-                await self._announce(it)
-                return it
-            it.code, it.watch_code = _new_codes()
+            if await self._store_new(tournament, now):
+                await self._announce(tournament)
+                return tournament
+            tournament.code, tournament.watch_code = _new_codes()
         raise Unavailable
 
     async def attend_to(self, code: str) -> None:
@@ -70,10 +74,10 @@ class TournamentUpdater:
             has_chased = False
             for _ in range(MAX_ATTEMPTS):
                 stored = await self._store.tournaments.load(code)
-                it = stored.tournament
+                tournament = stored.tournament
                 if stored.running and not has_chased:
                     has_chased = True
-                    if await self._heats.chase(it, stored.now):
+                    if await self._heats.chase(tournament, stored.now):
                         continue
                 if action:
                     action(stored)
@@ -82,77 +86,93 @@ class TournamentUpdater:
         raise Unavailable
 
     async def _advance(self, stored: TournamentSnapshot, *, is_urgent: bool) -> bool:
-        it, now, store = stored.tournament, stored.now, self._store
-        if it.finished_at and not it.is_filed:
-            await self._file(it, stored.entrants, now)
-        before = it.stage, it.rounds_done
-        rounds.close_if_due(it, now, stored.running, stored.entrants)
-        has_closed = (it.stage, it.rounds_done) != before
-        for _ in range(rounds.seeds_needed(it, now)):
-            if deal := await store.deals.take(Pool(it.terms.variant, it.terms.grade)):
-                it.seeds = [*it.seeds, deal.seed]
-        rounds.open_if_due(it, now)
+        tournament, now, store = stored.tournament, stored.now, self._store
+        if tournament.finished_at and not tournament.is_filed:
+            await self._file(tournament, stored.entrants, now)
+        before = tournament.stage, tournament.rounds_done
+        rounds.close_if_due(tournament, now, stored.running, stored.entrants)
+        has_closed = (tournament.stage, tournament.rounds_done) != before
+        for _ in range(rounds.seeds_needed(tournament, now)):
+            if deal := await store.deals.take(
+                Pool(tournament.terms.variant, tournament.terms.grade)
+            ):
+                tournament.seeds = [*tournament.seeds, deal.seed]
+        rounds.open_if_due(tournament, now)
 
-        due, lines = rounds.next_due(it, now, stored.running), None
-        table_due = it.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
-        if has_closed or (stored.changes != it.tabled_changes and (is_urgent or now >= table_due)):
-            counted = it.rounds_done if it.is_together else it.terms.rounds
-            attempts = await store.attempts.of_rounds(it.code, counted)
-            lines = standings.lines_of(it, await store.tournaments.entrants(it.code), attempts)
-            it.tabled_changes, it.tabled_at = stored.changes, now
-            it.standings_version += 1
-        elif stored.changes != it.tabled_changes:
+        due, rows = rounds.next_due(tournament, now, stored.running), None
+        table_due = tournament.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
+        if has_closed or (
+            stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
+        ):
+            counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
+            attempts = await store.attempts.of_rounds(tournament.code, counted)
+            rows = standings.rows_of(
+                tournament, await store.tournaments.entrants(tournament.code), attempts
+            )
+            tournament.tabled_changes, tournament.tabled_at = stored.changes, now
+            tournament.standings_version += 1
+        elif stored.changes != tournament.tabled_changes:
             due = min(due or table_due, table_due)
-        keep_ms = max(1, (it.finished_at or 0) + self._keep_ms - now) if it.is_filed else None
+        keep_ms = (
+            max(1, (tournament.finished_at or 0) + self._keep_ms - now)
+            if tournament.is_filed
+            else None
+        )
         if not await store.tournaments.save(
-            stored, due, lines=lines, counts_on_heats=has_closed, keep_ms=keep_ms
+            stored, due, rows=rows, counts_on_heats=has_closed, keep_ms=keep_ms
         ):
             return False
-        deadline = Deadline("tournament", keys.shard_of(it.code), it.code)
+        deadline = Deadline("tournament", keys.shard_of(tournament.code), tournament.code)
         self._alarms.set(deadline, None if due is None else due - store.database.now())
         return True
 
-    async def _file(self, it: Tournament, entrants: int, now: int) -> None:
+    async def _file(self, tournament: Tournament, entrants: int, now: int) -> None:
         """Does what follows a finish. Each step can be repeated."""
-        if it.terms.public and it.round:
-            await self._store.results_feed.add_tournament(it.code)
-        empty_in_a_row = 0 if entrants else it.empty_in_a_row + 1
-        is_wanted = it.organiser is None or empty_in_a_row < MOST_EMPTY_IN_A_ROW
-        if it.terms.repeat and it.next_codes and is_wanted:
-            starts_at = recurrence.next_start(it.terms, max(it.planned_at, now - LATEST_START_MS))
-            following = Tournament(*it.next_codes, it.organiser, it.terms, now, starts_at)
-            following.empty_in_a_row, following.barred = empty_in_a_row, it.barred
+        if tournament.terms.public and tournament.round:
+            await self._store.result_log.add_tournament(tournament.code)
+        empty_in_a_row = 0 if entrants else tournament.empty_in_a_row + 1
+        is_wanted = tournament.organiser is None or empty_in_a_row < MOST_EMPTY_IN_A_ROW
+        if tournament.terms.repeat and tournament.next_codes and is_wanted:
+            starts_at = recurrence.next_start(
+                tournament.terms, max(tournament.planned_at, now - LATEST_START_MS)
+            )
+            following = Tournament(
+                *tournament.next_codes, tournament.organiser, tournament.terms, now, starts_at
+            )
+            following.empty_in_a_row, following.barred = empty_in_a_row, tournament.barred
             with suppress(NoSuchClub, NotOwner):
                 await self._check_club(following)
                 await self._store_new(following, now)
                 await self._announce(following)
-        await self._store.tournaments.retire(it, self._keep_ms)
-        it.is_filed = True
-        log.info("A tournament finished.", extra={"entrants": entrants, "rounds": it.round})
+        await self._store.tournaments.retire(tournament, self._keep_ms)
+        tournament.is_filed = True
+        log.info("A tournament finished.", extra={"entrants": entrants, "rounds": tournament.round})
 
-    async def _store_new(self, it: Tournament, now: int) -> bool:
-        it.planned_at = it.starts_at or 0
-        it.next_codes = _new_codes() if it.terms.repeat else None
-        if not await self._store.tournaments.claim_watch_code(it):
+    async def _store_new(self, tournament: Tournament, now: int) -> bool:
+        tournament.planned_at = tournament.starts_at or 0
+        tournament.next_codes = _new_codes() if tournament.terms.repeat else None
+        if not await self._store.tournaments.claim_watch_code(tournament):
             return False
-        due = rounds.next_due(it, now, 0)
-        return await self._store.tournaments.save(TournamentSnapshot(it, now), due, lines=[])
+        due = rounds.next_due(tournament, now, 0)
+        return await self._store.tournaments.save(TournamentSnapshot(tournament, now), due, rows=[])
 
-    async def _announce(self, it: Tournament) -> None:
-        await self._store.tournaments.add_to_list(it)
-        if it.organiser:
-            await self._store.tournaments.remember(it.organiser, it.code)
+    async def _announce(self, tournament: Tournament) -> None:
+        await self._store.tournaments.add_to_list(tournament)
+        if tournament.organiser:
+            await self._store.tournaments.remember(tournament.organiser, tournament.code)
 
-    async def _check_club(self, it: Tournament) -> None:
-        if it.terms.club is not None:
-            club = await self._store.clubs.as_member(it.terms.club, it.organiser or "")
-            if club.members[0] != it.organiser:
+    async def _check_club(self, tournament: Tournament) -> None:
+        if tournament.terms.club is not None:
+            club = await self._store.clubs.as_member(
+                tournament.terms.club, tournament.organiser or ""
+            )
+            if club.members[0] != tournament.organiser:
                 raise NotOwner
 
 
 class NotOwner(Refusal):
     def __init__(self) -> None:
-        super().__init__(Code.NOT_HOST, "Only a club's owner can hold its tournaments.")
+        super().__init__(Code.NOT_HOST, t("Only a club's owner can hold its tournaments."))
 
 
 def _new_codes() -> tuple[str, str]:

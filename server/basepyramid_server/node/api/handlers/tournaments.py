@@ -33,20 +33,20 @@ async def create(caller: Caller, asked: requests.CreateTournament) -> events.Tou
 async def join(caller: Caller, asked: requests.JoinTournament) -> None:
     store = caller.services.store
     stored = await _find(caller, asked.tournament)
-    it = stored.tournament
-    if codes.tidy_code(asked.tournament) != it.code:
-        raise NoSuchRoom("A code of that length is for watching only: follow it instead.")
+    tournament = stored.tournament
+    if codes.tidy_code(asked.tournament) != tournament.code:
+        raise NoSuchRoom(t("A code of that length is for watching only: follow it instead."))
     if not stored.entered:
-        organising.check_may_enter(it, caller.player)
-        if it.terms.club:
+        organising.check_may_enter(tournament, caller.player)
+        if tournament.terms.club:
             try:
-                await store.clubs.as_member(it.terms.club, caller.player)
+                await store.clubs.as_member(tournament.terms.club, caller.player)
             except NoSuchClub:
                 raise Refusal(
                     Code.LOCKED, t("That is for a club's members. You can watch.")
                 ) from None
-        await store.tournaments.enter(it.code, caller.player)
-        stored = await store.tournaments.load(it.code, caller.player)
+        await store.tournaments.enter(tournament.code, caller.player)
+        stored = await store.tournaments.load(tournament.code, caller.player)
     await _follow(caller, stored, asked.tournament, plays=True, takes_over=True)
 
 
@@ -57,41 +57,45 @@ async def follow(caller: Caller, asked: requests.FollowTournament) -> None:
 
 async def leave(caller: Caller, asked: requests.LeaveTournament) -> events.Tournament:
     store, stored = caller.services.store, await _find(caller, asked.tournament)
-    it = stored.tournament
-    if caller.following.followed == it.code:
+    tournament = stored.tournament
+    if caller.following.followed == tournament.code:
         caller.following.stop()
-    if stored.entered and not await store.attempts.of_player(it, caller.player):
-        await store.tournaments.remove(it.code, caller.player)
+    if stored.entered and not await store.attempts.of_player(tournament, caller.player):
+        await store.tournaments.remove(tournament.code, caller.player)
     return await _describe(caller, asked.tournament)
 
 
 async def start(caller: Caller, asked: requests.StartTournament) -> events.Tournament:
-    it = await _organised(caller, asked.tournament)
+    tournament = await _organised(caller, asked.tournament)
     await caller.services.tournaments.change(
-        it.code, lambda stored: organising.start(stored.tournament, stored.now, stored.entrants)
+        tournament.code,
+        lambda stored: organising.start(stored.tournament, stored.now, stored.entrants),
     )
     return await _describe(caller, asked.tournament)
 
 
 async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tournament:
     services, player = caller.services, asked.player or ""
-    it = await _organised(caller, asked.tournament)
+    tournament = await _organised(caller, asked.tournament)
     if asked.action in _OF_A_PLAYER and not (
-        codes.is_id(player) and (await services.store.tournaments.load(it.code, player)).entered
+        codes.is_id(player)
+        and (await services.store.tournaments.load(tournament.code, player)).entered
     ):
         raise Refusal(Code.NO_SUCH_PLAYER, t("Name an entrant of this tournament."))
     if asked.action == "strike":
         if asked.round is None or not await services.store.attempts.strike(
-            Round(it.code, asked.round), player
+            Round(tournament.code, asked.round), player
         ):
             raise bad_input(t("Name a round in which that entrant has a score."))
     elif asked.action in ("remove", "bar"):
-        await services.store.tournaments.remove(it.code, player)
+        await services.store.tournaments.remove(tournament.code, player)
     stored = await services.tournaments.change(
-        it.code,
+        tournament.code,
         lambda stored: organising.manage(stored.tournament, asked.action, player, stored.now),
     )
-    if asked.action in _OF_A_PLAYER and (room := await services.heats.running_room(it, player)):
+    if asked.action in _OF_A_PLAYER and (
+        room := await services.heats.running_room(tournament, player)
+    ):
         with suppress(NoSuchRoom):
             await services.updater.change(
                 room.code, partial(_apply_to_heat, stored.tournament, asked)
@@ -102,25 +106,27 @@ async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tou
 async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
     services, membership = caller.services, caller.membership
     stored = await _find(caller, asked.tournament)
-    it = stored.tournament
-    if it.is_together:
+    tournament = stored.tournament
+    if tournament.is_together:
         raise Refusal(Code.WRONG_STATE, t("Its rounds are played together, and are dealt to you."))
     if not stored.entered:
         raise Refusal(Code.NOT_PLAYING, t("You are not an entrant: join the tournament first."))
     # A second device can claim the same round meanwhile. Both then have its room.
-    if (room := await services.heats.running_room(it, caller.player)) is None:
-        begun = len(await services.store.attempts.of_player(it, caller.player))
-        if begun == it.terms.rounds:
+    if (room := await services.heats.running_room(tournament, caller.player)) is None:
+        begun = len(await services.store.attempts.of_player(tournament, caller.player))
+        if begun == tournament.terms.rounds:
             raise Refusal(Code.ALREADY_PLAYED, t("You have played every round. See the standings."))
         membership.check_free()
-        if stored.now <= rounds.dealing_until(it):
-            await services.heats.deal(it, begun + 1, {membership.guest: caller.connection.id})
-        room = await services.heats.running_room(it, caller.player)
+        if stored.now <= rounds.dealing_until(tournament):
+            await services.heats.deal(
+                tournament, begun + 1, {membership.guest: caller.connection.id}
+            )
+        room = await services.heats.running_room(tournament, caller.player)
     if room is None:
         why = (
-            "It has not begun yet."
-            if it.stage == "waiting"
-            else "It has closed. See the standings."
+            t("It has not begun yet.")
+            if tournament.stage == "waiting"
+            else t("It has closed. See the standings.")
         )
         raise Refusal(Code.WRONG_STATE, why)
     await membership.join(room.code)
@@ -128,17 +134,17 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
 
 
 async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
-    store, it = caller.services.store, (await _find(caller, asked.tournament)).tournament
-    heats = await store.attempts.heats(it.code) if it.is_together else []
+    store, tournament = caller.services.store, (await _find(caller, asked.tournament)).tournament
+    heats = await store.attempts.heats(tournament.code) if tournament.is_together else []
     if not heats:
         raise Refusal(Code.WRONG_STATE, t("No round is being played together just now."))
-    scores = await store.attempts.exchange_field(it.code, {})
+    scores = await store.attempts.exchange_field(tournament.code, {})
     heat_of = {player: heat for heat in heats for player in heat.players if player in scores}
     racing = [player for player in heat_of if scores[player].playing] or list(heat_of)
     # Those who are level, as all are at first, go by the standings.
     best = min((scores[player] for player in racing), default=None)
     level = [player for player in racing if scores[player] == best]
-    order = await store.tournaments.indexes(it.code, level) if level else {}
+    order = await store.tournaments.indexes(tournament.code, level) if level else {}
     heat = heat_of[min(order, key=order.__getitem__)] if order else heats[0]
     if (room := (await store.rooms.load(heat.code)).room) is None:
         raise Refusal(Code.WRONG_STATE, t("The round is only just being dealt. Try again."))
@@ -157,9 +163,9 @@ async def listed(caller: Caller, asked: requests.Tournaments) -> events.Tourname
     return await caller.services.tournament_queries.listed(caller.player, caller.address)
 
 
-async def feed(caller: Caller, asked: requests.Feed) -> events.Feed:
+async def results(caller: Caller, asked: requests.Feed) -> events.Feed:
     await caller.membership.count_last_race()
-    return await caller.services.tournament_queries.feed(asked)
+    return await caller.services.tournament_queries.results(asked)
 
 
 async def _find(caller: Caller, typed: str) -> TournamentSnapshot:
@@ -175,9 +181,9 @@ async def _find(caller: Caller, typed: str) -> TournamentSnapshot:
 
 
 async def _organised(caller: Caller, typed: str) -> Tournament:
-    it = (await _find(caller, typed)).tournament
-    organising.check_organiser(it, caller.player)
-    return it
+    tournament = (await _find(caller, typed)).tournament
+    organising.check_organiser(tournament, caller.player)
+    return tournament
 
 
 async def _describe(caller: Caller, typed: str) -> events.Tournament:
@@ -189,13 +195,17 @@ async def _follow(
     caller: Caller, stored: TournamentSnapshot, typed: str, *, plays: bool, takes_over: bool
 ) -> None:
     """Answers, and then leads an entrant back to a round that they have not finished."""
-    services, it, player = caller.services, stored.tournament, caller.player
+    services, tournament, player = caller.services, stored.tournament, caller.player
     room = (
-        await services.heats.running_room(it, player)
-        if plays and stored.entered and it.round
+        await services.heats.running_room(tournament, player)
+        if plays and stored.entered and tournament.round
         else None
     )
-    dealt = None if it.is_together else len(await services.store.attempts.of_player(it, player))
+    dealt = (
+        None
+        if tournament.is_together
+        else len(await services.store.attempts.of_player(tournament, player))
+    )
     answer = caller.following.follow(stored, typed, plays=plays)
     caller.connection.answer(Outgoing(replace(answer, dealt=dealt)))
     seat = room and room.seat_of(player)
@@ -210,9 +220,9 @@ async def _follow(
             await caller.membership.take_reserved_seat(room.code)
 
 
-def _apply_to_heat(it: Tournament, asked: requests.ManageTournament, room: Room) -> None:
+def _apply_to_heat(tournament: Tournament, asked: requests.ManageTournament, room: Room) -> None:
     """Carries an action on a player over to the room that they are racing in."""
-    room.hidden = [seat.player for seat in room.seats if seat.player in it.hidden]
+    room.hidden = [seat.player for seat in room.seats if seat.player in tournament.hidden]
     if asked.player and asked.action in ("remove", "bar"):
         seating.stand_up(room, asked.player)
         room.barred, room.hidden = [*room.barred, asked.player], [*room.hidden, asked.player]

@@ -8,22 +8,22 @@ from basepyramid_server.store.encoding import readable, unpack_record
 MAX_ITEMS = 10_000
 
 
-class ResultsFeed:
+class ResultLog:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def add_race(self, shard: int, race: str) -> None:
-        await self._database.run("add_to_feed", keys.FEED, f"{shard} {race}", MAX_ITEMS)
+        await self._database.run("log_result", keys.RESULT_LOG, f"{shard} {race}", MAX_ITEMS)
 
     async def add_tournament(self, code: str) -> None:
-        await self._database.run("add_to_feed", keys.FEED, code, MAX_ITEMS)
+        await self._database.run("log_result", keys.RESULT_LOG, code, MAX_ITEMS)
 
     async def read(self, after: int | None, limit: int) -> list[tuple[int, Record | str | None]]:
         """Gives each cursor with its race (None if expired), or its tournament's code."""
         span = (
             (-limit, -1) if after is None else (f"({after}", "+inf", "BYSCORE", "LIMIT", 0, limit)
         )
-        flat = await self._database.call("ZRANGE", keys.FEED[0], *span, "WITHSCORES")
+        flat = await self._database.call("ZRANGE", keys.RESULT_LOG[0], *span, "WITHSCORES")
         names = [name.decode().split() for name in flat[::2]]
         asking = [("GET", keys.race(int(name[0]), name[1])) for name in names if len(name) == 2]
         races = iter(await self._database.call_all(asking))
