@@ -6,6 +6,7 @@ from msgspec import UNSET, Struct, UnsetType, field
 
 from basepyramid_protocol.cards import Action, Card
 from basepyramid_protocol.fields import Message, Period, State, Status, doc
+from basepyramid_protocol.situation import Situation
 
 Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily`, `practice` or `tournament`.")]
 Unranked: TypeAlias = Annotated[
@@ -16,6 +17,8 @@ Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the s
 Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
 Lifelines: TypeAlias = Annotated[int | None, doc("How many are left, in a race that has them.")]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
+House: TypeAlias = Annotated[bool, doc("The server plays it: it is one of its bots, or a ghost.")]
+BotLevel: TypeAlias = Annotated[str | None, doc("Of one of the server's bots.")]
 
 
 class Pile(Struct, frozen=True):
@@ -60,6 +63,8 @@ class Player(Struct):
     twin: Twin = False
     hidden: Hidden = False
     lifelines: Lifelines = None
+    house: House = False
+    level: BotLevel = None
 
 
 class Waiter(Struct, frozen=True):
@@ -85,6 +90,24 @@ class Standing(Struct):
     twin: Twin = False
     hidden: Hidden = False
     lifelines_spent: int = 0
+    house: House = False
+    level: BotLevel = None
+    forfeit: Annotated[
+        str | None,
+        doc("Why it is placed last: `removed` by the host, or left a rated race with `no_move`."),
+    ] = None
+
+
+class Tally(Struct):
+    player: str
+    name: str
+    wins: int
+
+
+class Series(Struct):
+    first_to: int
+    leader: Annotated[str | None, doc("Who alone has the most wins, if anyone has.")]
+    score: Annotated[list[Tally], doc("Most wins first. It has those who sat out with a win.")]
 
 
 class Listing(Struct):
@@ -102,6 +125,7 @@ class Listing(Struct):
         doc("Racers who are connected and have moved within 30 s. Nil from an older server."),
     ] = None
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
+    open: bool = False
 
 
 class Discards(Struct):
@@ -304,6 +328,10 @@ class Room(Message, tag="room"):
     tournament: Annotated[str | None, doc("Its code, in a round of one that you play.")] = None
     round: int | None = None
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
+    open: Annotated[bool, doc("Nobody counts its seats: `seats` is only its cap.")] = False
+    held: Annotated[bool, doc("The host is changing the options, so nothing starts.")] = False
+    helped: Annotated[bool, doc("After a hint or an undo, so the race sets no best time.")] = False
+    you: Annotated[Situation | None, doc("If your `hello` said `guide`.")] = None
 
 
 class Presence(Message, tag="presence"):
@@ -395,6 +423,18 @@ class Result(Message, tag="result"):
     series_winner: Annotated[
         str | UnsetType | None, doc("The player whom this race gave a `first_to` series, if any.")
     ] = UNSET
+    series: Annotated[Series | None, doc("How a `first_to` series stands after this race.")] = None
+
+
+class Unseen(Struct):
+    outcome: Outcome
+    result: Annotated[Result | None, doc("Its `room` is empty. Nil once the replay has expired.")]
+
+
+class Results(Message, tag="results"):
+    """Races of yours whose results you have yet to see."""
+
+    results: Annotated[list[Unseen], doc("The oldest three.")]
 
 
 class RaceOver(Message, tag="race_over"):
@@ -762,6 +802,7 @@ Event: TypeAlias = (
     | Outlooks
     | IdleWarning
     | Result
+    | Results
     | RaceOver
     | Seat
     | LeftRoom

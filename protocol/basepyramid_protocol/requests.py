@@ -71,6 +71,9 @@ class Hello(Message, tag="hello"):
     ] = False
     recovery: Annotated[Pasted | None, doc("A code from `recovery`, in place of a token.")] = None
     device: Annotated[str | None, doc("What `account` calls this device, as a name.")] = None
+    guide: Annotated[
+        bool, doc("Have each `room` say in `you` what you are waiting for, and can do.")
+    ] = False
 
     def __post_init__(self) -> None:
         if sum(secret is not None for secret in (self.token, self.link, self.recovery)) > 1:
@@ -84,7 +87,7 @@ class Hello(Message, tag="hello"):
 class Create(Message, tag="create"):
     """Makes a room, with the sender as its host. Answer: `room`."""
 
-    seats: Seats = 2
+    seats: Annotated[Seats | UnsetType, doc("2 unless given, or 16 in an open room.")] = UNSET
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
     deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
     variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
@@ -106,8 +109,11 @@ class Create(Message, tag="create"):
     lifelines: Annotated[
         Lifelines, doc("How often a stuck board goes back to where it could be won.")
     ] = 0
+    open: Annotated[bool, doc("Make [an open room](rules.md#open-rooms).")] = False
 
     def __post_init__(self) -> None:
+        if self.seats is UNSET:
+            self.seats = MAX_SEATS if self.open else 2
         if self.seed is not None and self.deck is not None:
             raise bad_input(t("Give a seed or a deck, not both."))
         if self.seed is not None:
@@ -123,8 +129,8 @@ class Create(Message, tag="create"):
 
 class Configure(Message, tag="configure"):
     """Host only, before the countdown: changes any of `create`'s options. Those left out stay as
-    they are, unless they no longer fit, as a grade does not fit a seed. Every person becomes
-    unready. Answer: `room`."""
+    they are, unless they no longer fit, as a grade does not fit a seed. If any changes, every
+    person becomes unready. Answer: `room`."""
 
     seats: Seats | UnsetType = UNSET
     seed: str | UnsetType | None = UNSET
@@ -142,6 +148,14 @@ class Configure(Message, tag="configure"):
     first_to: Wins | UnsetType | None = UNSET
     generated_names: bool | UnsetType = UNSET
     lifelines: Lifelines | UnsetType = UNSET
+    open: bool | UnsetType = UNSET
+
+
+class Hold(Message, tag="hold"):
+    """Host only: nothing starts while you change the options, and a countdown is called off. It
+    ends when you `configure`, `start`, get ready, or are away for a minute. Answer: `room`."""
+
+    hold: bool = True
 
 
 class Join(Message, tag="join"):
@@ -278,6 +292,18 @@ class Seat(Message, tag="seat"):
 
     room: Short
     race: Annotated[Short | None, doc("The race that you last saw there.")] = None
+
+
+class Results(Message, tag="results"):
+    """Asks for the results that you have not seen, among your last 20 races. It leaves out
+    practice, tournaments, and races from before you first asked. Answer: `results`."""
+
+
+class ResultSeen(Message, tag="result_seen"):
+    """Says that you have been shown a result, so `results` gives it to no device. Answer:
+    `pong`."""
+
+    race: Short
 
 
 class Quick(Message, tag="quick"):
@@ -593,6 +619,7 @@ Request: TypeAlias = (
     Hello
     | Create
     | Configure
+    | Hold
     | Join
     | Watch
     | Ready
@@ -612,6 +639,8 @@ Request: TypeAlias = (
     | Ping
     | Away
     | Seat
+    | Results
+    | ResultSeen
     | Quick
     | Cancel
     | Daily

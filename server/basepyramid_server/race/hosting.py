@@ -22,6 +22,7 @@ MAX_BARRED = 64
 def options_of(asked: requests.Create, max_pace: float) -> Options:
     variant = variant_named(asked.variant)
     search_for(variant)  # refuses a game whose deals could never be proved or reviewed
+    assert asked.seats is not UNSET
     return Options(
         asked.seats,
         variant.name,
