@@ -2,6 +2,7 @@
 
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_server.node.league.accounts import Accounts
+from basepyramid_server.node.league.attempts import Attempts
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.queries import Queries
@@ -49,9 +50,10 @@ class Services:
         self.feeds = FeedRegistry(store, self.subscriber, self.updater, self.solver)
         self.player_channels = PlayerChannels(self.subscriber)
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
-        self.daily = DailyChallenge(store, self.updater, self.recorder)
+        self.attempts = Attempts(store, self.updater, self.recorder)
+        self.daily = DailyChallenge(store, self.attempts)
         self.locks = DealLocks(store, self.daily)
-        self.heats = Heats(store, self.updater, self.recorder)
+        self.heats = Heats(store, self.updater, self.attempts)
         self.tournaments = TournamentUpdater(
             store, self.heats, self.updater.alarms, settings.replay_days
         )

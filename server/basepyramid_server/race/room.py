@@ -160,6 +160,7 @@ class Race(Struct, omit_defaults=True):
     round: Round | None = None  # or the round whose deal it is
     sealed: bool = False  # others could still play that when last looked at, so the seed is secret
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
+    begins_by: int | None = None  # an attempt's room that is still waiting then expires
     state: State = "waiting"
     seed: str | None = None
     deck: tuple[Card, ...] | None = None

@@ -3,7 +3,6 @@
 from collections.abc import Container
 from typing import Literal
 
-from basepyramid_protocol import days
 from basepyramid_server.race import (
     bot_pace,
     delayed_room,
@@ -98,10 +97,8 @@ def idle_deadline(room: Room) -> int | None:
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
-    if room.kind.is_daily_attempt and room.state == "waiting":
-        assert room.race.day
-        if now >= days.ends_at(room.race.day):  # too late for it to begin
-            return True
+    if room.state == "waiting" and now >= (room.race.begins_by or now + 1):
+        return True
     idle = room.state in ("waiting", "finished")
     return idle and room.empty_since is not None and now >= room.empty_since + expiry_ms
 
@@ -122,8 +119,8 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
         due.append(room.empty_since + expiry_ms)
-    if room.kind.is_daily_attempt and race.state == "waiting" and race.day:
-        due.append(days.ends_at(race.day))
+    if race.state == "waiting":
+        due.append(race.begins_by)
     if room.can_start():
         due.append(now + DEAL_RETRY_MS)
     if room.host_away_since is not None and room.attendance and not room.host_overdue:

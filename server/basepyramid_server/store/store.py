@@ -1,6 +1,5 @@
 """All that Redis holds, by subject."""
 
-from basepyramid_server.store.attempts import AttemptStore
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.clubs import ClubStore
 from basepyramid_server.store.credentials import CredentialStore
@@ -19,6 +18,7 @@ from basepyramid_server.store.rate_limits import RateLimitStore
 from basepyramid_server.store.reports import ReportStore
 from basepyramid_server.store.result_log import ResultLog
 from basepyramid_server.store.rooms import RoomStore
+from basepyramid_server.store.rounds import RoundStore
 from basepyramid_server.store.solver_cache import SolverCache
 from basepyramid_server.store.tournaments import TournamentStore
 
@@ -40,7 +40,7 @@ class Store:
         self.player_data = PlayerData(database, self.players)
         self.reports = ReportStore(database)
         self.tournaments = TournamentStore(database)
-        self.attempts = AttemptStore(database)
+        self.rounds = RoundStore(database)
         self.result_log = ResultLog(database)
         self.matchmaking = MatchmakingStore(database)
         self.races = RaceStore(database)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
-from basepyramid_server.tournament.state import Attempt, Tournament
+from basepyramid_server.tournament.state import RoundRun, Tournament
 
 ROUND_LEADERS = 3
 
@@ -52,7 +52,7 @@ class _Totals(NamedTuple):
 
 
 def rows_of(
-    tournament: Tournament, entrants: Sequence[str], attempts: Sequence[Mapping[str, Attempt]]
+    tournament: Tournament, entrants: Sequence[str], attempts: Sequence[Mapping[str, RoundRun]]
 ) -> list[Row]:
     """Ranks the entrants on these rounds. Those who are level stay in the order given."""
     cards = VARIANTS[tournament.terms.variant].goal
@@ -94,7 +94,7 @@ def round_leaders(tournament: Tournament, rows: Sequence[Row]) -> list[Row]:
     return [row for _, row in sorted(placed, key=lambda one: one[0])[:ROUND_LEADERS]]
 
 
-def _marks(entrants: Sequence[str], attempts: Mapping[str, Attempt]) -> dict[str, tuple[int, int]]:
+def _marks(entrants: Sequence[str], attempts: Mapping[str, RoundRun]) -> dict[str, tuple[int, int]]:
     """Gives the cards left and last discard of each run that counts."""
     runs = ((player, attempts.get(player)) for player in entrants)
     return {

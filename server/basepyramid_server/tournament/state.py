@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from basepyramid_protocol.fields import Grade, Watching
+from basepyramid_server.race.attempt import Attempt
 from basepyramid_server.race.names.generated_names import generated_name
 
 MAX_ENTRANTS = 2000
@@ -89,18 +90,15 @@ class Tournament(Struct, omit_defaults=True):
         return generated_name(player) if self.hides(player) else own_name
 
 
-class Heat(NamedTuple):
+class Heat(Attempt, frozen=True):
     """A room in which some entrants are playing a round."""
 
-    race: str
     round: int
-    code: str
     claimed_at: int
-    players: list[str]
 
 
-class Attempt(NamedTuple):
-    """One entrant's one go at a round."""
+class RoundRun(NamedTuple):
+    """One entrant's run in a round."""
 
     race: str
     left: int | None = None  # until its heat has been scored

@@ -11,7 +11,7 @@ from basepyramid_server.node.tournaments.recurrence import next_start
 from basepyramid_server.store.encoding import unpack_tournament
 from basepyramid_server.tournament.organising import new_tournament
 from basepyramid_server.tournament.standings import rows_of
-from basepyramid_server.tournament.state import Attempt, Terms, Tournament
+from basepyramid_server.tournament.state import RoundRun, Terms, Tournament
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -20,7 +20,7 @@ def test_points_and_places_are_those_that_the_rules_give(seed):
     players = [f"p{n}" for n in range(chance.randint(1, 9))]
     rounds = [
         {
-            player: Attempt(
+            player: RoundRun(
                 "race",
                 chance.choice([0, 4, 4]),
                 chance.choice([1, 2]),

@@ -44,10 +44,10 @@ class DealLocks:
 
     async def _may_still_play(self, stored: TournamentSnapshot, of: Round, player: str) -> bool:
         tournament, store = stored.tournament, self._store
-        attempt = (await store.attempts.of_player(tournament, player)).get(of.number)
+        attempt = (await store.rounds.of_player(tournament, player)).get(of.number)
         if attempt is None:
             return rounds.may_yet_be_dealt(tournament, stored.now, is_entrant=stored.entered)
-        if (heat := await store.attempts.heat(tournament.code, attempt.race)) is None:
+        if (heat := await store.rounds.heat(tournament.code, attempt.race)) is None:
             return False
         room = (await store.rooms.load(heat.code)).room
-        return room is None or room.state == "countdown" or room.is_racing(player)
+        return room is None or room.state in ("waiting", "countdown") or room.is_racing(player)

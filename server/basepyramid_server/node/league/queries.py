@@ -92,7 +92,7 @@ class Queries:
             page = await store.leaderboards.page_among(club.members, *wanted)
         players = _players(page)
         names = await store.players.names(players)
-        races = {} if weekly else await store.daily.races(day, players)
+        races = {} if weekly else await store.daily.ledger(day).races(players)
         closed = not weekly and not await self._daily.is_open(day)
 
         def entry(row: Row) -> events.Entry:

@@ -100,7 +100,7 @@ class Replays:
         await self._daily.check_access(day, player)
         leaders = (await self._store.leaderboards.page(table_of(day, "day"), 0, 1, "")).rows
         whose = [asked.player] if asked.player else [row.player for row in leaders]
-        for race in (await self._store.daily.races(day, whose)).values():
+        for race in (await self._store.daily.ledger(day).races(whose)).values():
             return race
         raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
 

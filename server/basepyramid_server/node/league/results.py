@@ -17,7 +17,7 @@ from basepyramid_server.store.careers import NoProgress
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament
-from basepyramid_server.tournament.state import Attempt
+from basepyramid_server.tournament.state import RoundRun
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class ResultRecorder:
             if day or one.ratings:
                 await self.update_tables(one.player, [day] if day else [])
             if day:
-                await store.daily.end(day, one.player, race, played=exists)
+                await store.daily.ledger(day).end(one.player, race, played=exists)
         if record.public and any(one.ms for one in record.finishers):
             await store.races.feature(record)
         if record.public:
@@ -66,11 +66,11 @@ class ResultRecorder:
     async def _score_heat(self, record: Record, of: Round) -> None:
         with suppress(NoSuchTournament):
             terms = (await self._store.tournaments.load(of.tournament)).tournament.terms
-            attempts = {}
+            runs = {}
             for one in record.finishers:
                 unranked = None if one.unfair == "bot" and terms.rank_bots else one.unfair
-                attempts[one.player] = Attempt(record.race, one.left, one.ms, unranked)
-            await self._store.attempts.score(of, record.race, attempts)
+                runs[one.player] = RoundRun(record.race, one.left, one.ms, unranked)
+            await self._store.rounds.score(of, record.race, runs)
 
     async def refresh_ratings(self, room: Room) -> None:
         """Puts each player's present rating in their seat, as a rated race is about to finish.

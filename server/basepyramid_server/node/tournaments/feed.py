@@ -16,7 +16,7 @@ from basepyramid_server.node.tournaments.field import Field
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.race.room import Guest, Room, Round
 from basepyramid_server.store import keys
-from basepyramid_server.store.attempts import LiveScore
+from basepyramid_server.store.rounds import LiveScore
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.subscriber import Subscriber
 from basepyramid_server.store.tournaments import TournamentSnapshot
@@ -182,7 +182,7 @@ class TournamentFeed:
         news = {
             player: score for player, score in here.items() if self._reported.get(player) != score
         }
-        scores = await self._store.attempts.exchange_field(tournament.code, news)
+        scores = await self._store.rounds.exchange_field(tournament.code, news)
         self._reported = here
         self.names |= await self._store.players.names(scores.keys() - self.names.keys())
         field = Field(tournament, scores, self.names)

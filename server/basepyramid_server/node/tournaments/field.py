@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
-from basepyramid_server.store.attempts import LiveScore
+from basepyramid_server.store.rounds import LiveScore
 from basepyramid_server.tournament.state import Tournament
 
 LEADERS = 10

@@ -105,7 +105,7 @@ class TournamentUpdater:
             stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
         ):
             counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
-            attempts = await store.attempts.of_rounds(tournament.code, counted)
+            attempts = await store.rounds.of_rounds(tournament.code, counted)
             rows = standings.rows_of(
                 tournament, await store.tournaments.entrants(tournament.code), attempts
             )

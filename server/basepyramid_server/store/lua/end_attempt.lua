@@ -1,5 +1,5 @@
--- Takes an attempt off a day's running list, if it is the one there.
--- KEYS: the day's `running` and `played`.
+-- Takes an attempt off a ledger's running list, if it is the one there.
+-- KEYS: a ledger's `running` and `played`.
 -- ARGV: offset, the player, the race, 1 if it was played and 0 if it never began.
 
 local held = redis.call('HGET', KEYS[1], ARGV[2])

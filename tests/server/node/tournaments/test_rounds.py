@@ -224,7 +224,7 @@ async def test_round_claimed_by_a_node_that_then_dies_is_dealt_by_another(
         raise Unavailable
 
     doomed = await new_node(offset_ms=node.services.database.offset_ms)
-    monkeypatch.setattr(doomed.services.updater, "create_at", die)
+    monkeypatch.setattr(doomed.services.heats, "_begin", die)
     there = await dial(doomed, token=ann.token)
     code = await hold(host, there, rounds=1)
     await host.ask("start_tournament", tournament=code)

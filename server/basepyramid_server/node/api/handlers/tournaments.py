@@ -60,7 +60,7 @@ async def leave(caller: Caller, asked: requests.LeaveTournament) -> events.Tourn
     tournament = stored.tournament
     if caller.following.followed == tournament.code:
         caller.following.stop()
-    if stored.entered and not await store.attempts.of_player(tournament, caller.player):
+    if stored.entered and not await store.rounds.of_player(tournament, caller.player):
         await store.tournaments.remove(tournament.code, caller.player)
     return await _describe(caller, asked.tournament)
 
@@ -83,7 +83,7 @@ async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tou
     ):
         raise Refusal(Code.NO_SUCH_PLAYER, t("Name an entrant of this tournament."))
     if asked.action == "strike":
-        if asked.round is None or not await services.store.attempts.strike(
+        if asked.round is None or not await services.store.rounds.strike(
             Round(tournament.code, asked.round), player
         ):
             raise bad_input(t("Name a round in which that entrant has a score."))
@@ -113,7 +113,7 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
         raise Refusal(Code.NOT_PLAYING, t("You are not an entrant: join the tournament first."))
     # A second device can claim the same round meanwhile. Both then have its room.
     if (room := await services.heats.running_room(tournament, caller.player)) is None:
-        begun = len(await services.store.attempts.of_player(tournament, caller.player))
+        begun = len(await services.store.rounds.of_player(tournament, caller.player))
         if begun == tournament.terms.rounds:
             raise Refusal(Code.ALREADY_PLAYED, t("You have played every round. See the standings."))
         membership.check_free()
@@ -135,10 +135,10 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
 
 async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
     store, tournament = caller.services.store, (await _find(caller, asked.tournament)).tournament
-    heats = await store.attempts.heats(tournament.code) if tournament.is_together else []
+    heats = await store.rounds.heats(tournament.code) if tournament.is_together else []
     if not heats:
         raise Refusal(Code.WRONG_STATE, t("No round is being played together just now."))
-    scores = await store.attempts.exchange_field(tournament.code, {})
+    scores = await store.rounds.exchange_field(tournament.code, {})
     heat_of = {player: heat for heat in heats for player in heat.players if player in scores}
     racing = [player for player in heat_of if scores[player].playing] or list(heat_of)
     # Those who are level, as all are at first, go by the standings.
@@ -204,7 +204,7 @@ async def _follow(
     dealt = (
         None
         if tournament.is_together
-        else len(await services.store.attempts.of_player(tournament, player))
+        else len(await services.store.rounds.of_player(tournament, player))
     )
     answer = caller.following.follow(stored, typed, plays=plays)
     caller.connection.answer(Outgoing(replace(answer, dealt=dealt)))

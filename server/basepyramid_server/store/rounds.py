@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.race.attempt import Attempt
 from basepyramid_server.race.room import Round
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.tournament.state import Attempt, Heat, Tournament
+from basepyramid_server.tournament.state import Heat, RoundRun, Tournament
 
 _MS_BITS = 32
 
@@ -28,32 +29,32 @@ class LiveScore(NamedTuple):
         return cls(*divmod(mark, 1 << _MS_BITS), bool(playing))
 
 
-class AttemptStore:
+class RoundStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def claim(self, it: Tournament, wanted: Heat) -> Heat | None:
+    async def claim(self, tournament: Tournament, number: int, wanted: Attempt) -> Heat | None:
         """Gives the heat with those of its players who had no attempt yet, if there are any."""
-        parts = ("", "entrants", f"round:{wanted.round}", "heats", "field")
-        opening = LiveScore(VARIANTS[it.terms.variant].goal + 1, 0, True).packed()
-        terms: list[Argument] = [wanted.round, wanted.race, wanted.code, opening]
+        parts = ("", "entrants", f"round:{number}", "heats", "field")
+        opening = LiveScore(VARIANTS[tournament.terms.variant].goal + 1, 0, True).packed()
+        terms: list[Argument] = [number, wanted.race, wanted.code, opening]
         found = await self._database.run(
             "claim_heat",
-            [keys.tournament(it.code, part) for part in parts],
+            [keys.tournament(tournament.code, part) for part in parts],
             *terms,
             *wanted.players,
         )
         if not (found and found[1]):
             return None
-        return wanted._replace(claimed_at=found[0], players=[one.decode() for one in found[1]])
+        return Heat(wanted.race, wanted.code, [one.decode() for one in found[1]], number, found[0])
 
-    async def score(self, of: Round, race: str, attempts: Mapping[str, Attempt]) -> None:
+    async def score(self, of: Round, race: str, runs: Mapping[str, RoundRun]) -> None:
         """Ends a heat. Any of its players who has no score here is taken not to have played."""
         code = of.tournament
         names = [keys.tournament(code), keys.due(keys.shard_of(code))]
         names += [keys.tournament(code, part) for part in (f"round:{of.number}", "heats", "field")]
         arguments: list[Argument] = []
-        for player, (_, left, ms, unranked) in attempts.items():
+        for player, (_, left, ms, unranked) in runs.items():
             text = f"{race} {left} {ms} {unranked or ''}".rstrip()
             arguments += [player, text, LiveScore(left or 0, ms, False).packed()]
         await self._database.run("score_heat", names, code, race, *arguments)
@@ -62,23 +63,23 @@ class AttemptStore:
         names = [keys.tournament(of.tournament, part) for part in ("", f"round:{of.number}")]
         return bool(await self._database.run("strike_run", names, player))
 
-    async def of_player(self, it: Tournament, player: str) -> dict[int, Attempt]:
-        """Gives a player's attempts, by round."""
-        numbers = range(1, (it.round if it.is_together else it.terms.rounds) + 1)
-        found = await self._database.call_all(
-            [("HGET", keys.tournament(it.code, f"round:{n}"), player) for n in numbers]
+    async def of_player(self, tournament: Tournament, player: str) -> dict[int, RoundRun]:
+        """Gives a player's runs, by round."""
+        numbers = range(
+            1, (tournament.round if tournament.is_together else tournament.terms.rounds) + 1
         )
-        return {n: _attempt(held) for n, held in zip(numbers, found, strict=True) if held}
+        found = await self._database.call_all(
+            [("HGET", keys.tournament(tournament.code, f"round:{n}"), player) for n in numbers]
+        )
+        return {n: _run(held) for n, held in zip(numbers, found, strict=True) if held}
 
-    async def of_rounds(self, code: str, rounds: int) -> list[dict[str, Attempt]]:
-        """Gives all the attempts at each of the first rounds, by player."""
-        attempts = []
+    async def of_rounds(self, code: str, rounds: int) -> list[dict[str, RoundRun]]:
+        """Gives all the runs of each of the first rounds, by player."""
+        runs = []
         for number in range(1, rounds + 1):  # one at a time, so that other work comes between
             flat = await self._database.call("HGETALL", keys.tournament(code, f"round:{number}"))
-            attempts.append(
-                dict(zip(map(bytes.decode, flat[::2]), map(_attempt, flat[1::2]), strict=True))
-            )
-        return attempts
+            runs.append(dict(zip(map(bytes.decode, flat[::2]), map(_run, flat[1::2]), strict=True)))
+        return runs
 
     async def heat(self, code: str, race: str) -> Heat | None:
         held = await self._database.call("HGET", keys.tournament(code, "heats"), race)
@@ -104,11 +105,11 @@ class AttemptStore:
         )
 
 
-def _attempt(held: bytes) -> Attempt:
+def _run(held: bytes) -> RoundRun:
     race, *score = held.decode().split()
-    return Attempt(race, int(score[0]), int(score[1]), *score[2:]) if score else Attempt(race)
+    return RoundRun(race, int(score[0]), int(score[1]), *score[2:]) if score else RoundRun(race)
 
 
 def _heat(race: str, held: bytes) -> Heat:
     number, code, claimed_at, *players = held.decode().split()
-    return Heat(race, int(number), code, int(claimed_at), players)
+    return Heat(race, code, players, int(number), int(claimed_at))
