@@ -59,3 +59,12 @@ async def all_that_lasts(wire, day, races):
     ]
     answers += [await wire.ask("replay", race=race) for race in races]
     return [answer | {"id": None} for answer in answers]
+
+
+def holds(found, wanted):
+    """A later release may add fields."""
+    if isinstance(wanted, dict):
+        return all(name in found and holds(found[name], wanted[name]) for name in wanted)
+    if isinstance(wanted, list):
+        return len(found) == len(wanted) and all(map(holds, found, wanted))
+    return found == wanted

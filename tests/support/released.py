@@ -3,12 +3,28 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
-from tests.support.processes import missing
+import pytest
+
+from tests.support.processes import missing, serving
 
 ROOT = Path(__file__).parent.parent.parent
-FORMAT_1 = "d01469b"
+FORMAT_1, FORMAT_2 = "d01469b", "51d09bd"
+
+
+@pytest.fixture(scope="session")
+def old_release(tmp_path_factory):
+    """Gives a function from a released commit to the environment that runs it."""
+    return cache(lambda commit: install(commit, tmp_path_factory.mktemp("release")))
+
+
+@pytest.fixture
+def old_node(old_release, shared_redis, store):
+    """Gives a function that serves a released commit on the test's Redis."""
+    flags = ("--port", 0, "--redis-url", shared_redis, "--deal-pool", 0, "--max-pace", 0)
+    return lambda commit: serving(*flags, env=old_release(commit))
 
 
 def install(commit, folder):

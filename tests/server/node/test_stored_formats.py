@@ -7,7 +7,7 @@ import pytest
 from basepyramid_server.store import backup
 from basepyramid_server.store.database import Database
 from tests.support.decks import DATA, WON
-from tests.support.league import all_that_lasts
+from tests.support.league import all_that_lasts, holds
 
 
 @pytest.fixture
@@ -24,15 +24,6 @@ def restored(store, shared_redis, new_node):
         return await new_node(offset_ms=offset), json.loads(answers)
 
     return restore
-
-
-def holds(found, wanted):
-    """A later release may add fields."""
-    if isinstance(wanted, dict):
-        return all(name in found and holds(found[name], wanted[name]) for name in wanted)
-    if isinstance(wanted, list):
-        return len(found) == len(wanted) and all(map(holds, found, wanted))
-    return found == wanted
 
 
 async def test_data_of_format_1_opens_whole(restored, dial):

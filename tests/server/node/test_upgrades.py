@@ -13,22 +13,14 @@ from basepyramid_server.store import database, encoding, heartbeats, keys
 from tests.support import released
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.processes import run, serving
+from tests.support.league import all_that_lasts, holds, table
+from tests.support.processes import run
+from tests.support.tournaments import hold, points
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
 TOO_NEW = encoding.FORMAT_VERSION + 1
-
-
-@pytest.fixture(scope="session")
-def old_release(tmp_path_factory):
-    return released.install(released.FORMAT_1, tmp_path_factory.mktemp("release"))
-
-
-@pytest.fixture
-def old_node(old_release, shared_redis, store):
-    flags = ("--port", 0, "--redis-url", shared_redis, "--deal-pool", 0)
-    return lambda: serving(*flags, env=old_release)
+with_each_release = pytest.mark.parametrize("release", [released.FORMAT_1, released.FORMAT_2])
 
 
 @pytest.fixture
@@ -48,10 +40,11 @@ def contents(store):
     return {key: store.dump(key) for key in store.scan_iter()}
 
 
+@with_each_release
 async def test_race_goes_on_across_an_old_and_a_new_node_and_the_old_ones_replacement(
-    old_node, new_node, dial
+    release, old_node, new_node, dial
 ):
-    async with old_node() as old:
+    async with old_node(release) as old:
         node = await new_node()
         ann, bob, fan = await dial(old, name="Ann"), await dial(node, name="Bob"), await dial(old)
         code = await start_race(bob, ann, public=True)
@@ -78,34 +71,84 @@ async def test_race_goes_on_across_an_old_and_a_new_node_and_the_old_ones_replac
     assert (await ann.ask("profile"))["clears"] == 1
 
 
-async def test_released_client_races_on_a_new_server(old_release, node, deals):
+async def test_daily_club_and_own_pace_rounds_begun_on_format_2_go_on(
+    old_node, new_node, dial, deals
+):
+    deals(*["1"] * 10)
+    async with old_node(released.FORMAT_2) as old:
+        ann, bob, cat = [await dial(old, name=name) for name in ("Ann", "Bob", "Cat")]
+        await ann.ask("create_club", name="Card table")
+        for wire in (ann, bob):
+            await wire.ask("daily")
+        for wire, moves in ((ann, 2), (bob, 3)):
+            await wire.expect("board")
+            await wire.play(WON, stop=moves)
+        await ann.ask("resign")
+        races = [(await ann.expect("result"))["race"]]
+        day = (await ann.ask("leaderboard"))["day"]
+        code = await hold(ann, ann, cat, pace="own", open_s=600)
+        await ann.ask("start_tournament", tournament=code)
+        for wire, moves in ((ann, 1), (cat, 2)):
+            await wire.ask("next_deal", tournament=code)
+            await wire.play(WON, stop=moves)
+        await ann.ask("resign")
+        await until(lambda: has_points(ann, code, [(1, "Ann", 100), (2, "Cat", 0)]))
+        before = await all_that_lasts(ann, day, races)
+
+    node = await new_node(max_pace=0)
+    ann, bob, cat = [await dial(node, token=wire.token) for wire in (ann, bob, cat)]
+    for found, wanted in zip(await all_that_lasts(ann, day, races), before, strict=True):
+        assert holds(found, wanted), (found, wanted)
+    assert await ann.refused("daily") == "already_played"
+    await bob.ask("daily")
+    await bob.play(WON, start=3, stop=5)
+    await bob.ask("resign")
+    await bob.expect("result")
+    await bob.ask("profile")  # which waits until the race is counted
+    assert [name for _, name, _ in await table(bob, day=day)] == ["Bob", "Ann"]
+    assert (await cat.ask("next_deal", tournament=code))["round"] == 1
+    await cat.play(WON, start=2, stop=3)
+    await cat.ask("resign")
+    await until(lambda: has_points(ann, code, [(1, "Cat", 100), (2, "Ann", 50)]))
+    assert (await ann.ask("next_deal", tournament=code))["round"] == 2
+
+
+async def has_points(wire, code, wanted):
+    return await points(wire, code) == wanted
+
+
+@with_each_release
+async def test_released_client_races_on_a_new_server(release, old_release, node, deals):
     deals("1")
     source = await asyncio.create_subprocess_exec(
-        *("git", "show", f"{released.FORMAT_1}:examples/bot.py"),
+        *("git", "show", f"{release}:examples/bot.py"),
         cwd=released.ROOT,
         stdout=asyncio.subprocess.PIPE,
     )
     bot = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", (await source.communicate())[0], f"127.0.0.1:{node.port}"),
-        env=old_release,
+        env=old_release(release),
         stdout=asyncio.subprocess.PIPE,
     )
     assert b"First Pair: " in (await bot.communicate())[0]
     assert bot.returncode == 0
 
 
-async def test_ban_reaches_a_player_on_an_old_node(old_node, dial, shared_redis):
-    async with old_node() as old:
+@with_each_release
+async def test_ban_reaches_a_player_on_an_old_node(release, old_node, dial, shared_redis):
+    async with old_node(release) as old:
         ann = await dial(old)
-        await asyncio.to_thread(run, "admin", "ban", ann.player, "--redis-url", shared_redis)
+        done = await asyncio.to_thread(run, "admin", "ban", ann.player, "--redis-url", shared_redis)
+        assert done.returncode == 0, done.stderr
         await ann.expect("error", code="banned")
 
 
+@with_each_release
 async def test_new_format_waits_for_the_last_old_node_and_then_keeps_them_out(
-    old_node, old_release, new_game, new_node, dial, store, shared_redis, monkeypatch
+    release, old_node, old_release, new_game, new_node, dial, store, shared_redis, monkeypatch
 ):
     monkeypatch.setattr(scheduler, "HEARTBEAT_S", 0.05)
-    async with old_node() as old:
+    async with old_node(release) as old:
         ann, bob = await dial(await new_node()), await dial(old)
         refusal = await ann.ask("create", variant="novel", public=True)
         assert refusal["code"] == "unavailable"
@@ -120,13 +163,16 @@ async def test_new_format_waits_for_the_last_old_node_and_then_keeps_them_out(
     await until(is_made)
     assert int(store.get(keys.FORMAT)) == TOO_NEW
     flags = ("serve", "--port", 0, "--redis-url", shared_redis)
-    assert "newer basepyramid" in (await asyncio.to_thread(run, *flags, env=old_release)).stderr
+    assert (
+        "newer basepyramid"
+        in (await asyncio.to_thread(run, *flags, env=old_release(release))).stderr
+    )
 
 
 async def test_series_and_waiting_lists_wait_for_the_old_node_and_the_rest_does_not(
     old_node, new_node, dial, store
 ):
-    async with old_node() as old:
+    async with old_node(released.FORMAT_1) as old:
         node = await new_node()
         ann, bob, cat = await dial(node, wait=True), await dial(old), await dial(node)
         assert await ann.refused("create", first_to=3) == "unavailable"
