@@ -1,4 +1,4 @@
-"""Writes the browser's games and bots: .venv/bin/python scripts/browser_variants.py"""
+"""Writes the browser's games and bots. `scripts/generate` runs it."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Writes docs/messages.md from the message types: .venv/bin/python scripts/message_reference.py"""
+"""Writes docs/messages.md from the message types. `scripts/generate` runs it."""
 
 import inspect
 import json

@@ -1,4 +1,4 @@
-"""Writes the messages' types for the browser: .venv/bin/python scripts/message_types.py"""
+"""Writes the messages' types for the browser. `scripts/generate` runs it."""
 
 import json
 import re

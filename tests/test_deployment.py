@@ -24,6 +24,7 @@ from basepyramid_server.node.runtime.limits import Limits
 from basepyramid_server.store import backup
 from basepyramid_server.store.deals import POOLS
 from scripts import deployment_tools
+from tests.support import nginx
 from tests.support.decks import WON, move_of
 from tests.support.processes import free_port, is_running, missing, one_sentence, run, serving
 from tests.support.redises import RedisServer
@@ -62,10 +63,7 @@ async def race_through(new_client, server, upset):
 
 
 async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tmp_path, new_client):
-    nginx, compose = (
-        deployment_tools.find(name) or missing(deployment_tools.MISSING)
-        for name in ("nginx", "docker-compose")
-    )
+    compose = deployment_tools.find("docker-compose") or missing(deployment_tools.MISSING)
     config = subprocess.check_output([compose, "config", "--format", "json"], cwd=ROOT)
     services = json.loads(config)["services"]
     assert [name for name in services if "ports" in services[name]] == ["proxy"]
@@ -79,8 +77,7 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
         RedisServer(tmp_path, *services["redis"]["command"][1:])
     )
     assert redis.client.config_get("appendfsync") == {"appendfsync": "always"}
-    proxy, nodes = SimpleNamespace(port=free_port()), []
-    text = Path(services["proxy"]["volumes"][0]["source"]).read_text()
+    nodes = []
     for name in ("node1", "node2"):
         given = services[name]["environment"]
         given = {
@@ -88,26 +85,9 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
             for key, held in given.items()
         }
         nodes.append(await stack.enter_async_context(serving("--port", 0, env=os.environ | given)))
-        text = text.replace(f"{name}:8765 resolve", f"127.0.0.1:{nodes[-1].port}")
-    assert int(re.search(r"worker_connections (\d+)", text)[1]) > 4 * promised
-    temporary = (
-        f"{kind}_temp_path {tmp_path};"
-        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    text = re.sub("resolver .*", " ".join(temporary), text).replace(
-        "/tmp/nginx", f"{tmp_path}/nginx"
-    )
-    (tmp_path / "nginx.conf").write_text(
-        text.replace("listen 8765", f"listen 127.0.0.1:{proxy.port}")
-    )
-    user = "user root;" if os.geteuid() == 0 else ""
-    process = subprocess.Popen(
-        [nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf", "-g", f"daemon off; {user}"],
-        stderr=stack.enter_context((tmp_path / "said").open("ab")),
-    )
-    stack.callback(process.wait)
-    stack.callback(process.terminate)
-    await until(lambda: process.poll() is not None or (tmp_path / "nginx.pid").exists())
+    assert Path(services["proxy"]["volumes"][0]["source"]).samefile(nginx.CONFIG)
+    assert int(re.search(r"worker_connections (\d+)", nginx.CONFIG.read_text())[1]) > 4 * promised
+    proxy = await stack.enter_async_context(nginx.in_front_of(nodes, tmp_path))
     assert (await get(proxy, "/healthz")).status == 200
 
     for bad in (

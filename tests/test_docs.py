@@ -5,7 +5,8 @@ from pathlib import Path
 
 from basepyramid_protocol import Code
 from basepyramid_server.node.runtime.limits import Limits
-from scripts import browser_variants, error_table, message_reference, message_types
+from scripts import browser_variants, bundle, error_table, message_reference, message_types
+from tests.support.processes import missing
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -18,6 +19,14 @@ def test_files_generated_from_the_messages_are_current():
 
 def test_browsers_table_of_games_is_current():
     assert browser_variants.FILE.read_text() == browser_variants.text()
+
+
+def test_browsers_bundle_is_current():
+    assert not bundle.is_stale(), bundle.STALE
+    if not bundle.ESBUILD.exists():
+        missing(bundle.NO_ESBUILD)
+    is_as_built = bundle.saved() == bundle.build()  # apart, or pytest would print the difference
+    assert is_as_built, bundle.STALE
 
 
 def test_every_error_code_is_explained():

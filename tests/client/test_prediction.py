@@ -22,8 +22,8 @@ from tests.support.wire import until
 
 AT_ONCE = 16
 IN_THE_BROWSER = """async (text) => {
-    const { know, follow, predict } = await import("./static/net/board.js");
-    const { Inputs } = await import("./static/net/inputs.js");
+    const { know, follow, predict } = await import("/source/net/board.js");
+    const { Inputs } = await import("/source/net/inputs.js");
     return JSON.stringify(JSON.parse(text).map(({ board, openStock, diffs, inputs, lag }) => {
         let [known, tick] = [know(board, openStock), 0];
         const [unanswered, moves, complaints, shown] = [[], [], [], []];
@@ -50,7 +50,7 @@ IN_THE_BROWSER = """async (text) => {
 }"""
 # Each game has a client of its own, and none draws a screen.
 RACED_IN_THE_BROWSER = """async ({ games, pace }) => {
-    const { Client } = await import("./static/net/client.js");
+    const { Client } = await import("/source/net/client.js");
     const patience = () => AbortSignal.timeout(60_000);
     // A browser opens sockets to one host in turn, so the last of many at once would time out.
     const clients = [];
@@ -155,7 +155,7 @@ async def in_the_browser(open_tab, node):
     tab = await open_tab(node, "/healthz")
 
     async def play(cases):
-        return json.loads(await tab.page.evaluate(IN_THE_BROWSER, json.dumps(cases)))
+        return json.loads(await tab.evaluate_with_source(IN_THE_BROWSER, json.dumps(cases)))
 
     return play
 
@@ -190,7 +190,9 @@ async def test_inputs_that_clear_a_board_clear_it_on_a_slow_network(
             {**game._asdict(), "moves": None, "inputs": game.inputs(by_key=False)} for game in games
         ]
         in_browser, *in_terminals = await asyncio.gather(
-            tab.page.evaluate(RACED_IN_THE_BROWSER, {"games": taps, "pace": given.INPUTS_A_SECOND}),
+            tab.evaluate_with_source(
+                RACED_IN_THE_BROWSER, {"games": taps, "pace": given.INPUTS_A_SECOND}
+            ),
             *map(race_in_the_terminal, games),
         )
         assert (in_browser, in_terminals, complaints) == ([0] * len(games), [0] * len(games), [])

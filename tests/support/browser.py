@@ -1,5 +1,6 @@
 """The fixtures that open pages in Chromium."""
 
+import os
 import subprocess
 import time
 from contextlib import AsyncExitStack
@@ -7,12 +8,14 @@ from contextlib import AsyncExitStack
 import pytest
 from playwright.async_api import async_playwright
 
-from scripts import browsers
+from scripts import browsers, bundle
 from tests.support.processes import end_with_children, missing
 from tests.support.tabs import DESKTOP, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
 HOST = "cards.test"
+# A page that tries a server which is away, or a path that is not there, logs one of these.
+EXPECTED = ("WebSocket", "404", "502", "503", "net::ERR_", "Failed to fetch")
 FLAGS = [
     "--headless",
     "--no-sandbox",  # which does not start as root
@@ -39,6 +42,13 @@ FLAGS = [
 ]
 
 
+def pytest_sessionstart(session):
+    """Rebuilds a stale bundle before any worker reads it. In CI, a stale one is a failure."""
+    is_worker = hasattr(session.config, "workerinput")
+    if not (is_worker or os.environ.get("CI")) and bundle.ESBUILD.exists() and bundle.is_stale():
+        bundle.write()
+
+
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
     """Starts this worker's one Chromium, and gives the address at which it is driven.
@@ -46,6 +56,7 @@ def chromium(tmp_path_factory):
     Playwright cannot outlive a test's event loop, so it does not own the browser: each test
     connects to it.
     """
+    assert not bundle.is_stale(), bundle.STALE
     program = browsers.find_chromium() or missing(browsers.NO_CHROMIUM)
     profile = tmp_path_factory.mktemp("chromium")
     log, address = profile / "log", profile / "DevToolsActivePort"
@@ -68,10 +79,7 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.getbasetemp() / "compiled"))
 
     def note(message):
-        # A page that tries a server which is away, or a path that is not there, logs it.
-        if message.type == "error" and not any(
-            w in message.text for w in ("WebSocket", "404", "net::ERR_", "503")
-        ):
+        if message.type == "error" and not any(words in message.text for words in EXPECTED):
             errors.append(message.text)
 
     async def open_one(server, path="/", *, device=DESKTOP, beside=None, scheme="http"):

@@ -69,8 +69,8 @@ class BrowserDriver(Driver):
     async def open(cls, tab):
         driver = cls()
         driver._page = tab.page
-        driver.token = await tab.page.evaluate("""async () => {
-            const { Client } = await import("/static/net/client.js");
+        driver.token = await tab.evaluate_with_source("""async () => {
+            const { Client } = await import("/source/net/client.js");
             window.client = new Client();
             client.listen((event) => { window.left = event?.reason ?? window.left; });
             await client.ask("ping");

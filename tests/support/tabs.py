@@ -7,6 +7,8 @@ from pathlib import Path
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import expect
 
+from scripts.bundle import SOURCE
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 
@@ -37,7 +39,7 @@ CUT_NAMES = """() => [...document.querySelectorAll("main *")]
     .filter((one) => one.scrollWidth > one.clientWidth && /^Guest \\d+$/.test(one.textContent))
     .filter((one) => one.clientWidth > 1).map((one) => one.parentElement.outerHTML)"""
 ALONE = """async (options) => {
-    const client = new (await import("/static/net/client.js")).Client();
+    const client = new (await import("/source/net/client.js")).Client();
     const { room } = await client.ask("create", { seats: 1, countdown_s: 0, ...options });
     await client.ask("ready");
     return room;
@@ -56,6 +58,21 @@ class Tab:
 
     async def go(self, path):
         return await self.page.goto(self.origin + path)
+
+    async def evaluate_with_source(self, script, argument=None):
+        """Runs a script that may import web/'s modules, as "/source/net/client.js" and so on.
+
+        No node serves those. They are a second copy, which shares no state with the page's own.
+        """
+
+        async def serve(route):
+            await route.fulfill(path=SOURCE / route.request.url.partition("/source/")[2])
+
+        await self.page.route("**/source/**", serve)
+        try:
+            return await self.page.evaluate(script, argument)
+        finally:
+            await self.page.unroute("**/source/**")
 
     async def is_at(self, path):
         await expect(self.page).to_have_url(self.origin + path)
@@ -99,7 +116,7 @@ class Tab:
 
     async def start_race(self, **options):
         """Races alone on a chosen deal, which no page offers in one step."""
-        code = await self.page.evaluate(ALONE, options)
+        code = await self.evaluate_with_source(ALONE, options)
         await self.go(f"/r/{code}")
         await self.has_board()
 

@@ -3,6 +3,7 @@
 import { Banner } from "./app/banner.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
+import { watchForUpgrades } from "./app/upgrade.js";
 /** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
 import { recall, remember } from "./net/saved.js";
@@ -71,4 +72,5 @@ client.listen((event) => {
 darkness.addEventListener("change", showTheme);
 showTheme();
 showHand();
+watchForUpgrades(client);
 router.open();

@@ -28,12 +28,12 @@ GAMES = {
         "draw draw draw 4S+9S recycle draw draw TD+3S",
     ),
 }
-LESSONS = """async () => (await import("/static/learn/lesson_list.js")).LESSONS"""
+LESSONS = """async () => (await import("/source/learn/lesson_list.js")).LESSONS"""
 # For each lesson, every board that can be reached, and whether the page thinks that it can be won.
 VERDICTS = """async () => {
-    const { predict } = await import("/static/net/board.js");
-    const { LESSONS } = await import("/static/learn/lesson_list.js");
-    const { boardOf, legalMoves, winningMove } = await import("/static/learn/lesson_board.js");
+    const { predict } = await import("/source/net/board.js");
+    const { LESSONS } = await import("/source/learn/lesson_list.js");
+    const { boardOf, legalMoves, winningMove } = await import("/source/learn/lesson_board.js");
     return LESSONS.map(({ title, position }) => {
         const found = new Map();
         (function visit(board, line) {
@@ -67,7 +67,10 @@ async def make(tab, *moves):
 
 async def test_lessons_are_real_positions_and_the_solver_agrees_with_all_they_say(open_tab, node):
     tab = await open_tab(node, "/learn")
-    lessons, verdicts = await tab.page.evaluate(LESSONS), await tab.page.evaluate(VERDICTS)
+    lessons, verdicts = (
+        await tab.evaluate_with_source(LESSONS),
+        await tab.evaluate_with_source(VERDICTS),
+    )
     assert [lesson["title"] for lesson in lessons[1:]] == list(GAMES)
     for lesson, reached in zip(lessons, verdicts, strict=True):
         opening = board_of(reached[0]["board"])
@@ -111,7 +114,7 @@ async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_b
     open_tab, node, device
 ):
     tab = await open_tab(node, "/learn", device=device)
-    guided, *lessons = await tab.page.evaluate(LESSONS)
+    guided, *lessons = await tab.evaluate_with_source(LESSONS)
     for n, step in enumerate(guided["steps"]):
         await tab.shows(step["words"])
         await fits(tab)
@@ -150,7 +153,7 @@ async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_b
 
 async def test_wrong_and_double_taps_and_a_reload_lose_nothing(open_tab, node):
     tab = await open_tab(node, "/learn", device=PHONE)
-    guided, lesson, *_ = await tab.page.evaluate(LESSONS)
+    guided, lesson, *_ = await tab.evaluate_with_source(LESSONS)
     moves = [step["move"] for step in guided["steps"]]
     await tab.card("4S").tap()
     await tab.shows("That card is covered")

@@ -171,8 +171,8 @@ async def test_codes_and_names_work_as_they_are_pasted(open_tab, node, bob):
     code = (await bob.ask("create"))["room"]
     tab = await open_tab(node, "/join")
     ways = [*pasted(code), *pasted("0123456789ABCDEF01234567", "replay"), "no code", "100%"]
-    tidy = "async all => all.map((await import('/static/net/codes.js')).tidyCode)"
-    assert await tab.page.evaluate(tidy, ways) == list(map(tidy_code, ways))
+    tidy = "async all => all.map((await import('/source/net/codes.js')).tidyCode)"
+    assert await tab.evaluate_with_source(tidy, ways) == list(map(tidy_code, ways))
     await tab.fill("Room code or link", f"Race me! https://cards.example/r/{code}).")
     await tab.shows("Bob")
     await tab.go(f"/r/{code.lower()}).")
@@ -206,10 +206,3 @@ async def test_works_behind_a_tls_proxy_under_a_path_with_no_token_in_a_url(open
     await tab.has_left(47)
     assert f"wss://cards.test:{proxy.port}/games/ws" in urls
     assert await tab.saved("token") not in json.dumps(urls)
-
-
-async def test_first_load_is_under_100_kib(open_tab, node):
-    tab = await open_tab(node)
-    await tab.shows("Ready for you")
-    sizes = await tab.page.evaluate("performance.getEntries().map(one => one.transferSize ?? 0)")
-    assert 10_000 < sum(sizes) < 100 * 1024

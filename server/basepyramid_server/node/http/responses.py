@@ -21,12 +21,14 @@ POLICY = "; ".join(
 )
 
 
-def respond(status: HTTPStatus, kind: str, body: bytes, *, cache: str = "no-store") -> Response:
+def respond(
+    status: HTTPStatus, kind: str, body: bytes, *, cache: str = "no-store", policy: str = POLICY
+) -> Response:
     headers = {
         "Content-Type": kind,
         "Content-Length": str(len(body)),
         "Cache-Control": cache,
-        "Content-Security-Policy": POLICY,
+        "Content-Security-Policy": policy,
         "X-Content-Type-Options": "nosniff",
         "Referrer-Policy": "no-referrer",  # a room's link is its key
     }

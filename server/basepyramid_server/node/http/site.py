@@ -1,21 +1,18 @@
-"""The browser client's files. They are read once, so no request ever names a path on disk."""
+"""Serves the browser client. Its files are read once, so no request ever names a path on disk."""
 
 import gzip
-import posixpath
-import re
-from collections.abc import Iterator
+from base64 import b64encode
 from functools import cache, lru_cache
 from hashlib import sha256
 from http import HTTPStatus
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 from websockets.http11 import Request, Response
 
 from basepyramid_server.node.http import previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
-from basepyramid_server.node.http.responses import plain, respond
+from basepyramid_server.node.http.responses import POLICY, plain, respond
 
 # The first part of each path that web/app/routes.js has a page for.
 PAGES = {
@@ -32,9 +29,8 @@ _KINDS = {
     "json": "application/manifest+json",
     "png": "image/png",
 }
-# Comments with lines to themselves, which hold the types, are a fifth of a script's download.
-# They are served as empty lines, so that an error's line number is still right.
-_COMMENT_LINES = re.compile(rb"^ *(//[^\n]*|/\*\*((?!\*/).)*\*/)$", re.MULTILINE | re.DOTALL)
+_PACKAGE = files("basepyramid_server")
+_FOR_GOOD, _FOR_A_DAY = "max-age=31536000, immutable", "max-age=86400"
 
 
 class File(NamedTuple):
@@ -42,13 +38,12 @@ class File(NamedTuple):
     body: bytes
     zipped: bytes
     tag: str
+    caching: str
 
     @classmethod
-    def of(cls, name: str, body: bytes) -> "File":
-        kind = _KINDS[name.rpartition(".")[2]]
-        if name.endswith(".js"):
-            body = _COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
-        return cls(kind, body, gzip.compress(body, mtime=0), f'W/"{sha256(body).hexdigest()[:16]}"')
+    def of(cls, name: str, body: bytes, caching: str) -> "File":
+        tag = f'W/"{sha256(body).hexdigest()[:16]}"'
+        return cls(_KINDS[_extension(name)], body, gzip.compress(body, mtime=0), tag, caching)
 
 
 def serve(path: str, request: Request) -> Response:
@@ -65,7 +60,7 @@ def serve(path: str, request: Request) -> Response:
     body = file.zipped if zipped else file.body
     if status == HTTPStatus.OK and already_has(request, file.tag):
         status = HTTPStatus.NOT_MODIFIED
-    response = respond(status, file.kind, body, cache="no-cache")
+    response = respond(status, file.kind, body, cache=file.caching, policy=_policy())
     response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
     if zipped and status != HTTPStatus.NOT_MODIFIED:
         response.headers["Content-Encoding"] = "gzip"
@@ -74,14 +69,23 @@ def serve(path: str, request: Request) -> Response:
 
 @cache
 def _static() -> dict[str, File]:
-    def walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, File]]:
-        for entry in folder.iterdir():
-            if entry.is_dir():
-                yield from walk(entry, f"{prefix}{entry.name}/")
-            elif entry.name.endswith((".js", ".css", ".svg", ".json", ".png")):
-                yield prefix + entry.name, File.of(entry.name, entry.read_bytes())
+    """Gives the files under /static/.
 
-    return dict(walk(files("basepyramid_server") / "web", ""))
+    The bundle's are named by their content. The manifest and the pictures keep their names, as
+    installed apps and chat previews remember them.
+    """
+    found = {
+        name: File.of(name, (_PACKAGE / "web" / name).read_bytes(), _FOR_A_DAY)
+        for name in ("manifest.json", "icon.svg")
+    }
+    for folder, caching in (
+        (_PACKAGE / "bundle", _FOR_GOOD),
+        (_PACKAGE / "web/pictures", _FOR_A_DAY),
+    ):
+        for file in folder.iterdir():
+            if _extension(file.name) in _KINDS.keys() - {"html"}:
+                found[f"{folder.name}/{file.name}"] = File.of(file.name, file.read_bytes(), caching)
+    return found
 
 
 @lru_cache(maxsize=256)
@@ -89,23 +93,21 @@ def _page(depth: int, title: str, root: str) -> File:
     """Gives the page for a path this deep. Its links are relative, for proxies that add a path."""
     html = _template().replace('"/static/', f'"{"../" * depth}static/')
     html = html.replace("<!-- preview -->", previews.tags(title, root))
-    return File.of("index.html", html.encode())
+    return File.of("index.html", html.encode(), "no-cache")
 
 
 @cache
 def _template() -> str:
-    # Named up front, the modules load together rather than one level of imports at a time.
-    modules = sorted(_imported_by("main.js", set()))
-    preloads = "".join(f'<link rel="modulepreload" href="/static/{name}">' for name in modules)
-    html = (files("basepyramid_server") / "web" / "index.html").read_text(encoding="utf-8")
-    return html.replace("<!-- modules -->", preloads)
+    return (_PACKAGE / "bundle/index.html").read_text(encoding="utf-8")
 
 
-def _imported_by(module: str, found: set[str]) -> set[str]:
-    """Adds to `found` a module, and all that must load before it can run."""
-    found.add(module)
-    source = _static()[module].body.decode()
-    for path in re.findall(r'^(?:import .*|\} )from "(.+)";$', source, re.MULTILINE):
-        if (name := posixpath.normpath(f"{module}/../{path}")) not in found:
-            _imported_by(name, found)
-    return found
+@cache
+def _policy() -> str:
+    """Gives the usual security policy, with leave to run the one script written into the page."""
+    loader = _template().partition("<script>")[2].partition("</script>")[0]
+    digest = b64encode(sha256(loader.encode()).digest()).decode()
+    return POLICY.replace("script-src", f"script-src 'sha256-{digest}'")
+
+
+def _extension(name: str) -> str:
+    return name.rpartition(".")[2]

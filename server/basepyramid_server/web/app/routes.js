@@ -1,9 +1,14 @@
 // Each page, by the first part of its path. node/http/site.py has the same list.
 
+import { clubsPage, invitePage } from "../daily/clubs.js";
 import { dailyPage } from "../daily/daily.js";
+import { ladderPage, leaderboardPage } from "../daily/leaderboards.js";
 import { homePage, joinPage, roomsPage } from "../home/home.js";
-/** @import { Page } from "./router.js" */
-import { Refusal } from "../net/connection.js";
+import { learnPage } from "../learn/learn.js";
+import { reviewPage } from "../learn/review.js";
+import { botsPage, practisePage } from "../learn/solo.js";
+import { profilePage } from "../player/profile.js";
+import { aboutPage, linkPage } from "../player/settings.js";
 import {
   botPage,
   friendPage,
@@ -15,53 +20,47 @@ import {
 } from "../room/launch.js";
 import { newRoomPage } from "../room/new_room.js";
 import { roomPage } from "../room/room_page.js";
+import { projectorPage } from "../tournament/projector.js";
+import { tournamentPage } from "../tournament/tournament_page.js";
+import { tournamentsPage } from "../tournament/tournaments.js";
+import { replayPage } from "../watch/replay.js";
+import { tvPage } from "../watch/tv.js";
+import { reloadingIfOutdated } from "./upgrade.js";
 
-/**
- * A page that is fetched when it is first opened, as most visits never open it.
- * @template {string} Name
- * @param {() => Promise<Record<Name, Page>>} load @param {Name} name @returns {Page}
- */
-function later(load, name) {
-  return async (context) => {
-    const module = await load().catch(() => {
-      throw new Refusal("not_loaded", "This page could not be fetched.");
-    });
-    context.signal.throwIfAborted();
-    return module[name](context);
-  };
-}
+/** @import { Page } from "./router.js" */
 
 /** @type {Record<string, Page>} */
 const pages = {
   "": homePage,
   r: roomPage,
-  watch: (context) =>
-    context.name ? roomPage(context) : later(() => import("../watch/tv.js"), "tvPage")(context),
+  watch: (context) => (context.name ? roomPage(context) : tvPage(context)),
   new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,
   friend: leavingRoom(friendPage),
   bot: leavingRoom(botPage),
   practice: leavingRoom(practicePage),
-  bots: later(() => import("../learn/solo.js"), "botsPage"),
-  practise: later(() => import("../learn/solo.js"), "practisePage"),
+  bots: botsPage,
+  practise: practisePage,
   ghost: leavingRoom(ghostPage),
   quick: leavingRoom(quickPage),
   daily: dailyPage,
-  leaderboard: later(() => import("../daily/leaderboards.js"), "leaderboardPage"),
-  ladder: later(() => import("../daily/leaderboards.js"), "ladderPage"),
-  clubs: later(() => import("../daily/clubs.js"), "clubsPage"),
-  invite: later(() => import("../daily/clubs.js"), "invitePage"),
-  profile: later(() => import("../player/profile.js"), "profilePage"),
-  link: later(() => import("../player/settings.js"), "linkPage"),
-  about: later(() => import("../player/settings.js"), "aboutPage"),
-  replay: later(() => import("../watch/replay.js"), "replayPage"),
-  review: later(() => import("../learn/review.js"), "reviewPage"),
-  t: later(() => import("../tournament/tournament_page.js"), "tournamentPage"),
-  tournaments: later(() => import("../tournament/tournaments.js"), "tournamentsPage"),
-  projector: later(() => import("../tournament/projector.js"), "projectorPage"),
-  learn: later(() => import("../learn/learn.js"), "learnPage"),
+  leaderboard: leaderboardPage,
+  ladder: ladderPage,
+  clubs: clubsPage,
+  invite: invitePage,
+  profile: profilePage,
+  link: linkPage,
+  about: aboutPage,
+  replay: replayPage,
+  review: reviewPage,
+  t: tournamentPage,
+  tournaments: tournamentsPage,
+  projector: projectorPage,
+  learn: learnPage,
   retry: leavingRoom(retryPage),
 };
 
-export const PAGES = new Map(Object.entries(pages));
+export const PAGES = new Map(
+  Object.entries(pages).map(([path, page]) => [path, reloadingIfOutdated(page)]),
+);

@@ -3,7 +3,7 @@
 /** @import { Move } from "../net/board.js" */
 /** @import { PageContext } from "../app/router.js" */
 import { remember } from "../net/saved.js";
-import { button, h, link, url, within } from "../ui/dom.js";
+import { button, h, link, within } from "../ui/dom.js";
 import { guardAgainstStrayTaps } from "../ui/stray_taps.js";
 import { Attempt } from "./lesson_attempt.js";
 import { LESSONS } from "./lesson_list.js";
@@ -13,21 +13,10 @@ import { LessonView } from "./lesson_view.js";
 const ONWARD = ["bot", "bots", "friend", "practice", "practise", "quick", "daily"];
 
 /** @param {PageContext} context */
-export async function learnPage(context) {
-  await loadStyles();
-  context.signal.throwIfAborted();
+export function learnPage(context) {
   // The place is kept in the tab's history, which outlasts a reload but not a new visit.
   const { lesson = 0, moves = [] } = history.state ?? {};
   open(context, lesson, moves);
-}
-
-/** Resolves once the stylesheet has loaded, or has failed to. */
-async function loadStyles() {
-  const href = url("static/learn/learn.css");
-  if ([...document.styleSheets].some((sheet) => sheet.href === href)) return;
-  await new Promise((resolve) => {
-    document.head.append(h("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
-  });
 }
 
 /** @param {PageContext} context @param {number} number 0 is the guided deal. @param {Move[]} moves */

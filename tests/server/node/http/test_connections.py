@@ -49,7 +49,7 @@ async def test_every_request_gets_a_dated_response_and_the_connection_lasts_if_i
 
 
 async def test_pipelined_requests_are_answered_in_order_to_a_client_that_has_half_closed(node):
-    paths = [b"/api/rooms", b"/static/main.js", b"/api/nothing", b"/healthz"] * 25
+    paths = [b"/api/rooms", b"/static/icon.svg", b"/api/nothing", b"/healthz"] * 25
     sent = b"".join(b"GET %s HTTP/1.1\r\nHost: x\r\n\r\n" % path for path in paths)
     responses = await exchange(node, sent)
     assert [response.status for response in responses] == [200, 200, 404, 200] * 25

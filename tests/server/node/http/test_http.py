@@ -15,10 +15,11 @@ from tests.support.web import get
 
 async def test_every_answer_has_the_policy_and_nothing_outside_the_client_is_served(node):
     statuses = {
-        200: ["/", "/healthz", "/r/ABC", "/static/main.js", "/api/rooms"],
+        200: ["/", "/healthz", "/r/ABC", "/static/icon.svg", "/api/rooms"],
         400: ["/qr.svg?link=javascript:x", "/api/leaderboard?day=soon", "/api/ladder?limit=0"],
         404: [
             *("/static/../failure.py", "/static/%2e%2e/failure.py", "/static//etc/passwd"),
+            *("/static/main.js", "/static/bundle/index.html", "/static/bundle/source.sha256"),
             *("/../failure.py", "/static/", "/static/index.html", "/api/x", "/api/replay/%ff"),
         ],
     }
@@ -34,10 +35,14 @@ async def test_every_answer_has_the_policy_and_nothing_outside_the_client_is_ser
 
 
 async def test_files_are_compressed_on_request_and_not_sent_twice(node):
-    plain = await get(node, "/static/main.js")
-    zipped = await get(node, "/static/main.js", {"Accept-Encoding": "br, gzip"})
+    page = await get(node, "/")
+    script = re.search(r'"(static/bundle/[^"]+\.js)"', page.body.decode())[1]
+    plain = await get(node, f"/{script}")
+    assert "immutable" in plain.headers["Cache-Control"]
+    assert page.headers["Cache-Control"] == "no-cache"
+    zipped = await get(node, f"/{script}", {"Accept-Encoding": "br, gzip"})
     assert gzip.decompress(zipped.body) == plain.body
-    again = await get(node, "/static/main.js", {"If-None-Match": plain.headers["ETag"]})
+    again = await get(node, f"/{script}", {"If-None-Match": plain.headers["ETag"]})
     assert (again.status, again.body) == (304, b"")
 
 

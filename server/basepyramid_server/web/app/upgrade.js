@@ -1,0 +1,36 @@
+// Brings a tab from before an upgrade up to date. It has all its files and the server still speaks
+// its messages, so it can wait until a reload would cost the player nothing.
+
+/** @import { Client } from "../net/client.js" */
+/** @import { Page } from "./router.js" */
+
+let isOutdated = false;
+
+/**
+ * After each reconnection, asks whether any node still serves this script, which is named by its
+ * content. An upgrade always breaks the connection.
+ * @param {Client} client
+ */
+export function watchForUpgrades(client) {
+  let hasConnected = false;
+  client.listen(async (event) => {
+    if (event?.type !== "welcome") return;
+    const isReconnection = hasConnected;
+    hasConnected = true;
+    if (!isReconnection) return;
+    const asking = fetch(import.meta.url, { method: "HEAD", cache: "no-store" });
+    isOutdated = (await asking.catch(() => null))?.status === 404;
+  });
+}
+
+/**
+ * Gives a page that an outdated tab opens by reloading, unless it has a place to lose.
+ * @param {Page} page @returns {Page}
+ */
+export function reloadingIfOutdated(page) {
+  return (context) => {
+    const { hasPart, tournament, state, connection } = context.client;
+    const isBusy = (hasPart && state.room?.state !== "finished") || tournament || state.queue;
+    return isOutdated && connection.online && !isBusy ? location.reload() : page(context);
+  };
+}
