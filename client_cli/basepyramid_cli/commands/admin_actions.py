@@ -30,7 +30,7 @@ from basepyramid_server.store import backup
 from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.tournaments import TournamentSnapshot
-from basepyramid_server.tournament.messages import tournament as describe
+from basepyramid_server.tournament.messages import describe
 
 
 async def operate(
