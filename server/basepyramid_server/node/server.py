@@ -10,13 +10,13 @@ from typing import Any
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.listener import Listener
-from basepyramid_server.node.live.names import follow_renames
+from basepyramid_server.node.live.names import NameChanges
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.scheduler import Scheduler
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.solving.deal_pools import keep_pools_full
-from basepyramid_server.store import preflight
+from basepyramid_server.store import keys, preflight
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
@@ -83,14 +83,12 @@ class Node:
         self._take_on(self.scheduler.poll())
         self._take_on(self.scheduler.send_heartbeats())
         sessions = self._listener.sessions
-        self._take_on(
-            follow_renames(
-                self.services.store,
-                feeds,
-                lambda: (s.connection for s in sessions),
-                self.services.tournament_feeds.show_names,
-            )
+        show_names = self.services.tournament_feeds.show_names
+        names = NameChanges(
+            self.services.store, feeds, lambda: (s.connection for s in sessions), show_names
         )
+        self.services.subscriber.follow(keys.NAMES, names)
+        self._take_on(names.run())
         self._take_on(self._tell_head_count())
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players

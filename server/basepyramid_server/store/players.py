@@ -10,6 +10,7 @@ from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
+BROADCAST_FORMAT = 3  # the first whose nodes tell of names on `keys.NAMES`
 RENAMES_KEPT_MS = 60_000
 
 
@@ -78,21 +79,12 @@ class PlayerStore:
 
     async def announce_name(self, player: str) -> None:
         """Tells every node that the name to show for a player has changed."""
-        now = await self._database.time(keys.RENAMED)
-        await self._database.call_all(
-            [
-                ("ZADD", keys.RENAMED, now, player),
-                ("ZREMRANGEBYSCORE", keys.RENAMED, 0, now - RENAMES_KEPT_MS),
-                ("PEXPIRE", keys.RENAMED, RENAMES_KEPT_MS),
-            ]
-        )
-
-    async def renamed_since(self, moment: int) -> set[tuple[str, float]]:
-        """Gives each player whose shown name has changed since then, with when it last did."""
-        flat = await self._database.call(
-            "ZRANGEBYSCORE", keys.RENAMED, moment, "+inf", "WITHSCORES"
-        )
-        return {(one.decode(), float(at)) for one, at in zip(flat[::2], flat[1::2], strict=True)}
+        await self._database.run("announce", [keys.NAMES], player)
+        if self._database.stored_format < BROADCAST_FORMAT:  # an older node may be polling this
+            now = self._database.now()
+            await self._database.call("ZADD", keys.RENAMED, now, player)
+            await self._database.call("ZREMRANGEBYSCORE", keys.RENAMED, 0, now - RENAMES_KEPT_MS)
+            await self._database.call("PEXPIRE", keys.RENAMED, RENAMES_KEPT_MS)
 
     async def everyone(self, prefix: str = "") -> list[str]:
         """The ids that start with these hex digits. Slow."""

@@ -1,7 +1,7 @@
 """Takes a player's old name off every screen of this node when it changes.
 
-Rooms hold copies of names, and clients hold those that they have been sent. Nodes poll a short log
-of changes, so one that has missed a moment catches up.
+Rooms hold copies of names, and clients hold those that they have been sent. One channel tells every
+node whose name has changed.
 """
 
 import asyncio
@@ -12,32 +12,56 @@ from basepyramid_protocol import Refusal, events
 from basepyramid_protocol.fields import Message
 from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.store.players import BROADCAST_FORMAT
 from basepyramid_server.store.store import Store
 
-POLL_S = 0.5
-# Each poll looks this much further back than the last, for entries that were slow to be written.
-OVERLAP_MS = 5000
+RETRY_S = 1
 
 
-async def follow_renames(
-    store: Store,
-    feeds: FeedRegistry,
-    connections: Callable[[], Iterable[Connection]],
-    on_renamed: Callable[[dict[str, str]], None],
-) -> None:
-    since = store.database.now()
-    done: set[tuple[str, float]] = set()
-    while True:
-        await asyncio.sleep(POLL_S)
-        with suppress(Refusal):  # the next poll tries again
-            now = store.database.now()
-            changes = await store.players.renamed_since(since - OVERLAP_MS)
-            if new := changes - done:
-                names = await store.players.names(player for player, _ in new)
-                on_renamed(names)
-                _tell(connections(), names)
-                await asyncio.gather(*(feed.show_names(names) for feed in feeds.showing_any(names)))
-            since, done = now, changes
+class NameChanges:
+    def __init__(
+        self,
+        store: Store,
+        feeds: FeedRegistry,
+        connections: Callable[[], Iterable[Connection]],
+        on_renamed: Callable[[dict[str, str]], None],
+    ) -> None:
+        self._store, self._feeds = store, feeds
+        self._connections, self._on_renamed = connections, on_renamed
+        self._renamed: set[str] = set()
+        self._may_have_missed = False
+        self._has_news = asyncio.Event()
+
+    def on_subscribed(self) -> None:
+        self._may_have_missed = True
+        self._has_news.set()
+
+    def on_event(self, event: bytes) -> None:
+        self._renamed.add(event.decode())
+        self._has_news.set()
+
+    async def run(self) -> None:
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_news.wait(), RETRY_S)
+            self._has_news.clear()
+            renamed, self._renamed = self._renamed, set()
+            is_silent = self._store.heartbeats.common_format < BROADCAST_FORMAT  # an older node
+            in_doubt = self._feeds.people() if self._may_have_missed or is_silent else set()
+            self._may_have_missed = False
+            try:
+                await self._show(await self._store.players.names(renamed | in_doubt), renamed)
+            except Refusal:
+                self._renamed |= renamed
+                self._may_have_missed = True
+
+    async def _show(self, names: dict[str, str], renamed: set[str]) -> None:
+        self._on_renamed(names)
+        frames = {player: Outgoing(events.Renamed(player, names[player])) for player in renamed}
+        for connection in self._connections() if frames else ():
+            for player in connection.named.keys() & frames.keys():
+                connection.send(frames[player])
+        await asyncio.gather(*(feed.show_names(names) for feed in self._feeds.showing_any(names)))
 
 
 def players_named_in(answer: Message) -> list[str]:
@@ -60,11 +84,3 @@ def players_named_in(answer: Message) -> list[str]:
         case events.Profile():
             return [answer.player]
     return []
-
-
-def _tell(connections: Iterable[Connection], names: dict[str, str]) -> None:
-    frames = {player: Outgoing(events.Renamed(player, name)) for player, name in names.items()}
-    for connection in connections:
-        if connection.named:
-            for player in connection.named.keys() & frames.keys():
-                connection.send(frames[player])

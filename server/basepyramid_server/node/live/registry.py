@@ -1,12 +1,13 @@
 """Keeps one feed for each room that this node has connections in."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.net.connection import Connection
-from basepyramid_server.node.rooms.updates import RoomUpdater
+from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.race.room import Seat
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
@@ -46,6 +47,14 @@ class FeedRegistry:
     def count_racers(self) -> int:
         viewers = (viewer for feed in self._open.values() for viewer in feed.fan_out.viewers)
         return sum(viewer.own_board is not None for viewer in viewers)
+
+    def people(self) -> set[str]:
+        """Gives everyone who is named in a room that this node follows."""
+        places: list[Seat] = []
+        for feed in self._open.values():
+            with suppress(NoSuchRoom):
+                places += feed.replica.room.named_places()
+        return {place.person for place in places if place.person}
 
     def showing_any(self, names: Mapping[str, str]) -> list[RoomFeed]:
         """Gives the feeds whose rooms have another name for any of these players."""

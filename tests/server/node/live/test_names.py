@@ -3,6 +3,7 @@ import json
 import pytest
 
 from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.store import keys
 from tests.support.decks import WON
 from tests.support.web import get
 from tests.support.wire import start_race
@@ -60,6 +61,14 @@ async def test_old_name_of_an_absent_player_goes_from_everything(
     routes = [await get(other, f"/api/{route}") for route in ("rooms", f"replay/{race}")]
     assert all(shown.encode() in route.body and b'"Ann"' not in route.body for route in routes)
     assert '"Ann"' not in json.dumps(late.frames)
+
+
+async def test_room_is_corrected_after_a_missed_broadcast(ann, bob, store):
+    await start_race(ann, bob)
+    await ann.close()
+    store.hset(keys.player(ann.player), "name", "Unheard")
+    store.client_kill_filter(_type="pubsub")
+    await bob.expect("room", where=lambda room: "Unheard" in names_in(room))
 
 
 async def test_host_hides_a_name_in_mid_race_and_it_stays_hidden(ann, bob, cat, node, dial):

@@ -186,7 +186,7 @@ async def test_rooms_that_have_come_and_gone_leave_nothing(new_node, dial, store
             for kind in ("room:*", "race:*", "watch:*", "due", "public")
             for key in store.keys(f"*:{kind}")
         ]
-        return held, live, store.pubsub_shardchannels()
+        return held, live, [one for one in store.pubsub_shardchannels() if one != b"bp:names"]
 
     def count_tasks():
         """Leaves out the one that each solver process has, as those start only when needed."""

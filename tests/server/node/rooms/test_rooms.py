@@ -208,7 +208,7 @@ async def test_abandoned_room_expires_and_leaves_nothing_behind(ann, bob, node, 
     assert [store.zrange(key, 0, -1) for key in store.keys("*:due")] == [[kept.encode()]]
     assert await bob.refused("join", room=code) == "no_such_room"
     assert (await bob.ask("ready"))["room"] == kept
-    followed = {keys.room(kept).encode(), keys.player(bob.player).encode()}
+    followed = {keys.room(kept).encode(), keys.player(bob.player).encode(), keys.NAMES.encode()}
     await until(lambda: set(store.pubsub_shardchannels()) == followed)
 
 
