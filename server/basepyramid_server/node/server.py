@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.league.migration import migrate_everyone
 from basepyramid_server.node.listener import Listener
 from basepyramid_server.node.live.names import NameChanges
 from basepyramid_server.node.net import addresses
@@ -90,6 +91,7 @@ class Node:
         self.services.subscriber.follow(keys.NAMES, names)
         self._take_on(names.run())
         self._take_on(self._tell_head_count())
+        self._take_on(migrate_everyone(self.services.store))
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players
             self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))

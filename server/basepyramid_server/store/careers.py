@@ -23,10 +23,6 @@ MARK_MS = 2 * COUNTING_MS
 _TALLIES = ("races", "clears", "wins", "losses", "ties")
 
 
-class NoProgress(Exception):
-    """The player's earlier races were counted by a release that kept no progress."""
-
-
 class CareerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -58,16 +54,22 @@ class CareerStore:
         )
 
     async def progress(self, player: str) -> dict[str, str]:
-        """Gives the player's fields, for `progress.show`. Raises NoProgress."""
+        """Gives the player's fields, for `progress.show`."""
         flat = await self._database.call("HGETALL", keys.player(player))
         texts = [part.decode(errors="replace") for part in flat]
-        fields = dict(zip(texts[::2], texts[1::2], strict=True))
-        if "races" in fields and "has_progress" not in fields:
-            raise NoProgress
-        return fields
+        return dict(zip(texts[::2], texts[1::2], strict=True))
 
-    async def start_progress(self, player: str, fields: Mapping[str, int | str]) -> None:
-        await self._database.run("start_progress", [keys.player(player)], *chain(*fields.items()))
+    async def lacks_progress(self, player: str) -> bool:
+        found = await self._database.call("HMGET", keys.player(player), "races", "has_progress")
+        return bool(found[0] and not found[1])
+
+    async def start_progress(self, career: Career, fields: Mapping[str, int | str]) -> None:
+        """Stores what was worked out from a career, unless that has changed since it was read."""
+        names, races = [keys.player(career.player)], career.tallies["races"]
+        await self._database.run("start_progress", names, races, *chain(*fields.items()))
+
+    async def claim_migration(self, for_ms: int) -> bool:
+        return bool(await self._database.call("SET", keys.MIGRATING, "", "NX", "PX", for_ms))
 
     async def rating(self, player: str) -> Rating | None:
         """Gives a player's rating, or None if they have been deleted."""
@@ -87,7 +89,7 @@ class CareerStore:
         return int(its_shard), its_race
 
     async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
-        """Count a race once for one player. False if they have been deleted. Raises NoProgress."""
+        """Counts a race once for one player. False if they have been deleted."""
         changes: list[Argument] = []
         for tally in career.tallies_of(record, one):
             changes += "add", tally, 1
@@ -112,8 +114,6 @@ class CareerStore:
         )
         if counted is None:
             raise Unavailable
-        if counted == 2:
-            raise NoProgress
         return bool(counted)
 
     async def strike(self, player: str, attempt: Outcome) -> None:

@@ -15,6 +15,7 @@ SHARDS = 64
 FORMAT = "bp:format"  # string: the oldest format whose nodes can read everything here
 NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
 OUSTED = "bp:{nodes}:ousted"  # sorted set: recent bans by time, for format 1's nodes
+MIGRATING = "bp:{nodes}:migrating"  # string: there until format 1's players are next looked for
 FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
 LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 NAMES = "bp:names"  # channel: the id of each player whose shown name changes

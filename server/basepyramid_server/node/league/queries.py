@@ -10,7 +10,7 @@ from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
-from basepyramid_server.node.league import earlier_progress
+from basepyramid_server.node.league import migration
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
@@ -18,7 +18,6 @@ from basepyramid_server.race import messages, seating
 from basepyramid_server.race.history import progress
 from basepyramid_server.race.history.career import Career, share_line, streaks
 from basepyramid_server.store import keys
-from basepyramid_server.store.careers import NoProgress
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
 from basepyramid_server.store.store import Store
 
@@ -130,12 +129,8 @@ class Queries:
         career = await self._career(me if asked.player is None else asked.player)
         profile = career.profile(await self._daily.today(), to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
-        try:
-            fields = await self._store.careers.progress(career.player)
-        except NoProgress:
-            await earlier_progress.work_out(self._store, career)
-            fields = await self._store.careers.progress(career.player)
-        progress.show(profile, fields)
+        await migration.migrate(self._store, career.player)
+        progress.show(profile, await self._store.careers.progress(career.player))
         return profile
 
     async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:

@@ -9,11 +9,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_server.node.league import earlier_progress
-from basepyramid_server.race.record import Finisher, Record
+from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Room, Round
 from basepyramid_server.store import keys
-from basepyramid_server.store.careers import NoProgress
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament
@@ -40,7 +38,7 @@ class ResultRecorder:
         day = record.attempt_day
         people = [one for one in record.finishers if one.is_person]
         for one in people:
-            exists = await self._count(record, one, read_at)
+            exists = await store.careers.count(record, one, read_at)
             if day or one.ratings:
                 await self.update_tables(one.player, [day] if day else [])
             if day:
@@ -54,14 +52,6 @@ class ResultRecorder:
             facts = {"kind": record.kind, "players": [one.player for one in people]}
             log.info("Counted a race.", extra=facts | {"interrupted": record.interrupted})
         await store.careers.release_marks(race, [one.player for one in people])
-
-    async def _count(self, record: Record, one: Finisher, read_at: int) -> bool:
-        careers = self._store.careers
-        with suppress(NoProgress):
-            return await careers.count(record, one, read_at)
-        if career := await careers.load(one.player):
-            await earlier_progress.work_out(self._store, career)
-        return await careers.count(record, one, read_at)
 
     async def _score_heat(self, record: Record, of: Round) -> None:
         with suppress(NoSuchTournament):

@@ -4,17 +4,13 @@
 --   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
 --   add to mu (empty if unrated) and multiply sigma by; then, for each change to a field, how (`add`,
 --   `lower`, or the length of the list to append to), the field and the value.
--- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late, 2 if
---   start_progress.lua must run first.
+-- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late.
 
 local player, outcome = KEYS[1], ARGV[3]
 if now > tonumber(ARGV[2]) then return nil end
-local name, races, has_progress = unpack(redis.call('HMGET', player, 'name', 'races', 'has_progress'))
+local name, races = unpack(redis.call('HMGET', player, 'name', 'races'))
 if not name then return 0 end
-if not has_progress then
-  if races then return 2 end
-  redis.call('HSET', player, 'has_progress', 1)
-end
+if not races then redis.call('HSET', player, 'has_progress', 1) end
 if not redis.call('SET', KEYS[2], '', 'NX') then return 1 end
 
 redis.call('LPUSH', KEYS[3], outcome)

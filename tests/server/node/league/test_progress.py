@@ -7,7 +7,7 @@ from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import beat, play_daily
-from tests.support.wire import start_race
+from tests.support.wire import start_race, until
 
 SHOWN = ("ratings", "days", "grades", "bots", "next_bot")
 
@@ -96,3 +96,13 @@ async def test_player_from_before_gets_what_their_stored_results_show(
         assert sum(one["races"] for one in again["grades"]) == 4
     after = await race_bot(ann, "novice", wins=True)
     assert (after["bots"][0]["wins"], after["ratings"]) == (2, before["ratings"])
+
+
+async def test_node_that_starts_migrates_players_who_never_open_a_profile(ann, node, twin, store):
+    await play_daily(ann, node)
+    await ann.ask("profile")  # which waits for the race to be counted
+    player = keys.player(ann.player)
+    store.hdel(player, "has_progress", "clears:easy")
+    store.delete(keys.MIGRATING)
+    await twin()
+    assert await until(lambda: store.hget(player, "clears:easy")) == b"1"
