@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
 
 DAY_MS = 86_400_000
 _EPOCH = date(1970, 1, 1)
@@ -13,7 +14,9 @@ def check_day(day: str) -> str:
         if date.fromisoformat(day).isoformat() != day or day < _EPOCH.isoformat():
             raise ValueError
     except ValueError:
-        raise bad_input(f"{day[:20]!r} is not a day: write YYYY-MM-DD, like 2027-01-31.") from None
+        raise bad_input(
+            t("{typed} is not a day: write YYYY-MM-DD, like 2027-01-31.", typed=repr(day[:20]))
+        ) from None
     return day
 
 

@@ -44,7 +44,9 @@ _VISIBLE = regex.compile(r"[^\p{Z}\p{M}\p{Cf}]")
 
 def check_name(typed: str) -> str:
     """Gives a name without its invisible characters, or refuses one that is unsafe to show."""
-    too_long = bad_input(f"A name is 1 to {MAX_NAME_LENGTH} characters, not all of them blank.")
+    too_long = bad_input(
+        t("A name is 1 to {most} characters, not all of them blank.", most=MAX_NAME_LENGTH)
+    )
     if len(typed) > MAX_TYPED_LENGTH:
         raise too_long
     name = _EDGES.sub("", typed)
@@ -57,7 +59,7 @@ def check_name(typed: str) -> str:
     if _STACK.search(name):
         raise bad_input(t("That name has too many marks on one letter."))
     if len(name.encode()) > MAX_NAME_BYTES:
-        raise bad_input(f"That name takes more than {MAX_NAME_BYTES} bytes. Choose a shorter one.")
+        raise bad_input(t("That name is too long. Choose a shorter one."))
     return name
 
 

@@ -10,12 +10,17 @@ from basepyramid_server.store.database import Database
 
 MAX_MEMBERS = 200
 MAX_CLUBS = 10  # a player
-ENDED = "That invitation is mistyped, or no longer stands. Ask a member for a new one."
 
 
 class NoSuchClub(Refusal):
-    def __init__(self, message: str = "You are not in that club.") -> None:
-        super().__init__(Code.NO_SUCH_CLUB, message)
+    def __init__(self, message: str | None = None) -> None:
+        super().__init__(Code.NO_SUCH_CLUB, message or t("You are not in that club."))
+
+
+def _ended() -> NoSuchClub:
+    return NoSuchClub(
+        t("That invitation is mistyped, or no longer stands. Ask a member for a new one.")
+    )
 
 
 class Club(NamedTuple):
@@ -64,7 +69,7 @@ class ClubStore:
             club = await self._load(found.decode()) if found else None
             if club and club.invitation == invitation:
                 return club
-        raise NoSuchClub(ENDED)
+        raise _ended()
 
     async def join(self, player: str, typed: str) -> None:
         club = await self.invited_to(typed)
@@ -75,8 +80,12 @@ class ClubStore:
         )
         if not joined:
             await self._database.call("SREM", keys.player(player, "clubs"), club.id)
-            full = Refusal(Code.LIMIT_REACHED, f"That club is full, with {MAX_MEMBERS} members.")
-            raise NoSuchClub(ENDED) if joined is None else full
+            full = t(
+                "That club is full, with {count} member.",
+                "That club is full, with {count} members.",
+                count=MAX_MEMBERS,
+            )
+            raise _ended() if joined is None else Refusal(Code.LIMIT_REACHED, full)
 
     async def everything(self, prefix: str = "") -> list[Club]:
         """Reads the clubs whose ids start with these hex digits. Slow, and for operators only."""
@@ -125,7 +134,9 @@ class ClubStore:
 
     async def _check_room_for(self, player: str, club: str | None) -> None:
         if sum(other.id != club for other in await self.of(player)) >= MAX_CLUBS:
-            raise Refusal(Code.LIMIT_REACHED, f"You are in {MAX_CLUBS} clubs: leave one first.")
+            raise Refusal(
+                Code.LIMIT_REACHED, t("You are in {most} clubs: leave one first.", most=MAX_CLUBS)
+            )
 
     async def _new_invitation(self, club: str) -> str:
         while True:

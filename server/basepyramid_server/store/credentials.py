@@ -53,7 +53,7 @@ class CredentialStore:
         """The id and name of the player who has this token."""
         found = await self._database.call("GET", keys.token(digest_of(token)))
         if found is None:
-            raise UnknownPlayer("This server does not know that token. Say hello without one.")
+            raise UnknownPlayer(t("This server does not know that token. Say hello without one."))
         return found.decode(), await self._players.name(found.decode())
 
     async def name_for_device(self, player: str, digest: str) -> str:
@@ -66,7 +66,7 @@ class CredentialStore:
         )
         name = name_if_welcome(*fields)
         if place is None:
-            raise UnknownPlayer("This device has been signed out from another.")
+            raise UnknownPlayer(t("This device has been signed out from another."))
         return name
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> None:
@@ -109,7 +109,9 @@ class CredentialStore:
         held = await self._database.call("GETDEL", keys.link(digest_of(codes.tidy_code(typed))))
         player, _, until = (held or b"").decode().partition(" ")
         if not player or await self._database.time() >= int(until):
-            raise UnknownPlayer("That code is wrong, used or expired. Check it, or get a new one.")
+            raise UnknownPlayer(
+                t("That code is wrong, used or expired. Check it, or get a new one.")
+            )
         return player, await self._players.name(player)
 
     async def issue_recovery(self, player: str) -> str:
@@ -128,12 +130,14 @@ class CredentialStore:
         """Gives the id and name of the player whose present recovery code this is."""
         if (code := codes.tidy_recovery_code(typed)) is None:
             raise UnknownPlayer(
-                "A recovery code is seven groups of four. Check that none is missing."
+                t("A recovery code is seven groups of four. Check that none is missing.")
             )
         digest = digest_of(code)
         player = (await self._database.call("GET", keys.recovery(digest)) or b"").decode()
         if await self._database.call("HGET", keys.player(player), "recovery") != digest.encode():
-            raise UnknownPlayer("That recovery code is mistyped, or a newer one has replaced it.")
+            raise UnknownPlayer(
+                t("That recovery code is mistyped, or a newer one has replaced it.")
+            )
         return player, await self._players.name(player)
 
     async def _end(self, player: str, device: Device) -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from basepyramid_protocol import events
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.store.database import Unavailable
@@ -46,7 +47,7 @@ class Accounts:
         return events.Export(player, name, data)
 
     async def delete(self, player: str) -> None:
-        """Deletes a player. Their token goes last, so they can ask again if this is cut short."""
+        """Deletes a player. Clubs and tables go first, so that a failed request can be repeated."""
         store = self._store
         career = await store.careers.load(player)
         days = list(career.attempts) if career else []
@@ -98,13 +99,14 @@ class Accounts:
         return await tournaments.load_each((await tournaments.codes_of(player))[:most], player)
 
     async def _stakes(self, player: str) -> list[str]:
-        stakes = []
-        if await self._daily.resumable(await self._daily.today(), player):
-            stakes.append("a daily challenge that is running")
         career = await self._store.careers.load(player)
-        counts = {
-            "race": career.tallies["races"] if career else 0,
-            "club": len(await self._store.clubs.of(player)),
-            "tournament": len(await self._tournaments_of(player, most=10)),
-        }
-        return [f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items() if n] + stakes
+        stakes = []
+        if races := career.tallies["races"] if career else 0:
+            stakes.append(t("{count} race", "{count} races", count=races))
+        if clubs := await self._store.clubs.of(player):
+            stakes.append(t("{count} club", "{count} clubs", count=len(clubs)))
+        if entered := await self._tournaments_of(player, most=10):
+            stakes.append(t("{count} tournament", "{count} tournaments", count=len(entered)))
+        if await self._daily.resumable(await self._daily.today(), player):
+            stakes.append(t("a daily challenge that is running"))
+        return stakes
