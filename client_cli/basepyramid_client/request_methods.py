@@ -190,6 +190,9 @@ class RequestMethods(ABC):
     async def report(self, player: str) -> None:
         await self._ask(requests.Report(player), events.Reported)
 
+    async def report_club(self, club: str) -> None:
+        await self._ask(requests.Report(club=club), events.Reported)
+
     async def about(self) -> events.About:
         return await self._ask(requests.About(), events.About)
 

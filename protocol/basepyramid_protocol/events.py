@@ -199,7 +199,7 @@ class Club(Struct):
     club: Annotated[str, doc("Its id.")]
     name: str
     invitation: Annotated[str, doc("The code for `join_club`.")]
-    members: Annotated[list[Member], doc("In order of joining. The first is the owner.")]
+    members: Annotated[list[Member], doc("The owner, and then the rest in order of joining.")]
 
 
 class RoundResult(Struct):
@@ -700,6 +700,7 @@ class Invitation(Message, tag="invitation"):
     owner: Member
     members: int
     joined: Annotated[bool, doc("You are already in it.")]
+    club: Annotated[str | None, doc("Its id, for `report`.")] = None
 
 
 class Forgotten(Message, tag="forgotten"):
@@ -710,6 +711,15 @@ class Clubs(Message, tag="clubs"):
     """The clubs that you are in."""
 
     clubs: list[Club]
+
+
+class RemovedFromClub(Message, tag="removed_from_club"):
+    """You have been removed from a club, or the operator has closed it. It is sent at once, and
+    after each `hello`, until you answer it with `leave_club`."""
+
+    club: str
+    name: str
+    closed: bool
 
 
 class Tournament(Message, tag="tournament"):
@@ -828,6 +838,7 @@ Event: TypeAlias = (
     | Invitation
     | Forgotten
     | Clubs
+    | RemovedFromClub
     | Tournament
     | Tournaments
     | Standings

@@ -26,6 +26,9 @@ from basepyramid_protocol.variants import BASE, VARIANTS
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
 Pasted: TypeAlias = Annotated[str, Meta(max_length=1000)]  # a code, perhaps in a link or a sentence
 OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
+InPlaceOfHello: TypeAlias = Annotated[
+    Short | None, doc("Only before any `hello`, in place of one. It works for a banned player.")
+]
 Offset: TypeAlias = Annotated[int, Meta(ge=0, le=2**53), doc("How many entries to skip.")]
 Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 Seats: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_SEATS)]
@@ -433,7 +436,8 @@ class Account(Message, tag="account"):
 
 
 class SignOut(Message, tag="sign_out"):
-    """Ends the token of another device of yours, and closes its connections. Answer: `account`."""
+    """Ends the token of another device of yours, its connections, and any link code that it made.
+    Answer: `account`."""
 
     device: Short
 
@@ -447,11 +451,18 @@ class Recognise(Message, tag="recognise"):
 class Export(Message, tag="export"):
     """Asks for all that is stored about you. Answer: `export`."""
 
+    token: InPlaceOfHello = None
+
 
 class Report(Message, tag="report"):
-    """Tells the server's operator of a player's name. Answer: `reported`."""
+    """Tells the server's operator of a player's or a club's name. Answer: `reported`."""
 
-    player: Short
+    player: Short | None = None
+    club: Short | None = None
+
+    def __post_init__(self) -> None:
+        if (self.player is None) == (self.club is None):
+            raise bad_input(t("Give either a player or a club."))
 
 
 class About(Message, tag="about"):
@@ -460,6 +471,8 @@ class About(Message, tag="about"):
 
 class Forget(Message, tag="forget"):
     """Deletes your player for good. Answer: `forgotten`, and the connection closes."""
+
+    token: InPlaceOfHello = None
 
 
 class Clubs(Message, tag="clubs"):
@@ -483,7 +496,7 @@ class JoinClub(Message, tag="join_club"):
 
 
 class LeaveClub(Message, tag="leave_club"):
-    """Answer: `clubs`."""
+    """Leaves a club, or acknowledges `removed_from_club`. Answer: `clubs`."""
 
     club: Short
 

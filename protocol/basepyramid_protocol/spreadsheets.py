@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeAlias
+from unicodedata import normalize
 
 import regex
 
@@ -13,11 +14,24 @@ MAX_ROWS = 5000
 Table: TypeAlias = events.Standings | events.Leaderboard | events.Ladder
 Cell: TypeAlias = str | float | None
 
-# A spreadsheet would take these for a formula, a number, a date or a truth value.
-_NOT_TEXT = regex.compile(
-    r"^[\s=+\-@＝＋－＠]|^[\d\p{P}\p{Sc}\s]*\d[\d\p{P}\p{Sc}\s]*(e\d+|[ap]m)?$|^(true|false)$",  # noqa: RUF001
-    regex.IGNORECASE,
+# The words of a date, a time or an amount, in the commonest languages of spreadsheets. A month
+# counts from its first three letters on. Guarding a name needlessly costs only an apostrophe.
+_MONTHS = (
+    "january february march april may june july august september october november december "
+    "januar jänner februar märz mrz mai juni juli oktober dezember "
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre "
+    "janvier février mars avril juin juillet août septembre octobre novembre décembre "
+    "gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre "
+    "fevereiro março maio junho julho setembro outubro novembro dezembro "
+    "januari februari maart mrt mei maj augustus "
+    "января январь февраля февраль марта апреля апрель мая май июня июнь июля июль августа "
+    "сентября сентябрь октября октябрь ноября ноябрь декабря декабрь"
 )
+_UNITS = "e a p am pm t z st nd rd th de r kr zł г 年 月 日 時 时 分 秒 년 월 일"  # noqa: RUF001
+_DATE_WORDS = {month[:n] for month in _MONTHS.split() for n in range(3, 11)} | set(_UNITS.split())
+_DATE_WORDS.add("janeiro")  # only whole, as it begins with a name
+_TRUTHS = "true false wahr falsch vrai faux verdadero verdadeiro vero falso waar onwaar истина ложь"
+_FORMULA = regex.compile(r"^[\s=+\-@']|^#[\p{L}/\d_]+[!?]$|^#n/a$")
 
 
 async def whole_csv(page_at: Callable[[int], Awaitable[Table]]) -> bytes:
@@ -33,6 +47,14 @@ async def whole_csv(page_at: Callable[[int], Awaitable[Table]]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def file_name(table: Table, club: str | None = None) -> str:
+    """Names a table's file for its day or week and its club, in characters safe on any system."""
+    if not isinstance(table, events.Leaderboard):
+        return "ladder.csv" if isinstance(table, events.Ladder) else "standings.csv"
+    of_club = regex.findall(r"[\p{L}\p{M}\p{N}]+", (club or "")[:40])
+    return "-".join(["week" if _is_week(table) else "daily", table.day, *of_club]) + ".csv"
+
+
 def _heading(table: Table) -> list[Cell]:
     columns: list[Cell] = ["Place", "Name"]
     if isinstance(table, events.Ladder):
@@ -45,7 +67,7 @@ def _heading(table: Table) -> list[Cell]:
             "Points",
             *(f"Round {n} {of}" for n in rounds for of in ("points", "left", "seconds")),
         ]
-    return [*columns, "Player"]
+    return [*columns, "Player", "Cards"] if _is_week(table) else [*columns, "Player"]
 
 
 def _rows(table: Table) -> Iterable[list[Cell]]:
@@ -59,7 +81,12 @@ def _rows(table: Table) -> Iterable[list[Cell]]:
             scores = [round(entry.points, 2)]
             for one in entry.rounds:
                 scores += [round(one.points, 2), one.left, one.ms / 1000] if one else [None] * 3
-        yield [entry.place, entry.name, *scores, entry.player]
+        row: list[Cell] = [entry.place, entry.name, *scores, entry.player]
+        yield [*row, entry.cards] if isinstance(entry, events.Entry) and _is_week(table) else row
+
+
+def _is_week(table: Table) -> bool:
+    return isinstance(table, events.Leaderboard) and table.period == "week"
 
 
 def _as_typed(cell: Cell) -> Cell:
@@ -67,4 +94,13 @@ def _as_typed(cell: Cell) -> Cell:
         return cell
     # Where lists are split at semicolons, what follows one would be a cell of its own.
     text = regex.sub(r";(?=\s*[=+\-@])", ";'", cell)
-    return f"'{text}" if _NOT_TEXT.search(text) else text
+    return f"'{text}" if _would_be_converted(text) else text
+
+
+def _would_be_converted(text: str) -> bool:
+    """Says whether a spreadsheet might read a formula, error, truth value, number or date."""
+    plain = normalize("NFKC", text).casefold()
+    if _FORMULA.search(plain) or plain in _TRUTHS.split():
+        return True
+    words = regex.findall(r"\p{L}+", plain)
+    return regex.search(r"\d", plain) is not None and _DATE_WORDS.issuperset(words)

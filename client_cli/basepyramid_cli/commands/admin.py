@@ -64,7 +64,7 @@ def delete(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None)
 
 @command
 def reports(json: Json = False, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
-    """List the names that players have reported."""
+    """List the names of players and clubs that have been reported."""
     _operate(redis_url, data_dir, lambda actions: actions.list_reports(json))
 
 
@@ -72,6 +72,12 @@ def reports(json: Json = False, redis_url: RedisUrl = None, data_dir: DataDir = 
 def dismiss(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
     """Drop the reports of a player's name. Renaming, banning and deleting do that too."""
     _operate(redis_url, data_dir, lambda actions: actions.dismiss_reports(player))
+
+
+@command
+def dismiss_club(club: Club, redis_url: RedisUrl = None, data_dir: DataDir = None) -> None:
+    """Drop the reports of a club's name. Renaming and closing it do that too."""
+    _operate(redis_url, data_dir, lambda actions: actions.dismiss_club_reports(club))
 
 
 @command

@@ -29,6 +29,7 @@ from basepyramid_server.race.history.career import Career
 from basepyramid_server.store import backup
 from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
+from basepyramid_server.store.reports import Reported
 from basepyramid_server.store.tournaments import TournamentSnapshot
 from basepyramid_server.tournament.messages import describe
 
@@ -111,19 +112,31 @@ class AdminActions:
     async def dismiss_reports(self, player: str) -> None:
         _tell(await self._moderation.dismiss_reports(player), "is no longer reported")
 
+    async def dismiss_club_reports(self, typed: str) -> None:
+        club = await self._moderation.dismiss_club_reports(typed)
+        print(printable(f"{club.name} ({club.id}) is no longer reported."))
+
     async def list_reports(self, as_json: bool) -> None:
-        reported = await self._store.reports.all()
-        names = await self._store.players.names((one.player for one in reported), even_banned=True)
+        store = self._store
+        players, clubs = await store.reports.all(), await store.club_reports.all()
+        names = await store.players.names((one.id for one in players), even_banned=True)
+        for one in clubs:
+            names[one.id] = club.name if (club := await store.clubs.find(one.id)) else one.names[0]
+
+        def listed(kind: str, reported: list[Reported]) -> list[dict[str, object]]:
+            fields = (kind, *Reported._fields[1:], "name")
+            return [dict(zip(fields, (*one, names[one.id]), strict=True)) for one in reported]
+
         if as_json:
-            listed = [one._asdict() | {"name": names[one.player]} for one in reported]
-            print(json.dumps({"reports": listed}))
+            of_clubs = {"clubs": listed("club", clubs)} if clubs else {}
+            print(json.dumps({"reports": listed("player", players)} | of_clubs))
             return
-        for one in reported:
-            facts = f"{one.player}  {days.day_of(one.last_at)}  {count(one.reports, 'report'):10}"
-            earlier = ", ".join(name for name in one.names if name != names[one.player])
+        for one in (*players, *clubs):
+            facts = f"{one.id}  {days.day_of(one.last_at)}  {count(one.reports, 'report'):10}"
+            earlier = ", ".join(name for name in one.names if name != names[one.id])
             note = f" (reported as {earlier})" if earlier else ""
-            print(printable(f"{facts}  {names[one.player]}{note}"))
-        if not reported:
+            print(printable(f"{facts}  {'club: ' if one in clubs else ''}{names[one.id]}{note}"))
+        if not (players or clubs):
             print("No name has been reported.")
 
     async def list_clubs(self, words: str, as_json: bool) -> None:
@@ -137,12 +150,11 @@ class AdminActions:
         print(json.dumps({"clubs": listed}) if as_json else "\n".join(rows))
 
     async def rename_club(self, typed: str, name: str) -> None:
-        club, name = await self._moderation.club(typed), check_name(name)
-        await self._store.clubs.rename(club, name)
+        club = await self._moderation.rename_club(typed, name := check_name(name))
         print(printable(f"{club.name} ({club.id}) is now {name}."))
 
     async def close_club(self, typed: str) -> None:
-        await self._store.clubs.close(club := await self._moderation.club(typed))
+        club = await self._moderation.close_club(typed)
         print(printable(f"{club.name} ({club.id}) is closed."))
 
     async def ban(self, player: str, banned: bool) -> None:

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from basepyramid_protocol import codes
+import msgspec
+
+from basepyramid_protocol import codes, events
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
-MAX_MEMBERS = 200
 MAX_CLUBS = 10  # a player
 
 
@@ -27,7 +28,7 @@ class Club(NamedTuple):
     id: str
     name: str
     invitation: str
-    members: list[str]  # the owner first
+    members: list[str]  # the owner, and then the rest in order of joining
 
 
 class ClubStore:
@@ -41,7 +42,7 @@ class ClubStore:
         return sorted(mine, key=lambda club: (club.name.casefold(), club.id))
 
     async def as_member(self, club_id: str, player: str) -> Club:
-        club = await self._load(club_id) if codes.is_id(club_id) else None
+        club = await self.find(club_id)
         if club is None or player not in club.members:
             raise NoSuchClub
         return club
@@ -71,21 +72,25 @@ class ClubStore:
                 return club
         raise _ended()
 
-    async def join(self, player: str, typed: str) -> None:
+    async def join(self, player: str, typed: str, most_members: int) -> None:
         club = await self.invited_to(typed)
         await self._check_room_for(player, club.id)
         await self._database.call("SADD", keys.player(player, "clubs"), club.id)
         joined = await self._database.run(
-            "join_club", keys.club(club.id), player, club.invitation, MAX_MEMBERS
+            "join_club", keys.club(club.id), player, club.invitation, most_members
         )
         if not joined:
             await self._database.call("SREM", keys.player(player, "clubs"), club.id)
             full = t(
                 "That club is full, with {count} member.",
                 "That club is full, with {count} members.",
-                count=MAX_MEMBERS,
+                count=most_members,
             )
             raise _ended() if joined is None else Refusal(Code.LIMIT_REACHED, full)
+        await self.forget_removal(player, club.id)
+
+    async def find(self, club_id: str) -> Club | None:
+        return await self._load(club_id) if codes.is_id(club_id) else None
 
     async def everything(self, prefix: str = "") -> list[Club]:
         """Reads the clubs whose ids start with these hex digits. Slow, and for operators only."""
@@ -97,13 +102,18 @@ class ClubStore:
         await self._database.run("rename_club", keys.club(club.id)[:1], name)
 
     async def close(self, club: Club) -> None:
-        await self._database.call("DEL", *keys.club(club.id))
+        await self._database.call("DEL", *keys.club(club.id), keys.club_reports(club.id))
         await self._database.call_all(
             [
                 ("DEL", keys.invitation(club.invitation)),
                 *(("SREM", keys.player(member, "clubs"), club.id) for member in club.members),
             ]
         )
+        await self._tell_of_removal(club, club.members, closed=True)
+
+    async def forget_removal(self, player: str, club_id: str) -> bool:
+        """Stops telling a player that they were removed. False if they were not being told."""
+        return bool(await self._database.call("HDEL", keys.player(player, "removals"), club_id))
 
     async def leave(self, club_id: str, player: str) -> None:
         await self._drop(await self.as_member(club_id, player), player, "")
@@ -116,9 +126,26 @@ class ClubStore:
             raise Refusal(Code.NO_SUCH_PLAYER, t("Name another member of the club."))
         # They know the invitation, and could come back by it under any name.
         await self._drop(club, player, await self._new_invitation(club.id))
+        await self._tell_of_removal(club, [player], closed=False)
+
+    async def removals(self, player: str) -> list[events.RemovedFromClub]:
+        """Gives the removals that a player has yet to acknowledge."""
+        held = await self._database.call("HVALS", keys.player(player, "removals"))
+        return [msgspec.json.decode(one, type=events.RemovedFromClub) for one in held]
+
+    async def _tell_of_removal(self, club: Club, players: list[str], *, closed: bool) -> None:
+        news = msgspec.json.encode(events.RemovedFromClub(club.id, club.name, closed))
+        await self._database.run_each(
+            "note_removal",
+            [
+                ([keys.player(one), keys.player(one, "removals")], [club.id, news, MAX_CLUBS])
+                for one in players
+            ],
+        )
 
     async def _drop(self, club: Club, player: str, invitation: str) -> None:
-        ended = await self._database.run("drop_member", keys.club(club.id), player, invitation)
+        names = [*keys.club(club.id), keys.club_reports(club.id)]
+        ended = await self._database.run("drop_member", names, player, invitation)
         await self._database.call("SREM", keys.player(player, "clubs"), club.id)
         if ended:
             await self._database.call("DEL", keys.invitation(ended.decode()))
@@ -130,7 +157,15 @@ class ClubStore:
         )
         if name is None or not players:
             return None
-        return Club(club, name.decode(), invitation.decode(), [one.decode() for one in players])
+        members_in_order = await self._owner_first([one.decode() for one in players])
+        return Club(club, name.decode(), invitation.decode(), members_in_order)
+
+    async def _owner_first(self, members: list[str]) -> list[str]:
+        """The owner is the longest-standing member who is not banned."""
+        for member in members:
+            if not await self._database.call("HGET", keys.player(member), "banned"):
+                return [member, *(other for other in members if other != member)]
+        return members
 
     async def _check_room_for(self, player: str, club: str | None) -> None:
         if sum(other.id != club for other in await self.of(player)) >= MAX_CLUBS:

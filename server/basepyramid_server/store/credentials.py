@@ -30,6 +30,11 @@ class Device(NamedTuple):
         return self.digest[:DEVICE_ID_LENGTH]
 
 
+class SignedIn(NamedTuple):
+    name: str
+    was_removed: bool  # from a club, at any time
+
+
 def digest_of(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
@@ -50,24 +55,28 @@ class CredentialStore:
         return token
 
     async def recognise(self, token: str) -> tuple[str, str]:
-        """The id and name of the player who has this token."""
+        """Gives the id and name of the player who has this token, unless they are banned."""
+        player = await self.holder_of(token)
+        return player, await self._players.name(player)
+
+    async def holder_of(self, token: str) -> str:
         found = await self._database.call("GET", keys.token(digest_of(token)))
         if found is None:
             raise UnknownPlayer(t("This server does not know that token. Say hello without one."))
-        return found.decode(), await self._players.name(found.decode())
+        return str(found.decode())
 
-    async def name_for_device(self, player: str, digest: str) -> str:
-        """Gives a player's name, or refuses if this token of theirs would no longer be accepted."""
-        fields, place = await self._database.call_all(
+    async def signed_in(self, player: str, digest: str) -> SignedIn:
+        """Reads a player, or refuses if this token of theirs would no longer be accepted."""
+        (stored_name, banned, was_removed), place = await self._database.call_all(
             [
-                ("HMGET", keys.player(player), "name", "banned"),
+                ("HMGET", keys.player(player), "name", "banned", "was_removed"),
                 ("LPOS", keys.player(player, "tokens"), digest),
             ]
         )
-        name = name_if_welcome(*fields)
+        name = name_if_welcome(stored_name, banned)
         if place is None:
             raise UnknownPlayer(t("This device has been signed out from another."))
-        return name
+        return SignedIn(name, bool(was_removed))
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> None:
         names = [keys.player(player)]
@@ -91,10 +100,11 @@ class CredentialStore:
             raise Refusal(Code.NO_SUCH_PLAYER, t("That device is not signed in as you."))
         await self._end(player, found[0])
 
-    async def issue_link(self, player: str) -> tuple[str, int]:
-        """A code for one use, and when it expires."""
+    async def issue_link(self, player: str, digest: str) -> tuple[str, int]:
+        """Gives a code for one use, and when it expires. It ends with the token of this hash."""
         code = codes.new_code(codes.LINK_CODE_LENGTH)
         until = await self._database.time() + LINK_MS
+        await self._players.set_field(player, "link_device", digest[:DEVICE_ID_LENGTH])
         earlier = await self._players.set_field(player, "link", digest_of(code))
         await self._database.call_all(
             [
@@ -102,6 +112,7 @@ class CredentialStore:
                 ("PSETEX", keys.link(digest_of(code)), LINK_MS, f"{player} {until}"),
             ]
         )
+        await self.signed_in(player, digest)  # it may have been signed out meanwhile
         return code, until
 
     async def follow_link(self, typed: str) -> tuple[str, str]:
@@ -109,9 +120,8 @@ class CredentialStore:
         held = await self._database.call("GETDEL", keys.link(digest_of(codes.tidy_code(typed))))
         player, _, until = (held or b"").decode().partition(" ")
         if not player or await self._database.time() >= int(until):
-            raise UnknownPlayer(
-                t("That code is wrong, used or expired. Check it, or get a new one.")
-            )
+            spent = t("That code is wrong, used or expired. Check it, or get a new one.")
+            raise UnknownPlayer(_hint(typed) or spent)
         return player, await self._players.name(player)
 
     async def issue_recovery(self, player: str) -> str:
@@ -129,9 +139,7 @@ class CredentialStore:
     async def recover(self, typed: str) -> tuple[str, str]:
         """Gives the id and name of the player whose present recovery code this is."""
         if (code := codes.tidy_recovery_code(typed)) is None:
-            raise UnknownPlayer(
-                t("A recovery code is seven groups of four. Check that none is missing.")
-            )
+            raise UnknownPlayer(_hint(typed) or t("A recovery code is seven groups of four."))
         digest = digest_of(code)
         player = (await self._database.call("GET", keys.recovery(digest)) or b"").decode()
         if await self._database.call("HGET", keys.player(player), "recovery") != digest.encode():
@@ -148,7 +156,32 @@ class CredentialStore:
                 ("HDEL", keys.player(player), _field_of(device.digest)),
             ]
         )
+        link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")
+        if link and maker in (None, device.id.encode()):  # an older release noted no maker
+            await self._database.call("DEL", keys.link(link.decode()))
         await self._database.run("announce", [keys.player(player)], b"")
+
+
+def _hint(typed: str) -> str | None:
+    """Says what is wrong with a code that has a character missing, extra or impossible."""
+    found = codes.tidy_code(typed)
+    if codes.is_code(found, codes.LINK_CODE_LENGTH):
+        return None
+    if len(found) == codes.LINK_CODE_LENGTH or len(found) == codes.RECOVERY_CODE_LENGTH:
+        return t("One of those characters is in no code: codes have no vowels. Check each one.")
+    if len(found) < (codes.LINK_CODE_LENGTH + codes.RECOVERY_CODE_LENGTH) / 2:
+        return t(
+            "A code from another device has {length} characters, and that has {found}. "
+            "A recovery code has seven groups of four.",
+            length=codes.LINK_CODE_LENGTH,
+            found=len(found),
+        )
+    return t(
+        "A recovery code has {length} characters, in seven groups of four, and that has {found}. "
+        "Check each group.",
+        length=codes.RECOVERY_CODE_LENGTH,
+        found=len(found),
+    )
 
 
 def _field_of(digest: str) -> str:

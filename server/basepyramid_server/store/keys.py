@@ -21,13 +21,14 @@ LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 NAMES = "bp:names"  # channel: the id of each player whose shown name changes
 RENAMED = "bp:renamed"  # sorted set: the same by time, for format 2's nodes
 REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
+REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
 RESULT_LOG = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set by cursor, and the last cursor
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.
 PlayerPart: TypeAlias = Literal[
-    "", "tokens", "recent", "best", "days", "clubs", "reports", "tournaments"
+    "", "tokens", "recent", "best", "days", "clubs", "removals", "reports", "tournaments"
 ]
 
 
@@ -114,6 +115,7 @@ def player(player_id: str, part: PlayerPart = "") -> str:
     days     a hash of Outcomes, by day
     clubs    a set with the id of every club that they are in, and perhaps some that they were
     tournaments   a sorted set of the codes of those that they last entered or made, by time
+    removals a hash, by club, of the `removed_from_club` messages that they have yet to answer
     reports  a hash of when their name was reported, and what it was, by a hash of who did
 
     A channel of the same name as the hash carries each Outcome as it is counted, and an empty event
@@ -171,6 +173,11 @@ def week(monday: str) -> str:
 def club(club_id: str) -> list[str]:
     """A hash of `name` and `invitation`, and a list of its members in order of joining."""
     return [f"bp:club:{{{club_id}}}", f"bp:club:{{{club_id}}}:members"]
+
+
+def club_reports(club_id: str) -> str:
+    """A hash, as a player's `reports` is."""
+    return f"bp:club:{{{club_id}}}:reports"
 
 
 def invitation(code: str) -> str:

@@ -44,6 +44,7 @@ PARTS: dict[keys.PlayerPart, Part] = {
     "best": Part("best_times", ("ZRANGE", 0, -1), _outcomes),
     "days": Part("daily_challenges", ("HVALS",), _outcomes),
     "clubs": Part("clubs", ("SMEMBERS",), _texts),
+    "removals": Part("removals_from_clubs", ("HVALS",), _texts),
     "reports": Part("reports_of_name", ("HVALS",), _texts),
     "tournaments": Part("tournaments", ("ZRANGE", 0, -1), _texts),
 }

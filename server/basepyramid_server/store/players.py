@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.race.history.career import BANNED, DELETED
+from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database

@@ -59,10 +59,11 @@ export interface Renamed { type: "renamed"; player: string; name: string; id?: n
 export interface Reported { type: "reported"; id?: number | string | null; }
 export interface About { type: "about"; contact: string | null; privacy_notice: string | null; guest_days: number; replay_days: number; id?: number | string | null; }
 export interface Member { player: string; name: string; }
-export interface Invitation { type: "invitation"; name: string; owner: Member; members: number; joined: boolean; id?: number | string | null; }
+export interface Invitation { type: "invitation"; name: string; owner: Member; members: number; joined: boolean; club?: string | null; id?: number | string | null; }
 export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
 export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string | null; }
+export interface RemovedFromClub { type: "removed_from_club"; club: string; name: string; closed: boolean; id?: number | string | null; }
 export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; id?: number | string | null; }
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface RoundResult { left: number; ms: number; points: number; race: string; place?: number | null; unranked?: string | null; }
@@ -73,7 +74,7 @@ export interface Field { type: "field"; round: number; total: number; runners: A
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | Tournament | Tournaments | Standings | Field | Feed | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; id?: number | string | null; };
   create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
@@ -120,10 +121,10 @@ export interface Requests {
   account: { id?: number | string | null; };
   sign_out: { device: string; id?: number | string | null; };
   recognise: { tokens: Array<string>; id?: number | string | null; };
-  export: { id?: number | string | null; };
-  report: { player: string; id?: number | string | null; };
+  export: { token?: string | null; id?: number | string | null; };
+  report: { player?: string | null; club?: string | null; id?: number | string | null; };
   about: { id?: number | string | null; };
-  forget: { id?: number | string | null; };
+  forget: { token?: string | null; id?: number | string | null; };
   invitation: { invitation: string; id?: number | string | null; };
   clubs: { id?: number | string | null; };
   create_club: { name: string; id?: number | string | null; };

@@ -37,6 +37,7 @@ class Caller:
         self.search = MatchSearch(connection, self.membership, services)
         self.following = Following(connection, self.membership, services)
         self.analysis: asyncio.Task[None] | None = None  # a review or hint that is under way
+        self._removals_told: set[str] = set()  # clubs
         self._account_is_stale = False
         self._account_reader: asyncio.Task[None] | None = None
         services.player_channels.add(self.player, self)
@@ -73,16 +74,25 @@ class Caller:
         finally:
             self._account_reader = None
 
+    async def _tell_of_removals(self) -> None:
+        removals = await self.services.store.clubs.removals(self.player)
+        for news in removals:
+            if news.club not in self._removals_told:
+                self.connection.send(Outgoing(news))
+        self._removals_told = {news.club for news in removals}
+
     async def _read_account(self) -> bool:
         """Brings this connection into line with its stored player. False if Redis is away."""
-        credentials = self.services.store.credentials
-        read_name = partial(credentials.name_for_device, self.player, self.token_digest)
+        read = partial(self.services.store.credentials.signed_in, self.player, self.token_digest)
         with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
-            if await read_name() == self.membership.guest.name:
+            stored = await read()
+            if stored.was_removed:
+                await self._tell_of_removals()
+            if stored.name == self.membership.guest.name:
                 return True
         async with self.connection.lock:
             try:
-                await self.membership.rename(await read_name())
+                await self.membership.rename((await read()).name)
             except Refusal as refusal:
                 if refusal.code == Code.UNAVAILABLE:
                     return False

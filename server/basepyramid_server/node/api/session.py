@@ -169,9 +169,10 @@ class Session:
 
     async def _serve(self, asked: requests.Request) -> None:
         if not isinstance(asked, requests.Hello):
-            if self._caller is None:
-                raise bad_input(t("Say hello first."))
-            await dispatch.serve(self._caller, asked)
+            if self._caller:
+                await dispatch.serve(self._caller, asked)
+            else:
+                await account.without_hello(asked, self._connection, self._services, self._address)
         elif self._caller:
             raise bad_input(t("This connection has already said hello."))
         else:

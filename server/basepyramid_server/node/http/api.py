@@ -1,6 +1,7 @@
 """Read-only JSON and CSV, from the code that answers the same requests on a socket."""
 
 from http import HTTPStatus
+from urllib.parse import quote
 
 import msgspec
 from websockets.http11 import Request, Response
@@ -8,7 +9,7 @@ from websockets.http11 import Request, Response
 from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.sentences import t
-from basepyramid_protocol.spreadsheets import Table, whole_csv
+from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
@@ -46,17 +47,26 @@ async def _spreadsheet(
     route: str, query: dict[str, str], me: str, services: Services, address: AddressLimits
 ) -> Response:
     async def page(offset: int) -> Table:
-        answer = await _answer(
-            route, query | {"offset": str(offset), "limit": "100"}, me, services, address
-        )
+        wanted = query | {"offset": str(offset), "limit": "100"}
+        if pages and isinstance(pages[0], events.Leaderboard):
+            wanted["day"] = pages[0].day  # even if midnight has come since the first page
+        answer = await _answer(route, wanted, me, services, address)
         if not isinstance(answer, Table):
             raise Refusal(Code.NO_SUCH_ROUTE, t("Only a tournament, leaderboard or ladder is CSV."))
+        pages.append(answer)
         return answer
 
+    pages: list[Table] = []
     address.spend_here("spreadsheets")
     response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", await whole_csv(page))
-    name = "standings" if route.startswith("tournament") else route.strip("/")
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}.csv"'
+    club = (
+        await services.store.clubs.find(query.get("club", "")) if route == "leaderboard" else None
+    )
+    name = file_name(pages[0], club.name if club else None)
+    plain = name.encode("ascii", "replace").decode().replace("?", "_")
+    response.headers["Content-Disposition"] = f'attachment; filename="{plain}"' + (
+        "" if name == plain else f"; filename*=UTF-8''{quote(name)}"
+    )
     return response
 
 

@@ -38,7 +38,7 @@ class Accounts:
         return events.Account(devices, has_recovery, await self._stakes(player))
 
     async def export(self, player: str) -> events.Export:
-        name = await self._store.players.name(player)
+        name = (await self._store.players.names([player], even_banned=True))[player]
         data = await self._store.player_data.export(player)
         data["clubs"] = [
             {"club": club.id, "name": club.name, "owner": club.members[0] == player}

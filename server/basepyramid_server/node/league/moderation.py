@@ -76,6 +76,21 @@ class Moderation:
             raise NoSuchClub(f"{why} `admin clubs` lists them.")
         return found[0]
 
+    async def rename_club(self, typed: str, name: str) -> Club:
+        club = await self.dismiss_club_reports(typed)
+        await self._store.clubs.rename(club, name)
+        return club
+
+    async def close_club(self, typed: str) -> Club:
+        club = await self.dismiss_club_reports(typed)
+        await self._store.clubs.close(club)
+        return club
+
+    async def dismiss_club_reports(self, typed: str) -> Club:
+        club = await self.club(typed)
+        await self._store.club_reports.dismiss(club.id)
+        return club
+
     async def ban(self, typed: str, banned: bool) -> Career:
         career = await self._career(typed)
         await self._store.players.ban(career.player, banned)

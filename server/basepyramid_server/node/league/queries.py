@@ -171,7 +171,7 @@ class Queries:
         owner = club.members[0]
         name = (await self._store.players.names([owner]))[owner]
         return events.Invitation(
-            club.name, events.Member(owner, name), len(club.members), me in club.members
+            club.name, events.Member(owner, name), len(club.members), me in club.members, club.id
         )
 
     async def _career(self, player: str) -> Career:

@@ -54,6 +54,7 @@ class Limits:
     spreadsheets: Rate = Rate(20, 0.1)  # each is up to 50 lookups' work
     hello_s: float = 10
     sockets: int = 20_000  # a node
+    club_members: int = 1000
     spectators: int = 5_000  # a room
     # A client this far behind is dropped, and gets fresh boards when it comes back.
     unsent_kib: int = 256

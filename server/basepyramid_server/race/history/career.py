@@ -10,13 +10,13 @@ from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.fields import Status
 from basepyramid_server.race.history.progress import is_unaided
+from basepyramid_server.race.names.reserved_names import BANNED
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
 
 RECENT_RACES = 20
 BEST_TIMES = 3
 DAYS_SHOWN = 366
-DELETED, BANNED = "Deleted player", "Banned player"  # shown in place of their names
 
 
 class Outcome(Struct, array_like=True):

@@ -1,7 +1,7 @@
--- Keeps a report of a player's present name. Once they have the most, a new one replaces another.
--- KEYS: the player, their reports.
--- ARGV: offset, a hash of who reports them, the most to keep.
--- Result: the time, or nil if there is no such player.
+-- Keeps a report of a player's or a club's name. Beyond the most, a new one replaces another.
+-- KEYS: the player or club, and its reports.
+-- ARGV: offset, a hash of who reports it, the most to keep.
+-- Result: the time, or nil if there is no such player or club.
 local name = redis.call('HGET', KEYS[1], 'name')
 if not name then return nil end
 if redis.call('HEXISTS', KEYS[2], ARGV[2]) == 0 then

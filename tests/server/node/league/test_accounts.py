@@ -90,7 +90,10 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     await play_daily(ann, node)
     await beat(ann, bob, node)
     await ann.ask("leave")
-    [club] = (await bob.ask("create_club", name="Ours"))["clubs"]
+    [former] = (await bob.ask("create_club", name="Theirs"))["clubs"]
+    await ann.ask("join_club", invitation=former["invitation"])
+    await bob.ask("remove_member", club=former["club"], player=ann.player)
+    [club, _] = (await bob.ask("create_club", name="Ours"))["clubs"]
     await ann.ask("join_club", invitation=club["invitation"])
     await dial(node, recovery=(await ann.ask("recovery"))["code"], device="Her phone")
     await ann.ask("link")
@@ -179,3 +182,56 @@ async def test_club_made_twice_is_one_and_its_invitation_says_what_it_is(ann, bo
     assert (await bob.ask("invitation", invitation=club["invitation"]))["joined"]
     await ann.ask("remove_member", club=club["club"], player=bob.player)
     assert await bob.refused("invitation", invitation=club["invitation"]) == "no_such_club"
+
+
+async def test_signing_a_device_out_ends_its_link_code_and_no_other(ann, node, dial):
+    for maker in ("phone", "laptop"):
+        phone = await dial(node, link=(await ann.ask("link"))["code"], device="Phone")
+        code = (await (phone if maker == "phone" else ann).ask("link"))["code"]
+        [lost] = [one for one in (await ann.ask("account"))["devices"] if not one["this"]]
+        await ann.ask("sign_out", device=lost["device"])
+        answer = await (await dial(node, hello=False)).ask("hello", version=1, link=code)
+        assert answer["type"] == ("error" if maker == "phone" else "welcome")
+
+
+async def test_code_with_a_character_missing_or_wrong_says_so(ann, node, dial):
+    recovery, link = (await ann.ask("recovery"))["code"], (await ann.ask("link"))["code"]
+    wire = await dial(node, hello=False)
+    for typed, hint in [
+        (recovery[:6] + recovery[7:], "28 characters, in seven groups of four, and that has 27"),
+        (recovery + "C", "that has 29"),
+        (recovery[:-1] + "A", "no vowels"),
+        (link[1:], "12 characters, and that has 11"),
+    ]:
+        for field in ("link", "recovery"):
+            assert hint in (await wire.ask("hello", version=1, **{field: typed}))["message"]
+
+
+async def test_nobody_passes_for_a_deleted_player_or_wears_a_tag(ann, node, dial):
+    for name in (
+        *(
+            "Deleted player",
+            "banned  PLAYER",
+            "DeIeted player",
+            "D\u0435leted_player.",
+            "Bánned player",
+        ),
+        *("Name #c3f5", "Name＃C3F5", "Name # c3f5a", "Ann (you)", "Ann [BOT]"),
+    ):
+        assert await ann.refused("rename", name=name) == "bad_message", name
+        assert await refusal_of_hello(dial, node, name=name) == "bad_message", name
+    for name in ("Deleted", "Player #1", "C# fan", "#hashtag", "Ann (Paris)"):
+        assert (await ann.ask("rename", name=name))["name"] == name
+
+
+async def test_banned_player_can_export_and_delete_and_nothing_else(ann, bob, node, dial, store):
+    await play_daily(ann, node, moves=1)
+    await node.services.store.players.ban(ann.player, True)
+    wire = await dial(node, hello=False)
+    assert await wire.refused("profile") == await wire.refused("export") == "bad_message"
+    assert await wire.refused("export", token="wrong") == "bad_token"
+    assert await bob.refused("forget", token=ann.token) == "bad_message"
+    exported = await wire.ask("export", token=ann.token)
+    assert (exported["name"], len(exported["data"]["daily_challenges"])) == ("Ann", 1)
+    assert (await wire.ask("forget", token=ann.token))["type"] == "forgotten"
+    assert [key for key in store.keys(keys.player(ann.player) + "*") if b"counted" not in key] == []

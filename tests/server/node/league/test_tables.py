@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from basepyramid_server.store import clubs, keys
+from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import pack_sort_key
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
@@ -73,8 +74,8 @@ async def test_removed_member_cannot_return_and_the_last_to_leave_ends_it(ann, b
     assert store.keys("*club*") == store.keys("*invitation*") == []
 
 
-async def test_clubs_have_limits(ann, bob, monkeypatch):
-    monkeypatch.setattr(clubs, "MAX_MEMBERS", 1)
+async def test_clubs_have_limits(ann, twin, dial):
+    bob = await dial(await twin(limits=Limits().changed(["club_members=1"])))
     for number in range(10):
         answer = await ann.ask("create_club", name=f"Club {number}")
     assert await ann.refused("create_club", name="More") == "limit_reached"

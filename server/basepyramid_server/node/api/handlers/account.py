@@ -12,7 +12,9 @@ from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.connection_ids import connection_id
+from basepyramid_server.race.names.reserved_names import check_not_reserved
 from basepyramid_server.race.room import Guest
+from basepyramid_server.store.clubs import NoSuchClub
 from basepyramid_server.store.credentials import digest_of
 from basepyramid_server.store.players import NameIsFixed
 
@@ -45,6 +47,37 @@ async def hello(
     return Caller(connection, guest, digest_of(token), services, address)
 
 
+async def without_hello(
+    asked: requests.Request, connection: Connection, services: Services, address: AddressLimits
+) -> None:
+    """Exports or deletes the player whose token is given. A ban takes away neither right."""
+    if not isinstance(asked, requests.Export | requests.Forget) or asked.token is None:
+        raise bad_input(t("Say hello first."))
+    address.spend_here("replays")
+    player = await services.store.credentials.holder_of(asked.token)
+    if isinstance(asked, requests.Export):
+        connection.answer(Outgoing(await services.accounts.export(player)))
+    else:
+        await _delete(player, connection, services)
+
+
+def _check_name(name: str, services: Services) -> None:
+    check_not_reserved(name)
+    services.blocked_words.check(name)
+
+
+def _check_no_token(asked: requests.Export | requests.Forget) -> None:
+    """Refuses a token after `hello`, as it might name another player than the one acted on."""
+    if asked.token is not None:
+        raise bad_input(t("This connection has said hello, so leave the token out."))
+
+
+async def _delete(player: str, connection: Connection, services: Services) -> None:
+    await services.accounts.delete(player)
+    connection.answer(Outgoing(events.Forgotten()))
+    connection.close("forgotten", CloseCode.NORMAL_CLOSURE)
+
+
 async def _find_or_make_player(
     asked: requests.Hello, services: Services, address: AddressLimits
 ) -> tuple[str, str]:
@@ -52,9 +85,9 @@ async def _find_or_make_player(
     if asked.token is not None:
         player, name = await credentials.recognise(asked.token)
         if asked.name not in (None, name):
-            services.blocked_words.check(str(asked.name))
+            _check_name(str(asked.name), services)
         return player, name
-    services.blocked_words.check(asked.name or "")  # before a code is used up
+    _check_name(asked.name or "", services)  # before a code is used up
     if (code := asked.link if asked.recovery is None else asked.recovery) is not None:
         is_recovery = asked.recovery is not None or codes.tidy_recovery_code(code)
         async with address.guessing():
@@ -74,14 +107,15 @@ async def profile(caller: Caller, asked: requests.Profile) -> events.Profile:
 
 
 async def rename(caller: Caller, asked: requests.Rename) -> events.Profile:
-    caller.services.blocked_words.check(asked.name)
+    _check_name(asked.name, caller.services)
     await caller.services.store.players.rename(caller.player, asked.name)
     await caller.membership.rename(asked.name)
     return await caller.services.queries.profile(requests.Profile(), caller.player)
 
 
 async def link(caller: Caller, asked: requests.Link) -> events.Link:
-    return events.Link(*await caller.services.store.credentials.issue_link(caller.player))
+    credentials = caller.services.store.credentials
+    return events.Link(*await credentials.issue_link(caller.player, caller.token_digest))
 
 
 async def recovery(caller: Caller, asked: requests.Recovery) -> events.Recovery:
@@ -114,6 +148,7 @@ async def recognise(caller: Caller, asked: requests.Recognise) -> events.Recogni
 
 
 async def export(caller: Caller, asked: requests.Export) -> events.Export:
+    _check_no_token(asked)
     await caller.membership.count_last_race()
     return await caller.services.accounts.export(caller.player)
 
@@ -121,7 +156,11 @@ async def export(caller: Caller, asked: requests.Export) -> events.Export:
 async def report(caller: Caller, asked: requests.Report) -> events.Reported:
     if asked.player == caller.player:
         raise bad_input(t("That is your own name. You can change it in your profile."))
-    await caller.services.store.reports.add(caller.player, asked.player)
+    store = caller.services.store
+    if asked.club is not None and not await store.club_reports.add(caller.player, asked.club):
+        raise NoSuchClub(t("There is no such club. It may have closed."))
+    if asked.player is not None and not await store.reports.add(caller.player, asked.player):
+        raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
     return events.Reported()
 
 
@@ -130,8 +169,7 @@ async def about(caller: Caller, asked: requests.About) -> events.About:
 
 
 async def forget(caller: Caller, asked: requests.Forget) -> None:
+    _check_no_token(asked)
     await caller.membership.step_out()
     await caller.search.stop()
-    await caller.services.accounts.delete(caller.player)
-    caller.connection.answer(Outgoing(events.Forgotten()))
-    caller.connection.close("forgotten", CloseCode.NORMAL_CLOSURE)
+    await _delete(caller.player, caller.connection, caller.services)

@@ -24,13 +24,14 @@ async def invitation(caller: Caller, asked: requests.Invitation) -> events.Invit
 async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     async with caller.address.guessing():
-        await clubs.join(caller.player, asked.invitation)
+        await clubs.join(caller.player, asked.invitation, int(caller.services.limits.club_members))
     return await caller.services.queries.clubs(caller.player)
 
 
 async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
-    await clubs.leave(asked.club, caller.player)
+    if not await clubs.forget_removal(caller.player, asked.club):
+        await clubs.leave(asked.club, caller.player)
     return await caller.services.queries.clubs(caller.player)
 
 
