@@ -101,6 +101,10 @@ class RequestMethods(ABC):
     async def rooms(self) -> list[events.Listing]:
         return (await self._ask(requests.Rooms(), events.Rooms)).rooms
 
+    async def pacers(self) -> list[events.Pacer]:
+        """Earlier runs of the daily or the challenge that you are playing, as times and counts."""
+        return (await self._ask(requests.Pacers(), events.Pacers)).pacers
+
     async def quick(self) -> events.Queue:
         """Start looking for a rival. `state.room` is set when one is found."""
         return await self._ask(requests.Quick(), events.Queue)

@@ -15,6 +15,7 @@ TOURNAMENT_CODE_LENGTH = 7
 TOURNAMENT_WATCH_CODE_LENGTH = 10
 TOURNAMENT_CODE_LENGTHS = (TOURNAMENT_CODE_LENGTH, TOURNAMENT_WATCH_CODE_LENGTH)
 INVITATION_LENGTH = 9
+CHALLENGE_CODE_LENGTH = 11
 LINK_CODE_LENGTH = 12
 RECOVERY_CODE_LENGTH = 28  # 122 bits
 RACE_ID_LENGTH = 24
@@ -24,13 +25,14 @@ _LENGTHS = (
     JOIN_CODE_LENGTH,
     WATCH_CODE_LENGTH,
     INVITATION_LENGTH,
+    CHALLENGE_CODE_LENGTH,
     LINK_CODE_LENGTH,
     *TOURNAMENT_CODE_LENGTHS,
 )
 # What a symbol is misread as in handwriting, and the symbol itself.
 _MISREADINGS = str.maketrans("BSZGI1O0NVT", "8526LLQQMY7")
 _IN_LINK = regex.compile(
-    r"/(?:r|t|projector|watch|replay|review|invite|link)/([^/?#\s]+)", regex.IGNORECASE
+    r"/(?:r|c|t|projector|watch|replay|review|invite|link)/([^/?#\s]+)", regex.IGNORECASE
 )
 _WORD = r"[\p{L}\p{N}]+"
 # The alphabet has no vowels, so a run of words made of it is a code typed in groups.

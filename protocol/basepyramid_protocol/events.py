@@ -8,7 +8,9 @@ from basepyramid_protocol.cards import Action, Card
 from basepyramid_protocol.fields import Message, Period, State, Status, doc
 from basepyramid_protocol.situation import Situation
 
-Kind: TypeAlias = Annotated[str, doc("`casual`, `quick`, `daily`, `practice` or `tournament`.")]
+Kind: TypeAlias = Annotated[
+    str, doc("`casual`, `quick`, `daily`, `practice`, `tournament` or `challenge`.")
+]
 Unranked: TypeAlias = Annotated[
     str | None,
     doc("Why a daily, rated or tournament run is unranked: `bot`, `too_fast` or `struck`."),
@@ -132,6 +134,42 @@ class Discards(Struct):
     player: str
     ms: Annotated[list[int], doc("0 for the deal, then the time of each discard.")]
     left: Annotated[list[int], doc("After each of those.")]
+
+
+class Pacer(Struct):
+    player: str
+    name: str
+    ms: Annotated[list[int], doc("0 for the deal, then the time of each discard.")]
+    left: Annotated[list[int], doc("After each of those.")]
+    status: Annotated[Status, doc("How the run ended.")]
+    ended_ms: Annotated[int, doc("When to show that.")]
+    hidden: Hidden = False
+
+
+class Versus(Struct, frozen=True):
+    wins: int
+    losses: int
+    ties: int
+
+
+class Rival(Struct, frozen=True):
+    player: str
+    name: str
+    versus: Versus
+
+
+class ChallengeEntry(Struct):
+    place: int
+    player: str
+    name: str
+    left: int
+    ms: Annotated[int, doc("The last discard.")]
+    race: Annotated[str | None, doc("For `replay`. Nil to anyone who may still take it.")]
+    status: Status
+    bot: bool
+    hidden: Hidden = False
+    versus: Annotated[Versus | None, doc("Your record against them, if you have one.")] = None
+    rating_change: Annotated[int | None, doc("In a match played apart.")] = None
 
 
 class Entry(Struct):
@@ -327,6 +365,8 @@ class Room(Message, tag="room"):
     lifelines: Annotated[int | UnsetType, doc("Each player's, at the start.")] = UNSET
     tournament: Annotated[str | None, doc("Its code, in a round of one that you play.")] = None
     round: int | None = None
+    challenge: Annotated[str | None, doc("Its code, in an attempt at one.")] = None
+    apart: Annotated[bool, doc("A quick match whose two runs are at different times.")] = False
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
     open: Annotated[bool, doc("Nobody counts its seats: `seats` is only its cap.")] = False
     held: Annotated[bool, doc("The host is changing the options, so nothing starts.")] = False
@@ -476,6 +516,13 @@ class History(Message, tag="history"):
     players: list[Discards]
 
 
+class Pacers(Message, tag="pacers"):
+    """Earlier runs of your race's deal, as progress alone. Show each as the clock reaches it."""
+
+    race: str
+    pacers: list[Pacer]
+
+
 class Pong(Message, tag="pong"):
     """The answer to `ping`."""
 
@@ -490,6 +537,49 @@ class Queue(Message, tag="queue"):
     since_ms: Annotated[int, doc("When it began, on the server's clock.")]
     offer_bot: Annotated[bool, doc("Set after 10 s alone. To accept, `create` with `bots`.")]
     elsewhere: Annotated[bool, doc("It has ended because you searched from elsewhere.")] = False
+    apart: Annotated[bool, doc("A match played apart will do.")] = False
+    enough_waiting: Annotated[bool, doc("Five runs of yours wait, so you get no new one.")] = False
+
+
+class Challenge(Message, tag="challenge"):
+    """A run that others race later, and how they did. It holds no card and no seed."""
+
+    challenge: Annotated[str, doc("Its code. Its page is `/c/CODE`.")]
+    sender: Annotated[str, doc("A player id.")]
+    name: Annotated[str, doc("The sender's.")]
+    closes_at_ms: Annotated[int, doc("No attempt begins after this.")]
+    attempt: Annotated[str, doc("Yours: `none`, `running` or `finished`.")]
+    entries: Annotated[list[ChallengeEntry], doc("Sorted by place.")]
+    total: Annotated[int, doc("How many runs its table has.")]
+    variant: str
+    time_limit_s: int
+    lifelines: int
+    custom: Annotated[bool, doc("A player chose the deal, so it may not be winnable.")]
+    sender_is_playing: bool = False
+    full: Annotated[bool, doc("It has all the 200 attempts that it can take.")] = False
+    to: Annotated[Member | None, doc("The player that it was sent back to.")] = None
+    sent_back: Annotated[str | None, doc("The code of the one that you sent back.")] = None
+    news: Annotated[bool, doc("It has changed for you since you last asked for it.")] = False
+    rated: Annotated[bool, doc("It is a match played apart, which only its players see.")] = False
+
+
+class Challenges(Message, tag="challenges"):
+    """Your latest 50, the newest first. `entries` has only the leader's, the sender's, the latest
+    and yours."""
+
+    challenges: Annotated[list[Challenge], doc("Those that you sent, took or were sent back.")]
+    matches: Annotated[list[Challenge], doc("Your matches played apart that you ran first.")]
+
+
+class ChallengeNews(Message, tag="challenge_news"):
+    """Sent to each connection of yours when somebody's run concerns you."""
+
+    challenge: str
+    what: Annotated[str, doc("`raced` you in it, `sent_back` to you, or `matched` your run.")]
+    player: Annotated[str, doc("Whose run it is.")]
+    name: str
+    result: Annotated[str | None, doc("You `won`, `lost` or `tied`. Nil for `sent_back`.")]
+    rating_change: Annotated[int | None, doc("Yours.")] = None
 
 
 class Day(Message, tag="day"):
@@ -626,6 +716,8 @@ class Profile(Message, tag="profile"):
     grades: tuple[GradeRecord, ...] = ()
     bots: Annotated[tuple[BotRecord, ...], doc("For each level, weakest first.")] = ()
     next_bot: Annotated[str | None, doc("The level that their results suggest.")] = None
+    versus: Annotated[Versus | None, doc("Of another: your record against them.")] = None
+    rivals: Annotated[tuple[Rival, ...], doc("Of your own: the latest 50, latest first.")] = ()
 
 
 class Link(Message, tag="link"):
@@ -818,6 +910,10 @@ Event: TypeAlias = (
     | LeftRoom
     | Rooms
     | History
+    | Pacers
+    | Challenge
+    | Challenges
+    | ChallengeNews
     | Pong
     | Queue
     | Day

@@ -279,6 +279,11 @@ class History(Message, tag="history"):
     """Asks how your room's race has gone so far. Answer: `history`."""
 
 
+class Pacers(Message, tag="pacers"):
+    """Asks for earlier runs of the deal that you are about to play, or are playing, in a daily or
+    a challenge. Answer: `pacers`."""
+
+
 class Ping(Message, tag="ping"):
     """For clients that cannot send a WebSocket ping. Answer: `pong`."""
 
@@ -649,6 +654,7 @@ Request: TypeAlias = (
     | HandOver
     | Rooms
     | History
+    | Pacers
     | Ping
     | Away
     | Seat

@@ -5,8 +5,8 @@ from itertools import chain
 
 import msgspec
 
-from basepyramid_protocol import codes
-from basepyramid_server.race.history import career, progress
+from basepyramid_protocol import codes, events
+from basepyramid_server.race.history import career, progress, rivals
 from basepyramid_server.race.history.career import Career, Outcome
 from basepyramid_server.race.new_rooms import grade_of_day
 from basepyramid_server.race.rating import Rating
@@ -95,6 +95,8 @@ class CareerStore:
             changes += "add", tally, 1
         for how, field, value in progress.changes_of(record, one):
             changes += progress.LIST_LENGTHS.get(field, how), field, value
+        for rival, duel in rivals.duels_in(record, one).items():
+            changes += "duel", rival, duel
         parts: tuple[keys.PlayerPart, ...] = ("recent", "best", "days")
         names = [keys.player(one.player), keys.counted(one.player, record.race)]
         change: tuple[Argument, Argument] = ("", "")
@@ -115,6 +117,21 @@ class CareerStore:
         if counted is None:
             raise Unavailable
         return bool(counted)
+
+    async def count_duel(
+        self, player: str, rival: str, duel: rivals.Duel, mark: str, read_at: int
+    ) -> None:
+        """Adds to a player's record against a rival whom they raced apart, once for each mark."""
+        names = [keys.player(player), keys.counted(player, mark)]
+        no_race = [""] * 9
+        arguments = read_at + COUNTING_MS, *no_race, "duel", rival, duel
+        if await self._database.run("count_race", names, *arguments) is None:
+            raise Unavailable
+
+    async def rivals(self, player: str) -> dict[str, events.Versus]:
+        """Gives a player's record against each of their rivals, the latest first."""
+        held = await self._database.call("HGET", keys.player(player), "rivals")
+        return rivals.read(held.decode() if held else "")
 
     async def strike(self, player: str, attempt: Outcome) -> None:
         struck = msgspec.structs.replace(attempt, unranked="struck")

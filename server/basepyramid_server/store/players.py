@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Iterable
 
-from basepyramid_protocol import codes
+from basepyramid_protocol import codec, codes, events
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
+TOLD = b"E"  # on a player's channel, before an event for their clients
 BROADCAST_FORMAT = 3  # the first whose nodes tell of names on `keys.NAMES`
 RENAMES_KEPT_MS = 60_000
 
@@ -85,6 +86,10 @@ class PlayerStore:
             await self._database.call("ZADD", keys.RENAMED, now, player)
             await self._database.call("ZREMRANGEBYSCORE", keys.RENAMED, 0, now - RENAMES_KEPT_MS)
             await self._database.call("PEXPIRE", keys.RENAMED, RENAMES_KEPT_MS)
+
+    async def tell(self, player: str, event: events.Event) -> None:
+        """Sends an event to each of a player's connections. A node of format 2 passes it over."""
+        await self._database.run("announce", [keys.player(player)], TOLD + codec.encode(event))
 
     async def everyone(self, prefix: str = "") -> list[str]:
         """The ids that start with these hex digits. Slow."""

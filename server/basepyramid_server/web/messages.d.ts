@@ -3,7 +3,7 @@ export interface Welcome { type: "welcome"; player: string; name: string; token:
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; lifelines?: number | null; house?: boolean; level?: string | null; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; open?: boolean; held?: boolean; helped?: boolean; you?: Situation | null; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; challenge?: string | null; apart?: boolean; last_race?: string | null; open?: boolean; held?: boolean; helped?: boolean; you?: Situation | null; id?: number | string | null; }
 export interface Presence { type: "presence"; spectators: number; away: Array<string>; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
@@ -29,8 +29,16 @@ export interface Listing { room: string; state: "countdown" | "finished" | "raci
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
 export interface History { type: "history"; race: string; players: Array<Discards>; id?: number | string | null; }
+export interface Pacer { player: string; name: string; ms: Array<number>; left: Array<number>; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; ended_ms: number; hidden?: boolean; }
+export interface Pacers { type: "pacers"; race: string; pacers: Array<Pacer>; id?: number | string | null; }
+export interface Versus { wins: number; losses: number; ties: number; }
+export interface ChallengeEntry { place: number; player: string; name: string; left: number; ms: number; race: string | null; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; bot: boolean; hidden?: boolean; versus?: Versus | null; rating_change?: number | null; }
+export interface Member { player: string; name: string; }
+export interface Challenge { type: "challenge"; challenge: string; sender: string; name: string; closes_at_ms: number; attempt: string; entries: Array<ChallengeEntry>; total: number; variant: string; time_limit_s: number; lifelines: number; custom: boolean; sender_is_playing?: boolean; full?: boolean; to?: Member | null; sent_back?: string | null; news?: boolean; rated?: boolean; id?: number | string | null; }
+export interface Challenges { type: "challenges"; challenges: Array<Challenge>; matches: Array<Challenge>; id?: number | string | null; }
+export interface ChallengeNews { type: "challenge_news"; challenge: string; what: string; player: string; name: string; result: string | null; rating_change?: number | null; id?: number | string | null; }
 export interface Pong { type: "pong"; now_ms: number; id?: number | string | null; }
-export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; id?: number | string | null; }
+export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; apart?: boolean; enough_waiting?: boolean; id?: number | string | null; }
 export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; id?: number | string | null; }
 export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; }
 export interface Leaderboard { type: "leaderboard"; day: string; period: "day" | "week"; club: string | null; total: number; offset: number; entries: Array<Entry>; me: Entry | null; neighbours: Array<Entry>; my_offset: number | null; percentile: number | null; seed: string | null; id?: number | string | null; }
@@ -47,7 +55,8 @@ export interface RatingPoint { at_ms: number; rating: number; }
 export interface DayRecord { day: string; left: number; ms: number; }
 export interface GradeRecord { grade: string; races: number; clears: number; best_ms: number; }
 export interface BotRecord { level: string; wins: number; losses: number; }
-export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; id?: number | string | null; }
+export interface Rival { player: string; name: string; versus: Versus; }
+export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; id?: number | string | null; }
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
 export interface Device { device: string; name: string | null; seen_at_ms: number | null; this: boolean; }
@@ -58,7 +67,6 @@ export interface Export { type: "export"; player: string; name: string; data: Re
 export interface Renamed { type: "renamed"; player: string; name: string; id?: number | string | null; }
 export interface Reported { type: "reported"; id?: number | string | null; }
 export interface About { type: "about"; contact: string | null; privacy_notice: string | null; guest_days: number; replay_days: number; id?: number | string | null; }
-export interface Member { player: string; name: string; }
 export interface Invitation { type: "invitation"; name: string; owner: Member; members: number; joined: boolean; club?: string | null; id?: number | string | null; }
 export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
@@ -74,7 +82,7 @@ export interface Field { type: "field"; round: number; total: number; runners: A
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; id?: number | string | null; };
   create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
@@ -96,6 +104,7 @@ export interface Requests {
   hand_over: { player: string; id?: number | string | null; };
   rooms: { id?: number | string | null; };
   history: { id?: number | string | null; };
+  pacers: { id?: number | string | null; };
   ping: { id?: number | string | null; };
   away: { away?: boolean; id?: number | string | null; };
   seat: { room: string; race?: string | null; id?: number | string | null; };
@@ -164,6 +173,7 @@ export interface Answers {
   hand_over: Room;
   rooms: Rooms;
   history: History;
+  pacers: Pacers;
   ping: Pong;
   away: Pong;
   seat: Seat;

@@ -62,6 +62,9 @@ class Caller:
         if not self.membership.sees_result_of(outcome.race):
             self.connection.send(Outgoing(events.RaceOver(outcome.shown(to_owner=True))))
 
+    def on_told(self, event: events.Event) -> None:
+        self.connection.send(Outgoing(event))
+
     async def _follow_account(self) -> None:
         try:
             while self._account_is_stale and not self.connection.closing:

@@ -14,6 +14,7 @@ from basepyramid_server.node.api.handlers import (
     analysis,
     clubs,
     league,
+    pacers,
     rooms,
     tournaments,
 )
@@ -50,6 +51,7 @@ HANDLERS: dict[type, Route] = {
     requests.Away: Route(rooms.away),
     requests.Seat: Route(rooms.seat, ("lookups",)),
     requests.History: Route(rooms.history),
+    requests.Pacers: Route(pacers.pacers, ("lookups", "replays")),
     requests.Rooms: Route(rooms.public_rooms, ("lookups",)),
     requests.Quick: Route(league.quick, ("races",)),
     requests.Cancel: Route(league.cancel),

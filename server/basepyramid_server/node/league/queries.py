@@ -131,6 +131,12 @@ class Queries:
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
         await migration.migrate(self._store, career.player)
         progress.show(profile, await self._store.careers.progress(career.player))
+        rivals = await self._store.careers.rivals(me) if me else {}
+        if career.player == me:
+            names = await self._store.players.names(rivals)
+            profile.rivals = tuple(events.Rival(one, names[one], rivals[one]) for one in rivals)
+        elif me:
+            profile.versus = rivals.get(career.player, events.Versus(0, 0, 0))
         return profile
 
     async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:

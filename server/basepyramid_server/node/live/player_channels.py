@@ -2,9 +2,11 @@
 
 from typing import Protocol
 
+from basepyramid_protocol import codec, events
 from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import readable, unpack_outcome
+from basepyramid_server.store.players import TOLD
 from basepyramid_server.store.subscriber import Subscriber
 
 
@@ -12,6 +14,8 @@ class PlayerListener(Protocol):
     def on_account_changed(self) -> None: ...
 
     def on_race_counted(self, outcome: Outcome) -> None: ...
+
+    def on_told(self, event: events.Event) -> None: ...
 
 
 class _Channel:
@@ -31,8 +35,11 @@ class _Channel:
         for listener in self.listeners:
             if not event:
                 listener.on_account_changed()
-            for outcome in readable(unpack_outcome, [event]):
-                listener.on_race_counted(outcome)
+            elif not event.startswith(TOLD):
+                for outcome in readable(unpack_outcome, [event]):
+                    listener.on_race_counted(outcome)
+            elif told := codec.decode_event(event.removeprefix(TOLD)):
+                listener.on_told(told)
 
 
 class PlayerChannels:

@@ -1,9 +1,11 @@
 -- Adds a race to one player's career, unless it is there already, and announces it to them.
 -- KEYS: the player, and their `counted`, `recent`, `best` and `days` parts.
--- ARGV: offset, the latest time at which this may run, the Outcome, how many recent and best ones
+-- ARGV: offset, the latest time at which this may run, the Outcome (empty if only
+--   their record against a rival changes), how many recent and best ones
 --   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
 --   add to mu (empty if unrated) and multiply sigma by; then, for each change to a field, how (`add`,
---   `lower`, or the length of the list to append to), the field and the value.
+--   `lower`, or the length of the list to append to), the field and the value; or else `duel`, a
+--   rival, and whether they `won`, `lost` or `tied`: see race/history/rivals.py.
 -- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late.
 
 local player, outcome = KEYS[1], ARGV[3]
@@ -13,8 +15,17 @@ if not name then return 0 end
 if not races then redis.call('HSET', player, 'has_progress', 1) end
 if not redis.call('SET', KEYS[2], '', 'NX') then return 1 end
 
-redis.call('LPUSH', KEYS[3], outcome)
-redis.call('LTRIM', KEYS[3], 0, ARGV[4] - 1)
+local MOST_RIVALS, COLUMNS = 50, {won = 1, lost = 2, tied = 3}
+
+local function store_last(field, list, most)
+  local _, length = list:gsub(' ', ' ')
+  redis.call('HSET', player, field, (list:gsub('%S+ ', '', math.max(0, length - most))))
+end
+
+if outcome ~= '' then
+  redis.call('LPUSH', KEYS[3], outcome)
+  redis.call('LTRIM', KEYS[3], 0, ARGV[4] - 1)
+end
 if ARGV[6] ~= '' then
   redis.call('ZADD', KEYS[4], ARGV[6], outcome)
   redis.call('ZREMRANGEBYRANK', KEYS[4], ARGV[5], -1)
@@ -33,11 +44,14 @@ for i = 12, #ARGV, 3 do
   elseif how == 'lower' then
     local held = redis.call('HGET', player, field)
     if not held or tonumber(value) < tonumber(held) then redis.call('HSET', player, field, value) end
+  elseif how == 'duel' then
+    local counts, list = {0, 0, 0}, redis.call('HGET', player, 'rivals') or ''
+    list = list:gsub(field .. ':(%d+):(%d+):(%d+) ', function(...) counts = {...} return '' end)
+    counts[COLUMNS[value]] = counts[COLUMNS[value]] + 1
+    store_last('rivals', list .. field .. ':' .. table.concat(counts, ':') .. ' ', MOST_RIVALS)
   else
-    local list, length = ((redis.call('HGET', player, field) or '') .. value):gsub(' ', ' ')
-    list = list:gsub('%S+ ', '', math.max(0, length - how))
-    redis.call('HSET', player, field, list)
+    store_last(field, (redis.call('HGET', player, field) or '') .. value, how)
   end
 end
-redis.call('SPUBLISH', player, outcome)
+if outcome ~= '' then redis.call('SPUBLISH', player, outcome) end
 return 1
