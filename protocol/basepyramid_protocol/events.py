@@ -394,6 +394,7 @@ class Piles(Message, kw_only=True):
     status: Status
     rewinding: Annotated[bool, doc("It is stuck, and a lifeline will take it back in 5 s.")] = False
     lifelines: Annotated[int | None, doc("Those left. A `diff` has it only if `rewinding`.")] = None
+    why_stuck: Annotated[str | None, doc("While `rewinding`: a sentence for a person.")] = None
 
 
 class Board(Piles, tag="board", kw_only=True):
@@ -407,8 +408,17 @@ class Board(Piles, tag="board", kw_only=True):
     rewound_to: Annotated[
         int | None, doc("After a lifeline or an undo: the `seq` at which it last stood so.")
     ] = None
-    mistake: Annotated[PlainMove | None, doc("The first move that a lifeline took back.")] = None
+    mistake: Annotated[
+        PlainMove | None, doc("After a lifeline: the move that lost, unless `undecided`.")
+    ] = None
     ms: Annotated[int | None, doc("When it went back.")] = None
+    reason: Annotated[str | None, doc("A sentence on why `mistake` lost, if that is simple.")] = (
+        None
+    )
+    reason_cards: Annotated[tuple[Card, ...], doc("Those that `reason` speaks of.")] = ()
+    undecided: Annotated[
+        bool, doc("After a lifeline: the solver could not tell which move lost.")
+    ] = False
 
 
 class Diff(Piles, tag="diff", kw_only=True):
@@ -680,6 +690,15 @@ class Review(Message, tag="review"):
     line: Annotated[list[RecordedMove], doc("Moves that win from it.")]
     unseen: Annotated[int, doc("Stock cards that the player had not yet been shown.")]
     luck: Annotated[int, doc("The percentage of their orders in which the mistake would have won.")]
+    move: Annotated[
+        int | None, doc("The mistake's number from 1, not counting moves that were taken back.")
+    ] = None
+    headline: Annotated[str, doc("The first sentence of `summary`, to lead with.")] = ""
+    reason: Annotated[str | None, doc("A sentence on why `mistake` lost, if that is simple.")] = (
+        None
+    )
+    reason_cards: Annotated[tuple[Card, ...], doc("Those that `reason` speaks of.")] = ()
+    lifelines: Annotated[int, doc("How many took moves back. Those moves are left out.")] = 0
 
 
 class Hint(Message, tag="hint"):
@@ -715,7 +734,9 @@ class Profile(Message, tag="profile"):
     days: Annotated[tuple[DayRecord, ...], doc("The last 366 daily attempts.")] = ()
     grades: tuple[GradeRecord, ...] = ()
     bots: Annotated[tuple[BotRecord, ...], doc("For each level, weakest first.")] = ()
-    next_bot: Annotated[str | None, doc("The level that their results suggest.")] = None
+    next_bot: Annotated[str | None, doc("The level above the strongest that they have beaten.")] = (
+        None
+    )
     versus: Annotated[Versus | None, doc("Of another: your record against them.")] = None
     rivals: Annotated[tuple[Rival, ...], doc("Of your own: the latest 50, latest first.")] = ()
 

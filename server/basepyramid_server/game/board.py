@@ -62,7 +62,9 @@ class Board(Struct, frozen=True, gc=False):
             if first not in exposed or second not in exposed:
                 raise Refusal(Code.NOT_EXPOSED, t("Both cards must be uncovered and in play."))
             if (total := VALUES[first] + VALUES[second]) != PAIR_SUM:
-                raise Refusal(Code.NOT_THIRTEEN, f"Those cards make {total}, not 13.")
+                raise Refusal(
+                    Code.NOT_THIRTEEN, t("Those cards make {total}, not 13.", total=total)
+                )
             for card in move.cards:
                 if card in uncovered:
                     tableau, uncovered = _lifted(variant, tableau, uncovered, card)
@@ -72,8 +74,9 @@ class Board(Struct, frozen=True, gc=False):
                     waste = tuple([pile[:-1] if card in pile else pile for pile in waste])
         elif move.action == "draw":
             if not stock:
-                hint = "recycle the waste" if any(waste) and pass_ < PASSES else "pair what is left"
-                raise Refusal(Code.STOCK_EMPTY, f"The stock is empty: {hint}.")
+                if any(waste) and pass_ < PASSES:
+                    raise Refusal(Code.STOCK_EMPTY, t("The stock is empty: recycle the waste."))
+                raise Refusal(Code.STOCK_EMPTY, t("The stock is empty: pair what is left."))
             stock, waste = drawn(stock, waste)
         else:
             if stock:

@@ -8,6 +8,7 @@ from basepyramid_protocol.cards import Move
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.reasons import Reason, reason_for
 from basepyramid_server.game.solver import Solution, solve
+from basepyramid_server.game.verdicts import verdicts
 
 ORDERS = 20  # of the unseen stock, to try a losing move against
 ORDER_POSITIONS = 3000
@@ -20,6 +21,16 @@ class Finding(NamedTuple):
     unseen: int = 0  # stock cards, at that point
     lucky_orders: int = 0  # of ORDERS, in which the mistake would have kept the win
     reason: Reason | None = None  # absent from answers that an older release has cached
+
+
+class LifelineFinding(NamedTuple):
+    """What was found for one lifeline. Its race keeps this, as a stored rewind has no room."""
+
+    player: str
+    seq: int  # of the rewind
+    to: int
+    is_decided: bool  # the first move that it takes back is known to have lost
+    reason: Reason | None
 
 
 def review(
@@ -49,11 +60,38 @@ def review(
     return Finding(
         "mistake",
         won,
-        best.moves,
+        _line_showing(reason, boards[won], moves[won], give_up) or best.moves,
         len(unseen),
         _lucky_orders(boards[won], unseen, moves[won], give_up),
         reason,
     )
+
+
+def last_chance(board: Board, moves: Sequence[Move], give_up: Callable[[int], bool]) -> Finding:
+    """Finds where a lifeline goes back to. It is a review with no luck and no winning line.
+
+    If it cannot tell which move lost, `made` leads to the last board that is known to be winnable.
+    """
+    found = verdicts(board, moves, give_up)
+    made = max(0, found.last_won)
+    if found.verdict != "win":
+        return Finding("unknown" if found.verdict == "unknown" else "unwinnable", made)
+    if made == len(moves):
+        return Finding("still_winnable", made)
+    reason = reason_for(board.after(moves[:made]), moves[made], found.line, give_up)
+    return Finding("mistake", made, reason=reason)
+
+
+def _line_showing(
+    reason: Reason | None, board: Board, mistake: Move, give_up: Callable[[int], bool]
+) -> list[Move]:
+    """Gives a win that begins with the right card, if the reason is that the wrong one was used."""
+    if not (reason and reason.kind == "wrong_card"):
+        return []
+    used, other = reason.cards
+    pair = Move("pair", tuple(other if card == used else card for card in mistake.cards))
+    rest = solve(board.play(pair)[0], give_up)
+    return [pair, *rest.moves] if rest.verdict == "win" else []
 
 
 def _lucky_orders(

@@ -7,6 +7,8 @@ from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board, Cards
 from basepyramid_server.game.line import Line, Rewind
+from basepyramid_server.game.review import LifelineFinding
+from basepyramid_server.race.reason_words import cards_to_mark, why_lost, why_stuck
 from basepyramid_server.race.room import Played, Step, status_after
 
 
@@ -15,8 +17,9 @@ class BoardCursor:
         self.race, self.player, self.board, self.seq = race, player, board, seq
         self.lifelines = lifelines  # left
         self.rewinding = False  # it is stuck, and one has been spent
-        # If the last step was a rewind: that, its time, and the move that it showed to have lost.
+        # If the last step was a rewind: that, its time, and a lifeline's first move taken back.
         self.rewound: tuple[Rewind, int, Move | None] | None = None
+        self.findings: Sequence[LifelineFinding] = ()  # of its race, which explain its lifelines
         self._opening, self._has_lifelines = board, lifelines > 0
         self._tried: tuple[Board, Move, tuple[Board, Cards]] | None = None
 
@@ -60,6 +63,7 @@ class BoardCursor:
         if self.lifelines and status_after(board, self.lifelines) == "rewinding":
             self.lifelines, self.rewinding = self.lifelines - 1, True
             diff.status, diff.rewinding, diff.lifelines = "playing", True, self.lifelines
+            diff.why_stuck = why_stuck(board)
         return diff
 
     def snapshot(self, status: Status) -> events.Board:
@@ -78,7 +82,23 @@ class BoardCursor:
             rewinding=self.rewinding and status == "playing",
             lifelines=self.lifelines if self._has_lifelines else None,
         )
+        if board.rewinding:
+            board.why_stuck = why_stuck(self.board)
         if self.rewound:
-            rewind, board.ms, mistake = self.rewound
-            board.rewound_to, board.mistake = rewind.to, mistake and events.PlainMove(*mistake)
+            rewind, board.ms, taken_back = self.rewound
+            board.rewound_to = rewind.to
+            if taken_back:
+                self._explain_lifeline(board, taken_back)
         return board
+
+    def _explain_lifeline(self, board: events.Board, taken_back: Move) -> None:
+        """A ghost's lifeline has no finding, and nor has one that an older node made."""
+        wanted = self.player, self.seq, board.rewound_to
+        found = next((it for it in self.findings if (it.player, it.seq, it.to) == wanted), None)
+        if found and not found.is_decided:
+            board.undecided = True
+            return
+        board.mistake = events.PlainMove(*taken_back)
+        if found and found.reason:
+            board.reason = why_lost(found.reason)
+            board.reason_cards = cards_to_mark(found.reason, self.board, taken_back)

@@ -1,25 +1,17 @@
-"""Turns the solver's findings into messages, with a sentence for the player."""
+"""Turns the solver's findings into reviews and hints, with sentences for the player."""
 
 from collections.abc import Sequence
 
 from basepyramid_protocol import events
-from basepyramid_protocol.cards import Card, Move
-from basepyramid_server.game.board import Board
+from basepyramid_protocol.cards import Move
+from basepyramid_protocol.sentences import t
 from basepyramid_server.game.line import Line
-from basepyramid_server.game.reasons import Reason
 from basepyramid_server.game.review import ORDERS, Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.history.replay import recorded_move
+from basepyramid_server.race.reason_words import card_name, cards_to_mark, why_lost
 from basepyramid_server.race.record import Record
-
-_RANKS = {"A": "Ace", "T": "10", "J": "Jack", "Q": "Queen"}
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_VERDICTS = {
-    "cleared": "This run cleared the board.",
-    "unwinnable": "No sequence of moves could have won from the start.",
-    "unknown": "The solver could not decide this game in the time that it has.",
-}
 
 
 def review_of(record: Record, player: str, played: Line, found: Finding) -> events.Review:
@@ -27,117 +19,100 @@ def review_of(record: Record, player: str, played: Line, found: Finding) -> even
     board = record.dealt().after([*record.head_start, *moves[:made]])
     cursor = BoardCursor(record.race, player, board, played.seqs[made])
     mistake = moves[made] if found.verdict == "mistake" else None
+    reason, lifelines = found.reason, len(played.mistakes)
+    headline = _lost_by(mistake, made + 1) if mistake else _verdict(found)
+    why = why_lost(reason) if reason else None
+    sentences = (headline, why, _remedy(found), _luck(found), _lifelines(lifelines))
     return events.Review(
         race=record.race,
         player=player,
         verdict=found.verdict,
-        summary=_summary(found, board, mistake, cursor.seq) + _taken_back(played),
+        summary=" ".join(filter(None, sentences)),
         board=cursor.snapshot(board.status),
         mistake=events.PlainMove(*mistake) if mistake else None,
         line=[recorded_move(cursor, move, 0) for move in found.line],
         unseen=found.unseen,
         luck=100 * found.lucky_orders // ORDERS,
+        move=made + 1 if mistake else None,
+        headline=headline,
+        reason=why,
+        reason_cards=cards_to_mark(reason, board, mistake) if reason and mistake else (),
+        lifelines=lifelines,
     )
 
 
 def hint_of(race: str, seq: int, found: Solution) -> events.Hint:
-    if not found.moves:
-        lost = found.verdict == "loss"
-        words = (
-            "This board can no longer be cleared." if lost else "The solver cannot tell from here."
-        )
-        return events.Hint(race, seq, found.verdict, None, words)
-    move = found.moves[0]
-    words = f"Pair {_pair(move.cards)}." if move.cards else f"{move.action.capitalize()}."
-    return events.Hint(race, seq, found.verdict, events.PlainMove(*move), words)
+    if found.moves:
+        move = found.moves[0]
+        return events.Hint(race, seq, found.verdict, events.PlainMove(*move), _advice(move))
+    if found.verdict == "loss":
+        return events.Hint(race, seq, "loss", None, t("This board can no longer be cleared."))
+    return events.Hint(race, seq, found.verdict, None, t("The solver cannot tell from here."))
 
 
-def _taken_back(played: Line) -> str:
-    if not played.mistakes:
-        return ""
-    who = "A lifeline" if len(played.mistakes) == 1 else "Lifelines"
-    return f" {who} took back {'; then '.join(_doing(move) for _, move in played.mistakes)}."
+def _advice(move: Move) -> str:
+    if move.cards:
+        return t("Pair {card} with {other}.", **_names(move))
+    return t("Draw.") if move.action == "draw" else t("Recycle.")
 
 
-def _summary(found: Finding, board: Board, mistake: Move | None, seq: int) -> str:
-    if not found.line:
-        return _VERDICTS[found.verdict]
-    if mistake is None:
-        return f"The board could still be won when this run ended, by {_start_of(found.line)}."
-    sentences = [f"Move {seq + 1} lost it: {_doing(mistake)}."]
-    if found.reason:
-        sentences.append(_why(found.reason, board))
-    sentences.append(f"The win would have been kept by {_start_of(found.line)}.")
-    if found.lucky_orders:
-        sentences.append(
-            "It hung on stock cards not yet seen: the move would have won in "
-            f"{found.lucky_orders} of {ORDERS} other orders of them."
-        )
-    return " ".join(sentences)
+def _lost_by(mistake: Move, number: int) -> str:
+    if mistake.cards:
+        return t("Move {number} lost it: {card} with {other}.", number=number, **_names(mistake))
+    if mistake.action == "draw":
+        return t("Move {number} lost it: the draw.", number=number)
+    return t("Move {number} lost it: the recycle.", number=number)
 
 
-def _why(reason: Reason, board: Board) -> str:
-    """Puts a reason into a sentence. `board` is as it stood before the mistake."""
-    rank = _rank(reason.cards[0])
-    places = [_placed(card, board) for card in reason.cards]
-    match reason.kind:
-        case "stranded":
-            return (
-                f"That used the last {rank} that could pair with {places[1]}: "
-                f"every {rank} that is left blocks it or is blocked by it."
-            )
-        case "deadlock":
-            return (
-                f"That left {places[1]} and {places[2]} blocking each other: "
-                "each can pair only with cards that the other blocks."
-            )
-        case "tangle":
-            return (
-                f"That left {rank}s and {_rank(reason.cards[1])}s that cover one another, "
-                "with too few others to free them all."
-            )
-        case "wrong_card":
-            return f"That used the wrong {rank}: {places[1]} would have done in its place."
-        case "passed_over":
-            return f"The stock was turned too soon: {places[0]} had to be paired first."
+def _verdict(found: Finding) -> str:
+    return {
+        "cleared": t("This run cleared the board."),
+        "still_winnable": t("The board could still be won when this run ended."),
+        "unwinnable": t("No sequence of moves could have won from the start."),
+        "unknown": t("The solver could not decide this game in the time that it has."),
+    }[found.verdict]
 
 
-def _placed(card: Card, board: Board) -> str:
-    """Names a card and where it lies. Rows are counted from the top."""
-    if card not in board.tableau:
-        return f"{_name(card)} on the {'stock' if card in board.stock else 'waste'}"
-    slot = board.tableau.index(card)
-    if board.view(0).is_base(slot):
-        return f"{_name(card)} in the base"
-    return f"{_name(card)} in row {board.variant.layout[slot].row + 1}"
+def _remedy(found: Finding) -> str | None:
+    """Describes the winning line up to its first pair, unless the reason has named that."""
+    if not found.line or (found.reason and found.reason.kind in ("wrong_card", "passed_over")):
+        return None
+    return _start_of(found.line)
 
 
 def _start_of(line: Sequence[Move]) -> str:
-    """Describes a line of moves, up to its first pair."""
     turns = next((n for n, move in enumerate(line) if move.cards), None)
     if turns is None:
-        return "drawing"
-    pairing = _doing(line[turns])
+        return t("Turning the stock wins.")
     if turns == 0:
-        return pairing
-    if turns == 1:
-        return f"{_doing(line[0])}, then {pairing}"
-    return f"turning the stock {turns} times, then {pairing}"
+        return t("A win begins with {card} and {other}.", **_names(line[0]))
+    return t(
+        "A win begins by turning the stock once, then pairing {card} with {other}.",
+        "A win begins by turning the stock {count} times, then pairing {card} with {other}.",
+        count=turns,
+        **_names(line[turns]),
+    )
 
 
-def _doing(move: Move) -> str:
-    if move.cards:
-        return f"pairing {_pair(move.cards)}"
-    return "drawing" if move.action == "draw" else "recycling"
+def _luck(found: Finding) -> str | None:
+    if not found.lucky_orders:
+        return None
+    return t(
+        "It hung on stock cards not yet seen: the move wins in {lucky} of {orders} other orders.",
+        lucky=found.lucky_orders,
+        orders=ORDERS,
+    )
 
 
-def _pair(cards: Sequence[Card]) -> str:
-    return " with ".join(map(_name, cards))
+def _lifelines(count: int) -> str | None:
+    if not count:
+        return None
+    return t(
+        "A lifeline took back some moves, which are left out.",
+        "{count} lifelines took back some moves, which are left out.",
+        count=count,
+    )
 
 
-def _name(card: Card) -> str:
-    return f"the {_rank(card)} of {_SUITS[card[1]]}"
-
-
-def _rank(card: Card) -> str:
-    return _RANKS.get(card[0], card[0])
+def _names(pair: Move) -> dict[str, str]:
+    return {"card": card_name(pair.cards[0]), "other": card_name(pair.cards[1])}

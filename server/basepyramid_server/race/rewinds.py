@@ -6,6 +6,7 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.fields import LIFELINE_PAUSE_S
 from basepyramid_protocol.sentences import t
 from basepyramid_server.game.line import Line, Rewind
+from basepyramid_server.game.review import LifelineFinding
 from basepyramid_server.race.room import Played, Room, Seat
 
 PAUSE_MS = LIFELINE_PAUSE_S * 1000
@@ -22,6 +23,15 @@ def next_due(room: Room, now: int) -> list[int]:
     paused = [seat for seat in room.playing() if seat.score.rewinding and not seat.house]
     ends = [pause_ends_at(room, seat) for seat in paused]
     return [at if at > now else now + RETRY_MS for at in ends]
+
+
+def keep_finding(room: Room, found: LifelineFinding) -> LifelineFinding:
+    """Adds a lifeline's finding to the race, unless it has one already. Gives the one it has."""
+    for kept in room.race.lifeline_findings:
+        if (kept.player, kept.seq) == (found.player, found.seq):
+            return kept
+    room.race.lifeline_findings += (found,)
+    return found
 
 
 def allow_help(room: Room, player: str, holder: str, kind: str) -> None:

@@ -13,6 +13,7 @@ from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.line import Action, Line, Rewind
+from basepyramid_server.game.review import LifelineFinding
 from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
 from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.rating import Rating
@@ -170,6 +171,7 @@ class Race(Struct, omit_defaults=True):
     undone: bool = False  # by a player or a ghost, which only format 2 can store
     custom: bool = False
     is_lost: bool | None = None  # a custom deal cannot be won. Only a room with lifelines asks.
+    lifeline_findings: tuple[LifelineFinding, ...] = ()
     called: bool = False  # the host said start
     starts_at: int | None = None
     ends_at: int | None = None

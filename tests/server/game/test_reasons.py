@@ -9,9 +9,9 @@ from basepyramid_protocol.cards import DRAW, PAIR_SUM, RECYCLE, Move, value
 from basepyramid_protocol.variants import BASE, VARIANTS
 from basepyramid_server.game.board import settle
 from basepyramid_server.game.reasons import Reason, reason_for
-from basepyramid_server.game.review import Finding, review
+from basepyramid_server.game.review import Finding, last_chance, review
 from basepyramid_server.game.solver import solve
-from basepyramid_server.race.explanations import _summary
+from basepyramid_server.race.reason_words import cards_to_mark, why_lost, why_stuck
 from benchmarks.bots import play, proved_deals
 
 
@@ -32,37 +32,59 @@ def pair(cards):
 
 
 @pytest.mark.parametrize(
-    ("board", "mistake", "sentence"),
+    ("board", "mistake", "sentence", "marked"),
     [
         (
             position("8D 5C --", base="8H 5S"),
             pair("8H 5S"),
-            "That used the last 8 that could pair with the 5 of clubs in row 2: "
-            "every 8 that is left blocks it or is blocked by it.",
+            "That used the last 8 that the 5 of clubs could reach: the rest lie over or under it.",
+            ("5C", "8D"),
         ),
         (
             position("KS 2D 8D 5C -- JC", base="8H 5S"),
             pair("8H 5S"),
-            "That left the 5 of clubs in row 3 and the Jack of clubs in row 3 blocking each other: "
-            "each can pair only with cards that the other blocks.",
+            "That left the 5 of clubs and the Jack of clubs blocking each other's partners.",
+            ("5C", "JC"),
         ),
         (
             position("2S 6S 6D -- 2C", base="JC", stock="7H", waste="7S JS", pass_=3),
             pair("2C JC"),
-            "That used the wrong Jack: "
-            "the Jack of spades on the waste would have done in its place.",
+            "That used the wrong Jack: the Jack of spades would have kept the win.",
+            ("JS",),
         ),
         (
             position("6S 8D TS -- 2C", base="5S", stock="3D AD 7C", waste="QH JC", pass_=3),
             DRAW,
-            "The stock was turned too soon: the Jack of clubs on the waste had to be paired first.",
+            "That was too soon: the Jack of clubs on the waste had to be paired first.",
+            ("JC",),
         ),
     ],
     ids=["stranded", "deadlock", "wrong_card", "passed_over"],
 )
-def test_summary_says_why_the_move_lost(board, mistake, sentence):
+def test_review_and_lifeline_say_why_the_move_lost(board, mistake, sentence, marked):
     found = review(board, (), [mistake], never)
-    assert f". {sentence} The win would have been kept by" in _summary(found, board, mistake, 0)
+    assert why_lost(found.reason) == sentence
+    assert cards_to_mark(found.reason, board, mistake) == marked
+    assert board.after(found.line).status == "cleared"
+    if found.reason.kind == "wrong_card":
+        assert marked[0] in found.line[0].cards
+    assert last_chance(board, [mistake], never) == Finding("mistake", 0, reason=found.reason)
+
+
+@pytest.mark.parametrize(
+    ("board", "words"),
+    [
+        (position("8D 5C --"), "every partner of the uncovered cards is itself covered"),
+        (
+            position("2D 5C --", waste="8H JS", pass_=3),
+            "the 5 of clubs needs the 8 of hearts, which is buried in the waste",
+        ),
+        (position("--", waste="8H JS 5C 2D", pass_=3), "no two of the cards left"),
+    ],
+)
+def test_stuck_board_says_why(board, words):
+    assert board.status == "stuck"
+    assert words in why_stuck(board)
 
 
 def test_reason_that_the_solver_has_no_time_to_check_is_not_given(monkeypatch):
@@ -162,4 +184,5 @@ def test_ranks_that_cover_one_another_are_a_tangle():
     assert solve(board).verdict == "win"
     found = review(board, (), [pair("8H 5S")], never)
     assert found.reason == Reason("tangle", ("8H", "5S"))
-    assert "That left 8s and 5s that cover one another" in _summary(found, board, pair("8H 5S"), 0)
+    assert "That left 8s and 5s covering one another" in why_lost(found.reason)
+    assert set(cards_to_mark(found.reason, board, pair("8H 5S"))) >= {"8D", "8C", "5C", "5D"}

@@ -13,7 +13,6 @@ from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.queue import Asker, SolverQueue
-from basepyramid_server.node.solving.verdict_job import find_verdicts
 from basepyramid_server.race.explanations import review_of
 from basepyramid_server.race.history.replay import replay_of
 from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
@@ -82,7 +81,9 @@ class Replays:
             track = OutlookTrack(record.race, whose)
             while (moves := track.question(run)) is not None:
                 board = opening.after(Line(step.move for step in run[: track.next_seq]).moves)
-                found = await self._solver.ask(asker, Verdicts, find_verdicts, board, moves, RUN_S)
+                found = await self._solver.ask(
+                    asker, Verdicts, jobs.find_verdicts, board, moves, RUN_S
+                )
                 track.answer(run, len(moves), found)
             changes += track.changes
         return events.Outlooks(record.race, changes)

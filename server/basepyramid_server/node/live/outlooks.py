@@ -8,8 +8,8 @@ from basepyramid_protocol import Refusal
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.live.viewer import Viewer
+from basepyramid_server.node.solving.jobs import find_verdicts
 from basepyramid_server.node.solving.queue import WATCHERS, SolverQueue
-from basepyramid_server.node.solving.verdict_job import find_verdicts
 from basepyramid_server.race.outlook import OutlookTrack
 
 SEARCH_S = 0.5  # for one question, so that a hard one holds up other rooms' for little

@@ -52,6 +52,8 @@ class RoomReplica:
                 self.live[seat.player] = self._track(seat.player, moves)
                 if room.options.watching == "delayed" and not self._is_late:
                     self.delayed[seat.player] = self._track(seat.player, [])
+        for cursor in self.live.values():
+            cursor.findings = room.race.lifeline_findings
 
     def record(self, player: str, played: Played) -> Shown:
         """Applies a stored move or rewind."""

@@ -10,7 +10,8 @@ from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight
-from basepyramid_server.game.line import Action, Line
+from basepyramid_server.game.line import Action, Line, Rewind
+from basepyramid_server.game.review import LifelineFinding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.rooms.lifelines import Lifelines
@@ -55,8 +56,9 @@ class BotRunner:
         horizon_ms, has_moved = bot_pace.horizon_ms(room, now), False
         for paused in [seat for seat in seats if seat.score.rewinding and not seat.ghost]:
             run = made[paused.player]
-            rewind = self._lifelines.rewind_for(room, paused, run, now)
-            if rewind and not paused.house and now >= rewinds.pause_ends_at(room, paused):
+            found = self._lifelines.finding_for(room, paused, run, now)
+            if found and not paused.house and now >= rewinds.pause_ends_at(room, paused):
+                rewind = await self._rewind_by(room, found)
                 has_moved |= await self._store_action(room, paused, run, rewind, -1)
         for _ in range(MAX_MOVES_AT_ONCE):
             await self._turns.turn()
@@ -77,11 +79,24 @@ class BotRunner:
         if seat.ghost:
             action = next((step.move for step in seat.ghost.steps[len(made) :]), None)
         elif seat.score.rewinding:
-            action = self._lifelines.rewind_for(room, seat, made, now)
+            found = self._lifelines.finding_for(room, seat, made, now)
+            action = await self._rewind_by(room, found) if found else None
         else:
             action = await self._choose(room, seat, made, now)
         ms = bot_pace.next_move_ms(room, seat)
         return action is not None and await self._store_action(room, seat, made, action, ms)
+
+    async def _rewind_by(self, asked: Room, found: LifelineFinding) -> Rewind:
+        """Stores a lifeline's finding ahead of its rewind. Of two nodes', the first counts."""
+        first = found
+
+        def note(room: Room) -> None:
+            nonlocal first
+            if room.race.id == asked.race.id:
+                first = rewinds.keep_finding(room, found)
+
+        await self._updater.change(asked.code, note)
+        return Rewind(first.to)
 
     async def _choose(self, room: Room, seat: Seat, made: list[Played], now: int) -> Move | None:
         """Gives a bot's next move, or None if it has stopped to think."""

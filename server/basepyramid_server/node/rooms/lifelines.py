@@ -1,6 +1,6 @@
 """Asks the solver where a stuck board should go back to, during its pause.
 
-Nothing here needs storing. The pause's end is a deadline, and whichever node meets it asks again.
+A search is not stored. The pause's end is a deadline, and whichever node meets it asks again.
 """
 
 import asyncio
@@ -10,11 +10,11 @@ from contextlib import suppress
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
 from basepyramid_server.game.board import Board
-from basepyramid_server.game.line import Line, Rewind
-from basepyramid_server.game.verdicts import Verdicts
+from basepyramid_server.game.line import Line
+from basepyramid_server.game.review import Finding, LifelineFinding
 from basepyramid_server.node.rooms.start_costs import payer
+from basepyramid_server.node.solving.jobs import last_chance
 from basepyramid_server.node.solving.queue import Asker, NodeAsker, SolverQueue
-from basepyramid_server.node.solving.verdict_job import find_verdicts
 from basepyramid_server.race import rewinds
 from basepyramid_server.race.room import Played, Room, Seat
 
@@ -28,37 +28,42 @@ PICKED_DEALS, CUSTOM_DEALS = NodeAsker("lifelines"), NodeAsker("custom deals")
 class Lifelines:
     def __init__(self, solver: SolverQueue) -> None:
         self._solver = solver
-        self.searches: dict[tuple[str, str, int], asyncio.Task[Rewind]] = {}
+        self.searches: dict[tuple[str, str, int], asyncio.Task[LifelineFinding]] = {}
 
     async def is_lost(self, room: Room) -> bool:
         """Says whether the solver finds that a room's deal can never be won."""
-        found = await self._ask(payer() or CUSTOM_DEALS, room.board_after(), [], SEARCH_S + GRACE_S)
-        return found is not None and found.verdict == "loss"
+        asker = payer() or CUSTOM_DEALS
+        found = await self._ask(asker, room.board_after(), [], SEARCH_S + GRACE_S)
+        return found.verdict == "unwinnable"
 
-    def rewind_for(self, room: Room, seat: Seat, made: Sequence[Played], now: int) -> Rewind | None:
-        """Gives a paused board's rewind once it is known. The first call begins the search."""
+    def finding_for(
+        self, room: Room, seat: Seat, made: Sequence[Played], now: int
+    ) -> LifelineFinding | None:
+        """Says where a paused board goes back to, once that is known. The first call searches."""
         key = room.race.id, seat.player, len(made)
         if (search := self.searches.get(key)) is None:
             pause_s = max(0, rewinds.pause_ends_at(room, seat) - now) / 1000
             patience_s = min(pause_s, rewinds.PAUSE_MS / 1000) + GRACE_S
-            line = Line(one.move for one in made)
-            self.searches[key] = search = asyncio.create_task(self._find(room, line, patience_s))
+            finding = self._find(room, seat.player, list(made), patience_s)
+            self.searches[key] = search = asyncio.create_task(finding)
             asyncio.get_running_loop().call_later(KEEP_S, self.searches.pop, key)
         return search.result() if search.done() else None
 
-    async def _find(self, room: Room, line: Line, patience_s: float) -> Rewind:
+    async def _find(
+        self, room: Room, player: str, made: Sequence[Played], patience_s: float
+    ) -> LifelineFinding:
+        line = Line(one.move for one in made)
         board = room.board_after().after(line.moves[: line.safe])
         asker = CUSTOM_DEALS if room.race.custom else PICKED_DEALS
         found = await self._ask(asker, board, line.moves[line.safe :], patience_s)
-        return Rewind(line.seqs[line.safe + (max(0, found.last_won) if found else 0)])
+        to, is_decided = line.seqs[line.safe + found.made], found.verdict == "mistake"
+        return LifelineFinding(player, len(made) + 1, to, is_decided, found.reason)
 
     async def _ask(
         self, asker: Asker, board: Board, moves: list[Move], patience_s: float
-    ) -> Verdicts | None:
+    ) -> Finding:
         asker.check_solver_time()
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(patience_s):
-                return await self._solver.ask(
-                    asker, Verdicts, find_verdicts, board, moves, SEARCH_S
-                )
-        return None
+                return await self._solver.ask(asker, Finding, last_chance, board, moves, SEARCH_S)
+        return Finding("unknown")

@@ -20,6 +20,7 @@ from basepyramid_server.game import review as reviews
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import Solution, solve
+from basepyramid_server.game.verdicts import Verdicts, verdicts
 
 # Nearly all wins are found well inside this. A slower seed is dropped: another costs less.
 PROOF_POSITIONS = 5000
@@ -64,6 +65,14 @@ def deal(variant: Variant, order: Mapping[Grade | None, int]) -> list[tuple[str,
 
 def review(dealt: Board, head_start: Sequence[Move], moves: Sequence[Move]) -> reviews.Finding:
     return reviews.review(dealt, head_start, moves, _after(REVIEW_S))
+
+
+def last_chance(board: Board, moves: Sequence[Move], seconds: float) -> reviews.Finding:
+    return reviews.last_chance(board, moves, _after(seconds))
+
+
+def find_verdicts(board: Board, moves: Sequence[Move], seconds: float) -> Verdicts:
+    return verdicts(board, moves, _after(seconds))
 
 
 def hint(board: Board) -> Solution:

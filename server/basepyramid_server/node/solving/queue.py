@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import msgspec
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.game.verdicts import Verdicts
@@ -32,7 +33,7 @@ Answer = TypeVar("Answer", Finding, Solution, Verdicts)
 
 class Busy(Refusal):
     def __init__(self) -> None:
-        super().__init__(Code.UNAVAILABLE, "The solver is busy. Try again shortly.")
+        super().__init__(Code.UNAVAILABLE, t("The solver is busy. Try again shortly."))
 
 
 class Asker(Protocol):
@@ -79,7 +80,7 @@ class SolverQueue:
         self._cache = cache
         self._questions: dict[str, _Question] = {}  # waiting or running, by digest
         # The digests that each asker waits for. Askers are in the order of their turns.
-        self._lines: dict[str, dict[str, Asker]] = {}
+        self._queues: dict[str, dict[str, Asker]] = {}
         self._being_served: set[str] = set()
         self._idle: list[SolverProcess] = []
         self._changed = asyncio.Event()
@@ -94,7 +95,7 @@ class SolverQueue:
                 return msgspec.msgpack.decode(known, type=kind)
         question = self._questions.get(digest) or _Question(job, arguments)
         if not question.is_running:
-            self._join_line(asker, digest)
+            self._enqueue(asker, digest)
         self._questions[digest] = question
         question.waiters[asker.name] += 1
         try:
@@ -105,7 +106,7 @@ class SolverQueue:
         finally:
             question.waiters[asker.name] -= 1
             if not (question.is_running or question.waiters[asker.name]):
-                self._leave_line(asker.name, digest)
+                self._dequeue(asker.name, digest)
                 if not question.waiters.total():
                     del self._questions[digest]
         if question.error:
@@ -127,31 +128,31 @@ class SolverQueue:
             for process in processes:
                 await process.stop()
 
-    def _join_line(self, asker: Asker, digest: str) -> None:
-        line = self._lines.get(asker.name, {})
-        if digest not in line:
+    def _enqueue(self, asker: Asker, digest: str) -> None:
+        queued = self._queues.get(asker.name, {})
+        if digest not in queued:
             asker.check_solver_time()
-            if len(line) >= MAX_QUEUED:
+            if len(queued) >= MAX_QUEUED:
                 raise Busy
-            line[digest] = asker
-            self._lines[asker.name] = line
+            queued[digest] = asker
+            self._queues[asker.name] = queued
             self._changed.set()
 
-    def _leave_line(self, name: str, digest: str) -> None:
-        if (line := self._lines.get(name)) and line.pop(digest, None) and not line:
-            del self._lines[name]
+    def _dequeue(self, name: str, digest: str) -> None:
+        if (queued := self._queues.get(name)) and queued.pop(digest, None) and not queued:
+            del self._queues[name]
 
     def _next_turn(self) -> tuple[Asker, str] | None:
         """Takes the first question of the first asker who has no process."""
-        waiting = [name for name in self._lines if name not in self._being_served]
+        waiting = [name for name in self._queues if name not in self._being_served]
         name = min(waiting, key=lambda name: name == WATCHERS.name, default=None)
         if name is None or (name == WATCHERS.name and len(self._idle) == 1):
             return None
-        digest, asker = next(iter(self._lines[name].items()))
+        digest, asker = next(iter(self._queues[name].items()))
         self._questions[digest].is_running = True
         self._being_served.add(name)
         for waiter in self._questions[digest].waiters:
-            self._leave_line(waiter, digest)
+            self._dequeue(waiter, digest)
         return asker, digest
 
     async def _answer(self, process: SolverProcess, asker: Asker, digest: str) -> None:
@@ -165,8 +166,8 @@ class SolverQueue:
         question.ended.set()
         self._idle.append(process)
         self._being_served.remove(asker.name)
-        if line := self._lines.pop(asker.name, None):  # it goes to the back
-            self._lines[asker.name] = line
+        if queued := self._queues.pop(asker.name, None):  # it goes to the back
+            self._queues[asker.name] = queued
         self._changed.set()
         if question.error is None:
             packed, verdict = msgspec.msgpack.encode(question.answer), question.answer.verdict

@@ -3,7 +3,7 @@
 It is kept as a fixed number of short fields of the player, to which each race makes some changes.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal, NamedTuple, get_args
 
 from basepyramid_protocol import events
@@ -13,7 +13,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.race.record import Finisher, Record
 
 # How many of its latest entries each list keeps. An entry is a word, and ends with a space.
-LIST_LENGTHS = {"ratings": 200, "bot_races": 8}
+LIST_LENGTHS = {"ratings": 200}
 
 
 class Change(NamedTuple):
@@ -56,8 +56,6 @@ def _against_bots(record: Record, one: Finisher) -> list[Change]:
         if (bot := names.get(level)) and not bot.is_ghost and bot.place != one.place:
             result = "won" if one.place < bot.place else "lost"
             changes.append(Change("add", f"{result}:{level}", 1))
-            if len(record.finishers) == 2:
-                changes.append(Change("append", "bot_races", f"{result}:{level} "))
     return changes
 
 
@@ -89,15 +87,11 @@ def show(profile: events.Profile, fields: Mapping[str, str]) -> None:
     profile.bots = tuple(
         events.BotRecord(level, number(f"won:{level}"), number(f"lost:{level}")) for level in LEVELS
     )
-    profile.next_bot = next_bot(fields.get("bot_races", "").split())
+    profile.next_bot = next_bot([one.level for one in profile.bots if one.wins])
 
 
-def next_bot(races: list[str]) -> Level:
-    """Suggests one up after two wins running or a first-time win, and one down after two losses."""
+def next_bot(beaten: Collection[str]) -> Level:
+    """Suggests the level above the strongest that has been beaten, so no loss lowers it."""
     levels = list(LEVELS)
-    latest = next((level for level in levels if races and races[-1].endswith(f":{level}")), None)
-    if latest is None:
-        return levels[0]
-    wins = [race.startswith("won") for race in races if race.endswith(f":{latest}")][-2:]
-    step = 1 if all(wins) else -1 if wins == [False, False] else 0
-    return levels[min(max(0, levels.index(latest) + step), len(levels) - 1)]
+    above = max((rung + 1 for rung, level in enumerate(levels) if level in beaten), default=0)
+    return levels[min(above, len(levels) - 1)]

@@ -57,5 +57,5 @@ def recorded_step(cursor: BoardCursor, run: Sequence[Step]) -> events.RecordedMo
 
 
 def recorded_move(cursor: BoardCursor, move: Move, ms: int) -> events.RecordedMove:
-    diff = msgspec.structs.asdict(cursor.advance(move, ms))
+    diff = msgspec.structs.asdict(cursor.advance(move, ms)) | {"why_stuck": None}  # no words
     return events.RecordedMove(action=move.action, cards=move.cards, **diff)

@@ -26,20 +26,18 @@ async def node(node_at):
 
 
 @pytest.mark.parametrize(
-    ("races", "level"),
-    [
-        ("", "novice"),
-        ("won:novice", "casual"),
-        ("lost:novice lost:novice", "novice"),
-        ("won:novice lost:casual", "casual"),
-        ("lost:keen won:keen", "keen"),
-        ("lost:keen won:keen won:keen", "shrewd"),
-        ("won:keen lost:keen lost:keen", "careful"),
-        ("won:sharp", "sharp"),
-    ],
+    ("beaten", "level"),
+    [("", "novice"), ("novice", "casual"), ("keen novice", "shrewd"), ("sharp", "sharp")],
 )
-def test_next_bot_follows_the_latest_results(races, level):
-    assert progress.next_bot(races.split()) == level
+def test_next_bot_is_above_the_strongest_beaten(beaten, level):
+    assert progress.next_bot(beaten.split()) == level
+
+
+async def test_no_loss_lowers_the_suggestion_and_the_next_win_raises_it(ann):
+    await race_bot(ann, "novice", wins=True)
+    for _ in range(2):
+        assert (await race_bot(ann, "casual", wins=False))["next_bot"] == "casual"
+    assert (await race_bot(ann, "casual", wins=True))["next_bot"] == "steady"
 
 
 async def test_record_against_each_bot_and_the_suggestion(ann):

@@ -51,6 +51,7 @@ async def test_stuck_board_pauses_and_goes_back_to_before_the_move_that_lost_it(
     await cat.ask("watch", room=await start_race(ann, bob, seed=SEED, lifelines=2))
     stuck = await get_stuck(ann)
     assert (stuck["status"], stuck["rewinding"], stuck["lifelines"]) == ("playing", True, 1)
+    assert stuck["why_stuck"].startswith("Stuck: ")
     assert await ann.refused("move", seq=STUCK_SEQ + 1, action="draw") == "not_playing"
     await bob.expect("progress", lifelines=1, left=stuck["left"], status="playing")
     await cat.expect("outlook", player=ann.player, verdict="loss", seq=LOSING_SEQ)
@@ -60,6 +61,8 @@ async def test_stuck_board_pauses_and_goes_back_to_before_the_move_that_lost_it(
     assert (board["seq"], board["rewound_to"]) == (STUCK_SEQ + 1, LOSING_SEQ - 1)
     assert (board["lifelines"], board["tableau"]) == (1, list(then.tableau))
     assert move_of(board["mistake"]) == move_of(GAME["moves"][LOSING_SEQ - 1])
+    assert board["reason"].startswith("That ") and "undecided" not in board
+    assert set(board["reason_cards"]) <= {*then.tableau, *then.exposed()}
     assert board["ms"] >= stuck["ms"] + 5000
     watched = await cat.expect("board", player=ann.player, seq=board["seq"])
     assert watched == {name: held for name, held in board.items() if name != "seen"}
@@ -156,10 +159,14 @@ async def test_another_node_ends_the_pause_and_a_player_who_returns_in_it_is_tol
     again = await dial(node, token=ann.token)
     await again.ask("join", room=code)
     await again.expect("board", seq=STUCK_SEQ, status="playing", rewinding=True, lifelines=0)
-    assert (await go_back(again, node))["rewound_to"] == LOSING_SEQ - 1
+    board = await go_back(again, node)
+    assert board["rewound_to"] == LOSING_SEQ - 1
+    reloaded = await dial(await new_node(), token=ann.token)
+    await reloaded.ask("join", room=code)
+    assert (await reloaded.expect("board"))["reason"] == board["reason"]
 
 
-async def test_solver_that_does_not_answer_leaves_the_last_board_known_to_be_winnable(
+async def test_solver_that_does_not_answer_leaves_the_last_known_win_and_blames_no_move(
     ann, node, monkeypatch
 ):
     assert lifelines.GRACE_S + rewinds.RETRY_MS / 1000 < 2
@@ -167,7 +174,9 @@ async def test_solver_that_does_not_answer_leaves_the_last_board_known_to_be_win
     monkeypatch.setattr(node.services.solver, "ask", lambda *_: asyncio.Event().wait())
     monkeypatch.setattr(rewinds, "PAUSE_MS", 0)
     await get_stuck(ann)
-    await ann.expect("board", seq=STUCK_SEQ + 1, rewound_to=0)
+    await ann.expect(
+        "board", seq=STUCK_SEQ + 1, rewound_to=0, undecided=True, mistake=None, reason=None
+    )
 
 
 async def test_late_spectator_sees_the_pause_and_the_rewind_late(ann, bob, cat, node):
@@ -179,7 +188,7 @@ async def test_late_spectator_sees_the_pause_and_the_rewind_late(ann, bob, cat, 
     assert await cat.seen("diff") == []
     await skip(node, 31)
     await cat.expect("diff", seq=STUCK_SEQ, rewinding=True)
-    await cat.expect("board", player=ann.player, rewound_to=LOSING_SEQ - 1)
+    assert (await cat.expect("board", player=ann.player, rewound_to=LOSING_SEQ - 1))["reason"]
 
 
 async def test_program_that_knows_nothing_of_lifelines_plays_on(new_client, node):
@@ -215,6 +224,17 @@ async def test_undo_goes_back_a_move_at_a_time_and_sets_no_best_time(ann, deals,
     race = (await ann.expect("result"))["race"]
     assert (await ann.ask("profile"))["best"] == []
     verify(msgspec.convert(await ann.ask("replay", race=race), events.Replay))
+
+
+async def test_review_numbers_its_move_along_the_line_without_undos(ann):
+    await start_race(ann, seed=SEED)
+    await ann.play(GAME, stop=1)
+    await play_on(ann, await ann.ask("undo", seq=2), GAME["moves"])
+    review = await ann.ask("review", race=(await ann.expect("result"))["race"])
+    assert review["move"] == LOSING_SEQ
+    assert review["headline"].startswith(f"Move {LOSING_SEQ} lost it")
+    assert review["summary"].startswith(f"{review['headline']} {review['reason']}")
+    assert review["reason_cards"]
 
 
 async def test_race_with_a_rival_and_the_daily_have_no_undo(ann, bob, cat, deals):

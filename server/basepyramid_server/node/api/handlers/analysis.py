@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from basepyramid_protocol import Code, Refusal, events, requests
+from basepyramid_protocol.sentences import t
 from basepyramid_server.game.solver import Solution
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.solving import jobs
@@ -46,11 +47,13 @@ def _answer_later(caller: Caller, find: Callable[[], Awaitable[events.Event]]) -
             answer(events.Error(refusal.code, refusal.message))
         except Exception:
             log.exception("A review or hint failed.")
-            answer(events.Error(Code.UNAVAILABLE, "The server could not work that out. Try again."))
+            answer(
+                events.Error(Code.UNAVAILABLE, t("The server could not work that out. Try again."))
+            )
 
     def answer_if_cancelled(task: asyncio.Task[None]) -> None:
         if task.cancelled():  # perhaps before `work` had begun
-            answer(events.Error(Code.UNAVAILABLE, "A newer question took this one's place."))
+            answer(events.Error(Code.UNAVAILABLE, t("A newer question took this one's place.")))
 
     if caller.analysis:
         caller.analysis.cancel()
