@@ -6,16 +6,15 @@ import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
 /** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
-import { recall, remember } from "./net/saved.js";
+import { followTheme, header } from "./app/header.js";
 import { roomPath } from "./room/room_actions.js";
-import { button, byId, fill, h, link, url } from "./ui/dom.js";
+import { byId, mount, url } from "./ui/dom.js";
+import { showRefusals } from "./ui/notices.js";
+import { ignoreDoubleTaps } from "./ui/taps.js";
 import { showHand } from "./ui/preferences.js";
-
-const SECTIONS = { daily: "Daily", watch: "Watch", leaderboard: "Tables", profile: "You" };
 
 const client = new Client();
 const router = new Router(client, PAGES, arrive);
-const darkness = matchMedia("(prefers-color-scheme: dark)");
 const banner = new Banner(client);
 let inRoomPage = false;
 let inTournamentPage = false;
@@ -30,31 +29,8 @@ function arrive({ section, name }) {
   if (room && !inRoomPage && !client.hasPart) client.ask("leave").catch(() => {});
   inTournamentPage = section === "t";
   if (queue && section !== "quick") client.ask("cancel").catch(() => {});
-  showHeader(section);
+  mount(byId("top"), () => header(section));
   banner.arrive(inRoomPage || inTournamentPage);
-}
-
-/** @param {string} section */
-function showHeader(section) {
-  const links = Object.entries(SECTIONS).map(([path, label]) =>
-    h("a", { href: url(path), "aria-current": path === section && "page" }, label),
-  );
-  const icon = h("img", { src: url("static/icon.svg"), alt: "", width: 28, height: 28 });
-  fill(
-    byId("top"),
-    link("", [icon, h("span", {}, "Base Pyramid")], "brand"),
-    h("nav", {}, links),
-    button("", switchTheme, { class: "theme", "aria-label": "Switch between light and dark" }),
-  );
-}
-
-function showTheme() {
-  document.documentElement.dataset.theme = recall("theme") ?? (darkness.matches ? "dark" : "light");
-}
-
-function switchTheme() {
-  remember("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
-  showTheme();
 }
 
 client.listen((event) => {
@@ -69,8 +45,9 @@ client.listen((event) => {
     router.go(url(roomPath(client)), event.kind === "quick");
   }
 });
-darkness.addEventListener("change", showTheme);
-showTheme();
+followTheme();
 showHand();
 watchForUpgrades(client);
+ignoreDoubleTaps();
+showRefusals();
 router.open();

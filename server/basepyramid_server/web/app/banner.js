@@ -8,7 +8,7 @@ import { recall, remember } from "../net/saved.js";
 import { become, earlierPlayers } from "../player/account.js";
 import { leaveButton, roomPath } from "../room/room_actions.js";
 import { about, outcomeWords } from "../room/room_words.js";
-import { button, byId, fill, h, link } from "../ui/dom.js";
+import { button, byId, fill, h, link } from "../ui/legacy.js";
 import { toast } from "../ui/notices.js";
 import { nameOf } from "../ui/words.js";
 

@@ -3,7 +3,7 @@
 /** @import { Refusal } from "../net/connection.js" */
 /** @import { PageContext } from "./router.js" */
 import { recall } from "../net/saved.js";
-import { button, h, link } from "../ui/dom.js";
+import { button, h, link } from "../ui/legacy.js";
 
 /** @param {PageContext} context @param {Refusal} refusal */
 export function errorPage(context, { code, message }) {

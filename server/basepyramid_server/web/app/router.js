@@ -1,16 +1,25 @@
 // Shows the page for the address, and keeps the two in step.
 
 import { Client } from "../net/client.js";
-/** @import { Child } from "../ui/dom.js" */
+/** @import { Child, View } from "../ui/dom.js" */
 import { decoded } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
-import { byId, h, url } from "../ui/dom.js";
+import { byId, h, mount, redraw, url } from "../ui/dom.js";
 import { closeDialogs } from "../ui/notices.js";
-import { forgetRenames, showRename } from "../ui/words.js";
+import { t } from "../ui/sentences.js";
+import { forgetRenames, noteRename } from "../ui/words.js";
 import { errorPage } from "./error.js";
 
 /** @typedef {(context: PageContext) => unknown} Page */
+
+let screensShown = 0;
+
+/** @param {import("../messages.js").Event | null} event */
+function showNews(event) {
+  noteRename(event);
+  redraw();
+}
 
 /** One stay on one page. Its signal is aborted when the user goes elsewhere. */
 export class PageContext {
@@ -27,34 +36,42 @@ export class PageContext {
   }
 
   /**
+   * Starts a new screen, which its view keeps up to date until the next one.
    * @param {string} title
-   * @param {"sheet" | "stage" | "game" | "bare"} layout
-   * @param {Child[]} children
+   * @param {"sheet" | "spread" | "stage" | "game" | "bare"} layout
+   * @param {(View | Child)[]} views
    */
-  show(title, layout, ...children) {
+  show(title, layout, ...views) {
     if (this.signal.aborted) return;
     const page = byId("page");
-    const first = !page.querySelector("h1");
-    closeDialogs();
+    const isFirst = screensShown === 0;
+    const traits = { class: layout, key: ++screensShown };
     document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
     document.body.className = `as-${layout}`;
-    page.replaceChildren(h("div", layout, ...children));
+    const view = () => h("div", traits, views.map((one) => (typeof one === "function" ? one() : one)));
+    mount(page, view, this.signal);
     scrollTo(0, 0);
-    if (!first) page.focus({ preventScroll: true });
+    if (!isFirst) page.focus({ preventScroll: true });
+  }
+
+  /** Opens a second connection, which closes with the page. */
+  extraClient() {
+    const client = new Client();
+    client.listen(showNews);
+    this.signal.addEventListener("abort", () => client.connection.close());
+    return client;
   }
 
   /** A connection is in one room at most, so watch on another if this one has a place to lose. */
   watchApart() {
-    if (!this.client.hasPart) return;
-    const watcher = new Client();
-    watcher.listen(showRename);
-    this.client = watcher;
-    this.signal.addEventListener("abort", () => watcher.connection.close());
+    if (this.client.hasPart) this.client = this.extraClient();
   }
 
   /** @param {string} path */
   go(path) {
-    if (!this.signal.aborted) this.router.go(url(path));
+    if (this.signal.aborted) return;
+    closeDialogs();
+    this.router.go(url(path));
   }
 
   /** Go on in this page's place, so that Back does not repeat what it did. @param {string} path */
@@ -73,16 +90,19 @@ export class Router {
     this.client = client;
     this.#pages = pages;
     this.#onOpen = onOpen;
-    client.listen(showRename);
-    addEventListener("popstate", () => this.open());
+    client.listen(showNews);
+    addEventListener("popstate", () => {
+      closeDialogs();
+      this.open();
+    });
     addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
       const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
       if (link && plain && !link.download && link.href.startsWith(ROOT.href)) {
         event.preventDefault();
-        // The second tap of two would start again a page that makes a room.
-        if (event.detail !== 2 && !(link.href === location.href && link.closest("main")))
-          this.go(link.href);
+        closeDialogs();
+        // A slow page that makes a room must not be started again by an impatient tap.
+        if (!(link.href === location.href && link.closest("main"))) this.go(link.href);
       }
     });
   }
@@ -101,7 +121,7 @@ export class Router {
     this.#onOpen(context);
     try {
       const page = this.#pages.get(context.section);
-      if (!page) throw new Refusal("no_such_page", "There is nothing at this address.");
+      if (!page) throw new Refusal("no_such_page", t("There is nothing at this address."));
       await page(context);
     } catch (error) {
       if (context.signal.aborted) return;

@@ -3,11 +3,11 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Complaint, Input } from "../net/inputs.js" */
-/** @import { Leaf } from "../ui/dom.js" */
+/** @import { Child } from "../ui/dom.js" */
 import { canRecycle, exposed, PAIR_SUM, RANKS, value } from "../net/board.js";
 import { CARD_KEYS, located } from "../net/inputs.js";
 import { remember } from "../net/saved.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h } from "../ui/legacy.js";
 import { announce, attempt } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { cardName, count, rank, rankName } from "../ui/words.js";
@@ -99,7 +99,7 @@ export class BoardInput {
     );
   }
 
-  /** Show some news in place of the pairs, for a few seconds. @param {Leaf[]} words */
+  /** Show some news in place of the pairs, for a few seconds. @param {Child[]} words */
   tell(words) {
     this.#news = {
       words: h("span", {}, words).textContent ?? "",
@@ -191,7 +191,7 @@ export class BoardInput {
     else if (key in COMMANDS) this.#give({ kind: COMMANDS[key] });
     else if (key === "t") this.hint();
     else if (key === "u") this.undo();
-    else if (key === "?") showHelp(this.#client.state.room?.variant);
+    else if (key === "?") showHelp(this.#client.state.room);
     else return;
     event.preventDefault();
   }

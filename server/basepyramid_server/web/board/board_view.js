@@ -4,35 +4,55 @@
 /** @import { Input } from "../net/inputs.js" */
 import { canRecycle, isBase, isExposed, PASSES } from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";
-import { fill, h, svg } from "../ui/dom.js";
-import { cardName, count, rank } from "../ui/words.js";
+import { element, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { patch } from "../ui/patch.js";
+import { t } from "../ui/sentences.js";
+import { cardName } from "../ui/words.js";
+import { VARIANTS } from "../variants.js";
+import { face, isRed } from "./card_art.js";
 import { labelOf } from "./keyboard.js";
 import { followPointers } from "./pointer.js";
 
 const DRAW_MS = 110;
+const DECK = 52;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param {string} card */
-export function face(card) {
-  const suit = (/** @type {string} */ kind) =>
-    svg("svg", { class: kind, "aria-hidden": "true" }, svg("use", { href: `#suit-${card[1]}` }));
-  return [h("span", "rank", rank(card)), suit("pip"), suit("pip large")];
+/** The class of a table, which tells the styles where there is room. @param {boolean} hasBase @param {number} topRow How many cards it has. */
+const tableKind = (hasBase, topRow) =>
+  `table ${hasBase ? "" : "baseless"} ${topRow > 1 ? "inverted" : ""}`;
+
+/** A game's cards being dealt face down, where they will lie. It shows none of them. @param {string} variant */
+export function dealing(variant) {
+  const { places, hasBase } = VARIANTS[variant] ?? VARIANTS.base;
+  const cards = places.map(([row, col], nth) => {
+    const kind = `card back ${hasBase && row === places.at(-1)?.[0] ? "base" : ""}`;
+    return h("span", { class: kind, "--row": row, "--col": col, "--nth": nth });
+  });
+  const kind = tableKind(hasBase, places.filter(([row]) => row === 0).length);
+  const stock = h("span", { class: "card back pile", "--pile": 0, "--nth": 0 });
+  const table = h("div", kind, hasBase && h("div", "tray"), cards, stock);
+  return h("div", { class: "board filling dealing", "aria-hidden": "true" }, table);
 }
 
 export class BoardView {
-  #table = h("div", { class: "table", role: "group", "aria-label": "Board" });
-  element = h("div", "felt", this.#table);
+  // Cards are meant to be tapped fast.
+  #table = element(h("div", { role: "group", "aria-label": t("Board"), "data-repeats": true }));
+  element = element(h("div", "board", this.#table));
   /** @type {HTMLElement[]} */
   #slots = [];
   /** The stock, then each waste pile. @type {{card: HTMLElement, label: HTMLElement}[]} */
   #piles = [];
-  #passes = h("span", "passes");
+  #passes = element(h("span", "passes"));
+  #discards = element(h("span", { class: "card discards", "aria-hidden": "true" }));
   // Two buttons, so that one tap too many on Draw never turns the stock over.
-  #draw = h("button", { type: "button", class: "turn primary" }, "Draw");
-  #recycle = h(
-    "button",
-    { type: "button", class: "recycle primary", "aria-label": "Recycle", title: "Recycle" },
-    "↻",
+  #draw = element(h("button", { type: "button", class: "turn primary" }, t("Draw")));
+  #recycle = element(
+    h(
+      "button",
+      { type: "button", class: "recycle primary", "aria-label": t("Recycle"), title: t("Recycle") },
+      icon("recycle"),
+    ),
   );
   #isPlayable;
   /** @type {M.Board | null} */
@@ -41,7 +61,7 @@ export class BoardView {
   /** @param {(...inputs: Input[]) => void} [onInput] Without it, the board is only for looking at. */
   constructor(onInput) {
     this.#isPlayable = Boolean(onInput);
-    this.element.classList.add(onInput ? "playable" : "small");
+    this.element.classList.add(...(onInput ? ["playable", "filling"] : ["small", "felt"]));
     if (!onInput) return;
     followPointers(
       this.#table,
@@ -75,18 +95,24 @@ export class BoardView {
       const element = this.#slots[slot];
       element.classList.toggle("gone", !card);
       element.inert = !card;
-      const place = isBase(board, slot) ? "base" : `row ${board.layout[slot].row + 1}`;
+      const place = isBase(board, slot) ? t("base") : t("row {row}", { row: board.layout[slot].row + 1 });
       if (card) this.#dress(element, card, place, isExposed(board, slot), card === picked);
     });
     this.#showPiles(board, picked);
     for (const element of this.#cards()) {
-      if (element.dataset.key) element.dataset.label = labelOf(element.dataset.key);
+      if (element.dataset.key) set(element, "data-label", labelOf(element.dataset.key));
       element.classList.toggle("advised", advised.includes(element.dataset.card ?? ""));
     }
-    fill(this.#passes, h("span", {}, "Pass "), `${board.pass}/${PASSES}`);
+    patch(this.#passes, t("Pass {pass}/{passes}", { pass: board.pass, passes: PASSES }));
+    const inPlay = [board.stock, ...board.waste].reduce(
+      (sum, pile) => sum + pile.count,
+      board.tableau.filter(Boolean).length,
+    );
+    this.#discards.classList.toggle("back", inPlay < DECK);
+    this.#discards.style.setProperty("--depth", String((DECK - inPlay) / DECK));
     this.#passes.classList.toggle("last", board.pass === PASSES);
-    this.#draw.setAttribute("aria-disabled", String(!board.stock.count));
-    this.#recycle.setAttribute("aria-disabled", String(!canRecycle(board)));
+    set(this.#draw, "aria-disabled", String(!board.stock.count));
+    set(this.#recycle, "aria-disabled", String(!canRecycle(board)));
     this.#shown = board;
     if (focused instanceof HTMLElement && focused.inert) this.moveFocus(1, focused);
   }
@@ -99,7 +125,7 @@ export class BoardView {
     this.#slots.forEach((element, slot) => {
       const card = !this.#shown?.tableau[slot] && before?.tableau[slot];
       element.classList.toggle("taken", Boolean(card));
-      if (card) this.#dress(element, card, "taken", true, false);
+      if (card) this.#dress(element, card, t("taken"), true, false);
     });
   }
 
@@ -136,40 +162,43 @@ export class BoardView {
     });
     this.#piles = pileKeys(board).map((key, pile) => ({
       card: this.#card("pile", key, { "--pile": pile }),
-      label: h("span", { class: "count", "--pile": pile }),
+      label: element(h("span", { class: "count", "--pile": pile })),
     }));
     const hasBase = board.layout.some((_, slot) => isBase(board, slot));
-    this.#table.classList.toggle("baseless", !hasBase);
-    this.#table.replaceChildren(
-      ...(hasBase ? [h("div", "tray")] : []),
-      ...this.#slots,
-      ...this.#piles.flatMap(({ card, label }) => [card, label]),
+    this.#table.className = tableKind(hasBase, board.layout.filter(({ row }) => !row).length);
+    patch(
+      this.#table,
+      hasBase && h("div", "tray"),
+      this.#isPlayable && this.#discards,
+      this.#slots,
+      this.#piles.map(({ card, label }) => [card, label]),
       this.#passes,
-      this.#isPlayable ? h("div", "turns", this.#draw, this.#recycle) : "",
+      this.#isPlayable && h("div", "turns", this.#draw, this.#recycle),
     );
   }
 
   /** @param {string} kind @param {string} key @param {Record<string, number>} place */
   #card(kind, key, place) {
     const traits = { class: `card ${kind}`, ...place };
-    return this.#isPlayable
-      ? h("button", { ...traits, type: "button", "data-key": key })
-      : h("span", { ...traits, role: "img" });
+    return element(
+      this.#isPlayable
+        ? h("button", { ...traits, type: "button", "data-key": key })
+        : h("span", { ...traits, role: "img" }),
+    );
   }
 
   /** @param {HTMLElement} element @param {string | null} card @param {string} place @param {boolean} open @param {boolean} picked */
   #dress(element, card, place, open, picked) {
-    if (element.dataset.card !== (card ?? "")) {
-      element.dataset.card = card ?? "";
-      element.replaceChildren(...(card ? face(card) : []));
-    }
-    element.classList.toggle("red", card !== null && "DH".includes(card[1]));
+    if (element.dataset.card !== (card ?? "")) patch(element, card && face(card));
+    element.classList.toggle("red", card !== null && isRed(card));
     element.classList.toggle("open", open);
-    const name = card ? `${cardName(card)}, ${place}${open ? "" : ", covered"}` : place;
-    element.setAttribute("aria-label", name);
+    const values = { card: card ? cardName(card) : "", place };
+    const name = open ? t("{card}, {place}", values) : t("{card}, {place}, covered", values);
+    set(element, "data-card", card ?? "");
+    set(element, "aria-label", card ? name : place);
     if (this.#isPlayable) {
-      element.setAttribute("aria-pressed", String(picked));
-      element.tabIndex = open ? 0 : -1;
+      set(element, "aria-pressed", String(picked));
+      set(element, "tabindex", open ? "0" : "-1");
     }
   }
 
@@ -179,7 +208,6 @@ export class BoardView {
     const tops = [board.stock, ...board.waste].map((pile) => pile.top);
     [board.stock, ...board.waste].forEach(({ top, count: cards }, pile) => {
       const { card, label } = this.#piles[pile];
-      const name = pile ? "Waste" : "Stock";
       const was = before && [before.stock, ...before.waste][pile];
       const moved = before && was && !stillness.matches && board.seq > before.seq;
       if (
@@ -189,34 +217,46 @@ export class BoardView {
         !tops.includes(was.top) &&
         board.pass === before.pass
       ) {
-        const away = { opacity: [1, 0], scale: [1, 1.2], translate: ["0 0", "0 -30%"] };
-        animateCopy(card, away, 180);
+        copyOf(card).classList.add("flying");
       }
-      const place = top ? name.toLowerCase() : `${name}, ${count(cards, "card")}`;
-      this.#dress(card, top, place, top !== null, top !== null && top === picked);
+      const words = pileWords(pile, cards);
+      this.#dress(card, top, top ? words.name : words.faceDown, top !== null, top !== null && top === picked);
       card.classList.toggle("empty", !cards);
       card.classList.toggle("back", cards > 0 && !top);
       card.classList.toggle("closed", !pile && board.waste.length > 1);
       card.classList.toggle("deep", cards > 1);
-      fill(label, h("span", {}, `${name} `), h("b", {}, cards));
+      patch(label, h("span", {}, words.title), " ", h("b", {}, cards));
       if (moved && pile && cards > was.count) {
-        const from = this.#piles[0].card.offsetLeft - card.offsetLeft;
-        animateCopy(card, { translate: [`${from}px 0`, "0 0"] }, DRAW_MS);
+        copyOf(card).classList.add("drawn");
         card.animate({ opacity: [0, 0] }, DRAW_MS);
       }
     });
   }
 }
 
+/** @param {number} pile 0 is the stock. @param {number} count */
+function pileWords(pile, count) {
+  if (pile) return { title: t("Waste"), name: t("waste"), faceDown: t("Waste, 0 cards") };
+  const faceDown = t("Stock, {count} card", "Stock, {count} cards", { count });
+  return { title: t("Stock"), name: t("stock"), faceDown };
+}
+
+/** Writing even the same value would start a browser's translator again. @param {Element} element @param {string} name @param {string} value */
+function set(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
 /**
- * Move a copy that takes no taps. The card itself stays put, or it would catch another's tap.
- * @param {HTMLElement} card @param {PropertyIndexedKeyframes} frames @param {number} duration
+ * Makes a copy that takes no taps, and goes when its animation ends. The card itself stays put, or
+ * it would catch another's tap.
+ * @param {HTMLElement} card
  */
-function animateCopy(card, frames, duration) {
+function copyOf(card) {
   const copy = /** @type {HTMLElement} */ (card.cloneNode(true));
   copy.inert = true;
   copy.removeAttribute("data-card");
   copy.classList.add("copy");
+  copy.onanimationend = () => copy.remove();
   card.after(copy);
-  copy.animate(frames, { duration, easing: "ease-out" }).onfinish = () => copy.remove();
+  return copy;
 }

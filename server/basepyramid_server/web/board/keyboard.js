@@ -16,6 +16,11 @@ Reflect.get(navigator, "keyboard")
   })
   .catch(() => {});
 
+// Cards show their letters only to someone who has a keyboard to hand.
+addEventListener("keydown", ({ target }) => {
+  if (!(target instanceof HTMLInputElement)) document.documentElement.classList.add("has-keys");
+});
+
 /** @param {string} code */
 const nameOf = (code) => code.match(/^Key([A-Z])$/)?.[1].toLowerCase() ?? "";
 

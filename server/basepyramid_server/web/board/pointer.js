@@ -2,14 +2,20 @@
 // of a tap that slips a little, or that overlaps another.
 
 const CLICK_AFTER_TAP_MS = 700;
+const TAP_SLIP_PX = 10; // a finger never lifts exactly where it landed
+const DRAG_WIDTHS = 0.6; // a card is lifted once it has been moved this much of its width
+
+/** @typedef {{button: HTMLElement, home: DOMRect, x: number, y: number, isLifted: boolean}} Hold */
 
 /**
+ * A finger that lifts on what it pressed has tapped it, unless it took the card away and put it
+ * back. One that lifts on another open card has dropped its card there. Any other does nothing.
  * @param {HTMLElement} board
  * @param {(button: HTMLElement) => void} tap
  * @param {(card: HTMLElement, partner: HTMLElement) => void} drop
  */
 export function followPointers(board, tap, drop) {
-  /** By pointer. @type {Map<number, {button: HTMLElement, x: number, y: number, dragged: boolean}>} */
+  /** By pointer. @type {Map<number, Hold>} */
   const holds = new Map();
   let releasedAt = -Infinity;
   const buttonOf = (/** @type {Event} */ { target }) =>
@@ -18,16 +24,17 @@ export function followPointers(board, tap, drop) {
   board.addEventListener("pointerdown", (event) => {
     const button = buttonOf(event);
     if (!button || event.button !== 0) return;
-    holds.set(event.pointerId, { button, x: event.clientX, y: event.clientY, dragged: false });
+    const home = button.getBoundingClientRect();
+    holds.set(event.pointerId, { button, home, x: event.x, y: event.y, isLifted: false });
     if (event.isTrusted) board.setPointerCapture(event.pointerId);
   });
   board.addEventListener("pointermove", (event) => {
     const hold = holds.get(event.pointerId);
     if (!hold?.button.matches(".card.open")) return;
-    const [dx, dy] = [event.clientX - hold.x, event.clientY - hold.y];
-    hold.dragged ||= Math.hypot(dx, dy) > hold.button.offsetWidth / 3;
-    hold.button.classList.toggle("dragged", hold.dragged);
-    if (hold.dragged) hold.button.style.translate = `${dx}px ${dy}px`;
+    const [dx, dy] = [event.x - hold.x, event.y - hold.y];
+    hold.isLifted ||= !isIn(hold.home, event) && Math.hypot(dx, dy) > hold.home.width * DRAG_WIDTHS;
+    hold.button.classList.toggle("dragged", hold.isLifted);
+    if (hold.isLifted) hold.button.style.translate = `${dx}px ${dy}px`;
   });
   for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
     board.addEventListener(type, (event) => {
@@ -35,13 +42,14 @@ export function followPointers(board, tap, drop) {
       if (!hold) return;
       holds.delete(event.pointerId);
       releasedAt = event.timeStamp;
-      const { button, dragged } = hold;
-      const partner = dragged && mostUnder(button, board);
+      const { button, home, isLifted } = hold;
+      const partner = isLifted && !isIn(home, event) && openCardAt(event, button);
       button.classList.remove("dragged");
       button.style.translate = "";
+      const hasStayed = isIn(home, event) || Math.hypot(event.x - hold.x, event.y - hold.y) < TAP_SLIP_PX;
       if (type === "pointercancel") return;
       if (partner) drop(button, partner);
-      else tap(button);
+      else if (hasStayed && !isLifted) tap(button);
     });
   }
   // From a keyboard or a screen reader. The click that follows a tap has been dealt with. It is known
@@ -55,16 +63,11 @@ export function followPointers(board, tap, drop) {
   board.addEventListener("mousedown", (event) => event.preventDefault());
 }
 
-/** The open card that a dragged one covers most of, if it covers a fair part. @param {HTMLElement} card @param {HTMLElement} board */
-function mostUnder(card, board) {
-  const held = card.getBoundingClientRect();
-  let [best, most] = [/** @type {HTMLElement | null} */ (null), (held.width * held.height) / 5];
-  for (const other of board.querySelectorAll("button.card.open:not([inert])")) {
-    const { left, right, top, bottom } = other.getBoundingClientRect();
-    const across = Math.min(right, held.right) - Math.max(left, held.left);
-    const down = Math.min(bottom, held.bottom) - Math.max(top, held.top);
-    const area = Math.max(0, across) * Math.max(0, down);
-    if (other !== card && area > most) [best, most] = [/** @type {HTMLElement} */ (other), area];
-  }
-  return best;
+/** @param {DOMRect} box @param {{x: number, y: number}} point */
+const isIn = (box, { x, y }) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+
+/** @param {{x: number, y: number}} point @param {HTMLElement} held */
+function openCardAt({ x, y }, held) {
+  const under = document.elementsFromPoint(x, y).find((one) => one !== held && one.matches(".card"));
+  return under instanceof HTMLElement && under.matches("button.open") && under;
 }

@@ -1,64 +1,66 @@
-// The rules, in three lines.
+// The rules, in four lines.
 
 import { recall } from "../net/saved.js";
-import { h, link, url } from "../ui/dom.js";
+import { tile } from "../ui/components.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { dialog } from "../ui/notices.js";
 import { preferences } from "../ui/preferences.js";
+import { t } from "../ui/sentences.js";
 import { VARIANTS } from "../variants.js";
 import { labelOf } from "./keyboard.js";
 
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
+const DECK = 52;
 
 export function pairs() {
-  const pair = (/** @type {string} */ ranks) =>
-    h(
-      "li",
-      {},
-      ranks
-        .split(" ")
-        .flatMap((rank, at) => [at > 0 && h("span", "unseen", " and "), h("b", {}, rank)]),
-    );
-  return h("ul", { class: "pairs", "aria-label": "Pairs that make 13" }, PAIRS.map(pair));
+  const pair = (/** @type {string} */ ranks) => {
+    const [low, high] = ranks.split(" ");
+    return h("li", { translate: "no" }, h("b", {}, low), h("span", "unseen", " + "), h("b", {}, high));
+  };
+  const traits = { class: "pairs", "aria-label": t("Pairs that make 13") };
+  return h("ul", traits, PAIRS.map((ranks) => pair(ranks)));
 }
 
 /** Offers the guided deal to someone who has yet to take a pair. @param {string} [then] The page after it. */
 export function offerToLearn(then) {
-  const label = [
-    h("b", {}, "New here? Learn by playing"),
-    h("small", {}, "A minute, and no clock"),
+  const words = [t("New here? Learn by playing"), t("A minute, and no clock")];
+  return !recall("taught") && tile(url("learn", { then }), icon("book"), words[0], words[1]);
+}
+
+/** @param {string} [variant] @param {{can_undo?: boolean, lifelines?: number}} [helps] */
+export function rules(variant = "base", { can_undo: canUndo, lifelines } = {}) {
+  const game = VARIANTS[variant] ?? VARIANTS.base;
+  const lines = [
+    t("Tap two uncovered cards that make 13. Kings go by themselves."),
+    [game.inPlay(), " ", t("Draw for more: you have three passes through the stock.")],
+    game.goal === DECK
+      ? t("Every card must go, the stock and the waste too.")
+      : t("Only the pyramid has to go."),
+    canUndo
+      ? t("You can undo a move, but the run then sets no best time.")
+      : t("Everyone has the same deal, and no undo. Fewest cards left wins, then fastest."),
+    lifelines ? lifelineWords() : null,
   ];
-  return !recall("taught") && link(url("learn", { then }), label, "tile brief learn");
+  return h("div", "rules", h("ol", {}, lines.map((line) => line && h("li", {}, line))), pairs());
 }
 
-export function rules(variant = "base") {
-  return h(
-    "div",
-    "rules",
+export const lifelineWords = () =>
+  t("When you are stuck, a lifeline takes your board back to where it could still be cleared. It costs five seconds.");
+
+/** @param {import("../messages.js").Room | null} [room] @param {import("../ui/dom.js").View} [more] Any buttons for which the page has no room. */
+export function showHelp(room, more) {
+  const letters = { recycle: labelOf("r").toUpperCase(), standing: labelOf("i").toUpperCase() };
+  return dialog(t("How to play"), () => [
+    rules(room?.variant, room ?? {}),
     h(
-      "ol",
-      {},
-      h("li", {}, "Tap two uncovered cards that make 13. Kings go by themselves."),
-      h("li", {}, "Draw for more cards: you have three passes. A race has no undo."),
-      h("li", {}, "Everyone has the same deal. Fewest cards left wins, then fastest."),
+      "p",
+      "faint small-print",
+      t("You can also drag a card on to its partner."),
+      " ",
+      t("With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and {standing} tells the time and how the race stands.", letters),
     ),
-    variant !== "base" && variant in VARIANTS && h("p", "good centred", VARIANTS[variant].summary),
-    pairs(),
-  );
-}
-
-/** @param {import("../ui/dom.js").Child} [more] Any buttons for which the page has no room. */
-export function showHelp(variant = "base", more = null) {
-  const keys = h(
-    "p",
-    "faint",
-    `${VARIANTS[variant]?.inPlay ?? ""} You can also drag a card on to its partner. With a keyboard, ` +
-      "press the letter on a card, or reach it with Tab or the arrows and press Enter. " +
-      `Space draws, ${labelOf("r").toUpperCase()} recycles, and Esc puts a card down.`,
-  );
-  return dialog("How to play", [
-    rules(variant),
-    keys,
     preferences(),
-    more && h("div", "actions", more),
+    more && h("div", "actions", more()),
   ]);
 }

@@ -5,8 +5,9 @@
 import { recoveryOffer } from "../player/account.js";
 import { NameField, needsName } from "../player/naming.js";
 import { publicLink } from "../room/invitation.js";
-import { button, h, link, url } from "../ui/dom.js";
-import { askFor, attempt, copy, dialog } from "../ui/notices.js";
+import { button, h, link, url } from "../ui/legacy.js";
+import { askFor } from "../ui/controls.js";
+import { attempt, copy, dialog } from "../ui/notices.js";
 import { count, nameOf } from "../ui/words.js";
 import { playerLink, tabs } from "./leaderboards.js";
 
@@ -68,7 +69,7 @@ function club(context, { club, name, invitation, members }) {
     "section",
     "box",
     h("div", "between", h("h2", {}, h("bdi", {}, name)), h("span", "code", invitation)),
-    h("ul", "seats", members.map(member)),
+    h("ul", "rows", members.map(member)),
     h(
       "div",
       "actions",

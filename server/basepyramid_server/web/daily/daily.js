@@ -6,9 +6,10 @@ import { publicLink } from "../room/invitation.js";
 import { mayLeaveRoom } from "../room/room_actions.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { button, every, fill, h, link, url } from "../ui/dom.js";
+import { button, every, fill, h, link, url } from "../ui/legacy.js";
+import { mount } from "../ui/dom.js";
 import { attempt, share } from "../ui/notices.js";
-import { count, score, span, UNRANKED } from "../ui/words.js";
+import { count, score, span, unrankedWords } from "../ui/words.js";
 
 const REFRESH_MS = 30_000;
 
@@ -39,7 +40,7 @@ export function dayResult(client, { outcome, place, total, cleared, share: score
     h(
       "p",
       outcome.unranked ? "bad" : "big",
-      UNRANKED[outcome.unranked ?? ""] ?? `#${place} of ${total}`,
+      unrankedWords(outcome.unranked) ?? `#${place} of ${total}`,
     ),
     place && total > 1 && theField(place, total, cleared ?? 0),
     h("p", "code", line),
@@ -78,7 +79,8 @@ export async function dailyPage(context) {
   await followDay(context, (day) => {
     if (!name && day.attempt === "none" && needsName(client)) {
       name = new NameField(client, context.signal);
-      naming.append(name.element);
+      const field = name;
+      mount(naming, () => field.view(), context.signal);
     }
     const { outcome } = day;
     if (day.attempt === "running") {

@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
 /** @import { Client } from "../net/client.js" */
-import { button, h, link, url } from "../ui/dom.js";
+import { button, h, link, url } from "../ui/legacy.js";
 import { download, toast } from "../ui/notices.js";
 import { resultsTable } from "../ui/results_table.js";
 import { count, DAY_MS, dayName, dayOf, raceTime, shiftDay, span, who } from "../ui/words.js";

@@ -2,8 +2,8 @@
 
 /** @import { PageContext } from "../app/router.js" */
 import { Client } from "../net/client.js";
-import { every, fill, h, link } from "../ui/dom.js";
-import { count, nameOf, raceTime, showRename } from "../ui/words.js";
+import { every, fill, h, link } from "../ui/legacy.js";
+import { count, nameOf, raceTime, noteRename } from "../ui/words.js";
 
 const REFRESH_MS = 10_000;
 const [LEADERS, TOURNAMENTS] = [3, 4];
@@ -35,7 +35,7 @@ export function happening({ client, signal }) {
       h("h2", {}, "Today's leaders"),
       link("leaderboard", "All", "chip"),
     );
-    fill(leaders, rows.length > 0 && h("section", "box", heading, h("ul", "seats", rows)));
+    fill(leaders, rows.length > 0 && h("section", "box", heading, h("ul", "rows", rows)));
     const { tournaments } = await client.ask("tournaments");
     if (tournaments.length) {
       const { tournamentList } = await import("../tournament/tournament_words.js");
@@ -64,7 +64,7 @@ export function happening({ client, signal }) {
     const { runChannel } = await import("../watch/featured_race.js");
     signal.throwIfAborted();
     const watcher = new Client();
-    watcher.listen(showRename);
+    watcher.listen(noteRename);
     signal.addEventListener("abort", () => watcher.connection.close());
     /** @param {import("../watch/featured_race.js").Showing | null} showing */
     function put(showing) {

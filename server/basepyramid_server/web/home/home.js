@@ -1,14 +1,14 @@
 // The front page, and the two ways of finding a room.
 
-import { face } from "../board/board_view.js";
+import { face } from "../board/card_art.js";
 import { offerToLearn, rules } from "../board/rules.js";
 import { followDay } from "../daily/daily.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
 import { tidyCode } from "../net/codes.js";
 import { recall } from "../net/saved.js";
-import { every, fill, h, link } from "../ui/dom.js";
-import { askFor } from "../ui/notices.js";
+import { every, fill, h, link } from "../ui/legacy.js";
+import { askFor } from "../ui/controls.js";
 import { resultsTable } from "../ui/results_table.js";
 import { count, gameName, span } from "../ui/words.js";
 import { happening } from "./happening.js";

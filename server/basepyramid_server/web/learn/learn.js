@@ -3,8 +3,8 @@
 /** @import { Move } from "../net/board.js" */
 /** @import { PageContext } from "../app/router.js" */
 import { remember } from "../net/saved.js";
-import { button, h, link, within } from "../ui/dom.js";
-import { guardAgainstStrayTaps } from "../ui/stray_taps.js";
+import { button, h, link, within } from "../ui/legacy.js";
+import { guardAgainstStrayTaps } from "../ui/taps.js";
 import { Attempt } from "./lesson_attempt.js";
 import { LESSONS } from "./lesson_list.js";
 import { LessonView } from "./lesson_view.js";

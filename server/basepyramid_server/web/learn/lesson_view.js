@@ -8,7 +8,7 @@ import { pairs } from "../board/rules.js";
 /** @import { Attempt } from "./lesson_attempt.js" */
 import { PAIR_SUM, RANKS, value } from "../net/board.js";
 import { CARD_KEYS, Inputs } from "../net/inputs.js";
-import { button, fill, h } from "../ui/dom.js";
+import { button, fill, h } from "../ui/legacy.js";
 import { announce } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { cardName, rank, rankName } from "../ui/words.js";

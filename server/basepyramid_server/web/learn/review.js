@@ -3,7 +3,7 @@
 import { BoardView } from "../board/board_view.js";
 /** @import { PageContext } from "../app/router.js" */
 import { apply } from "../net/board.js";
-import { button, fill, h, link, url } from "../ui/dom.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { cardName } from "../ui/words.js";
 
 /** @param {PageContext} context */

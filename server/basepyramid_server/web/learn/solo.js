@@ -5,7 +5,7 @@ import { offerToLearn } from "../board/rules.js";
 import { recall, remember } from "../net/saved.js";
 import { CHOICES } from "../room/options.js";
 import { Menus } from "../ui/choices.js";
-import { button, fill, h, link, url } from "../ui/dom.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { capital } from "../ui/words.js";
 import { LEVELS } from "../variants.js";
 
@@ -16,10 +16,10 @@ export async function botsPage(context) {
   const chosen = { lifelines: 0 };
   const menus = new Menus({ lifelines: CHOICES.lifelines }, chosen, () => {
     const path = (/** @type {string} */ level) => url("bot", { level, ...chosen });
-    const rows = Object.entries(LEVELS).map(([level, summary]) => {
+    const rows = Object.entries(LEVELS).map(([level, { summary }]) => {
       const { wins = 0, losses = 0 } = bots.find((one) => one.level === level) ?? {};
       const record = wins + losses > 0 && ` You have won ${wins} and lost ${losses}.`;
-      const label = [h("b", {}, capital(level)), " ", h("small", {}, summary, record)];
+      const label = [h("b", {}, capital(level)), " ", h("small", {}, summary(), record)];
       return link(path(level), label, "tile brief");
     });
     fill(list, rows);

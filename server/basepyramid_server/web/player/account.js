@@ -5,7 +5,7 @@
 import { earlier, saveCookie, switchTo } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
 import { publicLink } from "../room/invitation.js";
-import { button, fill, h, url } from "../ui/dom.js";
+import { button, fill, h, url } from "../ui/legacy.js";
 import { attempt, copy, dialog, download } from "../ui/notices.js";
 
 const TOKENS_ASKED = 16;

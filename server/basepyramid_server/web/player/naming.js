@@ -1,9 +1,11 @@
 // Asks a newcomer for a name once, and keeps what they type whatever they press next.
 
 /** @import { Client } from "../net/client.js" */
+import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
-import { fill, h } from "../ui/dom.js";
-import { form } from "../ui/notices.js";
+import { form } from "../ui/controls.js";
+import { byId, h, redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
 
 /** Whether the player still has the name that the server made up. @param {Client} client */
 export function needsName(client) {
@@ -12,43 +14,49 @@ export function needsName(client) {
 
 export class NameField {
   #client;
-  #input;
-  element;
+  #why = "";
 
   /** @param {Client} client @param {AbortSignal} signal Aborted when the field leaves the page. */
   constructor(client, signal) {
     this.#client = client;
-    this.#input = h("input", {
+    signal.addEventListener("abort", () => this.#save());
+  }
+
+  view() {
+    const client = this.#client;
+    const input = h("input", {
+      id: "name",
       autocomplete: "nickname",
       enterkeyhint: "done",
       maxlength: 1000,
       placeholder: client.name,
       value: recall("draft") ?? (needsName(client) ? "" : client.name),
-      oninput: () => remember("draft", this.#input.value),
-      onchange: () => this.element.requestSubmit(),
+      oninput: ({ target }) => remember("draft", target.value),
+      onchange: () => void this.#save(),
     });
-    const label = h("label", {}, "Your name", this.#input);
-    this.element = form(() => this.#save(), "ask", label, h("button", {}, "Save"));
-    signal.addEventListener("abort", () => this.#save().catch(() => {})); // the draft stays
+    const why = this.#why && h("p", { class: "why", role: "alert" }, this.#why);
+    const label = h("label", {}, t("Your name"), input);
+    return form(() => this.#save(), "ask", label, h("button", {}, t("Save")), why);
   }
 
   /** Call before the action that shows the name to others. False if what is typed is refused. */
   async settle() {
-    try {
-      await this.#save();
-    } catch (error) {
-      fill(/** @type {Element} */ (this.element.lastChild), /** @type {Error} */ (error).message);
-      this.#input.focus();
-      return false;
-    }
-    remember("named", "yes");
-    return true;
+    await this.#save();
+    if (this.#why) byId("name")?.focus();
+    else remember("named", "yes");
+    return !this.#why;
   }
 
   async #save() {
     const typed = recall("draft");
-    if (typed === null) return;
-    if (typed.trim()) await this.#client.ask("rename", { name: typed });
-    if (recall("draft") === typed) remember("draft", null);
+    this.#why = "";
+    try {
+      if (typed?.trim()) await this.#client.ask("rename", { name: typed });
+      if (recall("draft") === typed) remember("draft", null);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#why = error.message;
+    }
+    redraw();
   }
 }

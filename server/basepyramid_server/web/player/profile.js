@@ -4,7 +4,7 @@ import { figure } from "../daily/daily.js";
 import { reportName } from "../room/people.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { button, fill, h, link, url } from "../ui/dom.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { resultsTable } from "../ui/results_table.js";
 import { count, dayName, dayOf, raceTime, score, signed, who } from "../ui/words.js";
 import { progress } from "./progress.js";
@@ -86,7 +86,7 @@ export async function profilePage(context) {
       it.recent.length ? recent : h("p", "faint", "None yet."),
     ),
     tournaments.length > 0 &&
-      h("section", "box", h("h2", {}, "Tournaments"), h("ul", "seats", tournaments)),
+      h("section", "box", h("h2", {}, "Tournaments"), h("ul", "rows", tournaments)),
     it.player === client.player
       ? settings(context)
       : h(

@@ -1,7 +1,7 @@
 // The parts of a profile that show a player getting better.
 
 /** @import * as M from "../messages.js" */
-import { button, fill, h, link, svg, url } from "../ui/dom.js";
+import { button, fill, h, link, svg, url } from "../ui/legacy.js";
 import { resultsTable } from "../ui/results_table.js";
 import { capital, DAY_MS, dayName, dayOf, raceTime } from "../ui/words.js";
 

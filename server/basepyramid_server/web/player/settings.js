@@ -5,8 +5,9 @@
 import { tokenFor } from "../net/connection.js";
 import { saveCookie, switchTo } from "../net/identity.js";
 import { publicLink } from "../room/invitation.js";
-import { button, fill, h, link, url } from "../ui/dom.js";
-import { askFor, attempt, dialog, download } from "../ui/notices.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
+import { askFor } from "../ui/controls.js";
+import { attempt, dialog, download } from "../ui/notices.js";
 import { preferences } from "../ui/preferences.js";
 import { count, dayName, dayOf, who } from "../ui/words.js";
 import { become, earlierPlayers, showRecoveryCode } from "./account.js";
@@ -47,7 +48,7 @@ export function settings(context) {
 
 /** @param {PageContext} context */
 function devices({ client }) {
-  const [list, state] = [h("ul", "seats"), h("p", "faint")];
+  const [list, state] = [h("ul", "rows"), h("p", "faint")];
   let hasCode = false;
 
   async function refresh() {

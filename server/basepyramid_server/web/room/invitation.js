@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { button, h, url } from "../ui/dom.js";
+import { button, h, url } from "../ui/legacy.js";
 import { copy, share } from "../ui/notices.js";
 import { knowsCode } from "./room_actions.js";
 

@@ -2,7 +2,7 @@
 
 import { offerToLearn } from "../board/rules.js";
 /** @import { PageContext } from "../app/router.js" */
-import { every, fill, h, link } from "../ui/dom.js";
+import { every, fill, h, link } from "../ui/legacy.js";
 import { announce } from "../ui/notices.js";
 import { clock } from "../ui/words.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";

@@ -6,7 +6,7 @@ import { rules } from "../board/rules.js";
 /** @import { Client } from "../net/client.js" */
 import { recall } from "../net/saved.js";
 import { NameField, needsName } from "../player/naming.js";
-import { button, fill, h } from "../ui/dom.js";
+import { button, fill, h } from "../ui/legacy.js";
 import { announce, attempt, closeDialogs, dialog, hasShareSheet } from "../ui/notices.js";
 import { capital, count, who } from "../ui/words.js";
 import { LEVELS } from "../variants.js";
@@ -25,7 +25,7 @@ import { about, hasVacancy, optionsLine, turnWords, unready, waitingFor } from "
 export function lobby(context, signal) {
   const { client } = context;
   const [title, facts, status] = [h("h1"), h("p", "faint"), h("p", { role: "status" })];
-  const [next, seats, more] = [h("div", "actions next"), h("ul", "seats"), h("div", "actions")];
+  const [next, seats, more] = [h("div", "actions next"), h("ul", "rows"), h("div", "actions")];
   const [links, teaching] = [h("div"), h("div")];
   const name = new NameField(client, signal);
   const showsName = client.joined && !client.state.room?.generated_names;
@@ -34,11 +34,11 @@ export function lobby(context, signal) {
     "Lobby",
     "sheet",
     h("div", {}, title, facts),
-    h("section", "box", asksName && name.element, status, next),
+    h("section", "box", asksName && name.view(), status, next),
     h("section", "box", seats, more),
     links,
     teaching,
-    !asksName && showsName && h("section", "box", name.element),
+    !asksName && showsName && h("section", "box", name.view()),
   );
   let seated = client.state.room?.players.length ?? 0;
   let hasInvited = false;
@@ -145,10 +145,10 @@ function emptySeats(client, room) {
 
 /** @param {Client} client */
 function addBot(client) {
-  const rows = Object.entries(LEVELS).map(([name, summary]) => {
+  const rows = Object.entries(LEVELS).map(([name, { summary }]) => {
     const level = /** @type {M.Requests["add_bot"]["level"]} */ (name);
     const add = () => attempt(client.ask("add_bot", { level }).then(closeDialogs));
-    return button([h("b", {}, capital(name)), " ", h("small", {}, summary)], add, "tile brief");
+    return button([h("b", {}, capital(name)), " ", h("small", {}, summary())], add, "tile brief");
   });
   dialog("Add a bot", h("div", "choices", rows));
 }

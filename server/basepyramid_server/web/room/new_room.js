@@ -1,7 +1,7 @@
 // Making a room with chosen options.
 
 /** @import { PageContext } from "../app/router.js" */
-import { h } from "../ui/dom.js";
+import { h } from "../ui/legacy.js";
 import { optionsForm } from "./options.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";
 

@@ -2,9 +2,9 @@
 
 /** @import { Choice, Chosen } from "../ui/choices.js" */
 import { Menus, named, numbers } from "../ui/choices.js";
-import { h } from "../ui/dom.js";
-import { form } from "../ui/notices.js";
-import { WATCHING } from "../ui/words.js";
+import { h } from "../ui/legacy.js";
+import { form } from "../ui/controls.js";
+import { watchingWords } from "../ui/words.js";
 /** @import * as M from "../messages.js" */
 import { LEVELS, VARIANTS } from "../variants.js";
 
@@ -28,7 +28,7 @@ export const CHOICES = {
   variant: ({ variant }) => ({
     label: "Game",
     values: named(Object.keys(VARIANTS)),
-    note: VARIANTS[variant]?.summary,
+    note: VARIANTS[variant]?.summary(),
   }),
   grade: ({ variant, grade, deal }) =>
     variant === "base" &&
@@ -57,7 +57,7 @@ export const CHOICES = {
     bots > 0 && {
       label: "Their strength",
       values: named(Object.keys(LEVELS)),
-      note: LEVELS[level],
+      note: LEVELS[level].summary(),
     },
   first_to: ({ seats }) =>
     seats > 1 && { label: "First to", values: [[null, "no end"], ...numbers(1, MAX_FIRST_TO)] },
@@ -80,7 +80,7 @@ export const CHOICES = {
       [true, "anyone"],
     ],
   }),
-  watching: () => ({ label: "Spectators see", values: Object.entries(WATCHING) }),
+  watching: () => ({ label: "Spectators see", values: ["live", "delayed", "progress"].map((one) => [one, watchingWords(one)]) }),
   generated_names: ({ seats, generated_names: isOn }) =>
     seats > 1 && {
       label: "Names",

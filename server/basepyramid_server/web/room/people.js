@@ -2,7 +2,7 @@
 
 /** @import { Client } from "../net/client.js" */
 /** @import { Somebody } from "../ui/words.js" */
-import { button, fill, h } from "../ui/dom.js";
+import { button, fill, h } from "../ui/legacy.js";
 import { attempt, dialog, toast } from "../ui/notices.js";
 import { nameOf, who } from "../ui/words.js";
 
@@ -41,7 +41,7 @@ export async function removePlayer(client, one) {
 
 /** @param {Client} client */
 async function showPeople(client) {
-  const list = h("ul", "seats");
+  const list = h("ul", "rows");
   /** @param {Somebody} one */
   function row(one) {
     const { room } = client.state;

@@ -5,10 +5,10 @@
 /** @import { Screen } from "./room_page.js" */
 import { BoardInput } from "../board/board_input.js";
 import { rules, showHelp } from "../board/rules.js";
-import { button, every, fill, h } from "../ui/dom.js";
+import { button, every, fill, h } from "../ui/legacy.js";
 import { announce, attempt, dialog } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
-import { guardAgainstStrayTaps } from "../ui/stray_taps.js";
+import { guardAgainstStrayTaps } from "../ui/taps.js";
 import { clock, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { bar } from "../watch/race_view.js";
 import { peopleButton } from "./people.js";
@@ -40,7 +40,7 @@ export function race(context, signal) {
       h("p", "clocks", time, limit),
       client.state.room?.hints && button("Hint", () => input.hint()),
       client.state.room?.can_undo && button("Undo", () => void input.undo()),
-      button("Help", () => showHelp(client.state.room?.variant, peopleButton(client))),
+      button("Help", () => showHelp(client.state.room, () => peopleButton(client))),
       quit,
     ),
     rivals,

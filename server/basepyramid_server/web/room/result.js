@@ -4,7 +4,7 @@ import { BoardView } from "../board/board_view.js";
 import { dayResult } from "../daily/daily.js";
 import { Timeline } from "../net/timeline.js";
 import { recoveryOffer } from "../player/account.js";
-import { button, fill, h, link, url } from "../ui/dom.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { announce, attempt, share } from "../ui/notices.js";
 import { resultsTable } from "../ui/results_table.js";
 import {
@@ -15,7 +15,7 @@ import {
   score,
   signed,
   statusWord,
-  UNRANKED,
+  unrankedWords,
   who,
 } from "../ui/words.js";
 /** @import * as M from "../messages.js" */
@@ -133,7 +133,7 @@ export function standingsTable(standings, you) {
 function notes(room, { seed, standings }) {
   const unfair = standings.filter((line) => line.unranked && room.kind === "quick");
   return [
-    ...unfair.map((line) => h("span", {}, nameOf(line), `: ${UNRANKED[line.unranked ?? ""]} `)),
+    ...unfair.map((line) => h("span", {}, nameOf(line), `: ${unrankedWords(line.unranked)} `)),
     room.interrupted &&
       `An outage interrupted this race${room.rated ? ", so it is unrated" : ""}. `,
     seed ? `Seed ${seed}` : room.day ? "The seed is secret until the day closes." : "Custom deck",

@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { button, h } from "../ui/dom.js";
+import { button, h } from "../ui/legacy.js";
 import { attempt, closeDialogs, dialog } from "../ui/notices.js";
 import { optionsForm } from "./options.js";
 import { turnWords } from "./room_words.js";

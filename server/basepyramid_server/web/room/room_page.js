@@ -5,7 +5,7 @@
 import { TOURNAMENT_CODE_LENGTHS, tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
-import { url, within } from "../ui/dom.js";
+import { url, within } from "../ui/legacy.js";
 import { spectate } from "../watch/spectate.js";
 import { lobby } from "./lobby.js";
 import { race } from "./race.js";

@@ -3,8 +3,8 @@
 /** @import * as M from "../messages.js" */
 /** @import { State } from "../net/state.js" */
 /** @import { Somebody } from "../ui/words.js" */
-/** @import { Leaf } from "../ui/dom.js" */
-import { clock, count, nameOf, raceTime, WATCHING } from "../ui/words.js";
+/** @import { Child } from "../ui/dom.js" */
+import { clock, count, nameOf, raceTime, watchingWords } from "../ui/words.js";
 
 const MOST_NAMED = 3;
 /** @type {Record<string, string>} */
@@ -26,10 +26,10 @@ export function headline(standings, you) {
     : [nameOf(first), first.ghost ? "'s ghost wins" : " wins"];
 }
 
-/** Such as "Ann, Bob and 2 others". @param {Somebody[]} people @returns {Leaf[]} */
+/** Such as "Ann, Bob and 2 others". @param {Somebody[]} people @returns {Child[]} */
 export function names(people) {
   const named = people.length > MOST_NAMED ? people.slice(0, MOST_NAMED - 1) : people;
-  /** @type {Leaf[]} */
+  /** @type {Child[]} */
   const parts = named.map(nameOf);
   if (named !== people) parts.push(`${people.length - named.length} others`);
   return parts.flatMap((part, at) => [at > 0 && (at < parts.length - 1 ? ", " : " and "), part]);
@@ -54,7 +54,7 @@ export function optionsLine(room) {
     room.locked && "locked",
     room.custom && "custom deal",
     `${clock(room.time_limit_s * 1000)} limit`,
-    `spectators see ${WATCHING[room.watching] ?? room.watching}`,
+    `spectators see ${watchingWords(room.watching)}`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -74,7 +74,7 @@ export function unready({ presence, player }, room) {
   );
 }
 
-/** What a lobby is waiting for. @param {State} state @param {M.Room} room @returns {Leaf[]} */
+/** What a lobby is waiting for. @param {State} state @param {M.Room} room @returns {Child[]} */
 export function waitingFor(state, room) {
   if (room.waiting_for === "deal") return ["All ready. The server is proving a deal winnable."];
   const others = unready(state, room);
@@ -98,7 +98,7 @@ export function turnWords({ player }, room) {
     : "Every seat is taken. You get the next one that is free.";
 }
 
-/** Why the time to go has dropped, if it has. @param {M.Room} room @returns {Leaf[]} */
+/** Why the time to go has dropped, if it has. @param {M.Room} room @returns {Child[]} */
 export function whyShortened(room) {
   if (room.shortened_by === "last_player") return ["Only you are still playing, so time is cut."];
   const cleared = room.players.filter((one) => one.status === "cleared");
@@ -107,7 +107,7 @@ export function whyShortened(room) {
 
 /**
  * What a player who has finished is waiting for, and what is at stake.
- * @param {M.Player} me @param {M.Room} room @param {number} now @returns {Leaf[]}
+ * @param {M.Player} me @param {M.Room} room @param {number} now @returns {Child[]}
  */
 export function whileOthersPlay(me, room, now) {
   const playing = room.players.filter((one) => one.status === "playing");

@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { button, h, link } from "../ui/dom.js";
+import { button, h, link } from "../ui/legacy.js";
 import { attempt, closeDialogs, dialog } from "../ui/notices.js";
 import { runWords } from "./standings.js";
 

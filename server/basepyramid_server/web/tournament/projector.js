@@ -5,8 +5,8 @@
 import { Client } from "../net/client.js";
 import { tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
-import { every, fill, h, link, url, within } from "../ui/dom.js";
-import { count, nameOf, showRename } from "../ui/words.js";
+import { every, fill, h, link, url, within } from "../ui/legacy.js";
+import { count, nameOf, noteRename } from "../ui/words.js";
 import { LiveShow } from "../watch/live_show.js";
 import { LiveStandings, podium, roundLeaders, standingsTable } from "./standings.js";
 import { stageWords, termsLine } from "./tournament_words.js";
@@ -21,7 +21,7 @@ export async function projectorPage(context) {
   // On a connection of its own, so that an entrant is still dealt the next round.
   const client = new Client();
   client.playsRounds = false;
-  client.listen(showRename);
+  client.listen(noteRename);
   signal.addEventListener("abort", () => client.connection.close());
   const tournament = tidyCode(context.name);
   const first = await client.ask("follow_tournament", { tournament });
@@ -104,7 +104,7 @@ export async function projectorPage(context) {
     const side =
       it.stage === "finished"
         ? podium(page.entries)
-        : best.length > 0 && [h("h2", {}, `Round ${it.round}`), h("ul", "seats", best)];
+        : best.length > 0 && [h("h2", {}, `Round ${it.round}`), h("ul", "rows", best)];
     const table = h("section", "box", standingsTable(page.entries.slice(0, ROWS), it, ""));
     return [
       (side || invitation) && h("div", "side", side && h("section", "box", side), invitation),

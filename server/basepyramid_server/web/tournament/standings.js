@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { every, h } from "../ui/dom.js";
+import { every, h } from "../ui/legacy.js";
 import { resultsTable } from "../ui/results_table.js";
 import { nameOf, who } from "../ui/words.js";
 import { points } from "./tournament_words.js";

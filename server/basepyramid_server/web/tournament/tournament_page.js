@@ -11,9 +11,9 @@ import { NameField, needsName } from "../player/naming.js";
 import { linkBox, publicLink } from "../room/invitation.js";
 import { race } from "../room/race.js";
 import { OUTCOMES } from "../room/room_words.js";
-import { button, every, fill, h, link, url, within } from "../ui/dom.js";
+import { button, every, fill, h, link, url, within } from "../ui/legacy.js";
 import { attempt, copy, dialog } from "../ui/notices.js";
-import { count, UNRANKED } from "../ui/words.js";
+import { count, unrankedWords } from "../ui/words.js";
 import { entrantButton, organiserButtons } from "./organiser.js";
 import { LiveStandings, podium, roundLeaders, runWords, standingsTable } from "./standings.js";
 import { points, stageWords, termsLine } from "./tournament_words.js";
@@ -186,7 +186,7 @@ function overview(context, signal) {
     fill(
       result,
       it.stage === "finished" && !standings.offset && podium(page.entries),
-      best.length > 0 && h("ul", { class: "seats", "aria-label": "Best of the round" }, best),
+      best.length > 0 && h("ul", { class: "rows", "aria-label": "Best of the round" }, best),
     );
     fill(
       own,
@@ -273,11 +273,11 @@ function ownRounds({ rounds }) {
           "span",
           "grows",
           `${at + 1}. ${runWords(run)}, ${points(run.points)} points`,
-          run.unranked && h("div", "faint", UNRANKED[run.unranked]),
+          run.unranked && h("div", "faint", unrankedWords(run.unranked)),
         ),
         link(`replay/${run.race}`, "Replay", "chip"),
         run.left > 0 && link(`review/${run.race}`, "Review", "chip"),
       ),
   );
-  return h("ul", "seats", rows);
+  return h("ul", "rows", rows);
 }

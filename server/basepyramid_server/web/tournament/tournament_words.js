@@ -1,7 +1,7 @@
 // Sentences about a tournament, and its line in a list.
 
 /** @import * as M from "../messages.js" */
-import { h, link } from "../ui/dom.js";
+import { h, link } from "../ui/legacy.js";
 import { clock, count, gameName, span } from "../ui/words.js";
 
 /** A time in the viewer's own zone. @param {number} ms */
@@ -64,5 +64,5 @@ export function tournamentList(tournaments, now) {
     const name = h("div", "grows", h("div", {}, h("b", {}, h("bdi", {}, it.name))), facts);
     return h("li", {}, name, link(`t/${it.tournament}`, it.entered ? "Return" : "Open", "chip"));
   }
-  return h("ul", "seats", tournaments.map(row));
+  return h("ul", "rows", tournaments.map(row));
 }

@@ -1,6 +1,6 @@
 // A form's menus, of which only those that fit the other answers are shown.
 
-import { fill, h } from "./dom.js";
+import { fill, h } from "./legacy.js";
 
 /** @typedef {Record<string, any>} Chosen By the fields of a request. */
 /** @typedef {{label: string, values: [unknown, string][], note?: string | false}} Choice */

@@ -1,74 +1,57 @@
-// Making elements. A string only ever becomes a text node or an attribute's value.
+// Describing elements, and keeping the page drawn. A view is a function from state to elements.
+// Every view on the page is drawn again after each message from the server, tap and key, so code
+// only changes state. After any other change, such as a timer's, it calls `redraw`.
 
 import { ROOT } from "../net/identity.js";
+import { patch, VirtualElement } from "./patch.js";
 
-/** @typedef {Node | string | number | false | null | undefined} Leaf */
-/** @typedef {Leaf | Leaf[]} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Traits */
+/** @typedef {import("./patch.js").Child} Child */
+/** @typedef {import("./patch.js").Traits} Traits */
+/** @typedef {() => Child} View */
 
-/**
- * A trait is an attribute, a listener such as `onclick`, or a custom property such as `--row`.
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag @param {Traits | string} [traits] A string is the class.
- * @param {Child[]} children
- */
+/** @param {keyof HTMLElementTagNameMap} tag @param {Traits | string} [traits] A string is the class. @param {Child[]} children */
 export function h(tag, traits = {}, ...children) {
-  return furnish(document.createElement(tag), traits, children);
+  return new VirtualElement(tag, traits, children);
 }
 
 /** @param {string} tag @param {Traits | string} traits @param {Child[]} children */
 export function svg(tag, traits, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), traits, children);
+  return new VirtualElement(tag, traits, children, "http://www.w3.org/2000/svg");
 }
+
+/** Makes a real element, for code that changes it directly. @param {VirtualElement} described */
+export function element(described) {
+  const holder = document.createElement("div");
+  patch(holder, described);
+  return /** @type {HTMLElement} */ (holder.firstChild);
+}
+
+/** @type {Map<Element, View>} */
+const views = new Map();
+let isDue = false;
 
 /**
- * @template {HTMLElement | SVGElement} E
- * @param {E} element @param {Traits | string} traits @param {Child[]} children
+ * Draws a view in an element now, and at each redraw until the signal or another view's turn.
+ * @param {Element} parent @param {View} view @param {AbortSignal} [signal]
  */
-function furnish(element, traits, children) {
-  for (const [name, value] of Object.entries(
-    typeof traits === "string" ? { class: traits } : traits,
-  )) {
-    if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value !== null && value !== undefined)
-      element.setAttribute(name, String(value));
-  }
-  element.append(...nodes(children));
-  return element;
+export function mount(parent, view, signal) {
+  views.set(parent, view);
+  signal?.addEventListener("abort", () => views.get(parent) === view && views.delete(parent));
+  patch(parent, view());
 }
 
-/** @param {Child[]} children */
-function nodes(children) {
-  return children
-    .flat()
-    .filter((child) => child || child === 0)
-    .map((child) => (child instanceof Node ? child : document.createTextNode(String(child))));
-}
-
-/**
- * Replace an element's children, but only those that differ, so that a tap in progress, the focus
- * and a screen reader's place survive. So a listener must not depend on more than its element shows.
- * @param {Element} parent @param {Child[]} children
- */
-export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
-  const wanted = nodes(children);
-  wanted.forEach((node, at) => {
-    const old = parent.childNodes[at];
-    if (!old) parent.append(node);
-    else if (!old.isEqualNode(node)) old.replaceWith(node);
+/** Draws every view before the next frame, once however often it is asked. */
+export function redraw() {
+  if (isDue) return;
+  isDue = true;
+  requestAnimationFrame(() => {
+    isDue = false;
+    for (const [parent, view] of views) patch(parent, view());
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
-  if (focused instanceof HTMLElement && !focused.isConnected) {
-    const controls = [...parent.querySelectorAll(focused.tagName)];
-    const key = focused.dataset.key;
-    const heir = controls.find((one) =>
-      key ? one.getAttribute("data-key") === key : one.textContent === focused.textContent,
-    );
-    if (heir instanceof HTMLElement) heir.focus();
-  }
+}
+
+for (const type of ["click", "keydown", "input", "change", "submit", "toggle"]) {
+  addEventListener(type, redraw, { capture: true });
 }
 
 /** @param {string} id */
@@ -83,52 +66,4 @@ export function url(path, query = {}) {
     if (value) address.searchParams.set(name, String(value));
   }
   return address.href;
-}
-
-/** @param {string} href @param {Child} label @param {string} [kind] */
-export function link(href, label, kind = "button") {
-  return h("a", { href: url(href), class: kind }, label);
-}
-
-/**
- * An action that gives a promise asks something of the server, so a double tap does it once.
- * @param {Child} label @param {() => unknown} action @param {Traits | string} [traits]
- */
-export function button(label, action, traits = {}) {
-  const given = typeof traits === "string" ? { class: traits } : traits;
-  /** @type {"new" | "busy" | "done"} */
-  let request = "new";
-  /** @param {MouseEvent} event */
-  function onclick({ detail: taps }) {
-    if (request === "busy" || (request === "done" && taps === 2)) return;
-    const doing = action();
-    if (!(doing instanceof Promise)) return;
-    request = "busy";
-    doing.finally(() => {
-      request = "done";
-    });
-  }
-  return h("button", { type: "button", onclick, ...given }, label);
-}
-
-/** Now, and then again until the signal. @param {number} ms @param {AbortSignal} signal @param {() => unknown} action */
-export function every(ms, signal, action) {
-  if (signal.aborted) return;
-  const timer = setInterval(action, ms);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  action();
-}
-
-/** A controller that is also aborted with its parent. @param {AbortSignal} parent */
-export function within(parent) {
-  const child = new AbortController();
-  if (parent.aborted) child.abort();
-  parent.addEventListener("abort", () => child.abort(), child);
-  return child;
-}
-
-/** @param {number} ms @param {AbortSignal} signal */
-export async function pause(ms, signal) {
-  await new Promise((resolve) => setTimeout(resolve, ms));
-  signal.throwIfAborted();
 }

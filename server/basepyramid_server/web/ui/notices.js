@@ -1,9 +1,13 @@
 // Telling and asking the user.
 
+/** @import { Child, View } from "./dom.js" */
 import { Refusal } from "../net/connection.js";
-import { button, byId, fill, h } from "./dom.js";
-
-/** @import { Child, Traits } from "./dom.js" */
+import { code } from "./components.js";
+import { button } from "./controls.js";
+import { byId, element, h, mount, redraw } from "./dom.js";
+import { patch } from "./patch.js";
+import { t } from "./sentences.js";
+import { within } from "./timers.js";
 
 const TOAST_MS = 4000;
 const SPOKEN_LINES = 5;
@@ -11,19 +15,31 @@ let toastTimer = 0;
 
 /** @param {Child} words */
 export function toast(words) {
-  byId("toast").replaceChildren(h("p", {}, words));
+  const place = byId("toast");
+  // An open dialog hides and silences all that is outside it.
+  (document.querySelector("dialog[open]") ?? document.body).append(place);
+  patch(place, element(h("p", {}, words)));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST_MS);
+  toastTimer = setTimeout(() => patch(place), TOAST_MS);
 }
 
-/** For screen readers only. @param {string} words */
+/** For screen readers only. @param {Child} words */
 export function announce(words) {
   const log = byId("spoken");
-  log.append(h("p", {}, words));
+  log.append(element(h("p", {}, words)));
   if (log.children.length > SPOKEN_LINES) log.firstChild?.remove();
 }
 
-/** Carry out a request, and say why if it is refused. @param {Promise<unknown>} request */
+/** A refusal that nothing else deals with is shown as a toast. Work cut short by leaving is no error. */
+export function showRefusals() {
+  addEventListener("unhandledrejection", (event) => {
+    if (event.reason instanceof Refusal) toast(event.reason.message);
+    else if (event.reason?.name !== "AbortError") return;
+    event.preventDefault();
+  });
+}
+
+/** For the pages that import legacy.js. @param {Promise<unknown>} request */
 export async function attempt(request) {
   try {
     await request;
@@ -34,30 +50,39 @@ export async function attempt(request) {
 }
 
 /**
- * Resolves with whether `yes` was chosen. With no `yes`, it only tells.
- * @param {string} title @param {Child} body @param {string} [yes] @returns {Promise<boolean>}
+ * Resolves with whether `yes` was chosen. With no `yes`, it only tells. It stays until the user
+ * closes it or leaves the page, or until the signal says that its question no longer stands.
+ * @param {Child} title @param {Child | View} body @param {string} [yes]
+ * @param {{signal?: AbortSignal, isHarmless?: boolean}} [options] @returns {Promise<boolean>}
  */
-export function dialog(title, body, yes) {
+export function dialog(title, body, yes, { signal, isHarmless } = {}) {
   closeDialogs();
-  /** @type {HTMLDialogElement} */
-  const box = h(
-    "dialog",
-    { "aria-label": title },
+  const box = document.createElement("dialog");
+  const shown = signal ? within(signal) : new AbortController();
+  const content = box.appendChild(document.createElement("div"));
+  const id = `dialog-${performance.now()}`;
+  const view = () => [
     // With the focus on its last button, a long dialog would open at its end.
-    h("h2", { tabindex: -1, autofocus: !yes }, title),
-    body,
+    h("h2", { id, tabindex: -1, autofocus: !yes }, title),
+    typeof body === "function" ? body() : body,
     h(
       "div",
-      "actions",
-      button(yes ? "Cancel" : "Close", () => box.close(), { autofocus: Boolean(yes) }),
-      yes && button(yes, () => box.close("yes"), "danger"),
+      "actions answers",
+      button(yes ? t("Cancel") : t("Close"), () => box.close(), { autofocus: Boolean(yes) }),
+      yes && button(yes, () => box.close("yes"), isHarmless ? "primary" : "danger"),
     ),
-  );
+  ];
+  mount(content, view, shown.signal);
+  box.setAttribute("aria-labelledby", id);
   document.body.append(box);
   box.showModal();
+  shown.signal.addEventListener("abort", () => box.close());
   return new Promise((resolve) => {
     box.addEventListener("close", () => {
+      if (box.contains(byId("toast"))) document.body.append(byId("toast"));
       box.remove();
+      shown.abort();
+      redraw();
       resolve(box.returnValue === "yes");
     });
   });
@@ -74,24 +99,24 @@ export async function copy(text) {
   } catch {
     // Plain http has no clipboard API.
     const focused = document.activeElement;
-    const field = h("textarea", { class: "unseen", readonly: true }, text);
-    (document.querySelector("dialog") ?? document.body).append(field);
+    const field = Object.assign(document.createElement("textarea"), { value: text });
+    (document.querySelector("dialog[open]") ?? document.body).append(field);
     field.select();
     const copied = document.execCommand("copy");
     field.remove();
     if (focused instanceof HTMLElement) focused.focus();
     if (!copied) {
-      await dialog("Copy this", h("p", "code", text));
+      await dialog(t("Copy this"), h("p", {}, code(text)));
       return;
     }
   }
-  toast("Copied.");
+  toast(t("Copied."));
 }
 
 /** Saves text as a file. @param {string} name @param {string | Blob} text */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  h("a", { href, download: name }).click();
+  element(h("a", { href, download: name })).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -102,41 +127,4 @@ export async function share(text, url) {
   if (hasShareSheet()) {
     await navigator.share({ text, url }).catch(() => {}); // closing the sheet rejects
   } else await copy(url ?? text);
-}
-
-/**
- * One field and its button. A refusal shows beneath, and what was typed stays.
- * @param {string} label @param {string} verb @param {(typed: string) => unknown} submit
- * @param {Traits} [traits]
- */
-export function askFor(label, verb, submit, traits = {}) {
-  const input = h("input", { required: true, autocomplete: "off", maxlength: 1000, ...traits });
-  return form(
-    () => submit(input.value),
-    "ask",
-    h("label", {}, label, input),
-    h("button", {}, verb),
-  );
-}
-
-/** @param {() => unknown} submit @param {string} kind @param {Child[]} children */
-export function form(submit, kind, ...children) {
-  const why = h("p", { class: "why", role: "alert" });
-  let busy = false;
-  /** @param {Event} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (busy) return; // a double tap
-    busy = true;
-    fill(why);
-    try {
-      await submit();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      fill(why, error.message);
-    } finally {
-      busy = false;
-    }
-  }
-  return h("form", { class: kind, onsubmit }, ...children, why);
 }

@@ -1,7 +1,9 @@
 // The switches for sound and for a left-handed board.
 
 import { recall, remember } from "../net/saved.js";
+import { toggle } from "./controls.js";
 import { h } from "./dom.js";
+import { t } from "./sentences.js";
 import { hasSound } from "./sounds.js";
 
 export function showHand() {
@@ -9,20 +11,12 @@ export function showHand() {
 }
 
 export function preferences() {
-  /** @type {(label: string, checked: boolean, change: (on: boolean) => void) => Node} */
-  const option = (label, checked, change) =>
-    h(
-      "label",
-      "switch",
-      h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }),
-      label,
-    );
   return h(
     "div",
-    "actions",
-    option("Sound", hasSound(), (on) => remember("sound", on ? null : "off")),
-    option("Left-handed", recall("hand") === "left", (on) => {
-      remember("hand", on ? "left" : null);
+    "settings",
+    toggle(t("Sound"), hasSound(), (isOn) => remember("sound", isOn ? null : "off")),
+    toggle(t("Left-handed"), recall("hand") === "left", (isOn) => {
+      remember("hand", isOn ? "left" : null);
       showHand();
     }),
   );

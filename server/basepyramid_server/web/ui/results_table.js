@@ -9,8 +9,9 @@ import { h } from "./dom.js";
  * @param {Row[]} rows
  * @param {([string, (row: Row) => Child, string?] | false)[]} columns Heading, cell and class.
  * @param {(row: Row) => boolean} [isMine]
+ * @param {(row: any) => string} [keyOf] What tells a row from the others.
  */
-export function resultsTable(label, rows, columns, isMine) {
+export function resultsTable(label, rows, columns, isMine, keyOf = (row) => row.player) {
   const shown = columns.filter((column) => column !== false);
   const headings = shown.map(([heading, , kind]) =>
     h("th", { scope: "col", class: kind }, heading),
@@ -18,7 +19,7 @@ export function resultsTable(label, rows, columns, isMine) {
   const line = (/** @type {Row} */ row) =>
     h(
       "tr",
-      isMine?.(row) ? "mine" : "",
+      { class: isMine?.(row) && "mine", key: keyOf(row) },
       shown.map(([, cell, kind]) => h("td", { class: kind }, cell(row))),
     );
   const table = h(

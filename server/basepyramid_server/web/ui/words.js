@@ -1,42 +1,59 @@
 // How things are put into words.
 
+import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
+import { LANGUAGE, t } from "./sentences.js";
 
 export const DAY_MS = 86_400_000;
 
-const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
-const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+/** @param {string} watching */
+export const watchingWords = (watching) =>
+  ({ live: t("boards live"), delayed: t("boards 30 s late") })[watching] ?? t("progress only");
 
-/** @type {Record<string, string>} */
-export const WATCHING = {
-  live: "boards live",
-  delayed: "boards 30 s late",
-  progress: "progress only",
-};
+/** @param {string | null | undefined} why */
+export const unrankedWords = (why) =>
+  ({
+    bot: t("A declared bot's run is unranked."),
+    too_fast: t("That run was faster than hands can move, so it is unranked."),
+    struck: t("This score has been struck."),
+  })[why ?? ""];
 
-/** @type {Record<string, string>} */
-export const UNRANKED = {
-  bot: "A declared bot's run is unranked.",
-  too_fast: "That run was faster than hands can move, so it is unranked.",
-  struck: "This score has been struck.",
-};
-
-/** @param {string} card */
+/** What is printed on a card. @param {string} card */
 export const rank = (card) => (card[0] === "T" ? "10" : card[0]);
 
 /** @param {string} card */
-export const rankName = (card) => Reflect.get(RANK_NAMES, card[0]) ?? card[0];
+export const rankName = (card) =>
+  ({ A: t("Ace"), J: t("Jack"), Q: t("Queen"), K: t("King") })[card[0]] ?? rank(card);
 
 /** @param {string} card */
-export const cardName = (card) => `${rankName(card)} of ${Reflect.get(SUIT_NAMES, card[1])}`;
+export function cardName(card) {
+  const values = { rank: rankName(card) };
+  if (card[1] === "C") return t("{rank} of clubs", values);
+  if (card[1] === "D") return t("{rank} of diamonds", values);
+  return card[1] === "H" ? t("{rank} of hearts", values) : t("{rank} of spades", values);
+}
 
-/** @param {number} number @param {string} noun */
+/** For the pages that import legacy.js. @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {string} variant */
-export const gameName = (variant) => (variant === "base" ? "Base Pyramid" : capital(variant));
 /** @param {string} status */
-export const statusWord = (status) => status.replace("_", " ");
+export const statusWord = (status) =>
+  ({
+    playing: t("playing"),
+    cleared: t("cleared"),
+    stuck: t("stuck"),
+    resigned: t("resigned"),
+  })[status] ?? t("timed out");
+
+/** @param {string} variant */
+export const gameName = (variant) => VARIANTS[variant]?.name() ?? variant;
+
+/** @param {string} level */
+export const botName = (level) => LEVELS[level]?.name() ?? level;
+
+/** @param {string | null | undefined} grade */
+export const gradeName = (grade) =>
+  ({ easy: t("Easy"), medium: t("Medium"), hard: t("Hard") })[grade ?? ""] ?? t("Any");
 
 /** @param {number} change */
 export const signed = (change) => (change < 0 ? `−${-change}` : `+${change}`);
@@ -56,13 +73,14 @@ export function raceTime(ms) {
 export function span(ms) {
   const seconds = Math.ceil(Math.max(0, ms) / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  if (seconds < 60) return `${seconds} s`;
-  return hours ? `${hours} h ${minutes} min` : `${minutes} min`;
+  if (seconds < 60) return t("{seconds} s", { seconds });
+  return hours ? t("{hours} h {minutes} min", { hours, minutes }) : t("{minutes} min", { minutes });
 }
 
 /** @param {{status: string, left: number, ms: number}} run */
 export function score({ status, left, ms }) {
-  return left ? `${statusWord(status)}, ${left} left` : `cleared in ${raceTime(ms)}`;
+  if (!left) return t("cleared in {time}", { time: raceTime(ms) });
+  return t("{status}, {left} left", { status: statusWord(status), left });
 }
 
 /** A mark for each lifeline left, and a hollow one for each spent. @param {number} left @param {number} all */
@@ -70,12 +88,12 @@ export function lifelineMarks(left, all) {
   const traits = {
     class: "lifelines",
     role: "img",
-    "aria-label": `${count(left, "lifeline")} left`,
+    "aria-label": t("{count} lifeline left", "{count} lifelines left", { count: left }),
   };
   return h("span", traits, "●".repeat(left) + "○".repeat(Math.max(0, all - left)));
 }
 
-/** @param {string} word */
+/** For the pages that import legacy.js. @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** @param {number} ms */
@@ -86,9 +104,9 @@ export const shiftDay = (day, by) => dayOf(Date.parse(day) + by * DAY_MS);
 
 /** @param {string} day @param {string} today */
 export function dayName(day, today) {
-  if (day === today) return "Today";
-  if (day === shiftDay(today, -1)) return "Yesterday";
-  return new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
+  if (day === today) return t("Today");
+  if (day === shiftDay(today, -1)) return t("Yesterday");
+  return new Date(day).toLocaleDateString(LANGUAGE, { dateStyle: "medium", timeZone: "UTC" });
 }
 
 /** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean}} Somebody */
@@ -98,19 +116,19 @@ const renames = new Map();
 
 export const forgetRenames = () => renames.clear();
 
-/** Puts a changed name in place wherever it shows. @param {import("../messages.js").Event | null} event */
-export function showRename(event) {
-  if (event?.type !== "renamed") return;
-  renames.set(event.player, event.name);
-  for (const name of document.querySelectorAll(`[data-name-of="${CSS.escape(event.player)}"]`))
-    name.textContent = event.name;
+/** Notes a changed name, for wherever it shows. @param {import("../messages.js").Event | null} event */
+export function noteRename(event) {
+  if (event?.type === "renamed") renames.set(event.player, event.name);
 }
 
 /** A name, isolated from the direction of the text round it. @param {Somebody} one */
 export function nameOf({ player, name, hidden }) {
-  const person = !hidden && player.replace("ghost-", "");
-  return h("bdi", { "data-name-of": person }, (person && renames.get(person)) || name);
+  const latest = !hidden && renames.get(player.replace("ghost-", ""));
+  return asTyped(latest || name);
 }
+
+/** Text that a player wrote, such as a club's name. A translator leaves it alone. @param {string} text */
+export const asTyped = (text) => h("bdi", { translate: "no" }, text);
 
 /**
  * A name with its labels. The start of the id follows it if `always`, or if another's name looks
@@ -121,14 +139,14 @@ export function who(one, you, among, always = false) {
   const twins = among.filter((other) => one.twin && other.twin && other.player !== one.player);
   let length = 4;
   while (twins.some((twin) => twin.player.startsWith(one.player.slice(0, length)))) length++;
-  const role = one.player === you ? "you" : one.ghost ? "ghost" : one.bot && "bot";
+  const role = one.player === you ? t("you") : one.ghost ? t("ghost") : one.bot && t("bot");
   return h(
     "span",
     "who",
     nameOf(one),
     !one.ghost &&
       (always || twins.length > 0) &&
-      h("small", "tag", ` #${one.player.slice(0, length)}`),
+      h("small", { class: "tag", translate: "no" }, ` #${one.player.slice(0, length)}`),
     role && h("small", "role", ` ${role}`),
   );
 }

@@ -2,7 +2,7 @@
 
 /** @import { Standing } from "../net/timeline.js" */
 import { isLosingMove } from "../net/timeline.js";
-import { h, svg } from "../ui/dom.js";
+import { h, svg } from "../ui/legacy.js";
 import { clock } from "../ui/words.js";
 
 const COLOURS = 6;

@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 import { Refusal } from "../net/connection.js";
-import { h, pause, within } from "../ui/dom.js";
+import { h, pause, within } from "../ui/legacy.js";
 import { gameName } from "../ui/words.js";
 import { LiveShow } from "./live_show.js";
 import { Playback } from "./playback.js";

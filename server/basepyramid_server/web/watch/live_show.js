@@ -5,7 +5,7 @@
 /** @import { Child } from "../ui/dom.js" */
 import { Timeline } from "../net/timeline.js";
 import { headline, OUTCOMES } from "../room/room_words.js";
-import { every, fill, h } from "../ui/dom.js";
+import { every, fill, h } from "../ui/legacy.js";
 import { clock, gameName } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
 

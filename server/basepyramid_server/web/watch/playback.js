@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 import { Timeline } from "../net/timeline.js";
-import { button, every, fill, h } from "../ui/dom.js";
+import { button, every, fill, h } from "../ui/legacy.js";
 import { raceTime } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
 

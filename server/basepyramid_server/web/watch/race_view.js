@@ -3,8 +3,9 @@
 /** @import * as M from "../messages.js" */
 /** @import { Standing, Timeline } from "../net/timeline.js" */
 /** @import { Somebody } from "../ui/words.js" */
-import { BoardView, face } from "../board/board_view.js";
-import { fill, h, svg } from "../ui/dom.js";
+import { BoardView } from "../board/board_view.js";
+import { face } from "../board/card_art.js";
+import { fill, h, svg } from "../ui/legacy.js";
 import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { chart, swatch } from "./chart.js";
 

@@ -5,7 +5,7 @@
 import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
 import { standingsTable } from "../room/result.js";
-import { button, fill, h, link, url } from "../ui/dom.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { copy } from "../ui/notices.js";
 import { clock, dayName, dayOf, gameName, nameOf } from "../ui/words.js";
 import { Playback } from "./playback.js";

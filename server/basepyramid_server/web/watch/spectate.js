@@ -4,7 +4,7 @@ import { peopleButton } from "../room/people.js";
 import { leaveButton, wayIn } from "../room/room_actions.js";
 import { whileOthersPlay } from "../room/room_words.js";
 /** @import { Screen } from "../room/room_page.js" */
-import { every, fill, h, link } from "../ui/dom.js";
+import { every, fill, h, link } from "../ui/legacy.js";
 import { announce } from "../ui/notices.js";
 import { statusWord } from "../ui/words.js";
 import { LiveShow } from "./live_show.js";

@@ -1,6 +1,6 @@
 // The best public race, and then the next.
 
-import { h, link } from "../ui/dom.js";
+import { h, link } from "../ui/legacy.js";
 /** @import { PageContext } from "../app/router.js" */
 import { runChannel } from "./featured_race.js";
 

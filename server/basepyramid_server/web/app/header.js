@@ -1,0 +1,44 @@
+// The name, the sections, and the switch between light and dark.
+
+import { recall, remember } from "../net/saved.js";
+import { iconButton, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+
+const darkness = matchMedia("(prefers-color-scheme: dark)");
+
+/** @param {string} section The first part of the page's path. */
+export function header(section) {
+  /** @type {[string, import("../ui/icons.js").Icon, string][]} */
+  const sections = [
+    ["", "cards", t("Play")],
+    ["daily", "calendar", t("Daily")],
+    ["watch", "eye", t("Watch")],
+    ["leaderboard", "podium", t("Leaderboards")],
+    ["profile", "person", t("You")],
+  ];
+  const links = sections.map(([path, picture, label]) =>
+    h("a", { href: url(path), "aria-current": path === section && "page" }, icon(picture), label),
+  );
+  const logo = h("img", { src: url("static/icon.svg"), alt: "", width: 28, height: 28 });
+  return [
+    link("", [logo, h("span", { translate: "no" }, "Base Pyramid")], "brand"),
+    h("nav", { "aria-label": t("Sections") }, links),
+    iconButton("moon", t("Switch between light and dark"), switchTheme, { "data-repeats": true }),
+  ];
+}
+
+export function followTheme() {
+  darkness.addEventListener("change", showTheme);
+  showTheme();
+}
+
+function showTheme() {
+  document.documentElement.dataset.theme = recall("theme") ?? (darkness.matches ? "dark" : "light");
+}
+
+function switchTheme() {
+  remember("theme", document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+  showTheme();
+}

@@ -1,0 +1,23 @@
+// Work that stops when its page or screen goes.
+
+/** Now, and then again until the signal. @param {number} ms @param {AbortSignal} signal @param {() => unknown} action */
+export function every(ms, signal, action) {
+  if (signal.aborted) return;
+  const timer = setInterval(action, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  action();
+}
+
+/** A controller that is also aborted with its parent. @param {AbortSignal} parent */
+export function within(parent) {
+  const child = new AbortController();
+  if (parent.aborted) child.abort();
+  parent.addEventListener("abort", () => child.abort(), child);
+  return child;
+}
+
+/** @param {number} ms @param {AbortSignal} signal */
+export async function pause(ms, signal) {
+  await new Promise((resolve) => setTimeout(resolve, ms));
+  signal.throwIfAborted();
+}
