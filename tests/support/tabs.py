@@ -1,11 +1,12 @@
 """Driving the browser client."""
 
+import asyncio
 import os
 import re
 from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
-from playwright.async_api import expect
+from playwright.async_api import Error, expect
 
 from scripts.bundle import SOURCE
 
@@ -43,6 +44,14 @@ ALONE = """async (options) => {
     const { room } = await client.ask("create", { seats: 1, countdown_s: 0, ...options });
     await client.ask("ready");
     return room;
+}"""
+
+DOUBLE_TAP_S = 0.4
+# The page stops a double tap's second click before it reaches the document.
+NOTE_PRESSES = """() => {
+    window.wasIgnored = true;
+    const options = { capture: true, once: true };
+    document.addEventListener("click", () => { window.wasIgnored = false; }, options);
 }"""
 
 expect.set_options(timeout=20_000)
@@ -88,11 +97,23 @@ class Tab:
         # One selector, so that each try looks afresh: a dialog may be opening or closing.
         scope = self.page.locator("dialog[open], body:not(:has(dialog[open])) :is(main, #banner)")
         name = re.compile(rf"^{re.escape(label)}\b")
-        await (
-            scope.get_by_role("button", name=name)
-            .or_(scope.get_by_role("link", name=name))
-            .first.click()
-        )
+        button, link = (scope.get_by_role(role, name=name) for role in ("button", "link"))
+        await self.tap(button.or_(link).first)
+
+    async def tap(self, control):
+        """Clicks as a person who has looked first, whom the page does not take for a double tap."""
+        while True:
+            await self.page.evaluate(NOTE_PRESSES)
+            await control.click()
+            if not await self.was_ignored():
+                return
+            await asyncio.sleep(DOUBLE_TAP_S)
+
+    async def was_ignored(self):
+        try:
+            return await self.page.evaluate("window.wasIgnored === true")
+        except Error:  # the press loaded another page
+            return False
 
     async def fill(self, label, words):
         await self.page.get_by_label(label).fill(words)

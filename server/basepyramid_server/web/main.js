@@ -1,17 +1,17 @@
 // Starts the client, and keeps what is round every page: the header, the banner and the theme.
 
 import { Banner } from "./app/banner.js";
+import { followTheme, header } from "./app/header.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
 /** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
-import { followTheme, header } from "./app/header.js";
 import { roomPath } from "./room/room_actions.js";
 import { byId, mount, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
-import { ignoreDoubleTaps } from "./ui/taps.js";
 import { showHand } from "./ui/preferences.js";
+import { ignoreDoubleTaps } from "./ui/taps.js";
 
 const client = new Client();
 const router = new Router(client, PAGES, arrive);

@@ -48,7 +48,12 @@ export class PageContext {
     const traits = { class: layout, key: ++screensShown };
     document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
     document.body.className = `as-${layout}`;
-    const view = () => h("div", traits, views.map((one) => (typeof one === "function" ? one() : one)));
+    const view = () =>
+      h(
+        "div",
+        traits,
+        views.map((one) => (typeof one === "function" ? one() : one)),
+      );
     mount(page, view, this.signal);
     scrollTo(0, 0);
     if (!isFirst) page.focus({ preventScroll: true });

@@ -95,7 +95,9 @@ export class BoardView {
       const element = this.#slots[slot];
       element.classList.toggle("gone", !card);
       element.inert = !card;
-      const place = isBase(board, slot) ? t("base") : t("row {row}", { row: board.layout[slot].row + 1 });
+      const place = isBase(board, slot)
+        ? t("base")
+        : t("row {row}", { row: board.layout[slot].row + 1 });
       if (card) this.#dress(element, card, place, isExposed(board, slot), card === picked);
     });
     this.#showPiles(board, picked);
@@ -220,7 +222,13 @@ export class BoardView {
         copyOf(card).classList.add("flying");
       }
       const words = pileWords(pile, cards);
-      this.#dress(card, top, top ? words.name : words.faceDown, top !== null, top !== null && top === picked);
+      this.#dress(
+        card,
+        top,
+        top ? words.name : words.faceDown,
+        top !== null,
+        top !== null && top === picked,
+      );
       card.classList.toggle("empty", !cards);
       card.classList.toggle("back", cards > 0 && !top);
       card.classList.toggle("closed", !pile && board.waste.length > 1);

@@ -34,5 +34,8 @@ export function miniPyramid(left, cards) {
 /** Which of a board's cards are still there. @param {import("../messages.js").Board} board */
 export function boardOutline({ tableau, layout }) {
   const places = layout.map(({ row, col }) => [row, col]);
-  return picture(places, places.filter((_, slot) => tableau[slot]));
+  return picture(
+    places,
+    places.filter((_, slot) => tableau[slot]),
+  );
 }

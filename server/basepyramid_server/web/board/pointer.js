@@ -46,7 +46,8 @@ export function followPointers(board, tap, drop) {
       const partner = isLifted && !isIn(home, event) && openCardAt(event, button);
       button.classList.remove("dragged");
       button.style.translate = "";
-      const hasStayed = isIn(home, event) || Math.hypot(event.x - hold.x, event.y - hold.y) < TAP_SLIP_PX;
+      const hasStayed =
+        isIn(home, event) || Math.hypot(event.x - hold.x, event.y - hold.y) < TAP_SLIP_PX;
       if (type === "pointercancel") return;
       if (partner) drop(button, partner);
       else if (hasStayed && !isLifted) tap(button);
@@ -68,6 +69,8 @@ const isIn = (box, { x, y }) => box.left <= x && x <= box.right && box.top <= y 
 
 /** @param {{x: number, y: number}} point @param {HTMLElement} held */
 function openCardAt({ x, y }, held) {
-  const under = document.elementsFromPoint(x, y).find((one) => one !== held && one.matches(".card"));
+  const under = document
+    .elementsFromPoint(x, y)
+    .find((one) => one !== held && one.matches(".card"));
   return under instanceof HTMLElement && under.matches("button.open") && under;
 }

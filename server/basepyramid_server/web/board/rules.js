@@ -16,10 +16,20 @@ const DECK = 52;
 export function pairs() {
   const pair = (/** @type {string} */ ranks) => {
     const [low, high] = ranks.split(" ");
-    return h("li", { translate: "no" }, h("b", {}, low), h("span", "unseen", " + "), h("b", {}, high));
+    return h(
+      "li",
+      { translate: "no" },
+      h("b", {}, low),
+      h("span", "unseen", " + "),
+      h("b", {}, high),
+    );
   };
   const traits = { class: "pairs", "aria-label": t("Pairs that make 13") };
-  return h("ul", traits, PAIRS.map((ranks) => pair(ranks)));
+  return h(
+    "ul",
+    traits,
+    PAIRS.map((ranks) => pair(ranks)),
+  );
 }
 
 /** Offers the guided deal to someone who has yet to take a pair. @param {string} [then] The page after it. */
@@ -42,11 +52,22 @@ export function rules(variant = "base", { can_undo: canUndo, lifelines } = {}) {
       : t("Everyone has the same deal, and no undo. Fewest cards left wins, then fastest."),
     lifelines ? lifelineWords() : null,
   ];
-  return h("div", "rules", h("ol", {}, lines.map((line) => line && h("li", {}, line))), pairs());
+  return h(
+    "div",
+    "rules",
+    h(
+      "ol",
+      {},
+      lines.map((line) => line && h("li", {}, line)),
+    ),
+    pairs(),
+  );
 }
 
 export const lifelineWords = () =>
-  t("When you are stuck, a lifeline takes your board back to where it could still be cleared. It costs five seconds.");
+  t(
+    "When you are stuck, a lifeline takes your board back to where it could still be cleared. It costs five seconds.",
+  );
 
 /** @param {import("../messages.js").Room | null} [room] @param {import("../ui/dom.js").View} [more] Any buttons for which the page has no room. */
 export function showHelp(room, more) {
@@ -58,7 +79,10 @@ export function showHelp(room, more) {
       "faint small-print",
       t("You can also drag a card on to its partner."),
       " ",
-      t("With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and {standing} tells the time and how the race stands.", letters),
+      t(
+        "With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and {standing} tells the time and how the race stands.",
+        letters,
+      ),
     ),
     preferences(),
     more && h("div", "actions", more()),

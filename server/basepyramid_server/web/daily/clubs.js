@@ -5,8 +5,8 @@
 import { recoveryOffer } from "../player/account.js";
 import { NameField, needsName } from "../player/naming.js";
 import { publicLink } from "../room/invitation.js";
-import { button, h, link, url } from "../ui/legacy.js";
 import { askFor } from "../ui/controls.js";
+import { button, h, link, url } from "../ui/legacy.js";
 import { attempt, copy, dialog } from "../ui/notices.js";
 import { count, nameOf } from "../ui/words.js";
 import { playerLink, tabs } from "./leaderboards.js";

@@ -4,10 +4,10 @@ import { offerToLearn, rules } from "../board/rules.js";
 import { NameField, needsName } from "../player/naming.js";
 import { publicLink } from "../room/invitation.js";
 import { mayLeaveRoom } from "../room/room_actions.js";
+import { mount } from "../ui/dom.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
 import { button, every, fill, h, link, url } from "../ui/legacy.js";
-import { mount } from "../ui/dom.js";
 import { attempt, share } from "../ui/notices.js";
 import { count, score, span, unrankedWords } from "../ui/words.js";
 

@@ -29,7 +29,7 @@ export async function leaderboardPage(context) {
       : `Week of ${dayName(table.day, "1970-01-01")}`
     : dayName(table.day, today);
 
-  /** @type {(label: string, entries: M.Entry[]) => Node} */
+  /** @type {(label: string, entries: M.Entry[]) => import("../ui/dom.js").Child} */
   const rows = (label, entries) =>
     resultsTable(
       label,

@@ -3,7 +3,7 @@
 /** @import { PageContext } from "../app/router.js" */
 import { Client } from "../net/client.js";
 import { every, fill, h, link } from "../ui/legacy.js";
-import { count, nameOf, raceTime, noteRename } from "../ui/words.js";
+import { count, nameOf, noteRename, raceTime } from "../ui/words.js";
 
 const REFRESH_MS = 10_000;
 const [LEADERS, TOURNAMENTS] = [3, 4];

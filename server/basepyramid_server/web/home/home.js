@@ -7,8 +7,8 @@ import { followDay } from "../daily/daily.js";
 /** @import { PageContext } from "../app/router.js" */
 import { tidyCode } from "../net/codes.js";
 import { recall } from "../net/saved.js";
-import { every, fill, h, link } from "../ui/legacy.js";
 import { askFor } from "../ui/controls.js";
+import { every, fill, h, link } from "../ui/legacy.js";
 import { resultsTable } from "../ui/results_table.js";
 import { count, gameName, span } from "../ui/words.js";
 import { happening } from "./happening.js";

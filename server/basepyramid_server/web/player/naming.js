@@ -4,7 +4,7 @@
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { form } from "../ui/controls.js";
-import { byId, h, redraw } from "../ui/dom.js";
+import { byId, h, mount, redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 
 /** Whether the player still has the name that the server made up. @param {Client} client */
@@ -20,6 +20,9 @@ export class NameField {
   constructor(client, signal) {
     this.#client = client;
     signal.addEventListener("abort", () => this.#save());
+    /** For the pages that import legacy.js. */
+    this.element = document.createElement("div");
+    mount(this.element, () => this.view(), signal);
   }
 
   view() {

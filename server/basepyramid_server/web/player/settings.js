@@ -5,8 +5,8 @@
 import { tokenFor } from "../net/connection.js";
 import { saveCookie, switchTo } from "../net/identity.js";
 import { publicLink } from "../room/invitation.js";
-import { button, fill, h, link, url } from "../ui/legacy.js";
 import { askFor } from "../ui/controls.js";
+import { button, fill, h, link, url } from "../ui/legacy.js";
 import { attempt, dialog, download } from "../ui/notices.js";
 import { preferences } from "../ui/preferences.js";
 import { count, dayName, dayOf, who } from "../ui/words.js";

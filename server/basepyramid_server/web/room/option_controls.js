@@ -24,7 +24,10 @@ export const named = (values, name) => values.map((value) => [value, name(value)
 
 /** @param {number} first @param {number} last */
 export const numbers = (first, last) =>
-  named(Array.from({ length: last - first + 1 }, (_, n) => first + n), String);
+  named(
+    Array.from({ length: last - first + 1 }, (_, n) => first + n),
+    String,
+  );
 
 /** @param {import("../ui/dom.js").Child} words */
 const note = (words) => h("p", "faint small-print", words);
@@ -32,7 +35,10 @@ const note = (words) => h("p", "faint small-print", words);
 /** @param {Chosen} chosen */
 export function gameChoice(chosen) {
   /** @type {[string, import("../ui/dom.js").Child][]} */
-  const games = Object.keys(VARIANTS).map((one) => [one, [layoutPicture(one), h("b", {}, gameName(one))]]);
+  const games = Object.keys(VARIANTS).map((one) => [
+    one,
+    [layoutPicture(one), h("b", {}, gameName(one))],
+  ]);
   const control = choice(t("Game"), games, chosen.variant, setter(chosen, "variant"), "presets");
   return h("div", "stack tight games", control, note(VARIANTS[chosen.variant]?.summary()));
 }
@@ -51,7 +57,12 @@ export function gradeChoice(chosen) {
   };
   const grades = named(["easy", "medium", "hard", null], gradeName);
   const control = choice(t("Difficulty"), grades, chosen.grade, setter(chosen, "grade"));
-  return h("div", "stack tight", control, note(notes[chosen.grade] ?? t("Any deal that can be cleared.")));
+  return h(
+    "div",
+    "stack tight",
+    control,
+    note(notes[chosen.grade] ?? t("Any deal that can be cleared.")),
+  );
 }
 
 /** @param {Chosen} chosen */
@@ -67,7 +78,12 @@ export function timeLimitMenu(chosen) {
   const limits = [...new Set([...MINUTES.map((minutes) => minutes * 60), chosen.time_limit_s])];
   const name = (/** @type {number} */ seconds) =>
     seconds % 60 ? t("{seconds} s", { seconds }) : span(seconds * 1000);
-  return menu(t("Time limit"), named(limits, name), chosen.time_limit_s, setter(chosen, "time_limit_s"));
+  return menu(
+    t("Time limit"),
+    named(limits, name),
+    chosen.time_limit_s,
+    setter(chosen, "time_limit_s"),
+  );
 }
 
 /** @param {Chosen} chosen */

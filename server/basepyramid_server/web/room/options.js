@@ -2,8 +2,8 @@
 
 /** @import { Choice, Chosen } from "../ui/choices.js" */
 import { Menus, named, numbers } from "../ui/choices.js";
-import { h } from "../ui/legacy.js";
 import { form } from "../ui/controls.js";
+import { h } from "../ui/legacy.js";
 import { watchingWords } from "../ui/words.js";
 /** @import * as M from "../messages.js" */
 import { LEVELS, VARIANTS } from "../variants.js";
@@ -80,7 +80,10 @@ export const CHOICES = {
       [true, "anyone"],
     ],
   }),
-  watching: () => ({ label: "Spectators see", values: ["live", "delayed", "progress"].map((one) => [one, watchingWords(one)]) }),
+  watching: () => ({
+    label: "Spectators see",
+    values: ["live", "delayed", "progress"].map((one) => [one, watchingWords(one)]),
+  }),
   generated_names: ({ seats, generated_names: isOn }) =>
     seats > 1 && {
       label: "Names",

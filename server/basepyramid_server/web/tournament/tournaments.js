@@ -5,8 +5,8 @@ import { CHOICES } from "../room/options.js";
 /** @import { Choice, Chosen } from "../ui/choices.js" */
 /** @import { PageContext } from "../app/router.js" */
 import { Menus, numbers } from "../ui/choices.js";
-import { h, link } from "../ui/legacy.js";
 import { form } from "../ui/controls.js";
+import { h, link } from "../ui/legacy.js";
 import { span } from "../ui/words.js";
 import { tournamentList } from "./tournament_words.js";
 

@@ -16,7 +16,8 @@ export const svg = (...given) => dom.element(dom.svg(...given));
 /** @param {Parameters<typeof controls.link>} given */
 export const link = (...given) => dom.element(controls.link(...given));
 /** @param {Parameters<typeof controls.button>} given */
-export const button = (...given) => dom.element(controls.button(...given));
+export const button = (...given) =>
+  /** @type {HTMLButtonElement} */ (dom.element(controls.button(...given)));
 
 /** @param {Element} parent @param {Child[]} children */
 export function fill(parent, ...children) {

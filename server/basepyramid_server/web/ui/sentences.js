@@ -20,7 +20,9 @@ export const t = (/** @type {string} */ sentence, /** @type {any[]} */ ...rest) 
   const values = rest.at(-1) ?? {};
   const form = rest.length === 2 && values.count !== 1 ? rest[0] : sentence;
   const pieces = form.split(/\{(\w+)\}/);
-  return joined(pieces.map((/** @type {string} */ piece, at = 0) => (at % 2 ? values[piece] : piece)));
+  return joined(
+    pieces.map((/** @type {string} */ piece, at = 0) => (at % 2 ? values[piece] : piece)),
+  );
 };
 
 /**
