@@ -19,7 +19,8 @@ ROUNDS = """async (rounds) => {
 
     const live = document.body.appendChild(document.createElement("div"));
     const changes = new MutationObserver(() => {});
-    changes.observe(live, { subtree: true, childList: true, attributes: true, characterData: true });
+    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+    changes.observe(live, everything);
     const [faults, tried] = [[], { focus: 0, translation: 0 }];
     for (let round = 0; round < rounds; round++) {
         const field = shuffled([...live.querySelectorAll("input")])[0];
