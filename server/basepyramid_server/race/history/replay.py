@@ -57,5 +57,6 @@ def recorded_step(cursor: BoardCursor, run: Sequence[Step]) -> events.RecordedMo
 
 
 def recorded_move(cursor: BoardCursor, move: Move, ms: int) -> events.RecordedMove:
-    diff = msgspec.structs.asdict(cursor.advance(move, ms)) | {"why_stuck": None}  # no words
+    diff = msgspec.structs.asdict(cursor.advance(move, ms))
+    del diff["why_stuck"]  # a replay is verified, so it holds no sentence
     return events.RecordedMove(action=move.action, cards=move.cards, **diff)
