@@ -1,6 +1,6 @@
 """A round robin of the server's bots, on one core.
 
-.venv/bin/python benchmarks/bots.py [GAME [DEALS]]
+Its arguments are [GAME [DEALS]].
 
 Each bot plays each deal once, at its own pace. Boards are private, so any two runs of one deal make
 a race, which is then cut short and decided as a room would.
@@ -10,24 +10,23 @@ import statistics
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice, pairwise
+from itertools import pairwise
 from random import Random
 
 from basepyramid_cli.commands import demo
 from basepyramid_protocol import requests
 from basepyramid_protocol.bot_levels import LEVELS, Level
 from basepyramid_protocol.cards import Move
-from basepyramid_protocol.variants import Variant, variant_named
+from basepyramid_protocol.variants import variant_named
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight
 from basepyramid_server.game import grading
 from basepyramid_server.game.board import Board
-from basepyramid_server.game.deal import deck_of
-from basepyramid_server.node.solving import jobs
 from basepyramid_server.race import bot_pace
 from basepyramid_server.race.room import Played, Score
+from benchmarks.shared.deals import proved_deals
 
 DEALS = 1000
 GRADES = ("easy", "medium", "hard")
@@ -54,12 +53,6 @@ class Run:
             if played.ms < deadline_ms:
                 score.record(played)
         return score.left, score.discard_ms
-
-
-def proved_deals(variant: Variant, deals: int, prefix: str = "round-robin") -> Iterator[Board]:
-    """Gives the first so many deals that the dealer would accept."""
-    seeds = (seed for n in count() if jobs.is_proved(variant, seed := f"{prefix}-{n}"))
-    return (Board.deal(variant, deck_of(seed)) for seed in islice(seeds, deals))
 
 
 def play(level: Level, board: Board, chance: Random) -> Run:

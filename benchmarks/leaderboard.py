@@ -1,4 +1,4 @@
-"""What a leaderboard request costs as the table grows: .venv/bin/python benchmarks/leaderboard.py
+"""What a leaderboard request costs as the table grows.
 
 Two servers, each with its own Redis, hold a small table and a large one. One client asks each in
 turn, over a real socket, so that both meet the same noise.

@@ -1,4 +1,4 @@
-"""How soon watchers get verdicts, and what players pay: .venv/bin/python benchmarks/outlooks.py
+"""How soon watchers get verdicts, and what players pay.
 
 Twenty rooms of two play fresh deals with the Steady bot's choices, a move a second each, first
 unwatched and then each with a spectator. An `outlook` is timed from when its move was sent.
@@ -10,14 +10,13 @@ import statistics
 import time
 from random import Random
 
-from report import spread, target
-from servers import running
-
 from basepyramid_client import Client
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots import policies
 from basepyramid_server.node.solving.jobs import is_proved
+from benchmarks.shared.report import spread, target
+from benchmarks.shared.servers import running
 
 ROOMS = 20
 SEEDS = 200

@@ -1,7 +1,5 @@
 """How many of the mistakes that a review finds are given a reason, on one core.
 
-.venv/bin/python benchmarks/reasons.py
-
 The games are Novice's, Steady's, and those of a Steady that draws in one move of ten whatever is
 open, as the other two seldom lose by a draw.
 """
@@ -13,8 +11,6 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import get_args, get_type_hints
 
-from bots import proved_deals
-
 from basepyramid_protocol import BoardView
 from basepyramid_protocol.cards import DRAW, Move
 from basepyramid_protocol.variants import VARIANTS
@@ -22,6 +18,7 @@ from basepyramid_server.bots import policies
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.reasons import Reason, reason_for
 from basepyramid_server.node.solving import jobs
+from benchmarks.shared.deals import proved_deals
 
 DEALS = 100
 SLIP = 0.1

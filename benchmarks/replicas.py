@@ -1,4 +1,4 @@
-"""What --min-replicas costs: .venv/bin/python benchmarks/replicas.py
+"""What --min-replicas costs.
 
 A primary and one replica run on loopback, so a real network adds its round trip to these.
 """
@@ -10,12 +10,12 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 
 from redis import Redis
-from report import spread
-from servers import _free_port, _listening, _redis
 
 from basepyramid_cli.commands.loadtest import winning_games
 from basepyramid_cli.load.generator import generate
 from basepyramid_cli.load.races import Races
+from benchmarks.shared.report import spread
+from benchmarks.shared.servers import free_port, listening, start_redis
 
 WARM_UP_S = 2
 COMMAND = (sys.executable, "-m", "basepyramid_client")
@@ -24,14 +24,14 @@ LOADS = ((20, 50), (400, 800))  # sockets, and moves a second
 
 async def measure(replicas: int, sockets: int, rate: int, seconds: float) -> dict[str, float]:
     async with AsyncExitStack() as stack:
-        url, redises = await _redis(stack, "always", "--repl-diskless-sync-delay", 0)
-        redises += (await _redis(stack, "always", "--replicaof", *url[8:].split(":")))[1]
+        url, redises = await start_redis(stack, "always", "--repl-diskless-sync-delay", 0)
+        redises += (await start_redis(stack, "always", "--replicaof", *url[8:].split(":")))[1]
         with Redis.from_url(url, protocol=2) as primary:
             while not (primary.set("started", "") and primary.wait(1, 100)):
                 pass
-        flags = ["--port", port := _free_port(), "--redis-url", url, "--min-replicas", replicas]
+        flags = ["--port", port := free_port(), "--redis-url", url, "--min-replicas", replicas]
         flags += ["--no-rate-limits", "--deal-pool", 0]
-        node = await stack.enter_async_context(_listening(port, *COMMAND, "serve", *flags))
+        node = await stack.enter_async_context(listening(port, *COMMAND, "serve", *flags))
 
         marks: list[float] = []
 

@@ -1,8 +1,7 @@
 """The solver, on one core.
 
-.venv/bin/python benchmarks/solver.py [CLASSIC-DECKS]
-
-That file has a deck a line, after the length of its shortest solution (0 for none).
+An argument names a file of `classic` decks to check. It has a deck a line, after the length of its
+shortest solution (0 for none).
 """
 
 import statistics

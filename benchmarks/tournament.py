@@ -1,4 +1,4 @@
-"""A big tournament on one node: .venv/bin/python benchmarks/tournament.py [ENTRANTS...]
+"""A big tournament on one node.
 
 Everyone plays three rounds together. They follow a winning line for a different number of moves, a
 move a second or so, and then resign. Cost is the CPU of the node and Redis.
@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 import msgpack
 import uvloop
-from callers import Caller, in_batches
-from report import target
-from servers import running
 
 from basepyramid_cli.commands.loadtest import winning_games
 from basepyramid_cli.commands.serve import allow_many_sockets
 from basepyramid_cli.load.socket import Socket
+from benchmarks.shared.callers import Caller, in_batches
+from benchmarks.shared.report import target
+from benchmarks.shared.servers import running
 
 ROUNDS, MOST_MOVES, PAGES = 3, 12, 200
 GAMES = winning_games()[:ROUNDS]

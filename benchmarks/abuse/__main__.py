@@ -1,4 +1,4 @@
-"""What one stranger can do to everyone else: .venv/bin/python benchmarks/abuse.py [ABUSE...]
+"""What one stranger can do to everyone else.
 
 With --churn, it shows instead what 10,000 rooms leave behind in a node.
 """
@@ -19,7 +19,6 @@ from pathlib import Path
 from random import Random
 
 import psutil
-from abusers import ABUSES, abuse
 from redis import Redis
 
 from basepyramid_client import Client
@@ -31,6 +30,7 @@ from basepyramid_server.node.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.deals import POOLS
+from benchmarks.abuse.abusers import ABUSES, abuse
 
 WARM_UP_ROOMS, ROOMS, AT_ONCE = 1000, 10_000, 25
 HEAD_START_S = 2  # for an abuser's process to start

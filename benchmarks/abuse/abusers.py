@@ -1,4 +1,4 @@
-"""The ways in which one stranger tries to spoil a server, for abuse.py. All are on loopback."""
+"""The ways in which one stranger tries to spoil a server. All are on loopback."""
 
 import asyncio
 import itertools

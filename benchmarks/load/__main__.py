@@ -1,4 +1,4 @@
-"""The server's benchmark: .venv/bin/python benchmarks/run.py [PART ...]
+"""A node under load.
 
 Each figure is the median, and range, of several runs. The peers need Node.js 22 and npm.
 """
@@ -7,13 +7,13 @@ import argparse
 from pathlib import Path
 
 import uvloop
-from compare import SERVERS, Load, compare
-from deals import deals
-from pools import burst, workers
-from scale import reconnecting, sockets, stored
-from spectators import spectators
 
 from basepyramid_cli.commands.serve import allow_many_sockets
+from benchmarks.load.compare import SERVERS, Load, compare
+from benchmarks.load.deals import deals
+from benchmarks.load.pools import burst, workers
+from benchmarks.load.scale import reconnecting, sockets, stored
+from benchmarks.load.spectators import spectators
 
 PARTS = {
     part.__name__: part

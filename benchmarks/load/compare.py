@@ -8,13 +8,12 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-import chart
 import psutil
-import stock
-from report import spread, target
-from servers import Running, children_cpu_s, running
 
 from basepyramid_cli.load.generator import generate
+from benchmarks.load import chart, stock
+from benchmarks.shared.report import spread, target
+from benchmarks.shared.servers import Running, children_cpu_s, running
 
 SERVERS = {
     "everysec": "basepyramid",

@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from compare import BASELINE, Load
-from report import least_target, spread, target
+from benchmarks.load.compare import BASELINE, Load
+from benchmarks.shared.report import least_target, spread, target
 
 SEEDS = 200  # a run
 

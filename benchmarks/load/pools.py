@@ -9,14 +9,14 @@ import time
 from contextlib import AsyncExitStack
 
 import psutil
-import stock
-from callers import Caller, in_batches
-from compare import BASELINE, Load
-from report import least_target, spread, target
-from servers import children_cpu_s, start_node, start_store
 
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deals import POOLS, DealStore
+from benchmarks.load import stock
+from benchmarks.load.compare import BASELINE, Load
+from benchmarks.shared.callers import Caller, in_batches
+from benchmarks.shared.report import least_target, spread, target
+from benchmarks.shared.servers import children_cpu_s, start_node, start_store
 
 RACES = 300
 RACES_AN_ADDRESS = 20  # within its limit of `deals`, so that every wait shows in the room

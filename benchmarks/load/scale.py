@@ -7,11 +7,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from callers import Caller, in_batches
-from compare import Load, measure, show
-from report import spread, target
-from servers import running
-
 from basepyramid_protocol import requests
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
@@ -19,6 +14,10 @@ from basepyramid_server.race import new_rooms
 from basepyramid_server.race.room import Attendance, Guest, Room
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.matchmaking import Ticket
+from benchmarks.load.compare import Load, measure, show
+from benchmarks.shared.callers import Caller, in_batches
+from benchmarks.shared.report import spread, target
+from benchmarks.shared.servers import running
 
 RATE = 5000
 RETURNING = 5000

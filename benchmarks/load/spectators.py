@@ -9,16 +9,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 import uvloop
-from callers import Caller, in_batches
-from compare import Load
 from redis import Redis
-from report import spread, target
-from servers import Running, running
-from tables import Floor
 
 from basepyramid_cli.commands.loadtest import winning_games
 from basepyramid_cli.load.generator import Measure
 from basepyramid_cli.load.races import Races
+from benchmarks.load.compare import Load
+from benchmarks.shared.callers import Caller, in_batches
+from benchmarks.shared.peer_tables import Floor
+from benchmarks.shared.report import spread, target
+from benchmarks.shared.servers import Running, running
 
 AUDIENCE = 2000
 RATE = 6  # moves a second, at random moments

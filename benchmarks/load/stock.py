@@ -11,8 +11,6 @@ from functools import cache, partial
 from itertools import count, cycle, islice
 from typing import NamedTuple
 
-from servers import UNDER_LOAD, Running, start_node, start_store
-
 from basepyramid_cli.load.generator import Game
 from basepyramid_cli.load.races import PickedRaces
 from basepyramid_protocol.variants import BASE
@@ -23,6 +21,7 @@ from basepyramid_server.node.solving import jobs
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deals import POOLS, Pool
+from benchmarks.shared.servers import UNDER_LOAD, Running, start_node, start_store
 
 GAMES = 200
 PREFIX = "known-"

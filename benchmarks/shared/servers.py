@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import psutil
 from redis import Redis
-from tables import Colyseus, Floor, Peer
 
 from basepyramid_cli.load.generator import Table
 from basepyramid_cli.load.races import Races
 from basepyramid_server.store.builtin.install import redis_program
+from benchmarks.shared.peer_tables import Colyseus, Floor, Peer
 
-PEERS = Path(__file__).parent / "peers"
+PEERS = Path(__file__).parent.parent / "peers"
 SLOTS, PRIMARIES = 16384, 3
 # All the load has one address. Rooms expire at once, so that deleting them is counted.
 UNDER_LOAD = ("--no-rate-limits", "--room-expiry", 1)
@@ -38,7 +38,7 @@ class Running(NamedTuple):
 
 
 @asynccontextmanager
-async def _listening(port: int, *command: object) -> AsyncIterator[psutil.Process]:
+async def listening(port: int, *command: object) -> AsyncIterator[psutil.Process]:
     with tempfile.TemporaryDirectory() as folder, (said := Path(folder, "log")).open("wb") as log:
         process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=log, stderr=log)
         try:
@@ -60,7 +60,7 @@ def _has_current_peers() -> bool:
     return installed.exists() and installed.stat().st_mtime >= wanted.stat().st_mtime
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
 
@@ -74,11 +74,11 @@ async def running(name: str, python: str = sys.executable) -> AsyncIterator[Runn
     }
     async with AsyncExitStack() as stack:
         if name in peers:
-            (kind, program, file), port = peers[name], _free_port()
+            (kind, program, file), port = peers[name], free_port()
             if program == "node" and not _has_current_peers():
                 subprocess.run(["npm", "ci"], cwd=PEERS, check=True)
             command = ("env", "NODE_ENV=production", program, PEERS / file, port)
-            server = await stack.enter_async_context(_listening(port, *command))
+            server = await stack.enter_async_context(listening(port, *command))
             yield Running(port, partial(kind, port), server)
             return
         url, redises = await start_store(stack, name)
@@ -88,16 +88,16 @@ async def running(name: str, python: str = sys.executable) -> AsyncIterator[Runn
 
 async def start_store(stack: AsyncExitStack, name: str) -> tuple[str, list[psutil.Process]]:
     """Starts a `cluster`, or one Redis with this `appendfsync`. Gives its URL and processes."""
-    return await (_cluster(stack) if name == "cluster" else _redis(stack, name))
+    return await (_cluster(stack) if name == "cluster" else start_redis(stack, name))
 
 
 async def start_node(
     stack: AsyncExitStack, url: str, python: str, *flags: object
 ) -> tuple[int, psutil.Process]:
     """Starts the build of basepyramid that this Python has. Gives its port and its process."""
-    port = _free_port()
+    port = free_port()
     serve = (python, "-m", "basepyramid_client", "serve", "--port", port, "--redis-url", url)
-    return port, await stack.enter_async_context(_listening(port, *serve, *flags))
+    return port, await stack.enter_async_context(listening(port, *serve, *flags))
 
 
 def children_cpu_s(process: psutil.Process) -> float:
@@ -105,13 +105,13 @@ def children_cpu_s(process: psutil.Process) -> float:
     return sum(sum(child.cpu_times()[:2]) for child in process.children())
 
 
-async def _redis(
+async def start_redis(
     stack: AsyncExitStack, fsync: str, *flags: object
 ) -> tuple[str, list[psutil.Process]]:
     flags += ("--appendonly", "yes", "--appendfsync", fsync, "--save", "", "--bind", "127.0.0.1")
-    port = _free_port()
+    port = free_port()
     redis = await stack.enter_async_context(
-        _listening(port, await redis_program(), "--port", port, *flags)
+        listening(port, await redis_program(), "--port", port, *flags)
     )
     return f"redis://127.0.0.1:{port}", [redis]
 
@@ -120,8 +120,8 @@ async def _cluster(stack: AsyncExitStack) -> tuple[str, list[psutil.Process]]:
     clients: list[Redis] = []
     processes = []
     for number in range(PRIMARIES):
-        bus = _free_port()
-        url, more = await _redis(
+        bus = free_port()
+        url, more = await start_redis(
             stack, "everysec", "--cluster-enabled", "yes", "--cluster-port", bus
         )
         processes += more

@@ -15,7 +15,8 @@ from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.review import review
 from basepyramid_server.game.solver import solve
 from basepyramid_server.race.bot_pace import PACE_MS
-from benchmarks.bots import play, points, proved_deals
+from benchmarks.bots import play, points
+from benchmarks.shared.deals import proved_deals
 
 every_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 

@@ -12,7 +12,8 @@ from basepyramid_server.game.reasons import Reason, reason_for
 from basepyramid_server.game.review import Finding, last_chance, review
 from basepyramid_server.game.solver import solve
 from basepyramid_server.race.reason_words import cards_to_mark, why_lost, why_stuck
-from benchmarks.bots import play, proved_deals
+from benchmarks.bots import play
+from benchmarks.shared.deals import proved_deals
 
 
 def never(positions):

@@ -1,0 +1,1 @@
+"""The benchmarks. `.venv/bin/python -m benchmarks` lists them."""

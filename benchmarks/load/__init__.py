@@ -1,0 +1,1 @@
+"""A node under load: beside its peers, dealing, and with crowds."""

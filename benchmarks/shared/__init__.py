@@ -1,0 +1,1 @@
+"""What several benchmarks use: servers on loopback, clients, deals and reports."""
