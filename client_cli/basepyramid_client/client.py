@@ -242,7 +242,9 @@ class Client(RequestMethods):
 
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
         request.id = request_id = next(self._ids)
-        solving = isinstance(request, requests.Review | requests.Hint | requests.Outlooks)
+        solving = isinstance(
+            request, requests.Review | requests.Hint | requests.Outlooks | requests.Trap
+        )
         try:
             async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):
                 await self.wait_for(lambda: self._connection and not self._resuming)

@@ -34,33 +34,7 @@ class Connection:
 
     @classmethod
     async def open(cls, address: Address, hello: requests.Hello) -> "Connection":
-        websocket = None
-        try:
-            async with asyncio.timeout(OPEN_TIMEOUT_S):
-                websocket = await connect(
-                    address.url,
-                    compression=None,
-                    proxy=None if address.is_loopback else True,
-                    ping_interval=PING_S,
-                    ping_timeout=PING_S,
-                    close_timeout=1,
-                )
-                await websocket.send(codec.encode(hello))
-                answer = None
-                while answer is None:
-                    answer = codec.decode_event(await websocket.recv())
-        except BaseException as error:
-            if websocket:
-                websocket.transport.abort()
-            if isinstance(error, OSError | WebSocketException | Refusal | ValueError | ImportError):
-                raise Unreachable(address, error) from None
-            raise
-        if isinstance(answer, events.Welcome):
-            return cls(websocket, answer)
-        await websocket.close()
-        if isinstance(answer, events.Error):
-            raise Refusal(answer.code, answer.message)
-        raise Unreachable(address)
+        return cls(*await open_with(address, hello, events.Welcome))
 
     def send(self, request: requests.Request) -> None:
         """Sends without waiting. What is sent as the connection dies is lost."""
@@ -79,6 +53,39 @@ class Connection:
 
     async def close(self) -> None:
         await self._socket.close()
+
+
+async def open_with(
+    address: Address, first: requests.Request, kind: type[codec.M]
+) -> tuple[ClientConnection, codec.M]:
+    """Opens a socket and sends its first request. Gives the socket and the answer."""
+    websocket = None
+    try:
+        async with asyncio.timeout(OPEN_TIMEOUT_S):
+            websocket = await connect(
+                address.url,
+                compression=None,
+                proxy=None if address.is_loopback else True,
+                ping_interval=PING_S,
+                ping_timeout=PING_S,
+                close_timeout=1,
+            )
+            await websocket.send(codec.encode(first))
+            answer = None
+            while answer is None:
+                answer = codec.decode_event(await websocket.recv())
+    except BaseException as error:
+        if websocket:
+            websocket.transport.abort()
+        if isinstance(error, OSError | WebSocketException | Refusal | ValueError | ImportError):
+            raise Unreachable(address, error) from None
+        raise
+    if isinstance(answer, kind):
+        return websocket, answer
+    await websocket.close()
+    if isinstance(answer, events.Error):
+        raise Refusal(answer.code, answer.message)
+    raise Unreachable(address)
 
 
 def _why(cause: BaseException | None) -> str:

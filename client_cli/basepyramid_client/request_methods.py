@@ -112,12 +112,18 @@ class RequestMethods(ABC):
     async def cancel(self) -> events.Queue:
         return await self._ask(requests.Cancel(), events.Queue)
 
-    async def daily(self) -> events.Room:
-        """Start today's one ranked attempt, or resume it."""
-        return await self._ask(requests.Daily(), events.Room)
+    async def daily(self, *, make_up: bool = False) -> events.Room:
+        """Starts or resumes today's one ranked attempt, or one for a yesterday that you missed."""
+        return await self._ask(requests.Daily(make_up), events.Room)
 
     async def day(self, day: str | None = None) -> events.Day:
         return await self._ask(requests.Day(day), events.Day)
+
+    async def recap(self, day: str | None = None, *, club: str | None = None) -> events.Recap:
+        return await self._ask(requests.Recap(day, club), events.Recap)
+
+    async def trap(self, day: str | None = None) -> events.Trap:
+        return await self._ask(requests.Trap(day), events.Trap)
 
     async def practice(self, day: str | None = None) -> events.Room:
         return await self._ask(requests.Practice(day), events.Room)

@@ -13,7 +13,10 @@ Kind: TypeAlias = Annotated[
 ]
 Unranked: TypeAlias = Annotated[
     str | None,
-    doc("Why a daily, rated or tournament run is unranked: `bot`, `too_fast` or `struck`."),
+    doc("Why a run that would be ranked is not: `bot`, `too_fast`, `struck` or `made_up`."),
+]
+Beaten: TypeAlias = Annotated[
+    int | None, doc("The percentage of the others whom you match or beat. Nil in a field under 5.")
 ]
 Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
 Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
@@ -213,6 +216,14 @@ class DayRecord(Struct, frozen=True):
     day: str
     left: int
     ms: int
+    made_up: bool = False
+
+
+class Band(Struct, frozen=True):
+    left: Annotated[int, doc("The most that its runs have. The band before has the better ones.")]
+    ms: Annotated[int | None, doc("The slowest, in a band of clears that has a limit.")]
+    players: int
+    mine: Annotated[bool, doc("Your run belongs here.")]
 
 
 class GradeRecord(Struct, frozen=True):
@@ -238,6 +249,17 @@ class Club(Struct):
     name: str
     invitation: Annotated[str, doc("The code for `join_club`.")]
     members: Annotated[list[Member], doc("The owner, and then the rest in order of joining.")]
+
+
+class ClubDay(Struct):
+    club: str
+    name: str
+    members: int
+    played: int
+    cleared: int
+    place: Annotated[int | None, doc("Yours, among its members.")]
+    leaders: Annotated[tuple[Entry, ...], doc("The best three.")]
+    yet_to_play: Annotated[list[Member], doc("The first 10, or 100 if you asked for this club.")]
 
 
 class RoundResult(Struct):
@@ -372,6 +394,7 @@ class Room(Message, tag="room"):
     held: Annotated[bool, doc("The host is changing the options, so nothing starts.")] = False
     helped: Annotated[bool, doc("After a hint or an undo, so the race sets no best time.")] = False
     you: Annotated[Situation | None, doc("If your `hello` said `guide`.")] = None
+    make_up: Annotated[bool, doc("It is a `daily` that makes up a missed day.")] = False
 
 
 class Presence(Message, tag="presence"):
@@ -606,6 +629,39 @@ class Day(Message, tag="day"):
     best_streak: int
     share: Annotated[str | None, doc("A line about your attempt that gives nothing away.")]
     cleared: Annotated[int | None, doc("How many of `total` have, once you have played.")] = None
+    time_zone: Annotated[
+        str | None, doc("Days begin at its midnight. Nil from an older server.")
+    ] = None
+    grade: str | None = None
+    beaten: Beaten = None
+    recent: Annotated[tuple[DayRecord, ...], doc("Your attempts in the 7 days up to `today`.")] = ()
+    make_up: Annotated[str | None, doc("`open` if you missed yesterday, or `running`.")] = None
+    streak_if_made_up: int | None = None
+
+
+class Recap(Message, tag="recap"):
+    """How a day went for your clubs and, once you have played it, for you."""
+
+    day: str
+    clubs: list[ClubDay]
+    share: Annotated[str | None, doc("Lines to share, with a picture. Add your own link.")] = None
+    standing: Annotated[
+        tuple[bool, ...] | None,
+        doc("Whether you left a card in each slot, until the replay expires."),
+    ] = None
+    entries: Annotated[tuple[Entry, ...], doc("The whole of a field under 5.")] = ()
+    bands: Annotated[tuple[Band, ...], doc("How a larger field did, from the best down.")] = ()
+
+
+class Trap(Message, tag="trap"):
+    """The move that lost a day's deal for the most players, among those reviewed."""
+
+    day: str
+    lost: Annotated[int, doc("How many on the leaderboard did not clear it.")]
+    reviewed: Annotated[int, doc("How many of those the solver decided: at most 20.")]
+    races: Annotated[list[str], doc("The runs that this move lost, for `review`.")]
+    move: Annotated[PlainMove | None, doc("Nil if no move lost any of them.")] = None
+    passed: Annotated[Card | None, doc("The stock's top, if the move is a `draw`.")] = None
 
 
 class Leaderboard(Message, tag="leaderboard"):
@@ -622,6 +678,9 @@ class Leaderboard(Message, tag="leaderboard"):
     my_offset: Annotated[int | None, doc("How many entries are listed before yours.")]
     percentile: Annotated[int | None, doc("The share of entries, in percent, not ahead of you.")]
     seed: Annotated[str | None, doc("Of a day that has closed.")]
+    beaten: Beaten = None
+    today: str | None = None
+    next_at_ms: Annotated[int | None, doc("As in `day`.")] = None
 
 
 class Ladder(Message, tag="ladder"):
@@ -739,6 +798,7 @@ class Profile(Message, tag="profile"):
     )
     versus: Annotated[Versus | None, doc("Of another: your record against them.")] = None
     rivals: Annotated[tuple[Rival, ...], doc("Of your own: the latest 50, latest first.")] = ()
+    today: Annotated[str | None, doc("The server's day.")] = None
 
 
 class Link(Message, tag="link"):
@@ -938,6 +998,8 @@ Event: TypeAlias = (
     | Pong
     | Queue
     | Day
+    | Recap
+    | Trap
     | Leaderboard
     | Ladder
     | Replay

@@ -25,7 +25,9 @@ from basepyramid_protocol.variants import BASE, VARIANTS
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
 Pasted: TypeAlias = Annotated[str, Meta(max_length=1000)]  # a code, perhaps in a link or a sentence
-OptionalDay: TypeAlias = Annotated[Short | None, doc("`YYYY-MM-DD`, in UTC. Nil is today.")]
+OptionalDay: TypeAlias = Annotated[
+    Short | None, doc("`YYYY-MM-DD`, in the server's time zone. Nil is today.")
+]
 InPlaceOfHello: TypeAlias = Annotated[
     Short | None, doc("Only before any `hello`, in place of one. It works for a banned player.")
 ]
@@ -327,6 +329,10 @@ class Daily(Message, tag="daily"):
     """Starts today's one ranked attempt, or resumes an attempt that is running. Send it only when
     the player has asked to start. Answer: `room`, as for `join`."""
 
+    make_up: Annotated[
+        bool, doc("Play yesterday's deal instead, if you missed it: for your streak, and no table.")
+    ] = False
+
 
 class OfDay(Message):
     day: OptionalDay = None
@@ -340,8 +346,19 @@ class Day(OfDay, tag="day"):
     """Asks how you stand in a day's challenge, and starts nothing. Answer: `day`."""
 
 
+class Recap(OfDay, tag="recap"):
+    """Asks how a day went for you, the field and your clubs. Answer: `recap`."""
+
+    club: Annotated[Short | None, doc("Of your clubs, only this one.")] = None
+
+
+class Trap(OfDay, tag="trap"):
+    """Asks which move lost a day's deal for the most players. It is `locked` as the day's replays
+    are. Like `review`, it holds nothing up. Answer: `trap`."""
+
+
 class Practice(OfDay, tag="practice"):
-    """Starts an unranked run of a day's deal. Answer: `room`."""
+    """Starts an unranked run of a day's deal: any of the last 366 has one. Answer: `room`."""
 
 
 class Ghost(OfDay, tag="ghost"):
@@ -664,6 +681,8 @@ Request: TypeAlias = (
     | Cancel
     | Daily
     | Day
+    | Recap
+    | Trap
     | Practice
     | Ghost
     | Leaderboard

@@ -4,17 +4,17 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 
 
-async def begin_daily(wire, *nodes):
-    room = await wire.ask("daily")
+async def begin_daily(wire, *nodes, **fields):
+    room = await wire.ask("daily", **fields)
     assert room["type"] == "room", room
     await skip(nodes[0], 3, *nodes[1:])
     await wire.expect("board", race=room["race"])
     return room
 
 
-async def play_daily(wire, *nodes, moves=None):
+async def play_daily(wire, *nodes, moves=None, **fields):
     """Clears seed 1, or resigns after this many of its moves. Gives the result."""
-    room = await begin_daily(wire, *nodes)
+    room = await begin_daily(wire, *nodes, **fields)
     await wire.play(WON, stop=moves)
     if moves is not None:
         await wire.ask("resign")

@@ -171,7 +171,7 @@ def end_tournament(
 @command
 def strike(
     player: Player,
-    day: Annotated[str, Option(help="YYYY-MM-DD in UTC, `today` or `yesterday`.")] = "today",
+    day: Annotated[str, Option(help="YYYY-MM-DD, `today` or `yesterday`.")] = "today",
     redis_url: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:

@@ -185,8 +185,7 @@ class AdminActions:
         print("Ended.")
 
     async def strike(self, player: str, typed: str) -> None:
-        now = self._database.now()
-        day = day_typed(typed, now) or days.day_of(now)
+        day = day_typed(typed, (await self._store.daily.now()).today)
         career = await self._moderation.strike(player, day)
         print(printable(f"Struck the attempt of {career.name} ({career.player}) on {day}."))
 

@@ -1,4 +1,4 @@
-"""`basepyramid rooms`, `leaderboard`, `export` and `tournament standings`."""
+"""`basepyramid rooms`, `leaderboard` and `tournament standings`."""
 
 import json
 import re
@@ -42,13 +42,6 @@ async def list_rooms(caller: Caller, as_json: bool) -> None:
         print(f"No public room is open on {caller.address}.")
 
 
-async def print_export(caller: Caller) -> None:
-    if caller.profile.identity(str(caller.address)) is None:
-        raise bad_input(f"This profile has no player on {caller.address}.")
-    async with connected(caller) as (client, _):
-        print(json_file(await client.export()), end="")
-
-
 async def print_standings(caller: Caller, code: str, as_json: bool, as_csv: bool) -> None:
     _check_one_format(as_json, as_csv)
     async with connected(caller) as (client, _):
@@ -79,6 +72,9 @@ def _check_one_format(as_json: bool, as_csv: bool) -> None:
 async def list_table(caller: Caller, wanted: Wanted, as_json: bool, as_csv: bool) -> None:
     _check_one_format(as_json, as_csv)
     async with connected(caller) as (client, _):
+        day = await client.day()
+        if not wanted.ladder:  # so that midnight cannot come between two pages
+            wanted = wanted._replace(day=day_typed(wanted.day, day.today))
         if as_csv:
             each = (wanted._replace(page=page, limit=100) for page in count(1))
             sys.stdout.buffer.write(await whole_csv(lambda _: _fetch(client, next(each))))
@@ -93,8 +89,7 @@ async def list_table(caller: Caller, wanted: Wanted, as_json: bool, as_csv: bool
         return
     heading = "Ratings (? is provisional)"
     if isinstance(table, events.Leaderboard):
-        now = client.now_ms()
-        wait = text.span(days.ends_at(days.day_of(now)) - now)
+        wait = text.span(day.next_at_ms - client.now_ms())
         heading = f"{'Week of' if wanted.week else 'Daily challenge,'} {table.day}"
         heading = printable(f"{heading} (next deal in {wait})")
     rows = table_lines(table, client.state.player) if table.entries else []
@@ -102,13 +97,13 @@ async def list_table(caller: Caller, wanted: Wanted, as_json: bool, as_csv: bool
 
 
 async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.Ladder:
-    offset, day = (wanted.page - 1) * wanted.limit, day_typed(wanted.day, client.now_ms())
+    offset = (wanted.page - 1) * wanted.limit
     if wanted.ladder:
-        if day or wanted.week or wanted.club:
+        if wanted.day.strip().lower() != "today" or wanted.week or wanted.club:
             raise bad_input("The ladder has no --day, --week or --club.")
         return await client.ladder(offset=offset, limit=wanted.limit)
     return await client.leaderboard(
-        day,
+        wanted.day,
         offset=offset,
         limit=wanted.limit,
         period="week" if wanted.week else "day",
@@ -116,11 +111,11 @@ async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.
     )
 
 
-def day_typed(typed: str, now: int) -> str | None:
-    """Reads a day, or None for today. The year comes first, as other orders are ambiguous."""
+def day_typed(typed: str, today: str) -> str:
+    """Reads a day. The year comes first, as other orders are ambiguous."""
     text = typed.strip().lower()
     if text in ("today", "yesterday"):
-        return None if text == "today" else days.shift(days.day_of(now), -1)
+        return today if text == "today" else days.shift(today, -1)
     if found := re.fullmatch(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)", text):
         text = "-".join(part.zfill(2) for part in found.groups() if part)
     return days.check_day(text)

@@ -36,6 +36,7 @@ from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.zones import zone_named
 
 app = typer.Typer(
     help="Race Base Pyramid Solitaire. With no command, `play` opens the terminal client.\n\n"
@@ -193,7 +194,7 @@ def rooms(caller: Caller, json: Json = False) -> None:
 @calling
 def leaderboard(
     caller: Caller,
-    day: Annotated[str, Option(help="YYYY-MM-DD in UTC, `today` or `yesterday`.")] = "today",
+    day: Annotated[str, Option(help="YYYY-MM-DD, `today` or `yesterday`.")] = "today",
     week: Annotated[bool, Option("--week", help="The table of that day's week.")] = False,
     club: Annotated[str | None, Option(help="The name of a club that you are in.")] = None,
     ladder: Annotated[bool, Option("--ladder", help="The ratings instead.")] = False,
@@ -229,9 +230,21 @@ def link(
 @calling
 def export(caller: Caller) -> None:
     """Print all that a server stores about you, as JSON."""
-    from basepyramid_cli.commands.listings import print_export
+    from basepyramid_cli.commands.own_data import print_export
 
     running.finish(print_export(caller))
+
+
+@command
+@calling
+def forget(
+    caller: Caller,
+    yes: Annotated[bool, Option("--yes", help="Do it. This cannot be undone.")] = False,
+) -> None:
+    """Delete all that a server stores about you, even if it has banned you."""
+    from basepyramid_cli.commands.own_data import delete
+
+    running.finish(delete(caller, yes))
 
 
 @command
@@ -255,6 +268,9 @@ def serve(
     replay_days: Annotated[
         float, Option(min=0, max=36_500, help="How long a finished race's replay is kept.")
     ] = 90,
+    time_zone: Annotated[
+        str, Option(help="The daily changes at its midnight. Such as America/Los_Angeles.")
+    ] = "UTC",
     guest_days: Annotated[
         float,
         Option(
@@ -307,6 +323,7 @@ def serve(
         metrics_host=metrics_host,
         metrics_port=metrics_port,
         min_replicas=min_replicas,
+        time_zone=zone_named(time_zone).key,
         guest_days=guest_days,
         blocked_words=serve.words_in(blocked_words) if blocked_words else (),
         contact=contact,

@@ -10,6 +10,7 @@ from typing import Any
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.league.migration import migrate_everyone
+from basepyramid_server.node.league.time_zone import set_zone, set_zone_when_possible
 from basepyramid_server.node.listener import Listener
 from basepyramid_server.node.live.names import NameChanges
 from basepyramid_server.node.net import addresses
@@ -77,6 +78,8 @@ class Node:
     async def start(self, listener: socket.socket) -> None:
         feeds, deals = self.services.feeds, self.services.store.deals
         await self.scheduler.heartbeat()
+        if (zone := self._settings.time_zone) and not await set_zone(self.services.store, zone):
+            self._take_on(set_zone_when_possible(self.services.store, zone))
         self._take_on(self.services.subscriber.run())
         self._take_on(self.services.store.moves.run())
         self._take_on(self.services.solver.run())

@@ -6,8 +6,11 @@ from basepyramid_server.node.league.attempts import Attempts
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.queries import Queries
+from basepyramid_server.node.league.recaps import Recaps
 from basepyramid_server.node.league.replays import Replays
 from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.node.league.tables import Tables
+from basepyramid_server.node.league.traps import Traps
 from basepyramid_server.node.live.moves import MoveHandler
 from basepyramid_server.node.live.player_channels import PlayerChannels
 from basepyramid_server.node.live.registry import FeedRegistry
@@ -62,6 +65,9 @@ class Services:
         self.bots = BotRunner(store, self.updater, self.solver, self.lifelines)
         self.replays = Replays(store, self.daily, self.locks, self.solver)
         self.queries = Queries(store, self.daily, self.updater)
+        self.tables = Tables(store, self.daily)
+        self.recaps = Recaps(store, self.daily)
+        self.traps = Traps(store, self.daily, self.replays)
         self.accounts = Accounts(store, self.daily, self.recorder)
         self.blocked_words = BlockedWords(settings.blocked_words)
         self.about = events.About(

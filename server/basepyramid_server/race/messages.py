@@ -38,6 +38,7 @@ def room(room: Room, code: str) -> events.Room:
         kind=race.kind,
         rated=race.rated,
         day=race.day,
+        make_up=race.make_up,
         cards=VARIANTS[options.variant].goal,
         grade=race.grade or options.grade,
         hints=room.gives_hints(),

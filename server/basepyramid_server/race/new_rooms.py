@@ -61,9 +61,10 @@ def grade_of_day(day: str) -> Grade:
     return WEEK[days.week_of(day).index(day)]
 
 
-def daily(ids: NewRoomIds, day: str, player: str) -> Room:
+def daily(ids: NewRoomIds, day: str, player: str, make_up: bool = False) -> Room:
     """Builds an empty room, which must not start until it is known to be the one attempt."""
     race = Race(ids.race, kinds.DAILY.name, day=day, sealed=True, reserved=(player,))
+    race.make_up = make_up
     return empty(ids, requests.Create(seats=1, grade=grade_of_day(day)), race)
 
 

@@ -19,7 +19,7 @@ from basepyramid_server.race.standings import places
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10
 
-Unfair: TypeAlias = Literal["bot", "too_fast", "struck"]
+Unfair: TypeAlias = Literal["bot", "too_fast", "struck", "made_up"]
 
 
 class Finisher(Struct, array_like=True):
@@ -126,7 +126,7 @@ def record_of(room: Room) -> Record:
             seat.score.left,
             seat.score.discard_ms,
             seat.wins,
-            _unfair(seat, options.max_pace),
+            "made_up" if race.make_up else _unfair(seat, options.max_pace),
             hidden=room.hides(seat),
             spent=seat.score.spent,
         )

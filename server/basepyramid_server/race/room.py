@@ -158,6 +158,7 @@ class Race(Struct, omit_defaults=True):
     kind: str = CASUAL.name
     rated: bool = False
     day: str | None = None  # the daily challenge whose deal this is
+    make_up: bool = False  # it is an attempt at that day, made on the day after
     round: Round | None = None  # or the round whose deal it is
     sealed: bool = False  # others could still play that when last looked at, so the seed is secret
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
@@ -235,6 +236,8 @@ class Room(Struct, omit_defaults=True):
         promises = promises or self.race.undone
         bots = (LEVELS[seat.level].format for seat in self.seats)
         game = VARIANTS[self.options.variant]
+        if self.race.make_up:  # an older node would put it on the day's leaderboard
+            return 3
         return max(2 if promises else 1, self.kind.format, game.format, *bots)
 
     @property

@@ -24,6 +24,7 @@ REPORTED = "bp:reported"  # sorted set: players by when their name was last repo
 REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
 RESULT_LOG = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set by cursor, and the last cursor
+CALENDAR = "bp:calendar"  # string: the fields of a days.Calendar; absent if it has always been UTC
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.
@@ -105,7 +106,8 @@ def watch_code(code: str) -> str:
 
 
 def player(player_id: str, part: PlayerPart = "") -> str:
-    """A hash of `name`, `name_fixed`, `banned`, `seen`, `last_rated`, the rating, the tallies, the
+    """A hash of `name`, `name_fixed`, `banned`, `seen`, `played_days`,
+    `was_removed`, `link_device`, `last_rated`, the rating, the tallies, the
     hashes of their `link` and `recovery` codes, and for each `device:ID` its time and name. Its
     parts are:
 
@@ -161,6 +163,7 @@ def day(date: str, part: str) -> str:
     running   a hash, by player: the room and race of an attempt that has not been counted
     played    a hash, by player: the race of one that has
     table     its leaderboard
+    make-up:running, make-up:played   the same two hashes, of attempts made on the day after
     """
     return f"bp:day:{{{date}}}:{part}"
 

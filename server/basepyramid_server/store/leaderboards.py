@@ -14,6 +14,7 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 
 NEIGHBOURS = 2
+SMALL_FIELD = 5  # fewer players than this are named, and not summed up in percentages
 _LOW_BITS = 40
 _TOP_RATING = 1_000_000
 
@@ -31,6 +32,18 @@ class Page(NamedTuple):
     rows: list[Row]
     my_index: int | None
     around_me: list[Row]
+
+    @property
+    def mine(self) -> Row | None:
+        """Gives the row of the player for whom the page was read."""
+        return None if self.my_index is None else self.around_me[min(self.my_index, NEIGHBOURS)]
+
+    @property
+    def beaten(self) -> int | None:
+        """Gives the percentage of the others whom they match or beat, unless there are few."""
+        if self.mine is None or self.total < SMALL_FIELD:
+            return None
+        return 100 * (self.total - self.mine.place) // (self.total - 1)
 
 
 def table_of(day: str, period: Period) -> str:
@@ -78,6 +91,16 @@ class LeaderboardStore:
     async def count_clears(self, day: str) -> int:
         slowest = pack_sort_key((1, 0)) - 1
         return int(await self._database.call("ZCOUNT", table_of(day, "day"), 0, slowest))
+
+    async def count_up_to(self, table: str, sort_keys: Iterable[SortKey]) -> list[int]:
+        """Counts, for each sort key, the players who have it or a better one."""
+        return await self._database.call_all(
+            [("ZCOUNT", table, 0, pack_sort_key(sort_key)) for sort_key in sort_keys]
+        )
+
+    async def players_at(self, table: str, indexes: Iterable[int]) -> list[str]:
+        found = await self._database.call_all([("ZRANGE", table, at, at) for at in indexes])
+        return [player.decode() for one in found for player in one]
 
     async def page_among(
         self, players: Sequence[str], table: str, offset: int, limit: int, me: str

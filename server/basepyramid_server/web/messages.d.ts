@@ -3,7 +3,7 @@ export interface Welcome { type: "welcome"; player: string; name: string; token:
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; lifelines?: number | null; house?: boolean; level?: string | null; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; challenge?: string | null; apart?: boolean; last_race?: string | null; open?: boolean; held?: boolean; helped?: boolean; you?: Situation | null; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; challenge?: string | null; apart?: boolean; last_race?: string | null; open?: boolean; held?: boolean; helped?: boolean; you?: Situation | null; make_up?: boolean; id?: number | string | null; }
 export interface Presence { type: "presence"; spectators: number; away: Array<string>; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
@@ -39,9 +39,14 @@ export interface Challenges { type: "challenges"; challenges: Array<Challenge>; 
 export interface ChallengeNews { type: "challenge_news"; challenge: string; what: string; player: string; name: string; result: string | null; rating_change?: number | null; id?: number | string | null; }
 export interface Pong { type: "pong"; now_ms: number; id?: number | string | null; }
 export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; apart?: boolean; enough_waiting?: boolean; id?: number | string | null; }
-export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; id?: number | string | null; }
+export interface DayRecord { day: string; left: number; ms: number; made_up?: boolean; }
+export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; id?: number | string | null; }
 export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; }
-export interface Leaderboard { type: "leaderboard"; day: string; period: "day" | "week"; club: string | null; total: number; offset: number; entries: Array<Entry>; me: Entry | null; neighbours: Array<Entry>; my_offset: number | null; percentile: number | null; seed: string | null; id?: number | string | null; }
+export interface ClubDay { club: string; name: string; members: number; played: number; cleared: number; place: number | null; leaders: Array<Entry>; yet_to_play: Array<Member>; }
+export interface Band { left: number; ms: number | null; players: number; mine: boolean; }
+export interface Recap { type: "recap"; day: string; clubs: Array<ClubDay>; share?: string | null; standing?: Array<boolean> | null; entries?: Array<Entry>; bands?: Array<Band>; id?: number | string | null; }
+export interface Trap { type: "trap"; day: string; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
+export interface Leaderboard { type: "leaderboard"; day: string; period: "day" | "week"; club: string | null; total: number; offset: number; entries: Array<Entry>; me: Entry | null; neighbours: Array<Entry>; my_offset: number | null; percentile: number | null; seed: string | null; beaten?: number | null; today?: string | null; next_at_ms?: number | null; id?: number | string | null; }
 export interface Rung { place: number; player: string; name: string; rating: number; provisional: boolean; }
 export interface Ladder { type: "ladder"; total: number; offset: number; entries: Array<Rung>; me: Rung | null; my_offset: number | null; id?: number | string | null; }
 export interface RecordedMove { type: "diff"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; rewinding?: boolean; lifelines?: number | null; why_stuck?: string | null; removed: Array<string>; ms: number; action: "draw" | "pair" | "recycle"; cards: Array<string>; }
@@ -52,11 +57,10 @@ export interface Review { type: "review"; race: string; player: string; verdict:
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
 export interface TournamentPlace { tournament: string; name: string; stage: string; entrants: number; place: number | null; }
 export interface RatingPoint { at_ms: number; rating: number; }
-export interface DayRecord { day: string; left: number; ms: number; }
 export interface GradeRecord { grade: string; races: number; clears: number; best_ms: number; }
 export interface BotRecord { level: string; wins: number; losses: number; }
 export interface Rival { player: string; name: string; versus: Versus; }
-export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; id?: number | string | null; }
+export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; today?: string | null; id?: number | string | null; }
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
 export interface Device { device: string; name: string | null; seen_at_ms: number | null; this: boolean; }
@@ -82,7 +86,7 @@ export interface Field { type: "field"; round: number; total: number; runners: A
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Recap | Trap | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; id?: number | string | null; };
   create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
@@ -112,8 +116,10 @@ export interface Requests {
   result_seen: { race: string; id?: number | string | null; };
   quick: { id?: number | string | null; };
   cancel: { id?: number | string | null; };
-  daily: { id?: number | string | null; };
+  daily: { make_up?: boolean; id?: number | string | null; };
   day: { day?: string | null; id?: number | string | null; };
+  recap: { day?: string | null; club?: string | null; id?: number | string | null; };
+  trap: { day?: string | null; id?: number | string | null; };
   practice: { day?: string | null; id?: number | string | null; };
   ghost: { day?: string | null; race?: string | null; player?: string | null; id?: number | string | null; };
   leaderboard: { day?: string | null; offset?: number; limit?: number; period?: "day" | "week"; club?: string | null; id?: number | string | null; };
@@ -183,6 +189,8 @@ export interface Answers {
   cancel: Queue;
   daily: Room;
   day: Day;
+  recap: Recap;
+  trap: Trap;
   practice: Room;
   ghost: Room;
   leaderboard: Leaderboard;

@@ -27,6 +27,7 @@ VERDICTS = {"win": "can clear", "loss": "cannot clear", "unknown": "unclear"}
 UNRANKED = {
     "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
     "too_fast": "That run was faster than hands can move, so it is unranked.",
+    "made_up": "A day that you made up counts for your streak, and for no table.",
     "struck": "This score has been struck.",
 }
 
@@ -87,6 +88,12 @@ def span(ms: int) -> str:
         return f"{seconds} s"
     hours, minutes = divmod(seconds // 60, 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def local_day_name(at_ms: int, now_ms: int) -> str:
+    """Names the day on which something happened, by this machine's time zone."""
+    day, today = (date.fromtimestamp(ms / 1000).isoformat() for ms in (at_ms, now_ms))
+    return day_name(day, today)
 
 
 def day_name(day: str, today: str) -> str:

@@ -11,7 +11,7 @@ from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
 from basepyramid_client import Client
-from basepyramid_protocol import Refusal, codes, days, events
+from basepyramid_protocol import Refusal, codes, events
 from basepyramid_protocol.names import printable
 
 
@@ -98,14 +98,18 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
     def _device_row(self, device: events.Device) -> str:
         when = "this device" if device.this else ""
         if device.seen_at_ms and not device.this:
-            day, today = days.day_of(device.seen_at_ms), days.day_of(self.client.now_ms())
-            when = f"last used {text.day_name(day, today)}"
+            when = f"last used {text.local_day_name(device.seen_at_ms, self.client.now_ms())}"
         return f"{text.fit(device.name or 'Unnamed device', 30)}{when:30}"
 
     def _sign_out(self, device: events.Device) -> None:
         async def sign_out() -> None:
-            await self.client.sign_out(device.device)
+            account = await self.client.sign_out(device.device)
             self.refresh()
+            if account.has_recovery:
+                self.shell.tell(
+                    "Signed out. Whoever has that device may know your recovery code,\n"
+                    "or have made another: press r here to replace it."
+                )
 
         question = f"Sign out {device.name or 'that device'}? It will need a code to be you again."
         self.shell.confirm(question, lambda: self.shell.do(sign_out()))

@@ -50,6 +50,11 @@ class DailyPage(DayPage):
                 Text("One winnable deal for everyone, and one ranked attempt each."),
                 Text("You have ten minutes, and the clock does not stop if you quit."),
             ]
+        if day.make_up == "running":
+            middle += [Text(), self.text("You are making up yesterday: m resumes.", "accent", "m")]
+        elif _saves_streak(day):
+            offer = f"Press m to make up yesterday, for a streak of {day.streak_if_made_up} days."
+            middle += [Text(), self.text(offer, "accent", "m")]
         facts = [
             f"{text.count(day.total, 'player')} so far",
             f"streak {text.count(day.streak, 'day')}",
@@ -78,6 +83,8 @@ class DailyPage(DayPage):
                     lambda: actions.practise(shell, lambda: client.ghost(day=day.day)),
                 ),
             ]
+        if day and (day.make_up == "running" or _saves_streak(day)):
+            keys.append(Key("m", "yesterday", lambda: shell.do(client.daily(make_up=True))))
         keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
         return [*keys, *actions.name_keys(shell), *self.back_keys()]
 
@@ -92,6 +99,11 @@ class DailyPage(DayPage):
             self.shell.copy(share_line(self.shell, self.data))
 
 
+def _saves_streak(day: events.Day) -> bool:
+    """Says whether making up yesterday would join up with the days before it."""
+    return (day.streak_if_made_up or 0) > day.streak + 1
+
+
 def share_line(shell: Shell, day: events.Day) -> str:
     return f"{day.share} {actions.link_to(shell, 'daily')}" if day.share else ""
 
@@ -101,9 +113,11 @@ def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
     assert day.outcome
     outcome, theme = day.outcome, shell.card_theme
     standing = f"Place {day.place} of {day.total}."
-    if day.cleared is not None and day.place and day.total > 1:
-        behind = (day.total - day.place) / (day.total - 1)
-        standing += f" {day.cleared / day.total:.0%} cleared it. You match or beat {behind:.0%}."
+    if day.total == 1:
+        standing = "Nobody else has played yet."
+    elif day.cleared is not None and day.beaten is not None:
+        standing += f" {day.cleared / day.total:.0%} cleared it."
+        standing += f" You match or beat {day.beaten}% of the others."
     standing = text.UNRANKED.get(outcome.unranked or "", standing)
     return [
         Text(

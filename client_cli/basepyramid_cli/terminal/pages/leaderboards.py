@@ -43,8 +43,8 @@ def my_place(table: events.Leaderboard | events.Ladder) -> str:
     if table.me is None:
         return f"{text.count(table.total, 'player')}."
     words = f"Your place: {table.me.place} of {table.total}"
-    if isinstance(table, events.Leaderboard):
-        return f"{words}, level with or ahead of {table.percentile}%."
+    if isinstance(table, events.Leaderboard) and table.beaten is not None:
+        return f"{words}. You match or beat {table.beaten}% of the others."
     return f"{words}."
 
 
@@ -122,24 +122,27 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
     ) -> None:
         super().__init__(shell)
         self._club, self._period = club, period
-        now = self.client.now_ms()
-        self._days_ago = (
-            (days.ends_at(days.day_of(now)) - days.ends_at(day)) // days.DAY_MS if day else 0
-        )
+        self._chosen = day  # None follows the server's day
+        self._server: events.Day | None = None
 
     def title(self) -> tuple[str, str]:
-        day, today = self._day(), days.day_of(self.client.now_ms())
+        club = f" of {self._club.name}" if self._club else ""
+        if self._server is None:
+            return f"leaderboard{club}", ""
+        today = self._server.today
+        day = self._chosen or today
         when = text.day_name(day, today)
         if self._period == "week":
             week = days.week_of(day)
             when = "this week" if today in week else f"the week of {week[0]}"
-        club = f" of {self._club.name}" if self._club else ""
-        wait = text.span(days.ends_at(today) - self.client.now_ms())
+        wait = text.span(self._server.next_at_ms - self.client.now_ms())
         return f"{when}: leaderboard{club}", f"next deal in {wait}"
 
     async def fetch(self) -> events.Leaderboard:
+        if self._server is None or self.client.now_ms() >= self._server.next_at_ms:
+            self._server = await self.client.day()
         return await self.client.leaderboard(
-            self._day() if self._days_ago else None,
+            self._chosen,
             offset=self.offset,
             limit=ROWS,
             period=self._period,
@@ -149,7 +152,7 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
     def own_keys(self) -> list[Key]:
         shell, client, table, weekly = self.shell, self.client, self.data, self._period == "week"
         keys = [Key("left", "earlier", lambda: self._move(7 if weekly else 1))]
-        if self._days_ago:
+        if self._server and self._chosen not in (None, self._server.today):
             keys.append(Key("right", "later", lambda: self._move(-7 if weekly else -1)))
         keys.append(Key("w", "day" if weekly else "week", self._toggle))
         entry = (
@@ -171,12 +174,11 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
             ]
         return keys
 
-    def _day(self) -> str:
-        return days.shift(days.day_of(self.client.now_ms()), -self._days_ago)
-
-    def _move(self, by: int) -> None:
-        self._days_ago = max(0, self._days_ago + by)
-        self.go_to(0)
+    def _move(self, back: int) -> None:
+        if self._server:
+            day = days.shift(self._chosen or self._server.today, -back)
+            self._chosen = day if day < self._server.today else None
+            self.go_to(0)
 
     def _toggle(self) -> None:
         self._period = "day" if self._period == "week" else "week"

@@ -10,7 +10,7 @@ from basepyramid_cli.terminal.pages.account import AccountPage, show_link
 from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
-from basepyramid_protocol import days, events
+from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
 RECENT_ROWS = 10
@@ -80,7 +80,7 @@ class ProfilePage(FetchedPage[events.Profile]):
         super().press(key)
 
     def _row(self, race: events.Outcome) -> str:
-        when = text.day_name(days.day_of(race.started_at_ms), days.day_of(self.client.now_ms()))
+        when = text.local_day_name(race.started_at_ms, self.client.now_ms())
         place = (
             f"{race.place} of {race.players}"
             if race.players > 1 and race.kind != "tournament"

@@ -19,7 +19,7 @@ class ProgressPage(Page):
     def __init__(self, shell: Shell, profile: events.Profile) -> None:
         super().__init__(shell)
         self._profile, self._played = profile, {one.day: one for one in profile.days}
-        self._day = self._today = days.day_of(self.client.now_ms())
+        self._day = self._today = profile.today or days.day_of(self.client.now_ms())
 
     def title(self) -> tuple[str, str]:
         return f"progress of {printable(self._profile.name)}", ""

@@ -60,6 +60,8 @@ HANDLERS: dict[type, Route] = {
     requests.Ghost: Route(league.ghost, ("new_rooms",)),
     requests.Retry: Route(league.retry, ("new_rooms",)),
     requests.Day: Route(league.day, ("lookups",)),
+    requests.Recap: Route(league.recap, ("lookups", "replays")),
+    requests.Trap: Route(analysis.trap, ("analyses",)),
     requests.Leaderboard: Route(league.leaderboard, ("lookups",)),
     requests.Ladder: Route(league.ladder, ("lookups",)),
     requests.Replay: Route(league.replay, ("lookups", "replays")),

@@ -42,9 +42,10 @@ class Membership:
             await feed.wait_for_event(1)
             await self._enter(feed, code, has_place=asked.play)
 
-    async def daily(self) -> None:
+    async def daily(self, make_up: bool) -> None:
         self.check_free(unless=kinds.DAILY)
-        await self.join(await self._services.daily.room_for(self.guest.player), seating.sit_ready)
+        code = await self._services.daily.room_for(self.guest.player, make_up=make_up)
+        await self.join(code, seating.sit_ready)
 
     async def practise(self, deal: new_rooms.KnownDeal, ghost: Seat | None = None) -> None:
         self.check_free()

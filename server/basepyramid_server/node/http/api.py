@@ -88,9 +88,11 @@ async def _answer(
         case ["rooms"]:
             return await services.queries.rooms()
         case ["leaderboard"]:
-            return await services.queries.leaderboard(_request(query, requests.Leaderboard), me)
+            return await services.tables.leaderboard(
+                _request(query, requests.Leaderboard), me, address
+            )
         case ["ladder"]:
-            return await services.queries.ladder(_request(query, requests.Ladder), me)
+            return await services.tables.ladder(_request(query, requests.Ladder), me)
         case ["tournament", code]:
             asked = _request(query | {"tournament": code}, requests.Standings)
             async with address.guessing():

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from basepyramid_protocol import events
 from basepyramid_protocol.days import DAY_MS
@@ -107,6 +108,7 @@ class Accounts:
             stakes.append(t("{count} club", "{count} clubs", count=len(clubs)))
         if entered := await self._tournaments_of(player, most=10):
             stakes.append(t("{count} tournament", "{count} tournaments", count=len(entered)))
-        if await self._daily.resumable(await self._daily.today(), player):
+        resumable = partial(self._daily.resumable, await self._daily.today(), player)
+        if await resumable() or await resumable(make_up=True):
             stakes.append(t("a daily challenge that is running"))
         return stakes

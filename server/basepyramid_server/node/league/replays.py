@@ -50,9 +50,7 @@ class Replays:
     async def deal_of_day(self, asked: requests.Practice, player: str) -> KnownDeal:
         day = await self._daily.day_asked(asked.day)
         sealed = await self._daily.check_access(day, player)
-        if (seed := await self._store.daily.seed(day)) is None:
-            raise NoSuchRoom(f"Nobody played on {day}, so it has no deal.")
-        return KnownDeal(seed, day, sealed)
+        return KnownDeal(await self._daily.seed_to_practise(day), day, sealed)
 
     async def ghost(self, asked: requests.Ghost, player: str) -> tuple[KnownDeal, Seat]:
         race = asked.race if asked.race is not None else await self._attempt(asked, player)

@@ -42,7 +42,8 @@ class ResultRecorder:
             if day or one.ratings:
                 await self.update_tables(one.player, [day] if day else [])
             if day:
-                await store.daily.ledger(day).end(one.player, race, played=exists)
+                ledger = store.daily.ledger(day, make_up=one.unfair == "made_up")
+                await ledger.end(one.player, race, played=exists)
         if record.public and any(one.ms for one in record.finishers):
             await store.races.feature(record)
         if record.public:

@@ -77,6 +77,10 @@ def players_named_in(answer: Message) -> list[str]:
             return [
                 one.player for one in (*answer.entries, *answer.round_leaders) if not one.hidden
             ]
+        case events.Recap():
+            leaders = (one for club in answer.clubs for one in club.leaders)
+            waiting = [one.player for club in answer.clubs for one in club.yet_to_play]
+            return [one.player for one in (*answer.entries, *leaders)] + waiting
         case events.Clubs():
             return [one.player for club in answer.clubs for one in club.members]
         case events.Invitation():

@@ -29,6 +29,7 @@ class Settings:
     min_replicas: int = 0
     guest_days: float = 90
     blocked_words: tuple[str, ...] = field(default=(), repr=False)
+    time_zone: str | None = None  # None leaves the store's as it is
     contact: str | None = None
     privacy_notice: str | None = None
 

@@ -1,6 +1,5 @@
 """What a player's races add up to."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec import Struct, convert
@@ -10,6 +9,7 @@ from basepyramid_protocol import days, events
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.fields import Status
 from basepyramid_server.race.history.progress import is_unaided
+from basepyramid_server.race.history.streaks import PlayedDays
 from basepyramid_server.race.names.reserved_names import BANNED
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.record import Finisher, Record, Unfair
@@ -52,6 +52,9 @@ class Outcome(Struct, array_like=True):
             private=not (record.public or record.attempt_day),
         )
 
+    def as_day(self) -> events.DayRecord:
+        return events.DayRecord(str(self.day), self.left, self.ms, self.unranked == "made_up")
+
     def shown(self, *, to_owner: bool) -> events.Outcome:
         """Makes the message. Only its owner gets a private race's id, which opens the replay."""
         fields = asdict(self) | {"started_at_ms": self.started_at}
@@ -84,14 +87,15 @@ class Career:
         return sum(lefts), sum(times)
 
     def profile(self, today: str, *, to_owner: bool) -> events.Profile:
-        streak, best_streak = streaks(self.attempts, today)
+        played = PlayedDays().plus(self.attempts)
         return events.Profile(
             player=self.player,
             name=BANNED if self.banned else self.name,
             rating=self.rating.points,
             provisional=self.rating.provisional,
-            streak=streak,
-            best_streak=best_streak,
+            today=today,
+            streak=played.streak(today),
+            best_streak=played.best_streak(),
             best=[outcome.shown(to_owner=to_owner) for outcome in self.best],
             recent=[outcome.shown(to_owner=to_owner) for outcome in self.recent],
             wins=self.tallies["wins"],
@@ -99,10 +103,7 @@ class Career:
             ties=self.tallies["ties"],
             races=self.tallies["races"],
             clears=self.tallies["clears"],
-            days=tuple(
-                events.DayRecord(day, self.attempts[day].left, self.attempts[day].ms)
-                for day in sorted(self.attempts)[-DAYS_SHOWN:]
-            ),
+            days=tuple(self.attempts[day].as_day() for day in sorted(self.attempts)[-DAYS_SHOWN:]),
         )
 
 
@@ -117,24 +118,3 @@ def tallies_of(record: Record, one: Finisher) -> list[str]:
 
 def sets_a_time(record: Record, one: Finisher) -> bool:
     return one.status == "cleared" and is_unaided(record, one)
-
-
-def streaks(played: Collection[str], today: str) -> tuple[int, int]:
-    """The run of days that reaches today or yesterday, and the longest ever."""
-    runs: dict[str, int] = {}
-    for day in sorted(played):
-        runs[day] = runs.get(days.shift(day, -1), 0) + 1
-    return runs.get(today) or runs.get(days.shift(today, -1), 0), max(runs.values(), default=0)
-
-
-def share_line(attempt: Outcome, place: int | None, total: int, streak: int) -> str:
-    """Sums up a daily attempt in one line, which names no card and no move."""
-    minutes, seconds = divmod(attempt.ms // 1000, 60)
-    filled = 10 * (len(CARDS) - attempt.left) // len(CARDS)
-    parts = [
-        f"{attempt.left} left" if attempt.left else f"cleared in {minutes}:{seconds:02}",
-        f"#{place} of {total}" if place else "unranked",
-    ]
-    if streak > 1:
-        parts.append(f"{streak}-day streak")
-    return f"Base Pyramid {attempt.day} [{'#' * filled:-<10}] {', '.join(parts)}"

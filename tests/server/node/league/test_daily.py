@@ -180,7 +180,7 @@ async def test_practice_touches_neither_the_table_nor_the_streak(ann, bob, node)
     assert await table(bob, day=DAY) == [(1, "Ann", 47)]
     profile = await bob.ask("profile")
     assert (profile["streak"], profile["best"], profile["clears"]) == (0, [], 1)
-    assert await bob.refused("practice", day="2030-01-01") == "no_such_room"
+    assert await bob.refused("practice", day="2029-01-01") == "no_such_room"
 
 
 async def test_streak_counts_days_in_a_row_and_lapses(ann, node):

@@ -26,6 +26,10 @@ async def outlooks(caller: Caller, asked: requests.Outlooks) -> None:
     )
 
 
+async def trap(caller: Caller, asked: requests.Trap) -> None:
+    _answer_later(caller, lambda: caller.services.traps.trap(asked, caller.player, caller.address))
+
+
 async def hint(caller: Caller, asked: requests.Hint) -> None:
     cursor = await caller.membership.board_to_hint()
 

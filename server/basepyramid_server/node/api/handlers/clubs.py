@@ -2,43 +2,45 @@
 
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.node.league.clubs import clubs_of
+from basepyramid_server.node.league.clubs import invitation as describe_invitation
 from basepyramid_server.store.clubs import ClubStore
 
 
 async def list_clubs(caller: Caller, asked: requests.Clubs) -> events.Clubs:
-    return await caller.services.queries.clubs(caller.player)
+    return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def create(caller: Caller, asked: requests.CreateClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     caller.services.blocked_words.check(asked.name)
     await clubs.create(caller.player, asked.name)
-    return await caller.services.queries.clubs(caller.player)
+    return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def invitation(caller: Caller, asked: requests.Invitation) -> events.Invitation:
     async with caller.address.guessing():
-        return await caller.services.queries.invitation(asked, caller.player)
+        return await describe_invitation(caller.services.store, asked.invitation, caller.player)
 
 
 async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     async with caller.address.guessing():
         await clubs.join(caller.player, asked.invitation, int(caller.services.limits.club_members))
-    return await caller.services.queries.clubs(caller.player)
+    return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     if not await clubs.forget_removal(caller.player, asked.club):
         await clubs.leave(asked.club, caller.player)
-    return await caller.services.queries.clubs(caller.player)
+    return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def remove_member(caller: Caller, asked: requests.RemoveMember) -> events.Clubs:
     clubs = await _clubs_for(caller)
     await clubs.remove(asked.club, caller.player, asked.player)
-    return await caller.services.queries.clubs(caller.player)
+    return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def _clubs_for(caller: Caller) -> ClubStore:

@@ -23,7 +23,7 @@ async def cancel(caller: Caller, asked: requests.Cancel) -> events.Queue:
 
 
 async def daily(caller: Caller, asked: requests.Daily) -> None:
-    await caller.membership.daily()
+    await caller.membership.daily(asked.make_up)
     await caller.search.stop()
 
 
@@ -41,17 +41,22 @@ async def retry(caller: Caller, asked: requests.Retry) -> None:
 
 async def day(caller: Caller, asked: requests.Day) -> events.Day:
     await caller.membership.count_last_race()
-    return await caller.services.queries.day(asked, caller.player)
+    return await caller.services.recaps.day(asked, caller.player)
+
+
+async def recap(caller: Caller, asked: requests.Recap) -> events.Recap:
+    await caller.membership.count_last_race()
+    return await caller.services.recaps.recap(asked, caller.player, caller.address)
 
 
 async def leaderboard(caller: Caller, asked: requests.Leaderboard) -> events.Leaderboard:
     await caller.membership.count_last_race()
-    return await caller.services.queries.leaderboard(asked, caller.player)
+    return await caller.services.tables.leaderboard(asked, caller.player, caller.address)
 
 
 async def ladder(caller: Caller, asked: requests.Ladder) -> events.Ladder:
     await caller.membership.count_last_race()
-    return await caller.services.queries.ladder(asked, caller.player)
+    return await caller.services.tables.ladder(asked, caller.player)
 
 
 async def replay(caller: Caller, asked: requests.Replay) -> events.Replay:

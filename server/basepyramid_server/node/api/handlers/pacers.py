@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.node.league.day_pacers import runs_to_pace
 from basepyramid_server.race.history.pace import pacer_of
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.encoding import Unreadable
@@ -25,4 +26,8 @@ async def pacers(caller: Caller, asked: requests.Pacers) -> events.Pacers:
 
 async def _runs_to_pace(caller: Caller, room: Room) -> dict[str, str]:
     """Gives the race of each run, by its player. Its score must be no secret."""
+    if room.kind.is_daily_attempt and room.race.day and room.seat_of(caller.player):
+        return await runs_to_pace(
+            caller.services.store, room.race.day, caller.player, caller.address
+        )
     return {}
