@@ -134,8 +134,8 @@ class Create(Message, tag="create"):
 
 class Configure(Message, tag="configure"):
     """Host only, before the countdown: changes any of `create`'s options. Those left out stay as
-    they are, unless they no longer fit, as a grade does not fit a seed. If any changes, every
-    person becomes unready. Answer: `room`."""
+    they are, unless they no longer fit, as a grade does not fit a seed. Every person becomes
+    unready. Answer: `room`."""
 
     seats: Seats | UnsetType = UNSET
     seed: str | UnsetType | None = UNSET

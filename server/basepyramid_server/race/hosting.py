@@ -36,6 +36,7 @@ def options_of(asked: requests.Create, max_pace: float) -> Options:
         asked.first_to,
         asked.generated_names,
         asked.lifelines,
+        asked.open,
     )
 
 
@@ -47,17 +48,26 @@ def race_of(asked: requests.Create, race: str) -> Race:
 def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -> None:
     _check_host(room, host.player)
     _check_waiting(room)
-    if not room.kind.can_invite:
-        raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room's options cannot be changed.")
+    _check_changeable(room)
     changes = {name: held for name, held in asdict(asked).items() if held is not UNSET}
     wanted = requests.Create(**_options_that_stay(room, changes) | changes)
-    room.options = options_of(wanted, room.options.max_pace)
+    if wanted.first_to not in (None, room.options.first_to):
+        standings.begin_series(room)
+    room.options, room.held_by = options_of(wanted, room.options.max_pace), None
     room.race = race_of(wanted, room.race.id)
-    if wanted.first_to and max(standings.wins(room).values(), default=0) >= wanted.first_to:
-        standings.begin_series(room)  # or it would be won before its first race
     for seat in room.seats:
-        seat.ready = seat.house
+        if seat.ready and not seat.house:
+            seat.ready, seat.news = False, None if seat.player == host.player else "new_options"
     _refit_seats(room, host, holder, asked)
+
+
+def hold(room: Room, host: str, held: bool) -> None:
+    """Keeps the next race from starting while the host changes its options, or lets it."""
+    _check_host(room, host)
+    _check_changeable(room)
+    room.held_by = host if held else None
+    if held and room.state in ("waiting", "countdown"):
+        seating.call_off(room)
 
 
 def start(room: Room, player: str) -> None:
@@ -66,14 +76,12 @@ def start(room: Room, player: str) -> None:
     _check_waiting(room)
     if room.place_of(player) and not room.seat_of(player):
         # Those who are away would sit out anyway, so the caller can have one of their seats.
-        for seat in room.seats:
-            seat.ready = seat in room.starters()
-        waiting_list.fill_seats(room)
+        waiting_list.fill_seats(room, is_lost=lambda seat: True)
     if room.seat_of(player):
         seating.set_ready(room, player, True)
     if not room.starters():
         raise Refusal(Code.WRONG_STATE, t("Nobody is here and ready yet."))
-    room.race.called = True
+    room.race.called, room.held_by = True, None
 
 
 def kick(room: Room, host: str, player: str) -> None:
@@ -83,8 +91,11 @@ def kick(room: Room, host: str, player: str) -> None:
     seating.stand_up(room, player)
     room.kept_wins.pop(player, None)
     room.barred = [*room.barred, player][-MAX_BARRED:]
-    if (seat := room.seat_of(player)) and not seat.house:  # it stays, to keep their score
-        hide_name(room, host, player, True)
+    if seat := room.seat_of(player):  # it stays, to keep their score
+        if room.state == "racing":
+            seat.forfeit, seat.wins = "removed", 0
+        if not seat.house:
+            hide_name(room, host, player, True)
 
 
 def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:
@@ -131,6 +142,8 @@ def _options_that_stay(room: Room, changes: dict[str, Any]) -> dict[str, Any]:
         kept |= {"seed": race.seed, "deck": race.deck and list(race.deck)}
     if changes.get("seed") or changes.get("deck") or changes.get("variant", BASE.name) != BASE.name:
         del kept["grade"]
+    if changes.get("open", room.options.open) != room.options.open:
+        kept["seats"] = UNSET if changes["open"] else max(2, len(room.seats))
     return kept | {"play": False}  # `_refit_seats` counts the seats that are really taken
 
 
@@ -148,10 +161,11 @@ def _refit_seats(room: Room, host: Guest, holder: str, asked: requests.Configure
     needed = len(room.seats) + number - len(staying) + (1 if host_sits else 0)
     for seat in [seat for seat in reversed(room.seats) if seat.wish == "looking"]:
         if needed > room.options.seats:
-            waiting_list.unseat(room, seat, may_return=True)
+            waiting_list.displace(room, seat, "seat_taken")
             needed -= 1
     if needed > room.options.seats:
-        raise bad_input(f"That needs {needed} seats. Choose more, or remove a player or a bot.")
+        why = t("That needs {count} seats. Choose more, or remove a player or a bot.", count=needed)
+        raise bad_input(why)
     for _ in range(number - len(staying)):
         add_bot(room, host.player, level)
     if host_sits:
@@ -162,6 +176,12 @@ def _refit_seats(room: Room, host: Guest, holder: str, asked: requests.Configure
 def _check_host(room: Room, player: str) -> None:
     if room.host != player:
         raise Refusal(Code.NOT_HOST, t("Only the host can do that."))
+
+
+def _check_changeable(room: Room) -> None:
+    if not room.kind.can_invite:
+        why = t("A {kind} room's options cannot be changed.", kind=room.kind.name)
+        raise Refusal(Code.WRONG_STATE, why)
 
 
 def _check_waiting(room: Room) -> None:

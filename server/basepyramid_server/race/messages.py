@@ -3,7 +3,7 @@
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
-from basepyramid_server.race import standings, timing
+from basepyramid_server.race import timing
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
@@ -59,6 +59,9 @@ def room(room: Room, code: str) -> events.Room:
         lifelines=options.lifelines,
         tournament=heat_of.tournament if heat_of and code == room.code else None,
         round=heat_of.number if heat_of else None,
+        open=options.open,
+        held=room.is_held,
+        helped=race.hinted,
     )
 
 
@@ -68,9 +71,8 @@ def presence(room: Room) -> events.Presence:
 
 
 def result(room: Room, code: str) -> events.Result:
-    lines = record_of(room).standings({seat.player: seat.name for seat in room.seats})
-    seed = None if room.race.sealed else room.race.seed
-    return events.Result(code, room.race.id, seed, lines, standings.series_winner(room))
+    names = {place.player: place.name for place in (*room.seats, *room.waiting_list)}
+    return record_of(room).result(code, names, sealed=room.race.sealed)
 
 
 def listing(room: Room, now: int) -> events.Listing:
@@ -92,6 +94,7 @@ def listing(room: Room, now: int) -> events.Listing:
         rated=room.race.rated,
         active=len(active),
         last_race=room.last_race,
+        open=room.options.open,
     )
 
 
@@ -113,4 +116,6 @@ def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:
         lifelines=room.lifelines_of(seat) if room.lifelines else None,
         twin=name in twins,
         hidden=room.hides(seat),
+        house=seat.house,
+        level=seat.bot_level,
     )

@@ -49,7 +49,7 @@ class KnownDeal(NamedTuple):
 
 def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
     room = empty(ids, asked, hosting.race_of(asked, ids.race))
-    room.host = host.player
+    room.host = room.maker = host.player
     if asked.play:
         seating.join(room, host, holder)
     for _ in range(asked.bots):

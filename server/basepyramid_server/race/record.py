@@ -1,20 +1,20 @@
 """What is kept of a finished race. Stored as arrays: a new field goes last, with a default."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
-from basepyramid_protocol.fields import Grade, Status
+from basepyramid_protocol.fields import Grade, Level, Status
 from basepyramid_server.game.board import Board
 from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import GHOST_PREFIX, Room, Round, Seat, dealt_board
-from basepyramid_server.race.standings import places
+from basepyramid_server.race.room import GHOST_PREFIX, Forfeit, Room, Round, Seat, dealt_board
+from basepyramid_server.race.standings import places, series_winner
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10
@@ -35,6 +35,8 @@ class Finisher(Struct, array_like=True):
     ratings: tuple[Rating, Rating] | None = None  # before and after
     hidden: bool = False  # shown under a generated name
     spent: int = 0  # lifelines
+    level: Level | None = None  # of a house bot
+    forfeit: Forfeit | None = None
 
     def name(self, names: Mapping[str, str]) -> str:
         if self.hidden:
@@ -52,6 +54,20 @@ class Finisher(Struct, array_like=True):
     @property
     def rating_change(self) -> int | None:
         return self.ratings[1].points - self.ratings[0].points if self.ratings else None
+
+
+class SatOut(NamedTuple):
+    player: str
+    wins: int
+    hidden: bool
+
+
+class Series(NamedTuple):
+    """How a series stood after a race. The racers' own wins are with their finishes."""
+
+    first_to: int
+    winner: str | None
+    sat_out: list[SatOut]  # those of them who have won a race
 
 
 class Record(Struct, array_like=True):
@@ -72,6 +88,7 @@ class Record(Struct, array_like=True):
     round: Round | None = None
     lifelines: int = 0  # that each player had
     grade: Grade | None = None
+    series: Series | None = None
 
     @property
     def heat_of(self) -> Round | None:
@@ -109,9 +126,32 @@ class Record(Struct, array_like=True):
                 twin=name in twins,
                 hidden=one.hidden,
                 lifelines_spent=one.spent,
+                house=not one.is_person,
+                level=one.level,
+                forfeit=one.forfeit,
             )
             for one, name in named
         ]
+
+    def named_players(self) -> list[str]:
+        """Gives those whose names `result` needs."""
+        sat_out = self.series.sat_out if self.series else []
+        return [one.player for one in self.finishers] + [one.player for one in sat_out]
+
+    def result(self, code: str, names: Mapping[str, str], *, sealed: bool) -> events.Result:
+        lines = self.standings(names)
+        result = events.Result(code, self.race, None if sealed else self.seed, lines, None)
+        if series := self.series:
+            score = [events.Tally(line.player, line.name, line.wins) for line in lines]
+            for player, wins, hidden in series.sat_out:
+                name = generated_name(player) if hidden else names[player]
+                score.append(events.Tally(player, name, wins))
+            score.sort(key=lambda tally: -tally.wins)
+            leaders = [tally.player for tally in score if tally.wins == score[0].wins > 0]
+            leader = leaders[0] if len(leaders) == 1 else None
+            result.series = events.Series(series.first_to, leader, score)
+            result.series_winner = series.winner
+        return result
 
 
 def record_of(room: Room) -> Record:
@@ -129,6 +169,8 @@ def record_of(room: Room) -> Record:
             "made_up" if race.make_up else _unfair(seat, options.max_pace),
             hidden=room.hides(seat),
             spent=seat.score.spent,
+            level=seat.bot_level,
+            forfeit=seat.forfeit,
         )
         for place, seat in ranked
     ]
@@ -156,7 +198,19 @@ def record_of(room: Room) -> Record:
         race.round,
         room.lifelines,
         race.grade,
+        series=_series(room),
     )
+
+
+def _series(room: Room) -> Series | None:
+    if not room.options.first_to:
+        return None
+    sat_out = [
+        SatOut(place.player, room.kept_wins[place.player], room.hides(place))
+        for place in room.waiting_list
+        if place.player in room.kept_wins
+    ]
+    return Series(room.options.first_to, series_winner(room), sat_out)
 
 
 def _unfair(seat: Seat, max_pace: float) -> Unfair | None:

@@ -34,14 +34,19 @@ def keep_finding(room: Room, found: LifelineFinding) -> LifelineFinding:
     return found
 
 
-def allow_help(room: Room, player: str, holder: str, kind: str) -> None:
-    """Refuses a hint or an undo, unless this player may have one. The race then sets no time."""
+def check_help(room: Room, player: str, holder: str) -> None:
+    """Refuses a hint or an undo, unless this player may have one."""
     seat = room.seat_of(player)
     if not (seat and seat.holder == holder and room.is_racing(player)):
         raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     if not room.gives_hints():
-        raise Refusal(Code.LOCKED, f"Only practice has {kind}.")
-    room.race.hinted = True
+        raise Refusal(Code.LOCKED, t("Only practice has hints and undo."))
+
+
+def note_help(room: Room, player: str, holder: str, *, is_undo: bool) -> None:
+    """Marks a race as one that sets no best time, just before its player is helped."""
+    check_help(room, player, holder)
+    room.race.hinted, room.race.undone = True, room.race.undone or is_undo
 
 
 def undo_of(made: Sequence[Played]) -> Rewind:
@@ -52,7 +57,6 @@ def undo_of(made: Sequence[Played]) -> Rewind:
     if made[-1].status == "rewinding":
         raise Refusal(Code.NOT_PLAYING, t("A lifeline is already taking this board back."))
     if sum(isinstance(one.move, Rewind) and one.move.is_undo for one in made) >= MAX_UNDOS:
-        raise Refusal(
-            Code.LIMIT_REACHED, f"A run can have {MAX_UNDOS} undos. Play on, or deal again."
-        )
+        why = t("A run can have {count} undos. Play on, or deal again.", count=MAX_UNDOS)
+        raise Refusal(Code.LIMIT_REACHED, why)
     return Rewind(line.seqs[-2], is_undo=True)

@@ -26,6 +26,10 @@ GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 Wish: TypeAlias = Literal["asked", "returning", "looking"]
 # A board that is `rewinding` is stuck, but a lifeline is about to take it back.
 StatusAfter: TypeAlias = Status | Literal["rewinding"]
+# What has happened to someone's place by another's doing. They are told until they are ready.
+News: TypeAlias = Literal["next_race", "new_options", "left_out", "seat_taken"]
+# Why a run is placed last: the host removed its player, or they left a rated race unplayed.
+Forfeit: TypeAlias = Literal["removed", "no_move"]
 
 
 def status_after(board: Board, lifelines: int) -> StatusAfter:
@@ -38,6 +42,7 @@ class Guest(NamedTuple):
     name: str
     bot: bool = False
     waits: bool = False  # their client can wait for a seat, and always wants to
+    is_guided: bool = False  # their client wants to be told its situation
 
 
 class Round(NamedTuple):
@@ -115,6 +120,9 @@ class Seat(Struct, omit_defaults=True):
     not_before_ms: int = 0  # in the race: an outage has put a house bot's next move off until then
     wish: Wish | None = None  # None for a client that does not wait
     away_since: int | None = None
+    overdue: bool = False  # they have been away for longer than a room waits
+    news: News | None = None
+    forfeit: Forfeit | None = None
     ended_at: int | None = None  # in a delayed room: when this race was over for them
     has_won: bool = False  # `wins` counts this race
 
@@ -127,6 +135,10 @@ class Seat(Struct, omit_defaults=True):
         """The player whose name this is: the one who sits here, or whose ghost does."""
         player = self.player.removeprefix(GHOST_PREFIX)
         return None if player.startswith(HOUSE) else player
+
+    @property
+    def bot_level(self) -> Level | None:
+        return self.level if self.house and not self.ghost else None
 
 
 class Attendance(Struct, omit_defaults=True):
@@ -149,6 +161,7 @@ class Options(Struct):
     first_to: int | None = None
     generated_names: bool = False
     lifelines: int = 0
+    open: bool = False  # `seats` is only a cap
 
 
 class Race(Struct, omit_defaults=True):
@@ -212,6 +225,8 @@ class Room(Struct, omit_defaults=True):
     host_overdue: bool = False  # the host has been away for a minute, and is still the host
     hidden: list[str] = []  # the players whose names the host has hidden
     past: list[PastRace] = []  # the earliest first
+    maker: str | None = None  # who never loses a seat by being away
+    held_by: str | None = None  # a host who is changing the options
 
     @property
     def state(self) -> State:
@@ -238,7 +253,12 @@ class Room(Struct, omit_defaults=True):
         game = VARIANTS[self.options.variant]
         if self.race.make_up:  # an older node would put it on the day's leaderboard
             return 3
-        return max(2 if promises else 1, self.kind.format, game.format, *bots)
+        own = 3 if self.options.open else 2 if promises else 1
+        return max(own, self.kind.format, game.format, *bots)
+
+    @property
+    def is_held(self) -> bool:
+        return self.held_by is not None and self.held_by == self.host
 
     @property
     def lifelines(self) -> int:
@@ -307,9 +327,26 @@ class Room(Struct, omit_defaults=True):
             if seat.ready and (seat.house or not self.kind.has_host or self.is_present(seat.player))
         ]
 
+    def starters_needed(self) -> int:
+        if self.race.called:
+            return 1
+        return min(2, self.options.seats) if self.options.open else self.options.seats
+
+    def is_overdue(self, place: Seat) -> bool:
+        """Says whether someone has been away for so long that nobody waits for them."""
+        overdue = self.host_overdue if place.player == self.host else place.overdue
+        return overdue and not self.is_present(place.player)
+
     def can_start(self) -> bool:
-        needed = 1 if self.race.called else self.options.seats
-        return self.state == "waiting" and len(self.starters()) >= needed
+        if self.state != "waiting" or self.is_held:
+            return False
+        starters = self.starters()
+        if len(starters) < self.starters_needed():
+            return False
+        if self.race.called or not self.options.open:
+            return True
+        is_held_up = any(not (seat in starters or self.is_overdue(seat)) for seat in self.seats)
+        return not is_held_up and not all(seat.house for seat in starters)
 
     def moment(self, ms: int) -> int:
         """Turns a time in the race into Unix milliseconds."""

@@ -21,7 +21,11 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
     """
     if guest.player in room.barred:
         raise Refusal(Code.LOCKED, t("The host removed you from this room."))
-    if place := room.place_of(guest.player):
+    place = room.place_of(guest.player)
+    is_newcomer = place is None or place.wish == "looking"
+    if room.options.open and _simply_joins_in(room, guest.player, wish):
+        wish = "asked"
+    if place:
         _take_back(place, guest, holder, wish)
     else:
         place = new_place(guest, holder, wish)
@@ -32,8 +36,14 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
             _wait(room, place)
     else:
         waiting_list.fill_seats(room)  # those who were waiting come first
-        if not room.seat_of(guest.player):
-            _sit_or_wait(room, place, may_wait=wish is not None)
+        try:
+            if not room.seat_of(guest.player):
+                _sit(room, place, is_newcomer)
+        except NoSeat:
+            if wish is None:
+                raise
+            if place not in room.waiting_list:
+                _wait(room, place)
 
 
 def new_place(guest: Guest, holder: str, wish: Wish | None = None) -> Seat:
@@ -68,7 +78,9 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
     elif seat.wish == "looking":
         seat.wish = "returning"
         waiting_list.offer_hosting(room, seat)
-    seat.ready = ready
+    seat.ready, seat.news = ready, None
+    if ready and player == room.held_by:
+        room.held_by = None
 
 
 def resign(room: Room, player: str) -> None:
@@ -76,6 +88,8 @@ def resign(room: Room, player: str) -> None:
     if seat is None or not room.is_racing(player):
         raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     seat.score.status = "resigned"
+    if room.race.rated and seat.score.seq == 0 and room.playing():
+        seat.forfeit = "no_move"
 
 
 def stand_up(room: Room, player: str) -> None:
@@ -85,7 +99,7 @@ def stand_up(room: Room, player: str) -> None:
     if seat is None:
         return
     if room.state == "waiting" or (room.state == "countdown" and not room.has_fixed_start):
-        waiting_list.unseat(room, seat, may_return=False)
+        waiting_list.unseat(room, seat)
         if seat.ready:
             call_off(room)
         if not room.kind.has_host:  # the match is off, and whoever stays has an ordinary room
@@ -108,16 +122,21 @@ def leave(room: Room, player: str) -> None:
 
 
 def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
-    if not _may_call_rematch(room, player):
+    if not may_call_rematch(room, player):
         raise Refusal(Code.NOT_PLAYING, t("Only the players and the host can call a rematch."))
     if not room.kind.rematch:
-        raise Refusal(Code.WRONG_STATE, f"A {room.kind.name} room has no rematch. Start another.")
+        why = t("A {kind} room has no rematch. Start another.", kind=room.kind.name)
+        raise Refusal(Code.WRONG_STATE, why)
     if room.state == "racing":
         raise Refusal(Code.WRONG_STATE, t("The race is still running. Wait for its result."))
     # In any other state somebody else asked first, and this is an acceptance.
     if room.state == "finished":
         _reopen(room, race)
         room.host = room.host or player
+        for seat in room.seats:
+            seat.news = None if seat.house or seat.player == player else "next_race"
+    if ready and player == room.held_by:
+        room.held_by = None
     if ready and room.seat_of(player):
         set_ready(room, player, True)
 
@@ -136,6 +155,23 @@ def possible_hosts(room: Room) -> list[Seat]:
     return [one for one in places if one.holder and not one.house and one.wish != "looking"]
 
 
+def may_call_rematch(room: Room, player: str) -> bool:
+    if player in room.barred:
+        return False
+    if player == room.host or room.seat_of(player):
+        return True
+    players_are_here = any(seat.holder and room.is_present(seat.player) for seat in room.seats)
+    return room.is_member(player) and not (players_are_here and room.state == "finished")
+
+
+def _simply_joins_in(room: Room, player: str, wish: Wish | None) -> bool:
+    """Says whether to count someone who enters an open room as asking to race, however they ask."""
+    if room.place_of(player):
+        return True
+    is_organiser = wish == "looking" and player == room.host
+    return not (room.locked or is_organiser) and waiting_list.seats_to_spare(room) > 0
+
+
 def _take_back(place: Seat, guest: Guest, holder: str, wish: Wish | None) -> None:
     if is_succeeded_by(holder, place.holder):
         raise Refusal(Code.REPLACED, t("You have reconnected since this was sent."))
@@ -151,17 +187,7 @@ def _take_back(place: Seat, guest: Guest, holder: str, wish: Wish | None) -> Non
         place.wish = "asked"
 
 
-def _sit_or_wait(room: Room, place: Seat, *, may_wait: bool) -> None:
-    try:
-        _sit(room, place)
-    except NoSeat:
-        if not may_wait:
-            raise
-        if place not in room.waiting_list:
-            _wait(room, place)
-
-
-def _sit(room: Room, place: Seat) -> None:
+def _sit(room: Room, place: Seat, is_newcomer: bool) -> None:
     if room.state == "finished":
         raise NoSeat(t("That race is over, and its room has not reopened yet. You can watch it."))
     if room.state != "waiting":
@@ -169,7 +195,7 @@ def _sit(room: Room, place: Seat) -> None:
     is_locked_out = room.locked and place.player != room.host
     taken = None
     if len(room.seats) >= room.options.seats:
-        taken = waiting_list.yielding_seat(room)
+        taken = waiting_list.seat_for_newcomer(room, place.player) if is_newcomer else None
         if taken is None or is_locked_out:
             raise NoSeat(t("Every seat in that room is taken. You can watch it."))
     if room.race.reserved and place.player not in room.race.reserved:
@@ -177,7 +203,7 @@ def _sit(room: Room, place: Seat) -> None:
     if is_locked_out:
         raise Refusal(Code.LOCKED, t("The host has locked that room. You can watch it."))
     if taken:
-        waiting_list.unseat(room, taken, may_return=True)
+        waiting_list.displace(room, taken, "seat_taken")
     waiting_list.seat(room, place)
 
 
@@ -189,17 +215,8 @@ def _wait(room: Room, place: Seat) -> None:
         return
     if only_looks:
         raise NoSeat(t("Too many people are waiting for a seat. You can watch."))
-    most = waiting_list.MAX_WAITING
-    raise Refusal(Code.LIMIT_REACHED, f"{most} people are waiting for a seat. You can watch.")
-
-
-def _may_call_rematch(room: Room, player: str) -> bool:
-    if player in room.barred:
-        return False
-    if player == room.host or room.seat_of(player):
-        return True
-    players_are_here = any(seat.holder and room.is_present(seat.player) for seat in room.seats)
-    return room.is_member(player) and not (players_are_here and room.state == "finished")
+    why = t("{count} people are waiting for a seat. You can watch.", count=waiting_list.MAX_WAITING)
+    raise Refusal(Code.LIMIT_REACHED, why)
 
 
 def _reopen(room: Room, race: str) -> None:
@@ -210,8 +227,8 @@ def _reopen(room: Room, race: str) -> None:
     for seat in list(room.seats):
         seat.score, seat.ready, seat.rating = Score(), seat.house, None
         seat.plan, seat.thinking_until, seat.not_before_ms = None, 0, 0
-        seat.ended_at, seat.has_won = None, False
+        seat.ended_at, seat.has_won, seat.forfeit = None, False, None
         if not seat.holder:
-            waiting_list.unseat(room, seat, may_return=False)
+            waiting_list.unseat(room, seat)
     waiting_list.fill_seats(room)
-    waiting_list.fill_with_onlookers(room)
+    waiting_list.fill_empty_seats(room)

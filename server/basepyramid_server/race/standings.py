@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from basepyramid_server.race.room import Room, Seat
 
 
+def mark(seat: Seat) -> tuple[bool, int, int]:
+    """Gives what a run is ranked by, lowest first: a forfeit, cards left, and the last discard."""
+    return seat.forfeit is not None, seat.score.left, seat.score.discard_ms
+
+
 def places(seats: Sequence[Seat]) -> list[tuple[int, Seat]]:
-    """Fewest cards left, then the earlier last discard. Equal on both share a place: 1, 1, 3."""
-
-    def mark(seat: Seat) -> tuple[int, int]:
-        return seat.score.left, seat.score.discard_ms
-
+    """Ranks a race. Those with equal marks share a place: 1, 1, 3."""
     ranked = sorted(seats, key=mark)
     marks = [mark(seat) for seat in ranked]
     return [(marks.index(mark(seat)) + 1, seat) for seat in ranked]
@@ -18,7 +19,7 @@ def places(seats: Sequence[Seat]) -> list[tuple[int, Seat]]:
 
 def award_wins(room: Room) -> None:
     """Gives each player in first place a win, unless several raced and all of them share it."""
-    first = [seat for place, seat in places(room.seats) if place == 1]
+    first = [seat for place, seat in places(room.seats) if place == 1 and not seat.forfeit]
     if len(first) < len(room.seats) or len(room.seats) == 1:
         for seat in first:
             seat.wins, seat.has_won = seat.wins + 1, True

@@ -11,11 +11,12 @@ from basepyramid_server.race import (
     standings,
     waiting_list,
 )
-from basepyramid_server.race.room import Room
+from basepyramid_server.race.room import Room, Seat
 
 IDLE_MS = 60_000
 IDLE_WARNING_MS = 20_000  # before the time-out
-HOST_AWAY_MS = 60_000
+# A room waits this long for someone who is away, so that a reload or a text message costs nothing.
+AWAY_MS, HOST_AWAY_MS = 20_000, 60_000
 DEAL_RETRY_MS = 250
 # A node that dies says nothing, so an occupied room is looked at this often to notice.
 ATTENDANCE_CHECK_MS = 60_000
@@ -55,7 +56,7 @@ def needs_deal(room: Room) -> bool:
 def begin_countdown(room: Room, now: int) -> None:
     race, starters = room.race, room.starters()
     for seat in [seat for seat in room.seats if seat not in starters]:
-        waiting_list.unseat(room, seat, may_return=True)
+        waiting_list.displace(room, seat, "left_out")
     race.state = "countdown"
     race.starts_at = now + room.options.countdown_s * 1000
     race.ends_at = race.starts_at + room.options.time_limit_s * 1000
@@ -71,8 +72,9 @@ def begin_race_if_due(room: Room, now: int) -> None:
         opening = room.board_after()
         for seat in room.seats:
             seat.score.left, seat.score.status = opening.left, opening.status
+        for seat in room.playing():
             if not seat.holder:  # left a rated countdown
-                seat.score.status = "resigned"
+                seating.resign(room, seat.player)
 
 
 def advance(room: Room, now: int) -> None:
@@ -80,7 +82,7 @@ def advance(room: Room, now: int) -> None:
     if room.state == "racing":
         _run_race(room, now)
     _mind_absences(room, now)
-    waiting_list.fill_seats(room, now)
+    waiting_list.fill_seats(room)
     delayed_room.forget_shown_races(room, now)
 
 
@@ -94,6 +96,13 @@ def cut_short(room: Room) -> None:
 def idle_deadline(room: Room) -> int | None:
     since = _idle_since(room)
     return None if since is None else since + IDLE_MS
+
+
+def overdue_at(room: Room, place: Seat) -> int | None:
+    """Gives the time at which the room stops waiting for someone, if they are away."""
+    if place.player == room.host:
+        return room.host_away_since and room.host_away_since + HOST_AWAY_MS
+    return place.away_since and place.away_since + AWAY_MS
 
 
 def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
@@ -125,7 +134,8 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         due.append(now + DEAL_RETRY_MS)
     if room.host_away_since is not None and room.attendance and not room.host_overdue:
         due.append(room.host_away_since + HOST_AWAY_MS)
-    due.append(waiting_list.next_vacancy(room))
+    if race.state == "waiting" and room.attendance and (room.options.open or room.waiting_list):
+        due += [overdue_at(room, seat) for seat in room.seats if not room.is_overdue(seat)]
     return min(moment for moment in due if moment is not None)
 
 
@@ -170,15 +180,18 @@ def _begin_finish_window(room: Room, at: int, cause: Literal["clear", "last_play
 
 def _mind_absences(room: Room, now: int) -> None:
     room.empty_since = None if room.attendance else room.empty_since or now
-    for seat in room.seats:
-        is_here = seat.house or room.is_present(seat.player)
-        seat.away_since = None if is_here else seat.away_since or now
+    for place in (*room.seats, *room.waiting_list):
+        is_here = place.house or room.is_present(place.player)
+        place.away_since = None if is_here else place.away_since or now
+        place.overdue = place.away_since is not None and now >= place.away_since + AWAY_MS
 
     host_is_away = room.host is not None and not room.is_present(room.host)
     room.host_away_since = (room.host_away_since or now) if host_is_away else None
     overdue = room.host_away_since is not None and now >= room.host_away_since + HOST_AWAY_MS
-    # A host who plays hands the room on. One who only organises keeps it, but others may start.
-    if overdue and room.place_of(room.host):
+    if overdue or room.held_by != room.host:
+        room.held_by = None
+    # A host who plays in a room with seats hands it on. Any other keeps it, but others may start.
+    if overdue and room.place_of(room.host) and not room.options.open:
         heirs = [one for one in seating.possible_hosts(room) if room.is_present(one.player)]
         if heirs:
             room.host, room.host_away_since, overdue = heirs[0].player, None, False

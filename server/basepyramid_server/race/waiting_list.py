@@ -1,18 +1,17 @@
 """Moves people between a room's seats and its waiting list. A player's wins go with them."""
 
-from basepyramid_server.race.room import Room, Score, Seat
+from collections.abc import Callable
+
+from basepyramid_server.race.room import News, Room, Score, Seat
 
 MAX_WAITING = 32
 MAX_KEPT_WINS = 64  # players; beyond this, the one who left first is forgotten
-# Someone who waits gets a disconnected player's seat only after this long, so that a reload or a
-# change of node costs nobody their seat.
-AWAY_GRACE_MS = 3000
 
 
 def enlist(room: Room, waiter: Seat) -> bool:
     """Puts someone last on the list. If it is full, one who is away or only looking makes way."""
     if len(room.waiting_list) >= MAX_WAITING:
-        spare = [one for one in room.waiting_list if not room.is_present(one.player)]
+        spare = [one for one in room.waiting_list if not _keeps_turn(room, one)]
         if waiter.wish != "looking":
             spare += [one for one in reversed(room.waiting_list) if one.wish == "looking"]
         if not spare:
@@ -26,7 +25,7 @@ def seat(room: Room, place: Seat) -> None:
     """Gives a free seat to a newcomer, or to someone on the list."""
     if place in room.waiting_list:
         room.waiting_list.remove(place)
-    place.wins = room.kept_wins.pop(place.player, 0)
+    place.wins, place.news = room.kept_wins.pop(place.player, 0), None
     room.seats.append(place)
     offer_hosting(room, place)
 
@@ -37,74 +36,91 @@ def offer_hosting(room: Room, place: Seat) -> None:
         room.host = place.player
 
 
-def unseat(room: Room, place: Seat, *, may_return: bool) -> None:
-    """Takes a seat away. With `may_return`, a player whose client waits goes on the list."""
+def unseat(room: Room, place: Seat) -> None:
     room.seats.remove(place)
-    if place.wins and not place.house:
+    if place.wins and not place.house and place.player not in room.barred:
         kept = room.kept_wins | {place.player: place.wins}
         room.kept_wins = dict(list(kept.items())[-MAX_KEPT_WINS:])
-    if may_return and place.wish:
+
+
+def displace(room: Room, place: Seat, why: News) -> None:
+    """Takes a seat from someone who has not given it up, and lets them wait for another."""
+    unseat(room, place)
+    is_absent_maker = place.player == room.maker and not room.is_present(place.player)
+    if place.wish or room.options.open or is_absent_maker:
         place.score, place.ready, place.wins, place.rating = Score(), False, 0, None
-        place.wish = "looking" if place.wish == "looking" else "returning"
-        enlist(room, place)
+        place.wish, place.news = "looking" if place.wish == "looking" else "returning", why
+        if enlist(room, place) and is_absent_maker:
+            room.waiting_list.insert(0, room.waiting_list.pop())
 
 
-def yielding_seat(room: Room, away_before: int | None = None) -> Seat | None:
-    """Gives the seat that a newcomer to a full room may take, if there is one.
+def yielding_seat(room: Room, is_lost: Callable[[Seat], bool]) -> Seat | None:
+    """Gives the seat that can be taken in a full room, if there is one.
 
-    It is that of whoever has been disconnected longest, or else of someone who is only looking.
-    `away_before` leaves out those who were still connected after that time.
+    It is that of whoever has been away longest, among those for whom `is_lost` holds; or else of
+    someone who is only looking.
     """
-    for place in _away(room):
-        if away_before is None or (
-            place.away_since is not None and place.away_since <= away_before
-        ):
-            return place
-    return next((place for place in reversed(room.seats) if place.wish == "looking"), None)
-
-
-def fill_seats(room: Room, now: int | None = None) -> None:
-    """Seats those who wait, in turn, while seats can be had. Without `now` there is no grace."""
-    for waiter in _next_in_turn(room):
-        if len(room.seats) >= room.options.seats:
-            if not (taken := yielding_seat(room, None if now is None else now - AWAY_GRACE_MS)):
-                return
-            room.waiting_list.remove(waiter)  # first, so that a full list has room for the other
-            unseat(room, taken, may_return=True)
-        seat(room, waiter)
-
-
-def fill_with_onlookers(room: Room) -> None:
-    """Gives any empty seats to those who opened the room's link during the last race."""
-    for waiter in list(room.waiting_list):
-        if len(room.seats) < room.options.seats and _may_sit(room, waiter):
-            seat(room, waiter)
-
-
-def next_vacancy(room: Room) -> int | None:
-    """Gives the time at which someone who waits will get a disconnected player's seat."""
-    if _next_in_turn(room) and (away := _away(room)) and away[0].away_since is not None:
-        return away[0].away_since + AWAY_GRACE_MS
-    return None
-
-
-def _next_in_turn(room: Room) -> list[Seat]:
-    if room.state != "waiting" or room.race.reserved:
-        return []
-    return [one for one in room.waiting_list if one.wish != "looking" and _may_sit(room, one)]
-
-
-def _may_sit(room: Room, waiter: Seat) -> bool:
-    is_new = waiter.wish != "returning" and waiter.player != room.host
-    return room.is_present(waiter.player) and not (room.locked and is_new)
-
-
-def _away(room: Room) -> list[Seat]:
-    """Gives the disconnected players whose seats can be taken, the longest gone first."""
     away = [
         place
         for place in room.seats
-        if not (place.house or place.ready or place.player == room.host)
+        if not (place.house or place.player in (room.host, room.maker))
         and not room.is_present(place.player)
+        and is_lost(place)
     ]
-    return sorted(away, key=lambda place: place.away_since or float("inf"))
+    if away:
+        return min(away, key=lambda place: place.away_since or float("inf"))
+    return next((place for place in reversed(room.seats) if place.wish == "looking"), None)
+
+
+def seat_for_newcomer(room: Room, player: str) -> Seat | None:
+    """Gives the seat that a newcomer to a full room takes. Nobody passes those who wait."""
+    if any(waiter.player != player for waiter in in_turn(room)):
+        return None
+    return yielding_seat(room, lambda place: not place.ready)
+
+
+def fill_seats(room: Room, is_lost: Callable[[Seat], bool] | None = None) -> None:
+    """Seats those who wait, in turn, while a seat is free or its player is overdue."""
+    if room.state != "waiting" or room.race.reserved or not room.waiting_list:
+        return
+    for waiter in in_turn(room):
+        if len(room.seats) >= room.options.seats:
+            if not (taken := yielding_seat(room, is_lost or room.is_overdue)):
+                return
+            room.waiting_list.remove(waiter)  # first, so that a full list has room for the other
+            displace(room, taken, "seat_taken")
+        seat(room, waiter)
+    if room.options.open:
+        fill_empty_seats(room)
+
+
+def fill_empty_seats(room: Room) -> None:
+    """Gives the seats that nobody is in turn for to onlookers; in an open room, to anyone."""
+    for waiter in list(room.waiting_list):
+        may_sit = room.options.open or room.is_present(waiter.player)
+        if len(room.seats) < room.options.seats and may_sit and is_admitted(room, waiter):
+            seat(room, waiter)
+
+
+def in_turn(room: Room) -> list[Seat]:
+    """Gives those who have asked for a seat and could take one, in order."""
+    return [
+        waiter
+        for waiter in room.waiting_list
+        if waiter.wish != "looking" and _keeps_turn(room, waiter) and is_admitted(room, waiter)
+    ]
+
+
+def seats_to_spare(room: Room) -> int:
+    """Counts the next race's seats that nobody has, or is in turn for. It can be below zero."""
+    return room.options.seats - sum(bool(place.holder) for place in room.seats) - len(in_turn(room))
+
+
+def is_admitted(room: Room, waiter: Seat) -> bool:
+    """Says whether the room's lock, if it is locked, lets this person in."""
+    return not room.locked or waiter.wish == "returning" or waiter.player == room.host
+
+
+def _keeps_turn(room: Room, waiter: Seat) -> bool:
+    is_maker = waiter.player == room.maker and waiter.wish == "returning"
+    return is_maker or room.is_present(waiter.player)

@@ -5,7 +5,13 @@ from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Step
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.encoding import Finished, readable, unpack_finished, with_record
+from basepyramid_server.store.encoding import (
+    Finished,
+    readable,
+    unpack_finished,
+    unpack_record,
+    with_record,
+)
 
 MAX_FEATURED = 20
 
@@ -41,6 +47,11 @@ class RaceStore:
             unpack_finished, [await self._database.call("GET", keys.race(shard, race))]
         )
         return found[0].steps if found else {}
+
+    async def record(self, shard: int, race: str) -> Record | None:
+        """Gives a finished race of this shard without its moves, or None if it has gone."""
+        held = await self._database.call("GET", keys.race(shard, race))
+        return unpack_record(held) if held else None
 
     async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
         """The time, and the race's record if it has yet to be counted."""

@@ -18,8 +18,13 @@ from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Guest, Room, Seat, Wish
 from basepyramid_server.store import keys
 
-CROWDED = "That room has all the spectators it can take."
-OWN_RACE = "You are in this race, so you cannot watch it."
+
+def _crowded() -> Refusal:
+    return Refusal(Code.ROOM_FULL, t("That room has all the spectators it can take."))
+
+
+def _own_race() -> Refusal:
+    return Refusal(Code.STILL_PLAYING, t("You are in this race, so you cannot watch it."))
 
 
 class Membership:
@@ -73,7 +78,7 @@ class Membership:
             seating.join(room, guest, holder, wish)
             is_crowded = room.spectators() >= self._services.limits.spectators
             if is_new and is_crowded and not room.seat_of(guest.player):
-                raise Refusal(Code.ROOM_FULL, CROWDED)
+                raise _crowded()
 
         try:
             await self.join(asked.room, how)
@@ -92,7 +97,7 @@ class Membership:
 
         code = codes.tidy_code(typed)
         if codes.is_code(code, codes.WATCH_CODE_LENGTH):
-            raise NoSuchRoom("A code of that length is for watching only: watch it instead.")
+            raise NoSuchRoom(t("A code of that length is for watching only: watch it instead."))
         if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
             raise NoSuchRoom
         if not self._is_in(code):
@@ -109,7 +114,7 @@ class Membership:
         if not (stored and stored.room):
             raise NoSuchRoom
         if stored.room.race.sealed and stored.room.is_racing(self.guest.player):
-            raise Refusal(Code.STILL_PLAYING, OWN_RACE)
+            raise _own_race()
         # A room is given its day or round when it is made, so nobody is inside before this applies.
         await self._services.locks.check_access(stored.room.race, self.guest.player)
         with self._feeds.arriving(stored.room.code, self.guest.player, self._connection) as feed:
@@ -125,13 +130,13 @@ class Membership:
                 await self._depart(seating.stand_up)
                 holds = False
             elif seat and seat.playing:
-                raise Refusal(Code.STILL_PLAYING, OWN_RACE)
+                raise _own_race()
             elif (
                 not room.is_member(self.guest.player)
                 and not self._is_in(room.code)
                 and feed.has_spectators(most)
             ):
-                raise Refusal(Code.ROOM_FULL, CROWDED)
+                raise _crowded()
             await self._enter(feed, codes.tidy_code(typed), has_place=holds)
 
     async def belongs_to(self, typed: str) -> bool:
@@ -201,26 +206,13 @@ class Membership:
 
     async def board_to_hint(self) -> BoardCursor:
         """Gives a copy of this player's board, and marks its race as one that sets no best time."""
-        viewer, feed = self.here()
-        allow = partial(
-            rewinds.allow_help, player=viewer.player, holder=self._connection.id, kind="hints"
-        )
-        room = feed.replica.room
-        if room.race.hinted and not viewer.awaiting_resync:
-            allow(room)  # there is nothing more to store
-        else:
-            await feed.wait_for_event((await self._updater.change(feed.code, allow))[1])
-        return copy(feed.replica.live[viewer.player])
+        await self._note_help(is_undo=False)
+        return copy(self.here()[1].replica.live[self.guest.player])
 
     async def undo(self, asked: requests.Undo) -> None:
         viewer, feed = self.here()
-
-        def allow(room: Room) -> None:
-            rewinds.allow_help(room, viewer.player, self._connection.id, "undo")
-            room.race.undone = True
-
-        await feed.wait_for_event((await self._updater.change(feed.code, allow))[1])
-        await self._services.moves.undo(asked, viewer, feed)
+        rewinds.check_help(feed.replica.room, viewer.player, self._connection.id)
+        await self._services.moves.undo(asked, viewer, feed, partial(self._note_help, is_undo=True))
 
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
         """Does one of `seating`'s actions as this guest, and answers with the room."""
@@ -246,6 +238,17 @@ class Membership:
             viewer, feed = self._place
             feed.remove(viewer)
             self._place = None
+
+    async def _note_help(self, *, is_undo: bool) -> None:
+        viewer, feed = self.here()
+        note = partial(
+            rewinds.note_help, player=viewer.player, holder=self._connection.id, is_undo=is_undo
+        )
+        room = feed.replica.room
+        if (room.race.undone if is_undo else room.race.hinted) and not viewer.awaiting_resync:
+            note(room)  # there is nothing more to store
+        else:
+            await feed.wait_for_event((await self._updater.change(feed.code, note))[1])
 
     async def _change_own_room(self, action: Callable[[Room], None]) -> None:
         """Changes the room, and stores who is here, if this guest has a part in one."""

@@ -4,7 +4,7 @@ A move that goes smoothly needs no task: it is handed to the store, which calls 
 """
 
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeAlias
 
 from basepyramid_protocol import requests
@@ -52,13 +52,21 @@ class MoveHandler:
 
         self._moves.submit(pending, stored)
 
-    async def undo(self, asked: requests.Undo, viewer: Viewer, feed: RoomFeed) -> None:
-        """Stores an undo as a move is stored. The room must already have allowed it."""
+    async def undo(
+        self,
+        asked: requests.Undo,
+        viewer: Viewer,
+        feed: RoomFeed,
+        note_help: Callable[[], Awaitable[None]],
+    ) -> None:
+        """Stores an undo as a move is stored. Only one that the rules allow counts as help."""
         if viewer.awaiting_resync:
             raise Unavailable
         viewer.connection.move_seq = asked.seq  # so that the feed's `board` is the answer
-        if pending := _check(asked, viewer, feed):
-            await self._retry(asked, viewer, feed, await self._moves.commit(pending))
+        if _check(asked, viewer, feed):
+            await note_help()
+            if pending := _check(asked, viewer, feed):
+                await self._retry(asked, viewer, feed, await self._moves.commit(pending))
 
     async def _retry(
         self, asked: Asked, viewer: Viewer, feed: RoomFeed, event: bytes | None
@@ -125,4 +133,5 @@ def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
         raise Refusal(
             Code.NOT_PLAYING, t("You are stuck. A lifeline will take you back in a moment.")
         )
-    raise Refusal(Code.OUT_OF_ORDER, f"The next move on this board is number {cursor.seq + 1}.")
+    why = t("The next move on this board is number {seq}.", seq=cursor.seq + 1)
+    raise Refusal(Code.OUT_OF_ORDER, why)

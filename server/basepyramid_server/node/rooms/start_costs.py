@@ -122,8 +122,8 @@ class StartCosts:
 
 def _is_set_to_start(room: Room) -> bool:
     """Says whether enough seats are ready, present or not: coming back takes no request."""
-    needed = 1 if room.race.called else room.options.seats
-    return room.state == "waiting" and sum(seat.ready for seat in room.seats) >= needed
+    is_ready = sum(seat.ready for seat in room.seats) >= room.starters_needed()
+    return room.state == "waiting" and is_ready and not room.is_held
 
 
 def _bots(room: Room) -> int:

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.rooms.alarms import Alarms
 from basepyramid_server.node.rooms.start_costs import Bill, StartCosts, pools_of
 from basepyramid_server.node.runtime.lock import CallbackLock
@@ -29,8 +30,9 @@ GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
 
 
 class NoSuchRoom(Refusal):
-    def __init__(self, message: str = "There is no room with that code. It may have expired."):
-        super().__init__(Code.NO_SUCH_ROOM, message)
+    def __init__(self, message: str | None = None) -> None:
+        usual = t("There is no room with that code. It may have expired.")
+        super().__init__(Code.NO_SUCH_ROOM, message or usual)
 
 
 def _nothing(room: Room) -> None:

@@ -104,6 +104,12 @@ def _action_of(
 
 
 def _check_standings(standings: list[events.Standing], seats: list[Seat]) -> None:
+    forfeits = {line.player: line.forfeit for line in standings}
+    for seat in seats:  # nothing in the moves tells of a removal
+        if forfeits.get(seat.player) == "removed":
+            seat.forfeit = "removed"
+        elif forfeits.get(seat.player) == "no_move" and seat.score.seq == 0:
+            seat.forfeit = "no_move"
     earned = {seat.player: (place, seat) for place, seat in places(seats)}
     listed = sorted(line.player for line in standings)
     if not seats or len(earned) != len(seats) or listed != sorted(earned):
@@ -124,6 +130,7 @@ def _check_standings(standings: list[events.Standing], seats: list[Seat]) -> Non
             left=score.left,
             ms=score.discard_ms,
             lifelines_spent=score.spent,
+            forfeit=seat.forfeit,
         )
         _compare(f"The standing of {seat.name}", line, right)
     if [line.place for line in standings] != sorted(line.place for line in standings):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.node.api.handlers import results
 from basepyramid_server.node.net.rate_limits import TooMany
 from basepyramid_server.race import hosting, seating
 
@@ -45,6 +46,10 @@ async def rematch(caller: Caller, asked: requests.Rematch) -> None:
 async def configure(caller: Caller, asked: requests.Configure) -> None:
     guest, holder = caller.membership.guest, caller.connection.id
     await caller.membership.act(lambda room, _: hosting.configure(room, guest, holder, asked))
+
+
+async def hold(caller: Caller, asked: requests.Hold) -> None:
+    await caller.membership.act(hosting.hold, asked.hold)
 
 
 async def start(caller: Caller, asked: requests.Start) -> None:
@@ -106,3 +111,4 @@ async def _enter_by_code(caller: Caller, enter: Callable[[], Awaitable[None]], t
             raise
         await enter()
     await caller.search.stop()
+    await results.repeat_last(caller)
