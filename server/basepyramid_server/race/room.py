@@ -195,6 +195,7 @@ class Race(Struct, omit_defaults=True):
     last_since: int | None = None  # when just one of several was left playing
     warned_until: int | None = None  # the time-out that this last player has been warned of
     finished_at: int | None = None
+    replaced_at: int | None = None  # by a rematch, in a delayed room
 
 
 class PastRace(NamedTuple):
@@ -203,6 +204,14 @@ class PastRace(NamedTuple):
     race: Race
     seats: list[Seat]
     options: Options
+
+
+class Roll(NamedTuple):
+    """Which of a delayed room's players were away, and which were ready, from one moment on."""
+
+    since: int
+    away: tuple[str, ...]
+    ready: tuple[str, ...]
 
 
 class Room(Struct, omit_defaults=True):
@@ -225,12 +234,17 @@ class Room(Struct, omit_defaults=True):
     host_overdue: bool = False  # the host has been away for a minute, and is still the host
     hidden: list[str] = []  # the players whose names the host has hidden
     past: list[PastRace] = []  # the earliest first
+    rolls: list[Roll] = []  # likewise
     maker: str | None = None  # who never loses a seat by being away
     held_by: str | None = None  # a host who is changing the options
 
     @property
     def state(self) -> State:
         return self.race.state
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.race.state in ("racing", "finished")
 
     @property
     def kind(self) -> RoomKind:

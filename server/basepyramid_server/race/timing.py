@@ -83,7 +83,7 @@ def advance(room: Room, now: int) -> None:
         _run_race(room, now)
     _mind_absences(room, now)
     waiting_list.fill_seats(room)
-    delayed_room.forget_shown_races(room, now)
+    delayed_room.keep_up(room, now)
 
 
 def cut_short(room: Room) -> None:
@@ -163,9 +163,6 @@ def _run_race(room: Room, now: int) -> None:
         for seat in room.playing():  # only bots are left
             if not bot_pace.has_time_to_move(room, seat) or now >= race.ends_at + BOT_OVERTIME_MS:
                 seat.score.status = "timed_out"
-    for seat in room.seats if room.options.watching == "delayed" else ():
-        if not seat.playing and seat.ended_at is None:
-            seat.ended_at = now
     if not room.playing():
         race.state, race.finished_at, room.last_race = "finished", now, race.id
         standings.award_wins(room)

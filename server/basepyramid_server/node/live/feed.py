@@ -5,19 +5,20 @@ Everything that a client hears of a room comes through here in event order, its 
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from basepyramid_protocol import events
 from basepyramid_server.node.live.fan_out import FanOut
 from basepyramid_server.node.live.late import LateShow
 from basepyramid_server.node.live.outlooks import OutlookFinder
-from basepyramid_server.node.live.replica import RoomReplica, Shown
+from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
 from basepyramid_server.race import delayed_room, seating
+from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -225,29 +226,26 @@ class RoomFeed:
     def _release_delayed(self) -> None:
         """Shows those who see the race late all that has now fallen due."""
         replica, now = self.replica, self._store.database.now()
-        self._show_late_moves(replica, replica.release_delayed(now))
         for news in self._late_show.advance(replica, now):
             if news and replica.late:
-                self._show_late_moves(replica.late, [news])
+                self._show_late_move(replica.late, *news)
             else:
                 self.fan_out.show_late_change(replica)
         if self._releaser:
             self._releaser.cancel()
             self._releaser = None
-        moments = (replica.next_release(), self._late_show.next_due(replica, now))
-        if due := min(filter(None, moments), default=None):
+        if due := self._late_show.next_due(replica, now):
             # The clock is an estimate that is corrected as it goes, so look at it again soon.
             wait_s = min((due - now) / 1000, PATIENCE_S)
             self._releaser = asyncio.get_running_loop().call_later(wait_s, self._release_delayed)
 
-    def _show_late_moves(self, source: RoomReplica, moves: Sequence[Shown]) -> None:
-        has_news = False
-        for cursor, diff in moves:
-            self.fan_out.show_move(source, cursor, Outgoing(diff), scored=False)
-            has_news |= diff.status != "playing" or diff.rewinding
-            has_news |= any(change.seq == diff.seq for change in source.outlooks(cursor))
-            self._outlooks.note_move()
-        if has_news:
+    def _show_late_move(
+        self, late: RoomReplica, cursor: BoardCursor, diff: events.Diff | events.Board
+    ) -> None:
+        self.fan_out.show_move(late, cursor, Outgoing(diff), scored=False)
+        self._outlooks.note_move()
+        has_verdict = any(change.seq == diff.seq for change in late.outlooks(cursor))
+        if diff.status != "playing" or diff.rewinding or has_verdict:
             self.fan_out.show_late_change(self.replica)
 
     async def _recall_past_races(self, room: Room) -> None:
@@ -277,7 +275,6 @@ class RoomFeed:
             self.fan_out.catch_all_up()
             moves = {seat.player: stored.moves(seat.player) for seat in room.seats}
             self._replica = RoomReplica(room, moves, {})
-            self._replica.release_delayed(stored.now)
             for _ in self._late_show.advance(self._replica, stored.now):
                 pass  # viewers are sent whole boards
             self._store.rooms.forget(self.code)  # Redis may have rolled back

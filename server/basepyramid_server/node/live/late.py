@@ -1,18 +1,12 @@
 """Plays a room out again 30 s late, for its spectators. It does no I/O."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from basepyramid_protocol import events
-from basepyramid_server.node.live.replica import RoomReplica
+from msgspec.structs import replace
+
+from basepyramid_server.node.live.replica import RoomReplica, Shown
 from basepyramid_server.race import delayed_room
-from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.room import Played, Room, Step
-
-
-class LateMove(NamedTuple):
-    cursor: BoardCursor
-    diff: events.Diff | events.Board
+from basepyramid_server.race.room import Played, Race, Room, Step
 
 
 class LateShow:
@@ -25,7 +19,7 @@ class LateShow:
         """Takes the stored moves of a past race, which this node was not there for."""
         self._moves[room.race.id] = {player: room.scored(run) for player, run in steps.items()}
 
-    def advance(self, live: RoomReplica, now: int) -> Iterator[LateMove | None]:
+    def advance(self, live: RoomReplica, now: int) -> Iterator[Shown | None]:
         """Brings the late replica up to now. It gives each move, and None for any other change.
 
         Viewers must be told of each before the next is asked for.
@@ -34,14 +28,15 @@ class LateShow:
         known = self._moves | {live.room.race.id: live.moves}
         self._moves = {one.race.id: known.get(one.race.id, {}) for one in races}
         showing = live.late.room.race.id if live.late else None
+        live.ahead = self._ahead(live, now) if live.room.past else None
         for room in races:
-            is_over = delayed_room.is_over(room, now)
-            if room.race.id != showing and is_over and room is not live.room:
+            is_done = room is not live.room and delayed_room.has_been_shown(room, now)
+            if is_done and room.race.id != showing:
                 continue
             if room.options.watching != "delayed":
                 break
             yield from self._show(live, room, now)
-            if room is live.room or not is_over:
+            if not is_done:
                 return
         if live.late:
             live.late = None
@@ -55,19 +50,28 @@ class LateShow:
             due += [late.room.moment(played.ms) for _, played in self._unshown(late)[:1]]
         return min(filter(None, due), default=None)
 
-    def _show(self, live: RoomReplica, room: Room, now: int) -> Iterator[LateMove | None]:
+    def _ahead(self, live: RoomReplica, now: int) -> RoomReplica | None:
+        if live.room.options.watching != "delayed":
+            return live
+        room = delayed_room.shown_at(replace(live.room, past=[]), now)
+        return RoomReplica(room, {}, {}) if room.state in ("waiting", "countdown") else None
+
+    def _show(self, live: RoomReplica, room: Room, now: int) -> Iterator[Shown | None]:
         shown = delayed_room.shown_at(room, now)
-        is_dealt = shown.state in ("racing", "finished")
-        if live.late is None or live.late.room.race.id != room.race.id or not live.late.live:
-            # The deal comes first, however much else is due.
-            opening = delayed_room.shown_at(room, shown.moment(0)) if is_dealt else shown
-            live.late = RoomReplica(opening, {}, live.tracks, is_late=True)
-            yield None
+        if live.late is None or live.late.room.race.id != room.race.id:
+            live.late = RoomReplica(
+                replace(room, race=Race(room.race.id)), {}, live.tracks, is_late=True
+            )
         late = live.late
-        for player, played in self._unshown(late) if is_dealt else ():
+        if not late.room.is_dealt:  # the deal comes first, however much else is due
+            late.replace(delayed_room.shown_at(room, shown.moment(0)) if shown.is_dealt else shown)
+            if room.is_dealt:  # for players who finish before spectators are shown the start
+                late.deal(room)
+            yield None
+        for player, played in self._unshown(late) if shown.is_dealt else ():
             if shown.state == "racing" and shown.moment(played.ms) > now:
                 break
-            yield LateMove(*late.record(player, played))
+            yield late.record(player, played)
         before = late.room
         late.replace(shown)
         if shown != before:

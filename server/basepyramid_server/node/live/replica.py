@@ -1,6 +1,7 @@
 """Holds a node's copy of one room, and makes each message about it once. It does no I/O."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any, TypeAlias, TypeVar, cast
 
 from msgspec.structs import replace
@@ -9,7 +10,6 @@ from basepyramid_protocol import events
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race import messages
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.room import Played, Room, Seat
 
@@ -26,10 +26,11 @@ class RoomReplica:
         self.tracks, self._is_late = tracks, is_late
         # What those with no seat are shown in place of this, if the room delays them: see late.py.
         self.late: RoomReplica | None = None
+        # The next lobby, for the host and those who wait, while `late` has yet to reach it.
+        self.ahead: RoomReplica | None = None
         self.room = room
         self.moves = moves
         self.live: dict[str, BoardCursor] = {}
-        self.delayed: dict[str, BoardCursor] = {}  # for finished players, in such a room
         self.seats: dict[str, Seat] = {}
         self._messages: dict[str, Any] | None = None  # those made since the last change
         self.replace(room)
@@ -37,7 +38,7 @@ class RoomReplica:
     def replace(self, room: Room) -> None:
         """Takes a newer version of the room, and deals the boards if its race has begun."""
         if room.race.id != self.room.race.id:
-            self.moves, self.live, self.delayed = {}, {}, {}
+            self.moves, self.live = {}, {}
             kept = [past.race.id for past in room.past]
             for key in [key for key in self.tracks if key[0] not in kept]:
                 del self.tracks[key]
@@ -46,14 +47,18 @@ class RoomReplica:
         for seat in room.seats:  # a move may have been stored while this doc was being decided
             for played in self.moves.get(seat.player, [])[seat.score.seq :]:
                 seat.score.record(played)
-        if room.state in ("racing", "finished") and not self.live:
-            for seat in room.seats:
-                moves = self.moves.setdefault(seat.player, [])
-                self.live[seat.player] = self._track(seat.player, moves)
-                if room.options.watching == "delayed" and not self._is_late:
-                    self.delayed[seat.player] = self._track(seat.player, [])
+        if room.is_dealt:
+            self.deal(room)
         for cursor in self.live.values():
             cursor.findings = room.race.lifeline_findings
+
+    def deal(self, room: Room) -> None:
+        """Makes the boards of a race that has begun, unless they are made."""
+        for seat in () if self.live else room.seats:
+            cursor = BoardCursor(room.race.id, seat.player, room.board_after(), 0, room.lifelines)
+            for _ in (moves := self.moves.setdefault(seat.player, [])):
+                cursor.follow(moves)
+            self.live[seat.player] = cursor
 
     def record(self, player: str, played: Played) -> Shown:
         """Applies a stored move or rewind."""
@@ -64,24 +69,21 @@ class RoomReplica:
             score.record(played)
         return cursor, cursor.follow(run)
 
-    def release_delayed(self, now: int) -> list[Shown]:
-        """Moves the delayed boards up to 30 s ago, or to the end once there is nothing to hide."""
-        released = []
-        for cursor in self.delayed.values():
-            for played in self.moves[cursor.player][cursor.seq :]:
-                if self.room.state == "racing" and self._shown_at(played) > now:
-                    break
-                released.append((cursor, cursor.follow(self.moves[cursor.player])))
-        return released
-
-    def next_release(self) -> int | None:
-        held = (self.moves[cursor.player][cursor.seq :] for cursor in self.delayed.values())
-        return min((self._shown_at(moves[0]) for moves in held if moves), default=None)
-
     def watched(self) -> dict[str, BoardCursor]:
         """Gives the boards that the room shows to those who are not racing."""
-        by_mode = {"live": self.live, "delayed": self.delayed, "progress": {}}
-        return self.live if self._is_late else by_mode[self.room.options.watching]
+        watching = self.room.options.watching
+        if watching == "delayed" and self.room.state == "racing" and not self._is_late:
+            is_this_race = self.late is not None and self.late.room.race.id == self.room.race.id
+            return self.late.live if self.late and is_this_race else {}
+        return self.live if self.room.is_dealt and watching != "progress" else {}
+
+    def rest_of(self, late: BoardCursor | None, now: BoardCursor) -> list[Outgoing] | None:
+        """Gives the moves between a board as it is shown late and as it is, if these are those."""
+        is_late = late and self.late and self.late.live.get(now.player) is late
+        if not (late and is_late and late.race == now.race):
+            return None
+        ahead, moves = copy(late), self.moves[now.player]
+        return [Outgoing(ahead.follow(moves)) for _ in moves[late.seq :]]
 
     def outlooks(self, cursor: BoardCursor) -> list[events.Outlook]:
         """Gives each change in the verdict on a board, as far as this cursor has gone."""
@@ -98,8 +100,8 @@ class RoomReplica:
 
     def history(self) -> events.History:
         players = []
-        dealt = self.room.board_after().left if self.live else 0
-        for player in self.live:
+        dealt = self.room.board_after().left if self.room.is_dealt else 0
+        for player in self.live if self.room.is_dealt else ():
             discards = events.Discards(player, [0], [dealt])
             for played in self.moves[player]:
                 if played.left < discards.left[-1]:
@@ -133,14 +135,3 @@ class RoomReplica:
         if name not in messages:
             messages[name] = make()
         return cast(T, messages[name])
-
-    def _track(self, player: str, moves: list[Played]) -> BoardCursor:
-        room = self.room
-        cursor = BoardCursor(room.race.id, player, room.board_after(), 0, room.lifelines)
-        for _ in moves:
-            cursor.follow(moves)
-        return cursor
-
-    def _shown_at(self, played: Played) -> int:
-        assert self.room.race.starts_at is not None
-        return self.room.race.starts_at + played.ms + DELAY_MS

@@ -5,14 +5,13 @@ from websockets.frames import CloseCode
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import Code
 from basepyramid_protocol.fields import Message, Status
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.race import timing
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.store.moves import MovePermit
-
-REPLACED = "You took this seat from another window or device, so this one has been closed."
 
 
 class Viewer:
@@ -52,7 +51,15 @@ class Viewer:
         return place if place and place.holder == self.connection.id else None
 
     def replica_shown(self, live: RoomReplica) -> RoomReplica:
-        return live.late if live.late and not self.seated else live
+        """Gives the room as it is, or as it was 30 s ago if it delays those who have no seat."""
+        if self.seated or not live.late:
+            return live
+        room, told = live.room, self._room
+        # A host or a waiter who has seen the last result has things to do in the next lobby.
+        if not (live.ahead and told and self.code == room.code and room.is_member(self.player)):
+            return live.late
+        has_seen_it = told.race == room.last_race and self._has_result
+        return live.ahead if has_seen_it or told.race == room.race.id else live.late
 
     def is_asking(self, by: str) -> bool:
         """Whether a change made by this connection is the answer that its client waits for."""
@@ -79,9 +86,11 @@ class Viewer:
             # A client shows a result after its players have left the room.
             self.connection.note_named(seat.player for seat in room.seats if not room.hides(seat))
         self._has_result = room.state == "finished"
-        if (presence := replica.presence_frame()).message != self._presence:
+        if (presence := shown.presence_frame()).message != self._presence:
             self._presence = presence.message
             self.connection.send(presence)
+        if self.replica_shown(replica) is not shown:
+            self.refresh(replica)
 
     def show_move(
         self, replica: RoomReplica, cursor: BoardCursor, diff: Outgoing, scored: bool
@@ -122,7 +131,10 @@ class Viewer:
             self.connection.close("rolled back", CloseCode.SERVICE_RESTART)
         elif place:
             self.gone = True
-            self.connection.send(Outgoing(events.Error(Code.REPLACED, REPLACED)))
+            why = t(
+                "You took this seat from another window or device, so this one has been closed."
+            )
+            self.connection.send(Outgoing(events.Error(Code.REPLACED, why)))
             self.connection.close(Code.REPLACED)
         return not self.gone
 
@@ -174,10 +186,12 @@ class Viewer:
         # Its own board first.
         for seat in sorted(room.seats, key=lambda seat: seat.player != self.player):
             cursor = allowed.get(seat.player)
-            if cursor and self._following.get(seat.player) is not cursor:
-                self.connection.send(
-                    replica.board(cursor, seat, is_own=self.seated and seat.player == self.player)
-                )
+            if cursor is None or (before := self._following.get(seat.player)) is cursor:
+                continue
+            is_own = self.seated and seat.player == self.player
+            rest = replica.rest_of(before, cursor)
+            for frame in [replica.board(cursor, seat, is_own=is_own)] if rest is None else rest:
+                self.connection.send(frame)
         self._following = allowed
 
     def _show_warning(self, room: Room) -> None:
