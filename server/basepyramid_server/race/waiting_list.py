@@ -54,7 +54,7 @@ def displace(room: Room, place: Seat, why: News) -> None:
             room.waiting_list.insert(0, room.waiting_list.pop())
 
 
-def yielding_seat(room: Room, is_lost: Callable[[Seat], bool]) -> Seat | None:
+def yielding_seat(room: Room, is_lost: Callable[[Seat], bool] = lambda seat: True) -> Seat | None:
     """Gives the seat that can be taken in a full room, if there is one.
 
     It is that of whoever has been away longest, among those for whom `is_lost` holds; or else of

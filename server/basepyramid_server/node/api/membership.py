@@ -270,7 +270,7 @@ class Membership:
             self.disconnect()
         elif self._place:
             await self._depart(seating.leave)
-        viewer = Viewer(self._connection, self.guest.player, code, has_place)
+        viewer = Viewer(self._connection, self.guest, code, has_place)
         feed.fan_out.add(viewer, feed.replica)
         self._place = viewer, feed
 

@@ -1,17 +1,20 @@
 """Holds a node's copy of one room, and makes each message about it once. It does no I/O."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
+from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
 from msgspec.structs import replace
 
 from basepyramid_protocol import events
+from basepyramid_protocol.situation import Situation
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race import messages
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.room import Played, Room, Seat
+from basepyramid_server.race.situation import situation_of
 
 Tracks: TypeAlias = dict[tuple[str, str], OutlookTrack]  # by race and player
 
@@ -32,7 +35,7 @@ class RoomReplica:
         self.moves = moves
         self.live: dict[str, BoardCursor] = {}
         self.seats: dict[str, Seat] = {}
-        self._messages: dict[str, Any] | None = None  # those made since the last change
+        self._messages: dict[Hashable, Any] | None = None  # those made since the last change
         self.replace(room)
 
     def replace(self, room: Room) -> None:
@@ -110,7 +113,7 @@ class RoomReplica:
             players.append(discards)
         return events.History(self.room.race.id, players)
 
-    def room_frame(self, code: str) -> tuple[Outgoing, events.Room]:
+    def room_frame(self, code: str, you: Situation | None) -> tuple[Outgoing, events.Room]:
         """Gives the `room` message, and a copy with no counts of cards or lifelines left.
 
         Viewers compare the copy with the last that they sent, because `progress` reports the
@@ -118,11 +121,21 @@ class RoomReplica:
         """
 
         def make() -> tuple[Outgoing, events.Room]:
+            if you:
+                frame, bare = self.room_frame(code, None)
+                return Outgoing(replace(frame.message, you=you)), replace(bare, you=you)
             message = messages.room(self.room, code)
             players = [replace(player, left=0, lifelines=None) for player in message.players]
             return Outgoing(message), replace(message, players=players)
 
-        return self._once(code, make)
+        return self._once((code, you), make)
+
+    def situation(self, code: str, player: str, place: Seat | None) -> Situation:
+        """Gives a person's situation. All who have no part in the room share one."""
+        room = self.room
+        whose = player if room.is_member(player) or player in room.barred else ""
+        make = partial(situation_of, room, whose, place, knows_code=code == room.code)
+        return self._once((code, whose, place is None), make)
 
     def result_frame(self, code: str) -> Outgoing:
         return self._once(f"result {code}", lambda: Outgoing(messages.result(self.room, code)))
@@ -130,7 +143,7 @@ class RoomReplica:
     def presence_frame(self) -> Outgoing:
         return self._once("presence", lambda: Outgoing(messages.presence(self.room)))
 
-    def _once(self, name: str, make: Callable[[], T]) -> T:
+    def _once(self, name: Hashable, make: Callable[[], T]) -> T:
         self._messages = messages = self._messages or {}
         if name not in messages:
             messages[name] = make()

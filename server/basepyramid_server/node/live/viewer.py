@@ -10,16 +10,16 @@ from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.race import timing
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.race.room import Guest, Room, Seat
 from basepyramid_server.store.moves import MovePermit
 
 
 class Viewer:
     """Remembers what its client has been told, so that `refresh` sends just what is new."""
 
-    def __init__(self, connection: Connection, player: str, code: str, has_place: bool) -> None:
+    def __init__(self, connection: Connection, guest: Guest, code: str, has_place: bool) -> None:
         self.connection = connection
-        self.player = player
+        self.player, self._is_guided = guest.player, guest.is_guided
         self.code = code  # the one that it came in by
         self.has_place = has_place  # this connection holds a seat, or a turn on the waiting list
         self.seated = False
@@ -75,7 +75,7 @@ class Viewer:
             return
         is_racing = room.is_racing(self.player)
         self._shown = shown = self.replica_shown(replica)
-        self._show_room(shown, answering)
+        self._show_room(shown, self.place(room), answering)
         self._show_boards(shown, is_racing)
         if shown.tracks and not is_racing and shown.room.options.watching != "progress":
             self._show_outlooks(shown)
@@ -109,6 +109,8 @@ class Viewer:
             self.connection.send(diff)
         elif scored and replica is self._shown:
             self._show_progress(replica.room, replica.seats[cursor.player])
+        if scored and self._room and self._room.you and self._room.you.stake and not self.gone:
+            self._show_room(replica, self.place(replica.room), answering=False)
 
     def send_away(self, reason: str) -> None:
         self.gone, self.own_board = True, None
@@ -138,8 +140,9 @@ class Viewer:
             self.connection.close(Code.REPLACED)
         return not self.gone
 
-    def _show_room(self, replica: RoomReplica, answering: bool) -> None:
-        (frame, room), before = replica.room_frame(self.code), self._room
+    def _show_room(self, replica: RoomReplica, place: Seat | None, answering: bool) -> None:
+        you = replica.situation(self.code, self.player, place) if self._is_guided else None
+        (frame, room), before = replica.room_frame(self.code, you), self._room
         if before is None or before.race != room.race or before.state in ("waiting", "countdown"):
             # No board of this race has been shown yet, and `room` itself gives the scores.
             self._following, self._scores, self._has_result = {}, {}, False
