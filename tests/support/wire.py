@@ -118,6 +118,16 @@ async def room_with_a_seat_left(wires):
     return code
 
 
+def latest(wire, kind):
+    return next((frame for frame in reversed(wire.frames) if frame["type"] == kind), {})
+
+
+async def view(wire):
+    """The room as this connection knows it once all that has been stored has reached it."""
+    await wire.ask("history")
+    return latest(wire, "room")
+
+
 async def until(condition):
     """For what no event announces: keys in Redis, files, other processes."""
     async with asyncio.timeout(PATIENCE_S):

@@ -58,9 +58,9 @@ def _as_player(room: Room, player: str, place: Seat | None, is_host: bool) -> It
         elif not room.has_fixed_start:
             yield "unready"
     may_accept = room.state == "waiting" and room.last_race and seat and not seat.ready
-    if room.kind.rematch and (room.state == "finished" or may_accept):
-        if seating.may_call_rematch(room, player):
-            yield "rematch"
+    is_time = room.kind.rematch and (room.state == "finished" or may_accept)
+    if is_time and seating.may_call_rematch(room, player):
+        yield "rematch"
     if room.state == "waiting" and room.kind.can_invite and (is_host or room.host_overdue):
         is_next = waiting_list.in_turn(room)[:1] == [place]
         if seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):

@@ -19,6 +19,7 @@ from basepyramid_server.store.reports import ReportStore
 from basepyramid_server.store.result_log import ResultLog
 from basepyramid_server.store.rooms import RoomStore
 from basepyramid_server.store.rounds import RoundStore
+from basepyramid_server.store.seen_results import SeenResults
 from basepyramid_server.store.solver_cache import SolverCache
 from basepyramid_server.store.tournaments import TournamentStore
 
@@ -44,6 +45,7 @@ class Store:
         self.rounds = RoundStore(database)
         self.result_log = ResultLog(database)
         self.matchmaking = MatchmakingStore(database)
+        self.seen_results = SeenResults(database)
         self.races = RaceStore(database)
         self.rooms = RoomStore(database, self.heartbeats)
         self.leaderboards = LeaderboardStore(database)

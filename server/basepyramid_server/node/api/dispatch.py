@@ -15,6 +15,7 @@ from basepyramid_server.node.api.handlers import (
     clubs,
     league,
     pacers,
+    results,
     rooms,
     tournaments,
 )
@@ -35,6 +36,7 @@ class Route(NamedTuple):
 HANDLERS: dict[type, Route] = {
     requests.Create: Route(rooms.create, ("new_rooms",)),
     requests.Configure: Route(rooms.configure),
+    requests.Hold: Route(rooms.hold),
     requests.Join: Route(rooms.join),
     requests.Watch: Route(rooms.watch),
     requests.Leave: Route(rooms.leave),
@@ -50,6 +52,8 @@ HANDLERS: dict[type, Route] = {
     requests.HandOver: Route(rooms.hand_over),
     requests.Away: Route(rooms.away),
     requests.Seat: Route(rooms.seat, ("lookups",)),
+    requests.Results: Route(results.unseen, ("lookups",)),
+    requests.ResultSeen: Route(results.note_seen, ("lookups",)),
     requests.History: Route(rooms.history),
     requests.Pacers: Route(pacers.pacers, ("lookups", "replays")),
     requests.Rooms: Route(rooms.public_rooms, ("lookups",)),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.wire import start_race
+from tests.support.wire import latest, start_race, until, view
 
 LAST = len(WON["moves"])
 
@@ -85,6 +85,63 @@ async def test_rematch_waits_for_the_late_finish_on_any_node(
         await wire.expect("diff", race=second, seq=2)
         told = [(f["type"], f["race"]) for f in wire.frames if f["type"] in ("diff", "result")]
         assert told[-4:] == [("diff", first), ("result", first), ("diff", second), ("diff", second)]
+
+
+async def test_result_lobby_and_countdown_each_last_as_long_as_they_did(code, ann, bob, cat, node):
+    async def shown_after(seconds):
+        await skip(node, seconds)
+        await ann.ask("lock", locked=(locked := not latest(ann, "room").get("locked")))
+        await until(lambda: latest(cat, "room")["locked"] == locked)
+        room = await view(cat)
+        return room["state"], [one["ready"] for one in room["players"]]
+
+    await skip(node, 10)
+    await ann.ask("rematch", ready=False)
+    await ann.ask("configure", seed="1", countdown_s=8)
+    await skip(node, 5)
+    await ann.ask("ready")
+    await skip(node, 5)
+    await bob.ask("ready")  # 20 s after the finish
+    assert await shown_after(10) == ("finished", [True, True])
+    assert await shown_after(6) == ("finished", [True, True])
+    assert await shown_after(4) == ("waiting", [False, False])
+    assert await shown_after(5) == ("waiting", [True, False])
+    assert await shown_after(5) == ("countdown", [True, True])
+    assert await shown_after(8) == ("racing", [True, True])
+
+
+async def test_absence_is_shown_late_for_as_long_as_it_lasted(ann, bob, cat, node):
+    await cat.ask("watch", room=await start_race(ann, bob, watching="delayed"))
+    await skip(node, 5)
+    await bob.ask("away")
+    await skip(node, 10)
+    await bob.ask("away", away=False)
+    await ann.expect("presence", away=[bob.player])
+    assert not await cat.seen("presence", away=[bob.player])
+    await skip(node, 20)
+    await cat.expect("presence", away=[bob.player])
+    assert (await cat.seen("presence"))[-1]["away"] == [bob.player]
+    await skip(node, 10)
+    await until(lambda: latest(cat, "presence")["away"] == [])
+
+
+async def test_host_with_no_seat_sees_the_late_result_and_can_then_host_at_once(ann, bob, node):
+    made = await ann.ask("create", seats=1, play=False, seed="1", countdown_s=0, watching="delayed")
+    await bob.ask("join", room=made["room"])
+    await bob.ask("ready")
+    await bob.expect("board")
+    await skip(node, 5)
+    await bob.ask("resign")
+    await skip(node, 30)
+    await ann.expect("result")
+    assert (await ann.ask("rematch"))["state"] == "waiting"
+    await ann.ask("configure", seed="1")
+    await bob.ask("ready")
+    await bob.expect("board", lambda board: board["race"] != made["race"])
+    assert (await view(ann))["state"] == "countdown"
+    await skip(node, 30)
+    await ann.expect("board", lambda board: board["race"] != made["race"])
+    assert story(ann)[-4:] == ["result", "waiting", "countdown", "racing"]
 
 
 async def test_waiter_is_seated_in_time_for_the_rematch(ann, bob, cat):

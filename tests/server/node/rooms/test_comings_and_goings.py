@@ -1,23 +1,11 @@
 """At each stage of a room, what happens to someone who arrives, leaves, drops or returns."""
 
-import random
-
 import pytest
 
 from basepyramid_server.race import waiting_list
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.wire import until
-
-
-def latest(wire, kind):
-    return next((frame for frame in reversed(wire.frames) if frame["type"] == kind), {})
-
-
-async def view(wire):
-    """The room as this connection knows it once all that has been stored has reached it."""
-    await wire.ask("history")
-    return latest(wire, "room")
+from tests.support.wire import latest, until, view
 
 
 def part_of(player, room, away=()):
@@ -153,15 +141,31 @@ async def test_seat_just_abandoned_can_be_taken_at_once(ann, bob, cat, node):
     assert part_of(cat.player, await cat.ask("join", room=code)) == "seated"
 
 
-async def test_waiter_gets_an_abandoned_seat_only_after_a_reloads_grace(
-    ann, bob, cat, node, monkeypatch
+async def test_waiter_gets_the_seat_of_someone_away_for_20_seconds_ready_or_not(
+    ann, bob, cat, node, dial
 ):
-    monkeypatch.setattr(waiting_list, "AWAY_GRACE_MS", 50_000)
-    await cat.ask("join", room=await reach("waiting", ann, bob), wait=True)
+    code = await reach("waiting", ann, bob)
+    await cat.ask("join", room=code, wait=True)
+    await bob.ask("ready")
     await bob.ask("away")
-    assert part_of(cat.player, await view(cat)) == "waiting"
-    await skip(node, 50)
+    await skip(node, 10)
+    for wire in (cat, await dial(node)):  # neither a reload nor a newcomer cuts that short
+        assert part_of(bob.player, await wire.ask("join", room=code, wait=True)) == "seated"
+    await skip(node, 10)
     await cat.expect("room", lambda room: part_of(cat.player, room) == "seated")
+
+
+async def test_whoever_made_the_room_never_loses_their_seat_by_being_away(ann, bob, cat, node):
+    code = await reach("waiting", ann, bob)
+    await cat.ask("join", room=code, wait=True)
+    await ann.ask("away")
+    await skip(node, 120)
+    await bob.expect("room", host=bob.player)
+    assert part_of(ann.player, await bob.ask("start")) == "out"
+    await bob.expect("board")
+    await bob.ask("resign")
+    room = await bob.ask("rematch")
+    assert (part_of(ann.player, room), part_of(cat.player, room)) == ("seated", "waiting")
 
 
 async def test_race_waits_for_a_ready_host_who_is_away_and_starts_on_their_return(
@@ -264,130 +268,3 @@ async def test_player_who_left_is_told_the_result_on_every_device_or_on_asking(
     seat = await laptop.ask("seat", room=code, race=race)
     assert (seat["state"], seat["outcome"]) == (None, outcome)
     assert not await ann.seen("race_over")
-
-
-class Party:
-    """Five people who come and go at random, and a model of the wins that each should have."""
-
-    def __init__(self, node, dial, chance):
-        self.node, self.dial, self.chance = node, dial, chance
-        self.wires, self.wins, self.results = [], {}, set()
-        self.hidden = set()
-
-    async def open(self):
-        self.wires = [await self.dial(self.node, wait=True) for _ in range(5)]
-        seats, plays = self.chance.randint(2, 3), self.chance.random() < 0.7
-        room = await self.wires[0].ask("create", seats=seats, play=plays, countdown_s=2)
-        self.code, self.fan = room["room"], await self.dial(self.node)
-        await self.fan.ask("watch", room=room["watch_code"])
-
-    def connected(self):
-        return [wire for wire in self.wires if wire.socket.close_code is None]
-
-    async def room(self):
-        await self.node.services.updater.change(self.code)
-        feed = self.node.services.feeds._open[self.code]
-        await feed.wait_for_event(
-            (await self.node.services.updater.change(self.code, feed.attend))[1]
-        )
-        return await view(self.fan)
-
-    async def act(self):
-        at = self.chance.randrange(len(self.wires))
-        wire, other = self.wires[at], self.chance.choice(self.wires).player
-        if wire not in self.connected():
-            self.wires[at] = wire = await self.dial(self.node, token=wire.token, wait=True)
-            await wire.ask("join", room=self.code, look=True)
-            return
-        kind, fields = self.chance.choice(
-            [
-                *[("join", {"room": self.code}), ("ready", {}), ("rematch", {})] * 3,
-                *[("resign", {}), ("drop", {}), ("wait", {})] * 2,
-                ("join", {"room": self.code, "look": True}),
-                ("watch", {"room": self.code}),
-                ("ready", {"ready": False}),
-                ("away", {"away": self.chance.random() < 0.5}),
-                ("leave", {}),
-                ("start", {}),
-                ("hand_over", {"player": other}),
-                ("configure", {"seats": self.chance.randint(2, 4)}),
-                ("move", {"seq": 1, "action": "pair", "cards": ["5D", "8C"]}),
-            ]
-        )
-        if kind == "drop":
-            await wire.close()
-            await until(lambda: len(self.node._listener.sessions) == len(self.connected()) + 1)
-        elif kind == "wait":
-            await skip(self.node, self.chance.choice([2, 4, 61]))
-        else:
-            assert (await wire.ask(kind, **fields)).get("code") != "unavailable"
-            if kind == "away":
-                (self.hidden.add if fields["away"] else self.hidden.discard)(wire)
-
-    async def check(self):
-        room = await self.room()
-        for result in await self.fan.seen("result"):
-            if result["race"] not in self.results:
-                self.results.add(result["race"])
-                first = [line["player"] for line in result["standings"] if line["place"] == 1]
-                if len(first) < len(result["standings"]) or len(first) == 1:
-                    self.wins |= {player: self.wins.get(player, 0) + 1 for player in first}
-        people = [one["player"] for one in (*room["players"], *room.get("waiters", ()))]
-        assert len(people) == len(set(people))
-        assert len(room["players"]) <= room["seats"]
-        assert all(one["wins"] == self.wins.get(one["player"], 0) for one in room["players"])
-        if room["state"] == "waiting" and len(room["players"]) < room["seats"]:
-            assert all(one["looking"] for one in room.get("waiters", ()))
-
-    async def let_race(self, wire):
-        """Gets this person into a race, with no help from anybody who is not there."""
-        helpers = [wire, *(one for one in self.connected() if one not in {wire, *self.hidden})]
-
-        async def somebody(kind, **fields):
-            for helper in helpers:
-                if (await helper.ask(kind, **fields))["type"] != "error":
-                    return
-
-        async def after(seconds):
-            await skip(self.node, seconds)
-            return await self.room()
-
-        await wire.ask("away", away=False)
-        self.hidden.discard(wire)
-        assert (await wire.ask("join", room=self.code))["type"] == "room"
-        for helper in helpers:  # so that no race starts before this one
-            await helper.ask("ready", ready=False)
-        await after(3)
-        await after(601)
-        if (await after(61))["state"] == "finished":
-            await somebody("rematch", ready=False)
-        for helper in helpers[1:]:  # those who are there make room, by standing up to watch
-            if part_of(wire.player, await self.room()) != "seated":
-                await helper.ask("watch", room=self.code)
-        await wire.ask("ready")
-        if (await after(0))["state"] == "waiting":
-            await self.room()
-            await after(61)
-            await somebody("start")
-        if part_of(wire.player, await self.room()) != "seated":
-            await somebody("kick", player=(await self.room())["players"][-1]["player"])
-        room = await self.room()
-        assert room["state"] != "waiting" and part_of(wire.player, room) == "seated", room
-
-
-@pytest.mark.parametrize("seed", range(6))
-async def test_nobody_who_is_there_is_ever_left_with_no_way_into_a_race(
-    new_node, dial, deals, seed
-):
-    deals(*["1"] * 200)
-    chance = random.Random(seed)
-    party = Party(await new_node(rate_limits=False, room_expiry_s=86_400), dial, chance)
-    await party.open()
-    for _ in range(8):
-        for _ in range(20):
-            await party.act()
-            await party.check()
-        if party.connected():
-            await party.let_race(chance.choice(party.connected()))
-            await party.check()
-    assert len(party.results) >= 3

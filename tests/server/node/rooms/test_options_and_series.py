@@ -7,7 +7,7 @@ from basepyramid_server.race import bot_pace
 from basepyramid_server.race.history.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.wire import start_race
+from tests.support.wire import start_race, view
 
 
 async def finish(wires, leaders):
@@ -40,6 +40,81 @@ async def test_series_goes_to_the_first_alone_at_n_and_the_next_race_begins_anot
         scores.append((wins[ann.player], wins[bob.player], result["series_winner"]))
         assert (await race_again([ann, bob]))["first_to"] == 2
     assert scores == [(1, 0, None), (1, 0, None), (1, 1, None), (1, 2, bob.player), (1, 0, None)]
+
+
+async def test_each_result_says_how_the_series_stands_with_those_who_sat_out(ann, bob, cat, deals):
+    deals("1")
+    code = (await ann.ask("create", open=True, first_to=2, seed="1", countdown_s=0))["room"]
+    for wire in (bob, cat):
+        await wire.ask("join", room=code)
+    for wire in (ann, bob, cat):
+        await wire.ask("ready")
+    await cat.expect("board")
+    assert (await finish([ann, bob, cat], [cat]))["series"]["leader"] == cat.player
+    await bob.ask("rematch")
+    await bob.expect("board", race=(await ann.ask("start"))["race"])
+    series = (await finish([ann, bob], [bob]))["series"]
+    score = [(line["name"], line["wins"]) for line in series["score"]]
+    assert (series["first_to"], series["leader"]) == (2, None)
+    assert score == [("Bob", 1), ("Cat", 1), ("Ann", 0)]
+
+
+async def test_setting_or_changing_first_to_begins_a_series(ann, bob, deals):
+    deals("1", "1")
+    await start_race(ann, bob)
+    for changes, wins in [({"first_to": 2}, 0), ({"first_to": 2}, 1), ({"first_to": 5}, 0)]:
+        await finish([ann, bob], [ann])
+        await ann.ask("rematch", ready=False)
+        assert (await ann.ask("configure", seed="1", **changes))["players"][0]["wins"] == wins
+        await race_again([ann, bob])
+
+
+async def test_leader_who_is_removed_in_mid_race_takes_no_win(ann, bob):
+    await start_race(ann, bob, first_to=1)
+    await bob.play(WON, stop=3)
+    await ann.ask("kick", player=bob.player)
+    result = await finish([ann], [])
+    lines = [
+        (one["player"], one["place"], one["wins"], one["forfeit"]) for one in result["standings"]
+    ]
+    assert lines == [(ann.player, 1, 1, None), (bob.player, 2, 0, "removed")]
+    verify(parse_replay(json.dumps(await ann.ask("replay", race=result["race"])).encode()))
+
+
+@pytest.mark.parametrize("end", ["configure", "hold", "absence"])
+async def test_nothing_starts_while_the_host_changes_the_options(ann, node, dial, deals, end):
+    deals("1", "1")
+    code = (await ann.ask("create", seats=1, play=False, countdown_s=0))["room"]
+    bob = await dial(node, guide=True)
+    await bob.ask("join", room=code)
+    await bob.ask("ready")
+    await bob.expect("board")
+    await bob.ask("resign")
+    assert await bob.refused("hold") == "not_host"
+    await ann.ask("hold")
+    room = await bob.ask("rematch")
+    assert (room["state"], room["held"], room["you"]["waiting_for"]) == ("waiting", True, "options")
+    if end == "configure":
+        await ann.ask("configure", lifelines=2)
+        assert (await bob.expect("room", lifelines=2))["you"]["news"] == "new_options"
+        assert "news" not in (await bob.ask("ready"))["you"]
+    elif end == "hold":
+        await ann.ask("hold", hold=False)
+    else:
+        await ann.ask("away")
+        await skip(node, 60)
+    await bob.expect("board", race=room["race"])
+
+
+async def test_refused_undo_is_no_help(ann):
+    await start_race(ann)
+    assert await ann.refused("undo", seq=1) == "wrong_state"
+    assert await ann.refused("undo", seq=7) == "out_of_order"
+    await ann.play(WON, stop=1)
+    assert (await ann.ask("undo", seq=1))["seq"] == 1  # as for any `seq` that has been used
+    assert not (await view(ann)).get("helped")
+    assert (await ann.ask("undo", seq=2))["rewound_to"] == 0
+    assert (await view(ann))["helped"]
 
 
 async def test_configure_changes_what_it_names_and_makes_every_person_unready(ann, bob):
