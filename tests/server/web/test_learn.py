@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -6,7 +8,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
-from tests.support.tabs import DESKTOP, PHONE
+from tests.support.tabs import DESKTOP, DOUBLE_TAP_S, PHONE
 
 SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 360}}
 # The seed that each lesson is from, and the moves that lead to its board.
@@ -28,13 +30,13 @@ GAMES = {
         "draw draw draw 4S+9S recycle draw draw TD+3S",
     ),
 }
-LESSONS = """async () => (await import("/source/learn/lesson_list.js")).LESSONS"""
+LESSONS = """async () => (await import("/source/learn/lesson_list.js")).lessons()"""
 # For each lesson, every board that can be reached, and whether the page thinks that it can be won.
 VERDICTS = """async () => {
     const { predict } = await import("/source/net/board.js");
-    const { LESSONS } = await import("/source/learn/lesson_list.js");
+    const { lessons } = await import("/source/learn/lesson_list.js");
     const { boardOf, legalMoves, winningMove } = await import("/source/learn/lesson_board.js");
-    return LESSONS.map(({ title, position }) => {
+    return lessons().map(({ title, position }) => {
         const found = new Map();
         (function visit(board, line) {
             const key = JSON.stringify([board.tableau, board.seen, board.pass]);
@@ -96,11 +98,16 @@ async def test_lessons_are_real_positions_and_the_solver_agrees_with_all_they_sa
             assert opening.after(steps).status == "cleared"
 
 
+async def after_a_frame(tab, attribute):
+    await tab.page.evaluate("new Promise(requestAnimationFrame)")
+    return await tab.page.locator(".lesson").get_attribute(attribute)
+
+
 async def fits(tab):
     """The words are inside their box, and nothing that is needed is off the screen."""
     assert (
         await tab.page.evaluate(
-            """() => [...document.querySelectorAll(".coaching, .lesson button:not(.gone)")]
+            """() => [...document.querySelectorAll(".coaching, .lesson :is(button, a):not(.gone)")]
             .filter((one) => one.getBoundingClientRect().bottom > innerHeight
                 || (one.matches("p") && one.scrollHeight > one.clientHeight))
             .map((one) => one.outerHTML)"""
@@ -110,7 +117,7 @@ async def fits(tab):
 
 
 @pytest.mark.parametrize("device", [PHONE, SIDEWAYS, DESKTOP], ids=["phone", "sideways", "desktop"])
-async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_bot(
+async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_races_novice(
     open_tab, node, device
 ):
     tab = await open_tab(node, "/learn", device=device)
@@ -135,11 +142,11 @@ async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_b
         await tab.press("Take it back")
         await make(tab, puzzle["right"]["move"])
         await tab.shows(puzzle["right"]["words"])
-        while await tab.page.locator(".coaching").get_attribute("data-state") == "playing":
+        while await after_a_frame(tab, "data-state") == "playing":
             await tab.press("Hint")
             advised = await tab.page.locator("button.advised:not(.gone, .copy)").all()
             cards = [await card.get_attribute("data-card") for card in advised]
-            action = await tab.page.locator(".field").get_attribute("data-advised")
+            action = await after_a_frame(tab, "data-advised")
             await make(tab, " ".join(cards) or action)
         await tab.shows(lesson["moral"])
         await fits(tab)
@@ -147,8 +154,9 @@ async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_is_offered_a_b
     await tab.shows("Ready to race")
     await tab.audit("learn-end")
     assert await tab.saved("taught") == "yes"
-    await tab.press("Race a bot")
-    await tab.shows("to go")
+    await tab.press("Race Novice")
+    await tab.page.wait_for_url("**/r/*")
+    await tab.shows("Novice")
 
 
 async def test_wrong_and_double_taps_and_a_reload_lose_nothing(open_tab, node):
@@ -169,7 +177,7 @@ async def test_wrong_and_double_taps_and_a_reload_lose_nothing(open_tab, node):
     await tab.shows(guided["steps"][3]["words"])
     assert await tab.saved("taught") is None
     await make(tab, *moves[3:])
-    await tab.page.get_by_role("button", name="Next").dblclick()
+    await tab.page.get_by_role("link", name="Next").dblclick()
     await tab.shows(lesson["puzzle"]["question"])
     await make(tab, lesson["puzzle"]["wrong"]["move"])
     await tab.page.reload()
@@ -183,21 +191,37 @@ async def test_guided_deal_is_played_by_keyboard_alone(open_tab, node):
     keys = ["ArrowRight", "ArrowRight", "Enter", "ArrowRight", "Enter"]  # past the 2, to 6 and 7
     for key in [*keys, *"sk", "Space", *"dk", *"sl", "r", *"ak", *"av", "Space", *"kl"]:
         await tab.page.keyboard.press(key)
-    await expect(tab.page.get_by_role("button", name="Next")).to_be_focused()
-    await tab.page.keyboard.press("Space")
-    await tab.shows("Lesson 1 of 3")
+    await expect(tab.page.get_by_role("link", name="Next")).to_be_focused()
+    await tab.page.keyboard.press("Enter")
+    await tab.shows("Lesson 2 of 4")
     for key in "kl":
         await tab.page.keyboard.press(key)
     await expect(tab.page.get_by_role("button", name="Take it back")).to_be_focused()
+    await asyncio.sleep(DOUBLE_TAP_S)  # it is where Next was
     await tab.page.keyboard.press("Enter")
     await tab.shows("Which?")
 
 
-@pytest.mark.parametrize(
-    ("then", "words"), [("bot", "to go"), ("//example.org", "Ready to race"), ("r/X", "Ready to")]
-)
-async def test_skipping_goes_on_only_to_a_known_page(open_tab, node, then, words):
-    tab = await open_tab(node, f"/learn?then={then}", device=PHONE)
+async def test_lesson_is_chosen_left_and_resumed_on_another_visit(open_tab, node):
+    tab = await open_tab(node, "/learn", device=PHONE)
+    *_, lesson = await tab.evaluate_with_source(LESSONS)
+    await tab.press("All lessons")
+    await tab.press(lesson["title"])
+    await make(tab, lesson["puzzle"]["right"]["move"])
+    later = await open_tab(node, "/learn", beside=tab)
+    await later.audit("learn-list")
+    await later.press(f"Continue: {lesson['title']}")
+    await later.shows(lesson["puzzle"]["right"]["words"])
+
+
+async def test_skipping_goes_on_only_to_a_known_page(open_tab, node):
+    tab = await open_tab(node, None, device=PHONE)
+    for then in ("//example.org", "r/X"):
+        await tab.go(f"/learn/basics?then={then}")
+        await tab.shows("Tap the 6")
+        await expect(tab.page.get_by_role("button", name="Skip")).to_have_count(0)
+    await tab.go("/learn/base-last?then=daily")
+    await tab.audit("learn-skip")
     await tab.page.get_by_role("button", name="Skip").dblclick()
-    await tab.shows(words)
+    await tab.is_at("/daily")
     assert await tab.saved("taught") == "yes"

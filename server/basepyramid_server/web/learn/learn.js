@@ -1,87 +1,90 @@
-// The guided deal, and then the lessons. They need no room, and no clock runs.
+// The list of lessons, which leads on to a race against Novice.
 
-/** @import { Move } from "../net/board.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { remember } from "../net/saved.js";
-import { button, h, link, within } from "../ui/legacy.js";
-import { guardAgainstStrayTaps } from "../ui/taps.js";
-import { Attempt } from "./lesson_attempt.js";
-import { LESSONS } from "./lesson_list.js";
-import { LessonView } from "./lesson_view.js";
+/** @import { Lesson } from "./lesson_list.js" */
+import { fan } from "../board/card_art.js";
+import { recall, remember } from "../net/saved.js";
+import { botFace } from "../ui/avatars.js";
+import { tile } from "../ui/components.js";
+import { button, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { lessons } from "./lesson_list.js";
+import { savedProgress } from "./lesson_progress.js";
+import { showLesson } from "./lesson_screen.js";
 
 // The pages that `?then=` may name.
 const ONWARD = ["bot", "bots", "friend", "practice", "practise", "quick", "daily"];
+const NOVICE = "bot?level=novice";
 
 /** @param {PageContext} context */
 export function learnPage(context) {
-  // The place is kept in the tab's history, which outlasts a reload but not a new visit.
-  const { lesson = 0, moves = [] } = history.state ?? {};
-  open(context, lesson, moves);
-}
+  const all = lessons();
+  const then = ONWARD.find((page) => page === context.query.get("then"));
+  const list = url("learn", { then });
+  const pathOf = (/** @type {Lesson} */ { id }) => url(`learn/${id}`, { then });
+  const skip =
+    then &&
+    button(t("Skip"), () => {
+      remember("taught", "yes");
+      context.become(then);
+    });
 
-/** @param {PageContext} context @param {number} number 0 is the guided deal. @param {Move[]} moves */
-function open(context, number, moves = []) {
-  const lesson = LESSONS[number];
-  if (!lesson) return finish(context);
-  const screen = within(context.signal);
-  const attempt = new Attempt(lesson, moves);
-  const save = () => history.replaceState({ lesson: number, moves: attempt.moves }, "");
-  /** @param {number} other */
-  function leaveFor(other) {
-    remember("taught", "yes");
-    screen.abort();
-    open(context, other);
+  const at = all.findIndex(({ id }) => id === context.name);
+  if (at >= 0) {
+    const after = all[at + 1];
+    const next = after
+      ? link(pathOf(after), t("Next: {title}", { title: after.title }), "button primary")
+      : link(then ?? list, t("Finish"), "button primary");
+    const caption = t("Lesson {number} of {count}", { number: at + 1, count: all.length });
+    return showLesson(context, all[at], { caption, list, next, skip });
   }
-
-  const lessons = LESSONS.length - 1;
-  const onward = number === lessons ? "Finish" : `Next: ${LESSONS[number + 1].title}`;
-  const view = new LessonView(attempt, {
-    isGuided: Boolean(lesson.steps),
-    next: button(onward, () => leaveFor(number + 1), "primary"),
-    onChange: save,
-    signal: screen.signal,
-  });
-  const caption = number ? `Lesson ${number} of ${lessons}` : "Guided deal";
-  const page = h(
-    "div",
-    "lesson",
-    h(
-      "div",
-      "dash",
-      h("h1", {}, h("small", {}, `${caption} `), lesson.title),
-      lesson.puzzle && button("Hint", () => view.hint()),
-      button("Skip", () => leaveFor(LESSONS.length)),
-    ),
-    view.words,
-    view.field,
-    view.footer,
-  );
-  save();
-  context.show(lesson.title, "game", page);
-  guardAgainstStrayTaps(page, screen.signal);
+  const isNewcomer = !recall("taught") && !recall("lessons");
+  if (isNewcomer) return context.become(pathOf(all[0]));
+  context.show(t("Learn to play"), "sheet", () => listView(all, pathOf, skip));
 }
 
-/** @param {PageContext} context */
-function finish(context) {
-  const then = context.query.get("then") ?? "";
-  if (ONWARD.includes(then)) return context.become(then);
-  history.replaceState({ lesson: LESSONS.length }, "");
-  context.show(
-    "Ready to race",
-    "sheet",
+/** @param {Lesson[]} all @param {(lesson: Lesson) => string} pathOf @param {import("../ui/dom.js").Child} skip */
+function listView(all, pathOf, skip) {
+  const progress = savedProgress();
+  const isBegun = (/** @type {Lesson} */ { id }) => Boolean(progress[id]?.moves.length);
+  const left = all.filter(({ id }) => !progress[id]?.isDone);
+  const next = left.find(isBegun) ?? left[0];
+  const tiles = all.map((lesson, at) => {
+    const isDone = !left.includes(lesson);
+    const mark = isDone ? icon("check") : h("b", "lesson-number", at + 1);
+    const title = [lesson.title, isDone && h("small", "unseen", " ", t("Done"))];
+    return tile(pathOf(lesson), mark, title, lesson.teaches);
+  });
+  if (!next) return [readyToRace(), h("div", "stack lessons", tiles)];
+  const label = isBegun(next)
+    ? t("Continue: {title}", { title: next.title })
+    : t("Start: {title}", { title: next.title });
+  return [
     h(
       "section",
-      "box centred",
-      h("h1", {}, "Ready to race"),
-      h("p", {}, "Pair cards that make 13 until all 52 have gone."),
-      h("p", {}, "Pyramid first, base last, and think before you draw."),
-      h(
-        "div",
-        "actions",
-        link("bot?level=novice", "Race a bot", "button primary"),
-        button("Start again", () => open(context, 0)),
-        link("", "Home"),
-      ),
+      "box felt centred learning",
+      fan(["6H", "7C"]),
+      h("h1", {}, t("Learn to play")),
+      h("div", "actions next", link(pathOf(next), label, "button primary"), skip),
     ),
+    h(
+      "div",
+      "stack lessons",
+      tiles,
+      tile(NOVICE, botFace("novice"), t("Race Novice"), t("The gentlest of the bots")),
+    ),
+  ];
+}
+
+function readyToRace() {
+  return h(
+    "section",
+    "box felt centred learning",
+    botFace("novice"),
+    h("h1", {}, t("Ready to race")),
+    h("p", "faint", t("Novice, the gentlest of the bots, gets the same cards as you.")),
+    h("div", "actions next", link(NOVICE, t("Race Novice"), "button primary")),
   );
 }

@@ -6,7 +6,7 @@ import { canRecycle, exposed, know, PAIR_SUM, predict, value } from "../net/boar
 /**
  * Cards are split by spaces, and "--" is one that has gone. The stock may hold no King.
  * @typedef {object} Position
- * @property {string[]} rows The pyramid from its top, down to the last row that has a card.
+ * @property {string[]} rows The pyramid from its top, down to the last row that has a card: four at most.
  * @property {string} base
  * @property {string} stock From its top.
  * @property {string} waste From its bottom.

@@ -1,9 +1,13 @@
 // The guided deal and the lessons: their boards and their words. The tests hold each to the solver.
 
+import { t } from "../ui/sentences.js";
+
 /**
  * A move is "draw", "recycle", or its two cards, such as "6H 7C".
  * @typedef {object} Lesson
+ * @property {string} id In its address, and in what the browser remembers.
  * @property {string} title
+ * @property {string} teaches
  * @property {import("./lesson_board.js").Position} position
  * @property {{move: string, words: string}[]} [steps] The only moves that the guided deal allows.
  * @property {Puzzle} [puzzle] Where any move is allowed.
@@ -17,10 +21,12 @@
  * loses, and the cards to mark as the reason.
  */
 
-/** @type {Lesson[]} */
-export const LESSONS = [
+/** @returns {Lesson[]} */
+export const lessons = () => [
   {
-    title: "How to play",
+    id: "basics",
+    title: t("How to play"),
+    teaches: t("Pair cards that make 13"),
     position: {
       rows: ["4S", "QH 3C", "KD 8S 2D", "6H 7C -- --"],
       base: "-- -- -- 9D -- -- --",
@@ -31,52 +37,59 @@ export const LESSONS = [
     steps: [
       {
         move: "6H 7C",
-        words: "Finish this deal by pairing cards that add up to 13. Tap the 6, then the 7.",
+        words: t("Finish this deal by pairing cards that add up to 13. Tap the 6, then the 7."),
       },
       {
         move: "8S 5D",
-        words:
+        words: t(
           "The King is 13, so it left by itself. The stock’s top card is in play: pair the 5 with the 8.",
+        ),
       },
       {
         move: "draw",
-        words: "The 10 needs a 3, but grey cards are covered and must wait. Press Draw.",
+        words: t("The 10 needs a 3, but shaded cards are covered and must wait. Press Draw."),
       },
       {
         move: "2D JS",
-        words: "The 10 went to the waste. A Jack is 11: pair it with the 2 to uncover the 3.",
+        words: t("The 10 went to the waste. A Jack is 11: pair it with the 2 to uncover the 3."),
       },
       {
         move: "3C TH",
-        words: "The top of the waste is in play too. Pair its 10 with the 3.",
+        words: t("The top of the waste is in play too. Pair its 10 with the 3."),
       },
       {
         move: "recycle",
-        words:
+        words: t(
           "The stock is empty. Press ↻ to go through the waste again. You have three passes in all.",
+        ),
       },
       {
         move: "QH AC",
-        words: "This is pass 2. A Queen is 12 and an Ace is 1: pair them.",
+        words: t("This is pass 2. A Queen is 12 and an Ace is 1: pair them."),
       },
       {
         move: "4S 9D",
-        words:
+        words: t(
           "The row under the pyramid is the base. It is always in play: pair its 9 with the top 4.",
+        ),
       },
       {
         move: "draw",
-        words: "The pyramid is gone, but all 52 cards must go. Press Draw.",
+        words: t("The pyramid is gone, but all 52 cards must go. Press Draw."),
       },
       {
         move: "4H 9C",
-        words: "The stock and the waste can pair with each other. Take the last two cards.",
+        words: t("The stock and the waste can pair with each other. Take the last two cards."),
       },
     ],
-    moral: "Cleared! In a race everyone has the same deal. Fewest cards left wins, then fastest.",
+    moral: t(
+      "Cleared! In a race everyone has the same deal. Fewest cards left wins, then fastest.",
+    ),
   },
   {
-    title: "Pyramid first",
+    id: "pyramid-first",
+    title: t("Pyramid first"),
+    teaches: t("Free the cards that hold others up"),
     position: {
       rows: ["QD", "9C 4D", "TD -- KS", "AC -- -- 3S"],
       base: "",
@@ -85,21 +98,25 @@ export const LESSONS = [
       pass: 1,
     },
     puzzle: {
-      question: "The Queen on the stock can pair with either Ace. Only one of them wins. Which?",
+      question: t("The Queen on the stock can pair with either Ace. Only one of them wins. Which?"),
       right: {
         move: "AC QH",
-        words: "Yes. That uncovers a card, and the Ace on the waste can wait. Now clear the rest.",
+        words: t(
+          "Yes. That uncovers a card, and the Ace on the waste can wait. Now clear the rest.",
+        ),
       },
       wrong: {
         move: "AS QH",
-        words: "Now the pyramid’s Ace can never go: it blocks the only Queen left, at the top.",
+        words: t("Now the pyramid’s Ace can never go: it blocks the only Queen left, at the top."),
         marks: ["AC", "QD"],
       },
     },
-    moral: "Cleared! Given a choice, take the card in the pyramid: it is holding others up.",
+    moral: t("Cleared! Given a choice, take the card in the pyramid: it is holding others up."),
   },
   {
-    title: "Base last",
+    id: "base-last",
+    title: t("Base last"),
+    teaches: t("Save the cards that block nothing"),
     position: {
       rows: ["4S", "JD 5D", "9H 4C --", "TH -- -- --"],
       base: "-- -- -- -- -- -- 9S",
@@ -108,22 +125,27 @@ export const LESSONS = [
       pass: 2,
     },
     puzzle: {
-      question: "The open 4 could pair with the 9 in the base. Is there a better way to start?",
+      question: t("The open 4 could pair with the 9 in the base. Is there a better way to start?"),
       right: {
         move: "TH 3H",
-        words: "Yes. That frees another 9, and saves the base for the top 4. Now clear the rest.",
+        words: t(
+          "Yes. That frees another 9, and saves the base for the top 4. Now clear the rest.",
+        ),
       },
       wrong: {
         move: "4C 9S",
-        words: "Now the pyramid’s 9 can never go: it blocks the only 4 left, at the top.",
+        words: t("Now the pyramid’s 9 can never go: it blocks the only 4 left, at the top."),
         marks: ["9H", "4S"],
       },
     },
-    moral:
+    moral: t(
       "Cleared! A base card blocks nothing and is always there. Save it until no other will do.",
+    ),
   },
   {
-    title: "Think before you draw",
+    id: "before-you-draw",
+    title: t("Think before you draw"),
+    teaches: t("Look at the waste before you bury it"),
     position: {
       rows: ["6S", "8D TS", "-- 2C --"],
       base: "-- -- -- -- -- 5S --",
@@ -132,18 +154,21 @@ export const LESSONS = [
       pass: 3,
     },
     puzzle: {
-      question: "This is the last pass, and the 3 on the stock has no partner yet. Do you draw?",
+      question: t("This is the last pass, and the 3 on the stock has no partner yet. Do you draw?"),
       right: {
         move: "2C JC",
-        words: "Yes. A draw would have buried that Jack for good. Now clear the rest.",
+        words: t("Yes. A draw would have buried that Jack for good. Now clear the rest."),
       },
       wrong: {
         move: "draw",
-        words:
+        words: t(
           "That buried the Jack that the 2 needs. The 3 on top needs the 10, which the 2 blocks.",
+        ),
         marks: ["2C", "TS", "3D"],
       },
     },
-    moral: "Cleared! A draw covers the top of the waste, so look there first, above all in pass 3.",
+    moral: t(
+      "Cleared! A draw covers the top of the waste, so look there first, above all in pass 3.",
+    ),
   },
 ];

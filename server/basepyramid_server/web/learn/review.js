@@ -1,67 +1,112 @@
-// Where a run was lost, and a winning line to step through.
+// The move that lost a run, marked on its board, and then a win to step through.
 
-import { BoardView } from "../board/board_view.js";
+/** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
+import { BoardView } from "../board/board_view.js";
 import { apply } from "../net/board.js";
-import { button, fill, h, link, url } from "../ui/legacy.js";
-import { cardName } from "../ui/words.js";
+import { notice } from "../ui/components.js";
+import { button, iconButton, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { moveWords } from "./move_words.js";
+
+/** The step before the win's first, at which the losing move is shown. */
+const MISTAKE = -1;
 
 /** @param {PageContext} context */
 export async function reviewPage(context) {
-  const { client, signal } = context;
-  context.show("Review", "sheet", h("section", "box centred", h("h1", {}, "Thinking…")));
+  const thinking = notice("hint", t("Thinking…"), t("The solver is going through the game."));
+  context.show(t("Review"), "sheet", thinking);
   const asked = { race: context.name, player: context.query.get("player") };
-  const { race, player, summary, board, line, verdict, mistake } = await client.ask(
-    "review",
-    asked,
-  );
-  const [table, next] = [new BoardView(), h("p", { role: "status" })];
-  const key = h(
-    "p",
-    "key",
-    h("span", "mistaken", "The losing move"),
-    h("span", "advised", "A winning one"),
-  );
-  let made = 0;
+  const review = await context.client.ask("review", asked);
+  const { race, player, board, line, verdict } = review;
+  const retry = url("retry", { race, player, seq: board.seq });
+  const replay = link(`replay/${race}`, t("Watch the replay"));
+  if (!line.length) {
+    const again = link(retry, t("Play this deal"), "button primary");
+    const picture = verdict === "cleared" ? "trophy" : "cards";
+    const title = t("No losing move to show");
+    return context.show(
+      t("Review"),
+      "sheet",
+      notice(picture, title, review.summary, again, replay),
+    );
+  }
+  const { table, stepper } = walkThrough(review, context.signal);
+  context.show(t("Review"), "spread", () => [
+    h(
+      "section",
+      "box felt review",
+      h("h1", {}, review.headline || review.summary),
+      table,
+      h("div", { class: "review-step", role: "status" }, stepper()),
+      h("div", "actions next", link(retry, t("Try again from here"), "button primary")),
+    ),
+    h("div", "stack tight centred faint small-print", footnotes(review), replay),
+  ]);
+}
+
+/** Gives the board, and a view of the words and buttons that step it. @param {M.Review} review @param {AbortSignal} signal */
+function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }, signal) {
+  const view = new BoardView();
+  const first = mistake ? MISTAKE : 0;
+  let at = first;
 
   /** @param {number} by */
   function step(by) {
-    made = Math.min(Math.max(0, made + by), line.length);
-    const move = line[made];
-    table.show(line.slice(0, made).reduce(apply, board));
-    table.markMove("advised", move);
-    table.markMove("mistaken", made ? null : mistake);
-    key.hidden = !mistake || made > 0;
-    const words = move ? move.cards.map(cardName).join(" + ") || move.action : "";
-    fill(next, move ? `To win, ${made + 1} of ${line.length}: ${words}` : "Cleared.");
+    at = Math.min(Math.max(first, at + by), line.length);
+    view.show(line.slice(0, Math.max(0, at)).reduce(apply, board));
+    view.markMove("advised", line[at]);
+    view.markMove("mistaken", at === MISTAKE ? mistake : null);
+    for (const card of view.element.querySelectorAll("[data-card]")) {
+      const isBlamed = at === MISTAKE && blamed.includes(card.getAttribute("data-card") ?? "");
+      card.classList.toggle("blamed", isBlamed);
+    }
   }
 
-  const again = link(
-    url("retry", { race, player, seq: board.seq }),
-    line.length ? "Try again from here" : "Try again",
-    "button primary",
-  );
-  const steps = h(
-    "div",
-    "between",
-    button("‹", () => step(-1), { "aria-label": "Previous move" }),
-    next,
-    button("›", () => step(1), { "aria-label": "Next move" }),
-  );
-  context.show(
-    "Review",
-    "sheet",
-    h(
-      "section",
-      "box final",
-      h("h1", {}, verdict === "mistake" ? "The move that lost it" : "Review"),
-      line.length > 0 && [table.element, key, steps],
-      h("p", {}, summary),
-      h("div", "actions", again, link(`replay/${race}`, "Replay")),
-    ),
-  );
-  step(0);
+  function words() {
+    if (at === MISTAKE)
+      return reason ?? t("After that move, the board could no longer be cleared.");
+    if (at === line.length) return t("Cleared.");
+    const place = t("To win, {number} of {count}", { number: at + 1, count: line.length });
+    return [h("small", "eyebrow", place), " ", moveWords(line[at])];
+  }
+
+  function stepper() {
+    const fast = (/** @type {boolean} */ isAtEnd) => ({
+      "data-repeats": true,
+      "aria-disabled": String(isAtEnd),
+    });
+    return [
+      at !== MISTAKE && iconButton("back", t("Previous move"), () => step(-1), fast(at === first)),
+      h("p", {}, words()),
+      at === MISTAKE
+        ? button([t("See the win"), icon("next")], () => step(1), { key: "next" })
+        : iconButton("next", t("Next move"), () => step(1), fast(at === line.length)),
+    ];
+  }
+
   /** @param {KeyboardEvent} event */
   const press = (event) => event.altKey || step({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0);
   addEventListener("keydown", press, { signal });
+  step(0);
+  return { table: view.element, stepper };
+}
+
+/** @param {M.Review} review */
+function footnotes({ luck, lifelines: count = 0 }) {
+  const lines = [
+    luck > 0 &&
+      t("It was partly luck: that move wins in {luck}% of the orders of the stock not yet seen.", {
+        luck,
+      }),
+    count > 0 &&
+      t(
+        "A lifeline took back some moves, which are left out.",
+        "{count} lifelines took back some moves, which are left out.",
+        { count },
+      ),
+  ];
+  return lines.map((words) => words && h("p", {}, words));
 }

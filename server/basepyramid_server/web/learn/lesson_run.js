@@ -3,18 +3,19 @@
 /** @import { Move } from "../net/board.js" */
 /** @import { Lesson } from "./lesson_list.js" */
 import { predict } from "../net/board.js";
+import { t } from "../ui/sentences.js";
 import { boardOf, isSame, legalMoves, moveOf, winningMove } from "./lesson_board.js";
 
-export class Attempt {
+export class LessonRun {
   /** @type {Move[]} */
   moves = [];
   #lesson;
   #boards;
 
-  /** @param {Lesson} lesson @param {Move[]} moves Made before a reload. Any that do not fit are dropped. */
+  /** @param {Lesson} lesson @param {Move[]} moves Made on an earlier visit. Any that do not fit are dropped. */
   constructor(lesson, moves) {
     this.#lesson = lesson;
-    this.#boards = [boardOf(lesson.title, lesson.position)];
+    this.#boards = [boardOf(lesson.id, lesson.position)];
     for (const move of moves) if (!this.play(move)) break;
   }
 
@@ -43,14 +44,15 @@ export class Attempt {
     const answer = [puzzle.right, puzzle.wrong].find(({ move }) => isSame(moveOf(move), moves[0]));
     if (answer && moves.length === 1) return answer.words;
     return state === "lost"
-      ? "After that move the board can no longer be cleared."
-      : "The board can still be cleared. Carry on.";
+      ? t("After that move the board can no longer be cleared.")
+      : t("The board can still be cleared. Carry on.");
   }
 
   /** The cards that explain the wrong answer, if that has just been given. */
   get blamed() {
     const wrong = this.#lesson.puzzle?.wrong;
-    return wrong && this.words === wrong.words ? wrong.marks : [];
+    const isGiven = wrong && this.moves.length === 1 && isSame(moveOf(wrong.move), this.moves[0]);
+    return isGiven ? wrong.marks : [];
   }
 
   /** Make a move, if the rules and the lesson allow it, and say whether they did. @param {Move} move */

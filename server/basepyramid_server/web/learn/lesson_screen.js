@@ -1,0 +1,72 @@
+// A lesson on the screen: its words, its board, and what to do next. It needs no room and no clock.
+
+/** @import { PageContext } from "../app/router.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Lesson } from "./lesson_list.js" */
+import { pairs } from "../board/rules.js";
+import { PAIR_SUM, RANKS, value } from "../net/board.js";
+import { bar } from "../ui/components.js";
+import { button, iconButton } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { guardAgainstStrayTaps } from "../ui/taps.js";
+import { rankName } from "../ui/words.js";
+import { savedProgress, saveProgress } from "./lesson_progress.js";
+import { LessonRun } from "./lesson_run.js";
+import { LessonTable } from "./lesson_table.js";
+
+/**
+ * @param {PageContext} context @param {Lesson} lesson
+ * @param {{caption: string, list: string, next: Child, skip: Child}} frame `next` is offered once
+ * the board is cleared.
+ */
+export function showLesson(context, lesson, { caption, list, next, skip }) {
+  const { signal } = context;
+  const run = new LessonRun(lesson, savedProgress()[lesson.id]?.moves ?? []);
+  const table = new LessonTable(run, Boolean(lesson.steps), onChange, signal);
+  const cards = new LessonRun(lesson, []).board.left;
+
+  function onChange() {
+    saveProgress(lesson.id, run.moves, run.state === "cleared");
+    redraw();
+    if (run.state !== "playing") requestAnimationFrame(() => focusOn(".lesson-foot .primary"));
+  }
+
+  function footer() {
+    const { picked, fault } = table;
+    if (run.state === "cleared") return next;
+    if (run.state === "lost") return button(t("Take it back"), () => table.takeBack(), "primary");
+    if (fault) return h("p", "bad", fault);
+    if (!picked) return pairs();
+    const partner = rankName(RANKS[PAIR_SUM - value(picked) - 1]);
+    return h("p", {}, t("{rank} pairs with any {partner}.", { rank: rankName(picked), partner }));
+  }
+
+  context.show(lesson.title, "game", () =>
+    h(
+      "div",
+      { class: "lesson", "data-state": run.state, "data-advised": table.marked?.action },
+      h(
+        "div",
+        "lesson-top",
+        iconButton("back", t("All lessons"), () => context.go(list)),
+        h("h1", {}, h("small", "eyebrow", caption), " ", lesson.title),
+        lesson.puzzle && iconButton("hint", t("Hint"), () => table.hint()),
+        skip,
+        bar(1 - run.board.left / cards),
+      ),
+      h("p", { class: "coaching", role: "status" }, run.words),
+      h("div", "lesson-field", table.element),
+      h("div", "lesson-foot", footer()),
+    ),
+  );
+  onChange();
+  guardAgainstStrayTaps(table.element, signal);
+  // A cleared lesson outlasts a reload, but is fresh when it is next chosen.
+  signal.addEventListener("abort", () => run.state === "cleared" && saveProgress(lesson.id, []));
+}
+
+/** @param {string} selector */
+function focusOn(selector) {
+  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+}

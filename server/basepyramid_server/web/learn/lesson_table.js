@@ -1,0 +1,135 @@
+// A lesson's board, and the taps and keys that play it.
+
+/** @import { Move } from "../net/board.js" */
+/** @import { Complaint, Input } from "../net/inputs.js" */
+/** @import { LessonRun } from "./lesson_run.js" */
+import { BoardView } from "../board/board_view.js";
+import { keyOf } from "../board/keyboard.js";
+import { value } from "../net/board.js";
+import { CARD_KEYS, Inputs } from "../net/inputs.js";
+import { announce } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
+import { sound } from "../ui/sounds.js";
+import { rank } from "../ui/words.js";
+import { moveWords } from "./move_words.js";
+
+export class LessonTable {
+  #view = new BoardView((...inputs) => this.#give(...inputs));
+  element = this.#view.element;
+  /** Why the last input did nothing, if so. */
+  fault = "";
+  #run;
+  #inputs;
+  #isGuided;
+  #onChange;
+  #isHinted = false;
+
+  /** @param {LessonRun} run @param {boolean} isGuided @param {() => void} onChange @param {AbortSignal} signal */
+  constructor(run, isGuided, onChange, signal) {
+    this.#run = run;
+    this.#isGuided = isGuided;
+    this.#onChange = onChange;
+    this.#inputs = new Inputs(
+      () => run.board,
+      (move) => this.#play(move),
+      (complaint) => this.#refuse(wordsFor(complaint)),
+    );
+    addEventListener("keydown", (event) => this.#press(event), { signal });
+    // Firefox presses a focused card as Space comes up, whatever became of its going down.
+    this.element.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+    this.#show();
+  }
+
+  get picked() {
+    return this.#inputs.picked;
+  }
+
+  /** The move that is pointed out on the board, if any. */
+  get marked() {
+    return this.#isGuided || this.#isHinted ? this.#run.advice : undefined;
+  }
+
+  /** Marks a move that wins. */
+  hint() {
+    const { advice } = this.#run;
+    if (!advice) return;
+    this.#isHinted = true;
+    announce(moveWords(advice));
+    this.#give({ kind: "unpick" });
+  }
+
+  takeBack() {
+    if (this.#run.state !== "lost") return;
+    this.#run.takeBack();
+    this.#show();
+    this.#onChange();
+  }
+
+  /** @param {Input[]} inputs */
+  #give(...inputs) {
+    if (this.#run.state !== "playing") return;
+    this.fault = "";
+    for (const input of inputs) this.#inputs.add(input);
+    this.#show();
+    this.#onChange();
+  }
+
+  /** @param {Move} move */
+  #play(move) {
+    if (!this.#run.play(move)) return this.#refuse(t("Not yet: make the marked move first."));
+    if (move.cards) sound(this.#run.state === "cleared" ? "finish" : "pair");
+    this.#isHinted = false;
+  }
+
+  /** @param {string} words */
+  #refuse(words) {
+    this.fault = words;
+    sound("refusal");
+    announce(words);
+  }
+
+  #show() {
+    this.#view.show(this.#run.board, this.picked, this.marked?.cards ?? this.#run.blamed);
+  }
+
+  /** The keys of a race, except that Space presses any button that is off the board. @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = keyOf(event);
+    const control = document.activeElement?.closest("button, a");
+    if (key === "tab" || (key === " " && control && !this.element.contains(control))) return;
+    if (key.startsWith("arrow")) this.#view.moveFocus(/left|up/.test(key) ? -1 : 1);
+    else if (!event.repeat) {
+      const input = inputFor(key);
+      if (input) this.#give(input);
+      else if (key === "t") this.hint();
+      else return;
+    }
+    event.preventDefault();
+  }
+}
+
+/** @param {string} key @returns {Input | null} */
+function inputFor(key) {
+  if (CARD_KEYS.includes(key)) return { kind: "key", at: key };
+  if (key === " ") return { kind: "draw" };
+  if (key === "r") return { kind: "recycle" };
+  return key === "escape" ? { kind: "unpick" } : null;
+}
+
+/** @param {Complaint} complaint */
+function wordsFor({ about, cards = [] }) {
+  if (about === "sum") {
+    const [card, other] = cards.map(rank);
+    const sum = value(cards[0]) + value(cards[1]);
+    return t("{card} and {other} make {sum}, not 13.", { card, other, sum });
+  }
+  return {
+    covered: t("That card is covered. Those on top of it must go first."),
+    no_card: t("No card is open there."),
+    stock_empty: t("The stock is empty, so there is nothing to draw."),
+    stock_left: t("Recycle works once the stock is empty."),
+    last_pass: t("There is no pass after the third."),
+    too_many: "",
+  }[about];
+}
