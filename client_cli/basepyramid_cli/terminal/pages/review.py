@@ -32,10 +32,12 @@ class ReviewPage(FetchedPage[events.Review]):
             return self.message("Thinking...")
         line = review.line
         board = reduce(BoardView.apply, line[: self._step], BoardView.of(review.board))
-        words = [
-            Text(),
-            *Text(printable(review.summary)).wrap(self.shell.console, text.WIDTH - COLUMN - 1),
-        ]
+        words = [Text(), *self._wrapped(review.headline or review.summary, "accent")]
+        if review.reason:
+            words += self._wrapped(review.reason, "plain")
+        if review.luck:
+            luck = f"It wins in {review.luck}% of the orders of the stock not yet seen."
+            words += self._wrapped(luck, "faint")
         move = line[self._step] if self._step < len(line) else None
         if line:
             coming = move and (" + ".join(map(self.theme.card, move.cards)) or move.action)
@@ -44,9 +46,6 @@ class ReviewPage(FetchedPage[events.Review]):
                 self.text(f"A winning line: {self._step} of {len(line)} moves", "faint"),
                 self.text(f"Next: {coming}" if coming else "Cleared.", "accent"),
             ]
-        if review.mistake and not self._step:
-            made = " + ".join(map(self.theme.card, review.mistake.cards)) or review.mistake.action
-            words.append(self.text(f"Played: {made}", "bad"))
         art = draw_board(board, self.theme, COMPACT, selected=move.cards if move else ())
         return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
 
@@ -65,6 +64,10 @@ class ReviewPage(FetchedPage[events.Review]):
             Key("enter", word, lambda: actions.practise(self.shell, again)),
             *self.back_keys(),
         ]
+
+    def _wrapped(self, words: str, role: str) -> list[Text]:
+        whole = self.text(printable(words), role)
+        return list(whole.wrap(self.shell.console, text.WIDTH - COLUMN - 1))
 
     def _go(self, by: int) -> None:
         self._step = min(max(0, self._step + by), len(self.data.line) if self.data else 0)
