@@ -3,12 +3,15 @@ import re
 import sys
 from pathlib import Path
 
+import playwright
+
 from basepyramid_protocol import Code
 from basepyramid_server.node.runtime.limits import Limits
 from scripts import browser_variants, bundle, error_table, message_reference, message_types
 from tests.support.processes import missing
 
 ROOT = Path(__file__).parent.parent
+NODE_JS = Path(playwright.__file__).parent / "driver/node"  # the system's may have no WebSocket
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
 
@@ -75,9 +78,16 @@ async def test_bot_in_the_docs_races_to_a_result(node, deals):
     deals("1")
     source = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.S)[1]
     assert source == (ROOT / "examples/bot.py").read_text()
-    bot = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", source, f"127.0.0.1:{node.port}", stdout=asyncio.subprocess.PIPE
-    )
+    await races_to_a_result(sys.executable, "-c", source, f"127.0.0.1:{node.port}")
+
+
+async def test_javascript_bot_races_to_a_result(node, deals):
+    deals("1")
+    await races_to_a_result(NODE_JS, ROOT / "examples/bot.js", f"ws://127.0.0.1:{node.port}/ws")
+
+
+async def races_to_a_result(*command):
+    bot = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
     said = (await bot.communicate())[0].decode()
     assert bot.returncode == 0
     assert re.search(r"^[12]\. First Pair: (cleared|stuck), \d+ left$", said, re.M)
