@@ -187,6 +187,7 @@ class Client(RequestMethods):
         Play each with `turns`. It ends when the tournament has no more for you.
         """
         played: set[int] = set()
+        asked_on: events.Tournament | None = None
 
         def new_round() -> int | None:
             room, me = self.state.room, self.state.me
@@ -194,30 +195,38 @@ class Client(RequestMethods):
             return room.round if room and is_mine and room.round not in played else None
 
         def is_over() -> bool:
-            return not (it := self.tournament) or not it.entered or it.stage == "finished"
+            tournament = self.tournament
+            return not tournament or not tournament.entered or tournament.stage == "finished"
 
         def may_ask() -> bool:
-            return (
-                (it := self.tournament) is not None and it.pace == "own" and it.stage == "running"
-            )
+            if (tournament := self.tournament) is None or tournament.stage != "running":
+                return False
+            # A round that began while you were away can be asked for, once for each such news.
+            is_missing_one = tournament.turn == "open" and tournament is not asked_on
+            return tournament.pace == "own" or is_missing_one
 
         while True:
             await self.wait_for(lambda: new_round() or is_over() or may_ask())
             if number := new_round():
                 played.add(number)
                 yield number
-            elif is_over() or not await self._ask_for_next_deal():
+            elif is_over():
                 return
+            else:
+                asked_on = self.tournament
+                if not await self._ask_for_next_deal():
+                    return
 
     async def _ask_for_next_deal(self) -> bool:
         """Gives False if there will be none."""
-        assert self.tournament
+        tournament = self.tournament
+        assert tournament
         try:
-            await self.next_deal(self.tournament.tournament)
+            await self.next_deal(tournament.tournament)
         except Refusal as refusal:
             if refusal.code in (Code.ALREADY_PLAYED, Code.WRONG_STATE):
-                return False
-            if refusal.code not in _PASSING:
+                return tournament.pace == "together"
+            if refusal.code not in _PASSING and tournament.pace == "own":
                 raise
             await asyncio.sleep(0.5)
         return True
@@ -315,12 +324,12 @@ class Client(RequestMethods):
                     if self._joined
                     else requests.Watch(room.room, id=self._resume_id)
                 )
-            if it := self.tournament:
+            if tournament := self.tournament:
                 self._follow_id = next(self._ids)
-                follow = requests.FollowTournament(
-                    it.tournament, self._plays_rounds, id=self._follow_id
+                plays = self._plays_rounds and tournament.entry != "left"
+                connection.send(
+                    requests.FollowTournament(tournament.tournament, plays, id=self._follow_id)
                 )
-                connection.send(follow)
             self._tell(None)
 
     def _cannot_return(self, error: events.Error) -> events.LeftRoom:

@@ -258,8 +258,8 @@ class RequestMethods(ABC):
     async def next_deal(self, code: str) -> events.Room:
         return await self._ask(requests.NextDeal(code), events.Room)
 
-    async def watch_leaders(self, code: str) -> events.Room:
-        return await self._ask(requests.WatchLeaders(code), events.Room)
+    async def watch_leaders(self, code: str, *, project: bool = False) -> events.Room:
+        return await self._ask(requests.WatchLeaders(code, project), events.Room)
 
     async def standings(self, code: str, *, offset: int = 0, limit: int = 50) -> events.Standings:
         return await self._ask(requests.Standings(code, offset, limit), events.Standings)

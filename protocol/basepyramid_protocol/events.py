@@ -281,6 +281,7 @@ class Placing(Struct):
     ]
     moved: Annotated[int, doc("Places gained in the last round, at `together` pace.")] = 0
     hidden: Hidden = False
+    twin: Twin = False
 
 
 class Runner(Struct, frozen=True):
@@ -290,6 +291,15 @@ class Runner(Struct, frozen=True):
     left: int
     playing: bool
     hidden: Hidden = False
+    twin: Twin = False
+
+
+class ReplayRound(Struct):
+    name: Annotated[str, doc("The tournament's.")]
+    round: int
+    tournament: Annotated[str | None, doc("Its code, if it is public or you have a part in it.")]
+    players: Annotated[int | None, doc("How many were ranked in the round, once it is scored.")]
+    places: Annotated[dict[str, int], doc("Each racer's place among those, by player id.")]
 
 
 class TournamentPlace(Struct):
@@ -733,6 +743,7 @@ class Replay(Message, tag="replay"):
     cards: Annotated[int, doc("How many had to go.")] = 52
     head_start: Annotated[tuple[PlainMove, ...], doc("Played before `board`, in a retry.")] = ()
     lifelines: Annotated[int, doc("Each player's, at the start.")] = 0
+    heat_of: Annotated[ReplayRound | None, doc("If it was part of a tournament's round.")] = None
 
 
 class Review(Message, tag="review"):
@@ -925,9 +936,23 @@ class Tournament(Message, tag="tournament"):
     next_round_at_ms: Annotated[int | None, doc("Set during a break.")]
     closes_at_ms: Annotated[int | None, doc("At `own` pace: no deal begins after this.")]
     standings_version: Annotated[int, doc("It changes when they do.")]
-    dealt: Annotated[
-        int | None, doc("In an answer at `own` pace: the rounds that you have begun.")
+    dealt: Annotated[int | None, doc("At `own` pace: the rounds that you have begun.")] = None
+    round_ends_at_ms: Annotated[int | None, doc("The running `together` round's limit.")] = None
+    entry: Annotated[
+        str | None, doc("[Whether you are in, or can enter](tournaments.md#programs).")
     ] = None
+    can_enter: Annotated[bool, doc("You are not an entrant, and this code would enter you.")] = (
+        False
+    )
+    turn: Annotated[
+        str | None, doc("[Your part in the running round](tournaments.md#programs).")
+    ] = None
+    elsewhere: Annotated[bool, doc("Another device of yours is dealt its rounds first.")] = False
+    actions: Annotated[
+        tuple[str, ...], doc("To its organiser: `start`, and the actions that apply to it now.")
+    ] = ()
+    next_tournament: Annotated[str | None, doc("Once finished: the next in its series.")] = None
+    next_starts_at_ms: int | None = None
 
 
 class Tournaments(Message, tag="tournaments"):
@@ -946,6 +971,7 @@ class Standings(Message, tag="standings"):
     offset: int = 0
     round_leaders: Annotated[tuple[Placing, ...], doc("The best three of the last round.")] = ()
     version: Annotated[int, doc("As `standings_version`.")] = 0
+    barred: Annotated[tuple[Member, ...], doc("To its organiser, under their own names.")] = ()
 
 
 class Field(Message, tag="field"):
@@ -957,6 +983,9 @@ class Field(Message, tag="field"):
         list[Runner], doc("While you race, you and those on either side. Otherwise the first ten.")
     ]
     place: Annotated[int | None, doc("Yours, if you were dealt it.")]
+    tournament: Annotated[str | None, doc("The code that you came in by.")] = None
+    playing: Annotated[int, doc("How many of `total` still are.")] = 0
+    leader: Annotated[Runner | None, doc("The best of those, unless you are racing.")] = None
 
 
 class Feed(Message, tag="feed"):

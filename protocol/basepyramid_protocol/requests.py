@@ -51,6 +51,7 @@ OrganiserAction: TypeAlias = Literal[
     "stop_repeating",
     "remove",
     "bar",
+    "unbar",
     "hide_name",
     "show_name",
     "strike",
@@ -557,6 +558,13 @@ class CreateTournament(Named, tag="create_tournament"):
     time_zone: Annotated[Short, doc("Whose local time it repeats at, such as `Europe/Paris`.")] = (
         "UTC"
     )
+    local_start: Annotated[
+        Short | None,
+        doc(
+            "The start as it was chosen in that zone, like `2031-03-30T02:30`. A series keeps to "
+            "this time of day, even if a change of the clocks skips it the first time."
+        ),
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -576,8 +584,8 @@ class CreateTournament(Named, tag="create_tournament"):
 
 
 class JoinTournament(Message, tag="join_tournament"):
-    """Enters a tournament, or comes back to it. Answer: `tournament`; then `room`, if a deal of
-    yours is running."""
+    """Enters a tournament, or comes back to it, and makes this the device that is dealt its rounds.
+    Answer: `tournament`; then `room`, if a deal of yours is running."""
 
     tournament: TournamentCode
 
@@ -593,9 +601,14 @@ class FollowTournament(Message, tag="follow_tournament"):
     ] = False
 
 
+class PlayTournaments(Message, tag="play_tournaments"):
+    """From now on, this connection also follows each unfinished tournament that you are in, and is
+    dealt its rounds, whichever other it follows. Answer: `tournaments`, with those."""
+
+
 class LeaveTournament(Message, tag="leave_tournament"):
-    """Stops following it, so that you are dealt no more. You keep any points; with no round played,
-    you are no longer an entrant. Answer: `tournament`."""
+    """Stops following it, and no device of yours is dealt any more until you come back. You keep
+    any points; with no round played, you are no longer an entrant. Answer: `tournament`."""
 
     tournament: TournamentCode
 
@@ -616,7 +629,8 @@ class ManageTournament(Message, tag="manage_tournament"):
 
 
 class NextDeal(Message, tag="next_deal"):
-    """At `own` pace: starts your next round, or resumes one that is running. Answer: `room`."""
+    """Starts your next round, or resumes one that is running. At `together` pace it is for an
+    entrant who was not dealt the running round, and gives the time that is left. Answer: `room`."""
 
     tournament: TournamentCode
 
@@ -625,6 +639,9 @@ class WatchLeaders(Message, tag="watch_leaders"):
     """Watches the heat of the best-placed player who is still racing. Answer: `room`."""
 
     tournament: TournamentCode
+    project: Annotated[
+        bool, doc("Organiser only: watch as a stranger would, even if you are an entrant.")
+    ] = False
 
 
 class Standings(Message, tag="standings"):
@@ -712,6 +729,7 @@ Request: TypeAlias = (
     | CreateTournament
     | JoinTournament
     | FollowTournament
+    | PlayTournaments
     | LeaveTournament
     | StartTournament
     | ManageTournament

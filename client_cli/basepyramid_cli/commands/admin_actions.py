@@ -31,7 +31,8 @@ from basepyramid_server.store.builtin import process
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.reports import Reported
 from basepyramid_server.store.tournaments import TournamentSnapshot
-from basepyramid_server.tournament.messages import describe
+from basepyramid_server.tournament import organising
+from basepyramid_server.tournament.messages import Reader, describe
 
 
 async def operate(
@@ -167,7 +168,7 @@ class AdminActions:
     async def list_tournaments(self) -> None:
         rows = [
             tournament_row(
-                describe(one.tournament, one.entrants, one.tournament.code, entered=False), one.now
+                describe(one.tournament, one.entrants, Reader(one.tournament.code)), one.now
             )
             for one in await self._store.tournaments.everything()
         ]
@@ -176,7 +177,8 @@ class AdminActions:
     async def end_tournament(self, typed: str, name: str | None) -> None:
         def end(stored: TournamentSnapshot) -> None:
             tournament = stored.tournament
-            tournament.is_ending, tournament.terms.repeat = True, None
+            organising.end(tournament, stored.now)
+            tournament.terms.repeat = None
             tournament.terms.name = check_name(name or tournament.terms.name)
 
         await self._tournaments.change(

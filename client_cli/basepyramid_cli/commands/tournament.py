@@ -25,6 +25,7 @@ from basepyramid_client import Client, Refusal
 from basepyramid_client.address import Address
 from basepyramid_protocol import Code, codes, events, requests
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.zones import zone_named
 
 app = typer.Typer(help="Hold or enter a tournament.", no_args_is_help=True, rich_markup_mode=None)
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
@@ -140,8 +141,6 @@ async def enter(client: Client, code: str) -> events.Tournament:
 
 def schedule_of(at: str | None, repeat: Repeat | None, time_zone: str | None) -> dict[str, Any]:
     """Gives the options for a start at a time that is in that zone, or else in this machine's."""
-    from basepyramid_server.node.tournaments.recurrence import zone_named
-
     if repeat and not (at and time_zone):
         raise bad_input("--repeat needs --at, and a --time-zone such as Europe/Paris.")
     if at is None:
@@ -156,6 +155,7 @@ def schedule_of(at: str | None, repeat: Repeat | None, time_zone: str | None) ->
         "starts_at_ms": starts_at_ms,
         "repeat": repeat and repeat.value,
         "time_zone": time_zone or "UTC",
+        "local_start": moment.isoformat() if repeat and moment.tzinfo is None else None,
     }
 
 

@@ -22,6 +22,7 @@ from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.solving.queue import SolverQueue
+from basepyramid_server.node.tournaments.entries import Entries
 from basepyramid_server.node.tournaments.feed import TournamentFeeds
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.node.tournaments.queries import TournamentQueries
@@ -60,6 +61,7 @@ class Services:
         self.tournaments = TournamentUpdater(
             store, self.heats, self.updater.alarms, settings.replay_days
         )
+        self.entries = Entries(store, self.tournaments, self.heats)
         self.tournament_queries = TournamentQueries(store, self.tournaments)
         self.tournament_feeds = TournamentFeeds(store, self.subscriber, self.heats)
         self.bots = BotRunner(store, self.updater, self.solver, self.lifelines)

@@ -15,6 +15,11 @@ def connection_id(player: str, window: str | None, attempt: int, unique: str) ->
     return f"{known_as[:WINDOW_LENGTH]}{attempt:0{ATTEMPT_LENGTH}x}{unique}"
 
 
+def window_of(connection: str) -> str:
+    """Gives the part of an id that stays the same when its client reconnects."""
+    return connection[:WINDOW_LENGTH]
+
+
 def is_succeeded_by(holder: str, other: str) -> bool:
     end = WINDOW_LENGTH + ATTEMPT_LENGTH
     return holder[:WINDOW_LENGTH] == other[:WINDOW_LENGTH] and holder[:end] < other[:end]

@@ -7,6 +7,7 @@ from basepyramid_server.store.daily import DailyStore
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deadlines import DeadlineStore
 from basepyramid_server.store.deals import DealStore
+from basepyramid_server.store.entrants import EntrantStore
 from basepyramid_server.store.heartbeats import HeartbeatStore
 from basepyramid_server.store.leaderboards import LeaderboardStore
 from basepyramid_server.store.matchmaking import MatchmakingStore
@@ -41,6 +42,7 @@ class Store:
         self.player_data = PlayerData(database, self.players)
         self.reports = ReportStore.of_players(database)
         self.club_reports = ReportStore.of_clubs(database)
+        self.entrants = EntrantStore(database)
         self.tournaments = TournamentStore(database)
         self.rounds = RoundStore(database)
         self.result_log = ResultLog(database)

@@ -1,4 +1,4 @@
-"""Reads and writes tournaments, their entrants and standings, and the lists that they are on."""
+"""Reads and writes tournaments, their standings, and the lists that they are on."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,11 +12,12 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import Unreadable, unpack_tournament
-from basepyramid_server.tournament import rounds, standings
+from basepyramid_server.tournament import organising, rounds, standings
 from basepyramid_server.tournament.standings import Row
 from basepyramid_server.tournament.state import MAX_ENTRANTS, Tournament
 
 MAX_REMEMBERED = 50  # of a player's
+SERIES_STEPS = 10  # that are followed from an old link, in one go
 _ROW, _ROWS = msgspec.msgpack.Decoder(Row), msgspec.msgpack.Decoder(list[Row])
 
 
@@ -118,20 +119,33 @@ class TournamentStore:
         names += [keys.tournament(tournament.code, part) for part in parts]
         return bool(await self._database.run("save_tournament", names, *arguments))
 
-    async def enter(self, code: str, player: str) -> None:
-        await self.remember(player, code)
-        if not await self._set_entrant(code, player, MAX_ENTRANTS):
-            raise Refusal(Code.LIMIT_REACHED, t("That tournament is full. You can watch."))
+    async def upcoming(self, tournament: Tournament) -> Tournament | None:
+        """Gives the one that a finished one's series has come to, if that goes on.
 
-    async def remove(self, code: str, player: str) -> None:
-        await self._set_entrant(code, player, "")
+        From a very old one it gives a later finished one, which leads on in its turn.
+        """
+        for _ in range(SERIES_STEPS):
+            if not (tournament.stage == "finished" and tournament.next_codes):
+                return None
+            if not (found := await self.load_each(tournament.next_codes[:1])):
+                return None
+            if (tournament := found[0].tournament).stage != "finished":
+                break
+        return tournament
 
-    async def entrants(self, code: str) -> list[str]:
-        """Gives them in the order that they entered."""
-        flat = await self._database.call("HGETALL", keys.tournament(code, "entrants"))
-        return [
-            one.decode() for _, one in sorted(zip(map(float, flat[1::2]), flat[::2], strict=True))
-        ]
+    async def rows(self, code: str, players: Sequence[str]) -> list[Row]:
+        """Gives the rows of those of these players who are in the standings."""
+        indexes = (await self.indexes(code, players)).values()
+        found = await self._database.call("HMGET", keys.tournament(code, "table"), *indexes)
+        return [_ROW.decode(row) for row in found if row]
+
+    async def lose_organiser(self, code: str) -> None:
+        """Applies the deletion of its organiser, and leaves what follows to the scheduler."""
+        with suppress(NoSuchTournament):
+            while not (stored := await self.load(code)).tournament.is_over:
+                organising.lose_organiser(stored.tournament, stored.now)
+                if await self.save(stored, stored.now):
+                    return
 
     async def indexes(self, code: str, players: Sequence[str]) -> dict[str, int]:
         """Gives where each of these is in the standings. One who is not yet in them comes last."""
@@ -189,12 +203,6 @@ class TournamentStore:
         return await self.load_each(
             key.rpartition(":")[2] for key in await self._database.scan(pattern)
         )
-
-    async def _set_entrant(self, code: str, player: str, most: Argument) -> int | None:
-        names = [keys.tournament(code), keys.due(keys.shard_of(code))]
-        names += [keys.tournament(code, "entrants"), keys.tournament(code, "field")]
-        done: int | None = await self._database.run("set_entrant", names, code, player, most)
-        return done
 
 
 def _list_for(tournament: Tournament) -> str | None:

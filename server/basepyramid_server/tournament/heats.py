@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from basepyramid_protocol import requests
-from basepyramid_server.race import kinds, new_rooms
+from basepyramid_server.race import kinds, new_rooms, seating
 from basepyramid_server.race.room import Guest, Race, Room, Round, Score, Seat
 from basepyramid_server.tournament.state import Tournament
 
@@ -32,8 +32,14 @@ def heat_room(
     return new_rooms.empty(ids, asked, race)
 
 
-def begin_heat(room: Room, tournament: Tournament, guests: Mapping[Guest, str], now: int) -> None:
-    """Seats the guests, each under its holder, and starts the countdown, unless that is done."""
+def begin_heat(
+    room: Room, tournament: Tournament, guests: Mapping[Guest, str], now: int, *, is_late: bool
+) -> None:
+    """Seats the guests, each under its holder, and starts the countdown, unless that is done.
+
+    Those who ask for a round late are timed from its start. Those whom a node was slow to deal lose
+    no time by that.
+    """
     race, terms = room.race, tournament.terms
     if race.state != "waiting":
         return
@@ -42,7 +48,20 @@ def begin_heat(room: Room, tournament: Tournament, guests: Mapping[Guest, str], 
         for guest, holder in guests.items()
     ]
     race.state, race.reserved = "countdown", tuple(guest.player for guest in guests)
-    race.starts_at = max(now, tournament.round_starts_at or now + terms.countdown_s * 1000)
+    starts_at = tournament.round_starts_at or now + terms.countdown_s * 1000
+    race.starts_at = starts_at if is_late else max(now, starts_at)
     race.ends_at = race.starts_at + terms.time_limit_s * 1000
     room.options.seats = len(guests)
-    room.hidden = [player for player in race.reserved if player in tournament.hidden]
+    hide_names(room, tournament)
+
+
+def hide_names(room: Room, tournament: Tournament) -> None:
+    """Makes a heat hide the names that its tournament does, and those of removed players."""
+    players = (seat.player for seat in room.seats)
+    room.hidden = [one for one in players if tournament.hides(one) or one in room.barred]
+
+
+def remove_from_heat(room: Room, player: str) -> None:
+    if room.state != "finished" and player not in room.barred:
+        seating.stand_up(room, player)
+        room.barred = [*room.barred, player]

@@ -13,6 +13,7 @@ from basepyramid_server.tournament.state import Terms, Tournament
 FURTHEST_START_MS = 60 * DAY_MS
 CLOCK_ERROR_MS = 120_000  # a start this far in the past is taken to mean now
 MAX_LISTED = 500  # of the barred, and of the hidden; the earliest is then forgotten
+OF_A_PLAYER = ("remove", "bar", "unbar", "hide_name", "show_name", "strike")
 
 
 def new_tournament(
@@ -44,21 +45,14 @@ def start(tournament: Tournament, now: int, entrants: int) -> None:
         tournament.next_round_at, tournament.paused_at = now, None
 
 
-def manage(tournament: Tournament, action: requests.OrganiserAction, player: str, now: int) -> None:
-    """Does the part of an action that is in the tournament's own state."""
-    if action in ("hide_name", "show_name"):
-        others = [one for one in tournament.hidden if one != player]
-        tournament.hidden = [*others, player][-MAX_LISTED:] if action == "hide_name" else others
-    elif action == "bar":
-        tournament.barred = list(dict.fromkeys([*tournament.barred, player]))[-MAX_LISTED:]
-    elif action in ("lock", "unlock"):
+def manage(tournament: Tournament, action: requests.OrganiserAction, now: int) -> None:
+    """Does an action that is not on a player."""
+    if action in ("lock", "unlock"):
         tournament.locked = action == "lock"
     elif action == "stop_repeating":
         tournament.terms.repeat = None
     elif action == "end":
-        tournament.is_ending = True
-        if tournament.stage == "waiting":  # calling one off calls off those that would follow it
-            tournament.terms.repeat = None
+        end(tournament, now)
     elif action == "pause":
         _check_unfinished(tournament)
         if not tournament.is_together or tournament.stage != "running":
@@ -66,23 +60,66 @@ def manage(tournament: Tournament, action: requests.OrganiserAction, player: str
                 Code.WRONG_STATE, t("Only one that is running at `together` pace can pause.")
             )
         tournament.paused_at = tournament.paused_at or now
-    elif action == "resume" and tournament.paused_at is not None:
-        tournament.paused_at = None
-        if tournament.next_round_at is not None:
-            tournament.next_round_at = max(tournament.next_round_at, now)
+    elif action == "resume":
+        _resume(tournament, now)
 
 
-def check_may_enter(tournament: Tournament, player: str) -> None:
-    """Refuses someone who is not yet an entrant, if they cannot become one."""
-    _check_unfinished(tournament)
-    if player in tournament.barred:
-        raise Refusal(
-            Code.LOCKED, t("The organiser removed you from this tournament. You can watch.")
-        )
-    if tournament.locked:
-        raise Refusal(Code.LOCKED, t("The organiser has locked this tournament. You can watch."))
+def judge(tournament: Tournament, action: requests.OrganiserAction, player: str) -> None:
+    """Hides, shows, bars or lets back a player. A name stays hidden after its bar is lifted."""
+
+    def listing(players: list[str], is_listed: bool) -> list[str]:
+        others = [one for one in players if one != player]
+        return [*others, player][-MAX_LISTED:] if is_listed else others
+
+    if action in ("hide_name", "show_name", "bar"):
+        tournament.hidden = listing(tournament.hidden, action != "show_name")
+    if action in ("bar", "unbar"):
+        tournament.barred = listing(tournament.barred, action == "bar")
+    tournament.standings_version += 1
+
+
+def end(tournament: Tournament, now: int) -> None:
+    if tournament.is_over:
+        return
+    tournament.is_ending = True
+    if tournament.stage == "waiting":  # calling one off calls off those that would follow it
+        tournament.terms.repeat = None
+    elif now < (tournament.round_starts_at or 0):  # no card was shown, so it was not played
+        tournament.round, tournament.round_opened_at = tournament.rounds_done, None
+
+
+def lose_organiser(tournament: Tournament, now: int) -> None:
+    """Lets one whose organiser is deleted run by itself, or calls it off if it waits for them."""
+    tournament.terms.repeat = None
+    _resume(tournament, now)
+    if tournament.stage == "waiting" and tournament.starts_at is None:
+        end(tournament, now)
+
+
+def actions(tournament: Tournament, entrants: int) -> tuple[str, ...]:
+    """Gives what is worth offering its organiser now, apart from the actions on a player."""
+    if tournament.is_over:
+        return ()
+    can_begin = tournament.stage == "waiting" and (entrants > 0 or not tournament.is_together)
+    has_more_rounds = tournament.is_together and 0 < tournament.round < tournament.terms.rounds
+    offers = {
+        "start": can_begin or tournament.next_round_at is not None,
+        "pause": has_more_rounds and tournament.paused_at is None,
+        "resume": tournament.paused_at is not None,
+        "lock": not tournament.locked,
+        "unlock": tournament.locked,
+        "stop_repeating": tournament.terms.repeat is not None,
+        "end": True,
+    }
+    return tuple(action for action, is_offered in offers.items() if is_offered)
+
+
+def _resume(tournament: Tournament, now: int) -> None:
+    if tournament.paused_at is not None and tournament.next_round_at is not None:
+        tournament.next_round_at = max(tournament.next_round_at, now)
+    tournament.paused_at = None
 
 
 def _check_unfinished(tournament: Tournament) -> None:
-    if tournament.stage == "finished" or tournament.is_ending:
+    if tournament.is_over:
         raise Refusal(Code.WRONG_STATE, t("That tournament is over. You can see its standings."))

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.tournament.state import RoundRun, Tournament
 
 ROUND_LEADERS = 3
@@ -31,15 +32,13 @@ class Row(Struct, array_like=True):
     points: float
     rounds: list[RoundScore | None]
     moved: int = 0
+    twin: bool = False  # when the standings were worked out, another entrant's name looked the same
 
-    def shown(self, tournament: Tournament, names: Mapping[str, str]) -> events.Placing:
+    def shown(self, tournament: Tournament, name: str, *, twin: bool) -> events.Placing:
         rounds = [one and events.RoundResult(*one) for one in self.rounds]
-        name, hidden = (
-            tournament.name_of(self.player, names[self.player]),
-            tournament.hides(self.player),
-        )
+        hidden = tournament.hides(self.player)
         return events.Placing(
-            self.place, self.player, name, self.points, rounds, self.moved, hidden
+            self.place, self.player, name, self.points, rounds, self.moved, hidden, twin
         )
 
 
@@ -85,13 +84,24 @@ def rows_of(
 
 def round_leaders(tournament: Tournament, rows: Sequence[Row]) -> list[Row]:
     """Gives the best of the last `together` round."""
-    scores = (
-        [(row.rounds[tournament.rounds_done - 1], row) for row in rows]
-        if tournament.rounds_done
-        else []
-    )
+    if not (last := tournament.rounds_done):
+        return []
+    scores = [(row.rounds[last - 1], row) for row in rows]
     placed = [(score.place, row) for score, row in scores if score and score.place]
     return [row for _, row in sorted(placed, key=lambda one: one[0])[:ROUND_LEADERS]]
+
+
+def round_sizes(rows: Sequence[Row]) -> list[int]:
+    """Gives how many were ranked in each round."""
+    by_round = zip(*(row.rounds for row in rows), strict=True)
+    return [sum(bool(score and score.place) for score in scores) for scores in by_round]
+
+
+def shown_names(tournament: Tournament, names: Mapping[str, str]) -> dict[str, tuple[str, bool]]:
+    """Gives each player's name as it is shown, and whether another of these looks the same."""
+    shown = {player: tournament.name_of(player, name) for player, name in names.items()}
+    twins = twins_among(shown.values())
+    return {player: (name, name in twins) for player, name in shown.items()}
 
 
 def _marks(entrants: Sequence[str], attempts: Mapping[str, RoundRun]) -> dict[str, tuple[int, int]]:

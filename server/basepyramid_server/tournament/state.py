@@ -36,6 +36,7 @@ class Terms(Struct, omit_defaults=True):
     club: str | None = None
     repeat: Literal["daily", "weekly"] | None = None
     time_zone: str = "UTC"
+    local_start: str | None = None
 
 
 class Tournament(Struct, omit_defaults=True):
@@ -68,10 +69,12 @@ class Tournament(Struct, omit_defaults=True):
     standings_version: int = 0
     tabled_changes: int = 0
     tabled_at: int = 0
+    round_sizes: list[int] = []  # how many were ranked in each round that is in the standings
     # One that repeats makes the next when it finishes.
     planned_at: int = 0  # its start, before any organiser brought that forward
     next_codes: tuple[str, str] | None = None
     empty_in_a_row: int = 0
+    previous: str | None = None  # the code of the one that made it
 
     @property
     def is_together(self) -> bool:
@@ -83,8 +86,18 @@ class Tournament(Struct, omit_defaults=True):
             return None
         return self.round_opened_at + self.terms.countdown_s * 1000
 
+    @property
+    def round_ends_at(self) -> int | None:
+        starts_at = self.round_starts_at
+        return None if starts_at is None else starts_at + self.terms.time_limit_s * 1000
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has finished, or is only waiting for its last heats to be scored."""
+        return self.stage == "finished" or self.is_ending
+
     def hides(self, player: str) -> bool:
-        return self.terms.generated_names or player in self.hidden
+        return self.terms.generated_names or player in self.hidden or player in self.barred
 
     def name_of(self, player: str, own_name: str) -> str:
         return generated_name(player) if self.hides(player) else own_name

@@ -52,7 +52,8 @@ export interface Ladder { type: "ladder"; total: number; offset: number; entries
 export interface RecordedMove { type: "diff"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; rewinding?: boolean; lifelines?: number | null; why_stuck?: string | null; removed: Array<string>; ms: number; action: "draw" | "pair" | "recycle"; cards: Array<string>; }
 export interface Rewind { seq: number; to: number; ms: number; undo?: boolean; }
 export interface Run { player: string; name: string; moves: Array<RecordedMove>; rewinds?: Array<Rewind>; }
-export interface Replay { type: "replay"; race: string; variant: string; commit: string | null; seed: string | null; deck: Array<string> | null; time_limit_s: number; standings: Array<Standing>; board: Board; players: Array<Run>; kind: string; day: string | null; started_at_ms: number; interrupted: boolean; cards?: number; head_start?: Array<PlainMove>; lifelines?: number; id?: number | string | null; }
+export interface ReplayRound { name: string; round: number; tournament: string | null; players: number | null; places: Record<string, unknown>; }
+export interface Replay { type: "replay"; race: string; variant: string; commit: string | null; seed: string | null; deck: Array<string> | null; time_limit_s: number; standings: Array<Standing>; board: Board; players: Array<Run>; kind: string; day: string | null; started_at_ms: number; interrupted: boolean; cards?: number; head_start?: Array<PlainMove>; lifelines?: number; heat_of?: ReplayRound | null; id?: number | string | null; }
 export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; move?: number | null; headline?: string; reason?: string | null; reason_cards?: Array<string>; lifelines?: number; id?: number | string | null; }
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
 export interface TournamentPlace { tournament: string; name: string; stage: string; entrants: number; place: number | null; }
@@ -76,13 +77,13 @@ export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
 export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string | null; }
 export interface RemovedFromClub { type: "removed_from_club"; club: string; name: string; closed: boolean; id?: number | string | null; }
-export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; id?: number | string | null; }
+export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface RoundResult { left: number; ms: number; points: number; race: string; place?: number | null; unranked?: string | null; }
-export interface Placing { place: number; player: string; name: string; points: number; rounds: Array<RoundResult | null>; moved?: number; hidden?: boolean; }
-export interface Standings { type: "standings"; tournament: string; total: number; entries: Array<Placing>; me: Placing | null; offset?: number; round_leaders?: Array<Placing>; version?: number; id?: number | string | null; }
-export interface Runner { place: number; player: string; name: string; left: number; playing: boolean; hidden?: boolean; }
-export interface Field { type: "field"; round: number; total: number; runners: Array<Runner>; place: number | null; id?: number | string | null; }
+export interface Placing { place: number; player: string; name: string; points: number; rounds: Array<RoundResult | null>; moved?: number; hidden?: boolean; twin?: boolean; }
+export interface Standings { type: "standings"; tournament: string; total: number; entries: Array<Placing>; me: Placing | null; offset?: number; round_leaders?: Array<Placing>; version?: number; barred?: Array<Member>; id?: number | string | null; }
+export interface Runner { place: number; player: string; name: string; left: number; playing: boolean; hidden?: boolean; twin?: boolean; }
+export interface Field { type: "field"; round: number; total: number; runners: Array<Runner>; place: number | null; tournament?: string | null; playing?: number; leader?: Runner | null; id?: number | string | null; }
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
@@ -146,14 +147,15 @@ export interface Requests {
   join_club: { invitation: string; id?: number | string | null; };
   leave_club: { club: string; id?: number | string | null; };
   remove_member: { club: string; player: string; id?: number | string | null; };
-  create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; id?: number | string | null; };
+  create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; local_start?: string | null; id?: number | string | null; };
   join_tournament: { tournament: string; id?: number | string | null; };
   follow_tournament: { tournament: string; play?: boolean; id?: number | string | null; };
+  play_tournaments: { id?: number | string | null; };
   leave_tournament: { tournament: string; id?: number | string | null; };
   start_tournament: { tournament: string; id?: number | string | null; };
-  manage_tournament: { tournament: string; action: "bar" | "end" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };
+  manage_tournament: { tournament: string; action: "bar" | "end" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unbar" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };
   next_deal: { tournament: string; id?: number | string | null; };
-  watch_leaders: { tournament: string; id?: number | string | null; };
+  watch_leaders: { tournament: string; project?: boolean; id?: number | string | null; };
   standings: { tournament: string; offset?: number; limit?: number; id?: number | string | null; };
   tournaments: { id?: number | string | null; };
   feed: { after?: number | null; limit?: number; id?: number | string | null; };
@@ -220,6 +222,7 @@ export interface Answers {
   create_tournament: Tournament;
   join_tournament: Tournament;
   follow_tournament: Tournament;
+  play_tournaments: Tournaments;
   leave_tournament: Tournament;
   start_tournament: Tournament;
   manage_tournament: Tournament;

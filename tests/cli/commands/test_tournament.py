@@ -21,7 +21,7 @@ async def test_tournament_is_made_played_by_the_example_and_exported(node, deals
     flags = ("--rounds", 2, "--break", 0, "--countdown", 0, "--rank-bots")
     code = re.search(r"/t/(\w+)", (await command("create", "Office", "cup", *flags)).stdout)[1]
     bot = await asyncio.create_subprocess_exec(sys.executable, EXAMPLE, code, server, stdout=PIPE)
-    await until(lambda: node.services.store.tournaments.entrants(code))
+    await until(lambda: node.services.store.entrants.in_order(code))
     assert (await command("start", code)).stdout == "Started, with 1 entered.\n"
     assert (await bot.communicate())[0].decode().startswith("Round 1\nRound 2\nPlace 1, with 200")
 

@@ -81,6 +81,7 @@ HANDLERS: dict[type, Route] = {
     requests.CreateTournament: Route(tournaments.create, ("new_tournaments",)),
     requests.JoinTournament: Route(tournaments.join, ("lookups",)),
     requests.FollowTournament: Route(tournaments.follow, ("lookups",)),
+    requests.PlayTournaments: Route(tournaments.play_all, ("lookups",)),
     requests.LeaveTournament: Route(tournaments.leave, ("lookups", "account_changes")),
     requests.StartTournament: Route(tournaments.start, ("lookups", "account_changes")),
     requests.ManageTournament: Route(tournaments.manage, ("lookups", "account_changes")),

@@ -1,4 +1,4 @@
-"""The tournament that a connection follows."""
+"""The tournaments that a connection follows."""
 
 import asyncio
 from contextlib import suppress
@@ -7,53 +7,75 @@ from basepyramid_protocol import Code, Refusal, codes, events
 from basepyramid_server.node.api.membership import Membership
 from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.services import Services
+from basepyramid_server.node.tournaments.follower import Follower
 from basepyramid_server.race.room import Guest, Room
 from basepyramid_server.store.tournaments import TournamentSnapshot
 from basepyramid_server.tournament import messages
+from basepyramid_server.tournament.state import Tournament
 
 SEATING_TRIES, SEATING_RETRY_S = 10, 0.2
+MAX_FOLLOWED = 12
 
 
 class Following:
-    """A `Follower` of one tournament's feed at a time. That protocol explains its attributes."""
+    """Follows the tournament last asked for, and with `plays_all` those that its player is in."""
 
     def __init__(self, connection: Connection, membership: Membership, services: Services) -> None:
         self.connection, self._membership, self._services = connection, membership, services
-        self.followed: str | None = None  # the tournament's own code
-        self.code, self.entered, self.plays, self.since, self.dealt_round = "", False, False, 0, 0
-        self.told: events.Tournament | None = None
-        self.told_at = 0
-        self.field_told: events.Field | None = None
+        self.plays_all = False
+        self._followers: dict[str, Follower] = {}  # by each tournament's own code, the latest last
 
     @property
     def guest(self) -> Guest:
         return self._membership.guest
 
-    def follow(self, stored: TournamentSnapshot, typed: str, *, plays: bool) -> events.Tournament:
-        """Follows a tournament from now on, and gives the answer that says so."""
-        tournament, feeds = stored.tournament, self._services.tournament_feeds
-        if self.followed != tournament.code:
-            self.stop()
-        # It has been here since then, unless it was not yet waiting to be dealt.
-        if not (self.followed and self.plays and self.entered):
-            self.since, self.dealt_round = stored.now, 0
-        self.followed, self.code = tournament.code, codes.tidy_code(typed)
-        self.entered, self.plays, self.field_told = stored.entered, plays, None
-        feeds.add(self, stored)
-        return self.describe(stored, self.code)
+    def came_in_by(self, code: str) -> bool:
+        return any(follower.code == code for follower in self._followers.values())
 
-    def describe(self, stored: TournamentSnapshot, code: str) -> events.Tournament:
-        message = messages.describe(
-            stored.tournament, stored.entrants, code, entered=stored.entered
-        )
-        if self.followed == stored.tournament.code:
-            self.told, self.told_at = message, stored.now
-        return message
+    def code_for(self, own_code: str) -> str:
+        """Gives the code that a tournament is followed by, or else its own."""
+        follower = self._followers.get(own_code)
+        return follower.code if follower else own_code
+
+    async def follow(
+        self, stored: TournamentSnapshot, typed: str, *, plays: bool
+    ) -> events.Tournament:
+        """Follows a tournament from now on, and gives the answer that says so."""
+        code = stored.tournament.code
+        fresh = await self._read(stored, typed)
+        upcoming = await self._services.store.tournaments.upcoming(stored.tournament)
+        follower = self._followers.pop(code, fresh)
+        follower.code = fresh.code
+        follower.learn(fresh.part, stored.now)
+        follower.plays, follower.field_told = plays or self.plays_all, None
+        self._followers[code] = follower
+        self._services.tournament_feeds.add(follower, code)
+        for earliest in list(self._followers)[:-MAX_FOLLOWED]:
+            self.drop(earliest)
+        return self._tell(follower, stored, upcoming)
+
+    async def describe(self, stored: TournamentSnapshot, typed: str) -> events.Tournament:
+        """Gives an answer about a tournament, which this connection may or may not follow."""
+        fresh = await self._read(stored, typed)
+        upcoming = await self._services.store.tournaments.upcoming(stored.tournament)
+        follower = self._followers.get(stored.tournament.code, fresh)
+        follower.code = fresh.code
+        follower.learn(fresh.part, stored.now)
+        return self._tell(follower, stored, upcoming)
+
+    def drop_others(self, code: str) -> None:
+        """Stops following all but this one, and those whose rounds it is still to be dealt."""
+        for other, follower in list(self._followers.items()):
+            if other != code and not (self.plays_all and _has_more(follower)):
+                self.drop(other)
+
+    def drop(self, code: str) -> None:
+        if follower := self._followers.pop(code, None):
+            self._services.tournament_feeds.remove(follower, code)
 
     def stop(self) -> None:
-        if self.followed:
-            self._services.tournament_feeds.remove(self, self.followed)
-        self.followed = None
+        for code in list(self._followers):
+            self.drop(code)
 
     def room(self) -> Room | None:
         with suppress(Refusal):
@@ -64,7 +86,7 @@ class Following:
         """Enters a heat that has a seat for this player, between the connection's own requests."""
         for _ in range(SEATING_TRIES):
             async with self.connection.lock:
-                if self.followed is None:
+                if not self._followers:
                     return
                 try:
                     await self._membership.take_reserved_seat(code)
@@ -75,3 +97,19 @@ class Following:
                     if refusal.code != Code.STILL_PLAYING:  # as its last heat may still seem to be
                         return
             await asyncio.sleep(SEATING_RETRY_S)
+
+    async def _read(self, stored: TournamentSnapshot, typed: str) -> Follower:
+        part = await self._services.store.entrants.part(stored.tournament, self.guest.player)
+        return Follower(self, self.guest.player, codes.tidy_code(typed), part)
+
+    def _tell(
+        self, follower: Follower, stored: TournamentSnapshot, upcoming: Tournament | None
+    ) -> events.Tournament:
+        reader = follower.reader(stored, stored.now)
+        follower.told = messages.describe(stored.tournament, stored.entrants, reader, upcoming)
+        follower.told_at = stored.now
+        return follower.told
+
+
+def _has_more(follower: Follower) -> bool:
+    return follower.part.is_entrant and not (follower.told and follower.told.stage == "finished")

@@ -18,6 +18,8 @@ from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Guest, Room, Seat, Wish
 from basepyramid_server.store import keys
 
+STRANGER = Guest("stranger", "")
+
 
 def _crowded() -> Refusal:
     return Refusal(Code.ROOM_FULL, t("That room has all the spectators it can take."))
@@ -108,22 +110,25 @@ class Membership:
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
             await self._enter(feed, code, has_place=True)
 
-    async def watch(self, typed: str) -> None:
+    async def watch(self, typed: str, *, as_stranger: bool = False) -> None:
+        """Enters a room to watch. `as_stranger` shows what anyone would see, as on a projector."""
+        guest = STRANGER if as_stranger else self.guest
+        player = guest.player
         self.check_free()
         stored = await self._store.rooms.find(typed)
         if not (stored and stored.room):
             raise NoSuchRoom
-        if stored.room.race.sealed and stored.room.is_racing(self.guest.player):
+        if stored.room.race.sealed and stored.room.is_racing(player):
             raise _own_race()
         # A room is given its day or round when it is made, so nobody is inside before this applies.
-        await self._services.locks.check_access(stored.room.race, self.guest.player)
-        with self._feeds.arriving(stored.room.code, self.guest.player, self._connection) as feed:
+        await self._services.locks.check_access(stored.room.race, player, "watch")
+        with self._feeds.arriving(stored.room.code, player, self._connection) as feed:
             # The feed may be behind a change that this player has just made on another node.
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or stored.n)
             room = feed.replica.room
             if room.watch_code != stored.room.watch_code:
                 raise NoSuchRoom
-            seat, place = room.seat_of(self.guest.player), room.place_of(self.guest.player)
+            seat, place = room.seat_of(player), room.place_of(player)
             most = self._services.limits.spectators
             holds = place is not None and place.holder == self._connection.id
             if holds and (seat is None or room.state in ("waiting", "countdown")):
@@ -132,12 +137,12 @@ class Membership:
             elif seat and seat.playing:
                 raise _own_race()
             elif (
-                not room.is_member(self.guest.player)
+                not room.is_member(player)
                 and not self._is_in(room.code)
                 and feed.has_spectators(most)
             ):
                 raise _crowded()
-            await self._enter(feed, codes.tidy_code(typed), has_place=holds)
+            await self._enter(feed, codes.tidy_code(typed), has_place=holds, guest=guest)
 
     async def belongs_to(self, typed: str) -> bool:
         """Says whether this player has a seat in a room, or is its host."""
@@ -264,13 +269,15 @@ class Membership:
             if feed.replica.room.is_member(self.guest.player):
                 await feed.wait_for_event((await self._updater.change(feed.code, change))[1])
 
-    async def _enter(self, feed: RoomFeed, code: str, has_place: bool) -> None:
+    async def _enter(
+        self, feed: RoomFeed, code: str, has_place: bool, guest: Guest | None = None
+    ) -> None:
         await feed.check_names()
         if self._is_in(feed.code):
             self.disconnect()
         elif self._place:
             await self._depart(seating.leave)
-        viewer = Viewer(self._connection, self.guest, code, has_place)
+        viewer = Viewer(self._connection, guest or self.guest, code, has_place)
         feed.fan_out.add(viewer, feed.replica)
         self._place = viewer, feed
 

@@ -10,6 +10,8 @@ from basepyramid_protocol import codec, codes, events, requests
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
+from basepyramid_server.node.http import calendar
+from basepyramid_server.node.http.previews import root_of
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
@@ -32,6 +34,12 @@ async def serve(
         me = await _player(request, services)
         if route.endswith(".csv"):
             return await _spreadsheet(route.removesuffix(".csv"), query, me, services, address)
+        if route.startswith("tournament/") and route.endswith(".ics"):
+            typed = route.removeprefix("tournament/").removesuffix(".ics")
+            address.spend_here("replays")
+            async with address.guessing():
+                stored = await services.store.tournaments.find(typed)
+            return calendar.serve(stored, typed, root_of(request))
         answer = await _answer(route, query, me, services, address)
     except Refusal as refusal:
         return refuse(refusal)

@@ -56,7 +56,9 @@ class Accounts:
             await store.clubs.leave(club.id, player)
         for stored in await self._tournaments_of(player):
             if stored.entered and stored.tournament.stage != "finished":
-                await store.tournaments.remove(stored.tournament.code, player)
+                await store.entrants.remove(stored.tournament.code, player)
+            if stored.tournament.organiser == player:
+                await store.tournaments.lose_organiser(stored.tournament.code)
         await store.leaderboards.write(player, sort_keys_of(None, days))
         await store.player_data.delete(player)
         await store.daily.erase(player, days)

@@ -9,7 +9,7 @@ from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.node.league.daily import DailyChallenge
-from basepyramid_server.node.league.locks import DealLocks
+from basepyramid_server.node.league.locks import DealLocks, Use
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.queue import Asker, SolverQueue
@@ -18,12 +18,13 @@ from basepyramid_server.race.history.replay import replay_of
 from basepyramid_server.race.new_rooms import KnownDeal, ghost_seat
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.record import Finisher, Record
-from basepyramid_server.race.room import GHOST_PREFIX, Ghost, Seat
+from basepyramid_server.race.room import GHOST_PREFIX, Ghost, Round, Seat
 from basepyramid_server.store.encoding import Finished
 from basepyramid_server.store.leaderboards import table_of
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament
+from basepyramid_server.tournament.messages import replay_round
 
 RUN_S = 1.5  # of the solver's time, for one run's outlooks
 UNFINISHED = "That race has not finished yet."
@@ -44,8 +45,12 @@ class Replays:
                 raise NoSuchRoom("No room has that code now. A race's id outlasts its room.")
             if (race := stored.room.last_race) is None:
                 raise Refusal(Code.LOCKED, UNFINISHED)
-        (record, steps), sealed = await self._open(race, player)
-        return replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
+        (record, steps), sealed = await self._open(race, player, "replay")
+        replay = replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
+        if record.heat_of:
+            with suppress(NoSuchTournament):
+                replay.heat_of = await self._round_of(record.heat_of, list(steps), player)
+        return replay
 
     async def deal_of_day(self, asked: requests.Practice, player: str) -> KnownDeal:
         day = await self._daily.day_asked(asked.day)
@@ -103,7 +108,13 @@ class Replays:
             return race
         raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
 
-    async def _open(self, race: str, player: str) -> tuple[Finished, bool]:
+    async def _round_of(self, of: Round, racers: list[str], player: str) -> events.ReplayRound:
+        stored = await self._store.tournaments.load(of.tournament, player)
+        rows = await self._store.tournaments.rows(of.tournament, racers)
+        has_part = stored.entered or player == stored.tournament.organiser
+        return replay_round(stored.tournament, of.number, rows, has_part=has_part)
+
+    async def _open(self, race: str, player: str, use: Use = "help") -> tuple[Finished, bool]:
         """Gives a race if this player may see it, and whether its seed is secret."""
         try:
             found = await self._store.races.find(codes.tidy_code(race).lower())
@@ -111,7 +122,7 @@ class Replays:
             raise Refusal(Code.LOCKED, UNFINISHED) from None
         if found is None:
             raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
-        sealed = await self._locks.check_access(found.record, player)
+        sealed = await self._locks.check_access(found.record, player, use)
         if of := found.record.round:  # an organiser can hide a name at any time
             with suppress(NoSuchTournament):
                 tournament = (await self._store.tournaments.load(of.tournament)).tournament

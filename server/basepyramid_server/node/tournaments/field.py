@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.store.rounds import LiveScore
+from basepyramid_server.tournament.standings import shown_names
 from basepyramid_server.tournament.state import Tournament
 
 LEADERS = 10
@@ -17,20 +18,24 @@ class Field:
         """`scores` are in order, the best first."""
         self._round, self._runners = tournament.round, list[events.Runner]()
         self._indexes = {player: index for index, player in enumerate(scores)}
+        shown = shown_names(tournament, {player: names[player] for player in scores})
         cards, place, before = VARIANTS[tournament.terms.variant].goal, 0, None
         for index, (player, (left, ms, playing)) in enumerate(scores.items()):
             place, before = place if (left, ms) == before else index + 1, (left, ms)
-            name = tournament.name_of(player, names[player])
+            (name, twin), hidden = shown[player], tournament.hides(player)
             self._runners.append(
-                events.Runner(
-                    place, player, name, min(left, cards), playing, tournament.hides(player)
-                )
+                events.Runner(place, player, name, min(left, cards), playing, hidden, twin)
             )
+        self._playing = [runner for runner in self._runners if runner.playing]
 
-    def seen_by(self, player: str) -> events.Field:
+    def seen_by(self, player: str, code: str) -> events.Field:
         index, runners = self._indexes.get(player), self._runners
-        if index is None:
-            return events.Field(self._round, len(runners), runners[:LEADERS], None)
-        own = runners[index]
-        shown = runners[max(0, index - 1) : index + 2] if own.playing else runners[:LEADERS]
-        return events.Field(self._round, len(runners), shown, own.place)
+        field = events.Field(self._round, len(runners), runners[:LEADERS], None, code)
+        field.playing = len(self._playing)
+        if index is not None:
+            field.place = runners[index].place
+        if index is not None and runners[index].playing:
+            field.runners = runners[max(0, index - 1) : index + 2]
+        elif self._playing:
+            field.leader = self._playing[0]
+        return field

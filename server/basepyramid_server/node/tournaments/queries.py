@@ -2,14 +2,18 @@
 
 from contextlib import suppress
 
-from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.tournaments.updates import MAX_A_CLUB, TournamentUpdater
 from basepyramid_server.race.record import Record
+from basepyramid_server.race.room import Room
 from basepyramid_server.store.encoding import Unreadable
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament, TournamentSnapshot
 from basepyramid_server.tournament import messages
+from basepyramid_server.tournament.standings import Row, shown_names
+from basepyramid_server.tournament.state import Tournament
 
 MAX_PUBLIC, MAX_OWN, LOGGED_PLACES = 20, 10, 10
 READS_A_LOOKUP = 8
@@ -25,42 +29,58 @@ class TournamentQueries:
         tournaments, page = self._store.tournaments, range(asked.offset, asked.offset + asked.limit)
         stored = await tournaments.find(asked.tournament, me, page)
         tournament = stored.tournament
-        if (
-            stored.changes != tournament.tabled_changes
-            and stored.entrants * tournament.terms.rounds <= FEW_SCORES
-        ):
+        is_small = stored.entrants * tournament.terms.rounds <= FEW_SCORES
+        if stored.changes != tournament.tabled_changes and is_small:
             await self._updater.change(tournament.code, lambda stored: None)
             stored = await tournaments.load(tournament.code, me, page)
-        return await self._shown(stored, codes.tidy_code(asked.tournament), asked.offset)
+        shown = await self._shown(stored, codes.tidy_code(asked.tournament), asked.offset)
+        if me == tournament.organiser and (barred := stored.tournament.barred):
+            names = await self._store.players.names(barred)
+            shown.barred = tuple(events.Member(player, names[player]) for player in barred)
+        return shown
+
+    async def entered(self, me: str, address: AddressLimits) -> list[TournamentSnapshot]:
+        """Gives the unfinished tournaments that a player is in, of the latest that they entered."""
+        found = (await self._store.tournaments.codes_of(me))[:MAX_OWN]
+        address.spend_here("lookups", len(found) // READS_A_LOOKUP)
+        own = await self._store.tournaments.load_each(found, me)
+        return [one for one in own if one.entered and one.tournament.stage != "finished"]
 
     async def listed(self, me: str, address: AddressLimits) -> events.Tournaments:
         tournaments = self._store.tournaments
-        found = (await tournaments.codes_of(me))[:MAX_OWN] if me else []
+        own = (await tournaments.codes_of(me))[:MAX_OWN] if me else []
+        of_clubs = []
         for club in await self._store.clubs.of(me) if me else ():
-            found += await tournaments.listed(MAX_A_CLUB, club.id)
-        others = set(found)
-        found += await tournaments.listed(MAX_PUBLIC)
+            of_clubs += await tournaments.listed(MAX_A_CLUB, club.id)
+        found = dict.fromkeys([*own, *of_clubs, *await tournaments.listed(MAX_PUBLIC)])
         address.spend_here("lookups", len(found) // READS_A_LOOKUP)
         listed = []
-        for stored in await tournaments.load_each(dict.fromkeys(found), me):
-            tournament = stored.tournament
-            is_open_to_me = (
-                stored.entered
-                or tournament.organiser == me
-                or tournament.terms.public
-                or tournament.terms.club
-            )
-            if (
-                tournament.stage != "finished"
-                and is_open_to_me
-                and (tournament.code in others or not tournament.locked)
-            ):
-                listed.append(
-                    messages.describe(
-                        tournament, stored.entrants, tournament.code, entered=stored.entered
-                    )
-                )
+        for stored in await tournaments.load_each(found, me):
+            tournament, code = stored.tournament, stored.tournament.code
+            is_mine = stored.entered or tournament.organiser == me or code in of_clubs
+            is_open = tournament.terms.public and not tournament.locked
+            if not tournament.is_over and (is_mine or is_open):
+                reader = messages.Reader(code, stored.entered)
+                listed.append(messages.describe(tournament, stored.entrants, reader))
         return events.Tournaments(listed)
+
+    async def leading_heat(self, tournament: Tournament) -> Room:
+        """Gives the room of the best-placed player who is still racing, or refuses."""
+        store, code = self._store, tournament.code
+        if not (heats := await store.rounds.heats(code) if tournament.is_together else []):
+            raise Refusal(Code.WRONG_STATE, t("No round is being played together just now."))
+        scores = await store.rounds.exchange_field(code, {})
+        heat_of = {player: heat for heat in heats for player in heat.players if player in scores}
+        racing = [player for player in heat_of if scores[player].playing] or list(heat_of)
+        # Those who are level, as all are at first, go by the standings.
+        best = min((scores[player] for player in racing), default=None)
+        level = [player for player in racing if scores[player] == best]
+        order = await store.tournaments.indexes(code, level) if level else {}
+        heat = heat_of[min(order, key=order.__getitem__)] if order else heats[0]
+        room = (await store.rooms.load(heat.code)).room
+        if room is None or room.state == "waiting":
+            raise Refusal(Code.WRONG_STATE, t("The round is only just being dealt. Try again."))
+        return room
 
     async def results(self, asked: requests.Feed) -> events.Feed:
         found, items = await self._store.result_log.read(asked.after, asked.limit), []
@@ -79,26 +99,25 @@ class TournamentQueries:
 
     async def _logged_tournament(self, cursor: int, code: str) -> events.FeedItem:
         stored = await self._store.tournaments.load(code, "", range(LOGGED_PLACES))
-        tournament, entries = stored.tournament, (await self._shown(stored, code, 0)).entries
-        facts = (
-            code,
-            tournament.terms.variant,
-            tournament.starts_at or 0,
-            stored.total,
-            tournament.terms.name,
-        )
-        return events.FeedItem(cursor, "tournament", *facts, [], entries)
+        terms, entries = stored.tournament.terms, (await self._shown(stored, code, 0)).entries
+        facts = terms.variant, stored.tournament.starts_at or 0, stored.total, terms.name
+        return events.FeedItem(cursor, "tournament", code, *facts, [], entries)
 
     async def _shown(self, stored: TournamentSnapshot, code: str, offset: int) -> events.Standings:
         tournament, own = stored.tournament, stored.own_row
         rows = [*stored.rows, *stored.round_leaders, *([own] if own else [])]
-        names = await self._store.players.names(row.player for row in rows)
+        names = shown_names(tournament, await self._store.players.names(row.player for row in rows))
+
+        def shown(row: Row) -> events.Placing:
+            name, has_twin_here = names[row.player]
+            return row.shown(tournament, name, twin=row.twin or has_twin_here)
+
         return events.Standings(
             tournament=code,
             total=stored.total,
-            entries=[row.shown(tournament, names) for row in stored.rows],
-            me=own.shown(tournament, names) if own else None,
+            entries=list(map(shown, stored.rows)),
+            me=shown(own) if own else None,
             offset=offset,
-            round_leaders=tuple(row.shown(tournament, names) for row in stored.round_leaders),
+            round_leaders=tuple(map(shown, stored.round_leaders)),
             version=tournament.standings_version,
         )

@@ -41,9 +41,9 @@ class TournamentUpdater:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, asked: requests.CreateTournament, organiser: str | None) -> Tournament:
-        recurrence.zone_named(asked.time_zone)
         now = await self._store.database.time()
         tournament = organising.new_tournament(asked, organiser, _new_codes(), now)
+        recurrence.check(tournament.terms)
         if asked.club is not None:
             await self._check_club(tournament)
             if len(await self._store.tournaments.listed(MAX_A_CLUB, asked.club)) >= MAX_A_CLUB:
@@ -104,11 +104,7 @@ class TournamentUpdater:
         if has_closed or (
             stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
         ):
-            counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
-            attempts = await store.rounds.of_rounds(tournament.code, counted)
-            rows = standings.rows_of(
-                tournament, await store.tournaments.entrants(tournament.code), attempts
-            )
+            rows = await self._rows(tournament)
             tournament.tabled_changes, tournament.tabled_at = stored.changes, now
             tournament.standings_version += 1
         elif stored.changes != tournament.tabled_changes:
@@ -126,6 +122,18 @@ class TournamentUpdater:
         self._alarms.set(deadline, None if due is None else due - store.database.now())
         return True
 
+    async def _rows(self, tournament: Tournament) -> list[standings.Row]:
+        store = self._store
+        counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
+        runs = await store.rounds.of_rounds(tournament.code, counted)
+        entrants = await store.entrants.in_order(tournament.code)
+        rows = standings.rows_of(tournament, entrants, runs)
+        names = standings.shown_names(tournament, await store.players.names(entrants))
+        for row in rows:
+            row.twin = names[row.player][1]
+        tournament.round_sizes = standings.round_sizes(rows)
+        return rows
+
     async def _file(self, tournament: Tournament, entrants: int, now: int) -> None:
         """Does what follows a finish. Each step can be repeated."""
         if tournament.terms.public and tournament.round:
@@ -139,11 +147,14 @@ class TournamentUpdater:
             following = Tournament(
                 *tournament.next_codes, tournament.organiser, tournament.terms, now, starts_at
             )
-            following.empty_in_a_row, following.barred = empty_in_a_row, tournament.barred
+            following.barred, following.hidden = tournament.barred, tournament.hidden
+            following.empty_in_a_row, following.previous = empty_in_a_row, tournament.code
             with suppress(NoSuchClub, NotOwner):
                 await self._check_club(following)
                 await self._store_new(following, now)
                 await self._announce(following)
+        if tournament.previous:  # which led to this one
+            await self._store.entrants.announce(tournament.previous, "")
         await self._store.tournaments.retire(tournament, self._keep_ms)
         tournament.is_filed = True
         log.info("A tournament finished.", extra={"entrants": entrants, "rounds": tournament.round})

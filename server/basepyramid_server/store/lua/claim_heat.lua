@@ -11,6 +11,7 @@ for i = 6, #ARGV do
   local entered_at = tonumber(call('HGET', KEYS[2], ARGV[i]))
   if entered_at and entered_at <= tonumber(held[3]) and call('HSETNX', KEYS[3], ARGV[i], race) == 1 then
     players[#players + 1] = ARGV[i]
+    call('HSET', KEYS[1], 'room:' .. ARGV[i], ARGV[4])
     if is_together then call('ZADD', KEYS[5], ARGV[5], ARGV[i]) end
   end
 end
@@ -18,5 +19,6 @@ if #players > 0 then
   local heat = string.format('%s %s %.0f %s', round, ARGV[4], now, table.concat(players, ' '))
   call('HSET', KEYS[4], race, heat)
   call('HINCRBY', KEYS[1], 'claims', 1)
+  call('SPUBLISH', KEYS[1], ' ' .. table.concat(players, ' '))
 end
 return {now, players}

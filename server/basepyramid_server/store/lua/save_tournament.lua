@@ -6,6 +6,12 @@
 --   changes   counts what the standings have yet to take in: entries, removals and scores
 --   claims    counts the heats that have been claimed
 --   round, until, before   copied from the doc for claim_heat.lua
+--   out:PLAYER      `left` or `removed`
+--   device:PLAYER   the window that is dealt that entrant's rounds first
+--   room:PLAYER     the code of their latest heat
+--
+-- An event on its channel is empty, or lists the players whose parts have changed. That list begins
+-- with a space, except for a player who is taken out, which is all that a format 2 node looks for.
 --
 -- KEYS: the tournament, its shard's due set, its table, its field, then its other parts.
 -- ARGV: offset, code, the expected `rev`, `claims` (empty for any) and `changes`; the doc (empty to

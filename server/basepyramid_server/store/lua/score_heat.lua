@@ -2,7 +2,10 @@
 -- KEYS: the tournament, its shard's due set, the round's attempts, its heats, its field.
 -- ARGV: offset, code, the race, then for each player: their id, their attempt, their field score.
 local call, race = redis.call, ARGV[3]
-if call('HDEL', KEYS[4], race) == 0 then return end
+local heat = call('HGET', KEYS[4], race)
+if not heat then return end
+call('HDEL', KEYS[4], race)
+call('SPUBLISH', KEYS[1], heat:match('^%S+ %S+ %S+(.*)'))
 for i = 4, #ARGV, 3 do
   if call('HGET', KEYS[3], ARGV[i]) == race then
     call('HSET', KEYS[3], ARGV[i], ARGV[i + 1])

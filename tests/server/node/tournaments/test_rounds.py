@@ -176,13 +176,15 @@ async def test_no_route_shows_a_deal_to_someone_who_may_still_play_it(
     await ann.ask("resign")
     race = (await ann.expect("result", seed=None))["race"]
     assert (await ann.ask("replay", race=race))["deck"] is None
-    practice = await ann.ask("retry", race=race)
+    doors = [room["room"], room["watch_code"]]
+    if pace == "own":
+        doors.append((await ann.ask("retry", race=race))["room"])
 
     spy = await dial(node, token=bob.token)
     for kind in ("replay", "review", "retry", "ghost", "outlooks"):
         assert await spy.refused(kind, race=race) == "locked"
     assert await spy.refused("replay", room=room["room"]) == "locked"
-    for door in (room["room"], room["watch_code"], practice["room"]):
+    for door in doors:
         assert await spy.refused("watch", room=door) == "locked"
     assert await spy.refused("join", room=room["room"], wait=True) == "locked"
     stranger = await get(node, f"/api/replay/{race}")
@@ -220,7 +222,7 @@ async def test_bots_and_impossible_pace_score_nothing_unless_bots_are_invited(
 async def test_round_claimed_by_a_node_that_then_dies_is_dealt_by_another(
     host, ann, node, new_node, dial, monkeypatch, store
 ):
-    async def die(*_):
+    async def die(*_, **__):
         raise Unavailable
 
     doomed = await new_node(offset_ms=node.services.database.offset_ms)

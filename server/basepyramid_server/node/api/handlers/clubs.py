@@ -26,7 +26,9 @@ async def invitation(caller: Caller, asked: requests.Invitation) -> events.Invit
 async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     async with caller.address.guessing():
+        club = await clubs.invited_to(asked.invitation)
         await clubs.join(caller.player, asked.invitation, int(caller.services.limits.club_members))
+    await caller.services.entries.on_club_changed(club.id, caller.player)
     return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
@@ -34,12 +36,14 @@ async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
     if not await clubs.forget_removal(caller.player, asked.club):
         await clubs.leave(asked.club, caller.player)
+        await caller.services.entries.on_club_changed(asked.club, caller.player)
     return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
 async def remove_member(caller: Caller, asked: requests.RemoveMember) -> events.Clubs:
     clubs = await _clubs_for(caller)
     await clubs.remove(asked.club, caller.player, asked.player)
+    await caller.services.entries.on_club_changed(asked.club, asked.player)
     return await clubs_of(caller.services.store, caller.player, caller.address)
 
 

@@ -1,25 +1,18 @@
 """Making, entering, playing and organising tournaments."""
 
 from contextlib import suppress
-from functools import partial
-
-from msgspec.structs import replace
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import TooMany
 from basepyramid_server.node.rooms.updates import NoSuchRoom
-from basepyramid_server.race import seating
-from basepyramid_server.race.room import Room, Round
-from basepyramid_server.store.clubs import NoSuchClub
+from basepyramid_server.race.connection_ids import window_of
+from basepyramid_server.race.room import Room
 from basepyramid_server.store.tournaments import TournamentSnapshot
-from basepyramid_server.tournament import organising, rounds
+from basepyramid_server.tournament import entrants, organising
 from basepyramid_server.tournament.state import Tournament
-
-_OF_A_PLAYER = ("remove", "bar", "hide_name", "show_name", "strike")
 
 
 async def create(caller: Caller, asked: requests.CreateTournament) -> events.Tournament:
@@ -27,133 +20,106 @@ async def create(caller: Caller, asked: requests.CreateTournament) -> events.Tou
     services.blocked_words.check(asked.name)
     code = (await services.tournaments.create(asked, caller.player)).code
     stored = await services.store.tournaments.load(code, caller.player)
-    return caller.following.follow(stored, code, plays=False)
+    caller.following.drop_others(code)
+    return await caller.following.follow(stored, code, plays=False)
 
 
 async def join(caller: Caller, asked: requests.JoinTournament) -> None:
-    store = caller.services.store
-    stored = await _find(caller, asked.tournament)
-    tournament = stored.tournament
-    if codes.tidy_code(asked.tournament) != tournament.code:
+    services, stored = caller.services, await _find(caller, asked.tournament)
+    code = stored.tournament.code
+    if codes.tidy_code(asked.tournament) != code:
         raise NoSuchRoom(t("A code of that length is for watching only: follow it instead."))
-    if not stored.entered:
-        organising.check_may_enter(tournament, caller.player)
-        if tournament.terms.club:
-            try:
-                await store.clubs.as_member(tournament.terms.club, caller.player)
-            except NoSuchClub:
-                raise Refusal(
-                    Code.LOCKED, t("That is for a club's members. You can watch.")
-                ) from None
-        await store.tournaments.enter(tournament.code, caller.player)
-        stored = await store.tournaments.load(tournament.code, caller.player)
-    await _follow(caller, stored, asked.tournament, plays=True, takes_over=True)
+    await services.entries.enter(stored, caller.player, window_of(caller.connection.id))
+    stored = await services.store.tournaments.load(code, caller.player)
+    await _follow(caller, stored, code, plays=True, takes_over=True)
 
 
 async def follow(caller: Caller, asked: requests.FollowTournament) -> None:
     stored = await _find(caller, asked.tournament)
+    if asked.play and stored.entered:
+        await caller.services.store.entrants.bring_back(stored.tournament.code, caller.player)
     await _follow(caller, stored, asked.tournament, plays=asked.play, takes_over=False)
 
 
+async def play_all(caller: Caller, asked: requests.PlayTournaments) -> None:
+    following, answers = caller.following, []
+    own = await caller.services.tournament_queries.entered(caller.player, caller.address)
+    following.plays_all = True
+    for stored in own:
+        code = following.code_for(stored.tournament.code)
+        answers.append(await following.follow(stored, code, plays=True))
+    caller.connection.answer(Outgoing(events.Tournaments(answers)))
+    for stored, answer in zip(own, answers, strict=True):
+        if answer.turn == "dealt":
+            with suppress(Refusal):  # it has been answered
+                room = await caller.services.heats.running_room(stored.tournament, caller.player)
+                await _return_to(caller, room, takes_over=False)
+
+
 async def leave(caller: Caller, asked: requests.LeaveTournament) -> events.Tournament:
-    store, stored = caller.services.store, await _find(caller, asked.tournament)
-    tournament = stored.tournament
-    if caller.following.followed == tournament.code:
-        caller.following.stop()
-    if stored.entered and not await store.rounds.of_player(tournament, caller.player):
-        await store.tournaments.remove(tournament.code, caller.player)
+    stored = await _find(caller, asked.tournament)
+    if stored.entered:
+        await caller.services.entries.leave(stored.tournament, caller.player)
+    caller.following.drop(stored.tournament.code)
     return await _describe(caller, asked.tournament)
 
 
 async def start(caller: Caller, asked: requests.StartTournament) -> events.Tournament:
-    tournament = await _organised(caller, asked.tournament)
+    code = (await _organised(caller, asked.tournament)).code
     await caller.services.tournaments.change(
-        tournament.code,
-        lambda stored: organising.start(stored.tournament, stored.now, stored.entrants),
+        code, lambda stored: organising.start(stored.tournament, stored.now, stored.entrants)
     )
     return await _describe(caller, asked.tournament)
 
 
 async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tournament:
-    services, player = caller.services, asked.player or ""
     tournament = await _organised(caller, asked.tournament)
-    if asked.action in _OF_A_PLAYER and not (
-        codes.is_id(player)
-        and (await services.store.tournaments.load(tournament.code, player)).entered
-    ):
-        raise Refusal(Code.NO_SUCH_PLAYER, t("Name an entrant of this tournament."))
-    if asked.action == "strike":
-        if asked.round is None or not await services.store.rounds.strike(
-            Round(tournament.code, asked.round), player
-        ):
-            raise bad_input(t("Name a round in which that entrant has a score."))
-    elif asked.action in ("remove", "bar"):
-        await services.store.tournaments.remove(tournament.code, player)
-    stored = await services.tournaments.change(
-        tournament.code,
-        lambda stored: organising.manage(stored.tournament, asked.action, player, stored.now),
-    )
-    if asked.action in _OF_A_PLAYER and (
-        room := await services.heats.running_room(tournament, player)
-    ):
-        with suppress(NoSuchRoom):
-            await services.updater.change(
-                room.code, partial(_apply_to_heat, stored.tournament, asked)
-            )
+    if asked.action in organising.OF_A_PLAYER:
+        await caller.services.entries.judge(tournament, asked)
+    else:
+        await caller.services.tournaments.change(
+            tournament.code,
+            lambda stored: organising.manage(stored.tournament, asked.action, stored.now),
+        )
     return await _describe(caller, asked.tournament)
 
 
 async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
-    services, membership = caller.services, caller.membership
+    services, membership, player = caller.services, caller.membership, caller.player
     stored = await _find(caller, asked.tournament)
     tournament = stored.tournament
-    if tournament.is_together:
-        raise Refusal(Code.WRONG_STATE, t("Its rounds are played together, and are dealt to you."))
     if not stored.entered:
         raise Refusal(Code.NOT_PLAYING, t("You are not an entrant: join the tournament first."))
     # A second device can claim the same round meanwhile. Both then have its room.
-    if (room := await services.heats.running_room(tournament, caller.player)) is None:
-        begun = len(await services.store.rounds.of_player(tournament, caller.player))
-        if begun == tournament.terms.rounds:
-            raise Refusal(Code.ALREADY_PLAYED, t("You have played every round. See the standings."))
+    if (room := await services.heats.running_room(tournament, player)) is None:
+        part = await services.store.entrants.part(tournament, player)
+        number = entrants.round_to_deal(tournament, part, stored.now)
         membership.check_free()
-        if stored.now <= rounds.dealing_until(tournament):
-            await services.heats.deal(
-                tournament, begun + 1, {membership.guest: caller.connection.id}
-            )
-        room = await services.heats.running_room(tournament, caller.player)
-    if room is None:
-        why = (
-            t("It has not begun yet.")
-            if tournament.stage == "waiting"
-            else t("It has closed. See the standings.")
+        await services.store.entrants.choose_device(
+            tournament.code, player, window_of(caller.connection.id)
         )
-        raise Refusal(Code.WRONG_STATE, why)
+        guests = {membership.guest: caller.connection.id}
+        await services.heats.deal(tournament, number, guests, is_late=tournament.is_together)
+        room = await services.heats.running_room(tournament, player)
+    if room is None:
+        raise Refusal(Code.WRONG_STATE, t("That round has just ended."))
+    if not _has_board(room, player):
+        raise entrants.played_all(tournament)
     await membership.join(room.code)
     await caller.search.stop()
 
 
 async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
-    store, tournament = caller.services.store, (await _find(caller, asked.tournament)).tournament
-    heats = await store.rounds.heats(tournament.code) if tournament.is_together else []
-    if not heats:
-        raise Refusal(Code.WRONG_STATE, t("No round is being played together just now."))
-    scores = await store.rounds.exchange_field(tournament.code, {})
-    heat_of = {player: heat for heat in heats for player in heat.players if player in scores}
-    racing = [player for player in heat_of if scores[player].playing] or list(heat_of)
-    # Those who are level, as all are at first, go by the standings.
-    best = min((scores[player] for player in racing), default=None)
-    level = [player for player in racing if scores[player] == best]
-    order = await store.tournaments.indexes(tournament.code, level) if level else {}
-    heat = heat_of[min(order, key=order.__getitem__)] if order else heats[0]
-    if (room := (await store.rooms.load(heat.code)).room) is None:
-        raise Refusal(Code.WRONG_STATE, t("The round is only just being dealt. Try again."))
-    await caller.membership.watch(room.watch_code)
+    tournament = (await _find(caller, asked.tournament)).tournament
+    if asked.project:
+        organising.check_organiser(tournament, caller.player)
+    room = await caller.services.tournament_queries.leading_heat(tournament)
+    await caller.membership.watch(room.watch_code, as_stranger=asked.project)
 
 
 async def standings(caller: Caller, asked: requests.Standings) -> events.Standings:
     await caller.membership.count_last_race()
-    if caller.following.followed and asked.tournament == caller.following.code:
+    if caller.following.came_in_by(asked.tournament):
         return await caller.services.tournament_queries.standings(asked, caller.player)
     async with caller.address.guessing():
         return await caller.services.tournament_queries.standings(asked, caller.player)
@@ -188,41 +154,29 @@ async def _organised(caller: Caller, typed: str) -> Tournament:
 
 async def _describe(caller: Caller, typed: str) -> events.Tournament:
     stored = await caller.services.store.tournaments.find(typed, caller.player)
-    return caller.following.describe(stored, codes.tidy_code(typed))
+    return await caller.following.describe(stored, typed)
 
 
 async def _follow(
     caller: Caller, stored: TournamentSnapshot, typed: str, *, plays: bool, takes_over: bool
 ) -> None:
     """Answers, and then leads an entrant back to a round that they have not finished."""
-    services, tournament, player = caller.services, stored.tournament, caller.player
-    room = (
-        await services.heats.running_room(tournament, player)
-        if plays and stored.entered and tournament.round
-        else None
-    )
-    dealt = (
-        None
-        if tournament.is_together
-        else len(await services.store.rounds.of_player(tournament, player))
-    )
-    answer = caller.following.follow(stored, typed, plays=plays)
-    caller.connection.answer(Outgoing(replace(answer, dealt=dealt)))
-    seat = room and room.seat_of(player)
-    if (
-        room
-        and seat
-        and seat.playing
-        and seat.holder
-        and (takes_over or not room.is_present(player))
-    ):
-        with suppress(Refusal):  # such as being in another race; they can ask again
-            await caller.membership.take_reserved_seat(room.code)
+    tournament, room = stored.tournament, None
+    if (plays or caller.following.plays_all) and stored.entered and tournament.round:
+        room = await caller.services.heats.running_room(tournament, caller.player)
+    answer = await caller.following.follow(stored, typed, plays=plays)
+    caller.following.drop_others(tournament.code)
+    caller.connection.answer(Outgoing(answer))
+    with suppress(Refusal):  # such as being in another race; they can ask again
+        await _return_to(caller, room, takes_over=takes_over)
 
 
-def _apply_to_heat(tournament: Tournament, asked: requests.ManageTournament, room: Room) -> None:
-    """Carries an action on a player over to the room that they are racing in."""
-    room.hidden = [seat.player for seat in room.seats if seat.player in tournament.hidden]
-    if asked.player and asked.action in ("remove", "bar"):
-        seating.stand_up(room, asked.player)
-        room.barred, room.hidden = [*room.barred, asked.player], [*room.hidden, asked.player]
+async def _return_to(caller: Caller, room: Room | None, *, takes_over: bool) -> None:
+    player = caller.player
+    if room and _has_board(room, player) and (takes_over or not room.is_present(player)):
+        await caller.membership.take_reserved_seat(room.code)
+
+
+def _has_board(room: Room, player: str) -> bool:
+    seat = room.seat_of(player)
+    return bool(seat and seat.playing and seat.holder)

@@ -1,0 +1,83 @@
+"""Deals a `together` round to the entrants who follow its tournament on this node.
+
+No list is kept of who is connected. When a round opens, each node deals it to its own.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Iterable, Sequence
+
+from basepyramid_server.node.tournaments.follower import Follower
+from basepyramid_server.node.tournaments.heats import Heats
+from basepyramid_server.store.store import Store
+from basepyramid_server.tournament import rounds
+from basepyramid_server.tournament.heats import HEAT_SIZE
+from basepyramid_server.tournament.state import Heat, Tournament
+
+HEATS_AT_ONCE = 16
+# A player's chosen device may be on another node, which has this long to deal to it.
+OTHER_DEVICES_WAIT_MS = rounds.SHORTEST_ROUND_MS // 2
+
+
+class Dealing:
+    def __init__(self, store: Store, heats: Heats) -> None:
+        self._store, self._heats = store, heats
+
+    async def deal(self, tournament: Tournament, waiting: Sequence[Follower]) -> None:
+        """Deals to each player's chosen device if it is awake, and failing that to another."""
+        chosen = [one for one in waiting if one.is_chosen_device and not _is_away(one)]
+        await self._deal_to(tournament, chosen)
+        dealt = {one.player for one in chosen}
+        if others := [one for one in waiting if one.player not in dealt]:
+            waited_ms = self._store.database.now() - (tournament.round_opened_at or 0)
+            await asyncio.sleep(max(0, OTHER_DEVICES_WAIT_MS - max(0, waited_ms)) / 1000)
+            await self._deal_to(tournament, sorted(others, key=_is_away, reverse=True))
+        for follower in waiting:
+            follower.dealt_round = tournament.round
+
+    async def _deal_to(self, tournament: Tournament, followers: Sequence[Follower]) -> None:
+        """Of one player's connections, the last is dealt."""
+        free = {one.player: one for one in followers if _is_free(one, tournament)}
+        if free and self._store.database.now() <= rounds.dealing_until(tournament):
+            order = await self._store.tournaments.indexes(tournament.code, list(free))
+            ranked = sorted(free.values(), key=lambda one: order[one.player])
+            groups = [ranked[at : at + HEAT_SIZE] for at in range(0, len(ranked), HEAT_SIZE)]
+            turns = asyncio.Semaphore(HEATS_AT_ONCE)
+            await _all_of(self._deal_heat(tournament, group, turns) for group in groups)
+
+    async def _deal_heat(
+        self, tournament: Tournament, group: list[Follower], turns: asyncio.Semaphore
+    ) -> None:
+        new = [one.seating for one in group if not one.part.dealt]
+        async with turns:
+            guests = {one.guest: one.connection.id for one in new}
+            heat = await self._heats.deal(tournament, tournament.round, guests) if new else None
+        await _all_of(self._seat(tournament, follower, heat) for follower in group)
+
+    async def _seat(self, tournament: Tournament, follower: Follower, heat: Heat | None) -> None:
+        player, seating = follower.player, follower.seating
+        if heat and player in heat.players:
+            await seating.take_seat(heat.code)
+        # An earlier try may have claimed the round for this very connection, and then failed.
+        elif room := await self._heats.running_room(tournament, player):
+            own = room.seat_of(player)
+            holder = own.holder if own else ""
+            if holder == seating.connection.id or (holder and not room.is_present(player)):
+                await seating.take_seat(room.code)
+        follower.dealt_round = tournament.round
+
+
+def _is_away(follower: Follower) -> bool:
+    return follower.seating.connection.away
+
+
+def _is_free(follower: Follower, tournament: Tournament) -> bool:
+    """Says whether it is in no other race. This node may not yet have seen its last heat finish."""
+    room = follower.seating.room()
+    is_own_heat = room and room.race.round and room.race.round.tournament == tournament.code
+    return room is None or bool(is_own_heat) or not room.is_committed(follower.player)
+
+
+async def _all_of(jobs: Iterable[Awaitable[None]]) -> None:
+    """Runs jobs side by side. One that fails stops no other, and is raised at the end."""
+    for failure in filter(None, await asyncio.gather(*jobs, return_exceptions=True)):
+        raise failure
