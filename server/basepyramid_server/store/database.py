@@ -181,7 +181,7 @@ class Database:
         return [None if isinstance(result, Exception) else result for result in results]
 
     async def scan(self, pattern: str) -> list[str]:
-        """Lists the keys that match. It reads the whole key space, so it is for operators only."""
+        """Lists the keys that match. It reads the whole key space, so no client may cause it."""
         found: set[bytes] = set()
         await self.time()  # which finds the primary, if that has yet to be done
         for owner in self.servers.owners():

@@ -134,4 +134,4 @@ def _request(query: dict[str, str], kind: type[codec.M]) -> codec.M:
     try:
         return msgspec.convert(query, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise bad_input(f"Bad query: {str(error)[:200]}.") from None
+        raise bad_input(t("Bad query: {fault}.", fault=str(error)[:200])) from None
