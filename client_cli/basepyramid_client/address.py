@@ -13,10 +13,10 @@ DEFAULT_PORT = 8765
 
 _SCHEME_PORTS = {"": DEFAULT_PORT, "http": 80, "ws": 80, "https": 443, "wss": 443}
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f]*:[0-9a-f:.]+")
-_LINK = re.compile(r"/(?:r|t|projector|watch|replay)/([^/?#]*)")
+_LINK = re.compile(r"/(?:r|c|t|projector|watch|replay)/([^/?#]*)")
 # The start of a link that may stand among other words, up to its code.
 _SERVER_OF_LINK = re.compile(
-    r"(?:\w+://|\[(?=[0-9a-f:]+\])|\w)[^\s<>()\"']*?(?=/(?:r|t|projector|watch|replay)/)"
+    r"(?:\w+://|\[(?=[0-9a-f:]+\])|\w)[^\s<>()\"']*?(?=/(?:r|c|t|projector|watch|replay)/)"
 )
 _WRAPPING = " \t\r\n<>\"'"
 

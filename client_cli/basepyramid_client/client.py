@@ -34,6 +34,9 @@ _SITTING = (
     requests.Ghost,
     requests.Retry,
     requests.NextDeal,
+    requests.AcceptChallenge,
+    requests.SendBack,
+    requests.RaceLater,
 )
 _WATCHING = (requests.Watch, requests.WatchLeaders)
 
@@ -317,7 +320,7 @@ class Client(RequestMethods):
                 return
             self._resume_id = next(self._ids)
             if self.state.queue:
-                connection.send(requests.Quick(id=self._resume_id))
+                connection.send(requests.Quick(self.state.queue.apart, id=self._resume_id))
             elif room := self.state.room:
                 connection.send(
                     requests.Join(room.room, look=self._waits, id=self._resume_id)

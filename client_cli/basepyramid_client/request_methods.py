@@ -105,9 +105,35 @@ class RequestMethods(ABC):
         """Earlier runs of the daily or the challenge that you are playing, as times and counts."""
         return (await self._ask(requests.Pacers(), events.Pacers)).pacers
 
-    async def quick(self) -> events.Queue:
-        """Start looking for a rival. `state.room` is set when one is found."""
-        return await self._ask(requests.Quick(), events.Queue)
+    async def quick(self, *, apart: bool = False) -> events.Queue:
+        """Start looking for a rival. `state.room` is set when one is found.
+
+        With `apart`, finding nobody in 5 s gives a recorded run to race, or a deal to set one on.
+        """
+        return await self._ask(requests.Quick(apart), events.Queue)
+
+    async def create_challenge(self, race: str) -> events.Challenge:
+        """Make a challenge of your run in a finished race. Its page is `c/CODE`."""
+        return await self._ask(requests.CreateChallenge(race), events.Challenge)
+
+    async def challenge(self, challenge: str) -> events.Challenge:
+        """How a challenge stands, by its code or link. It starts nothing."""
+        return await self._ask(requests.Challenge(challenge), events.Challenge)
+
+    async def accept_challenge(self, challenge: str) -> events.Room:
+        """Start your one attempt at a challenge, or resume it."""
+        return await self._ask(requests.AcceptChallenge(challenge), events.Room)
+
+    async def challenges(self) -> events.Challenges:
+        return await self._ask(requests.Challenges(), events.Challenges)
+
+    async def send_back(self, challenge: str, player: str | None = None) -> events.Room:
+        """Answer a challenge that you have raced with a new one, and start your run of it."""
+        return await self._ask(requests.SendBack(challenge, player), events.Room)
+
+    async def race_later(self) -> events.Room:
+        """Turn the room that you host alone into a challenge, and start your run of it."""
+        return await self._ask(requests.RaceLater(), events.Room)
 
     async def cancel(self) -> events.Queue:
         return await self._ask(requests.Cancel(), events.Queue)

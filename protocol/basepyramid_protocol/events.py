@@ -604,6 +604,7 @@ class Challenge(Message, tag="challenge"):
     sent_back: Annotated[str | None, doc("The code of the one that you sent back.")] = None
     news: Annotated[bool, doc("It has changed for you since you last asked for it.")] = False
     rated: Annotated[bool, doc("It is a match played apart, which only its players see.")] = False
+    waiting: Annotated[bool, doc("Its first run can still find a rival.")] = False
 
 
 class Challenges(Message, tag="challenges"):

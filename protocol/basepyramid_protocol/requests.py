@@ -40,6 +40,9 @@ Countdown: TypeAlias = Annotated[int, Meta(ge=0, le=30)]
 Wins: TypeAlias = Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)]
 Lifelines: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
 TournamentCode: TypeAlias = Annotated[Pasted, doc("Its code, alone or in a link or a sentence.")]
+ChallengeCode: TypeAlias = Annotated[
+    Pasted, doc("Its code, or that of the room that it was made in, alone or in a link.")
+]
 Pace: TypeAlias = Literal["together", "own"]
 Repeat: TypeAlias = Literal["daily", "weekly"]
 OrganiserAction: TypeAlias = Literal[
@@ -321,9 +324,52 @@ class Quick(Message, tag="quick"):
     """Leaves any room and looks for a rival. Answer: `queue`; then `room` when one is found, or at
     once if your last quick match is still running. Entering another room ends the search."""
 
+    apart: Annotated[
+        bool, doc("With no rival in 5 s, [play a match apart](challenges.md#matches-played-apart).")
+    ] = False
+
 
 class Cancel(Message, tag="cancel"):
     """Stops looking for a rival. Answer: `queue`."""
+
+
+class CreateChallenge(Message, tag="create_challenge"):
+    """Makes a challenge of your run in a finished race. A race has one, however often you ask.
+    Answer: `challenge`."""
+
+    race: Short
+
+
+class Challenge(Message, tag="challenge"):
+    """Asks how a challenge stands, and starts nothing. It is then no longer news to you. Answer:
+    `challenge`."""
+
+    challenge: ChallengeCode
+
+
+class AcceptChallenge(Message, tag="accept_challenge"):
+    """Starts your one attempt at a challenge, or resumes it. Answer: `room`, as for `daily`."""
+
+    challenge: ChallengeCode
+
+
+class Challenges(Message, tag="challenges"):
+    """Asks for your challenges, and your matches played apart. Answer: `challenges`."""
+
+
+class SendBack(Message, tag="send_back"):
+    """Once you have raced a challenge: makes your one reply, on a fresh deal, and starts your run
+    of it. Its recipient is told when that ends. Answer: `room`."""
+
+    challenge: ChallengeCode
+    player: Annotated[
+        Short | None, doc("Anyone who has raced it. Nil is its sender, or else the latest to.")
+    ] = None
+
+
+class RaceLater(Message, tag="race_later"):
+    """For a host who is alone: turns the room into a challenge with its options, and starts your
+    run of it. The room closes, and its code then leads to the challenge. Answer: `room`."""
 
 
 class Daily(Message, tag="daily"):
@@ -696,6 +742,12 @@ Request: TypeAlias = (
     | ResultSeen
     | Quick
     | Cancel
+    | CreateChallenge
+    | Challenge
+    | AcceptChallenge
+    | Challenges
+    | SendBack
+    | RaceLater
     | Daily
     | Day
     | Recap

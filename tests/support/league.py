@@ -1,5 +1,6 @@
 """Playing dailies and quick matches over bare connections."""
 
+from basepyramid_server.store.database import Database, Unavailable
 from tests.support.clock import skip
 from tests.support.decks import WON
 
@@ -68,3 +69,20 @@ def holds(found, wanted):
     if isinstance(wanted, list):
         return len(found) == len(wanted) and all(map(holds, found, wanted))
     return found == wanted
+
+
+class Dying(Database):
+    """Stops for good after this many round trips."""
+
+    def __init__(self, url, lives):
+        super().__init__(url)
+        self.lives = lives
+
+    def _spend(self):
+        self.lives -= 1
+        if self.lives < 0:
+            raise Unavailable
+
+    async def _send(self, *arguments):
+        self._spend()
+        return await super()._send(*arguments)

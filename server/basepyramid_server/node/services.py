@@ -3,8 +3,11 @@
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.attempts import Attempts
+from basepyramid_server.node.league.challenge_queries import ChallengeQueries
+from basepyramid_server.node.league.challenges import Challenges
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.locks import DealLocks
+from basepyramid_server.node.league.matches_apart import MatchesApart
 from basepyramid_server.node.league.queries import Queries
 from basepyramid_server.node.league.recaps import Recaps
 from basepyramid_server.node.league.replays import Replays
@@ -56,7 +59,10 @@ class Services:
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
         self.attempts = Attempts(store, self.updater, self.recorder)
         self.daily = DailyChallenge(store, self.attempts)
-        self.locks = DealLocks(store, self.daily)
+        self.challenges = Challenges(store, self.attempts)
+        self.challenge_queries = ChallengeQueries(store, self.challenges)
+        self.matches_apart = MatchesApart(store, self.attempts, self.challenges)
+        self.locks = DealLocks(store, self.daily, self.challenges)
         self.heats = Heats(store, self.updater, self.attempts)
         self.tournaments = TournamentUpdater(
             store, self.heats, self.updater.alarms, settings.replay_days

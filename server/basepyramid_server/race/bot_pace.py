@@ -68,6 +68,8 @@ def is_hurried(room: Room) -> bool:
 
 def has_time_to_move(room: Room, seat: Seat) -> bool:
     assert room.race.ends_at is not None
+    if seat.ghost and seat.score.seq == len(seat.ghost.steps):
+        return False
     return room.moment(next_move_ms(room, seat)) < room.race.ends_at
 
 

@@ -1,6 +1,6 @@
 """The kinds of room, one row each. Ask a room's kind what it allows; do not compare its name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from basepyramid_protocol.fields import Grade
@@ -41,4 +41,9 @@ TOURNAMENT = RoomKind(
     format=2,
 )
 
-KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE, TOURNAMENT)}
+CHALLENGE = RoomKind("challenge", has_host=False, rematch=False, idle_timeout=False, format=3)
+# One run of a quick match played apart. To clients and careers it is a quick match like any other,
+# so it has that name, and a room is known to be one by its `challenge`.
+APART = replace(QUICK, rematch=False, idle_timeout=False, format=3)
+
+KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE, TOURNAMENT, CHALLENGE)}

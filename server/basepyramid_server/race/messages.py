@@ -3,7 +3,7 @@
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
-from basepyramid_server.race import timing
+from basepyramid_server.race import kinds, timing
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
@@ -59,6 +59,8 @@ def room(room: Room, code: str) -> events.Room:
         lifelines=options.lifelines,
         tournament=heat_of.tournament if heat_of and code == room.code else None,
         round=heat_of.number if heat_of else None,
+        challenge=race.challenge if room.kind is kinds.CHALLENGE else None,
+        apart=room.kind is kinds.APART,
         open=options.open,
         held=room.is_held,
         helped=race.hinted,

@@ -45,6 +45,7 @@ class KnownDeal(NamedTuple):
     head_start: tuple[Move, ...] = ()
     round: Round | None = None
     lifelines: int = 0  # as many as a ghost had
+    challenge: str | None = None
 
 
 def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) -> Room:
@@ -77,7 +78,7 @@ def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
     race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, sealed=deal.sealed, reserved=(player,))
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
-    race.head_start, race.round = deal.head_start, deal.round
+    race.head_start, race.round, race.challenge = deal.head_start, deal.round, deal.challenge
     asked = requests.Create(
         seats=2 if ghost else 1,
         variant=deal.variant,

@@ -37,6 +37,7 @@ class Finisher(Struct, array_like=True):
     spent: int = 0  # lifelines
     level: Level | None = None  # of a house bot
     forfeit: Forfeit | None = None
+    recorded: bool = False  # their own run, made earlier, in a match played apart
 
     def name(self, names: Mapping[str, str]) -> str:
         if self.hidden:
@@ -89,6 +90,7 @@ class Record(Struct, array_like=True):
     lifelines: int = 0  # that each player had
     grade: Grade | None = None
     series: Series | None = None
+    challenge: str | None = None
 
     @property
     def heat_of(self) -> Round | None:
@@ -99,6 +101,11 @@ class Record(Struct, array_like=True):
     def attempt_day(self) -> str | None:
         """The day whose daily challenge this race was an attempt at, if it was one."""
         return self.day if KINDS[self.kind].is_daily_attempt else None
+
+    @property
+    def attempt_at_challenge(self) -> str | None:
+        """The challenge, or the match played apart, that this race was an attempt at."""
+        return None if KINDS[self.kind].is_throwaway else self.challenge
 
     def dealt(self) -> Board:
         return dealt_board(self.variant, self.seed, self.deck)
@@ -119,14 +126,14 @@ class Record(Struct, array_like=True):
                 ms=one.ms,
                 bot=one.unfair == "bot",
                 wins=one.wins,
-                ghost=one.is_ghost,
+                ghost=one.is_ghost or one.recorded,
                 unranked=self.unranked(one),
                 rating=one.ratings[1].points if one.ratings else None,
                 rating_change=one.rating_change,
                 twin=name in twins,
                 hidden=one.hidden,
                 lifelines_spent=one.spent,
-                house=not one.is_person,
+                house=not one.is_person or one.recorded,
                 level=one.level,
                 forfeit=one.forfeit,
             )
@@ -171,11 +178,13 @@ def record_of(room: Room) -> Record:
             spent=seat.score.spent,
             level=seat.bot_level,
             forfeit=seat.forfeit,
+            recorded=race.rated and seat.house,
         )
         for place, seat in ranked
     ]
     # An unfair run wins nothing. It can still lose, or it would be a way out of a lost race.
-    if race.rated and not race.interrupted and not any(f.unfair for f in finishers if f.place == 1):
+    is_rated = race.rated and len(finishers) > 1 and not race.interrupted
+    if is_rated and not any(f.unfair for f in finishers if f.place == 1):
         before = [seat.rating or Rating() for _, seat in ranked]
         after = rate(before, [place for place, _ in ranked])
         for finisher, old, new in zip(finishers, before, after, strict=True):
@@ -199,6 +208,7 @@ def record_of(room: Room) -> Record:
         room.lifelines,
         race.grade,
         series=_series(room),
+        challenge=race.challenge,
     )
 
 

@@ -14,7 +14,7 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.line import Action, Line, Rewind
 from basepyramid_server.game.review import LifelineFinding
-from basepyramid_server.race.kinds import CASUAL, KINDS, RoomKind
+from basepyramid_server.race.kinds import APART, CASUAL, KINDS, QUICK, RoomKind
 from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.rating import Rating
 
@@ -173,6 +173,7 @@ class Race(Struct, omit_defaults=True):
     day: str | None = None  # the daily challenge whose deal this is
     make_up: bool = False  # it is an attempt at that day, made on the day after
     round: Round | None = None  # or the round whose deal it is
+    challenge: str | None = None  # or the code of the challenge, or the match played apart
     sealed: bool = False  # others could still play that when last looked at, so the seed is secret
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
     begins_by: int | None = None  # an attempt's room that is still waiting then expires
@@ -196,6 +197,11 @@ class Race(Struct, omit_defaults=True):
     warned_until: int | None = None  # the time-out that this last player has been warned of
     finished_at: int | None = None
     replaced_at: int | None = None  # by a rematch, in a delayed room
+
+    @property
+    def has_given_deal(self) -> bool:
+        """Whether its deal was settled before it, and is not picked at the countdown."""
+        return self.custom or self.challenge is not None
 
 
 class PastRace(NamedTuple):
@@ -248,12 +254,13 @@ class Room(Struct, omit_defaults=True):
 
     @property
     def kind(self) -> RoomKind:
-        return KINDS[self.race.kind]
+        kind = KINDS[self.race.kind]
+        return APART if kind is QUICK and self.race.challenge else kind
 
     @property
     def has_fixed_start(self) -> bool:
         """Whether leaving its countdown resigns the race, and does not call it off."""
-        return self.race.rated or self.kind.has_fixed_start
+        return (self.race.rated and self.options.seats > 1) or self.kind.has_fixed_start
 
     def format_needed(self) -> int:
         """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""

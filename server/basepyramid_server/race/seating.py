@@ -6,6 +6,7 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.race import delayed_room, standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
+from basepyramid_server.race.kinds import QUICK
 from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
 
 
@@ -88,7 +89,7 @@ def resign(room: Room, player: str) -> None:
     if seat is None or not room.is_racing(player):
         raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     seat.score.status = "resigned"
-    if room.race.rated and seat.score.seq == 0 and room.playing():
+    if room.race.rated and seat.score.seq == 0 and (room.playing() or len(room.seats) == 1):
         seat.forfeit = "no_move"
 
 
@@ -102,7 +103,7 @@ def stand_up(room: Room, player: str) -> None:
         waiting_list.unseat(room, seat)
         if seat.ready:
             call_off(room)
-        if not room.kind.has_host:  # the match is off, and whoever stays has an ordinary room
+        if room.kind is QUICK:  # the match is off, and whoever stays has an ordinary room
             room.race = Race(room.race.id)
             for other in room.seats:
                 room.host, other.rating = other.player, None
@@ -110,6 +111,8 @@ def stand_up(room: Room, player: str) -> None:
         if room.is_racing(player):
             resign(room, player)
         seat.holder = ""
+        if room.state == "countdown" and room.race.rated and any(one.holder for one in room.seats):
+            seat.forfeit = "no_move"
 
 
 def leave(room: Room, player: str) -> None:
@@ -145,7 +148,7 @@ def call_off(room: Room) -> None:
     """Returns a room to waiting. A server's deal is dropped, because its commit has been shown."""
     race = room.race
     race.state, race.called, race.starts_at, race.ends_at = "waiting", False, None, None
-    if not race.custom:
+    if not race.has_given_deal:
         race.seed = race.grade = None
 
 

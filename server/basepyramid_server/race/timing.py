@@ -50,7 +50,7 @@ def drop_dead_nodes(room: Room, live_nodes: Container[str]) -> None:
 
 
 def needs_deal(room: Room) -> bool:
-    return room.can_start() and not room.race.custom
+    return room.can_start() and not room.race.has_given_deal
 
 
 def begin_countdown(room: Room, now: int) -> None:
@@ -72,9 +72,12 @@ def begin_race_if_due(room: Room, now: int) -> None:
         opening = room.board_after()
         for seat in room.seats:
             seat.score.left, seat.score.status = opening.left, opening.status
-        for seat in room.playing():
-            if not seat.holder:  # left a rated countdown
+        # Whoever left a rated countdown resigns, and the first to have left does so first.
+        for seat in sorted(room.playing(), key=lambda seat: seat.forfeit is None):
+            if not seat.holder:
                 seating.resign(room, seat.player)
+            elif not seat.house:
+                seat.forfeit = None  # they may have come back
 
 
 def advance(room: Room, now: int) -> None:
@@ -142,9 +145,6 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
 def _run_race(room: Room, now: int) -> None:
     race = room.race
     assert race.ends_at is not None
-    for seat in room.playing():
-        if seat.ghost and seat.score.seq == len(seat.ghost.steps):
-            seat.score.status = seat.ghost.status
     clears = [seat.score.move_ms for seat in room.seats if seat.score.status == "cleared"]
     if clears and not race.shortened:
         race.shortened = True
@@ -159,6 +159,10 @@ def _run_race(room: Room, now: int) -> None:
     for seat in room.playing():
         if not seat.house and (now >= race.ends_at or (idle is not None and now >= idle)):
             seat.score.status = "timed_out"
+    # That a rated run made no more moves is a secret, until its rival has finished.
+    for seat in room.playing() if not race.rated or bot_pace.is_hurried(room) else ():
+        if seat.ghost and seat.score.seq == len(seat.ghost.steps):
+            seat.score.status = seat.ghost.status
     if now >= race.ends_at or bot_pace.is_hurried(room):
         for seat in room.playing():  # only bots are left
             if not bot_pace.has_time_to_move(room, seat) or now >= race.ends_at + BOT_OVERTIME_MS:

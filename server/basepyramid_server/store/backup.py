@@ -24,7 +24,7 @@ MAX_LINE_BYTES = 16 * 2**20
 # was restored might be dealt for a second time.
 _LIVE = re.compile(
     r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
-    r"|day:.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
+    r"|(day|challenge):.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
 )
 _RACE = re.compile(r"bp:\{\d+\}:race:.*")
 _TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")

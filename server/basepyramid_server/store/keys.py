@@ -25,11 +25,23 @@ REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
 RESULT_LOG = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set by cursor, and the last cursor
 CALENDAR = "bp:calendar"  # string: the fields of a days.Calendar; absent if it has always been UTC
+WAITING_RUNS = "bp:waiting-runs"  # sorted set: matches played apart that lack a rival, by rating
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.
 PlayerPart: TypeAlias = Literal[
-    "", "tokens", "recent", "best", "days", "clubs", "removals", "reports", "tournaments"
+    "",
+    "tokens",
+    "recent",
+    "best",
+    "days",
+    "clubs",
+    "removals",
+    "reports",
+    "tournaments",
+    "challenges",
+    "matches",
+    "news",
 ]
 
 
@@ -107,7 +119,7 @@ def watch_code(code: str) -> str:
 
 def player(player_id: str, part: PlayerPart = "") -> str:
     """A hash of `name`, `name_fixed`, `banned`, `seen`, `played_days`,
-    `was_removed`, `link_device`, `last_rated`, the rating, the tallies, the
+    `was_removed`, `link_device`, `last_rated`, `last_match`, `rivals`, the rating, the tallies, the
     hashes of their `link` and `recovery` codes, and for each `device:ID` its time and name. Its
     parts are:
 
@@ -118,6 +130,8 @@ def player(player_id: str, part: PlayerPart = "") -> str:
     clubs    a set with the id of every club that they are in, and perhaps some that they were
     tournaments   a sorted set of the codes of those that they last entered or made, by time
     removals a hash, by club, of the `removed_from_club` messages that they have yet to answer
+    challenges, matches   sorted sets of the codes of their latest 50 of each, by time
+    news     a set of those codes that have changed since they last looked
     reports  a hash of when their name was reported, and what it was, by a hash of who did
 
     A channel of the same name as the hash carries each Outcome as it is counted, and an empty event
@@ -166,6 +180,20 @@ def day(date: str, part: str) -> str:
     make-up:running, make-up:played   the same two hashes, of attempts made on the day after
     """
     return f"bp:day:{{{date}}}:{part}"
+
+
+def challenge(code: str, part: str = "") -> str:
+    """A hash of `doc`, `turns`, and `reply:ID` with the code of a player's reply; and its parts:
+
+    table     a hash, by player: their turn, a space, and their Entry as JSON
+    running   as a day's
+    """
+    return f"bp:challenge:{{{code}}}:{part}" if part else f"bp:challenge:{{{code}}}"
+
+
+def challenge_from(source: str) -> str:
+    """A string: the code of the challenge made from this race's id, or this room's code."""
+    return f"bp:challenge-from:{source}"
 
 
 def week(monday: str) -> str:

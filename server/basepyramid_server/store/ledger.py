@@ -8,16 +8,17 @@ from basepyramid_server.store.database import Database
 
 class Ledger:
     """Two hashes by player, with one hash tag. `running` has the room and the race of each attempt
-    that has not been counted, and `played` has the race of each that has."""
+    that has not been counted, and `played` has the race of each that has, or more about it."""
 
-    def __init__(self, database: Database, running: str, played: str) -> None:
-        self._database, self._running, self._played = database, running, played
+    def __init__(self, database: Database, running: str, played: str, *, most: int = 0) -> None:
+        """`most` is how many attempts the deal can take, or 0 for any number."""
+        self._database, self._running, self._played, self._most = database, running, played, most
 
     async def claim(self, attempt: Attempt, closes_at: int) -> Attempt | None:
-        """Makes this its player's attempt, unless they have one or the deal has closed."""
+        """Makes this its player's attempt, unless they have one, or the deal is closed or full."""
         [player], names = attempt.players, [self._running, self._played]
-        held = f"{attempt.code} {attempt.race}"
-        is_claimed = await self._database.run("claim_attempt", names, player, held, closes_at)
+        arguments = player, f"{attempt.code} {attempt.race}", closes_at, self._most
+        is_claimed = await self._database.run("claim_attempt", names, *arguments)
         return attempt if is_claimed else None
 
     async def running(self, player: str) -> Attempt | None:
@@ -34,6 +35,13 @@ class Ledger:
         """Takes an attempt off the running list. If it was not `played`, they can have another."""
         names = [self._running, self._played]
         await self._database.run("end_attempt", names, player, race, int(played))
+
+    async def has_played(self, player: str) -> bool:
+        return bool(await self._database.call("HEXISTS", self._played, player))
+
+    async def is_full(self) -> bool:
+        counting = [("HLEN", self._running), ("HLEN", self._played)]
+        return bool(self._most) and sum(await self._database.call_all(counting)) >= self._most
 
     async def races(self, players: Sequence[str]) -> dict[str, str]:
         """Gives the race of each of these players who has finished an attempt."""

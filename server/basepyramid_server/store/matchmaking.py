@@ -51,7 +51,8 @@ class MatchmakingStore:
         code, race, one, other, at = found.decode().split()
         return Match(code, race, (one, other), int(at))
 
-    async def leave(self, ticket: Ticket) -> None:
+    async def leave(self, ticket: Ticket) -> bool:
+        """Gives False if the ticket has been matched meanwhile, or taken over."""
         waiting, prefix = keys.queue(ticket.pool)
         names = [waiting, prefix + ticket.player]
-        await self._database.run("leave_queue", names, ticket.player, ticket.holder)
+        return bool(await self._database.run("leave_queue", names, ticket.player, ticket.holder))

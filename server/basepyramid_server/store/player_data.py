@@ -1,7 +1,7 @@
 """Declares all that is stored about a player, and from that exports and deletes it.
 
 A player's own keys are those of `keys.PlayerPart`. Three kinds of key lead to them by a secret's
-hash. Leaderboards, the days' attempts, clubs and tournaments hold their id, and
+hash. Leaderboards, the days' attempts, clubs, challenges and tournaments hold their id, and
 league/accounts.py takes it out of those. A finished race or tournament keeps only the id, which
 then shows as a deleted player.
 """
@@ -47,6 +47,9 @@ PARTS: dict[keys.PlayerPart, Part] = {
     "removals": Part("removals_from_clubs", ("HVALS",), _texts),
     "reports": Part("reports_of_name", ("HVALS",), _texts),
     "tournaments": Part("tournaments", ("ZRANGE", 0, -1), _texts),
+    "challenges": Part("challenges", ("ZRANGE", 0, -1), _texts),
+    "matches": Part("matches", ("ZRANGE", 0, -1), _texts),
+    "news": Part("challenges_with_news", ("SMEMBERS",), _texts),
 }
 assert tuple(PARTS) == get_args(keys.PlayerPart)
 

@@ -82,6 +82,10 @@ class RaceStore:
         races = await self._database.call("ZRANGE", keys.FEATURED, 0, -1, "REV")
         return [race.decode() for race in races]
 
+    async def put_off(self, shard: int, race: str, until: int) -> None:
+        """Leaves a race uncounted until then, unless it has been counted."""
+        await self._database.call("ZADD", keys.due(shard), "XX", until, race)
+
     async def close(self, shard: int, race: str, keep_ms: int) -> bool:
         """Marks a race as counted. Of all who count it at once, this gives True to just one."""
         return bool(await self._database.run("close_race", _keys(shard, race), race, keep_ms))

@@ -1,6 +1,7 @@
 """All that Redis holds, by subject."""
 
 from basepyramid_server.store.careers import CareerStore
+from basepyramid_server.store.challenges import ChallengeStore
 from basepyramid_server.store.clubs import ClubStore
 from basepyramid_server.store.credentials import CredentialStore
 from basepyramid_server.store.daily import DailyStore
@@ -31,6 +32,7 @@ class Store:
         self.solver_cache = SolverCache(database)
         self.daily = DailyStore(database)
         self.careers = CareerStore(database)
+        self.challenges = ChallengeStore(database)
         self.clubs = ClubStore(database)
         self.deadlines = DeadlineStore(database)
         self.deals = DealStore(database)

@@ -34,7 +34,7 @@ export interface Pacers { type: "pacers"; race: string; pacers: Array<Pacer>; id
 export interface Versus { wins: number; losses: number; ties: number; }
 export interface ChallengeEntry { place: number; player: string; name: string; left: number; ms: number; race: string | null; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; bot: boolean; hidden?: boolean; versus?: Versus | null; rating_change?: number | null; }
 export interface Member { player: string; name: string; }
-export interface Challenge { type: "challenge"; challenge: string; sender: string; name: string; closes_at_ms: number; attempt: string; entries: Array<ChallengeEntry>; total: number; variant: string; time_limit_s: number; lifelines: number; custom: boolean; sender_is_playing?: boolean; full?: boolean; to?: Member | null; sent_back?: string | null; news?: boolean; rated?: boolean; id?: number | string | null; }
+export interface Challenge { type: "challenge"; challenge: string; sender: string; name: string; closes_at_ms: number; attempt: string; entries: Array<ChallengeEntry>; total: number; variant: string; time_limit_s: number; lifelines: number; custom: boolean; sender_is_playing?: boolean; full?: boolean; to?: Member | null; sent_back?: string | null; news?: boolean; rated?: boolean; waiting?: boolean; id?: number | string | null; }
 export interface Challenges { type: "challenges"; challenges: Array<Challenge>; matches: Array<Challenge>; id?: number | string | null; }
 export interface ChallengeNews { type: "challenge_news"; challenge: string; what: string; player: string; name: string; result: string | null; rating_change?: number | null; id?: number | string | null; }
 export interface Pong { type: "pong"; now_ms: number; id?: number | string | null; }
@@ -115,8 +115,14 @@ export interface Requests {
   seat: { room: string; race?: string | null; id?: number | string | null; };
   results: { id?: number | string | null; };
   result_seen: { race: string; id?: number | string | null; };
-  quick: { id?: number | string | null; };
+  quick: { apart?: boolean; id?: number | string | null; };
   cancel: { id?: number | string | null; };
+  create_challenge: { race: string; id?: number | string | null; };
+  challenge: { challenge: string; id?: number | string | null; };
+  accept_challenge: { challenge: string; id?: number | string | null; };
+  challenges: { id?: number | string | null; };
+  send_back: { challenge: string; player?: string | null; id?: number | string | null; };
+  race_later: { id?: number | string | null; };
   daily: { make_up?: boolean; id?: number | string | null; };
   day: { day?: string | null; id?: number | string | null; };
   recap: { day?: string | null; club?: string | null; id?: number | string | null; };
@@ -189,6 +195,12 @@ export interface Answers {
   result_seen: Pong;
   quick: Queue;
   cancel: Queue;
+  create_challenge: Challenge;
+  challenge: Challenge;
+  accept_challenge: Room;
+  challenges: Challenges;
+  send_back: Room;
+  race_later: Room;
   daily: Room;
   day: Day;
   recap: Recap;

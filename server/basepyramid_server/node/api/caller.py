@@ -34,7 +34,7 @@ class Caller:
         self.player, self.token_digest = guest.player, token_digest
         self.connection, self.services, self.address = connection, services, address
         self.membership = Membership(connection, guest, services)
-        self.search = MatchSearch(connection, self.membership, services)
+        self.search = MatchSearch(connection, self.membership, services, address)
         self.following = Following(connection, self.membership, services)
         self.analysis: asyncio.Task[None] | None = None  # a review or hint that is under way
         self._removals_told: set[str] = set()  # clubs

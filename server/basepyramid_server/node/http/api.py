@@ -105,6 +105,10 @@ async def _answer(
             asked = _request(query | {"tournament": code}, requests.Standings)
             async with address.guessing():
                 return await services.tournament_queries.standings(asked, me)
+        case ["challenge", code]:
+            address.spend_here("replays")
+            async with address.guessing():
+                return await services.challenge_queries.challenge(code[:200], me)
         case ["tournaments"]:
             return await services.tournament_queries.listed(me, address)
         case ["feed"]:
@@ -125,7 +129,7 @@ async def _answer(
         Code.NO_SUCH_ROUTE,
         t(
             "The routes are about, rooms, leaderboard, ladder, feed, tournaments, tournament/CODE, "
-            "profile/ID and replay/ID."
+            "challenge/CODE, profile/ID and replay/ID."
         ),
     )
 

@@ -9,6 +9,7 @@ _PITCH = "Same deal for everyone. Pair cards that make 13. Nothing to install."
 # By the first part of the path.
 _TITLES = {
     "r": "Race me at Base Pyramid Solitaire",
+    "c": "Can you beat my run? A Base Pyramid Solitaire challenge",
     "watch": "Watch a race of Base Pyramid Solitaire",
     "t": "Play in my Base Pyramid Solitaire tournament",
     "projector": "Watch a Base Pyramid Solitaire tournament",

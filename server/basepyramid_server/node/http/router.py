@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 from websockets.http11 import Request, Response
 
 from basepyramid_protocol.errors import Refusal
-from basepyramid_server.node.http import api, cookie, qr, site
+from basepyramid_server.node.http import api, cookie, qr, room_links, site
 from basepyramid_server.node.http.origins import is_admitted, tidy_origin
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.net.rate_limits import AddressLimits
@@ -55,5 +55,6 @@ class Router:
             except Refusal as refusal:
                 response = api.refuse(refusal)
         else:
-            response = site.serve(path, request)
+            moved = await room_links.redirect(path, self._services.store, address)
+            response = moved or site.serve(path, request)
         return response

@@ -18,7 +18,7 @@ from basepyramid_server.node.http.responses import POLICY, plain, respond
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
-    *("t", "tournaments", "projector"),
+    *("t", "tournaments", "projector", "c"),
     *("replay", "review", "retry", "about", "learn", "bots", "practise"),
 }
 _KINDS = {

@@ -45,6 +45,8 @@ class Accounts:
             {"club": club.id, "name": club.name, "owner": club.members[0] == player}
             for club in await self._store.clubs.of(player)
         ]
+        data["challenges"] = await self._store.challenges.export(player, "challenges")
+        data["matches"] = await self._store.challenges.export(player, "matches")
         return events.Export(player, name, data)
 
     async def delete(self, player: str) -> None:
@@ -60,6 +62,7 @@ class Accounts:
             if stored.tournament.organiser == player:
                 await store.tournaments.lose_organiser(stored.tournament.code)
         await store.leaderboards.write(player, sort_keys_of(None, days))
+        await store.challenges.erase(player)
         await store.player_data.delete(player)
         await store.daily.erase(player, days)
         await self._recorder.update_tables(player, days)
@@ -110,6 +113,8 @@ class Accounts:
             stakes.append(t("{count} club", "{count} clubs", count=len(clubs)))
         if entered := await self._tournaments_of(player, most=10):
             stakes.append(t("{count} tournament", "{count} tournaments", count=len(entered)))
+        if runs := await self._store.challenges.codes_of(player, "matches"):
+            stakes.append(t("{count} rated run", "{count} rated runs", count=len(runs)))
         resumable = partial(self._daily.resumable, await self._daily.today(), player)
         if await resumable() or await resumable(make_up=True):
             stakes.append(t("a daily challenge that is running"))

@@ -32,7 +32,7 @@ class Attempts:
     ) -> Room | None:
         """Gives the room of a player's attempt, and makes it with `build` if they have had none.
 
-        Gives None if they have had their attempt, or the deal has closed.
+        Gives None if they have had their attempt, or the deal is closed or full.
         """
 
         def build_to_expire(ids: NewRoomIds) -> Room:
@@ -42,7 +42,7 @@ class Attempts:
 
         if room := await self.running(ledger, player):
             return room
-        if not await ledger.races([player]):
+        if not await ledger.has_played(player) and await self.has_space(ledger):
             await self.claim_room(build_to_expire, partial(ledger.claim, closes_at=closes_at))
         return await self.running(ledger, player)  # a second device may have won the claim
 
@@ -51,6 +51,14 @@ class Attempts:
         if (attempt := await ledger.running(player)) is None:
             return None
         return await self.room_of(attempt, partial(ledger.end, player, attempt.race, played=False))
+
+    async def has_space(self, ledger: Ledger) -> bool:
+        """Says whether a deal can take another attempt. An abandoned claim does not fill it."""
+        if not await ledger.is_full():
+            return True
+        if player := await ledger.anyone_running():
+            await self.running(ledger, player)
+        return not await ledger.is_full()
 
     async def is_open(self, ledger: Ledger, closes_at: int) -> bool:
         """Says whether a deal can be started or is being played. Once closed, it stays so."""

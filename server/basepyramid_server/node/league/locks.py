@@ -1,10 +1,11 @@
-"""Decides who may see a deal that others have yet to play: a day's, or a tournament round's."""
+"""Decides who may see a deal that others have yet to play: a day's, a round's or a challenge's."""
 
 from contextlib import suppress
 from typing import Literal, TypeAlias
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
+from basepyramid_server.node.league.challenges import Challenges
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Race, Round
@@ -18,8 +19,8 @@ Use: TypeAlias = Literal["watch", "replay", "help"]
 
 
 class DealLocks:
-    def __init__(self, store: Store, daily: DailyChallenge) -> None:
-        self._store, self._daily = store, daily
+    def __init__(self, store: Store, daily: DailyChallenge, challenges: Challenges) -> None:
+        self._store, self._daily, self._challenges = store, daily, challenges
 
     async def check_access(self, deal: Race | Record, player: str, use: Use) -> bool:
         """Refuses a player whom a race's boards would spoil. Gives whether its seed is secret.
@@ -27,6 +28,8 @@ class DealLocks:
         Every route to another's boards comes through here. tests/server/node/league/test_locks.py
         tries each of them against each lock.
         """
+        if deal.challenge:
+            return await self._challenges.check_access(deal.challenge, player)
         if deal.round is None:
             return await self._daily.check_access(deal.day, player)
         if (stored := await self._if_in_play(deal.round)) is None:
@@ -35,6 +38,8 @@ class DealLocks:
         return True
 
     async def is_secret(self, deal: Race) -> bool:
+        if deal.challenge:
+            return await self._challenges.is_secret(deal.challenge)
         if deal.round:
             return await self._if_in_play(deal.round) is not None
         return deal.day is not None and await self._daily.is_open(deal.day)

@@ -45,7 +45,7 @@ class Replays:
                 raise NoSuchRoom("No room has that code now. A race's id outlasts its room.")
             if (race := stored.room.last_race) is None:
                 raise Refusal(Code.LOCKED, UNFINISHED)
-        (record, steps), sealed = await self._open(race, player, "replay")
+        (record, steps), sealed = await self.open(race, player, "replay")
         replay = replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
         if record.heat_of:
             with suppress(NoSuchTournament):
@@ -59,7 +59,7 @@ class Replays:
 
     async def ghost(self, asked: requests.Ghost, player: str) -> tuple[KnownDeal, Seat]:
         race = asked.race if asked.race is not None else await self._attempt(asked, player)
-        (record, steps), sealed = await self._open(race, player)
+        (record, steps), sealed = await self.open(race, player)
         one = _finisher(record, asked.player)
         name = one.house_name or (await self._store.players.names([one.player]))[one.player]
         return _deal(record, sealed)._replace(lifelines=record.lifelines), ghost_seat(
@@ -67,7 +67,7 @@ class Replays:
         )
 
     async def review(self, asked: requests.Review, player: str, asker: Asker) -> events.Review:
-        (record, steps), _ = await self._open(asked.race, player)
+        (record, steps), _ = await self.open(asked.race, player)
         whose = _finisher(record, asked.player, player).player
         line = Line(step.move for step in steps[whose])
         found = await self._solver.ask(
@@ -78,7 +78,7 @@ class Replays:
     async def outlooks(
         self, asked: requests.Outlooks, player: str, asker: Asker
     ) -> events.Outlooks:
-        (record, steps), _ = await self._open(asked.race, player)
+        (record, steps), _ = await self.open(asked.race, player)
         opening, changes = record.dealt().after(record.head_start), []
         for whose, run in steps.items():
             track = OutlookTrack(record.race, whose)
@@ -92,7 +92,7 @@ class Replays:
         return events.Outlooks(record.race, changes)
 
     async def retry(self, asked: requests.Retry, player: str) -> KnownDeal:
-        (record, steps), sealed = await self._open(asked.race, player)
+        (record, steps), sealed = await self.open(asked.race, player)
         run = steps[_finisher(record, asked.player, player).player]
         head_start = (*record.head_start, *Line(step.move for step in run[: asked.seq]).moves)
         if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
@@ -114,7 +114,7 @@ class Replays:
         has_part = stored.entered or player == stored.tournament.organiser
         return replay_round(stored.tournament, of.number, rows, has_part=has_part)
 
-    async def _open(self, race: str, player: str, use: Use = "help") -> tuple[Finished, bool]:
+    async def open(self, race: str, player: str, use: Use = "help") -> tuple[Finished, bool]:
         """Gives a race if this player may see it, and whether its seed is secret."""
         try:
             found = await self._store.races.find(codes.tidy_code(race).lower())
@@ -152,4 +152,5 @@ def _deal(record: Record, sealed: bool) -> KnownDeal:
         record.variant,
         record.head_start,
         record.round,
+        challenge=record.challenge,
     )

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.node.league.challenge_results import ChallengeResults
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Room, Round
 from basepyramid_server.store import keys
@@ -26,6 +27,7 @@ class ResultRecorder:
     ) -> None:
         self._store, self._on_counted = store, on_counted
         self._keep_ms = max(1, round(replay_days * DAY_MS))
+        self._challenges = ChallengeResults(store, self._keep_ms)
 
     async def record(self, shard: int, race: str) -> None:
         """Counts a race, if it has finished and has not yet been counted."""
@@ -35,6 +37,8 @@ class ResultRecorder:
         read_at, record = found
         if record.heat_of:  # first, as a whole tournament may be waiting for it
             await self._score_heat(record, record.heat_of)
+        if record.attempt_at_challenge and not await self._challenges.enter(shard, record, read_at):
+            return
         day = record.attempt_day
         people = [one for one in record.finishers if one.is_person]
         for one in people:

@@ -86,5 +86,12 @@ def players_named_in(answer: Message) -> list[str]:
         case events.Invitation():
             return [answer.owner.player]
         case events.Profile():
-            return [answer.player]
+            return [answer.player, *(one.player for one in answer.rivals)]
+        case events.Challenge():
+            return [answer.sender, *(one.player for one in answer.entries if not one.hidden)]
+        case events.Challenges():
+            listed = (*answer.challenges, *answer.matches)
+            return [player for one in listed for player in players_named_in(one)]
+        case events.Pacers():
+            return [one.player for one in answer.pacers if not one.hidden]
     return []

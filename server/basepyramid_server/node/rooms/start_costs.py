@@ -77,7 +77,7 @@ class Bill:
         if (bots := _bots(room) - (bots_paid_for or 0)) > 0:
             address.spend_here("bots", bots)
         self._has_paid = True
-        takes_deal = bots_paid_for is None and not (room.race.custom or room.race.day)
+        takes_deal = bots_paid_for is None and not (room.race.has_given_deal or room.race.day)
         if takes_deal and not address.spend_deal():
             raise _MustWait(address, pools_of(room))
 

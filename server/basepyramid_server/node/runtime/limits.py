@@ -35,6 +35,7 @@ class Limits:
     new_players: Rate = Rate(300, 1)
     new_rooms: Rate = Rate(300, 3)  # and clubs
     new_tournaments: Rate = Rate(30, 0.01)  # each can take 20 proved deals
+    new_challenges: Rate = Rate(180, 0.5)  # and runs that wait for a rival; each is kept for weeks
     # Enough for typing mistakes, too few to guess a room, a club or a link code.
     wrong_codes: Rate = Rate(120, 0.5)
 

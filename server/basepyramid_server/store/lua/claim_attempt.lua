@@ -1,7 +1,9 @@
--- Makes a room a player's one attempt at a deal, unless they have one or it has closed.
+-- Makes a room a player's one attempt at a deal, unless they have one, or it is closed or full.
 -- KEYS: a ledger's `running` and `played`.
--- ARGV: offset, the player, the attempt, when the deal closes.
+-- ARGV: offset, the player, the attempt, when the deal closes, the most attempts (0 for no limit).
 -- Result: 1 if it is now their attempt, else 0.
 
+local most = tonumber(ARGV[5])
 if now >= tonumber(ARGV[4]) or redis.call('HEXISTS', KEYS[2], ARGV[2]) == 1 then return 0 end
+if most > 0 and redis.call('HLEN', KEYS[1]) + redis.call('HLEN', KEYS[2]) >= most then return 0 end
 return redis.call('HSETNX', KEYS[1], ARGV[2], ARGV[3])

@@ -2,14 +2,15 @@
 
 export const WATCH_CODE_LENGTH = 8;
 export const TOURNAMENT_CODE_LENGTHS = [7, 10];
+export const CHALLENGE_CODE_LENGTH = 11;
 export const RACE_ID_LENGTH = 24;
 
 const SYMBOL = "[CDFHJKLMQRWXY2-9]";
-const IN_LINK = /\/(?:r|t|projector|watch|replay|review|invite|link)\/([^/?#\s]+)/i;
+const IN_LINK = /\/(?:r|c|t|projector|watch|replay|review|invite|link)\/([^/?#\s]+)/i;
 const WORD = /[\p{L}\p{N}]+/gu;
 const GROUP = `(?<![\\p{L}\\p{N}])${SYMBOL}+(?![\\p{L}\\p{N}])`;
 const GROUPS = new RegExp(`${GROUP}(?:[\\s\\p{Pd}]+${GROUP})*`, "gu");
-const WHOLE = new RegExp(`^(?:${SYMBOL}{6,10}|${SYMBOL}{12}|[0-9A-F]{24})$`);
+const WHOLE = new RegExp(`^(?:${SYMBOL}{6,12}|[0-9A-F]{24})$`);
 
 /** @param {string} typed */
 export function tidyCode(typed) {

@@ -7,30 +7,13 @@ import pytest
 
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.league import beat, play_daily, table
+from tests.support.league import Dying, beat, play_daily, table
 from tests.support.processes import serving
 from tests.support.wire import until
-
-
-class Dying(Database):
-    """Stops for good after this many round trips."""
-
-    def __init__(self, url, lives):
-        super().__init__(url)
-        self.lives = lives
-
-    def _spend(self):
-        self.lives -= 1
-        if self.lives < 0:
-            raise Unavailable
-
-    async def _send(self, *arguments):
-        self._spend()
-        return await super()._send(*arguments)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A player's record against each person whom they have raced."""
 
 from basepyramid_server.store import keys
+from tests.support.challenges import versus
 from tests.support.decks import WON
 from tests.support.league import beat
 from tests.support.wire import start_race
@@ -15,11 +16,6 @@ async def race(*wires, **options):
     for wire in wires:
         await wire.expect("result")
         wire.unread.clear()
-
-
-async def versus(wire, other):
-    found = (await wire.ask("profile", player=other.player))["versus"]
-    return found["wins"], found["losses"], found["ties"]
 
 
 async def test_each_race_counts_against_every_other_person_in_it(ann, bob, cat, node, dial):

@@ -13,7 +13,7 @@ async def quick(caller: Caller, asked: requests.Quick) -> events.Queue:
     # A match is seated by another task, which is no request and so pays for nothing.
     pools = [Pool(BASE.name, grade) for grade in kinds.QUICK.deal_grades]
     async with caller.services.updater.start_costs.turn_to_deal(caller.address, pools):
-        await caller.search.start()
+        await caller.search.start(apart=asked.apart)
     return caller.search.state()
 
 

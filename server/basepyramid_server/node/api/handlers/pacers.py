@@ -5,6 +5,7 @@ from contextlib import suppress
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.league.day_pacers import runs_to_pace
+from basepyramid_server.race import kinds
 from basepyramid_server.race.history.pace import pacer_of
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.encoding import Unreadable
@@ -29,5 +30,9 @@ async def _runs_to_pace(caller: Caller, room: Room) -> dict[str, str]:
     if room.kind.is_daily_attempt and room.race.day and room.seat_of(caller.player):
         return await runs_to_pace(
             caller.services.store, room.race.day, caller.player, caller.address
+        )
+    if room.kind is kinds.CHALLENGE and room.race.challenge:
+        return await caller.services.challenge_queries.runs_to_pace(
+            room.race.challenge, caller.player
         )
     return {}

@@ -1,0 +1,81 @@
+"""A challenge as one player may see it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from basepyramid_protocol import events
+from basepyramid_server.challenge.state import Entry, Table
+from basepyramid_server.race.names.generated_names import generated_name
+
+
+class Reader(NamedTuple):
+    """Whoever is shown a challenge. `player` is empty for a stranger."""
+
+    player: str
+    now: int
+    rivals: Mapping[str, events.Versus]
+    is_running: bool = False
+    has_news: bool = False
+
+
+def in_brief(table: Table, player: str) -> list[tuple[int, Entry]]:
+    """Gives the entries that a listing has: the leader's, the sender's, the latest and theirs."""
+    ranked = table.ranked()
+    latest = sorted(ranked, key=lambda placed: placed[1].turn)[-1:]
+    wanted = {player, table.challenge.sender, *(one.player for _, one in ranked[:1] + latest)}
+    return [(place, one) for place, one in ranked if one.player in wanted]
+
+
+def people_in(table: Table, shown: list[tuple[int, Entry]]) -> list[str]:
+    """Gives those whose names `challenge` needs."""
+    people = [one.player for _, one in shown if one.house_name is None]
+    return [*people, *filter(None, (table.challenge.sender, table.challenge.to))]
+
+
+def challenge(
+    table: Table,
+    shown: list[tuple[int, Entry]],
+    names: Mapping[str, str],
+    reader: Reader,
+    *,
+    is_open: bool,
+) -> events.Challenge:
+    """A race's id opens its replay, so it is kept from anyone who may still take the challenge."""
+    sent, has_played = table.challenge, reader.player in table.entries
+    changes = {p: n for one in table.entries.values() for p, n in one.rating_changes.items()}
+
+    def entry(place: int, one: Entry) -> events.ChallengeEntry:
+        hidden = one.hidden and one.player != sent.sender  # who chose to send it under their name
+        return events.ChallengeEntry(
+            place=place,
+            player=one.player,
+            name=generated_name(one.player) if hidden else one.house_name or names[one.player],
+            left=one.left,
+            ms=one.ms,
+            race=one.race if has_played or not is_open else None,
+            status=one.status,
+            bot=one.bot,
+            hidden=hidden,
+            versus=reader.rivals.get(one.player),
+            rating_change=changes.get(one.player),
+        )
+
+    return events.Challenge(
+        challenge=sent.code,
+        sender=sent.sender,
+        name=names[sent.sender],
+        closes_at_ms=sent.closes_at,
+        attempt="finished" if has_played else "running" if reader.is_running else "none",
+        entries=[entry(*placed) for placed in shown],
+        total=len(table.entries),
+        variant=sent.deal.variant,
+        time_limit_s=sent.deal.time_limit_s,
+        lifelines=sent.deal.lifelines,
+        custom=sent.deal.custom,
+        full=len(table.entries) >= sent.most_runs,
+        to=events.Member(sent.to, names[sent.to]) if sent.to else None,
+        sent_back=table.sent_back.get(reader.player),
+        news=reader.has_news,
+        rated=sent.rated,
+        waiting=table.is_waiting(reader.now),
+    )

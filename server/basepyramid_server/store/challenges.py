@@ -1,0 +1,204 @@
+"""Stores challenges, their tables, each player's list of them, and the runs that await a rival."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+
+import msgspec
+
+from basepyramid_protocol import codes
+from basepyramid_protocol.days import DAY_MS
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
+from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.challenge.state import Challenge, Entry, Table
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Argument, Database
+from basepyramid_server.store.encoding import Unreadable
+from basepyramid_server.store.ledger import Ledger
+
+KEPT_MS = 30 * DAY_MS  # after it has closed
+MAX_LISTED = 50  # of a player's challenges, and of their matches
+NEIGHBOURS = 20  # waiting runs that are looked at on each side of a rating
+_REPLY = "reply:"
+
+
+class NoSuchChallenge(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.NO_SUCH_ROOM, t("No challenge has that code. It may have expired."))
+
+
+class ChallengeStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(self, challenge: Challenge, entries: Sequence[Entry] = ()) -> None:
+        code = challenge.code
+        commands: list[tuple[Argument, ...]] = [
+            ("HSET", keys.challenge(code), "doc", msgspec.msgpack.encode(challenge))
+        ]
+        if entries:
+            lines = [(one.player.encode(), b"0 " + msgspec.json.encode(one)) for one in entries]
+            commands.append(("HSET", keys.challenge(code, "table"), *chain(*lines)))
+        await self._database.call_all([*commands, *self._expiries(challenge)])
+
+    async def delete(self, code: str) -> None:
+        await self._database.call("DEL", *_keys(code))
+
+    async def load(self, code: str) -> Table | None:
+        whole, table = await self._database.call_all(
+            [("HGETALL", keys.challenge(code)), ("HVALS", keys.challenge(code, "table"))]
+        )
+        fields = dict(zip(map(bytes.decode, whole[::2]), whole[1::2], strict=True))
+        if "doc" not in fields:
+            return None
+        try:
+            challenge = msgspec.msgpack.decode(fields["doc"], type=Challenge)
+            entries = {one.player: one for one in map(_entry, table)}
+            VARIANTS[challenge.deal.variant]
+        except (msgspec.DecodeError, ValueError, KeyError) as fault:
+            raise Unreadable("challenge", fault) from None
+        replies = [(name, held) for name, held in fields.items() if name.startswith(_REPLY)]
+        sent_back = {name.removeprefix(_REPLY): held.decode() for name, held in replies}
+        return Table(challenge, entries, sent_back)
+
+    async def load_each(self, some: Iterable[str]) -> list[Table]:
+        """Passes over those that have gone, or cannot be read."""
+        found = []
+        for code in some:
+            with suppress(Unreadable):
+                found.append(await self.load(code))
+        return list(filter(None, found))
+
+    async def find(self, typed: str) -> Table:
+        """Gives the challenge that has this code, or that a room of this code became."""
+        code: str | None = codes.tidy_code(typed)
+        if code and codes.is_code(code, codes.JOIN_CODE_LENGTH):
+            code = await self.made_from(code)
+        is_code = code and codes.is_code(code, codes.CHALLENGE_CODE_LENGTH)
+        if code and is_code and (table := await self.load(code)):
+            return table
+        raise NoSuchChallenge
+
+    async def made_from(self, source: str) -> str | None:
+        """Gives the code of the challenge that was made from a race's id, or a room's code."""
+        code = await self._database.call("GET", keys.challenge_from(source))
+        return code.decode() if code else None
+
+    async def claim_race(self, race: str, challenge: Challenge) -> bool:
+        """Makes this the one challenge from a race, unless it has one."""
+        key, keep_ms = keys.challenge_from(race), self._keep_ms(challenge)
+        return bool(await self._database.call("SET", key, challenge.code, "NX", "PX", keep_ms))
+
+    async def lead_from_room(self, room: str, challenge: Challenge) -> None:
+        key = keys.challenge_from(room)
+        await self._database.call("PSETEX", key, self._keep_ms(challenge), challenge.code)
+
+    async def claim_reply(self, answered: Challenge, player: str, reply: str) -> str:
+        """Gives the code of the one challenge that a player sends back from another."""
+        key, field = keys.challenge(answered.code), _REPLY + player
+        _, held, *_ = await self._database.call_all(
+            [("HSETNX", key, field, reply), ("HGET", key, field), *self._expiries(answered)]
+        )
+        return str(held.decode())
+
+    def ledger(self, challenge: Challenge) -> Ledger:
+        """The table says who has played, so a run ends with `add_entry`."""
+        _, table, running = _keys(challenge.code)
+        return Ledger(self._database, running, table, most=challenge.most_runs)
+
+    async def let_expire(self, challenge: Challenge) -> None:
+        """Call this after a claim, which may have made a key."""
+        await self._database.call_all(self._expiries(challenge))
+
+    async def add_entry(self, challenge: Challenge, entry: Entry) -> bool:
+        """Gives whether the entry is new."""
+        arguments = entry.player, msgspec.json.encode(entry), challenge.closes_at + KEPT_MS
+        return bool(await self._database.run("add_entry", _keys(challenge.code)[:2], *arguments))
+
+    async def note(self, player: str, challenge: Challenge, *, is_news: bool = False) -> None:
+        """Puts a challenge first in a player's list."""
+        parts: tuple[keys.PlayerPart, ...] = (
+            ("", "matches", "news") if challenge.rated else ("", "challenges", "news")
+        )
+        names = [keys.player(player, part) for part in parts]
+        await self._database.run("note_challenge", names, challenge.code, MAX_LISTED, int(is_news))
+
+    async def codes_of(self, player: str, part: keys.PlayerPart) -> list[str]:
+        """Gives a player's `challenges` or `matches`, the latest first."""
+        found = await self._database.call("ZRANGE", keys.player(player, part), 0, -1, "REV")
+        return [code.decode() for code in found]
+
+    async def tables_of(self, player: str) -> list[Table]:
+        found = await self.codes_of(player, "challenges") + await self.codes_of(player, "matches")
+        return await self.load_each(found)
+
+    async def news_of(self, player: str) -> set[str]:
+        found = await self._database.call("SMEMBERS", keys.player(player, "news"))
+        return {code.decode() for code in found}
+
+    async def clear_news(self, player: str, code: str) -> bool:
+        """Gives whether there was any."""
+        return bool(await self._database.call("SREM", keys.player(player, "news"), code))
+
+    async def offer(self, code: str, rating: int) -> None:
+        await self._database.call("ZADD", keys.WAITING_RUNS, rating, code)
+
+    async def withdraw(self, code: str) -> None:
+        await self._database.call("ZREM", keys.WAITING_RUNS, code)
+
+    async def waiting_near(self, rating: int) -> list[str]:
+        """Gives some of the runs that wait, the nearest in rating first."""
+        terms = "LIMIT", 0, NEIGHBOURS, "WITHSCORES"
+        above, below = await self._database.call_all(
+            [
+                ("ZRANGE", keys.WAITING_RUNS, rating, "+inf", "BYSCORE", *terms),
+                ("ZRANGE", keys.WAITING_RUNS, f"({rating}", "-inf", "BYSCORE", "REV", *terms),
+            ]
+        )
+        flat = above + below
+        gaps = (abs(float(score) - rating) for score in flat[1::2])
+        return [code.decode() for _, code in sorted(zip(gaps, flat[::2], strict=True))]
+
+    async def last_match(self, player: str) -> str | None:
+        code = await self._database.call("HGET", keys.player(player), "last_match")
+        return code.decode() if code else None
+
+    async def export(self, player: str, part: keys.PlayerPart) -> list[dict[str, object]]:
+        """Gives a player's part in each of their `challenges` or `matches`, and never the deal."""
+        return [
+            {
+                "challenge": one.code,
+                "sender": one.sender,
+                "to": one.to,
+                "closes_at_ms": one.closes_at,
+            }
+            | (msgspec.to_builtins(entries[player]) if player in entries else {})
+            for one, entries, _ in await self.load_each(await self.codes_of(player, part))
+        ]
+
+    async def erase(self, player: str) -> None:
+        """Takes a player's runs out of the challenges in their lists. An empty one goes too."""
+        for table in await self.tables_of(player):
+            code = table.challenge.code
+            if table.entries.keys() <= {player}:
+                await self.withdraw(code)
+                await self.delete(code)
+            else:
+                await self._database.call("HDEL", keys.challenge(code, "table"), player)
+                await self._database.call("HDEL", keys.challenge(code), _REPLY + player)
+
+    def _keep_ms(self, challenge: Challenge) -> int:
+        return max(1, challenge.closes_at + KEPT_MS - self._database.now())
+
+    def _expiries(self, challenge: Challenge) -> list[tuple[Argument, ...]]:
+        return [("PEXPIRE", key, self._keep_ms(challenge)) for key in _keys(challenge.code)]
+
+
+def _keys(code: str) -> list[str]:
+    return [keys.challenge(code, part) for part in ("", "table", "running")]
+
+
+def _entry(held: bytes) -> Entry:
+    turn, _, text = held.partition(b" ")
+    return msgspec.structs.replace(msgspec.json.decode(text, type=Entry), turn=int(turn))
