@@ -1,6 +1,6 @@
 // Starts the client, and keeps what is round every page: the header, the banner and the theme.
 
-import { Banner } from "./app/banner.js";
+import { showBanner } from "./app/banner.js";
 import { followTheme, header } from "./app/header.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
@@ -8,14 +8,13 @@ import { watchForUpgrades } from "./app/upgrade.js";
 /** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
 import { roomPath } from "./room/room_actions.js";
-import { byId, mount, url } from "./ui/dom.js";
+import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
 import { showHand } from "./ui/preferences.js";
 import { ignoreDoubleTaps } from "./ui/taps.js";
 
 const client = new Client();
 const router = new Router(client, PAGES, arrive);
-const banner = new Banner(client);
 let inRoomPage = false;
 let inTournamentPage = false;
 let lastHeat = "";
@@ -30,7 +29,7 @@ function arrive({ section, name }) {
   inTournamentPage = section === "t";
   if (queue && section !== "quick") client.ask("cancel").catch(() => {});
   mount(byId("top"), () => header(section));
-  banner.arrive(inRoomPage || inTournamentPage);
+  redraw();
 }
 
 client.listen((event) => {
@@ -45,6 +44,7 @@ client.listen((event) => {
     router.go(url(roomPath(client)), event.kind === "quick");
   }
 });
+showBanner(client, () => inRoomPage || inTournamentPage);
 followTheme();
 showHand();
 watchForUpgrades(client);

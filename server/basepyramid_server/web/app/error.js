@@ -1,61 +1,48 @@
 // What went wrong, and what to do next.
 
 /** @import { Refusal } from "../net/connection.js" */
+/** @import { Child } from "../ui/dom.js" */
 /** @import { PageContext } from "./router.js" */
 import { recall } from "../net/saved.js";
-import { button, h, link } from "../ui/legacy.js";
+import { notice } from "../ui/components.js";
+import { button, link } from "../ui/controls.js";
+import { t } from "../ui/sentences.js";
 
 /** @param {PageContext} context @param {Refusal} refusal */
 export function errorPage(context, { code, message }) {
   const { client, section, name, router } = context;
   const ofRoom = section === "r" || section === "watch";
-  const spoils = code === "locked" && message.includes("daily");
-  const watch =
-    section === "r" && link(`watch/${encodeURIComponent(name)}`, "Watch it", "button primary");
-  /** @type {Record<string, [string, import("../ui/dom.js").Child]>} */
+  const ofRace = ["replay", "review", "ghost", "retry", "practice"].includes(section);
+  const primary = "button primary";
+  const watch = section === "r" && link(`watch/${encodeURIComponent(name)}`, t("Watch it"), primary);
+  const ownRoom = router.client.state.room?.room ?? recall("room") ?? name;
+  /** @type {Record<string, [import("../ui/icons.js").Icon, string, Child?]>} */
   const known = {
     no_such_room: [
-      ofRoom ? "No such room" : "Not found",
-      (ofRoom || section === "t") && [
-        link("friend", "Race a friend", "button primary"),
-        link("join", "Try another code"),
-      ],
+      "cards",
+      ofRoom ? t("No such room") : t("Not found"),
+      (ofRoom || section === "t") && [link("friend", t("Race a friend"), primary), link("join", t("Try another code"))],
     ],
-    room_full: ["That room is full", watch],
-    unseated: ["You are out of the room", button("Go back in", () => router.open(), "primary")],
-    locked: spoils
-      ? ["No spoilers", link("daily", "The daily challenge", "button primary")]
-      : ["Locked", watch],
-    kicked: ["You were removed", watch],
-    still_playing: [
-      "You are in a race",
-      link(
-        `r/${router.client.state.room?.room ?? recall("room") ?? name}`,
-        "Return to it",
-        "button primary",
-      ),
-    ],
-    unavailable: ["Not just now", button("Try again", () => router.open(), "primary")],
+    room_full: ["people", t("That room is full"), watch],
+    unseated: ["people", t("You are out of the room"), button(t("Go back in"), () => router.open(), "primary")],
+    locked: ofRace ? ["lock", t("No spoilers"), link("daily", t("The daily challenge"))] : ["lock", t("Locked"), watch],
+    kicked: ["people", t("You were removed"), watch],
+    still_playing: ["flag", t("You are in a race"), link(`r/${ownRoom}`, t("Return to it"), primary)],
+    unavailable: ["clock", t("Not just now"), button(t("Try again"), () => router.open(), "primary")],
+    rate_limited: ["clock", t("Not just now"), button(t("Try again"), () => router.open(), "primary")],
     no_such_club: [
-      section === "invite" ? "No such invitation" : "Not your club",
-      link("clubs", "Your clubs", "button primary"),
+      "people",
+      section === "invite" ? t("No such invitation") : t("Not your club"),
+      link("clubs", t("Your clubs"), primary),
     ],
-    // A browser does not try a failed script again until the page is reloaded.
-    not_loaded: ["Not just now", button("Try again", () => location.reload(), "primary")],
-    no_such_page: ["Page not found", null],
+    bad_message: ["link", t("This link does not work")],
+    no_such_page: ["cards", t("Page not found")],
   };
-  const [title, next] = known[code] ?? ["That did not work", null];
-  context.show(
-    title,
-    context.query.has("bare") ? "bare" : "sheet",
-    h(
-      "section",
-      "box centred",
-      h("h1", {}, title),
-      h("p", {}, message),
-      h("div", "actions", next, link("", "Home")),
-    ),
-  );
+  const [picture, title, next] = known[code] ?? ["help", t("That did not work")];
+  // The server's own words for a bad request are for programmers, and a page's comes from its address.
+  const words = code === "bad_message" ? t("Part of it may be missing or mistyped.") : message;
+  const layout = context.query.has("bare") ? "bare" : "sheet";
+  context.show(title, layout, notice(picture, title, words, next, link("", t("Home"))));
   if (code === "unavailable") {
     client.listen((event) => event?.type === "welcome" && router.open(), context.signal);
   }

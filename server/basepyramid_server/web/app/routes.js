@@ -3,10 +3,13 @@
 import { clubsPage, invitePage } from "../daily/clubs.js";
 import { dailyPage } from "../daily/daily.js";
 import { ladderPage, leaderboardPage } from "../daily/leaderboards.js";
-import { homePage, joinPage, roomsPage } from "../home/home.js";
+import { homePage } from "../home/home.js";
+import { joinPage, roomsPage } from "../home/rooms.js";
+import { carriedPage } from "./carry_over.js";
+import { quickPage } from "../room/quick.js";
 import { learnPage } from "../learn/learn.js";
 import { reviewPage } from "../learn/review.js";
-import { botsPage, practisePage } from "../learn/solo.js";
+import { botsPage, practisePage } from "../home/solo.js";
 import { profilePage } from "../player/profile.js";
 import { aboutPage, linkPage } from "../player/settings.js";
 import {
@@ -15,10 +18,9 @@ import {
   ghostPage,
   leavingRoom,
   practicePage,
-  quickPage,
   retryPage,
 } from "../room/launch.js";
-import { newRoomPage } from "../room/new_room.js";
+import { newRoomPage } from "../room/options.js";
 import { roomPage } from "../room/room_page.js";
 import { projectorPage } from "../tournament/projector.js";
 import { tournamentPage } from "../tournament/tournament_page.js";
@@ -50,7 +52,7 @@ const pages = {
   clubs: clubsPage,
   invite: invitePage,
   profile: profilePage,
-  link: linkPage,
+  link: (context) => (location.hash ? carriedPage(context) : linkPage(context)),
   about: aboutPage,
   replay: replayPage,
   review: reviewPage,

@@ -7,14 +7,15 @@
 import { canRecycle, exposed, PAIR_SUM, RANKS, value } from "../net/board.js";
 import { CARD_KEYS, located } from "../net/inputs.js";
 import { remember } from "../net/saved.js";
-import { fill, h } from "../ui/legacy.js";
-import { announce, attempt } from "../ui/notices.js";
+import { h, redraw } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { list, t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
-import { cardName, count, rank, rankName } from "../ui/words.js";
+import { cardName, rank, rankName } from "../ui/words.js";
 import { BoardView } from "./board_view.js";
 import { keyOf } from "./keyboard.js";
 import { LossWarning } from "./loss_warning.js";
-import { pairs, showHelp } from "./rules.js";
+import { showHelp } from "./rules.js";
 
 const NEWS_MS = 4000;
 const STALLED_MS = 1000;
@@ -22,24 +23,16 @@ const STALLED_MS = 1000;
 const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
 /** @type {Record<string, Input["kind"]>} */
 const COMMANDS = { " ": "draw", r: "recycle", escape: "unpick" };
-const COMPLAINTS = {
-  covered: "That card is still covered.",
-  no_card: "No card is open there.",
-  stock_empty: "The stock is empty. Pair what is left.",
-  stock_left: "Draw the whole stock before you recycle.",
-  last_pass: "This is the last of the three passes.",
-  too_many: "Too many taps are waiting for the server.",
-};
 
-const STUCK = "Stuck! A lifeline takes you back in a few seconds.";
-const LOST = "This board can no longer be cleared. Undo, or play on.";
+const lostWords = () => t("This board can no longer be cleared. Undo, or play on.");
 
 export class BoardInput {
   #view = new BoardView((...inputs) => this.#give(...inputs));
   element = this.#view.element;
-  message = h("div", "message");
   #client;
   #warning;
+  #tellHowItStands;
+  /** @type {{words: Child, until: number}} */
   #news = { words: "", until: 0 };
   /** The cards that have been announced as exposed. @type {string[]} */
   #told = [];
@@ -48,13 +41,11 @@ export class BoardInput {
   /** The cards left when a pair was last sounded. */
   #left = 0;
 
-  /** @param {Client} client @param {AbortSignal} signal */
-  constructor(client, signal) {
+  /** @param {Client} client @param {AbortSignal} signal @param {() => void} tellHowItStands */
+  constructor(client, signal, tellHowItStands) {
     this.#client = client;
-    this.#warning = new LossWarning(client, () => {
-      if (this.#warning.isLost) announce(LOST);
-      this.showMessage();
-    });
+    this.#tellHowItStands = tellHowItStands;
+    this.#warning = new LossWarning(client, () => this.#warning.isLost && announce(lostWords()));
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused button as Space comes up, whatever became of its going down.
     addEventListener(
@@ -69,77 +60,70 @@ export class BoardInput {
     const client = this.#client;
     const { state, refusal, complaint } = client;
     [client.refusal, client.complaint] = [null, null];
-    const fault = refusal ?? (complaint && this.#words(complaint));
+    const fault = refusal ?? (complaint && complaintWords(complaint, state.board));
     if (fault) {
       sound("refusal");
-      this.tell([fault]);
+      this.tell(fault);
     }
     if (event?.type === "idle_warning")
-      announce("Everyone else has finished. Move, or you time out.");
+      announce(t("Everyone else has finished. Move, or you time out."));
     const own =
       (event?.type === "diff" || event?.type === "board") && event.player === state.player;
     if (own) this.#announceBoard(event.type === "diff" ? event.removed : []);
-    if (own && state.rewinding) announce(STUCK);
-    else if (own && this.#mistake) announce(takenBack(this.#mistake));
+    if (own && this.#lifelineWords) announce(this.#lifelineWords);
     this.#warning.check();
     this.#show();
   }
 
-  undo() {
-    return attempt(this.#client.undo());
-  }
-
   async hint() {
-    await attempt(
-      this.#client.ask("hint").then((hint) => {
-        this.#hint = hint;
-        announce(hint.summary);
-        this.#give({ kind: "unpick" });
-      }),
-    );
+    this.#hint = await this.#client.ask("hint");
+    announce(this.#hint.summary);
+    this.#give({ kind: "unpick" });
   }
 
-  /** Show some news in place of the pairs, for a few seconds. @param {Child[]} words */
+  /** Shows some news under the board, for a few seconds. @param {Child} words */
   tell(words) {
-    this.#news = {
-      words: h("span", {}, words).textContent ?? "",
-      until: performance.now() + NEWS_MS,
-    };
-    announce(this.#news.words);
-    this.showMessage();
+    this.#news = { words, until: performance.now() + NEWS_MS };
+    announce(words);
   }
 
-  showMessage() {
+  /** What most needs saying under the board, if anything does. */
+  message() {
     const { state, connection, inputs } = this.#client;
     const { picked } = inputs;
-    const say = (/** @type {string} */ kind, /** @type {string} */ words) =>
-      fill(this.message, h("p", kind, words));
+    const say = (/** @type {string} */ kind, /** @type {Child} */ words) => h("p", kind, words);
     if (performance.now() - state.unanswered[0]?.madeAt > STALLED_MS) {
-      say(
-        "bad",
-        `Not getting through: ${count(state.unanswered.length, "move")} kept until the server answers.`,
+      const words = t(
+        "Not getting through: {count} move kept until the server answers.",
+        "Not getting through: {count} moves kept until the server answers.",
+        { count: state.unanswered.length },
       );
-    } else if (state.rewinding) say("bad", STUCK);
-    else if (state.idleUntil) {
+      return say("bad", words);
+    }
+    if (state.idleUntil) {
       const seconds = Math.max(0, Math.ceil((state.idleUntil - connection.now()) / 1000));
-      say("bad", `Everyone else has finished. Move within ${seconds} s.`);
-    } else if (performance.now() < this.#news.until) say("bad", this.#news.words);
-    else if (this.#advice) say("good", this.#advice.summary);
-    else if (picked)
-      say(
-        "",
-        `${rankName(picked)} pairs with any ${rankName(RANKS[PAIR_SUM - value(picked) - 1])}.`,
-      );
-    else if (this.#mistake) say("bad", takenBack(this.#mistake));
-    else if (this.#warning.isLost) say("bad", LOST);
-    else if (this.#warning.isUnsure) say("", "The solver cannot tell if this can be cleared.");
-    else fill(this.message, state.board && pairs());
+      return say("bad", t("Everyone else has finished. Move within {seconds} s.", { seconds }));
+    }
+    if (performance.now() < this.#news.until) return say("bad", this.#news.words);
+    if (this.#advice) return say("good", this.#advice.summary);
+    if (picked) return say("", partnerWords(picked));
+    if (this.#lifelineWords) return say("lesson", this.#lifelineWords);
+    if (this.#warning.isLost) return say("bad", lostWords());
+    return this.#warning.isUnsure ? say("", t("The solver cannot tell if this can be cleared.")) : null;
   }
 
-  /** The move that a lifeline has just taken back. */
-  get #mistake() {
+  /** Your board as the server last sent it, unless you have moved since. */
+  get #answered() {
     const { boards, player, unanswered } = this.#client.state;
-    return unanswered.length ? null : boards.get(player)?.mistake;
+    return unanswered.length ? undefined : boards.get(player);
+  }
+
+  /** Why the board is stuck, or why it has just gone back. */
+  get #lifelineWords() {
+    const { rewinding, why_stuck: whyStuck, undecided, mistake, reason } = this.#answered ?? {};
+    if (rewinding) return [whyStuck ?? t("Stuck!"), " ", t("A lifeline takes you back in a few seconds.")];
+    if (mistake) return [takenBack(mistake), " ", reason ?? t("Try another move here.")];
+    return undecided && t("The solver could not tell which move lost it. This is the last board known to be winnable.");
   }
 
   get #advice() {
@@ -156,10 +140,11 @@ export class BoardInput {
     }
     this.#left = board.left;
     this.#view.show(board, inputs.picked, this.#advice?.move?.cards);
-    this.#view.markMove("mistaken", this.#mistake ?? null);
+    this.#view.markMove("mistaken", this.#answered?.mistake);
+    this.#view.markCards("needed", this.#answered?.reason_cards);
     this.element.classList.toggle("paused", state.rewinding);
     this.#view.showWaiting(inputs.waiting.map((input) => located(board, input)));
-    this.showMessage();
+    redraw();
   }
 
   /** @param {Input[]} inputs */
@@ -169,7 +154,7 @@ export class BoardInput {
     this.#news.until = 0;
     for (const input of inputs) client.input(input);
     const { picked } = client.inputs;
-    if (picked && picked !== before) announce(`${cardName(picked)} picked.`);
+    if (picked && picked !== before) announce(t("{card} picked.", { card: cardName(picked) }));
     this.hear(null);
   }
 
@@ -190,7 +175,8 @@ export class BoardInput {
     } else if (CARD_KEYS.includes(key)) this.#give({ kind: "key", at: key });
     else if (key in COMMANDS) this.#give({ kind: COMMANDS[key] });
     else if (key === "t") this.hint();
-    else if (key === "u") this.undo();
+    else if (key === "u") this.#client.undo();
+    else if (key === "i") this.#tellHowItStands();
     else if (key === "?") showHelp(this.#client.state.room);
     else return;
     event.preventDefault();
@@ -204,27 +190,42 @@ export class BoardInput {
     const open = exposed(board);
     const fresh = open.filter((card) => !this.#told.includes(card));
     const sentences = [
-      removed.length > 0 && `${removed.map(cardName).join(", ")} discarded.`,
-      fresh.length > 0 && `In play: ${fresh.map(cardName).join(", ")}.`,
-      `${board.left} left.`,
+      removed.length > 0 && t("{cards} discarded.", { cards: list(removed.map(cardName)) }),
+      fresh.length > 0 && t("In play: {cards}.", { cards: list(fresh.map(cardName)) }),
+      t("{left} left.", { left: board.left }),
     ];
     announce(sentences.filter(Boolean).join(" "));
     this.#told = open;
   }
+}
 
-  /** @param {Complaint} complaint */
-  #words({ about, cards: [first, second] = [] }) {
-    const { board } = this.#client.state;
-    if (about === "sum")
-      return `${rank(first)} and ${rank(second)} make ${value(first) + value(second)}, not 13.`;
-    if (about === "stock_empty" && board && canRecycle(board))
-      return "The stock is empty. Press ↻ to recycle.";
-    return COMPLAINTS[about];
+/** @param {string} card */
+export function partnerWords(card) {
+  const partner = rankName(RANKS[PAIR_SUM - value(card) - 1]);
+  return t("{rank} pairs with any {partner}.", { rank: rankName(card), partner });
+}
+
+/** Why an input did nothing. @param {Complaint} complaint @param {M.Board | null} board */
+export function complaintWords({ about, cards: [first, second] = [] }, board) {
+  if (about === "sum") {
+    const values = { first: rank(first), second: rank(second), sum: value(first) + value(second) };
+    return t("{first} and {second} make {sum}, not 13.", values);
   }
+  if (about === "stock_empty" && board && canRecycle(board))
+    return t("The stock is empty. Press the arrow to recycle.");
+  return {
+    covered: t("That card is still covered."),
+    no_card: t("No card is open there."),
+    stock_empty: t("The stock is empty. Pair what is left."),
+    stock_left: t("Draw the whole stock before you recycle."),
+    last_pass: t("This is the last of the three passes."),
+    too_many: t("Too many taps are waiting for the server."),
+  }[about];
 }
 
 /** @param {M.PlainMove} move */
-function takenBack({ action, cards }) {
-  const made = cards.length ? cards.map(cardName).join(" with ") : `the ${action}`;
-  return `Taken back: ${made}. Try another move here.`;
+function takenBack({ action, cards: [first, second] }) {
+  if (action === "draw") return t("Taken back: the draw.");
+  if (action === "recycle") return t("Taken back: the recycle.");
+  return t("Taken back: {first} with {second}.", { first: cardName(first), second: cardName(second) });
 }

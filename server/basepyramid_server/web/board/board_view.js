@@ -143,6 +143,12 @@ export class BoardView {
     }
   }
 
+  /** Rings some cards. Call it after `show`. @param {"advised" | "mistaken" | "needed"} ring @param {string[]} [cards] */
+  markCards(ring, cards = []) {
+    for (const element of this.#cards())
+      element.classList.toggle(ring, cards.includes(element.dataset.card ?? ""));
+  }
+
   /** To the next or the previous exposed card. @param {1 | -1} step */
   moveFocus(step, from = document.activeElement) {
     const all = this.#cards();

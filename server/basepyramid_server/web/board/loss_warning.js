@@ -17,9 +17,10 @@ export class LossWarning {
     this.#onChange = onChange;
   }
 
+  /** It was chosen for one room, and bars no best time in any other. */
   get #isWanted() {
     const { room, racing } = this.#client.state;
-    return racing && room?.can_undo === true && recall("warn") === "yes";
+    return racing && room?.can_undo === true && recall("warn") === room.room;
   }
 
   get isLost() {

@@ -1,87 +1,47 @@
 // What is going on at this server, for the front page.
 
+/** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { Client } from "../net/client.js";
-import { every, fill, h, link } from "../ui/legacy.js";
-import { count, nameOf, noteRename, raceTime } from "../ui/words.js";
+import { tournamentList } from "../tournament/tournament_words.js";
+import { avatar } from "../ui/avatars.js";
+import { section, tile } from "../ui/components.js";
+import { link } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
+import { nameOf, raceTime } from "../ui/words.js";
 
-const REFRESH_MS = 10_000;
+const REFRESH_MS = 20_000;
 const [LEADERS, TOURNAMENTS] = [3, 4];
 
-/** @param {PageContext} context */
+/** @param {PageContext} context @returns {import("../ui/dom.js").View} */
 export function happening({ client, signal }) {
-  const [crowd, leaders] = [h("p", "good"), h("div", "standing leaders")];
-  const stage = h("section", { class: "box preview", hidden: true });
-  const events = h("div");
-  let isShowing = false;
-
+  /** @type {[M.Rooms?, M.Leaderboard?, M.Tournaments?]} */
+  let answers = [];
   async function refresh() {
     if (document.hidden) return;
-    const { rooms, finished, online = 0, playing = 0 } = await client.ask("rooms");
-    fill(crowd, online > 1 && `${count(online, "player")} here, ${playing} racing`);
-    const { entries } = await client.ask("leaderboard", { limit: LEADERS });
-    const rows = entries.map((one) =>
-      h(
-        "li",
-        {},
-        h("b", {}, one.place),
-        h("span", "who", nameOf(one)),
-        h("span", "state", one.left ? `${one.left} left` : raceTime(one.ms)),
-      ),
-    );
-    const heading = h(
-      "div",
-      "between",
-      h("h2", {}, "Today's leaders"),
-      link("leaderboard", "All", "chip"),
-    );
-    fill(leaders, rows.length > 0 && h("section", "box", heading, h("ul", "rows", rows)));
-    const { tournaments } = await client.ask("tournaments");
-    if (tournaments.length) {
-      const { tournamentList } = await import("../tournament/tournament_words.js");
-      const title = h(
-        "div",
-        "between",
-        h("h2", {}, "Tournaments"),
-        link("tournaments", "All", "chip"),
-      );
-      fill(
-        events,
-        h(
-          "section",
-          "box",
-          title,
-          tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now()),
-        ),
-      );
-    } else fill(events);
-    if (!isShowing && (finished.length || rooms.some((room) => room.active))) await watch();
+    const table = client.ask("leaderboard", { limit: LEADERS });
+    answers = await Promise.all([client.ask("rooms"), table, client.ask("tournaments")]);
   }
-
-  /** On a connection of its own, which leaves the page's free to start a race. */
-  async function watch() {
-    isShowing = true;
-    const { runChannel } = await import("../watch/featured_race.js");
-    signal.throwIfAborted();
-    const watcher = new Client();
-    watcher.listen(noteRename);
-    signal.addEventListener("abort", () => watcher.connection.close());
-    /** @param {import("../watch/featured_race.js").Showing | null} showing */
-    function put(showing) {
-      stage.hidden = !showing;
-      if (!showing) return;
-      showing.title.setAttribute("aria-level", "2");
-      const billing = h(
-        "div",
-        "billing",
-        h("div", {}, showing.title, showing.facts),
-        link(showing.path, "Open", "chip"),
-      );
-      stage.replaceChildren(h("div", "screen", billing, showing.element));
-    }
-    await runChannel(watcher, signal, put, client.hasPart ? client.state.room?.room : undefined);
-  }
-
   every(REFRESH_MS, signal, () => refresh().catch(() => {})); // the banner says if the server is away
-  return { crowd, stage, leaders, events };
+
+  return () => {
+    const [rooms, table, { tournaments = [] } = {}] = answers;
+    const crowd = { count: rooms?.online ?? 0, racing: rooms?.playing ?? 0 };
+    const words = t("{count} player here, {racing} racing", "{count} players here, {racing} racing", crowd);
+    const all = (/** @type {string} */ path) => link(path, t("All"), "chip");
+    const events = tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now());
+    return [
+      rooms?.rooms.some((room) => room.active) && tile("watch", icon("eye"), t("Watch a live race"), words),
+      tournaments.length > 0 && section(t("Tournaments"), all("tournaments"), events),
+      Boolean(table?.total) && section(t("Today's leaders"), all("leaderboard"), h("ul", "rows", table?.entries.map(leader))),
+    ];
+  };
+}
+
+/** @param {M.Entry} one */
+function leader(one) {
+  const score = one.left ? t("{left} left", { left: one.left }) : raceTime(one.ms);
+  return h("li", { key: one.player }, h("b", {}, one.place), avatar(one), h("span", "who", nameOf(one)), h("span", "state", score));
 }

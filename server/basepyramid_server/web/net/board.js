@@ -20,8 +20,9 @@ const KINGS = 4;
 export const value = (card) => RANKS.indexOf(card[0]) + 1;
 
 /** @param {M.Board} board @param {M.Diff} diff @returns {M.Board} */
-export function apply(board, { seq, stock, waste, pass, left, status, removed, rewinding }) {
-  const { rewound_to: _to, mistake: _mistake, ...rest } = board;
+export function apply(board, diff) {
+  const { seq, stock, waste, pass, left, status, removed, rewinding, why_stuck } = diff;
+  const { rewound_to, mistake, reason, reason_cards, undecided, why_stuck: _, ...rest } = board;
   const tableau = without(board, removed);
   return {
     ...rest,
@@ -32,7 +33,7 @@ export function apply(board, { seq, stock, waste, pass, left, status, removed, r
     left,
     status,
     tableau,
-    ...(rewinding && { rewinding }),
+    ...(rewinding && { rewinding, why_stuck }),
   };
 }
 

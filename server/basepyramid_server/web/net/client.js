@@ -3,6 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
 /** @import { Complaint, Input } from "./inputs.js" */
+import { t } from "../ui/sentences.js";
 import { Connection, Refusal } from "./connection.js";
 import { Inputs } from "./inputs.js";
 import { recall, remember } from "./saved.js";
@@ -64,6 +65,7 @@ export class Client {
   /** From entering a room until its board comes. An earlier page may have left moves for it. */
   #isNewToBoard = false;
   #hasSavedUnsent = false;
+  #undoing = Promise.resolve();
 
   get player() {
     return this.state.player;
@@ -77,6 +79,11 @@ export class Client {
   get hasPart() {
     const { room, waiter } = this.state;
     return this.seated || room?.host === this.player || (this.joined && waiter?.looking === false);
+  }
+
+  /** Whether its player is racing, or is about to. */
+  get isPlaying() {
+    return this.seated && this.state.me?.status === "playing" && this.state.room?.state !== "waiting";
   }
 
   get #canMove() {
@@ -109,7 +116,7 @@ export class Client {
   async ask(type, fields) {
     const solving = ["review", "hint", "outlooks"].includes(type);
     const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
-    const silence = new Refusal("unavailable", "The server is not answering.");
+    const silence = new Refusal("unavailable", t("The server is not answering."));
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
       throw silence;
     });
@@ -147,7 +154,7 @@ export class Client {
     const { board, unanswered } = this.state;
     if (!board || !this.#canMove) return;
     if (unanswered.length >= MAX_UNANSWERED_MOVES) {
-      this.refusal = "Too many moves are waiting for the server.";
+      this.refusal = t("Too many moves are waiting for the server.");
       this.inputs.reset();
       return;
     }
@@ -157,12 +164,16 @@ export class Client {
     this.#sendMove(sent);
   }
 
-  /** Take back the last move, once all that were sent have been answered. */
-  async undo() {
+  /** Takes back the last move, once the moves and undos before it have been answered. */
+  undo() {
     this.inputs.reset();
-    await this.until(() => !this.state.unanswered.length, AbortSignal.timeout(ANSWER_TIMEOUT_MS));
-    const { board } = this.state;
-    if (board) await this.ask("undo", { seq: board.seq + 1, race: board.race });
+    const turn = this.#undoing.then(async () => {
+      await this.until(() => !this.state.unanswered.length, AbortSignal.timeout(ANSWER_TIMEOUT_MS));
+      const { board } = this.state;
+      if (board) await this.ask("undo", { seq: board.seq + 1, race: board.race });
+    });
+    this.#undoing = turn.catch(() => {});
+    return turn;
   }
 
   /** @param {State["unanswered"][0]} sent */
@@ -201,8 +212,6 @@ export class Client {
     } else {
       if (event.type === "renamed" && event.player === this.player) this.name = event.name;
       this.state.apply(event, this.connection.now());
-      const ended = event.type === "race_over" ? event.outcome : event.type === "result" && event;
-      if (ended && ended.race === recall("race")) remember("race", null);
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }
     if (!this.state.racing || this.state.rewinding) this.inputs.reset();
@@ -266,7 +275,6 @@ export class Client {
     this.state.apply(room, this.connection.now());
     this.#resuming &&= this.seated && room.state === "racing";
     if (this.hasPart && this.joined) remember("room", room.room);
-    if (this.seated && room.state === "racing") remember("race", room.race);
     const dealt = room.state === "racing" || room.state === "finished";
     const isNew = before?.state !== room.state || before.race !== room.race;
     if (dealt && (entered || room.id === this.#resumeId || isNew)) {
@@ -283,7 +291,7 @@ export class Client {
       board.rewound_to !== undefined && above.length < this.state.unanswered.length;
     const fits = mayResend && !hasGoneBack && above[0]?.seq === board.seq + 1;
     if (above.length && !fits) {
-      this.refusal = "Your last moves did not reach the server. This is your board as it stands.";
+      this.refusal = t("Your last moves did not reach the server. This is your board as it stands.");
       this.inputs.reset();
     }
     this.state.unanswered = fits ? above : [];
@@ -319,8 +327,7 @@ export class Client {
   }
 
   #forgetRoom() {
-    // While its race runs on, the room is how to ask for the result after the page has closed.
-    if (this.joined && !recall("race")) remember("room", null);
+    if (this.joined) remember("room", null);
     this.state = new State(this.player);
     this.#resuming = this.joined = false;
   }
@@ -332,7 +339,7 @@ export class Client {
       this.inputs.reset();
     }
     for (const { settle } of this.#asked.values()) {
-      settle(new Refusal("unavailable", "The connection was lost. Try again."));
+      settle(new Refusal("unavailable", t("The connection was lost. Try again.")));
     }
     this.#asked.clear();
     this.#tell(null);

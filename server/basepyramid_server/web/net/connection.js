@@ -2,6 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 import { deviceName, earlier, ROOT, restoreFromCookie, saveCookie, switchTo } from "./identity.js";
+import { t } from "../ui/sentences.js";
 import { recall, remember } from "./saved.js";
 
 const LOST_TOKENS_TRIED = 3;
@@ -57,16 +58,16 @@ export class Connection {
     this.#open();
   }
 
-  /** The server's clock. */
+  /** The server's clock. The device's own can be set, so it is not used. Waking asks again. */
   now() {
-    return Date.now() + this.#clockAhead;
+    return performance.now() + this.#clockAhead;
   }
 
   /** @param {object} message */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#socket.send(JSON.stringify(message));
-    this.#deadline = Math.min(this.#deadline, Date.now() + ANSWER_MS);
+    this.#deadline = Math.min(this.#deadline, performance.now() + ANSWER_MS);
   }
 
   /** Close this socket, and open another after a wait. */
@@ -121,7 +122,7 @@ export class Connection {
     }
     const socket = openSocket();
     this.#socket = socket;
-    this.#deadline = Date.now() + ANSWER_MS;
+    this.#deadline = performance.now() + ANSWER_MS;
     const lost = earlier().filter((one) => one.lost);
     const tokens = [
       this.#token,
@@ -131,17 +132,17 @@ export class Connection {
     this.#offered = tokens.find((token) => token && !this.#refused.has(token)) ?? null;
     this.#lineage.attempt++;
     const who = { token: this.#offered, device: deviceName(), ...this.#lineage };
-    socket.onopen = () => this.send({ type: "hello", version: 1, wait: true, ...who });
+    socket.onopen = () => this.send({ type: "hello", version: 1, wait: true, guide: true, ...who });
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
   }
 
   /** @param {M.Event} event */
   #receive(event) {
-    this.#heardAt = Date.now();
+    this.#heardAt = performance.now();
     this.#deadline = Infinity;
     if (event.type === "welcome" || event.type === "pong") {
-      this.#clockAhead = event.now_ms - Date.now();
+      this.#clockAhead = event.now_ms - performance.now();
     }
     const word = event.type === "error" ? event.code : event.type;
     if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
@@ -181,8 +182,8 @@ export class Connection {
 
   #watch() {
     if (!this.#socket) return;
-    if (Date.now() > this.#deadline) this.drop();
-    else if (this.online && this.#deadline === Infinity && Date.now() > this.#heardAt + IDLE_MS) {
+    if (performance.now() > this.#deadline) this.drop();
+    else if (this.online && this.#deadline === Infinity && performance.now() > this.#heardAt + IDLE_MS) {
       this.send({ type: "ping" });
     }
   }
@@ -191,7 +192,7 @@ export class Connection {
     if (this.online) this.send({ type: "away", away: isInAnotherApp() });
     if (this.stopped || document.hidden) return;
     if (!this.#socket) this.#reopen();
-    else if (this.online) this.#deadline = Date.now() + WAKING_ANSWER_MS;
+    else if (this.online) this.#deadline = performance.now() + WAKING_ANSWER_MS;
   }
 }
 
@@ -200,7 +201,7 @@ export function tokenFor(code) {
   const socket = openSocket();
   return new Promise((resolve, reject) => {
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: 1, link: code }));
-    socket.onclose = () => reject(new Refusal("unavailable", "The server is not answering."));
+    socket.onclose = () => reject(new Refusal("unavailable", t("The server is not answering.")));
     socket.onmessage = ({ data }) => {
       const answer = JSON.parse(data);
       if (answer.type === "welcome") resolve(answer.token);

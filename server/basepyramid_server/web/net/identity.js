@@ -26,7 +26,7 @@ export function switchTo(token, { lost = false, deleted = false } = {}) {
   remember("earlier", JSON.stringify(kept.filter((one) => one.token !== token)));
   remember("token", token);
   if (!present) return;
-  for (const key of /** @type {const} */ (["named", "draft", "room", "race", "offered"]))
+  for (const key of /** @type {const} */ (["named", "draft", "room", "offered"]))
     remember(key, null);
 }
 

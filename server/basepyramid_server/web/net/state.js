@@ -36,6 +36,20 @@ export class State {
     return this.room?.players.find((line) => line.player === this.player);
   }
 
+  /** Where you stand in the room. A node that is yet to be upgraded does not say. @returns {M.Situation} */
+  get you() {
+    const { room, me } = this;
+    if (room?.you) return room.you;
+    const inLobby = me ? (me.ready ? "unready" : "ready") : "sit";
+    const can = { waiting: [inLobby, "invite"], finished: ["rematch"] }[String(room?.state)];
+    return { part: me ? "player" : "watching", can };
+  }
+
+  /** Whether the server would now allow it. @param {string} action */
+  can(action) {
+    return this.you.can?.includes(action) ?? false;
+  }
+
   /** Your entry on the room's waiting list. */
   get waiter() {
     return this.room?.waiters?.find((one) => one.player === this.player);

@@ -69,9 +69,9 @@ export async function earlierPlayers(client, onlyLost = false) {
 }
 
 /** Sets the present player aside, and starts again as another. @param {string} token */
-export async function become(token) {
+export async function become(token, then = "profile") {
   switchTo(token);
   remember("news", null);
   await saveCookie();
-  location.replace(url("profile"));
+  location.replace(url(then));
 }

@@ -2,8 +2,12 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { button, h, url } from "../ui/legacy.js";
-import { copy, share } from "../ui/notices.js";
+/** @import { Child } from "../ui/dom.js" */
+import { code } from "../ui/components.js";
+import { button } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { copy, dialog, hasShareSheet, share } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
 import { knowsCode } from "./room_actions.js";
 
 /** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
@@ -17,45 +21,38 @@ function linkTo(client, room) {
   return publicLink(client, knowsCode(room) ? `r/${room.room}` : `watch/${room.watch_code}`);
 }
 
-/** @param {Client} client @param {M.Room} room */
+/** A phone's share sheet, or else the link itself. @param {Client} client @param {M.Room} room */
 export function sendInvitation(client, room) {
-  return share("Race me at Base Pyramid Solitaire", linkTo(client, room));
+  if (!hasShareSheet()) return showLinks(client, room);
+  return share(t("Race me at Base Pyramid Solitaire"), linkTo(client, room));
 }
 
 /** @param {Client} client @param {M.Room} room */
-export function invitation(client, room) {
+export function showLinks(client, room) {
   const watch = publicLink(client, `watch/${room.watch_code}`);
-  return linkBox("This room's link", linkTo(client, room), [
-    knowsCode(room) && button("Copy watch-only link", () => copy(watch), "chip"),
-    button("Copy overlay link", () => copy(`${watch}?bare`), "chip"),
+  const overlay = button(t("Copy overlay link"), () => copy(`${watch}?bare`), "chip");
+  return dialog(t("Invite a friend"), [
+    linkBox(t("Send this link, or let them scan it"), linkTo(client, room), []),
+    h("div", "actions", knowsCode(room) && button(t("Copy watch-only link"), () => copy(watch), "chip"), overlay),
   ]);
 }
 
-/** A link with its QR code. @param {string} title @param {string} address @param {(Node | false)[]} more */
+/** A link with its QR code. @param {string} title @param {string} address @param {Child} more */
 export function linkBox(title, address, more) {
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname);
-  const picture = { alt: "QR code of the link", width: 132, height: 132 };
+  const picture = { alt: t("QR code of the link"), width: 132, height: 132 };
+  const warning = t("Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.");
   return h(
     "section",
     "box invitation",
     h("img", { src: url("qr.svg", { link: address }), ...picture }),
     h(
       "div",
-      {},
-      h("h2", {}, title),
-      h("p", "code", address),
-      h(
-        "div",
-        "actions",
-        button("Copy link", () => copy(address), "chip"),
-        more,
-      ),
+      "stack tight",
+      h("b", {}, title),
+      code(address),
+      h("div", "actions", button(t("Copy link"), () => copy(address)), more),
     ),
-    isLocal &&
-      h(
-        "p",
-        "faint across",
-        "Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.",
-      ),
+    isLocal && h("p", "faint small-print across", warning),
   );
 }

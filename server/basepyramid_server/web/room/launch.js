@@ -2,9 +2,7 @@
 
 import { offerToLearn } from "../board/rules.js";
 /** @import { PageContext } from "../app/router.js" */
-import { every, fill, h, link } from "../ui/legacy.js";
-import { announce } from "../ui/notices.js";
-import { clock } from "../ui/words.js";
+import { remember } from "../net/saved.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
 /**
@@ -18,7 +16,12 @@ export function leavingRoom(page) {
 
 /** @param {PageContext} context */
 export async function friendPage(context) {
-  await context.client.ask("create", { seats: 2, grade: "easy" });
+  const { client } = context;
+  // During a rolling upgrade there are no open rooms until the last node is new.
+  await client.ask("create", { open: true, grade: "easy" }).catch((refusal) => {
+    if (refusal.code !== "unavailable" || !client.connection.online) throw refusal;
+    return client.ask("create", { seats: 2, grade: "easy" });
+  });
   context.become(roomPath(context.client));
 }
 
@@ -45,12 +48,13 @@ export async function practicePage(context) {
     context.become(roomPath(context.client));
   } else {
     const { query } = context;
-    await context.client.ask("create", {
+    const { room } = await context.client.ask("create", {
       ...{ seats: 1, countdown_s: 0, time_limit_s: 3600 },
       variant: query.get("variant") ?? "base",
       grade: /** @type {"easy" | null} */ (query.get("grade")),
       lifelines: Number(query.get("lifelines")),
     });
+    remember("warn", query.has("warn") ? room : null);
     await readyUp(context);
   }
 }
@@ -79,55 +83,4 @@ async function readyUp(context) {
   context.signal.throwIfAborted();
   await context.client.ask("ready");
   context.become(roomPath(context.client));
-}
-
-/** @param {PageContext} context */
-export async function quickPage(context) {
-  const { client, signal } = context;
-  let movedElsewhere = false;
-  client.listen((event) => {
-    movedElsewhere ||= event?.type === "queue" && event.elsewhere === true;
-  }, signal);
-  await client.ask("quick");
-  if (signal.aborted) return client.ask("cancel");
-  const [waited, offer] = [h("p", "big"), h("div", "offer")];
-  context.show(
-    "Quick match",
-    "sheet",
-    h(
-      "section",
-      "box centred",
-      h("h1", {}, "Looking for a rival"),
-      waited,
-      h("p", "faint", "The longer you wait, the wider the range of ratings."),
-      offer,
-      h("div", "actions", link("", "Cancel")),
-    ),
-    offerToLearn("quick"),
-  );
-  every(250, signal, () => {
-    const { queue } = client.state;
-    if (queue) fill(waited, clock(client.connection.now() - queue.since_ms));
-    if (queue?.offer_bot && !offer.firstChild) {
-      fill(
-        offer,
-        h("p", {}, "Nobody is here just now."),
-        link("bot", "Race a bot, unrated", "button primary"),
-      );
-      announce("Nobody is here just now. You can race a bot instead.");
-    }
-  });
-  await client.until(() => !client.state.queue, signal);
-  if (client.state.room) return context.become(roomPath(client));
-  const why = movedElsewhere
-    ? "You began to search in another tab or device, so the match will open there."
-    : "The server could not go on looking.";
-  const next = h(
-    "div",
-    "actions",
-    link("quick", "Search here", "button primary"),
-    link("", "Home"),
-  );
-  const title = h("h1", {}, "This search has stopped");
-  context.show("Quick match", "sheet", h("section", "box centred", title, h("p", {}, why), next));
 }

@@ -1,171 +1,155 @@
-// The form of a room's options, for a new room or between races. It offers only those that fit.
+// A room's options, for a new room or between races: a few presets, and the rest under More.
 
-/** @import { Choice, Chosen } from "../ui/choices.js" */
-import { Menus, named, numbers } from "../ui/choices.js";
-import { form } from "../ui/controls.js";
-import { h } from "../ui/legacy.js";
-import { watchingWords } from "../ui/words.js";
 /** @import * as M from "../messages.js" */
-import { LEVELS, VARIANTS } from "../variants.js";
+/** @import { PageContext } from "../app/router.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { Child, View } from "../ui/dom.js" */
+/** @import { Chosen } from "./option_controls.js" */
+import { choice, form, menu, more, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { closeDialogs, dialog } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
+import * as controls from "./option_controls.js";
+import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
 const MAX_SEATS = 16;
 const MAX_FIRST_TO = 9;
-const MINUTES = [1, 2, 3, 5, 10, 20, 60];
+export const USUAL_LIFELINES = 3;
 
-/** @type {Record<string, string>} */
-const GRADES = {
-  easy: "Careful play usually clears it.",
-  medium: "Careful play sometimes clears it.",
-  hard: "It can be cleared, but seldom is.",
-  any: "Any deal that can be cleared.",
+/** @type {Record<string, Chosen>} */
+const PRESETS = {
+  usual: { grade: "easy", lifelines: 0, first_to: null },
+  relaxed: { grade: "easy", lifelines: USUAL_LIFELINES, first_to: null },
+  series: { grade: "easy", lifelines: 0, first_to: 2 },
+  expert: { grade: "hard", lifelines: 0, first_to: null },
 };
 
-/**
- * Gives what can be chosen for a field, given the others; or false if it does not apply.
- * @type {Record<string, (chosen: Chosen, room?: M.Room) => Choice | false>}
- */
-export const CHOICES = {
-  variant: ({ variant }) => ({
-    label: "Game",
-    values: named(Object.keys(VARIANTS)),
-    note: VARIANTS[variant]?.summary(),
-  }),
-  grade: ({ variant, grade, deal }) =>
-    variant === "base" &&
-    deal === "server" && {
-      label: "Difficulty",
-      values: [...named(["easy", "medium", "hard"]), [null, "any"]],
-      note: GRADES[grade ?? "any"],
-    },
-  seats: (_, room) => ({
-    label: "Seats",
-    values: numbers(Math.max(1, room?.players.filter((one) => !one.gone).length ?? 1), MAX_SEATS),
-  }),
-  play: (_, room) =>
-    !room && {
-      label: "You",
-      values: [
-        [true, "play"],
-        [false, "only host"],
-      ],
-    },
-  bots: ({ seats, play }, room) => {
-    const most = play ? seats - 1 : seats;
-    return !room && most > 0 && { label: "Bots among them", values: numbers(0, most) };
-  },
-  bot_level: ({ bots, bot_level: level }) =>
-    bots > 0 && {
-      label: "Their strength",
-      values: named(Object.keys(LEVELS)),
-      note: LEVELS[level].summary(),
-    },
-  first_to: ({ seats }) =>
-    seats > 1 && { label: "First to", values: [[null, "no end"], ...numbers(1, MAX_FIRST_TO)] },
-  lifelines: ({ lifelines }) => ({
-    label: "Lifelines",
-    values: [[0, "none"], ...numbers(1, 5)],
-    note: lifelines > 0 && "A stuck board goes back to where it could still be won.",
-  }),
-  time_limit_s: (_, room) => {
-    const limits = new Set([...MINUTES.map((m) => m * 60), room?.time_limit_s ?? 600]);
-    return {
-      label: "Time limit",
-      values: [...limits].map((s) => [s, s % 60 ? `${s} s` : `${s / 60} min`]),
-    };
-  },
-  public: () => ({
-    label: "Who finds it",
-    values: [
-      [false, "link holders"],
-      [true, "anyone"],
-    ],
-  }),
-  watching: () => ({
-    label: "Spectators see",
-    values: ["live", "delayed", "progress"].map((one) => [one, watchingWords(one)]),
-  }),
-  generated_names: ({ seats, generated_names: isOn }) =>
-    seats > 1 && {
-      label: "Names",
-      values: [
-        [false, "their own"],
-        [true, "generated"],
-      ],
-      note: isOn ? "Such as Swift Otter, for a classroom or a stream." : undefined,
-    },
-  deal: (_, room) => ({
-    label: "Deal",
-    values: [
-      ...(room?.custom && room.state === "waiting"
-        ? [/** @type {[string, string]} */ (["kept", "as it is"])]
-        : []),
-      ["server", "the server's"],
-      ["own", "your own"],
-    ],
-  }),
-};
-
-/**
- * @param {string} verb
- * @param {(options: Chosen) => Promise<unknown>} submit Is given the fields of `create`.
- * @param {M.Room} [room] The room to start from, whose seats are changed in its lobby.
- */
-export function optionsForm(verb, submit, room) {
-  const chosen = room ? optionsOf(room) : newOptions();
-  const deal = h("input", {
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-    maxlength: 1000,
-    required: true,
+/** @param {PageContext} context */
+export function newRoomPage(context) {
+  const { client } = context;
+  const options = optionsForm(t("Create the room"), async (chosen) => {
+    if (!(await mayLeaveRoom(client))) return;
+    await client.ask("create", chosen);
+    context.go(roomPath(client));
   });
-  const dealLabel = h("label", "across", "A seed, or 52 cards", deal);
+  const title = t("Host a room");
+  context.show(title, "sheet", () => [h("h1", {}, title), h("section", "box", options())]);
+}
 
-  const choices = Object.entries(CHOICES).map(([name, of]) => [name, () => of(chosen, room)]);
-  const menus = new Menus(Object.fromEntries(choices), chosen, () => {
-    dealLabel.hidden = deal.disabled = chosen.deal !== "own";
-  });
-
-  function send() {
-    const { deal: whose, ...options } = menus.answers;
-    const typed = whose === "own" ? deal.value.trim() : "";
-    const custom = /[\s,]/.test(typed) ? { deck: typed } : { seed: typed || null };
-    return submit({ first_to: null, ...options, ...(whose === "kept" ? {} : custom) });
+/** Lets the host change the next race's options. It does not start meanwhile. @param {Client} client */
+export async function changeOptions(client) {
+  const room = await client.ask("hold");
+  async function save(/** @type {Chosen} */ options) {
+    await reopenWith(client, options);
+    closeDialogs();
   }
-
-  const button = h("button", "primary across", verb);
-  return form(send, "options", menus.elements, dealLabel, button);
+  await dialog(t("Options"), optionsForm(t("Save the options"), save, room));
+  await releaseStart(client);
 }
 
-/** @returns {Chosen} */
-function newOptions() {
-  const seating = { seats: 2, play: true, bots: 0, bot_level: "steady", first_to: null };
-  const showing = { public: false, watching: "live", generated_names: false };
-  return {
-    variant: "base",
-    grade: "easy",
-    deal: "server",
-    lifelines: 0,
-    time_limit_s: 600,
-    ...seating,
-    ...showing,
-  };
+/** @param {Client} client */
+export async function releaseStart(client) {
+  const { room } = client.state;
+  if (room?.held && room.host === client.player) await client.ask("hold", { hold: false });
 }
 
-/** @param {M.Room} room @returns {Chosen} */
+/** Goes on to the next race's lobby, with these options. @param {Client} client @param {Chosen} options */
+export async function reopenWith(client, options) {
+  if (client.state.room?.state === "finished") await client.ask("rematch", { ready: false });
+  await client.ask("configure", options);
+  client.putResultAway();
+}
+
+/**
+ * @param {string} verb @param {(options: Chosen) => Promise<unknown>} submit Is given the fields of `create`.
+ * @param {M.Room} [room] The room to start from. @returns {View}
+ */
+function optionsForm(verb, submit, room) {
+  const chosen = optionsOf(room);
+  function send() {
+    const { deal, typed, seats, play, ...options } = chosen;
+    const text = deal === "own" ? typed.trim() : "";
+    const dealing = /[\s,]/.test(text) ? { deck: text } : { seed: text || null };
+    return submit({
+      ...options,
+      grade: deal === "server" ? controls.gradeOf(chosen) : null,
+      ...(seats ? { open: false, seats } : { open: true, seats: MAX_SEATS }),
+      ...(room ? {} : { play }),
+      ...(deal === "kept" ? {} : dealing),
+    });
+  }
+  const submitButton = h("button", "primary large", verb);
+  return () =>
+    form(send, "stack", presets(chosen), controls.gameChoice(chosen), more(t("More"), rest(chosen, room)), submitButton);
+}
+
+/** @param {Chosen} chosen */
+function presets(chosen) {
+  /** @type {(picture: import("../ui/icons.js").Icon, title: string, note: string) => Child} */
+  const label = (picture, title, note) => [icon(picture), h("b", {}, title), h("small", {}, note)];
+  /** @type {[string, Child][]} */
+  const values = [
+    ["usual", label("flag", t("Standard"), t("No second chances"))],
+    ["relaxed", label("undo", t("Relaxed"), t("Three lifelines each"))],
+    ["series", label("trophy", t("Series"), t("First to two wins"))],
+    ["expert", label("flame", t("Expert"), t("A hard deal"))],
+  ];
+  const isGraded = chosen.variant === "base" && chosen.deal === "server";
+  const fits = (/** @type {string} */ name) =>
+    Object.entries(PRESETS[name]).every(
+      ([field, value]) => chosen[field] === value || (field === "grade" && !isGraded),
+    );
+  const offered = values.filter(([name]) => isGraded || name !== "expert");
+  const choose = (/** @type {string} */ name) => Object.assign(chosen, PRESETS[name]);
+  return choice(t("Kind of race"), offered, Object.keys(PRESETS).find(fits) ?? "", choose, "presets");
+}
+
+/** @param {Chosen} chosen @param {M.Room} [room] */
+function rest(chosen, room) {
+  const set = (/** @type {string} */ field) => controls.setter(chosen, field);
+  const taken = Math.max(1, room?.players.filter((one) => !one.gone).length ?? 1);
+  /** @type {[number | null, string][][]} */
+  const [seats, targets] = [
+    [[null, t("open to all")], ...controls.numbers(taken, MAX_SEATS)],
+    [[null, t("no end")], ...controls.numbers(1, MAX_FIRST_TO)],
+  ];
+  const dealNames = { kept: t("as it is"), server: t("a fresh one"), own: t("your own") };
+  const deals = Object.entries(dealNames).filter(([deal]) => deal !== "kept" || keepsDeal(room));
+  const field = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 1000 };
+  const typed = h("input", { ...field, required: true, value: chosen.typed, oninput: ({ target }) => set("typed")(target.value) });
+  return [
+    chosen.deal === "server" && controls.gradeChoice(chosen),
+    menu(t("First to"), targets, chosen.first_to, set("first_to")),
+    controls.lifelinesMenu(chosen),
+    controls.timeLimitMenu(chosen),
+    menu(t("Seats"), seats, chosen.seats, set("seats")),
+    !room && toggle(t("I play too"), chosen.play, set("play"), t("Turn it off to only host.")),
+    toggle(t("Public"), chosen.public, set("public"), t("Anyone can find it, without the link.")),
+    controls.watchingMenu(chosen),
+    controls.generatedNamesToggle(chosen),
+    menu(t("Deal"), deals, chosen.deal, set("deal")),
+    chosen.deal === "own" && h("label", {}, t("A seed, or 52 cards"), typed),
+  ];
+}
+
+/** @param {M.Room} [room] */
+const keepsDeal = (room) => room?.custom && room.state === "waiting";
+
+/** `seats` is null for an open room. @param {M.Room} [room] @returns {Chosen} */
 function optionsOf(room) {
-  const { variant, seats, time_limit_s, watching, first_to = null, asked_grade = null } = room;
-  const deal = room.custom && room.state === "waiting" ? "kept" : "server";
   return {
-    variant,
-    seats,
-    time_limit_s,
-    watching,
-    first_to,
-    deal,
-    grade: asked_grade,
-    public: room.public,
-    lifelines: room.lifelines ?? 0,
-    generated_names: room.generated_names ?? false,
+    variant: room?.variant ?? "base",
+    grade: room ? (room.asked_grade ?? null) : "easy",
+    lifelines: room?.lifelines ?? 0,
+    first_to: room?.first_to ?? null,
+    time_limit_s: room?.time_limit_s ?? 600,
+    seats: !room || room.open ? null : room.seats,
+    public: room?.public ?? false,
+    watching: room?.watching ?? "live",
+    generated_names: room?.generated_names ?? false,
+    deal: keepsDeal(room) ? "kept" : "server",
+    typed: "",
+    play: true,
   };
 }

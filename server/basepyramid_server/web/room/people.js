@@ -1,72 +1,66 @@
-// The people in a room: anyone can report a name, and the host can hide it or remove its player.
+// The people in a room: anyone can report a name, and the host can hide it, hand over the room or
+// remove its player.
 
 /** @import { Client } from "../net/client.js" */
 /** @import { Somebody } from "../ui/words.js" */
-import { button, fill, h } from "../ui/legacy.js";
-import { attempt, dialog, toast } from "../ui/notices.js";
+import { avatar } from "../ui/avatars.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { dialog, toast } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
 import { nameOf, who } from "../ui/words.js";
 
-/** @param {Client} client @returns {Somebody[]} */
+/** @typedef {Somebody & {house?: boolean}} Person */
+
+/** The server's own bots are listed only for a host, who can remove them. @param {Client} client @returns {Person[]} */
 function others({ state, player }) {
-  const seated = state.room?.players.filter((one) => !/^(house|ghost)-/.test(one.player)) ?? [];
-  return [...seated, ...(state.room?.waiters ?? [])].filter((one) => one.player !== player);
+  const seated = state.room?.players.filter((one) => !one.house || (!one.ghost && state.can("manage")));
+  return [...(seated ?? []), ...(state.room?.waiters ?? [])].filter((one) => one.player !== player);
 }
 
 /** @param {Client} client @param {string} [kind] */
 export function peopleButton(client, kind = "") {
-  return others(client).length > 0 && button("People", () => showPeople(client), kind);
+  const view = () => h("ul", "rows", others(client).map((one) => row(client, one)));
+  return others(client).length > 0 && button(t("People"), () => dialog(t("People"), view), kind);
+}
+
+/** @param {Client} client @param {Person} one */
+function row(client, one) {
+  const { state } = client;
+  const { player, hidden } = one;
+  const hide = () => client.ask("hide_name", { player, hidden: !hidden });
+  const powers = state.can("manage") && [
+    !one.bot && button(t("Make host"), () => client.ask("hand_over", { player }), "chip"),
+    !one.house &&
+      !state.room?.generated_names &&
+      button(hidden ? t("Show name") : t("Hide name"), hide, { class: "chip", key: "hide" }),
+    button(t("Remove"), () => removePlayer(client, one), "chip"),
+  ];
+  const report = !one.house && button(t("Report name"), () => reportName(client, one), "chip");
+  return h(
+    "li",
+    { key: player, "data-player": player },
+    avatar(one),
+    who(one, "", [], !one.house),
+    h("span", "actions", powers, report),
+  );
 }
 
 /** @param {Client} client @param {Somebody} one */
 export async function reportName(client, one) {
-  const words = h(
-    "p",
-    {},
-    "The server's operator will see the name ",
-    nameOf(one),
-    ", and not yours.",
-  );
-  if (!(await dialog("Report this name?", words, "Report"))) return;
-  await attempt(client.ask("report", { player: one.player }).then(() => toast("Reported.")));
+  const words = t("The server's operator will see the name {name}, and not yours.", { name: nameOf(one) });
+  if (!(await dialog(t("Report this name?"), h("p", {}, words), t("Report")))) return;
+  await client.ask("report", { player: one.player });
+  toast(t("Reported."));
 }
 
-/** @param {Client} client @param {Somebody} one */
-export async function removePlayer(client, one) {
-  const isRacing = client.state.room?.state === "racing";
-  const after = `${isRacing ? "Any race of theirs ends now. " : ""}They cannot take a seat here again.`;
-  const warning = h("p", {}, one.bot ? "Its seat will be free." : after);
-  if (await dialog(`Remove ${one.name}?`, warning, "Remove"))
-    await attempt(client.ask("kick", { player: one.player }));
-}
-
-/** @param {Client} client */
-async function showPeople(client) {
-  const list = h("ul", "rows");
-  /** @param {Somebody} one */
-  function row(one) {
-    const { room } = client.state;
-    const hide = () =>
-      attempt(client.ask("hide_name", { player: one.player, hidden: !one.hidden }));
-    const powers = room?.host === client.player && [
-      !room.generated_names && button(one.hidden ? "Show name" : "Hide name", hide, "chip"),
-      button("Remove", () => removePlayer(client, one), "chip"),
-    ];
-    return h(
-      "li",
-      { "data-player": one.player },
-      who(one, "", [], true),
-      h(
-        "span",
-        "actions",
-        powers,
-        button("Report name", () => reportName(client, one), "chip"),
-      ),
-    );
-  }
-  const draw = () => fill(list, others(client).map(row));
-  const open = new AbortController();
-  client.listen(draw, open.signal);
-  draw();
-  await dialog("People", list);
-  open.abort();
+/** @param {Client} client @param {Person} one */
+async function removePlayer(client, one) {
+  const warning =
+    client.state.room?.state === "racing"
+      ? t("Any race of theirs ends now, and they take no win. They cannot play here again.")
+      : t("They cannot play here again.");
+  const question = t("Remove {name}?", { name: nameOf(one) });
+  if (one.house || (await dialog(question, h("p", {}, warning), t("Remove"))))
+    await client.ask("kick", { player: one.player });
 }

@@ -4,80 +4,93 @@
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room_page.js" */
 import { BoardInput } from "../board/board_input.js";
-import { rules, showHelp } from "../board/rules.js";
-import { button, every, fill, h } from "../ui/legacy.js";
-import { announce, attempt, dialog } from "../ui/notices.js";
+import { dealing } from "../board/board_view.js";
+import { pairs, showHelp } from "../board/rules.js";
+import { celebrate } from "../ui/confetti.js";
+import { iconButton } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { announce, dialog, toast } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
 import { guardAgainstStrayTaps } from "../ui/taps.js";
-import { clock, lifelineMarks, statusWord, who } from "../ui/words.js";
-import { bar } from "../watch/race_view.js";
+import { every } from "../ui/timers.js";
+import { clock, nameOf, statusWord } from "../ui/words.js";
 import { peopleButton } from "./people.js";
-import { whyShortened } from "./room_words.js";
+import { leaderOf, racersOf, rivals, standingWords } from "./rivals.js";
+import { sentences, whyShortened } from "./room_words.js";
 
-// More than this do not fit above a phone's board, so the leaders come first.
-const FEW_PLAYERS = 4;
+const TICK_MS = 100;
+const URGENT_MS = 30_000;
 
 /** @type {Screen} */
 export function race(context, signal) {
   const { client } = context;
-  const input = new BoardInput(client, signal);
-  const [time, limit] = [h("b", { role: "timer" }), h("small")];
-  const rivals = h("ul", { class: "rivals", "aria-label": "Progress" });
-  const seconds = h("p", { class: "seconds", "aria-live": "assertive" });
-  const field = h(
-    "div",
-    "field",
-    h("div", "countdown", seconds, rules(client.state.room?.variant)),
-  );
-  const quit = button("Resign", () => resign(client));
-  context.show(
-    "Race",
-    "game",
-    h(
-      "div",
-      "dash",
-      h("h1", "unseen", "Race"),
-      h("p", "clocks", time, limit),
-      client.state.room?.hints && button("Hint", () => input.hint()),
-      client.state.room?.can_undo && button("Undo", () => void input.undo()),
-      button("Help", () => showHelp(client.state.room, () => peopleButton(client))),
-      quit,
-    ),
-    rivals,
-    field,
-    input.message,
-  );
-
-  const { title } = document;
+  const input = new BoardInput(client, signal, tellHowItStands);
+  const racers = (/** @type {M.Room} */ room) => racersOf(client, room);
+  /** @type {string | undefined} */
+  let leader;
   let lastBeat = 0;
 
-  function tick() {
-    const { room, presence } = client.state;
-    if (!room) return;
-    const elapsed = client.connection.now() - (room.starts_at_ms ?? 0);
-    const toGo = (room.ends_at_ms ?? 0) - Math.max(client.connection.now(), room.starts_at_ms ?? 0);
-    const left = Math.ceil(-elapsed / 1000);
-    fill(seconds, h("span", {}, left > 0 ? left : "Go!"));
-    const beat = room.state === "countdown" ? Math.max(1, left) : 0;
-    if (beat !== lastBeat && (beat || lastBeat)) sound(beat ? "tick" : "go");
-    lastBeat = beat;
-    const call = room.state === "countdown" ? "Your race is starting!" : "Your race is on!";
-    if (!signal.aborted) document.title = document.hidden ? `▶ ${call}` : title;
-    fill(time, clock(elapsed));
-    fill(
-      limit,
-      `${clock(toGo + 999)} to go`,
-      room.shortened_by === "clear" && " after a clear",
-      room.round && ` · round ${room.round}`,
-      presence.spectators > 0 && ` · ${presence.spectators} watching`,
-    );
-    limit.classList.toggle("urgent", toGo < 30_000);
-    input.showMessage();
+  function view() {
+    const { room, board } = client.state;
+    if (!room) return null;
+    const { elapsed } = timesOf(client, room);
+    const seconds = Math.ceil(-elapsed / 1000);
+    const beat = h("span", { key: seconds }, seconds > 0 ? seconds : t("Go!"));
+    const countdown = [dealing(room.variant), h("p", { class: "seconds", "aria-live": "assertive" }, beat)];
+    return [
+      h(
+        "div",
+        "dash",
+        h("h1", "unseen", t("Race")),
+        clocks(client, room),
+        room.hints && iconButton("hint", t("Hint"), () => input.hint()),
+        room.can_undo && iconButton("undo", t("Undo"), () => client.undo(), { "data-repeats": true }),
+        iconButton("help", t("Help"), () => showHelp(room, () => peopleButton(client))),
+        mayCallOff(room)
+          ? iconButton("close", t("Leave"), () => client.ask("leave"))
+          : iconButton("flag", t("Resign"), () => resign(client, room, signal)),
+      ),
+      rivals(racers(room), client.player, room.cards, leader),
+      h("div", "field", board ? input.element : countdown),
+      h("div", "message", input.message() ?? pairs()),
+    ];
   }
-  every(100, signal, tick);
-  guardAgainstStrayTaps(field, signal);
+
+  function tellHowItStands() {
+    const { room } = client.state;
+    if (!room) return;
+    const { elapsed, toGo } = timesOf(client, room);
+    const standing = standingWords(racers(room), client.player);
+    announce(t("{time} gone, {rest} to go: {standing}.", { time: clock(elapsed), rest: clock(toGo), standing }));
+  }
+
+  context.show(t("Race"), "game", view);
+  const { title } = document;
+  if (document.querySelector("dialog[open]")) toast(t("Your race is starting!"));
+
+  function tick() {
+    const { room } = client.state;
+    if (!room || signal.aborted) return;
+    const isCounting = room.state === "countdown";
+    const beat = isCounting ? Math.max(1, Math.ceil(-timesOf(client, room).elapsed / 1000)) : 0;
+    if (beat !== lastBeat) sound(beat ? "tick" : "go");
+    lastBeat = beat;
+    const call = isCounting ? t("Your race is starting!") : t("Your race is on!");
+    const wanted = document.hidden ? `▶ ${call}` : title;
+    if (document.title !== wanted) document.title = wanted;
+    const ahead = leaderOf(racers(room), leader);
+    if (leader && ahead !== leader && [ahead, leader].includes(client.player))
+      sound(ahead === client.player ? "ahead" : "behind");
+    leader = ahead;
+    redraw();
+  }
+  every(TICK_MS, signal, tick);
+  guardAgainstStrayTaps(input.element, signal);
   signal.addEventListener("abort", () => {
-    if (client.state.me && client.state.me.status !== "playing") sound("finish");
+    const status = client.state.me?.status ?? "playing";
+    if (status !== "playing") sound("finish");
+    if (status === "cleared") celebrate(t("Cleared!"));
   });
 
   const lifelines = new Map(client.state.room?.players.map((one) => [one.player, one.lifelines]));
@@ -86,92 +99,56 @@ export function race(context, signal) {
     if (room.shortened_by !== shortenedBy) input.tell(whyShortened(room));
     shortenedBy = room.shortened_by;
     tick(); // a hidden tab's timers run seldom
-    if (event?.type === "progress" && typeof event.lifelines === "number") {
-      const had = lifelines.get(event.player) ?? room.lifelines ?? 0;
-      const name = room.players.find((one) => one.player === event.player)?.name;
-      if (event.lifelines < had) announce(`${name} has spent a lifeline.`);
-      lifelines.set(event.player, event.lifelines);
-    }
-    if (client.state.board && !input.element.isConnected) field.replaceChildren(input.element);
     input.hear(event);
-    fill(quit, mayCallOff(room) ? "Leave" : "Resign");
-    const players = [...room.players];
-    if (players.length > FEW_PLAYERS) players.sort((a, b) => a.left - b.left);
-    const rows = fieldRows(client, room) ?? players.map((one) => progress(client, room, one));
-    fill(rivals, rows);
-    if (
-      event?.type === "progress" &&
-      event.player !== client.player &&
-      event.status !== "playing"
-    ) {
-      const name = room.players.find((one) => one.player === event.player)?.name;
-      announce(`${name}: ${statusWord(event.status)}, ${event.left} left.`);
-    }
+    const rival = event?.type === "progress" && room.players.find((one) => one.player === event.player);
+    if (!rival || rival === client.state.me) return;
+    const values = { name: nameOf(rival), status: statusWord(rival.status), left: rival.left };
+    if ((rival.lifelines ?? 0) < (lifelines.get(rival.player) ?? 0))
+      announce(t("{name} has spent a lifeline.", values));
+    lifelines.set(rival.player, rival.lifelines);
+    if (rival.status !== "playing") announce(t("{name}: {status}, {left} left.", values));
   };
+}
+
+/** @param {Client} client @param {M.Room} room */
+function timesOf({ connection }, room) {
+  const [now, start] = [connection.now(), room.starts_at_ms ?? 0];
+  return { elapsed: now - start, toGo: (room.ends_at_ms ?? 0) - Math.max(now, start) + 999 };
+}
+
+/** @param {Client} client @param {M.Room} room */
+function clocks(client, room) {
+  const { elapsed, toGo } = timesOf(client, room);
+  const { spectators } = client.state.presence;
+  const time = h("span", { translate: "no" }, clock(toGo));
+  const facts = [
+    room.round && t("round {round}", { round: room.round }),
+    room.helped && t("no best time"),
+    spectators > 0 && t("{count} watching", { count: spectators }),
+  ];
+  return h(
+    "p",
+    "clocks",
+    h("b", { role: "timer", translate: "no" }, clock(elapsed)),
+    h(
+      "small",
+      { class: toGo < URGENT_MS && "urgent" },
+      room.shortened_by === "clear" ? t("{time} to go after a clear", { time }) : t("{time} to go", { time }),
+      facts.map((fact) => (fact ? ` · ${fact}` : null)),
+    ),
+  );
 }
 
 /** @param {M.Room} room */
 const mayCallOff = (room) => room.state === "countdown" && !room.rated && !room.tournament;
 
-/** In a tournament: your place in the whole field, and those on either side. @param {Client} client @param {M.Room} room */
-function fieldRows({ field, player: you, state }, room) {
-  if (!room.tournament || !field?.place || field.round !== room.round) return null;
-  const rows = field.runners.slice(0, 3).map((one) => {
-    const left = one.player === you ? (state.me?.left ?? one.left) : one.left;
-    return h(
-      "li",
-      one.player === you ? "mine" : "",
-      h("span", "named", h("small", "faint", one.place), who(one, you, [])),
-      h("b", {}, left, h("span", "unseen", " left")),
-      bar(left, room.cards),
-    );
-  });
-  const lifelines = state.me?.lifelines;
-  const marks = typeof lifelines === "number" && lifelineMarks(lifelines, room.lifelines ?? 0);
-  return [h("li", "good", `#${field.place} of ${field.total}`, marks), ...rows];
-}
-
-/** @param {Client} client @param {M.Room} room @param {M.Player} one */
-function progress({ player: you, state }, room, one) {
-  // A board that has gone back has more cards than its player's score.
-  const left = (one.player === you && state.boards.get(you)?.left) || one.left;
-  const note =
-    one.status !== "playing"
-      ? statusWord(one.status)
-      : state.presence.away.includes(one.player) && "away";
-  return h(
-    "li",
-    one.player === you ? "mine" : "",
-    who(one, you, room.players),
-    h(
-      "small",
-      "note",
-      left > one.left && `best ${one.left} `,
-      note ||
-        (typeof one.lifelines === "number" && lifelineMarks(one.lifelines, room.lifelines ?? 0)) ||
-        (one.rating && `${one.rating}${one.provisional ? "?" : ""}`),
-    ),
-    h("b", {}, left, h("span", "unseen", " left")),
-    bar(left, room.cards),
+/** @param {Client} client @param {M.Room} room @param {AbortSignal} signal */
+async function resign(client, room, signal) {
+  const words = sentences(
+    t("Your board is scored as it stands."),
+    room.rated && t("This race is rated."),
+    Boolean(room.kind === "daily" || room.tournament || room.challenge) && t("This is your only attempt."),
   );
-}
-
-/** @param {Client} client */
-async function resign(client) {
-  const { room } = client.state;
-  if (room && mayCallOff(room)) return attempt(client.ask("leave"));
-  const stake = room?.rated
-    ? " This race is rated."
-    : room?.kind === "daily" || room?.tournament
-      ? " This is your only attempt."
-      : "";
-  if (
-    await dialog(
-      "Resign this race?",
-      h("p", {}, `Your board is scored as it stands.${stake}`),
-      "Resign",
-    )
-  ) {
-    await attempt(client.ask(client.state.racing ? "resign" : "leave"));
-  }
+  if (await dialog(t("Resign this race?"), h("p", {}, words), t("Resign"), { signal }))
+    await client.ask(client.state.racing ? "resign" : "leave");
 }

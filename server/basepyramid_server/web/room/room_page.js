@@ -5,7 +5,10 @@
 import { TOURNAMENT_CODE_LENGTHS, tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
-import { url, within } from "../ui/legacy.js";
+import { url } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { within } from "../ui/timers.js";
+import { releaseStart } from "./options.js";
 import { spectate } from "../watch/spectate.js";
 import { lobby } from "./lobby.js";
 import { race } from "./race.js";
@@ -13,7 +16,7 @@ import { result } from "./result.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
 /**
- * Puts itself on the page, and gives the function that brings it up to date.
+ * Puts itself on the page, and gives the function that hears of each event.
  * @typedef {(context: PageContext, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
  */
 
@@ -54,12 +57,14 @@ export async function roomPage(context) {
   const { player } = client;
   keepAddress(context);
   follow(context, following.signal);
+  // A host who reloads has lost the form for which the start was held.
+  if (!document.querySelector("dialog[open]")) releaseStart(client);
   await client.until(() => !client.state.room, signal);
   following.abort();
   const { reason = "closed", message } = going ?? {};
-  if (client.player !== player) throw new Refusal("unseated", "You are now another player.");
-  if (reason === "kicked") throw new Refusal("kicked", "The host removed you from the room.");
-  if (reason === "closed") throw new Refusal("no_such_room", "That room has expired.");
+  if (client.player !== player) throw new Refusal("unseated", t("You are now another player."));
+  if (reason === "kicked") throw new Refusal("kicked", t("The host removed you from the room."));
+  if (reason === "closed") throw new Refusal("no_such_room", t("That room has expired."));
   if (message) throw new Refusal("unseated", message);
   context.become("");
 }

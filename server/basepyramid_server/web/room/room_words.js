@@ -1,131 +1,141 @@
-// Sentences about a room: what it is waiting for, and how each person in it stands.
+// Puts into words what the server says of a room, and of where this person stands in it.
 
 /** @import * as M from "../messages.js" */
-/** @import { State } from "../net/state.js" */
-/** @import { Somebody } from "../ui/words.js" */
+/** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
-import { clock, count, nameOf, raceTime, watchingWords } from "../ui/words.js";
+/** @import { Somebody } from "../ui/words.js" */
+import { list, t } from "../ui/sentences.js";
+import { clock, gameName, gradeName, nameOf, raceTime, span, watchingWords } from "../ui/words.js";
 
 const MOST_NAMED = 3;
-/** @type {Record<string, string>} */
-export const OUTCOMES = {
-  cleared: "You cleared the board!",
-  stuck: "You are stuck: no pair is in reach.",
-  resigned: "You resigned.",
-  timed_out: "You ran out of time.",
-};
 
-/** @param {M.Standing[]} standings @param {string} you */
-export function headline(standings, you) {
-  const [first, second] = standings;
-  if (!second)
-    return first.left ? `${count(first.left, "card")} left` : `Cleared in ${raceTime(first.ms)}!`;
-  if (second.place === 1) return "A tie";
-  return first.player === you
-    ? "You win!"
-    : [nameOf(first), first.ghost ? "'s ghost wins" : " wins"];
+/** How your own run ended. @param {string} status */
+export const outcomeWords = (status) =>
+  ({
+    cleared: t("You cleared the board!"),
+    stuck: t("You are stuck: no pair is in reach."),
+    resigned: t("You resigned."),
+    timed_out: t("You ran out of time."),
+  })[status];
+
+/** @param {M.Standing[]} standings @param {string} you @returns {Child} */
+export function headline([first, second], you) {
+  if (!second && !first.left) return t("Cleared in {time}!", { time: raceTime(first.ms) });
+  if (!second) return t("{count} card left", "{count} cards left", { count: first.left });
+  if (second.place === 1) return t("A tie");
+  if (first.player === you) return t("You win!");
+  const values = { name: nameOf(first) };
+  return first.ghost ? t("{name}'s ghost wins", values) : t("{name} wins", values);
 }
 
-/** Such as "Ann, Bob and 2 others". @param {Somebody[]} people @returns {Child[]} */
-export function names(people) {
+/** How a series stands, or who took it. @param {M.Result} result @param {string} you @returns {Child} */
+export function seriesWords({ series, series_winner: winner }, you) {
+  if (!series) return null;
+  const [first, second] = series.score;
+  const score = `${first?.wins ?? 0}–${second?.wins ?? 0}`;
+  const values = { name: first && nameOf(first), score, target: series.first_to };
+  if (winner === you) return t("You take the series, {score}!", values);
+  if (winner) return t("{name} takes the series, {score}.", values);
+  if (series.leader === you) return t("You lead {score}, first to {target}.", values);
+  if (series.leader) return t("{name} leads {score}, first to {target}.", values);
+  return t("Level at {score}, first to {target}.", values);
+}
+
+/** The values for a sentence about some people: `names`, such as "Ann, Bob and 2 others", and `count`. @param {Somebody[]} people */
+export function naming(people) {
   const named = people.length > MOST_NAMED ? people.slice(0, MOST_NAMED - 1) : people;
-  /** @type {Child[]} */
-  const parts = named.map(nameOf);
-  if (named !== people) parts.push(`${people.length - named.length} others`);
-  return parts.flatMap((part, at) => [at > 0 && (at < parts.length - 1 ? ", " : " and "), part]);
+  const rest = people.length - named.length;
+  const others = rest ? [t("{count} other", "{count} others", { count: rest })] : [];
+  return { names: list([...named.map(nameOf), ...others]), count: people.length };
 }
 
-/**
- * Some people's names, and the ending that fits their number. With nobody, it is empty.
- * @param {Somebody[]} people @param {string} one @param {string} several
- */
-export function about(people, one, several) {
-  return people.length ? [...names(people), ` ${people.length > 1 ? several : one} `] : [];
-}
+/** @param {M.Room} room @param {string[]} [ids] */
+export const playersOf = (room, ids = []) => room.players.filter((one) => ids.includes(one.player));
 
-/** @param {M.Room} room */
+/** The options, of which only those that differ from the usual are named. @param {M.Room} room */
 export function optionsLine(room) {
+  const { lifelines = 0, first_to: target } = room;
+  const grade = room.state === "finished" ? room.asked_grade : room.grade;
   return [
-    room.public ? "Public" : "Private",
-    room.variant !== "base" && room.variant,
-    room.grade,
-    room.first_to && `first to ${room.first_to}`,
-    room.lifelines && `${room.lifelines} ${room.lifelines === 1 ? "lifeline" : "lifelines"}`,
-    room.locked && "locked",
-    room.custom && "custom deal",
-    `${clock(room.time_limit_s * 1000)} limit`,
-    `spectators see ${watchingWords(room.watching)}`,
+    gameName(room.variant),
+    grade && gradeName(grade),
+    target && t("first to {target}", { target }),
+    lifelines && t("{count} lifeline", "{count} lifelines", { count: lifelines }),
+    span(room.time_limit_s * 1000),
+    room.custom && t("chosen deal"),
+    room.public && t("public"),
+    room.locked && t("locked"),
+    room.watching !== "live" && t("spectators see {what}", { what: watchingWords(room.watching) }),
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-/** Whether asking for a seat would get one at once. @param {State} state @param {M.Room} room */
-export function hasVacancy({ presence }, room) {
-  const yields = (/** @type {M.Player} */ one) =>
-    one.looking || (presence.away.includes(one.player) && !one.ready && one.player !== room.host);
-  return room.players.length < room.seats || room.players.some(yields);
+/** What a lobby is waiting for. @param {Client} client @param {M.Room} room @returns {Child} */
+export function waitingFor({ state: { you }, connection }, room) {
+  const people = naming(playersOf(room, you.people));
+  switch (you.waiting_for) {
+    case "options":
+      return t("The host is changing the options. The race waits for them.");
+    case "deal":
+      return t("All ready. Finding a deal that can be won…");
+    case "players":
+      if (room.open) return t("Waiting for a friend.");
+      return t("Waiting for {count} more player.", "Waiting for {count} more players.", { count: you.missing ?? 1 });
+    case "ready":
+      return t("Waiting for {names} to be ready.", people);
+    case "return": {
+      if (!you.until_ms) return t("Waiting for {names} to come back.", people);
+      const wait = span(you.until_ms - connection.now());
+      return t("Waiting for {names} to come back. The race starts without them in {wait}.", { ...people, wait });
+    }
+    case "start":
+      return t("Waiting for the host to start the race.");
+    default:
+      return t("The race starts when everyone is ready.");
+  }
 }
 
-/** The players whom Start now would leave out. @param {State} state @param {M.Room} room */
-export function unready({ presence, player }, room) {
-  return room.players.filter(
-    (one) => one.player !== player && (!one.ready || presence.away.includes(one.player)),
-  );
+/** How someone with no seat stands. @param {M.Situation} you */
+export function partWords({ part, line }) {
+  if (part === "next") return t("You are in the next race.");
+  if (part === "locked_out") return t("The host has locked this room to new players. You can watch.");
+  if (part !== "in_line") return null;
+  if (line === 1) return t("Every seat is taken. You get the next one that is free.");
+  return t("Every seat is taken. You are number {place} in line for one.", { place: line ?? 0 });
 }
 
-/** What a lobby is waiting for. @param {State} state @param {M.Room} room @returns {Child[]} */
-export function waitingFor(state, room) {
-  if (room.waiting_for === "deal") return ["All ready. The server is proving a deal winnable."];
-  const others = unready(state, room);
-  const away = others.filter((one) => state.presence.away.includes(one.player));
-  const empty = room.seats - room.players.length;
-  if (away.length) return ["Waiting for ", ...names(away), " to come back."];
-  if (others.length) return ["Waiting for ", ...names(others), " to be ready."];
-  if (empty > (state.waiter ? 1 : 0)) return [`Waiting for ${count(empty, "more player")}.`];
-  return ["The race starts when everyone is ready."];
-}
+/** What has happened to you since you were last ready. @param {M.Situation} you */
+export const newsWords = ({ news }) =>
+  ({
+    next_race: t("The next race is open."),
+    new_options: t("The host has changed the options. Press Ready if they suit you."),
+    left_out: t("The race started without you. You keep your wins."),
+    seat_taken: t("You were away, so your seat has gone to someone else."),
+  })[news ?? ""];
 
-/** How someone who has asked for a seat stands. @param {State} state @param {M.Room} room */
-export function turnWords({ player }, room) {
-  const line = (room.waiters ?? []).filter((one) => !one.looking);
-  const ahead = line.findIndex((one) => one.player === player);
-  const free = room.seats - room.players.filter((one) => !one.gone).length;
-  if (room.locked) return "You are waiting for a seat. The host has locked the room.";
-  if (ahead < free) return "You have a seat in the next race.";
-  return ahead > free
-    ? `Every seat is taken. You are number ${ahead - free + 1} in line for one.`
-    : "Every seat is taken. You get the next one that is free.";
-}
-
-/** Why the time to go has dropped, if it has. @param {M.Room} room @returns {Child[]} */
+/** Why the time to go has dropped, if it has. @param {M.Room} room @returns {Child} */
 export function whyShortened(room) {
-  if (room.shortened_by === "last_player") return ["Only you are still playing, so time is cut."];
-  const cleared = room.players.filter((one) => one.status === "cleared");
-  return room.shortened_by ? [...names(cleared), " cleared, so the time to finish is cut."] : [];
+  if (room.shortened_by === "last_player") return t("Only you are still playing, so time is cut.");
+  const cleared = naming(room.players.filter((one) => one.status === "cleared"));
+  return room.shortened_by && t("{names} cleared, so the time to finish is cut.", cleared);
 }
 
-/**
- * What a player who has finished is waiting for, and what is at stake.
- * @param {M.Player} me @param {M.Room} room @param {number} now @returns {Child[]}
- */
-export function whileOthersPlay(me, room, now) {
-  const playing = room.players.filter((one) => one.status === "playing");
-  // Those with fewer cards are ahead already, and nobody can beat a clear that has been made.
-  const threats = me.left ? playing.filter((one) => one.left >= me.left) : [];
-  const wait = playing.every((one) => one.player.startsWith("house-") || one.ghost)
-    ? "The result comes in a moment."
-    : `The race ends within ${clock((room.ends_at_ms ?? now) - now + 999)}.`;
-  return [
-    ...(threats.length ? [...names(threats), " can still overtake you."] : ["Your place is safe."]),
-    ` ${wait} If you leave, you keep your score and are told the result.`,
-  ];
+/** What a player who has finished is waiting for, and what is at stake. @param {Client} client @returns {Child} */
+export function whileOthersPlay({ state: { room, you }, connection }) {
+  if (!room) return null;
+  const stake = {
+    at_risk: t("{names} can still overtake you.", naming(playersOf(room, you.threats))),
+    safe: t("Your place is safe."),
+    last: t("Nobody is behind you."),
+  }[you.stake ?? ""];
+  const time = clock((room.ends_at_ms ?? 0) - connection.now() + 999);
+  const wait =
+    you.waiting_for === "bots"
+      ? t("The result comes in a moment.")
+      : t("The race ends within {time}.", { time });
+  return sentences(stake, wait, t("If you leave, you keep your score and are told the result."));
 }
 
-/** @param {M.Outcome} outcome */
-export function outcomeWords({ place, players, left, rating_change: change }) {
-  const rated = change === null ? "" : ` Rating ${change < 0 ? "−" : "+"}${Math.abs(change)}.`;
-  return players > 1
-    ? `Your race is over: you came #${place} of ${players}.${rated}`
-    : `Your race is over, with ${count(left, "card")} left.`;
-}
+/** Those that are there, with a space after each. @param {Child[]} all */
+export const sentences = (...all) => all.map((one) => (one ? [one, " "] : null));

@@ -10,7 +10,7 @@ import { recoveryOffer } from "../player/account.js";
 import { NameField, needsName } from "../player/naming.js";
 import { linkBox, publicLink } from "../room/invitation.js";
 import { race } from "../room/race.js";
-import { OUTCOMES } from "../room/room_words.js";
+import { outcomeWords } from "../room/room_words.js";
 import { button, every, fill, h, link, url, within } from "../ui/legacy.js";
 import { attempt, copy, dialog } from "../ui/notices.js";
 import { count, unrankedWords } from "../ui/words.js";
@@ -245,7 +245,7 @@ function ownWords({ state, field }, it, me, knowsCode) {
       : "Everyone plays the same deals.";
   }
   if (it.stage === "waiting") return "You are in. Keep this page open.";
-  const ending = state.room?.tournament && state.me ? `${OUTCOMES[state.me.status] ?? ""} ` : "";
+  const ending = state.room?.tournament && state.me ? `${outcomeWords(state.me.status) ?? ""} ` : "";
   if (it.round_starts_at_ms) {
     if (field?.place) return `${ending}You are #${field.place} of ${field.total} in this round.`;
     if (state.room?.round === it.round) return ending;

@@ -4,7 +4,7 @@
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { Timeline } from "../net/timeline.js";
-import { headline, OUTCOMES } from "../room/room_words.js";
+import { headline, outcomeWords } from "../room/room_words.js";
 import { every, fill, h } from "../ui/legacy.js";
 import { clock, gameName } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
@@ -80,7 +80,7 @@ export class LiveShow {
     if (room.state === "waiting") return "Waiting for the race";
     const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
     if (room.state === "countdown") return seconds > 0 ? `Starting in ${seconds}` : "Go!";
-    if (state.me && !state.me.gone) return `${OUTCOMES[state.me.status] ?? ""} Watching the rest.`;
+    if (state.me && !state.me.gone) return `${outcomeWords(state.me.status) ?? ""} Watching the rest.`;
     return room.watching === "delayed" ? "30 s behind" : "Live";
   }
 

@@ -4,7 +4,7 @@
 /** @import { PageContext } from "../app/router.js" */
 import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
-import { standingsTable } from "../room/result.js";
+import { standingsTable } from "../room/verdict.js";
 import { button, fill, h, link, url } from "../ui/legacy.js";
 import { copy } from "../ui/notices.js";
 import { clock, dayName, dayOf, gameName, nameOf } from "../ui/words.js";

@@ -31,10 +31,10 @@ export function spectate(context, signal) {
     const { room, me } = client.state;
     if (!room) return;
     const waits = me && client.seated && room.state === "racing";
-    const [way, now] = [!waits && wayIn(client, room), client.connection.now()];
+    const way = !waits && wayIn(client);
     const isButton = way instanceof HTMLButtonElement;
     if (isButton) way.classList.add("chip");
-    fill(standing, waits ? h("p", {}, whileOthersPlay(me, room, now)) : !isButton && way);
+    fill(standing, waits ? h("p", {}, whileOthersPlay(client)) : !isButton && way);
     fill(
       buttons,
       isButton && way,
