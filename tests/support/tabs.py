@@ -115,6 +115,9 @@ class Tab:
         except Error:  # the press loaded another page
             return False
 
+    async def unfold(self, summary):
+        await self.tap(self.page.locator("summary", has_text=summary).last)
+
     async def fill(self, label, words):
         await self.page.get_by_label(label).fill(words)
         await self.page.get_by_label(label).press("Enter")
@@ -126,7 +129,7 @@ class Tab:
         await expect(self.page.locator(".playable")).to_be_visible()
 
     async def has_left(self, left):
-        await expect(self.page.locator(".rivals .mine > b")).to_have_text(f"{left} left")
+        await expect(self.page.locator(".rivals .mine > b")).to_have_text(str(left))
 
     async def play(self, steps):
         for step in steps:

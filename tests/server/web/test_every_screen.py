@@ -11,12 +11,14 @@ both_sizes = pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "
 @both_sizes
 async def test_screens_of_a_race(open_tab, node, dial, device):
     tab = await open_tab(node, device=device)
-    await tab.shows("Ready for you")
+    await tab.shows("Race a friend")
     await tab.audit("home")
     await tab.press("Host a room")
-    await tab.page.get_by_label("Seats").select_option("3")
-    await tab.page.get_by_label("Who finds it").select_option(label="anyone")
     await tab.audit("host")
+    await tab.unfold("More")
+    await tab.page.get_by_label("Seats").select_option("3")
+    await tab.page.get_by_label("Public").check()
+    await tab.audit("host-more")
     await tab.press("Create")
     await tab.fill("Your name", "North")
     code = tab.path.removeprefix("/r/")
@@ -64,6 +66,7 @@ async def test_screens_of_a_race(open_tab, node, dial, device):
     for rival in rivals:
         await rival.ask("resign")
     await tab.shows("You win!")
+    await tab.shows("Your first clear!")
     await tab.audit("result")
     await tab.press("Options")
     await tab.audit("options")

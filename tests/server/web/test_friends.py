@@ -25,7 +25,8 @@ def phone(open_tab, node):
 @pytest.fixture
 async def friends(phone):
     host = await phone("/friend", "Ann")
-    await host.shows("Waiting for 1 more player")
+    await host.shows("Waiting for a friend")
+    await host.press("Save")
     friend = await phone(host.path, "Bob")
     await friend.press("Ready")
     await host.shows("The race starts when everyone is ready")
@@ -40,59 +41,156 @@ async def race(node, *tabs):
         await tab.has_board()
 
 
-async def test_opening_the_link_uses_no_seat_and_the_race_waits_for_a_host_in_another_app(
-    phone, node
-):
+async def test_friend_who_opens_the_link_in_two_browsers_blocks_nobody(phone, node):
     host = await phone("/friend", "Ann")
-    await host.shows("easy")
-    for label in ("Copy invitation", "Ready"):
-        await expect(host.page.get_by_role("button", name=label, exact=True)).to_be_in_viewport(
-            ratio=1
-        )
-    await expect(host.page.locator("main .primary")).to_have_text("Copy invitation")
+    for label in ("Invite", "Ready"):
+        control = host.page.get_by_role("button", name=label, exact=True)
+        await expect(control).to_be_in_viewport(ratio=1)
+    await expect(host.page.locator("main .primary")).to_have_text("Invite")
     await host.press("Ready")
-    await host.shows("Not ready")
+    await host.shows("You are ready")
     await host.switch_apps()
     chat_app = await phone(host.path)
-    await chat_app.shows("There is a seat for you")
+    await chat_app.shows("Race Ann")
     await chat_app.audit("opened-link")
+    await chat_app.press("Ready")
+    await chat_app.shows("Waiting for Ann to come back.")
+    await chat_app.switch_apps()
     friend = await phone(host.path, "Bob")
     await expect(friend.page.locator("main .primary")).to_be_in_viewport(ratio=1)
     await friend.press("Ready")
-    await friend.shows("Waiting for Ann to come back.")
-    await chat_app.shows("Every seat is taken")
+    await friend.shows("You are ready")
     await skip(node, 120)
-    await friend.shows("You are now the host.")
     await host.switch_apps(back=True)
     await race(node, host, friend)
-    await expect(host.page.locator(".rivals")).to_contain_text("Bob")
+    await expect(host.page.locator(".rivals li")).to_contain_text(["Ann", "Bob"])
+    await chat_app.switch_apps(back=True)
+    await chat_app.shows("You are in the next race.")
 
 
-async def test_series_with_a_rematch_new_options_and_a_friend_who_leaves(friends, node):
+async def test_app_s_own_browser_carries_its_player_over_to_the_real_one(open_tab, phone, node):
+    host = await phone("/friend")
+    await host.shows("Waiting for a friend")
+    in_app = PHONE | {"user_agent": "Mozilla/5.0 (iPhone) Mobile/15E148 Instagram 300.0"}
+    app = await open_tab(node, host.path, device=in_app)
+    await app.fill("Your name", "Bob")
+    await host.shows("Bob")
+    await app.press("Use my own")
+    address = await app.page.get_by_role("link", name="Open it").get_attribute("href")
+    await app.audit("carry-over")
+    real = await phone(address.removeprefix(f"x-safari-{app.origin}"))
+    await real.press("Continue")
+    await real.is_at(host.path)
+    await expect(real.page.locator(".rows li")).to_contain_text(["Guest", "Bob you"])
+    await expect(real.text("may forget you")).to_have_count(0)
+
+
+async def test_series_result_waits_for_a_player_who_was_offline_and_is_shown_once(
+    phone, node, relay, bob
+):
+    code = (await bob.ask("create", open=True, first_to=1, countdown_s=0))["room"]
+    await bob.ask("ready")
+    tab = await phone(f"/r/{code}", server=relay)
+    await tab.press("Ready")
+    await tab.play(MOVES[:2])
+    await tab.resign()
+    await tab.shows("Bob can still overtake you. The race ends within")
+    await tab.audit("finished-first")
+    relay.refusing = True
+    await relay.cut()
+    await bob.ask("resign")
+    await bob.ask("rematch")
+    relay.refusing = False
+    for _ in range(2):
+        await tab.shows("You take the series, 1\N{EN DASH}0!")
+        await tab.shows("Bob wants a rematch.")
+        await tab.page.reload()
+    await tab.audit("rematch-asked")
+    await tab.press("Rematch")
+    await tab.has_board()
+
+    await tab.page.goto("about:blank")
+    await bob.ask("leave")
+    await skip(node, 3000)
+    await bob.expect("race_over")
+    await tab.go("/")
+    await tab.shows("Your race is over")
+    await tab.audit("race-over")
+    await tab.press("See it")
+    await expect(tab.page.locator("dialog tbody tr")).to_have_count(2)
+    await tab.audit("missed-result")
+    await tab.page.reload()
+    await tab.press("Race a bot")
+    await tab.shows("Race Novice")
+    await expect(tab.text("Your race is over")).to_have_count(0)
+
+
+async def test_start_is_held_while_the_host_changes_options_and_their_form_stays(friends, node):
     host, friend = friends
-    await host.press("Options")
-    await host.page.get_by_label("First to").select_option("1")
-    await host.press("Save the options")
-    await friend.shows("first to 1")
-    for tab in friends:
-        await tab.press("Ready")
+    await host.press("Ready")
     await race(node, *friends)
-    await host.play(MOVES[:2])
-    await host.resign()
-    await host.shows("Bob can still overtake you. The race ends within")
-    await host.audit("finished-first")
-    await friend.resign()
-    await host.shows("You take the series!")
-    await friend.shows("Ann takes the series.")
+    await host.play(MOVES[:1])
+    for tab in friends:
+        await tab.resign()
+    await friend.shows("Ann wins")
+    await friend.unfold("Chart, boards and seed")
     await expect(friend.page.locator(".finals .table")).to_have_count(2)
-    await friend.shows("What lost it?")
-    await expect(host.text("What lost it?")).to_have_count(0)
+    await host.press("Options")
+    await host.page.get_by_label("Series").check()
     await friend.press("Rematch")
-    await host.shows("Bob wants a rematch.")
-    await host.audit("rematch-asked")
-    await friend.press("Leave")
-    await host.shows("Bob has left.")
-    await expect(host.text("wants a rematch")).to_have_count(0)
+    await friend.shows("The host is changing the options.")
+    await expect(host.page.get_by_label("Series")).to_be_checked()
+    await host.press("Save the options")
+    await friend.shows("The host has changed the options.")
+    await friend.shows("first to 2")
+    await friend.press("Last race")
+    await friend.shows("Replay")
+    await friend.press("Return")
+    await host.press("Options")
+    await friend.shows("The host is changing the options.")
+    await host.page.reload()
+    await friend.shows("Waiting for Ann to be ready")
+
+
+async def test_another_person_s_action_moves_no_focus_and_closes_no_dialog(phone, node, bob, cat):
+    host = await phone("/friend")
+    await host.shows("Waiting for a friend")
+    for wire in (bob, cat):
+        await wire.ask("join", room=host.path.removeprefix("/r/"))
+    await host.press("People")
+    await host.page.locator(f'dialog [data-player="{cat.player}"]').get_by_text("Make host").focus()
+    await cat.ask("ready")
+    await bob.ask("leave")
+    await expect(host.page.locator("dialog li")).to_have_count(1)
+    await host.page.keyboard.press("Enter")
+    await cat.expect("room", host=cat.player)
+    await cat.ask("start")
+    await host.shows("Starting in")
+    await expect(host.page.locator("dialog[open]")).to_have_count(1)
+
+
+async def test_double_tap_does_one_thing_though_another_button_has_come(phone, bob):
+    code = (await bob.ask("create", open=True))["room"]
+    tab = await phone(f"/r/{code}")
+    await tab.shows("Race Bob")
+    box = await tab.page.get_by_role("button", name="Ready").bounding_box()
+    touch = await tab.page.context.new_cdp_session(tab.page)
+    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 20}
+    first = await tab.page.evaluate("Date.now() / 1000")
+
+    async def tap(at):
+        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": at}
+            await touch.send("Input.dispatchTouchEvent", event)
+
+    await tap(first)
+    await tab.shows("Not ready")
+    await bob.expect("room", lambda room: room["players"][-1]["ready"])
+    await tab.shows("You are ready")
+    await tap(first + 0.2)
+    await tab.fill("Your name", "Cy")
+    renamed = await bob.expect("room", lambda room: room["players"][-1]["name"] == "Cy")
+    assert renamed["players"][-1]["ready"]
 
 
 async def test_latecomer_watches_and_is_seated_and_start_now_warns_both_sides(
@@ -106,11 +204,11 @@ async def test_latecomer_watches_and_is_seated_and_start_now_warns_both_sides(
     await late.shows("Bob has left.")
     await ann.ask("rematch")
     await late.shows("The race starts when everyone is ready")
+    await ann.ask("lock")
     started = await ann.ask("start")
     await late.shows("The race started without you.")
     await ann.expect("board", race=started["race"])
-    await late.press("Join the next race")
-    await late.shows("You have a seat in the next race.")
+    await late.shows("You are in the next race.")
     await ann.ask("resign")
     await ann.ask("rematch", ready=False)
     await late.shows("Waiting for Ann to be ready")
@@ -125,39 +223,45 @@ async def test_other_pages_give_up_nothing(friends, node, cat):
     host, friend = friends
     room = friend.path
     await start_race(cat, public=True)
-    await friend.page.get_by_role("link", name="Watch").click()
+    await friend.tap(friend.page.get_by_role("link", name="Watch"))
     await friend.shows("Cat")
-    await friend.shows("You have a seat in a room.")
-    await friend.press("Home")
+    await friend.shows("You are in a room.")
+    await friend.tap(friend.page.locator(".brand"))
     await friend.press("Race a bot")
     await friend.press("Race Novice")
-    await friend.shows("You will give up your seat")
+    await friend.shows("You will give up your place")
     await friend.press("Cancel")
     await friend.is_at(room)
-    await friend.page.locator(".brand").click()
+    await friend.tap(friend.page.locator(".brand"))
     await host.press("Ready")
     await race(node, host, friend)
 
 
-async def test_host_with_no_seat_keeps_the_room_across_the_logo_back_and_a_reload(phone):
+async def test_host_with_no_seat_keeps_the_room_and_is_asked_before_leaving(phone, bob):
     host = await phone("/new")
-    await host.page.get_by_label("You", exact=True).select_option(label="only host")
-    await expect(host.page.get_by_label("Bots among them").locator("option")).to_have_count(3)
-    await host.page.get_by_label("Game").select_option("apophis")
+    await host.page.get_by_label("Apophis").check()
     await host.shows("The stock is face down")
-    await expect(host.page.get_by_label("Difficulty")).to_be_hidden()
+    await host.unfold("More")
+    await expect(host.page.get_by_text("Difficulty")).to_be_hidden()
+    await host.page.get_by_label("I play too").uncheck()
+    await host.page.get_by_label("Seats").select_option("2")
     await host.press("Create")
     await host.shows("2 empty seats")
-    await host.page.locator(".brand").click()
+    await bob.ask("join", room=host.path.removeprefix("/r/"))
+    await host.tap(host.page.locator(".brand"))
     await host.shows("You are hosting a room.")
     await host.page.go_back()
     await host.page.reload()
+    await host.unfold("More")
     await host.press("Lock")
     await host.shows("locked")
-    await host.shows("2 empty seats")
+    await host.press("Leave")
+    await host.shows("Someone else there will take over.")
+    await host.press("Cancel")
+    await host.shows("1 empty seat")
 
 
-async def test_player_unseated_or_kicked_while_offline_is_told_which(phone, relay, ann, bob):
+async def test_player_unseated_or_kicked_while_offline_is_told_which(phone, node, relay, ann, bob):
     code = (await ann.ask("create"))["room"]
     tab = await phone(f"/r/{code}", server=relay)
     for label in ("Ready", "Not ready"):
@@ -170,11 +274,12 @@ async def test_player_unseated_or_kicked_while_offline_is_told_which(phone, rela
         ann.unread.clear()
         await relay.cut()
         await ann.expect("presence", away=[seat["player"]])
+        await skip(node, 21)
         await wire.ask(kind, **fields)
         relay.refusing = False
 
     await while_offline("join", bob, room=code)
-    await tab.shows("Your seat has gone to someone else.")
+    await tab.shows("your seat has gone to someone else.")
     await tab.shows("You get the next one that is free.")
     await bob.ask("leave")
     await expect(tab.page.locator("main .primary")).to_have_text("Ready")
@@ -199,7 +304,7 @@ async def test_share_sheet_is_given_the_link_where_there_is_one(phone):
     tab = await phone(None)
     await tab.page.add_init_script("navigator.share = async (data) => { window.shared = data; }")
     await tab.go("/friend")
-    await tab.press("Invite a friend")
+    await tab.press("Invite")
     assert await tab.page.evaluate("shared.url") == tab.page.url
     await expect(tab.page.locator("main .primary")).to_have_text("Ready")
 
@@ -240,10 +345,8 @@ async def test_result_follows_a_player_who_has_left_or_closed_the_page(phone, no
     await tab.press("Leave")
     await tab.is_at("/")
     await bob.ask("resign")
-    for page in (tab, other):
-        await page.shows("Your race is over: you came #1 of 2. Rating +105.")
+    await tab.shows("Your race is over: You win! · Rating +105.")
     await expect(other.text("Return to your race")).to_have_count(0)
-    await other.audit("race-over")
 
     await other.press("Quick match")
     await other.shows("Looking for a rival")

@@ -97,7 +97,7 @@ async def test_draw_too_many_while_offline_takes_no_pair_with_it(open_tab, relay
     relay.refusing = True
     await relay.cut()
     await tab.shows("Reconnecting")
-    for button in (".turn", ".recycle", "button:text('Resign')", "[role=timer]"):
+    for button in (".turn", ".recycle", "[aria-label=Resign]", "[role=timer]"):
         await tab.page.locator(button).hover(timeout=1000)  # which fails if it is covered
     (draw,) = await centres(tab, ".turn")
     for _ in range(16):
@@ -135,21 +135,52 @@ async def test_keys_go_by_place_and_space_always_draws(open_tab, node):
     await expect(waste).to_have_text("3")
 
 
-async def test_dragged_card_takes_the_one_card_most_under_it(open_tab, node):
-    tab = await racing(open_tab, node, device=DESKTOP)
+async def test_a_move_is_made_only_by_a_finger_that_lifts_on_its_card_or_the_partner(
+    open_tab, node
+):
+    tab = await racing(open_tab, node, "bbbaba6948c2b3ee35ec93b98ec2c123")
+    touch = await tab.page.context.new_cdp_session(tab.page)
+    picked = tab.page.locator('[aria-pressed="true"]')
 
-    async def drag(card, onto, shift=0.0):
-        start, end = await tab.card(card).bounding_box(), await tab.card(onto).bounding_box()
-        await tab.page.mouse.move(start["x"] + 9, start["y"] + 9)
-        await tab.page.mouse.down()
-        await tab.page.mouse.move(end["x"] + 9 + shift * end["width"], end["y"] + 9, steps=3)
-        await tab.page.mouse.up()
+    async def at(card):
+        (centre,) = await centres(tab, f'button[data-card="{card}"]')
+        return centre
 
-    await drag("5D", "8C", shift=0.7)  # mostly on the 6 beside it
-    await tab.shows("5 and 6 make 11, not 13.")
-    await drag("5D", "8C", shift=0.4)
+    async def slide(*path):
+        kinds = ["touchStart", *["touchMove"] * (len(path) - 1)]
+        for kind, (x, y) in zip(kinds, path, strict=True):
+            event = {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            await touch.send("Input.dispatchTouchEvent", event)
+        await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    seven, felt, (draw,) = await at("7H"), (20, 200), await centres(tab, ".turn")
+    await tap(tab, "6D")
+    await slide(seven, felt)
+    await slide(seven, felt, seven)
+    await slide(draw, felt)
+    await expect(picked).to_have_attribute("data-card", "6D")
+    await tab.shows("Waste 0")
+
+    await slide(seven, (seven[0] + 17, seven[1]))
+    await expect(tab.card("6D")).to_be_hidden()
+    await expect(tab.card("6C")).to_be_visible()
+    await tab.press("Undo")
+    await expect(tab.card("6D")).to_be_visible()
+    await slide(seven, felt, await at("6C"))
+    await expect(tab.card("6C")).to_be_hidden()
+    await expect(picked).to_have_count(0)
+
+
+async def test_each_tap_on_undo_takes_back_a_move_on_a_slow_network(open_tab, relay):
+    tab = await racing(open_tab, relay)
+    await tab.play(MOVES[:4])
+    await tab.has_left(41)
+    relay.requests_flow.clear()
+    for _ in range(3):
+        await tab.page.get_by_label("Undo").tap()
+    relay.requests_flow.set()
     await tab.has_left(47)
-    await expect(tab.page.locator('[aria-pressed="true"]')).to_have_count(0)
+    await tab.shows("no best time")
 
 
 async def test_sounds_and_the_hand_follow_their_switches(open_tab, node):

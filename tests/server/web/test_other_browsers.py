@@ -62,4 +62,4 @@ async def test_whole_race_with_a_reload_and_a_restart(kind, tmp_path, shared_red
         async with serving(*flags):
             await play(browser, MOVES[8:])
             await shows(browser, "You win!")
-            await shows(browser, "You cleared the board!")
+            await shows(browser, "You cleared the board in")

@@ -106,20 +106,29 @@ async def test_unknown_and_expired_rooms_say_so_and_offer_a_next_step(open_tab, 
     await tab.shows("That room has expired.")
     assert (await tab.go("/no/such/page")).status == 404
     await tab.shows("Page not found")
+    for path in ("/bot?level=xx", "/bot?lifelines=-1", "/practice?variant=1", "/retry?seq=x"):
+        await tab.go(path)
+        await expect(tab.page.locator(".notice")).to_contain_text("This link does not work")
+        await expect(tab.page.locator("main")).not_to_contain_text("$")
 
 
 async def test_host_copies_the_link_kicks_and_starts(open_tab, node, bob):
     tab = await open_tab(node, "/friend")
+    await tab.press("Invite")
     await tab.press("Copy link")
     await tab.shows("Copied.")
+    await expect(tab.page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
+    await tab.audit("invite")
+    await tab.press("Close")
     await tab.page.get_by_label("Your name").clear()
     await tab.page.keyboard.press("ControlOrMeta+v")
     await expect(tab.page.get_by_label("Your name")).to_have_value(tab.page.url)
     await tab.page.get_by_label("Your name").clear()
-    await expect(tab.page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
     guest = await open_tab(node, tab.path)
     await guest.press("Ready")
+    await tab.press("People")
     await tab.press("Remove")
+    await tab.shows("They cannot play here again.")
     await tab.press("Remove")
     await guest.shows("You were removed")
     await tab.press("Start now")
@@ -163,7 +172,7 @@ async def test_identity_moves_by_code_and_can_be_deleted(open_tab, node, ann, st
     await tab.shows(f"Ann #{ann.player[:4]}")
     await tab.press("Delete my data")
     await tab.press("Delete")
-    await tab.shows("Ready for you")
+    await tab.shows("Race a friend")
     assert store.keys(f"*{ann.player}*") == []
 
 

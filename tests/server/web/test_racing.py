@@ -29,7 +29,7 @@ async def test_link_to_a_whole_race_against_messagepack_with_a_spectator(open_ta
     await expect(fan.page.locator(".panel.leading")).to_contain_text("Guest")
     await expect(fan.page.locator(".panel")).to_contain_text(["47 left", "41 left"])
     await expect(fan.page.get_by_role("img", name="6 of clubs")).to_have_count(1)
-    await expect(tab.page.locator(".rivals")).to_contain_text("Bob47 left")
+    await expect(tab.page.locator(".rivals")).to_contain_text("Bob4747 left")
     await tab.play(MOVES[4:])
     await bob.ask("resign")
     await tab.shows("You win!")
@@ -100,6 +100,38 @@ async def test_keyboard_plays_and_changes_are_announced(open_tab, node):
     await keyboard.type("dn")
     await tab.has_left(MOVES[1]["left"])
     await tab.shows("Stock 16")
+    await keyboard.press("i")
+    await expect(spoken).to_contain_text(f"to go: you have {MOVES[1]['left']} left.")
+
+
+async def test_setting_the_device_s_clock_leaves_the_timer_alone(open_tab, node):
+    tab = await practise(open_tab, node)
+    await skip(node, 125)
+    await tab.switch_apps(back=True)
+    timer = tab.page.get_by_role("timer")
+    await expect(timer).to_contain_text("2:")
+    await tab.page.evaluate("() => { const now = Date.now; Date.now = () => now() - 3600000; }")
+    await tab.play(MOVES[:1])
+    await tab.has_left(47)
+    await expect(timer).to_contain_text("2:")
+
+
+async def test_running_clock_changes_no_text_that_a_translator_reads(open_tab, node):
+    tab = await practise(open_tab, node)
+    changes = await tab.page.evaluate("""() => new Promise((resolve) => {
+        const changed = [];
+        let ticks = 0;
+        new MutationObserver((records) => {
+            for (const { target } of records) {
+                const holder = target instanceof Text ? target.parentElement : target;
+                if (holder.translate) changed.push(holder.outerHTML);
+                if (holder.role === "timer" && ++ticks === 2) resolve(changed);
+            }
+        }).observe(document.body, { subtree: true, childList: true, characterData: true });
+    })""")
+    assert changes == []
+    kept = "all => all.every((one) => !one.translate)"
+    assert await tab.page.locator(".rank, bdi").evaluate_all(kept)
 
 
 async def test_reduced_motion_stops_every_animation(open_tab, node):
@@ -119,7 +151,7 @@ async def test_reload_and_back_return_to_the_same_board(open_tab, node):
     tab = await open_tab(node)
     await tab.press("Race a bot")
     await tab.press("Steady")
-    await tab.shows("Steady bot")
+    await tab.shows("to go")
     await skip(node, 3)
     await tab.play(MOVES[:6])
     await tab.has_left(41)

@@ -81,7 +81,10 @@ function placeWords({ state: { me, result, you } }, room) {
   if (room.state === "waiting" && me && result && asking.count)
     return t("{names} wants a rematch.", "{names} want a rematch.", asking);
   if (room.state === "finished") return people.length > 0 && t("The race in your room is over.");
-  if (!me) return you.part === "host" ? t("You are hosting a room.") : t("You are waiting for the next race.");
+  if (!me)
+    return you.part === "host"
+      ? t("You are hosting a room.")
+      : t("You are waiting for the next race.");
   if (room.state === "waiting") return t("You are in a room.");
   return me.status === "playing" ? t("Your race is on.") : t("The others are still racing.");
 }
@@ -101,7 +104,9 @@ function tellOfChanges(client, isInRoomPage) {
     const isOnScreen = isInRoomPage() && room.state === "waiting";
     const host = [...room.players, ...(room.waiters ?? [])].find((one) => one.player === room.host);
     if (you.news && you.news !== was.you?.news && !isOnScreen) toast(newsWords(you));
-    else if (was.host && was.host !== room.host && host?.player === client.player) toast(t("You are now the host."));
-    else if (was.host && was.host !== room.host && host) toast(t("{name} is now the host.", { name: nameOf(host) }));
+    else if (was.host && was.host !== room.host && host?.player === client.player)
+      toast(t("You are now the host."));
+    else if (was.host && was.host !== room.host && host)
+      toast(t("{name} is now the host.", { name: nameOf(host) }));
   });
 }

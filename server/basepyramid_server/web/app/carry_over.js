@@ -14,7 +14,8 @@ import { copy, dialog } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
 import { asTyped } from "../ui/words.js";
 
-const APPS = /FBAN|FBAV|FB_IAB|Instagram|Line\/|MicroMessenger|Snapchat|musical_ly|LinkedInApp|; wv\)/;
+const APPS =
+  /FBAN|FBAV|FB_IAB|Instagram|Line\/|MicroMessenger|Snapchat|musical_ly|LinkedInApp|; wv\)/;
 const IOS = /iPhone|iPad/;
 
 /** An iOS app's browser leaves Safari out of its name, as does a page on the home screen. */
@@ -29,21 +30,31 @@ export function carryOverOffer(client) {
   const isWanted = isInAnApp();
   async function offer() {
     const { code } = await client.ask("link");
-    const address = new URL(url("link", { then: location.href.slice(ROOT.href.length) }));
+    const address = new URL(url("link", { page: location.href.slice(ROOT.href.length) }));
     address.hash = code;
     const [scheme, rest] = address.href.split("://");
     const outside = IOS.test(navigator.userAgent)
       ? `x-safari-${address.href}`
       : `intent://${rest}#Intent;scheme=${scheme};end`;
     await dialog(t("Go on in your own browser"), [
-      h("p", {}, t("This link opens this page there, as the same player. It works once, and is only for you.")),
+      h(
+        "p",
+        {},
+        t(
+          "This link opens this page there, as the same player. It works once, and is only for you.",
+        ),
+      ),
       h(
         "div",
         "actions",
         h("a", { href: outside, class: "button primary" }, t("Open it")),
         button(t("Copy the link"), () => copy(address.href)),
       ),
-      h("p", "faint small-print", t("If nothing opens, copy the link and paste it into your browser.")),
+      h(
+        "p",
+        "faint small-print",
+        t("If nothing opens, copy the link and paste it into your browser."),
+      ),
     ]);
   }
   return () => {
@@ -57,10 +68,13 @@ export function carryOverOffer(client) {
 export async function carriedPage(context) {
   const { client, query } = context;
   const code = location.hash.slice(1);
-  const then = ROOT.href + (query.get("then") ?? "");
+  const then = ROOT.href + (query.get("page") ?? "");
   const { stakes } = await client.ask("account");
   const words = stakes.length
-    ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", { name: asTyped(client.name), stakes: list(stakes) })
+    ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", {
+        name: asTyped(client.name),
+        stakes: list(stakes),
+      })
     : t("You will be the same player here as where this link was made.");
   const steps = [
     button(t("Continue"), async () => become(await tokenFor(code), then), "primary"),

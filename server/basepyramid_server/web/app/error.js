@@ -14,22 +14,44 @@ export function errorPage(context, { code, message }) {
   const ofRoom = section === "r" || section === "watch";
   const ofRace = ["replay", "review", "ghost", "retry", "practice"].includes(section);
   const primary = "button primary";
-  const watch = section === "r" && link(`watch/${encodeURIComponent(name)}`, t("Watch it"), primary);
+  const watch =
+    section === "r" && link(`watch/${encodeURIComponent(name)}`, t("Watch it"), primary);
   const ownRoom = router.client.state.room?.room ?? recall("room") ?? name;
   /** @type {Record<string, [import("../ui/icons.js").Icon, string, Child?]>} */
   const known = {
     no_such_room: [
       "cards",
       ofRoom ? t("No such room") : t("Not found"),
-      (ofRoom || section === "t") && [link("friend", t("Race a friend"), primary), link("join", t("Try another code"))],
+      (ofRoom || section === "t") && [
+        link("friend", t("Race a friend"), primary),
+        link("join", t("Try another code")),
+      ],
     ],
     room_full: ["people", t("That room is full"), watch],
-    unseated: ["people", t("You are out of the room"), button(t("Go back in"), () => router.open(), "primary")],
-    locked: ofRace ? ["lock", t("No spoilers"), link("daily", t("The daily challenge"))] : ["lock", t("Locked"), watch],
+    unseated: [
+      "people",
+      t("You are out of the room"),
+      button(t("Go back in"), () => router.open(), "primary"),
+    ],
+    locked: ofRace
+      ? ["lock", t("No spoilers"), link("daily", t("The daily challenge"))]
+      : ["lock", t("Locked"), watch],
     kicked: ["people", t("You were removed"), watch],
-    still_playing: ["flag", t("You are in a race"), link(`r/${ownRoom}`, t("Return to it"), primary)],
-    unavailable: ["clock", t("Not just now"), button(t("Try again"), () => router.open(), "primary")],
-    rate_limited: ["clock", t("Not just now"), button(t("Try again"), () => router.open(), "primary")],
+    still_playing: [
+      "flag",
+      t("You are in a race"),
+      link(`r/${ownRoom}`, t("Return to it"), primary),
+    ],
+    unavailable: [
+      "clock",
+      t("Not just now"),
+      button(t("Try again"), () => router.open(), "primary"),
+    ],
+    rate_limited: [
+      "clock",
+      t("Not just now"),
+      button(t("Try again"), () => router.open(), "primary"),
+    ],
     no_such_club: [
       "people",
       section === "invite" ? t("No such invitation") : t("Not your club"),

@@ -77,8 +77,13 @@ function summary(result, you) {
 
 /** For a race whose replay has expired. @param {M.Outcome} outcome */
 function outcomeWords({ place, players, left }) {
-  if (players > 1) return t("Your race is over: you came #{place} of {players}.", { place, players });
-  return t("Your race is over, with {count} card left.", "Your race is over, with {count} cards left.", { count: left });
+  if (players > 1)
+    return t("Your race is over: you came #{place} of {players}.", { place, players });
+  return t(
+    "Your race is over, with {count} card left.",
+    "Your race is over, with {count} cards left.",
+    { count: left },
+  );
 }
 
 /** @param {Client} client @param {M.Result} result */

@@ -25,14 +25,21 @@ export function playerNews(client) {
     const news = recall("news");
     if (returned) {
       const { token } = returned;
-      const words = t("The server knows your earlier player, {name}, again.", { name: nameOf(returned) });
+      const words = t("The server knows your earlier player, {name}, again.", {
+        name: nameOf(returned),
+      });
       return [words, button(t("Switch back"), () => become(token)), button(t("Not now"), close)];
     }
     if (news === "found")
-      return [t("The server knows you again, {name}.", { name: asTyped(client.name) }), button(t("OK"), close)];
+      return [
+        t("The server knows you again, {name}.", { name: asTyped(client.name) }),
+        button(t("OK"), close),
+      ];
     if (news !== "lost") return null;
     return [
-      t("This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns."),
+      t(
+        "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
+      ),
       link("link", t("Use a code")),
       button(t("OK"), close),
     ];

@@ -5,11 +5,9 @@ import { dailyPage } from "../daily/daily.js";
 import { ladderPage, leaderboardPage } from "../daily/leaderboards.js";
 import { homePage } from "../home/home.js";
 import { joinPage, roomsPage } from "../home/rooms.js";
-import { carriedPage } from "./carry_over.js";
-import { quickPage } from "../room/quick.js";
+import { botsPage, practisePage } from "../home/solo.js";
 import { learnPage } from "../learn/learn.js";
 import { reviewPage } from "../learn/review.js";
-import { botsPage, practisePage } from "../home/solo.js";
 import { profilePage } from "../player/profile.js";
 import { aboutPage, linkPage } from "../player/settings.js";
 import {
@@ -21,12 +19,14 @@ import {
   retryPage,
 } from "../room/launch.js";
 import { newRoomPage } from "../room/options.js";
+import { quickPage } from "../room/quick.js";
 import { roomPage } from "../room/room_page.js";
 import { projectorPage } from "../tournament/projector.js";
 import { tournamentPage } from "../tournament/tournament_page.js";
 import { tournamentsPage } from "../tournament/tournaments.js";
 import { replayPage } from "../watch/replay.js";
 import { tvPage } from "../watch/tv.js";
+import { carriedPage } from "./carry_over.js";
 import { reloadingIfOutdated } from "./upgrade.js";
 
 /** @import { Page } from "./router.js" */

@@ -109,7 +109,9 @@ export class BoardInput {
     if (picked) return say("", partnerWords(picked));
     if (this.#lifelineWords) return say("lesson", this.#lifelineWords);
     if (this.#warning.isLost) return say("bad", lostWords());
-    return this.#warning.isUnsure ? say("", t("The solver cannot tell if this can be cleared.")) : null;
+    return this.#warning.isUnsure
+      ? say("", t("The solver cannot tell if this can be cleared."))
+      : null;
   }
 
   /** Your board as the server last sent it, unless you have moved since. */
@@ -121,9 +123,15 @@ export class BoardInput {
   /** Why the board is stuck, or why it has just gone back. */
   get #lifelineWords() {
     const { rewinding, why_stuck: whyStuck, undecided, mistake, reason } = this.#answered ?? {};
-    if (rewinding) return [whyStuck ?? t("Stuck!"), " ", t("A lifeline takes you back in a few seconds.")];
+    if (rewinding)
+      return [whyStuck ?? t("Stuck!"), " ", t("A lifeline takes you back in a few seconds.")];
     if (mistake) return [takenBack(mistake), " ", reason ?? t("Try another move here.")];
-    return undecided && t("The solver could not tell which move lost it. This is the last board known to be winnable.");
+    return (
+      undecided &&
+      t(
+        "The solver could not tell which move lost it. This is the last board known to be winnable.",
+      )
+    );
   }
 
   get #advice() {
@@ -227,5 +235,8 @@ export function complaintWords({ about, cards: [first, second] = [] }, board) {
 function takenBack({ action, cards: [first, second] }) {
   if (action === "draw") return t("Taken back: the draw.");
   if (action === "recycle") return t("Taken back: the recycle.");
-  return t("Taken back: {first} with {second}.", { first: cardName(first), second: cardName(second) });
+  return t("Taken back: {first} with {second}.", {
+    first: cardName(first),
+    second: cardName(second),
+  });
 }

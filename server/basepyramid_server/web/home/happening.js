@@ -29,13 +29,23 @@ export function happening({ client, signal }) {
   return () => {
     const [rooms, table, { tournaments = [] } = {}] = answers;
     const crowd = { count: rooms?.online ?? 0, racing: rooms?.playing ?? 0 };
-    const words = t("{count} player here, {racing} racing", "{count} players here, {racing} racing", crowd);
+    const words = t(
+      "{count} player here, {racing} racing",
+      "{count} players here, {racing} racing",
+      crowd,
+    );
     const all = (/** @type {string} */ path) => link(path, t("All"), "chip");
     const events = tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now());
     return [
-      rooms?.rooms.some((room) => room.active) && tile("watch", icon("eye"), t("Watch a live race"), words),
+      rooms?.rooms.some((room) => room.active) &&
+        tile("watch", icon("eye"), t("Watch a live race"), words),
       tournaments.length > 0 && section(t("Tournaments"), all("tournaments"), events),
-      Boolean(table?.total) && section(t("Today's leaders"), all("leaderboard"), h("ul", "rows", table?.entries.map(leader))),
+      Boolean(table?.total) &&
+        section(
+          t("Today's leaders"),
+          all("leaderboard"),
+          h("ul", "rows", table?.entries.map(leader)),
+        ),
     ];
   };
 }
@@ -43,5 +53,12 @@ export function happening({ client, signal }) {
 /** @param {M.Entry} one */
 function leader(one) {
   const score = one.left ? t("{left} left", { left: one.left }) : raceTime(one.ms);
-  return h("li", { key: one.player }, h("b", {}, one.place), avatar(one), h("span", "who", nameOf(one)), h("span", "state", score));
+  return h(
+    "li",
+    { key: one.player },
+    h("b", {}, one.place),
+    avatar(one),
+    h("span", "who", nameOf(one)),
+    h("span", "state", score),
+  );
 }

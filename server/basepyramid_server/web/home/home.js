@@ -30,7 +30,8 @@ export function homePage(context) {
     const ways = [
       tile("friend", icon("people"), t("Race a friend"), t("Send a link, and race now or later")),
       tile("bots", botFace(bot), t("Race a bot"), t("{bot} is next", { bot: botName(bot) })),
-      isNew && tile("daily", icon("calendar"), t("Daily challenge"), t("One deal a day, for everyone")),
+      isNew &&
+        tile("daily", icon("calendar"), t("Daily challenge"), t("One deal a day, for everyone")),
       tile("quick", icon("bolt"), t("Quick match"), t("A rated race with a stranger")),
       !isNew && tile("practise", icon("cards"), t("Practise alone"), t("With hints and undo")),
     ];
@@ -41,7 +42,12 @@ export function homePage(context) {
       h(
         "div",
         "columns",
-        h("div", "stack", h("div", "tiles", ways), isNew && section(t("How to play"), null, rules())),
+        h(
+          "div",
+          "stack",
+          h("div", "tiles", ways),
+          isNew && section(t("How to play"), null, rules()),
+        ),
         h("div", "stack", around(), otherWays(isNew)),
       ),
       h(
@@ -67,7 +73,7 @@ function welcome() {
       "stack",
       h("h1", {}, t("Base Pyramid Solitaire")),
       h("p", {}, t("Pair cards that make 13. Race anyone on the very same deal.")),
-      h("div", "actions next", link(url("learn", { then: "bot" }), [icon("play"), t("Play")], "button primary")),
+      h("div", "actions next", link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
       link(url("bot", { level: "novice" }), t("I know the rules"), "faint"),
     ),
   );
@@ -97,7 +103,10 @@ function wayBackToRoom({ client, signal }) {
     seat = room ? await client.ask("seat", { room }).catch(() => null) : null;
   }
   every(WAY_BACK_REFRESH_MS, signal, refresh);
-  client.listen((event) => ["race_over", "left_room"].includes(event?.type ?? "") && refresh(), signal);
+  client.listen(
+    (event) => ["race_over", "left_room"].includes(event?.type ?? "") && refresh(),
+    signal,
+  );
   return () => {
     if (!seat?.state || seat.state === "finished") return null;
     const label = seat.state === "waiting" ? t("Return to your room") : t("Return to your race");

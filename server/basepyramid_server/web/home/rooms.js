@@ -15,8 +15,12 @@ const REFRESH_MS = 2000;
 
 /** @param {PageContext} context */
 export function joinPage(context) {
-  const enter = (/** @type {string} */ typed) => context.go(`r/${encodeURIComponent(tidyCode(typed))}`);
-  const field = askFor(t("Room code or link"), t("Join"), enter, { autocapitalize: "characters", spellcheck: "false" });
+  const enter = (/** @type {string} */ typed) =>
+    context.go(`r/${encodeURIComponent(tidyCode(typed))}`);
+  const field = askFor(t("Room code or link"), t("Join"), enter, {
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
   const words = t("The code is at the top of your friend's lobby. A tournament's works too.");
   context.show(t("Join"), "sheet", notice("key", t("Join a room"), words, field));
 }
@@ -52,7 +56,9 @@ function row(room) {
   const hasSeats = room.state === "waiting" && !room.open;
   const facts = [
     gameName(room.variant),
-    hasSeats ? t("{count} of {seats} seats", values) : t("{count} player", "{count} players", values),
+    hasSeats
+      ? t("{count} of {seats} seats", values)
+      : t("{count} player", "{count} players", values),
     room.locked && t("locked"),
     room.state === "racing" && room.active === 0 && t("idle"),
   ];
@@ -60,12 +66,20 @@ function row(room) {
   const ways =
     room.state === "finished" && room.last_race
       ? link(`replay/${room.last_race}`, t("Replay"), "chip")
-      : [mayJoin && link(`r/${room.room}`, t("Join"), "chip"), link(`watch/${room.room}`, t("Watch"), "chip")];
+      : [
+          mayJoin && link(`r/${room.room}`, t("Join"), "chip"),
+          link(`watch/${room.room}`, t("Watch"), "chip"),
+        ];
   return h(
     "li",
     { key: room.room },
     h("span", "good", layoutPicture(room.variant)),
-    h("span", "seat", h("b", {}, list(room.names.map(asTyped))), h("small", "faint", facts.filter(Boolean).join(" · "))),
+    h(
+      "span",
+      "seat",
+      h("b", {}, list(room.names.map(asTyped))),
+      h("small", "faint", facts.filter(Boolean).join(" · ")),
+    ),
     h("span", "actions", ways),
   );
 }

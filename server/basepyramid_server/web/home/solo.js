@@ -18,7 +18,11 @@ export function botLabel(level, record) {
   const levels = Object.keys(LEVELS);
   const values = { strength: levels.indexOf(level) + 1, most: levels.length };
   const steps = levels.map((_, at) => h("i", { class: at < values.strength && "on", "--at": at }));
-  const traits = { class: "strength", role: "img", "aria-label": t("Strength {strength} of {most}", values) };
+  const traits = {
+    class: "strength",
+    role: "img",
+    "aria-label": t("Strength {strength} of {most}", values),
+  };
   const title = [botName(level), " ", h("span", traits, steps)];
   return tileLabel(botFace(level), title, [LEVELS[level].summary(), " ", record]);
 }
@@ -34,13 +38,16 @@ export async function botsPage(context) {
   /** @param {string} level */
   function row(level) {
     const { wins = 0, losses = 0 } = recordOf(level) ?? {};
-    const record = wins + losses > 0 && t("You have won {wins} and lost {losses}.", { wins, losses });
+    const record =
+      wins + losses > 0 && t("You have won {wins} and lost {losses}.", { wins, losses });
     const mark = wins > 0 && h("span", "beaten", icon("check"), t("Beaten"));
     return link(path(level), [botLabel(level, record), mark], "tile");
   }
 
   const isStrongest = suggested === Object.keys(LEVELS).at(-1);
-  const promise = isStrongest ? t("There is none stronger.") : t("Beat it, and the next one up is suggested.");
+  const promise = isStrongest
+    ? t("There is none stronger.")
+    : t("Beat it, and the next one up is suggested.");
   context.show(t("Race a bot"), "spread", () =>
     h(
       "div",
@@ -54,7 +61,11 @@ export async function botsPage(context) {
           botFace(suggested),
           h("h1", {}, t("Race a bot")),
           h("p", "faint", promise),
-          h("div", "actions next", link(path(suggested), t("Race {bot}", { bot: botName(suggested) }), "button primary")),
+          h(
+            "div",
+            "actions next",
+            link(path(suggested), t("Race {bot}", { bot: botName(suggested) }), "button primary"),
+          ),
         ),
         offerToLearn("bots"),
         h("section", "box", more(t("More"), controls.lifelinesMenu(chosen))),
@@ -83,7 +94,11 @@ export function practisePage(context) {
       toggle(t("Warn me when I can no longer win"), chosen.warn, controls.setter(chosen, "warn")),
       more(t("More"), controls.lifelinesMenu(chosen)),
       button(t("Start"), start, "primary large"),
-      h("p", "faint small-print", t("A run with a hint, an undo, the warning or lifelines sets no best time.")),
+      h(
+        "p",
+        "faint small-print",
+        t("A run with a hint, an undo, the warning or lifelines sets no best time."),
+      ),
     ),
     offerToLearn("practise"),
   ]);

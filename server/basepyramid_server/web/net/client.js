@@ -83,7 +83,9 @@ export class Client {
 
   /** Whether its player is racing, or is about to. */
   get isPlaying() {
-    return this.seated && this.state.me?.status === "playing" && this.state.room?.state !== "waiting";
+    return (
+      this.seated && this.state.me?.status === "playing" && this.state.room?.state !== "waiting"
+    );
   }
 
   get #canMove() {
@@ -291,7 +293,9 @@ export class Client {
       board.rewound_to !== undefined && above.length < this.state.unanswered.length;
     const fits = mayResend && !hasGoneBack && above[0]?.seq === board.seq + 1;
     if (above.length && !fits) {
-      this.refusal = t("Your last moves did not reach the server. This is your board as it stands.");
+      this.refusal = t(
+        "Your last moves did not reach the server. This is your board as it stands.",
+      );
       this.inputs.reset();
     }
     this.state.unanswered = fits ? above : [];

@@ -1,8 +1,8 @@
 // The socket: says hello, notices when it has died, and comes back.
 
+import { t } from "../ui/sentences.js";
 /** @import * as M from "../messages.js" */
 import { deviceName, earlier, ROOT, restoreFromCookie, saveCookie, switchTo } from "./identity.js";
-import { t } from "../ui/sentences.js";
 import { recall, remember } from "./saved.js";
 
 const LOST_TOKENS_TRIED = 3;
@@ -183,7 +183,11 @@ export class Connection {
   #watch() {
     if (!this.#socket) return;
     if (performance.now() > this.#deadline) this.drop();
-    else if (this.online && this.#deadline === Infinity && performance.now() > this.#heardAt + IDLE_MS) {
+    else if (
+      this.online &&
+      this.#deadline === Infinity &&
+      performance.now() > this.#heardAt + IDLE_MS
+    ) {
       this.send({ type: "ping" });
     }
   }

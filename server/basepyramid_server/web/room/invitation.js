@@ -33,7 +33,12 @@ export function showLinks(client, room) {
   const overlay = button(t("Copy overlay link"), () => copy(`${watch}?bare`), "chip");
   return dialog(t("Invite a friend"), [
     linkBox(t("Send this link, or let them scan it"), linkTo(client, room), []),
-    h("div", "actions", knowsCode(room) && button(t("Copy watch-only link"), () => copy(watch), "chip"), overlay),
+    h(
+      "div",
+      "actions",
+      knowsCode(room) && button(t("Copy watch-only link"), () => copy(watch), "chip"),
+      overlay,
+    ),
   ]);
 }
 
@@ -41,7 +46,9 @@ export function showLinks(client, room) {
 export function linkBox(title, address, more) {
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname);
   const picture = { alt: t("QR code of the link"), width: 132, height: 132 };
-  const warning = t("Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.");
+  const warning = t(
+    "Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.",
+  );
   return h(
     "section",
     "box invitation",
@@ -51,7 +58,12 @@ export function linkBox(title, address, more) {
       "stack tight",
       h("b", {}, title),
       code(address),
-      h("div", "actions", button(t("Copy link"), () => copy(address)), more),
+      h(
+        "div",
+        "actions",
+        button(t("Copy link"), () => copy(address)),
+        more,
+      ),
     ),
     isLocal && h("p", "faint small-print across", warning),
   );

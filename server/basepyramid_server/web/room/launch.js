@@ -1,6 +1,5 @@
 // Addresses that start something, and then give way to its room.
 
-import { offerToLearn } from "../board/rules.js";
 /** @import { PageContext } from "../app/router.js" */
 import { remember } from "../net/saved.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";

@@ -21,7 +21,15 @@ import { sendInvitation, showLinks } from "./invitation.js";
 import { changeOptions } from "./options.js";
 import { peopleButton } from "./people.js";
 import { askForSeat, knowsCode, leaveButton } from "./room_actions.js";
-import { naming, newsWords, optionsLine, partWords, playersOf, sentences, waitingFor } from "./room_words.js";
+import {
+  naming,
+  newsWords,
+  optionsLine,
+  partWords,
+  playersOf,
+  sentences,
+  waitingFor,
+} from "./room_words.js";
 
 /** @type {Screen} */
 export function lobby(context, signal) {
@@ -41,20 +49,27 @@ export function lobby(context, signal) {
   /** @param {M.Room} room */
   function nextSteps(room) {
     const { state } = client;
-    const invitesFirst = state.can("invite") && state.you.waiting_for === "players" && !(hasInvited && state.can("ready"));
+    const invitesFirst =
+      state.can("invite") &&
+      state.you.waiting_for === "players" &&
+      !(hasInvited && state.can("ready"));
     const isAlone = room.players.every((one) => one === state.me || one.house);
     const isInviteUrgent = invitesFirst && (isAlone || !state.can("ready"));
     /** @type {(label: string, action: () => unknown, stands: boolean) => import("../ui/dom.js").Child} */
-    const own = (label, action, stands) => button(label, action, { class: stands && "primary", key: "own" });
+    const own = (label, action, stands) =>
+      button(label, action, { class: stands && "primary", key: "own" });
     function invite() {
       hasInvited = true;
       return sendInvitation(client, room);
     }
     const hosts = state.you.part === "host";
     return [
-      state.can("invite") && button([icon("share"), t("Invite")], invite, { class: isInviteUrgent && "primary" }),
-      state.can("unready") && own(t("Not ready"), () => client.ask("ready", { ready: false }), false),
-      (state.can("ready") || (state.can("sit") && !hosts)) && own(t("Ready"), () => sit(true), !isInviteUrgent),
+      state.can("invite") &&
+        button([icon("share"), t("Invite")], invite, { class: isInviteUrgent && "primary" }),
+      state.can("unready") &&
+        own(t("Not ready"), () => client.ask("ready", { ready: false }), false),
+      (state.can("ready") || (state.can("sit") && !hosts)) &&
+        own(t("Ready"), () => sit(true), !isInviteUrgent),
       state.can("sit") && hosts && own(t("Take a seat"), () => sit(false), false),
       state.can("queue") && own(t("Wait for a seat"), () => sit(false), !hosts),
     ];
@@ -68,7 +83,11 @@ export function lobby(context, signal) {
       "{names} are not ready, and will watch this race. They keep their wins.",
       leftOut,
     );
-    const ask = () => dialog(t("Start without them?"), h("p", {}, warning), t("Start"), { signal, isHarmless: true });
+    const ask = () =>
+      dialog(t("Start without them?"), h("p", {}, warning), t("Start"), {
+        signal,
+        isHarmless: true,
+      });
     if ((!leftOut.count || (await ask())) && (await name.settle())) await client.ask("start");
   }
 
@@ -81,7 +100,9 @@ export function lobby(context, signal) {
     const top = h(
       "section",
       "box felt centred",
-      knowsCode(room) && room.can_invite && h("p", "eyebrow", t("Room {code}", { code: code(room.room) })),
+      knowsCode(room) &&
+        room.can_invite &&
+        h("p", "eyebrow", t("Room {code}", { code: code(room.room) })),
       h("h1", {}, title(client, room)),
       // Its seconds would be read out one by one.
       h("p", { role: you.until_ms ? null : "status" }, status),
@@ -90,7 +111,8 @@ export function lobby(context, signal) {
       h("div", "actions", start),
     );
     const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
-    const change = state.can("options") && button(t("Options"), () => changeOptions(client), "chip");
+    const change =
+      state.can("options") && button(t("Options"), () => changeOptions(client), "chip");
     return [
       top,
       section(t("Who is here"), peopleButton(client, "chip"), h("ul", "rows", list)),
@@ -98,9 +120,14 @@ export function lobby(context, signal) {
         "section",
         "box",
         h("div", "between", h("p", "faint terms", optionsLine(room)), change),
-        more(t("More"), !asksName && showsName && name.view(), h("div", "actions", extras(client, room))),
+        more(
+          t("More"),
+          !asksName && showsName && name.view(),
+          h("div", "actions", extras(client, room)),
+        ),
       ),
-      !recall("taught") && section(t("How to play"), null, rules(room.variant, room), offerToLearn(`r/${room.room}`)),
+      !recall("taught") &&
+        section(t("How to play"), null, rules(room.variant, room), offerToLearn(`r/${room.room}`)),
       h(
         "div",
         "actions last",
@@ -139,12 +166,19 @@ function seat({ player: you, state }, room, one) {
     player === room.host && t("Host"),
     hasScore && t("{count} win", "{count} wins", { count: wins }),
   ];
-  const readiness = one.ready ? h("b", "state good", icon("check"), t("Ready")) : h("span", "state", t("Not ready"));
+  const readiness = one.ready
+    ? h("b", "state good", icon("check"), t("Ready"))
+    : h("span", "state", t("Not ready"));
   return h(
     "li",
     { key: player, "data-player": player, class: isAway && "away" },
     avatar(one),
-    h("span", "seat", who(one, you, room.players), h("small", "faint", notes.filter(Boolean).join(" · "))),
+    h(
+      "span",
+      "seat",
+      who(one, you, room.players),
+      h("small", "faint", notes.filter(Boolean).join(" · ")),
+    ),
     isAway ? h("span", "state", t("Away")) : readiness,
   );
 }
@@ -153,13 +187,17 @@ function seat({ player: you, state }, room, one) {
 function onlookers({ state }, room) {
   const waiters = room.waiters ?? [];
   const others = waiters.filter((one) => one.player !== state.player);
-  const [waiting, looking] = [false, true].map((looks) => naming(others.filter((one) => one.looking === looks)));
+  const [waiting, looking] = [false, true].map((looks) =>
+    naming(others.filter((one) => one.looking === looks)),
+  );
   const empty = room.open ? 0 : room.seats - room.players.length;
   const fans = state.presence.spectators - waiters.length;
   const words = sentences(
     empty > 0 && t("{count} empty seat.", "{count} empty seats.", { count: empty }),
-    waiting.count > 0 && t("{names} is waiting for a seat.", "{names} are waiting for seats.", waiting),
-    looking.count > 0 && t("{names} has opened the link.", "{names} have opened the link.", looking),
+    waiting.count > 0 &&
+      t("{names} is waiting for a seat.", "{names} are waiting for seats.", waiting),
+    looking.count > 0 &&
+      t("{names} has opened the link.", "{names} have opened the link.", looking),
     fans > 0 && t("{count} watching.", { count: fans }),
   );
   return words.some(Boolean) && h("li", {}, h("span", "faint", words));
@@ -172,7 +210,8 @@ function extras(client, room) {
   return [
     room.can_invite && button(t("QR code and links"), () => showLinks(client, room), "chip"),
     state.can("add_bot") && button(t("Add a bot"), () => addBot(client), "chip"),
-    state.can("options") && button(room.locked ? t("Unlock") : t("Lock"), lock, { class: "chip", key: "lock" }),
+    state.can("options") &&
+      button(room.locked ? t("Unlock") : t("Lock"), lock, { class: "chip", key: "lock" }),
   ];
 }
 
@@ -180,7 +219,11 @@ function extras(client, room) {
 function addBot(client) {
   const rows = Object.keys(LEVELS).map((name) => {
     const level = /** @type {M.Requests["add_bot"]["level"]} */ (name);
-    return button(botLabel(name), () => client.ask("add_bot", { level }).then(closeDialogs), "tile");
+    return button(
+      botLabel(name),
+      () => client.ask("add_bot", { level }).then(closeDialogs),
+      "tile",
+    );
   });
   return dialog(t("Add a bot"), h("div", "stack tight", rows));
 }

@@ -81,7 +81,14 @@ function optionsForm(verb, submit, room) {
   }
   const submitButton = h("button", "primary large", verb);
   return () =>
-    form(send, "stack", presets(chosen), controls.gameChoice(chosen), more(t("More"), rest(chosen, room)), submitButton);
+    form(
+      send,
+      "stack",
+      presets(chosen),
+      controls.gameChoice(chosen),
+      more(t("More"), rest(chosen, room)),
+      submitButton,
+    );
 }
 
 /** @param {Chosen} chosen */
@@ -102,7 +109,13 @@ function presets(chosen) {
     );
   const offered = values.filter(([name]) => isGraded || name !== "expert");
   const choose = (/** @type {string} */ name) => Object.assign(chosen, PRESETS[name]);
-  return choice(t("Kind of race"), offered, Object.keys(PRESETS).find(fits) ?? "", choose, "presets");
+  return choice(
+    t("Kind of race"),
+    offered,
+    Object.keys(PRESETS).find(fits) ?? "",
+    choose,
+    "presets",
+  );
 }
 
 /** @param {Chosen} chosen @param {M.Room} [room] */
@@ -116,8 +129,18 @@ function rest(chosen, room) {
   ];
   const dealNames = { kept: t("as it is"), server: t("a fresh one"), own: t("your own") };
   const deals = Object.entries(dealNames).filter(([deal]) => deal !== "kept" || keepsDeal(room));
-  const field = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 1000 };
-  const typed = h("input", { ...field, required: true, value: chosen.typed, oninput: ({ target }) => set("typed")(target.value) });
+  const field = {
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    maxlength: 1000,
+  };
+  const typed = h("input", {
+    ...field,
+    required: true,
+    value: chosen.typed,
+    oninput: ({ target }) => set("typed")(target.value),
+  });
   return [
     chosen.deal === "server" && controls.gradeChoice(chosen),
     menu(t("First to"), targets, chosen.first_to, set("first_to")),

@@ -14,13 +14,20 @@ import { nameOf, who } from "../ui/words.js";
 
 /** The server's own bots are listed only for a host, who can remove them. @param {Client} client @returns {Person[]} */
 function others({ state, player }) {
-  const seated = state.room?.players.filter((one) => !one.house || (!one.ghost && state.can("manage")));
+  const seated = state.room?.players.filter(
+    (one) => !one.house || (!one.ghost && state.can("manage")),
+  );
   return [...(seated ?? []), ...(state.room?.waiters ?? [])].filter((one) => one.player !== player);
 }
 
 /** @param {Client} client @param {string} [kind] */
 export function peopleButton(client, kind = "") {
-  const view = () => h("ul", "rows", others(client).map((one) => row(client, one)));
+  const view = () =>
+    h(
+      "ul",
+      "rows",
+      others(client).map((one) => row(client, one)),
+    );
   return others(client).length > 0 && button(t("People"), () => dialog(t("People"), view), kind);
 }
 
@@ -48,7 +55,9 @@ function row(client, one) {
 
 /** @param {Client} client @param {Somebody} one */
 export async function reportName(client, one) {
-  const words = t("The server's operator will see the name {name}, and not yours.", { name: nameOf(one) });
+  const words = t("The server's operator will see the name {name}, and not yours.", {
+    name: nameOf(one),
+  });
   if (!(await dialog(t("Report this name?"), h("p", {}, words), t("Report")))) return;
   await client.ask("report", { player: one.player });
   toast(t("Reported."));

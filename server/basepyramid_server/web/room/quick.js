@@ -22,14 +22,21 @@ export async function quickPage(context) {
   if (signal.aborted) return client.ask("cancel");
   context.show(t("Quick match"), "sheet", () => {
     const { queue } = client.state;
-    const offer = [h("p", {}, t("Nobody is here just now.")), link("bot", t("Race a bot, unrated"), "button primary")];
+    const offer = [
+      h("p", {}, t("Nobody is here just now.")),
+      link("bot", t("Race a bot, unrated"), "button primary"),
+    ];
     return [
       h(
         "section",
         "box felt centred",
         fan(["", "", ""]),
         h("h1", {}, t("Looking for a rival")),
-        h("p", { class: "big", translate: "no" }, clock(queue ? client.connection.now() - queue.since_ms : 0)),
+        h(
+          "p",
+          { class: "big", translate: "no" },
+          clock(queue ? client.connection.now() - queue.since_ms : 0),
+        ),
         h("div", { class: "stack centred", role: "status" }, queue?.offer_bot && offer),
         link("", t("Cancel"), "chip"),
       ),

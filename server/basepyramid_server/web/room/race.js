@@ -37,7 +37,10 @@ export function race(context, signal) {
     const { elapsed } = timesOf(client, room);
     const seconds = Math.ceil(-elapsed / 1000);
     const beat = h("span", { key: seconds }, seconds > 0 ? seconds : t("Go!"));
-    const countdown = [dealing(room.variant), h("p", { class: "seconds", "aria-live": "assertive" }, beat)];
+    const countdown = [
+      dealing(room.variant),
+      h("p", { class: "seconds", "aria-live": "assertive" }, beat),
+    ];
     return [
       h(
         "div",
@@ -45,7 +48,8 @@ export function race(context, signal) {
         h("h1", "unseen", t("Race")),
         clocks(client, room),
         room.hints && iconButton("hint", t("Hint"), () => input.hint()),
-        room.can_undo && iconButton("undo", t("Undo"), () => client.undo(), { "data-repeats": true }),
+        room.can_undo &&
+          iconButton("undo", t("Undo"), () => client.undo(), { "data-repeats": true }),
         iconButton("help", t("Help"), () => showHelp(room, () => peopleButton(client))),
         mayCallOff(room)
           ? iconButton("close", t("Leave"), () => client.ask("leave"))
@@ -62,7 +66,13 @@ export function race(context, signal) {
     if (!room) return;
     const { elapsed, toGo } = timesOf(client, room);
     const standing = standingWords(racers(room), client.player);
-    announce(t("{time} gone, {rest} to go: {standing}.", { time: clock(elapsed), rest: clock(toGo), standing }));
+    announce(
+      t("{time} gone, {rest} to go: {standing}.", {
+        time: clock(elapsed),
+        rest: clock(toGo),
+        standing,
+      }),
+    );
   }
 
   context.show(t("Race"), "game", view);
@@ -100,7 +110,8 @@ export function race(context, signal) {
     shortenedBy = room.shortened_by;
     tick(); // a hidden tab's timers run seldom
     input.hear(event);
-    const rival = event?.type === "progress" && room.players.find((one) => one.player === event.player);
+    const rival =
+      event?.type === "progress" && room.players.find((one) => one.player === event.player);
     if (!rival || rival === client.state.me) return;
     const values = { name: nameOf(rival), status: statusWord(rival.status), left: rival.left };
     if ((rival.lifelines ?? 0) < (lifelines.get(rival.player) ?? 0))
@@ -133,7 +144,9 @@ function clocks(client, room) {
     h(
       "small",
       { class: toGo < URGENT_MS && "urgent" },
-      room.shortened_by === "clear" ? t("{time} to go after a clear", { time }) : t("{time} to go", { time }),
+      room.shortened_by === "clear"
+        ? t("{time} to go after a clear", { time })
+        : t("{time} to go", { time }),
       facts.map((fact) => (fact ? ` · ${fact}` : null)),
     ),
   );
@@ -147,7 +160,8 @@ async function resign(client, room, signal) {
   const words = sentences(
     t("Your board is scored as it stands."),
     room.rated && t("This race is rated."),
-    Boolean(room.kind === "daily" || room.tournament || room.challenge) && t("This is your only attempt."),
+    Boolean(room.kind === "daily" || room.tournament || room.challenge) &&
+      t("This is your only attempt."),
   );
   if (await dialog(t("Resign this race?"), h("p", {}, words), t("Resign"), { signal }))
     await client.ask(client.state.racing ? "resign" : "leave");

@@ -38,7 +38,10 @@ export function raceDetails(client, room, { race, standings, seed }) {
   function finalBoard(line) {
     const view = boards.get(line.player);
     const left = timeline.at(line.player, Infinity).frame?.board.left ?? line.left;
-    const score = left > line.left ? t("{left} left, best {best}", { left, best: line.left }) : t("{left} left", { left });
+    const score =
+      left > line.left
+        ? t("{left} left, best {best}", { left, best: line.left })
+        : t("{left} left", { left });
     const caption = h("figcaption", {}, who(line, client.player, standings), " ", score);
     return view && h("figure", { key: line.player }, caption, view.element);
   }
@@ -46,8 +49,14 @@ export function raceDetails(client, room, { race, standings, seed }) {
   return () => {
     const last = Math.max(...standings.map((line) => line.ms));
     const lines = standings.map((line) => timeline.at(line.player, Infinity));
-    const key = standings.map((line, at) => h("span", "named", swatch(at), who(line, client.player, standings)));
-    const deal = seed ? t("Seed {seed}", { seed: code(seed) }) : room.custom ? t("A chosen deck") : t("The seed is secret while others can still play this deal.");
+    const key = standings.map((line, at) =>
+      h("span", "named", swatch(at), who(line, client.player, standings)),
+    );
+    const deal = seed
+      ? t("Seed {seed}", { seed: code(seed) })
+      : room.custom
+        ? t("A chosen deck")
+        : t("The seed is secret while others can still play this deal.");
     const details = more(
       t("Chart, boards and seed"),
       last > 0 && [chart(lines, room.cards, last, last), h("div", "actions small-print", key)],

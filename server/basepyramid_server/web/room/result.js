@@ -40,7 +40,8 @@ export function result(context) {
     const isFirst = mine?.place === 1 && standings.length > 1;
     const review = isFirst ? t("Could it be cleared?") : t("What lost it?");
     const caveats = sentences(...caveatsOf(raced, standings));
-    const shareReplay = () => share(t("Watch my race. It shows the solution."), publicLink(client, `replay/${race}`));
+    const shareReplay = () =>
+      share(t("Watch my race. It shows the solution."), publicLink(client, `replay/${race}`));
     return [
       verdict(
         ended,
@@ -60,7 +61,9 @@ export function result(context) {
           "actions",
           Boolean(mine?.left) && link(`review/${race}`, [icon("hint"), review], "chip"),
           link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
-          mine && raced.can_rematch && button(t("Share the replay (shows the solution)"), shareReplay, "chip wraps"),
+          mine &&
+            raced.can_rematch &&
+            button(t("Share the replay (shows the solution)"), shareReplay, "chip wraps"),
         ),
         details(),
       ),
@@ -97,8 +100,13 @@ function honourWords({ clears, best, recent }, mine, race) {
 function caveatsOf(room, standings) {
   const unranked = standings.filter((line) => line.unranked && room.kind === "quick");
   return [
-    ...unranked.map((line) => t("{name}: {why}", { name: nameOf(line), why: unrankedWords(line.unranked) })),
-    room.interrupted && (room.rated ? t("An outage interrupted this race, so it is unrated.") : t("An outage interrupted this race.")),
+    ...unranked.map((line) =>
+      t("{name}: {why}", { name: nameOf(line), why: unrankedWords(line.unranked) }),
+    ),
+    room.interrupted &&
+      (room.rated
+        ? t("An outage interrupted this race, so it is unrated.")
+        : t("An outage interrupted this race.")),
     room.helped && t("A run with a hint, a warning or an undo sets no best time."),
   ];
 }
@@ -116,8 +124,11 @@ function whoIsWhere(client, room, { standings }) {
   const waiting = naming(waiters.filter((one) => !one.looking));
   const hasNewOptions = state.you.news === "new_options";
   return sentences(
-    asking.count ? t("{names} wants a rematch.", "{names} want a rematch.", asking) : !hasNewOptions && newsWords(state.you),
-    hasNewOptions && t("The host has changed the options: {options}.", { options: optionsLine(room) }),
+    asking.count
+      ? t("{names} wants a rematch.", "{names} want a rematch.", asking)
+      : !hasNewOptions && newsWords(state.you),
+    hasNewOptions &&
+      t("The host has changed the options: {options}.", { options: optionsLine(room) }),
     state.you.waiting_for === "options" && room.host !== state.player && waitingFor(client, room),
     gone.count > 0 && t("{names} has left.", "{names} have left.", gone),
     away.count > 0 && t("{names} is away.", "{names} are away.", away),
@@ -145,14 +156,26 @@ function nextSteps(client, raced, room, { race, standings }, profile) {
   if (!client.seated && room.state === "waiting")
     return button(t("Go to the lobby"), () => client.putResultAway(), "primary");
   if (!client.seated)
-    return [wayIn(client), state.can("rematch") && button(t("Open the next race"), rematch, { class: state.can("queue") && state.you.part !== "host" ? null : "primary" })];
+    return [
+      wayIn(client),
+      state.can("rematch") &&
+        button(t("Open the next race"), rematch, {
+          class: state.can("queue") && state.you.part !== "host" ? null : "primary",
+        }),
+    ];
 
-  const beaten = mine?.place === 1 && standings.length === 2 && standings[1].place > 1 && standings[1].level;
+  const beaten =
+    mine?.place === 1 && standings.length === 2 && standings[1].place > 1 && standings[1].level;
   const level = beaten && profile?.next_bot !== beaten && profile?.next_bot;
   const onward = level
-    ? link(url("bot", { level, lifelines: raced.lifelines }), t("Race {bot} next", { bot: botName(level) }), "button primary")
+    ? link(
+        url("bot", { level, lifelines: raced.lifelines }),
+        t("Race {bot} next", { bot: botName(level) }),
+        "button primary",
+      )
     : mine && raced.kind === "quick" && link("quick", t("New rival"), "button primary");
-  const word = raced.seats === 1 ? t("New deal") : raced.rated ? t("Rematch, unrated") : t("Rematch");
+  const word =
+    raced.seats === 1 ? t("New deal") : raced.rated ? t("Rematch, unrated") : t("Rematch");
   const nobodyCleared = standings.every((line) => line.left) && room.lifelines === 0;
   async function withLifelines() {
     await reopenWith(client, { lifelines: USUAL_LIFELINES });

@@ -58,7 +58,10 @@ export function rivals(racers, you, cards, leader) {
   const rows = shown.map((one) =>
     h(
       "li",
-      { key: one.player, class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""}` },
+      {
+        key: one.player,
+        class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""}`,
+      },
       miniPyramid(one.left, cards),
       h("span", "named", one.level && botFace(one.level), who(one, you, racers)),
       h("b", {}, h("span", { "aria-hidden": "true", translate: "no" }, one.left)),
@@ -74,7 +77,9 @@ export function standingWords(racers, you) {
   const ranked = [...racers].sort((a, b) => a.left - b.left);
   return list(
     ranked.map(({ left, ...one }) =>
-      one.player === you ? t("you have {left} left", { left }) : t("{name} has {left}", { name: nameOf(one), left }),
+      one.player === you
+        ? t("you have {left} left", { left })
+        : t("{name} has {left}", { name: nameOf(one), left }),
     ),
   );
 }

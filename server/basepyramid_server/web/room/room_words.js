@@ -81,13 +81,18 @@ export function waitingFor({ state: { you }, connection }, room) {
       return t("All ready. Finding a deal that can be won…");
     case "players":
       if (room.open) return t("Waiting for a friend.");
-      return t("Waiting for {count} more player.", "Waiting for {count} more players.", { count: you.missing ?? 1 });
+      return t("Waiting for {count} more player.", "Waiting for {count} more players.", {
+        count: you.missing ?? 1,
+      });
     case "ready":
       return t("Waiting for {names} to be ready.", people);
     case "return": {
       if (!you.until_ms) return t("Waiting for {names} to come back.", people);
       const wait = span(you.until_ms - connection.now());
-      return t("Waiting for {names} to come back. The race starts without them in {wait}.", { ...people, wait });
+      return t("Waiting for {names} to come back. The race starts without them in {wait}.", {
+        ...people,
+        wait,
+      });
     }
     case "start":
       return t("Waiting for the host to start the race.");
@@ -99,7 +104,8 @@ export function waitingFor({ state: { you }, connection }, room) {
 /** How someone with no seat stands. @param {M.Situation} you */
 export function partWords({ part, line }) {
   if (part === "next") return t("You are in the next race.");
-  if (part === "locked_out") return t("The host has locked this room to new players. You can watch.");
+  if (part === "locked_out")
+    return t("The host has locked this room to new players. You can watch.");
   if (part !== "in_line") return null;
   if (line === 1) return t("Every seat is taken. You get the next one that is free.");
   return t("Every seat is taken. You are number {place} in line for one.", { place: line ?? 0 });

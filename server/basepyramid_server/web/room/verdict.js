@@ -34,7 +34,11 @@ function ownWords({ status, left, ms, forfeit }, racers) {
   if (forfeit === "removed") return t("The host removed you from this race.");
   if (racers === 1) return outcomeWords(status);
   if (!left) return t("You cleared the board in {time}.", { time: raceTime(ms) });
-  return [outcomeWords(status), " ", t("{count} card was left.", "{count} cards were left.", { count: left })];
+  return [
+    outcomeWords(status),
+    " ",
+    t("{count} card was left.", "{count} cards were left.", { count: left }),
+  ];
 }
 
 /** @param {M.Standing[]} standings @param {string} you */
@@ -44,10 +48,20 @@ export function standingsTable(standings, you) {
   function player(line) {
     const count = line.lifelines_spent ?? 0;
     const status = line.forfeit === "removed" ? t("removed") : statusWord(line.status);
-    const note = count ? t("{status}, {count} lifeline", "{status}, {count} lifelines", { status, count }) : status;
-    return h("div", "named", avatar(line), h("span", "seat", who(line, you, standings), h("small", "faint", note)));
+    const note = count
+      ? t("{status}, {count} lifeline", "{status}, {count} lifelines", { status, count })
+      : status;
+    return h(
+      "div",
+      "named",
+      avatar(line),
+      h("span", "seat", who(line, you, standings), h("small", "faint", note)),
+    );
   }
-  const rating = (/** @type {M.Standing} */ line) => [h("div", {}, line.rating), h("small", {}, signed(line.rating_change ?? 0))];
+  const rating = (/** @type {M.Standing} */ line) => [
+    h("div", {}, line.rating),
+    h("small", {}, signed(line.rating_change ?? 0)),
+  ];
   return resultsTable(
     t("Standings"),
     standings,
@@ -57,7 +71,9 @@ export function standingsTable(standings, you) {
       [t("Left"), (line) => line.left, "end"],
       [t("Time"), (line) => (line.ms ? raceTime(line.ms) : "–"), "end"],
       isRated && [t("Rating"), rating, "end"],
-      !isRated && standings.some((line) => line.wins) && standings.length > 1 && [t("Wins"), (line) => line.wins, "end"],
+      !isRated &&
+        standings.some((line) => line.wins) &&
+        standings.length > 1 && [t("Wins"), (line) => line.wins, "end"],
     ],
     (line) => line.player === you,
   );

@@ -245,7 +245,8 @@ function ownWords({ state, field }, it, me, knowsCode) {
       : "Everyone plays the same deals.";
   }
   if (it.stage === "waiting") return "You are in. Keep this page open.";
-  const ending = state.room?.tournament && state.me ? `${outcomeWords(state.me.status) ?? ""} ` : "";
+  const ending =
+    state.room?.tournament && state.me ? `${outcomeWords(state.me.status) ?? ""} ` : "";
   if (it.round_starts_at_ms) {
     if (field?.place) return `${ending}You are #${field.place} of ${field.total} in this round.`;
     if (state.room?.round === it.round) return ending;

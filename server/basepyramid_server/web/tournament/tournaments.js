@@ -1,10 +1,9 @@
 // The tournaments that a player can enter, and the form that makes one.
 
-import { CHOICES } from "../room/options.js";
 /** @import * as M from "../messages.js" */
 /** @import { Choice, Chosen } from "../ui/choices.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { Menus, numbers } from "../ui/choices.js";
+import { CHOICES, Menus, numbers } from "../ui/choices.js";
 import { form } from "../ui/controls.js";
 import { h, link } from "../ui/legacy.js";
 import { span } from "../ui/words.js";

@@ -62,3 +62,19 @@ export class Menus {
     this.#onChange?.();
   }
 }
+
+/** @type {Record<string, (chosen: Chosen) => Choice | false>} */
+export const CHOICES = {
+  variant: () => ({ label: "Game", values: named(["base", "classic", "triangle", "apophis"]) }),
+  grade: ({ variant }) =>
+    variant === "base" && { label: "Difficulty", values: named(["easy", "medium", "hard"]) },
+  lifelines: () => ({ label: "Lifelines", values: numbers(0, 5) }),
+  watching: () => ({ label: "Spectators see", values: named(["live", "delayed", "progress"]) }),
+  generated_names: () => ({
+    label: "Names",
+    values: [
+      [false, "their own"],
+      [true, "generated"],
+    ],
+  }),
+};

@@ -80,7 +80,8 @@ export class LiveShow {
     if (room.state === "waiting") return "Waiting for the race";
     const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
     if (room.state === "countdown") return seconds > 0 ? `Starting in ${seconds}` : "Go!";
-    if (state.me && !state.me.gone) return `${outcomeWords(state.me.status) ?? ""} Watching the rest.`;
+    if (state.me && !state.me.gone)
+      return `${outcomeWords(state.me.status) ?? ""} Watching the rest.`;
     return room.watching === "delayed" ? "30 s behind" : "Live";
   }
 
