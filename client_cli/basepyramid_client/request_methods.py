@@ -239,8 +239,8 @@ class RequestMethods(ABC):
         """Delete this player for good. The client then stops."""
         await self._ask(requests.Forget(), events.Forgotten)
 
-    async def clubs(self) -> list[events.Club]:
-        return (await self._ask(requests.Clubs(), events.Clubs)).clubs
+    async def clubs(self, *, acknowledge: str | None = None) -> list[events.Club]:
+        return (await self._ask(requests.Clubs(acknowledge), events.Clubs)).clubs
 
     async def create_club(self, name: str) -> list[events.Club]:
         return (await self._ask(requests.CreateClub(name), events.Clubs)).clubs

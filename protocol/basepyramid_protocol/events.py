@@ -193,6 +193,13 @@ class Rung(Struct):
     provisional: Annotated[bool, doc("These come after all who are not.")]
 
 
+class Opponent(Struct, frozen=True):
+    player: str
+    name: str
+    place: int
+    hidden: Hidden = False
+
+
 class Outcome(Struct):
     race: Annotated[str | None, doc("Nil for somebody else's private race.")]
     kind: Kind
@@ -205,6 +212,9 @@ class Outcome(Struct):
     ms: int
     rating_change: int | None
     unranked: Unranked
+    rival: Annotated[
+        Opponent | None, doc("In `profile`: the best of the others, while the replay lasts.")
+    ] = None
 
 
 class RatingPoint(Struct, frozen=True):
@@ -834,6 +844,9 @@ class Account(Message, tag="account"):
     stakes: Annotated[
         list[str], doc("What losing this player would lose, such as `3 races`, for a person.")
     ]
+    much_to_lose: Annotated[
+        bool, doc("Two dailies, five races or a club: offer a recovery code.")
+    ] = False
 
 
 class Recognised(Message, tag="recognised"):
@@ -900,7 +913,7 @@ class Clubs(Message, tag="clubs"):
 
 class RemovedFromClub(Message, tag="removed_from_club"):
     """You have been removed from a club, or the operator has closed it. It is sent at once, and
-    after each `hello`, until you answer it with `leave_club`."""
+    after each `hello`, until you `acknowledge` it in `clubs`."""
 
     club: str
     name: str
@@ -1002,6 +1015,9 @@ class Error(Message, tag="error"):
     code: str
     message: Annotated[str, doc("A sentence for a person.")]
     seq: Annotated[int | None, doc("Of a refused move.")] = None
+    reason: Annotated[
+        str | None, doc("When `bad_token` ends a connection: `signed_out` or `deleted`.")
+    ] = None
 
 
 Event: TypeAlias = (

@@ -547,6 +547,10 @@ class Forget(Message, tag="forget"):
 class Clubs(Message, tag="clubs"):
     """Answer: `clubs`."""
 
+    acknowledge: Annotated[Short | None, doc("A club whose `removed_from_club` you have seen.")] = (
+        None
+    )
+
 
 class CreateClub(Named, tag="create_club"):
     """Makes a club, unless you already own one of that name. Answer: `clubs`."""
@@ -565,7 +569,7 @@ class JoinClub(Message, tag="join_club"):
 
 
 class LeaveClub(Message, tag="leave_club"):
-    """Leaves a club, or acknowledges `removed_from_club`. Answer: `clubs`."""
+    """Answer: `clubs`."""
 
     club: Short
 

@@ -269,6 +269,10 @@ class PyramidApp(App[None]):
             if event.outcome.race == self.last_race:
                 self.last_room = self.last_race = None
             self.say(room_words.outcome_words(event.outcome), "accent")
+        elif isinstance(event, events.RemovedFromClub) and not self.client.state.racing:
+            what = "The operator has closed" if event.closed else "You were removed from"
+            self.say(f"{what} the club {event.name}.", "accent")
+            self.do(self.client.clubs(acknowledge=event.club))
         elif isinstance(event, events.Queue) and event.elsewhere:
             self.say("You began to search on another device, so this search has stopped.", "accent")
         elif isinstance(event, events.Error) and self.client.refusal:

@@ -88,7 +88,9 @@ class CareerStore:
         its_shard, its_race = before.decode().split()
         return int(its_shard), its_race
 
-    async def count(self, record: Record, one: Finisher, read_at: int) -> bool:
+    async def count(
+        self, record: Record, one: Finisher, read_at: int, shard: int | None = None
+    ) -> bool:
         """Counts a race once for one player. False if they have been deleted."""
         changes: list[Argument] = []
         for tally in career.tallies_of(record, one):
@@ -107,7 +109,7 @@ class CareerStore:
             "count_race",
             names + [keys.player(one.player, part) for part in parts],
             read_at + COUNTING_MS,
-            msgspec.msgpack.encode(Outcome.of(record, one)),
+            msgspec.msgpack.encode(msgspec.structs.replace(Outcome.of(record, one), shard=shard)),
             *(career.RECENT_RACES, career.BEST_TIMES),
             one.ms if career.sets_a_time(record, one) else "",
             record.attempt_day or "",

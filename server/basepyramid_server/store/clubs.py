@@ -111,9 +111,9 @@ class ClubStore:
         )
         await self._tell_of_removal(club, club.members, closed=True)
 
-    async def forget_removal(self, player: str, club_id: str) -> bool:
-        """Stops telling a player that they were removed. False if they were not being told."""
-        return bool(await self._database.call("HDEL", keys.player(player, "removals"), club_id))
+    async def forget_removal(self, player: str, club_id: str) -> None:
+        """Stops telling a player that they were removed."""
+        await self._database.call("HDEL", keys.player(player, "removals"), club_id)
 
     async def leave(self, club_id: str, player: str) -> None:
         await self._drop(await self.as_member(club_id, player), player, "")

@@ -30,6 +30,11 @@ class Device(NamedTuple):
         return self.digest[:DEVICE_ID_LENGTH]
 
 
+class SignedOut(UnknownPlayer):
+    def __init__(self) -> None:
+        super().__init__(t("This device has been signed out from another."))
+
+
 class SignedIn(NamedTuple):
     name: str
     was_removed: bool  # from a club, at any time
@@ -75,7 +80,7 @@ class CredentialStore:
         )
         name = name_if_welcome(stored_name, banned)
         if place is None:
-            raise UnknownPlayer(t("This device has been signed out from another."))
+            raise SignedOut
         return SignedIn(name, bool(was_removed))
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> None:

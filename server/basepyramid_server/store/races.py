@@ -1,5 +1,7 @@
 """Finished races. Each is written with its room's finish, in that room's shard."""
 
+from collections.abc import Sequence
+
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Step
@@ -37,6 +39,11 @@ class RaceStore:
             if held:
                 return unpack_finished(held)
         return None
+
+    async def in_shards(self, places: Sequence[tuple[int, str]]) -> dict[str, Finished]:
+        """Reads races whose shards are known. Those that have expired are left out."""
+        held = await self._database.call_all([("GET", keys.race(*place)) for place in places])
+        return {one.record.race: one for one in readable(unpack_finished, held)}
 
     async def has_finished(self, shard: int, race: str) -> bool:
         return bool(await self._database.call("STRLEN", keys.race(shard, race)))

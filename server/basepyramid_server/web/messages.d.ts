@@ -19,7 +19,8 @@ export interface Standing { player: string; name: string; place: number; status:
 export interface Tally { player: string; name: string; wins: number; }
 export interface Series { first_to: number; leader: string | null; score: Array<Tally>; }
 export interface Result { type: "result"; room: string; race: string; seed: string | null; standings: Array<Standing>; series_winner?: string | null; series?: Series | null; id?: number | string | null; }
-export interface Outcome { race: string | null; kind: string; started_at_ms: number; day: string | null; players: number; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; rating_change: number | null; unranked: string | null; }
+export interface Opponent { player: string; name: string; place: number; hidden?: boolean; }
+export interface Outcome { race: string | null; kind: string; started_at_ms: number; day: string | null; players: number; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; rating_change: number | null; unranked: string | null; rival?: Opponent | null; }
 export interface Unseen { outcome: Outcome; result: Result | null; }
 export interface Results { type: "results"; results: Array<Unseen>; id?: number | string | null; }
 export interface RaceOver { type: "race_over"; outcome: Outcome; id?: number | string | null; }
@@ -65,7 +66,7 @@ export interface Profile { type: "profile"; player: string; name: string; rating
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
 export interface Device { device: string; name: string | null; seen_at_ms: number | null; this: boolean; }
-export interface Account { type: "account"; devices: Array<Device>; has_recovery: boolean; stakes: Array<string>; id?: number | string | null; }
+export interface Account { type: "account"; devices: Array<Device>; has_recovery: boolean; stakes: Array<string>; much_to_lose?: boolean; id?: number | string | null; }
 export interface Holder { token: string; player: string; name: string; }
 export interface Recognised { type: "recognised"; holders: Array<Holder>; id?: number | string | null; }
 export interface Export { type: "export"; player: string; name: string; data: Record<string, unknown>; id?: number | string | null; }
@@ -86,7 +87,7 @@ export interface Runner { place: number; player: string; name: string; left: num
 export interface Field { type: "field"; round: number; total: number; runners: Array<Runner>; place: number | null; tournament?: string | null; playing?: number; leader?: Runner | null; id?: number | string | null; }
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
-export interface Error { type: "error"; code: string; message: string; seq?: number | null; id?: number | string | null; }
+export interface Error { type: "error"; code: string; message: string; seq?: number | null; reason?: string | null; id?: number | string | null; }
 export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Recap | Trap | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; id?: number | string | null; };
@@ -148,7 +149,7 @@ export interface Requests {
   about: { id?: number | string | null; };
   forget: { token?: string | null; id?: number | string | null; };
   invitation: { invitation: string; id?: number | string | null; };
-  clubs: { id?: number | string | null; };
+  clubs: { acknowledge?: string | null; id?: number | string | null; };
   create_club: { name: string; id?: number | string | null; };
   join_club: { invitation: string; id?: number | string | null; };
   leave_club: { club: string; id?: number | string | null; };

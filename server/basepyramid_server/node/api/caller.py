@@ -14,6 +14,7 @@ from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.room import Guest
+from basepyramid_server.store.credentials import SignedOut
 
 RETRY_S = 1
 
@@ -100,6 +101,9 @@ class Caller:
                 if refusal.code == Code.UNAVAILABLE:
                     return False
                 message = self.services.with_contact(refusal).message
-                self.connection.send(Outgoing(events.Error(refusal.code, message)))
+                error = events.Error(refusal.code, message)
+                if refusal.code == Code.BAD_TOKEN:
+                    error.reason = "signed_out" if isinstance(refusal, SignedOut) else "deleted"
+                self.connection.send(Outgoing(error))
                 self.connection.close(refusal.code)
         return True

@@ -17,7 +17,7 @@ from basepyramid_server.node.http.responses import POLICY, plain, respond
 # The first part of each path that web/app/routes.js has a page for.
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
-    *("friend", "leaderboard", "ladder", "clubs", "invite", "profile", "link"),
+    *("friend", "leaderboard", "ladder", "clubs", "club", "days", "invite", "profile", "link"),
     *("t", "tournaments", "projector", "c"),
     *("replay", "review", "retry", "about", "learn", "bots", "practise"),
 }

@@ -11,6 +11,8 @@ from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.results import ResultRecorder
+from basepyramid_server.race.history.career import Career
+from basepyramid_server.race.history.streaks import PlayedDays
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.encoding import FORMAT_VERSION
 from basepyramid_server.store.leaderboards import sort_keys_of
@@ -36,7 +38,14 @@ class Accounts:
             for one in await credentials.devices(player)
         ]
         has_recovery = await credentials.has_recovery(player)
-        return events.Account(devices, has_recovery, await self._stakes(player))
+        career = await self._store.careers.load(player)
+        has_played = career is not None and (
+            len(career.attempts) >= 2 or career.tallies["races"] >= 5
+        )
+        much_to_lose = has_played or bool(await self._store.clubs.of(player))
+        return events.Account(
+            devices, has_recovery, await self._stakes(player, career), much_to_lose
+        )
 
     async def export(self, player: str) -> events.Export:
         name = (await self._store.players.names([player], even_banned=True))[player]
@@ -104,9 +113,11 @@ class Accounts:
         tournaments = self._store.tournaments
         return await tournaments.load_each((await tournaments.codes_of(player))[:most], player)
 
-    async def _stakes(self, player: str) -> list[str]:
-        career = await self._store.careers.load(player)
-        stakes = []
+    async def _stakes(self, player: str, career: Career | None = None) -> list[str]:
+        """Lists what a player has. A guest with no result needs no `career`."""
+        stakes, today = [], await self._daily.today()
+        if career and (streak := PlayedDays().plus(career.attempts).streak(today)) > 1:
+            stakes.append(t("a streak of {count} day", "a streak of {count} days", count=streak))
         if races := career.tallies["races"] if career else 0:
             stakes.append(t("{count} race", "{count} races", count=races))
         if clubs := await self._store.clubs.of(player):
@@ -115,7 +126,7 @@ class Accounts:
             stakes.append(t("{count} tournament", "{count} tournaments", count=len(entered)))
         if runs := await self._store.challenges.codes_of(player, "matches"):
             stakes.append(t("{count} rated run", "{count} rated runs", count=len(runs)))
-        resumable = partial(self._daily.resumable, await self._daily.today(), player)
+        resumable = partial(self._daily.resumable, today, player)
         if await resumable() or await resumable(make_up=True):
             stakes.append(t("a daily challenge that is running"))
         return stakes

@@ -53,6 +53,7 @@ class Queries:
         career = await self._career(me if asked.player is None else asked.player)
         profile = career.profile(await self._daily.today(), to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
+        await self._name_rivals(career, profile.recent)
         await migration.migrate(self._store, career.player)
         progress.show(profile, await self._store.careers.progress(career.player))
         rivals = await self._store.careers.rivals(me) if me else {}
@@ -62,6 +63,23 @@ class Queries:
         elif me:
             profile.versus = rivals.get(career.player, events.Versus(0, 0, 0))
         return profile
+
+    async def _name_rivals(self, career: Career, shown: list[events.Outcome]) -> None:
+        """Gives each race that the asker may open the best of its other players."""
+        places = [
+            (stored.shard, stored.race)
+            for stored, one in zip(career.recent, shown, strict=True)
+            if stored.shard is not None and one.race and one.players > 1
+        ]
+        rivals = {
+            race: next(one for one in found.record.finishers if one.player != career.player)
+            for race, found in (await self._store.races.in_shards(places)).items()
+            if found.record.heat_of is None  # who shares a heat means nothing
+        }
+        names = await self._store.players.names(one.player for one in rivals.values())
+        for outcome in shown:
+            if one := rivals.get(outcome.race or ""):
+                outcome.rival = events.Opponent(one.player, one.name(names), one.place, one.hidden)
 
     async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:
         """Others see only the public ones in which this player goes by their own name."""

@@ -91,7 +91,12 @@ class Recaps:
     async def _left_standing(self, attempt: Outcome, player: str) -> tuple[bool, ...] | None:
         if not attempt.left:
             return (False,) * len(BASE.layout)
-        if (race := await self._store.races.find(attempt.race)) is None:
+        if attempt.shard is None:  # it was counted by an older release
+            race = await self._store.races.find(attempt.race)
+        else:
+            found = await self._store.races.in_shards([(attempt.shard, attempt.race)])
+            race = found.get(attempt.race)
+        if race is None:
             return None
         board = race.record.dealt().after(Line(step.move for step in race.steps[player]).moves)
         return tuple(card is not None for card in board.tableau)

@@ -42,7 +42,7 @@ class ResultRecorder:
         day = record.attempt_day
         people = [one for one in record.finishers if one.is_person]
         for one in people:
-            exists = await store.careers.count(record, one, read_at)
+            exists = await store.careers.count(record, one, read_at, shard)
             if day or one.ratings:
                 await self.update_tables(one.player, [day] if day else [])
             if day:

@@ -86,7 +86,8 @@ def players_named_in(answer: Message) -> list[str]:
         case events.Invitation():
             return [answer.owner.player]
         case events.Profile():
-            return [answer.player, *(one.player for one in answer.rivals)]
+            met = (one.rival.player for one in answer.recent if one.rival and not one.rival.hidden)
+            return [answer.player, *(one.player for one in answer.rivals), *met]
         case events.Challenge():
             return [answer.sender, *(one.player for one in answer.entries if not one.hidden)]
         case events.Challenges():

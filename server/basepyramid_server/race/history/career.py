@@ -34,6 +34,7 @@ class Outcome(Struct, array_like=True):
     rating_change: int | None
     unranked: Unfair | None
     private: bool
+    shard: int | None = None  # that holds its record. Never shown: it hints at the room's code.
 
     @classmethod
     def of(cls, record: Record, one: Finisher) -> "Outcome":

@@ -6,7 +6,7 @@ from basepyramid_server.store import backup, keys
 from tests.support.clock import skip
 from tests.support.league import beat, begin_daily, play_daily
 from tests.support.web import get
-from tests.support.wire import until
+from tests.support.wire import start_race, until
 
 
 async def refusal_of_hello(dial, node, **fields):
@@ -54,7 +54,8 @@ async def test_device_is_listed_and_signed_out_on_every_node(ann, node, new_node
     assert await ann.refused("sign_out", device=devices[None]["device"]) == "bad_message"
     left = await ann.ask("sign_out", device=devices["Safari on iPhone"]["device"])
     assert len(left["devices"]) == 1
-    assert "signed out" in (await phone.expect("error", code="bad_token"))["message"]
+    ending = await phone.expect("error", code="bad_token", reason="signed_out")
+    assert "signed out" in ending["message"]
     await phone.closed()
     assert await refusal_of_hello(dial, node, token=phone.token) == "bad_token"
     holders = (await ann.ask("recognise", tokens=[phone.token, ann.token]))["holders"]
@@ -235,3 +236,27 @@ async def test_banned_player_can_export_and_delete_and_nothing_else(ann, bob, no
     assert (exported["name"], len(exported["data"]["daily_challenges"])) == ("Ann", 1)
     assert (await wire.ask("forget", token=ann.token))["type"] == "forgotten"
     assert [key for key in store.keys(keys.player(ann.player) + "*") if b"counted" not in key] == []
+
+
+async def test_first_game_is_not_much_to_lose_but_a_streak_is(ann, node):
+    await play_daily(ann, node)
+    assert "much_to_lose" not in await ann.ask("account")
+    await skip(node, 86_400)
+    await play_daily(ann, node, moves=1)
+    account = await ann.ask("account")
+    assert (account["much_to_lose"], account["stakes"]) == (True, ["a streak of 2 days", "2 races"])
+
+
+async def test_profile_names_each_rival_but_not_a_private_one_to_strangers(ann, bob, cat, node):
+    await beat(ann, bob, node)
+    await start_race(ann, bob)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    await bob.ask("rename", name="Robert")
+    own = (await ann.ask("profile"))["recent"]
+    assert [(one["rival"]["name"], one["rival"]["place"]) for one in own] == [
+        ("Robert", 1),
+        ("Robert", 2),
+    ]
+    seen = (await cat.ask("profile", player=ann.player))["recent"]
+    assert [bool(one["rival"]) for one in seen] == [False, True]

@@ -36,7 +36,7 @@ async def test_removed_member_is_told_now_and_on_each_visit_until_they_answer(
     assert (news["name"], news["closed"]) == ("Café / 7", False)
     later = await dial(node, token=bob.token)
     await later.expect("removed_from_club", club=club)
-    assert (await later.ask("leave_club", club=club))["clubs"] == []
+    assert (await later.ask("clubs", acknowledge=club))["clubs"] == []
     assert await node.services.store.clubs.removals(bob.player) == []
 
     await node.services.store.clubs.close(await node.services.store.clubs.find(club))

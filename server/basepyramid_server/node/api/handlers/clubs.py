@@ -8,6 +8,8 @@ from basepyramid_server.store.clubs import ClubStore
 
 
 async def list_clubs(caller: Caller, asked: requests.Clubs) -> events.Clubs:
+    if asked.acknowledge is not None:
+        await caller.services.store.clubs.forget_removal(caller.player, asked.acknowledge)
     return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
@@ -34,9 +36,8 @@ async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:
 
 async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
     clubs = await _clubs_for(caller)
-    if not await clubs.forget_removal(caller.player, asked.club):
-        await clubs.leave(asked.club, caller.player)
-        await caller.services.entries.on_club_changed(asked.club, caller.player)
+    await clubs.leave(asked.club, caller.player)
+    await caller.services.entries.on_club_changed(asked.club, caller.player)
     return await clubs_of(caller.services.store, caller.player, caller.address)
 
 
