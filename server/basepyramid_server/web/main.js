@@ -7,6 +7,7 @@ import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
 /** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
+import { followPlayer } from "./player/switching.js";
 import { roomPath } from "./room/room_actions.js";
 import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
@@ -45,6 +46,7 @@ client.listen((event) => {
   }
 });
 showBanner(client, () => inRoomPage || inTournamentPage);
+followPlayer(client);
 followTheme();
 showHand();
 watchForUpgrades(client);

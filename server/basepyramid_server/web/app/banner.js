@@ -13,7 +13,7 @@ import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
 import { carryOverOffer } from "./carry_over.js";
 import { missedResults } from "./missed_results.js";
-import { playerNews } from "./player_news.js";
+import { bannedSteps, clubNews, playerNews } from "./player_news.js";
 
 /** @typedef {() => Child[] | null} News */
 
@@ -23,6 +23,7 @@ export function showBanner(client, isInRoomPage) {
   /** The most pressing first. None of these interrupts a race. @type {News[]} */
   const between = [
     playerNews(client),
+    clubNews(client),
     missedResults(client, isInRoomPage),
     () => (isInRoomPage() ? null : tournamentNews(client)),
   ];
@@ -48,7 +49,7 @@ function connectionNews(client) {
     byId("page").inert = Boolean(connection.stopped);
   });
   return () => {
-    if (connection.stopped === "banned") return [connection.why];
+    if (connection.stopped === "banned") return [connection.why, ...bannedSteps(client)];
     if (connection.stopped === "replaced") {
       const takeBack = button(t("Play here"), () => connection.restart());
       return [t("You are playing in another tab or device."), takeBack];

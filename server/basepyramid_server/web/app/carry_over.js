@@ -6,7 +6,7 @@
 import { tokenFor } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
-import { become } from "../player/account.js";
+import { become } from "../player/switching.js";
 import { notice } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";

@@ -1,47 +1,88 @@
-// What has become of this browser's player.
+// What has become of this browser's player, and of their clubs.
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
+/** @import { News } from "./banner.js" */
 import { stopOffering } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
-import { become, earlierPlayers } from "../player/account.js";
+import { earlierPlayers } from "../player/account.js";
+import { deleteData, exportData } from "../player/own_data.js";
+import { become, takeChange } from "../player/switching.js";
 import { button, link } from "../ui/controls.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
 
-/** @param {Client} client @returns {import("./banner.js").News} */
+/** What a banned player can still do. @param {Client} client */
+export const bannedSteps = (client) => [
+  button(t("Export my data"), () => exportData(client)),
+  button(t("Delete my data"), () => deleteData(client)),
+];
+
+/** @param {Client} client @returns {News} */
 export function playerNews(client) {
-  /** An earlier player whom the server had lost, and knows again. @type {M.Holder | undefined} */
-  let returned;
+  let change = takeChange();
+  /** A player to offer: one whom the server had lost, or any after a deletion. @type {M.Holder | undefined} */
+  let earlier;
   client.listen(async (event) => {
-    if (event?.type === "welcome") [returned] = await earlierPlayers(client, true).catch(() => []);
+    if (event?.type !== "welcome") return;
+    [earlier] = await earlierPlayers(client, change !== "deleted").catch(() => []);
   });
   function close() {
-    if (returned) stopOffering(returned.token);
-    returned = undefined;
+    if (earlier) stopOffering(earlier.token);
+    [earlier, change] = [undefined, null];
     remember("news", null);
   }
   return () => {
-    const news = recall("news");
-    if (returned) {
-      const { token } = returned;
-      const words = t("The server knows your earlier player, {name}, again.", {
-        name: nameOf(returned),
-      });
-      return [words, button(t("Switch back"), () => become(token)), button(t("Not now"), close)];
+    if (!client.name) return null;
+    const [news, name, token] = [recall("news"), asTyped(client.name), earlier?.token];
+    const [ok, signIn] = [button(t("OK"), close), link("link", t("Sign in"))];
+    const back = token && button(t("Switch back"), () => become(token));
+    if (change === "switched") return [t("This browser has switched to {name}.", { name }), ok];
+    if (change === "signed_out") {
+      return [t("This device was signed out from another, so you are a new guest."), signIn, ok];
     }
-    if (news === "found")
+    if (change === "deleted") {
+      if (!earlier) return [t("Your player was deleted, so you are a new guest."), ok];
       return [
-        t("The server knows you again, {name}.", { name: asTyped(client.name) }),
-        button(t("OK"), close),
+        t("That player was deleted. This browser still has {name}.", { name: nameOf(earlier) }),
+        back,
+        ok,
       ];
+    }
+    if (earlier) {
+      const words = t("The server knows your earlier player, {name}, again.", {
+        name: nameOf(earlier),
+      });
+      return [words, back, button(t("Not now"), close)];
+    }
+    if (news === "found") return [t("The server knows you again, {name}.", { name }), ok];
     if (news !== "lost") return null;
-    return [
-      t(
-        "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
-      ),
-      link("link", t("Use a code")),
-      button(t("OK"), close),
-    ];
+    const words = t(
+      "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
+    );
+    return [words, signIn, ok];
+  };
+}
+
+/** @param {Client} client @returns {News} */
+export function clubNews(client) {
+  /** By club. @type {Map<string, M.RemovedFromClub>} */
+  const removals = new Map();
+  client.listen((event) => {
+    if (event?.type === "removed_from_club") removals.set(event.club, event);
+    if (event?.type === "clubs") for (const one of event.clubs) removals.delete(one.club);
+  });
+  return () => {
+    const [removal] = removals.values();
+    if (!removal) return null;
+    const club = asTyped(removal.name);
+    function acknowledge() {
+      removals.delete(removal.club);
+      return client.ask("clubs", { acknowledge: removal.club });
+    }
+    const words = removal.closed
+      ? t("The server's operator has closed your club, {club}.", { club })
+      : t("You were removed from the club {club}.", { club });
+    return [words, button(t("OK"), acknowledge)];
   };
 }

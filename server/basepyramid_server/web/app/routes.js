@@ -1,5 +1,7 @@
 // Each page, by the first part of its path. node/http/site.py has the same list.
 
+import { daysPage } from "../daily/calendar.js";
+import { clubPage } from "../daily/club.js";
 import { clubsPage, invitePage } from "../daily/clubs.js";
 import { dailyPage } from "../daily/daily.js";
 import { ladderPage, leaderboardPage } from "../daily/leaderboards.js";
@@ -8,8 +10,9 @@ import { joinPage, roomsPage } from "../home/rooms.js";
 import { botsPage, practisePage } from "../home/solo.js";
 import { learnPage } from "../learn/learn.js";
 import { reviewPage } from "../learn/review.js";
+import { aboutPage } from "../player/about.js";
 import { profilePage } from "../player/profile.js";
-import { aboutPage, linkPage } from "../player/settings.js";
+import { linkPage } from "../player/sign_in.js";
 import {
   botPage,
   friendPage,
@@ -47,9 +50,11 @@ const pages = {
   ghost: leavingRoom(ghostPage),
   quick: leavingRoom(quickPage),
   daily: dailyPage,
+  days: daysPage,
   leaderboard: leaderboardPage,
   ladder: ladderPage,
   clubs: clubsPage,
+  club: clubPage,
   invite: invitePage,
   profile: profilePage,
   link: (context) => (location.hash ? carriedPage(context) : linkPage(context)),

@@ -2,119 +2,110 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { recoveryOffer } from "../player/account.js";
 import { NameField, needsName } from "../player/naming.js";
-import { publicLink } from "../room/invitation.js";
-import { askFor } from "../ui/controls.js";
-import { button, h, link, url } from "../ui/legacy.js";
-import { attempt, copy, dialog } from "../ui/notices.js";
-import { count, nameOf } from "../ui/words.js";
-import { playerLink, tabs } from "./leaderboards.js";
+import { tile } from "../ui/components.js";
+import { askFor, button, link, more } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { asTyped, nameOf } from "../ui/words.js";
+import { reportClub } from "./club.js";
+import { tabs } from "./tables.js";
+
+const membersWords = (/** @type {number} */ count) =>
+  t("{count} member", "{count} members", { count });
+
+/** Asks a newcomer's name first, and then goes to the club that a request adds. @param {PageContext} context */
+function joining(context) {
+  const { client, signal } = context;
+  const name = needsName(client) ? new NameField(client, signal) : null;
+  /** @param {() => Promise<M.Clubs>} ask */
+  async function enter(ask) {
+    if (name && !(await name.settle())) return;
+    const before = (await client.ask("clubs")).clubs.map((one) => one.club);
+    const added = (await ask()).clubs.find((one) => !before.includes(one.club));
+    context.become(added ? `club/${added.club}` : "clubs");
+  }
+  return { name, enter };
+}
 
 /** @param {PageContext} context */
 export async function clubsPage(context) {
-  const { client } = context;
-  const { clubs } = await client.ask("clubs");
-  const again = () => context.become("clubs");
-  const naming = needsName(client) ? new NameField(client, context.signal) : null;
-  const isNamed = async () => !naming || naming.settle();
-  /** @param {string} typed */
-  const join = async (typed) =>
-    (await isNamed()) && client.ask("join_club", { invitation: typed }).then(again);
-  /** @param {string} name */
-  const create = async (name) =>
-    (await isNamed()) && client.ask("create_club", { name }).then(again);
-  context.show(
-    "Clubs",
-    "sheet",
-    h("h1", {}, "Clubs"),
-    tabs("Clubs", null),
-    clubs.map((one) => club(context, one)),
-    recoveryOffer(client),
+  const { client, signal } = context;
+  let { clubs } = await client.ask("clubs");
+  const { name, enter } = joining(context);
+  client.listen((event) => {
+    if (event?.type === "removed_from_club") clubs = clubs.filter((one) => one.club !== event.club);
+  }, signal);
+  const create = (/** @type {string} */ typed) =>
+    enter(() => client.ask("create_club", { name: typed }));
+  const join = (/** @type {string} */ invitation) =>
+    enter(() => client.ask("join_club", { invitation }));
+  context.show(t("Clubs"), "sheet", () => [
+    h("h1", {}, t("Clubs")),
+    tabs("clubs"),
+    h(
+      "div",
+      "tiles",
+      clubs.map((one) =>
+        tile(
+          `club/${one.club}`,
+          icon("people"),
+          asTyped(one.name),
+          membersWords(one.members.length),
+        ),
+      ),
+    ),
+    h(
+      "section",
+      clubs.length ? "box" : "box felt",
+      h("h2", {}, t("Start a club")),
+      h("p", "faint", t("Your family, office or class gets its own leaderboards for the daily.")),
+      name?.view(),
+      askFor(t("A new club's name"), t("Create"), create),
+    ),
     h(
       "section",
       "box",
-      h("p", "faint", "A club has daily and weekly tables of its own."),
-      naming?.element,
-      askFor("A new club's name", "Create", create),
-      askFor("An invitation code", "Join", join),
+      more(t("I have an invitation code"), askFor(t("An invitation code"), t("Join"), join)),
     ),
-  );
-}
-
-/** @param {PageContext} context @param {M.Club} club */
-function club(context, { club, name, invitation, members }) {
-  const { client } = context;
-  /** @type {(title: string, words: string, verb: string, act: () => Promise<unknown>) => () => Promise<unknown>} */
-  const asking = (title, words, verb, act) => async () =>
-    (await dialog(title, h("p", {}, words), verb)) &&
-    attempt(act().then(() => context.become("clubs")));
-  /** @param {M.Member} one @param {number} at */
-  function member(one, at) {
-    const remove = asking(`Remove ${one.name}?`, "The invitation will change.", "Remove", () =>
-      client.ask("remove_member", { club, player: one.player }),
-    );
-    return h(
-      "li",
-      {},
-      playerLink(one, client.player, members),
-      h("span", "state", at ? "" : "Owner"),
-      at > 0 && members[0].player === client.player && button("Remove", remove, "chip"),
-    );
-  }
-  const leave = asking(`Leave ${name}?`, "You will need an invitation to return.", "Leave", () =>
-    client.ask("leave_club", { club }),
-  );
-  return h(
-    "section",
-    "box",
-    h("div", "between", h("h2", {}, h("bdi", {}, name)), h("span", "code", invitation)),
-    h("ul", "rows", members.map(member)),
-    h(
-      "div",
-      "actions",
-      link(url("leaderboard", { club }), "Tables", "button primary"),
-      button("Copy invitation", () => copy(publicLink(client, `invite/${invitation}`))),
-      members[0].player === client.player &&
-        link(url("tournaments/new", { club }), "Hold a tournament"),
-      button("Leave", leave),
-    ),
-  );
+  ]);
 }
 
 /** Opening the link joins nothing. @param {PageContext} context */
 export async function invitePage(context) {
-  const { client, signal } = context;
-  const club = await client.ask("invitation", { invitation: context.name });
-  const naming = needsName(client) && !club.joined ? new NameField(client, signal) : null;
-  async function join() {
-    if (naming && !(await naming.settle())) return;
-    await client.ask("join_club", { invitation: context.name });
-    context.become("clubs");
-  }
-  context.show(
-    "Invitation",
-    "sheet",
+  const { client } = context;
+  const invitation = context.name;
+  const club = await client.ask("invitation", { invitation });
+  if (club.joined) return context.become(club.club ? `club/${club.club}` : "clubs");
+  const { name, enter } = joining(context);
+  const join = () => enter(() => client.ask("join_club", { invitation }));
+  const facts = () => ({ owner: nameOf(club.owner), count: club.members });
+  context.show(t("Invitation"), "sheet", () => [
     h(
       "section",
-      "box centred",
-      h("h1", {}, club.joined ? "You are in " : "You are invited to ", h("bdi", {}, club.name)),
+      "box felt centred",
+      h("span", "picture", icon("people")),
+      h("h1", {}, t("You are invited to {club}", { club: asTyped(club.name) })),
       h(
         "p",
         {},
-        nameOf(club.owner),
-        ` owns this club, and it has ${count(club.members, "member")}.`,
+        t(
+          "{owner} owns this club, and it has {count} member.",
+          "{owner} owns this club, and it has {count} members.",
+          facts(),
+        ),
       ),
-      h("p", {}, "Its members compare their daily challenges."),
-      naming?.element,
-      h(
-        "div",
-        "actions",
-        club.joined
-          ? link("clubs", "Your clubs", "button primary")
-          : button("Join the club", () => attempt(join()), "primary"),
-        link("", "Home"),
-      ),
+      h("p", "faint", t("Everyone plays the same deal each day, and sees how the others did.")),
+      name?.view(),
+      button(t("Join the club"), join, "primary large"),
     ),
-  );
+    h(
+      "div",
+      "actions day-key",
+      link("link", t("Played before? Sign in"), "chip"),
+      club.club &&
+        button(t("Report name"), () => reportClub(client, String(club.club), club.name), "chip"),
+    ),
+  ]);
 }

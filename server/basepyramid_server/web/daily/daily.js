@@ -1,134 +1,136 @@
-// The daily challenge's front page. Only its Start button begins the attempt.
+// The page of one day's challenge: today's, or a past day's. Only a button begins an attempt.
 
-import { offerToLearn, rules } from "../board/rules.js";
-import { NameField, needsName } from "../player/naming.js";
-import { publicLink } from "../room/invitation.js";
-import { mayLeaveRoom } from "../room/room_actions.js";
-import { mount } from "../ui/dom.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { button, every, fill, h, link, url } from "../ui/legacy.js";
-import { attempt, share } from "../ui/notices.js";
-import { count, score, span, unrankedWords } from "../ui/words.js";
-
-const REFRESH_MS = 30_000;
-
-/**
- * Call `draw` each second with how the player stands today, asking again at midnight.
- * @param {PageContext} context @param {(day: M.Day) => void} draw
- */
-export async function followDay({ client, signal }, draw) {
-  let day = await client.ask("day");
-  let askedAt = Date.now();
-  every(1000, signal, async () => {
-    draw(day);
-    const stale = client.connection.now() >= day.next_at_ms || Date.now() > askedAt + REFRESH_MS;
-    if (stale && client.connection.online) {
-      askedAt = Date.now();
-      day = await client.ask("day").catch(() => day);
-    }
-  });
-}
-
-/** @param {import("../net/client.js").Client} client @param {M.Day} day */
-export function dayResult(client, { outcome, place, total, cleared, share: score }) {
-  if (!outcome || !score) return null;
-  const line = `${score} ${publicLink(client, "daily")}`;
-  return h(
-    "div",
-    "standing",
-    h(
-      "p",
-      outcome.unranked ? "bad" : "big",
-      unrankedWords(outcome.unranked) ?? `#${place} of ${total}`,
-    ),
-    place && total > 1 && theField(place, total, cleared ?? 0),
-    h("p", "code", line),
-    button("Share", () => share(line)),
-  );
-}
-
-/** All who have played, from the best, with a mark where you stand. @param {number} place @param {number} total @param {number} cleared */
-function theField(place, total, cleared) {
-  const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
-  const beaten = (total - place) / (total - 1);
-  return h(
-    "div",
-    "crowd-bar",
-    h(
-      "span",
-      { class: "bar", "--at": (place - 0.5) / total },
-      h("span", { "--done": cleared / total }),
-    ),
-    h("p", {}, `${percent(cleared / total)} cleared it. You match or beat ${percent(beaten)}.`),
-  );
-}
+import { offerToLearn, rules } from "../board/rules.js";
+import { Refusal } from "../net/connection.js";
+import { recall, remember } from "../net/saved.js";
+import { recoveryOffer } from "../player/account.js";
+import { NameField, needsName } from "../player/naming.js";
+import { section, tile } from "../ui/components.js";
+import { button, link, more, toggle } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { LANGUAGE, t } from "../ui/sentences.js";
+import { shiftDay } from "../ui/words.js";
+import { shareButton } from "./day_parts.js";
+import { DayState } from "./day_state.js";
+import { theField, theTrap } from "./field.js";
+import { dayCard } from "./today.js";
 
 /** @param {PageContext} context */
 export async function dailyPage(context) {
-  const { client } = context;
-  const [middle, figures] = [h("div", "standing"), h("dl", "figures")];
-  const naming = h("div", "naming");
-  /** @type {NameField | undefined} */
-  let name;
-  async function begin() {
-    if ((name && !(await name.settle())) || !(await mayLeaveRoom(client))) return;
-    context.go(`r/${(await client.ask("daily")).room}`);
+  const { client, signal } = context;
+  const state = new DayState(context, context.name || null);
+  try {
+    await state.loaded;
+  } catch (error) {
+    const isNoDay = error instanceof Refusal && error.code === "bad_message";
+    if (isNoDay && context.name) return context.become("daily");
+    throw error;
   }
-  const start = () => attempt(begin());
-  await followDay(context, (day) => {
-    if (!name && day.attempt === "none" && needsName(client)) {
-      name = new NameField(client, context.signal);
-      const field = name;
-      mount(naming, () => field.view(), context.signal);
-    }
-    const { outcome } = day;
-    if (day.attempt === "running") {
-      fill(
-        middle,
-        h("p", {}, "Your attempt's clock is running."),
-        button("Resume", start, "primary large"),
+  const name = needsName(client) ? new NameField(client, signal) : null;
+  const [trap, offer] = [theTrap(client, state), recoveryOffer(client)];
+
+  async function start() {
+    if (!name || (await name.settle())) await state.play();
+  }
+  /** @param {M.Day} day */
+  function steps({ day, today, attempt, make_up: makeUp }) {
+    const practise = (kind = "button") => link(url("practice", { day }), t("Practise"), kind);
+    if (attempt === "finished") return [shareButton(state), practise()];
+    if (attempt === "running") return button(t("Resume"), () => state.play(), "primary large");
+    if (day === today) return makeUp !== "running" && button(t("Start"), start, "primary large");
+    if (!makeUp || day !== shiftDay(today, -1)) return practise("button primary large");
+    const label = makeUp === "running" ? t("Resume") : t("Make it up");
+    return [button(label, () => state.play(true), "primary large"), practise()];
+  }
+  /** @param {M.Day} day */
+  function terms({ day, today, attempt, make_up: makeUp }) {
+    if (attempt !== "none") return null;
+    if (makeUp === "open" && day === shiftDay(today, -1)) {
+      return h(
+        "p",
+        {},
+        t("You can still make it up today: one try, which counts for your streak."),
       );
-    } else if (outcome) {
-      const after = [
-        link(url("practice", { day: day.day }), "Practise"),
-        link(url("ghost", { day: day.day }), "Race the leader"),
-        link(`replay/${outcome.race}`, "Replay"),
-      ];
-      fill(
-        middle,
-        h("p", {}, `You: ${score(outcome)}.`),
-        dayResult(client, day),
-        h("div", "actions", after),
-      );
-    } else {
-      const terms =
-        "One deal for everyone, and one ranked attempt each. You have ten minutes, and the clock does not stop if you leave.";
-      fill(middle, h("p", {}, terms), button("Start", start, "primary large"));
     }
-    fill(
-      figures,
-      figure("Next deal in", span(day.next_at_ms - client.connection.now())),
-      figure("Your streak", count(day.streak, "day")),
-      figure("Played today", day.total),
+    const words = t("The same deal for everyone. One try, and ten minutes that do not stop.");
+    return day === today && [h("p", {}, words), name?.view()];
+  }
+
+  context.show(t("Daily challenge"), "spread", () => {
+    const day = /** @type {M.Day} */ (state.day);
+    const [field, itsTrap] = [theField(state, client.player), trap()];
+    const all = link(url("leaderboard", { day: day.day }), t("Leaderboard"), "chip");
+    return h(
+      "div",
+      "columns even",
+      h(
+        "div",
+        "stack",
+        dayCard(state, client.player, "h1", steps(day), terms(day)),
+        day.attempt === "none" && offerToLearn("daily"),
+        offer(),
+      ),
+      h(
+        "div",
+        "stack",
+        field && section(t("The field"), all, field),
+        itsTrap && h("section", "box", itsTrap),
+        h("div", "tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
+        h("section", "box", pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
+      ),
     );
   });
-  context.show(
-    "Daily challenge",
-    "sheet",
-    h("section", "box centred", h("h1", {}, "Daily challenge"), naming, middle),
-    offerToLearn("daily"),
-    h(
-      "section",
-      "box",
-      figures,
-      h("div", "actions", link("leaderboard", "Leaderboard"), link("clubs", "Clubs")),
-    ),
-    h("section", "box", h("h2", {}, "How to play"), rules()),
+}
+
+/** @param {M.Day} day @param {boolean} withTable @param {boolean} hasClub */
+function onwards({ day, today, outcome, total, place }, withTable, hasClub) {
+  const mayLook = outcome || day !== today;
+  return [
+    outcome &&
+      outcome.left > 0 &&
+      tile(
+        `review/${outcome.race}`,
+        icon("hint"),
+        t("Review your game"),
+        t("Find the move that lost it"),
+      ),
+    mayLook &&
+      total > 0 &&
+      place !== 1 &&
+      tile(
+        url("ghost", { day }),
+        icon("bolt"),
+        t("Race the leader"),
+        t("Their run, as they played it"),
+      ),
+    outcome && tile(`replay/${outcome.race}`, icon("play"), t("Replay"), t("Watch your run again")),
+    withTable &&
+      tile(
+        url("leaderboard", { day }),
+        icon("podium"),
+        t("Leaderboard"),
+        t("The day and the week"),
+      ),
+    tile("days", icon("calendar"), t("Past days"), t("A year of deals to play")),
+    !hasClub &&
+      tile("clubs", icon("people"), t("Start a club"), t("Compare with friends each day")),
+  ];
+}
+
+function pacersSwitch() {
+  return toggle(
+    t("Race earlier runs"),
+    recall("pacers") !== "off",
+    (isOn) => remember("pacers", isOn ? null : "off"),
+    t("See how up to three others were doing as you play"),
   );
 }
 
-/** @param {string} name @param {string | number} value */
-export function figure(name, value) {
-  return h("div", {}, h("dt", {}, name), h("dd", {}, value));
+/** @param {M.Day} day */
+function turnWords({ next_at_ms: next }) {
+  const time = new Date(next).toLocaleTimeString(LANGUAGE, { timeStyle: "short" });
+  return h("p", "faint small-print", t("The next deal comes at {time}, your time.", { time }));
 }

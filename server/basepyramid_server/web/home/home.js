@@ -4,6 +4,7 @@
 /** @import { PageContext } from "../app/router.js" */
 import { fan } from "../board/card_art.js";
 import { rules } from "../board/rules.js";
+import { todayCard } from "../daily/today.js";
 import { recall } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
 import { section, tile } from "../ui/components.js";
@@ -23,9 +24,12 @@ export function homePage(context) {
   const [wayBack, around] = [wayBackToRoom(context), happening(context)];
   /** @type {M.Profile | null} */
   let profile = null;
+  /** @type {import("../ui/dom.js").View | undefined} */
+  let today;
 
   context.show("", "spread", () => {
     const isNew = !recall("taught") && !profile?.races;
+    if (!isNew) today ??= todayCard(context);
     const bot = profile?.next_bot ?? "novice";
     const ways = [
       tile("friend", icon("people"), t("Race a friend"), t("Send a link, and race now or later")),
@@ -45,6 +49,7 @@ export function homePage(context) {
         h(
           "div",
           "stack",
+          today?.(),
           h("div", "tiles", ways),
           isNew && section(t("How to play"), null, rules()),
         ),
@@ -75,6 +80,7 @@ function welcome() {
       h("p", {}, t("Pair cards that make 13. Race anyone on the very same deal.")),
       h("div", "actions next", link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
       link(url("bot", { level: "novice" }), t("I know the rules"), "faint"),
+      link("link", t("Played before? Sign in"), "faint"),
     ),
   );
 }

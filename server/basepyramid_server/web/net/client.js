@@ -116,7 +116,7 @@ export class Client {
    * @param {T} type @param {M.Requests[T]} [fields] @returns {Promise<M.Answers[T]>}
    */
   async ask(type, fields) {
-    const solving = ["review", "hint", "outlooks"].includes(type);
+    const solving = ["review", "hint", "outlooks", "trap"].includes(type);
     const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
     const silence = new Refusal("unavailable", t("The server is not answering."));
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {

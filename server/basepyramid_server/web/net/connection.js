@@ -200,15 +200,24 @@ export class Connection {
   }
 }
 
-/** Gives a token for the player that a link or recovery code leads to. @param {string} code @returns {Promise<string>} */
-export function tokenFor(code) {
+/** Gives a token for the player that a link or recovery code leads to. @param {string} code */
+export async function tokenFor(code) {
+  return (await askAlone("hello", { version: 1, link: code })).token;
+}
+
+/**
+ * Makes one request on a socket of its own, which has said no hello.
+ * @template {keyof M.Requests} T
+ * @param {T} type @param {M.Requests[T]} fields @returns {Promise<M.Answers[T]>}
+ */
+export function askAlone(type, fields) {
   const socket = openSocket();
   return new Promise((resolve, reject) => {
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: 1, link: code }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...fields, type }));
     socket.onclose = () => reject(new Refusal("unavailable", t("The server is not answering.")));
     socket.onmessage = ({ data }) => {
       const answer = JSON.parse(data);
-      if (answer.type === "welcome") resolve(answer.token);
+      if (answer.type !== "error") resolve(answer);
       else reject(new Refusal(answer.code, answer.message));
       socket.close();
     };

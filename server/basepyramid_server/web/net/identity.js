@@ -18,16 +18,22 @@ export function earlier() {
 
 /**
  * Makes a token the present one, and sets aside the one that was.
- * @param {string | null} token @param {{lost?: boolean, deleted?: boolean}} [ofThePresent]
+ * @param {string | null} token @param {{lost?: boolean}} [ofThePresent]
  */
-export function switchTo(token, { lost = false, deleted = false } = {}) {
+export function switchTo(token, { lost = false } = {}) {
   const present = recall("token");
-  const kept = present && !deleted ? [{ token: present, lost }, ...earlier()] : earlier();
+  const kept = present ? [{ token: present, lost }, ...earlier()] : earlier();
   remember("earlier", JSON.stringify(kept.filter((one) => one.token !== token)));
   remember("token", token);
   if (!present) return;
   for (const key of /** @type {const} */ (["named", "draft", "room", "offered"]))
     remember(key, null);
+}
+
+/** Throws away the token of a player who has been deleted, and no other. @param {string} token */
+export function discard(token) {
+  if (recall("token") === token) switchTo(null);
+  remember("earlier", JSON.stringify(earlier().filter((one) => one.token !== token)));
 }
 
 /** @param {string} token */

@@ -1,60 +1,80 @@
-// Keeping a player: the recovery code, and switching to another player of this browser's.
+// Keeping a player: the recovery code, and the other players that this browser has been.
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-import { earlier, saveCookie, switchTo } from "../net/identity.js";
+/** @import { View } from "../ui/dom.js" */
+import { earlier } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
 import { publicLink } from "../room/invitation.js";
-import { button, fill, h, url } from "../ui/legacy.js";
-import { attempt, copy, dialog, download } from "../ui/notices.js";
+import { code } from "../ui/components.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { copy, dialog, download } from "../ui/notices.js";
+import { list, t } from "../ui/sentences.js";
+import { DAY_MS } from "../ui/words.js";
 
 const TOKENS_ASKED = 16;
+const OFFER_AGAIN_MS = 14 * DAY_MS;
 
 /** Makes a recovery code, and shows it. @param {Client} client */
 export async function showRecoveryCode(client) {
-  const { code } = await client.ask("recovery");
+  const secret = (await client.ask("recovery")).code;
   const where = publicLink(client, "link");
-  const note = `Your Base Pyramid recovery code:\n\n${code}\n\nUse it at ${where}\n`;
-  await dialog("Your recovery code", [
-    h("p", {}, "Write it down, or save it. It is not shown again."),
-    h("p", "big code", code),
-    h("p", "faint", `To get your player back, give it at ${where}. Anyone who has it can be you.`),
+  const note = [t("Your Base Pyramid recovery code:"), secret, t("Use it at {where}", { where })];
+  const save = () => download("base-pyramid-recovery.txt", `${note.join("\n\n")}\n`);
+  await dialog(t("Your recovery code"), [
+    h("p", {}, t("Write it down, or save it. It is not shown again.")),
+    h("p", "secret", code(secret, "big")),
+    h("p", "faint", t("On any device, choose Sign in and give it. Anyone who has it can be you.")),
     h(
       "div",
       "actions",
-      button("Copy", () => copy(code), "chip"),
-      button("Save as a file", () => download("base-pyramid-recovery.txt", note), "chip"),
+      button(t("Copy"), () => copy(secret), "chip"),
+      button(t("Save as a file"), save, "chip"),
     ),
   ]);
 }
 
-/** An element that offers a recovery code, if there is something to lose and none yet. @param {Client} client */
+/** Offers a recovery code to a player who has much to lose, and none yet. @param {Client} client @returns {View} */
 export function recoveryOffer(client) {
-  const offer = h("section", { class: "box", hidden: true });
+  /** @type {M.Account | null} */
+  let account = null;
   async function accept() {
     await showRecoveryCode(client);
-    offer.remove();
+    account = null;
   }
   function decline() {
-    remember("offered", "yes");
-    offer.remove();
+    remember("offered", String(Date.now()));
+    account = null;
   }
-  /** @param {M.Account} account */
-  function show({ stakes, has_recovery: hasCode }) {
-    offer.hidden = hasCode || !stakes.length;
-    fill(
-      offer,
-      h("p", {}, `You have ${stakes.join(" and ")}. Keep them if you lose this browser.`),
+  if (Date.now() > (Number(recall("offered")) || 0) + OFFER_AGAIN_MS) {
+    client.ask("account").then(
+      (answer) => (account = answer),
+      () => {},
+    );
+  }
+  return () =>
+    account?.much_to_lose &&
+    !account.has_recovery &&
+    h(
+      "section",
+      "box",
+      h("h2", "named", icon("key"), t("Keep your progress")),
+      h(
+        "p",
+        "faint",
+        t("You have {stakes}. A code gets it all back if you lose this device.", {
+          stakes: list(account.stakes),
+        }),
+      ),
       h(
         "div",
         "actions",
-        button("Get a recovery code", () => attempt(accept()), "chip"),
-        button("Not now", decline, "chip"),
+        button(t("Get a recovery code"), accept, "chip"),
+        button(t("Not now"), decline, "chip"),
       ),
     );
-  }
-  if (!recall("offered")) client.ask("account").then(show, () => {});
-  return offer;
 }
 
 /** The other players that this browser has been, and that the server knows. @param {Client} client */
@@ -66,12 +86,4 @@ export async function earlierPlayers(client, onlyLost = false) {
     holders.push(...answer.holders);
   }
   return holders.filter((one) => one.player !== client.player);
-}
-
-/** Sets the present player aside, and starts again as another. @param {string} token */
-export async function become(token, then = "profile") {
-  switchTo(token);
-  remember("news", null);
-  await saveCookie();
-  location.replace(url(then));
 }

@@ -1,41 +1,55 @@
-// Asks a newcomer for a name once, and keeps what they type whatever they press next.
+// The field in which a player gives their name.
 
 /** @import { Client } from "../net/client.js" */
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { form } from "../ui/controls.js";
 import { byId, h, mount, redraw } from "../ui/dom.js";
+import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
+import { asTyped } from "../ui/words.js";
+
+const isMadeUp = (/** @type {string} */ name) => /^Guest \d{4}$/.test(name);
 
 /** Whether the player still has the name that the server made up. @param {Client} client */
 export function needsName(client) {
-  return /^Guest \d{4}$/.test(client.name) && !recall("named");
+  return isMadeUp(client.name) && !recall("named");
 }
 
+/**
+ * A newcomer's first name is kept whatever they press next. Any other change needs Save. A name
+ * that has been refused is not remembered, and is sent again only by Save.
+ */
 export class NameField {
   #client;
+  /** What has been typed and not saved. @type {string | null} */
+  #typed;
   #why = "";
+  /** @type {Promise<void> | null} */
+  #saving = null;
 
   /** @param {Client} client @param {AbortSignal} signal Aborted when the field leaves the page. */
   constructor(client, signal) {
     this.#client = client;
-    signal.addEventListener("abort", () => this.#save());
+    this.#typed = isMadeUp(client.name) ? recall("draft") : null;
+    signal.addEventListener("abort", () => this.#keepFirstName());
     /** For the pages that import legacy.js. */
     this.element = document.createElement("div");
     mount(this.element, () => this.view(), signal);
   }
 
   view() {
-    const client = this.#client;
+    const { name } = this.#client;
     const input = h("input", {
       id: "name",
       autocomplete: "nickname",
       enterkeyhint: "done",
       maxlength: 1000,
-      placeholder: client.name,
-      value: recall("draft") ?? (needsName(client) ? "" : client.name),
-      oninput: ({ target }) => remember("draft", target.value),
-      onchange: () => void this.#save(),
+      placeholder: name,
+      value: this.#typed ?? (isMadeUp(name) ? "" : name),
+      "aria-invalid": this.#why && "true",
+      oninput: ({ target }) => this.#type(target.value),
+      onchange: () => void this.#keepFirstName(),
     });
     const why = this.#why && h("p", { class: "why", role: "alert" }, this.#why);
     const label = h("label", {}, t("Your name"), input);
@@ -44,22 +58,45 @@ export class NameField {
 
   /** Call before the action that shows the name to others. False if what is typed is refused. */
   async settle() {
-    await this.#save();
+    if (!this.#why) await this.#save();
     if (this.#why) byId("name")?.focus();
     else remember("named", "yes");
     return !this.#why;
   }
 
-  async #save() {
-    const typed = recall("draft");
+  /** @param {string} text */
+  #type(text) {
+    [this.#typed, this.#why] = [text, ""];
+    if (isMadeUp(this.#client.name)) remember("draft", text);
+  }
+
+  #keepFirstName() {
+    if (isMadeUp(this.#client.name) && !this.#why) this.#save();
+  }
+
+  /** Leaving the field and pressing Save come together, and make one request. */
+  #save() {
+    this.#saving ??= this.#send().finally(() => {
+      this.#saving = null;
+      redraw();
+    });
+    return this.#saving;
+  }
+
+  async #send() {
+    const typed = this.#typed;
     this.#why = "";
+    if (!typed?.trim()) return;
+    remember("draft", null);
     try {
-      if (typed?.trim()) await this.#client.ask("rename", { name: typed });
-      if (recall("draft") === typed) remember("draft", null);
+      const { name } = await this.#client.ask("rename", { name: typed });
+      if (this.#typed === typed) this.#typed = null;
+      toast(t("Saved. You are {name}.", { name: asTyped(name) }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (!byId("name")) toast(error.message); // its page has gone
       this.#why = error.message;
+      if (error.code === "locked") this.#typed = null; // no other name would be taken either
     }
-    redraw();
   }
 }

@@ -1,98 +1,76 @@
-// A player's profile.
+// A player's profile. It leads with what this player does most.
 
-import { figure } from "../daily/daily.js";
-import { reportName } from "../room/people.js";
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { button, fill, h, link, url } from "../ui/legacy.js";
-import { resultsTable } from "../ui/results_table.js";
-import { count, dayName, dayOf, raceTime, score, signed, who } from "../ui/words.js";
-import { progress } from "./progress.js";
+import { reportName } from "../room/people.js";
+import { avatar } from "../ui/avatars.js";
+import { figures, section } from "../ui/components.js";
+import { button, link } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { asTyped, who } from "../ui/words.js";
+import { pursuits, recordWords } from "./pursuits.js";
+import { recentRaces } from "./recent_races.js";
 import { settings } from "./settings.js";
+
+const FIGURES = 3;
 
 /** @param {PageContext} context */
 export async function profilePage(context) {
   const { client } = context;
-  const it = await client.ask("profile", { player: context.name || null });
-  const today = dayOf(client.connection.now());
-  /** @param {M.Outcome} race */
-  function outcome(race) {
-    const place =
-      race.players > 1 && race.kind !== "tournament" && `#${race.place} of ${race.players}`;
-    const stake = race.unranked
-      ? "unranked"
-      : race.rating_change !== null && signed(race.rating_change);
-    const facts = [dayName(dayOf(race.started_at_ms), today), race.kind, place, stake];
-    return [
-      h("div", {}, score(race)),
-      h("small", "faint wraps", facts.filter(Boolean).join(" · ")),
+  const profile = await client.ask("profile", { player: context.name.slice(0, 100) || null });
+  const isOwn = profile.player === client.player;
+  const done = pursuits(profile, isOwn, client.connection.now());
+  const { versus } = profile;
+  const hasMet = versus && versus.wins + versus.losses + versus.ties > 0;
+  const ownSettings = isOwn && settings(context);
+  context.show(t("Profile"), isOwn ? "spread" : "sheet", () => {
+    const person = { player: profile.player, name: isOwn ? client.name : profile.name };
+    const best = done.flatMap((one) => one.figures).slice(0, FIGURES);
+    const header = h(
+      "section",
+      "box felt centred profile-head",
+      avatar(person),
+      h("h1", {}, who(person, "", [], true)),
+      best.length ? figures(best) : h("p", "faint", t("No races yet.")),
+      hasMet &&
+        h("p", {}, t("Your record against them: {record}", { record: recordWords(versus) })),
+      isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
+    );
+    const record = [
+      header,
+      done.map((one) => one.view()),
+      recentRaces(profile, client),
+      tournaments(profile.tournaments ?? []),
     ];
-  }
-  const title = h("h1", {}, who(it, "", [], true));
-  client.listen((event) => {
-    if (event?.type === "profile" && event.player === it.player)
-      fill(title, who(event, "", [], true));
-  }, context.signal);
-  const tournaments = (it.tournaments ?? []).map((one) => {
-    const place =
-      one.place && `#${one.place} of ${one.entrants}${one.stage === "finished" ? "" : " so far"}`;
-    const name = link(`t/${one.tournament}`, h("bdi", {}, one.name), "grows");
-    return h("li", {}, name, h("span", "state", place || one.stage));
-  });
-  const recent = resultsTable("Recent races", it.recent, [
-    ["Race", outcome, "wide"],
-    [
-      "Run",
-      ({ race }) =>
-        race && [
-          link(`replay/${race}`, "Replay", "chip"),
-          link(url("ghost", { race, player: it.player }), "Ghost", "chip"),
-        ],
-      "end",
-    ],
-  ]);
-  context.show(
-    "Profile",
-    "sheet",
-    title,
-    h(
-      "section",
-      "box",
+    if (ownSettings)
+      return h("div", "columns", h("div", "stack", record), h("div", "stack", ownSettings()));
+    return [
+      record,
       h(
-        "dl",
-        "figures",
-        figure(it.provisional ? "Provisional rating" : "Rating", it.rating),
-        figure("Won, lost, tied", `${it.wins}–${it.losses}–${it.ties}`),
-        figure("Cleared", `${it.clears} of ${it.races}`),
-        figure("Daily streak", count(it.streak, "day")),
-        figure("Best streak", count(it.best_streak, "day")),
-        figure("Best time", it.best.length ? raceTime(it.best[0].ms) : "–"),
+        "div",
+        "actions day-key",
+        button(t("Report name"), () => reportName(client, profile), "chip"),
       ),
-      it.best.length > 1 &&
-        h(
-          "p",
-          "faint centred",
-          `Next best: ${it.best
-            .slice(1)
-            .map((race) => raceTime(race.ms))
-            .join(", ")}`,
-        ),
-    ),
-    progress(it, today, it.player === client.player),
+    ];
+  });
+}
+
+/** @param {readonly M.TournamentPlace[]} entered */
+function tournaments(entered) {
+  /** @param {M.TournamentPlace} one */
+  function placeWords({ place, entrants, stage }) {
+    if (!place) return { waiting: t("Not begun"), running: t("On now") }[stage] ?? t("Finished");
+    if (stage === "finished") return t("#{place} of {entrants}", { place, entrants });
+    return t("#{place} of {entrants} so far", { place, entrants });
+  }
+  const rows = entered.map((one) =>
     h(
-      "section",
-      "box",
-      h("h2", {}, "Recent races"),
-      it.recent.length ? recent : h("p", "faint", "None yet."),
+      "li",
+      { key: one.tournament },
+      link(`t/${one.tournament}`, asTyped(one.name), ""),
+      h("span", "state", placeWords(one)),
     ),
-    tournaments.length > 0 &&
-      h("section", "box", h("h2", {}, "Tournaments"), h("ul", "rows", tournaments)),
-    it.player === client.player
-      ? settings(context)
-      : h(
-          "div",
-          "actions",
-          button("Report name", () => reportName(client, it), "chip"),
-        ),
   );
+  return rows.length > 0 && section(t("Tournaments"), null, h("ul", "rows", rows));
 }

@@ -3,7 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room_page.js" */
-import { dayResult } from "../daily/daily.js";
+import { dailyResult } from "../daily/daily_result.js";
 import { recoveryOffer } from "../player/account.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -30,8 +30,7 @@ export function result(context) {
   const recovery = mine && recoveryOffer(client);
   /** @type {M.Profile | null} */
   let profile = null;
-  /** @type {M.Day | null} */
-  let day = null;
+  const daily = mine && raced.kind === "daily" ? dailyResult(context, raced) : null;
 
   function view() {
     const { room } = client.state;
@@ -47,7 +46,7 @@ export function result(context) {
         ended,
         client.player,
         honour && h("p", "honour", icon("star"), honour),
-        day && dayResult(client, day),
+        daily?.(),
         h("p", { role: "status", class: "good" }, whoIsWhere(client, room, ended)),
         h("div", "actions next", nextSteps(client, raced, room, ended, profile)),
       ),
@@ -67,7 +66,7 @@ export function result(context) {
         ),
         details(),
       ),
-      recovery,
+      recovery?.(),
       h(
         "div",
         "actions last",
@@ -83,7 +82,6 @@ export function result(context) {
   if (mine) {
     (async () => {
       profile = await client.ask("profile").catch(() => null);
-      if (raced.kind === "daily") day = await client.ask("day", { day: raced.day });
     })();
   }
   return () => {};
@@ -143,7 +141,7 @@ function whoIsWhere(client, room, { standings }) {
 function nextSteps(client, raced, room, { race, standings }, profile) {
   const { state } = client;
   const mine = standings.find((line) => line.player === client.player);
-  if (raced.kind === "daily") return link(url("leaderboard", { day: raced.day }), t("Leaderboard"));
+  if (raced.kind === "daily") return null; // its own part has them
   if (!raced.can_rematch) {
     const ghost = standings.find((line) => line.ghost);
     const again = ghost ? url("ghost", { race, player: ghost.player }) : url("retry", { race });

@@ -15,6 +15,7 @@ export const unrankedWords = (why) =>
   ({
     bot: t("A declared bot's run is unranked."),
     too_fast: t("That run was faster than hands can move, so it is unranked."),
+    made_up: t("Made up. It counts for your streak."),
     struck: t("This score has been struck."),
   })[why ?? ""];
 

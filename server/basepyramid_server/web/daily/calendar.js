@@ -1,0 +1,90 @@
+// The calendar of past days.
+
+/** @import * as M from "../messages.js" */
+/** @import { PageContext } from "../app/router.js" */
+/** @import { View } from "../ui/dom.js" */
+import { figures } from "../ui/components.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { DAY_MS, dayOf, shiftDay } from "../ui/words.js";
+import { dateWords } from "./dates.js";
+import { dayLink } from "./day_parts.js";
+
+const DAYS_OPEN = 366;
+const A_MONDAY = "2024-01-01";
+
+/** One month at a time. Each day leads to its page. @param {M.Profile} profile @param {string} today @returns {View} */
+export function calendar({ days = [] }, today) {
+  const played = new Map(days.map((one) => [one.day, one]));
+  const earliest = shiftDay(today, -DAYS_OPEN);
+  const [year, thisMonth] = today.split("-").map(Number);
+  /** From January of this year, so it can be negative. */
+  let month = thisMonth - 1;
+  /** @param {string} day */
+  function cell(day) {
+    const number = Number(day.slice(8));
+    if (day > today || day < earliest) return h("span", { class: "day faint", key: day }, number);
+    return dayLink(day, today, played.get(day), number);
+  }
+  /** @type {(name: "back" | "next", label: string, by: number, disabled: boolean) => import("../ui/dom.js").Child} */
+  const turn = (name, label, by, disabled) =>
+    iconButton(name, label, () => (month += by), { disabled, "data-repeats": true });
+  return () => {
+    const [first, next] = [Date.UTC(year, month), Date.UTC(year, month + 1)];
+    const start = dayOf(first);
+    const weekdays = Array.from({ length: 7 }, (_, n) =>
+      h(
+        "small",
+        { "aria-hidden": "true" },
+        dateWords(shiftDay(A_MONDAY, n), { weekday: "narrow" }),
+      ),
+    );
+    const blanks = Array.from({ length: (new Date(first).getUTCDay() + 6) % 7 }, () => h("span"));
+    const cells = Array.from({ length: (next - first) / DAY_MS }, (_, n) =>
+      cell(shiftDay(start, n)),
+    );
+    return h(
+      "div",
+      "stack",
+      h(
+        "div",
+        "between",
+        turn("back", t("Earlier month"), -1, start <= earliest),
+        h("b", { "aria-live": "polite" }, dateWords(start, { month: "long", year: "numeric" })),
+        turn("next", t("Later month"), 1, dayOf(next) > today),
+      ),
+      h("div", "days month", weekdays, blanks, cells),
+      h(
+        "p",
+        "actions faint small-print day-key",
+        h("span", {}, icon("star"), t("Cleared")),
+        h("span", {}, icon("check"), t("Played")),
+      ),
+    );
+  };
+}
+
+/** @param {PageContext} context */
+export async function daysPage(context) {
+  const { client } = context;
+  const profile = await client.ask("profile");
+  const { days = [], streak, best_streak: best } = profile;
+  const month = calendar(profile, profile.today ?? dayOf(client.connection.now()));
+  context.show(t("Past days"), "sheet", () => [
+    h(
+      "section",
+      "box felt centred",
+      h("h1", {}, t("Past days")),
+      days.length > 0
+        ? figures([
+            [t("Streak"), streak],
+            [t("Best streak"), best],
+            [t("Days cleared"), days.filter((one) => !one.left).length],
+          ])
+        : h("p", "faint", t("Every day of the last year has a deal. Pick one.")),
+    ),
+    h("section", "box", month()),
+  ]);
+}

@@ -1,0 +1,48 @@
+// What the result screen shows of a daily attempt.
+
+/** @import * as M from "../messages.js" */
+/** @import { PageContext } from "../app/router.js" */
+/** @import { View } from "../ui/dom.js" */
+import { button, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import {
+  clubLines,
+  makeUpOffer,
+  pyramid,
+  shareButton,
+  standingWords,
+  streakStrip,
+} from "./day_parts.js";
+import { DayState } from "./day_state.js";
+import { theField, theTrap } from "./field.js";
+
+/** @param {PageContext} context @param {M.Room} room @returns {View} */
+export function dailyResult(context, room) {
+  const { client } = context;
+  const state = new DayState(context, room.day);
+  const trap = theTrap(client, state);
+  return () => {
+    const { day, recap } = state;
+    if (!day?.outcome) return h("div", "actions", link("daily", t("The daily challenge")));
+    const isTodayPlayed = day.recent?.some((one) => one.day === day.today) ?? true;
+    return h(
+      "div",
+      "stack day-result",
+      h("div", "day-head", pyramid(recap?.standing), h("h2", {}, standingWords(day, recap))),
+      h(
+        "div",
+        "actions next",
+        isTodayPlayed
+          ? shareButton(state)
+          : button(t("Play today's deal"), () => state.play(), "primary large"),
+        link(url("leaderboard", { day: day.day }), t("Leaderboard")),
+      ),
+      makeUpOffer(state),
+      streakStrip(day),
+      day.day === day.today && clubLines(state, client.player),
+      theField(state, client.player),
+      trap(),
+    );
+  };
+}

@@ -1,0 +1,17 @@
+// Days as players read them. A day is the server's, and is written YYYY-MM-DD.
+
+import { LANGUAGE } from "../ui/sentences.js";
+import { dayName, dayOf } from "../ui/words.js";
+
+/** @param {string} day @param {Intl.DateTimeFormatOptions} parts */
+export const dateWords = (day, parts) =>
+  new Date(day).toLocaleDateString(LANGUAGE, { ...parts, timeZone: "UTC" });
+
+/** Such as "Wednesday, January 16". @param {string} day */
+export const longDate = (day) => dateWords(day, { weekday: "long", day: "numeric", month: "long" });
+
+/** Names the day of a moment by this device's own time zone. @param {number} ms @param {number} now */
+export function whenWords(ms, now) {
+  const local = (/** @type {number} */ at) => dayOf(at - new Date(at).getTimezoneOffset() * 60_000);
+  return dayName(local(ms), local(now));
+}

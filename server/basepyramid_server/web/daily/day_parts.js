@@ -1,0 +1,119 @@
+// The pieces from which Home, the daily's page and its result show one day.
+
+/** @import * as M from "../messages.js" */
+/** @import { Child } from "../ui/dom.js" */
+/** @import { DayState } from "./day_state.js" */
+import { button, link } from "../ui/controls.js";
+import { h, svg, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/sentences.js";
+import { asTyped, clock, nameOf, shiftDay, unrankedWords } from "../ui/words.js";
+import { VARIANTS } from "../variants.js";
+import { dateWords, longDate } from "./dates.js";
+
+/** The cards that a run left standing, or all of them face down before it. @param {readonly boolean[] | null} [standing] */
+export function pyramid(standing) {
+  const isClear = standing?.every((isLeft) => !isLeft);
+  const cards = VARIANTS.base.places.map(([row, col], slot) => {
+    const kind = !standing ? "hidden" : isClear ? "won" : standing[slot] ? "left" : "gone";
+    const place = { x: col * 10 + 1.5, y: row * 17 + 1, width: 17, height: 15, rx: 3 };
+    return svg("rect", { class: kind, ...place });
+  });
+  return svg("svg", { class: "day-pyramid", viewBox: "0 0 140 137", "aria-hidden": "true" }, cards);
+}
+
+/** @param {{left: number, ms: number}} run */
+export const runWords = ({ left, ms }) =>
+  left
+    ? t("{count} card left", "{count} cards left", { count: left })
+    : t("Cleared in {time}", { time: clock(ms) });
+
+/** Where a finished attempt stands. In a small field it names who leads. @param {M.Day} day @param {M.Recap} [recap] */
+export function standingWords({ outcome, place, total, beaten, day, today }, recap) {
+  if (!place) return unrankedWords(outcome?.unranked);
+  if (typeof beaten === "number") return t("#{place} of {total}", { place, total });
+  if (total === 1) return day === today ? t("You are the first to play.") : t("Only you played.");
+  const [first, second] = recap?.entries ?? [];
+  if (!second) return null;
+  if (place > 1) return t("{name} leads.", { name: nameOf(first) });
+  if (second.place === 1) return t("You share the lead.");
+  return t("You lead, ahead of {name}.", { name: nameOf(second) });
+}
+
+/** A day as a link, marked with how it went. @param {string} day @param {string} today @param {M.DayRecord | undefined} run @param {Child} label */
+export function dayLink(day, today, run, label) {
+  const words = !run ? t("Not played") : runWords(run);
+  const kinds = ["day", run && (run.left ? "played" : "cleared"), day === today && "today"];
+  return h(
+    "a",
+    {
+      key: day,
+      href: url(day === today ? "daily" : `daily/${day}`),
+      class: kinds.filter(Boolean).join(" "),
+    },
+    h("span", { "aria-hidden": "true" }, label),
+    h("span", { class: "mark", "aria-hidden": "true" }, run && icon(run.left ? "check" : "star")),
+    h("span", "unseen", t("{date}: {result}", { date: longDate(day), result: words })),
+  );
+}
+
+/** The streak, and the last seven days. @param {M.Day} day */
+export function streakStrip({ today, streak, recent = [] }) {
+  const cells = [-6, -5, -4, -3, -2, -1, 0].map((back) => {
+    const day = shiftDay(today, back);
+    const run = recent.find((one) => one.day === day);
+    return dayLink(day, today, run, dateWords(day, { weekday: "narrow" }));
+  });
+  const words = streak
+    ? t("{count}-day streak", "{count}-day streak", { count: streak })
+    : t("Play today to start a streak");
+  return h(
+    "div",
+    "streak",
+    h("p", streak ? "lit" : "", icon("flame"), words),
+    h("div", { class: "days", role: "group", "aria-label": t("The last seven days") }, cells),
+  );
+}
+
+/** Offers yesterday's deal when it would mend a streak, or is under way. @param {DayState} state */
+export function makeUpOffer(state) {
+  const { make_up: makeUp, streak = 0, streak_if_made_up: mended, attempt } = state.day ?? {};
+  const play = () => state.play(true);
+  if (makeUp === "running") {
+    const words = t("You are making up yesterday, and its clock is running.");
+    return h("div", "day-note", h("p", {}, words), button(t("Resume yesterday"), play, "primary"));
+  }
+  if (!mended || mended <= streak + 1 || attempt === "running") return null;
+  const words = t("You missed yesterday. Make it up for a {days}-day streak.", { days: mended });
+  return h("div", "day-note", h("p", {}, words), button(t("Make up yesterday"), play));
+}
+
+/** @param {DayState} state */
+export function shareButton(state) {
+  const label = [icon("share"), t("Share")];
+  return state.recap?.share && button(label, () => state.share(), "primary large");
+}
+
+/** @param {M.ClubDay} club @param {string} you */
+function clubWords({ members, played, leaders: [leader] }, you) {
+  if (!played) return t("Nobody has played yet");
+  const counts = { played, members };
+  if (!leader) return t("{played} of {members} played", counts);
+  if (leader.player === you) return t("{played} of {members} played, and you lead", counts);
+  return t("{played} of {members} played, and {name} leads", { ...counts, name: nameOf(leader) });
+}
+
+/** How each of the player's clubs is doing. @param {DayState} state @param {string} you */
+export function clubLines({ recap }, you) {
+  const line = (/** @type {M.ClubDay} */ club) => {
+    const words = h(
+      "span",
+      {},
+      h("b", {}, asTyped(club.name)),
+      " ",
+      h("small", {}, clubWords(club, you)),
+    );
+    return link(`club/${club.club}`, [icon("people"), words, icon("next")], "day-note");
+  };
+  return recap?.clubs.map(line);
+}

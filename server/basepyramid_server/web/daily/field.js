@@ -1,0 +1,99 @@
+// How a run compares with the day's field, and the move that beat the most players.
+
+/** @import * as M from "../messages.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { View } from "../ui/dom.js" */
+/** @import { DayState } from "./day_state.js" */
+import { fan } from "../board/card_art.js";
+import { bar } from "../ui/components.js";
+import { link } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { cardName, clock } from "../ui/words.js";
+import { beatenWords, entriesTable } from "./tables.js";
+
+/** @param {M.Band} band @param {M.Band | undefined} before */
+function bandWords({ left, ms }, before) {
+  if (left) return t("{least}–{most} left", { least: (before?.left ?? 0) + 1, most: left });
+  return ms ? t("Under {time}", { time: clock(ms + 1) }) : t("Slower clears");
+}
+
+/** A small field by name, and a larger one as a chart. @param {DayState} state @param {string} you */
+export function theField({ day, recap }, you) {
+  const { entries = [], bands = [] } = recap ?? {};
+  if (entries.length > 1) return entriesTable(t("Everyone who played"), entries, you);
+  if (!day || !bands.length) return null;
+  const most = Math.max(...bands.map((band) => band.players));
+  const row = (/** @type {M.Band} */ band, /** @type {number} */ at) =>
+    h(
+      "li",
+      band.mine ? "mine" : "",
+      h("span", {}, bandWords(band, bands[at - 1])),
+      bar(band.players / most),
+      h("span", "end", band.players),
+      h("span", {}, band.mine && h("small", "role", t("you"))),
+    );
+  const percent = Math.round((100 * (day.cleared ?? 0)) / day.total);
+  return h(
+    "div",
+    "stack day-field",
+    h("p", {}, t("{percent}% cleared it.", { percent }), " ", beatenWords(day.beaten)),
+    h(
+      "ul",
+      { class: "bands", "aria-label": t("How many players had each result") },
+      bands.map(row),
+    ),
+  );
+}
+
+/** @param {M.Trap} trap */
+function moveWords({ move, passed }) {
+  const [first, second] = (move?.cards ?? []).map(cardName);
+  if (first) return t("Pairing the {first} with the {second}", { first, second });
+  return passed
+    ? t("Drawing past the {card}", { card: cardName(passed) })
+    : t("Recycling too soon");
+}
+
+/** Asks the solver once the day has been played, and again when more have lost. @param {Client} client @param {DayState} state @returns {View} */
+export function theTrap(client, state) {
+  /** @type {M.Trap | undefined} */
+  let trap;
+  let askedFor = "";
+  /** @param {M.Day} day */
+  async function ask({ day, total, cleared }) {
+    const question = `${day} ${total - (cleared ?? 0)}`;
+    if (question === askedFor || total === cleared) return;
+    askedFor = question;
+    trap = await client.ask("trap", { day }).catch(() => trap); // the page is whole without it
+    redraw();
+  }
+  return () => {
+    const { day } = state;
+    if (day?.attempt !== "finished") return null;
+    ask(day);
+    if (!trap?.move || trap.day !== day.day) return null;
+    const { races, reviewed, lost, move, passed } = trap;
+    const own = races.find((race) => race === day.outcome?.race);
+    const count = races.length;
+    const toll =
+      reviewed < lost
+        ? t("It lost {count} of the {reviewed} games that we checked.", { count, reviewed })
+        : t("It lost the game for {count} player.", "It lost the game for {count} players.", {
+            count,
+          });
+    return h(
+      "div",
+      "day-trap",
+      fan(move.cards.length ? [...move.cards] : [passed ?? ""]),
+      h(
+        "div",
+        "stack tight",
+        h("p", "eyebrow", t("The move that beat the most")),
+        h("b", {}, moveWords(trap)),
+        h("p", "faint", toll, " ", own && t("It caught you.")),
+        h("div", "actions", link(`review/${own ?? races[0]}`, t("See why"), "chip")),
+      ),
+    );
+  };
+}

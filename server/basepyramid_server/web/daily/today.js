@@ -1,0 +1,84 @@
+// One day's card: Play, or how it went. It leads Home, and the daily's own page.
+
+/** @import * as M from "../messages.js" */
+/** @import { PageContext } from "../app/router.js" */
+/** @import { Child, View } from "../ui/dom.js" */
+import { needsName } from "../player/naming.js";
+import { button, link } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { gradeName } from "../ui/words.js";
+import { longDate } from "./dates.js";
+import {
+  clubLines,
+  makeUpOffer,
+  pyramid,
+  runWords,
+  shareButton,
+  standingWords,
+  streakStrip,
+} from "./day_parts.js";
+import { DayState } from "./day_state.js";
+
+/** @param {PageContext} context @returns {View} */
+export function todayCard(context) {
+  const { client } = context;
+  const state = new DayState(context);
+  /** @param {M.Day} day */
+  function steps({ attempt, make_up: makeUp }) {
+    if (attempt === "finished") return [shareButton(state), link("daily", t("Compare"))];
+    if (makeUp === "running") return null;
+    if (attempt === "running") return button(t("Resume"), () => state.play(), "primary large");
+    // The daily's own page asks for a name, and gives the terms.
+    if (needsName(client)) return link("daily", t("Play"), "button primary large");
+    return button(t("Play"), () => state.play(), "primary large");
+  }
+  return () => dayCard(state, client.player, "h2", state.day && steps(state.day));
+}
+
+/** @param {M.Day} day @returns {[Child, Child]} A title, and the line beneath it. */
+function unplayedWords({ day, today, attempt, total }) {
+  const count = total;
+  if (attempt === "running") return [t("Your clock is running"), t("Go back and finish it.")];
+  if (day !== today) {
+    const others = t("{count} player had a go.", "{count} players had a go.", { count });
+    return [t("You missed this one"), total ? others : t("Nobody has played it yet.")];
+  }
+  const others = t("{count} player has had a go.", "{count} players have had a go.", { count });
+  return [t("Today's deal"), total ? others : t("Be the first to play it.")];
+}
+
+/**
+ * @param {DayState} state @param {string} you @param {"h1" | "h2"} heading
+ * @param {Child} steps Its buttons. @param {Child} [before] What goes above those.
+ */
+export function dayCard(state, you, heading, steps, before) {
+  const { day, recap } = state;
+  const traits = { class: "box felt day-card", "aria-label": t("The daily challenge") };
+  if (!day) return h("section", { ...traits, "aria-busy": "true" });
+  const isToday = day.day === day.today;
+  const run = day.attempt === "finished" && day.outcome;
+  const [title, words] = run ? [runWords(run), standingWords(day, recap)] : unplayedWords(day);
+  const date = day.grade
+    ? t("{date} · {grade}", { date: longDate(day.day), grade: gradeName(day.grade) })
+    : longDate(day.day);
+  return h(
+    "section",
+    traits,
+    h("p", "eyebrow", date),
+    h(
+      "div",
+      "day-head",
+      pyramid(run ? recap?.standing : null),
+      h("div", "stack tight", h(heading, "big", title), h("p", "faint", words)),
+    ),
+    before,
+    h("div", "actions next", steps),
+    isToday && [
+      makeUpOffer(state),
+      streakStrip(day),
+      clubLines(state, you),
+      run && h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
+    ],
+  );
+}

@@ -1,0 +1,63 @@
+// Becoming, on this device, the player that you are on another.
+
+/** @import { PageContext } from "../app/router.js" */
+import { tokenFor } from "../net/connection.js";
+import { askFor } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { dialog } from "../ui/notices.js";
+import { list, t } from "../ui/sentences.js";
+import { asTyped } from "../ui/words.js";
+import { become } from "./switching.js";
+
+/** @param {PageContext} context */
+export function linkPage(context) {
+  const { client } = context;
+  /** @param {string} code */
+  async function use(code) {
+    const { stakes } = await client.ask("account");
+    if (client.hasPart) stakes.push(t("a place in a room"));
+    const values = { name: asTyped(client.name), stakes: list(stakes) };
+    const warning = t(
+      "This browser will stop being {name}, who has {stakes}. You can switch back from your profile.",
+      values,
+    );
+    if (
+      stakes.length &&
+      !(await dialog(t("Replace this player?"), h("p", {}, warning), t("Replace")))
+    )
+      return;
+    await become(await tokenFor(code));
+  }
+  /** @type {(name: "screen" | "key", title: string, words: string) => import("../ui/dom.js").Child} */
+  const way = (name, title, words) =>
+    h(
+      "li",
+      {},
+      h("span", "picture", icon(name)),
+      h("span", "row-words", h("b", {}, title), h("small", "faint", words)),
+    );
+  context.show(t("Sign in"), "sheet", () => [
+    h(
+      "section",
+      "box felt centred",
+      h("h1", {}, t("Sign in")),
+      h("p", "faint", t("Bring your streak, rating and clubs to this device.")),
+      askFor(t("The code"), t("Continue"), use, {
+        autocapitalize: "characters",
+        spellcheck: "false",
+      }),
+    ),
+    h(
+      "section",
+      "box",
+      h("h2", {}, t("Where to find a code")),
+      h(
+        "ul",
+        "rows",
+        way("screen", t("On your other device"), t("Open You, and choose Add a device.")),
+        way("key", t("Your recovery code"), t("Seven groups of four, if you saved one.")),
+      ),
+    ),
+  ]);
+}
