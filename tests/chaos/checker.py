@@ -43,6 +43,7 @@ async def violations(world, witnesses):
         found += _frames(witness, moves, boards, replays)
         found += await _career(world.store, witness.state.player, records.values())
     found += await _tournaments(world.store, records.values())
+    found += await _challenges(world.store, records.values())
     for line in world.log.read_text().splitlines():
         if not line.startswith("{") or "traceback" in json.loads(line):
             found.append(f"logged: {line}")
@@ -69,6 +70,40 @@ async def _tournaments(store, records):
         if stored.tournament.stage != "finished" or scored != played:
             found.append(f"misscored: tournament {code}")
     return found
+
+
+async def _challenges(store, records):
+    """Each player has one run of a challenge at most, and its table has it. A waiting run has one
+    rival at most. Each duel is in both its players' records once."""
+    found, runs, duels = [], defaultdict(list), Counter()
+    for record in records:
+        if len(record.finishers) == 2:
+            duels.update(one.player for one in record.finishers)
+        for one in record.finishers if record.attempt_at_challenge else ():
+            if not one.recorded:
+                runs[record.challenge].append((one.player, record.race, one.left, one.ms))
+    for code, played in runs.items():
+        table = await store.challenges.load(code)
+        sender, players = table.challenge.sender, [player for player, *_ in played]
+        if len(set(players)) < len(players):
+            found.append(f"dealt twice: challenge {code}")
+        if table.challenge.rated and len(players) > 2:
+            found.append(f"matched twice: run {code}")
+        entered = [(e.player, e.race, e.left, e.ms) for e in table.entries.values() if e.turn]
+        if sorted(entered) != sorted(played):
+            found.append(f"misscored: challenge {code}")
+        for taker in () if table.challenge.rated else set(players) - {sender}:
+            duels.update([sender, taker])
+    for player, count in duels.items():
+        kept = (await store.careers.rivals(player)).values()
+        if sum(one.wins + one.losses + one.ties for one in kept) != count:
+            found.append(f"miscounted: {player}'s record against rivals")
+    return found
+
+
+def _is_waiting_run(record):
+    """Such a run is counted only as part of the race in which it is matched."""
+    return record.kind == "quick" and len(record.finishers) == 1 and not record.interrupted
 
 
 def _frames(witness, moves, boards, replays):
@@ -109,6 +144,7 @@ def _frames(witness, moves, boards, replays):
 
 async def _career(store, player, records):
     career = await store.careers.load(player)
+    records = [record for record in records if not _is_waiting_run(record)]
     mine = [(record, one) for record in records for one in record.finishers if one.player == player]
     if not career:
         return [f"miscounted: {player} is gone"] if mine else []

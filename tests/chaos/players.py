@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
 from functools import partial
 
 from basepyramid_client import Client, Refusal
@@ -75,20 +75,59 @@ async def casual(host, guest, fan, chance):
     await asyncio.gather(sit(host), sit(guest), fan.result())
 
 
-async def quick(player, chance):
+async def quick(player, chance, searching=None):
+    """`searching` is held until there is a match."""
+
     def matched():
         room = player.state.room
         return room and room.race != last and room.kind == "quick"
 
     last = player.state.room and player.state.room.race
-    await persist(player.quick, matched)
-    await player.wait_for(matched)
+    async with searching or nullcontext():
+        await persist(partial(player.quick, apart=True), matched)
+        await player.wait_for(matched)
     await race(player, chance)
 
 
 async def daily(player, chance):
     await persist(player.daily, lambda: player.state.room and player.state.room.kind == "daily")
     await race(player, chance)
+
+
+async def challenge(sender, taker, chance):
+    """One sends a run of their own, and the other takes it and sends one back."""
+
+    async def play(player, enter):
+        def is_in():
+            room = player.state.room
+            return room and room.challenge and room.race != last
+
+        last = player.state.room and player.state.room.race
+        await persist(enter, is_in)
+        await race(player, chance)
+        return player.state.room.challenge
+
+    code = (await persist(lambda: sender.create(seats=1, countdown_s=0))).room
+    await persist(lambda: sender.join(code))
+    await persist(sender.ready, lambda: sender.state.room.state != "waiting")
+    await race(sender, chance)
+    sent = await persist(partial(sender.create_challenge, sender.state.result.race))
+    await play(taker, partial(taker.accept_challenge, sent.challenge))
+    reply = await play(taker, partial(taker.send_back, sent.challenge))
+    await play(sender, partial(sender.accept_challenge, reply))
+
+
+async def night_owls(port, everyone, chance, enough, night):
+    """Lone guests ask for a quick match one after another. Nobody else begins to, at `night`."""
+    has_matched = False
+    while not (enough() and has_matched):
+        owl = Witness(port, everyone)
+        await persist(owl.connect)
+        try:
+            await quick(owl, chance, night)
+        finally:
+            await owl.close()
+        has_matched |= any(line.ghost for line in owl.state.result.standings)
 
 
 async def tournament(organiser, entrants, chance):
@@ -117,7 +156,7 @@ async def tournament(organiser, entrants, chance):
     await organiser.wait_for(lambda: organiser.tournament.stage == "finished")
 
 
-async def table(port, everyone, chance, enough):
+async def table(port, everyone, chance, enough, night):
     """Three new guests play a few races of each kind, and so on until there have been enough."""
     while not enough():
         async with AsyncExitStack() as stack:
@@ -126,7 +165,7 @@ async def table(port, everyone, chance, enough):
                 await persist(guest.connect)
                 stack.push_async_callback(guest.close)
             for kind in chance.sample(
-                ["casual", "casual", "quick", "quick", "daily", "tournament"], 6
+                ["casual", "casual", "quick", "quick", "daily", "tournament", "challenge"], 7
             ):
                 if enough():
                     return
@@ -134,6 +173,8 @@ async def table(port, everyone, chance, enough):
                     await casual(one, other, fan, chance)
                 elif kind == "tournament":
                     await tournament(fan, [one, other], chance)
-                else:
+                elif kind == "challenge":
+                    await challenge(one, other, chance)
+                elif kind == "daily" or not night.locked():
                     way = quick if kind == "quick" else daily
                     await asyncio.gather(way(one, chance), way(other, chance))

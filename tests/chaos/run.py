@@ -1,6 +1,7 @@
 """One run: races and faults side by side, until there have been enough of both."""
 
 import asyncio
+import time
 from contextlib import asynccontextmanager
 from random import Random
 from unittest.mock import patch
@@ -11,7 +12,7 @@ from basepyramid_server.node.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import POOLS
 from tests.chaos.faults import Faults
-from tests.chaos.players import table
+from tests.chaos.players import night_owls, table
 from tests.chaos.world import World
 from tests.support.wire import until
 
@@ -56,9 +57,12 @@ async def chaos(
                 return len(run.faults.done) >= faults and len(run.races()) >= races
 
             async with asyncio.TaskGroup() as tasks:
+                night = asyncio.Lock()
                 playing = [
-                    tasks.create_task(table(world.port, witnesses, Random(chance.random()), enough))
-                    for _ in range(tables)
+                    tasks.create_task(
+                        play(world.port, witnesses, Random(chance.random()), enough, night)
+                    )
+                    for play in [night_owls, *[table] * tables]
                 ]
                 async for name in run.faults.inflict(faults):
                     report(f"{len(run.faults.done):4} {name:20} {len(run.races())} races")
@@ -70,8 +74,9 @@ async def chaos(
                 ]
 
             def all_counted():
+                soon = time.time() * 1000 + 3_600_000  # a waiting run is not due for days
                 due = [
-                    world.redis.client.zrange(keys.due(shard), 0, -1)
+                    world.redis.client.zrangebyscore(keys.due(shard), 0, soon)
                     for shard in range(keys.SHARDS)
                 ]
                 return all(len(name) < 24 for names in due for name in names)

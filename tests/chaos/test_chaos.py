@@ -43,6 +43,11 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         )
         [table, *_] = redis.keys("*:tournament:*:table")
         assert await is_noticed("misscored", table, redis.delete)
+        [table, *_] = redis.keys("bp:challenge:*:table")
+        assert await is_noticed("misscored", table, redis.delete)
+        assert await is_noticed(
+            "miscounted", keys.player(rated), lambda key: redis.hdel(key, "rivals")
+        )
         assert await is_noticed("misrated", keys.LADDER, lambda key: redis.zrem(key, rated))
 
 

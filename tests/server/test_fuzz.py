@@ -101,6 +101,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
     await go_to(node, "2030-01-16 01:00")
     wires = [await dial(node, as_json=n % 2 == 0) for n in range(5)]
     gone, known = [], {"room": ["CCCCCC"], "race": ["0" * 24], "club": [""], "invitation": [""]}
+    known["challenge"] = [""]
     made = {}  # each board's accepted moves
     kinds = [*codec.REQUESTS.keys() - {"forget"}]
     kinds = sorted(kinds) + ["move"] * 25 + ["ready"] * 8 + ["join", "watch", "rematch"] * 4
@@ -112,6 +113,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
             "name": "Name",
             "seats": chance.randint(1, 3),
             "countdown_s": 0,
+            "apart": True,
             "watching": chance.choice(["live", "delayed", "progress"]),
             "seq": board.seq + 1 if board else 1,
             "action": chance.choice(["draw", "draw", "draw", "recycle"]),
@@ -136,6 +138,9 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
             await wire.close()
             gone.append(wire)
             wires[wires.index(wire)] = wire = await dial(node, token=wire.token)
+        if chance.random() < 0.01:  # or a challenge
+            await wire.ask("create", open=True)
+            known["challenge"].append((await wire.ask("race_later")).get("challenge", ""))
         if chance.random() < 0.03:  # chance alone seldom gets a race going
             room = await wire.ask("create", countdown_s=0)
             await chance.choice(wires).ask(chance.choice(["join", "watch"]), room=room.get("room"))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.support.challenges import play_apart, run, search_apart, take
 from tests.support.clock import skip
 from tests.support.league import play_daily
 from tests.support.tournaments import hold
@@ -119,11 +120,51 @@ def in_daily(who):
     return lock
 
 
+def in_challenge(who):
+    async def lock(node, dial):
+        sender, other = await dial(node), await dial(node)
+        await sender.ask("create", open=True)
+        room = await sender.ask("race_later")
+        await run(sender, room, node, moves=1)
+        if who == "finished":
+            await take(other, room["challenge"], node, moves=0)
+        elif who == "playing":
+            await other.ask("accept_challenge", challenge=room["challenge"])
+        elif who == "too late":
+            await sender.ask("challenges")
+            await skip(node, 7 * 86_400)
+        return Scene(await dial(node, token=other.token), room["race"], room, None)
+
+    return lock
+
+
+def in_match_apart(who):
+    async def lock(node, dial):
+        first, other = await dial(node), await dial(node)
+        room = await search_apart(first, node)
+        await run(first, room, node, moves=1)
+        await first.ask("challenges")
+        if who == "playing":
+            await search_apart(other, node)
+        elif who == "finished":
+            await play_apart(other, node, moves=0)
+        return Scene(await dial(node, token=other.token), room["race"], room, None)
+
+    return lock
+
+
 OWN_PACE = {"pace": "own", "open_s": 60}
 LOCKS = {
     "daily, not played": (in_daily("stranger"), NOTHING),
     "daily, playing": (in_daily("playing"), NOTHING),
     "daily, played": (in_daily("finished"), EVERYTHING),
+    "challenge, not taken": (in_challenge("stranger"), NOTHING),
+    "challenge, playing": (in_challenge("playing"), NOTHING),
+    "challenge, taken": (in_challenge("finished"), EVERYTHING),
+    "challenge, closed": (in_challenge("too late"), EVERYTHING),
+    "waiting run": (in_match_apart("stranger"), NOTHING),
+    "waiting run, its rival playing": (in_match_apart("playing"), NOTHING),
+    "waiting run, matched": (in_match_apart("finished"), EVERYTHING),
     "live round, playing": (in_round("playing"), NOTHING),
     "live round, may still ask for it": (in_round("absent"), NOTHING),
     "live round, finished": (in_round("finished"), SEEING),
