@@ -46,7 +46,10 @@ def pytest_sessionstart(session):
     """Rebuilds a stale bundle before any worker reads it. In CI, a stale one is a failure."""
     is_worker = hasattr(session.config, "workerinput")
     if not (is_worker or os.environ.get("CI")) and bundle.ESBUILD.exists() and bundle.is_stale():
-        bundle.write()
+        try:
+            bundle.write()
+        except subprocess.CalledProcessError:
+            pytest.exit(bundle.FAILED, returncode=1)
 
 
 @pytest.fixture(scope="session")

@@ -75,6 +75,7 @@ async def test_lessons_are_real_positions_and_the_solver_agrees_with_all_they_sa
     )
     assert [lesson["title"] for lesson in lessons[1:]] == list(GAMES)
     for lesson, reached in zip(lessons, verdicts, strict=True):
+        assert len(lesson["position"]["rows"]) <= 4  # as its styles have room for
         opening = board_of(reached[0]["board"])
         assert [
             (s["row"], s["col"], tuple(s["covered_by"])) for s in reached[0]["board"]["layout"]
@@ -164,7 +165,7 @@ async def test_wrong_and_double_taps_and_a_reload_lose_nothing(open_tab, node):
     guided, lesson, *_ = await tab.evaluate_with_source(LESSONS)
     moves = [step["move"] for step in guided["steps"]]
     await tab.card("4S").tap()
-    await tab.shows("That card is covered")
+    await tab.shows("That card is still covered")
     await tab.press("Draw")
     await tab.shows("make the marked move first")
     await tab.card("6H").tap()
@@ -212,6 +213,20 @@ async def test_lesson_is_chosen_left_and_resumed_on_another_visit(open_tab, node
     await later.audit("learn-list")
     await later.press(f"Continue: {lesson['title']}")
     await later.shows(lesson["puzzle"]["right"]["words"])
+
+
+async def test_one_lesson_leads_back_to_the_room_or_on_to_novice(open_tab, node, bob):
+    code = (await bob.ask("create"))["room"]
+    tab = await open_tab(node, f"/learn?then=r/{code}", device=PHONE)
+    guided, *_ = await tab.evaluate_with_source(LESSONS)
+    await make(tab, *(step["move"] for step in guided["steps"]))
+    await tab.audit("learn-onward")
+    await tab.press("Back to the room")
+    await tab.is_at(f"/r/{code}")
+    other = await open_tab(node, "/learn?then=bot")
+    await other.press("Skip")
+    await other.page.wait_for_url("**/r/*")
+    await other.shows("Novice")
 
 
 async def test_skipping_goes_on_only_to_a_known_page(open_tab, node):

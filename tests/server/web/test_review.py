@@ -28,7 +28,7 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(
     await tab.press("See the win")
     await tab.press("Next move")
     await tab.shows("To win, 2 of")
-    await expect(tab.page.locator(".card.mistaken, .card.blamed")).to_have_count(0)
+    await expect(tab.page.locator(".card.mistaken, .card.needed")).to_have_count(0)
     await tab.audit(f"review-win-{name}")
     await tab.press("Try again from here")
     await tab.press("Hint")

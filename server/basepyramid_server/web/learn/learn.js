@@ -15,34 +15,48 @@ import { savedProgress } from "./lesson_progress.js";
 import { showLesson } from "./lesson_screen.js";
 
 // The pages that `?then=` may name.
-const ONWARD = ["bot", "bots", "friend", "practice", "practise", "quick", "daily"];
+const ONWARD = /^(bots?|friend|practi[cs]e|quick|daily|r\/[A-Z2-9]{6})$/;
 const NOVICE = "bot?level=novice";
 
 /** @param {PageContext} context */
 export function learnPage(context) {
   const all = lessons();
-  const then = ONWARD.find((page) => page === context.query.get("then"));
+  const then = context.query.get("then")?.match(ONWARD)?.[0];
   const list = url("learn", { then });
   const pathOf = (/** @type {Lesson} */ { id }) => url(`learn/${id}`, { then });
   const skip =
     then &&
     button(t("Skip"), () => {
       remember("taught", "yes");
-      context.become(then);
+      context.become(wayOn(then).path);
     });
 
   const at = all.findIndex(({ id }) => id === context.name);
   if (at >= 0) {
     const after = all[at + 1];
-    const next = after
-      ? link(pathOf(after), t("Next: {title}", { title: after.title }), "button primary")
-      : link(then ?? list, t("Finish"), "button primary");
+    const next = nextSteps(after && { title: after.title, path: pathOf(after) }, then);
     const caption = t("Lesson {number} of {count}", { number: at + 1, count: all.length });
     return showLesson(context, all[at], { caption, list, next, skip });
   }
   const isNewcomer = !recall("taught") && !recall("lessons");
   if (isNewcomer) return context.become(pathOf(all[0]));
   context.show(t("Learn to play"), "sheet", () => listView(all, pathOf, skip));
+}
+
+/** Where somebody who came to the lessons on their way to a game goes on to. @param {string} then */
+function wayOn(then) {
+  if (then === "bot") return { path: NOVICE, label: t("Race Novice") };
+  return { path: then, label: then.startsWith("r/") ? t("Back to the room") : t("Play now") };
+}
+
+/** One lesson is enough to play, so a game that is waiting comes first. @param {{title: string, path: string} | undefined} lesson @param {string} [then] */
+function nextSteps(lesson, then) {
+  if (then) {
+    const { path, label } = wayOn(then);
+    return [link(path, label, "button primary"), lesson && link(lesson.path, t("Next lesson"))];
+  }
+  if (!lesson) return link("learn", t("Finish"), "button primary");
+  return link(lesson.path, t("Next: {title}", { title: lesson.title }), "button primary");
 }
 
 /** @param {Lesson[]} all @param {(lesson: Lesson) => string} pathOf @param {import("../ui/dom.js").Child} skip */

@@ -3,14 +3,13 @@
 /** @import { PageContext } from "../app/router.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Lesson } from "./lesson_list.js" */
+import { partnerWords } from "../board/board_input.js";
 import { pairs } from "../board/rules.js";
-import { PAIR_SUM, RANKS, value } from "../net/board.js";
 import { bar } from "../ui/components.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { guardAgainstStrayTaps } from "../ui/taps.js";
-import { rankName } from "../ui/words.js";
 import { savedProgress, saveProgress } from "./lesson_progress.js";
 import { LessonRun } from "./lesson_run.js";
 import { LessonTable } from "./lesson_table.js";
@@ -37,9 +36,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
     if (run.state === "cleared") return next;
     if (run.state === "lost") return button(t("Take it back"), () => table.takeBack(), "primary");
     if (fault) return h("p", "bad", fault);
-    if (!picked) return pairs();
-    const partner = rankName(RANKS[PAIR_SUM - value(picked) - 1]);
-    return h("p", {}, t("{rank} pairs with any {partner}.", { rank: rankName(picked), partner }));
+    return picked ? h("p", {}, partnerWords(picked)) : pairs();
   }
 
   context.show(lesson.title, "game", () =>

@@ -1,16 +1,16 @@
 // A lesson's board, and the taps and keys that play it.
 
 /** @import { Move } from "../net/board.js" */
-/** @import { Complaint, Input } from "../net/inputs.js" */
+/** @import { Input } from "../net/inputs.js" */
 /** @import { LessonRun } from "./lesson_run.js" */
+import { complaintWords } from "../board/board_input.js";
 import { BoardView } from "../board/board_view.js";
 import { keyOf } from "../board/keyboard.js";
-import { value } from "../net/board.js";
 import { CARD_KEYS, Inputs } from "../net/inputs.js";
+import { celebrate } from "../ui/confetti.js";
 import { announce } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
-import { rank } from "../ui/words.js";
 import { moveWords } from "./move_words.js";
 
 export class LessonTable {
@@ -32,7 +32,7 @@ export class LessonTable {
     this.#inputs = new Inputs(
       () => run.board,
       (move) => this.#play(move),
-      (complaint) => this.#refuse(wordsFor(complaint)),
+      (complaint) => this.#refuse(complaintWords(complaint, run.board)),
     );
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused card as Space comes up, whatever became of its going down.
@@ -77,7 +77,9 @@ export class LessonTable {
   /** @param {Move} move */
   #play(move) {
     if (!this.#run.play(move)) return this.#refuse(t("Not yet: make the marked move first."));
-    if (move.cards) sound(this.#run.state === "cleared" ? "finish" : "pair");
+    const isCleared = this.#run.state === "cleared";
+    if (move.cards) sound(isCleared ? "finish" : "pair");
+    if (isCleared) celebrate();
     this.#isHinted = false;
   }
 
@@ -89,7 +91,8 @@ export class LessonTable {
   }
 
   #show() {
-    this.#view.show(this.#run.board, this.picked, this.marked?.cards ?? this.#run.blamed);
+    this.#view.show(this.#run.board, this.picked, this.marked?.cards);
+    this.#view.markCards("mistaken", this.#run.blamed);
   }
 
   /** The keys of a race, except that Space presses any button that is off the board. @param {KeyboardEvent} event */
@@ -115,21 +118,4 @@ function inputFor(key) {
   if (key === " ") return { kind: "draw" };
   if (key === "r") return { kind: "recycle" };
   return key === "escape" ? { kind: "unpick" } : null;
-}
-
-/** @param {Complaint} complaint */
-function wordsFor({ about, cards = [] }) {
-  if (about === "sum") {
-    const [card, other] = cards.map(rank);
-    const sum = value(cards[0]) + value(cards[1]);
-    return t("{card} and {other} make {sum}, not 13.", { card, other, sum });
-  }
-  return {
-    covered: t("That card is covered. Those on top of it must go first."),
-    no_card: t("No card is open there."),
-    stock_empty: t("The stock is empty, so there is nothing to draw."),
-    stock_left: t("Recycle works once the stock is empty."),
-    last_pass: t("There is no pass after the third."),
-    too_many: "",
-  }[about];
 }

@@ -59,10 +59,7 @@ function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }
     view.show(line.slice(0, Math.max(0, at)).reduce(apply, board));
     view.markMove("advised", line[at]);
     view.markMove("mistaken", at === MISTAKE ? mistake : null);
-    for (const card of view.element.querySelectorAll("[data-card]")) {
-      const isBlamed = at === MISTAKE && blamed.includes(card.getAttribute("data-card") ?? "");
-      card.classList.toggle("blamed", isBlamed);
-    }
+    view.markCards("needed", at === MISTAKE ? blamed : []);
   }
 
   function words() {
