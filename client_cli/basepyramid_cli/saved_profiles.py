@@ -16,7 +16,6 @@ class Identity(msgspec.Struct):
     name: str
     token: str
     room: str | None = None  # where they have a seat
-    race: str | None = None  # one there whose result they have yet to see
     is_named: bool = True  # False until they have chosen, or have had the chance to choose, a name
 
 

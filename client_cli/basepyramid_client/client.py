@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
@@ -41,6 +42,13 @@ _SITTING = (
 _WATCHING = (requests.Watch, requests.WatchLeaders)
 
 
+def _steady_ms() -> float:
+    """Reads a clock that nobody can set, and that runs on while the machine sleeps."""
+    if sys.platform == "win32":
+        return time.monotonic() * 1000
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)) * 1000
+
+
 class Client(RequestMethods):
     """One player on one server. Use it with `async with`.
 
@@ -59,6 +67,7 @@ class Client(RequestMethods):
         wait: bool = False,
         recovery: str | None = None,
         device: str | None = None,
+        guide: bool = False,
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -77,6 +86,7 @@ class Client(RequestMethods):
         self._hello = requests.Hello(
             VERSION, name or None, token, bot, link, codes.new_id(), 0, wait, recovery, device
         )
+        self._hello.guide = guide
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
@@ -90,6 +100,7 @@ class Client(RequestMethods):
         self._resume_id = self._follow_id = 0
         self._changed = asyncio.Event()
         self._clock_ahead_ms = 0.0
+        self._undoing = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -126,7 +137,7 @@ class Client(RequestMethods):
 
     def now_ms(self) -> int:
         """The server's clock."""
-        return round(time.monotonic() * 1000 + self._clock_ahead_ms)
+        return round(_steady_ms() + self._clock_ahead_ms)
 
     def play(self, move: Move) -> None:
         """Send a move without waiting for its answer. `state.board` shows it at once."""
@@ -153,9 +164,10 @@ class Client(RequestMethods):
 
     async def undo(self) -> None:
         """Take back your last move, where the room has `can_undo`."""
-        await self.wait_for(lambda: not self.state._unanswered)
-        seq = board.seq + 1 if (board := self.state.board) else 1
-        await self._ask(requests.Undo(seq, self._room().race), events.Board)
+        async with self._undoing:  # each needs the `seq` that the one before it leaves
+            await self.wait_for(lambda: not self.state._unanswered)
+            seq = board.seq + 1 if (board := self.state.board) else 1
+            await self._ask(requests.Undo(seq, self._room().race), events.Board)
 
     async def turns(self) -> AsyncIterator[BoardView]:
         """Your board, each time all your moves are answered, from the start until you finish.
@@ -286,7 +298,7 @@ class Client(RequestMethods):
         # With no name from now on, or it would undo a change made on another device.
         self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
         self.lan_address = connection.welcome.lan_address
-        self._clock_ahead_ms = connection.welcome.now_ms - time.monotonic() * 1000
+        self._clock_ahead_ms = connection.welcome.now_ms - _steady_ms()
         return connection
 
     async def _run(self, connection: Connection) -> None:
@@ -409,6 +421,7 @@ class Client(RequestMethods):
             self._joined = True
         self.state._apply(room)
         has_seat = self._joined and self.state.me is not None
+        self._waits = self._waits or room.open  # which keeps a place for all who take part
         self._joined = has_seat or (self._joined and self._waits)
         self._resuming = self._resuming and has_seat and room.state == "racing"
 

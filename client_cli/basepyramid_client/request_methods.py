@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from msgspec import UNSET
+
 from basepyramid_protocol import Card, events, requests
 from basepyramid_protocol.fields import MAX_TOKENS_ASKED, Grade, Level, Period, Watching
 
@@ -17,7 +19,7 @@ class RequestMethods(ABC):
     async def create(
         self,
         *,
-        seats: int = 2,
+        seats: int | None = None,
         bots: int = 0,
         seed: str | None = None,
         deck: Sequence[Card] | str | None = None,
@@ -33,9 +35,11 @@ class RequestMethods(ABC):
         first_to: int | None = None,
         generated_names: bool = False,
         lifelines: int = 0,
+        open: bool = False,
     ) -> events.Room:
+        """Makes a room. It has 2 `seats` unless given, or up to 16 if it is `open`."""
         asked = requests.Create(
-            seats=seats,
+            seats=UNSET if seats is None else seats,
             bots=bots,
             seed=seed,
             deck=deck if deck is None or isinstance(deck, str) else list(deck),
@@ -51,12 +55,17 @@ class RequestMethods(ABC):
             first_to=first_to,
             generated_names=generated_names,
             lifelines=lifelines,
+            open=open,
         )
         return await self._ask(asked, events.Room)
 
     async def configure(self, **options: Any) -> events.Room:
         """Changes any of `create`'s options between races. Every person becomes unready."""
         return await self._ask(requests.Configure(**options), events.Room)
+
+    async def hold(self, hold: bool = True) -> events.Room:
+        """Keeps the next race from starting until you `configure`, or lets it start again."""
+        return await self._ask(requests.Hold(hold), events.Room)
 
     async def join(self, code: str, *, wait: bool = False, look: bool = False) -> events.Room:
         return await self._ask(requests.Join(code, wait, look), events.Room)
@@ -76,6 +85,13 @@ class RequestMethods(ABC):
     async def seat(self, code: str, race: str | None = None) -> events.Seat:
         """Asks what has become of your seat in a room, without entering it."""
         return await self._ask(requests.Seat(code, race), events.Seat)
+
+    async def results(self) -> list[events.Unseen]:
+        """The oldest results that no device has called `result_seen` for, since the first call."""
+        return (await self._ask(requests.Results(), events.Results)).results
+
+    async def result_seen(self, race: str) -> None:
+        await self._ask(requests.ResultSeen(race), events.Pong)
 
     async def start(self) -> events.Room:
         return await self._ask(requests.Start(), events.Room)

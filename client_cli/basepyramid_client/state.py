@@ -33,6 +33,9 @@ class State:
         self.last_moves: dict[str, events.Diff] = {}
         # The move that a lifeline has just taken back on your board, until you make another.
         self.mistake: events.PlainMove | None = None
+        # A sentence: why your board is stuck while it is `rewinding`, and then why `mistake` lost.
+        self.lesson: str | None = None
+        self.is_undecided = False  # the solver could not tell which move a lifeline should undo
         self.rewound_at = 0  # the `seq` at which your board last went back
         self._discard_ms: dict[str, float] = {}
         self._unanswered: list[Unanswered] = []
@@ -95,6 +98,7 @@ class State:
                     self.boards, self._unanswered, self._known = {}, [], None
                     self.outlooks, self.last_moves, self._discard_ms = {}, {}, {}
                     self.mistake, self.rewound_at = None, 0
+                    self.lesson, self.is_undecided = None, False
                 if event.state in ("countdown", "racing"):
                     self.result = None
                 self.room = event
@@ -108,7 +112,8 @@ class State:
                 self.boards[event.player] = BoardView.of(event)
                 self.last_moves.pop(event.player, None)
                 if event.player == self.player and self.room:
-                    self.mistake = event.mistake
+                    self.mistake, self.is_undecided = event.mistake, event.undecided
+                    self.lesson = event.why_stuck or event.reason
                     if event.rewound_to is not None:
                         self.idle_until_ms, self.rewound_at = None, event.seq
                         if any(sent.seq <= event.seq for sent in self._unanswered):
@@ -122,7 +127,7 @@ class State:
                 if event.player == self.player:
                     self.idle_until_ms, self._known = None, self._known and self._known.apply(event)
                     self._unanswered = [sent for sent in self._unanswered if sent.seq > event.seq]
-                    self.mistake = None
+                    self.mistake, self.lesson, self.is_undecided = None, event.why_stuck, False
                 # Only a finished player gets boards that are behind the scores.
                 is_late = self.room and self.room.watching == "delayed" and self.me
                 if event.player == self.player or not is_late:

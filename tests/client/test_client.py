@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 
@@ -133,3 +134,40 @@ async def test_refused_request_raises_its_code_and_sentence(node, new_client):
 async def test_first_connection_is_not_retried():
     with pytest.raises(Unreachable, match="nothing is listening"):
         await Client(f"127.0.0.1:{free_port()}").connect()
+
+
+async def test_undos_asked_for_at_once_each_take_back_a_move(new_client, node):
+    client = await new_client(node)
+    await client.create(seats=1, seed="1", countdown_s=0)
+    await client.ready()
+    await client.wait_for(lambda: client.state.racing)
+    dealt = client.state.board
+    for _ in range(3):
+        client.draw()
+    await asyncio.gather(*(client.undo() for _ in range(3)))
+    assert (client.state.board.seq, client.state.board.stock) == (6, dealt.stock)
+
+
+async def test_setting_the_machines_clock_back_does_not_move_the_servers(
+    new_client, node, monkeypatch
+):
+    client = await new_client(node)
+    before, an_hour_ago = client.now_ms(), time.time() - 3600
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: an_hour_ago)
+        assert client.now_ms() >= before
+
+
+async def test_latecomer_to_an_open_room_keeps_their_place_through_a_lost_connection(
+    new_client, relay, ann, deals
+):
+    deals("1")
+    code = (await ann.ask("create", open=True, countdown_s=0))["room"]
+    await ann.ask("start")
+    client = await new_client(relay)
+    await client.join(code)
+    await relay.cut()
+    await client.wait_for(lambda: not client.online)
+    await client.history()
+    await ann.ask("resign")
+    assert len((await ann.ask("rematch"))["players"]) == 2

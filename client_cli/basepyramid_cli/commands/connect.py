@@ -105,7 +105,7 @@ async def _hello(caller: Caller) -> Client:
     client = await _hello_as_saved(caller, known) if known else await _first_hello(caller)
     identity = Identity(client.name, str(client.token), is_named=caller.name is not None)
     if known and known.token == client.token:
-        identity.room, identity.race = known.room, known.race
+        identity.room = known.room
         identity.is_named |= known.is_named
     try:
         caller.profile.keep(server, identity, lost=True)
@@ -141,7 +141,9 @@ async def _first_hello(caller: Caller) -> Client:
 
 
 async def _connect(caller: Caller, name: str | None, token: str | None = None) -> Client:
-    client = Client(str(caller.address), name=name, token=token, wait=True, device=DEVICE)
+    client = Client(
+        str(caller.address), name=name, token=token, wait=True, device=DEVICE, guide=True
+    )
     await client.connect()
     return client
 

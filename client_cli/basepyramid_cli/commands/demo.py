@@ -11,8 +11,8 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.draw.result_words import headline, standings_lines
 from basepyramid_cli.terminal.draw.theme import Theme
-from basepyramid_cli.terminal.pages.result import headline, standings_lines
 from basepyramid_client.address import LOCAL_HOST
 from basepyramid_client.client import Client
 from basepyramid_protocol import Move, events

@@ -67,7 +67,12 @@ def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None
 @calling
 def create(
     caller: Caller,
-    seats: Annotated[int, Option(min=1, max=MAX_SEATS)] = 2,
+    seats: Annotated[
+        int | None, Option(min=1, max=MAX_SEATS, help="2, or in an open room up to 16.")
+    ] = None,
+    is_open: Annotated[
+        bool, Option("--open", help="Let anyone with the code take part, with no seats to fill.")
+    ] = False,
     bots: Annotated[int, Option(min=0, max=MAX_SEATS, help="Seats for the server's bots.")] = 0,
     public: Annotated[bool, Option("--public", help="List the room for anyone to find.")] = False,
     play: Annotated[bool, Option(help="Take a seat, or only host.")] = True,
@@ -98,7 +103,8 @@ def create(
 ) -> None:
     """Make a room and open its lobby."""
     options: dict[str, Any] = {
-        "seats": seats,
+        **({"seats": seats} if seats else {}),
+        "open": is_open,
         "bots": bots,
         "bot_level": bot_level.value,
         "grade": grade.value if grade else None,

@@ -112,7 +112,7 @@ async def _say_goodbye(caller: Caller, client: Client) -> None:
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(GOODBYE_S):
                 await client.leave()
-            caller.profile.keep(str(client.address), replace(identity, room=None, race=None))
+            caller.profile.keep(str(client.address), replace(identity, room=None))
 
 
 def _check_terminal() -> None:

@@ -173,6 +173,8 @@ async def _create(
     if as_json:
         sys.stdout.write(json_file(tournament))
         return
+    if address.is_loopback:
+        print("Only this machine can open these links, so they are not for sharing.")
     print(f"To enter:      {address.link(f't/{tournament.tournament}')}")
     print(f"  or           basepyramid tournament join {tournament.tournament} --server {address}")
     print(f"Projector:     {address.link(f'projector/{tournament.tournament}')}")

@@ -16,6 +16,7 @@ from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, HoldGuard
 from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
+from basepyramid_cli.terminal.follow_ups import StartHold, UnseenResults
 from basepyramid_cli.terminal.pages.home import HomePage
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.lobby import LobbyPage
@@ -86,7 +87,8 @@ class PyramidApp(App[None]):
         if (keyboard := profile.read().keyboard) in KEYBOARDS:
             self.card_theme = replace(theme, keyboard=keyboard)
         known = profile.identity(str(client.address))
-        self.last_room, self.last_race = (known.room, known.race) if known else (None, None)
+        self.last_room = known.room if known else None
+        self.practice_room: str | None = None
         self.can_return = self.has_switched = self.needs_recovery = self.warns = False
         self._news = news
         self.is_named = known.is_named if known else True
@@ -104,6 +106,8 @@ class PyramidApp(App[None]):
         self._result_seen: events.Result | None = None
         self._room_seen = client.state.room
         self._played_at = self._board_left_at = -math.inf
+        self._unseen = UnseenResults(self, self._is_idle, self.tell)
+        self._start_hold = StartHold(self)
 
     @property
     def page(self) -> Page:
@@ -117,6 +121,7 @@ class PyramidApp(App[None]):
         self.set_interval(TICK_S, self._tick)
         self.paint()
         self.page.shown()
+        self._unseen.look()
         if self._news:
             self.say(self._news, "accent")
             self._notice = self._notice[0], math.inf  # until a key is pressed
@@ -181,8 +186,8 @@ class PyramidApp(App[None]):
         self.card_theme = replace(self.card_theme, keyboard=keyboard)
         self.profile.remember_keyboard(keyboard)
 
-    def tell(self, words: str) -> None:
-        self._open(dialogs.Notice(words))
+    def tell(self, words: str, read: Callable[[], object] | None = None) -> None:
+        self._open(dialogs.Notice(words, read))
 
     def lan_address(self) -> str | None:
         return self._own_server.lan_address if self._own_server else self.client.lan_address
@@ -254,21 +259,18 @@ class PyramidApp(App[None]):
             return
         self._choose_page()
         self.page.hear(event)
+        self._unseen.hear(event)
         if isinstance(event, events.LeftRoom):
             self.can_return, self._room_seen = False, None
-            self.last_room = self.last_room if self.last_race else None
+            self.last_room = None
             if words := GOINGS.get(event.reason, event.message):
                 self.say(words)
         elif isinstance(event, events.Room):
             before, self._room_seen = self._room_seen, event
             is_same_room = before is not None and before.watch_code == event.watch_code
             you = self.client.state.player
-            if before and is_same_room and (words := room_words.changes(before, event, you)):
+            if before and is_same_room and (words := room_words.new_host(before, event, you)):
                 self.say(words, "accent")
-        elif isinstance(event, events.RaceOver) and event.outcome.kind != "tournament":
-            if event.outcome.race == self.last_race:
-                self.last_room = self.last_race = None
-            self.say(room_words.outcome_words(event.outcome), "accent")
         elif isinstance(event, events.RemovedFromClub) and not self.client.state.racing:
             what = "The operator has closed" if event.closed else "You were removed from"
             self.say(f"{what} the club {event.name}.", "accent")
@@ -281,12 +283,17 @@ class PyramidApp(App[None]):
 
     def _tick(self) -> None:
         self.page.tick()
+        self._unseen.look()
         self.paint()
+
+    def _is_idle(self) -> bool:
+        return not (isinstance(self.screen, dialogs.Dialog) or isinstance(self.page, RacePage))
 
     def paint(self) -> None:
         if self.is_running:
             self._choose_page()
             self._keep_identity()
+            self._start_hold.look()
             self._canvas.draw(self.page, self._notice_line())
 
     def _notice_line(self) -> Text:
@@ -347,14 +354,11 @@ class PyramidApp(App[None]):
             has_seat = has_seat and not room.tournament
             self.can_return = has_seat or room.host == client.state.player
             self.last_room = room.room if self.can_return else None
-            self.last_race = room.race if has_seat and room.state == "racing" else None
             # A name that has been raced under before others is not asked for again.
-            self.is_named |= self.last_race is not None and (
+            self.is_named |= (has_seat and room.state == "racing") and (
                 room.kind == "daily" or sum(not one.bot for one in room.players) > 1
             )
-        identity = Identity(
-            client.name, str(client.token), self.last_room, self.last_race, self.is_named
-        )
+        identity = Identity(client.name, str(client.token), self.last_room, self.is_named)
         if identity != self._kept and client.token and not self.has_switched:
             self._kept = identity
             with suppress(Refusal):  # the token was saved at the start; a race goes on without this

@@ -64,7 +64,7 @@ async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
     with client_in(window, window) as client:
         await until(lambda: window.shows(b"Practise alone"))
         window.press(b"p")
-        await until(lambda: window.shows(b"When it is lost"))
+        await until(lambda: window.shows(b"If I cannot win"))
         window.press(b"\r")
         await until(lambda: window.shows(b"pass 1/3"))
         family = psutil.Process(client.pid).children(recursive=True)
@@ -81,10 +81,10 @@ async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
 async def test_client_ends_however_much_it_writes_to_a_closed_window():
     keyboard, screen = Window(), Window()  # apart, so that keys can cause writes after the close
     with client_in(keyboard, screen, "create", "--seats", "1") as client:
-        await until(lambda: screen.shows(b"copy link"))
+        await until(lambda: screen.shows(b"copy command"))
         family = psutil.Process(client.pid).children(recursive=True)
         screen.close()
-        keyboard.press(b"b" * 100 + b"\x03")  # each copy is a write
+        keyboard.press(b"c" * 100 + b"\x03")  # each copy is a write
         await until(lambda: client.poll() is not None)
         assert not any(map(is_running, family))
     keyboard.close()

@@ -11,7 +11,7 @@ from tests.support.screens import Terminal
 @pytest.fixture
 def open_terminal(stack, new_client, tmp_path):
     async def open_one(server, name="Ann", *, theme=Theme(), token=None, **options):  # noqa: B008
-        client = await new_client(server, name=name, token=token, wait=True)
+        client = await new_client(server, name=name, token=token, wait=True, guide=True)
         app = PyramidApp(client, SavedProfile(tmp_path / "config"), theme, **options)
         opened, done = asyncio.Future(), asyncio.Event()
 

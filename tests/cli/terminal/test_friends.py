@@ -3,7 +3,7 @@
 from basepyramid_cli.terminal import app
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.wire import start_race
+from tests.support.wire import start_race, until
 
 
 async def test_latecomer_watches_is_seated_and_is_told_of_sitting_out(terminal, bob, cat, deals):
@@ -13,7 +13,7 @@ async def test_latecomer_watches_is_seated_and_is_told_of_sitting_out(terminal, 
     await terminal.type(code)
     await terminal.shows("You get the next one that is free.")
     await cat.ask("leave")
-    await terminal.shows("You have a seat in the next race.")
+    await terminal.shows("You are in the next race.")
     await bob.ask("resign")
     await bob.ask("rematch")
     await terminal.shows("Press Enter when you are ready.")
@@ -21,7 +21,7 @@ async def test_latecomer_watches_is_seated_and_is_told_of_sitting_out(terminal, 
     await terminal.shows("The race started without you.")
     await bob.expect("board", race=started["race"])
     await bob.ask("leave")
-    await terminal.shows("enter rematch")
+    await terminal.shows("enter open the next race")
     await terminal.press("enter")
     await terminal.shows("Waiting for 1 more player")
 
@@ -32,6 +32,7 @@ async def test_lobby_says_for_whom_it_waits_and_start_asks_before_leaving_them_o
     deals("1")
     await terminal.press("f")
     await terminal.shows("private, easy")
+    assert "seat" not in terminal.text() and "http" not in terminal.text()
     await bob.ask("join", room=terminal.client.state.room.room)
     await bob.ask("ready")
     await bob.ask("away")
@@ -48,10 +49,13 @@ async def test_result_says_who_wants_a_rematch_and_who_has_left(terminal, race_i
     await terminal.press("a", "s", "q", "y")
     await terminal.shows("Bob can still overtake you. It ends within")
     await bob.ask("resign")
-    await terminal.shows("You win! You take the series!")
+    await terminal.shows("You take the series!")
+    await terminal.shows("You were 2 cards ahead of Bob.")
     assert "what lost it" not in terminal.text()
     await terminal.press("t")
     await terminal.shows("resigned 49 left")
+    await terminal.shows("seed 1")
+    await terminal.press("escape")
     await bob.ask("rematch")
     await terminal.shows("Bob wants a rematch.")
     await bob.ask("leave")
@@ -95,7 +99,69 @@ async def test_result_follows_a_player_home_and_the_way_back_goes(
     await bob.ask("resign")
     for one in (terminal, other):
         await one.shows("Your race is over: you came #1 of 2.")
-        assert "Return to room" not in one.text()
+    for one in (terminal, other):
+        await one.press("enter")
+        await until(lambda one=one: "Return to room" not in one.text())
+
+
+async def test_result_of_a_series_waits_through_a_rematch_and_past_the_room(
+    open_terminal, race_in, relay, bob, node
+):
+    terminal = await open_terminal(relay)
+    code = await race_in(terminal, bob, first_to=1)
+    await terminal.press("a", "s", "q", "y")
+    await terminal.shows("can still overtake you")
+    await terminal.client.close()
+    await bob.ask("resign")
+    await bob.ask("rematch")
+
+    back = await open_terminal(node, token=terminal.client.token)
+    await back.shows("You win! You take the series!")
+    await back.press("a")  # which may have been meant for the page beneath
+    await back.press("enter")
+    await until(lambda: "series" not in back.text())
+
+    async def is_seen():
+        return not await back.client.results()
+
+    await until(is_seen)
+    await back.client.join(code)
+    await back.shows("You take the series!")
+    await back.shows("Bob wants a rematch.")
+
+
+async def test_hosts_options_hold_the_start_and_players_are_told(
+    terminal, open_terminal, node, deals
+):
+    deals("1")
+    room = await terminal.client.create(seats=2, bots=1, play=False)
+    bob = await open_terminal(node, "Bob")
+    await bob.client.join(room.room)
+    await terminal.shows("e options")
+    await terminal.press("e")
+    await bob.shows("The host is changing the options.")
+    await bob.press("enter")
+    await bob.shows("enter not ready")
+    await terminal.press("up", "right", "enter")
+    await bob.shows("The host changed the options, so you are no longer ready.")
+    await terminal.shows("1 lifeline")
+    await terminal.press("escape")
+    await terminal.shows("You will no longer be the host")
+    await terminal.press("n", "e")
+    await bob.shows("The host is changing the options.")
+    await bob.press("enter")
+    await terminal.press("escape")
+    await bob.shows("Starting in")
+
+
+async def test_warning_chosen_in_practice_is_off_in_a_hosted_room(terminal, race_in):
+    terminal.app.warns = True
+    await race_in(terminal)
+    await terminal.press("a", "s")
+    await terminal.shows("47 left")
+    assert not (await terminal.client.hold(False)).helped
+    await terminal.press("t")
+    await terminal.shows("no best time")
 
 
 async def test_kick_while_offline_and_a_search_elsewhere_are_told(

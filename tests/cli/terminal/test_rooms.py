@@ -8,8 +8,10 @@ async def test_lobby_shows_what_a_friend_types_and_what_spectators_see(terminal,
     await terminal.shows("spectators see boards live")
     room = terminal.client.state.room
     assert f"basepyramid join {room.room} --server 127.0.0.1:{node.port}" in terminal.text()
-    assert f"http://127.0.0.1:{node.port}/r/{room.room}" in terminal.text()
     assert f"basepyramid watch {room.watch_code}" in terminal.text()
+    assert "http://" not in terminal.text() and "copy link" not in terminal.text()
+    terminal.client.lan_address = "192.0.2.7:8765"
+    await terminal.shows(f"http://192.0.2.7:8765/r/{room.room}")
 
 
 async def test_joining_by_code_forgives_typing_and_explains_a_wrong_one(terminal, bob):
@@ -48,7 +50,8 @@ async def test_host_locks_kicks_and_starts(terminal, bob, cat, deals):
 
 
 async def test_room_is_made_with_the_options_chosen(terminal):
-    await terminal.press("h", "right", "down", "down", "right", "down", "right", "down", "right")
+    await terminal.press("h", "right", "right", "right")
+    await terminal.press("down", "down", "right", "down", "right", "down", "right")
     await terminal.press("enter")
     await terminal.shows("public, easy, 10:00 limit, spectators see boards 30 s late")
     room = terminal.client.state.room

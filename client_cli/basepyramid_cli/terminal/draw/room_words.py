@@ -1,4 +1,4 @@
-"""Sentences about a room: what it is waiting for, and how each person in it stands."""
+"""Puts into words what the server says of a room, and of this player's situation in it."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,34 @@ from basepyramid_cli.terminal.draw import text
 from basepyramid_client import State
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.situation import Situation
 from basepyramid_protocol.variants import BASE
 
 MOST_NAMED = 3
 
-People = Sequence[events.Player | events.Waiter | events.Standing]
+People = Sequence[events.Player | events.Waiter | events.Standing | events.Tally]
+
+WAITS = {
+    "options": "The host is changing the options. Nothing starts until they are done.",
+    "deal": "All ready. Waiting for the server to prove a deal winnable.",
+    "you": "The race starts when you are ready.",
+    "start": "Only bots are ready, so the race waits for the host to start it.",
+}
+PARTS = {
+    "next": "You are in the next race.",
+    "locked_out": "The host has locked this room to new players. You can watch.",
+}
+NEWS = {
+    "next_race": "The next race is open.",
+    "new_options": "The host changed the options, so you are no longer ready.",
+    "left_out": "The race started without you. You keep your wins.",
+    "seat_taken": "You were away, so your seat has gone to someone else.",
+}
+LEAVING = {
+    "resigns": "Leave? That resigns your race.",
+    "hosting": "Leave? You will no longer be the host of this room.",
+    "place": "Leave? You will give up your place in this room.",
+}
 
 
 def names(people: People) -> str:
@@ -26,9 +49,8 @@ def about(people: People, one: str, several: str) -> str:
     return f"{names(people)} {several if len(people) > 1 else one}" if people else ""
 
 
-def is_servers(player: events.Player) -> bool:
-    """Says whether a seat is one that the server plays."""
-    return player.ghost or player.player.startswith("house-")
+def players(room: events.Room, ids: Sequence[str]) -> list[events.Player]:
+    return [one for one in room.players if one.player in ids]
 
 
 def options_line(room: events.Room) -> str:
@@ -46,59 +68,63 @@ def options_line(room: events.Room) -> str:
     return printable(", ".join(str(fact) for fact in facts if fact))
 
 
-def unready(state: State, room: events.Room) -> list[events.Player]:
-    """Gives the players whom starting now would leave out."""
-    others = (one for one in room.players if one.player != state.player)
-    return [one for one in others if not one.ready or one.player in state.presence.away]
+def waiting_for(you: Situation, room: events.Room, now: int) -> str:
+    who = names(players(room, you.people))
+    match you.waiting_for:
+        case "ready":
+            return f"Waiting for {who} to be ready."
+        case "return" if you.until_ms:
+            wait = text.span(you.until_ms - now)
+            return f"Waiting for {who} to come back. Starting anyway in {wait}."
+        case "return":
+            return f"Waiting for {who} to come back."
+        case "players" if room.open:
+            return "Waiting for a friend to join."
+        case "players":
+            return f"Waiting for {text.count(you.missing or 1, 'more player')}."
+    return WAITS.get(you.waiting_for or "", "")
 
 
-def waiting_for(state: State, room: events.Room) -> str:
-    others = unready(state, room)
-    if away := [one for one in others if one.player in state.presence.away]:
-        return f"Waiting for {names(away)} to come back."
-    if others:
-        return f"Waiting for {names(others)} to be ready."
-    if empty := room.seats - len(room.players):
-        return f"Waiting for {text.count(empty, 'more player')}, or for the host to start."
-    return "The race starts when everyone is ready."
+def way_in(you: Situation) -> str:
+    """Says how someone with no seat stands, and how they came to."""
+    part = PARTS.get(you.part, "")
+    if you.line == 1:
+        part = "Every seat is taken. You get the next one that is free."
+    elif you.line:
+        part = f"Every seat is taken. You are number {you.line} in line for one."
+    return part and sentences(NEWS.get(you.news or ""), part)
 
 
-def turn_words(state: State, room: events.Room) -> str:
-    """Says how someone who has asked for a seat stands."""
-    line = [one.player for one in room.waiters if not one.looking or one.player == state.player]
-    beyond = line.index(state.player) - (room.seats - sum(not one.gone for one in room.players))
-    if room.locked:
-        return "You are waiting for a seat. The host has locked the room."
-    if beyond < 0:
-        return "You have a seat in the next race."
-    if beyond:
-        return f"Every seat is taken. You are number {beyond + 1} in line for one."
-    return "Every seat is taken. You get the next one that is free."
-
-
-def while_others_play(me: events.Player, room: events.Room, now: int) -> str:
+def while_others_play(you: Situation, room: events.Room, now: int) -> str:
     """Says what a player who has finished is waiting for, and what is at stake."""
-    playing = [one for one in room.players if one.status == "playing"]
-    # Those with fewer cards are ahead already, and nobody can beat a clear that has been made.
-    threats = [one for one in playing if me.left and one.left >= me.left]
-    stake = f"{names(threats)} can still overtake you." if threats else "Your place is safe."
+    stakes = {
+        "at_risk": f"{names(players(room, you.threats))} can still overtake you.",
+        "safe": "Your place is safe.",
+        "last": "Nobody is behind you.",
+    }
     wait = f"It ends within {text.clock((room.ends_at_ms or now) - now + 999)}."
-    if all(map(is_servers, playing)):
+    if you.waiting_for == "bots":
         wait = "The result comes in a moment."
-    return f"{stake} {wait} Leaving keeps your score."
+    return sentences(stakes.get(you.stake or ""), wait, "Leaving keeps your score.")
+
+
+def sentences(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
 
 
 def who_is_where(state: State, room: events.Room, result: events.Result) -> str:
     """Says who wants another race, who has left, and who would like to join."""
     others = [one for one in room.players if not (one.player == state.player or one.gone)]
-    others = [one for one in others if not is_servers(one)]
+    others = [one for one in others if not one.house]
     waiters = [one for one in room.waiters if one.player != state.player]
     here = {state.player, *(one.player for one in others), *(one.player for one in waiters)}
     asking = [one for one in others if one.ready and room.state == "waiting"]
     gone = [line for line in result.standings if not (line.player in here or line.bot)]
     away = [one for one in others if one.player in state.presence.away]
-    sentences = [
+    may_miss_it = asking and state.me and room.host not in (None, state.player)
+    return sentences(
         about(asking, "wants a rematch.", "want a rematch."),
+        "The host can start without you." if may_miss_it else None,
         about(gone, "has left.", "have left."),
         about(away, "is away.", "are away."),
         about(
@@ -106,29 +132,13 @@ def who_is_where(state: State, room: events.Room, result: events.Result) -> str:
             "is waiting to play.",
             "are waiting to play.",
         ),
-    ]
-    if asking and state.me and room.host != state.player and room.seats > 2:
-        sentences.insert(1, "The host can start without you.")
-    return " ".join(filter(None, sentences))
+    )
 
 
-def changes(before: events.Room, room: events.Room, you: str) -> str:
-    """Says what a player must be told of between two views of a room, if anything."""
-    had_seat, has_seat = (any(p.player == you for p in one.players) for one in (before, room))
-    if had_seat and not has_seat and any(one.player == you for one in room.waiters):
-        if room.state == "waiting":
-            return "Your seat has gone to someone else."
-        return "The race started without you. You keep your wins."
-    if before.host and before.host != room.host:
-        if room.host == you:
-            return "You are now the host."
-        people: People = [*room.players, *room.waiters]
-        return about([one for one in people if one.player == room.host], "is now the host.", "")
-    return ""
-
-
-def outcome_words(outcome: events.Outcome) -> str:
-    if outcome.players == 1:
-        return f"Your race is over, with {text.count(outcome.left, 'card')} left."
-    rated = "" if outcome.rating_change is None else f" Rating {outcome.rating_change:+}."
-    return f"Your race is over: you came #{outcome.place} of {outcome.players}.{rated}"
+def new_host(before: events.Room, room: events.Room, you: str) -> str:
+    if before.host in (None, room.host):
+        return ""
+    if room.host == you:
+        return "You are now the host."
+    people: People = [*room.players, *room.waiters]
+    return about([one for one in people if one.player == room.host], "is now the host.", "")

@@ -15,6 +15,7 @@ from basepyramid_protocol.names import printable
 
 WIDTH, HEIGHT = 80, 24
 TAG_LENGTH = 4
+CUT = "..."
 
 Seated: TypeAlias = events.Player | events.Standing
 
@@ -35,11 +36,9 @@ UNRANKED = {
 def fit(text: str, width: int) -> str:
     """Cuts or pads text to exactly this many cells."""
     text = printable(text)
-    return (
-        set_cell_size(text, width - 1) + "~"
-        if cell_len(text) > width
-        else set_cell_size(text, width)
-    )
+    if cell_len(text) <= width or width <= len(CUT):
+        return set_cell_size(text, width)
+    return set_cell_size(set_cell_size(text, width - len(CUT)).rstrip() + CUT, width)
 
 
 def label(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_client.address import Address
-from basepyramid_protocol import events
+from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.names import printable
 
@@ -28,7 +28,16 @@ def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> Non
 
 
 def race_a_friend(shell: Shell) -> None:
-    host(shell, shell.client.create(seats=2, grade="easy"))
+    async def create() -> events.Room:
+        try:
+            room = await shell.client.create(open=True, grade="easy")
+        except Refusal as refusal:  # as while a server is being upgraded
+            if refusal.code != Code.UNAVAILABLE:
+                raise
+            return await shell.client.create(seats=2, grade="easy")
+        return room if room.open else await shell.client.configure(seats=2)  # on an older server
+
+    host(shell, create())
 
 
 def name_keys(shell: Shell) -> list[Key]:
@@ -94,8 +103,15 @@ def save_file(shell: Shell, name: str, words: str) -> None:
         shell.say(f"Saved as {name}.", "good")
 
 
+def is_local_only(shell: Shell) -> bool:
+    """Says whether this machine alone can reach the server."""
+    return shell.client.address.is_loopback and not shell.lan_address()
+
+
 def link_to(shell: Shell, path: str) -> str:
-    """Gives a link to one of the site's pages that works from another machine, if one can."""
+    """Gives a link to one of the site's pages, or nothing if no other machine could open it."""
+    if is_local_only(shell):
+        return ""
     lan = shell.lan_address()
     return (Address.parse(lan) if lan else shell.client.address).link(path)
 

@@ -105,7 +105,7 @@ def _saves_streak(day: events.Day) -> bool:
 
 
 def share_line(shell: Shell, day: events.Day) -> str:
-    return f"{day.share} {actions.link_to(shell, 'daily')}" if day.share else ""
+    return f"{day.share} {actions.link_to(shell, 'daily')}".rstrip() if day.share else ""
 
 
 def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:

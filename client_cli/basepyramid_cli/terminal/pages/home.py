@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
@@ -58,6 +58,11 @@ class HomePage(DayPage):
         ]
         return [text.centred(line) for line in body]
 
+    def hear(self, event: events.Event | None) -> None:
+        if isinstance(event, events.RaceOver):  # they may have left its room on another device
+            self.refresh()
+        super().hear(event)
+
     def bindings(self) -> list[Key]:
         choices = self._choices()
         return [
@@ -103,19 +108,14 @@ class HomePage(DayPage):
         return f": {notes.get(self.data.attempt, f'next in {self.until_next()}')}"
 
     async def _check_last_room(self) -> None:
-        """Offers the last room only while it has a place for this player, and gives its result."""
+        """Offers the last room only while it has a place for this player."""
         shell = self.shell
         if (code := shell.last_room) is None:
             return
-        seat = await self.client.seat(code, shell.last_race)
-        if shell.last_room != code or self.client.state.room:
-            return
-        if seat.outcome:
-            shell.last_race = None
-            shell.say(room_words.outcome_words(seat.outcome), "accent")
-        shell.can_return = seat.state not in (None, "finished")
-        if not (shell.can_return or shell.last_race):
-            shell.last_room = None
+        seat = await self.client.seat(code)
+        if shell.last_room == code and not self.client.state.room:
+            shell.can_return = seat.state is not None
+            shell.last_room = code if shell.can_return else None
 
     async def _return(self) -> None:
         try:

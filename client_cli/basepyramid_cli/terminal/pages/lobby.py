@@ -30,11 +30,11 @@ class LobbyPage(RoomPage):
         top.append(self.text(actions.name_question(self.shell), "accent", "y"))
         rows = [self._row(player) for player in room.players]
         height = BODY_HEIGHT - len(top) - 2
-        if self._is_host() or len(rows) > height:
+        if self.can("manage") or len(rows) > height:
             seats = self._cursor.draw(self, rows, height)
         else:
             seats = [Text(f" {row}") for row in rows]
-        empty = room.seats - len(rows)
+        empty = 0 if room.open else room.seats - len(rows)
         more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
         last = f" ({text.count(empty, 'empty seat')})" if empty else ""
         asking = [one for one in room.waiters if not one.looking and one.player != self.you]
@@ -47,59 +47,69 @@ class LobbyPage(RoomPage):
         return text.indent([*top, *seats, self.text(foot, "faint")], 2)
 
     def hint(self) -> Text:
-        room, me = self.room, self.client.state.me
+        room, you = self.room, self.situation
         if room.state == "countdown":
-            return self.text(self.countdown(), "accent")
-        if room.waiting_for == "deal":
             return self.text(
-                "All ready. Waiting for the server to prove a deal winnable.", "accent"
+                room_words.sentences(self.countdown() + ".", room_words.way_in(you)), "accent"
             )
-        if me and not me.ready:
-            return self.text("Press Enter when you are ready.", "accent")
-        if self.client.state.waiter:
-            return self.text(room_words.turn_words(self.client.state, room), "accent")
-        return self.text(room_words.waiting_for(self.client.state, room), "faint")
+        if words := room_words.way_in(you):
+            return self.text(words, "accent")
+        news = room_words.NEWS.get(you.news or "")
+        if self.can("ready") and you.waiting_for != "options":
+            return self.text(
+                room_words.sentences(news, "Press Enter when you are ready."), "accent"
+            )
+        return self.text(room_words.waiting_for(you, room, self.client.now_ms()), "faint")
 
     def bindings(self) -> list[Key]:
-        client, do, room, me = self.client, self.shell.do, self.room, self.client.state.me
-        keys = []
-        if me:
-            word = "not ready" if me.ready else "ready"
-            keys.append(Key("enter", word, lambda: do(client.ready(not me.ready))))
+        client, do, keys = self.client, self.shell.do, []
+        if self.can("ready"):
+            keys.append(Key("enter", "ready", lambda: do(client.ready())))
+        elif self.can("unready"):
+            keys.append(Key("enter", "not ready", lambda: do(client.ready(False))))
         keys += self.join_keys()
-        if self._is_host() or (room.host_away and (me or client.state.waiter)):
+        if self.can("start"):
             keys.append(Key("s", "start", self._start))
-        if self._is_host():
-            lock = "unlock" if room.locked else "lock"
-            keys.append(Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))))
-            keys.append(Key("l", lock, lambda: do(client.lock(not room.locked))))
-            lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
-            keys.append(Key("f", "lifelines", lambda: do(client.configure(lifelines=lifelines))))
-            if len(room.players) < room.seats:
-                keys.append(Key(f"1-{len(LEVELS)}", "add bot", None))
-                for number, level in enumerate(LEVELS, start=1):
-                    keys.append(Key(str(number), "", partial(self._add_bot, level)))
-            chosen = room.players[self._cursor.row % len(room.players)] if room.players else None
-            if chosen and chosen.player != self.you:
-                keys.append(Key("k", "kick", lambda: self._kick(chosen)))
-                keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
-            elif len(room.players) > 1:
-                keys.append(Key("down", "pick a player", None))
+        keys += self._host_keys()
         if self.shell.can_open_to_lan():
             keys.append(Key("o", "", self.shell.offer_lan))
-        link = Key("b", "copy link", lambda: self.shell.copy(self._link()))
-        return [
-            *keys,
-            Key("c", "copy", self._copy),
-            link,
-            *people_keys(self),
-            *actions.name_keys(self.shell),
-            self.leave_key(),
-        ]
+        if self._can_invite():
+            keys.append(Key("c", "copy command", self._copy))
+            if link := self._link():
+                keys.append(Key("b", "copy link", lambda: self.shell.copy(link)))
+        return [*keys, *people_keys(self), *actions.name_keys(self.shell), *self.leave_keys()]
+
+    def _host_keys(self) -> list[Key]:
+        client, do, room, keys = self.client, self.shell.do, self.room, []
+        if self.can("options"):
+            lock = "unlock" if room.locked else "lock"
+            lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
+            keys += [
+                Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))),
+                Key("l", lock, lambda: do(client.lock(not room.locked))),
+                Key("f", "lifelines", lambda: do(client.configure(lifelines=lifelines))),
+            ]
+        if self.can("add_bot"):
+            keys.append(Key(f"1-{len(LEVELS)}", "add bot", None))
+            for number, level in enumerate(LEVELS, start=1):
+                keys.append(Key(str(number), "", partial(self._add_bot, level)))
+        if self.can("manage") and room.players:
+            chosen = room.players[self._cursor.row % len(room.players)]
+            if chosen.player != self.you:
+                keys.append(Key("k", "remove", lambda: self._kick(chosen)))
+                if not chosen.house:
+                    keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
+            elif len(room.players) > 1:
+                keys.append(Key("down", "pick a player", None))
+        return keys
 
     def press(self, key: str) -> None:
         self._cursor.press(key, len(self.room.players))
         super().press(key)
+
+    def _can_invite(self) -> bool:
+        """A full room shows its code too, as a friend may need it to come back."""
+        return self.room.can_invite is not False and self.room.room != self.room.watch_code
 
     def _invitation(self) -> list[Text]:
         watch = [
@@ -108,24 +118,28 @@ class LobbyPage(RoomPage):
         ]
         if self.room.can_invite is False:
             return []
-        if not self.knows_code():
+        if not self._can_invite():
             return watch
         where = "A friend types:"
-        if self._is_local_only():
+        if actions.is_local_only(self.shell):
             where = "Only this machine can reach the server. In another terminal, a friend types:"
-        offer = self.text("Press o to open the server to your network.", "good", "o")
-        return [
+        lines = [
             self.text(where, "faint"),
             self.text(f"  {self._command('join', self.room.room)}", "accent", "c"),
-            self.text("Or opens, in a browser:", "faint"),
-            self.text(f"  {self._link()}", "accent", "b"),
-            *watch,
-            *([offer] if self.shell.can_open_to_lan() else []),
         ]
+        if link := self._link():
+            lines += [
+                self.text("Or opens, in a browser:", "faint"),
+                self.text(f"  {link}", "accent", "b"),
+            ]
+        offer = self.text(
+            "Press o to open the server to your network, and get a link.", "good", "o"
+        )
+        return [*lines, *watch, *([offer] if self.shell.can_open_to_lan() else [])]
 
     def _command(self, verb: str, code: str) -> str:
         words = [verb, code, "--server", self.shell.lan_address() or str(self.client.address)]
-        if self._is_local_only():
+        if actions.is_local_only(self.shell):
             # With this profile they would be this player, and take this seat.
             other = "friend" if verb == "join" else "fan"
             words += ["--profile", f"{other}2" if self.shell.profile.name == other else other]
@@ -133,9 +147,6 @@ class LobbyPage(RoomPage):
 
     def _link(self) -> str:
         return actions.link_to(self.shell, f"r/{self.room.room}")
-
-    def _is_local_only(self) -> bool:
-        return self.client.address.is_loopback and not self.shell.lan_address()
 
     def _row(self, player: events.Player) -> str:
         away = player.player in self.client.state.presence.away
@@ -145,15 +156,12 @@ class LobbyPage(RoomPage):
         wins = text.count(player.wins, "win") if has_score else ""
         return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"
 
-    def _is_host(self) -> bool:
-        return self.room.host == self.you
-
     def _start(self) -> None:
         def start() -> None:
             self.shell.do(self.client.start())
 
-        if left_out := room_words.unready(self.client.state, self.room):
-            who = room_words.about(left_out, "is not ready.", "are not ready.")
+        if left_out := room_words.players(self.room, self.situation.left_out):
+            who = room_words.about(left_out, "is away or not ready.", "are away or not ready.")
             self.shell.confirm(
                 f"{who}\nStart without them? They watch, and keep their wins.", start
             )
@@ -170,5 +178,4 @@ class LobbyPage(RoomPage):
         )
 
     def _copy(self) -> None:
-        verb = "join" if self.knows_code() else "watch"
-        self.shell.copy(self._command(verb, self.room.room))
+        self.shell.copy(self._command("join", self.room.room))

@@ -20,6 +20,7 @@ NOTES: dict[tuple[str, Any], str] = {
     ("grade", None): "Any deal that can be cleared.",
     **{("bot_level", name): level.summary for name, level in LEVELS.items()},
     **{("lifelines", n): "A stuck board goes back to where it could be won." for n in range(1, 6)},
+    ("seats", None): "Anyone with the link takes part, and the race starts when they are ready.",
     ("warns", True): "Such a run sets no best time, nor does one with an undo or a hint.",
     **{("variant", name): game.summary for name, game in VARIANTS.items()},
 }
@@ -46,7 +47,7 @@ class NewRoomPage(Page):
         self._cursor, self._room = Cursor(), room
         # By `Client.create`'s arguments.
         self._chosen: dict[str, Any] = {
-            "seats": room.seats if room else 2,
+            "seats": room.seats if room and not room.open else None,  # None for an open room
             "generated_names": room.generated_names if room else False,
             "bots": 0,
             "bot_level": "steady",
@@ -62,6 +63,9 @@ class NewRoomPage(Page):
 
     def title(self) -> tuple[str, str]:
         return "options" if self._room else "host a room", ""
+
+    def holds_start(self) -> bool:
+        return self._room is not None
 
     def body(self) -> list[Text]:
         rows = [
@@ -90,10 +94,11 @@ class NewRoomPage(Page):
     def _choices(self) -> dict[str, Choice]:
         chosen, room = self._chosen, self._room
         taken = sum(not one.gone for one in room.players) if room else 0
-        choices = {"seats": Choice("Seats", _numbers(max(1, taken), MAX_SEATS))}
+        seats = {None: "whoever comes"} | _numbers(max(1, taken), MAX_SEATS)
+        choices = {"seats": Choice("Players", seats)}
         if room is None:
             if most_bots := self._most_bots():
-                choices["bots"] = Choice("Bots among them", _numbers(0, most_bots))
+                choices["bots"] = Choice("Bots", _numbers(0, most_bots))
             if chosen["bots"]:
                 choices["bot_level"] = Choice("Their strength", _named(*LEVELS))
             choices["play"] = Choice("You", {True: "play", False: "host without playing"})
@@ -108,14 +113,14 @@ class NewRoomPage(Page):
             choices["grade"] = Choice(
                 "Difficulty", _named("easy", "medium", "hard") | {None: "any"}
             )
-        if chosen["seats"] > 1:
+        if chosen["seats"] != 1:
             choices["first_to"] = Choice("First to", {None: "no end"} | _numbers(1, MAX_FIRST_TO))
             choices["generated_names"] = Choice("Names", {False: "their own", True: "generated"})
         choices["lifelines"] = Choice("Lifelines", {0: "none"} | _numbers(1, 5))
         return choices
 
     def _most_bots(self) -> int:
-        seats: int = self._chosen["seats"]
+        seats: int = self._chosen["seats"] or MAX_SEATS
         return seats - 1 if self._chosen["play"] else seats
 
     def _highlighted(self) -> str:
@@ -133,6 +138,9 @@ class NewRoomPage(Page):
     def _submit(self) -> None:
         options = {name: self._chosen[name] for name in self._choices()}
         options.setdefault("first_to", None)
+        options["open"] = options["seats"] is None
+        if options["open"]:
+            del options["seats"]
         if self._room:
             self.shell.do(self._configure(options))
         else:
@@ -164,10 +172,14 @@ class PracticePage(NewRoomPage):
     def _choices(self) -> dict[str, Choice]:
         every = super()._choices()
         kept = {name: every[name] for name in ("variant", "grade", "lifelines") if name in every}
-        return kept | {"warns": Choice("When it is lost", {False: "say nothing", True: "warn me"})}
+        return kept | {"warns": Choice("If I cannot win", {False: "say nothing", True: "warn me"})}
 
     def _submit(self) -> None:
         options = {name: self._chosen[name] for name in self._choices()}
         self.shell.warns = options.pop("warns")
-        room = self.client.create(seats=1, countdown_s=0, time_limit_s=3600, **options)
-        actions.start_at_once(self.shell, room)
+
+        async def create() -> None:
+            room = await self.client.create(seats=1, countdown_s=0, time_limit_s=3600, **options)
+            self.shell.practice_room = room.room
+
+        actions.start_at_once(self.shell, create())

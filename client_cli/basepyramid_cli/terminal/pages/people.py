@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
 from basepyramid_protocol import events
@@ -18,7 +18,7 @@ def people_keys(page: RoomPage, key: str = "p") -> list[Key]:
 
 
 def _others(room: events.Room, you: str) -> list[events.Player | events.Waiter]:
-    seated = [one for one in room.players if not room_words.is_servers(one)]
+    seated = [one for one in room.players if not one.house]
     everyone: list[events.Player | events.Waiter] = [*seated, *room.waiters]
     return [one for one in everyone if one.player != you]
 
@@ -41,7 +41,7 @@ class PeoplePage(RoomPage):
         if not others:
             return self.back_keys()
         one, keys = others[self._cursor.row % len(others)], []
-        if self.room.host == self.you:
+        if self.can("manage"):
             if not self.room.generated_names:
                 label = "show name" if one.hidden else "hide name"
                 keys.append(

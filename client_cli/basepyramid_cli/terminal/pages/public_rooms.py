@@ -16,7 +16,7 @@ def room_row(room: events.Listing) -> str:
     state: str = "locked" if room.locked and room.state == "waiting" else room.state
     if room.state == "racing" and room.active == 0:
         state = "idle"
-    seats = f"{len(room.names)}/{room.seats}"
+    seats = "open" if room.open else f"{len(room.names)}/{room.seats}"
     names = text.fit(", ".join(room.names), 30)
     game = text.fit(room.variant, 10)
     return f"{text.fit(room.room, 8)}{state:11}{game}{seats:7}{room.spectators:<10}{names}"

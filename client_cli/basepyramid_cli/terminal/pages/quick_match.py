@@ -36,5 +36,4 @@ class QuickMatchPage(Page):
             if queue and queue.offer_bot
             else []
         )
-        cancel = Key("escape", "cancel", lambda: shell.do(self.client.cancel()))
-        return [*offer, cancel, cancel._replace(key="q", label="")]
+        return [*offer, *self.back_keys("cancel", lambda: shell.do(self.client.cancel()))]

@@ -72,7 +72,8 @@ class RacePage(RoomPage):
     def hint(self) -> Text:
         state = self.client.state
         if state.rewinding:
-            return self.text("Stuck. A lifeline takes you back in a few seconds.", "accent")
+            stuck = printable(state.lesson or "Stuck.")
+            return self.text(f"{stuck} A lifeline takes you back.", "accent")
         if waiting := len(self._input.waiting):
             return self.text(f"{text.count(waiting, 'key')} waiting for a card to show.", "faint")
         if card := self._input.picked:
@@ -82,7 +83,11 @@ class RacePage(RoomPage):
             return self.text(printable(hint.summary), "good")
         if (move := state.mistake) and not state.unanswered:
             made = " + ".join(map(self.theme.card, move.cards)) or move.action
-            return self.text(printable(f"Taken back: {made}. Try another move here."), "bad")
+            why = state.lesson or "Try another move here."
+            return self.text(printable(f"Taken back: {made}. {why}"), "bad")
+        if state.is_undecided and not state.unanswered:
+            why = "The solver could not tell which move lost it."
+            return self.text(f"{why} This is the last board known to be winnable.", "accent")
         if self._is_lost():
             return self.text(
                 f"This board can no longer be cleared. Press {self.theme.key('u')} to undo.", "bad"
@@ -113,13 +118,12 @@ class RacePage(RoomPage):
             Key("letters", "" if self.room.can_undo else "pick", None),
             Key(card_keys.DRAW_KEY, "draw", None),
             Key("r", "recycle", None),
-            Key("escape", "" if self.room.hints else "unpick", None),
+            *([Key("escape", "" if self.room.hints else "unpick", None)] if racing else []),
             *([hint] if self.room.hints else []),
-            *([undo, warn] if self.room.can_undo else []),
-            Key("q", "resign", self._resign)
-            if racing or self.room.rated or self.room.round
-            else self.leave_key(),
-            *(people_keys(self, "f2") if self.room.host == self.you else []),
+            *([undo] if self.room.can_undo else []),
+            *([warn] if self._is_practice() else []),
+            *([Key("q", "resign", self._resign)] if racing else self.leave_keys()),
+            *(people_keys(self, "f2") if self.can("manage") else []),
             Key("question_mark", "help", self.shell.show_help),
         ]
         return [key._replace(key=self.theme.key(key.key)) for key in keys]
@@ -136,7 +140,7 @@ class RacePage(RoomPage):
             given = Input("key", key)
         elif kind in ("slot", "pile"):
             given = Input("slot" if kind == "slot" else "pile", int(at))
-        elif key in COMMANDS:
+        elif key in COMMANDS and self.client.state.racing:
             given = COMMANDS[key]
         else:
             super().press(self.theme.key(key))
@@ -154,6 +158,11 @@ class RacePage(RoomPage):
 
     def _can_move(self) -> bool:
         return self.client.state.racing and not self.client.state.rewinding
+
+    def _is_practice(self) -> bool:
+        """A warning bars a best time, so one chosen for practice holds nowhere else."""
+        room = self.room
+        return room.can_undo and (room.kind == "practice" or room.room == self.shell.practice_room)
 
     def _switch_warning(self) -> None:
         self.shell.warns = not self.shell.warns
@@ -176,7 +185,7 @@ class RacePage(RoomPage):
         state = self.client.state
         if self._check and self._check.seq < state.rewound_at:
             self._check = None
-        is_wanted = self.shell.warns and self.room.can_undo and self._can_move()
+        is_wanted = self.shell.warns and self._is_practice() and self._can_move()
         if not is_wanted or self._is_checking or self._is_lost():
             return
         if self._check is None or self._check.seq != state.boards[self.you].seq:
@@ -221,13 +230,9 @@ class RacePage(RoomPage):
             self.shell.say(COMPLAINTS[complaint.about])
 
     def _resign(self) -> None:
-        def resign() -> None:
-            client = self.client
-            self.shell.do(client.resign() if client.state.racing else client.leave())
-
         question = "Resign this race?"
         if self.room.rated:
             question = "Resign this race? It is rated."
         elif self.room.kind in ("daily", "tournament"):
             question = "Resign this race? It is your only attempt at this deal."
-        self.shell.confirm(question, resign)
+        self.shell.confirm(question, lambda: self.shell.do(self.client.resign()))

@@ -77,7 +77,7 @@ class ReplayPage(Page):
         if len(self._replay.players) > 2:
             keys.append(Key("tab", "next player", lambda: self._pair.switch(1)))
             keys.append(Key("shift+tab", "", lambda: self._pair.switch(0)))
-        return [*keys, Key("q", "back", self.shell.back), Key("escape", "", self.shell.back)]
+        return [*keys, *self.back_keys()]
 
     def press(self, key: str) -> None:
         length = self._playback.length_ms

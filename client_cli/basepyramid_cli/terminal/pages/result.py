@@ -1,12 +1,13 @@
 """The page that shows a finished race's standings."""
 
+from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.draw import result_words, room_words, text
+from basepyramid_cli.terminal.draw.big_letters import big
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
-from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.daily import attempt_lines, share_line
@@ -16,47 +17,10 @@ from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
-from basepyramid_cli.terminal.ui.page import Key, RoomPage
-from basepyramid_protocol import BoardView, events
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_protocol import BoardView, Refusal, events
 from basepyramid_protocol.board_view import boards_of
 from basepyramid_protocol.names import printable
-
-
-def standings_lines(result: events.Result, you: str, theme: Theme) -> list[Text]:
-    rated = any(line.rating for line in result.standings)
-    is_alone = len(result.standings) == 1
-    last = "Rating" if rated else "" if is_alone else "Wins"
-    heading = f"{'':46}{'Left':>4}{'Last discard':>14}{last:>10}"
-    rows = [Text(heading, theme.style("faint"))]
-    for line in result.standings:
-        time = text.race_time(line.ms) if line.ms else "-"
-        name = text.label(line, you, 30, result.standings)
-        row = f"{line.place:2}. {name} {text.status_word(line.status):11}{line.left:4}{time:>14}"
-        last = (
-            f"{line.rating} {line.rating_change or 0:+}"
-            if rated
-            else ""
-            if is_alone
-            else str(line.wins)
-        )
-        rows.append(
-            Text(f"{row}{last:>10}", theme.style("accent" if line.player == you else "plain"))
-        )
-    return rows
-
-
-def headline(result: events.Result, you: str) -> str:
-    winners = [line for line in result.standings if line.place == 1]
-    first = winners[0]
-    if len(result.standings) == 1:
-        if first.status == "cleared":
-            return f"Cleared in {text.race_time(first.ms)}!"
-        return f"{text.status_word(first.status).capitalize()}, with {first.left} cards left."
-    if len(winners) > 1:
-        return "A tie."
-    return (
-        "You win!" if first.player == you else f"{text.label(first, among=result.standings)} wins."
-    )
 
 
 class ResultPage(RoomPage):
@@ -73,6 +37,15 @@ class ResultPage(RoomPage):
             self.shell.do(fetch())
         if self.client.state.me:
             self.shell.do(account.check_for_recovery(self.shell))
+        if (result := self.client.state.result) and self._own_line(result):
+            self.shell.do(self._note_seen(result))
+
+    async def _note_seen(self, result: events.Result) -> None:
+        with suppress(Refusal):  # at worst, it is shown again
+            await self.client.result_seen(result.race)
+
+    def _own_line(self, result: events.Result) -> events.Standing | None:
+        return next((line for line in result.standings if line.player == self.you), None)
 
     def body(self) -> list[Text]:
         state = self.client.state
@@ -80,30 +53,33 @@ class ResultPage(RoomPage):
         assert result
         if self._pair:
             return self._pair.draw(lambda player: self._final_board(result, player))
-        gap = [Text()] if len(result.standings) <= 12 else []
-        top = headline(result, self.you)
-        if result.series_winner == self.you:
-            top += " You take the series!"
-        elif winners := [line for line in result.standings if line.player == result.series_winner]:
-            top += f" {room_words.names(winners)} takes the series."
-        table = text.indent(standings_lines(result, self.you, self.theme), 3)
+        series = result_words.series_words(result, self.you)
+        top = [
+            self.text(f"  {result_words.headline(result, self.you)}  ", "cursor"),
+            self.text(series, "good"),
+            self.text(result_words.margin(result, self.you)),
+        ]
+        table = text.indent(result_words.standings_lines(result, self.you, self.theme), 3)
         if self._day and self._day.outcome:
             table = [text.centred(line) for line in attempt_lines(self._day, self.shell)[1:]]
-        return [
-            *gap * 3,
-            text.centred(self.text(f"  {top}  ", "cursor")),
-            *gap,
-            *table,
-            Text(),
-            *(text.centred(self.text(note, "faint")) for note in self._notes(result)),
-        ]
+        notes = [self.text(note, "faint") for note in self._notes(result)]
+        top = [line for line in top if line]
+        spare = BODY_HEIGHT - 1 - len(top) - len(table) - len(notes)
+        cheer = self._cheer(result)
+        if spare >= len(cheer) + 3:
+            top, notes = [*cheer, Text(), *top, Text()], [Text(), *notes]
+            spare -= len(cheer) + 3
+        lines = [*map(text.centred, top), *table, *map(text.centred, notes)]
+        return [*[Text()] * (spare // 2), *lines]
+
+    def _cheer(self, result: events.Result) -> list[Text]:
+        own, winners = self._own_line(result), sum(line.place == 1 for line in result.standings)
+        if own and own.place == winners == 1 < len(result.standings):
+            return big("YOU WIN", self.theme)
+        return big("CLEARED", self.theme) if own and not own.left else []
 
     def _notes(self, result: events.Result) -> list[str]:
         room, notes = self.room, []
-        if result.seed:
-            notes.append(f"seed {printable(result.seed)}")
-        else:
-            notes.append("The seed is secret until the day closes." if room.day else "custom deck")
         if room.interrupted and room.rated:
             notes.append("An outage interrupted this race, so it is unrated.")
         elif room.interrupted:
@@ -123,13 +99,21 @@ class ResultPage(RoomPage):
     def hint(self) -> Text:
         state, room = self.client.state, self.room
         assert state.result
-        if state.waiter:
-            return self.text(room_words.turn_words(state, room), "accent")
-        if room.can_rematch is not False and (
-            news := room_words.who_is_where(state, room, state.result)
-        ):
-            return self.text(news, "good")
-        return self.text(OUTCOMES.get(state.me.status, "") if state.me else "", "faint")
+        if self._pair:
+            seed = state.result.seed
+            secret = "The seed is secret until the day closes." if room.day else ""
+            return self.text(f"seed {printable(seed)}" if seed else secret, "faint")
+        you = self.situation
+        if words := room_words.way_in(you):
+            return self.text(words, "accent")
+        if you.waiting_for == "options" and room.host != self.you:
+            return self.text(room_words.WAITS["options"], "accent")
+        if room.can_rematch is not False:
+            others = room_words.who_is_where(state, room, state.result)
+            if words := room_words.sentences(room_words.NEWS.get(you.news or ""), others):
+                return self.text(words, "good")
+        own = self._own_line(state.result)
+        return self.text(OUTCOMES.get(own.status, "") if own and own.left else "", "faint")
 
     def bindings(self) -> list[Key]:
         shell, result, keys = self.shell, self.client.state.result, self._next_keys()
@@ -140,11 +124,15 @@ class ResultPage(RoomPage):
                     is_first = line.place == 1 and len(result.standings) > 1
                     label = "could it be cleared?" if is_first else "what lost it?"
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
-            toggle = "standings" if self._pair else "final boards"
+            toggle = "standings" if self._pair else "boards"
             keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
             if (pair := self._pair) and len(result.standings) > 2:
                 keys.append(Key("tab", "next board", lambda: pair.switch(1)))
-        return [*keys, *people_keys(self), *account.recovery_keys(shell), self.leave_key()]
+        back = self.back_keys(go=self._close_boards) if self._pair else self.leave_keys()
+        return [*keys, *people_keys(self), *account.recovery_keys(shell), *back]
+
+    def _close_boards(self) -> None:
+        self._pair = None
 
     def _next_keys(self) -> list[Key]:
         """Gives the keys that lead on to another race."""
@@ -158,29 +146,25 @@ class ResultPage(RoomPage):
             if state.me and (again := shell.again):
                 return [Key("enter", "again", lambda: actions.practise(shell, again))]
             return []
-        if state.me or room.host == self.you:
+        keys = self.join_keys()
+        if self.can("rematch"):
             word = "rematch, unrated" if room.rated else "rematch"
-            keys = [
-                Key("enter", "new deal" if state.me and room.seats == 1 else word, self._rematch)
-            ]
-            if room.kind == "quick":
-                keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
-            elif room.host == self.you:
-                keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
-                if state.result and self._could_use_lifelines(state.result):
-                    keys.append(Key("f", "again, with lifelines", self._rematch_with_lifelines))
-                if any(map(room_words.is_servers, room.players)) and room.seats == 2:
-                    keys.append(Key("b", "next bot", lambda: shell.show(BotsPage(shell))))
-            return keys
-        if room.state == "waiting":
-            return [Key("enter", "lobby", shell.put_result_away), *self.join_keys()]
-        away = state.presence.away
-        here = [
-            p for p in room.players if not (p.gone or room_words.is_servers(p) or p.player in away)
-        ]
-        if state.waiter and not here:
-            return [Key("enter", "open the next race", self._rematch)]
-        return self.join_keys()
+            if not state.me:
+                word = "open the next race"
+            elif room.seats == 1:
+                word = "new deal"
+            keys.insert(0, Key("enter", word, self._rematch))
+        elif room.state == "waiting":
+            keys.insert(0, Key("enter", "lobby", shell.put_result_away))
+        if room.kind == "quick" and state.me:
+            keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
+        if self.can("options"):
+            keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
+            if state.result and self._could_use_lifelines(state.result):
+                keys.append(Key("f", "again, with lifelines", self._rematch_with_lifelines))
+            if len(room.players) == 2 and any(one.level for one in room.players):
+                keys.append(Key("b", "next bot", lambda: shell.show(BotsPage(shell))))
+        return keys
 
     def _rematch(self) -> None:
         async def ask() -> None:

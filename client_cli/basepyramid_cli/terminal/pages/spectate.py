@@ -54,11 +54,11 @@ class SpectatePage(RoomPage):
     def hint(self) -> Text:
         state = self.client.state
         if (me := state.me) and me.status in OUTCOMES:
-            wait = room_words.while_others_play(me, self.room, self.client.now_ms())
+            wait = room_words.while_others_play(self.situation, self.room, self.client.now_ms())
             role = "good" if me.status == "cleared" else "accent"
             return self.text(f"{OUTCOMES[me.status]} {wait}", role)
-        if state.waiter:
-            return self.text(room_words.turn_words(state, self.room), "accent")
+        if words := room_words.way_in(self.situation):
+            return self.text(words, "accent")
         line = "   ".join(f"{self.label(one)} {one.left}" for one in self._ranked())
         return self.text(text.fit(line, text.WIDTH - 2).rstrip(), "faint")
 
@@ -75,7 +75,7 @@ class SpectatePage(RoomPage):
                 if not self._follows_lead:
                     keys.append(Key("f", "follow the lead", self._follow))
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
-        return [*keys, *self.join_keys(), *people_keys(self), self.leave_key()]
+        return [*keys, *self.join_keys(), *people_keys(self), *self.leave_keys()]
 
     def _sees_boards_late(self) -> bool:
         """For a finished player the server delays only the boards, and not the scores."""

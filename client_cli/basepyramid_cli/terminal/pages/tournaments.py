@@ -107,7 +107,9 @@ class TournamentPage(FetchedPage[events.Standings]):
             and self._code != tournament.watch_code
             and not tournament.locked
         ):
-            keys.append(Key("enter", "enter", lambda: shell.do(client.join_tournament(self._code))))
+            keys.append(
+                Key("enter", "take part", lambda: shell.do(client.join_tournament(self._code)))
+            )
         if (
             tournament.entered
             and tournament.pace == "own"
@@ -127,9 +129,13 @@ class TournamentPage(FetchedPage[events.Standings]):
             keys.append(Key("pagedown", "lower", partial(self._turn, ROWS)))
         if tournament.organiser == client.state.player:
             keys += self._organiser_keys()
-        copy = Key("c", "", lambda: shell.copy(self._link()))
-        leave = Key("q", "leave" if is_open and tournament.entered else "back", self._leave)
-        return [*keys, copy, *actions.name_keys(shell), leave]
+        copy = Key(
+            "c",
+            "",
+            lambda: shell.copy(self._code if actions.is_local_only(shell) else self._link()),
+        )
+        leave = self.back_keys("leave" if is_open and tournament.entered else "back", self._leave)
+        return [*keys, copy, *actions.name_keys(shell), *leave]
 
     def press(self, key: str) -> None:
         self.cursor.press(key, len(self.data.entries) if self.data else 0)
@@ -234,7 +240,8 @@ class TournamentPage(FetchedPage[events.Standings]):
 
     def _link(self) -> str:
         page = "projector" if self._code == self._tournament.watch_code else "t"
-        return actions.link_to(self.shell, f"{page}/{self._code}")
+        local = f"Code {self._code}, on a server that only this machine can reach"
+        return actions.link_to(self.shell, f"{page}/{self._code}") or local
 
     def _chosen(self) -> events.Placing | None:
         entries = self.data.entries if self.data else []

@@ -1,6 +1,7 @@
 """The 80 by 24 cells that a page is drawn on."""
 
 from collections.abc import Callable
+from itertools import combinations, pairwise
 
 from rich.text import Text
 from textual import events
@@ -69,6 +70,13 @@ class Canvas(Widget, can_focus=True):
         gap = Text("  ")
         if gap.join(items).cell_len <= text.WIDTH:
             return [gap.join(items)]
-        # Labels differ in length, so take the split whose longer line is shortest.
-        splits = ([gap.join(items[:cut]), gap.join(items[cut:])] for cut in range(len(items)))
-        return min(splits, key=lambda lines: max(line.cell_len for line in lines))
+        # Labels differ in length, so take the split whose longest line is shortest.
+        for count in (2, 3):
+            splits = (
+                [gap.join(items[a:b]) for a, b in pairwise((0, *cuts, len(items)))]
+                for cuts in combinations(range(1, len(items)), count - 1)
+            )
+            lines = min(splits, key=lambda lines: max(line.cell_len for line in lines))
+            if all(line.cell_len <= text.WIDTH for line in lines):
+                break
+        return lines

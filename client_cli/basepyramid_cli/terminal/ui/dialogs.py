@@ -91,19 +91,25 @@ class Prompt(Dialog):
 
 
 class Notice(Dialog):
-    def __init__(self, words: str) -> None:
+    """Shows some lines. One that must be `read` comes unasked, so a stray key does not close it."""
+
+    def __init__(self, words: str, read: Callable[[], object] | None = None) -> None:
         super().__init__()
-        self._words = words
+        self._words, self._read = words, read
 
     def compose(self) -> ComposeResult:
+        closing = "Enter or Esc closes this." if self._read else "Any key closes this."
         with Vertical():
-            yield Static(Text(f"{_printable_lines(self._words)}\n\nAny key closes this."))
+            yield Static(Text(f"{_printable_lines(self._words)}\n\n{closing}"))
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
-        self.close()
+        if not self._read or event.key in ("enter", "escape"):
+            self.on_click()
 
     def on_click(self) -> None:
+        if self._read and self.is_active:
+            self._read()
         self.close()
 
 

@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.text import Text
 
 from basepyramid_cli.saved_profiles import SavedProfile
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_client import Client
 from basepyramid_protocol import events
+from basepyramid_protocol.situation import Situation
 
 BODY_HEIGHT = text.HEIGHT - 3  # less the title, the notice and the help line
 
@@ -40,10 +41,10 @@ class Shell(Protocol):
     command: str  # how this program was started, for the commands that a page shows
     last_room: str | None  # the code of the room that this player last had a part in
     can_return: bool  # they still have a place in it
-    last_race: str | None  # the id of a race there whose result they have yet to see
     is_named: bool  # they have chosen a name, or have been asked to
     again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
     warns: bool  # in practice, say as soon as the board cannot be cleared
+    practice_room: str | None  # the code of the room that was made to practise alone in
     needs_recovery: bool  # they have something to lose, and no recovery code
     starting: bool  # a room is being made, and its lobby is not worth showing
 
@@ -140,8 +141,14 @@ class Page:
     def shown(self) -> None:
         """Called when the page comes to the top, or back to it."""
 
-    def back_keys(self) -> list[Key]:
-        return [Key("escape", "back", self.shell.back), Key("q", "", self.shell.back)]
+    def holds_start(self) -> bool:
+        """Says whether the room's next race must wait while this page is open."""
+        return False
+
+    def back_keys(self, label: str = "back", go: Callable[[], object] | None = None) -> list[Key]:
+        """Gives Esc, which is the way back from every page, and `q`, which does the same."""
+        go = go or self.shell.back
+        return [Key("escape", label, go), Key("q", "", go)]
 
     def press(self, key: str) -> None:
         for bound in self.bindings():
@@ -204,6 +211,22 @@ class RoomPage(Page):
     def you(self) -> str:
         return self.client.state.player
 
+    @property
+    def situation(self) -> Situation:
+        """What the server says that this player waits for, and can do."""
+        if self.room.you:
+            return self.room.you
+        # An older server says nothing, so the keys are offered, and it refuses what it must.
+        me, can = self.client.state.me, []
+        if me:
+            can += ["unready" if me.ready else "ready", "rematch"]
+        if self.room.host == self.you:
+            can += ["start", "rematch", "options", "add_bot", "manage"]
+        return Situation("player" if me else "watching", tuple(can))
+
+    def can(self, action: str) -> bool:
+        return action in self.situation.can
+
     def title(self) -> tuple[str, str]:
         room, watching = self.room, self.client.state.presence.spectators
         parts = [f"{watching} watching"] if watching else []
@@ -221,6 +244,8 @@ class RoomPage(Page):
             facts.append("rated")
         if room.grade and room.state != "waiting":
             facts.append(room.grade)
+        if room.helped:
+            facts.append("no best time")
         return ", ".join(facts), "   ".join(parts)
 
     def label(self, player: events.Player, width: int | None = None) -> str:
@@ -230,22 +255,25 @@ class RoomPage(Page):
         seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000
         return f"Starting in {seconds}" if seconds > 0 else "Go!"
 
-    def knows_code(self) -> bool:
-        """Says whether this client came in by the code that can take a seat."""
-        return self.room.room != self.room.watch_code
-
     def join_keys(self) -> list[Key]:
         """Gives the key that asks for a seat, to someone who only watches and could have one."""
-        state, room = self.client.state, self.room
-        has_asked = state.waiter is not None and not state.waiter.looking
-        is_open = self.knows_code() and room.can_invite is not False and not room.locked
-        if (state.me and not state.me.gone) or has_asked or not is_open:
+        if not (self.can("sit") or self.can("queue")):
             return []
-        label = "take a seat" if room.state == "waiting" else "join the next race"
-        return [Key("j", label, lambda: self.shell.do(self.client.join(room.room, wait=True)))]
+        label = "take a seat" if self.can("sit") else "join the next race"
+        code = self.room.room
+        return [Key("j", label, lambda: self.shell.do(self.client.join(code, wait=True)))]
 
-    def leave_key(self) -> Key:
-        return Key("q", "leave", lambda: self.shell.do(self.client.leave()))
+    def leave_keys(self) -> list[Key]:
+        return self.back_keys("leave", self._leave)
+
+    def _leave(self) -> None:
+        def leave() -> None:
+            self.shell.do(self.client.leave())
+
+        if question := room_words.LEAVING.get(self.situation.leaving or ""):
+            self.shell.confirm(question, leave)
+        else:
+            leave()
 
 
 class Cursor:
