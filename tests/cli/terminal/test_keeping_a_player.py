@@ -54,7 +54,8 @@ async def test_recovery_code_is_offered_and_its_device_signed_out(terminal, race
     await terminal.click("Safari on iPhone")
     await terminal.press("enter", "y")
     await phone.expect("error", code="bad_token")
-    await terminal.press("i")
+    await terminal.shows("Signed out.")
+    await terminal.press("space", "i")
     await terminal.shows("deleted after 90 days")
 
 

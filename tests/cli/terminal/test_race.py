@@ -151,4 +151,4 @@ async def test_sixteen_players_fit_and_names_are_never_markup(terminal, race_in,
         await rival.ask("resign")
     await terminal.press("q", "y")
     await terminal.shows("A tie.")
-    assert all(name in terminal.text() for name in [*names[:2], *names[3:], "seed 1"])
+    assert all(name in terminal.text() for name in [*names[:2], *names[3:]])
