@@ -90,14 +90,22 @@ async def test_recovery_code_is_offered_used_and_its_device_signed_out(open_tab,
     tab = await named_tab(open_tab, node)
     await tab.start_race(seed="1")
     await tab.resign()
+    await tab.shows("Replay")
+    await expect(tab.text("Keep your progress")).to_have_count(0)
+    await tab.go("/clubs")
+    await tab.fill("A new club's name", "Hers")
     await tab.press("Get a recovery code")
     code = await tab.page.locator("dialog .code").inner_text()
     await tab.audit("recovery-code")
 
     other = await open_tab(node, "/clubs")
     await other.fill("A new club's name", "Ours")
-    await other.shows("Owner")
-    await other.go("/link")
+    await other.shows("It is just you so far")
+    await other.go("/")
+    await other.press("Played before")
+    await other.fill("The code", code[:-1])
+    await other.press("Replace")
+    await other.shows("and that has 27")
     await other.fill("The code", code.lower().replace("-", " "))
     await other.shows("who has 1 club")
     await other.press("Replace")
@@ -108,7 +116,74 @@ async def test_recovery_code_is_offered_used_and_its_device_signed_out(open_tab,
     assert json.loads((await (await saving.value).path()).read_text())["name"] == "Dee"
     await other.press("Sign out")
     await other.press("Sign out")
-    await tab.shows("no longer knows your player")
+    await other.press("Make a new code")
+    await expect(other.page.locator("dialog .code")).not_to_have_text(code)
+    await tab.shows("This device was signed out from another")
+
+
+async def test_every_tab_follows_a_switch_and_a_deletion_takes_only_its_own_token(
+    open_tab, node, ann
+):
+    first = await named_tab(open_tab, node, "Spare")
+    second = await open_tab(node, "/link", beside=first)
+    await second.fill("The code", (await ann.ask("link"))["code"])
+    for tab in (first, second):
+        await tab.shows("This browser has switched to Ann.")
+        await is_player(tab, "Ann")
+    anns = await first.saved("token")
+
+    await first.tap(first.page.get_by_role("button", name="Switch", exact=True))
+    await is_player(second, "Spare")
+    await first.shows("This browser has switched to Spare.")
+    await first.press("Delete my data")
+    await first.shows("Delete Spare?")
+    await first.press("Delete")
+    for tab in (first, second):
+        await tab.shows("That player was deleted. This browser still has Ann.")
+    await second.press("Switch back")
+    await first.shows("This browser has switched to Ann.")
+    assert await first.saved("token") == anns
+
+
+async def test_refused_name_is_never_applied_later_and_a_saved_one_is_confirmed(open_tab, node):
+    tab = await named_tab(open_tab, node)
+    await tab.shows("Saved. You are Dee.")
+    players, player = node.services.store.players, (await node.services.store.players.everyone())[0]
+    await players.rename(player, "Polite", by_operator=True)
+    await tab.fill("Your name", "Rude")
+    await tab.shows("operator chose your name")
+    await expect(tab.page.get_by_label("Your name")).to_have_value("Polite")
+    await players.free_name(player)
+    await tab.page.get_by_label("Your name").fill("Half typ")
+    await tab.press("Privacy")
+    await tab.press("Export or delete")
+    await expect(tab.page.get_by_label("Your name")).to_have_value("Polite")
+    assert await players.name(player) == "Polite"
+
+
+async def test_banned_player_exports_and_deletes_from_the_banner(open_tab, node):
+    tab = await named_tab(open_tab, node)
+    [player] = await node.services.store.players.everyone()
+    await node.services.store.players.ban(player, True)
+    await tab.shows("banned you")
+    await tab.page.reload()
+    async with tab.page.expect_download() as saving:
+        await tab.press("Export my data")
+    assert json.loads((await (await saving.value).path()).read_text())["name"] == "Dee"
+    await tab.press("Delete my data")
+    await tab.press("Delete")
+    await tab.shows("Your player was deleted")
+    assert player not in await node.services.store.players.everyone()
+
+
+async def test_mistyped_addresses_of_tables_and_days_lead_to_todays(open_tab, node, ann):
+    await play_daily(ann, node)
+    tab = await open_tab(node, "")
+    for query in ("offset=abc", "offset=-1", "offset=500", "day=x", "day=2099-01-01"):
+        await tab.go(f"/leaderboard?{query}")
+        await tab.shows("Ann")
+    await tab.go("/daily/tomorrow")
+    await tab.shows("Today's deal")
 
 
 async def test_closed_device_does_not_bring_a_deleted_name_back(open_tab, node, dial):
@@ -131,12 +206,12 @@ async def test_open_table_follows_a_rename_and_a_club_races_its_own_leader(
     await tab.press("Start")
     await tab.has_board()
     await tab.resign()
-    await tab.shows(f"{tab.origin}/daily")
+    await tab.shows("Ann leads.")
     await tab.go(f"/invite/{club['invitation']}")
     await tab.shows("You are invited to Ours")
     await tab.shows("Bob owns this club")
     await tab.page.get_by_role("button", name="Join the club").dblclick()
-    await tab.shows("Owner")
+    await tab.shows("2 of 2 played today")
     await tab.go(f"/leaderboard?club={club['club']}")
     await tab.shows("Bob")
     await bob.ask("rename", name="Robert")
@@ -146,7 +221,9 @@ async def test_open_table_follows_a_rename_and_a_club_races_its_own_leader(
 
     player = (await bob.ask("clubs"))["clubs"][0]["members"][1]["player"]
     await bob.ask("remove_member", club=club["club"], player=player)
+    await tab.resign()
     await tab.go(f"/invite/{club['invitation']}")
+    await tab.shows("You were removed from the club Ours.")
     await tab.shows("no longer stands")
 
 

@@ -6,7 +6,6 @@
 import { figures } from "../ui/components.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
 import { DAY_MS, dayOf, shiftDay } from "../ui/words.js";
 import { dateWords } from "./dates.js";
@@ -59,8 +58,8 @@ export function calendar({ days = [] }, today) {
       h(
         "p",
         "actions faint small-print day-key",
-        h("span", {}, icon("star"), t("Cleared")),
-        h("span", {}, icon("check"), t("Played")),
+        h("span", {}, h("span", "mark cleared"), t("Cleared")),
+        h("span", {}, h("span", "mark played"), t("Played")),
       ),
     );
   };

@@ -192,7 +192,7 @@ function tournaments(held, newPath) {
     return h(
       "li",
       { key: tournament },
-      link(`t/${tournament}`, asTyped(name), ""),
+      link(`t/${tournament}`, asTyped(name), "plain named"),
       h("span", "state", state),
     );
   }

@@ -71,7 +71,6 @@ export async function dailyPage(context) {
         "stack",
         dayCard(state, client.player, "h1", steps(day), terms(day)),
         day.attempt === "none" && offerToLearn("daily"),
-        offer(),
       ),
       h(
         "div",
@@ -79,6 +78,7 @@ export async function dailyPage(context) {
         field && section(t("The field"), all, field),
         itsTrap && h("section", "box", itsTrap),
         h("div", "tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
+        offer(),
         h("section", "box", pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
       ),
     );
@@ -95,7 +95,7 @@ function onwards({ day, today, outcome, total, place }, withTable, hasClub) {
         `review/${outcome.race}`,
         icon("hint"),
         t("Review your game"),
-        t("Find the move that lost it"),
+        t("See how it could have been won"),
       ),
     mayLook &&
       total > 0 &&

@@ -58,7 +58,7 @@ export function dayLink(day, today, run, label) {
 }
 
 /** The streak, and the last seven days. @param {M.Day} day */
-export function streakStrip({ today, streak, recent = [] }) {
+export function streakStrip({ today, streak, recent = [], streak_if_made_up: mended }) {
   const cells = [-6, -5, -4, -3, -2, -1, 0].map((back) => {
     const day = shiftDay(today, back);
     const run = recent.find((one) => one.day === day);
@@ -66,7 +66,9 @@ export function streakStrip({ today, streak, recent = [] }) {
   });
   const words = streak
     ? t("{count}-day streak", "{count}-day streak", { count: streak })
-    : t("Play today to start a streak");
+    : (mended ?? 0) > 1
+      ? t("Your streak can still be saved")
+      : t("Play today to start a streak");
   return h(
     "div",
     "streak",

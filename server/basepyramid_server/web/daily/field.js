@@ -89,7 +89,7 @@ export function theTrap(client, state) {
       h(
         "div",
         "stack tight",
-        h("p", "eyebrow", t("The move that beat the most")),
+        h("p", "eyebrow", t("The costliest move")),
         h("b", {}, moveWords(trap)),
         h("p", "faint", toll, " ", own && t("It caught you.")),
         h("div", "actions", link(`review/${own ?? races[0]}`, t("See why"), "chip")),

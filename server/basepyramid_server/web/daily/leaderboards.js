@@ -62,10 +62,14 @@ export async function leaderboardPage(context) {
     isLatest && !me
       ? link("daily", t("Today's deal"), "button primary")
       : !weekly && [
-          link(url("practice", { day: table.day }), t("Practise this deal")),
+          link(url("practice", { day: table.day }), t("Practise"), "chip"),
           leader &&
             leader.player !== client.player &&
-            link(url("ghost", { day: table.day, player: leader.player }), t("Race the leader")),
+            link(
+              url("ghost", { day: table.day, player: leader.player }),
+              t("Race the leader"),
+              "chip",
+            ),
         ];
   const score = (/** @type {M.Entry} */ entry) =>
     weekly ? t("{count} card", "{count} cards", { count: entry.cards }) : runWords(entry);

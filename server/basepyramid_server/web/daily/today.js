@@ -75,8 +75,8 @@ export function dayCard(state, you, heading, steps, before) {
     before,
     h("div", "actions next", steps),
     isToday && [
-      makeUpOffer(state),
       streakStrip(day),
+      makeUpOffer(state),
       clubLines(state, you),
       run && h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
     ],

@@ -5,8 +5,8 @@
 import { reportName } from "../room/people.js";
 import { avatar } from "../ui/avatars.js";
 import { figures, section } from "../ui/components.js";
-import { button, link } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { button, iconButton, link } from "../ui/controls.js";
+import { byId, h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, who } from "../ui/words.js";
 import { pursuits, recordWords } from "./pursuits.js";
@@ -30,6 +30,7 @@ export async function profilePage(context) {
     const header = h(
       "section",
       "box felt centred profile-head",
+      isOwn && iconButton("sliders", t("Settings"), () => byId("settings").scrollIntoView()),
       avatar(person),
       h("h1", {}, who(person, "", [], true)),
       best.length ? figures(best) : h("p", "faint", t("No races yet.")),
@@ -37,22 +38,14 @@ export async function profilePage(context) {
         h("p", {}, t("Your record against them: {record}", { record: recordWords(versus) })),
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
-    const record = [
-      header,
-      done.map((one) => one.view()),
-      recentRaces(profile, client),
-      tournaments(profile.tournaments ?? []),
-    ];
-    if (ownSettings)
-      return h("div", "columns", h("div", "stack", record), h("div", "stack", ownSettings()));
-    return [
-      record,
-      h(
-        "div",
-        "actions day-key",
-        button(t("Report name"), () => reportName(client, profile), "chip"),
-      ),
-    ];
+    const record = [header, done.map((one) => one.view())];
+    const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
+    if (!ownSettings) {
+      const report = button(t("Report name"), () => reportName(client, profile), "chip");
+      return [record, races, h("div", "actions day-key", report)];
+    }
+    const own = h("div", { class: "stack", id: "settings" }, ownSettings());
+    return h("div", "columns even", h("div", "stack", record), h("div", "stack", races, own));
   });
 }
 
@@ -68,7 +61,7 @@ function tournaments(entered) {
     h(
       "li",
       { key: one.tournament },
-      link(`t/${one.tournament}`, asTyped(one.name), ""),
+      link(`t/${one.tournament}`, asTyped(one.name), "plain named"),
       h("span", "state", placeWords(one)),
     ),
   );

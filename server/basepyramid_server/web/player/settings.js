@@ -30,8 +30,8 @@ export function settings({ client, signal }) {
       h(
         "div",
         "actions",
-        button(t("Export my data"), () => exportData(client)),
-        button(t("Delete my data"), () => deleteData(client)),
+        button(t("Export my data"), () => exportData(client), "chip"),
+        button(t("Delete my data"), () => deleteData(client), "chip"),
       ),
     ),
   ];
