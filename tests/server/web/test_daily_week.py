@@ -10,7 +10,7 @@ from tests.support.decks import WON
 from tests.support.tabs import PHONE
 
 ZONE = "America/Los_Angeles"  # 10 March 2030 has 23 hours there
-NOTE_SHARES = "navigator.share = async ({ text, url }) => { window.shared = { text, url }; }"
+NOTE_SHARES = "() => { navigator.share = async (shared) => { window.shared = shared; }; }"
 
 
 async def test_club_plays_a_week_across_a_change_of_the_clocks(new_node, deals, open_tab, dial):

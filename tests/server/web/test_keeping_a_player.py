@@ -229,6 +229,7 @@ async def test_open_table_follows_a_rename_and_a_club_races_its_own_leader(
 
 async def test_double_tap_adds_one_bot(open_tab, node):
     tab = await open_tab(node, "/new")
+    await tab.unfold("More")
     await tab.page.get_by_label("Seats").select_option("4")
     await tab.page.get_by_role("button", name="Create").dblclick()
     await tab.press("Add a bot")
