@@ -88,18 +88,20 @@ async def test_screens_round_the_daily(open_tab, node, dial, device):
     await tab.has_board()
     await tab.play(WON["moves"][:4])
     await tab.resign()
-    await tab.shows("#3 of 4")
+    await tab.shows("South leads.")
     await tab.audit("daily-result")
     await tab.go("/clubs")
     await tab.fill("A new club's name", "Card table")
-    await tab.shows("Owner")
+    await tab.shows("It is just you so far")
+    await tab.audit("club")
     for path, words in [
-        ("/clubs", "Owner"),
+        ("/clubs", "1 member"),
+        ("/days", "Best streak"),
         ("/daily", "Race the leader"),
-        ("/leaderboard", "You are #3"),
+        ("/leaderboard", "In first place"),
         ("/ladder", "provisional"),
         ("/profile", "Recent races"),
-        ("/link", "same player"),
+        ("/link", "Where to find a code"),
         ("/about", "What it keeps"),
         ("/join", "Join a room"),
         ("/quick", "Looking for a rival"),

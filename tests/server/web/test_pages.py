@@ -30,7 +30,7 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
     await tab.shows("to go")
     await skip(node, 3)
     await tab.play(MOVES)
-    await tab.shows("#1 of 2")
+    await tab.shows("You lead, ahead of Bob.")
     await tab.press("Leaderboard")
     await expect(tab.page.locator("tbody tr")).to_contain_text(["you", "Bob"])
     await tab.page.reload()

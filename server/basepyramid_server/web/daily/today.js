@@ -78,7 +78,7 @@ export function dayCard(state, you, heading, steps, before) {
       streakStrip(day),
       makeUpOffer(state),
       clubLines(state, you),
-      run && h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
+      h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
     ],
   );
 }
