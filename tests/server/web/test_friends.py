@@ -1,5 +1,7 @@
 """Racing a friend on two phones, for people who come, go and switch apps."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -202,8 +204,11 @@ async def test_latecomer_watches_and_is_seated_and_start_now_warns_both_sides(
     await bob.ask("leave")
     await ann.ask("resign")
     await late.shows("Bob has left.")
-    await ann.ask("rematch")
-    await late.shows("The race starts when everyone is ready")
+    await ann.ask("rematch", ready=False)
+    await late.shows("Waiting for Ann to be ready")
+    for label in ("Ready", "Not ready"):
+        await late.press(label)
+    await expect(late.page.locator("main .primary")).to_have_text("Ready")
     await ann.ask("lock")
     started = await ann.ask("start")
     await late.shows("The race started without you.")
@@ -226,7 +231,7 @@ async def test_other_pages_give_up_nothing(friends, node, cat):
     await friend.tap(friend.page.get_by_role("link", name="Watch"))
     await friend.shows("Cat")
     await friend.shows("You are in a room.")
-    await friend.tap(friend.page.locator(".brand"))
+    await friend.press("Home")
     await friend.press("Race a bot")
     await friend.press("Race Novice")
     await friend.shows("You will give up your place")
@@ -361,3 +366,30 @@ async def test_result_follows_a_player_who_has_left_or_closed_the_page(phone, no
     await bob.ask("profile")
     await tab.go("/")
     await tab.shows("Your race is over")
+
+
+async def test_room_is_made_on_a_chosen_deal_and_a_bot_is_added_in_its_lobby(phone, node):
+    tab = await phone("/new")
+    await tab.page.get_by_label("Relaxed").check()
+    await tab.unfold("More")
+    await tab.page.get_by_label("Deal", exact=True).select_option(label="your own")
+    await tab.fill("A seed", "no/seed")
+    await expect(tab.page.locator("form > .why")).to_contain_text("seed")
+    await tab.fill("A seed", " 1 ")
+    await tab.shows("3 lifelines · 10 min · chosen deal")
+    await tab.unfold("More")
+    await tab.press("Add a bot")
+    await tab.audit("add-a-bot")
+    await tab.press("Novice")
+    await tab.shows("Novice bot")
+    await tab.press("Start now")
+    await race(node, tab)
+    await tab.page.emulate_media(reduced_motion="no-preference")
+    await tab.play(MOVES)
+    await expect(tab.page.locator(".confetti")).to_have_count(1)
+    await tab.shows("You win!")
+    await tab.unfold("Chart, boards and seed")
+    await tab.shows("Seed 1")
+    await expect(tab.page.locator(".confetti")).to_have_count(0)
+    await expect(tab.page.locator(".finals figure")).to_have_text([re.compile("Novice")])
+    await tab.audit("result-details")

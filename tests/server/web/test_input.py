@@ -50,7 +50,7 @@ async def test_taps_that_clear_a_board_clear_it_on_a_slow_network(open_tab, slow
         await tab.go("/join")
         await tab.start_race(variant=game.variant, seed=game.seed)
         places = {
-            "slot": await centres(tab, ".table .card:not(.pile)"),
+            "slot": await centres(tab, ".table button.card:not(.pile)"),
             "pile": await centres(tab, ".table .pile"),
             "draw": await centres(tab, ".turn"),
             "recycle": await centres(tab, ".recycle"),

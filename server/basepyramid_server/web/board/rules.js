@@ -80,7 +80,7 @@ export function showHelp(room, more) {
       t("You can also drag a card on to its partner."),
       " ",
       t(
-        "With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and {standing} tells the time and how the race stands.",
+        "With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and the {standing} key tells the time and how the race stands.",
         letters,
       ),
     ),

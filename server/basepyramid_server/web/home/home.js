@@ -72,7 +72,7 @@ function welcome() {
   return h(
     "section",
     "box felt hero",
-    fan(["6H", "7S", "KD", "QC", "AH"]),
+    fan(["6H", "7S", "AD", "QC", "KH"]),
     h(
       "div",
       "stack",

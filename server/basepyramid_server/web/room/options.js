@@ -79,7 +79,7 @@ function optionsForm(verb, submit, room) {
       ...(deal === "kept" ? {} : dealing),
     });
   }
-  const submitButton = h("button", "primary large", verb);
+  const submitButton = h("button", "primary large pinned", verb);
   return () =>
     form(
       send,

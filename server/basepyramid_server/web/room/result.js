@@ -62,7 +62,7 @@ export function result(context) {
           link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
           mine &&
             raced.can_rematch &&
-            button(t("Share the replay (shows the solution)"), shareReplay, "chip wraps"),
+            button(t("Share the replay (shows the solution)"), shareReplay, "chip"),
         ),
         details(),
       ),
