@@ -105,7 +105,7 @@ def while_others_play(you: Situation, room: events.Room, now: int) -> str:
     wait = f"It ends within {text.clock((room.ends_at_ms or now) - now + 999)}."
     if you.waiting_for == "bots":
         wait = "The result comes in a moment."
-    return sentences(stakes.get(you.stake or ""), wait, "Leaving keeps your score.")
+    return sentences(stakes.get(you.stake or ""), wait)
 
 
 def sentences(*parts: str | None) -> str:

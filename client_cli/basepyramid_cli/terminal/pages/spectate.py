@@ -15,7 +15,7 @@ from basepyramid_protocol.fields import WATCH_DELAY_S
 
 OUTCOMES = {
     "cleared": "You cleared the board!",
-    "stuck": "You are stuck: no more pairs can be reached.",
+    "stuck": "You are stuck.",
     "resigned": "You resigned.",
     "timed_out": "You ran out of time.",
 }

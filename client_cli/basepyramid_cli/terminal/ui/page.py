@@ -264,7 +264,8 @@ class RoomPage(Page):
         return [Key("j", label, lambda: self.shell.do(self.client.join(code, wait=True)))]
 
     def leave_keys(self) -> list[Key]:
-        return self.back_keys("leave", self._leave)
+        label = "leave, keeping your score" if self.situation.stake else "leave"
+        return self.back_keys(label, self._leave)
 
     def _leave(self) -> None:
         def leave() -> None:
