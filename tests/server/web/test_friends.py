@@ -1,7 +1,5 @@
 """Racing a friend on two phones, for people who come, go and switch apps."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -391,5 +389,4 @@ async def test_room_is_made_on_a_chosen_deal_and_a_bot_is_added_in_its_lobby(pho
     await tab.unfold("Chart, boards and seed")
     await tab.shows("Seed 1")
     await expect(tab.page.locator(".confetti")).to_have_count(0)
-    await expect(tab.page.locator(".finals figure")).to_have_text([re.compile("Novice")])
     await tab.audit("result-details")

@@ -34,6 +34,8 @@ async def test_link_to_a_whole_race_against_messagepack_with_a_spectator(open_ta
     await bob.ask("resign")
     await tab.shows("You win!")
     await fan.shows("wins")
+    await tab.unfold("Chart, boards and seed")
+    await expect(tab.page.locator(".finals figcaption")).to_have_text(["Bob 47 left"])
     assert [line["left"] for line in (await bob.expect("result"))["standings"]] == [0, 47]
     assert room["room"] not in await fan.page.content()
 

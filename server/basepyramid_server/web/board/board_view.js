@@ -14,7 +14,7 @@ import { face, isRed } from "./card_art.js";
 import { labelOf } from "./keyboard.js";
 import { followPointers } from "./pointer.js";
 
-const DRAW_MS = 110;
+const [DRAW_MS, FLIGHT_MS] = [110, 300]; // as in cards.css
 const DECK = 52;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -225,7 +225,7 @@ export class BoardView {
         !tops.includes(was.top) &&
         board.pass === before.pass
       ) {
-        copyOf(card).classList.add("flying");
+        copyOf(card, FLIGHT_MS).classList.add("flying");
       }
       const words = pileWords(pile, cards);
       this.#dress(
@@ -241,7 +241,7 @@ export class BoardView {
       card.classList.toggle("deep", cards > 1);
       patch(label, h("span", {}, words.title), " ", h("b", {}, cards));
       if (moved && pile && cards > was.count) {
-        copyOf(card).classList.add("drawn");
+        copyOf(card, DRAW_MS).classList.add("drawn");
         card.animate({ opacity: [0, 0] }, DRAW_MS);
       }
     });
@@ -263,14 +263,14 @@ function set(element, name, value) {
 /**
  * Makes a copy that takes no taps, and goes when its animation ends. The card itself stays put, or
  * it would catch another's tap.
- * @param {HTMLElement} card
+ * @param {HTMLElement} card @param {number} lengthMs
  */
-function copyOf(card) {
+function copyOf(card, lengthMs) {
   const copy = /** @type {HTMLElement} */ (card.cloneNode(true));
   copy.inert = true;
   copy.removeAttribute("data-card");
   copy.classList.add("copy");
-  copy.onanimationend = () => copy.remove();
+  setTimeout(() => copy.remove(), lengthMs);
   card.after(copy);
   return copy;
 }
