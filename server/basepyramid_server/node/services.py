@@ -1,6 +1,7 @@
 """What all of a node's sessions share."""
 
 from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.attempts import Attempts
 from basepyramid_server.node.league.challenge_queries import ChallengeQueries
@@ -83,7 +84,10 @@ class Services:
         )
 
     def with_contact(self, refusal: Refusal) -> Refusal:
-        """Adds to a ban whom to ask about it, as a banned player can ask nothing else."""
+        """Adds to a ban whom to ask about it, as a banned player cannot ask for `about`."""
         if refusal.code == Code.BANNED and self.about.contact:
-            return Refusal(refusal.code, f"{refusal.message} Contact: {self.about.contact}")
+            return Refusal(
+                refusal.code,
+                t("{ban} Contact: {contact}", ban=refusal.message, contact=self.about.contact),
+            )
         return refusal

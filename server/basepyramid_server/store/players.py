@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from basepyramid_protocol import codec, codes, events
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store import keys
@@ -16,19 +17,19 @@ RENAMES_KEPT_MS = 60_000
 
 
 class UnknownPlayer(Refusal):
-    def __init__(self, message: str = "This server no longer knows you. Say hello afresh.") -> None:
-        super().__init__(Code.BAD_TOKEN, message)
+    def __init__(self, message: str | None = None) -> None:
+        super().__init__(Code.BAD_TOKEN, message or t("This server no longer knows your player."))
 
 
 class Banned(Refusal):
     def __init__(self) -> None:
-        super().__init__(Code.BANNED, "This server's operator has banned you.")
+        super().__init__(Code.BANNED, t("This server's operator has banned you."))
 
 
 class NameIsFixed(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            Code.LOCKED, "This server's operator chose your name. Ask them to free it."
+            Code.LOCKED, t("This server's operator chose your name. Ask them to free it.")
         )
 
 
