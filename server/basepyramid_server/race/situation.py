@@ -23,6 +23,8 @@ def situation_of(room: Room, player: str, place: Seat | None, *, knows_code: boo
     sitting_out = (
         [one for one in room.seats if one not in room.starters()] if "start" in can else []
     )
+    # A place in a heat means nothing by itself.
+    has_stake = room.playing() and not (room.race.round and room.kind.ranked)
     return Situation(
         part,
         can,
@@ -31,7 +33,7 @@ def situation_of(room: Room, player: str, place: Seat | None, *, knows_code: boo
         news=place.news if place else None,
         leaving=_cost_of_leaving(room, player, place, is_host),
         **_wait(room, player),
-        **(_stake(room, seat) if seat and room.playing() and not seat.playing else {}),
+        **(_stake(room, seat) if seat and has_stake and not seat.playing else {}),
     )
 
 

@@ -288,3 +288,24 @@ async def test_unknown_deadline_is_logged_and_left_for_a_node_that_knows_it(
     await skip(node, 2)
     await until(lambda: store.zscore(due, name) > leased)
     assert caplog.text.count("unknown kind") == 1
+
+
+async def test_open_room_waits_for_the_upgrade_and_a_late_series_runs_on_both_releases(
+    old_node, new_node, dial
+):
+    async with old_node(released.FORMAT_2) as old:
+        ann, bob = await dial(await new_node(), guide=True), await dial(old)
+        assert await ann.refused("create", open=True) == "unavailable"
+        await start_race(ann, bob, first_to=2, watching="delayed")
+        await bob.play(WON, stop=1)
+        for wire in (bob, ann):
+            await wire.ask("resign")
+        result = await ann.expect("result")
+        assert result["series"]["leader"] == bob.player
+        replay = await bob.ask("replay", race=result["race"])
+        assert replay["standings"][0]["player"] == bob.player
+        await bob.ask("rematch")
+        assert (
+            "ready"
+            in (await ann.expect("room", last_race=result["race"], state="waiting"))["you"]["can"]
+        )

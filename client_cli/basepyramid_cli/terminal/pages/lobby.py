@@ -9,6 +9,7 @@ from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.people import people_keys
+from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS, Level
@@ -71,6 +72,8 @@ class LobbyPage(RoomPage):
         if self.can("start"):
             keys.append(Key("s", "start", self._start))
         keys += self._host_keys()
+        if last := self.room.last_race:
+            keys.append(Key("r", "last race", lambda: show_replay(self.shell, last)))
         if self.shell.can_open_to_lan():
             keys.append(Key("o", "", self.shell.offer_lan))
         if self._can_invite():
