@@ -75,7 +75,7 @@ class AdminActions:
         self._moderation = Moderation(
             services.store, services.updater, services.recorder, services.accounts
         )
-        self._tournaments = services.tournaments
+        self._tournaments, self._entries = services.tournaments, services.entries
         self._store, self._database = services.store, services.database
 
     async def list_rooms(self, as_json: bool) -> None:
@@ -156,6 +156,8 @@ class AdminActions:
 
     async def close_club(self, typed: str) -> None:
         club = await self._moderation.close_club(typed)
+        for member in club.members:
+            await self._entries.on_club_changed(club.id, member)
         print(printable(f"{club.name} ({club.id}) is closed."))
 
     async def ban(self, player: str, banned: bool) -> None:

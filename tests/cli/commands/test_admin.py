@@ -80,6 +80,8 @@ async def test_club_is_listed_renamed_and_closed(ann, admin, store):
     [club] = (await ann.ask("create_club", name="Rude"))["clubs"]
     listed = f"{club['club']}  owner {ann.player}  members 1    Rude\n"
     assert (await admin("clubs", "RU")).stdout == listed
+    await ann.ask("report", club=club["club"])
+    assert (await admin("reports")).stdout == f"{club['club']}  {DAY}  1 report    club: Rude\n"
     await admin("rename-club", club["club"][:6], "Polite")
     assert (await ann.ask("clubs"))["clubs"][0]["name"] == "Polite"
     await admin("close-club", club["club"])

@@ -3,7 +3,7 @@ import pytest
 from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_server.race.history.verify import verify
 from basepyramid_server.store import keys
-from tests.support.clock import skip
+from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import play_daily
 from tests.support.wire import until
@@ -47,6 +47,33 @@ async def test_client_left_open_over_midnight_offers_the_new_day(open_terminal, 
     terminal.client._clock_ahead_ms += 6 * 3600 * 1000
     await terminal.shows("s  Start")
     await terminal.shows("streak 1 day")
+
+
+async def test_yesterday_is_made_up_by_the_servers_zone_and_a_removal_is_told(
+    new_node, deals, dial, open_terminal
+):
+    deals(*["1"] * 4)
+    node = await new_node(time_zone="America/Los_Angeles")
+    await go_to(node, "2030-01-14 20:00")
+    ann, bob = await dial(node), await dial(node)
+    await play_daily(ann, node, moves=0)
+    await go_to(node, "2030-01-17 02:30")  # the evening of the 16th there
+    terminal = await open_terminal(node, token=ann.token)
+    [club] = (await bob.ask("create_club", name="Ours"))["clubs"]
+    await ann.ask("join_club", invitation=club["invitation"])
+    await bob.ask("remove_member", club=club["club"], player=ann.player)
+    await terminal.shows("You were removed from the club Ours.")
+    await terminal.press("d", "l")
+    await terminal.shows("next deal in 5 h ")
+    await terminal.press("left")
+    await terminal.shows("p practise")
+    await terminal.press("escape")
+    await terminal.shows("make up yesterday, for a streak of 2 days")
+    await terminal.press("m")
+    await start(terminal, node)
+    await terminal.press("q", "y")
+    await terminal.shows("counts for your streak, and for no table")
+    assert (await ann.ask("day", day="2030-01-15"))["attempt"] == "finished"
 
 
 async def test_leaderboard_pages_finds_me_and_keeps_replays_locked(terminal, node, bob, store):

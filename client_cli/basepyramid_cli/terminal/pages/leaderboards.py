@@ -1,6 +1,7 @@
 """The daily and weekly leaderboards, and the ladder."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 from rich.text import Text
@@ -166,12 +167,10 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
                     "race ghost",
                     lambda: actions.practise(shell, lambda: client.ghost(race=race)),
                 ),
-                Key(
-                    "p",
-                    "practise",
-                    lambda: actions.practise(shell, lambda: client.practice(table.day)),
-                ),
             ]
+        if table and not weekly and (entry or self._chosen):
+            practise = partial(client.practice, table.day)
+            keys.append(Key("p", "practise", lambda: actions.practise(shell, practise)))
         return keys
 
     def _move(self, back: int) -> None:
