@@ -6,6 +6,8 @@ import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
 
+/** The section that a page without a link of its own belongs to. @type {Record<string, string>} */
+const WITHIN = { days: "daily", ladder: "leaderboard", clubs: "leaderboard", club: "leaderboard" };
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {string} section The first part of the page's path. */
@@ -19,7 +21,12 @@ export function header(section) {
     ["profile", "person", t("You")],
   ];
   const links = sections.map(([path, picture, label]) =>
-    h("a", { href: url(path), "aria-current": path === section && "page" }, icon(picture), label),
+    h(
+      "a",
+      { href: url(path), "aria-current": path === (WITHIN[section] ?? section) && "page" },
+      icon(picture),
+      label,
+    ),
   );
   const logo = h("img", { src: url("static/icon.svg"), alt: "", width: 28, height: 28 });
   return [

@@ -91,12 +91,7 @@ function onwards({ day, today, outcome, total, place }, withTable, hasClub) {
   return [
     outcome &&
       outcome.left > 0 &&
-      tile(
-        `review/${outcome.race}`,
-        icon("hint"),
-        t("Review your game"),
-        t("See how it could have been won"),
-      ),
+      tile(`review/${outcome.race}`, icon("hint"), t("Review your game"), t("See how to clear it")),
     mayLook &&
       total > 0 &&
       place !== 1 &&

@@ -21,7 +21,8 @@ function bandWords({ left, ms }, before) {
 /** A small field by name, and a larger one as a chart. @param {DayState} state @param {string} you */
 export function theField({ day, recap }, you) {
   const { entries = [], bands = [] } = recap ?? {};
-  if (entries.length > 1) return entriesTable(t("Everyone who played"), entries, you);
+  if (entries.some((one) => one.player !== you))
+    return entriesTable(t("Everyone who played"), entries, you);
   if (!day || !bands.length) return null;
   const most = Math.max(...bands.map((band) => band.players));
   const row = (/** @type {M.Band} */ band, /** @type {number} */ at) =>

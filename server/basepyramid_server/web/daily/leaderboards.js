@@ -154,7 +154,7 @@ export async function ladderPage(context) {
       "box felt centred",
       total > 0 &&
         !table.offset &&
-        leaderLine(entries[0], t("Rated {rating}", { rating: rating(entries[0]) })),
+        leaderLine(entries[0], t("Rated {rating}", { rating: entries[0].rating })),
       h(
         "p",
         "faint",
