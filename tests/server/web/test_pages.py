@@ -48,8 +48,6 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
 async def test_quick_match_is_rated_and_its_saved_replay_verifies(open_tab, node, bob):
     tab = await open_tab(node, "/quick")
     await tab.shows("Looking for a rival")
-    await skip(node, 10)
-    await tab.shows("Race a bot, unrated")
     await bob.ask("quick")
     await tab.shows("1500?")
     await skip(node, 3)

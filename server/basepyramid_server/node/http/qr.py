@@ -11,12 +11,12 @@ from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.http.responses import respond
 
-_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t)/[A-Z0-9]{6,10}")
+_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t|c)/[A-Z0-9]{6,11}")
 
 
 def serve(link: str) -> Response:
     if not _ROOM_LINK.fullmatch(link):
-        raise bad_input(t("`link` must be the link of a room or a tournament."))
+        raise bad_input(t("`link` must be the link of a room, a tournament or a challenge."))
     drawing = io.BytesIO()
     # Choosing the best mask is most of the work, and any mask can be read.
     code = segno.make_qr(link, error="m", mask=2)

@@ -4,6 +4,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
+import { challengeBanner } from "../challenge/list.js";
 import { leaveButton, roomPath } from "../room/room_actions.js";
 import { naming, newsWords } from "../room/room_words.js";
 import { button, link } from "../ui/controls.js";
@@ -25,6 +26,7 @@ export function showBanner(client, isInRoomPage) {
     playerNews(client),
     clubNews(client),
     missedResults(client, isInRoomPage),
+    challengeBanner(client),
     () => (isInRoomPage() ? null : tournamentNews(client)),
   ];
   const carryOver = carryOverOffer(client);

@@ -66,9 +66,13 @@ export function missedResults(client, isInRoomPage) {
 
 /** @param {M.Result} result @param {string} you */
 function summary(result, you) {
-  const change = result.standings.find((line) => line.player === you)?.rating_change;
+  const { rating_change: change, ghost } =
+    result.standings.find((line) => line.player === you) ?? {};
+  const values = { result: headline(result.standings, you) };
   return sentences(
-    t("Your race is over: {result}", { result: headline(result.standings, you) }),
+    ghost
+      ? t("Your waiting run found a rival: {result}", values)
+      : t("Your race is over: {result}", values),
     (result.series || typeof change === "number") && "·",
     seriesWords(result, you),
     typeof change === "number" && t("Rating {change}.", { change: signed(change) }),

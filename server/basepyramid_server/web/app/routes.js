@@ -1,5 +1,6 @@
 // Each page, by the first part of its path. node/http/site.py has the same list.
 
+import { challengePage } from "../challenge/challenge_page.js";
 import { daysPage } from "../daily/calendar.js";
 import { clubPage } from "../daily/club.js";
 import { clubsPage, invitePage } from "../daily/clubs.js";
@@ -49,6 +50,7 @@ const pages = {
   practise: practisePage,
   ghost: leavingRoom(ghostPage),
   quick: leavingRoom(quickPage),
+  c: challengePage,
   daily: dailyPage,
   days: daysPage,
   leaderboard: leaderboardPage,

@@ -4,6 +4,7 @@
 /** @import { PageContext } from "../app/router.js" */
 import { fan } from "../board/card_art.js";
 import { rules } from "../board/rules.js";
+import { challengeNews } from "../challenge/list.js";
 import { todayCard } from "../daily/today.js";
 import { recall } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
@@ -22,6 +23,7 @@ const WAY_BACK_REFRESH_MS = 15_000;
 export function homePage(context) {
   const { client } = context;
   const [wayBack, around] = [wayBackToRoom(context), happening(context)];
+  const challenges = challengeNews(context);
   /** @type {M.Profile | null} */
   let profile = null;
   /** @type {import("../ui/dom.js").View | undefined} */
@@ -49,6 +51,7 @@ export function homePage(context) {
         h(
           "div",
           "stack",
+          challenges(),
           today?.(),
           h("div", "tiles", ways),
           isNew && section(t("How to play"), null, rules()),

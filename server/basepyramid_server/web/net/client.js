@@ -21,6 +21,9 @@ const ENTERING = [
   "ghost",
   "retry",
   "next_deal",
+  "accept_challenge",
+  "send_back",
+  "race_later",
   "watch_leaders",
 ];
 const FOLLOWING = ["create_tournament", "join_tournament", "follow_tournament"];
@@ -239,7 +242,7 @@ export class Client {
       this.state = new State(welcome.player);
       this.#resuming = this.joined = false;
     } else if (queue) {
-      this.connection.send({ type: "quick", id: this.#resumeId });
+      this.connection.send({ type: "quick", apart: queue.apart, id: this.#resumeId });
     } else if (room) {
       const entry = this.joined ? { type: "join", look: true } : { type: "watch" };
       this.connection.send({ ...entry, id: this.#resumeId, room: room.room });

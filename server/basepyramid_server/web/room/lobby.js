@@ -4,6 +4,7 @@
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room_page.js" */
 import { offerToLearn, rules } from "../board/rules.js";
+import { playNowButton } from "../challenge/send.js";
 import { botLabel } from "../home/solo.js";
 import { recall } from "../net/saved.js";
 import { NameField, needsName } from "../player/naming.js";
@@ -108,7 +109,7 @@ export function lobby(context, signal) {
       h("p", { role: you.until_ms ? null : "status" }, status),
       asksName && name.view(),
       h("div", "actions next", nextSteps(room)),
-      h("div", "actions", start),
+      h("div", "actions", playNowButton(context) ?? start),
     );
     const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
     const change =

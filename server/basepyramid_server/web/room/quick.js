@@ -1,10 +1,11 @@
-// Looking for a rated race.
+// Looking for a quick match. With no live rival after a few seconds, it is played apart.
 
 /** @import { PageContext } from "../app/router.js" */
 import { fan } from "../board/card_art.js";
 import { offerToLearn } from "../board/rules.js";
+import { NameField, needsName } from "../player/naming.js";
 import { notice } from "../ui/components.js";
-import { link } from "../ui/controls.js";
+import { button, link } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
@@ -18,37 +19,54 @@ export async function quickPage(context) {
   client.listen((event) => {
     movedElsewhere ||= event?.type === "queue" && event.elsewhere === true;
   }, signal);
-  await client.ask("quick");
+  await client.ask("quick", { apart: true });
   if (signal.aborted) return client.ask("cancel");
-  context.show(t("Quick match"), "sheet", () => {
-    const { queue } = client.state;
-    const offer = [
-      h("p", {}, t("Nobody is here just now.")),
-      link("bot", t("Race a bot, unrated"), "button primary"),
-    ];
-    return [
-      h(
-        "section",
-        "box felt centred",
-        fan(["", "", ""]),
-        h("h1", {}, t("Looking for a rival")),
-        h(
-          "p",
-          { class: "big", translate: "no" },
-          clock(queue ? client.connection.now() - queue.since_ms : 0),
-        ),
-        h("div", { class: "stack centred", role: "status" }, queue?.offer_bot && offer),
-        link("", t("Cancel"), "chip"),
-      ),
-      offerToLearn("quick"),
-    ];
+  const name = needsName(client) ? new NameField(client, signal) : null;
+  context.show(t("Quick match"), "sheet", () => [searching(client, name), offerToLearn("quick")]);
+  let apart = true;
+  every(250, signal, () => {
+    // A recorded run can wait for someone who is typing their name.
+    const isTyping = needsName(client) && document.activeElement instanceof HTMLInputElement;
+    if (client.state.queue && apart === isTyping) {
+      apart = !isTyping;
+      client.ask("quick", { apart }).catch(() => {}); // they may just have been matched
+    }
+    redraw();
   });
-  every(250, signal, redraw);
   await client.until(() => !client.state.queue, signal);
   if (client.state.room) return context.become(roomPath(client));
   const why = movedElsewhere
     ? t("You began to search in another tab or device, so the match will open there.")
     : t("The server could not go on looking.");
-  const steps = [link("quick", t("Search here"), "button primary"), link("", t("Home"))];
-  context.show(t("Quick match"), "sheet", notice("bolt", t("This search has stopped"), why, steps));
+  const again = button(t("Search here"), () => context.become("quick"), "primary");
+  const stopped = notice("bolt", t("This search has stopped"), why, again, link("", t("Home")));
+  context.show(t("Quick match"), "sheet", stopped);
+}
+
+/** @param {PageContext["client"]} client @param {NameField | null} name */
+function searching(client, name) {
+  const { queue } = client.state;
+  if (!queue) return null;
+  const why = queue.enough_waiting
+    ? t("Nobody is here, and five of your runs are already waiting for a rival.")
+    : t("Nobody is here just now.");
+  return h(
+    "section",
+    "box felt centred",
+    fan(["", "", ""]),
+    h("h1", {}, t("Looking for a rival")),
+    h("p", { class: "big", translate: "no" }, clock(client.connection.now() - queue.since_ms)),
+    h(
+      "p",
+      { role: "status" },
+      queue.offer_bot ? why : t("If nobody is here, you will race a recorded run, or set one."),
+    ),
+    name?.view(),
+    h(
+      "div",
+      "actions next",
+      link("", t("Cancel")),
+      queue.offer_bot && link("bot", t("Race a bot, unrated"), "button primary"),
+    ),
+  );
 }

@@ -6,6 +6,8 @@
 import { BoardInput } from "../board/board_input.js";
 import { dealing } from "../board/board_view.js";
 import { pairs, showHelp } from "../board/rules.js";
+import { followPacers } from "../challenge/pacers.js";
+import { apartWords } from "../challenge/words.js";
 import { celebrate } from "../ui/confetti.js";
 import { iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -26,7 +28,8 @@ const URGENT_MS = 30_000;
 export function race(context, signal) {
   const { client } = context;
   const input = new BoardInput(client, signal, tellHowItStands);
-  const racers = (/** @type {M.Room} */ room) => racersOf(client, room);
+  const pacers = followPacers(client, signal);
+  const racers = (/** @type {M.Room} */ room) => [...racersOf(client, room), ...pacers(room)];
   /** @type {string | undefined} */
   let leader;
   let lastBeat = 0;
@@ -57,7 +60,7 @@ export function race(context, signal) {
       ),
       rivals(racers(room), client.player, room.cards, leader),
       h("div", "field", board ? input.element : countdown),
-      h("div", "message", input.message() ?? pairs()),
+      h("div", "message", input.message() ?? ((!board && apartWords(room)) || pairs())),
     ];
   }
 
@@ -153,7 +156,8 @@ function clocks(client, room) {
 }
 
 /** @param {M.Room} room */
-const mayCallOff = (room) => room.state === "countdown" && !room.rated && !room.tournament;
+const mayCallOff = (room) =>
+  room.state === "countdown" && !(room.rated && room.seats > 1) && !room.tournament;
 
 /** @param {Client} client @param {M.Room} room @param {AbortSignal} signal */
 async function resign(client, room, signal) {

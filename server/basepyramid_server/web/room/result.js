@@ -3,6 +3,8 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Screen } from "./room_page.js" */
+import { challengeButton } from "../challenge/send.js";
+import { apartWords, recordsAgainst } from "../challenge/words.js";
 import { dailyResult } from "../daily/daily_result.js";
 import { recoveryOffer } from "../player/account.js";
 import { button, link } from "../ui/controls.js";
@@ -48,7 +50,14 @@ export function result(context) {
         honour && h("p", "honour", icon("star"), honour),
         daily?.(),
         h("p", { role: "status", class: "good" }, whoIsWhere(client, room, ended)),
-        h("div", "actions next", nextSteps(client, raced, room, ended, profile)),
+        raced.apart && h("p", {}, apartWords(raced)),
+        profile && recordsAgainst(standings, profile),
+        h(
+          "div",
+          "actions next",
+          nextSteps(client, raced, room, ended, profile),
+          challengeButton(context, raced, ended),
+        ),
       ),
       h(
         "section",
@@ -142,6 +151,7 @@ function nextSteps(client, raced, room, { race, standings }, profile) {
   const { state } = client;
   const mine = standings.find((line) => line.player === client.player);
   if (raced.kind === "daily") return null; // its own part has them
+  if (raced.apart) return link("quick", t("New rival"), "button primary");
   if (!raced.can_rematch) {
     const ghost = standings.find((line) => line.ghost);
     const again = ghost ? url("ghost", { race, player: ghost.player }) : url("retry", { race });

@@ -2,7 +2,13 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { TOURNAMENT_CODE_LENGTHS, tidyCode, WATCH_CODE_LENGTH } from "../net/codes.js";
+import { challengeResult, followToChallenge } from "../challenge/challenge_page.js";
+import {
+  CHALLENGE_CODE_LENGTH,
+  TOURNAMENT_CODE_LENGTHS,
+  tidyCode,
+  WATCH_CODE_LENGTH,
+} from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url } from "../ui/dom.js";
@@ -24,6 +30,7 @@ import { mayLeaveRoom, roomPath } from "./room_actions.js";
 export async function roomPage(context) {
   const code = tidyCode(context.name);
   if (TOURNAMENT_CODE_LENGTHS.includes(code.length)) return context.become(`t/${code}`);
+  if (code.length === CHALLENGE_CODE_LENGTH) return context.become(`c/${code}`);
   const sit =
     context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
   const { room: own } = context.client.state;
@@ -39,8 +46,9 @@ export async function roomPage(context) {
     await (sit
       ? client.ask("join", { room: code, look: true })
       : client.ask("watch", { room: code })
-    ).catch((refusal) => {
+    ).catch(async (refusal) => {
       if (refusal.code !== "unavailable" && recall("room") === code && sit) remember("room", null);
+      if (refusal.code === "no_such_room") await followToChallenge(context, code);
       throw refusal;
     });
   }
@@ -64,6 +72,7 @@ export async function roomPage(context) {
   const { reason = "closed", message } = going ?? {};
   if (client.player !== player) throw new Refusal("unseated", t("You are now another player."));
   if (reason === "kicked") throw new Refusal("kicked", t("The host removed you from the room."));
+  if (reason === "closed") await followToChallenge(context, code);
   if (reason === "closed") throw new Refusal("no_such_room", t("That room has expired."));
   if (message) throw new Refusal("unseated", message);
   context.become("");
@@ -108,7 +117,7 @@ function screenFor({ client, query }, room) {
   const raced = last?.standings.some((line) => line.player === client.player);
   const movesOn = raced ? me?.ready : client.joined;
   if (last && room.state === "waiting" && movesOn) client.state.result = null;
-  else if (last) return result;
+  else if (last) return room.challenge ? challengeResult : result;
   if (room.state === "waiting") return lobby;
   return client.seated && me?.status === "playing" ? race : spectate;
 }

@@ -1,0 +1,29 @@
+// Earlier runs of a deal, which go on beside yours as they happened. The server sends them once.
+
+/** @import * as M from "../messages.js" */
+/** @import { Client } from "../net/client.js" */
+/** @import { Racer } from "../room/rivals.js" */
+import { recall } from "../net/saved.js";
+import { statusWord } from "../ui/words.js";
+
+/** Asks for the pacers of the client's race, and gives them as they stand now. @param {Client} client @param {AbortSignal} signal @returns {(room: M.Room) => Racer[]} */
+export function followPacers(client, signal) {
+  /** @type {M.Pacers | null} */
+  let found = null;
+  async function ask() {
+    const { room } = client.state;
+    const isWanted = room?.challenge || (room?.kind === "daily" && recall("pacers") !== "off");
+    if (isWanted && !found) found = await client.ask("pacers").catch(() => null);
+  }
+  client.listen((event) => event?.type === "welcome" && ask(), signal);
+  ask();
+
+  return (room) => {
+    const ms = room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : -1;
+    return (found?.race === room.race ? found.pacers : []).map((pacer) => ({
+      ...{ player: pacer.player, name: pacer.name, hidden: pacer.hidden, ghost: true },
+      left: pacer.left[pacer.ms.findLastIndex((at) => at <= ms)] ?? room.players[0].left,
+      note: ms >= pacer.ended_ms && statusWord(pacer.status),
+    }));
+  };
+}
