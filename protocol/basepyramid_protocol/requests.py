@@ -655,6 +655,8 @@ class PlayTournaments(Message, tag="play_tournaments"):
     """From now on, this connection also follows each unfinished tournament that you are in, and is
     dealt its rounds, whichever other it follows. Answer: `tournaments`, with those."""
 
+    play: Annotated[bool, doc("False: be dealt no round on this connection.")] = True
+
 
 class LeaveTournament(Message, tag="leave_tournament"):
     """Stops following it, and no device of yours is dealt any more until you come back. You keep

@@ -157,7 +157,7 @@ export interface Requests {
   create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; local_start?: string | null; id?: number | string | null; };
   join_tournament: { tournament: string; id?: number | string | null; };
   follow_tournament: { tournament: string; play?: boolean; id?: number | string | null; };
-  play_tournaments: { id?: number | string | null; };
+  play_tournaments: { play?: boolean; id?: number | string | null; };
   leave_tournament: { tournament: string; id?: number | string | null; };
   start_tournament: { tournament: string; id?: number | string | null; };
   manage_tournament: { tournament: string; action: "bar" | "end" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unbar" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };

@@ -6,12 +6,13 @@ from playwright.async_api import expect
 
 from tests.support.clock import skip
 from tests.support.decks import WON, careless_game
-from tests.support.league import play_daily
 from tests.support.tabs import PHONE
 from tests.support.wire import start_race
 
 LOST, LOSING_SEQ = careless_game("1")
-NAMES = "North South East West Ivy Oak Elm Fir Ash Yew Birch Cedar Maple Rowan Willow Hawthorn"
+NAMES = (
+    "North South East West Ivy Oak Nimble_Otter Fir Ash Yew Birch Cedar Maple Rowan Willow Hawthorn"
+)
 SIZES = {"phone": (360, 640), "720p": (1280, 720), "1080p": (1920, 1080)}
 # Whatever is partly outside the window, or outside the box that should hold it.
 SPILLED = """() => [...document.querySelectorAll(".table, .ranks li, .chart, .controls")]
@@ -21,6 +22,8 @@ SPILLED = """() => [...document.querySelectorAll(".table, .ranks li, .chart, .co
         const isOver = box.bottom > Math.min(bottom, innerHeight) + 1 || box.right > innerWidth + 1;
         return isOver || !box.height;
     }).map((one) => one.outerHTML.slice(0, 80))"""
+CUT_NAMES = """() => [...document.querySelectorAll(".ranks bdi")]
+    .filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent)"""
 
 
 async def race_of(count, node, dial, **options):
@@ -51,6 +54,7 @@ async def test_live_view_and_replay_fit_every_screen(open_tab, node, dial, count
         assert await tab.page.evaluate(SPILLED) == []
         rank = tab.page.locator(".panel .card.base").first
         assert await rank.evaluate("card => parseFloat(getComputedStyle(card).fontSize)") >= 12
+        assert await tab.page.evaluate(CUT_NAMES) == []
         await tab.audit(f"{name}-{count}")
 
     for size in SIZES:
@@ -69,7 +73,7 @@ async def test_view_follows_the_lead_until_somebody_is_picked(open_tab, node, an
     panel, ranks = tab.page.locator(".panel"), tab.page.locator(".ranks li")
     await tab.shows("49 left")
     await bob.play(WON, stop=1)
-    await expect(panel).to_contain_text("Bob47 leftLeader")
+    await expect(tab.page.locator(".panel.leading")).to_contain_text("Bob47 left")
     await expect(panel.locator(".took")).to_have_count(2)
     await expect(panel.locator(".card.taken")).to_have_count(2)
     await ranks.get_by_text("Ann").click()
@@ -123,7 +127,7 @@ async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown
     await tab.page.reload()
     await tab.shows("30 s behind")
     await expect(tab.page.locator(".panel")).to_contain_text(["49 left", "49 left"])
-    await expect(tab.page.locator(".leader")).to_have_count(0)
+    await expect(tab.page.locator(".panel.leading")).to_have_count(0)
     await expect(tab.page.locator(".billing")).to_contain_text(re.compile(r"0:[123]\d"))
 
     await skip(node, 30)
@@ -134,6 +138,26 @@ async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown
     await ann.ask("configure", seed="1")
     await asyncio.gather(ann.ask("ready"), bob.ask("ready"))
     await tab.shows("Starting in")
+
+
+async def test_delayed_overlay_shows_the_winner_although_the_rematch_has_begun(
+    open_tab, node, ann, bob
+):
+    code = await start_race(ann, bob, watching="delayed")
+    tab = await open_tab(node, f"/watch/{code}?bare")
+    await tab.shows("Starting in")
+    await bob.ask("resign")
+    await ann.play(WON)
+    await ann.expect("result")
+    await skip(node, 10)
+    await ann.ask("rematch", ready=False)
+    await ann.ask("configure", seed="1")
+    await asyncio.gather(ann.ask("ready"), bob.ask("ready"))
+    await skip(node, 21)
+    await tab.shows("Ann wins")
+    await expect(tab.page.locator(".panel.leading")).to_contain_text("0 left")
+    await skip(node, 10)
+    await expect(tab.page.locator(".panel")).to_contain_text(["49 left", "49 left"])
 
 
 async def test_watch_page_leaves_a_dead_race_for_a_live_one(open_tab, node, ann, bob, cat, dial):
@@ -147,16 +171,35 @@ async def test_watch_page_leaves_a_dead_race_for_a_live_one(open_tab, node, ann,
     await tab.shows("Base Pyramid · 2 racers · idle")
 
 
-async def test_home_shows_a_race_who_is_here_and_the_leaders(open_tab, node_at, dial):
-    node = await node_at("2030-01-16 12:00")
-    await play_daily(await dial(node, name="Early bird"), node)
-    await race_of(2, node, dial, public=True)
-    tab = await open_tab(node, device=PHONE)
-    await tab.shows("players here, 2 racing")
-    await expect(tab.page.locator(".leaders")).to_contain_text("Early bird")
-    await expect(tab.page.locator(".preview .panel")).to_contain_text(["South", "North"])
-    await tab.page.locator(".preview").scroll_into_view_if_needed()
-    await tab.audit("home-alive")
-    await tab.press("Race a bot")
-    await tab.press("Race Novice")
-    await tab.shows("to go")
+async def test_watch_page_leaves_a_solo_race_for_rivals_and_a_frozen_one_for_nothing(
+    open_tab, node, ann, bob, cat
+):
+    await start_race(cat, public=True)
+    tab = await open_tab(node, "/watch")
+    await tab.shows("Cat")
+    await start_race(ann, bob, public=True)
+    await tab.shows("Ann")
+    await skip(node, 31)
+    await tab.shows("Waiting for a race")
+
+
+async def test_replay_shows_a_resignation_and_keeps_each_racers_line(open_tab, node, ann, bob):
+    async def pens():
+        lines = tab.page.locator(".ranks li")
+        await expect(lines).to_have_count(2)
+        return await lines.evaluate_all(
+            "rows => rows.map((row) => row.querySelector('bdi').textContent"
+            " + row.querySelector('.swatch').innerHTML).sort()"
+        )
+
+    code = await start_race(ann, bob)
+    tab = await open_tab(node, f"/watch/{code}")
+    live = await pens()
+    await ann.ask("resign")
+    await skip(node, 20)
+    await bob.play(WON, stop=1)
+    await bob.ask("resign")
+    await tab.press("Replay")
+    await tab.press("Pause")
+    assert await pens() == live
+    await expect(tab.page.locator(".panel .outlook")).to_contain_text(["Can clear", "resigned"])

@@ -35,10 +35,12 @@ class ReplayPage(Page):
     def title(self) -> tuple[str, str]:
         playback = self._playback
         state = f"{playback.speed:g}x" if playback.playing else f"{playback.speed:g}x, paused"
-        return (
-            f"replay {self._replay.race}",
-            f"move {playback.made}/{len(playback.moves)}   {state}",
-        )
+        name = f"replay {self._replay.race}"
+        if heat_of := self._replay.heat_of:
+            place = heat_of.places.get(self.client.state.player)
+            own = f", you were #{place}" if place else ""
+            name = f"{text.fit(heat_of.name, 20).rstrip()}, round {heat_of.round}{own}"
+        return name, f"move {playback.made}/{len(playback.moves)}   {state}"
 
     def body(self) -> list[Text]:
         return self._pair.draw(self._side)

@@ -1,6 +1,6 @@
 """The list of tournaments, and the one that the client follows."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -17,6 +17,7 @@ from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
 
 ROWS = 11
+BARRED_NAMED = 4
 
 
 class TournamentsPage(FetchedPage[list[events.Tournament]]):
@@ -87,6 +88,10 @@ class TournamentPage(FetchedPage[events.Standings]):
         ]
         if tournament.stage != "finished":
             top.append(self.text(printable(self._link()), "accent", "c"))
+        elif tournament.next_starts_at_ms:
+            top.append(
+                self.text(f"Next: {words.date_words(tournament.next_starts_at_ms)}", "accent")
+            )
         if self.data is None:
             return text.indent([Text(), *top], 2)
         heading, *rows = words.standings_lines(self.data, self.client.state.player)
@@ -101,22 +106,7 @@ class TournamentPage(FetchedPage[events.Standings]):
     def bindings(self) -> list[Key]:
         tournament, shell, client, keys = self._tournament, self.shell, self.client, []
         is_open = tournament.stage != "finished"
-        if (
-            is_open
-            and not tournament.entered
-            and self._code != tournament.watch_code
-            and not tournament.locked
-        ):
-            keys.append(
-                Key("enter", "take part", lambda: shell.do(client.join_tournament(self._code)))
-            )
-        if (
-            tournament.entered
-            and tournament.pace == "own"
-            and tournament.stage == "running"
-            and not self._has_played_all()
-        ):
-            keys.append(Key("enter", "next deal", lambda: shell.do(client.next_deal(self._code))))
+        keys += self._enter_keys()
         if tournament.round_starts_at_ms:
             keys.append(
                 Key("w", "watch the leaders", lambda: shell.do(client.watch_leaders(self._code)))
@@ -141,61 +131,94 @@ class TournamentPage(FetchedPage[events.Standings]):
         self.cursor.press(key, len(self.data.entries) if self.data else 0)
         super().press(key)
 
+    def _enter_keys(self) -> list[Key]:
+        """Gives the one thing that Enter does, if there is one."""
+        tournament, client = self._tournament, self.client
+
+        def key(label: str, ask: Callable[[str], Awaitable[object]], code: str) -> list[Key]:
+            return [Key("enter", label, lambda: self.shell.do(ask(code)))]
+
+        may_enter, may_play = tournament.can_enter, tournament.turn == "open"
+        if tournament.entry is None:  # an older server, which refuses what it must
+            may_enter = not tournament.entered and tournament.stage != "finished"
+            may_play = tournament.entered and tournament.closes_at_ms is not None
+        if may_enter or (tournament.entry == "left" and self._code != tournament.watch_code):
+            return key("take part", client.join_tournament, self._code)
+        if may_play:
+            label = "next deal" if tournament.pace == "own" else "play this round"
+            return key(label, client.next_deal, self._code)
+        if tournament.turn == "dealt" and self._is_playing_elsewhere():
+            return key("play here", client.next_deal, self._code)
+        if upcoming := tournament.next_tournament:
+            return key("open the next", partial(client.follow_tournament, play=True), upcoming)
+        return []
+
+    def _is_playing_elsewhere(self) -> bool:
+        runners, you = (
+            self.client.field.runners if self.client.field else [],
+            self.client.state.player,
+        )
+        is_playing = any(one.player == you and one.playing for one in runners)
+        return not self._ending() and (is_playing or self._tournament.pace == "own")
+
     def _organiser_keys(self) -> list[Key]:
-        tournament, shell, keys = self._tournament, self.shell, []
+        tournament, shell = self._tournament, self.shell
 
         def doing(action: requests.OrganiserAction, player: str | None = None) -> partial[None]:
             return partial(self._manage, action, player)
 
-        if tournament.stage == "waiting" or tournament.next_round_at_ms:
-            keys.append(
-                Key("s", "start", lambda: shell.do(self.client.start_tournament(self._code)))
-            )
-        if tournament.stage == "running" and tournament.pace == "together":
-            keys.append(
-                Key("p", "resume", doing("resume"))
-                if tournament.paused
-                else Key("p", "pause", doing("pause"))
-            )
-        if tournament.stage != "finished":
-            keys.append(
-                Key("l", "unlock", doing("unlock"))
-                if tournament.locked
-                else Key("l", "lock", doing("lock"))
-            )
-            keys.append(
-                Key("e", "end", partial(shell.confirm, "End the tournament now?", doing("end")))
-            )
+        def removing(one: events.Placing, action: requests.OrganiserAction) -> partial[None]:
+            question = words.removal_question(tournament, one.name, action)
+            return partial(shell.confirm, question, doing(action, one.player))
+
+        ending = "End the tournament now? This cannot be undone."
+        offers = [
+            Key("s", "start", lambda: shell.do(self.client.start_tournament(self._code))),
+            Key("p", "pause", doing("pause")),
+            Key("p", "resume", doing("resume")),
+            Key("l", "lock", doing("lock")),
+            Key("l", "unlock", doing("unlock")),
+            Key("e", "end", partial(shell.confirm, ending, doing("end"))),
+        ]
+        offered = tournament.actions if tournament.entry else ("start", "end")
+        names = ("start", "pause", "resume", "lock", "unlock", "end")
+        keys = [key for name, key in zip(names, offers, strict=True) if name in offered]
         if one := self._chosen():
             naming: requests.OrganiserAction = "show_name" if one.hidden else "hide_name"
+            keys.append(Key("h", naming.replace("_", " "), doing(naming, one.player)))
             keys += [
-                Key("h", naming.replace("_", " "), doing(naming, one.player)),
-                Key(
-                    "k",
-                    "remove",
-                    partial(
-                        shell.confirm,
-                        f"Remove {one.name}? They can return.",
-                        doing("remove", one.player),
-                    ),
-                ),
-                Key(
-                    "b",
-                    "bar",
-                    partial(
-                        shell.confirm, f"Remove {one.name} for good?", doing("bar", one.player)
-                    ),
-                ),
+                Key("k", "remove", removing(one, "remove")),
+                Key("b", "bar", removing(one, "bar")),
             ]
             if any(one.rounds):
                 keys.append(
-                    Key("x", "strike", lambda: self._ask_round(one, "Strike", self._strike))
+                    Key(
+                        "x", "strike", lambda: self._ask_round(one, "Strike for good", self._strike)
+                    )
                 )
+        if self.data and self.data.barred:
+            keys.append(Key("u", "lift a bar", partial(self._ask_whose_bar, self.data.barred)))
         return keys
+
+    def _ask_whose_bar(self, barred: Sequence[events.Member]) -> None:
+        async def lift(typed: str) -> None:
+            wanted = typed.strip().casefold()
+            found = [one for one in barred if wanted in (one.name.casefold(), text.tag(one.player))]
+            if len(found) != 1:
+                raise bad_input("Type the name of one of the barred, or their #tag.")
+            self._manage("unbar", found[0].player)
+
+        latest = ", ".join(f"{one.name} {text.tag(one.player)}" for one in barred[-BARRED_NAMED:])
+        self.shell.prompt(printable(f"Lift whose bar? The latest: {latest}"), lift)
 
     def _best(self, page: events.Standings) -> Text:
         """Gives the podium, or in a break the round's best."""
         tournament = self._tournament
+        if tournament.round_ends_at_ms and (field := self.client.field):
+            left = text.clock(max(0, tournament.round_ends_at_ms - self.client.now_ms() + 999))
+            return self.text(
+                f"{left} to go, {field.playing} of {field.total} still playing", "good"
+            )
         if tournament.stage == "finished" and not self._offset:
             top = [
                 f"{one.place}. {text.fit(one.name, 18).strip()}"
@@ -213,30 +236,18 @@ class TournamentPage(FetchedPage[events.Standings]):
         )
 
     def _own_words(self) -> str:
-        tournament, state, field = self._tournament, self.client.state, self.client.field
         me = self.data.me if self.data else None
-        if not tournament.entered:
-            return ""
-        ending = (
-            OUTCOMES.get(state.me.status, "") if state.me and tournament.stage != "finished" else ""
-        )
-        if tournament.round_starts_at_ms:
-            if field and field.place:
-                return f"{ending} You are #{field.place} of {field.total} in this round."
-            return (
-                ending
-                if state.room and state.room.round == tournament.round
-                else "This round began without you."
-            )
-        if me and any(me.rounds):
-            total = tournament.entrants
-            return f"{ending} You are #{me.place} of {total}, with {me.points:.1f} points."
-        return ending or (
-            "You played no round." if tournament.stage == "finished" else "You are in."
-        )
+        return words.own_words(self._tournament, me, self.client.field, self._ending())
 
-    def _has_played_all(self) -> bool:
-        return bool(self.data and self.data.me and all(self.data.me.rounds))
+    def _ending(self) -> str:
+        """Says how this player's run of the latest round ended, and nothing of an earlier one."""
+        tournament, state = self._tournament, self.client.state
+        is_latest = state.room and (
+            tournament.pace == "own" or state.room.round == tournament.round
+        )
+        if state.me and is_latest and tournament.stage != "finished":
+            return OUTCOMES.get(state.me.status, "")
+        return ""
 
     def _link(self) -> str:
         page = "projector" if self._code == self._tournament.watch_code else "t"
@@ -286,7 +297,9 @@ class TournamentPage(FetchedPage[events.Standings]):
             await self.client.leave_tournament(self._code)
 
         if self._tournament.entered and self._tournament.stage != "finished":
-            question = "Leave the tournament? You keep any points, and can come back."
+            tournament, me = self._tournament, self.data.me if self.data else None
+            has_played = tournament.turn in ("dealt", "played") or bool(me and any(me.rounds))
+            question = words.leaving_question(tournament, has_played=has_played)
             self.shell.confirm(question, lambda: self.shell.do(leave()))
         else:
             self.shell.do(leave())

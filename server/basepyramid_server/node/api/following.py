@@ -29,6 +29,11 @@ class Following:
     def guest(self) -> Guest:
         return self._membership.guest
 
+    def play_all(self, plays: bool) -> None:
+        self.plays_all = plays
+        for follower in self._followers.values():
+            follower.plays &= plays
+
     def came_in_by(self, code: str) -> bool:
         return any(follower.code == code for follower in self._followers.values())
 
@@ -81,6 +86,11 @@ class Following:
         with suppress(Refusal):
             return self._membership.here()[1].replica.room
         return None
+
+    def is_seated(self) -> bool:
+        with suppress(Refusal):
+            return self._membership.here()[0].seated
+        return False
 
     async def take_seat(self, code: str) -> None:
         """Enters a heat that has a seat for this player, between the connection's own requests."""

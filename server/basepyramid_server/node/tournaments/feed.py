@@ -146,7 +146,9 @@ class TournamentFeed:
         self.names |= await self._store.players.names(scores.keys() - self.names.keys())
         field = Field(tournament, scores, self.names)
         for count, follower in enumerate(list(self.followers), start=1):
-            if (message := field.seen_by(follower.player, follower.code)) != follower.field_told:
+            is_here = follower.plays or follower.seating.is_seated()
+            message = field.seen_by(follower.player, follower.code, plays=is_here)
+            if message != follower.field_told:
                 follower.field_told = message
                 follower.seating.connection.send(Outgoing(message))
             if count % SENDS_A_TURN == 0:

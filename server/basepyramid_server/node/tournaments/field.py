@@ -28,13 +28,14 @@ class Field:
             )
         self._playing = [runner for runner in self._runners if runner.playing]
 
-    def seen_by(self, player: str, code: str) -> events.Field:
+    def seen_by(self, player: str, code: str, *, plays: bool) -> events.Field:
+        """A connection that plays no round, such as a projector's, is always shown the leaders."""
         index, runners = self._indexes.get(player), self._runners
         field = events.Field(self._round, len(runners), runners[:LEADERS], None, code)
         field.playing = len(self._playing)
         if index is not None:
             field.place = runners[index].place
-        if index is not None and runners[index].playing:
+        if plays and index is not None and runners[index].playing:
             field.runners = runners[max(0, index - 1) : index + 2]
         elif self._playing:
             field.leader = self._playing[0]

@@ -7,6 +7,7 @@
 import { challengeBanner } from "../challenge/list.js";
 import { leaveButton, roomPath } from "../room/room_actions.js";
 import { naming, newsWords } from "../room/room_words.js";
+import { attendTournaments } from "../tournament/attendance.js";
 import { button, link } from "../ui/controls.js";
 import { byId, h, mount } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
@@ -21,13 +22,14 @@ import { bannedSteps, clubNews, playerNews } from "./player_news.js";
 /** @param {Client} client @param {() => boolean} isInRoomPage Whether the page shows the client's own room. */
 export function showBanner(client, isInRoomPage) {
   const trouble = connectionNews(client);
+  const tournamentNews = attendTournaments(client);
   /** The most pressing first. None of these interrupts a race. @type {News[]} */
   const between = [
     playerNews(client),
     clubNews(client),
     missedResults(client, isInRoomPage),
     challengeBanner(client),
-    () => (isInRoomPage() ? null : tournamentNews(client)),
+    () => (isInRoomPage() ? null : tournamentNews()),
   ];
   const carryOver = carryOverOffer(client);
   tellOfChanges(client, isInRoomPage);
@@ -59,13 +61,6 @@ function connectionNews(client) {
     const isLost = hasBeenLost && !connection.online && !connection.stopped;
     return isLost ? [t("Connection lost. Reconnecting…")] : null;
   };
-}
-
-/** @param {Client} client */
-function tournamentNews({ tournament }) {
-  if (!tournament?.entered || tournament.stage === "finished") return null;
-  const words = t("You are in {name}.", { name: asTyped(tournament.name) });
-  return [words, link(`t/${tournament.tournament}`, t("Return"))];
 }
 
 /** How the room stands, for someone on another page. @param {Client} client */

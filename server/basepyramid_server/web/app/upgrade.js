@@ -29,8 +29,11 @@ export function watchForUpgrades(client) {
  */
 export function reloadingIfOutdated(page) {
   return (context) => {
-    const { hasPart, tournament, state, connection } = context.client;
-    const isBusy = (hasPart && state.room?.state !== "finished") || tournament || state.queue;
+    const { hasPart, tournaments, state, connection } = context.client;
+    const isPlayingOne = tournaments.own.some(
+      (one) => one.round_starts_at_ms || one.next_round_at_ms,
+    );
+    const isBusy = (hasPart && state.room?.state !== "finished") || isPlayingOne || state.queue;
     return isOutdated && connection.online && !isBusy ? location.reload() : page(context);
   };
 }

@@ -8,6 +8,7 @@ import { Connection, Refusal } from "./connection.js";
 import { Inputs } from "./inputs.js";
 import { recall, remember } from "./saved.js";
 import { State } from "./state.js";
+import { Tournaments } from "./tournaments.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
 const SOLVER_TIMEOUT_MS = 30_000;
@@ -26,7 +27,6 @@ const ENTERING = [
   "race_later",
   "watch_leaders",
 ];
-const FOLLOWING = ["create_tournament", "join_tournament", "follow_tournament"];
 const PASSING = ["unavailable", "rate_limited"];
 
 export class Client {
@@ -34,12 +34,7 @@ export class Client {
   name = "";
   /** Whether it came into its room to play, and not just to watch. It may be waiting for a seat. */
   joined = false;
-  /** The one that it follows. @type {M.Tournament | null} */
-  tournament = null;
-  /** How that one's running round stands. @type {M.Field | null} */
-  field = null;
-  /** Whether it is to be dealt that one's rounds, if its player is an entrant. */
-  playsRounds = true;
+  tournaments = new Tournaments(this);
   /** Why your last move was refused, until you make another. @type {string | null} */
   refusal = null;
   /** Why your last input did nothing, until it is read. @type {Complaint | null} */
@@ -62,7 +57,6 @@ export class Client {
   #asked = new Map();
   #lastId = 0;
   #resumeId = 0;
-  #followId = 0;
   /** From a lost connection until the board is known again. */
   #resuming = false;
   /** From entering a room until its board comes. An earlier page may have left moves for it. */
@@ -197,12 +191,8 @@ export class Client {
       else this.#hear(this.#cannotReturn(event));
       return;
     }
-    if (event.type === "error" && event.id === this.#followId) {
-      if (PASSING.includes(event.code)) this.connection.drop();
-      else this.tournament = null;
-    } else if (event.type === "welcome") this.#resume(event);
-    else if (event.type === "tournament") this.#hearTournament(event, asked?.type);
-    else if (event.type === "field") this.field = event;
+    this.tournaments.hear(event, asked?.type);
+    if (event.type === "welcome") this.#resume(event);
     else if (event.type === "room") this.#hearRoom(event, asked?.type);
     else if (event.type === "left_room") this.#forgetRoom();
     else if (event.type === "profile" && event.player === this.player) {
@@ -247,19 +237,7 @@ export class Client {
       const entry = this.joined ? { type: "join", look: true } : { type: "watch" };
       this.connection.send({ ...entry, id: this.#resumeId, room: room.room });
     }
-    if (this.tournament) {
-      this.#followId = ++this.#lastId;
-      const following = { tournament: this.tournament.tournament, play: this.playsRounds };
-      this.connection.send({ type: "follow_tournament", id: this.#followId, ...following });
-    }
-  }
-
-  /** @param {M.Tournament} news @param {string} [request] */
-  #hearTournament(news, request = "") {
-    const before = this.tournament?.watch_code === news.watch_code ? this.tournament : null;
-    if (!before && !FOLLOWING.includes(request)) return;
-    if (before?.round !== news.round) this.field = null;
-    this.tournament = request === "leave_tournament" ? null : news;
+    this.tournaments.catchUp();
   }
 
   /** @param {M.Room} room @param {string} [request] */

@@ -16,6 +16,7 @@ import { icon } from "../ui/icons.js";
 import { announce, closeDialogs, dialog } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
+import { keepAwake } from "../ui/wake_lock.js";
 import { nameOf, who } from "../ui/words.js";
 import { LEVELS } from "../variants.js";
 import { sendInvitation, showLinks } from "./invitation.js";
@@ -36,6 +37,7 @@ import {
 export function lobby(context, signal) {
   const { client } = context;
   const name = new NameField(client, signal);
+  keepAwake(signal);
   const showsName = client.joined && !client.state.room?.generated_names;
   const asksName = needsName(client) && showsName;
   let hasInvited = false;

@@ -48,9 +48,9 @@ export function raceDetails(client, room, { race, standings, seed }) {
 
   return () => {
     const last = Math.max(...standings.map((line) => line.ms));
-    const lines = standings.map((line) => timeline.at(line.player, Infinity));
-    const key = standings.map((line, at) =>
-      h("span", "named", swatch(at), who(line, client.player, standings)),
+    const lines = standings.map(({ player }) => ({ player, ...timeline.at(player, Infinity) }));
+    const key = standings.map((line) =>
+      h("span", "named", swatch(line, standings), who(line, client.player, standings)),
     );
     const deal = seed
       ? t("Seed {seed}", { seed: code(seed) })

@@ -16,7 +16,8 @@ import { lifelineMarks, nameOf, statusWord, who } from "../ui/words.js";
 const FEW = 4;
 
 /** In a tournament, those next to you in the whole field; otherwise the room's players. @param {Client} client @param {M.Room} room @returns {Racer[]} */
-export function racersOf({ field, state }, room) {
+export function racersOf({ tournaments, state }, room) {
+  const field = tournaments.fieldOf(tournaments.find(room.tournament));
   const here = room.players.map((one) => {
     // A board that has gone back has more cards than its player's score.
     const left = (one === state.me && state.boards.get(one.player)?.left) || one.left;

@@ -2,149 +2,155 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
-import { Client } from "../net/client.js";
+/** @import { Child } from "../ui/dom.js" */
 import { tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
-import { every, fill, h, link, url, within } from "../ui/legacy.js";
-import { count, nameOf, noteRename } from "../ui/words.js";
+import { celebrate } from "../ui/confetti.js";
+import { iconButton, link } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
+import { asTyped } from "../ui/words.js";
 import { LiveShow } from "../watch/live_show.js";
-import { LiveStandings, podium, roundLeaders, standingsTable } from "./standings.js";
-import { stageWords, termsLine } from "./tournament_words.js";
+import { followLeadingHeat } from "./leading_heat.js";
+import { pauseButton, startButton } from "./organiser.js";
+import { between, dealScene, fieldRanks, finale, gathering, wayIn } from "./projector_scenes.js";
+import { LiveStandings, onPodium } from "./standings.js";
+import { countdown, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
 
-const [NAMES, ROWS] = [60, 10];
-const LINGER_MS = 3000; // on a heat that has finished
-const HOLD_MS = 10_000; // on one whose players have lost the lead
+const NAMES = 60;
+
+/** @typedef {{name: string, under: Child, figure?: Child, body: Child}} Scene `under` goes beneath the title, and `figure` is large beside it. */
 
 /** @param {PageContext} context */
 export async function projectorPage(context) {
   const { signal } = context;
-  // On a connection of its own, so that an entrant is still dealt the next round.
-  const client = new Client();
-  client.playsRounds = false;
-  client.listen(noteRename);
-  signal.addEventListener("abort", () => client.connection.close());
-  const tournament = tidyCode(context.name);
-  const first = await client.ask("follow_tournament", { tournament });
-  const address = tournament !== first.watch_code && publicLink(client, `t/${tournament}`);
+  const [code, own] = [tidyCode(context.name), context.client.tournaments];
+  // A round takes an entrant off this page, but must not take an organiser's screen from the room.
+  const mayBeProjecting = !context.query.has("leaders");
+  own.setPlaying(!mayBeProjecting);
+  signal.addEventListener("abort", () => own.setPlaying(true));
+  const client = context.extraClient();
+  const first = await client.ask("follow_tournament", { tournament: code }).catch((refusal) => {
+    own.setPlaying(true);
+    throw refusal;
+  });
+  signal.throwIfAborted();
+  const isProjecting = mayBeProjecting && first.organiser === client.player;
+  own.setPlaying(!isProjecting);
 
-  const [stage, body, leaders] = [
-    h("p", "stage-words"),
-    h("div", "body"),
-    h("ol", "field-leaders"),
-  ];
-  const back = link(
-    `t/${context.client.tournament?.watch_code === first.watch_code ? context.client.tournament.tournament : tournament}`,
-    "Back",
-    "chip",
-  );
-  const title = h("div", {}, h("h1", {}, h("bdi", {}, first.name)), stage);
-  context.show(
-    first.name,
-    "stage",
-    h("div", "screen projector", h("div", "billing", title, back), body),
-  );
-  const standings = new LiveStandings(client, signal, NAMES, () => {});
+  const current = () => client.tournaments.find(first.watch_code) ?? first;
+  const standings = new LiveStandings(client, current, NAMES, signal);
+  const leadingHeat = followLeadingHeat(client, current, signal, isProjecting);
+  const live = new LiveShow(client, signal);
+  const address = mayBeProjecting && code !== first.watch_code && publicLink(client, `t/${code}`);
+  const you = mayBeProjecting ? "" : client.player;
 
-  /** @type {{show: LiveShow, stop: AbortController} | null} */
-  let live = null;
-  let [askedAt, endedAt, watchedRound, isAsking] = [-Infinity, 0, 0, false];
-
-  /** Keeps the client in the leaders' heat while a round is on. @param {M.Tournament} it */
-  async function followLeaders(it) {
-    const [now, { room, result }] = [client.connection.now(), client.state];
-    endedAt = result ? endedAt || now : 0;
-    const isLate = it.watching === "delayed";
-    const isShowing = room && (!result || now < endedAt + LINGER_MS);
-    const leader = client.field?.runners.find((one) => one.playing);
-    const hasLeader = !leader || room?.players.some((one) => one.player === leader.player);
-    const isNew = it.round !== watchedRound && !(isLate && isShowing);
-    const isBehind = !isLate && !hasLeader && (!isShowing || now > askedAt + HOLD_MS);
-    const isOn = it.round_starts_at_ms && (now > it.round_starts_at_ms || client.field);
-    if (!isOn || isAsking || now < askedAt + 500 || !(isNew || isBehind)) return;
-    [askedAt, isAsking] = [now, true];
-    const heat = await client.ask("watch_leaders", { tournament }).catch(() => null);
-    [watchedRound, isAsking] = [heat?.round ?? watchedRound, false];
+  /** @param {M.Tournament} tournament @param {M.Room | null} heat @param {number} now @returns {Scene} */
+  function roundScene(tournament, heat, now) {
+    const isLate = tournament.watching === "delayed";
+    const field = isLate ? null : client.tournaments.fieldOf(tournament);
+    const ranks =
+      field && field.total > (heat?.players.length ?? 0) && fieldRanks(field, tournament, you);
+    const billing = heat && live.view(heat, { you, ranks });
+    const values = { round: heat?.round ?? tournament.round, rounds: tournament.rounds };
+    const endsAt = isLate
+      ? heat?.state === "racing" && heat.ends_at_ms
+      : tournament.round_ends_at_ms;
+    return {
+      name: "round",
+      under: [
+        h("b", {}, t("Round {round} of {rounds}", values)),
+        " · ",
+        isLate ? billing?.title : field ? stillPlaying(field) : !endsAt && t("That is the round"),
+      ],
+      figure:
+        endsAt &&
+        h(
+          "span",
+          { role: "timer", translate: "no", class: endsAt < now + 30_000 && "urgent" },
+          countdown(endsAt, now),
+        ),
+      body:
+        billing?.show ?? h("div", { class: "show boardless alone", "data-racers": "few" }, ranks),
+    };
   }
 
-  /** @param {M.Tournament} it */
-  function isRaceOnScreen(it) {
-    const [now, { room, result }] = [client.connection.now(), client.state];
-    if (!room || (result && endedAt && now > endedAt + LINGER_MS)) return false;
-    // The standings stay up through a delayed heat's long countdown, until they would tell its end.
-    const isEarly = room.state === "countdown" && now < (room.starts_at_ms ?? 0) - LINGER_MS;
-    return !(isEarly && it.round_starts_at_ms && it.round === room.round);
+  /** @param {M.Tournament} tournament @returns {Scene} */
+  function scene(tournament) {
+    const [now, heat, { page }] = [client.connection.now(), leadingHeat(), standings];
+    const { stage, round_starts_at_ms: dealtAt, watching } = tournament;
+    const [under, figure] = [termsLine(tournament), stageWords(tournament, now)];
+    const invitation = address && !tournament.locked && wayIn(address, code);
+    if (heat || (dealtAt && watching !== "delayed" && client.tournaments.fieldOf(tournament)))
+      return roundScene(tournament, heat, now);
+    if (dealtAt && watching !== "delayed")
+      return { name: "deal", under, body: dealScene(tournament, dealtAt - now) };
+    if (!page) return { name: "loading", under, body: null };
+    if (stage === "finished" && standings.isOf(tournament))
+      return {
+        name: "finale",
+        under,
+        figure: !onPodium(page.entries).length && figure,
+        body: finale(page, tournament),
+      };
+    const hasScores = page.entries.some((one) => one.rounds.some(Boolean));
+    if (!hasScores)
+      return { name: "gathering", under, figure, body: [invitation, gathering(page, tournament)] };
+    return {
+      name: "between",
+      under,
+      figure,
+      body: between(page, tournament, standings.rounds, invitation),
+    };
   }
 
-  /** @param {M.Tournament} it @param {M.Standings} page */
-  function between(it, page) {
-    const invitation =
-      address &&
-      it.stage !== "finished" &&
-      !it.locked &&
+  /** @param {M.Tournament} tournament */
+  function controls(tournament) {
+    const fullScreen = () =>
+      document.fullscreenElement
+        ? document.exitFullscreen()
+        : document.documentElement.requestFullscreen();
+    return h(
+      "div",
+      "actions projector-controls",
+      link(`t/${own.find(first.watch_code)?.tournament ?? code}`, t("Back"), "chip"),
+      mayBeProjecting &&
+        document.fullscreenEnabled &&
+        iconButton("screen", t("Full screen"), fullScreen),
       h(
-        "section",
-        "box centred way-in",
-        h("img", { src: url("qr.svg", { link: address }), alt: "QR code of the link" }),
-        h("p", "address", address.replace(/^https?:\/\//, "")),
-      );
-    if (it.stage === "waiting") {
-      const names = page.entries.map((one) => h("li", {}, nameOf(one)));
-      if (it.entrants > names.length && names.length)
-        names.push(h("li", {}, `and ${it.entrants - names.length} more`));
-      const who = h(
-        "section",
-        "box",
-        h("h2", {}, count(it.entrants, "entrant")),
-        h("p", "faint", termsLine(it)),
-        h("ul", "crowd", names),
-      );
-      return [invitation, who];
-    }
-    const best = it.next_round_at_ms ? roundLeaders(page, it) : [];
-    const side =
-      it.stage === "finished"
-        ? podium(page.entries)
-        : best.length > 0 && [h("h2", {}, `Round ${it.round}`), h("ul", "rows", best)];
-    const table = h("section", "box", standingsTable(page.entries.slice(0, ROWS), it, ""));
-    return [
-      (side || invitation) && h("div", "side", side && h("section", "box", side), invitation),
-      table,
-    ];
+        "span",
+        "grows faint",
+        isProjecting &&
+          tournament.entry === "entered" &&
+          tournament.stage !== "finished" &&
+          t("You are entered too. Play on another device, or in another tab."),
+      ),
+      isProjecting && [pauseButton(client, tournament, "chip"), startButton(client, tournament)],
+    );
   }
 
-  function draw() {
-    const it = client.tournament;
-    if (!it) return;
-    followLeaders(it);
-    const isRacing = isRaceOnScreen(it);
-    if (isRacing !== Boolean(live)) {
-      live?.stop.abort();
-      const stop = within(signal);
-      live = isRacing ? { stop, show: new LiveShow(client, stop.signal) } : null;
-      body.className = live ? "body racing" : "body";
-      body.replaceChildren(...(live ? [live.show.element, leaders] : []));
-    }
-    const isLate = live && it.watching === "delayed";
-    const words = isLate
-      ? `Round ${client.state.room?.round}, 30 s behind`
-      : stageWords(it, client.connection.now());
-    fill(stage, words, live && ` · ${live.show.facts.textContent?.split(" · ")[1] ?? ""}`);
-    if (!live && standings.page) fill(body, between(it, standings.page));
-    // With one heat, the race's own standings are the field's.
-    const { field, state } = client;
-    const others =
-      field && !isLate && field.total > (state.room?.players.length ?? 0)
-        ? field.runners.slice(0, 5)
-        : [];
-    const line = (/** @type {M.Runner} */ one) =>
+  let [shown, celebrated] = ["", false];
+  context.show(first.name, "stage", () => {
+    const tournament = current();
+    const { name, under, figure, body } = scene(tournament);
+    shown = name;
+    return h(
+      "div",
+      `screen felt projector at-${name}`,
       h(
-        "li",
-        {},
-        h("b", {}, one.place),
-        h("span", "who", nameOf(one)),
-        h("span", "faint", one.left),
-      );
-    fill(leaders, others.length > 0 && h("li", "faint", `Of ${field?.total}:`), others.map(line));
-  }
-  every(250, signal, draw);
+        "div",
+        "marquee",
+        h("div", {}, h("h1", {}, asTyped(tournament.name)), h("p", "faint", under)),
+        h("p", "figure", figure),
+      ),
+      h("div", { class: "scene", key: name }, body),
+      controls(tournament),
+    );
+  });
+  every(500, signal, () => {
+    if (shown !== "finale" || celebrated) return;
+    celebrated = true;
+    if (onPodium(standings.page?.entries ?? []).length) celebrate();
+  });
 }

@@ -1,68 +1,106 @@
 // Sentences about a tournament, and its line in a list.
 
 /** @import * as M from "../messages.js" */
-import { h, link } from "../ui/legacy.js";
-import { clock, count, gameName, span } from "../ui/words.js";
+import { link } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { LANGUAGE, t } from "../ui/sentences.js";
+import { asTyped, clock, gameName, gradeName, raceTime, span } from "../ui/words.js";
+import { factsLine } from "../watch/screen.js";
+
+const SOON_MS = 600_000;
 
 /** A time in the viewer's own zone. @param {number} ms */
 export function localTime(ms) {
-  const parts = {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    hour: "numeric",
-    minute: "2-digit",
-  };
-  return new Date(ms).toLocaleString([], /** @type {Intl.DateTimeFormatOptions} */ (parts));
+  const [day, time] = [
+    { weekday: "short", day: "numeric", month: "short" },
+    { hour: "numeric", minute: "2-digit" },
+  ];
+  return new Date(ms).toLocaleString(
+    LANGUAGE,
+    /** @type {Intl.DateTimeFormatOptions} */ ({ ...day, ...time }),
+  );
 }
 
 /** @param {number} value */
 export const points = (value) => String(Math.round(value * 10) / 10);
 
-/** @param {M.Tournament} it */
-export function termsLine(it) {
-  const terms = [
-    gameName(it.variant),
-    `${count(it.rounds, "round")} of ${span(it.time_limit_s * 1000)}`,
-    it.pace === "own" && "at your own pace",
-    it.custom ? "the organiser's deals" : it.grade,
-    it.lifelines > 0 && count(it.lifelines, "lifeline"),
-    it.repeat,
-    it.locked && "locked",
-  ];
-  return terms.filter(Boolean).join(" · ");
+/** @param {number} count */
+export const entrantsWords = (count) => t("{count} entrant", "{count} entrants", { count });
+
+/** A wait, rounded up so that it reaches 0:00 as it ends. @param {number} until @param {number} now */
+export const countdown = (until, now) => clock(until - now + 999);
+
+/** @param {M.RoundResult} run */
+export function runWords({ left, ms }) {
+  return left ? t("{left} left", { left }) : t("cleared in {time}", { time: raceTime(ms) });
 }
 
-/** What it is doing now. @param {M.Tournament} it @param {number} now */
-export function stageWords(it, now) {
-  /** @param {number} ms */
-  const within = (ms) => (ms - now < 600_000 ? `in ${clock(ms - now + 999)}` : localTime(ms));
-  if (it.stage === "finished") return it.round ? "Finished" : "Called off";
-  if (it.stage === "waiting")
-    return it.starts_at_ms ? `Starts ${within(it.starts_at_ms)}` : "Waiting to start";
-  if (it.closes_at_ms)
-    return now < it.closes_at_ms
-      ? `Closes ${within(it.closes_at_ms)}`
-      : "The last deals are being played";
-  if (it.next_round_at_ms)
-    return it.paused
-      ? `Paused after round ${it.round}`
-      : `Round ${it.round + 1} ${within(it.next_round_at_ms)}`;
-  const startsAt = it.round_starts_at_ms ?? 0;
-  return now < startsAt
-    ? `Round ${it.round} ${within(startsAt)}`
-    : `Round ${it.round} of ${it.rounds}`;
+/** @param {M.Field} field */
+export const stillPlaying = ({ playing = 0, total }) =>
+  t("{count} of {total} is still playing", "{count} of {total} are still playing", {
+    count: playing,
+    total,
+  });
+
+/** @param {M.Tournament} tournament */
+export function termsLine(tournament) {
+  const { rounds, round, stage, pace, lifelines, grade, repeat } = tournament;
+  const values = { count: rounds, round, time: span(tournament.time_limit_s * 1000) };
+  const endedEarly = stage === "finished" && pace === "together" && round > 0 && round < rounds;
+  return factsLine([
+    tournament.variant !== "base" && gameName(tournament.variant),
+    endedEarly
+      ? t("Ended after round {round} of {count}", values)
+      : t("{count} round of {time}", "{count} rounds of {time}", values),
+    pace === "own" && t("At your own pace"),
+    tournament.custom ? t("The organiser's deals") : grade && gradeName(grade),
+    lifelines > 0 && t("{count} lifeline", "{count} lifelines", { count: lifelines }),
+    repeat && (repeat === "daily" ? t("Every day") : t("Every week")),
+    tournament.locked && stage !== "finished" && t("Locked"),
+  ]);
+}
+
+/** What it is doing now. @param {M.Tournament} tournament @param {number} now */
+export function stageWords(tournament, now) {
+  const { stage, round, rounds, starts_at_ms: startsAt, closes_at_ms: closesAt } = tournament;
+  const { next_round_at_ms: nextAt, round_starts_at_ms: dealtAt } = tournament;
+  const when = (/** @type {number} */ ms) => ({ time: countdown(ms, now), date: localTime(ms) });
+  if (stage === "finished") return round ? t("Finished") : t("Called off");
+  if (stage === "waiting" && !startsAt) return t("Waiting to start");
+  if (stage === "waiting" && startsAt)
+    return startsAt < now + SOON_MS
+      ? t("Starts in {time}", when(startsAt))
+      : t("Starts {date}", when(startsAt));
+  if (closesAt && now >= closesAt) return t("The last deals are being played");
+  if (closesAt)
+    return closesAt < now + SOON_MS
+      ? t("Closes in {time}", when(closesAt))
+      : t("Closes {date}", when(closesAt));
+  if (nextAt && tournament.paused) return t("Paused after round {round}", { round });
+  if (nextAt) return t("Round {round} in {time}", { round: round + 1, ...when(nextAt) });
+  if (dealtAt && now < dealtAt) return t("Round {round} in {time}", { round, ...when(dealtAt) });
+  return t("Round {round} of {rounds}", { round, rounds });
 }
 
 /** @param {M.Tournament[]} tournaments @param {number} now */
 export function tournamentList(tournaments, now) {
-  /** @param {M.Tournament} it */
-  function row(it) {
-    const when =
-      it.stage === "waiting" && it.starts_at_ms ? localTime(it.starts_at_ms) : stageWords(it, now);
-    const facts = h("small", "faint", `${when} · ${count(it.entrants, "entrant")}`);
-    const name = h("div", "grows", h("div", {}, h("b", {}, h("bdi", {}, it.name))), facts);
-    return h("li", {}, name, link(`t/${it.tournament}`, it.entered ? "Return" : "Open", "chip"));
+  /** @param {M.Tournament} tournament */
+  function row(tournament) {
+    const { tournament: code, stage, round, rounds, pace, starts_at_ms: startsAt } = tournament;
+    // A list is not redrawn each second, so it shows no countdown.
+    let when = stageWords(tournament, now);
+    if (stage === "waiting" && startsAt) when = localTime(startsAt);
+    else if (stage === "running")
+      when = pace === "own" ? t("Open now") : t("Round {round} of {rounds}", { round, rounds });
+    const facts = h("small", "faint", factsLine([when, entrantsWords(tournament.entrants)]));
+    return h(
+      "li",
+      { key: code },
+      h("span", { class: "picture", "aria-hidden": "true" }, icon("trophy")),
+      h("span", "seat grows", h("b", {}, asTyped(tournament.name)), facts),
+      link(`t/${code}`, tournament.entered ? t("Return") : t("Open"), "chip"),
+    );
   }
   return h("ul", "rows", tournaments.map(row));
 }

@@ -2,37 +2,50 @@
 
 /** @import { Standing } from "../net/timeline.js" */
 import { isLosingMove } from "../net/timeline.js";
-import { h, svg } from "../ui/legacy.js";
+import { colourOf } from "../ui/avatars.js";
+import { h, svg } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
 import { clock } from "../ui/words.js";
 
-const COLOURS = 6;
-// Lines differ by dashes as well as by colour.
 const DASHES = ["", "7 4", "2 4", "10 4 2 4", "14 5"];
 
-/** @param {number} seat */
-function pen(seat) {
-  return { class: `line pen-${seat % COLOURS}`, "stroke-dasharray": DASHES[seat % DASHES.length] };
+/** @typedef {{player: string}} Racer */
+
+/**
+ * A line has its player's own colour. Dashes tell lines apart without colour, and go by the order
+ * of the racers' ids, which is the same in a race, its result and its replay.
+ * @param {Racer} one @param {Racer[]} among
+ */
+function pen({ player }, among) {
+  const order = among.filter((other) => other.player < player).length;
+  return {
+    class: `line pen-${colourOf(player)}`,
+    "stroke-dasharray": DASHES[order % DASHES.length],
+  };
 }
 
-/** A sample of one player's line, to put beside their name. @param {number} seat */
-export function swatch(seat) {
+/** A sample of one player's line, to put beside their name. @param {Racer} one @param {Racer[]} among */
+export function swatch(one, among) {
   const traits = { class: "swatch", viewBox: "0 0 22 8", "aria-hidden": "true" };
-  return svg("svg", traits, svg("path", { ...pen(seat), d: "M0 4H22" }));
+  return svg("svg", traits, svg("path", { ...pen(one, among), d: "M0 4H22" }));
 }
 
 /**
  * A cross marks each move that lost a board.
- * @param {(Standing & {isFaint?: boolean})[]} seats @param {number} cards
+ * @param {(Racer & Standing & {isFaint?: boolean})[]} racers @param {number} cards
  * @param {number} ms How far to draw. @param {number} [length]
  */
-export function chart(seats, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 15_000) {
+export function chart(racers, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 15_000) {
   const x = (/** @type {number} */ at) => ((1000 * at) / Math.max(1, length)).toFixed(1);
-  const lines = seats.map(({ discards, isFaint }, seat) => {
+  const lines = racers.map((racer) => {
+    const { player: key, discards, isFaint } = racer;
     const steps = discards.map((one) => `H${x(one.ms)}V${cards - one.left}`);
     const d = `M0 ${cards - discards[0]?.left}${steps.join("")}H${x(ms)}`;
-    return discards.length > 0 && svg("path", { ...pen(seat), d, opacity: isFaint && 0.3 });
+    return (
+      discards.length > 0 && svg("path", { ...pen(racer, racers), key, d, opacity: isFaint && 0.3 })
+    );
   });
-  const marks = seats.flatMap(({ discards, outlooks, isFaint }) =>
+  const marks = racers.flatMap(({ discards, outlooks, isFaint }) =>
     outlooks.filter(isLosingMove).map((loss) => {
       const left = discards.findLast((one) => one.ms <= loss.ms)?.left ?? cards;
       const place = { "--x": Number(x(loss.ms)) / 1000, "--y": 1 - left / cards };
@@ -40,6 +53,7 @@ export function chart(seats, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 
     }),
   );
   const plot = { viewBox: `0 0 1000 ${cards}`, preserveAspectRatio: "none", role: "img" };
+  const grid = [0, 1, 2, 3, 4].map((n) => `M0 ${(cards * n) / 4}H1000`).join("");
   return h(
     "figure",
     "chart",
@@ -47,19 +61,16 @@ export function chart(seats, cards, ms, length = Math.ceil((ms + 1) / 15_000) * 
     h("span", "least", 0),
     svg(
       "svg",
-      { ...plot, "aria-label": "Each player's cards left, over time" },
-      svg("path", {
-        class: "grid",
-        d: [0, 1, 2, 3, 4].map((n) => `M0 ${(cards * n) / 4}H1000`).join(""),
-      }),
+      { ...plot, "aria-label": t("Each player's cards left, over time") },
+      svg("path", { class: "grid", d: grid }),
       lines,
     ),
     h("div", { class: "marks", "aria-hidden": "true" }, marks),
     h(
       "figcaption",
       {},
-      h("span", {}, marks.length ? "Cards left · ✕ the move that lost it" : "Cards left"),
-      h("span", {}, clock(length)),
+      h("span", {}, marks.length ? t("Cards left · ✕ the move that lost it") : t("Cards left")),
+      h("span", { translate: "no" }, clock(length)),
     ),
   );
 }

@@ -3,19 +3,20 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
+/** @import { Billing } from "./screen.js" */
 import { Timeline } from "../net/timeline.js";
 import { headline, outcomeWords } from "../room/room_words.js";
-import { every, fill, h } from "../ui/legacy.js";
+import { redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
+import { keepAwake } from "../ui/wake_lock.js";
 import { clock, gameName } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
 
 const DELAY_MS = 30_000;
 
 export class LiveShow {
-  title = h("h1", { "aria-live": "polite" });
-  facts = h("p", "faint");
-  #view = new RaceView();
-  element = this.#view.element;
+  #race = new RaceView();
   #client;
   /** The room's last race, for someone who came after it. @type {{race: string, replay?: M.Replay, timeline?: Timeline}} */
   #missed = { race: "" };
@@ -23,79 +24,66 @@ export class LiveShow {
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
     this.#client = client;
-    let isDue = false;
-    // A busy room sends many moves between two frames.
-    const drawSoon = () => {
-      if (isDue) return;
-      isDue = true;
-      requestAnimationFrame(() => {
-        isDue = false;
-        if (!signal.aborted) this.#draw();
-      });
-    };
-    client.listen(drawSoon, signal);
-    every(250, signal, () => this.#draw());
+    client.listen(() => this.#fetchMissedRace(), signal);
+    this.#fetchMissedRace();
+    every(250, signal, redraw);
+    keepAwake(signal);
   }
 
-  #draw() {
-    const { state, player: you, connection } = this.#client;
-    const { room, presence, result } = state;
-    if (!room) return;
-    const { replay, timeline: replayed } = this.#missedRace(room);
-    const [standings, timeline] = [
-      result?.standings ?? replay?.standings,
-      replayed ?? state.timeline,
-    ];
+  /**
+   * @param {M.Room} room
+   * @param {{you?: string, ranks?: Child}} [options] `ranks` replaces the race's own standings.
+   * @returns {Billing}
+   */
+  view(room, { you = this.#client.player, ranks } = {}) {
+    const { state, connection } = this.#client;
+    const { presence, result } = state;
+    const { replay, timeline = state.timeline } = this.#missed;
+    const standings = result?.standings ?? replay?.standings;
     const lateness = state.seesBoardsLate && !standings ? DELAY_MS : 0;
     const running = room.state === "racing" ? connection.now() - (room.starts_at_ms ?? 0) : 0;
     const ms = Math.max(0, lateness ? running - lateness : Math.max(running, timeline.length));
-
-    // In the order of their seats, so that each keeps their colour to the end.
-    const seat = (/** @type {{player: string}} */ one) =>
-      room.players.findIndex((other) => other.player === one.player);
-    const racers = standings
-      ? [...standings].sort((a, b) => seat(a) - seat(b))
-      : room.players.map((one) => ({ ...one, away: presence.away.includes(one.player) }));
+    const racers =
+      standings ??
+      room.players.map((one) => ({ ...one, away: presence.away.includes(one.player) }));
     // A deal that cannot be won gives none, whatever the room's option.
     const hasLifelines = room.players.some((one) => typeof one.lifelines === "number");
     const lifelines = replay ? replay.lifelines : hasLifelines ? room.lifelines : 0;
     const race = { racers, timeline, cards: room.cards, you, lifelines };
-    this.#view.show(race, ms, lateness ? { upTo: ms } : {});
-
-    fill(this.title, standings ? headline(standings, you) : this.#heading(room));
-    const facts = [
-      gameName(room.variant),
-      clock(ms),
-      room.watching === "progress" &&
-        (room.rated ? "rated: progress only, then the replay" : "progress only"),
-      lateness > 0 && "30 s late",
-      presence.spectators > 0 && `${presence.spectators} watching`,
-    ];
-    fill(this.facts, facts.filter(Boolean).join(" · "));
-  }
-
-  /** @param {M.Room} room @returns {Child} */
-  #heading(room) {
-    const { state, connection } = this.#client;
-    if (room.state === "waiting") return "Waiting for the race";
-    const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
-    if (room.state === "countdown") return seconds > 0 ? `Starting in ${seconds}` : "Go!";
-    if (state.me && !state.me.gone)
-      return `${outcomeWords(state.me.status) ?? ""} Watching the rest.`;
-    return room.watching === "delayed" ? "30 s behind" : "Live";
+    return {
+      title: standings ? headline(standings, you) : this.#heading(room),
+      facts: [
+        gameName(room.variant),
+        clock(ms),
+        room.watching === "progress" &&
+          (room.rated ? t("rated: progress only, then the replay") : t("progress only")),
+        lateness > 0 && t("30 s late"),
+        presence.spectators > 0 && t("{count} watching", { count: presence.spectators }),
+      ],
+      show: this.#race.view(race, ms, { upTo: lateness ? ms : Infinity, ranks }),
+    };
   }
 
   /** @param {M.Room} room */
-  #missedRace(room) {
-    const race =
-      room.state === "waiting" && !this.#client.state.result ? (room.last_race ?? "") : "";
-    if (race !== this.#missed.race) {
-      const missed = { race };
-      this.#missed = missed;
-      const keep = (/** @type {M.Replay} */ replay) =>
-        Object.assign(missed, { replay, timeline: Timeline.of(replay) });
-      if (race) this.#client.ask("replay", { race }).then(keep, () => {});
-    }
-    return this.#missed;
+  #heading(room) {
+    const { state, connection } = this.#client;
+    const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
+    if (room.state === "waiting") return t("Waiting for the race");
+    if (room.state === "countdown")
+      return seconds > 0 ? t("Starting in {seconds}", { seconds }) : t("Go!");
+    const ending = state.me && !state.me.gone && outcomeWords(state.me.status);
+    return ending || (room.watching === "delayed" ? t("30 s behind") : t("Live"));
+  }
+
+  #fetchMissedRace() {
+    const { room, result, timeline } = this.#client.state;
+    const hasSeenIt = result && timeline.at(result.standings[0].player, 0).discards.length > 0;
+    const race = room?.state === "waiting" && !hasSeenIt ? (room.last_race ?? "") : "";
+    if (race === this.#missed.race) return;
+    const missed = { race };
+    this.#missed = missed;
+    const keep = (/** @type {M.Replay} */ replay) =>
+      Object.assign(missed, { replay, timeline: Timeline.of(replay) });
+    if (race) this.#client.ask("replay", { race }).then(keep, () => {});
   }
 }

@@ -3,7 +3,10 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 import { Timeline } from "../net/timeline.js";
-import { button, every, fill, h } from "../ui/legacy.js";
+import { iconButton } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
 import { raceTime } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
 
@@ -12,86 +15,92 @@ const FRAME_MS = 50;
 
 export class Playback {
   playing = true;
-  time = h("span", "time");
   #race;
   /** The time of every move, in order. @type {number[]} */
   #moments;
   /** @type {number} */
   #length;
   #ms = 0;
+  #speed = 1;
   #view = new RaceView();
-  #toggle = button("Pause", () => this.toggle(), "primary");
-  #loss = button("✕", () => this.#nextLoss(), {
-    "aria-label": "Next losing move",
-    title: "Next losing move",
-    disabled: true,
-  });
-  #seek;
-  #speed = h(
-    "select",
-    { "aria-label": "Speed" },
-    SPEEDS.map((speed) => h("option", { value: speed, selected: speed === 1 }, `${speed}×`)),
-  );
 
   /** @param {M.Replay} replay @param {Client} client @param {AbortSignal} signal */
   constructor(replay, client, signal) {
     const timeline = Timeline.of(replay);
+    const { standings: racers, cards = 52, lifelines } = replay;
     this.timeline = timeline;
-    this.#race = {
-      racers: replay.standings,
-      timeline,
-      cards: replay.cards ?? 52,
-      you: client.player,
-      lifelines: replay.lifelines,
-    };
+    this.#race = { racers, timeline, cards, you: client.player, lifelines };
     [this.#moments, this.#length] = [timeline.moments, timeline.length];
-    this.#seek = h("input", {
-      type: "range",
-      max: Math.ceil(this.#length),
-      "aria-label": "Position",
-    });
-    this.#seek.addEventListener("input", () => this.#goTo(Number(this.#seek.value)));
-    this.boards = this.#view.element;
-    this.controls = h(
-      "div",
-      "controls",
-      this.#toggle,
-      button("‹", () => this.step(-1), { "aria-label": "Previous move" }),
-      button("›", () => this.step(1), { "aria-label": "Next move" }),
-      this.#loss,
-      this.#speed,
-      this.#seek,
-    );
-    /** Settles once the solver's verdicts are on the timeline, or cannot be had. */
-    this.analysed = client.ask("outlooks", { race: replay.race }).then(
-      ({ outlooks }) => {
-        for (const outlook of outlooks) timeline.addOutlook(outlook);
-        this.#loss.disabled = !timeline.losses.length;
-      },
-      () => {},
+    client.ask("outlooks", { race: replay.race }).then(
+      ({ outlooks }) => outlooks.map((outlook) => timeline.addOutlook(outlook)),
+      () => {}, // it plays as well without the solver's verdicts
     );
     let ticked = performance.now();
     every(FRAME_MS, signal, () => {
       const elapsed = performance.now() - ticked;
       ticked += elapsed;
-      if (this.playing) this.#goTo(this.#ms + elapsed * Number(this.#speed.value));
+      if (this.playing) this.#goTo(this.#ms + elapsed * this.#speed);
     });
-    every(500, signal, () => this.playing || this.#draw()); // the view may be waiting to change boards
+    every(500, signal, redraw); // the view may be waiting to change boards
   }
 
   get ended() {
     return this.#ms >= this.#length;
   }
 
+  time() {
+    return h("span", { translate: "no" }, raceTime(Math.floor(this.#ms)));
+  }
+
+  boards() {
+    const upTo = this.ended ? Infinity : this.#ms;
+    return this.#view.view(this.#race, this.#ms, { upTo, length: this.#length });
+  }
+
+  controls() {
+    const values = { move: this.#movesMade().length, moves: this.#moments.length };
+    const fast = { "data-repeats": true };
+    const words = this.playing ? t("Pause") : t("Play");
+    const speeds = SPEEDS.map((speed) =>
+      h("option", { value: speed, selected: speed === this.#speed }, `${speed}×`),
+    );
+    /** @param {{target: HTMLSelectElement}} event */
+    const onchange = ({ target }) => {
+      this.#speed = Number(target.value);
+    };
+    return h(
+      "div",
+      "controls felt",
+      iconButton("back", t("Previous move"), () => this.step(-1), fast),
+      iconButton(this.playing ? "pause" : "play", words, () => this.toggle(), {
+        class: "round primary",
+        key: "toggle",
+      }),
+      iconButton("next", t("Next move"), () => this.step(1), fast),
+      iconButton("close", t("Next losing move"), () => this.#nextLoss(), {
+        ...fast,
+        disabled: !this.timeline.losses.length,
+      }),
+      h("select", { "aria-label": t("Speed"), onchange }, speeds),
+      h("input", {
+        type: "range",
+        max: Math.ceil(this.#length),
+        value: this.#ms,
+        "aria-label": t("Position"),
+        "aria-valuetext": t("Move {move} of {moves}", values),
+        oninput: ({ target }) => this.#goTo(Number(target.value)),
+      }),
+    );
+  }
+
   toggle() {
     if (this.ended) this.#ms = 0;
     this.playing = !this.playing;
-    this.#draw();
   }
 
   /** Pause a move later or earlier. @param {number} by */
   step(by) {
-    const made = this.#moments.filter((ms) => ms <= this.#ms);
+    const made = this.#movesMade();
     const earlier = made.findLast((ms) => ms < (made.at(-1) ?? 0)) ?? 0;
     this.playing = false;
     this.#goTo(by > 0 ? (this.#moments[made.length] ?? this.#length) : earlier);
@@ -102,6 +111,10 @@ export class Playback {
     this.playing = false;
     this.#goTo(ms);
     this.#view.pick(player);
+  }
+
+  #movesMade() {
+    return this.#moments.filter((ms) => ms <= this.#ms);
   }
 
   #nextLoss() {
@@ -116,16 +129,6 @@ export class Playback {
   #goTo(ms) {
     this.#ms = Math.min(ms, this.#length);
     this.playing &&= !this.ended;
-    this.#draw();
-  }
-
-  #draw() {
-    const upTo = this.ended ? Infinity : this.#ms;
-    this.#view.show(this.#race, this.#ms, { upTo, length: this.#length });
-    const made = this.#moments.filter((ms) => ms <= this.#ms).length;
-    this.#seek.value = String(this.#ms);
-    this.#seek.setAttribute("aria-valuetext", `Move ${made} of ${this.#moments.length}`);
-    fill(this.#toggle, this.playing ? "Pause" : "Play");
-    fill(this.time, raceTime(Math.floor(this.#ms)));
+    redraw();
   }
 }

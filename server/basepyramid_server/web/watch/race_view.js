@@ -1,79 +1,84 @@
 // A race at one moment: the standings, one or two large boards, and the chart.
 
-/** @import * as M from "../messages.js" */
 /** @import { Standing, Timeline } from "../net/timeline.js" */
+/** @import { Child } from "../ui/dom.js" */
 /** @import { Somebody } from "../ui/words.js" */
 import { BoardView } from "../board/board_view.js";
-import { face } from "../board/card_art.js";
-import { fill, h, svg } from "../ui/legacy.js";
+import { face, isRed } from "../board/card_art.js";
+import { boardOutline, miniPyramid } from "../board/pictures.js";
+import { avatar, colourOf } from "../ui/avatars.js";
+import { h } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
 import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { chart, swatch } from "./chart.js";
 
-/** @typedef {Somebody & {left: number, status: string, away?: boolean, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
-/** @typedef {Racer & Standing & {left: number, seat: number, place: number, allLifelines: number}} Runner */
+/** @typedef {Somebody & {left: number, status: string, level?: string | null, away?: boolean, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
+/** @typedef {Racer & Standing & {left: number, place: number, allLifelines: number}} Runner */
 /** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number}} Race */
+/**
+ * Without `upTo`, all that is known is shown. `length` is that of a race that has finished. `ranks`
+ * is shown in place of the race's own standings.
+ * @typedef {{upTo?: number, length?: number, ranks?: Child}} Extent
+ */
 
 // The large boards change no sooner than this, and stay this long on a leader who has finished.
 const HOLD_MS = 2500;
 const FEW = 4;
 const wide = matchMedia("(min-aspect-ratio: 11/10)");
-/** @type {Record<string, [string, string]>} */
-const VERDICTS = {
-  win: ["✓", "Can clear"],
-  loss: ["✕", "Cannot clear"],
-  unknown: ["?", "Unclear"],
-};
-
-/** @param {number} left @param {number} cards */
-export function bar(left, cards) {
-  return h("span", "bar", h("span", { "--done": Math.max(0, cards - left) / cards }));
-}
 
 export class RaceView {
   /** The player whom the viewer has chosen to follow. @type {string | null} */
   picked = null;
-  #boards = h("div", "boards");
-  #standings = h("ol", { class: "ranks", "aria-label": "Standings" });
-  #chart = h("div", "plot");
-  element = h("div", "show", this.#boards, this.#standings, this.#chart);
-  /** @type {Panel[]} */
-  #panels = [];
+  /** The large boards, whose cards animate. @type {{player: string, table: BoardView, frame?: Standing["frame"]}[]} */
+  #boards = [];
   #changedAt = -Infinity;
-  #redraw = () => {};
 
-  /**
-   * @param {Race} race @param {number} ms The clock.
-   * @param {{upTo?: number, length?: number}} [extent] Without `upTo`, all that is known is shown.
-   */
-  show(race, ms, { upTo = Infinity, length } = {}) {
-    this.#redraw = () => this.show(race, ms, { upTo, length });
-    const runners = runnersAt(race, upTo);
+  /** @param {Race} race @param {number} ms The clock. @param {Extent} [extent] */
+  view(race, ms, { upTo = Infinity, length, ranks } = {}) {
+    const runners = runnersAt(race, upTo, length !== undefined);
     const ranked = [...runners].sort((a, b) => a.place - b.place);
     const large = this.#chooseLarge(ranked, ms);
-    this.element.dataset.racers =
-      runners.length > FEW * 2 ? "many" : runners.length > FEW ? "some" : "few";
-    this.element.classList.toggle("duel", runners.length === 2);
-    this.element.classList.toggle("boardless", !large.length);
-    for (const panel of this.#panels.splice(large.length)) panel.element.remove();
-    large.forEach((runner, at) => {
-      this.#panels[at] ??= new Panel(this.#boards);
-      this.#panels[at].show(runner, ranked, race.you);
-    });
-    const isLarge = (/** @type {Runner} */ runner) => large.includes(runner);
-    fill(
-      this.#standings,
-      ranked.map((runner) => this.#row(runner, ranked, race, isLarge(runner))),
-    );
+    this.#boards = large.map((runner, at) => this.#boardOf(runner, at));
     const isFaint = (/** @type {Runner} */ one) =>
-      runners.length > FEW && !(large.length ? isLarge(one) : ranked.indexOf(one) < FEW);
+      runners.length > FEW && !(large.length ? large.includes(one) : ranked.indexOf(one) < FEW);
     const lines = runners.map((runner) => ({ ...runner, isFaint: isFaint(runner) }));
-    fill(this.#chart, chart(lines, race.cards, ms, length));
+    const panels = large.map((runner, at) =>
+      h(
+        "div",
+        { class: isLeader(runner, ranked) ? "panel leading" : "panel", key: runner.player },
+        heading(runner, ranked, race.you),
+        this.#boards[at].table.element,
+      ),
+    );
+    const rows = ranked.map((runner) => this.#row(runner, ranked, race, large.includes(runner)));
+    const isDuel = runners.length === 2 && !ranks;
+    const traits = {
+      class: `show ${isDuel ? "duel" : ""} ${large.length ? "" : "boardless"}`,
+      "data-racers": runners.length > FEW * 2 ? "many" : runners.length > FEW ? "some" : "few",
+    };
+    return h(
+      "div",
+      traits,
+      h("div", "boards", panels),
+      ranks || h("ol", { class: "ranks", "aria-label": t("Standings") }, rows),
+      h("div", "plot", chart(lines, race.cards, ms, length)),
+    );
   }
 
   /** Follow one player, or with null the lead. @param {string | null} player */
   pick(player) {
     [this.picked, this.#changedAt] = [player, -Infinity];
-    this.#redraw();
+  }
+
+  /** @param {Runner} runner @param {number} at */
+  #boardOf({ player, frame }, at) {
+    const before = this.#boards[at]?.player === player ? this.#boards[at] : undefined;
+    const table = before?.table ?? new BoardView();
+    if (frame && frame !== before?.frame) {
+      table.show(frame.board);
+      table.markTaken(frame.before);
+    }
+    return { player, table, frame };
   }
 
   /** The one picked, and then the best who are worth watching. @param {Runner[]} ranked @param {number} ms */
@@ -85,7 +90,7 @@ export class RaceView {
       one.player === this.picked ? 2 : isOver(one) ? 0 : 1;
     const most = wide.matches || ranked.length === 2 ? 2 : 1;
     const wanted = visible.sort((a, b) => merit(b) - merit(a)).slice(0, most);
-    const shown = this.#panels.map((panel) => visible.find((one) => one.player === panel.player));
+    const shown = this.#boards.map((board) => visible.find((one) => one.player === board.player));
     if (shown.length !== wanted.length || shown.includes(undefined)) return wanted;
     if (performance.now() < this.#changedAt + HOLD_MS) return /** @type {Runner[]} */ (shown);
     // A board that stays keeps its side of the screen.
@@ -101,86 +106,71 @@ export class RaceView {
     const { player, frame, left } = runner;
     const parts = [
       h("b", "place", runner.place),
-      h("span", "named", swatch(runner.seat), who(runner, you, ranked)),
-      frame ? outline(frame.board) : bar(left, cards),
-      h("span", "left", h("b", {}, left), h("span", "unseen", " left")),
-      state(runner, true),
+      h("span", "named", swatch(runner, ranked), who(runner, you, ranked)),
+      frame ? boardOutline(frame.board) : miniPyramid(left, cards),
+      cardsLeft(left),
+      outlook(runner),
     ];
-    const traits = { class: isLeader(runner, ranked) && "leading", "data-key": player };
-    if (!frame) return h("li", {}, h("div", traits, parts));
+    const traits = rowTraits(runner, cards, isLeader(runner, ranked));
     const onclick = () => this.pick(this.picked === player ? null : player);
     const marks = { "aria-pressed": String(this.picked === player), "data-large": isLarge };
-    return h("li", {}, h("button", { type: "button", onclick, ...traits, ...marks }, parts));
+    return h(
+      "li",
+      { key: player },
+      frame
+        ? h("button", { type: "button", onclick, ...traits, ...marks }, parts)
+        : h("div", traits, parts),
+    );
   }
 }
 
-/** One large board. */
-class Panel {
-  player = "";
-  #heading = h("div", "heading");
-  #table = new BoardView();
-  element = h("div", "panel", this.#heading, this.#table.element);
-  /** @type {Standing["frame"]} */
-  #frame;
-
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
-    parent.append(this.element);
-  }
-
-  /** @param {Runner} runner @param {Runner[]} ranked @param {string} you */
-  show(runner, ranked, you) {
-    const { frame, player } = runner;
-    if (player !== this.player) {
-      const old = this.#table.element;
-      [this.player, this.#table, this.#frame] = [player, new BoardView(), undefined];
-      old.replaceWith(this.#table.element);
-    }
-    const leads = isLeader(runner, ranked);
-    const left = frame?.board.left ?? runner.left; // more than the score, once it has gone back
-    this.element.classList.toggle("leading", leads);
-    const took = (frame?.removed ?? []).slice(0, 4).map((card) =>
-      h(
-        "span",
-        {
-          class: `took ${"DH".includes(card[1]) ? "red" : ""}`,
-          role: "img",
-          "aria-label": `Took the ${cardName(card)}`,
-        },
-        face(card).slice(0, 2),
-      ),
-    );
-    fill(
-      this.#heading,
-      h("h2", "named", swatch(runner.seat), who(runner, you, ranked)),
-      h(
-        "p",
-        "score",
-        h("b", {}, `${left} left`),
-        left > runner.left && h("span", "faint", `best ${runner.left}`),
-        leads && h("span", "leader", "Leader"),
-      ),
-      state(runner, false),
-      h("p", "last-move", took),
-    );
-    if (frame && frame !== this.#frame) {
-      this.#table.show(frame.board);
-      this.#table.markTaken(frame.before);
-    }
-    this.#frame = frame;
-  }
+/** Of a row of `.ranks`, which fills with its racer's colour as their cards go. @param {{player: string, left: number}} one @param {number} cards @param {boolean} leads */
+export function rowTraits({ player, left }, cards, leads) {
+  const done = Math.max(0, cards - left) / cards;
+  return { class: `colour-${colourOf(player)} ${leads ? "leading" : ""}`, "--done": done };
 }
 
-/** @param {Race} race @param {number} upTo @returns {Runner[]} */
-function runnersAt({ racers, timeline, lifelines: allLifelines = 0 }, upTo) {
-  const runners = racers.map((racer, seat) => {
-    const then = timeline.at(racer.player, upTo);
-    // Resigning has no time, so a run that is shown part-way has only its board's status.
-    const status = upTo === Infinity ? racer.status : (then.frame?.board.status ?? "playing");
-    const left = upTo === Infinity ? racer.left : (then.left ?? racer.left);
+/** @param {number} left */
+export const cardsLeft = (left) => [
+  h("b", { "aria-hidden": "true", translate: "no" }, left),
+  h("span", "unseen", t("{left} left", { left })),
+];
+
+/** What stands above a large board. @param {Runner} runner @param {Runner[]} ranked @param {string} you */
+function heading(runner, ranked, you) {
+  const left = runner.frame?.board.left ?? runner.left; // more than the score, once it has gone back
+  const took = (runner.frame?.removed ?? []).slice(0, 4).map((card) => {
+    const words = { role: "img", "aria-label": t("Took the {card}", { card: cardName(card) }) };
+    const traits = { class: isRed(card) ? "took red" : "took", key: card, ...words };
+    return h("span", traits, face(card).slice(0, 2));
+  });
+  return h(
+    "div",
+    "heading",
+    h("h2", "named", avatar(runner), who(runner, you, ranked)),
+    h(
+      "p",
+      "score",
+      h("b", {}, t("{left} left", { left })),
+      left > runner.left && h("span", "faint", t("best {left}", { left: runner.left })),
+    ),
+    outlook(runner),
+    h("p", "last-move", took),
+  );
+}
+
+/** @param {Race} race @param {number} upTo @param {boolean} isReplay @returns {Runner[]} */
+function runnersAt({ racers, timeline, lifelines: allLifelines = 0 }, upTo, isReplay) {
+  const runners = racers.map((racer) => {
+    const [then, end] = [upTo, Infinity].map((ms) => timeline.at(racer.player, ms));
+    // Resigning is not timed, so a replay shows it from that player's last move.
+    const hasResigned = isReplay && racer.status === "resigned" && then.frame === end.frame;
+    const isEnd = upTo === Infinity;
+    const status = isEnd || hasResigned ? racer.status : (then.frame?.board.status ?? "playing");
+    const left = isEnd ? racer.left : (then.left ?? racer.left);
     const spentNow = racer.lifelines_spent ?? allLifelines - (racer.lifelines ?? allLifelines);
-    const spent = upTo === Infinity ? spentNow : then.spent;
-    return { ...racer, ...then, left, status, seat, spent, allLifelines, place: 0 };
+    const spent = isEnd ? spentNow : then.spent;
+    return { ...racer, ...then, left, status, spent, allLifelines, place: 0 };
   });
   for (const one of runners) {
     const ahead = runners.filter((other) => (other.left - one.left || other.ms - one.ms) < 0);
@@ -194,36 +184,30 @@ function isLeader(runner, ranked) {
   return runner === ranked[0] && ranked[1]?.place > 1;
 }
 
-/** How a run ended, or else the solver's verdict on it. @param {Runner} runner @param {boolean} brief */
-function state({ status, away, outlooks, frame, spent, allLifelines }, brief) {
-  const verdict = outlooks.at(-1)?.verdict ?? "";
-  let [sign, words] = VERDICTS[verdict] ?? ["", ""];
-  let kind = verdict;
-  if (status === "cleared") [sign, words, kind] = ["★", "Cleared", "win"];
-  else if (status !== "playing") [sign, words, kind] = ["■", statusWord(status), "over"];
-  else if (frame?.board.rewinding) [sign, words, kind] = ["↶", "Going back", "loss"];
-  else if (away) [sign, words, kind] = ["…", "away", "over"];
+/** How a run ended, or else the solver's verdict on it. @param {Runner} runner */
+function outlook(runner) {
+  const { spent, allLifelines } = runner;
+  const [kind, sign, words] = verdictOn(runner);
   return h(
     "span",
     { class: `outlook ${kind}`, title: words },
     h("span", { "aria-hidden": "true" }, sign),
-    h("span", brief ? "words" : "", words),
+    h("span", "words", words),
     allLifelines > 0 && lifelineMarks(allLifelines - spent, allLifelines),
   );
 }
 
-/** A board too small to read, which shows how much of it has gone. @param {M.Board} board */
-function outline({ tableau, layout }) {
-  const places = (/** @type {boolean} */ isThere) =>
-    layout
-      .map(({ row, col }, slot) =>
-        Boolean(tableau[slot]) === isThere ? `M${col} ${row * 1.5}h1.6v1.2h-1.6z` : "",
-      )
-      .join("");
-  return svg(
-    "svg",
-    { class: "outline", viewBox: "0 0 13.6 11.7", "aria-hidden": "true" },
-    svg("path", { d: places(false), opacity: 0.15 }),
-    svg("path", { d: places(true) }),
-  );
+/** A class, a sign and its words. @param {Runner} runner */
+function verdictOn({ status, away, outlooks, frame }) {
+  if (status === "cleared") return ["win", "★", t("Cleared")];
+  if (status !== "playing") return ["over", "■", statusWord(status)];
+  if (frame?.board.rewinding) return ["loss", "↶", t("Going back")];
+  if (away) return ["over", "…", t("away")];
+  /** @type {Record<string, string[]>} */
+  const verdicts = {
+    win: ["win", "✓", t("Can clear")],
+    loss: ["loss", "✕", t("Cannot clear")],
+    unknown: ["over", "?", t("Unclear")],
+  };
+  return verdicts[outlooks.at(-1)?.verdict ?? ""] ?? ["none", "", ""];
 }

@@ -5,12 +5,15 @@
 import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
 import { standingsTable } from "../room/verdict.js";
-import { button, fill, h, link, url } from "../ui/legacy.js";
-import { copy } from "../ui/notices.js";
-import { clock, dayName, dayOf, gameName, nameOf } from "../ui/words.js";
+import { avatar } from "../ui/avatars.js";
+import { section } from "../ui/components.js";
+import { button, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { copy, download } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
+import { asTyped, clock, dayName, dayOf, gameName, who } from "../ui/words.js";
 import { Playback } from "./playback.js";
-
-const FEW = 4;
+import { screen } from "./screen.js";
 
 /** @param {PageContext} context */
 export async function replayPage(context) {
@@ -21,68 +24,79 @@ export async function replayPage(context) {
     name.length === RACE_ID_LENGTH ? { race: name } : { room: name },
   );
   signal.throwIfAborted();
-  const { race, standings } = replay;
+  const { race, standings, heat_of: round } = replay;
   history.replaceState(null, "", url(`replay/${race}`)); // a room's code does not last
   const playback = new Playback(replay, client, signal);
-  const file = URL.createObjectURL(
-    new Blob([JSON.stringify(replay)], { type: "application/json" }),
-  );
-  signal.addEventListener("abort", () => URL.revokeObjectURL(file));
   const when = dayName(dayOf(replay.started_at_ms), dayOf(client.connection.now()));
-  const losses = h("div", "actions");
-  /** @param {M.Standing} line */
-  const whose = (line) => [nameOf(line), line.ghost ? "'s ghost" : ""];
-  const ghosts = standings.map((line) => {
-    const label = ["Race ", nameOf(line), line.ghost ? "'s earlier ghost" : "'s ghost"];
-    return link(url("ghost", { race, player: line.player }), label, "chip");
-  });
-  const reviews = standings
-    .filter((line) => line.left)
-    .map((line) =>
-      link(url(`review/${race}`, { player: line.player }), ["Review ", ...whose(line)], "chip"),
-    );
-  /** A long list is folded away. @param {string} title @param {Node} list */
-  const group = (title, list) =>
-    standings.length > FEW ? h("details", {}, h("summary", {}, title), list) : list;
+  const mine = standings.find((line) => line.player === client.player);
 
-  playback.analysed.then(() => {
-    const jumps = playback.timeline.losses.map((loss) => {
-      const line = standings.find((one) => one.player === loss.player) ?? standings[0];
+  function billing() {
+    const title = round
+      ? t("{name}, round {round}", { name: asTyped(round.name), round: round.round })
+      : t("Replay");
+    const facts = [mine && fieldPlace(round, mine), gameName(replay.variant), when];
+    return { title, facts: [...facts, playback.time()], show: playback.boards() };
+  }
+
+  /** What can be done with one racer's run. @param {M.Standing} line */
+  function runRow(line) {
+    const { player } = line;
+    const named = { name: line.name };
+    const losses = playback.timeline.losses.filter((loss) => loss.player === player);
+    const jumps = losses.map((loss) => {
       const jump = () => {
         playback.showLoss(loss);
         scrollTo(0, 0);
       };
-      return button([...whose(line), ` lost it at ${clock(loss.ms)}`], jump, "chip");
+      return button(t("Lost it at {time}", { time: clock(loss.ms) }), jump, "chip");
     });
-    fill(losses, jumps);
-  });
+    /** @type {(path: string, words: string, label: string) => import("../ui/dom.js").Child} */
+    const chip = (path, words, label) =>
+      h("a", { href: path, class: "chip", "aria-label": label }, words);
+    return h(
+      "li",
+      { key: player },
+      avatar(line),
+      h(
+        "span",
+        "seat grows",
+        who(line, client.player, standings),
+        h("small", "faint", fieldPlace(round, line)),
+      ),
+      h(
+        "span",
+        "actions",
+        jumps,
+        line.left > 0 &&
+          chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
+        chip(url("ghost", { race, player }), t("Race"), t("Race {name}'s ghost", named)),
+      ),
+    );
+  }
 
-  const facts = h("p", "faint", `${gameName(replay.variant)} · ${when} · `, playback.time);
-  context.show(
-    "Replay",
-    "stage",
+  const back = round?.tournament
+    ? link(`t/${round.tournament}`, t("Standings"), "chip")
+    : link("", t("Home"), "chip");
+  context.show(t("Replay"), "stage", () => [
+    screen(billing(), back),
     h(
       "div",
-      "screen",
-      h("div", "billing", h("div", {}, h("h1", {}, "Replay"), facts), link("", "Home", "chip")),
-      playback.boards,
-    ),
-    h(
-      "section",
-      "box",
-      standingsTable(standings, client.player),
-      group("Losing moves", losses),
-      group("Race a ghost", h("div", "actions", ghosts)),
-      group("Reviews", h("div", "actions", reviews)),
+      "sheet",
+      section(round ? t("This heat") : t("Result"), null, standingsTable(standings, client.player)),
+      section(t("Review a run, or race it"), null, h("ul", "rows", standings.map(runRow))),
       h(
         "div",
         "actions",
-        button("Copy link", () => copy(publicLink(client, `replay/${race}`)), "chip"),
-        h("a", { href: file, download: `replay-${race}.json`, class: "chip" }, "Save as JSON"),
+        button(t("Copy link"), () => copy(publicLink(client, `replay/${race}`)), "chip"),
+        button(
+          t("Save as JSON"),
+          () => download(`replay-${race}.json`, JSON.stringify(replay)),
+          "chip",
+        ),
       ),
     ),
-    playback.controls,
-  );
+    playback.controls(),
+  ]);
 
   /** @param {KeyboardEvent} event */
   function press(event) {
@@ -95,4 +109,13 @@ export async function replayPage(context) {
     event.preventDefault();
   }
   addEventListener("keydown", press, { signal });
+}
+
+/** A racer's place among all who played a tournament's round. @param {M.Replay["heat_of"]} round @param {M.Standing} line */
+function fieldPlace(round, { player }) {
+  const place = Number(round?.places[player] ?? 0);
+  if (!place) return null;
+  return round?.players
+    ? t("#{place} of {total} in the round", { place, total: round.players })
+    : t("#{place} in the round", { place });
 }

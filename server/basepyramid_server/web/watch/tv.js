@@ -1,45 +1,46 @@
 // The best public race, and then the next.
 
-import { h, link } from "../ui/legacy.js";
 /** @import { PageContext } from "../app/router.js" */
-import { runChannel } from "./featured_race.js";
+/** @import { Showing } from "./featured_race.js" */
+import { notice } from "../ui/components.js";
+import { link } from "../ui/controls.js";
+import { redraw } from "../ui/dom.js";
+import { t } from "../ui/sentences.js";
+import { keepAwake } from "../ui/wake_lock.js";
+import { showFeaturedRaces } from "./featured_race.js";
+import { screen } from "./screen.js";
 
 /** @param {PageContext} context */
 export async function tvPage(context) {
   const own = context.client.hasPart ? context.client.state.room?.room : undefined;
   context.watchApart();
-  const bare = context.query.has("bare");
+  keepAwake(context.signal);
+  const isBare = context.query.has("bare");
+  /** @type {Showing | null | undefined} */
+  let showing;
 
-  /** @param {import("./featured_race.js").Showing | null} showing */
-  function put(showing) {
-    if (showing) {
-      const more =
-        !bare && h("div", "actions", link("rooms", "All rooms", "chip"), link("", "Home", "chip"));
-      const billing = h("div", "billing", h("div", {}, showing.title, showing.facts), more);
-      context.show(
-        "Watching",
-        bare ? "bare" : "stage",
-        h("div", "screen", billing, showing.element),
-      );
-      return;
-    }
-    context.show(
-      "Watching",
-      bare ? "bare" : "sheet",
-      h(
-        "section",
-        "box centred",
-        h("h1", {}, "Waiting for a race"),
-        h("p", {}, "The next public race will show here."),
-        !bare &&
-          h(
-            "div",
-            "actions",
-            link("quick", "Play one", "button primary"),
-            link("rooms", "Public rooms"),
-          ),
-      ),
-    );
+  function race() {
+    const billing = showing?.();
+    const actions = [link("rooms", t("All rooms"), "chip"), link("", t("Home"), "chip")];
+    return billing && screen(billing, !isBare && actions);
   }
-  await runChannel(context.client, context.signal, put, own);
+
+  function nothing() {
+    const steps = [
+      link("quick", t("Play one"), "button primary"),
+      link("rooms", t("Public rooms")),
+    ];
+    const words = t("The next public race will show here.");
+    return notice("eye", t("Waiting for a race"), words, !isBare && steps);
+  }
+
+  /** @param {Showing | null} next */
+  function put(next) {
+    const isSameScreen = showing !== undefined && Boolean(next) === Boolean(showing);
+    showing = next;
+    if (isSameScreen) redraw();
+    else if (next) context.show(t("Watching"), isBare ? "bare" : "stage", race);
+    else context.show(t("Watching"), isBare ? "bare" : "sheet", nothing);
+  }
+  await showFeaturedRaces(context.client, context.signal, put, own);
 }

@@ -118,6 +118,8 @@ async def test_only_the_organiser_can_project_a_round_that_they_are_playing(host
     assert await spy.refused("watch_leaders", tournament=code, project=True) == "not_host"
     await projector.ask("watch_leaders", tournament=code, project=True)
     await projector.expect("board", player=ann.player)
+    await projector.ask("follow_tournament", tournament=code)
+    assert "leader" in await projector.expect("field", playing=2)
     assert await projector.refused("resign") == "not_playing"
     await projector.ask("leave")
     await host.play(WON, stop=1)

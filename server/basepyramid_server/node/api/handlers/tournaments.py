@@ -43,8 +43,9 @@ async def follow(caller: Caller, asked: requests.FollowTournament) -> None:
 
 async def play_all(caller: Caller, asked: requests.PlayTournaments) -> None:
     following, answers = caller.following, []
-    own = await caller.services.tournament_queries.entered(caller.player, caller.address)
-    following.plays_all = True
+    queries = caller.services.tournament_queries
+    own = await queries.entered(caller.player, caller.address) if asked.play else []
+    following.play_all(asked.play)
     for stored in own:
         code = following.code_for(stored.tournament.code)
         answers.append(await following.follow(stored, code, plays=True))
