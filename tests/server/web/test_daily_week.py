@@ -30,9 +30,6 @@ async def test_club_plays_a_week_across_a_change_of_the_clocks(new_node, deals, 
 
     async def play(tab, moves, label="Play"):
         await begin(tab, label)
-        await finish(tab, moves)
-
-    async def finish(tab, moves):
         await tab.play(WON["moves"][:moves])
         await tab.has_left(WON["moves"][moves - 1]["left"])
         await tab.resign()
@@ -61,7 +58,14 @@ async def test_club_plays_a_week_across_a_change_of_the_clocks(new_node, deals, 
     await bob.shows("Ann leads.")
     await bob.press("Card table")
     await expect(bob.page.locator(".club-waiting")).to_have_text("Cat")
-    await play(cat, 1)
+    await cat.go("/daily")
+    await cat.page.get_by_label("Race earlier runs").uncheck()
+    await begin(cat)
+    await cat.play(WON["moves"][:1])
+    await cat.has_left(47)
+    await expect(cat.page.locator(".rivals")).not_to_contain_text("Ann")
+    await cat.resign()
+    await cat.shows("1-day streak")
     await it_is(6, "18:00")
     for tab in (ann, bob, cat):
         await play(tab, 1)

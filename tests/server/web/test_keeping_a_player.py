@@ -232,6 +232,8 @@ async def test_double_tap_adds_one_bot(open_tab, node):
     await tab.unfold("More")
     await tab.page.get_by_label("Seats").select_option("4")
     await tab.page.get_by_role("button", name="Create").dblclick()
+    await tab.shows("empty seats")
+    await tab.unfold("More")
     await tab.press("Add a bot")
     await tab.page.get_by_role("button", name="Steady").dblclick(delay=40)
     await tab.press("Ready")

@@ -2,14 +2,15 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
+import { recordAgainst } from "../challenge/words.js";
 import { reportName } from "../room/people.js";
 import { avatar } from "../ui/avatars.js";
 import { figures, section } from "../ui/components.js";
 import { button, iconButton, link } from "../ui/controls.js";
 import { byId, h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, who } from "../ui/words.js";
-import { pursuits, recordWords } from "./pursuits.js";
+import { asTyped, nameOf, who } from "../ui/words.js";
+import { pursuits } from "./pursuits.js";
 import { recentRaces } from "./recent_races.js";
 import { settings } from "./settings.js";
 
@@ -21,8 +22,6 @@ export async function profilePage(context) {
   const profile = await client.ask("profile", { player: context.name.slice(0, 100) || null });
   const isOwn = profile.player === client.player;
   const done = pursuits(profile, isOwn, client.connection.now());
-  const { versus } = profile;
-  const hasMet = versus && versus.wins + versus.losses + versus.ties > 0;
   const ownSettings = isOwn && settings(context);
   context.show(t("Profile"), isOwn ? "spread" : "sheet", () => {
     const person = { player: profile.player, name: isOwn ? client.name : profile.name };
@@ -34,8 +33,7 @@ export async function profilePage(context) {
       avatar(person),
       h("h1", {}, who(person, "", [], true)),
       best.length ? figures(best) : h("p", "faint", t("No races yet.")),
-      hasMet &&
-        h("p", {}, t("Your record against them: {record}", { record: recordWords(versus) })),
+      h("p", {}, recordAgainst(nameOf(person), profile.versus)),
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
     const record = [header, done.map((one) => one.view())];

@@ -21,7 +21,7 @@ const RIVALS = 5;
 const sum = (/** @type {number[]} */ numbers) => numbers.reduce((all, one) => all + one, 0);
 
 /** @param {{wins: number, losses: number, ties?: number}} record */
-export function recordWords({ wins, losses, ties }) {
+function recordWords({ wins, losses, ties }) {
   if (ties) return t("{wins} won, {losses} lost, {ties} tied", { wins, losses, ties });
   return t("{wins} won, {losses} lost", { wins, losses });
 }
