@@ -12,7 +12,7 @@ import { button, link } from "../ui/controls.js";
 import { byId, h, mount } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, nameOf } from "../ui/words.js";
+import { nameOf } from "../ui/words.js";
 import { carryOverOffer } from "./carry_over.js";
 import { missedResults } from "./missed_results.js";
 import { bannedSteps, clubNews, playerNews } from "./player_news.js";

@@ -25,8 +25,8 @@ export function comparison(client, entries) {
   }
   load();
 
-  /** @param {Side} side @param {number} seat */
-  function column({ entry, review, board, why }, seat) {
+  /** @param {Side} side */
+  function column({ entry, review, board, why }) {
     const name = entry.player === client.player ? t("You") : nameOf(entry);
     const cleared = t("Cleared in {time}.", { time: raceTime(entry.ms) });
     const picture = entry.left
@@ -35,7 +35,7 @@ export function comparison(client, entries) {
     return h(
       "div",
       { class: "run", key: entry.player },
-      h("h3", "named", swatch(seat), name),
+      h("h3", "named", swatch(entry, entries), name),
       picture,
       h("p", "small-print", entry.left ? (review?.headline ?? why ?? t("Thinking…")) : cleared),
       h(
