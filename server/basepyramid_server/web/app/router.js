@@ -39,21 +39,16 @@ export class PageContext {
    * Starts a new screen, which its view keeps up to date until the next one.
    * @param {string} title
    * @param {"sheet" | "spread" | "stage" | "game" | "bare"} layout
-   * @param {(View | Child)[]} views
+   * @param {View | Child} content
    */
-  show(title, layout, ...views) {
+  show(title, layout, content) {
     if (this.signal.aborted) return;
     const page = byId("page");
     const isFirst = screensShown === 0;
     const traits = { class: layout, key: ++screensShown };
     document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
     document.body.className = `as-${layout}`;
-    const view = () =>
-      h(
-        "div",
-        traits,
-        views.map((one) => (typeof one === "function" ? one() : one)),
-      );
+    const view = () => h("div", traits, typeof content === "function" ? content() : content);
     mount(page, view, this.signal);
     scrollTo(0, 0);
     if (!isFirst) page.focus({ preventScroll: true });

@@ -4,7 +4,7 @@
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { form } from "../ui/controls.js";
-import { byId, h, mount, redraw } from "../ui/dom.js";
+import { byId, h, redraw } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { asTyped } from "../ui/words.js";
@@ -33,9 +33,6 @@ export class NameField {
     this.#client = client;
     this.#typed = isMadeUp(client.name) ? recall("draft") : null;
     signal.addEventListener("abort", () => this.#keepFirstName());
-    /** For the pages that import legacy.js. */
-    this.element = document.createElement("div");
-    mount(this.element, () => this.view(), signal);
   }
 
   view() {

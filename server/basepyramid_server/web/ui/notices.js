@@ -39,16 +39,6 @@ export function showRefusals() {
   });
 }
 
-/** For the pages that import legacy.js. @param {Promise<unknown>} request */
-export async function attempt(request) {
-  try {
-    await request;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    toast(error.message);
-  }
-}
-
 /**
  * Resolves with whether `yes` was chosen. With no `yes`, it only tells. It stays until the user
  * closes it or leaves the page, or until the signal says that its question no longer stands.

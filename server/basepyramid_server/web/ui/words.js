@@ -34,9 +34,6 @@ export function cardName(card) {
   return card[1] === "H" ? t("{rank} of hearts", values) : t("{rank} of spades", values);
 }
 
-/** For the pages that import legacy.js. @param {number} number @param {string} noun */
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 /** @param {string} status */
 export const statusWord = (status) =>
   ({
@@ -93,9 +90,6 @@ export function lifelineMarks(left, all) {
   };
   return h("span", traits, "●".repeat(left) + "○".repeat(Math.max(0, all - left)));
 }
-
-/** For the pages that import legacy.js. @param {string} word */
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** @param {number} ms */
 export const dayOf = (ms) => new Date(ms).toISOString().slice(0, 10);

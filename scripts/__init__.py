@@ -1,0 +1,1 @@
+"""What sets up, generates and checks the project."""
