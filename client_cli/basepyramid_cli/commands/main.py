@@ -128,9 +128,11 @@ def create(
 @command
 @calling
 def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
-    """Take a seat in a room, or take yours back. With none free, watch until one is."""
+    """Take a seat in a room, or watch until one is free; or open a challenge or a tournament."""
+    from basepyramid_cli.terminal.pages.challenges import join_or_find
+
     caller, code = caller.following(room)
-    how = tournament.enter if len(code) in TOURNAMENT_CODE_LENGTHS else Client.join
+    how = tournament.enter if len(code) in TOURNAMENT_CODE_LENGTHS else join_or_find
     _open(caller, ascii, None, lambda client: saying_where(client, how(client, code)))
 
 
@@ -147,7 +149,29 @@ def watch(caller: Caller, room: Room, ascii: Ascii = False) -> None:
 @calling
 def quick(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
     """Look for a rated race."""
-    _open(caller, ascii, data_folder(data_dir), Client.quick)
+    _open(caller, ascii, data_folder(data_dir), lambda client: client.quick(apart=True))
+
+
+@command
+@calling
+def challenge(
+    caller: Caller,
+    race: Annotated[str | None, Argument(help="A race's id. Your last, if none is given.")] = None,
+    json: Json = False,
+) -> None:
+    """Send a run of yours as a challenge, and print its link."""
+    from basepyramid_cli.commands.challenges import send
+
+    running.finish(send(caller, race, json))
+
+
+@command
+@calling
+def challenges(caller: Caller, json: Json = False) -> None:
+    """List your challenges, and your rated runs that wait or were matched."""
+    from basepyramid_cli.commands.challenges import list_challenges
+
+    running.finish(list_challenges(caller, json))
 
 
 @command

@@ -14,6 +14,7 @@ from basepyramid_cli.terminal.app import OwnServer, PyramidApp
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.hang_up import dropping_failed_writes
+from basepyramid_cli.terminal.pages.challenges import ChallengePage
 from basepyramid_cli.terminal.pages.daily import DailyPage
 from basepyramid_cli.terminal.pages.replay import ReplayPage
 from basepyramid_cli.terminal.ui.page import Page, Shell
@@ -97,6 +98,8 @@ def _page_of(answer: object) -> Callable[[Shell], Page] | None:
     """Gives the page that shows an answer which leaves the client in no room."""
     if isinstance(answer, events.Replay):
         return lambda shell: ReplayPage(shell, answer)
+    if isinstance(answer, events.Challenge):
+        return lambda shell: ChallengePage(shell, answer.challenge)
     return DailyPage if isinstance(answer, events.Day) else None
 
 

@@ -12,7 +12,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.terminal.draw import challenge_words, room_words, text
 from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, HoldGuard
 from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
@@ -275,6 +275,8 @@ class PyramidApp(App[None]):
             what = "The operator has closed" if event.closed else "You were removed from"
             self.say(f"{what} the club {event.name}.", "accent")
             self.do(self.client.clubs(acknowledge=event.club))
+        elif isinstance(event, events.ChallengeNews) and not self.client.state.racing:
+            self.say(challenge_words.news_words(event), "accent")
         elif isinstance(event, events.Queue) and event.elsewhere:
             self.say("You began to search on another device, so this search has stopped.", "accent")
         elif isinstance(event, events.Error) and self.client.refusal:

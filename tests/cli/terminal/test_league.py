@@ -1,6 +1,7 @@
 import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
+from basepyramid_server.node.league import matches_apart
 from basepyramid_server.race.history.verify import verify
 from basepyramid_server.store import keys
 from tests.support.clock import go_to, skip
@@ -94,7 +95,8 @@ async def test_leaderboard_pages_finds_me_and_keeps_replays_locked(terminal, nod
     await terminal.shows("Cards")
 
 
-async def test_quick_match_offers_a_bot_and_can_be_cancelled(terminal, node, store):
+async def test_quick_match_offers_a_bot_and_can_be_cancelled(terminal, node, store, monkeypatch):
+    monkeypatch.setattr(matches_apart, "MAX_WAITING", 0)  # as if five of its runs were waiting
     await terminal.press("m")
     await terminal.shows("Looking for a rival")
     await terminal.press("escape")

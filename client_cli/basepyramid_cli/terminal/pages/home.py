@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import challenge_words, text
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.bots import BotsPage
+from basepyramid_cli.terminal.pages.challenges import ChallengePage, ChallengesPage, join_or_find
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
@@ -23,6 +24,7 @@ from basepyramid_protocol.errors import bad_input
 
 class HomePage(DayPage):
     _returned: events.Holder | None = None  # an earlier player whom the server had lost
+    _challenges = ""  # what follows that word
 
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
@@ -33,6 +35,9 @@ class HomePage(DayPage):
         with suppress(Refusal):  # as an older server does
             found = await account.earlier_players(self.shell, only_lost=True)
             self._returned = found[0] if found else None
+        with suppress(Refusal):
+            listed = (await self.client.challenges()).challenges
+            self._challenges = challenge_words.home_note(listed, self.client.now_ms())
         return await super().fetch()
 
     def body(self) -> list[Text]:
@@ -59,7 +64,8 @@ class HomePage(DayPage):
         return [text.centred(line) for line in body]
 
     def hear(self, event: events.Event | None) -> None:
-        if isinstance(event, events.RaceOver):  # they may have left its room on another device
+        # After `race_over`, they may have left its room on another device.
+        if isinstance(event, events.RaceOver | events.ChallengeNews):
             self.refresh()
         super().hear(event)
 
@@ -81,9 +87,10 @@ class HomePage(DayPage):
         shell, client = self.shell, self.client
         choices = [
             Key("b", "Race a bot", lambda: shell.show(BotsPage(shell))),
-            Key("m", "Quick match, rated", lambda: shell.do(client.quick())),
+            Key("m", "Quick match, rated", lambda: shell.do(client.quick(apart=True))),
             Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
             Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
+            Key("g", f"Challenges{self._challenges}", lambda: shell.show(ChallengesPage(shell))),
             Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
             Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
@@ -136,7 +143,9 @@ class HomePage(DayPage):
             await self.client.watch(code)
             return
         try:
-            await self.client.join(code)
+            found = await join_or_find(self.client, code)
+            if isinstance(found, events.Challenge):
+                self.shell.show(ChallengePage(self.shell, found.challenge))
         except Refusal as refusal:
             if refusal.code not in (Code.ROOM_FULL, Code.LOCKED):
                 raise

@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
-from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages import actions, challenges
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.pages.replay import show_replay
@@ -71,7 +71,7 @@ class LobbyPage(RoomPage):
         keys += self.join_keys()
         if self.can("start"):
             keys.append(Key("s", "start", self._start))
-        keys += self._host_keys()
+        keys += challenges.lobby_keys(self) + self._host_keys()
         if last := self.room.last_race:
             keys.append(Key("r", "last race", lambda: show_replay(self.shell, last)))
         if self.shell.can_open_to_lan():

@@ -37,6 +37,8 @@ class ProfilePage(FetchedPage[events.Profile]):
             "Best times": "   ".join(text.race_time(best.ms) for best in it.best) or "-",
             "Daily streak": f"{text.count(it.streak, 'day')}, best {it.best_streak}",
         }
+        if (met := it.versus) and met.wins + met.losses + met.ties:
+            facts["You and them"] = f"you won {met.wins}, lost {met.losses}, tied {met.ties}"
         if placed := [one for one in it.tournaments if one.place]:
             latest = placed[0]
             facts["Tournament"] = printable(

@@ -18,16 +18,24 @@ class QuickMatchPage(Page):
         body = [
             *[Text()] * 6,
             self.text(f"Looking for a rival   {waited}", "accent"),
-            self.text("The longer you wait, the wider the range of ratings.", "faint"),
+            self.text("If nobody is here, you will race a recorded run, or set one.", "faint"),
             Text(),
         ]
         if queue.offer_bot:
+            why = (
+                "Five of your runs already wait."
+                if queue.enough_waiting
+                else "Nobody is here just now."
+            )
             body += [
-                Text("Nobody is here just now. You can wait, or:"),
+                Text(f"{why} You can wait, or:"),
                 Text(),
                 self.text("  b  Race a bot, unrated  ", "cursor", "b"),
             ]
         return [text.centred(line) for line in body]
+
+    def hint(self) -> Text:
+        return self.text(actions.name_question(self.shell), "accent", "y")
 
     def bindings(self) -> list[Key]:
         queue, shell = self.client.state.queue, self.shell
@@ -36,4 +44,8 @@ class QuickMatchPage(Page):
             if queue and queue.offer_bot
             else []
         )
-        return [*offer, *self.back_keys("cancel", lambda: shell.do(self.client.cancel()))]
+        return [
+            *offer,
+            *actions.name_keys(shell),
+            *self.back_keys("cancel", lambda: shell.do(self.client.cancel())),
+        ]

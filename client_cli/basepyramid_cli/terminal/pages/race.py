@@ -1,8 +1,10 @@
 """The page on which a player races."""
 
+from contextlib import suppress
+
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import card_keys, text
+from basepyramid_cli.terminal.draw import card_keys, challenge_words, text
 from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
 from basepyramid_cli.terminal.draw.tournament_words import field_lines
@@ -51,6 +53,15 @@ class RacePage(RoomPage):
         self._hint: events.Hint | None = None
         self._check: events.Hint | None = None  # the last that was asked for only to warn
         self._is_checking = False
+        self._pacers: list[events.Pacer] = []
+
+    def shown(self) -> None:
+        async def fetch() -> None:
+            with suppress(Refusal):  # as an older server does
+                self._pacers = await self.client.pacers()
+
+        if self.room.kind in ("daily", "challenge"):
+            self.shell.do(fetch())
 
     def body(self) -> list[Text]:
         state = self.client.state
@@ -62,8 +73,9 @@ class RacePage(RoomPage):
         else:
             table = [text.centred(line, FULL.width) for line in self._before_the_deal()]
         width = text.WIDTH - PANEL_COLUMN - 1
+        room = challenge_words.with_pacers(self.room, self._pacers, self.client.now_ms())
         panel = text.progress_lines(
-            self.room, self.you, state.presence.away, self.theme, width, BODY_HEIGHT - 1
+            room, self.you, state.presence.away, self.theme, width, BODY_HEIGHT - 1
         )
         if (field := self.client.field) and field.place and field.round == self.room.round:
             panel = list(map(Text, field_lines(field, self.you, width)))
@@ -71,6 +83,8 @@ class RacePage(RoomPage):
 
     def hint(self) -> Text:
         state = self.client.state
+        if self.room.apart and not state.board:
+            return self.text(challenge_words.apart_words(self.room), "accent")
         if state.rewinding:
             stuck = printable(state.lesson or "Stuck.")
             return self.text(f"{stuck} A lifeline takes you back.", "accent")
@@ -233,6 +247,6 @@ class RacePage(RoomPage):
         question = "Resign this race?"
         if self.room.rated:
             question = "Resign this race? It is rated."
-        elif self.room.kind in ("daily", "tournament"):
+        elif self.room.kind in ("daily", "tournament", "challenge"):
             question = "Resign this race? It is your only attempt at this deal."
         self.shell.confirm(question, lambda: self.shell.do(self.client.resign()))

@@ -5,10 +5,10 @@ from functools import partial
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import result_words, room_words, text
+from basepyramid_cli.terminal.draw import challenge_words, result_words, room_words, text
 from basepyramid_cli.terminal.draw.big_letters import big
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board
-from basepyramid_cli.terminal.pages import account, actions
+from basepyramid_cli.terminal.pages import account, actions, challenges
 from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.daily import attempt_lines, share_line
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
@@ -27,6 +27,8 @@ class ResultPage(RoomPage):
     _day: events.Day | None = None
     _final: dict[str, BoardView] | None = None  # each player's last board, once it is asked for
     _pair: BoardPair | None = None  # set while those boards are shown
+    _records: tuple[str, ...] = ()  # against the first two rivals here
+    _has_led_on = False  # to its challenge
 
     def shown(self) -> None:
         async def fetch() -> None:
@@ -39,6 +41,18 @@ class ResultPage(RoomPage):
             self.shell.do(account.check_for_recovery(self.shell))
         if (result := self.client.state.result) and self._own_line(result):
             self.shell.do(self._note_seen(result))
+            self.shell.do(self._fetch_records(result))
+        if self.room.challenge and not self._has_led_on:
+            self._has_led_on = True
+            self.shell.show(challenges.ChallengePage(self.shell, self.room.challenge))
+
+    async def _fetch_records(self, result: events.Result) -> None:
+        with suppress(Refusal):
+            rivals = {one.player: one.versus for one in (await self.client.profile()).rivals}
+            met = [line for line in result.standings if line.player in rivals][:2]
+            self._records = tuple(
+                challenge_words.record_against(line.name, rivals[line.player]) for line in met
+            )
 
     async def _note_seen(self, result: events.Result) -> None:
         with suppress(Refusal):  # at worst, it is shown again
@@ -79,7 +93,9 @@ class ResultPage(RoomPage):
         return big("CLEARED", self.theme) if own and not own.left else []
 
     def _notes(self, result: events.Result) -> list[str]:
-        room, notes = self.room, []
+        room, notes = self.room, list(self._records)
+        if room.apart:
+            notes.append(challenge_words.apart_words(room))
         if room.interrupted and room.rated:
             notes.append("An outage interrupted this race, so it is unrated.")
         elif room.interrupted:
@@ -117,6 +133,7 @@ class ResultPage(RoomPage):
 
     def bindings(self) -> list[Key]:
         shell, result, keys = self.shell, self.client.state.result, self._next_keys()
+        keys += challenges.result_keys(self)
         if result:
             keys.append(Key("r", "replay", lambda: show_replay(shell, result.race)))
             for line in result.standings:
@@ -142,8 +159,10 @@ class ResultPage(RoomPage):
             if self._day and (share := share_line(shell, self._day)):
                 keys.insert(0, Key("c", "copy", lambda: shell.copy(share)))
             return keys
+        if room.apart:
+            return [Key("m", "new rival", lambda: shell.do(self.client.quick(apart=True)))]
         if room.can_rematch is False:
-            if state.me and (again := shell.again):
+            if state.me and not room.challenge and (again := shell.again):
                 return [Key("enter", "again", lambda: actions.practise(shell, again))]
             return []
         keys = self.join_keys()
@@ -157,7 +176,7 @@ class ResultPage(RoomPage):
         elif room.state == "waiting":
             keys.insert(0, Key("enter", "lobby", shell.put_result_away))
         if room.kind == "quick" and state.me:
-            keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick())))
+            keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick(apart=True))))
         if self.can("options"):
             keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
             if state.result and self._could_use_lifelines(state.result):

@@ -237,6 +237,7 @@ class RoomPage(Page):
         names = {
             "daily": "daily challenge",
             "practice": "practice",
+            "challenge": "challenge",
             "tournament": f"round {room.round}",
         }
         facts = [names.get(room.kind, f"room {room.room}")]

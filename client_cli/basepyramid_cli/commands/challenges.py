@@ -1,0 +1,34 @@
+"""`basepyramid challenge` and `challenges`."""
+
+from basepyramid_cli.commands.connect import Caller, connected
+from basepyramid_cli.playback import json_file
+from basepyramid_cli.terminal.draw import challenge_words
+from basepyramid_client.address import Address
+from basepyramid_protocol.errors import bad_input
+
+
+async def send(caller: Caller, race: str | None, as_json: bool) -> None:
+    async with connected(caller) as (client, _):
+        if race is None:
+            if not (recent := (await client.profile()).recent):
+                raise bad_input("You have finished no race on this server yet.")
+            race = str(recent[0].race)
+        challenge = await client.create_challenge(race)
+    own = challenge_words.entry_of(challenge, client.state.player)
+    if as_json or own is None:
+        print(json_file(challenge), end="")
+    else:
+        server = Address.parse(client.lan_address) if client.lan_address else client.address
+        link = server.link(f"c/{challenge.challenge}")
+        print(challenge_words.boast(own.left, own.ms), link)
+
+
+async def list_challenges(caller: Caller, as_json: bool) -> None:
+    async with connected(caller) as (client, _):
+        found = await client.challenges()
+    if as_json:
+        print(json_file(found), end="")
+        return
+    you, now = client.state.player, client.now_ms()
+    rows = [challenge_words.row(one, you, now).rstrip() for one in found.challenges + found.matches]
+    print(*rows or ["You have no challenges. `challenge` sends your last race."], sep="\n")

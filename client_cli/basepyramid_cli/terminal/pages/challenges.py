@@ -1,0 +1,187 @@
+"""The list of a player's challenges, the page of one, and the keys that send one."""
+
+from contextlib import suppress
+
+from rich.text import Text
+
+from basepyramid_cli.terminal.draw import challenge_words, text
+from basepyramid_cli.terminal.draw.challenge_words import entry_of
+from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, RoomPage, Shell
+from basepyramid_client import Client
+from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol.codes import CHALLENGE_CODE_LENGTH
+from basepyramid_protocol.names import printable
+
+
+class ChallengesPage(FetchedPage[list[events.Challenge]]):
+    async def fetch(self) -> list[events.Challenge]:
+        found = await self.client.challenges()
+        return sorted(found.challenges + found.matches, key=lambda one: not one.news)
+
+    def title(self) -> tuple[str, str]:
+        return "challenges", ""
+
+    def body(self) -> list[Text]:
+        if self.data is None:
+            return self.message()
+        if not self.data:
+            return self.message("None yet. Finish any race, and send it as a challenge.")
+        you, now = self.client.state.player, self.client.now_ms()
+        rows = [challenge_words.row(one, you, now) for one in self.data]
+        return [Text(), *text.indent(self.cursor.draw(self, rows, BODY_HEIGHT - 1), 2)]
+
+    def bindings(self) -> list[Key]:
+        return [*([Key("enter", "open", self._open)] if self.data else []), *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
+
+    def _open(self) -> None:
+        if self.data:
+            self.shell.show(ChallengePage(self.shell, self.data[self.cursor.row].challenge))
+
+
+class ChallengePage(FetchedPage[events.Challenge]):
+    """Only its Start key begins the attempt."""
+
+    REFRESH_S = 5
+
+    def __init__(self, shell: Shell, code: str) -> None:
+        super().__init__(shell)
+        self._code = code
+
+    async def fetch(self) -> events.Challenge:
+        return await self.client.challenge(self._code)
+
+    def hear(self, event: events.Event | None) -> None:
+        if isinstance(event, events.ChallengeNews | events.Renamed):
+            self.refresh()
+
+    def title(self) -> tuple[str, str]:
+        if (challenge := self.data) is None or challenge.rated:
+            return "quick match, played apart" if challenge else "challenge", ""
+        remaining = challenge.closes_at_ms - self.client.now_ms()
+        closes = challenge_words.closing(remaining)
+        return f"challenge from {printable(challenge.name)}", closes
+
+    def body(self) -> list[Text]:
+        if (challenge := self.data) is None:
+            return self.message()
+        top = [Text(), *self._lead(challenge), Text()]
+        rows = challenge_words.table_rows(challenge, self.client.state.player)
+        table = self.cursor.draw(self, rows, BODY_HEIGHT - len(top))
+        return [*map(text.centred, top), *text.indent(table, 6)]
+
+    def bindings(self) -> list[Key]:
+        shell, client, challenge, keys = self.shell, self.client, self.data, []
+        if challenge and self._can_start(challenge):
+            word = "resume" if challenge.attempt == "running" else "start"
+            keys.append(Key("s", word, lambda: shell.do(client.accept_challenge(self._code))))
+            keys += actions.name_keys(shell)
+        elif challenge and not challenge.rated and challenge.attempt == "finished":
+            if code := challenge.sent_back:
+                keys.append(Key("b", "your reply", lambda: shell.show(ChallengePage(shell, code))))
+            elif any(
+                one.player != client.state.player and not one.bot for one in challenge.entries
+            ):
+                keys.append(
+                    Key("b", "send one back", lambda: shell.do(client.send_back(self._code)))
+                )
+            keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
+        if challenge and challenge.entries:
+            row = challenge.entries[min(self.cursor.row, len(challenge.entries) - 1)]
+            if race := row.race:
+                keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
+        return [*keys, *self.back_keys()]
+
+    def press(self, key: str) -> None:
+        self.cursor.press(key, len(self.data.entries) if self.data else 0)
+        super().press(key)
+
+    def hint(self) -> Text:
+        is_asked = self.data and self._can_start(self.data)
+        return self.text(actions.name_question(self.shell) if is_asked else "", "accent", "y")
+
+    def _can_start(self, challenge: events.Challenge) -> bool:
+        is_open = self.client.now_ms() < challenge.closes_at_ms and not challenge.full
+        return challenge.attempt == "running" or (challenge.attempt == "none" and is_open)
+
+    def _lead(self, challenge: events.Challenge) -> list[Text]:
+        you, name = self.client.state.player, printable(challenge.name)
+        if challenge.attempt == "running":
+            return [self.text("  s  Resume  ", "cursor", "s"), Text("Your clock is running.")]
+        if self._can_start(challenge):
+            lines = [self.text("  s  Start  ", "cursor", "s"), Text()]
+            lines.append(Text("One attempt at the same deal. The clock does not stop if you quit."))
+            if challenge.sender_is_playing:
+                lines.append(self.text(f"{name} is playing it now. You race it next.", "accent"))
+            return lines
+        if challenge.attempt == "none":
+            return [Text("It is full." if challenge.full else "It has closed.")]
+        if challenge.rated and challenge.total == 1:
+            words = "Your run waits for a rival." if challenge.waiting else "This run is unrated."
+            return [Text(words)]
+        rivals = [one for one in challenge.entries if one.versus and one.player != you]
+        rival = next((one for one in rivals if one.player == challenge.sender), None)
+        lines = [
+            self.text(challenge_words.record_against(one.name, one.versus), "accent")
+            for one in ([rival] if rival else rivals[:1])
+            if one.versus
+        ]
+        if not challenge.rated:
+            way_in = self.text(_way_in(self.shell, challenge), "good", "c")
+            lines += [Text("Send this to a friend:"), way_in]
+        return lines
+
+
+def share_line(shell: Shell, challenge: events.Challenge) -> str:
+    own = entry_of(challenge, shell.client.state.player)
+    way_in = _way_in(shell, challenge)
+    return f"{challenge_words.boast(own.left, own.ms)} {way_in}" if own else way_in
+
+
+def _way_in(shell: Shell, challenge: events.Challenge) -> str:
+    """Gives its link, or a command if only this machine can reach the server."""
+    code = challenge.challenge
+    return actions.link_to(shell, f"c/{code}") or f"{shell.command} join {code}"
+
+
+async def join_or_find(client: Client, code: str) -> events.Room | events.Challenge:
+    """Joins a room. For a challenge's code, or a room that has become one, it gives that."""
+    if len(code) == CHALLENGE_CODE_LENGTH:
+        return await client.challenge(code)
+    try:
+        return await client.join(code)
+    except Refusal as refusal:
+        if refusal.code == Code.NO_SUCH_ROOM:
+            with suppress(Refusal):
+                return await client.challenge(code)
+        raise
+
+
+def lobby_keys(page: RoomPage) -> list[Key]:
+    """Gives the key by which a host who is alone plays now, and is raced later."""
+    room, away = page.room, page.client.state.presence.away
+    is_alone = all(one.player == page.you or one.player in away for one in room.players)
+    if room.host == page.you and room.can_invite and room.seats > 1 and is_alone:
+        return [Key("n", "play now", lambda: page.shell.do(page.client.race_later()))]
+    return []
+
+
+def result_keys(page: RoomPage) -> list[Key]:
+    """Gives the key that leads from a result to its challenge, if it has or can have one."""
+    shell, room, result = page.shell, page.room, page.client.state.result
+    if code := room.challenge:
+        return [Key("enter", "the table", lambda: shell.show(ChallengePage(shell, code)))]
+    has_run = result and any(line.player == page.you for line in result.standings)
+    is_secret = result and result.seed is None and (room.day or room.round or room.apart)
+    if not (result and has_run) or is_secret or room.helped:
+        return []
+
+    async def send() -> None:
+        challenge = await page.client.create_challenge(result.race)
+        shell.show(ChallengePage(shell, challenge.challenge))
+
+    return [Key("s", "challenge", lambda: shell.do(send()))]

@@ -1,0 +1,85 @@
+import asyncio
+import json
+
+import pytest
+
+from tests.support.challenges import play_apart, run, send, take
+from tests.support.clock import skip
+from tests.support.processes import one_sentence
+from tests.support.processes import run as command
+
+
+@pytest.fixture
+async def node(node_at):
+    return await node_at("2030-01-16 18:30")
+
+
+async def make_a_pair_and_resign(terminal, node):
+    await terminal.shows("Starting in")
+    await skip(node, 3)
+    await terminal.shows("pass 1/3")
+    await terminal.press("a", "s", "q", "y")
+
+
+async def test_link_to_a_room_that_became_a_challenge_is_taken_and_answered(terminal, node, bob):
+    code = (await bob.ask("create", open=True))["room"]
+    await run(bob, await bob.ask("race_later"), node, moves=0)
+    await terminal.press("j")
+    await terminal.type(code)
+    await terminal.shows("challenge from Bob")
+    await terminal.press("s")
+    await terminal.shows("Bob (recorded)")
+    await make_a_pair_and_resign(terminal, node)
+    await terminal.shows("Against Bob: won 1, lost 0, tied 0.")
+    await terminal.pause()
+    await terminal.press("b")
+    await make_a_pair_and_resign(terminal, node)
+    reply = await bob.expect("challenge_news", what="sent_back")
+    await take(bob, reply["challenge"], node)
+    await terminal.shows("Bob raced your challenge. You lost.")
+    await terminal.shows("Against Bob: won 1, lost 1, tied 0.")
+
+
+async def test_result_is_sent_and_a_lone_host_plays_now(terminal, node, bob, race_in):
+    await race_in(terminal)
+    await terminal.press("a", "s", "q", "y")
+    await terminal.shows("s challenge")
+    await terminal.pause()
+    await terminal.press("s")
+    await terminal.shows("Send this to a friend")
+    [sent] = (await terminal.client.challenges()).challenges
+    await terminal.shows(f"join {sent.challenge}")
+    await terminal.press("escape", "q")
+    await take(bob, sent.challenge, node, moves=0)
+    await terminal.shows("Challenges: news")
+    await terminal.press("g")
+    await terminal.shows("place 1 of 2")
+    await terminal.press("escape", "f")
+    await terminal.shows("n play now")
+    await terminal.press("n")
+    await make_a_pair_and_resign(terminal, node)
+    await terminal.shows("closes in 7 days")
+
+
+async def test_lone_quick_match_races_a_recorded_run(terminal, node, bob):
+    await play_apart(bob, node, moves=0)
+    await terminal.press("m")
+    await terminal.shows("Looking for a rival")
+    await skip(node, 5)
+    await terminal.shows("Your rival played earlier.")
+    await make_a_pair_and_resign(terminal, node)
+    for words in ("Bob (recorded)", "+105", "Against Bob: won 1", "m new rival"):
+        await terminal.shows(words)
+
+
+async def test_commands_send_and_list(node, ann):
+    async def ask(*words):
+        return await asyncio.to_thread(command, *words, "--server", f"127.0.0.1:{node.port}")
+
+    assert "no race" in one_sentence(await ask("challenge"))
+    await ask("link", (await ann.ask("link"))["code"], "--replace")
+    code = (await send(ann, moves=1))["challenge"]
+    said = (await ask("challenge")).stdout
+    assert said.startswith("I got it down to 47 cards.") and said.endswith(f"/c/{code}\n")
+    assert "nobody has raced it yet" in (await ask("challenges")).stdout
+    assert json.loads((await ask("challenges", "--json")).stdout)["challenges"][0]["total"] == 1
