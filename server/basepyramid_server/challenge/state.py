@@ -72,6 +72,7 @@ class Entry(Struct, omit_defaults=True):
     hidden: bool = False
     bot: bool = False
     forfeit: bool = False
+    shard: int = 0  # of its race, if that is left uncounted while it waits
     unrated: bool = False  # the first run of a match, which is not fit to be offered
     rating_changes: dict[str, int] = {}  # of both players, on the run that decided a match
 

@@ -135,6 +135,11 @@ class CareerStore:
         held = await self._database.call("HGET", keys.player(player), "rivals")
         return rivals.read(held.decode() if held else "")
 
+    async def leave_rivals(self, player: str) -> None:
+        """Takes a player out of the records of those who are in theirs."""
+        calls = [([keys.player(rival)], [player]) for rival in await self.rivals(player)]
+        await self._database.run_each("forget_rival", calls)
+
     async def strike(self, player: str, attempt: Outcome) -> None:
         struck = msgspec.structs.replace(attempt, unranked="struck")
         parts: tuple[keys.PlayerPart, ...] = ("days", "recent", "best", "")

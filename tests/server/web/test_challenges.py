@@ -65,7 +65,7 @@ async def test_two_people_who_are_never_online_together_play_three_challenges_fr
     await skip(node, offset_ms / 1000)
 
     bob = await open_tab(node, link, device=PHONE)
-    for words in ("Ann challenges you", "47 left", "New here? Learn by playing"):
+    for words in ("Ann challenges you", "47 cards left", "New here? Learn by playing"):
         await bob.shows(words)
     assert not store.keys("*:room:*")
     await bob.page.get_by_label("Your name").fill("Bob")

@@ -72,6 +72,7 @@ class Accounts:
                 await store.tournaments.lose_organiser(stored.tournament.code)
         await store.leaderboards.write(player, sort_keys_of(None, days))
         await store.challenges.erase(player)
+        await store.careers.leave_rivals(player)
         await store.player_data.delete(player)
         await store.daily.erase(player, days)
         await self._recorder.update_tables(player, days)

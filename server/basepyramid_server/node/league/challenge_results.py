@@ -6,7 +6,7 @@ The attempt's claim stays until this is done, and every step can be repeated, as
 from basepyramid_protocol import events
 from basepyramid_server.challenge.state import Entry, Table
 from basepyramid_server.race.history.rivals import Duel
-from basepyramid_server.race.record import Finisher, Record
+from basepyramid_server.race.record import Record
 from basepyramid_server.store.store import Store
 
 # After a waiting run has closed, a rival who began just before then has long since finished.
@@ -33,7 +33,9 @@ class ChallengeResults:
         waits = waits and not (runner.unfair or record.interrupted)
         ledger = store.challenges.ledger(challenge)
         if (attempt := await ledger.running(runner.player)) and attempt.race == record.race:
-            marked = await self._add(tables[0], record, runner, read_at, waits=waits)
+            entry = Entry.of(record, runner)
+            entry.shard = shard if waits else 0
+            marked = await self._add(tables[0], record, entry, read_at, waits=waits)
             await ledger.end(runner.player, record.race, played=False)
             for player, mark in marked:
                 await store.careers.release_marks(mark, [player])
@@ -49,13 +51,12 @@ class ChallengeResults:
         return True
 
     async def _add(
-        self, table: Table, record: Record, runner: Finisher, read_at: int, *, waits: bool
+        self, table: Table, record: Record, entry: Entry, read_at: int, *, waits: bool
     ) -> list[tuple[str, str]]:
         """Gives each player and mark that was used to count a duel once."""
-        store, challenge, player = self._store, table.challenge, runner.player
+        store, challenge, player = self._store, table.challenge, entry.player
         if (rating := await store.careers.rating(player)) is None:
             return []  # they have been deleted meanwhile
-        entry = Entry.of(record, runner)
         entry.unrated = challenge.rated and player == challenge.sender and not waits
         entry.rating_changes = {
             one.player: one.rating_change
@@ -70,8 +71,10 @@ class ChallengeResults:
             await store.challenges.note(player, challenge)
         if waits:
             await store.challenges.offer(challenge.code, rating.points)
-        elif challenge.rated:
+        elif table.is_decided:
             await store.challenges.withdraw(challenge.code)
+            if first := table.entries.get(challenge.sender):
+                await store.races.close(first.shard, first.race, self._keep_ms)
 
         marked, news = [], dict[str, Duel | None]()
         for rival, duel in table.duels_settled_by(player).items():

@@ -162,6 +162,6 @@ function summaryOf({ player, connection }, challenge) {
   const note =
     typeof change === "number"
       ? t("Rated match: {change}", { change: signed(change) })
-      : t("You: {yours}. They: {theirs}.", { yours: scoreOf(mine), theirs: scoreOf(rival) });
+      : t("You: {yours} · Them: {theirs}", { yours: scoreOf(mine), theirs: scoreOf(rival) });
   return { other: rival, title: duelWords(mine, rival), note };
 }

@@ -4,6 +4,7 @@
 /** @import { Client } from "../net/client.js" */
 /** @import { Racer } from "../room/rivals.js" */
 import { recall } from "../net/saved.js";
+import { t } from "../ui/sentences.js";
 import { statusWord } from "../ui/words.js";
 
 /** Asks for the pacers of the client's race, and gives them as they stand now. @param {Client} client @param {AbortSignal} signal @returns {(room: M.Room) => Racer[]} */
@@ -19,11 +20,18 @@ export function followPacers(client, signal) {
   ask();
 
   return (room) => {
-    const ms = room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : -1;
+    const ms = room.state === "racing" ? client.connection.now() - (room.starts_at_ms ?? 0) : 0;
     return (found?.race === room.race ? found.pacers : []).map((pacer) => ({
       ...{ player: pacer.player, name: pacer.name, hidden: pacer.hidden, ghost: true },
-      left: pacer.left[pacer.ms.findLastIndex((at) => at <= ms)] ?? room.players[0].left,
-      note: ms >= pacer.ended_ms && statusWord(pacer.status),
+      left: room.state === "racing" ? pacer.left[lastAt(pacer, ms)] : room.players[0].left,
+      note: ms > pacer.ended_ms ? statusWord(pacer.status) : t("recorded"),
     }));
   };
 }
+
+/** The number of a pacer's last discard by this time. @param {M.Pacer} pacer @param {number} ms */
+const lastAt = (pacer, ms) =>
+  Math.max(
+    0,
+    pacer.ms.findLastIndex((at) => at <= ms),
+  );

@@ -30,7 +30,8 @@ export function boast({ left, ms }) {
 
 /** A score in a word or two. @param {{left: number, ms: number}} run */
 export function scoreOf({ left, ms }) {
-  return left ? t("{left} left", { left }) : t("Cleared in {time}", { time: clock(ms) });
+  if (left) return t("{count} card left", "{count} cards left", { count: left });
+  return t("Cleared in {time}", { time: clock(ms) });
 }
 
 /** @param {M.ChallengeEntry} mine @param {M.ChallengeEntry} rival */

@@ -37,6 +37,7 @@ export function racersOf({ tournaments, state }, room) {
 function noteOn(one, room, away) {
   if (one.status !== "playing") return statusWord(one.status);
   if (away.includes(one.player)) return t("away");
+  if (one.ghost && room.apart) return t("recorded");
   if (typeof one.lifelines === "number") return lifelineMarks(one.lifelines, room.lifelines ?? 0);
   return one.rating && `${one.rating}${one.provisional ? "?" : ""}`;
 }
@@ -61,7 +62,7 @@ export function rivals(racers, you, cards, leader) {
       "li",
       {
         key: one.player,
-        class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""}`,
+        class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""} ${one.ghost && !one.player.startsWith("ghost-") ? "recorded" : ""}`,
       },
       miniPyramid(one.left, cards),
       h("span", "named", one.level && botFace(one.level), who(one, you, racers)),

@@ -3,6 +3,7 @@ from math import log2
 
 from basepyramid_protocol import codes, days
 from basepyramid_server.store import backup, keys
+from tests.support.challenges import play_apart, send, take
 from tests.support.clock import skip
 from tests.support.league import beat, begin_daily, play_daily
 from tests.support.web import get
@@ -89,6 +90,9 @@ async def mentions(node, *texts, live_too):
 async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node, dial, store):
     await ann.ask("rename", name="Quite Unique")
     await play_daily(ann, node)
+    await play_apart(ann, node, moves=1)
+    await take(bob, (await send(ann, moves=1))["challenge"], node, moves=0)
+    await play_apart(bob, node, moves=0)
     await beat(ann, bob, node)
     await ann.ask("leave")
     [former] = (await bob.ask("create_club", name="Theirs"))["clubs"]
@@ -105,7 +109,7 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     hers = (ann.player, "Quite Unique", "Her phone")
 
     stored = await mentions(node, *hers, live_too=True)
-    passing = {key for key in stored if store.pttl(key) > 0 and ":race:" not in key}
+    passing = {key for key in stored if 0 < store.ttl(key) < 86_400}
     rooms = {key for key in stored if ":room:" in key}
     assert stored - passing - rooms == await mentions(node, *hers, live_too=False)
 
