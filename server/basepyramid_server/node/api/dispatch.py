@@ -61,7 +61,7 @@ HANDLERS: dict[type, Route] = {
     requests.Quick: Route(league.quick, ("races",)),
     requests.Cancel: Route(league.cancel),
     requests.CreateChallenge: Route(challenges.create, ("new_challenges", "replays")),
-    requests.Challenge: Route(challenges.challenge, ("lookups", "replays")),
+    requests.Challenge: Route(challenges.challenge, ("lookups",)),
     requests.AcceptChallenge: Route(challenges.accept, ("new_rooms",)),
     requests.Challenges: Route(challenges.listed, ("lookups",)),
     requests.SendBack: Route(challenges.send_back, ("new_challenges", "new_rooms")),

@@ -27,7 +27,11 @@ from basepyramid_server.store.tournaments import NoSuchTournament
 from basepyramid_server.tournament.messages import replay_round
 
 RUN_S = 1.5  # of the solver's time, for one run's outlooks
-UNFINISHED = "That race has not finished yet."
+
+
+class NotFinished(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.LOCKED, t("That race has not finished yet."))
 
 
 class Replays:
@@ -42,9 +46,9 @@ class Replays:
         if race is None:
             stored = await self._store.rooms.find(str(asked.room))
             if not (stored and stored.room):
-                raise NoSuchRoom("No room has that code now. A race's id outlasts its room.")
+                raise NoSuchRoom(t("No room has that code now. A race's id outlasts its room."))
             if (race := stored.room.last_race) is None:
-                raise Refusal(Code.LOCKED, UNFINISHED)
+                raise NotFinished
         (record, steps), sealed = await self.open(race, player, "replay")
         replay = replay_of(record, steps, await self._store.players.names(steps), sealed=sealed)
         if record.heat_of:
@@ -106,7 +110,7 @@ class Replays:
         whose = [asked.player] if asked.player else [row.player for row in leaders]
         for race in (await self._store.daily.ledger(day).races(whose)).values():
             return race
-        raise Refusal(Code.NO_SUCH_PLAYER, f"There is no such run to race on {day}.")
+        raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such run to race on {day}.", day=day))
 
     async def _round_of(self, of: Round, racers: list[str], player: str) -> events.ReplayRound:
         stored = await self._store.tournaments.load(of.tournament, player)
@@ -119,9 +123,9 @@ class Replays:
         try:
             found = await self._store.races.find(codes.tidy_code(race).lower())
         except Unfinished:
-            raise Refusal(Code.LOCKED, UNFINISHED) from None
+            raise NotFinished from None
         if found is None:
-            raise NoSuchRoom("There is no race with that id. Its replay may have expired.")
+            raise NoSuchRoom(t("There is no race with that id. Its replay may have expired."))
         sealed = await self._locks.check_access(found.record, player, use)
         if of := found.record.round:  # an organiser can hide a name at any time
             with suppress(NoSuchTournament):

@@ -16,6 +16,8 @@ from basepyramid_server.race import kinds, seating
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.deals import Pool
 
+NAMES_A_LOOKUP = 50
+
 
 async def create(caller: Caller, asked: requests.CreateChallenge) -> events.Challenge:
     services = caller.services
@@ -34,7 +36,9 @@ async def challenge(caller: Caller, asked: requests.Challenge) -> events.Challen
     queries = caller.services.challenge_queries
     await caller.membership.count_last_race()
     async with caller.address.guessing():
-        return await queries.challenge(asked.challenge, caller.player, is_seen=True)
+        answer = await queries.challenge(asked.challenge, caller.player, is_seen=True)
+    caller.address.spend_here("lookups", answer.total // NAMES_A_LOOKUP)
+    return answer
 
 
 async def listed(caller: Caller, asked: requests.Challenges) -> events.Challenges:
