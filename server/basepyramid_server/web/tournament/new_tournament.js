@@ -109,9 +109,9 @@ function presets(chosen) {
   const label = (picture, title, note) => [icon(picture), h("b", {}, title), h("small", {}, note)];
   /** @type {[string | undefined, Child][]} */
   const values = [
-    ["quick", label("bolt", t("Quick cup"), t("3 rounds, 10 minutes"))],
-    ["full", label("trophy", t("Full cup"), t("5 rounds, 20 minutes"))],
-    ["own", label("calendar", t("Own pace"), t("5 rounds, open all day"))],
+    ["quick", label("bolt", t("Quick cup"), t("3 rounds in about 10 min"))],
+    ["full", label("trophy", t("Full cup"), t("5 rounds in about 20 min"))],
+    ["own", label("calendar", t("Own pace"), t("5 rounds, open a day"))],
   ];
   const matching = Object.keys(PRESETS).find((name) =>
     Object.entries(PRESETS[name]).every(([field, value]) => chosen[field] === value),

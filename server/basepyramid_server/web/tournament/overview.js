@@ -242,7 +242,7 @@ function ownRounds({ rounds }) {
       h(
         "span",
         "seat grows",
-        h("b", {}, t("Round {round}: {points} points", { round, points: points(run.points) })),
+        h("b", {}, t("Round {round}", { round }), " ", h("span", "good", `+${points(run.points)}`)),
         h("small", "faint", run.unranked ? unrankedWords(run.unranked) : runWords(run)),
       ),
       link(`replay/${run.race}`, t("Replay"), "chip"),

@@ -20,8 +20,7 @@ export function ownWords(client, tournament, standings) {
   const me = standings.page?.me;
   if (entry === "left") return [t("You have left, and keep your points.")];
   if (entry !== "entered") return [outsiderWords(tournament)];
-  if (stage === "waiting")
-    return [t("You are in. Stay on this site, and your first deal will come to you.")];
+  if (stage === "waiting") return [t("You are in. Have this site open when it starts.")];
   const struck = me?.rounds.map(
     (run, at) =>
       run?.unranked === "struck" &&

@@ -168,6 +168,7 @@ export function finale({ entries }, tournament) {
   return h(
     "div",
     "finale",
+    steps > 0 && [fan(["AS", "QH", "KC"]), fan(["KD", "JS", "2H"])],
     podium(entries),
     others.length > 0 && h("ul", "runners-up", others.map(row)),
     steps > 0 && h("p", "faint", date, " · ", entrantsWords(entrants)),
