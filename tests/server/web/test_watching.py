@@ -168,7 +168,7 @@ async def test_watch_page_leaves_a_dead_race_for_a_live_one(open_tab, node, ann,
     await start_race(cat, public=True)
     await tab.shows("Cat")
     await tab.press("All rooms")
-    await tab.shows("Base Pyramid · 2 racers · idle")
+    await tab.shows("Base Pyramid · 2 players · idle")
 
 
 async def test_watch_page_leaves_a_solo_race_for_rivals_and_a_frozen_one_for_nothing(

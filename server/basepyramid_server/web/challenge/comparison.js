@@ -85,5 +85,6 @@ function lineOf({ entry, replay, review }) {
     if (left < discards[discards.length - 1].left) discards.push({ ms, left });
   }
   const losing = moves.filter((move) => review?.mistake && move.seq === review.board.seq + 1);
-  return { discards, outlooks: losing.map(({ seq, ms }) => ({ verdict: "loss", seq, ms })) };
+  const outlooks = losing.map(({ seq, ms }) => ({ verdict: "loss", seq, ms }));
+  return { player: entry.player, discards, outlooks };
 }

@@ -72,7 +72,7 @@ export async function projectorPage(context) {
           countdown(endsAt, now),
         ),
       body:
-        billing?.show ?? h("div", { class: "show boardless alone", "data-racers": "few" }, ranks),
+        billing?.show ?? h("div", { class: "show boardless", "data-racers": "few" }, ranks),
     };
   }
 

@@ -14,7 +14,7 @@ import { entrant, lately, movement, onPodium, podium, roundLeaders } from "./sta
 import { entrantsWords, localTime, points } from "./tournament_words.js";
 
 const ROWS = 10;
-const NAMES_THAT_FIT = 30; // at their usual size
+const NAMES_THAT_FIT = 21; // at their usual size
 const RUNNERS_UP = 5;
 
 /** The link, as a QR code and in words, unless no other device could open it. @param {string} address @param {string} code */
