@@ -5,6 +5,7 @@
 /** @import { View } from "../ui/dom.js" */
 import { BoardView } from "../board/board_view.js";
 import { Refusal } from "../net/connection.js";
+import { Timeline } from "../net/timeline.js";
 import { button, link } from "../ui/controls.js";
 import { h, redraw, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -12,12 +13,16 @@ import { t } from "../ui/sentences.js";
 import { nameOf, raceTime } from "../ui/words.js";
 import { chart, swatch } from "../watch/chart.js";
 
-/** @typedef {{entry: M.ChallengeEntry, replay?: M.Replay, review?: M.Review, board: BoardView, why?: string}} Side */
+/** @typedef {{entry: M.ChallengeEntry, replay?: M.Replay, timeline: Timeline, review?: M.Review, board: BoardView, why?: string}} Side */
 
 /** @param {Client} client @param {M.ChallengeEntry[]} entries @returns {View} */
 export function comparison(client, entries) {
   /** @type {Side[]} */
-  const sides = entries.map((entry) => ({ entry, board: new BoardView() }));
+  const sides = entries.map((entry) => ({
+    entry,
+    timeline: new Timeline(),
+    board: new BoardView(),
+  }));
 
   // A connection has one review at a time.
   async function load() {
@@ -49,8 +54,11 @@ export function comparison(client, entries) {
   }
 
   return () => {
-    const lines = sides.map(lineOf);
-    const length = Math.max(...lines.map(({ discards }) => discards.at(-1)?.ms ?? 0), 1000);
+    const lines = sides.map(({ entry: { player }, timeline }) => ({
+      player,
+      ...timeline.at(player, Infinity),
+    }));
+    const length = Math.max(...lines.map((line) => line.ms), 1000);
     const cards = sides[0].replay?.cards ?? 52;
     return [
       h("div", "runs", sides.map(column)),
@@ -64,9 +72,12 @@ async function study(client, side) {
   const { race, player, left } = side.entry;
   side.why = undefined;
   try {
+    if (side.review) return;
     side.replay ??= await client.ask("replay", { race });
-    if (!left || !race || side.review) return;
+    side.timeline = Timeline.of(side.replay);
+    if (!left || !race) return;
     side.review = await client.ask("review", { race, player });
+    noteLoss(side);
     side.board.show(side.review.board);
     side.board.markMove("mistaken", side.review.mistake);
   } catch (error) {
@@ -77,14 +88,11 @@ async function study(client, side) {
   }
 }
 
-/** @param {Side} side @returns {any} What `chart` needs of a seat. */
-function lineOf({ entry, replay, review }) {
-  const moves = replay?.players.find((run) => run.player === entry.player)?.moves ?? [];
-  const discards = [{ ms: 0, left: replay?.board.left ?? 0 }];
-  for (const { ms, left } of moves) {
-    if (left < discards[discards.length - 1].left) discards.push({ ms, left });
-  }
-  const losing = moves.filter((move) => review?.mistake && move.seq === review.board.seq + 1);
-  const outlooks = losing.map(({ seq, ms }) => ({ verdict: "loss", seq, ms }));
-  return { player: entry.player, discards, outlooks };
+/** Puts the move that lost a run on its timeline, which the chart marks. @param {Side} side */
+function noteLoss({ timeline, replay, review }) {
+  if (!review?.mistake) return;
+  const { race, player, board } = review;
+  const moves = replay?.players.find((run) => run.player === player)?.moves;
+  const ms = moves?.find((move) => move.seq === board.seq + 1)?.ms ?? 0;
+  timeline.addOutlook({ type: "outlook", race, player, seq: board.seq + 1, verdict: "loss", ms });
 }

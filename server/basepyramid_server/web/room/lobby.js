@@ -111,7 +111,7 @@ export function lobby(context, signal) {
       h("p", { role: you.until_ms ? null : "status" }, status),
       asksName && name.view(),
       h("div", "actions next", nextSteps(room)),
-      h("div", "actions", playNowButton(context) ?? start),
+      h("div", "actions", playNowButton(context), start),
     );
     const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
     const change =

@@ -71,8 +71,7 @@ export async function projectorPage(context) {
           { role: "timer", translate: "no", class: endsAt < now + 30_000 && "urgent" },
           countdown(endsAt, now),
         ),
-      body:
-        billing?.show ?? h("div", { class: "show boardless", "data-racers": "few" }, ranks),
+      body: billing?.show ?? h("div", { class: "show boardless", "data-racers": "few" }, ranks),
     };
   }
 
