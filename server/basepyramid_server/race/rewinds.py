@@ -43,10 +43,15 @@ def check_help(room: Room, player: str, holder: str) -> None:
         raise Refusal(Code.LOCKED, t("Only practice has hints and undo."))
 
 
-def note_help(room: Room, player: str, holder: str, *, is_undo: bool) -> None:
-    """Marks a race as one that sets no best time, just before its player is helped."""
+def note_undo(room: Room, player: str, holder: str) -> None:
+    """Marks a race as one that sets no best time, just before a move is taken back."""
     check_help(room, player, holder)
-    room.race.hinted, room.race.undone = True, room.race.undone or is_undo
+    room.race.hinted = room.race.undone = True
+
+
+def note_hint(room: Room, race: str) -> None:
+    """Does so just before a hint is sent, unless it comes too late to help."""
+    room.race.hinted |= room.race.id == race and room.state == "racing"
 
 
 def undo_of(made: Sequence[Played]) -> Rewind:

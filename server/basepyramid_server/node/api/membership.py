@@ -1,6 +1,6 @@
 """The room that a connection is in: entering it, acting in it, and leaving it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -209,15 +209,25 @@ class Membership:
         feed.fan_out.catch_up(viewer)
         return viewer.replica_shown(feed.replica).history()
 
-    async def board_to_hint(self) -> BoardCursor:
-        """Gives a copy of this player's board, and marks its race as one that sets no best time."""
-        await self._note_help(is_undo=False)
-        return copy(self.here()[1].replica.live[self.guest.player])
+    def board_to_hint(self) -> tuple[BoardCursor, Callable[[], Awaitable[None]]]:
+        """Gives a copy of this player's board, and what to await before a hint for it is sent.
+
+        That bars a best time, wherever the player has gone by then.
+        """
+        viewer, feed = self.here()
+        rewinds.check_help(feed.replica.room, viewer.player, self._connection.id)
+        race = feed.replica.room.race
+
+        async def note_hint() -> None:
+            if not race.hinted:
+                await self._updater.change(feed.code, partial(rewinds.note_hint, race=race.id))
+
+        return copy(feed.replica.live[viewer.player]), note_hint
 
     async def undo(self, asked: requests.Undo) -> None:
         viewer, feed = self.here()
         rewinds.check_help(feed.replica.room, viewer.player, self._connection.id)
-        await self._services.moves.undo(asked, viewer, feed, partial(self._note_help, is_undo=True))
+        await self._services.moves.undo(asked, viewer, feed, self._note_undo)
 
     async def act(self, action: Callable[..., None], *arguments: object) -> None:
         """Does one of `seating`'s actions as this guest, and answers with the room."""
@@ -244,13 +254,11 @@ class Membership:
             feed.remove(viewer)
             self._place = None
 
-    async def _note_help(self, *, is_undo: bool) -> None:
+    async def _note_undo(self) -> None:
         viewer, feed = self.here()
-        note = partial(
-            rewinds.note_help, player=viewer.player, holder=self._connection.id, is_undo=is_undo
-        )
+        note = partial(rewinds.note_undo, player=viewer.player, holder=self._connection.id)
         room = feed.replica.room
-        if (room.race.undone if is_undo else room.race.hinted) and not viewer.awaiting_resync:
+        if room.race.undone and not viewer.awaiting_resync:
             note(room)  # there is nothing more to store
         else:
             await feed.wait_for_event((await self._updater.change(feed.code, note))[1])

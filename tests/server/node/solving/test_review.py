@@ -134,7 +134,9 @@ async def test_fault_in_the_solvers_process_is_logged_and_the_next_question_answ
         patch.setattr(jobs, "hint", len)  # a board has no length
         assert await ann.refused("hint") == "unavailable"
     assert any("TypeError" in getattr(record, "said", "") for record in caplog.records)
+    assert not (await ann.ask("hold", hold=False)).get("helped")
     assert (await ann.ask("hint"))["verdict"] == "win"
+    assert (await ann.ask("hold", hold=False))["helped"]
 
 
 async def test_solver_holds_up_no_move_and_its_queue_is_bounded_and_answers_cached(
@@ -160,6 +162,9 @@ async def test_solver_holds_up_no_move_and_its_queue_is_bounded_and_answers_cach
     solver.kill()
     assert (await wires[0].expect(None, id="held"))["code"] == "unavailable"
     assert (await wires[0].ask("hint"))["seq"] == 2
+    for wire in wires[2:]:
+        is_refused = (await wire.expect(None, id="held"))["type"] == "error"
+        assert bool((await wire.ask("hold", hold=False)).get("helped")) != is_refused
 
 
 async def test_rooms_get_the_grade_that_they_ask_for(ann, bob, node, dial, store):

@@ -31,10 +31,11 @@ async def trap(caller: Caller, asked: requests.Trap) -> None:
 
 
 async def hint(caller: Caller, asked: requests.Hint) -> None:
-    cursor = await caller.membership.board_to_hint()
+    cursor, note_hint = caller.membership.board_to_hint()
 
     async def find() -> events.Hint:
         found = await caller.services.solver.ask(caller.address, Solution, jobs.hint, cursor.board)
+        await note_hint()
         return hint_of(cursor.race, cursor.seq, found)
 
     _answer_later(caller, find)
