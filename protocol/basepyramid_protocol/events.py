@@ -70,6 +70,7 @@ class Player(Struct):
     lifelines: Lifelines = None
     house: House = False
     level: BotLevel = None
+    removed: Annotated[bool, doc("The host removed them in mid-race, so they come last.")] = False
 
 
 class Waiter(Struct, frozen=True):

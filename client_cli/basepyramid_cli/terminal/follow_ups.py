@@ -60,7 +60,9 @@ class StartHold:
 
     def look(self) -> None:
         room, wanted = self._client.state.room, self._shell.page.holds_start()
-        if room and room.host == self._client.state.player and self._sent != (room.room, wanted):
+        if not self._client.online:  # a hold lapses after a minute away
+            self._sent = None
+        elif room and room.host == self._client.state.player and self._sent != (room.room, wanted):
             # It can also be left over from a program that was stopped with the page open.
             is_held = room.held or self._sent == (room.room, True)
             self._sent = room.room, wanted

@@ -56,7 +56,7 @@ def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -
     room.options, room.held_by = options_of(wanted, room.options.max_pace), None
     room.race = race_of(wanted, room.race.id)
     for seat in room.seats:
-        if seat.ready and not seat.house:
+        if not seat.house and (seat.ready or seat.news == "next_race"):  # still on the result
             seat.ready, seat.news = False, None if seat.player == host.player else "new_options"
     _refit_seats(room, host, holder, asked)
 

@@ -120,4 +120,5 @@ def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:
         hidden=room.hides(seat),
         house=seat.house,
         level=seat.bot_level,
+        removed=seat.forfeit == "removed",
     )

@@ -143,7 +143,7 @@ async def test_hosts_options_hold_the_start_and_players_are_told(
     await bob.press("enter")
     await bob.shows("enter not ready")
     await terminal.press("up", "right", "enter")
-    await bob.shows("The host changed the options, so you are no longer ready.")
+    await bob.shows("The host has changed the options. Press Enter when you are ready.")
     await terminal.shows("1 lifeline")
     await terminal.press("escape")
     await terminal.shows("You will no longer be the host")
@@ -152,6 +152,21 @@ async def test_hosts_options_hold_the_start_and_players_are_told(
     await bob.press("enter")
     await terminal.press("escape")
     await bob.shows("Starting in")
+
+
+async def test_cursor_stays_on_its_player_and_unchanged_options_leave_them_ready(
+    terminal, ann, bob, cat
+):
+    room = await terminal.client.create(open=True)
+    for wire in (bob, cat, ann):
+        await wire.ask("join", room=room.room)
+    await cat.ask("ready")
+    await until(lambda: len(terminal.client.state.room.players) == 4)
+    await terminal.press("e", "enter", "down", "down")
+    await bob.ask("leave")
+    await until(lambda: "Bob" not in terminal.text())
+    await terminal.press("h")
+    assert (await cat.expect("room", host=cat.player))["players"][1]["ready"]
 
 
 async def test_warning_chosen_in_practice_is_off_in_a_hosted_room(terminal, race_in):

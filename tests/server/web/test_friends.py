@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.tabs import PHONE
-from tests.support.wire import start_race
+from tests.support.wire import start_race, until
 
 MOVES = WON["moves"]
 
@@ -136,6 +136,10 @@ async def test_start_is_held_while_the_host_changes_options_and_their_form_stays
     await friend.unfold("Chart, boards and seed")
     await expect(friend.page.locator(".finals .table")).to_have_count(2)
     await host.press("Options")
+    await host.page.get_by_label("Relaxed").check()
+    await host.press("Save the options")
+    await friend.shows("The host has changed the options: ")
+    await host.press("Options")
     await host.page.get_by_label("Series").check()
     await friend.press("Rematch")
     await friend.shows("The host is changing the options.")
@@ -150,6 +154,66 @@ async def test_start_is_held_while_the_host_changes_options_and_their_form_stays
     await friend.shows("The host is changing the options.")
     await host.page.reload()
     await friend.shows("Waiting for Ann to be ready")
+
+
+async def test_host_with_no_seat_keeps_the_standings_and_the_hold_through_a_rematch(
+    phone, node, ann, bob
+):
+    host = await phone("/new")
+    await host.unfold("More")
+    await host.page.get_by_label("I play too").uncheck()
+    await host.press("Create")
+    await host.shows("Who is here")
+    code = host.path.removeprefix("/r/")
+    for wire in (ann, bob):
+        await wire.ask("join", room=code)
+    for wire in (ann, bob):
+        await wire.ask("ready")
+    await ann.expect("room", state="countdown")
+    await skip(node, 3)
+    for wire in (ann, bob):
+        await wire.expect("board")
+        await wire.ask("resign")
+    await host.shows("A tie")
+    await host.press("Options")
+    await expect(host.page.get_by_label("Series")).to_be_visible()
+    await ann.ask("rematch")
+    await host.shows("Ann wants a rematch.")
+    await host.shows("A tie")
+
+    async def is_host_away():
+        return (await node.services.store.rooms.find(code)).room.host_away_since
+
+    ann.unread.clear()
+    await host.switch_apps()
+    await until(is_host_away)
+    await skip(node, 61)
+    await ann.expect("room", lambda room: not room.get("held"))
+    await host.switch_apps(back=True)
+    await ann.expect("room", held=True)
+    await bob.ask("rematch")
+    await host.press("Save the options")  # as they were, so nobody is made unready
+    await ann.expect("room", state="countdown")
+
+
+async def test_removed_leader_neither_leads_nor_wins_and_is_told(friends, node):
+    host, friend = friends
+    await friend.switch_apps()
+    await host.shows("Play now")
+    await host.shows("Start now")
+    await friend.switch_apps(back=True)
+    await host.press("Ready")
+    await race(node, *friends)
+    await friend.play(MOVES[:1])
+    await expect(host.page.locator(".rivals .leads")).to_contain_text("Bob")
+    for label in ("Help", "People", "Remove"):
+        await host.press(label)
+    await host.shows("they take no win")
+    await host.press("Remove")
+    await expect(host.page.locator(".rivals li:not(.leads)")).to_contain_text(["removed"])
+    await host.resign()
+    await host.shows("You win!")
+    await friend.shows("Your race is over: Ann wins")
 
 
 async def test_another_person_s_action_moves_no_focus_and_closes_no_dialog(phone, node, bob, cat):

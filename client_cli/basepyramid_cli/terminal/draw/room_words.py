@@ -25,7 +25,7 @@ PARTS = {
 }
 NEWS = {
     "next_race": "The next race is open.",
-    "new_options": "The host changed the options, so you are no longer ready.",
+    "new_options": "The host has changed the options.",
     "left_out": "The race started without you. You keep your wins.",
     "seat_taken": "You were away, so your seat has gone to someone else.",
 }
@@ -119,7 +119,9 @@ def who_is_where(state: State, room: events.Room, result: events.Result) -> str:
     waiters = [one for one in room.waiters if one.player != state.player]
     here = {state.player, *(one.player for one in others), *(one.player for one in waiters)}
     asking = [one for one in others if one.ready and room.state == "waiting"]
-    gone = [line for line in result.standings if not (line.player in here or line.bot)]
+    gone = [
+        line for line in result.standings if not (line.player in here or line.bot or line.forfeit)
+    ]
     away = [one for one in others if one.player in state.presence.away]
     may_miss_it = asking and state.me and room.host not in (None, state.player)
     return sentences(

@@ -166,7 +166,7 @@ def progress_lines(
         style, role = theme.style("accent" if own else "plain"), "accent" if own else "bar"
         note = "away" if player.player in away else ""
         if player.status != "playing":
-            note = status_word(player.status)
+            note = "removed" if player.removed else status_word(player.status)
         elif not note and player.lifelines is not None:
             note = lifelines(player, room, theme)
         if spacing >= 2:

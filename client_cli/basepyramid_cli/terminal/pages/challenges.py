@@ -165,7 +165,9 @@ def lobby_keys(page: RoomPage) -> list[Key]:
     """Gives the key by which a host who is alone plays now, and is raced later."""
     room, away = page.room, page.client.state.presence.away
     is_alone = all(one.player == page.you or one.player in away for one in room.players)
-    if room.host == page.you and room.can_invite and room.seats > 1 and is_alone:
+    # It closes the room, which would turn away whoever waits, and lose a series' score.
+    is_needed = room.waiters or (room.first_to and len(room.players) > 1 and room.last_race)
+    if room.host == page.you and room.can_invite and room.seats > 1 and is_alone and not is_needed:
         return [Key("n", "play now", lambda: page.shell.do(page.client.race_later()))]
     return []
 

@@ -30,6 +30,7 @@ class LobbyPage(RoomPage):
         ]
         top.append(self.text(actions.name_question(self.shell), "accent", "y"))
         rows = [self._row(player) for player in room.players]
+        self._chosen_row()
         height = BODY_HEIGHT - len(top) - 2
         if self.can("manage") or len(rows) > height:
             seats = self._cursor.draw(self, rows, height)
@@ -97,7 +98,7 @@ class LobbyPage(RoomPage):
             for number, level in enumerate(LEVELS, start=1):
                 keys.append(Key(str(number), "", partial(self._add_bot, level)))
         if self.can("manage") and room.players:
-            chosen = room.players[self._cursor.row % len(room.players)]
+            chosen = room.players[self._chosen_row()]
             if chosen.player != self.you:
                 keys.append(Key("k", "remove", lambda: self._kick(chosen)))
                 if not chosen.house:
@@ -109,6 +110,9 @@ class LobbyPage(RoomPage):
     def press(self, key: str) -> None:
         self._cursor.press(key, len(self.room.players))
         super().press(key)
+
+    def _chosen_row(self) -> int:
+        return self._cursor.follow([one.player for one in self.room.players])
 
     def _can_invite(self) -> bool:
         """A full room shows its code too, as a friend may need it to come back."""

@@ -60,6 +60,7 @@ class NewRoomPage(Page):
             "first_to": (room.first_to or None) if room else None,
             "lifelines": (room.lifelines or 0) if room else 0,
         }
+        self._at_first = dict(self._chosen)
 
     def title(self) -> tuple[str, str]:
         return "options" if self._room else "host a room", ""
@@ -141,7 +142,9 @@ class NewRoomPage(Page):
         options["open"] = options["seats"] is None
         if options["open"]:
             del options["seats"]
-        if self._room:
+        if self._room and self._chosen == self._at_first:  # saving would make everyone unready
+            self.shell.back()
+        elif self._room:
             self.shell.do(self._configure(options))
         else:
             actions.host(self.shell, self.client.create(**options))

@@ -33,6 +33,7 @@ class PeoplePage(RoomPage):
             f"{text.fit(one.name, 30)} {text.tag(one.player):8}{'hidden' if one.hidden else '':7}"
             for one in _others(self.room, self.you)
         ]
+        self._chosen_row()
         listed = self._cursor.draw(self, rows, BODY_HEIGHT - 1)
         return text.indent([Text(), *(listed or [Text("Nobody else is here.")])], 12)
 
@@ -40,7 +41,7 @@ class PeoplePage(RoomPage):
         shell, client, others = self.shell, self.client, _others(self.room, self.you)
         if not others:
             return self.back_keys()
-        one, keys = others[self._cursor.row % len(others)], []
+        one, keys = others[self._chosen_row()], []
         if self.can("manage"):
             if not self.room.generated_names:
                 label = "show name" if one.hidden else "hide name"
@@ -59,6 +60,9 @@ class PeoplePage(RoomPage):
             Key("r", "report name", partial(actions.report_name, shell, one.player, one.name))
         )
         return [*keys, *self.back_keys()]
+
+    def _chosen_row(self) -> int:
+        return self._cursor.follow([one.player for one in _others(self.room, self.you)])
 
     def press(self, key: str) -> None:
         self._cursor.press(key, len(_others(self.room, self.you)))

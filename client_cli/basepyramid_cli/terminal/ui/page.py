@@ -283,6 +283,13 @@ class Cursor:
 
     def __init__(self) -> None:
         self.row = 0
+        self._ids: Sequence[str] = ()
+
+    def follow(self, ids: Sequence[str]) -> int:
+        """Stays on the same id as rows come and go, or else goes to the top. Gives the row."""
+        was = self._ids[self.row] if self.row < len(self._ids) else None
+        self.row, self._ids = ids.index(was) if was in ids else 0, ids
+        return self.row
 
     def press(self, key: str, rows: int) -> bool:
         """Moves the cursor for a key or a click, and gives whether it was a click on a row."""

@@ -25,9 +25,9 @@ export function showBanner(client, isInRoomPage) {
   const tournamentNews = attendTournaments(client);
   /** The most pressing first. None of these interrupts a race. @type {News[]} */
   const between = [
+    missedResults(client, isInRoomPage), // nothing may hide it, as it counts as seen when asked for
     playerNews(client),
     clubNews(client),
-    missedResults(client, isInRoomPage),
     challengeBanner(client),
     () => (isInRoomPage() ? null : tournamentNews()),
   ];

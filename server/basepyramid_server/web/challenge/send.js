@@ -32,6 +32,8 @@ export function playNowButton(context) {
   if (!room?.can_invite || room.host !== client.player || room.seats === 1) return null;
   const others = room.players.filter((one) => one.player !== client.player);
   if (others.some((one) => !presence.away.includes(one.player))) return null;
+  // It closes the room, which would turn away whoever waits, and lose a series' score.
+  if (room.waiters?.length || (room.first_to && others.length && room.last_race)) return null;
   const play = async () => (await hasName(context)) && client.ask("race_later");
   return button([icon("clock"), t("Play now, they race you later")], play);
 }

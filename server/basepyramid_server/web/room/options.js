@@ -40,11 +40,28 @@ export function newRoomPage(context) {
 /** Lets the host change the next race's options. It does not start meanwhile. @param {Client} client */
 export async function changeOptions(client) {
   const room = await client.ask("hold");
-  async function save(/** @type {Chosen} */ options) {
-    await reopenWith(client, options);
-    closeDialogs();
+  const open = new AbortController();
+  let isSaving = false;
+  // A hold lapses when its host has been away for a minute, but their form is still here.
+  client.listen(() => {
+    const now = client.state.room;
+    const hasLapsed = now?.host === client.player && !now.held && now.state !== "racing";
+    if (hasLapsed && !isSaving && !document.hidden) client.ask("hold").catch(() => open.abort());
+  }, open.signal);
+  /** @param {Chosen} options @param {boolean} isChanged Any saving makes everyone unready. */
+  async function save(options, isChanged) {
+    isSaving = true;
+    try {
+      if (isChanged) await reopenWith(client, options);
+      open.abort();
+      closeDialogs();
+    } finally {
+      isSaving = false;
+    }
   }
   await dialog(t("Options"), optionsForm(t("Save the options"), save, room));
+  open.abort();
+  await client.until(() => client.connection.online, new AbortController().signal);
   await releaseStart(client);
 }
 
@@ -62,7 +79,8 @@ export async function reopenWith(client, options) {
 }
 
 /**
- * @param {string} verb @param {(options: Chosen) => Promise<unknown>} submit Is given the fields of `create`.
+ * @param {string} verb
+ * @param {(options: Chosen, isChanged: boolean) => Promise<unknown>} submit Is given the fields of `create`.
  * @param {M.Room} [room] The room to start from. @returns {View}
  */
 function optionsForm(verb, submit, room) {
@@ -71,13 +89,14 @@ function optionsForm(verb, submit, room) {
     const { deal, typed, seats, play, ...options } = chosen;
     const text = deal === "own" ? typed.trim() : "";
     const dealing = /[\s,]/.test(text) ? { deck: text } : { seed: text || null };
-    return submit({
+    const fields = {
       ...options,
       grade: deal === "server" ? controls.gradeOf(chosen) : null,
       ...(seats ? { open: false, seats } : { open: true, seats: MAX_SEATS }),
       ...(room ? {} : { play }),
       ...(deal === "kept" ? {} : dealing),
-    });
+    };
+    return submit(fields, JSON.stringify(chosen) !== JSON.stringify(optionsOf(room)));
   }
   const submitButton = h("button", "primary large pinned", verb);
   return () =>

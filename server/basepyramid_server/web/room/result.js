@@ -127,7 +127,9 @@ function whoIsWhere(client, room, { standings }) {
   const here = [state.player, ...[...others, ...waiters].map((one) => one.player)];
   const asking = naming(others.filter((one) => room.state === "waiting" && one.ready));
   const away = naming(others.filter((one) => state.presence.away.includes(one.player)));
-  const gone = naming(standings.filter((line) => !line.house && !here.includes(line.player)));
+  const gone = naming(
+    standings.filter((line) => !line.house && !line.forfeit && !here.includes(line.player)),
+  );
   const waiting = naming(waiters.filter((one) => !one.looking));
   const hasNewOptions = state.you.news === "new_options";
   return sentences(

@@ -10,7 +10,7 @@ import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
 import { lifelineMarks, nameOf, statusWord, who } from "../ui/words.js";
 
-/** @typedef {Somebody & {left: number, note?: Child, level?: string | null, place?: number}} Racer */
+/** @typedef {Somebody & {left: number, note?: Child, level?: string | null, place?: number, removed?: boolean}} Racer */
 
 // More than this do not fit above a phone's board, so the leaders come first.
 const FEW = 4;
@@ -35,6 +35,7 @@ export function racersOf({ tournaments, state }, room) {
 
 /** @param {M.Player} one @param {M.Room} room @param {string[]} away */
 function noteOn(one, room, away) {
+  if (one.removed) return t("removed");
   if (one.status !== "playing") return statusWord(one.status);
   if (away.includes(one.player)) return t("away");
   if (one.ghost && room.apart) return t("recorded");
@@ -48,8 +49,9 @@ function noteOn(one, room, away) {
  */
 export function leaderOf(racers, before) {
   if (racers[0]?.place) return racers.find((one) => one.place === 1)?.player;
-  const fewest = Math.min(...racers.map((one) => one.left));
-  const ahead = racers.filter((one) => one.left === fewest).map((one) => one.player);
+  const rest = racers.filter((one) => !one.removed);
+  const fewest = Math.min(...rest.map((one) => one.left));
+  const ahead = rest.filter((one) => one.left === fewest).map((one) => one.player);
   if (ahead.length === 1 && racers.length > 1) return ahead[0];
   return ahead.find((player) => player === before);
 }
@@ -76,7 +78,7 @@ export function rivals(racers, you, cards, leader) {
 
 /** For a screen reader. @param {Racer[]} racers @param {string} you */
 export function standingWords(racers, you) {
-  const ranked = [...racers].sort((a, b) => a.left - b.left);
+  const ranked = racers.filter((one) => !one.removed).sort((a, b) => a.left - b.left);
   return list(
     ranked.map(({ left, ...one }) =>
       one.player === you

@@ -113,9 +113,10 @@ function follow(context, signal) {
 function screenFor({ client, query }, room) {
   const { me, result: last } = client.state;
   if (query.has("bare")) return spectate;
-  // Those who raced stay on the result until they ask for the rematch, as do those who only watch.
+  // Those who raced stay on the result until they ask for the rematch, as do watchers and a host
+  // with no seat.
   const raced = last?.standings.some((line) => line.player === client.player);
-  const movesOn = raced ? me?.ready : client.joined;
+  const movesOn = raced ? me?.ready : client.joined && client.state.you.part !== "host";
   if (last && room.state === "waiting" && movesOn) client.state.result = null;
   else if (last) return room.challenge ? challengeResult : result;
   if (room.state === "waiting") return lobby;
