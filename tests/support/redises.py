@@ -64,11 +64,12 @@ class RedisServer:
 
 
 class SentinelGroup:
-    """A primary, its replicas and a sentinel."""
+    """A primary, its replicas and sentinels. The last of those leads a planned fail-over."""
 
     NAME = "cards"
 
-    def __init__(self, folder, *flags, replicas=1):
+    def __init__(self, folder, *flags, replicas=1, sentinels=1):
+        self._sentinel_count = sentinels
         self._folder, self._count = folder, 1 + replicas
         self._flags = (*flags, "--repl-diskless-sync-delay", 0, "--save", "")
         self._stack = AsyncExitStack()
@@ -86,8 +87,12 @@ class SentinelGroup:
             sentinel down-after-milliseconds {self.NAME} 1000
             sentinel failover-timeout {self.NAME} 3000
         """
-        self.sentinel = await enter(RedisServer(self._folder, "--sentinel", config=config))
-        self.url = f"redis+sentinel://127.0.0.1:{self.sentinel.port}/{self.NAME}"
+        self.sentinels = [
+            await enter(RedisServer(self._folder, "--sentinel", config=config))
+            for _ in range(self._sentinel_count)
+        ]
+        self.sentinel = self.sentinels[-1]
+        self.url = f"redis+sentinel://127.0.0.1:{self.sentinels[0].port}/{self.NAME}"
         await until(self._is_watched)
         return self
 
@@ -122,6 +127,9 @@ class SentinelGroup:
         await until(lambda: self.primary.is_followed_by(self._count - 1))
 
     def _is_watched(self):
+        known = [len(one.client.sentinel_sentinels(self.NAME)) for one in self.sentinels]
+        if min(known) < len(self.sentinels) - 1:
+            return False
         replicas = self.sentinel.client.sentinel_slaves(self.NAME)
         return [one["master-link-status"] for one in replicas] == ["ok"] * (self._count - 1)
 

@@ -56,6 +56,30 @@ async def test_planned_fail_over_is_followed_logged_and_takes_back_no_move(
     assert caplog.messages.count("Redis has failed over.") == 1
 
 
+async def test_fail_over_led_by_a_sentinel_that_is_not_in_the_url_loses_no_player(
+    stack, tmp_path, new_node, dial, caplog
+):
+    group = await stack.enter_async_context(SentinelGroup(tmp_path, sentinels=3))
+    node = await new_node(redis_url=group.url)
+    failing_over, welcomed = asyncio.create_task(group.fail_over(planned=True)), []
+    while "Redis has failed over." not in caplog.messages:
+        wire = await dial(node, hello=False)
+        if player := (await wire.ask("hello", version=1)).get("player"):
+            welcomed.append(player)
+        await asyncio.sleep(0.02)
+    await failing_over
+    assert group.primary.client.exists(*map(keys.player, welcomed)) == len(welcomed) > 1
+
+    def warned_of():
+        return [one.sentinel for one in caplog.records if "Cannot follow" in one.message]
+
+    group.sentinel.kill()
+    assert await until(warned_of) == [f"127.0.0.1:{group.sentinel.port}"]
+    for other in group.sentinels[:2]:
+        other.client.sentinel_reset(group.NAME)
+    await until(lambda: len(node.services.database.servers._followers) == 2)
+
+
 async def test_nothing_is_answered_or_shown_on_any_node_until_the_replica_has_it(
     replicated_pair, new_node, dial, monkeypatch
 ):

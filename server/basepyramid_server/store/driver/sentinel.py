@@ -3,16 +3,21 @@
 After a planned fail-over the old primary goes on taking writes for about 10 s, and all of them are
 lost. So a node cannot wait for an error. It holds its calls back from the moment that a replica is
 chosen, which is before that replica stops following, and sends them on once it is promoted.
+
+Only the sentinel that leads a fail-over announces that choice, and any of them can lead. So a node
+follows every sentinel that those in its URL know of.
 """
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ConnectionError as RedisConnectionError
 
+from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.multiplexer import Commands, Multiplexer
 from basepyramid_server.store.driver.resp import RespConnection, packed
@@ -35,6 +40,7 @@ log = logging.getLogger(__name__)
 class _Opinion(NamedTuple):
     epoch: int  # which each fail-over raises, so that a sentinel that is behind can be told
     primary: str
+    peers: frozenset[Address]  # the other sentinels that it knows of
 
 
 class SentinelPrimary(SinglePrimary):
@@ -45,7 +51,8 @@ class SentinelPrimary(SinglePrimary):
         self._primary, self._epoch = "", 0
         self._opinions: dict[Address, _Opinion] = {}
         self._failures: dict[Address, BaseException] = {}
-        self._followers: list[asyncio.Task[None]] = []
+        self._followers: dict[Address, asyncio.Task[None]] = {}
+        self._warned_of: set[Address] = set()
         self._all_heard, self._replaced, self._may_send = (asyncio.Event() for _ in range(3))
         self._hold: asyncio.TimerHandle | None = None
 
@@ -65,10 +72,7 @@ class SentinelPrimary(SinglePrimary):
         return await self.line_to(self._primary).send(commands, urgent)
 
     async def locate(self) -> None:
-        if not self._followers:
-            self._followers = [
-                asyncio.create_task(self._follow(one)) for one in self._url.sentinels
-            ]
+        self._start_following(self._url.sentinels)
         await self._all_heard.wait()
         if not self._primary:
             reasons = "; ".join(
@@ -81,12 +85,21 @@ class SentinelPrimary(SinglePrimary):
             await self._replaced.wait()
 
     async def close(self) -> None:
-        for follower in self._followers:
-            follower.cancel()
-        if self._followers:
-            await asyncio.wait(self._followers)
+        while running := [one for one in self._followers.values() if one.cancel()]:
+            await asyncio.wait(running)
         self._release()
         await super().close()
+
+    def _start_following(self, sentinels: Iterable[Address]) -> None:
+        for one in sentinels:
+            if one not in self._followers:
+                self._followers[one] = asyncio.create_task(self._follow(one))
+
+    def _is_retired(self, sentinel: Address) -> bool:
+        """Says whether a sentinel that was discovered has been forgotten by all that answer."""
+        if sentinel in self._url.sentinels or not self._opinions:
+            return False
+        return not any(sentinel in opinion.peers for opinion in self._opinions.values())
 
     async def _follow(self, sentinel: Address) -> None:
         while True:
@@ -99,7 +112,19 @@ class SentinelPrimary(SinglePrimary):
                 self._opinions.pop(sentinel, None)
                 self._failures[sentinel] = failures.exceptions[0]
                 self._decide()
+            if self._is_retired(sentinel):
+                del self._followers[sentinel], self._failures[sentinel]
+                self._warned_of.discard(sentinel)
+                return
+            if self._primary:  # or else the start fails, and says why
+                self._warn(sentinel, "Cannot follow a sentinel", self._failures[sentinel])
             await asyncio.sleep(RETRY_S)
+
+    def _warn(self, sentinel: Address, what: str, error: BaseException) -> None:
+        if sentinel not in self._warned_of:
+            self._warned_of.add(sentinel)
+            facts = {"sentinel": str(sentinel), "error": described(error)}
+            log.warning("%s, so a planned fail-over may lose moves.", what, extra=facts)
 
     async def _listen(self, sentinel: Address, news: asyncio.Event) -> None:
         def hear(reply: Any) -> None:
@@ -117,15 +142,26 @@ class SentinelPrimary(SinglePrimary):
     async def _keep_asking(self, sentinel: Address, news: asyncio.Event) -> None:
         name = self._url.service
         line = Multiplexer(self._url.sentinel_connection(sentinel), LoadMeter(), SENTINEL_TIMEOUT_S)
-        asking = [("SENTINEL", "MASTER", name), ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name)]
+        asking = [
+            ("SENTINEL", what, name) for what in ("MASTER", "GET-MASTER-ADDR-BY-NAME", "SENTINELS")
+        ]
         try:
             while True:
                 news.clear()
-                about, address = await line.send(asking, urgent=True)
+                about, address, others = await line.send(asking, urgent=True)
                 if not (isinstance(about, list) and isinstance(address, list)):
                     raise RedisConnectionError(f"it does not watch {name}")
-                epoch = dict(zip(about[::2], about[1::2], strict=True))[b"config-epoch"]
-                self._opinions[sentinel] = _Opinion(int(epoch), b":".join(address).decode())
+                if isinstance(others, Exception):
+                    self._warn(sentinel, "A sentinel will not list the others", others)
+                    others = []
+                else:
+                    self._warned_of.discard(sentinel)
+                peers = frozenset(
+                    Address(one[b"ip"].decode(), int(one[b"port"])) for one in map(_fields, others)
+                )
+                epoch = int(_fields(about)[b"config-epoch"])
+                self._opinions[sentinel] = _Opinion(epoch, b":".join(address).decode(), peers)
+                self._start_following(peers)
                 self._decide()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(ASK_S):
@@ -135,7 +171,8 @@ class SentinelPrimary(SinglePrimary):
 
     def _decide(self) -> None:
         """Takes the newest opinion of those sentinels that answer, once each has had its say."""
-        if len(self._opinions.keys() | self._failures.keys()) < len(set(self._url.sentinels)):
+        unheard = self._followers.keys() - self._opinions.keys() - self._failures.keys()
+        if unheard and not self._all_heard.is_set():
             return
         self._all_heard.set()
         if not self._opinions:
@@ -144,7 +181,7 @@ class SentinelPrimary(SinglePrimary):
             self._opinions.values(), key=lambda one: (one.epoch, one.primary == self._primary)
         )
         # An older word stands only if it is everyone's, as when the sentinels are set up afresh.
-        if newest.epoch < self._epoch and len(self._opinions) < len(set(self._url.sentinels)):
+        if newest.epoch < self._epoch and len(self._opinions) < len(self._followers):
             return
         self._epoch = newest.epoch
         if newest.primary != self._primary:
@@ -167,3 +204,7 @@ class SentinelPrimary(SinglePrimary):
             self._hold.cancel()
         if self._primary:
             self._may_send.set()
+
+
+def _fields(flat: list[bytes]) -> dict[bytes, bytes]:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
