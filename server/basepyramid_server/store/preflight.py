@@ -10,6 +10,7 @@ from typing import Any
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Unavailable
+from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.driver.resp import RespConnection, packed
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
@@ -23,6 +24,8 @@ COMMANDS = """
     ZRANK ZREM ZREMRANGEBYRANK ZREMRANGEBYSCORE ZSCORE
 """
 ADVICE = "docs/server.md says what a node needs of Redis."
+NEARLY_FULL = 0.8  # of the memory that Redis may use
+MEMORY_CHECK_S, MEMORY_REMINDER_S = 60, 3600
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +52,11 @@ async def warn_of_risks(database: Database, min_replicas: int) -> None:
         primaries = await database.info()
     except Unavailable:  # one primary of a cluster may be down, which has been logged
         return
+    _warn_if_nearly_full(primaries)
+    if isinstance(database.servers, Cluster) and await database.servers.stops_with_any_primary():
+        log.warning(
+            "One dead primary will stop every room: set cluster-require-full-coverage to no."
+        )
     for about in primaries:
         if about.get("maxmemory", "0") != "0" and about.get("maxmemory_policy") != "noeviction":
             log.warning("Redis may evict rooms and players: set maxmemory-policy to noeviction.")
@@ -59,6 +67,30 @@ async def warn_of_risks(database: Database, min_replicas: int) -> None:
             log.warning("Redis has fewer replicas than --min-replicas, so play will wait.")
         elif 0 < min_replicas < replicas:
             log.warning("Redis has more replicas than --min-replicas: a fail-over may lose moves.")
+
+
+async def watch_memory(database: Database) -> None:
+    """Runs for as long as the node does, as players and their results are kept for ever."""
+    while True:
+        await asyncio.sleep(MEMORY_CHECK_S)
+        with suppress(Unavailable):
+            if _warn_if_nearly_full(await database.info()):
+                await asyncio.sleep(MEMORY_REMINDER_S)
+
+
+def _warn_if_nearly_full(primaries: list[dict[str, str]]) -> bool:
+    for about in primaries:
+        used, most = int(about.get("used_memory", 0)), int(about.get("maxmemory", 0))
+        remedy = "raise maxmemory" if most else "give its machine more memory"
+        most = most or int(about.get("total_system_memory", 0))
+        if 0 < most * NEARLY_FULL <= used:
+            log.warning(
+                "Redis is nearly full, and play stops when it is: %s, or lower --replay-days.",
+                remedy,
+                extra={"used_mib": used >> 20, "most_mib": most >> 20},
+            )
+            return True
+    return False
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import pytest
 from redis import Redis
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store.builtin import process
+from basepyramid_server.store.builtin import install, process
 from basepyramid_server.store.builtin.install import redis_program
 from basepyramid_server.store.builtin.process import builtin_redis
 from tests.support.decks import WON
@@ -89,3 +89,19 @@ async def test_full_disk_is_named_and_play_goes_on_when_there_is_room(
         await until(lambda: any("is full: free" in str(vars(one)) for one in caplog.records))
     assert await ann.expect("board", seq=3)
     await ann.play(WON, start=3)
+
+
+@pytest.mark.parametrize("ran_here", [True, False])
+async def test_fetched_redis_that_no_longer_runs_is_named(tmp_path, monkeypatch, ran_here):
+    program = tmp_path / "redis/prefix/bin/redis-server"
+    program.parent.mkdir(parents=True)
+    program.write_text("#!/bin/sh\nexit 1\n")
+    program.chmod(0o700)
+    (tmp_path / "redis/complete").touch()
+    (tmp_path / "data/redis").mkdir(parents=True)
+    if ran_here:
+        (tmp_path / "data/redis" / process.PROGRAM).write_text(str(program))
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(install, "user_cache_path", lambda _: tmp_path)
+    with pytest.raises(CannotStart, match=f"delete {tmp_path / 'redis'} to fetch it again"):
+        await visits(tmp_path / "data")

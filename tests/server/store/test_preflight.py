@@ -113,6 +113,16 @@ async def test_start_warns_of_eviction_and_of_no_persistence(redis, new_node, ca
     assert caplog.messages == []
 
 
+async def test_node_warns_before_redis_is_full(redis, new_node, caplog, monkeypatch):
+    monkeypatch.setattr(preflight, "MEMORY_CHECK_S", 0.01)
+    redis.client.set("filler", bytes(2**24))
+    node = await new_node(redis_url=redis.url)
+    assert "nearly full" not in caplog.text
+    redis.client.config_set("maxmemory", int(redis.client.info()["used_memory"] / 0.85))
+    await until(lambda: "nearly full, and play stops when it is: raise maxmemory" in caplog.text)
+    assert (await get(node, "/healthz")).status == 200
+
+
 async def test_right_that_is_taken_away_later_is_logged_and_fails_the_health_check(
     redis, as_user, new_node, dial, caplog
 ):

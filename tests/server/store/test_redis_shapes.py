@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
@@ -286,6 +288,56 @@ async def test_tls_and_a_password_are_used_and_never_shown(
         with pytest.raises(CannotStart, match=reason) as raised:
             await new_node(redis_url=url)
         assert "word" not in str(raised.value).replace("password", "")
+
+
+def without_key_usage(authority):
+    """Gives an authority's certificate as `openssl req -x509` would have made it."""
+    old = x509.load_pem_x509_certificate(authority.cert_pem.bytes())
+    key = serialization.load_pem_private_key(authority.private_key_pem.bytes(), None)
+    kept = [one for one in old.extensions if not isinstance(one.value, x509.KeyUsage)]
+    dates = old.not_valid_before_utc, old.not_valid_after_utc
+    new = x509.CertificateBuilder(old.issuer, old.subject, old.public_key(), 1, *dates, kept)
+    return new.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+
+
+async def test_each_refusal_of_a_certificate_gives_a_remedy_that_works(
+    new_redis, new_node, tmp_path, caplog
+):
+    authority, port = trustme.CA(), free_port()
+    authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(
+        own := tmp_path / "own.pem"
+    )
+    (tmp_path / "ca.pem").write_bytes(without_key_usage(authority))
+    server = await new_redis(
+        *("--tls-port", port, "--tls-cert-file", own, "--tls-key-file", own),
+        *("--tls-auth-clients", "no", "--tls-cluster", "yes", "--cluster-enabled", "yes"),
+        *("--cluster-port", free_port(), "--cluster-announce-ip", "127.0.0.1"),
+        *("--tls-ca-cert-file", tmp_path / "ca.pem"),
+    )
+    server.ask("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+    await until(lambda: b"cluster_state:ok" in server.ask("CLUSTER", "INFO"))
+    # As Python 3.13 does by itself.
+    url = f"rediss://localhost:{port}?ssl_include_verify_flags=VERIFY_X509_STRICT"
+    for remedy, added in [
+        ("add ssl_ca_certs=FILE", f"&ssl_ca_certs={tmp_path / 'ca.pem'}"),
+        ("key usage.*add ssl_exclude", "&ssl_exclude_verify_flags=VERIFY_X509_STRICT"),
+        ("IP address mismatch.*use host names", ""),
+    ]:
+        with pytest.raises(CannotStart, match=remedy):
+            await new_node(redis_url=url)
+        url += added
+    names = "cluster-announce-hostname", "localhost", "cluster-preferred-endpoint-type", "hostname"
+    server.client.config_set(*names)
+    await new_node(redis_url=url)
+
+
+async def test_start_warns_of_a_cluster_that_stops_with_any_primary(cluster, new_node, caplog):
+    for setting in ("yes", "no"):
+        caplog.clear()
+        for server in cluster:
+            server.client.config_set("cluster-require-full-coverage", setting)
+        await new_node(redis_url=cluster[0].url)
+        assert ("will stop every room" in caplog.text) == (setting == "yes")
 
 
 async def test_redis_that_goes_silent_is_given_up_on_and_replaced(

@@ -1,5 +1,6 @@
 """Finds a Redis server program, or fetches one."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -28,6 +29,8 @@ async def redis_programs(first: Path | None) -> AsyncGenerator[Path, None]:
     """Gives every program that could run a store, best first. The last may have to be fetched."""
     if first and _major_version(str(first)) >= OLDEST_REDIS:
         yield first
+    else:
+        first = None  # it has not been tried
     for program in _on_path():
         if program != first:
             yield program
@@ -57,7 +60,13 @@ async def _fetched() -> Path:
             f"Could not fetch Redis ({reason}): install it with `sudo apt install redis-server` "
             "or `brew install redis`, or give --redis-url."
         ) from None
-    return home / "prefix" / "bin" / "redis-server"
+    program = home / "prefix" / "bin" / "redis-server"
+    if await asyncio.to_thread(_major_version, str(program)) < OLDEST_REDIS:
+        raise NotFetched(
+            f"The Redis that was fetched does not answer `--version`: delete {home} to fetch it "
+            "again, put redis-server on PATH, or give --redis-url."
+        )
+    return program
 
 
 def _major_version(program: str) -> int:

@@ -13,13 +13,31 @@ FORBIDDEN_S = 5  # for which a node is unhealthy after Redis has forbidden a cal
 # Redis quotes keys and arguments, which can hold a room's code or a seed.
 _SECRET = re.compile(r"bp:[^\s'\"]*|with args beginning.*")
 _IN_A_SCRIPT = re.compile("ACL failure|user executing the script")  # the second is Redis 7.0's
+# What OpenSSL says of a certificate, with what to do about it.
+_TLS_REMEDIES = {
+    "key usage|Missing (Authority|Subject) Key Identifier|not marked critical": (
+        "Python 3.13 and later check certificates strictly. Issue the authority's again with key "
+        "usage and key identifiers, or add ssl_exclude_verify_flags=VERIFY_X509_STRICT to the URL"
+    ),
+    "IP address mismatch": (
+        "The certificate does not name the IP address that the URL, the cluster or a sentinel "
+        "gave. Add that to it, or use host names: docs/server.md says how, under TLS"
+    ),
+    "unable to get local issuer|self.signed certificate": (
+        "For a private authority, add ssl_ca_certs=FILE to the URL"
+    ),
+}
 
 log = logging.getLogger(__name__)
 
 
 def described(error: BaseException | None) -> str:
-    """Gives an error as one short line that is fit to log."""
-    words = _SECRET.sub("...", " ".join(str(error or "").split()))[:200].rstrip(".")
+    """Gives an error as one short line that is fit to log, with its remedy if one is known."""
+    whole = _SECRET.sub("...", " ".join(str(error or "").split()))
+    words = whole[:200].rstrip(".")
+    for sign, remedy in _TLS_REMEDIES.items():
+        if re.search(sign, whole):
+            return f"{words}. {remedy}"
     return words or ("no answer" if isinstance(error, TimeoutError) else "the connection was lost")
 
 
