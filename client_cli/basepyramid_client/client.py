@@ -297,7 +297,7 @@ class Client(RequestMethods):
         self.name, self.token = connection.welcome.name, connection.welcome.token
         # With no name from now on, or it would undo a change made on another device.
         self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
-        self.lan_address = connection.welcome.lan_address
+        self.lan_address = connection.welcome.public_url or connection.welcome.lan_address
         self._clock_ahead_ms = connection.welcome.now_ms - _steady_ms()
         return connection
 

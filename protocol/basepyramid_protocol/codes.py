@@ -20,6 +20,9 @@ LINK_CODE_LENGTH = 12
 RECOVERY_CODE_LENGTH = 28  # 122 bits
 RACE_ID_LENGTH = 24
 ID_LENGTH = 16  # of a player, or a club
+# A member of the operator's site has an id that ends so, and their name is shown with the mark.
+# Nobody chooses their id, so every message that names a player also says whether they are one.
+MEMBER_ENDING, MEMBER_MARK = "5e1ec7ed", "\u2713"
 
 _LENGTHS = (
     JOIN_CODE_LENGTH,
@@ -54,6 +57,14 @@ def new_id(length: int = ID_LENGTH) -> str:
 
 def new_race_id() -> str:
     return new_id(RACE_ID_LENGTH)
+
+
+def new_member_id() -> str:
+    return new_id()[len(MEMBER_ENDING) :] + MEMBER_ENDING
+
+
+def is_member_id(player: str) -> bool:
+    return player.endswith(MEMBER_ENDING)
 
 
 def is_id(text: str, length: int = ID_LENGTH) -> bool:

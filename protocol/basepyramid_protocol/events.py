@@ -356,6 +356,7 @@ class Welcome(Message, tag="welcome"):
     lan_address: Annotated[
         str | None, doc("To a client on the server's own machine: where others can reach it.")
     ] = None
+    public_url: Annotated[str | None, doc("What links begin with, if the operator says.")] = None
 
 
 class Room(Message, tag="room"):

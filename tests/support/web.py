@@ -7,11 +7,11 @@ import json
 import re
 
 
-async def get(server, path, headers=None, method="GET"):
+async def get(server, path, headers=None, method="GET", body=None):
     def fetch():
         connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=20)
         try:
-            connection.request(method, path, headers=headers or {})
+            connection.request(method, path, body, headers=headers or {})
             response = connection.getresponse()
             response.body = response.read()
         finally:

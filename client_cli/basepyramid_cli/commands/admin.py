@@ -190,6 +190,17 @@ def backup(
 
 
 @command
+def export_races(
+    since: Annotated[str | None, Option(help="YYYY-MM-DD, `today` or `yesterday`.")] = None,
+    anonymise: Annotated[bool, Option("--anonymise", help="Replace names and ids.")] = False,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Print finished races as JSON lines that `verify` accepts, but for those still locked."""
+    _operate(redis_url, data_dir, lambda actions: actions.export_races(since, anonymise))
+
+
+@command
 def restore(
     file: Annotated[Path, Argument(help="Or - for standard input.")],
     replace: Annotated[bool, Option("--replace", help="Delete the data that is there.")] = False,

@@ -22,6 +22,7 @@ from basepyramid_protocol import Refusal, days, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import check_name, printable
 from basepyramid_server.node.league.moderation import Moderation
+from basepyramid_server.node.league.race_export import RaceExport
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import messages
@@ -77,6 +78,7 @@ class AdminActions:
         )
         self._tournaments, self._entries = services.tournaments, services.entries
         self._store, self._database = services.store, services.database
+        self._export = RaceExport(services.store, services.locks, services.challenges)
 
     async def list_rooms(self, as_json: bool) -> None:
         rooms = sorted(await self._store.rooms.everything(), key=lambda room: room.created_at)
@@ -199,6 +201,12 @@ class AdminActions:
                 output.write(line)
         if not is_standard_stream(file):
             print(f"Backed up to {file}.")
+
+    async def export_races(self, typed: str | None, anonymise: bool) -> None:
+        today = (await self._store.daily.now()).today
+        since = None if typed is None else days.check_day(day_typed(typed, today))
+        async for race in self._export.races(since, anonymise=anonymise):
+            print(json.dumps(race, separators=(",", ":")))
 
     async def restore(self, file: Path, replace: bool) -> None:
         name = "standard input" if is_standard_stream(file) else str(file)

@@ -1,6 +1,7 @@
 """Reading a file that a user names."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +25,25 @@ def read_bytes(file: Path) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise bad_input(f"{file} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
     return data
+
+
+def read_documents(file: Path) -> Iterator[tuple[int, bytes]]:
+    """Gives each line of a file of JSON lines with its number, or else the whole file with 0."""
+    try:
+        with sys.stdin.buffer if is_standard_stream(file) else file.open("rb") as source:
+            line, number = source.readline(MAX_FILE_BYTES + 1), 1
+            if not (line.startswith(b"{") and line.rstrip().endswith(b"}")):
+                line, number = line + source.read(MAX_FILE_BYTES + 1 - len(line)), 0
+            while True:
+                if len(line) > MAX_FILE_BYTES:
+                    raise bad_input(f"{file} is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+                if line.strip() or not number:
+                    yield number, line
+                if not (line := source.readline(MAX_FILE_BYTES + 1)):
+                    return
+                number += 1
+    except OSError as error:
+        raise bad_input(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def read_text(file: Path) -> str:

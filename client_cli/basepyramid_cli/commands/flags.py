@@ -46,6 +46,12 @@ class Repeat(StrEnum):
     weekly = "weekly"
 
 
+class WebhookFormat(StrEnum):
+    json = "json"
+    discord = "discord"
+    slack = "slack"
+
+
 def _caller(
     server: Annotated[
         str | None,

@@ -25,6 +25,7 @@ from basepyramid_cli.commands.flags import (
     Seed,
     Variant,
     Watching,
+    WebhookFormat,
     calling,
     command_first,
     each_of,
@@ -203,7 +204,10 @@ def replay(
 
 @command
 def verify(
-    file: Annotated[Path, Argument(help="From `replay --json`; - reads standard input.")],
+    file: Annotated[
+        Path,
+        Argument(help="From `replay --json` or `admin export-races`, or - for standard input."),
+    ],
 ) -> None:
     """Check an exported replay's commit, deal and every move. Needs no server."""
     from basepyramid_cli.commands.replays import verify_file
@@ -331,12 +335,46 @@ def serve(
         int | None, Option(min=1, max=65535, help="Serve Prometheus metrics here.")
     ] = None,
     metrics_host: str = LOCAL_HOST,
+    public_url: Annotated[str | None, Option(help="The address to put in every link.")] = None,
+    api_key: Annotated[
+        list[str] | None, Option(help="Lets your site's back end in. Repeat it to change keys.")
+    ] = None,
+    members_only: Annotated[
+        bool, Option("--members-only", help="Keep all that is ranked for your site's members.")
+    ] = False,
+    embed_origin: Annotated[
+        list[str] | None, Option(help="A site that may put pages in an iframe. Can be repeated.")
+    ] = None,
+    site_name: Annotated[str | None, Option(help="Shown in the header and in titles.")] = None,
+    site_url: Annotated[str | None, Option(help="Your site's home, where members sign in.")] = None,
+    site_logo: Annotated[Path | None, Option(help="An SVG, PNG, JPEG or WebP file.")] = None,
+    theme: Annotated[Path | None, Option(help="A stylesheet that sets the colours.")] = None,
+    webhook: Annotated[str | None, Option(help="A URL to post results to.")] = None,
+    webhook_secret: Annotated[str | None, Option(help="Base64, which signs each post.")] = None,
+    webhook_format: Annotated[WebhookFormat, Option(case_sensitive=False)] = WebhookFormat.json,
+    webhook_events: Annotated[
+        list[str] | None, Option(help="Any of races, dailies, tournaments and days. All if unset.")
+    ] = None,
 ) -> None:
     """Run a server."""
     from basepyramid_cli.commands import serve
     from basepyramid_server.node.runtime.limits import Limits
     from basepyramid_server.node.runtime.settings import Settings
+    from basepyramid_server.node.runtime.site_settings import TOPICS, SiteSettings, WebhookSettings
 
+    topics = each_of(webhook_events) or TOPICS
+    posting = webhook and WebhookSettings(webhook, webhook_secret, webhook_format.value, topics)
+    site = SiteSettings(
+        api_keys=tuple(key.strip() for key in api_key or ()),
+        members_only=members_only,
+        embed_origins=each_of(embed_origin),
+        name=site_name,
+        url=site_url,
+        logo=serve.logo_in(site_logo) if site_logo else None,
+        theme=serve.theme_in(theme) if theme else None,
+        public_url=public_url,
+        webhook=posting or None,
+    )
     settings = Settings(
         host,
         port,
@@ -358,6 +396,7 @@ def serve(
         blocked_words=serve.words_in(blocked_words) if blocked_words else (),
         contact=contact,
         privacy_notice=serve.notice_in(privacy_notice) if privacy_notice else None,
+        site=site,
     )
     running.run(serve.serve(settings, workers), fast=True)  # a signal is how it is meant to end
 

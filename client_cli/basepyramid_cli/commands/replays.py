@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from basepyramid_cli.commands.connect import Caller, connected, saying_where
-from basepyramid_cli.commands.files import read_bytes
+from basepyramid_cli.commands.files import read_documents
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_client.client import Client
@@ -26,14 +26,18 @@ async def print_replay(caller: Caller, code: str) -> None:
 
 
 def verify_file(file: Path) -> None:
+    for number, data in read_documents(file):
+        _verify(data, f"{file}, line {number}" if number > 1 else str(file))
+
+
+def _verify(data: bytes, where: str) -> None:
     from basepyramid_server.race.history.verify import verify
 
-    data = read_bytes(file)
     try:
         replay = parse_replay(data)
         verify(replay)
     except Refusal as refusal:
-        raise bad_input(f"{file}: {refusal.message}") from None
+        raise bad_input(f"{where}: {refusal.message}") from None
     deal = f"commit {replay.commit}" if replay.commit else "a custom deal, which has no commit"
     moves = text.count(sum(len(run.moves) for run in replay.players), "move")
     print(f"Verified: {deal}; {moves} by {text.count(len(replay.players), 'player')}.")

@@ -7,16 +7,18 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from basepyramid_cli.commands.files import read_text
+from basepyramid_cli.commands.files import read_bytes, read_text
 from basepyramid_protocol.errors import bad_input
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.runtime import logs
 from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.runtime.site_settings import Logo
 from basepyramid_server.node.server import running_node, tune_collector
 from basepyramid_server.node.workers import running_workers
 
 MAX_NOTICE_LENGTH = 20_000
+MAX_LOOK_BYTES = 2**20  # of a logo, or a theme
 MOST_FILES = 2**20
 SPARE_FILES = 256  # for Redis, the solver and HTTP
 
@@ -36,13 +38,13 @@ async def serve(settings: Settings, workers: int) -> None:
     if workers == 1:
         tune_collector()
         async with running_node(settings) as node:
-            _announce(node.host, node.port)
+            _announce(node.host, node.port, settings.site.public_url)
             await node.until_broken()
             raise CannotStart("The server has stopped on a fault of its own: see the log above.")
     if os.name != "posix":
         raise CannotStart("--workers needs Linux or macOS.")
     async with running_workers(settings, workers) as (host, port):
-        _announce(host, port)
+        _announce(host, port, settings.site.public_url)
         await asyncio.Future()
 
 
@@ -61,6 +63,24 @@ def notice_in(file: Path) -> str:
     text = "\n".join(read_text(file).strip().splitlines())
     if len(text) > MAX_NOTICE_LENGTH:
         raise bad_input(f"{file} is over the limit of {MAX_NOTICE_LENGTH} characters.")
+    return text
+
+
+def logo_in(file: Path) -> Logo:
+    extension = file.suffix.lower().removeprefix(".").replace("jpeg", "jpg")
+    if extension not in ("svg", "png", "jpg", "webp"):
+        raise bad_input(f"{file} must be an .svg, .png, .jpg or .webp file.")
+    if len(body := read_bytes(file)) > MAX_LOOK_BYTES:
+        raise bad_input(f"{file} is over the limit of 1 MiB.")
+    return Logo(extension, body)
+
+
+def theme_in(file: Path) -> str:
+    text = read_text(file)
+    if len(text.encode()) > MAX_LOOK_BYTES:
+        raise bad_input(f"{file} is over the limit of 1 MiB.")
+    if text.lstrip().find("{") < 1:
+        raise bad_input(f"{file} must be a stylesheet, like :root {{ --felt: navy; }}")
     return text
 
 
@@ -89,9 +109,13 @@ def allow_many_sockets() -> int | None:
     return allowed
 
 
-def _announce(host: str, port: int) -> None:
+def _announce(host: str, port: int, public_url: str | None) -> None:
     address, lan = addresses.host_and_port(host, port), addresses.lan_address(host, port)
     print(f"Serving on {address}. Ctrl-C stops it.")
+    if public_url:
+        print(f"Play in a browser: {public_url}/")
+        print(f"Or in a terminal: basepyramid --server {public_url}", flush=True)
+        return
     print(f"Play in a browser: http://{lan or address}/")
     if lan:
         print(f"Or in a terminal: basepyramid --server {lan}", flush=True)

@@ -14,7 +14,7 @@ from basepyramid_server.node.http.proxies import Proxies
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.net import addresses
-from basepyramid_server.node.net.http_connection import HttpConnection
+from basepyramid_server.node.net.http_connection import HttpConnection, HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.net.traffic import TrafficShare
 from basepyramid_server.node.net.websocket import WebSocket
@@ -86,11 +86,11 @@ class Listener:
     def error_response(self, status: HTTPStatus, words: str) -> Response:
         return plain(status, words)
 
-    def on_request(self, client: HttpConnection, request: Request, cost: int) -> None:
+    def on_request(self, client: HttpConnection, request: HttpRequest, cost: int) -> None:
         self._requests.add(task := asyncio.create_task(self._answer(client, request, cost)))
         task.add_done_callback(self._requests.discard)
 
-    async def _answer(self, client: HttpConnection, request: Request, cost: int) -> None:
+    async def _answer(self, client: HttpConnection, request: HttpRequest, cost: int) -> None:
         services = self._services
         try:
             address = AddressLimits(
@@ -126,7 +126,8 @@ class Listener:
             )
             client.respond(response)
         elif client.upgrade(answer, websocket):
-            lan_address = self.lan_address if _is_local(client, request) else None
+            needs_lan = _is_local(client, request) and not services.site.public_url
+            lan_address = self.lan_address if needs_lan else None
             websocket.serve(Session(websocket, services, address, lan_address, self.sessions))
 
 

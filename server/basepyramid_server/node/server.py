@@ -15,6 +15,7 @@ from basepyramid_server.node.listener import Listener
 from basepyramid_server.node.live.names import NameChanges
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.runtime.site_settings import WebhookSettings
 from basepyramid_server.node.scheduler import Scheduler
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.solving.deal_pools import keep_pools_full
@@ -99,6 +100,8 @@ class Node:
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players
             self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))
+        if webhook := self._settings.site.webhook:
+            self._send_webhooks(webhook)
         if self._settings.deal_pool:
             self._take_on(keep_pools_full(deals, self._settings.deal_pool))
         if self._settings.metrics_port is not None:
@@ -143,6 +146,14 @@ class Node:
         """Gives how many other people are connected."""
         sessions = list(self._listener.sessions)  # a copy, as the metrics' thread calls this too
         return len({session.player for session in sessions} - {player, None})
+
+    def _send_webhooks(self, webhook: WebhookSettings) -> None:
+        from basepyramid_server.node.own_site.sender import Sender  # httpx is slow to import
+
+        services = self.services
+        self._take_on(Sender(services.store, services.reports, webhook, services.metrics).run())
+        if "days" in webhook.topics:
+            self._take_on(services.outbox.watch_days(services.daily.is_open))
 
     async def _tell_head_count(self) -> None:
         services = self.services

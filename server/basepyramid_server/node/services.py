@@ -20,6 +20,8 @@ from basepyramid_server.node.live.player_channels import PlayerChannels
 from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import DelayedFlush
 from basepyramid_server.node.net.rate_limits import RateLimiter
+from basepyramid_server.node.own_site.outbox import Outbox
+from basepyramid_server.node.own_site.reports import Reports
 from basepyramid_server.node.rooms.bots import BotRunner
 from basepyramid_server.node.rooms.lifelines import Lifelines
 from basepyramid_server.node.rooms.updates import RoomUpdater
@@ -48,7 +50,11 @@ class Services:
         self.rate_limiter = RateLimiter(
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
-        self.recorder = ResultRecorder(store, settings.replay_days, self.metrics.races.inc)
+        self.site = settings.site
+        self.outbox = Outbox(store, settings.site.webhook, self.metrics)
+        self.recorder = ResultRecorder(
+            store, settings.replay_days, self.metrics.races.inc, self.outbox.race_finished
+        )
         self.solver = SolverQueue(store.solver_cache)
         self.lifelines = Lifelines(self.solver)
         self.updater = RoomUpdater(
@@ -66,10 +72,15 @@ class Services:
         self.locks = DealLocks(store, self.daily, self.challenges)
         self.heats = Heats(store, self.updater, self.attempts)
         self.tournaments = TournamentUpdater(
-            store, self.heats, self.updater.alarms, settings.replay_days
+            store,
+            self.heats,
+            self.updater.alarms,
+            settings.replay_days,
+            self.outbox.tournament_finished,
         )
         self.entries = Entries(store, self.tournaments, self.heats)
         self.tournament_queries = TournamentQueries(store, self.tournaments)
+        self.reports = Reports(store, self.tournament_queries, settings.site.public_url)
         self.tournament_feeds = TournamentFeeds(store, self.subscriber, self.heats)
         self.bots = BotRunner(store, self.updater, self.solver, self.lifelines)
         self.replays = Replays(store, self.daily, self.locks, self.solver)

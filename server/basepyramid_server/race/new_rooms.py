@@ -58,6 +58,13 @@ def hosted(ids: NewRoomIds, asked: requests.Create, host: Guest, holder: str) ->
     return room
 
 
+def arranged(ids: NewRoomIds, asked: requests.Create, invited: Sequence[str]) -> Room:
+    """Builds a room for the operator's own site. Whoever sits first becomes its host."""
+    room = hosted(ids, asked, Guest(HOUSE, ""), HOUSE)
+    room.host, room.maker, room.invited = None, None, tuple(invited)
+    return room
+
+
 def grade_of_day(day: str) -> Grade:
     return WEEK[days.week_of(day).index(day)]
 

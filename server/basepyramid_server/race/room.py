@@ -243,6 +243,7 @@ class Room(Struct, omit_defaults=True):
     rolls: list[Roll] = []  # likewise
     maker: str | None = None  # who never loses a seat by being away
     held_by: str | None = None  # a host who is changing the options
+    invited: tuple[str, ...] = ()  # if any are named, nobody else may sit in any of its races
 
     @property
     def state(self) -> State:
@@ -274,7 +275,7 @@ class Room(Struct, omit_defaults=True):
         game = VARIANTS[self.options.variant]
         if self.race.make_up:  # an older node would put it on the day's leaderboard
             return 3
-        own = 3 if self.options.open else 2 if promises else 1
+        own = 3 if self.options.open or self.invited else 2 if promises else 1
         return max(own, self.kind.format, game.format, *bots)
 
     @property
@@ -315,6 +316,9 @@ class Room(Struct, omit_defaults=True):
     def named_places(self) -> list[Seat]:
         """Gives every place that holds a copy of a name."""
         return [*self.seats, *self.waiting_list, *(seat for one in self.past for seat in one.seats)]
+
+    def is_shut_to(self, player: str) -> bool:
+        return bool(self.invited) and player not in self.invited
 
     def is_member(self, player: str) -> bool:
         return player == self.host or self.place_of(player) is not None

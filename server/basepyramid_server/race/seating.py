@@ -22,6 +22,8 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
     """
     if guest.player in room.barred:
         raise Refusal(Code.LOCKED, t("The host removed you from this room."))
+    if room.is_shut_to(guest.player):
+        raise NoSeat(t("The seats in that room are for invited players. You can watch it."))
     place = room.place_of(guest.player)
     is_newcomer = place is None or place.wish == "looking"
     if room.options.open and _simply_joins_in(room, guest.player, wish):

@@ -13,10 +13,11 @@ def situation_of(room: Room, player: str, place: Seat | None, *, knows_code: boo
     seat = None if place in room.waiting_list else place
     # A player whose place is held by another device only watches from this one.
     is_host = room.host == player and (place is not None or room.place_of(player) is None)
-    part, line = _part(room, place, is_host)
+    part, line = _part(room, player, place, is_host)
+    may_sit = knows_code and not room.is_shut_to(player)
     can = (
         *_as_player(room, player, place, is_host),
-        *(_as_newcomer(room, player, place) if knows_code and not seat else ()),
+        *(_as_newcomer(room, player, place) if may_sit and not seat else ()),
         *(_as_host(room) if is_host else ()),
         *(["invite"] if knows_code and (place or is_host) and _has_room(room) else ()),
     )
@@ -37,9 +38,11 @@ def situation_of(room: Room, player: str, place: Seat | None, *, knows_code: boo
     )
 
 
-def _part(room: Room, place: Seat | None, is_host: bool) -> tuple[str, int | None]:
+def _part(room: Room, player: str, place: Seat | None, is_host: bool) -> tuple[str, int | None]:
     if place and place not in room.waiting_list:
         return "player", None
+    if room.is_shut_to(player):
+        return "locked_out", None
     if not (waiting_list.is_admitted(room, place) if place else is_host or not room.locked):
         return "locked_out", None
     if place is None or place.wish == "looking":

@@ -23,7 +23,8 @@ MAX_LINE_BYTES = 16 * 2**20
 # What only matters while a race or a connection lasts. Proved deals are here too, because one that
 # was restored might be dealt for a second time.
 _LIVE = re.compile(
-    r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick)\}.*|(watch|link|deals|usage|analysis):.*"
+    r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick|webhook)\}.*|(watch|link|deals|usage|analysis):.*"
+    r"|receipt:.*"
     r"|(day|challenge):.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
 )
 _RACE = re.compile(r"bp:\{\d+\}:race:.*")

@@ -120,9 +120,18 @@ class CredentialStore:
         await self.signed_in(player, digest)  # it may have been signed out meanwhile
         return code, until
 
-    async def follow_link(self, typed: str) -> tuple[str, str]:
-        """Uses up a code. Gives its player's id and name."""
-        held = await self._database.call("GETDEL", keys.link(digest_of(codes.tidy_code(typed))))
+    async def issue_members_link(self, player: str) -> tuple[str, int]:
+        """Gives a code as `issue_link` does. It ends no other, as a site's every page has one."""
+        code = codes.new_code(codes.LINK_CODE_LENGTH)
+        until = await self._database.time() + LINK_MS
+        name = keys.link(digest_of(code))
+        await self._database.call("PSETEX", name, LINK_MS, f"{player} {until}")
+        return code, until
+
+    async def follow_link(self, typed: str, *, peek: bool = False) -> tuple[str, str]:
+        """Uses up a code, unless it is only to `peek`. Gives its player's id and name."""
+        name = keys.link(digest_of(codes.tidy_code(typed)))
+        held = await self._database.call("GET" if peek else "GETDEL", name)
         player, _, until = (held or b"").decode().partition(" ")
         if not player or await self._database.time() >= int(until):
             spent = t("That code is wrong, used or expired. Check it, or get a new one.")

@@ -6,6 +6,7 @@ them together. So do a player's keys, a day's, a club's, and the queue's.
 The driver has one more, `bp:{N}:replicated`, which means nothing: see driver/replicated.py.
 """
 
+from hashlib import sha256
 from typing import Literal, TypeAlias
 from zlib import crc32
 
@@ -26,6 +27,7 @@ PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes,
 RESULT_LOG = ["bp:{feed}", "bp:{feed}:count"]  # a sorted set by cursor, and the last cursor
 CALENDAR = "bp:calendar"  # string: the fields of a days.Calendar; absent if it has always been UTC
 WAITING_RUNS = "bp:waiting-runs"  # sorted set: matches played apart that lack a rival, by rating
+EVERY_RACE = "bp:{*}:race:*"  # a pattern
 GUEST_SWEEP = "bp:guest-sweep"  # string: there until guests are next to be looked over
 
 # Deletion and export go through all of these: see player_data.py.
@@ -143,6 +145,27 @@ def player(player_id: str, part: PlayerPart = "") -> str:
 def counted(player_id: str, race_id: str) -> str:
     """An empty string, which is there while that race might be counted again for that player."""
     return f"{player(player_id)}:counted:{race_id}"
+
+
+def member(external_id: str) -> str:
+    """A string: the player whose hash has this `external_id`, from the operator's own site."""
+    return f"bp:member:{sha256(external_id.encode()).hexdigest()}"
+
+
+def receipt(digest: str) -> str:
+    """A string: what became of the request whose `Idempotency-Key` has this SHA-256."""
+    return f"bp:receipt:{digest}"
+
+
+def webhook(part: str) -> str:
+    """What the webhook has yet to deliver:
+
+    queue       a list of Notices
+    queued:ID   an empty string, which is there for a day after that Notice was queued
+    turn        a hash, described in lua/claim_notice.lua
+    day         a string: the first day whose closing has not been queued
+    """
+    return f"bp:{{webhook}}:{part}"
 
 
 def recovery(digest: str) -> str:

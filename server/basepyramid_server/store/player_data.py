@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, get_args
 
 import msgspec
 
+from basepyramid_protocol import codes
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import readable, unpack_outcome
@@ -76,7 +77,9 @@ class PlayerData:
         hashes = await self._database.run("delete_player", own, if_last_seen or "")
         if hashes is None:
             return False
-        link, recovery, *tokens = _texts(hashes)
+        link, recovery, external_id, *tokens = _texts(hashes)
+        if external_id:
+            await self._database.run("swap", [keys.member(external_id)], player, "", 0)
         leading = [keys.link(link), keys.recovery(recovery), *map(keys.token, tokens)]
         await self._database.call_all(
             [("ZREM", keys.REPORTED, player), *(("DEL", key) for key in leading)]
@@ -88,14 +91,14 @@ class PlayerData:
         await self._database.run_each("mark_seen", [([keys.player(p)], []) for p in players])
 
     async def guests_among(self, players: Sequence[str]) -> dict[str, int | None]:
-        """Gives those who have no result and no recovery code, with when each was last seen."""
+        """Gives the guests with no result and no recovery code, and when each was last seen."""
         found = await self._database.call_all(
             [("HMGET", keys.player(player), "seen", "races", "recovery") for player in players]
         )
         return {
             player: int(float(seen)) if seen else None
             for player, (seen, races, recovery) in zip(players, found, strict=True)
-            if not (races or recovery)
+            if not (races or recovery or codes.is_member_id(player))
         }
 
     async def claim_sweep(self, for_ms: int) -> bool:

@@ -1,6 +1,6 @@
 """Finished races. Each is written with its room's finish, in that room's shard."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
@@ -16,6 +16,7 @@ from basepyramid_server.store.encoding import (
 )
 
 MAX_FEATURED = 20
+BATCH = 100
 
 
 class Unfinished(Exception):
@@ -44,6 +45,14 @@ class RaceStore:
         """Reads races whose shards are known. Those that have expired are left out."""
         held = await self._database.call_all([("GET", keys.race(*place)) for place in places])
         return {one.record.race: one for one in readable(unpack_finished, held)}
+
+    async def every_finished(self) -> AsyncIterator[Finished]:
+        """Reads every race that is kept. It is slow, and for operators only."""
+        names = await self._database.scan(keys.EVERY_RACE)
+        for start in range(0, len(names), BATCH):
+            asking = [("GET", name) for name in names[start : start + BATCH]]
+            for found in readable(unpack_finished, await self._database.call_all(asking)):
+                yield found
 
     async def has_finished(self, shard: int, race: str) -> bool:
         return bool(await self._database.call("STRLEN", keys.race(shard, race)))

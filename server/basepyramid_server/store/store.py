@@ -12,11 +12,14 @@ from basepyramid_server.store.entrants import EntrantStore
 from basepyramid_server.store.heartbeats import HeartbeatStore
 from basepyramid_server.store.leaderboards import LeaderboardStore
 from basepyramid_server.store.matchmaking import MatchmakingStore
+from basepyramid_server.store.members import MemberStore
 from basepyramid_server.store.moves import MoveStore
+from basepyramid_server.store.outbox import OutboxStore
 from basepyramid_server.store.player_data import PlayerData
 from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rate_limits import RateLimitStore
+from basepyramid_server.store.receipts import ReceiptStore
 from basepyramid_server.store.reports import ReportStore
 from basepyramid_server.store.result_log import ResultLog
 from basepyramid_server.store.rooms import RoomStore
@@ -44,6 +47,9 @@ class Store:
         self.player_data = PlayerData(database, self.players)
         self.reports = ReportStore.of_players(database)
         self.club_reports = ReportStore.of_clubs(database)
+        self.members = MemberStore(database)
+        self.outbox = OutboxStore(database)
+        self.receipts = ReceiptStore(database)
         self.entrants = EntrantStore(database)
         self.tournaments = TournamentStore(database)
         self.rounds = RoundStore(database)

@@ -23,6 +23,7 @@ from basepyramid_server.node.api.handlers import (
 from basepyramid_server.node.live.names import players_named_in
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimit
+from basepyramid_server.node.own_site import members
 from basepyramid_server.node.rooms.start_costs import paid_by
 
 
@@ -114,6 +115,7 @@ HANDLERS: dict[type, Route] = {
 
 async def serve(caller: Caller, asked: requests.Request) -> None:
     handler, limits = HANDLERS[type(asked)]
+    members.check_request(caller.services.site, caller.player, asked)
     for limit in limits:
         await caller.address.charge(limit)
     with paid_by(caller.address):

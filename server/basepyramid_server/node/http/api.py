@@ -1,18 +1,20 @@
-"""Read-only JSON and CSV, from the code that answers the same requests on a socket."""
+"""Answers what is under /api/: JSON, spreadsheets and calendar files."""
 
 from http import HTTPStatus
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, unquote
 
 import msgspec
-from websockets.http11 import Request, Response
+from websockets.http11 import Response
 
-from basepyramid_protocol import codec, codes, events, requests
-from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol import codec, events
+from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
-from basepyramid_server.node.http import calendar
+from basepyramid_server.node.http import back_end, calendar, keyed_routes, openapi, public_routes
 from basepyramid_server.node.http.previews import root_of
-from basepyramid_server.node.http.responses import respond
+from basepyramid_server.node.http.responses import read_only, respond
+from basepyramid_server.node.http.routes import Call, HttpRefusal, find
+from basepyramid_server.node.net.http_connection import HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 
@@ -21,55 +23,76 @@ _STATUSES: dict[str, HTTPStatus] = {
     Code.BAD_TOKEN: HTTPStatus.UNAUTHORIZED,
     Code.LOCKED: HTTPStatus.FORBIDDEN,
     Code.BANNED: HTTPStatus.FORBIDDEN,
+    Code.NOT_HOST: HTTPStatus.FORBIDDEN,
+    Code.WRONG_STATE: HTTPStatus.CONFLICT,
+    Code.LIMIT_REACHED: HTTPStatus.CONFLICT,
     Code.RATE_LIMITED: HTTPStatus.TOO_MANY_REQUESTS,
     Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 
 
-async def serve(
-    route: str, query: dict[str, str], request: Request, services: Services, address: AddressLimits
-) -> Response:
+async def serve(request: HttpRequest, services: Services, address: AddressLimits) -> Response:
+    path, _, query = request.path.removeprefix("/api/").partition("?")
+    parts = [unquote(part) for part in path.strip("/").split("/")]
+    method = "GET" if request.method == "HEAD" else request.method
+    call = Call(services, address, "", "", dict(parse_qsl(query)))
     try:
+        if services.site.api_keys and (found := find(keyed_routes.ROUTES, method, parts)):
+            return _json(await back_end.serve(found[0], call._replace(name=found[1]), request))
+        if method != "GET":
+            return read_only()
         address.spend_here("lookups")
-        me = await _player(request, services)
-        if route.endswith(".csv"):
-            return await _spreadsheet(route.removesuffix(".csv"), query, me, services, address)
-        if route.startswith("tournament/") and route.endswith(".ics"):
-            typed = route.removeprefix("tournament/").removesuffix(".ics")
-            address.spend_here("replays")
-            async with address.guessing():
-                stored = await services.store.tournaments.find(typed)
-            return calendar.serve(stored, typed, root_of(request))
-        answer = await _answer(route, query, me, services, address)
+        return await _serve_public(parts, call._replace(me=await _player(request, call)), request)
     except Refusal as refusal:
         return refuse(refusal)
-    return respond(HTTPStatus.OK, "application/json", codec.encode(answer, as_json=True))
 
 
 def refuse(refusal: Refusal) -> Response:
     body = codec.encode(events.Error(refusal.code, refusal.message), as_json=True)
-    return respond(_STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND), "application/json", body)
+    usual = _STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND)
+    response = _json(body, refusal.status if isinstance(refusal, HttpRefusal) else usual)
+    if response.status_code == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
 
 
-async def _spreadsheet(
-    route: str, query: dict[str, str], me: str, services: Services, address: AddressLimits
-) -> Response:
+def _json(body: bytes, status: HTTPStatus = HTTPStatus.OK) -> Response:
+    return respond(status, "application/json", body)
+
+
+async def _serve_public(parts: list[str], call: Call, request: HttpRequest) -> Response:
+    *first, last = parts
+    site = call.services.site
+    if parts == ["openapi.json"]:
+        call.address.spend_here("replays")
+        return _json(openapi.document(site.public_url))
+    if last.endswith(".csv"):
+        return await _spreadsheet([*first, last.removesuffix(".csv")], call)
+    if first == ["tournament"] and last.endswith(".ics"):
+        typed = last.removesuffix(".ics")
+        call.address.spend_here("replays")
+        async with call.address.guessing():
+            stored = await call.services.store.tournaments.find(typed)
+        return calendar.serve(stored, typed, site.public_url or root_of(request))
+    return _json(msgspec.json.encode(await _answer(parts, call)))
+
+
+async def _spreadsheet(parts: list[str], call: Call) -> Response:
     async def page(offset: int) -> Table:
-        wanted = query | {"offset": str(offset), "limit": "100"}
+        wanted = call.query | {"offset": str(offset), "limit": "100"}
         if pages and isinstance(pages[0], events.Leaderboard):
             wanted["day"] = pages[0].day  # even if midnight has come since the first page
-        answer = await _answer(route, wanted, me, services, address)
+        answer = await _answer(parts, call._replace(query=wanted))
         if not isinstance(answer, Table):
             raise Refusal(Code.NO_SUCH_ROUTE, t("Only a tournament, leaderboard or ladder is CSV."))
         pages.append(answer)
         return answer
 
     pages: list[Table] = []
-    address.spend_here("spreadsheets")
+    call.address.spend_here("spreadsheets")
     response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", await whole_csv(page))
-    club = (
-        await services.store.clubs.find(query.get("club", "")) if route == "leaderboard" else None
-    )
+    clubs = call.services.store.clubs
+    club = await clubs.find(call.query.get("club", "")) if parts == ["leaderboard"] else None
     name = file_name(pages[0], club.name if club else None)
     plain = name.encode("ascii", "replace").decode().replace("?", "_")
     response.headers["Content-Disposition"] = f'attachment; filename="{plain}"' + (
@@ -78,64 +101,23 @@ async def _spreadsheet(
     return response
 
 
-async def _player(request: Request, services: Services) -> str:
+async def _player(request: HttpRequest, call: Call) -> str:
     """Gives the player whose token the request bears, or an empty string for a stranger.
 
-    Other schemes of authorization are passed over: they are meant for a proxy.
+    A back end that sends its key with every request is a stranger.
     """
-    scheme, _, token = "".join(request.headers.get_all("Authorization")).partition(" ")
-    if scheme.lower() != "bearer" or not token.isascii():
+    if (token := back_end.bearer_of(request)) is None:
         return ""
-    return (await services.store.credentials.recognise(token.strip()))[0]
-
-
-async def _answer(
-    route: str, query: dict[str, str], me: str, services: Services, address: AddressLimits
-) -> events.Event:
-    match route.strip("/").split("/"):
-        case ["rooms"]:
-            return await services.queries.rooms()
-        case ["leaderboard"]:
-            return await services.tables.leaderboard(
-                _request(query, requests.Leaderboard), me, address
-            )
-        case ["ladder"]:
-            return await services.tables.ladder(_request(query, requests.Ladder), me)
-        case ["tournament", code]:
-            asked = _request(query | {"tournament": code}, requests.Standings)
-            async with address.guessing():
-                return await services.tournament_queries.standings(asked, me)
-        case ["challenge", code]:
-            address.spend_here("replays")
-            async with address.guessing():
-                return await services.challenge_queries.challenge(code[:200], me)
-        case ["tournaments"]:
-            return await services.tournament_queries.listed(me, address)
-        case ["feed"]:
-            address.spend_here("replays")
-            return await services.tournament_queries.results(_request(query, requests.Feed))
-        case ["about"]:
-            return services.about
-        case ["profile", player]:
-            return await services.queries.profile(
-                _request({"player": player}, requests.Profile), me
-            )
-        case ["replay", code]:
-            address.spend_here("replays")
-            by = "race" if len(code) == codes.RACE_ID_LENGTH else "room"
-            async with address.guessing():
-                return await services.replays.replay(_request({by: code}, requests.Replay), me)
-    raise Refusal(
-        Code.NO_SUCH_ROUTE,
-        t(
-            "The routes are about, rooms, leaderboard, ladder, feed, tournaments, tournament/CODE, "
-            "challenge/CODE, profile/ID and replay/ID."
-        ),
-    )
-
-
-def _request(query: dict[str, str], kind: type[codec.M]) -> codec.M:
     try:
-        return msgspec.convert(query, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise bad_input(t("Bad query: {fault}.", fault=str(error)[:200])) from None
+        return (await call.services.store.credentials.recognise(token))[0]
+    except Refusal as refusal:
+        if refusal.code != Code.BAD_TOKEN or not call.services.site.api_keys:
+            raise
+    await back_end.check_key(call, token)
+    return ""
+
+
+async def _answer(parts: list[str], call: Call) -> msgspec.Struct:
+    if found := find(public_routes.ROUTES, "GET", parts):
+        return await found[0].handler(call._replace(name=found[1]))
+    raise Refusal(Code.NO_SUCH_ROUTE, t("There is no such route. /api/openapi.json lists them."))

@@ -5,6 +5,7 @@ to save it or to read it back, and a page of any other origin is refused, even a
 """
 
 import re
+from collections.abc import Collection
 from hashlib import sha256
 from http import HTTPStatus
 
@@ -19,10 +20,10 @@ LONGEST_S = 400 * 86_400  # that browsers allow
 _VALUE = r"[\w.!-]{0,3000}"
 
 
-def serve(request: Request) -> Response:
+def serve(request: Request, public: Collection[str]) -> Response:
     """Answers with what the cookie held, and replaces that unless the header is empty."""
     given = request.headers.get_all(HEADER)
-    if not (given and is_own_page(request)):
+    if not (given and is_own_page(request, public)):
         return plain(HTTPStatus.FORBIDDEN, "Only this site's own pages can use its cookie.")
     if not re.fullmatch(_VALUE, given[0], re.ASCII):
         return plain(HTTPStatus.BAD_REQUEST, "That is not a list of tokens.")

@@ -1,5 +1,6 @@
 """Which web pages may connect."""
 
+import re
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
@@ -8,6 +9,7 @@ from websockets.http11 import Request
 from basepyramid_server.failure import CannotStart
 
 _PORTS = {"http": 80, "https": 443}
+_UNSAFE = re.compile(r"[\s;,'\"]")  # in a security policy
 
 
 def tidy_origin(typed: str) -> str:
@@ -16,7 +18,7 @@ def tidy_origin(typed: str) -> str:
         parts = urlsplit(
             typed.strip().lower() if "://" in typed else f"https://{typed.strip().lower()}"
         )
-        if not parts.hostname or "*" in typed or parts.port == 0:
+        if not parts.hostname or "*" in typed or parts.port == 0 or _UNSAFE.search(parts.netloc):
             raise ValueError
         return f"{parts.scheme}://{parts.netloc.removesuffix(f':{_PORTS[parts.scheme]}')}"
     except (ValueError, KeyError):
@@ -25,11 +27,14 @@ def tidy_origin(typed: str) -> str:
         ) from None
 
 
-def is_own_page(request: Request) -> bool:
-    """Says whether a browser sent a request from a page of this very site."""
+def is_own_page(request: Request, public: Collection[str]) -> bool:
+    """Says whether a browser sent a request from a page of this very site.
+
+    `public` holds the origin of `--public-url`, if there is one.
+    """
     # A proxy may not pass `Host` on. Browsers send this header only to secure sites.
     relation = request.headers.get_all("Sec-Fetch-Site")
-    is_own = relation == ["same-origin"] if relation else is_admitted(request, ())
+    is_own = relation == ["same-origin"] if relation else is_admitted(request, public)
     return is_own and bool(request.headers.get_all("Origin"))
 
 

@@ -5,28 +5,29 @@ from html import escape
 
 from websockets.http11 import Request
 
-_PITCH = "Same deal for everyone. Pair cards that make 13. Nothing to install."
-# By the first part of the path.
-_TITLES = {
-    "r": "Race me at Base Pyramid Solitaire",
-    "c": "Can you beat my run? A Base Pyramid Solitaire challenge",
-    "watch": "Watch a race of Base Pyramid Solitaire",
-    "t": "Play in my Base Pyramid Solitaire tournament",
-    "projector": "Watch a Base Pyramid Solitaire tournament",
-    "daily": "Play today's Base Pyramid Solitaire challenge",
-    "leaderboard": "See the Base Pyramid Solitaire leaderboard",
-    "ghost": "Race this run of Base Pyramid Solitaire",
-    "invite": "Join my Base Pyramid Solitaire club",
-    "replay": "Watch this replay of Base Pyramid Solitaire",
-    "review": "See what decided this game of Base Pyramid Solitaire",
-    "profile": "See this Base Pyramid Solitaire player",
-    "link": "Sign in to Base Pyramid Solitaire on this device",
-}
+from basepyramid_protocol.sentences import t
+
 _ROOT = re.compile(r"https?://[\w.:\[\]-]{1,260}(/[\w.~-]{1,64}){0,8}", re.ASCII)
 
 
 def title_of(page: str) -> str:
-    return _TITLES.get(page, "Race at Base Pyramid Solitaire")
+    """`page` is the first part of the path."""
+    titles = {
+        "r": t("Race me at Base Pyramid Solitaire"),
+        "c": t("Can you beat my run? A Base Pyramid Solitaire challenge"),
+        "watch": t("Watch a race of Base Pyramid Solitaire"),
+        "t": t("Play in my Base Pyramid Solitaire tournament"),
+        "projector": t("Watch a Base Pyramid Solitaire tournament"),
+        "daily": t("Play today's Base Pyramid Solitaire challenge"),
+        "leaderboard": t("See the Base Pyramid Solitaire leaderboard"),
+        "ghost": t("Race this run of Base Pyramid Solitaire"),
+        "invite": t("Join my Base Pyramid Solitaire club"),
+        "replay": t("Watch this replay of Base Pyramid Solitaire"),
+        "review": t("See what decided this game of Base Pyramid Solitaire"),
+        "profile": t("See this Base Pyramid Solitaire player"),
+        "link": t("Sign in to Base Pyramid Solitaire on this device"),
+    }
+    return titles.get(page) or t("Race at Base Pyramid Solitaire")
 
 
 def root_of(request: Request) -> str:
@@ -40,8 +41,13 @@ def root_of(request: Request) -> str:
     return root if _ROOT.fullmatch(root) else ""
 
 
-def tags(title: str, root: str) -> str:
-    facts = {"title": title, "description": _PITCH, "image": f"{root}/static/pictures/preview.png"}
+def tags(title: str, root: str, site_name: str | None) -> str:
+    facts = {
+        "title": title,
+        "description": t("Same deal for everyone. Pair cards that make 13. Nothing to install."),
+        "image": f"{root}/static/pictures/preview.png",
+        **({"site_name": site_name} if site_name else {}),
+    }
     return "".join(
         f'<meta property="og:{name}" content="{escape(it)}">' for name, it in facts.items()
     )

@@ -35,5 +35,11 @@ def respond(
     return Response(status, status.phrase, Headers(headers), body)
 
 
+def read_only() -> Response:
+    response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "This address is read-only.")
+    response.headers["Allow"] = "GET, HEAD"
+    return response
+
+
 def plain(status: HTTPStatus, words: str) -> Response:
     return respond(status, "text/plain; charset=utf-8", f"{words}\n".encode())

@@ -1,9 +1,11 @@
 """Serves the browser client. Its files are read once, so no request ever names a path on disk."""
 
 import gzip
+import json
 from base64 import b64encode
 from functools import cache, lru_cache
 from hashlib import sha256
+from html import escape
 from http import HTTPStatus
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,7 +14,9 @@ from websockets.http11 import Request, Response
 
 from basepyramid_server.node.http import previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
+from basepyramid_server.node.http.origins import tidy_origin
 from basepyramid_server.node.http.responses import POLICY, plain, respond
+from basepyramid_server.node.runtime.site_settings import SiteSettings
 
 # The first part of each path that web/app/routes.js has a page for.
 PAGES = {
@@ -28,6 +32,8 @@ _KINDS = {
     "svg": "image/svg+xml; charset=utf-8",
     "json": "application/manifest+json",
     "png": "image/png",
+    "jpg": "image/jpeg",
+    "webp": "image/webp",
 }
 _PACKAGE = files("basepyramid_server")
 _FOR_GOOD, _FOR_A_DAY = "max-age=31536000, immutable", "max-age=86400"
@@ -46,25 +52,79 @@ class File(NamedTuple):
         return cls(_KINDS[_extension(name)], body, gzip.compress(body, mtime=0), tag, caching)
 
 
-def serve(path: str, request: Request) -> Response:
-    status = HTTPStatus.OK
-    if path.startswith("/static/"):
-        if (file := _static().get(path.removeprefix("/static/"))) is None:
-            return plain(HTTPStatus.NOT_FOUND, "Not found.")
-    else:
-        first, *rest = path.removeprefix("/").split("/", maxsplit=8)
-        file = _page(len(rest), previews.title_of(first), previews.root_of(request))
-        if first not in PAGES:
-            status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
-    zipped = prefers_gzip(request)
-    body = file.zipped if zipped else file.body
-    if status == HTTPStatus.OK and already_has(request, file.tag):
-        status = HTTPStatus.NOT_MODIFIED
-    response = respond(status, file.kind, body, cache=file.caching, policy=_policy())
-    response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
-    if zipped and status != HTTPStatus.NOT_MODIFIED:
-        response.headers["Content-Encoding"] = "gzip"
-    return response
+class Site:
+    """The client, in the name and the colours of the operator's site if there is one."""
+
+    def __init__(self, settings: SiteSettings) -> None:
+        self._settings, self._files = settings, dict(_static())
+        self._framers = [tidy_origin(origin) for origin in settings.embed_origins]
+        self._policy = _policy()
+        if self._framers:
+            allowed = f"frame-ancestors {' '.join(self._framers)}"
+            self._policy = self._policy.replace("frame-ancestors 'none'", allowed)
+        self._template = self._dressed(_template())
+        self._page = lru_cache(maxsize=256)(self._write_page)
+
+    def serve(self, path: str, request: Request) -> Response:
+        status = HTTPStatus.OK
+        if path.startswith("/static/"):
+            if (file := self._files.get(path.removeprefix("/static/"))) is None:
+                return plain(HTTPStatus.NOT_FOUND, "Not found.")
+        else:
+            first, *rest = path.removeprefix("/").split("/", maxsplit=8)
+            root = self._settings.public_url or previews.root_of(request)
+            file = self._page(len(rest), previews.title_of(first), root)
+            if first not in PAGES:
+                status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
+        zipped = prefers_gzip(request)
+        body = file.zipped if zipped else file.body
+        if status == HTTPStatus.OK and already_has(request, file.tag):
+            status = HTTPStatus.NOT_MODIFIED
+        response = respond(status, file.kind, body, cache=file.caching, policy=self._policy)
+        response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
+        if zipped and status != HTTPStatus.NOT_MODIFIED:
+            response.headers["Content-Encoding"] = "gzip"
+        return response
+
+    def _write_page(self, depth: int, title: str, root: str) -> File:
+        """Gives the page for a path this deep. Links are relative, for proxies that add a path."""
+        html = self._template.replace('"/static/', f'"{"../" * depth}static/')
+        html = html.replace("<!-- preview -->", previews.tags(title, root, self._settings.name))
+        return File.of("index.html", html.encode(), "no-cache")
+
+    def _dressed(self, html: str) -> str:
+        """Adds the site's files to the page, and the facts that web/net/site.js reads."""
+        site, head = self._settings, ""
+        logo = site.logo and self._add("logo", *site.logo)
+        facts = {
+            "name": site.name,
+            "url": site.url,
+            "logo": logo,
+            "publicUrl": site.public_url,
+            "origins": self._framers + ([tidy_origin(site.url)] if site.url else []),
+            "hasMembers": bool(site.api_keys),
+            "membersOnly": site.members_only,
+        }
+        if facts := {name: held for name, held in facts.items() if held}:
+            head += f'<meta name="site" content="{escape(json.dumps(facts))}">'
+        if site.theme is not None:
+            theme = self._add("theme", "css", site.theme.encode())
+            head += f'<link rel="stylesheet" href="/{theme}">'
+        if logo:
+            html = html.replace('"/static/icon.svg"', f'"/{logo}"')
+        if site.name:
+            html = html.replace("<title>Base Pyramid", f"<title>{escape(site.name)}")
+            named = json.loads(self._files["manifest.json"].body)
+            named |= {"name": site.name, "short_name": site.name}
+            manifest = File.of("manifest.json", json.dumps(named).encode(), _FOR_A_DAY)
+            self._files["manifest.json"] = manifest
+        return html.replace("</head>", f"{head}</head>")
+
+    def _add(self, stem: str, extension: str, body: bytes) -> str:
+        """Serves one of the operator's files, named by its content. Gives its path."""
+        name = f"site/{stem}-{sha256(body).hexdigest()[:12]}.{extension}"
+        self._files[name] = File.of(name, body, _FOR_GOOD)
+        return f"static/{name}"
 
 
 @cache
@@ -86,14 +146,6 @@ def _static() -> dict[str, File]:
             if _extension(file.name) in _KINDS.keys() - {"html"}:
                 found[f"{folder.name}/{file.name}"] = File.of(file.name, file.read_bytes(), caching)
     return found
-
-
-@lru_cache(maxsize=256)
-def _page(depth: int, title: str, root: str) -> File:
-    """Gives the page for a path this deep. Its links are relative, for proxies that add a path."""
-    html = _template().replace('"/static/', f'"{"../" * depth}static/')
-    html = html.replace("<!-- preview -->", previews.tags(title, root))
-    return File.of("index.html", html.encode(), "no-cache")
 
 
 @cache

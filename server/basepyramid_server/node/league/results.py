@@ -5,7 +5,7 @@ can take over from one that died part of the way through, and two can run at onc
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from basepyramid_protocol.days import DAY_MS
@@ -23,9 +23,13 @@ log = logging.getLogger(__name__)
 
 class ResultRecorder:
     def __init__(
-        self, store: Store, replay_days: float, on_counted: Callable[[], None] = lambda: None
+        self,
+        store: Store,
+        replay_days: float,
+        on_counted: Callable[[], None] = lambda: None,
+        tell: Callable[[Record], Awaitable[None]] | None = None,
     ) -> None:
-        self._store, self._on_counted = store, on_counted
+        self._store, self._on_counted, self._tell = store, on_counted, tell
         self._keep_ms = max(1, round(replay_days * DAY_MS))
         self._challenges = ChallengeResults(store, self._keep_ms)
 
@@ -52,6 +56,8 @@ class ResultRecorder:
             await store.races.feature(record)
         if record.public:
             await store.result_log.add_race(shard, race)
+        if self._tell:
+            await self._tell(record)
         if await store.races.close(shard, race, self._keep_ms):
             self._on_counted()
             facts = {"kind": record.kind, "players": [one.player for one in people]}

@@ -21,18 +21,23 @@ from basepyramid_server.node.net.traffic import TrafficShare
 REQUEST_S = 10  # to take the last response, and send the whole of the next request
 CLOSE_S = 2
 MAX_HEAD_BYTES = 32 * 1024
-# No route reads a body. One within these is skipped, and a longer one ends the connection.
+# A longer body than these ends the connection.
 MAX_BODY_BYTES, MAX_BODY_PIECES = 64 * 1024, 64
+PATHS_WITH_BODIES = ("/api/", "/identity/")  # any other's body is skipped
 # What these take from a share of traffic.
 CONNECTION_COST, HTTP_REQUEST_COST, BAD_REQUEST_COST = 1, 2, 30
 BYTES_A_UNIT, HEADERS_A_UNIT = 1024, 32
+
+
+class HttpRequest(Request):
+    body: bytes | None = b""  # None if it was over the limit
 
 
 class RequestHandler(Protocol):
     def opened(self, client: "HttpConnection") -> TrafficShare | None:
         """Gives the share of the connection's peer, or None if it has too many connections."""
 
-    def on_request(self, client: "HttpConnection", request: Request, cost: int) -> None:
+    def on_request(self, client: "HttpConnection", request: HttpRequest, cost: int) -> None:
         """Must lead to one call of `respond` or `upgrade`."""
 
     def error_response(self, status: HTTPStatus, words: str) -> Response: ...
@@ -48,7 +53,7 @@ class HttpConnection(asyncio.Protocol):
         self.peer = ""
         self._handler = handler
         self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
-        self._request: Request | None = None
+        self._request: HttpRequest | None = None
         self._body_bytes = self._body_pieces = 0
         self._is_answering = self._is_last = self._is_lingering = self._is_backed_up = False
         self._has_ended = False  # the client will send no more
@@ -168,18 +173,25 @@ class HttpConnection(asyncio.Protocol):
             if isinstance(event, h11.Request):
                 self._body_bytes = self._body_pieces = 0
                 # The method first, as it shapes the response even if the rest is unreadable.
-                self._request = request = Request("", Headers(), event.method.decode())
+                self._request = request = HttpRequest("", Headers(), event.method.decode())
                 request.path = _origin_form(event.target.decode())
                 request.protocol = f"HTTP/{event.http_version.decode()}"
                 for name, held in event.headers:
                     request.headers[name.decode()] = held.decode("latin-1")
                 if self._http.they_are_waiting_for_100_continue:
-                    break
+                    if not request.path.startswith(PATHS_WITH_BODIES):
+                        break
+                    go_on = h11.InformationalResponse(status_code=100, headers=[])
+                    self._transport.write(self._http.send(go_on))
             elif isinstance(event, h11.Data):
+                reading = cast(HttpRequest, self._request)
                 self._body_bytes += len(event.data)
                 self._body_pieces += 1
                 if self._body_bytes > MAX_BODY_BYTES or self._body_pieces > MAX_BODY_PIECES:
+                    reading.body = None
                     break
+                if reading.path.startswith(PATHS_WITH_BODIES):
+                    reading.body = (reading.body or b"") + event.data
             elif isinstance(event, h11.EndOfMessage):
                 break
             elif isinstance(event, h11.ConnectionClosed):

@@ -49,6 +49,10 @@ class Metrics:
         self.races = Counter("basepyramid_races", "Finished races counted.", registry=registry)
         self.moves = Counter("basepyramid_moves", "Players' moves stored.", registry=registry)
         self.refusals = Counter("basepyramid_refusals", "Errors sent.", ["code"], registry=registry)
+        self.webhook_queue = gauge("webhook_queue", "Webhooks that have yet to be delivered.")
+        self.webhooks = Counter(
+            "basepyramid_webhooks", "Tries at webhooks.", ["outcome"], registry=registry
+        )
         self.commit = seconds("commit", "From checking a move to Redis's answer.")
         self.loop_lag = seconds("loop_lag", "How late a timer on the event loop runs.")
 

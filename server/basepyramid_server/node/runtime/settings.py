@@ -5,6 +5,7 @@ from pathlib import Path
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.node.runtime.site_settings import SiteSettings
 
 # Enough for 300 races at once on one grade, with a share still kept back for other addresses.
 DEAL_POOL = 400
@@ -32,6 +33,7 @@ class Settings:
     time_zone: str | None = None  # None leaves the store's as it is
     contact: str | None = None
     privacy_notice: str | None = None
+    site: SiteSettings = field(default_factory=SiteSettings)
 
     def __post_init__(self) -> None:
         if self.min_replicas and not self.redis_url:

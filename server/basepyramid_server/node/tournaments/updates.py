@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -35,7 +35,15 @@ log = logging.getLogger(__name__)
 
 
 class TournamentUpdater:
-    def __init__(self, store: Store, heats: Heats, alarms: Alarms, replay_days: float) -> None:
+    def __init__(
+        self,
+        store: Store,
+        heats: Heats,
+        alarms: Alarms,
+        replay_days: float,
+        tell_finished: Callable[[str], Awaitable[None]],
+    ) -> None:
+        self._tell_finished = tell_finished
         self._store, self._heats, self._alarms = store, heats, alarms
         self._keep_ms = max(60_000, round(replay_days * DAY_MS))
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -138,6 +146,7 @@ class TournamentUpdater:
         """Does what follows a finish. Each step can be repeated."""
         if tournament.terms.public and tournament.round:
             await self._store.result_log.add_tournament(tournament.code)
+        await self._tell_finished(tournament.code)
         empty_in_a_row = 0 if entrants else tournament.empty_in_a_row + 1
         is_wanted = tournament.organiser is None or empty_in_a_row < MOST_EMPTY_IN_A_ROW
         if tournament.terms.repeat and tournament.next_codes and is_wanted:

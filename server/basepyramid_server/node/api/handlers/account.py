@@ -10,6 +10,7 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimits
+from basepyramid_server.node.own_site import members
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.connection_ids import connection_id
 from basepyramid_server.race.names.reserved_names import check_not_reserved
@@ -33,7 +34,7 @@ async def hello(
         player, name = await _find_or_make_player(asked, services, address)
     except Refusal as refusal:
         raise services.with_contact(refusal) from None
-    if asked.name is not None and asked.name != name:
+    if asked.name is not None and asked.name != name and not codes.is_member_id(player):
         address.spend_here("account_changes")
         with suppress(NameIsFixed):  # `welcome` says what it is
             await services.store.players.rename(player, asked.name)
@@ -42,6 +43,7 @@ async def hello(
     await credentials.note_visit(player, digest_of(token), asked.device)
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
+    welcome.public_url = services.site.public_url
     connection.answer(Outgoing(welcome))
     guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
     return Caller(connection, guest, digest_of(token), services, address)
@@ -58,11 +60,13 @@ async def without_hello(
     if isinstance(asked, requests.Export):
         connection.answer(Outgoing(await services.accounts.export(player)))
     else:
+        members.check_may_forget(services.site, player)
         await _delete(player, connection, services)
 
 
 def _check_name(name: str, services: Services) -> None:
     check_not_reserved(name)
+    members.check_guests_name(services.site, name)
     services.blocked_words.check(name)
 
 
@@ -84,7 +88,7 @@ async def _find_or_make_player(
     credentials = services.store.credentials
     if asked.token is not None:
         player, name = await credentials.recognise(asked.token)
-        if asked.name not in (None, name):
+        if asked.name not in (None, name) and not codes.is_member_id(player):
             _check_name(str(asked.name), services)
         return player, name
     _check_name(asked.name or "", services)  # before a code is used up
@@ -170,6 +174,7 @@ async def about(caller: Caller, asked: requests.About) -> events.About:
 
 async def forget(caller: Caller, asked: requests.Forget) -> None:
     _check_no_token(asked)
+    members.check_may_forget(caller.services.site, caller.player)
     await caller.membership.step_out()
     await caller.search.stop()
     await _delete(caller.player, caller.connection, caller.services)

@@ -1,0 +1,172 @@
+"""The routes for the operator's own back end. These fields are public."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import UNSET, Meta, Struct
+
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.fields import MAX_SEATS, doc
+from basepyramid_protocol.names import check_name
+from basepyramid_server.node.http.routes import Call, Route
+from basepyramid_server.node.own_site.reports import RaceReport, TournamentReport
+from basepyramid_server.node.rooms.updates import NoSuchRoom
+from basepyramid_server.race import messages, new_rooms
+from basepyramid_server.store import keys
+from basepyramid_server.store.members import MEMBERS_FORMAT
+from basepyramid_server.store.players import UnknownPlayer
+from basepyramid_server.store.races import Unfinished
+from basepyramid_server.tournament import organising
+from basepyramid_server.tournament.messages import Reader, describe
+
+MAX_NAMED = 64
+
+PlayerId: TypeAlias = Annotated[str, Meta(max_length=200)]
+
+
+class NewPlayer(Struct):
+    external_id: Annotated[str, Meta(min_length=1, max_length=200), doc("The site's own id.")]
+    name: Annotated[str, doc("1 to 24 characters. It replaces their last.")]
+
+    def __post_init__(self) -> None:
+        self.name = check_name(self.name)
+
+
+class SignIn(Struct):
+    player: Annotated[str, doc("The same for the same `external_id`.")]
+    name: str
+    link: Annotated[str, doc("A code for `/link#CODE`, or for `hello`. It works once.")]
+    expires_at_ms: int
+
+
+class Deleted(Struct, tag="forgotten"):
+    forgotten: bool
+    player: str
+
+
+class NewRoom(requests.Create, tag="create", forbid_unknown_fields=True):
+    """The options of `create`, but that `play` means nothing. The first to sit is the host."""
+
+    players: Annotated[
+        Annotated[list[PlayerId], Meta(min_length=1, max_length=MAX_NAMED)] | None,
+        doc("The only players who may take a seat. `seats` is then their number, unless given."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        self.play = False
+        if self.players and self.seats is UNSET and not self.open:
+            self.seats = min(len(set(self.players)) + self.bots, MAX_SEATS)
+        super().__post_init__()
+
+
+class NewTournament(requests.CreateTournament, tag="create_tournament", forbid_unknown_fields=True):
+    """The options of `create_tournament`."""
+
+    organiser: Annotated[PlayerId | None, doc("The player who is given its controls.")] = None
+
+
+class RoomReport(Struct):
+    room: events.Room
+    result: Annotated[RaceReport | None, doc("Of the last race to finish in it.")]
+
+
+class Page(Struct):
+    offset: requests.Offset = 0
+
+
+async def sign_in(call: Call) -> SignIn:
+    """Finds or makes a member's player, and gives a code that signs them in."""
+    store, asked = call.services.store, call.body
+    await store.heartbeats.require_format(MEMBERS_FORMAT)
+    player, name = await store.members.find_or_create(asked.external_id, asked.name)
+    await store.players.name(player)  # which refuses one who is banned
+    if name != asked.name:
+        await store.players.rename(player, asked.name, by_operator=True)
+    return SignIn(player, asked.name, *await store.credentials.issue_members_link(player))
+
+
+async def forget(call: Call) -> Deleted:
+    """Deletes a member's player for good."""
+    if (found := await call.services.store.members.find(call.name)) is None:
+        raise Refusal(Code.NO_SUCH_PLAYER, "No member has that `external_id`.")
+    await call.services.accounts.delete(found[0])
+    return Deleted(True, found[0])
+
+
+async def make_room(call: Call) -> events.Room:
+    """Makes a room with nobody in it."""
+    asked: NewRoom = call.body
+    named = list(dict.fromkeys(asked.players or ()))
+    for player in named:
+        await _check_player(call, player)
+    room = await call.services.updater.create(lambda ids: new_rooms.arranged(ids, asked, named))
+    return messages.room(room, room.code)
+
+
+async def read_room(call: Call) -> RoomReport:
+    """A room, for as long as it lasts, and its last result."""
+    store = call.services.store
+    if (stored := await store.rooms.find(call.name)) is None or (room := stored.room) is None:
+        raise NoSuchRoom("No room has that code now. Its `race` outlasts it: see /api/races/.")
+    last = room.last_race and await store.races.record(keys.shard_of(room.code), room.last_race)
+    result = await call.services.reports.race(last) if last else None
+    return RoomReport(messages.room(room, room.code), result)
+
+
+async def read_race(call: Call) -> RaceReport:
+    """A finished race's result, for as long as its replay is kept."""
+    try:
+        found = await call.services.store.races.find(call.name)
+    except Unfinished:
+        raise Refusal(Code.WRONG_STATE, "That race has not finished yet.") from None
+    if found is None:
+        raise NoSuchRoom("No race with that id has been run, or its replay has expired.")
+    return await call.services.reports.race(found.record)
+
+
+async def make_tournament(call: Call) -> events.Tournament:
+    """Makes a tournament."""
+    asked: NewTournament = call.body
+    if asked.organiser is not None:
+        await _check_player(call, asked.organiser)
+    elif asked.club is not None:
+        raise bad_input("A club's tournament needs the club's owner as its `organiser`.")
+    tournament = await call.services.tournaments.create(asked, asked.organiser)
+    return describe(tournament, 0, Reader(tournament.code))
+
+
+async def read_tournament(call: Call) -> TournamentReport:
+    """How a tournament stands, with 100 lines of its standings."""
+    offset = call.asked(Page).offset
+    return await call.services.reports.tournament(call.name[:200], offset)
+
+
+async def start_tournament(call: Call) -> events.Tournament:
+    """Starts a tournament now, as its organiser could."""
+    code = (await call.services.store.tournaments.find(call.name[:200])).tournament.code
+    started = await call.services.tournaments.change(
+        code, lambda stored: organising.start(stored.tournament, stored.now, stored.entrants)
+    )
+    return describe(started.tournament, started.entrants, Reader(code))
+
+
+async def _check_player(call: Call, player: str) -> None:
+    try:
+        if not codes.is_id(player):
+            raise UnknownPlayer
+        await call.services.store.players.name(player)
+    except UnknownPlayer:
+        why = f"There is no player {player[:40]!r}. Give the `player` from POST /api/players."
+        raise Refusal(Code.NO_SUCH_PLAYER, why) from None
+
+
+ROUTES = [
+    Route("POST", "players", SignIn, sign_in, takes=NewPlayer),
+    Route("DELETE", "players/{external_id}", Deleted, forget),
+    Route("POST", "rooms", events.Room, make_room, takes=NewRoom),
+    Route("GET", "rooms/{code}", RoomReport, read_room),
+    Route("GET", "races/{race}", RaceReport, read_race),
+    Route("POST", "tournaments", events.Tournament, make_tournament, takes=NewTournament),
+    Route("GET", "tournaments/{code}", TournamentReport, read_tournament, Page),
+    Route("POST", "tournaments/{code}/start", events.Tournament, start_tournament),
+]

@@ -1,0 +1,117 @@
+"""Puts a report into words, as a message for Discord or Slack. A name stays text, and pings nobody.
+
+Discord takes 2,000 characters in a message, and Slack 3,000 in a section.
+"""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any, TypeAlias
+
+from basepyramid_protocol.codes import MEMBER_MARK
+from basepyramid_protocol.sentences import t
+from basepyramid_server.node.own_site.reports import (
+    DayLine,
+    DayReport,
+    RaceLine,
+    RaceReport,
+    Report,
+    TournamentLine,
+)
+
+MOST_LINES, DAYS_WINNERS = 10, 3
+MOST_UNITS = 1700  # of UTF-16, which leaves room for the link
+SUPPRESS_EMBEDS = 1 << 2
+
+Quote: TypeAlias = Callable[[str], str]
+Line: TypeAlias = RaceLine | TournamentLine | DayLine
+
+
+def for_discord(report: Report) -> dict[str, Any]:
+    def quote(text: str) -> str:
+        # Nothing in a code span is a link, a mention or markup. Only a backtick could end it.
+        return "`" + text.replace("`", "\u02cb").replace("\\", "\u29f5") + "`"
+
+    content = "\n".join(filter(None, [_words(report, quote), report.url]))
+    return {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
+
+
+def for_slack(report: Report) -> dict[str, Any]:
+    def section(kind: str, text: str, **more: bool) -> dict[str, Any]:
+        return {"type": "section", "text": {"type": kind, "text": text, **more}}
+
+    words = _words(report, lambda text: escape(text, quote=False))
+    blocks = [section("plain_text", words, emoji=False)]
+    if report.url:
+        blocks.append(section("mrkdwn", f"<{escape(report.url, quote=False)}>"))
+    # With blocks, `text` is only for notifications.
+    return {"text": words, "mrkdwn": False, "blocks": blocks, "unfurl_links": False}
+
+
+def _words(report: Report, quote: Quote) -> str:
+    def name(line: Line) -> str:
+        return quote(line.name) + (f" {MEMBER_MARK}" if line.external_id else "")
+
+    lines: list[Line] = [*report.standings]
+    total = len(lines)
+    if isinstance(report, RaceReport):
+        if report.kind == "daily":
+            return _daily_words(report.standings[0], name(lines[0]), str(report.day))
+        winners = [line for line in lines if line.place == 1]
+        title = t("{name} won a race.", name=name(winners[0]))
+        title = title if len(winners) == 1 else t("A race ended in a tie.")
+    elif isinstance(report, DayReport):
+        lines, total = [line for line in lines if line.place <= DAYS_WINNERS], report.total
+        title = t("The daily challenge of {day} has closed.", day=report.day)
+    else:
+        total, title = report.total, t("The tournament {name} is over.", name=quote(report.name))
+    rows = [_row(line, name(line)) for line in lines[:MOST_LINES]]
+    while len("\n".join([title, *rows]).encode("utf-16-le")) > 2 * MOST_UNITS:
+        rows.pop()
+    if (count := total - len(rows)) > 0:
+        rows.append(t("{count} other took part.", "{count} others took part.", count=count))
+    return "\n".join([title, *rows])
+
+
+def _daily_words(line: RaceLine, name: str, day: str) -> str:
+    if not line.left:
+        words = t(
+            "{name} cleared the daily challenge of {day} in {time}.",
+            name=name,
+            day=day,
+            time=_clock(line.ms),
+        )
+    else:
+        words = t(
+            "{name} played the daily challenge of {day}, and had {count} card left.",
+            "{name} played the daily challenge of {day}, and had {count} cards left.",
+            name=name,
+            day=day,
+            count=line.left,
+        )
+    return f"{words}\n{t('That run is on no leaderboard.')}" if line.unranked else words
+
+
+def _row(line: Line, name: str) -> str:
+    # `#1` and not `1.`, which Discord would take for a list, and number afresh after a tie.
+    if isinstance(line, TournamentLine):
+        return t(
+            "#{place} {name}: {count} point",
+            "#{place} {name}: {count} points",
+            place=line.place,
+            name=name,
+            count=round(line.points),
+        )
+    if not line.left:
+        time = _clock(line.ms)
+        return t("#{place} {name}: cleared in {time}", place=line.place, name=name, time=time)
+    return t(
+        "#{place} {name}: {count} card left",
+        "#{place} {name}: {count} cards left",
+        place=line.place,
+        name=name,
+        count=line.left,
+    )
+
+
+def _clock(ms: int) -> str:
+    return f"{ms // 60_000}:{ms // 1000 % 60:02}"

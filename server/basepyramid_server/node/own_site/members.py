@@ -1,0 +1,50 @@
+"""Decides what only a member of the operator's site may do, and what a member may not."""
+
+from unicodedata import normalize
+
+import regex
+
+from basepyramid_protocol import Code, Refusal, codes, requests
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
+from basepyramid_server.node.runtime.site_settings import SiteSettings
+
+# Each of these begins, or leads to, an attempt that counts against other people's.
+_FOR_MEMBERS = (
+    requests.Daily,
+    requests.Quick,
+    requests.CreateChallenge,
+    requests.AcceptChallenge,
+    requests.SendBack,
+    requests.RaceLater,
+    requests.CreateTournament,
+    requests.JoinTournament,
+    requests.NextDeal,
+)
+_TICKS = regex.compile("[\u2713\u2714\u2611\u2705\u221a\u237b\U0001f5f8\U0001f5f9\U0001fbb1]")
+
+
+def check_request(site: SiteSettings, player: str, asked: requests.Request) -> None:
+    if not codes.is_member_id(player):
+        if site.members_only and isinstance(asked, _FOR_MEMBERS):
+            raise Refusal(Code.LOCKED, _sign_in_words(site))
+    elif isinstance(asked, requests.Rename):
+        raise Refusal(Code.LOCKED, t("Your name comes from your account. Change it there."))
+
+
+def check_may_forget(site: SiteSettings, player: str) -> None:
+    """Refuses a member who could come straight back as a new player, with a new daily attempt."""
+    if site.members_only and codes.is_member_id(player):
+        why = t("This player is part of your account. Ask the site that it is with to delete it.")
+        raise Refusal(Code.LOCKED, why)
+
+
+def check_guests_name(site: SiteSettings, name: str) -> None:
+    if site.api_keys and _TICKS.search(normalize("NFKC", name)):
+        raise bad_input(t("A tick marks a member's name here. Choose one without it."))
+
+
+def _sign_in_words(site: SiteSettings) -> str:
+    if where := site.url or site.name:
+        return t("That is for members. Sign in at {site} to play.", site=where)
+    return t("That is for members. Sign in at the site that runs this server.")

@@ -1,0 +1,152 @@
+"""Delivers the webhook's queue, in order and at least once. One node sends at a time."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import NamedTuple
+
+import httpx
+import msgspec
+from standardwebhooks import Webhook
+
+from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.node.own_site import chat
+from basepyramid_server.node.own_site.payloads import payload_of
+from basepyramid_server.node.own_site.reports import Report, Reports
+from basepyramid_server.node.runtime.metrics import Metrics
+from basepyramid_server.node.runtime.site_settings import WebhookSettings
+from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store.outbox import Notice, Place, Turn
+from basepyramid_server.store.store import Store
+from basepyramid_server.store.tournaments import NoSuchTournament
+
+POLL_S = 0.25
+PATIENCE_S = 10  # for the whole of an answer
+LEASE_MS = 15_000
+CHAT_GAP_MS = 1000  # Slack takes one message a second
+FIRST_PAUSE_MS, LONGEST_PAUSE_MS = 1000, 60_000
+LONGEST_ASKED_PAUSE_MS = 3_600_000
+KEEP_MS = 3 * DAY_MS
+MOST_ANSWER_BYTES = 4096
+
+log = logging.getLogger(__name__)
+
+
+class Answer(NamedTuple):
+    status: int  # 0 if none came
+    asked_pause_ms: int = 0
+    fault: str = ""
+
+
+class _RateLimited(msgspec.Struct):
+    retry_after: float  # seconds, as Discord gives them
+
+
+class Sender:
+    def __init__(
+        self, store: Store, reports: Reports, settings: WebhookSettings, metrics: Metrics
+    ) -> None:
+        self._store, self._reports = store, reports
+        self._settings, self._metrics = settings, metrics
+        self._signer = Webhook(settings.secret) if settings.secret else None
+
+    async def run(self) -> None:
+        if self._settings.format == "json" and not self._signer:
+            log.warning("Webhooks are unsigned, as there is no --webhook-secret.")
+        # It follows no redirect and uses no proxy, so that only the operator sets the address.
+        async with httpx.AsyncClient(trust_env=False, timeout=None) as client:
+            while True:
+                with suppress(Unavailable):
+                    waiting, turn = await self._store.outbox.claim(LEASE_MS)
+                    self._metrics.webhook_queue.set(waiting)
+                    if turn:
+                        await self._take_turn(client, turn)
+                        continue
+                await asyncio.sleep(POLL_S)
+
+    async def _take_turn(self, client: httpx.AsyncClient, turn: Turn) -> None:
+        outbox, count = self._store.outbox, self._metrics.webhooks.labels
+        try:
+            notice = turn.notice()
+            is_stale = self._store.database.now() > notice.at + KEEP_MS
+            body = None if is_stale else await self._body(notice)
+        except Unavailable:
+            raise
+        except NoSuchTournament:
+            is_stale, body = True, None
+        except Exception:  # one notice must not hold up the rest, or stop the node
+            log.exception("A webhook could not be written.")
+            is_stale, body = True, None
+        if body is None:
+            if is_stale:
+                count("dropped").inc()
+                log.warning("Gave up on a webhook.")
+            await outbox.settle(turn, "out", 0, turn.failures)
+            return
+        answer = await self._post(client, notice.id, body)
+        if 200 <= answer.status < 300:
+            count("delivered").inc()
+            gap_ms = 0 if self._settings.format == "json" else CHAT_GAP_MS
+            await outbox.settle(turn, "out", gap_ms, 0)
+            return
+        count("failed").inc()
+        log.warning("A webhook failed.", extra={"status": answer.status, "cause": answer.fault})
+        # The receiver may object to this one alone, so the others are let past it.
+        is_refused = 400 <= answer.status < 500 and answer.status != HTTPStatus.TOO_MANY_REQUESTS
+        place: Place = "last" if is_refused else "first"
+        pause_ms = min(FIRST_PAUSE_MS << min(turn.failures, 16), LONGEST_PAUSE_MS)
+        await outbox.settle(turn, place, max(pause_ms, answer.asked_pause_ms), turn.failures + 1)
+
+    async def _body(self, notice: Notice) -> bytes | None:
+        """Writes a notice with today's names. Gives None if there is nothing to say."""
+        report: Report
+        if notice.race:
+            report = await self._reports.race(notice.race)
+        elif notice.tournament:
+            report = await self._reports.tournament(notice.tournament)
+        else:
+            report = await self._reports.day(str(notice.day))
+        form = self._settings.format
+        if not report.standings and (notice.day or form != "json"):
+            return None
+        if form == "json":
+            return msgspec.json.encode(payload_of(report, notice.at))
+        write = chat.for_discord if form == "discord" else chat.for_slack
+        return msgspec.json.encode(write(report))
+
+    async def _post(self, client: httpx.AsyncClient, name: str, body: bytes) -> Answer:
+        now = datetime.now(UTC)
+        headers = {
+            "Content-Type": "application/json",
+            "User-Agent": "basepyramid",
+            "webhook-id": name,
+            "webhook-timestamp": str(int(now.timestamp())),
+        }
+        if self._signer:
+            headers["webhook-signature"] = self._signer.sign(name, now, body)
+        try:
+            async with (
+                asyncio.timeout(PATIENCE_S),
+                client.stream("POST", self._settings.url, content=body, headers=headers) as answer,
+            ):
+                said = b""
+                async for piece in answer.aiter_raw():
+                    if len(said := said + piece) > MOST_ANSWER_BYTES:
+                        break
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
+            return Answer(0, fault=type(error).__name__)  # its words could quote the address
+        return Answer(answer.status_code, _asked_pause_ms(answer.headers.get("Retry-After"), said))
+
+
+def _asked_pause_ms(header: str | None, body: bytes) -> int:
+    seconds = [0.0]
+    with suppress(ValueError):
+        seconds.append(float(header or 0))
+    with suppress(ValueError, TypeError, OverflowError):
+        seconds.append((parsedate_to_datetime(header or "") - datetime.now(UTC)).total_seconds())
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        seconds.append(msgspec.json.decode(body, type=_RateLimited).retry_after)
+    return round(min(1000 * max(seconds), LONGEST_ASKED_PAUSE_MS))
