@@ -54,9 +54,6 @@ class RaceStore:
             for found in readable(unpack_finished, await self._database.call_all(asking)):
                 yield found
 
-    async def has_finished(self, shard: int, race: str) -> bool:
-        return bool(await self._database.call("STRLEN", keys.race(shard, race)))
-
     async def steps(self, shard: int, race: str) -> dict[str, list[Step]]:
         """Gives each player's moves in a finished race of this shard, or none if it has gone."""
         found = readable(
