@@ -14,6 +14,7 @@ from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS
+from tests.support.challenges import play_apart, search_apart, send, take
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
 from tests.support.league import beat, play_daily, table
@@ -81,7 +82,7 @@ async def finish(player, fan):
 async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     nodes = [await new_node(redis_url=s.url, max_pace=0) for s in cluster[1:3]]
     database = nodes[0].services.database
-    await database.call_all([("RPUSH", keys.deals(*pool), "1", "1") for pool in POOLS])
+    await database.call_all([("RPUSH", keys.deals(*pool), *["1"] * 4) for pool in POOLS])
     await go_to(nodes[0], "2030-01-16 12:00", nodes[1])
     pairs = [[await dial(node) for node in nodes] for _ in range(12)]
     await asyncio.gather(*(start_race(*pair, public=True) for pair in pairs))
@@ -99,7 +100,11 @@ async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     assert await table(bob, club=club["club"]) == [(1, "Ann", 0)]
     assert (await bob.ask("replay", race=result["race"]))["standings"] == result["standings"]
     assert (await dial(nodes[1], link=(await ann.ask("link"))["code"])).player == ann.player
+    await take(bob, (await send(ann, moves=1))["challenge"], *nodes, moves=0)
+    await ann.expect("challenge_news", result="won")
+    await play_apart(bob, *nodes, moves=1)
     await bob.ask("forget")
+    assert len((await search_apart(ann, *nodes))["players"]) == 1
 
     parts = list(backup.parse([line async for line in backup.dump(database)]))
     await backup.restore(database, parts, 1000)
