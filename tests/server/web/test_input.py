@@ -173,6 +173,9 @@ async def test_a_move_is_made_only_by_a_finger_that_lifts_on_its_card_or_the_par
 
 async def test_each_tap_on_undo_takes_back_a_move_on_a_slow_network(open_tab, relay):
     tab = await racing(open_tab, relay)
+    await tab.page.get_by_label("Undo").tap()
+    await tab.shows("There is no move to take back.")
+    await expect(tab.text("no best time")).to_have_count(0)
     await tab.play(MOVES[:4])
     await tab.has_left(41)
     relay.requests_flow.clear()

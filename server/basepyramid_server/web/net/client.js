@@ -29,6 +29,8 @@ const ENTERING = [
 ];
 const PASSING = ["unavailable", "rate_limited"];
 
+const silence = () => new Refusal("unavailable", t("The server is not answering."));
+
 export class Client {
   state = new State("");
   name = "";
@@ -115,15 +117,14 @@ export class Client {
   async ask(type, fields) {
     const solving = ["review", "hint", "outlooks", "trap"].includes(type);
     const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
-    const silence = new Refusal("unavailable", t("The server is not answering."));
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
-      throw silence;
+      throw silence();
     });
     const id = ++this.#lastId;
     /** @type {M.Event | Refusal} */
     const answer = await new Promise((settle) => {
       this.#asked.set(id, { type, settle });
-      patience.addEventListener("abort", () => settle(silence));
+      patience.addEventListener("abort", () => settle(silence()));
       this.connection.send({ ...fields, type, id });
       // The solver may be slow, and the connection must not take that for silence.
       if (solving) this.connection.send({ type: "ping" });
@@ -164,15 +165,18 @@ export class Client {
   }
 
   /** Takes back the last move, once the moves and undos before it have been answered. */
-  undo() {
+  async undo() {
     this.inputs.reset();
     const turn = this.#undoing.then(async () => {
-      await this.until(() => !this.state.unanswered.length, AbortSignal.timeout(ANSWER_TIMEOUT_MS));
+      const patience = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
+      await this.until(() => !this.state.unanswered.length, patience).catch(() => {
+        throw silence();
+      });
       const { board } = this.state;
       if (board) await this.ask("undo", { seq: board.seq + 1, race: board.race });
     });
     this.#undoing = turn.catch(() => {});
-    return turn;
+    await turn;
   }
 
   /** @param {State["unanswered"][0]} sent */
