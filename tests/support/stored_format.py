@@ -13,15 +13,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.runtime.site_settings import SiteSettings
 from basepyramid_server.node.server import running_node
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.deals import POOLS
 from basepyramid_server.store.encoding import FORMAT_VERSION
+from basepyramid_server.store.outbox import Notice
 from tests.support import released
 from tests.support.challenges import finish, play_apart, run, take
 from tests.support.clock import go_to, skip
 from tests.support.decks import DATA, WON
 from tests.support.league import begin_daily, match, play_daily
+from tests.support.own_site import KEY, call, sign_in
 from tests.support.tournaments import hold, play_round
 from tests.support.wire import Wire, start_race
 
@@ -95,6 +98,14 @@ class Story:
             self.ask_later(wire, "challenges")
             self.ask_later(wire, "profile")
 
+    async def own_site(self):
+        member = self.codes["member"] = (await sign_in(self.node, "Member"))["player"]
+        room = await call(self.node, "POST rooms", {"players": [member]})
+        self.codes["members_room"] = room.json["room"]
+        store = self.node.services.store
+        record, _ = await store.races.find((await self.north.ask("profile"))["recent"][0]["race"])
+        await store.outbox.add(Notice("undelivered", store.database.now(), record))
+
     async def unfinished_races(self):
         """Each of these is left after three moves."""
         north, east = self.north, self.east
@@ -128,9 +139,8 @@ class Story:
 
 
 async def make(folder):
-    settings = Settings(
-        "127.0.0.1", 0, folder, deal_pool=0, max_pace=0, time_zone="America/Los_Angeles"
-    )
+    options = {"time_zone": "America/Los_Angeles", "site": SiteSettings(api_keys=(KEY,))}
+    settings = Settings("127.0.0.1", 0, folder, deal_pool=0, max_pace=0, **options)
     async with AsyncExitStack() as stack:
         node = await stack.enter_async_context(running_node(settings))
         database = node.services.database
@@ -146,6 +156,7 @@ async def make(folder):
         await story.forfeit_with_a_result_that_waits()
         await story.matches_apart()
         await story.challenges()
+        await story.own_site()
         await story.unfinished_races()
         expected = {"tokens": [wire.token for wire in wires], "asked": await story.answers()}
         lines = [line async for line in backup.dump(database, live_too=True)]

@@ -8,11 +8,13 @@ import json
 
 import pytest
 
+from basepyramid_server.node.runtime.site_settings import SiteSettings
 from basepyramid_server.store import backup
 from basepyramid_server.store.database import Database
 from tests.support.challenges import places, play_apart, take, versus
 from tests.support.decks import DATA, WON
 from tests.support.league import all_that_lasts, holds
+from tests.support.own_site import KEY, member
 
 
 @pytest.fixture
@@ -92,3 +94,13 @@ async def test_races_challenges_and_waiting_runs_of_format_3_go_on(restored, dia
         ("West", True),
         ("East", False),
     ]
+
+
+async def test_members_and_undelivered_notices_of_format_3_last(restored, dial):
+    node, expected = await restored(3, site=SiteSettings(api_keys=(KEY,)))
+    wire, stranger = await member(node, dial, "Member"), await dial(node)
+    assert wire.player == expected["member"]
+    assert await stranger.refused("join", room=expected["members_room"]) == "room_full"
+    assert (await wire.ask("join", room=expected["members_room"]))["type"] == "room"
+    _, turn = await node.services.store.outbox.claim(1000)
+    assert turn.notice().race.challenge == expected["challenge"]
