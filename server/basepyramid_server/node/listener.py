@@ -16,13 +16,12 @@ from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.net.http_connection import HttpConnection, HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.net.traffic import TrafficShare
+from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
 
 DRAIN_POLL_S = 0.005
-TURN_S = 5  # that a request may wait for its address's share of traffic
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +41,8 @@ class Listener:
         self._http_connections: dict[HttpConnection, AddressLimits | None] = {}
         self._sockets: set[WebSocket] = set()
         self._requests: set[asyncio.Task[None]] = set()
+        # A rush of requests is answered one in each turn of the loop, so that moves go first.
+        self._turns = TrafficShare(UNLIMITED)
         self._draining = False
 
     async def listen(self, listener: socket.socket) -> None:
@@ -96,7 +97,9 @@ class Listener:
             address = AddressLimits(
                 services.rate_limiter, self._proxies.client(client.peer, request)
             )
-            response = await _wait_for_turn(address.traffic(), cost) or await self._router.route(
+            response = await self._wait_for_turn(
+                address.traffic(), cost
+            ) or await self._router.route(
                 request,
                 address,
                 healthy=self._is_healthy(),
@@ -116,7 +119,7 @@ class Listener:
         self, client: HttpConnection, request: Request, address: AddressLimits
     ) -> None:
         services = self._services
-        websocket = WebSocket(self._sockets, address.traffic(), services.limits.unsent_kib * 1024)
+        websocket = WebSocket(self._sockets, address.frames(), services.limits.unsent_kib * 1024)
         answer = websocket.answer_handshake(request)
         if answer.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             response = plain(HTTPStatus(answer.status_code), answer.body.decode().strip())
@@ -130,16 +133,13 @@ class Listener:
             lan_address = self.lan_address if needs_lan else None
             websocket.serve(Session(websocket, services, address, lan_address, self.sessions))
 
-
-async def _wait_for_turn(share: TrafficShare, cost: int) -> Response | None:
-    """Charges a request to its address's share, or gives a refusal if that takes too long."""
-    try:
-        async with asyncio.timeout(TURN_S):
-            await share.turn()
-    except TimeoutError:
-        return plain(HTTPStatus.TOO_MANY_REQUESTS, "Too much traffic from your address.")
-    share.credit -= cost
-    return None
+    async def _wait_for_turn(self, share: TrafficShare, cost: int) -> Response | None:
+        """Charges a request to its address's share, or gives a refusal if that takes too long."""
+        if not await share.pay(cost):
+            return plain(HTTPStatus.TOO_MANY_REQUESTS, "Too much traffic from your address.")
+        await self._turns.turn()
+        self._turns.credit -= cost
+        return None
 
 
 def _is_local(client: HttpConnection, request: Request) -> bool:

@@ -306,8 +306,9 @@ def without_key_usage(authority):
 
 
 async def test_each_refusal_of_a_certificate_gives_a_remedy_that_works(
-    new_redis, new_node, tmp_path, caplog
+    new_redis, new_node, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr("socket.gethostbyname", str)  # redis-py resolves `localhost` alone with it
     authority, port = trustme.CA(), free_port()
     authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(
         own := tmp_path / "own.pem"

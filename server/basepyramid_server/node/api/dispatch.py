@@ -25,13 +25,14 @@ from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.node.net.rate_limits import AddressLimit
 from basepyramid_server.node.own_site import members
 from basepyramid_server.node.rooms.start_costs import paid_by
+from basepyramid_server.node.runtime.limits import LOOKUP_COST, REQUEST_COST
 
 
 class Route(NamedTuple):
     # Gives its answer, or None if it has seen to that itself, as when a room's feed answers.
     handler: Callable[[Caller, Any], Awaitable[events.Event | None]]
     # Of the caller's address. Every request is also charged to its connection's `messages` and
-    # its address's `traffic`, and pays for any race that it starts.
+    # its address's `frames` and `traffic`, and pays for any race that it starts.
     limits: tuple[AddressLimit, ...] = ()
 
 
@@ -111,6 +112,12 @@ HANDLERS: dict[type, Route] = {
     requests.About: Route(account.about, ("lookups",)),
     requests.Forget: Route(account.forget),
 }
+
+
+def cost_of(asked: requests.Request) -> int:
+    """Gives what a request takes from `traffic`: less if `lookups` holds it back as well."""
+    route = HANDLERS.get(type(asked))
+    return LOOKUP_COST if route and "lookups" in route.limits else REQUEST_COST
 
 
 async def serve(caller: Caller, asked: requests.Request) -> None:

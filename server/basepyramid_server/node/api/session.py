@@ -17,7 +17,7 @@ from basepyramid_server.node.api.handlers import account
 from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.net.rate_limits import AddressLimits, TokenBucket
 from basepyramid_server.node.net.websocket import WebSocket
-from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES, REQUEST_COST
+from basepyramid_server.node.runtime.limits import MAX_QUEUED_FRAMES
 from basepyramid_server.node.services import Services
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,6 @@ class Session:
         if connection.lock.take():
             self._begin(frame)
             return
-        self._socket.share.credit -= REQUEST_COST  # a deposit, or much could be read on credit
         connection.lock.waiting.append(partial(self._begin_queued, frame))
         if len(connection.lock.waiting) >= MAX_QUEUED_FRAMES and not self._paused:
             self._paused = True
@@ -90,7 +89,6 @@ class Session:
             self._everyone.discard(self)
 
     def _begin_queued(self, frame: str | bytes) -> None:
-        self._socket.share.credit += REQUEST_COST
         if self._paused and len(self._connection.lock.waiting) < MAX_QUEUED_FRAMES // 2:
             self._paused = False
             self._socket.resume()
@@ -107,7 +105,6 @@ class Session:
                 viewer, feed = self._caller.membership.here()
                 self._services.moves.submit(asked, viewer, feed, self._finish)
             else:
-                self._socket.share.credit -= REQUEST_COST
                 self._finish(self._serve(asked))
         except Exception as error:
             self._fail(error)
@@ -167,7 +164,19 @@ class Session:
             self._address.flooded()
             self._connection.close(Code.RATE_LIMITED)
 
+    async def _take_turn(self, asked: requests.Request) -> None:
+        """Waits for the address's `traffic` to cover a request. Only this connection waits."""
+        if isinstance(asked, requests.Ping | requests.History):
+            self._socket.share.credit -= 1  # a racer's moves would wait behind these
+            return
+        share = self._address.traffic()
+        if not self._socket.is_open and share.is_empty():  # or a stopping node would wait too
+            raise self._address.refusal("traffic")
+        if not await share.pay(dispatch.cost_of(asked)):
+            raise self._address.refusal("traffic")
+
     async def _serve(self, asked: requests.Request) -> None:
+        await self._take_turn(asked)
         if not isinstance(asked, requests.Hello):
             if self._caller:
                 await dispatch.serve(self._caller, asked)

@@ -1,15 +1,18 @@
 """Holds connections and addresses to their limits."""
 
 import asyncio
+import logging
 import time
 from collections import Counter, OrderedDict
 from collections.abc import AsyncIterator, Callable, Container
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Literal, TypeAlias, TypeVar, cast, get_args
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_server.node.net.traffic import TrafficShare
+from basepyramid_protocol.sentences import t
+from basepyramid_server.node.net.traffic import FrameShare, TrafficShare
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
@@ -30,15 +33,18 @@ SharedLimit: TypeAlias = Literal[
 AddressLimit: TypeAlias = NodeLimit | SharedLimit
 
 FLOOD_PENALTY_S = 5
+LOG_GAP_S = 60  # between two lines about one limit
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
 
 T = TypeVar("T")
 
+log = logging.getLogger(__name__)
+
 
 class TooMany(Refusal):
     def __init__(self, limit: str) -> None:
-        what = limit.replace("_", " ")
-        super().__init__(Code.RATE_LIMITED, f"Too many {what} from your address. Wait a minute.")
+        why = t("Too many requests from your network ({limit}). Wait a minute.", limit=limit)
+        super().__init__(Code.RATE_LIMITED, why)
 
 
 class TokenBucket:
@@ -76,16 +82,28 @@ class RateLimiter:
         self.http_connections: Counter[str] = Counter()
         self.deal_lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._by_address: dict[str, OrderedDict[str, TokenBucket]] = {}
-        self._shares: OrderedDict[str, TrafficShare] = OrderedDict()
+        self._shares: dict[str, OrderedDict[str, TrafficShare]] = {}
+        self._quiet_until: dict[str, float] = {}  # by limit
 
     def of(self, address: str, limit: str) -> TokenBucket:
         known = self._by_address.setdefault(limit, OrderedDict())
         return _recall(known, address, TokenBucket, getattr(self.limits, limit))
 
-    def share_of(self, address: str) -> TrafficShare:
+    def share_of(self, address: str, limit: Literal["frames", "traffic"]) -> TrafficShare:
         if not self.enforced:
             return TrafficShare.unlimited()
-        return _recall(self._shares, address, TrafficShare, self.limits.traffic)
+        kind = FrameShare if limit == "frames" else TrafficShare
+        new = partial(kind, on_empty=partial(self.note_reached, limit))
+        known = self._shares.setdefault(limit, OrderedDict())
+        return _recall(known, address, new, getattr(self.limits, limit))
+
+    def note_reached(self, limit: str) -> None:
+        if (now := time.monotonic()) >= self._quiet_until.get(limit, now):
+            self._quiet_until[limit] = now + LOG_GAP_S
+            log.warning(
+                "An address has reached a limit. If many people share it, raise `--limits crowd`.",
+                extra={"limit": limit, "crowd": self.limits.crowd},
+            )
 
 
 def _recall(known: OrderedDict[str, T], address: str, new: Callable[[Rate], T], rate: Rate) -> T:
@@ -116,10 +134,18 @@ class AddressLimits:
 
     def spend_here(self, limit: NodeLimit, cost: int = 1) -> None:
         if not self._allows(limit, cost):
-            raise TooMany(limit)
+            raise self.refusal(limit)
 
     def traffic(self) -> TrafficShare:
-        return self._all.share_of(self._address)
+        return self._all.share_of(self._address, "traffic")
+
+    def frames(self) -> TrafficShare:
+        return self._all.share_of(self._address, "frames")
+
+    def refusal(self, limit: str) -> TooMany:
+        """Gives the refusal for a limit that has been reached, and tells the operator."""
+        self._all.note_reached(limit)
+        return TooMany(limit)
 
     def spend_deal(self) -> bool:
         """Gives whether this address may take one more deal, however few are left."""
@@ -135,7 +161,7 @@ class AddressLimits:
 
     def check_solver_time(self) -> None:
         if not self._allows("solver_seconds", 0):
-            raise TooMany("hard questions for the solver")
+            raise self.refusal("solver_seconds")
 
     def used_solver(self, seconds: float) -> None:
         self._all.of(self._address, "solver_seconds").owe(seconds)
@@ -144,7 +170,10 @@ class AddressLimits:
         """Counts an HTTP connection until `closed_http`, and gives whether it is allowed."""
         counts = self._all.http_connections
         counts[self._address] += 1
-        return not self._all.enforced or counts[self._address] <= self._all.limits.http_connections
+        if self._all.enforced and counts[self._address] > self._all.limits.http_connections:
+            self._all.note_reached("http_connections")
+            return False
+        return True
 
     def closed_http(self) -> None:
         _count_down(self._all.http_connections, self._address)
@@ -153,7 +182,7 @@ class AddressLimits:
         if self._all.enforced:
             burst, per_second = getattr(self._all.limits, limit)
             if not await self._all.usage.spend(limit, self._address, burst, per_second, cost):
-                raise TooMany(limit)
+                raise self.refusal(limit)
 
     @asynccontextmanager
     async def guessing(self) -> AsyncIterator[None]:
@@ -169,7 +198,7 @@ class AddressLimits:
     def check_handshake(self) -> None:
         self.spend_here("handshakes")
         if self._all.enforced and self._all.sockets[self._address] >= self._all.limits.connections:
-            raise TooMany("connections")
+            raise self.refusal("connections")
 
     def flooded(self) -> None:
         """Makes a flooder's address wait, or it would come straight back with a fresh bucket."""
@@ -187,7 +216,7 @@ class AddressLimits:
                 sum(counts[node] for node in counts if node in living)
                 > self._all.limits.connections
             ):
-                raise TooMany("connections")
+                raise self.refusal("connections")
 
     async def closed(self) -> None:
         sockets = self._all.sockets

@@ -1,6 +1,7 @@
 """Shares a node's attention among addresses, by reading more slowly from one that sends a lot.
 
-Nothing is refused or lost: TCP holds the sender back, and its sockets take turns.
+Nothing is lost: TCP holds the sender back, and its sockets take turns. An address has two shares,
+one for frames and one for requests, so that a move never waits behind its neighbours' downloads.
 """
 
 import asyncio
@@ -14,6 +15,7 @@ UNLIMITED = Rate(10**9, 10**9)
 # Even within its burst, an address gets only this much at once, this often. Any more of its work is
 # done a piece in each turn of the loop, so that the burst keeps nobody else waiting.
 INSTALMENT, INSTALMENT_S = 24, 0.02
+TURN_S = 5  # that a request may wait for its address's share
 
 
 class TrafficShare:
@@ -23,9 +25,10 @@ class TrafficShare:
     read only when the credit runs out, so that a move pays for one subtraction.
     """
 
-    __slots__ = ("_banked", "_drawn_at", "_rate", "_waiting", "credit")
+    __slots__ = ("_banked", "_drawn_at", "_on_empty", "_rate", "_waiting", "credit")
 
-    def __init__(self, rate: Rate) -> None:
+    def __init__(self, rate: Rate, on_empty: Callable[[], None] = lambda: None) -> None:
+        self._on_empty = on_empty
         self.credit = min(INSTALMENT, rate.burst)
         self._banked = float(rate.burst - self.credit)
         self._rate, self._drawn_at = rate, time.monotonic()
@@ -44,6 +47,10 @@ class TrafficShare:
             self._draw(INSTALMENT)
         return self.credit <= 0
 
+    def is_empty(self) -> bool:
+        """Says whether the whole burst has been used, and not only an instalment of it."""
+        return self.is_spent() and self._banked < INSTALMENT
+
     def wait(self, resume: Callable[[], None]) -> None:
         """Calls `resume` when there is credit again, after all those who were waiting first."""
         if self._waiting is None:
@@ -57,6 +64,17 @@ class TrafficShare:
             self.wait((mine := asyncio.Event()).set)
             await mine.wait()
 
+    async def pay(self, cost: int) -> bool:
+        """Takes this in its turn. False if that does not come within TURN_S."""
+        if self.is_spent():
+            try:
+                async with asyncio.timeout(TURN_S):
+                    await self.turn()
+            except TimeoutError:
+                return False
+        self.credit -= cost
+        return True
+
     def _draw(self, wanted: int) -> None:
         """Brings the credit up to this, as far as the address has earned it."""
         now, rate = time.monotonic(), self._rate
@@ -69,11 +87,25 @@ class TrafficShare:
             self._waiting = None
             return
         loop = asyncio.get_running_loop()
-        self._draw(1)
+        self._draw(pieces := self._pieces_due())
         if self.credit > 0:
             loop.call_soon(self._give_turn)
-            self._waiting.popleft()()
+            for _ in range(min(pieces, self.credit, len(self._waiting))):
+                self._waiting.popleft()()
         else:
+            self._on_empty()
             earned_in_s = (1 - self.credit - self._banked) / self._rate.per_second
-            # Not for long, as a request that is served gives its deposit back.
             loop.call_later(min(max(0.001, earned_in_s), INSTALMENT_S), self._give_turn)
+
+    def _pieces_due(self) -> int:
+        return 1
+
+
+class FrameShare(TrafficShare):
+    """A share that keeps up its steady rate, however long a busy node's turns take."""
+
+    __slots__ = ()
+
+    def _pieces_due(self) -> int:
+        earned = (time.monotonic() - self._drawn_at) * self._rate.per_second
+        return min(1 + int(earned), INSTALMENT)

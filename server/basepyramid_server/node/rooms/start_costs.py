@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from basepyramid_protocol.fields import Grade
-from basepyramid_server.node.net.rate_limits import AddressLimits, TooMany
+from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.deals import DealStore, Pool
 
@@ -114,7 +114,7 @@ class StartCosts:
                 patience.reschedule(None)
                 yield
         except TimeoutError:
-            raise TooMany("deals") from None
+            raise address.refusal("deals") from None
 
     async def _have_spare(self, pools: Sequence[Pool]) -> bool:
         return min((await self._deals.counts(pools)).values()) > self._reserved

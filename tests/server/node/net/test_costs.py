@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from websockets.asyncio.client import connect
 
-from basepyramid_server.node import listener, scheduler
+from basepyramid_server.node import scheduler
 from basepyramid_server.node.net import traffic
 from basepyramid_server.node.rooms import start_costs
 from basepyramid_server.node.runtime.limits import Limits
@@ -62,12 +62,9 @@ async def resigned_race(wire, seed):
     return race
 
 
-async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(
-    limited, dial_from, monkeypatch
-):
-    monkeypatch.setattr(listener, "TURN_S", 0.05)
-    node = await limited(f"traffic=150/{NEVER}")
-    share = node.services.rate_limiter.share_of(STRANGER)
+async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(limited, dial_from):
+    node = await limited(f"frames=50/{NEVER}")
+    share = node.services.rate_limiter.share_of(STRANGER, "frames")
     wires = [await dial_from(node, STRANGER) for _ in range(3)]
     neighbour = await dial_from(node, NEIGHBOUR)
     for wire in wires:
@@ -77,7 +74,6 @@ async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(
     await neighbour.play(WON)
     await until(lambda: share.credit <= 0 and share._banked < 1)
     assert sum(len(wire.frames) for wire in wires) < 60
-    assert (await get(node, "/", {"X-Forwarded-For": STRANGER})).status == 429
 
     share.credit = 10_000
     for wire in wires:
@@ -85,8 +81,33 @@ async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(
         assert [frame["id"] for frame in wire.frames[1:]] == list(range(30))
 
 
+async def test_moves_go_on_while_their_addresses_downloads_and_requests_wait(
+    limited, dial_from, monkeypatch, caplog
+):
+    node = await limited(f"traffic=60/{NEVER}")
+    racer, latecomer = [await dial_from(node, STRANGER) for _ in range(2)]
+    await start_race(racer)
+    share = node.services.rate_limiter.share_of(STRANGER, "traffic")
+    pages = [get(node, "/", {"X-Forwarded-For": STRANGER}) for _ in range(40)]
+    downloads = asyncio.gather(*pages)
+    await until(lambda: "--limits crowd" in caplog.text)
+    await latecomer.send("rooms", id="waits")
+    await racer.ask("ping")
+    await racer.play(WON, stop=10)
+    assert not downloads.done() and len(latecomer.frames) == 1
+    share.credit = 100
+    assert {page.status for page in await downloads} == {200}
+    assert (await latecomer.expect(None, id="waits"))["type"] == "rooms"
+
+    share.credit = 0
+    monkeypatch.setattr(traffic, "TURN_S", 0.05)
+    assert (await get(node, "/", {"X-Forwarded-For": STRANGER})).status == 429
+    assert await latecomer.refused("rooms") == "rate_limited"
+    assert [one.limit for one in caplog.records if "--limits" in one.message] == ["traffic"]
+
+
 async def test_traffic_that_is_held_back_goes_through_as_credit_is_earned(limited, dial):
-    wire = await dial(await limited("traffic=1/2000"))
+    wire = await dial(await limited("traffic=1/2000", "frames=1/2000"))
     await start_race(wire)
     await wire.play(WON)
 

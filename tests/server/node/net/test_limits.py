@@ -27,11 +27,20 @@ def limited(new_node):
 
 
 @pytest.mark.parametrize(
-    "word", ["speed=1", "messages=5", "messages=0/1", "sockets=1/2", "sockets=nan", "hello_s"]
+    "word",
+    ["speed=1", "messages=5", "messages=0/1", "sockets=1/2", "sockets=nan", "hello_s", "crowd=0"],
 )
 def test_bad_limit_is_explained(word):
     with pytest.raises(CannotStart, match="limit"):
         Limits().changed([word])
+
+
+def test_crowd_scales_every_limit_on_an_address_but_those_that_are_set():
+    usual, larger = Limits(), Limits().changed(["lookups=7/1", "crowd=2000"])
+    assert larger.connections == 4 * usual.connections
+    assert larger.traffic == (4 * usual.traffic.burst, 4 * usual.traffic.per_second)
+    assert (larger.lookups, larger.messages, larger.sockets) == ((7, 1), (200, 40), 20_000)
+    assert usual.changed([]) == usual
 
 
 async def test_classroom_of_sixty_meets_no_default_limit(node, dial):
