@@ -117,6 +117,10 @@ class RequestMethods(ABC):
     async def rooms(self) -> list[events.Listing]:
         return (await self._ask(requests.Rooms(), events.Rooms)).rooms
 
+    async def happening(self, follow: bool = False) -> events.Happening:
+        """Who is here, today's leaders and the next tournaments."""
+        return await self._ask(requests.Happening(follow), events.Happening)
+
     async def pacers(self) -> list[events.Pacer]:
         """Earlier runs of the daily or the challenge that you are playing, as times and counts."""
         return (await self._ask(requests.Pacers(), events.Pacers)).pacers

@@ -977,6 +977,17 @@ class Tournaments(Message, tag="tournaments"):
     tournaments: list[Tournament]
 
 
+class Happening(Message, tag="happening"):
+    """What a front page shows to everyone. It is up to 10 s old, and a follower gets at most one
+    every 5 s."""
+
+    online: Annotated[int, doc("As in `rooms`.")]
+    playing: int
+    live: Annotated[bool, doc("Whether anyone is moving in a public race.")]
+    leaders: Annotated[list[Entry], doc("Today's best three, with no `race`.")]
+    tournaments: Annotated[list[Tournament], doc("The next four public ones, as to a stranger.")]
+
+
 class Standings(Message, tag="standings"):
     """A page of a tournament's standings. At `own` pace they are provisional until it finishes."""
 
@@ -1038,6 +1049,7 @@ Event: TypeAlias = (
     | Seat
     | LeftRoom
     | Rooms
+    | Happening
     | History
     | Pacers
     | Challenge

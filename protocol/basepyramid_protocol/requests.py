@@ -281,6 +281,12 @@ class Rooms(Message, tag="rooms"):
     """Asks for the public rooms. Answer: `rooms`."""
 
 
+class Happening(Message, tag="happening"):
+    """Asks what is going on at this server. Answer: `happening`."""
+
+    follow: Annotated[bool, doc("Whether to be sent it again when it changes.")] = False
+
+
 class History(Message, tag="history"):
     """Asks how your room's race has gone so far. Answer: `history`."""
 
@@ -478,6 +484,7 @@ class Profile(Message, tag="profile"):
     """Answer: `profile`."""
 
     player: Annotated[Short | None, doc("Nil is you.")] = None
+    days: Annotated[bool, doc("False leaves the answer's `days` empty, which is quicker.")] = True
 
 
 class Named(Message):
@@ -708,6 +715,8 @@ class Tournaments(Message, tag="tournaments"):
     """Asks for the unfinished tournaments that are public, your clubs' or yours. Answer:
     `tournaments`."""
 
+    public: Annotated[bool, doc("False lists only your own and your clubs'.")] = True
+
 
 class Feed(Message, tag="feed"):
     """Asks for the results of finished public races and tournaments. Answer: `feed`."""
@@ -739,6 +748,7 @@ Request: TypeAlias = (
     | Lock
     | HandOver
     | Rooms
+    | Happening
     | History
     | Pacers
     | Ping

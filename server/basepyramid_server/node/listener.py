@@ -97,9 +97,8 @@ class Listener:
             address = AddressLimits(
                 services.rate_limiter, self._proxies.client(client.peer, request)
             )
-            response = await self._wait_for_turn(
-                address.traffic(), cost
-            ) or await self._router.route(
+            refusal = await self._wait_for_turn(address.traffic(), cost)
+            response = refusal or await self._router.route(
                 request,
                 address,
                 healthy=self._is_healthy(),

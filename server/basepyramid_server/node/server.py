@@ -95,6 +95,7 @@ class Node:
         self.services.subscriber.follow(keys.NAMES, names)
         self._take_on(names.run())
         self._take_on(self._tell_head_count())
+        self._take_on(self.services.happening.run())
         self._take_on(preflight.watch_memory(self.services.database))
         self._take_on(migrate_everyone(self.services.store))
         if guest_days := self._settings.guest_days:

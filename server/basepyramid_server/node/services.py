@@ -7,6 +7,7 @@ from basepyramid_server.node.league.attempts import Attempts
 from basepyramid_server.node.league.challenge_queries import ChallengeQueries
 from basepyramid_server.node.league.challenges import Challenges
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.happening import Happening
 from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.matches_apart import MatchesApart
 from basepyramid_server.node.league.queries import Queries
@@ -85,6 +86,7 @@ class Services:
         self.bots = BotRunner(store, self.updater, self.solver, self.lifelines)
         self.replays = Replays(store, self.daily, self.locks, self.solver)
         self.queries = Queries(store, self.daily, self.updater)
+        self.happening = Happening(store, self.queries)
         self.tables = Tables(store, self.daily)
         self.recaps = Recaps(store, self.daily)
         self.traps = Traps(store, self.daily, self.replays)

@@ -1,6 +1,6 @@
 """Each player's ratings, tallies and past races."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 import msgspec
@@ -27,15 +27,17 @@ class CareerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def load(self, player: str) -> Career | None:
+    async def load(self, player: str, days: Sequence[str] | None = None) -> Career | None:
+        """Reads a career with its attempts on these days, or else on every day, which is slow."""
         if not codes.is_id(player):
             return None
+        daily = keys.player(player, "days")
         (name, banned, mu, sigma, *counts), recent, best, attempts = await self._database.call_all(
             [
                 ("HMGET", keys.player(player), "name", "banned", "mu", "sigma", *_TALLIES),
                 ("LRANGE", keys.player(player, "recent"), 0, -1),
                 ("ZRANGE", keys.player(player, "best"), 0, -1),
-                ("HVALS", keys.player(player, "days")),
+                ("HVALS", daily) if days is None else ("HMGET", daily, "", *days),
             ]
         )
         if name is None:

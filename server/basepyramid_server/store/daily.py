@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from basepyramid_protocol import days
 from basepyramid_protocol.days import Calendar
 from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.history.streaks import PlayedDays
@@ -73,6 +74,9 @@ class DailyStore:
         if played != known:
             await self._database.run("note_played_days", [own], f"{played.first} {played.bits:x}")
         return {str(one.day): one for one in readable(unpack_outcome, found)}, played
+
+    async def played(self, player: str, today: str) -> PlayedDays:
+        return (await self.history(player, [today, days.shift(today, -1)]))[1]
 
     async def erase(self, player: str, played_on: Sequence[str]) -> None:
         parts = ("played", "make-up:played")

@@ -28,6 +28,9 @@ export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing"
 export interface LeftRoom { type: "left_room"; room: string; reason: string; message?: string | null; id?: number | string | null; }
 export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
+export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; }
+export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
+export interface Happening { type: "happening"; online: number; playing: number; live: boolean; leaders: Array<Entry>; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
 export interface History { type: "history"; race: string; players: Array<Discards>; id?: number | string | null; }
 export interface Pacer { player: string; name: string; ms: Array<number>; left: Array<number>; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; ended_ms: number; hidden?: boolean; }
@@ -42,7 +45,6 @@ export interface Pong { type: "pong"; now_ms: number; id?: number | string | nul
 export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; apart?: boolean; enough_waiting?: boolean; id?: number | string | null; }
 export interface DayRecord { day: string; left: number; ms: number; made_up?: boolean; }
 export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; id?: number | string | null; }
-export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; }
 export interface ClubDay { club: string; name: string; members: number; played: number; cleared: number; place: number | null; leaders: Array<Entry>; yet_to_play: Array<Member>; }
 export interface Band { left: number; ms: number | null; players: number; mine: boolean; }
 export interface Recap { type: "recap"; day: string; clubs: Array<ClubDay>; share?: string | null; standing?: Array<boolean> | null; entries?: Array<Entry>; bands?: Array<Band>; id?: number | string | null; }
@@ -78,7 +80,6 @@ export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Club { club: string; name: string; invitation: string; members: Array<Member>; }
 export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string | null; }
 export interface RemovedFromClub { type: "removed_from_club"; club: string; name: string; closed: boolean; id?: number | string | null; }
-export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface RoundResult { left: number; ms: number; points: number; race: string; place?: number | null; unranked?: string | null; }
 export interface Placing { place: number; player: string; name: string; points: number; rounds: Array<RoundResult | null>; moved?: number; hidden?: boolean; twin?: boolean; }
@@ -88,7 +89,7 @@ export interface Field { type: "field"; round: number; total: number; runners: A
 export interface FeedItem { cursor: number; kind: string; code: string; variant: string; started_at_ms: number; players: number; name: string | null; standings: Array<Standing>; entries: Array<Placing>; }
 export interface Feed { type: "feed"; items: Array<FeedItem>; cursor: number; id?: number | string | null; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; reason?: string | null; id?: number | string | null; }
-export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Recap | Trap | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
+export type Event = Welcome | Room | Presence | Board | Diff | Progress | Outlook | Outlooks | IdleWarning | Result | Results | RaceOver | Seat | LeftRoom | Rooms | Happening | History | Pacers | Challenge | Challenges | ChallengeNews | Pong | Queue | Day | Recap | Trap | Leaderboard | Ladder | Replay | Review | Hint | Profile | Link | Recovery | Account | Recognised | Export | Renamed | Reported | About | Invitation | Forgotten | Clubs | RemovedFromClub | Tournament | Tournaments | Standings | Field | Feed | Error;
 export interface Requests {
   hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; id?: number | string | null; };
   create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
@@ -109,6 +110,7 @@ export interface Requests {
   lock: { locked?: boolean; id?: number | string | null; };
   hand_over: { player: string; id?: number | string | null; };
   rooms: { id?: number | string | null; };
+  happening: { follow?: boolean; id?: number | string | null; };
   history: { id?: number | string | null; };
   pacers: { id?: number | string | null; };
   ping: { id?: number | string | null; };
@@ -137,7 +139,7 @@ export interface Requests {
   outlooks: { race: string; id?: number | string | null; };
   retry: { race: string; seq?: number; player?: string | null; id?: number | string | null; };
   hint: { id?: number | string | null; };
-  profile: { player?: string | null; id?: number | string | null; };
+  profile: { player?: string | null; days?: boolean; id?: number | string | null; };
   rename: { name: string; id?: number | string | null; };
   link: { id?: number | string | null; };
   recovery: { id?: number | string | null; };
@@ -164,7 +166,7 @@ export interface Requests {
   next_deal: { tournament: string; id?: number | string | null; };
   watch_leaders: { tournament: string; project?: boolean; id?: number | string | null; };
   standings: { tournament: string; offset?: number; limit?: number; id?: number | string | null; };
-  tournaments: { id?: number | string | null; };
+  tournaments: { public?: boolean; id?: number | string | null; };
   feed: { after?: number | null; limit?: number; id?: number | string | null; };
 }
 export interface Answers {
@@ -187,6 +189,7 @@ export interface Answers {
   lock: Room;
   hand_over: Room;
   rooms: Rooms;
+  happening: Happening;
   history: History;
   pacers: Pacers;
   ping: Pong;

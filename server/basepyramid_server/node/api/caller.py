@@ -45,6 +45,7 @@ class Caller:
 
     async def close(self) -> None:
         self.services.player_channels.remove(self.player, self)
+        self.services.happening.drop(self.connection)
         self.following.stop()
         self.membership.disconnect()
         for task in (self.analysis, self._account_reader):

@@ -60,6 +60,7 @@ HANDLERS: dict[type, Route] = {
     requests.History: Route(rooms.history),
     requests.Pacers: Route(pacers.pacers, ("lookups", "replays")),
     requests.Rooms: Route(rooms.public_rooms, ("lookups",)),
+    requests.Happening: Route(league.happening, ("lookups",)),
     requests.Quick: Route(league.quick, ("races",)),
     requests.Cancel: Route(league.cancel),
     requests.CreateChallenge: Route(challenges.create, ("new_challenges", "replays")),

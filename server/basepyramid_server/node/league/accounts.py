@@ -12,7 +12,6 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.race.history.career import Career
-from basepyramid_server.race.history.streaks import PlayedDays
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.encoding import FORMAT_VERSION
 from basepyramid_server.store.leaderboards import sort_keys_of
@@ -38,9 +37,10 @@ class Accounts:
             for one in await credentials.devices(player)
         ]
         has_recovery = await credentials.has_recovery(player)
-        career = await self._store.careers.load(player)
+        career = await self._store.careers.load(player, days=())
+        played = await self._store.daily.played(player, await self._daily.today())
         has_played = career is not None and (
-            len(career.attempts) >= 2 or career.tallies["races"] >= 5
+            played.bits.bit_count() >= 2 or career.tallies["races"] >= 5
         )
         much_to_lose = has_played or bool(await self._store.clubs.of(player))
         return events.Account(
@@ -117,7 +117,7 @@ class Accounts:
     async def _stakes(self, player: str, career: Career | None = None) -> list[str]:
         """Lists what a player has. A guest with no result needs no `career`."""
         stakes, today = [], await self._daily.today()
-        if career and (streak := PlayedDays().plus(career.attempts).streak(today)) > 1:
+        if career and (streak := (await self._store.daily.played(player, today)).streak(today)) > 1:
             stakes.append(t("a streak of {count} day", "a streak of {count} days", count=streak))
         if races := career.tallies["races"] if career else 0:
             stakes.append(t("{count} race", "{count} races", count=races))

@@ -64,7 +64,7 @@ class MatchesApart:
         return None
 
     async def _seat_for(self, run: Entry) -> Seat | None:
-        career = await self._store.careers.load(run.player)
+        career = await self._store.careers.load(run.player, days=())
         finished = await self._store.races.find(run.race)
         if career is None or career.banned or finished is None:
             return None

@@ -12,7 +12,7 @@ from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
 from basepyramid_server.race import messages, seating
 from basepyramid_server.race.history import progress
-from basepyramid_server.race.history.career import Career
+from basepyramid_server.race.history.career import DAYS_SHOWN, Career
 from basepyramid_server.store.store import Store
 
 LISTING_ORDER = ("racing", "countdown", "waiting", "finished")
@@ -51,7 +51,10 @@ class Queries:
 
     async def profile(self, asked: requests.Profile, me: str) -> events.Profile:
         career = await self._career(me if asked.player is None else asked.player)
-        profile = career.profile(await self._daily.today(), to_owner=career.player == me)
+        played = await self._store.daily.played(career.player, today := await self._daily.today())
+        if asked.days and (shown := played.latest(DAYS_SHOWN)):
+            career.attempts, _ = await self._store.daily.history(career.player, shown)
+        profile = career.profile(today, played, to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
         await self._name_rivals(career, profile.recent)
         await migration.migrate(self._store, career.player)
@@ -104,6 +107,6 @@ class Queries:
         return places
 
     async def _career(self, player: str) -> Career:
-        if (career := await self._store.careers.load(player)) is None:
+        if (career := await self._store.careers.load(player, days=())) is None:
             raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
         return career

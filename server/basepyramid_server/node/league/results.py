@@ -8,7 +8,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from basepyramid_protocol.days import DAY_MS
+from basepyramid_protocol.days import DAY_MS, week_of
 from basepyramid_server.node.league.challenge_results import ChallengeResults
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Room, Round
@@ -91,7 +91,8 @@ class ResultRecorder:
         It repeats until the career is found unchanged afterwards, so that a slow write never
         stands.
         """
-        written = None
-        while (sort_keys := sort_keys_of(await self._store.careers.load(player), days)) != written:
+        written, load = None, self._store.careers.load
+        weeks = list({other for day in days for other in week_of(day)})
+        while (sort_keys := sort_keys_of(await load(player, weeks), days)) != written:
             await self._store.leaderboards.write(player, sort_keys)
             written = sort_keys

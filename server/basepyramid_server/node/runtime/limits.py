@@ -51,7 +51,7 @@ class Limits:
     # An address, on each node: these cost only that node's time.
     # Beyond either of these two it waits. Moves need only the first, so they pass other requests.
     frames: Rate = Rate(12_000, 1500)  # on its WebSockets
-    traffic: Rate = Rate(12_000, 600)  # HTTP, and every request but a move
+    traffic: Rate = Rate(18_000, 600)  # HTTP, and every request but a move
     http_connections: int = 3000  # a browser opens six
     handshakes: Rate = Rate(1000, 30)
     races: Rate = Rate(600, 2)  # countdowns begun, and searches for a rival

@@ -46,13 +46,16 @@ class TournamentQueries:
         own = await self._store.tournaments.load_each(found, me)
         return [one for one in own if one.entered and one.tournament.stage != "finished"]
 
-    async def listed(self, me: str, address: AddressLimits) -> events.Tournaments:
+    async def listed(
+        self, me: str, address: AddressLimits, *, public: bool = True
+    ) -> events.Tournaments:
         tournaments = self._store.tournaments
         own = (await tournaments.codes_of(me))[:MAX_OWN] if me else []
         of_clubs = []
         for club in await self._store.clubs.of(me) if me else ():
             of_clubs += await tournaments.listed(MAX_A_CLUB, club.id)
-        found = dict.fromkeys([*own, *of_clubs, *await tournaments.listed(MAX_PUBLIC)])
+        others = await tournaments.listed(MAX_PUBLIC) if public else []
+        found = dict.fromkeys([*own, *of_clubs, *others])
         address.spend_here("lookups", len(found) // READS_A_LOOKUP)
         listed = []
         for stored in await tournaments.load_each(found, me):

@@ -72,7 +72,7 @@ class Career:
     tallies: dict[str, int]  # races, clears, wins, losses, ties
     recent: list[Outcome]
     best: list[Outcome]
-    attempts: dict[str, Outcome]  # at the daily challenge, by day
+    attempts: dict[str, Outcome]  # at the daily challenge, on the days that were asked for
     banned: bool
 
     def day_score(self, day: str) -> tuple[int, int] | None:
@@ -87,8 +87,7 @@ class Career:
         lefts, times = zip(*(score or (len(CARDS), 0) for score in scores), strict=True)
         return sum(lefts), sum(times)
 
-    def profile(self, today: str, *, to_owner: bool) -> events.Profile:
-        played = PlayedDays().plus(self.attempts)
+    def profile(self, today: str, played: PlayedDays, *, to_owner: bool) -> events.Profile:
         return events.Profile(
             player=self.player,
             name=BANNED if self.banned else self.name,
@@ -104,7 +103,7 @@ class Career:
             ties=self.tallies["ties"],
             races=self.tallies["races"],
             clears=self.tallies["clears"],
-            days=tuple(self.attempts[day].as_day() for day in sorted(self.attempts)[-DAYS_SHOWN:]),
+            days=tuple(self.attempts[day].as_day() for day in sorted(self.attempts)),
         )
 
 

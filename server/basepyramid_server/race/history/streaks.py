@@ -28,5 +28,10 @@ class PlayedDays(NamedTuple):
         from_today_back = f"{self.bits:0{length}b}"[-length:]
         return len(from_today_back.removeprefix("0").partition("0")[0])
 
+    def latest(self, most: int) -> list[str]:
+        """Gives the last so many days that were played."""
+        offsets = [at for at, bit in enumerate(reversed(f"{self.bits:b}")) if bit == "1"]
+        return [days.shift(self.first, at) for at in offsets[-most:]]
+
     def best_streak(self) -> int:
         return max(map(len, f"{self.bits:b}".split("0")))

@@ -9,26 +9,41 @@ import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
-import { every } from "../ui/timers.js";
+import { everyWhileSeen } from "../ui/timers.js";
 import { nameOf, raceTime } from "../ui/words.js";
 
-const REFRESH_MS = 20_000;
-const [LEADERS, TOURNAMENTS] = [3, 4];
+const OWN_REFRESH_MS = 60_000;
+const TOURNAMENTS = 4;
 
 /** @param {PageContext} context @returns {import("../ui/dom.js").View} */
 export function happening({ client, signal }) {
-  /** @type {[M.Rooms?, M.Leaderboard?, M.Tournaments?]} */
-  let answers = [];
-  async function refresh() {
-    if (document.hidden) return;
-    const table = client.ask("leaderboard", { limit: LEADERS });
-    answers = await Promise.all([client.ask("rooms"), table, client.ask("tournaments")]);
+  /** What is the same for everyone, which the server pushes. @type {M.Happening | undefined} */
+  let news;
+  /** The player's own tournaments, and their clubs'. @type {M.Tournament[]} */
+  let own = [];
+
+  function follow() {
+    if (!client.connection.online) return;
+    client.ask("happening", { follow: !document.hidden && !signal.aborted }).catch(() => {});
   }
-  every(REFRESH_MS, signal, () => refresh().catch(() => {})); // the banner says if the server is away
+  client.listen((event) => {
+    if (event?.type === "happening") news = event;
+    if (event?.type === "welcome") follow();
+  }, signal);
+  addEventListener("visibilitychange", follow, { signal });
+  signal.addEventListener("abort", follow);
+  follow();
+  everyWhileSeen(OWN_REFRESH_MS, signal, async () => {
+    const answer = await client.ask("tournaments", { public: false }).catch(() => null);
+    own = answer?.tournaments ?? own; // the banner says if the server is away
+  });
 
   return () => {
-    const [rooms, table, { tournaments = [] } = {}] = answers;
-    const crowd = { count: rooms?.online ?? 0, racing: rooms?.playing ?? 0 };
+    const isOwn = (/** @type {M.Tournament} */ one) =>
+      own.some(({ tournament }) => tournament === one.tournament);
+    const tournaments = [...own, ...(news?.tournaments ?? []).filter((one) => !isOwn(one))];
+    const leaders = news?.leaders ?? [];
+    const crowd = { count: news?.online ?? 0, racing: news?.playing ?? 0 };
     const words = t(
       "{count} player here, {racing} racing",
       "{count} players here, {racing} racing",
@@ -37,15 +52,10 @@ export function happening({ client, signal }) {
     const all = (/** @type {string} */ path) => link(path, t("All"), "chip");
     const events = tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now());
     return [
-      rooms?.rooms.some((room) => room.active) &&
-        tile("watch", icon("eye"), t("Watch a live race"), words),
+      news?.live && tile("watch", icon("eye"), t("Watch a live race"), words),
       tournaments.length > 0 && section(t("Tournaments"), all("tournaments"), events),
-      Boolean(table?.total) &&
-        section(
-          t("Today's leaders"),
-          all("leaderboard"),
-          h("ul", "rows", table?.entries.map(leader)),
-        ),
+      leaders.length > 0 &&
+        section(t("Today's leaders"), all("leaderboard"), h("ul", "rows", leaders.map(leader))),
     ];
   };
 }

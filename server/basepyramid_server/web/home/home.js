@@ -13,11 +13,11 @@ import { link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
-import { every } from "../ui/timers.js";
+import { everyWhileSeen } from "../ui/timers.js";
 import { botName } from "../ui/words.js";
 import { happening } from "./happening.js";
 
-const WAY_BACK_REFRESH_MS = 15_000;
+const WAY_BACK_REFRESH_MS = 60_000;
 
 /** @param {PageContext} context */
 export function homePage(context) {
@@ -67,7 +67,7 @@ export function homePage(context) {
     ];
   });
   (async () => {
-    profile = await client.ask("profile").catch(() => null); // the banner says if the server is away
+    profile = await client.ask("profile", { days: false }).catch(() => null); // the banner says if the server is away
   })();
 }
 
@@ -111,7 +111,7 @@ function wayBackToRoom({ client, signal }) {
     const room = !client.state.room && recall("room"); // for a room that it is in, there is the banner
     seat = room ? await client.ask("seat", { room }).catch(() => null) : null;
   }
-  every(WAY_BACK_REFRESH_MS, signal, refresh);
+  everyWhileSeen(WAY_BACK_REFRESH_MS, signal, refresh);
   client.listen(
     (event) => ["race_over", "left_room"].includes(event?.type ?? "") && refresh(),
     signal,

@@ -29,7 +29,7 @@ export function botLabel(level, record) {
 
 /** @param {PageContext} context */
 export async function botsPage(context) {
-  const { bots = [], next_bot: next } = await context.client.ask("profile");
+  const { bots = [], next_bot: next } = await context.client.ask("profile", { days: false });
   const suggested = next ?? "novice";
   const chosen = { lifelines: 0 };
   const path = (/** @type {string} */ level) => url("bot", { level, ...chosen });

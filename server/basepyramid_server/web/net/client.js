@@ -48,7 +48,10 @@ export class Client {
       this.complaint = complaint;
     },
   );
-  connection = new Connection((event) => (event ? this.#hear(event) : this.#lose()));
+  connection = new Connection(
+    (event) => (event ? this.#hear(event) : this.#lose()),
+    () => Boolean(this.state.room || this.state.queue || this.tournaments.own.length),
+  );
   /** @type {Set<(event: M.Event | null) => void>} */
   #listeners = new Set();
   /**

@@ -33,6 +33,7 @@ export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
   #hear;
+  #isExpecting;
   #token = recall("token");
   /** Tokens that the server has refused since the last welcome. @type {Set<string>} */
   #refused = new Set();
@@ -47,9 +48,13 @@ export class Connection {
   #clockAhead = 0;
   #life = new AbortController();
 
-  /** @param {(event: M.Event | null) => void} hear Given null when the connection is lost. */
-  constructor(hear) {
+  /**
+   * @param {(event: M.Event | null) => void} hear Given null when the connection is lost.
+   * @param {() => boolean} isExpecting Whether a race could call the player back to a hidden page.
+   */
+  constructor(hear, isExpecting) {
     this.#hear = hear;
+    this.#isExpecting = isExpecting;
     const watcher = setInterval(() => this.#watch(), 500);
     this.#life.signal.addEventListener("abort", () => clearInterval(watcher));
     for (const type of ["online", "offline", "pageshow", "visibilitychange"]) {
@@ -186,7 +191,8 @@ export class Connection {
     else if (
       this.online &&
       this.#deadline === Infinity &&
-      performance.now() > this.#heardAt + IDLE_MS
+      performance.now() > this.#heardAt + IDLE_MS &&
+      (!document.hidden || this.#isExpecting())
     ) {
       this.send({ type: "ping" });
     }

@@ -90,7 +90,7 @@ export function result(context) {
   announce(headline(standings, client.player));
   if (mine) {
     (async () => {
-      profile = await client.ask("profile").catch(() => null);
+      profile = await client.ask("profile", { days: false }).catch(() => null);
     })();
   }
   return () => {};

@@ -8,6 +8,16 @@ export function every(ms, signal, action) {
   action();
 }
 
+/**
+ * As `every`, but never while the page is hidden, and at once when it is seen again.
+ * @param {number} ms @param {AbortSignal} signal @param {() => unknown} action
+ */
+export function everyWhileSeen(ms, signal, action) {
+  const ifSeen = () => document.hidden || action();
+  addEventListener("visibilitychange", ifSeen, { signal });
+  every(ms, signal, ifSeen);
+}
+
 /** A controller that is also aborted with its parent. @param {AbortSignal} parent */
 export function within(parent) {
   const child = new AbortController();

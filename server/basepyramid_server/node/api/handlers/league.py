@@ -54,6 +54,15 @@ async def leaderboard(caller: Caller, asked: requests.Leaderboard) -> events.Lea
     return await caller.services.tables.leaderboard(asked, caller.player, caller.address)
 
 
+async def happening(caller: Caller, asked: requests.Happening) -> events.Happening:
+    shared = caller.services.happening
+    shared.drop(caller.connection)
+    news = await shared.current()
+    if asked.follow:
+        shared.follow(caller.connection, news)
+    return news
+
+
 async def ladder(caller: Caller, asked: requests.Ladder) -> events.Ladder:
     await caller.membership.count_last_race()
     return await caller.services.tables.ladder(asked, caller.player)

@@ -127,7 +127,8 @@ async def standings(caller: Caller, asked: requests.Standings) -> events.Standin
 
 
 async def listed(caller: Caller, asked: requests.Tournaments) -> events.Tournaments:
-    return await caller.services.tournament_queries.listed(caller.player, caller.address)
+    queries = caller.services.tournament_queries
+    return await queries.listed(caller.player, caller.address, public=asked.public)
 
 
 async def results(caller: Caller, asked: requests.Feed) -> events.Feed:
