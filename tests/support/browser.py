@@ -13,7 +13,7 @@ from tests.support.processes import end_with_children, missing
 from tests.support.tabs import DESKTOP, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
-HOST = "cards.test"
+HOST, OTHER_HOST = "cards.test", "club.test"
 # A page that tries a server which is away, or a path that is not there, logs one of these.
 EXPECTED = ("WebSocket", "404", "502", "503", "net::ERR_", "Failed to fetch")
 FLAGS = [
@@ -22,7 +22,7 @@ FLAGS = [
     "--no-first-run",
     "--remote-debugging-port=0",
     # It reaches nothing but the tests' own servers.
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {OTHER_HOST} 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     # Every tab is a player who is looking at it.

@@ -9,10 +9,15 @@ import { watchForUpgrades } from "./app/upgrade.js";
 import { Client } from "./net/client.js";
 import { followPlayer } from "./player/switching.js";
 import { roomPath } from "./room/room_actions.js";
+import { signInOnArrival } from "./site/arrival.js";
+import { fitFrame, tellOfRaces } from "./site/frame.js";
 import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
 import { showHand } from "./ui/preferences.js";
 import { ignoreDoubleTaps } from "./ui/taps.js";
+
+fitFrame();
+await signInOnArrival();
 
 const client = new Client();
 const router = new Router(client, PAGES, arrive);
@@ -47,6 +52,7 @@ client.listen((event) => {
 });
 showBanner(client, () => inRoomPage || inTournamentPage);
 followPlayer(client);
+tellOfRaces(client);
 followTheme();
 showHand();
 watchForUpgrades(client);

@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw.theme import Theme
-from basepyramid_protocol import days, events
+from basepyramid_protocol import codes, days, events
 from basepyramid_protocol.names import printable
 
 WIDTH, HEIGHT = 80, 24
@@ -57,9 +57,16 @@ def label(
         tags += " (ghost)" if player.player.startswith("ghost-") else " (recorded)"
     elif player.bot:
         tags += " (bot)"
+    else:
+        tags += member_label(player.player)
     if width is None:
         return printable(player.name) + tags
     return fit(fit(player.name, max(1, width - len(tags))).rstrip() + tags, width)
+
+
+def member_label(player: str) -> str:
+    """Marks a member of the operator's own site, whom a guest of the same name is not."""
+    return " (member)" if codes.is_member_id(player) else ""
 
 
 def tag(player: str, others: Iterable[str] = ()) -> str:

@@ -121,7 +121,7 @@ class ClubPage(FetchedPage[list[events.Club]]):
 
     def _name(self, club: events.Club, member: events.Member) -> str:
         twins = (other.player for other in club.members if other.name == member.name)
-        return f"{member.name} {text.tag(member.player, twins)}"
+        return f"{member.name} {text.tag(member.player, twins)}{text.member_label(member.player)}"
 
     async def _remove(self, member: events.Member) -> None:
         self.data = await self.client.remove_member(self._id, member.player)

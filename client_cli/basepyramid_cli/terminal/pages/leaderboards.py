@@ -29,7 +29,8 @@ def table_lines(table: events.Leaderboard | events.Ladder, you: str) -> list[str
     rows = [f"{'Place':>7}  {'Player':38}{columns:>20}"]
     for entry in entries:
         twins = (other.player for other in entries if other.name == entry.name)
-        tags = f" {text.tag(entry.player, twins)}{' (you)' if entry.player == you else ''}"
+        label = " (you)" if entry.player == you else text.member_label(entry.player)
+        tags = f" {text.tag(entry.player, twins)}{label}"
         name = text.fit(text.fit(entry.name, 38 - len(tags)).rstrip() + tags, 38)
         if isinstance(entry, events.Rung):
             score = f"{entry.rating}{'?' if entry.provisional else ' '}"

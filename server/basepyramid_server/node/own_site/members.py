@@ -21,7 +21,11 @@ _FOR_MEMBERS = (
     requests.JoinTournament,
     requests.NextDeal,
 )
-_TICKS = regex.compile("[\u2713\u2714\u2611\u2705\u221a\u237b\U0001f5f8\U0001f5f9\U0001fbb1]")
+# A browser shows a tick, and a terminal writes `(member)`.
+_MARKS = regex.compile(
+    r"[\u2713\u2714\u2611\u2705\u221a\u237b\U0001f5f8\U0001f5f9\U0001fbb1]|[(\[]\s*member\s*[)\]]",
+    regex.IGNORECASE,
+)
 
 
 def check_request(site: SiteSettings, player: str, asked: requests.Request) -> None:
@@ -40,8 +44,8 @@ def check_may_forget(site: SiteSettings, player: str) -> None:
 
 
 def check_guests_name(site: SiteSettings, name: str) -> None:
-    if site.api_keys and _TICKS.search(normalize("NFKC", name)):
-        raise bad_input(t("A tick marks a member's name here. Choose one without it."))
+    if site.api_keys and _MARKS.search(normalize("NFKC", name)):
+        raise bad_input(t("A tick or (member) marks a member here. Choose a name without it."))
 
 
 def _sign_in_words(site: SiteSettings) -> str:

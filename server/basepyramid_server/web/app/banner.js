@@ -7,6 +7,7 @@
 import { challengeBanner } from "../challenge/list.js";
 import { leaveButton, roomPath } from "../room/room_actions.js";
 import { naming, newsWords } from "../room/room_words.js";
+import { guestNews } from "../site/guests.js";
 import { attendTournaments } from "../tournament/attendance.js";
 import { button, link } from "../ui/controls.js";
 import { byId, h, mount } from "../ui/dom.js";
@@ -31,6 +32,7 @@ export function showBanner(client, isInRoomPage) {
     challengeBanner(client),
     () => (isInRoomPage() ? null : tournamentNews()),
   ];
+  const forGuests = guestNews(client);
   const carryOver = carryOverOffer(client);
   tellOfChanges(client, isInRoomPage);
   mount(byId("banner"), () => {
@@ -39,7 +41,7 @@ export function showBanner(client, isInRoomPage) {
       trouble() ??
       (calm ? between.map((news) => news()).find(Boolean) : null) ??
       (isInRoomPage() ? null : roomNews(client)) ??
-      (calm ? carryOver() : null);
+      (calm ? (forGuests() ?? carryOver()) : null);
     return words && h("p", {}, h("span", {}, words[0]), words.slice(1));
   });
 }

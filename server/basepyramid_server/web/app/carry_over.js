@@ -7,6 +7,7 @@ import { tokenFor } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
 import { become } from "../player/switching.js";
+import { arrival, pageAfterLink, spentLinkPage } from "../site/arrival.js";
 import { notice } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -66,9 +67,10 @@ export function carryOverOffer(client) {
 
 /** The page that such a link opens. It asks first, as anyone could have sent it. @param {PageContext} context */
 export async function carriedPage(context) {
-  const { client, query } = context;
+  if (arrival && !arrival.player) return spentLinkPage(context);
+  const { client } = context;
   const code = location.hash.slice(1);
-  const then = ROOT.href + (query.get("page") ?? "");
+  const then = pageAfterLink();
   const { stakes } = await client.ask("account");
   const words = stakes.length
     ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", {
@@ -80,5 +82,8 @@ export async function carriedPage(context) {
     button(t("Continue"), async () => become(await tokenFor(code), then), "primary"),
     link(then, t("Go on without it")),
   ];
-  context.show(t("Sign in"), "sheet", notice("person", t("Be the same player here"), words, steps));
+  const title = arrival?.name
+    ? t("Sign in as {name}?", { name: asTyped(arrival.name) })
+    : t("Be the same player here");
+  context.show(t("Sign in"), "sheet", notice("person", title, words, steps));
 }

@@ -1,7 +1,8 @@
 // The name, the sections, and the switch between light and dark.
 
 import { recall, remember } from "../net/saved.js";
-import { iconButton, link } from "../ui/controls.js";
+import { SITE, siteName } from "../net/site.js";
+import { iconButton } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
@@ -28,9 +29,19 @@ export function header(section) {
       label,
     ),
   );
-  const logo = h("img", { src: url("static/icon.svg"), alt: "", width: 28, height: 28 });
+  const logo = h("img", {
+    src: url(SITE.logo ?? "static/icon.svg"),
+    alt: "",
+    width: 28,
+    height: 28,
+  });
+  const home = {
+    href: SITE.url ?? url(""),
+    target: SITE.url && "_top",
+    class: SITE.name || SITE.logo ? "brand of-site" : "brand",
+  };
   return [
-    link("", [logo, h("span", { translate: "no" }, "Base Pyramid")], "brand"),
+    h("a", home, logo, h("span", { translate: "no" }, siteName())),
     h("nav", { "aria-label": t("Sections") }, links),
     iconButton("moon", t("Switch between light and dark"), switchTheme, { "data-repeats": true }),
   ];

@@ -5,6 +5,7 @@ import { Client } from "../net/client.js";
 import { decoded } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
+import { siteName } from "../net/site.js";
 import { byId, h, mount, redraw, url } from "../ui/dom.js";
 import { closeDialogs } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
@@ -46,7 +47,7 @@ export class PageContext {
     const page = byId("page");
     const isFirst = screensShown === 0;
     const traits = { class: layout, key: ++screensShown };
-    document.title = title ? `${title} · Base Pyramid` : "Base Pyramid";
+    document.title = title ? `${title} · ${siteName()}` : siteName();
     document.body.className = `as-${layout}`;
     const view = () => h("div", traits, typeof content === "function" ? content() : content);
     mount(page, view, this.signal);
@@ -98,7 +99,13 @@ export class Router {
     addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
       const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-      if (link && plain && !link.download && link.href.startsWith(ROOT.href)) {
+      if (
+        link &&
+        plain &&
+        !link.download &&
+        link.target !== "_top" &&
+        link.href.startsWith(ROOT.href)
+      ) {
         event.preventDefault();
         closeDialogs();
         // A slow page that makes a room must not be started again by an impatient tap.

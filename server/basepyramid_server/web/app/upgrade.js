@@ -3,6 +3,7 @@
 
 /** @import { Client } from "../net/client.js" */
 /** @import { Page } from "./router.js" */
+import { reload } from "../net/saved.js";
 
 let isOutdated = false;
 
@@ -34,6 +35,6 @@ export function reloadingIfOutdated(page) {
       (one) => one.round_starts_at_ms || one.next_round_at_ms,
     );
     const isBusy = (hasPart && state.room?.state !== "finished") || isPlayingOne || state.queue;
-    return isOutdated && connection.online && !isBusy ? location.reload() : page(context);
+    return isOutdated && connection.online && !isBusy ? reload() : page(context);
   };
 }

@@ -7,6 +7,7 @@ import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { recoveryOffer } from "../player/account.js";
 import { NameField, needsName } from "../player/naming.js";
+import { mustSignIn, signInLink } from "../site/guests.js";
 import { section, tile } from "../ui/components.js";
 import { button, link, more, toggle } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -29,7 +30,7 @@ export async function dailyPage(context) {
     if (isNoDay && context.name) return context.become("daily");
     throw error;
   }
-  const name = needsName(client) ? new NameField(client, signal) : null;
+  const name = needsName(client) && !mustSignIn(client) ? new NameField(client, signal) : null;
   const [trap, offer] = [theTrap(client, state), recoveryOffer(client)];
 
   async function start() {
@@ -38,6 +39,7 @@ export async function dailyPage(context) {
   /** @param {M.Day} day */
   function steps({ day, today, attempt, make_up: makeUp }) {
     const practise = (kind = "button") => link(url("practice", { day }), t("Practise"), kind);
+    if (mustSignIn(client)) return day === today ? signInLink("button primary large") : practise();
     if (attempt === "finished") return [shareButton(state), practise()];
     if (attempt === "running") return button(t("Resume"), () => state.play(), "primary large");
     if (day === today) return makeUp !== "running" && button(t("Start"), start, "primary large");

@@ -1,9 +1,21 @@
-// What this browser remembers. Where storage is forbidden, it lasts as long as the page.
+// What this browser remembers. Where storage is forbidden, it lasts as long as the tab.
 
-/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys"} Key */
+/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "header" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys"} Key */
 
 /** @type {Map<Key, string | null>} */
-const fallback = new Map();
+const fallback = new Map(history.state?.kept);
+if (fallback.size) history.replaceState({ ...history.state, kept: null }, "");
+
+/** @param {Key} key @param {string} value */
+export function rememberInThisTab(key, value) {
+  fallback.set(key, value);
+}
+
+/** Loads the page afresh, without forgetting what only this tab remembers. */
+export function reload() {
+  if (fallback.size) history.replaceState({ ...history.state, kept: [...fallback] }, "");
+  location.reload();
+}
 
 /** @param {Key} key */
 export function recall(key) {

@@ -5,6 +5,7 @@
 /** @import { View } from "../ui/dom.js" */
 import { earlier } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
+import { isMember } from "../net/site.js";
 import { publicLink } from "../room/invitation.js";
 import { code } from "../ui/components.js";
 import { button } from "../ui/controls.js";
@@ -57,6 +58,7 @@ export function recoveryOffer(client) {
   return () =>
     account?.much_to_lose &&
     !account.has_recovery &&
+    !isMember(client.player) &&
     h(
       "section",
       "box",

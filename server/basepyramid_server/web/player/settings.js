@@ -5,6 +5,7 @@
 /** @import { Client } from "../net/client.js" */
 /** @import { View } from "../ui/dom.js" */
 import { whenWords } from "../daily/dates.js";
+import { isMember } from "../net/site.js";
 import { publicLink } from "../room/invitation.js";
 import { code, section } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
@@ -22,7 +23,14 @@ import { become } from "./switching.js";
 export function settings({ client, signal }) {
   const [name, deviceList] = [new NameField(client, signal), devices(client)];
   return () => [
-    section(t("Settings"), null, name.view(), preferences()),
+    section(
+      t("Settings"),
+      null,
+      isMember(client.player)
+        ? h("p", "faint", t("Your name comes from your account."))
+        : name.view(),
+      preferences(),
+    ),
     deviceList(),
     section(
       t("Your data"),
@@ -122,9 +130,11 @@ function devices(client) {
         h(
           "p",
           "faint small-print",
-          account.has_recovery
-            ? t("You have a recovery code.")
-            : t("You have no recovery code. If you lose these devices, you lose your player."),
+          isMember(client.player)
+            ? t("Your account signs you in on any device.")
+            : account.has_recovery
+              ? t("You have a recovery code.")
+              : t("You have no recovery code. If you lose these devices, you lose your player."),
         ),
         h(
           "div",

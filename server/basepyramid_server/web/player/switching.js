@@ -3,7 +3,7 @@
 
 /** @import { Client } from "../net/client.js" */
 import { discard, ROOT, saveCookie, switchTo } from "../net/identity.js";
-import { recall, remember } from "../net/saved.js";
+import { recall, reload, remember } from "../net/saved.js";
 import { url } from "../ui/dom.js";
 import { closeDialogs } from "../ui/notices.js";
 
@@ -38,16 +38,21 @@ async function restart(token, path) {
   // If storage has been wiped, the cookie is all that is left.
   if (recall("token") || recall("earlier")) await saveCookie();
   history.replaceState({ [WHY]: token.endsWith(about) && change }, "", url(path ?? here));
-  location.reload();
+  reload();
 }
 
-/** Sets the present player aside, and starts again as another. @param {string} token */
-export function become(token, path = "profile") {
+/** Sets the present player aside for another, and gives their token. @param {string} token */
+export function adopt(token) {
   const present = recall("token") ?? "";
   note(present, "switched");
   remember("news", null);
   switchTo(token);
-  return restart(present, path);
+  return present;
+}
+
+/** Does that, and starts again. @param {string} token */
+export function become(token, path = "profile") {
+  return restart(adopt(token), path);
 }
 
 /** Starts again without a player who has just been deleted. @param {string} token Theirs. */

@@ -3,6 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
 /** @import { Child } from "../ui/dom.js" */
+import { SITE } from "../net/site.js";
 import { code } from "../ui/components.js";
 import { button } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -12,6 +13,7 @@ import { knowsCode } from "./room_actions.js";
 
 /** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
 export function publicLink(client, path) {
+  if (SITE.publicUrl) return `${SITE.publicUrl}/${path}`;
   const lan = client.connection.welcome?.lan_address;
   return lan ? `http://${lan}/${path}` : url(path);
 }

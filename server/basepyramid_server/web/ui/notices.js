@@ -53,12 +53,12 @@ export function dialog(title, body, yes, { signal, isHarmless } = {}) {
   const id = `dialog-${performance.now()}`;
   const view = () => [
     // With the focus on its last button, a long dialog would open at its end.
-    h("h2", { id, tabindex: -1, autofocus: !yes }, title),
+    h("h2", { id, tabindex: -1, "data-first": !yes }, title),
     typeof body === "function" ? body() : body,
     h(
       "div",
       "actions answers",
-      button(yes ? t("Cancel") : t("Close"), () => box.close(), { autofocus: Boolean(yes) }),
+      button(yes ? t("Cancel") : t("Close"), () => box.close(), { "data-first": Boolean(yes) }),
       yes && button(yes, () => box.close("yes"), isHarmless ? "primary" : "danger"),
     ),
   ];
@@ -66,6 +66,8 @@ export function dialog(title, body, yes, { signal, isHarmless } = {}) {
   box.setAttribute("aria-labelledby", id);
   document.body.append(box);
   box.showModal();
+  // A frame of another site is not allowed `autofocus`.
+  /** @type {HTMLElement | null} */ (box.querySelector("[data-first]"))?.focus();
   shown.signal.addEventListener("abort", () => box.close());
   return new Promise((resolve) => {
     box.addEventListener("close", () => {

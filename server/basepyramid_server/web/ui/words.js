@@ -1,5 +1,6 @@
 // How things are put into words.
 
+import { isMember } from "../net/site.js";
 import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
 import { LANGUAGE, t } from "./sentences.js";
@@ -119,7 +120,8 @@ export function noteRename(event) {
 /** A name, isolated from the direction of the text round it. @param {Somebody} one */
 export function nameOf({ player, name, hidden }) {
   const latest = !hidden && renames.get(player.replace("ghost-", ""));
-  return asTyped(latest || name);
+  if (!isMember(player)) return asTyped(latest || name);
+  return h("bdi", { translate: "no", class: "member", title: t("Member") }, latest || name);
 }
 
 /** Text that a player wrote, such as a club's name. A translator leaves it alone. @param {string} text */

@@ -7,7 +7,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
-from basepyramid_protocol import codec, codes
+from basepyramid_cli.terminal.draw.text import label
+from basepyramid_protocol import codec, codes, events
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.runtime.limits import Limits, Rate
 from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
@@ -43,7 +44,12 @@ async def test_member_is_one_player_on_every_device_under_the_sites_name(node, d
 
     assert await phone.refused("rename", name="Eve") == "locked"
     assert (await phone.ask("profile"))["name"] == "Ann"
-    assert await bob.refused("rename", name="Ann ✔") == "bad_message"
+    for name in ("Ann ✔", "Ann (Member)"):
+        assert await bob.refused("rename", name=name) == "bad_message"
+    seats = [
+        events.Standing(one, "Ann", 1, "stuck", 1, 0, False, 0) for one in (player, bob.player)
+    ]
+    assert [label(seat) for seat in seats] == ["Ann (member)", "Ann"]
     await call(node, "POST players", ANN | {"name": "Anne"}, key="an-older-key")
     assert (await laptop.ask("profile"))["name"] == "Anne"
 

@@ -1,0 +1,42 @@
+import asyncio
+import json
+
+from tests.support.challenges import send
+from tests.support.clock import go_to
+from tests.support.decks import WON
+from tests.support.league import play_daily
+from tests.support.processes import one_sentence, run
+from tests.support.wire import start_race
+
+
+async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_redis, store):
+    async def export(*flags):
+        words = "--redis-url", shared_redis, "admin", "export-races", *flags
+        done = await asyncio.to_thread(run, *words)
+        assert done.returncode == 0, done.stderr
+        return done.stdout, [json.loads(line) for line in done.stdout.splitlines()]
+
+    # The command goes by the real clock, for which the first day has closed and the last is open.
+    node = await node_at("2021-03-01 12:00")
+    ann, bob = await dial(node, name="Annabel"), await dial(node, name="Bob")
+    closed = await play_daily(ann, node, moves=2)
+    await go_to(node, "2121-03-01 12:00")
+    await start_race(ann, bob, seed=None, grade="easy")
+    await ann.play(WON, stop=3)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    between = await bob.expect("result")
+    await play_daily(bob, node, moves=1)
+    await send(bob, moves=1)
+
+    text, races = await export()
+    assert {one["race"]: one["grade"] for one in races} == {
+        closed["race"]: "easy",
+        between["race"]: "easy",
+    }
+    hidden, [race] = await export("--since", "2021-03-02", "--anonymise")
+    assert not any(it in hidden for it in ("Annabel", ann.player, bob.player, between["race"]))
+    assert [len(one["moves"]) for one in race["players"]] == [3, 0]
+    assert run("verify", "-", input=text + hidden).stdout.count("Verified") == 3
+    forged = hidden.replace('"place":2', '"place":1')
+    assert "line 3" in one_sentence(run("verify", "-", input=text + forged))
