@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
@@ -60,6 +61,7 @@ expect.set_options(timeout=20_000)
 class Tab:
     def __init__(self, page, origin):
         self.page, self.origin = page, origin
+        self._tapped_at = 0.0
 
     @property
     def path(self):
@@ -105,6 +107,7 @@ class Tab:
         while True:
             await self.page.evaluate(NOTE_PRESSES)
             await control.click()
+            self._tapped_at = time.monotonic()
             if not await self.was_ignored():
                 return
             await asyncio.sleep(DOUBLE_TAP_S)
@@ -132,6 +135,8 @@ class Tab:
         await expect(self.page.locator(".rivals .mine > b")).to_have_text(str(left))
 
     async def play(self, steps):
+        # With the countdown skipped, a card under the button just pressed would be a double tap.
+        await asyncio.sleep(self._tapped_at + DOUBLE_TAP_S - time.monotonic())
         for step in steps:
             for card in step.get("cards", []):
                 await self.page.locator(f'button.open[data-card="{card}"]').click()
