@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol import events
+from basepyramid_protocol import codes, events
 
 MAX_ROWS = 5000
 Table: TypeAlias = events.Standings | events.Leaderboard | events.Ladder
@@ -99,6 +99,8 @@ def _as_typed(cell: Cell) -> Cell:
 
 def _would_be_converted(text: str) -> bool:
     """Says whether a spreadsheet might read a formula, error, truth value, number or date."""
+    if codes.is_id(text):  # programs match these, and only a plain number needs its guard
+        return regex.fullmatch(r"\d+(e\d+)?", text) is not None
     plain = normalize("NFKC", text).casefold()
     if _FORMULA.search(plain) or plain in _TRUTHS.split():
         return True

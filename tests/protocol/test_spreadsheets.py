@@ -10,8 +10,10 @@ CONVERTED = [
     *("May 5", "Mar-1", "1e-5", "1E+5", "5 May 2020", "SEPT2", "Jan. 3rd", "1. Okt", "5 de mayo"),
     *("5 мая", "3月4日", "12:30 pm", "9 a", "2020-01-02T03:04Z", "50%", "R$5", "(12)", "１２"),
     *("TRUE", "Wahr", "#N/A", "#DIV/0!", "=1+1", "＝1", "'quoted"),
+    *("1234567890123456", "12345678901234e5"),  # players' ids
 ]
 KEPT = ["May", "Mark 5", "Jane 2", "Guest 1234", "4 Aces", "R2D2", "Truest", "#1 fan", "李"]
+KEPT += ["12a45e7890123456", "1234567dec123456"]
 
 
 @pytest.mark.parametrize("name", CONVERTED + KEPT)
