@@ -34,11 +34,14 @@ export function theField({ day, recap }, you) {
       h("span", "end", band.players),
       h("span", {}, band.mine && h("small", "role", t("you"))),
     );
-  const percent = Math.round((100 * (day.cleared ?? 0)) / day.total);
+  const { cleared, total } = day;
+  const clears = cleared
+    ? t("{cleared} of {total} cleared it.", { cleared, total })
+    : t("Nobody has cleared it.");
   return h(
     "div",
     "stack day-field",
-    h("p", {}, t("{percent}% cleared it.", { percent }), " ", beatenWords(day.beaten)),
+    h("p", {}, clears, " ", beatenWords(day.beaten)),
     h(
       "ul",
       { class: "bands", "aria-label": t("How many players had each result") },

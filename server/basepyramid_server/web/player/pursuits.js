@@ -97,6 +97,7 @@ function rated(profile, now) {
 /** Rated races are counted above. @param {M.Profile} profile @returns {Pursuit} */
 function rivals({ rivals: all = [], player, wins, losses, ties }) {
   const races = sum(all.map(({ versus }) => versus.wins + versus.losses + versus.ties));
+  const won = sum(all.map(({ versus }) => versus.wins));
   const row = (/** @type {M.Rival} */ one) =>
     h(
       "li",
@@ -106,7 +107,7 @@ function rivals({ rivals: all = [], player, wins, losses, ties }) {
     );
   return {
     races: all.length && Math.max(0.5, races - wins - losses - ties),
-    figures: [[t("Wins over rivals"), sum(all.map(({ versus }) => versus.wins))]],
+    figures: won ? [[t("Wins over rivals"), won]] : [],
     view: () => section(t("Rivals"), null, h("ul", "rows", all.slice(0, RIVALS).map(row))),
   };
 }

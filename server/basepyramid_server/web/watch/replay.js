@@ -2,6 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
+import { whenWords } from "../daily/dates.js";
 import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
 import { standingsTable } from "../room/verdict.js";
@@ -11,7 +12,7 @@ import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, clock, dayName, dayOf, gameName, who } from "../ui/words.js";
+import { asTyped, clock, gameName, who } from "../ui/words.js";
 import { Playback } from "./playback.js";
 import { screen } from "./screen.js";
 
@@ -27,7 +28,7 @@ export async function replayPage(context) {
   const { race, standings, heat_of: round } = replay;
   history.replaceState(null, "", url(`replay/${race}`)); // a room's code does not last
   const playback = new Playback(replay, client, signal);
-  const when = dayName(dayOf(replay.started_at_ms), dayOf(client.connection.now()));
+  const when = whenWords(replay.started_at_ms, client.connection.now());
   const mine = standings.find((line) => line.player === client.player);
 
   function billing() {
