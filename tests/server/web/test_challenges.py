@@ -171,11 +171,9 @@ async def test_friend_who_waits_in_the_room_or_comes_during_the_run_races_it_nex
 async def test_lone_quick_match_sets_a_run_and_then_races_a_recorded_one(open_tab, node, bob):
     tab = await open_tab(node, "/quick", device=PHONE)
     await tab.page.get_by_label("Your name").fill("Ann")
+    await tab.press("Find a rival")
     await tab.shows("you will race a recorded run, or set one")
-    await tab.audit("quick-search")
-    await skip(node, 10)
-    await tab.shows("Race a bot, unrated")  # as nothing starts while she types
-    await tab.page.get_by_label("Your name").press("Enter")
+    await skip(node, 5)
     await tab.shows("you go first")
     await race(tab, node, 1)
     await tab.shows("The next player to look for a match races this run")

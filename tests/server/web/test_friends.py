@@ -401,6 +401,7 @@ async def test_drop_in_time_is_explained_and_taps_for_the_board_press_nothing_af
 
 async def test_result_follows_a_player_who_has_left_or_closed_the_page(phone, node, bob):
     tab = await phone("/quick")
+    await tab.press("Find a rival")
     await tab.shows("Looking for a rival")
     await bob.ask("quick")
     await race(node, tab)

@@ -12,6 +12,7 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import begin_quick, play_daily
 from tests.support.relay import Relay
+from tests.support.tabs import PHONE
 from tests.support.typed import pasted
 from tests.support.wire import start_race
 
@@ -47,6 +48,7 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
 
 async def test_quick_match_is_rated_and_its_saved_replay_verifies(open_tab, node, bob):
     tab = await open_tab(node, "/quick")
+    await tab.press("Find a rival")
     await tab.shows("Looking for a rival")
     await bob.ask("quick")
     await tab.shows("1500?")
@@ -59,6 +61,31 @@ async def test_quick_match_is_rated_and_its_saved_replay_verifies(open_tab, node
     async with tab.page.expect_download() as saving:
         await tab.press("Save as JSON")
     verify(parse_replay((await (await saving.value).path()).read_bytes()))
+
+
+async def test_quick_match_asks_a_name_first_and_explains_a_forfeit(open_tab, node, bob):
+    await bob.ask("quick")
+    tab = await open_tab(node, "/quick", device=PHONE)
+    await tab.page.get_by_label("Your name").fill("Deleted player")
+    await tab.press("Find a rival")
+    await tab.shows("That name is kept")
+    await tab.audit("quick-name")
+    await tab.page.get_by_label("Your name").fill("Ann")
+    await tab.press("Find a rival")
+    room = await bob.expect("room", state="countdown")
+    assert {one["name"] for one in room["players"]} == {"Ann", "Bob"}
+    await tab.press("Resign")
+    await tab.shows("so you forfeit")
+    await tab.press("Cancel")
+    await bob.ask("leave")
+    await skip(node, 3)
+    await tab.has_board()
+    await tab.press("Resign")
+    await tab.shows("scored as it stands")
+    await tab.press("Resign")
+    await tab.shows("Bob gave up before their first move.")
+    await expect(tab.page.get_by_role("row", name="Bob")).to_contain_text(["forfeited"])
+    await tab.shows("+105")
 
 
 async def test_name_made_of_html_stays_text_everywhere(open_tab, node, dial):

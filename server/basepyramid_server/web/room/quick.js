@@ -15,24 +15,16 @@ import { roomPath } from "./room_actions.js";
 /** @param {PageContext} context */
 export async function quickPage(context) {
   const { client, signal } = context;
+  if (!client.name) await client.ask("ping"); // which waits for the welcome
+  if (needsName(client)) return askName(context);
   let movedElsewhere = false;
   client.listen((event) => {
     movedElsewhere ||= event?.type === "queue" && event.elsewhere === true;
   }, signal);
   await client.ask("quick", { apart: true });
   if (signal.aborted) return client.ask("cancel");
-  const name = needsName(client) ? new NameField(client, signal) : null;
-  context.show(t("Quick match"), "sheet", () => [searching(client, name), offerToLearn("quick")]);
-  let apart = true;
-  every(250, signal, () => {
-    // A recorded run can wait for someone who is typing their name.
-    const isTyping = needsName(client) && document.activeElement instanceof HTMLInputElement;
-    if (client.state.queue && apart === isTyping) {
-      apart = !isTyping;
-      client.ask("quick", { apart }).catch(() => {}); // they may just have been matched
-    }
-    redraw();
-  });
+  context.show(t("Quick match"), "sheet", () => [searching(client), offerToLearn("quick")]);
+  every(250, signal, redraw);
   await client.until(() => !client.state.queue, signal);
   if (client.state.room) return context.become(roomPath(client));
   const why = movedElsewhere
@@ -43,8 +35,28 @@ export async function quickPage(context) {
   context.show(t("Quick match"), "sheet", stopped);
 }
 
-/** @param {PageContext["client"]} client @param {NameField | null} name */
-function searching(client, name) {
+/** Comes before the search, as a rival who is waiting would leave no time to type. @param {PageContext} context */
+function askName(context) {
+  const name = new NameField(context.client, context.signal);
+  async function search() {
+    if (await name.settle()) context.become("quick");
+  }
+  context.show(t("Quick match"), "sheet", () => [
+    h(
+      "section",
+      "box felt centred",
+      fan(["", "", ""]),
+      h("h1", {}, t("Quick match")),
+      h("p", {}, t("A rated race with a stranger, who will see your name.")),
+      name.view(),
+      h("div", "actions next", button(t("Find a rival"), search, "primary large")),
+    ),
+    offerToLearn("quick"),
+  ]);
+}
+
+/** @param {PageContext["client"]} client */
+function searching(client) {
   const { queue } = client.state;
   if (!queue) return null;
   const why = queue.enough_waiting
@@ -61,7 +73,6 @@ function searching(client, name) {
       { role: "status" },
       queue.offer_bot ? why : t("If nobody is here, you will race a recorded run, or set one."),
     ),
-    name?.view(),
     h(
       "div",
       "actions next",

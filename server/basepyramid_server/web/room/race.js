@@ -161,8 +161,13 @@ const mayCallOff = (room) =>
 
 /** @param {Client} client @param {M.Room} room @param {AbortSignal} signal */
 async function resign(client, room, signal) {
+  const { board, me } = client.state;
+  const hasOutlasted = room.players.every((one) => one === me || one.status !== "playing");
+  const forfeits = room.rated && !board?.seq && (room.players.length === 1 || !hasOutlasted);
   const words = sentences(
-    t("Your board is scored as it stands."),
+    forfeits
+      ? t("You have made no move, so you forfeit.")
+      : t("Your board is scored as it stands."),
     room.rated && t("This race is rated."),
     Boolean(room.kind === "daily" || room.tournament || room.challenge) &&
       t("This is your only attempt."),

@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
-import { raceTime, signed, statusWord, who } from "../ui/words.js";
+import { nameOf, raceTime, signed, statusWord, who } from "../ui/words.js";
 import { headline, outcomeWords, seriesWords } from "./room_words.js";
 
 /** The felt that leads a result. @param {M.Result} result @param {string} you @param {Child[]} children What follows its words. */
@@ -23,17 +23,20 @@ export function verdict(result, you, ...children) {
     `box felt centred verdict ${isWon ? "won" : ""}`,
     h("span", "emblem", emblem),
     h("h1", {}, headline(standings, you)),
-    mine && h("p", {}, ownWords(mine, standings.length)),
+    mine && h("p", {}, ownWords(mine, standings)),
     series && h("p", result.series_winner ? "big good" : "good", series),
     children,
   );
 }
 
-/** @param {M.Standing} mine @param {number} racers */
-function ownWords({ status, left, ms, forfeit }, racers) {
+/** @param {M.Standing} mine @param {M.Standing[]} standings */
+function ownWords({ status, left, ms, forfeit }, standings) {
   if (forfeit === "removed") return t("The host removed you from this race.");
-  if (racers === 1) return outcomeWords(status);
+  if (standings.length === 1) return outcomeWords(status);
+  if (forfeit) return t("You gave up before your first move, which forfeits a rated race.");
   if (!left) return t("You cleared the board in {time}.", { time: raceTime(ms) });
+  const quitter = standings.find((line) => line.forfeit === "no_move");
+  if (quitter) return t("{name} gave up before their first move.", { name: nameOf(quitter) });
   return [
     outcomeWords(status),
     " ",
@@ -47,7 +50,9 @@ export function standingsTable(standings, you) {
   /** @param {M.Standing} line */
   function player(line) {
     const count = line.lifelines_spent ?? 0;
-    const status = line.forfeit === "removed" ? t("removed") : statusWord(line.status);
+    const status = line.forfeit
+      ? { removed: t("removed"), no_move: t("forfeited") }[line.forfeit]
+      : statusWord(line.status);
     const note = count
       ? t("{status}, {count} lifeline", "{status}, {count} lifelines", { status, count })
       : status;
