@@ -38,7 +38,8 @@ class Code(StrEnum):
     OUT_OF_ORDER = "out_of_order"
     #: You have had today's attempt, or played every round of the tournament.
     ALREADY_PLAYED = "already_played"
-    #: The room or tournament is locked or has removed you, the operator has fixed your name, the
+    #: The room or tournament is locked or has removed you, the operator has fixed your name,
+    #: [membership](own-site.md#accounts) forbids it, the
     #: race has not finished or has no hints or undo, or it would
     #: [spoil the daily](daily.md#no-spoilers) or [a round](tournaments.md#no-spoilers).
     LOCKED = "locked"
