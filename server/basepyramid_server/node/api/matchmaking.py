@@ -32,7 +32,7 @@ RIVAL_POLL_S = 0.02
 ARRIVAL_MS = 2000  # from a match until both must be seated
 ANSWER_S = 1.5  # for a matched client to answer a ping, which leaves time to seat it
 BOT_OFFER_MS = 10_000
-APART_MS = 5000
+APART_MS = 4600  # which leaves time to answer a ping and be seated, within the 5 s of the rules
 
 log = logging.getLogger(__name__)
 
