@@ -13,7 +13,7 @@ from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.fields import Grade, Status
 from basepyramid_protocol.variants import BASE
-from basepyramid_server.race.history.rivals import Duel, duel
+from basepyramid_server.race.history.rivals import Duel
 from basepyramid_server.race.record import Finisher, Record
 
 OPEN_MS, WAITING_MS = 7 * DAY_MS, 3 * DAY_MS  # a challenge, and a rated run
@@ -98,6 +98,7 @@ class Table(NamedTuple):
     challenge: Challenge
     entries: Mapping[str, Entry]  # by player
     sent_back: Mapping[str, str]  # the code of each player's reply
+    passed_on_by: frozenset[str] = frozenset()  # who are told of new runs, as its sender is
 
     @property
     def is_decided(self) -> bool:
@@ -114,15 +115,18 @@ class Table(NamedTuple):
         places: dict[tuple[bool, int, int], int] = {}
         return [(places.setdefault(one.mark, n), one) for n, one in enumerate(ordered, start=1)]
 
+    def duel(self, player: str, rival: str) -> Duel:
+        own, other = self.entries[player].mark, self.entries[rival].mark
+        return "won" if own < other else "lost" if own > other else "tied"
+
     def duels_settled_by(self, player: str) -> dict[str, Duel]:
         """Gives how a run did against those that it completes a pair with.
 
         A pair is the sender and one taker. The sender usually runs first, but need not.
         """
         sender, own = self.challenge.sender, self.entries[player]
-        places = {one.player: place for place, one in self.ranked()}
         return {
-            rival.player: duel(places[player], places[rival.player])
+            rival.player: self.duel(player, rival.player)
             for rival in self.entries.values()
             if rival.turn < own.turn and sender in (player, rival.player)
         }

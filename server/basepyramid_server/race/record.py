@@ -107,6 +107,12 @@ class Record(Struct, array_like=True):
         """The challenge, or the match played apart, that this race was an attempt at."""
         return None if KINDS[self.kind].is_throwaway else self.challenge
 
+    @property
+    def is_waiting_run(self) -> bool:
+        """Whether this is the first run of a match played apart, and is fit to be offered."""
+        is_first = self.challenge and KINDS[self.kind].ranked and len(self.finishers) == 1
+        return bool(is_first) and not (self.finishers[0].unfair or self.interrupted)
+
     def dealt(self) -> Board:
         return dealt_board(self.variant, self.seed, self.deck)
 

@@ -15,7 +15,7 @@ from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
-from basepyramid_server.store.encoding import FORMAT_VERSION
+from basepyramid_server.store.encoding import FORMAT_VERSION, readable, unpack_record
 
 BATCH = 500
 MAX_LINE_BYTES = 16 * 2**20
@@ -27,7 +27,7 @@ _LIVE = re.compile(
     r"|receipt:.*"
     r"|(day|challenge):.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
 )
-_RACE = re.compile(r"bp:\{\d+\}:race:.*")
+_RACE = re.compile(r"bp:\{(\d+)\}:race:(.*)")
 _TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")
 _WRITERS = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
 
@@ -106,15 +106,24 @@ async def restore(database: Database, parts: Iterable[Part], race_keep_ms: int) 
     for part in parts:
         values = (value.encode("latin-1") for value in part.values)
         commands.append((_WRITERS[part.kind], part.key, *values))
-        # A race that was being counted had not yet been given its time.
-        if keep_ms := part.keep_ms or (race_keep_ms if _RACE.fullmatch(part.key) else 0):
-            commands.append(("PEXPIRE", part.key, keep_ms))
-        elif unfinished := _TOURNAMENT.fullmatch(part.key):  # which needs its deadline back
+        if part.keep_ms:
+            commands.append(("PEXPIRE", part.key, part.keep_ms))
+        elif unfinished := _needs_deadline(part):
             commands.append(("ZADD", keys.due(int(unfinished[1])), 0, unfinished[2]))
+        elif _RACE.fullmatch(part.key):  # it was being counted, and had not been given its time
+            commands.append(("PEXPIRE", part.key, race_keep_ms))
         if len(commands) >= BATCH or len(part.values) >= BATCH:
             await database.call_all(commands)
             commands = []
     await database.call_all(commands)
+
+
+def _needs_deadline(part: Part) -> re.Match[str] | None:
+    """Gives the shard and the name of a tournament, or of a run that waits for a rival."""
+    if race := _RACE.fullmatch(part.key):
+        records = readable(unpack_record, [part.values[0].encode("latin-1")])
+        return race if records and records[0].is_waiting_run else None
+    return _TOURNAMENT.fullmatch(part.key)
 
 
 async def _read(database: Database, names: list[str]) -> AsyncIterator[Part]:

@@ -20,7 +20,7 @@ from basepyramid_server.store.ledger import Ledger
 KEPT_MS = 30 * DAY_MS  # after it has closed
 MAX_LISTED = 50  # of a player's challenges, and of their matches
 NEIGHBOURS = 20  # waiting runs that are looked at on each side of a rating
-_REPLY = "reply:"
+_REPLY, _PASSED = "reply:", "passed:"
 
 
 class NoSuchChallenge(Refusal):
@@ -60,7 +60,8 @@ class ChallengeStore:
             raise Unreadable("challenge", fault) from None
         replies = [(name, held) for name, held in fields.items() if name.startswith(_REPLY)]
         sent_back = {name.removeprefix(_REPLY): held.decode() for name, held in replies}
-        return Table(challenge, entries, sent_back)
+        passed_on_by = frozenset(player for player in entries if _PASSED + player in fields)
+        return Table(challenge, entries, sent_back, passed_on_by)
 
     async def load_each(self, some: Iterable[str]) -> list[Table]:
         """Passes over those that have gone, or cannot be read."""
@@ -101,6 +102,10 @@ class ChallengeStore:
             [("HSETNX", key, field, reply), ("HGET", key, field), *self._expiries(answered)]
         )
         return str(held.decode())
+
+    async def pass_on(self, challenge: Challenge, player: str) -> None:
+        marking = "HSET", keys.challenge(challenge.code), _PASSED + player, 1
+        await self._database.call_all([marking, *self._expiries(challenge)])
 
     def ledger(self, challenge: Challenge) -> Ledger:
         """The table says who has played, so a run ends with `add_entry`."""
@@ -174,19 +179,24 @@ class ChallengeStore:
                 "closes_at_ms": one.closes_at,
             }
             | (msgspec.to_builtins(entries[player]) if player in entries else {})
-            for one, entries, _ in await self.load_each(await self.codes_of(player, part))
+            for one, entries, *_ in await self.load_each(await self.codes_of(player, part))
         ]
 
     async def erase(self, player: str) -> None:
-        """Takes a player's runs out of the challenges in their lists. An empty one goes too."""
+        """Takes a player's runs out of the challenges in their lists.
+
+        One that they sent goes too, if nobody else has run in it. A match that has been decided
+        stays whole, as a finished race does: with one run, it would seem to be waiting again.
+        """
         for table in await self.tables_of(player):
             code = table.challenge.code
-            if table.entries.keys() <= {player}:
+            if table.challenge.sender == player and table.entries.keys() <= {player}:
                 await self.withdraw(code)
                 await self.delete(code)
-            else:
+            elif not table.is_decided:
                 await self._database.call("HDEL", keys.challenge(code, "table"), player)
-                await self._database.call("HDEL", keys.challenge(code), _REPLY + player)
+                fields = _REPLY + player, _PASSED + player
+                await self._database.call("HDEL", keys.challenge(code), *fields)
 
     def _keep_ms(self, challenge: Challenge) -> int:
         return max(1, challenge.closes_at + KEPT_MS - self._database.now())

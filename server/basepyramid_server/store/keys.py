@@ -206,7 +206,8 @@ def day(date: str, part: str) -> str:
 
 
 def challenge(code: str, part: str = "") -> str:
-    """A hash of `doc`, `turns`, and `reply:ID` with the code of a player's reply; and its parts:
+    """A hash of `doc`, `turns`, `reply:ID` with the code of a player's reply, and `passed:ID` for
+    each who has passed it on; and its parts:
 
     table     a hash, by player: their turn, a space, and their Entry as JSON
     running   as a day's

@@ -29,8 +29,7 @@ class ChallengeResults:
             return True
         challenge = tables[0].challenge
         [runner] = [one for one in record.finishers if not one.recorded]
-        waits = challenge.rated and len(record.finishers) == 1
-        waits = waits and not (runner.unfair or record.interrupted)
+        waits = record.is_waiting_run
         ledger = store.challenges.ledger(challenge)
         if (attempt := await ledger.running(runner.player)) and attempt.race == record.race:
             entry = Entry.of(record, runner)
@@ -77,6 +76,8 @@ class ChallengeResults:
                 await store.races.close(first.shard, first.race, self._keep_ms)
 
         marked, news = [], dict[str, Duel | None]()
+        for other in table.passed_on_by & table.entries.keys() - {player}:
+            news[other] = table.duel(other, player)
         for rival, duel in table.duels_settled_by(player).items():
             news[rival] = _MIRRORED[duel]
             # A match's second race has both its players, and so counts their duel itself.

@@ -89,7 +89,8 @@ def players_named_in(answer: Message) -> list[str]:
             met = (one.rival.player for one in answer.recent if one.rival and not one.rival.hidden)
             return [answer.player, *(one.player for one in answer.rivals), *met]
         case events.Challenge():
-            return [answer.sender, *(one.player for one in answer.entries if not one.hidden)]
+            shown = [one.player for one in answer.entries if not one.hidden]
+            return [answer.sender, *shown, *([answer.to.player] if answer.to else [])]
         case events.Challenges():
             listed = (*answer.challenges, *answer.matches)
             return [player for one in listed for player in players_named_in(one)]

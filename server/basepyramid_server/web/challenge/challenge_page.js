@@ -134,10 +134,16 @@ export async function challengePage(context) {
     const sendBack = () => client.ask("send_back", { challenge: code, player: rival?.player });
     const label = [icon("share"), rival ? t("Challenge a friend") : t("Send the link")];
     const isLatest = !rival && !challenge.to;
+    function sendOn() {
+      // So that they too are told of new runs. A share sheet must open at once, so it does not wait.
+      const race = challenge.sender !== client.player && entryOf(challenge, client.player)?.race;
+      if (race) client.ask("create_challenge", { race }).catch(() => {});
+      return passOn(context, challenge);
+    }
     return [
       canAnswer && button(t("Send one back"), () => play(sendBack), "primary"),
       sent_back && link(`c/${sent_back}`, t("The one you sent back")),
-      isOpen && button(label, () => passOn(context, challenge), { class: isLatest && "primary" }),
+      isOpen && button(label, sendOn, { class: isLatest && "primary" }),
       !isOpen && !canAnswer && link("friend", t("Send a new one")),
     ];
   }

@@ -58,6 +58,8 @@ async def test_everyone_in_a_race_is_in_its_one_challenge(ann, bob, cat, node, d
     assert sorted(await places(cat, code)) == [(1, "Ann", 47), (2, "Bob", 49), (2, "Cat", 49)]
     assert await versus(ann, bob) == (1, 0, 0)
     assert [one["player"] for one in (await cat.ask("profile"))["rivals"]] == [sender]
+    for wire, result in ((ann, "won"), (bob, "tied")):  # both have sent it
+        await wire.expect("challenge_news", what="raced", name="Cat", result=result)
 
 
 async def test_helped_run_and_locked_deal_cannot_be_sent(ann, node):
@@ -184,6 +186,32 @@ async def test_rooms_link_leads_to_its_challenge_for_a_week(ann, bob, cat, node)
     await finish(cat, late["race"], None)
     assert await places(cat, lobby["room"]) == [(1, "Cat", 0), (2, "Ann", 47)]
     assert (await get(node, f"/api/challenge/{lobby['room']}")).json["entries"][0]["race"]
+
+
+async def test_room_is_not_closed_on_someone_who_waits_or_in_mid_series(ann, bob, cat, node):
+    await start_race(ann, bob, first_to=2)
+    await ann.play(WON, stop=1)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    await ann.expect("result")
+    await ann.ask("rematch")
+    await bob.ask("away")
+    assert "series" in (await ann.ask("race_later"))["message"]
+
+    lobby = await ann.ask("create", seats=1)
+    await cat.ask("join", room=lobby["room"], wait=True)
+    assert await ann.refused("race_later") == "wrong_state"
+
+
+async def test_deleting_a_taker_leaves_a_challenge_that_has_no_run_yet(ann, bob, node):
+    await ann.ask("create", open=True)
+    room = await ann.ask("race_later")
+    await take(bob, room["challenge"], node, moves=0)
+    await bob.ask("challenges")
+    await bob.ask("forget")
+    await ann.expect("board")
+    await finish(ann, room["race"], 1)
+    assert await places(ann, room["challenge"]) == [(1, "Ann", 47)]
 
 
 async def test_friend_who_finishes_before_the_sender_is_told_and_counted(ann, bob, node):

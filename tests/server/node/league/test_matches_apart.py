@@ -192,15 +192,31 @@ async def test_run_resumes_and_cannot_be_withdrawn(ann, bob, node, dial):
     assert [(one["place"], one["name"]) for one in lines] == [(1, "Bob"), (2, "Ann")]
 
 
-async def test_waiting_run_is_exported_and_matched_after_a_restore(ann, bob, node, dial):
+async def test_match_stays_decided_when_its_second_player_is_deleted(ann, bob, node):
     await play_apart(ann, node, moves=1)
-    [exported] = (await ann.ask("export"))["data"]["matches"]
+    await play_apart(bob, node, moves=2)
+    await bob.ask("forget")
+    [listed] = (await ann.ask("challenges"))["matches"]
+    assert not listed.get("waiting")
+    assert [one["name"] for one in listed["entries"]] == ["Deleted player", "Ann"]
+
+
+async def test_waiting_runs_are_exported_and_after_a_restore_are_matched_or_lapse(ann, bob, node):
+    for _ in range(2):
+        await play_apart(ann, node, moves=1)
+    exported, _ = (await ann.ask("export"))["data"]["matches"]
     assert exported["left"] == 47 and "seed" not in exported
     database = node.services.database
     lines = [line async for line in backup.dump(database)]
     await backup.restore(database, backup.parse(lines), 86_400_000)
     await play_apart(bob, node)
     assert (await standing(bob), await standing(ann)) == ((1605, 1, 1, 0), (1395, 1, 0, 1))
+    await skip(node, 4 * 86_400)
+
+    async def is_counted():
+        return await standing(ann) == (1395, 2, 0, 1)
+
+    await until(is_counted)
 
 
 @pytest.mark.parametrize("first", [0, 1])

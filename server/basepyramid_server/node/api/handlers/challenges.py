@@ -25,6 +25,8 @@ async def create(caller: Caller, asked: requests.CreateChallenge) -> events.Chal
     async with caller.address.guessing():
         (record, _), is_sealed = await services.replays.open(asked.race, caller.player)
     sent = await services.challenges.from_race(record, caller.player, is_sealed=is_sealed)
+    if sent.sender != caller.player:
+        await services.store.challenges.pass_on(sent, caller.player)
     with suppress(Refusal):  # they need not be in a room
         room = caller.membership.here()[1].replica.room
         if room.last_race == record.race and room.kind.can_invite:
@@ -98,8 +100,11 @@ def _check_alone(room: Room, player: str) -> None:
         raise Refusal(Code.NOT_HOST, t("Only the host of a room for friends can do that."))
     if room.state != "waiting":
         raise Refusal(Code.WRONG_STATE, t("That can only be done before the countdown."))
-    if any(seat.player != player and room.is_present(seat.player) for seat in room.seats):
+    others = [one.player for one in (*room.seats, *room.waiting_list) if one.player != player]
+    if any(map(room.is_present, others)):
         raise Refusal(Code.WRONG_STATE, t("Somebody has just come. You can race them now."))
+    if others and room.options.first_to and room.last_race:
+        raise Refusal(Code.WRONG_STATE, t("That would close the room, and end its series."))
 
 
 def _pools_after(played: SharedDeal) -> list[Pool]:
