@@ -76,11 +76,11 @@ async def test_view_follows_the_lead_until_somebody_is_picked(open_tab, node, an
     await expect(tab.page.locator(".panel.leading")).to_contain_text("Bob47 left")
     await expect(panel.locator(".took")).to_have_count(2)
     await expect(panel.locator(".card.taken")).to_have_count(2)
-    await ranks.get_by_text("Ann").click()
+    await tab.tap(ranks.get_by_text("Ann"))
     await cat.play(WON, stop=3)
     await expect(ranks).to_contain_text(["Cat", "Bob", "Ann"])
     await expect(panel).to_contain_text("Ann")
-    await ranks.get_by_text("Ann").click()
+    await tab.tap(ranks.get_by_text("Ann"))
     await expect(panel).to_contain_text("Cat")
 
 
@@ -137,7 +137,8 @@ async def test_delayed_overlay_shows_the_finish_and_keeps_it_until_the_countdown
         await tab.page.reload()
     await ann.ask("configure", seed="1")
     await asyncio.gather(ann.ask("ready"), bob.ask("ready"))
-    await tab.shows("Starting in")
+    await skip(node, 30)
+    await tab.shows("30 s behind")
 
 
 async def test_delayed_overlay_shows_the_winner_although_the_rematch_has_begun(

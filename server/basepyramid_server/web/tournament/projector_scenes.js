@@ -14,7 +14,8 @@ import { entrant, lately, movement, onPodium, podium, roundLeaders } from "./sta
 import { entrantsWords, localTime, points } from "./tournament_words.js";
 
 const ROWS = 10;
-const NAMES_THAT_FIT = 21; // at their usual size
+// The crowd has room for this many letters at its usual size, and each name's frame takes a few.
+const [LETTERS_THAT_FIT, FRAME_LETTERS] = [300, 6];
 const RUNNERS_UP = 5;
 
 /** The link, as a QR code and in words, unless no other device could open it. @param {string} address @param {string} code */
@@ -40,16 +41,17 @@ export function wayIn(address, code) {
 export function gathering({ entries }, { entrants }) {
   const names = entries.map((one) => h("li", { key: one.player }, avatar(one), entrant(one)));
   const others = entrants - entries.length;
+  const letters = entries.reduce((sum, one) => sum + one.name.length + FRAME_LETTERS, 1);
   return h(
     "section",
     "gathering",
     h("h2", {}, entrants ? entrantsWords(entrants) : t("Who will be first?")),
     h(
       "ul",
-      { class: "crowd", "--scale": Math.sqrt(NAMES_THAT_FIT / (names.length || 1)) },
+      { class: "crowd", "--scale": (LETTERS_THAT_FIT / letters) ** 0.42 },
       names,
       others > 0 &&
-        names.length > NAMES_THAT_FIT &&
+        letters > LETTERS_THAT_FIT &&
         h("li", "others", t("and {count} more", { count: others })),
     ),
     h("div", "how", h("p", {}, t("Pair cards that make 13. Fewest cards left wins.")), pairs()),

@@ -182,3 +182,17 @@ async def test_calendar_file_has_its_time_name_and_link(host, node):
     assert (event.start, event["summary"]) == (at, "Tea; cake, 李")
     assert event["url"] == f"http://127.0.0.1:{node.port}/t/{code}"
     assert (await get(node, f"/api/tournament/{await hold(host)}.ics")).status == 400
+
+
+async def test_hidden_name_goes_from_a_delayed_projector_at_once(host, ann, bob, node):
+    code = await hold(host, ann, bob, watching="delayed")
+    await host.ask("start_tournament", tournament=code)
+    await ann.expect("board")
+    await host.ask("watch_leaders", tournament=code, project=True)
+    await skip(node, 10)
+    await asyncio.gather(ann.ask("resign"), bob.ask("resign"))
+    await until_break(ann, 1)
+    await manage(host, code, "hide_name", bob)
+    await host.expect("room", lambda room: generated_name(bob.player) in str(room))
+    await skip(node, 30)
+    assert "Bob" not in str(await host.expect("result"))
