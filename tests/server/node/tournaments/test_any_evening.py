@@ -1,6 +1,7 @@
 """Random evenings on two nodes. After each action, every open page must agree with a fresh load of
 it, and with a model of who is in and whose name is hidden."""
 
+from functools import partial
 from random import Random
 
 import pytest
@@ -12,7 +13,10 @@ from tests.support.clock import skip
 from tests.support.wire import until
 
 NAMES = ("Host", "Ann", "Bob", "Cat")
-STEPS = 45
+STEPS = 60
+# How often each is chosen.
+ACTIONS = {"join": 5, "start": 4, "resign": 4, "wait": 3, "on a player": 3}
+ACTIONS |= {"leave": 2, "next_deal": 2, "reload": 2, "on the whole": 1}
 
 
 class Page:
@@ -27,6 +31,7 @@ class Page:
         return self
 
     async def shown(self):
+        await self.wire.ask("ping")  # which fails at once if this device has been closed
         news = next(one for one in reversed(self.wire.frames) if one["type"] == "tournament")
         if self._standings.get("version", 0) != news["standings_version"] or not self._standings:
             self._standings = await self.wire.ask("standings", tournament=self._code)
@@ -58,14 +63,21 @@ class Evening:
     def __init__(self, chance, nodes, dial):
         self.chance, self.nodes, self.dial = chance, nodes, dial
         self.entered, self.left, self.barred, self.hidden = set(), set(), set(), set()
+        self.is_open_to_all = self.has_taken_over = False
+        self.rounds_dealt = set()
         self.pages, self.people, self.probes = {}, {}, {}
 
     async def begin(self, pace):
         for name in (*NAMES, "Projector"):
             self.people[name] = self.probes[name] = await self.dial(self.nodes[0], name=name)
-        terms = {"name": "Cup", "rounds": 4, "pace": pace, "countdown_s": 30, "break_s": 60}
+        terms = {"name": "Cup", "rounds": 20, "pace": pace, "countdown_s": 30, "break_s": 600}
+        terms["open_s"] = 86_400
         made = await self.people["Host"].ask("create_tournament", **terms)
         self.code, self.watch_code = made["tournament"], made["watch_code"]
+        for name in ("Ann", "Bob"):
+            await self.people[name].ask("join_tournament", tournament=self.code)
+            await self.people[name].ask("play_tournaments", play=False)
+            self.entered.add(name)
         for name in self.people:
             await self.open_page(name, 0)
         await self.open_page("Ann", 1)
@@ -79,10 +91,13 @@ class Evening:
 
     async def act(self):
         name, device = self.chance.choice([key for key in self.pages if key[0] != "Projector"])
-        action = self.chance.choice(
-            ["join"] * 5 + ["wait", "start", "resign", "on a player"] * 3
-            + ["leave", "reload", "next_deal", "on the whole"]
-        )  # fmt: skip
+        [action] = self.chance.choices(list(ACTIONS), list(ACTIONS.values()))
+        if action == "start" and self.is_open_to_all:
+            action = "next_deal"
+        self.has_taken_over |= name == "Ann" and action in ("join", "next_deal")
+        await self.despite_takeover((name, device), partial(self.do, action, name, device))
+
+    async def do(self, action, name, device):
         wire, host = self.pages[name, device].wire, self.pages["Host", 0].wire
         before = (await self.pages[name, device].fresh())[0]
         if action == "join":
@@ -100,7 +115,8 @@ class Evening:
             await self.open_page(name, device)
         elif action == "next_deal":
             answer = await wire.ask("next_deal", tournament=self.code)
-            assert answer["type"] == "room" or before.get("turn") != "open", answer
+            if answer["type"] != "room" and before.get("turn") == "open":  # it has just ended
+                await wire.expect("tournament", round=before["round"], turn=None)
             if answer["type"] == "room" and before.get("turn") != "dealt":
                 self.left.discard(name)
         elif action == "start":
@@ -114,7 +130,7 @@ class Evening:
         elif action == "resign":
             await wire.ask("resign")
         elif action == "wait":
-            await skip(self.nodes[0], self.chance.choice([31, 62, 241]), self.nodes[1])
+            await skip(self.nodes[0], self.chance.choice([31, 31, 271]), self.nodes[1])
         else:
             await self.open_page(name, device)
 
@@ -135,8 +151,11 @@ class Evening:
 
     async def check(self):
         for key in self.pages:
-            news, standings = await self.settled(key)
+            news, standings = await self.despite_takeover(key, partial(self.settled, key))
+            self.is_open_to_all = news["closes_at_ms"] is not None
             name = key[0]
+            if news.get("turn") == "dealt":
+                self.rounds_dealt.add(news.get("dealt", news["round"]))
             assert news["entered"] == (name in self.entered)
             assert (news["entry"] == "barred") == (name in self.barred)
             if news["stage"] != "finished":
@@ -149,22 +168,26 @@ class Evening:
             assert barred == (self.barred if name == "Host" else set())
 
     async def settled(self, key):
+        return await self.pages[key].settled()
+
+    async def despite_takeover(self, key, step):
         """A device whose seat was taken by the other is closed, and its player opens it again."""
         try:
-            return await self.pages[key].settled()
+            return await step()
         except (AssertionError, ConnectionClosed):
             if not any(one.get("code") == "replaced" for one in self.pages[key].wire.frames):
                 raise
+        assert self.has_taken_over, "A seat moved to a device that never asked for it."
         await self.open_page(*key)
-        return await self.pages[key].settled()
+        return await step()
 
 
-@pytest.mark.parametrize(("seed", "pace"), [(1, "together"), (2, "together"), (3, "own")])
+@pytest.mark.parametrize(("seed", "pace"), [(1, "together"), (2, "together"), (4, "own")])
 async def test_every_open_page_agrees_with_a_fresh_load(
     seed, pace, new_node, deals, dial, monkeypatch
 ):
     monkeypatch.setattr(feed, "TICK_S", 0.02)
-    deals(*["1"] * 10)
+    deals(*["1"] * 30)
     nodes = [await new_node(rate_limits=False) for _ in range(2)]
     evening = Evening(Random(seed), nodes, dial)
     await evening.begin(pace)
@@ -174,3 +197,4 @@ async def test_every_open_page_agrees_with_a_fresh_load(
     await evening.manage(evening.people["Host"], "end")
     await evening.pages["Projector", 0].wire.expect("tournament", stage="finished")
     await evening.check()
+    assert len(evening.rounds_dealt) >= 2, "This seed plays too few rounds to test much."
