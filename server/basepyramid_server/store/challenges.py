@@ -185,15 +185,14 @@ class ChallengeStore:
     async def erase(self, player: str) -> None:
         """Takes a player's runs out of the challenges in their lists.
 
-        One that they sent goes too, if nobody else has run in it. A match that has been decided
-        stays whole, as a finished race does: with one run, it would seem to be waiting again.
+        One that they sent goes too, if nobody else has run in it.
         """
         for table in await self.tables_of(player):
             code = table.challenge.code
             if table.challenge.sender == player and table.entries.keys() <= {player}:
                 await self.withdraw(code)
                 await self.delete(code)
-            elif not table.is_decided:
+            else:
                 await self._database.call("HDEL", keys.challenge(code, "table"), player)
                 fields = _REPLY + player, _PASSED + player
                 await self._database.call("HDEL", keys.challenge(code), *fields)
