@@ -77,6 +77,8 @@ def tidy_code(typed: str) -> str:
     It can be in groups, in a link, or among words and punctuation. Where none is found, this gives
     all the letters and digits, which no lookup will match. web/net/codes.js does the same.
     """
+    if len(typed) in _LENGTHS and is_code(typed, len(typed)):  # as programs send it
+        return typed
     link = _IN_LINK.search(typed)
     visible = regex.sub(
         r"\p{Default_Ignorable_Code_Point}", "", unquote(link[1] if link else typed)
@@ -106,4 +108,4 @@ def in_groups(code: str) -> str:
 
 
 def is_code(code: str, length: int) -> bool:
-    return len(code) == length and all(char in ALPHABET for char in code)
+    return len(code) == length and not code.strip(ALPHABET)

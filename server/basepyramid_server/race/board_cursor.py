@@ -43,6 +43,14 @@ class BoardCursor:
         self.rewound = step.move, step.ms, None if step.move.is_undo else line.mistakes[-1][1]
         return self.snapshot(self.status)
 
+    def catch_up(self, run: Sequence[Played]) -> None:
+        """Takes a new cursor through a whole run. Without rewinds, that needs no messages."""
+        moves = [one.move for one in run if isinstance(one.move, Move)]
+        if len(moves) == len(run) and not self.lifelines:
+            self.board, self.seq = self.board.after(moves), len(moves)
+        while self.seq < len(run):
+            self.follow(run)
+
     def advance(self, move: Move, ms: int) -> events.Diff:
         board, removed = self.try_out(move)
         self.board, self._tried, self.rewound = board, None, None

@@ -29,6 +29,7 @@ _RECORD = struct.Struct(">BBBBI")
 _STEP = struct.Struct(">2sxxI")  # the same, read for its cards and time
 _EVENT = struct.Struct(">cI")  # its kind and number
 _MOVED = struct.Struct(">xIBBBBI")  # those, and a record
+_MOVE_KIND, _RECORD_AT, _PLAYER_AT = ord("M"), _EVENT.size, _MOVED.size
 _ENTRY = struct.Struct(">I2sBBi")  # as lua/commit_moves.lua describes
 _DRAW, _RECYCLE = 254, 255
 # A rewind is stored in place of the two cards: one of these plus its `to`, as a 16-bit number.
@@ -80,7 +81,7 @@ class Finished(NamedTuple):
 
 class RoomChanged(msgspec.Struct):
     n: int
-    by: str
+    by: str  # the connections that asked for it, with spaces between
     doc: bytes
 
 
@@ -88,6 +89,7 @@ class Moved(msgspec.Struct, gc=False):
     n: int
     player: str
     played: Played
+    record: bytes  # as it is in the player's log
 
 
 class RoomClosed(msgspec.Struct):
@@ -184,10 +186,10 @@ def number_of(event: bytes) -> int:
 
 
 def unpack_event(data: bytes) -> RoomEvent:
-    if data.startswith(b"M"):
+    if data[0] == _MOVE_KIND:
         n, first, second, left, status, ms = _MOVED.unpack_from(data)
         played = Played(_move(first, second), left, _STATUSES[status], ms)
-        return Moved(n, data[_MOVED.size :].decode(), played)
+        return Moved(n, data[_PLAYER_AT:].decode(), played, data[_RECORD_AT:_PLAYER_AT])
     kind, n = _EVENT.unpack_from(data)
     if kind == b"R":
         by, _, doc = data[_EVENT.size :].partition(b"\0")
@@ -200,6 +202,7 @@ def _check_known(kind: str, variant: str) -> None:
         raise ValueError(f"Unknown kind or game: {kind[:20]}, {variant[:20]}")
 
 
+@cache  # there are a few hundred moves, and a run is too short for many more rewinds
 def _pack_move(move: Action) -> bytes:
     if isinstance(move, Rewind):
         return ((_UNDO if move.is_undo else _LIFELINE) + move.to).to_bytes(2)

@@ -69,8 +69,8 @@ class RaceStore:
     async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
         """The time, and the race's record if it has yet to be counted."""
         found = await self._database.run("load_uncounted", _keys(shard, race), race)
-        if found and (races := readable(unpack_finished, [found[1]])):
-            return found[0], races[0].record
+        if found and (races := readable(unpack_record, [found[1]])):
+            return found[0], races[0]
         return None
 
     async def hide_name(self, shard: int, race: str, player: str, hidden: bool) -> None:

@@ -46,11 +46,18 @@ class RoomSnapshot:
         return room.state == "finished" and not self.was_finished
 
 
+@dataclass(slots=True)
+class _Held:
+    n: int
+    doc: bytes
+    logs: dict[str, bytes]
+
+
 class RoomStore:
     def __init__(self, database: Database, heartbeats: HeartbeatStore) -> None:
         self._database, self._heartbeats = database, heartbeats
         self._lost_ms = [0] * keys.SHARDS
-        self._known: dict[str, tuple[int, bytes]] = {}
+        self._known: dict[str, _Held] = {}
 
     async def load(self, code: str) -> RoomSnapshot:
         shard = keys.shard_of(code)
@@ -62,28 +69,32 @@ class RoomStore:
             return RoomSnapshot(None, now, lost_ms)
         return _snapshot(flat, now, lost_ms)
 
+    def hold(self, code: str, n: int, doc: bytes, logs: dict[str, bytes]) -> None:
+        """Caches a room for `cached`, until `forget`. The caller keeps `logs` up to date."""
+        self._known[code] = _Held(n, doc, logs)
+
     def remember(self, code: str, n: int, doc: bytes) -> None:
-        """Caches a room's document for `cached`, until `forget`."""
-        if code not in self._known or self._known[code][0] < n:
-            self._known[code] = n, doc
+        """Takes a newer document of a room, if that is cached."""
+        if (held := self._known.get(code)) and held.n < n:
+            held.n, held.doc = n, doc
 
     def forget(self, code: str) -> None:
         self._known.pop(code, None)
 
     def count_racing(self) -> int:
         """Counts the cached rooms whose race is running. Another thread may call this."""
-        docs = [doc for _, doc in list(self._known.values())]
+        docs = [held.doc for held in list(self._known.values())]
         return sum(room.state == "racing" for room in readable(unpack_room, docs))
 
     def cached(self, code: str) -> RoomSnapshot | None:
-        """Gives the cached room, unless it is racing, when a change needs its moves as well."""
-        if code not in self._known:
-            return None
-        room = unpack_room(doc := self._known[code][1])
-        if room.state == "racing":
+        """Gives this node's copy of a room, if it has one. `save` checks that it was right."""
+        if (held := self._known.get(code)) is None:
             return None
         stored = self.assume_free(code)
-        stored.room, stored.doc, stored.as_read = room, doc, doc
+        stored.room = room = unpack_room(held.doc)
+        if room.state == "racing":
+            stored.logs = {seat.player: held.logs.get(seat.player, b"") for seat in room.seats}
+        stored.doc, stored.as_read = held.doc, _with_scores(room, held.doc, stored.logs)
         stored.was_finished = room.state == "finished"
         return stored
 
@@ -92,8 +103,13 @@ class RoomStore:
         lost_ms = self._lost_ms[keys.shard_of(code)]
         return RoomSnapshot(None, self._database.now(), lost_ms, is_cached=True)
 
-    async def save(self, stored: RoomSnapshot, room: Room, due: int, by: str) -> int | None:
-        """Writes a room, and gives its last event's number; or None if `stored` is out of date."""
+    async def save(
+        self, stored: RoomSnapshot, room: Room, due: int, by: str, passing: bytes = b""
+    ) -> int | None:
+        """Writes a room, and gives its last event's number; or None if `stored` is out of date.
+
+        `passing` is a document that the room went through on the way, which is announced first.
+        """
         await self.check_format(stored, room)
         code, race, doc = room.code, room.race, pack_room(room)
         check: tuple[Argument, ...]
@@ -109,11 +125,15 @@ class RoomStore:
         arguments += [race.id, race.starts_at or 0, race.ends_at or 0]
         finishes = stored.is_finished_by(room)
         arguments += [pack_finished(record_of(room), stored.logs) if finishes else b""]
+        guessed_logs = stored.logs if stored.is_cached else {}
+        arguments += [passing, len(guessed_logs)]
+        for player, log in guessed_logs.items():
+            arguments += [keys.moves_field(player), log]
         for seat in room.playing():
             arguments += [keys.gate_field(seat.player), seat.holder]
         names = [*_keys(code, race.id), keys.pulse(keys.shard_of(code))]
         n: int | None = await self._database.run("save_room", names, *arguments)
-        if n and code in self._known:
+        if n:
             self.remember(code, n, doc)
         return n
 
@@ -185,12 +205,19 @@ def _snapshot(flat: list[bytes], now: int, lost_ms: int) -> RoomSnapshot:
     doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
     room, logs = unpack_room(doc), {}
     for seat in room.seats:
-        logs[seat.player] = log = fields.get(keys.moves_field(seat.player).encode(), b"")
-        # A move does not rewrite the room's doc, so the scores in one can be behind.
-        for played in unpack_moves(log, seat.score.seq):
+        logs[seat.player] = fields.get(keys.moves_field(seat.player).encode(), b"")
+    as_read, finished = _with_scores(room, doc, logs), room.state == "finished"
+    return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, as_read, finished)
+
+
+def _with_scores(room: Room, doc: bytes, logs: dict[str, bytes]) -> bytes:
+    """Catches a room's scores up, as a move does not rewrite its doc. Gives it packed."""
+    if room.state != "racing":
+        return doc
+    for seat in room.seats:
+        for played in unpack_moves(logs[seat.player], seat.score.seq):
             seat.score.record(played)
-    finished = room.state == "finished"
-    return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, pack_room(room), finished)
+    return pack_room(room)
 
 
 def _with_times_of_moves(flat: list[bytes]) -> Room:

@@ -43,11 +43,13 @@ class Membership:
             self._updater.mark_present(room, self.guest.player)
             return room
 
+        async def enter(code: str) -> None:
+            with self._feeds.arriving(code, self.guest.player, self._connection) as feed:
+                await feed.wait_for_event(1)
+                await self._enter(feed, code, has_place=asked.play)
+
         self.check_free()
-        code = (await self._updater.create(build)).code
-        with self._feeds.arriving(code, self.guest.player, self._connection) as feed:
-            await feed.wait_for_event(1)
-            await self._enter(feed, code, has_place=asked.play)
+        await self._feeds.create(build, enter)
 
     async def daily(self, make_up: bool) -> None:
         self.check_free(unless=kinds.DAILY)
@@ -57,7 +59,7 @@ class Membership:
     async def practise(self, deal: new_rooms.KnownDeal, ghost: Seat | None = None) -> None:
         self.check_free()
         build = partial(new_rooms.practice, deal=deal, player=self.guest.player, ghost=ghost)
-        await self.join((await self._updater.create(build)).code, seating.sit_ready)
+        await self._feeds.create(build, partial(self.join, how=seating.sit_ready))
 
     async def take_reserved_seat(self, code: str) -> None:
         """Enters a room that was made with a seat for this player, unless it is there already."""
@@ -105,6 +107,7 @@ class Membership:
         if not self._is_in(code):
             self.check_free()
         with self._feeds.arriving(code, self.guest.player, self._connection) as feed:
+            await feed.store_departure_of(self._connection)
             stored, n = await self._updater.change(code, sit)
             assert stored.room
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
@@ -123,6 +126,7 @@ class Membership:
         # A room is given its day or round when it is made, so nobody is inside before this applies.
         await self._services.locks.check_access(stored.room.race, player, "watch")
         with self._feeds.arriving(stored.room.code, player, self._connection) as feed:
+            await feed.store_departure_of(self._connection)
             # The feed may be behind a change that this player has just made on another node.
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or stored.n)
             room = feed.replica.room
@@ -229,7 +233,9 @@ class Membership:
         rewinds.check_help(feed.replica.room, viewer.player, self._connection.id)
         await self._services.moves.undo(asked, viewer, feed, self._note_undo)
 
-    async def act(self, action: Callable[..., None], *arguments: object) -> None:
+    async def act(
+        self, action: Callable[..., None], *arguments: object, folds: bool = False
+    ) -> None:
         """Does one of `seating`'s actions as this guest, and answers with the room."""
         viewer, feed = self.here()
 
@@ -239,7 +245,7 @@ class Membership:
             feed.attend(room)  # a race must not start with somebody who has only just gone
             action(room, self.guest.player, *arguments)
 
-        _, n = await self._updater.change(feed.code, as_guest, self._connection.id)
+        _, n = await self._updater.change(feed.code, as_guest, self._connection.id, folds=folds)
         await feed.wait_for_event(n)
         if self._connection.unanswered:  # nothing changed, so there was no event
             self.here()
@@ -284,10 +290,19 @@ class Membership:
         if self._is_in(feed.code):
             self.disconnect()
         elif self._place:
-            await self._depart(seating.leave)
+            await self._move_on(*self._place)
         viewer = Viewer(self._connection, guest or self.guest, code, has_place)
         feed.fan_out.add(viewer, feed.replica)
         self._place = viewer, feed
+
+    async def _move_on(self, viewer: Viewer, feed: RoomFeed) -> None:
+        """Leaves one room for another. A busy node stores the leaving of a finished race later."""
+        can_wait = viewer.seated and not viewer.gone and feed.replica.room.state == "finished"
+        if can_wait and self._store.database.load_meter.is_busy():
+            feed.note_departure(viewer)
+            self.disconnect()
+        else:
+            await self._depart(seating.leave)
 
     async def _depart(self, action: Callable[[Room, str], None]) -> None:
         """Stops following the room, having first applied `action` if the guest has a part in it."""

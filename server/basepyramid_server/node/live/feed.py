@@ -5,8 +5,8 @@ Everything that a client hears of a room comes through here in event order, its 
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from basepyramid_protocol import events
 from basepyramid_server.node.live.fan_out import FanOut
@@ -27,7 +27,6 @@ from basepyramid_server.store.encoding import (
     Moved,
     RoomChanged,
     RoomClosed,
-    RoomEvent,
     Unreadable,
     number_of,
     unpack_event,
@@ -61,6 +60,9 @@ class RoomFeed:
         self._replica: RoomReplica | None = None
         self._late_show = LateShow()
         self._outlooks = OutlookFinder(solver, self._refresh)
+        self._logs: dict[str, bytes] = {}  # the replica's moves, as Redis holds them
+        self._departures: dict[str, str] = {}  # not yet stored: each connection's player
+        self._is_subscribed = self._awaits_first_event = False
         self._n = 0
         self._loads = 0
         self._ended = False
@@ -109,34 +111,58 @@ class RoomFeed:
                 _, n = await self._updater.change(self.code, lambda it: seating.rename(it, names))
                 await self.wait_for_event(n)
 
+    @contextmanager
+    def expecting_room(self) -> Iterator[None]:
+        """Spares a read of a room that is made within the block, if its first event is heard."""
+        self._awaits_first_event = True
+        try:
+            yield
+        finally:
+            if self._awaits_first_event and self._is_subscribed:
+                self.resync()
+            self._awaits_first_event = False
+
     def on_subscribed(self) -> None:
-        self.resync()
+        self._is_subscribed = True
+        if not self._awaits_first_event:
+            self.resync()
 
     def resync(self) -> None:
         """Reads the room afresh as soon as Redis answers, and sends every viewer fresh boards."""
-        self._stale = True
+        self._stale, self._awaits_first_event = True, False
         if not self._ended and (self._loader is None or self._loader.done()):
             self._loader = asyncio.create_task(self._load())
 
-    def on_event(self, event: bytes) -> None:
+    def on_event(self, packed: bytes) -> None:
         """Applies the room's next event. After a gap in their numbers, it reads the room afresh."""
         if self._held is not None:
-            self._held.append(event)
-        elif self._ended or self._replica is None:
-            pass
-        elif (n := number_of(event)) <= self._n:
-            if n == 1 and isinstance(unpack_event(event), RoomClosed):
-                self.resync()  # Redis has lost the room, and with it the count of its events
-        elif n > self._n + 1:
-            self.resync()
-        else:
-            try:
-                self._apply(self._replica, unpack_event(event))
-            except Unreadable:
-                self.end()
-            except Exception:
-                log.exception("A room's event did not fit this node's copy.")
+            self._held.append(packed)
+            return
+        if self._ended:
+            return
+        try:
+            event, replica = unpack_event(packed), self._replica
+            if replica is None:
+                if self._awaits_first_event and event.n == 1 and type(event) is RoomChanged:
+                    self._begin_with(event)
+            elif event.n == self._n + 1:
+                self._n = event.n
+                if type(event) is Moved:
+                    self._apply_move(replica, event)
+                elif type(event) is RoomChanged:
+                    self._apply_change(replica, event)
+                else:
+                    self.end()
+            # If Redis has lost the room, it has lost the count of its events too.
+            elif event.n > self._n or (event.n == 1 and type(event) is RoomClosed):
                 self.resync()
+        except Unreadable:
+            self.end()
+        except Exception:
+            log.exception("A room's event did not fit this node's copy.")
+            self.resync()
+        if self._waiters:
+            self._wake()
 
     def on_own_event(self, event: bytes) -> None:
         """Applies an event straight from the write that made it, unless others must come first."""
@@ -147,6 +173,17 @@ class RoomFeed:
         viewer.gone = True
         self.fan_out.viewers.discard(viewer)
         self.check_attendance()
+
+    def note_departure(self, viewer: Viewer) -> None:
+        """Has a seat given up in the room's next write, which can then serve several."""
+        self._departures[viewer.connection.id] = viewer.player
+        self.save_attendance()
+
+    async def store_departure_of(self, connection: Connection) -> None:
+        """Call this before a connection enters, as it may only just have left."""
+        if connection.id in self._departures:
+            await self.wait_for_event((await self._updater.change(self.code, self.attend))[1])
+            self._departures.pop(connection.id, None)
 
     def has_spectators(self, count: int) -> bool:
         """Says whether at least this many watch. This node's are counted live, not as stored."""
@@ -159,7 +196,10 @@ class RoomFeed:
         )
 
     def attend(self, room: Room, leaving: Viewer | None = None) -> None:
-        """Writes into a room who is connected to it through this node."""
+        """Writes into a room who is connected to it through this node, and who has left it."""
+        for holder, player in self._departures.items():
+            if (place := room.place_of(player)) and place.holder == holder:
+                seating.leave(room, player)
         room.attendance.pop(self._updater.node, None)
         if here := self._here(room, leaving):
             room.attendance[self._updater.node] = here
@@ -192,32 +232,35 @@ class RoomFeed:
         self._store.rooms.forget(self.code)
         self._on_end(self)
 
-    def _apply(self, replica: RoomReplica, event: RoomEvent) -> None:
-        self._n = event.n
-        if isinstance(event, Moved):
-            played = event.played
-            cursor, diff = replica.record(event.player, played)
-            scored = played.status != "playing" or (
-                type(diff) is events.Diff and bool(diff.removed)
-            )
-            self.fan_out.show_move(replica, cursor, Outgoing(diff), scored)
+    def _begin_with(self, event: RoomChanged) -> None:
+        self._replica = RoomReplica(unpack_room(event.doc), {}, {})
+        self._n, self._awaits_first_event = event.n, False
+        self._store.rooms.hold(self.code, event.n, event.doc, self._logs)
+        self._release_delayed()
+
+    def _apply_move(self, replica: RoomReplica, event: Moved) -> None:
+        player, played = event.player, event.played
+        self._logs[player] = self._logs.get(player, b"") + event.record
+        cursor, diff = replica.record(player, played)
+        has_ended = played.status != "playing"
+        scored = has_ended or (type(diff) is events.Diff and diff.removed != ())
+        self.fan_out.show_move(replica, cursor, Outgoing(diff), scored)
+        if self._outlooks.is_wanted:
             self._outlooks.note_move()
-            if replica.late and not self._releaser:  # or it is already set for something earlier
-                self._release_delayed()
-            if played.status != "playing":
-                self._refresh()
-        elif isinstance(event, RoomChanged):
-            self._store.rooms.remember(self.code, event.n, event.doc)
-            if (room := unpack_room(event.doc)).race.id != replica.room.race.id:
-                self.fan_out.catch_all_up()
-            replica.replace(room)
-            if replica.late or room.options.watching == "delayed":
-                self._release_delayed()
-            self._refresh(event.by)
-        else:
-            self.end()
-        if self._waiters:
-            self._wake()
+        if replica.late and not self._releaser:  # or it is already set for something earlier
+            self._release_delayed()
+        if has_ended:
+            self._refresh()
+
+    def _apply_change(self, replica: RoomReplica, event: RoomChanged) -> None:
+        self._store.rooms.remember(self.code, event.n, event.doc)
+        if (room := unpack_room(event.doc)).race.id != replica.room.race.id:
+            self.fan_out.catch_all_up()
+            self._logs.clear()
+        replica.replace(room)
+        if replica.late or room.options.watching == "delayed":
+            self._release_delayed()
+        self._refresh(event.by)
 
     def _refresh(self, by: str = "") -> None:
         self.fan_out.show_change(self.replica, by)
@@ -277,8 +320,8 @@ class RoomFeed:
             self._replica = RoomReplica(room, moves, {})
             for _ in self._late_show.advance(self._replica, stored.now):
                 pass  # viewers are sent whole boards
-            self._store.rooms.forget(self.code)  # Redis may have rolled back
-            self._store.rooms.remember(self.code, stored.n, stored.doc)
+            self._logs = stored.logs
+            self._store.rooms.hold(self.code, stored.n, stored.doc, self._logs)
             self._n, self._loads = stored.n, self._loads + 1
             for viewer in self.fan_out.viewers:
                 viewer.awaiting_resync = viewer.awaiting_resync and self._stale
@@ -320,6 +363,8 @@ class RoomFeed:
                     await self.wait_for_event(
                         (await self._updater.change(self.code, self.attend))[1]
                     )
+                    if not self._write_due:  # or there may be a departure that came too late
+                        self._departures.clear()
             except (NoSuchRoom, Unreadable):
                 self.end()
             except Unavailable:

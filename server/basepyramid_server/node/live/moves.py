@@ -75,7 +75,7 @@ class MoveHandler:
         attempts = 1
         try:
             while event is not None:
-                n = number_of(event) if event else (await self._updater.change(feed.code))[1]
+                n = number_of(event) if event else await self._updater.reread(feed.code)
                 # The feed answers with the diff. If it reloads instead, `_check` sends the board.
                 await feed.wait_for_event(n)
                 if not viewer.connection.unanswered or not (pending := _check(asked, viewer, feed)):

@@ -29,7 +29,7 @@ class OutlookFinder:
         self._watched: RoomReplica | None = None
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._is_wanted = False
+        self.is_wanted = False
 
     def note_audience(self, replica: RoomReplica, viewers: Collection[Viewer]) -> None:
         room = replica.room
@@ -38,23 +38,23 @@ class OutlookFinder:
         if (shows_boards or replica.late) and any(not viewer.seated for viewer in viewers):
             self._begin()
         elif shows_boards and room.playing() and any(not room.is_racing(v.player) for v in viewers):
-            if not (self._timer or self._is_wanted):
+            if not (self._timer or self.is_wanted):
                 self._timer = asyncio.get_running_loop().call_later(FINISHED_PLAYER_S, self._begin)
         else:
             self.stop()
 
     def note_move(self) -> None:
-        if self._is_wanted and (self._task is None or self._task.done()):
+        if self.is_wanted and (self._task is None or self._task.done()):
             self._task = asyncio.create_task(self._find())
 
     def stop(self) -> None:
         for pending in (self._timer, self._task):
             if pending:
                 pending.cancel()
-        self._timer, self._task, self._is_wanted = None, None, False
+        self._timer, self._task, self.is_wanted = None, None, False
 
     def _begin(self) -> None:
-        self._is_wanted = True
+        self.is_wanted = True
         self.note_move()
 
     async def _find(self) -> None:

@@ -1,13 +1,14 @@
 """Keeps one feed for each room that this node has connections in."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from basepyramid_server.node.live.feed import RoomFeed
 from basepyramid_server.node.net.connection import Connection
 from basepyramid_server.node.rooms.updates import NoSuchRoom, RoomUpdater
 from basepyramid_server.node.solving.queue import SolverQueue
-from basepyramid_server.race.room import Seat
+from basepyramid_server.race.new_rooms import NewRoomIds
+from basepyramid_server.race.room import Room, Seat
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
@@ -28,12 +29,7 @@ class FeedRegistry:
     @contextmanager
     def arriving(self, code: str, player: str, connection: Connection) -> Iterator[RoomFeed]:
         """Gives a room's feed, and holds it open for a connection that is on its way in."""
-        if code not in self._open:
-            self._open[code] = RoomFeed(
-                code, self._store, self._updater, self._solver, self._forget
-            )
-            self._subscriber.follow(keys.room(code), self._open[code])
-        feed = self._open[code]
+        feed = self._open.get(code) or self._follow(code)
         feed.arrivals.append((player, connection))
         try:
             yield feed
@@ -43,6 +39,27 @@ class FeedRegistry:
         finally:
             feed.arrivals.remove((player, connection))
             feed.check_attendance()
+
+    async def create(
+        self, build: Callable[[NewRoomIds], Room], then: Callable[[str], Awaitable[None]]
+    ) -> None:
+        """Makes a room, followed from before its first event, and calls `then` with its code."""
+        feeds: list[RoomFeed] = []
+
+        def build_and_follow(ids: NewRoomIds) -> Room:
+            room = build(ids)
+            if ids.code not in self._open:
+                feeds.append(self._follow(ids.code))
+                expecting.enter_context(feeds[-1].expecting_room())
+            return room
+
+        try:
+            with ExitStack() as expecting:
+                room = await self._updater.create(build_and_follow)
+            await then(room.code)
+        finally:
+            for feed in feeds:
+                feed.check_attendance()
 
     def count_racers(self) -> int:
         viewers = (viewer for feed in self._open.values() for viewer in feed.fan_out.viewers)
@@ -67,6 +84,12 @@ class FeedRegistry:
     def end_all(self) -> None:
         for feed in list(self._open.values()):
             feed.end()
+
+    def _follow(self, code: str) -> RoomFeed:
+        feed = RoomFeed(code, self._store, self._updater, self._solver, self._forget)
+        self._open[code] = feed
+        self._subscriber.follow(keys.room(code), feed)
+        return feed
 
     def _forget(self, feed: RoomFeed) -> None:
         del self._open[feed.code]

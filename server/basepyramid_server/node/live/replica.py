@@ -59,8 +59,7 @@ class RoomReplica:
         """Makes the boards of a race that has begun, unless they are made."""
         for seat in () if self.live else room.seats:
             cursor = BoardCursor(room.race.id, seat.player, room.board_after(), 0, room.lifelines)
-            for _ in (moves := self.moves.setdefault(seat.player, [])):
-                cursor.follow(moves)
+            cursor.catch_up(self.moves.setdefault(seat.player, []))
             self.live[seat.player] = cursor
 
     def record(self, player: str, played: Played) -> Shown:

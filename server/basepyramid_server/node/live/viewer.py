@@ -62,8 +62,8 @@ class Viewer:
         return live.ahead if has_seen_it or told.race == room.race.id else live.late
 
     def is_asking(self, by: str) -> bool:
-        """Whether a change made by this connection is the answer that its client waits for."""
-        return self.connection.id == by and self.connection.unanswered
+        """Whether a change made by these connections is the answer that its client waits for."""
+        return self.connection.unanswered and self.connection.id in by.split()
 
     def refresh(self, replica: RoomReplica, *, answering: bool = False) -> None:
         """Brings the client up to date. `answering` makes `room` the answer to its request."""

@@ -4,14 +4,13 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from weakref import WeakValueDictionary
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.rooms.alarms import Alarms
+from basepyramid_server.node.rooms.change_line import Change, ChangeLine
 from basepyramid_server.node.rooms.start_costs import Bill, StartCosts, pools_of
-from basepyramid_server.node.runtime.lock import CallbackLock
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.race import bot_pace, timing
 from basepyramid_server.race.new_rooms import NewRoomIds
@@ -19,6 +18,7 @@ from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
 from basepyramid_server.store.deals import Deal
+from basepyramid_server.store.encoding import pack_room
 from basepyramid_server.store.rooms import RoomSnapshot
 from basepyramid_server.store.store import Store
 
@@ -27,6 +27,8 @@ MAX_ATTEMPTS = 30
 # several together: this long apart for each bot, or this long if nobody is there. They keep their
 # own times, so no result changes.
 GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
+# On a busy node, a change that can share its write waits this long for others.
+FOLD_S = 0.002
 
 
 class NoSuchRoom(Refusal):
@@ -62,8 +64,7 @@ class RoomUpdater:
         self.start_costs = StartCosts(store.deals, settings.deal_pool)
         self._expiry_ms = settings.room_expiry_s * 1000
         self._max_pace = settings.max_pace if settings.rate_limits else 0
-        # Changes from one node queue up here, so only those from different nodes ever collide.
-        self._locks: WeakValueDictionary[str, CallbackLock] = WeakValueDictionary()
+        self._lines: dict[str, ChangeLine] = {}
 
     async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
         def build_and_pay(ids: NewRoomIds, bill: Bill) -> Room:
@@ -102,46 +103,70 @@ class RoomUpdater:
         return None
 
     async def change(
-        self, code: str, action: Callable[[Room], None] = _nothing, by: str = ""
+        self,
+        code: str,
+        action: Callable[[Room], None] = _nothing,
+        by: str = "",
+        *,
+        folds: bool = False,
     ) -> tuple[RoomSnapshot, int]:
         """Applies what is due, then `action`, which may run more than once.
 
         Gives what was decided on, with the room as changed, and the room's last event number.
         """
         if action is _nothing:
-            return await self._change(code, action, by)
+            return await self._change(code, Change(action, by, folds))
         return await self.start_costs.billed(
-            lambda bill: self._change(code, bill.charging_for(action), by)
+            lambda bill: self._change(code, Change(bill.charging_for(action), by, folds))
         )
 
+    async def reread(self, code: str) -> int:
+        """Applies what is due by Redis's own copy and clock. Gives the last event's number."""
+        return (await self._change(code, Change(_nothing, "", folds=False), may_guess=False))[1]
+
     async def _change(
-        self, code: str, action: Callable[[Room], None], by: str
+        self, code: str, change: Change, *, may_guess: bool = True
     ) -> tuple[RoomSnapshot, int]:
-        async with self._locks.setdefault(code, CallbackLock()):
-            if (cached := self._store.rooms.cached(code)) and (
-                n := await self._try_cached(cached, action, by)
-            ):
-                return cached, n
-            for attempt in range(MAX_ATTEMPTS):
-                stored = await self._store.rooms.load(code)
-                if self._has_unknown_nodes(stored):
-                    with suppress(Unavailable):
-                        living = await self._store.heartbeats.living()
-                        self.live_nodes |= living
-                room = self._catch_up(stored)
-                if room and stored.is_finished_by(room):
-                    # Stored by itself, or a rematch or an expiry could leave it unrecorded.
-                    if (n := await self._save(stored, room, "")) and action is _nothing:
-                        return stored, n
-                    continue
-                if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
-                    if await self._store.rooms.delete(code, stored):
-                        raise NoSuchRoom
-                    continue
-                action(room)
-                if n := await self._save(stored, room, by):
+        line = self._lines.get(code) or self._lines.setdefault(code, ChangeLine())
+        line.changes.append(change)
+        try:
+            async with line:
+                if isinstance(change.outcome, Exception):
+                    raise change.outcome
+                if change.outcome:
+                    return change.outcome
+                if change.folds and self._store.database.load_meter.is_busy():
+                    await asyncio.sleep(FOLD_S)
+                cached = self._store.rooms.cached(code) if may_guess else None
+                if cached and (n := await self._try_cached(cached, change, line)):
+                    return cached, n
+                return await self._read_and_change(code, change)
+        finally:
+            line.changes.remove(change)
+            if not line.changes:
+                del self._lines[code]
+
+    async def _read_and_change(self, code: str, change: Change) -> tuple[RoomSnapshot, int]:
+        for attempt in range(MAX_ATTEMPTS):
+            stored = await self._store.rooms.load(code)
+            if self._has_unknown_nodes(stored):
+                with suppress(Unavailable):
+                    living = await self._store.heartbeats.living()
+                    self.live_nodes |= living
+            room = self._catch_up(stored)
+            if room and stored.is_finished_by(room):
+                # Stored by itself, or a rematch or an expiry could leave it unrecorded.
+                if (n := await self._save(stored, room, "")) and change.action is _nothing:
                     return stored, n
-                await asyncio.sleep(random.uniform(0, 0.002 * attempt))
+                continue
+            if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
+                if await self._store.rooms.delete(code, stored):
+                    raise NoSuchRoom
+                continue
+            change.action(room)
+            if n := await self._save(stored, room, change.by):
+                return stored, n
+            await asyncio.sleep(random.uniform(0, 0.002 * attempt))
         raise Unavailable
 
     def mark_present(self, room: Room, player: str) -> None:
@@ -164,9 +189,9 @@ class RoomUpdater:
         return room
 
     async def _try_cached(
-        self, cached: RoomSnapshot, action: Callable[[Room], None], by: str
+        self, cached: RoomSnapshot, change: Change, line: ChangeLine
     ) -> int | None:
-        """Tries a change on this node's copy of the room, to spare a read.
+        """Tries a change, and any that fold into it, on this node's copy, to spare a read.
 
         The copy may be stale, and only a write proves it right, so nothing is refused or deleted
         here.
@@ -176,11 +201,39 @@ class RoomUpdater:
         room = self._catch_up(cached)
         if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
             return None
+        if cached.is_finished_by(room) and change.action is not _nothing:
+            return None
+        may_fold = change.folds and room.state != "countdown"
         try:
-            action(room)
+            change.action(room)
         except Refusal:
             return None
-        return await self._save(cached, room, by)
+        if room.race.rated:  # whose finish touches careers before it is written
+            timing.advance(room, cached.now)
+            if cached.is_finished_by(room):
+                return None
+        if not may_fold:
+            return await self._save(cached, room, change.by)
+        return await self._save_folded(cached, room, change, line)
+
+    async def _save_folded(
+        self, cached: RoomSnapshot, room: Room, first: Change, line: ChangeLine
+    ) -> int | None:
+        """Saves a change with those behind it. If this gives None, each has its own turn."""
+        folded: list[Change] = []
+        for change in line.folding_into(first, room):
+            try:
+                change.action(room)
+            except Exception as error:
+                change.outcome = None if isinstance(error, Refusal) else error
+                return None
+            folded.append(change)
+        for change in folded:
+            change.outcome = Unavailable()  # unless the write is answered
+        n = await self._save(cached, room, " ".join([one.by for one in (first, *folded)]))
+        for change in folded:
+            change.outcome = (cached, n) if n else None
+        return n
 
     async def _save(self, stored: RoomSnapshot, room: Room, by: str) -> int | None:
         if room.options.lifelines and room.race.custom and room.race.is_lost is None:
@@ -190,14 +243,19 @@ class RoomUpdater:
         if timing.needs_deal(room):
             # If the write then collides, this deal is never used. Proving another is cheap.
             room.race.seed, room.race.grade = await self._deal(room) or (None, None)
+        passing = b""
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
+            if not room.options.countdown_s:  # it is announced, but needs no write of its own
+                timing.advance(room, stored.now)
+                passing = pack_room(room)
+                timing.begin_race_if_due(room, stored.now)
         if room.race.rated and stored.is_finished_by(room):
             await self._refresh_ratings(room)
         due = timing.next_due(room, stored.now, self._expiry_ms)
         if due > stored.now:
             due = max(due, stored.now + _gap_for_bots_ms(room))
-        n = await self._store.rooms.save(stored, room, due, by)
+        n = await self._store.rooms.save(stored, room, due, by, passing)
         if n:
             self._set_alarms(stored, room, due)
         return n

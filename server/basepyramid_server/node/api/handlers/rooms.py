@@ -28,7 +28,7 @@ async def leave(caller: Caller, asked: requests.Leave) -> events.LeftRoom:
 
 
 async def ready(caller: Caller, asked: requests.Ready) -> None:
-    await caller.membership.act(seating.set_ready, asked.ready)
+    await caller.membership.act(seating.set_ready, asked.ready, folds=True)
 
 
 async def resign(caller: Caller, asked: requests.Resign) -> None:
@@ -40,7 +40,7 @@ async def undo(caller: Caller, asked: requests.Undo) -> None:
 
 
 async def rematch(caller: Caller, asked: requests.Rematch) -> None:
-    await caller.membership.act(seating.rematch, codes.new_race_id(), asked.ready)
+    await caller.membership.act(seating.rematch, codes.new_race_id(), asked.ready, folds=True)
 
 
 async def configure(caller: Caller, asked: requests.Configure) -> None:
