@@ -207,11 +207,11 @@ class Move(Message, tag="move"):
     race: Annotated[Short | None, doc("The move is refused in any other race.")] = None
 
     def __post_init__(self) -> None:
-        cards = self.cards or []
+        cards = self.cards or ()
         if self.action != "pair":
             if cards:
                 raise bad_input(t("Only a pair names cards."))
-        elif len(cards) != 2 or cards[0] == cards[1] or not all(map(card_text.is_card, cards)):
+        elif len(cards) != 2 or len(card_text.VALUES.keys() & cards) != 2:
             raise bad_input(t("A pair is two different cards, each an upper-case rank and suit."))
 
 

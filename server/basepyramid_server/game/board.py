@@ -28,6 +28,10 @@ Cards: TypeAlias = tuple[Card, ...]
 Tableau: TypeAlias = tuple[Card | None, ...]
 
 KINGS = frozenset(card for card in CARDS if value(card) == PAIR_SUM)
+_PARTNERS = {
+    card: frozenset(other for other in CARDS if value(card) + value(other) == PAIR_SUM)
+    for card in CARDS
+}
 
 
 class Board(Struct, frozen=True, gc=False):
@@ -86,7 +90,8 @@ class Board(Struct, frozen=True, gc=False):
             if pass_ == PASSES:
                 raise Refusal(Code.CANNOT_RECYCLE, t("This is the last of the three passes."))
             (stock, waste), pass_ = recycled(waste), pass_ + 1
-        board, kings = settle(variant, tableau, stock, waste, pass_, uncovered)
+        left = self.left - len(move.cards)
+        board, kings = settle(variant, tableau, stock, waste, pass_, uncovered, left)
         return board, move.cards + kings
 
     def after(self, moves: Iterable[Move]) -> "Board":
@@ -147,6 +152,7 @@ def settle(
     waste: tuple[Cards, ...],
     pass_: int,
     uncovered: Cards | None = None,  # if it is already known
+    left: int | None = None,  # likewise, with the Kings that are about to go
 ) -> tuple[Board, Cards]:
     """The board that these piles make once their exposed Kings have gone, and those Kings."""
     kings: Cards = ()
@@ -163,9 +169,12 @@ def settle(
         kings += tuple([pile[-1] for pile in waste if pile and pile[-1] in KINGS])
         waste = tuple([pile[:-1] if pile and pile[-1] in KINGS else pile for pile in waste])
 
-    left = len(tableau) - tableau.count(None)
-    if not variant.tableau_only:
-        left += len(stock) + sum(map(len, waste))
+    if variant.tableau_only or left is None:
+        left = len(tableau) - tableau.count(None)
+        if not variant.tableau_only:
+            left += len(stock) + sum(map(len, waste))
+    else:
+        left -= len(kings)
     status: Status = "cleared"
     if left:
         status = "playing" if _can_discard(variant, uncovered, stock, waste, pass_) else "stuck"
@@ -201,13 +210,13 @@ def _can_discard(
     variant: Variant, uncovered: Cards, stock: Cards, waste: tuple[Cards, ...], pass_: int
 ) -> bool:
     """Until a discard the tableau stands still, so the only line is to draw and recycle."""
-    wanted: set[int] = set()
+    in_reach = uncovered + stock
     for card in uncovered:
-        if VALUES[card] in wanted:
+        if not _PARTNERS[card].isdisjoint(in_reach):
             return True
-        wanted.add(PAIR_SUM - VALUES[card])
-    if not (wanted.isdisjoint(map(VALUES.get, stock)) and KINGS.isdisjoint(stock)):
+    if not KINGS.isdisjoint(stock):
         return True
+    wanted = {PAIR_SUM - VALUES[card] for card in uncovered}
     while True:
         tops = list(map(value, _tops(variant, stock, waste)))
         if any(top in wanted or PAIR_SUM - top in tops for top in tops):

@@ -7,9 +7,11 @@ needs their order.
 Most of the dealer's time goes here, so the games are played on bits and not on a `Board`.
 """
 
-from itertools import combinations
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, tee
 from random import Random
-from typing import NamedTuple
+from typing import TypeAlias
 
 from basepyramid_protocol.cards import (
     CARDS,
@@ -51,12 +53,20 @@ def _hand_bit(card: Card) -> int:
 _BITS = {card: _hand_bit(card) for card in CARDS}
 
 
-class _Pair(NamedTuple):
-    weight: int  # in the easier game
-    worth: int
-    bits: int  # in a hand
-    frees: list[tuple[int, int]]  # each card that it may expose, and all that must first go
-    move: Move
+# Of a card or a pair: its weight in the easier game, its worth, its bits in a hand, and each card
+# that it may expose with all that must first go. Plain tuples, as thousands are made for each deal.
+_Facts: TypeAlias = tuple[int, int, int, list[tuple[int, int]]]
+_Pair: TypeAlias = tuple[int, int, int, list[tuple[int, int]], Move]
+
+_MOVES = {
+    (a, b): Move("pair", (a, b)) for a in CARDS for b in CARDS if VALUES[a] + VALUES[b] == PAIR_SUM
+}
+
+
+@cache
+def _luck(game: int) -> Iterator[float]:
+    """Gives a game's random numbers, for `tee` to copy. Seeding costs as much as several moves."""
+    return tee(iter(Random(game).random, None))[0]
 
 
 class CarefulPlayer:
@@ -72,10 +82,11 @@ class CarefulPlayer:
         self._goal = sum([1 << i for i in goal if search.values[i] != PAIR_SUM])
         self._pairs_in: dict[int, list[_Pair]] = {}
         self._pairs: dict[int, _Pair] = {}
+        self._facts: dict[int, _Facts] = {}
 
     def play(self, game: int) -> list[Move] | None:
         """Plays a game, with its number as the seed of its luck. Gives its moves if it is won."""
-        random, variant = Random(game).random, self._opening.variant
+        random, variant = tee(_luck(game))[1].__next__, self._opening.variant
         is_hopeful, position = self._search.easier.is_winnable, self._search.easier.start
         uncovered, stock, recycles = self._uncovered, self._stock.copy(), PASSES - 1
         waste: list[list[int]] = [[] for _ in range(variant.waste_piles)]
@@ -95,11 +106,11 @@ class CarefulPlayer:
                 for pair in self._pairs_in.get(hand) or self._find_pairs(hand, uncovered, in_play):
                     if can_turn and random() < OVERSIGHT:
                         continue
-                    if random() >= FORESIGHT or is_hopeful(position - pair.weight):
+                    if random() >= FORESIGHT or is_hopeful(position - pair[0]):
                         noticed.append(pair)
                 best = -1.0
                 for pair in noticed:
-                    if (appeal := pair.worth + WHIM * random()) > best:
+                    if (appeal := pair[1] + WHIM * random()) > best:
                         chosen, best = pair, appeal
 
             if chosen:
@@ -133,7 +144,7 @@ class CarefulPlayer:
 
     def _find_pairs(self, hand: int, uncovered: int, in_play: list[list[int]]) -> list[_Pair]:
         """Lists a hand's pairs, in the order of `Board.exposed`."""
-        search, numbers, rest = self._search, [], hand & uncovered
+        values, numbers, rest = self._search.values, [], hand & uncovered
         while rest:
             numbers.append(self._numbers[rest & -rest])
             rest &= rest - 1
@@ -141,24 +152,23 @@ class CarefulPlayer:
         for pile in in_play:
             if pile and pile[-1] & hand:
                 numbers.append(self._numbers[pile[-1]])
-        found = self._pairs_in[hand] = [
-            self._pairs.get(1 << a | 1 << b) or self._new_pair(a, b)
-            for a, b in combinations(numbers, 2)
-            if search.values[a] + search.values[b] == PAIR_SUM
-        ]
+        found = self._pairs_in[hand] = []
+        for a, b in combinations(numbers, 2):
+            if values[a] + values[b] == PAIR_SUM:
+                found.append(self._pairs.get(1 << a | 1 << b) or self._new_pair(a, b))
         return found
 
     def _new_pair(self, a: int, b: int) -> _Pair:
-        search = self._search
-        cards = search.cards[a], search.cards[b]
-        pair = self._pairs[1 << a | 1 << b] = _Pair(
-            search.easier.weights[a] + search.easier.weights[b],
-            self._worth(a) + self._worth(b),
-            _BITS[cards[0]] | _BITS[cards[1]],
-            self._beneath(a) + self._beneath(b),
-            Move("pair", cards),
-        )
+        one, other = self._facts.get(a) or self._learn(a), self._facts.get(b) or self._learn(b)
+        move = _MOVES[self._search.cards[a], self._search.cards[b]]
+        pair = one[0] + other[0], one[1] + other[1], one[2] | other[2], one[3] + other[3], move
+        self._pairs[1 << a | 1 << b] = pair
         return pair
+
+    def _learn(self, number: int) -> _Facts:
+        weight, bit = self._search.easier.weights[number], _BITS[self._search.cards[number]]
+        facts = self._facts[number] = weight, self._worth(number), bit, self._beneath(number)
+        return facts
 
     def _worth(self, number: int) -> int:
         if self._search.stack >> number & 1:

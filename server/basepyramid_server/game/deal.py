@@ -4,11 +4,13 @@ from hashlib import sha256
 
 from basepyramid_protocol.cards import CARDS, Card
 
+_ENCODED = [(card.encode(), card) for card in CARDS]
+
 
 def deck_of(seed: str) -> tuple[Card, ...]:
-    return tuple(
-        sorted(CARDS, key=lambda card: sha256(f"basepyramid/1/{seed}/{card}".encode()).digest())
-    )
+    prefix = f"basepyramid/1/{seed}/".encode()
+    by_digest = {sha256(prefix + text).digest(): card for text, card in _ENCODED}
+    return tuple(map(by_digest.__getitem__, sorted(by_digest)))
 
 
 def commit_of(seed: str) -> str:

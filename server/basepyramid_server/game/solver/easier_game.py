@@ -23,6 +23,10 @@ _UNIT = {family: 1 << _CARD_BITS + 4 * (family - 1) for family in _FAMILIES}
 # A field holds 7 plus the shortfall, so its highest bit is set if the family is short.
 _BALANCED = 7 * sum(_UNIT.values())
 _SHORT = 8 * sum(_UNIT.values())
+_SETS_OF_SHORT = [
+    sum(8 * unit for at, unit in enumerate(_UNIT.values()) if number >> at & 1)
+    for number in range(2 ** len(_UNIT))
+]
 
 
 class EasierGame:
@@ -44,20 +48,19 @@ class EasierGame:
         self.start = _BALANCED + sum(self.weights)
 
         # For each set of short families, the bits of a position that matter.
-        self._relevant = {0: 0}
+        relevant = [0]
         # Each pair that the stack can make: its cards, what is left after it, and its family.
         self._pairs: list[tuple[int, int, int]] = []
         for family, unit in _UNIT.items():
             lows, highs = in_stack[family], in_stack[PAIR_SUM - family]
             own = 15 * unit + sum([1 << card for card in lows + highs])
-            self._relevant |= {
-                short | 8 * unit: bits | own for short, bits in self._relevant.items()
-            }
+            relevant += [bits | own for bits in relevant]
             for low in lows:
                 for high in highs:
                     cards, before = 1 << low | 1 << high, blockers[low] | blockers[high]
                     if not cards & before:
                         self._pairs.append((cards, ~(cards | before), unit))
+        self._relevant = dict(zip(_SETS_OF_SHORT, relevant, strict=True))
         self._pairs.sort(key=lambda pair: pair[1].bit_count())
         self._known = {0: True}
 

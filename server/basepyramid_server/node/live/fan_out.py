@@ -58,6 +58,10 @@ class FanOut:
                     viewer.connection.release()
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
 
+    def close_boards(self) -> None:
+        for viewer in self.viewers:
+            viewer.own_board = None
+
     def show_late_change(self, replica: RoomReplica) -> None:
         """Tells all who are not racing at once, as the next change may replace what this shows."""
         for viewer in self.viewers:

@@ -249,8 +249,10 @@ class RoomFeed:
             self._outlooks.note_move()
         if replica.late and not self._releaser:  # or it is already set for something earlier
             self._release_delayed()
-        if has_ended:
+        if has_ended and replica.room.playing():
             self._refresh()
+        elif has_ended:  # the race's finish comes next, and shows the room
+            self.fan_out.close_boards()
 
     def _apply_change(self, replica: RoomReplica, event: RoomChanged) -> None:
         self._store.rooms.remember(self.code, event.n, event.doc)

@@ -5,10 +5,11 @@ A move that goes smoothly needs no task: it is handed to the store, which calls 
 
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import cache
 from typing import Any, TypeAlias
 
 from basepyramid_protocol import requests
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol.cards import Action, Card, Move
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.live.feed import RoomFeed
@@ -99,6 +100,11 @@ class MoveHandler:
             self._updater.alarms.set(Deadline.of_room(pending.code))
 
 
+@cache  # a request's cards are real ones, so there are few
+def _move_of(action: Action, *cards: Card) -> Move:
+    return Move(action, cards)
+
+
 def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
     """Gives a legal move, ready to store; or None for a resent one, which is answered here."""
     if viewer.own_board:
@@ -110,7 +116,7 @@ def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
                 undo = undo_of(made)
                 left = feed.replica.room.board_after(made[: undo.to]).left
                 return permit.pending(asked.seq, undo, left, "playing")
-            move = Move(asked.action, tuple(asked.cards or ()))
+            move = _move_of(asked.action, *asked.cards or ())
             after = cursor.try_out(move)[0]
             status = status_after(after, cursor.lifelines)
             return permit.pending(asked.seq, move, after.left, status)

@@ -8,7 +8,8 @@ import psutil
 
 from basepyramid_server.failure import CannotStart
 
-BACKLOG = 1024
+# Room for a dead node's clients to come all at once. The system may allow fewer.
+BACKLOG = 65_535
 RECEIVE_BYTES = 8192
 EVERY_ADDRESS = ("0.0.0.0", "::", "")
 # Bridges for containers and virtual machines, and tunnels: seldom the way that a friend comes in.

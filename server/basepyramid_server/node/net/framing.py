@@ -5,6 +5,11 @@
 
 import struct
 
+try:
+    from websockets.speedups import apply_mask
+except ImportError:  # it was installed without its C part
+    from websockets.utils import apply_mask
+
 _TEXT, _BINARY = 0x81, 0x82  # each the whole of its message
 _MASKED = 0x80
 _LONGEST_SHORT = 125
@@ -26,8 +31,7 @@ def short_message(data: bytes) -> str | bytes | None:
     size = len(data) - _HEAD
     if not (0 <= size <= _LONGEST_SHORT and data[1] == _MASKED + size):
         return None
-    mask = (data[2:_HEAD] * (size // 4 + 1))[:size]
-    body = (int.from_bytes(data[_HEAD:]) ^ int.from_bytes(mask)).to_bytes(size)
+    body = apply_mask(data[_HEAD:], data[2:_HEAD])
     if data[0] == _BINARY:
         return body
     return body.decode() if data[0] == _TEXT and body.isascii() else None
