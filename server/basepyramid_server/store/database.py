@@ -122,7 +122,7 @@ class Database:
 
     def now(self) -> int:
         """Estimates Redis's time, for display. Whatever decides a race asks Redis."""
-        return round(time.monotonic() * 1000 + self._ahead_ms)
+        return int(time.monotonic() * 1000 + self._ahead_ms)
 
     async def time(self, at: str = keys.NODES) -> int:
         """Asks for the time, from the server that holds this key."""

@@ -60,12 +60,20 @@ class MoveStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._queue: _Group = []
+        self._put_off: list[Callable[[], None]] | None = None  # None unless it is gathering
         self._has_moves = asyncio.Event()
 
     def submit(self, pending: PendingMove, stored: OnStored) -> None:
         if not self._queue:
             self._has_moves.set()
         self._queue.append((pending, stored))
+
+    def before_next_write(self, judge: Callable[[], None]) -> None:
+        """Calls `judge` now or, on a busy node, together with the others whose moves would wait."""
+        if self._put_off is None:
+            judge()
+        else:
+            self._put_off.append(judge)
 
     async def commit(self, pending: PendingMove) -> bytes | None:
         outcome: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
@@ -82,7 +90,17 @@ class MoveStore:
             load_meter.note([pending.key for pending, _ in group])
             await self._write(group)
             if load_meter.is_busy() and len(group) < MAX_GROUP:
-                await asyncio.sleep(began + GATHER_S - time.monotonic())
+                await self._gather(began + GATHER_S - time.monotonic())
+
+    async def _gather(self, seconds: float) -> None:
+        put_off: list[Callable[[], None]] = []
+        self._put_off = put_off
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._put_off = None
+            for judge in put_off:
+                judge()
 
     async def _write(self, group: _Group) -> None:
         database = self._database

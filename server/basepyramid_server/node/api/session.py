@@ -42,7 +42,7 @@ class Session:
         )
         self._flooding = TokenBucket(services.limits.flooding)
         self._caller: Caller | None = None
-        self._has_spoken = self._paused = False
+        self._has_spoken = self._paused = self._last_was_move = False
         self._serving: asyncio.Task[None] | None = None
         self._ending: asyncio.Task[None] | None = None
         self._hello_timer = asyncio.get_running_loop().call_later(
@@ -64,7 +64,10 @@ class Session:
         if not self._has_spoken:
             self._has_spoken, connection.as_json = True, isinstance(frame, str)
         if connection.lock.take():
-            self._begin(frame)
+            if self._last_was_move:
+                self._services.store.moves.before_next_write(partial(self._begin, frame))
+            else:
+                self._begin(frame)
             return
         connection.lock.waiting.append(partial(self._begin_queued, frame))
         if len(connection.lock.waiting) >= MAX_QUEUED_FRAMES and not self._paused:
@@ -102,9 +105,11 @@ class Session:
         try:
             asked = self._read(frame)
             if self._caller and isinstance(asked, requests.Move):
+                self._last_was_move = True
                 viewer, feed = self._caller.membership.here()
                 self._services.moves.submit(asked, viewer, feed, self._finish)
             else:
+                self._last_was_move = False
                 self._finish(self._serve(asked))
         except Exception as error:
             self._fail(error)

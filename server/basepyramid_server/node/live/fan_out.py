@@ -51,11 +51,7 @@ class FanOut:
             self._note(None, by)
         else:
             for viewer in self.viewers:
-                viewer.connection.hold()  # a change can make several messages, and this one write
-                try:
-                    viewer.refresh(replica, answering=viewer.is_asking(by))
-                finally:
-                    viewer.connection.release()
+                viewer.refresh(replica, answering=viewer.is_asking(by))
         self.viewers = {viewer for viewer in self.viewers if not viewer.gone}
 
     def close_boards(self) -> None:
@@ -75,12 +71,10 @@ class FanOut:
         if viewer.gone or not missed:
             return
         self._seen[viewer], changed = len(self._backlog), None in missed
-        viewer.connection.hold()
         for replica, cursor, diff, scored in filter(None, missed):
             viewer.show_move(replica, cursor, diff, scored and not changed)
         if changed and self._replica:
             viewer.refresh(self._replica, answering=answering)
-        viewer.connection.release()
 
     def catch_all_up(self) -> None:
         """Sends every viewer all that it has missed, before their race is replaced or closed."""

@@ -26,8 +26,19 @@ class DelayedFlush:
     """Puts writes off for a moment, in the hope that each can share another's system call."""
 
     def __init__(self) -> None:
+        self._this_turn: list[Callable[[], None]] = []
         self._round: list[Callable[[], None]] = []
         self._round_ends = 0.0
+
+    def soon(self, write: Callable[[], None]) -> None:
+        """Calls `write` once this turn of the loop is over.
+
+        A system call clears much of the CPU's caches, so the work between two writes costs more
+        than the same work done before both.
+        """
+        if not self._this_turn:
+            asyncio.get_running_loop().call_soon(self._end_turn)
+        self._this_turn.append(write)
 
     def later(self, write: Callable[[], None]) -> None:
         """Calls `write` within LATE_S. It must do no harm if it has nothing left to send."""
@@ -35,6 +46,10 @@ class DelayedFlush:
             self._round, self._round_ends = [], now + ROUND_S
             asyncio.get_running_loop().call_later(LATE_S, _call_all, self._round)
         self._round.append(write)
+
+    def _end_turn(self) -> None:
+        writes, self._this_turn = self._this_turn, []
+        _call_all(writes)
 
 
 def _call_all(writes: list[Callable[[], None]]) -> None:
@@ -76,7 +91,7 @@ class Connection:
         self._socket, self._delayed_flush, self._load_meter = socket, delayed_flush, load_meter
         self._request_id: RequestId | None = None
         self._unsent = b""
-        self._held = False
+        self._is_write_due = False
 
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
         self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
@@ -90,22 +105,12 @@ class Connection:
         if len(self.named) > MAX_NAMED:
             self.named = dict.fromkeys(list(self.named)[-MAX_NAMED:])
 
-    def hold(self) -> None:
-        """Keep what is sent, in order, until `release`."""
-        self._held = True
-
-    def release(self) -> None:
-        unsent, self._unsent, self._held = self._unsent, b"", False
-        if unsent:
-            self._socket.write(unsent)
-
     def send(self, frame: Outgoing) -> None:
-        data = self._unsent + frame.encoded(self.as_json)
-        if self._held:
-            self._unsent = data
-        else:
-            self._unsent = b""
-            self._socket.write(data)
+        """Sends a message, in one write with any others of this turn of the loop."""
+        self._unsent += frame.encoded(self.as_json)
+        if not self._is_write_due:
+            self._is_write_due = True
+            self._delayed_flush.soon(self._write)
 
     def send_unhurried(self, frame: Outgoing) -> None:
         """Sends a message, which on a busy node waits a little to share the next one's write."""
@@ -113,7 +118,7 @@ class Connection:
             self._unsent += frame.encoded(self.as_json)
         elif self._load_meter.is_busy():
             self._unsent = frame.encoded(self.as_json)
-            self._delayed_flush.later(self.release)
+            self._delayed_flush.later(self._write)
         else:
             self.send(frame)
 
@@ -131,6 +136,7 @@ class Connection:
 
     async def until_answered(self) -> None:
         """Waits until the client shows that it is still there."""
+        self._write()
         await self._socket.until_answered()
 
     def refuse(self, refusal: Refusal) -> None:
@@ -139,5 +145,10 @@ class Connection:
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         if not self.closing:
             self.closing = True
-            self.release()
+            self._write()
             self._socket.close(code, reason)
+
+    def _write(self) -> None:
+        unsent, self._unsent, self._is_write_due = self._unsent, b"", False
+        if unsent:
+            self._socket.write(unsent)

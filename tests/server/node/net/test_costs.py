@@ -248,7 +248,7 @@ async def test_burst_is_served_a_piece_in_each_turn_of_the_loop(monkeypatch):
 
 async def test_room_whose_bots_are_slow_holds_up_no_other_rooms_start(ann, bob, node, monkeypatch):
     monkeypatch.setattr(scheduler, "GRACE_MS", 3_600_000)  # so that only alarms start races
-    slow = (await ann.ask("create", seats=1, seed="1", countdown_s=0))["room"]
+    slow = (await ann.ask("create", seats=1, seed="1", countdown_s=1))["room"]
     attend_to, is_stuck = node.services.bots.attend_to, asyncio.Event()
 
     async def slowly(code):
@@ -259,5 +259,5 @@ async def test_room_whose_bots_are_slow_holds_up_no_other_rooms_start(ann, bob, 
 
     monkeypatch.setattr(node.services.bots, "attend_to", slowly)
     await ann.ask("ready")
-    await is_stuck.wait()
-    await start_race(bob)
+    await until(is_stuck.is_set)
+    await start_race(bob, countdown_s=1)
