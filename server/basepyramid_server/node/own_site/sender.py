@@ -136,7 +136,7 @@ class Sender:
                 async for piece in answer.aiter_raw():
                     if len(said := said + piece) > MOST_ANSWER_BYTES:
                         break
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
+        except Exception as error:  # nothing that a receiver or its network does may stop the node
             return Answer(0, fault=type(error).__name__)  # its words could quote the address
         return Answer(answer.status_code, _asked_pause_ms(answer.headers.get("Retry-After"), said))
 

@@ -14,6 +14,7 @@ from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import begin_daily, play_daily
 from tests.support.own_site import KEY, SECRET, Receiver, member
+from tests.support.processes import free_port
 from tests.support.tournaments import hold, play_round
 from tests.support.web import get
 from tests.support.wire import start_race, until
@@ -112,6 +113,17 @@ async def test_queue_outlasts_a_restart_and_a_day_down(posting, receiver, dial, 
     assert [line["name"] for line in told[0]["data"]["standings"]] == ["Ann", "Deleted player"]
     assert len({post.headers["webhook-id"] for post in receiver.tries}) == 2
     assert "A webhook failed" in caplog.text and "secret-path" not in caplog.text
+
+
+async def test_receiver_that_is_not_listening_is_tried_again(posting, receiver, dial, store):
+    url, receiver.url = receiver.url, f"http://127.0.0.1:{free_port()}/"
+    node = await posting(format="slack")
+    await race(await dial(node, name="<!here>"), await dial(node))
+    await until(lambda: store.hget(TURN, "failures"))
+    await node.stop()
+    receiver.url = url
+    await posting(sender.LONGEST_PAUSE_MS, format="slack")
+    assert (await receiver.gets(1))[0]["text"].startswith("&lt;!here&gt; won a race.")
 
 
 async def test_silent_receiver_holds_up_no_race_and_the_queue_is_bounded(
