@@ -32,8 +32,8 @@ def main() -> None:
         "--baseline",
         type=lambda typed: Path(typed).absolute(),
         metavar="PYTHON",
-        help="for compare, deals and burst: also run the build in this Python, such as another "
-        "clone's .venv/bin/python",
+        help="for compare, deals, burst and reconnecting: also run the build in this Python, such "
+        "as another clone's .venv/bin/python",
     )
     parser.add_argument("--deal-pool", type=int, help="for burst (default: the server's)")
     only = parser.add_argument_group("compare")

@@ -32,6 +32,7 @@ TARGETS = (
     ("socket_kib", "Memory", "colyseus", 1),
     ("race_ms", "A whole race", BASELINE, 1),
     ("cpu_us", "A move", BASELINE, 1),
+    ("p99_ms", "p99", BASELINE, 1),
 )
 PANELS = {
     "race_ms": "CPU ms a whole race",

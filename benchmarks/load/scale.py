@@ -2,6 +2,7 @@
 
 import asyncio
 import statistics
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -14,7 +15,7 @@ from basepyramid_server.race import new_rooms
 from basepyramid_server.race.room import Attendance, Guest, Room
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.matchmaking import Ticket
-from benchmarks.load.compare import Load, measure, show
+from benchmarks.load.compare import BASELINE, Load, measure, show
 from benchmarks.shared.callers import Caller, in_batches
 from benchmarks.shared.report import spread, target
 from benchmarks.shared.servers import running
@@ -39,13 +40,22 @@ async def sockets(load: Load) -> None:
 
 
 async def reconnecting(load: Load) -> None:
-    backs, times = zip(*[await _reconnect() for _ in range(load.runs)], strict=True)
-    print(f"At least {min(backs):,} of {RETURNING:,} were back on their boards, with their moves")
-    print(f"  seconds     {spread(times)}")
+    builds = {"basepyramid": sys.executable} | (
+        {BASELINE: str(load.baseline)} if load.baseline else {}
+    )
+    rounds = [[await _reconnect(python) for python in builds.values()] for _ in range(load.runs)]
+    for name, runs in zip(builds, zip(*rounds, strict=True), strict=True):
+        backs, times, costs = zip(*runs, strict=True)
+        print(f"{name}: at least {min(backs):,} of {RETURNING:,} were back, with their moves")
+        print(f"  seconds     {spread(times)}")
+        print(f"  CPU ms each {spread(costs, 2)}")
+    if load.baseline:
+        target("CPU a return, over Baseline", [ours[2] / theirs[2] for ours, theirs in rounds], 1)
 
 
-async def _reconnect() -> tuple[int, float]:
-    async with running("everysec") as server:
+async def _reconnect(python: str) -> tuple[int, float, float]:
+    """Gives how many came back, in how many seconds, and the node's and Redis's CPU for each."""
+    async with running("everysec", python) as server:
         url = f"ws://127.0.0.1:{server.port}/ws"
 
         async def sit(number: int) -> tuple[Caller, str, str]:
@@ -76,9 +86,10 @@ async def _reconnect() -> tuple[int, float]:
         seated = await in_batches(RETURNING, sit)
         for player, _, _ in seated:
             player.socket.close()
-        began = time.perf_counter()
+        began, cpu_s = time.perf_counter(), sum(server.cpu_s())
         seqs = await asyncio.gather(*(come_back(token, code) for _, token, code in seated))
-        return seqs.count(1), time.perf_counter() - began
+        cpu_ms = (sum(server.cpu_s()) - cpu_s) / RETURNING * 1000
+        return seqs.count(1), time.perf_counter() - began, cpu_ms
 
 
 async def stored(load: Load) -> None:

@@ -83,9 +83,12 @@ class CredentialStore:
             raise SignedOut
         return SignedIn(name, bool(was_removed))
 
-    async def note_visit(self, player: str, digest: str, device_name: str | None) -> None:
+    async def note_visit(self, player: str, digest: str, device_name: str | None) -> str:
+        """Also gives the player's name, or refuses one who has been deleted or banned."""
         names = [keys.player(player)]
-        await self._database.run("note_visit", names, _field_of(digest), device_name or "")
+        return name_if_welcome(
+            *await self._database.run("note_visit", names, _field_of(digest), device_name or "")
+        )
 
     async def devices(self, player: str) -> list[Device]:
         """Gives a player's devices, the most recently used first."""

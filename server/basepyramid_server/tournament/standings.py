@@ -1,7 +1,7 @@
 """Turns attempts into points and places."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from math import lcm
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.tournament.state import RoundRun, Tournament
 
 ROUND_LEADERS = 3
+SCORES_A_STEP = 500  # a millisecond or two of ranking
 
 
 class RoundScore(NamedTuple):
@@ -50,12 +51,18 @@ class _Totals(NamedTuple):
     ms: int = 0
 
 
-def rows_of(
+def ranking(
     tournament: Tournament, entrants: Sequence[str], attempts: Sequence[Mapping[str, RoundRun]]
-) -> list[Row]:
-    """Ranks the entrants on these rounds. Those who are level stay in the order given."""
-    cards = VARIANTS[tournament.terms.variant].goal
-    marks = [_marks(entrants, one_round) for one_round in attempts]
+) -> Generator[None, None, list[Row]]:
+    """Ranks the entrants on these rounds. Those who are level stay in the order given.
+
+    It yields after each short step, so that its caller can do other work between them.
+    """
+    cards, marks = VARIANTS[tournament.terms.variant].goal, []
+    for one_round in attempts:
+        marks.append(_marks(entrants, one_round))
+        if len(entrants) >= SCORES_A_STEP:
+            yield
     unit = lcm(*(2 * len(one_round) for one_round in marks if one_round))
     rows = {player: Row(0, player, 0, [None] * tournament.terms.rounds) for player in entrants}
     totals = before = dict.fromkeys(entrants, _Totals())
@@ -74,6 +81,8 @@ def rows_of(
                 rows[player].rounds[number] = score
             its_left, its_ms = mark or (cards, 0)
             totals[player] = _Totals(lacking - points, left + its_left, ms + its_ms)
+            if (number * len(before) + len(totals)) % SCORES_A_STEP == 0:
+                yield
     places, earlier_places = _places(totals), _places(before)
     for player, row in rows.items():
         row.place, row.points = places[player], -100 * totals[player].points_lacking / unit + 0.0

@@ -7,15 +7,16 @@ import msgspec
 import pytest
 
 from basepyramid_protocol import requests
+from basepyramid_server.node.runtime.turns import in_turns
 from basepyramid_server.node.tournaments.recurrence import next_start
 from basepyramid_server.store.encoding import unpack_tournament
 from basepyramid_server.tournament.organising import new_tournament
-from basepyramid_server.tournament.standings import rows_of
+from basepyramid_server.tournament.standings import SCORES_A_STEP, ranking
 from basepyramid_server.tournament.state import RoundRun, Terms, Tournament
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_points_and_places_are_those_that_the_rules_give(seed):
+async def test_points_and_places_are_those_that_the_rules_give(seed):
     chance = Random(seed)
     players = [f"p{n}" for n in range(chance.randint(1, 9))]
     rounds = [
@@ -46,12 +47,20 @@ def test_points_and_places_are_those_that_the_rules_give(seed):
             left, ms = left + (mine or (52, 0))[0], ms + (mine or (52, 0))[1]
         return -points, left, ms
 
-    rows = rows_of(tournament, players, rounds)
+    rows = await in_turns(ranking(tournament, players, rounds))
     assert sorted(row.player for row in rows) == players
     assert [row.place for row in rows] == sorted(row.place for row in rows)
     for row in rows:
         assert row.points == pytest.approx(-totals(row.player)[0])
         assert row.place == 1 + sum(totals(other) < totals(row.player) for other in players)
+
+
+@pytest.mark.parametrize(("entrants", "rounds"), [(2000, 2), (300, 20)])
+def test_many_scores_are_ranked_in_short_steps(entrants, rounds):
+    players = [f"p{n}" for n in range(entrants)]
+    runs = [{player: RoundRun("race", 4, 1) for player in players}] * rounds
+    tournament = Tournament("C", "W", None, Terms("Cup", rounds=rounds), 0, None)
+    assert len(list(ranking(tournament, players, runs))) >= entrants * rounds // SCORES_A_STEP
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,10 @@ No list is kept of who is connected. When a round opens, each node deals it to i
 """
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
+from basepyramid_protocol import Refusal
 from basepyramid_server.node.tournaments.follower import Follower
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.store.store import Store
@@ -16,23 +18,63 @@ from basepyramid_server.tournament.state import Heat, Tournament
 HEATS_AT_ONCE = 16
 # A player's chosen device may be on another node, which has this long to deal to it.
 OTHER_DEVICES_WAIT_MS = rounds.SHORTEST_ROUND_MS // 2
+RETRY_S, FAULT_RETRY_S = 0.2, 1
+
+log = logging.getLogger(__name__)
 
 
 class Dealing:
-    def __init__(self, store: Store, heats: Heats) -> None:
-        self._store, self._heats = store, heats
+    """Deals in tasks of its own, so that a connection that is slow to be seated delays no other.
 
-    async def deal(self, tournament: Tournament, waiting: Sequence[Follower]) -> None:
+    `on_done` is given each player whom it has dealt, passed over, or failed to deal.
+    """
+
+    def __init__(self, store: Store, heats: Heats, on_done: Callable[[str], None]) -> None:
+        self._store, self._heats, self._on_done = store, heats, on_done
+        self._in_hand: dict[str, list[Follower]] = {}  # by player
+
+    def take_on(
+        self, tournament: Tournament, waiting: Sequence[Follower], tasks: asyncio.TaskGroup
+    ) -> None:
+        """Starts to deal to those of these whose players are not being dealt already."""
+        players: dict[str, list[Follower]] = {}
+        for follower in waiting:
+            if follower.player not in self._in_hand:
+                players.setdefault(follower.player, []).append(follower)
+        if players:
+            self._in_hand |= players
+            tasks.create_task(self._deal(tournament, players))
+
+    async def _deal(self, tournament: Tournament, players: dict[str, list[Follower]]) -> None:
         """Deals to each player's chosen device if it is awake, and failing that to another."""
+        waiting = [one for its in players.values() for one in its]
         chosen = [one for one in waiting if one.is_chosen_device and not _is_away(one)]
-        await self._deal_to(tournament, chosen)
         dealt = {one.player for one in chosen}
-        if others := [one for one in waiting if one.player not in dealt]:
+        others = [one for one in waiting if one.player not in dealt]
+        number = tournament.round
+        try:
+            await _all_of(
+                [self._deal_to(tournament, chosen), self._deal_to_others(tournament, others)]
+            )
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                log.exception("A round could not be dealt.")
+            number = 0  # so those who are left still await it
+            await asyncio.sleep(RETRY_S if isinstance(error, Refusal) else FAULT_RETRY_S)
+        for player, its in players.items():
+            if self._in_hand.get(player) is its:
+                self._finish(player, number)
+
+    async def _deal_to_others(self, tournament: Tournament, others: list[Follower]) -> None:
+        if others:
             waited_ms = self._store.database.now() - (tournament.round_opened_at or 0)
             await asyncio.sleep(max(0, OTHER_DEVICES_WAIT_MS - max(0, waited_ms)) / 1000)
             await self._deal_to(tournament, sorted(others, key=_is_away, reverse=True))
-        for follower in waiting:
-            follower.dealt_round = tournament.round
+
+    def _finish(self, player: str, number: int) -> None:
+        for follower in self._in_hand.pop(player):
+            follower.dealt_round = max(follower.dealt_round, number)
+        self._on_done(player)
 
     async def _deal_to(self, tournament: Tournament, followers: Sequence[Follower]) -> None:
         """Of one player's connections, the last is dealt."""
@@ -63,7 +105,7 @@ class Dealing:
             holder = own.holder if own else ""
             if holder == seating.connection.id or (holder and not room.is_present(player)):
                 await seating.take_seat(room.code)
-        follower.dealt_round = tournament.round
+        self._finish(player, tournament.round)
 
 
 def _is_away(follower: Follower) -> bool:

@@ -33,7 +33,8 @@ class TournamentFeed:
     def __init__(self, code: str, store: Store, heats: Heats) -> None:
         self.followers: dict[Follower, None] = {}  # the latest last
         self.names: dict[str, str] = {}  # of those in the field
-        self._code, self._store, self._dealing = code, store, Dealing(store, heats)
+        self._code, self._store = code, store
+        self._dealing = Dealing(store, heats, lambda player: self.on_event(player.encode()))
         self._stored: TournamentSnapshot | None = None
         self._upcoming: Tournament | None = None
         self._changed = asyncio.Event()
@@ -58,19 +59,23 @@ class TournamentFeed:
         self.on_event(follower.player.encode())  # its part may have changed since it was read
 
     async def _run(self) -> None:
+        async with asyncio.TaskGroup() as deals:
+            await self._keep_looking(deals)
+
+    async def _keep_looking(self, deals: asyncio.TaskGroup) -> None:
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(max(0, self._ticked + TICK_S - time.monotonic())):
                     await self._changed.wait()
             try:
-                await self._look()
+                await self._look(deals)
             except Exception as error:
                 if not isinstance(error, Refusal):
                     log.exception("A tournament could not be followed.")
                 self.on_subscribed()
                 await asyncio.sleep(RETRY_S if isinstance(error, Refusal) else TICK_S)
 
-    async def _look(self) -> None:
+    async def _look(self, deals: asyncio.TaskGroup) -> None:
         if is_tick := time.monotonic() >= self._ticked + TICK_S:
             self._ticked = time.monotonic()
         affected = await self._read() if self._changed.is_set() or self._stored is None else []
@@ -79,9 +84,8 @@ class TournamentFeed:
         if is_tick:
             affected = list(self.followers)
         await self._tell(self._stored, affected, everything=is_tick)
-        if waiting := [one for one in affected if one.awaits_deal(tournament)]:
-            await self._dealing.deal(tournament, [one for one in waiting if one in self.followers])
-            self.on_event(" ".join(one.player for one in waiting).encode())
+        waiting = [one for one in affected if one.awaits_deal(tournament) and one in self.followers]
+        self._dealing.take_on(tournament, waiting, deals)
         if tournament.round_starts_at is None:
             self._reported = {}
         elif is_tick and self._store.database.now() >= tournament.round_starts_at:

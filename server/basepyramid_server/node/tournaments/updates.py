@@ -12,6 +12,7 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.rooms.alarms import Alarms
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
+from basepyramid_server.node.runtime.turns import in_turns
 from basepyramid_server.node.tournaments import recurrence
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.race import kinds
@@ -135,11 +136,13 @@ class TournamentUpdater:
         counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
         runs = await store.rounds.of_rounds(tournament.code, counted)
         entrants = await store.entrants.in_order(tournament.code)
-        rows = standings.rows_of(tournament, entrants, runs)
+        rows = await in_turns(standings.ranking(tournament, entrants, runs))
         names = standings.shown_names(tournament, await store.players.names(entrants))
         for row in rows:
             row.twin = names[row.player][1]
+        await asyncio.sleep(0)
         tournament.round_sizes = standings.round_sizes(rows)
+        await asyncio.sleep(0)  # before they are packed
         return rows
 
     async def _file(self, tournament: Tournament, entrants: int, now: int) -> None:

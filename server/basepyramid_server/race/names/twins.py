@@ -27,6 +27,7 @@ def _shapes(name: str) -> frozenset[str]:
     return frozenset("".join(map(_prototype, it)).casefold() for it in (text, text.casefold()))
 
 
+@lru_cache(maxsize=4096)  # a tournament's 2,000 names have few letters between them
 def _prototype(character: str) -> str:
     """Gives what stands for all that look like this. The list links each of them to it."""
     listed = character if character in confusables_data else f"\u200e{character}\u200e"

@@ -99,3 +99,16 @@ async def test_client_library_asks_for_a_round_that_began_without_it(host, ann, 
             client.play(move_of(next(steps)))
         await ann.ask("resign")
     assert (played, (await client.standings(code)).me.place) == ([1], 1)
+
+
+async def test_entrant_who_is_slow_to_be_seated_delays_no_other(host, ann, bob, node):
+    code = await hold(host, ann, bob)
+    [slow] = [one.connection for one in node._listener.sessions if one.player == bob.player]
+    async with slow.lock:  # as while a slow request of theirs is being served
+        await host.ask("start_tournament", tournament=code)
+        await ann.expect("board")
+        await ann.expect("field")
+        await host.expect("field")
+        await host.ask("manage_tournament", tournament=code, action="lock")
+        await ann.expect("tournament", locked=True)
+    await bob.expect("board", player=bob.player)

@@ -39,8 +39,9 @@ async def hello(
         with suppress(NameIsFixed):  # `welcome` says what it is
             await services.store.players.rename(player, asked.name)
             name = asked.name
-    token = asked.token or await credentials.issue_token(player)
-    await credentials.note_visit(player, digest_of(token), asked.device)
+    if (token := asked.token) is None:
+        token = await credentials.issue_token(player)
+        await credentials.note_visit(player, digest_of(token), asked.device)
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     welcome.public_url = services.site.public_url
@@ -87,7 +88,8 @@ async def _find_or_make_player(
 ) -> tuple[str, str]:
     credentials = services.store.credentials
     if asked.token is not None:
-        player, name = await credentials.recognise(asked.token)
+        player = await credentials.holder_of(asked.token)
+        name = await credentials.note_visit(player, digest_of(asked.token), asked.device)
         if asked.name not in (None, name) and not codes.is_member_id(player):
             _check_name(str(asked.name), services)
         return player, name

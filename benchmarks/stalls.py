@@ -1,0 +1,77 @@
+"""The longest that a full tournament's ranking holds a node's loop.
+
+It is at its own pace, and every entrant has played every round. A turn is timed in this process's
+CPU time, so that what else the machine is doing does not count.
+"""
+
+import argparse
+import asyncio
+import time
+from contextlib import AsyncExitStack
+from pathlib import Path
+from random import Random
+
+import uvloop
+
+from basepyramid_protocol import codes, requests
+from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.node.server import tune_collector
+from basepyramid_server.node.services import Services
+from basepyramid_server.store import keys
+from benchmarks.load.stock import connected
+from benchmarks.shared.report import spread, target
+from benchmarks.shared.servers import start_redis
+
+ENTRANTS, ROUNDS = 2000, 20
+
+
+async def full_tournament(services: Services) -> str:
+    asked = requests.CreateTournament(name="Big", rounds=ROUNDS, pace="own", open_s=3600)
+    code, store, chance = (
+        (await services.tournaments.create(asked, None)).code,
+        services.store,
+        Random(0),
+    )
+    made = await asyncio.gather(*(store.players.create(f"Entrant {n}") for n in range(ENTRANTS)))
+    await asyncio.gather(*(store.entrants.enter(code, player, "") for player, _ in made))
+    for number in range(1, ROUNDS + 1):
+        runs = []
+        for player, _ in made:
+            runs += [
+                player,
+                f"{codes.new_race_id()} {chance.randrange(40)} {chance.randrange(10**5)}",
+            ]
+        await store.database.call("HSET", keys.tournament(code, f"round:{number}"), *runs)
+    return code
+
+
+async def rank(services: Services, code: str) -> tuple[float, int]:
+    """Gives the longest turn in ms, and how many rows were stored."""
+    await services.database.call("HINCRBY", keys.tournament(code), "changes", 1)
+    ranking, longest = asyncio.create_task(services.tournaments.change(code, lambda _: None)), 0.0
+    while not ranking.done():
+        began = time.process_time()
+        await asyncio.sleep(0)
+        longest = max(longest, time.process_time() - began)
+    await ranking
+    return longest * 1000, (await services.store.tournaments.load(code)).total
+
+
+async def main(runs: int) -> None:
+    tune_collector()
+    async with AsyncExitStack() as stack:
+        url, _ = await start_redis(stack, "everysec")
+        services = Services(
+            Settings("", 0, Path()), await stack.enter_async_context(connected(url))
+        )
+        code = await full_tournament(services)
+        turns, rows = zip(*[await rank(services, code) for _ in range(runs)], strict=True)
+    assert set(rows) == {ENTRANTS}
+    print(f"The longest turn of each ranking, in ms {spread(turns)}")
+    target("The longest of all", [max(turns)], 50)
+
+
+if __name__ == "__main__":
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("--runs", type=int, default=5)
+    uvloop.run(main(flags.parse_args().runs))
