@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import lru_cache
 from http import HTTPStatus
 
 import segno
@@ -17,8 +18,13 @@ _ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t|c)/[A-Z0-9]{6,11}")
 def serve(link: str) -> Response:
     if not _ROOM_LINK.fullmatch(link):
         raise bad_input(t("`link` must be the link of a room, a tournament or a challenge."))
+    return respond(HTTPStatus.OK, "image/svg+xml", _drawn(link), cache="private, max-age=900")
+
+
+@lru_cache(maxsize=256)  # as all of a tournament's entrants ask for the same one
+def _drawn(link: str) -> bytes:
     drawing = io.BytesIO()
     # Choosing the best mask is most of the work, and any mask can be read.
     code = segno.make_qr(link, error="m", mask=2)
     code.save(drawing, kind="svg", light="#fff", omitsize=True, xmldecl=False)
-    return respond(HTTPStatus.OK, "image/svg+xml", drawing.getvalue(), cache="private, max-age=900")
+    return drawing.getvalue()

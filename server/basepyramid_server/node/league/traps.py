@@ -4,10 +4,12 @@ It reviews a sample of the runs that did not clear, from the best of them to the
 is cached until there are noticeably more of those.
 """
 
+import asyncio
 import time
 from collections import defaultdict
 from hashlib import sha256
 from math import log
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -27,6 +29,8 @@ GROWTH = 1.25  # of a field larger than the sample, before it is looked at again
 class Traps:
     def __init__(self, store: Store, daily: DailyChallenge, replays: Replays) -> None:
         self._store, self._daily, self._replays = store, daily, replays
+        # So that of a crowd who finish together, only one has the sample reviewed.
+        self._looking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def trap(self, asked: requests.Trap, me: str, address: AddressLimits) -> events.Trap:
         store, day = self._store, await self._daily.day_asked(asked.day)
@@ -37,16 +41,17 @@ class Traps:
         lost = max(0, total - cleared)
         size = lost if lost <= SAMPLE else SAMPLE + int(log(lost, GROWTH))
         digest = sha256(f"trap {day} {size}".encode()).hexdigest()[:32]
-        if known := await store.solver_cache.get(digest):
-            trap = msgspec.msgpack.decode(known, type=events.Trap)
-        else:
-            wanted = min(lost, SAMPLE)
-            indexes = [cleared + n * lost // wanted for n in range(wanted)]
-            players = await store.leaderboards.players_at(table, indexes)
-            races = await store.daily.ledger(day).races(players)
-            trap = _commonest(day, await self._reviews(races, me, address))
-            packed = msgspec.msgpack.encode(trap)
-            await store.solver_cache.put(digest, packed, is_decided=trap.reviewed == wanted)
+        if not (packed := await store.solver_cache.get(digest)):
+            async with self._looking.setdefault(digest, asyncio.Lock()):
+                if not (packed := await store.solver_cache.get(digest)):
+                    wanted = min(lost, SAMPLE)
+                    indexes = [cleared + n * lost // wanted for n in range(wanted)]
+                    players = await store.leaderboards.players_at(table, indexes)
+                    races = await store.daily.ledger(day).races(players)
+                    trap = _commonest(day, await self._reviews(races, me, address))
+                    packed = msgspec.msgpack.encode(trap)
+                    await store.solver_cache.put(digest, packed, is_decided=trap.reviewed == wanted)
+        trap = msgspec.msgpack.decode(packed, type=events.Trap)
         trap.lost = lost
         return trap
 

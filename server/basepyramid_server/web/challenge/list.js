@@ -69,7 +69,7 @@ export function listOnPage(context) {
 export function challengeNews(context) {
   const { client } = context;
   listOnPage(context);
-  refreshList(client);
+  if (client.connection.online) refreshList(client); // or else the banner will, on `welcome`
   return () => {
     if (!known.length) return null;
     const urgent = pressing(client);
