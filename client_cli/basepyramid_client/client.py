@@ -68,6 +68,7 @@ class Client(RequestMethods):
         recovery: str | None = None,
         device: str | None = None,
         guide: bool = False,
+        language: str | None = "en",
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -86,7 +87,7 @@ class Client(RequestMethods):
         self._hello = requests.Hello(
             VERSION, name or None, token, bot, link, codes.new_id(), 0, wait, recovery, device
         )
-        self._hello.guide = guide
+        self._hello.guide, self._hello.language = guide, language
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)

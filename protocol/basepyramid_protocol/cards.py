@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Literal, NamedTuple, TypeAlias
 
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol.sentences import joined, t
 
 Card: TypeAlias = str
 Action: TypeAlias = Literal["pair", "draw", "recycle"]
@@ -57,7 +57,10 @@ def parse_cards(text: str) -> list[Card]:
         card = word.upper().replace("10", "T")
         if not is_card(card):
             raise bad_input(
-                f"{word[:12]!r} is not a card: write a rank and a suit, like 10h or QS."
+                t(
+                    "{word} is not a card: write a rank and a suit, like 10h or QS.",
+                    word=repr(word[:12]),
+                )
             )
         cards.append(card)
     return cards
@@ -65,13 +68,22 @@ def parse_cards(text: str) -> list[Card]:
 
 def check_deck(cards: list[Card]) -> tuple[Card, ...]:
     counts = Counter(cards)
-    faults = {
-        "missing": [card for card in CARDS if not counts[card]],
-        "repeated": [card for card in CARDS if counts[card] > 1],
-        "unknown": [repr(word[:12]) for word in counts if not is_card(word)],
-    }
-    if found := "; ".join(f"{kind} {' '.join(which)}" for kind, which in faults.items() if which):
-        raise bad_input(f"A deck holds each of the 52 cards once; this has {len(cards)}: {found}.")
+    missing = " ".join(card for card in CARDS if not counts[card])
+    repeated = " ".join(card for card in CARDS if counts[card] > 1)
+    unknown = " ".join(repr(word[:12]) for word in counts if not is_card(word))
+    faults = (
+        missing and t("missing {cards}", cards=missing),
+        repeated and t("repeated {cards}", cards=repeated),
+        unknown and t("unknown {cards}", cards=unknown),
+    )
+    if any(faults):
+        raise bad_input(
+            t(
+                "A deck holds each of the 52 cards once; this has {number}: {faults}.",
+                number=len(cards),
+                faults=joined("; ", faults),
+            )
+        )
     return tuple(cards)
 
 

@@ -1,5 +1,6 @@
 """Messages to frames and back: MessagePack in binary frames, JSON in text frames."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 import msgpack
@@ -23,8 +24,13 @@ EVENTS: dict[str, type[events.Event]] = {
 }
 
 
-def encode(message: Message, *, as_json: bool = False) -> bytes:
-    return msgspec.json.encode(message) if as_json else msgspec.msgpack.encode(message)
+def encode(
+    message: Message, *, as_json: bool = False, write: Callable[[object], str] = str
+) -> bytes:
+    """`write` turns each `Sentence` in the message into text, which is English by default."""
+    if as_json:
+        return msgspec.json.encode(message, enc_hook=write)
+    return msgspec.msgpack.encode(message, enc_hook=write)
 
 
 class _ExactMove(requests.Move, tag="move", forbid_unknown_fields=True):
@@ -51,7 +57,7 @@ def unpack(frame: str | bytes) -> dict[str, Any]:
         fields = msgspec.json.decode(frame) if isinstance(frame, str) else msgpack.unpackb(frame)
     except (ValueError, TypeError, OverflowError, RecursionError, msgspec.DecodeError):
         kind = "JSON" if isinstance(frame, str) else "MessagePack"
-        raise bad_input(f"That frame is not valid {kind}.") from None
+        raise bad_input(t("That frame is not valid {kind}.", kind=kind)) from None
     if not isinstance(fields, dict):
         raise bad_input(t("A frame holds one map, with a string `type`."))
     return fields
@@ -66,13 +72,16 @@ def echoes(fields: dict[str, Any]) -> tuple[RequestId | None, int | None]:
 def to_request(fields: dict[str, Any]) -> requests.Request:
     name = fields.get("type")
     if not isinstance(name, str) or name not in REQUESTS:
-        raise bad_input(f"A message's `type` is one of: {', '.join(REQUESTS)}.")
+        raise bad_input(t("A message's `type` is one of: {types}.", types=", ".join(REQUESTS)))
     # Before the other fields, which another version may define differently.
     version = fields.get("version")
     if name == "hello" and type(version) is int and version != VERSION:
-        raise Refusal(Code.UNSUPPORTED_VERSION, f"This server speaks protocol version {VERSION}.")
+        raise Refusal(
+            Code.UNSUPPORTED_VERSION,
+            t("This server speaks protocol version {version}.", version=VERSION),
+        )
     if _is_deeper(fields, MAX_REQUEST_DEPTH):
-        raise bad_input(f"A message nests at most {MAX_REQUEST_DEPTH} deep.")
+        raise bad_input(t("A message nests at most {depth} deep.", depth=MAX_REQUEST_DEPTH))
     return _convert(fields, REQUESTS[name])
 
 
@@ -87,7 +96,9 @@ def _convert(fields: dict[str, Any], kind: type[M]) -> M:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        raise bad_input(f"Bad `{fields['type']}` message: {str(error)[:200]}.") from None
+        raise bad_input(
+            t("Bad `{type}` message: {fault}.", type=fields["type"], fault=str(error)[:200])
+        ) from None
 
 
 def _if_valid(given: object, kind: Any) -> Any:

@@ -357,6 +357,7 @@ class Welcome(Message, tag="welcome"):
         str | None, doc("To a client on the server's own machine: where others can reach it.")
     ] = None
     public_url: Annotated[str | None, doc("What links begin with, if the operator says.")] = None
+    language: Annotated[str, doc("The one asked for if it is offered, or the server's.")] = "en"
 
 
 class Room(Message, tag="room"):

@@ -83,6 +83,9 @@ class Hello(Message, tag="hello"):
     guide: Annotated[
         bool, doc("Have each `room` say in `you` what you are waiting for, and can do.")
     ] = False
+    language: Annotated[
+        Short | None, doc("A BCP 47 tag, such as `de-AT`: what to write your sentences in.")
+    ] = None
 
     def __post_init__(self) -> None:
         if sum(secret is not None for secret in (self.token, self.link, self.recovery)) > 1:
@@ -627,7 +630,9 @@ class CreateTournament(Named, tag="create_tournament"):
         super().__post_init__()
         if self.seeds is not None:
             if len(self.seeds) != self.rounds or len(set(self.seeds)) != self.rounds:
-                raise bad_input(f"Give a different seed for each of the {self.rounds} rounds.")
+                raise bad_input(
+                    t("Give a different seed for each of the {rounds} rounds.", rounds=self.rounds)
+                )
             for seed in self.seeds:
                 card_text.check_seed(seed)
         if self.grade and (self.seeds or self.variant != BASE.name):

@@ -7,6 +7,7 @@ from functools import cached_property
 from basepyramid_protocol.cards import CARDS
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.events import Slot
+from basepyramid_protocol.sentences import t
 
 ROWS = 7
 
@@ -101,5 +102,7 @@ VARIANTS = {variant.name: variant for variant in (BASE, CLASSIC, TRIANGLE, APOPH
 
 def variant_named(name: str) -> Variant:
     if name not in VARIANTS:
-        raise bad_input(f"There is no such variant. Choose from: {', '.join(VARIANTS)}.")
+        raise bad_input(
+            t("There is no such variant. Choose from: {names}.", names=", ".join(VARIANTS))
+        )
     return VARIANTS[name]

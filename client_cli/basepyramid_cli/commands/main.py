@@ -305,6 +305,9 @@ def serve(
     time_zone: Annotated[
         str, Option(help="The daily changes at its midnight. Such as America/Los_Angeles.")
     ] = "UTC",
+    language: Annotated[
+        str, Option(help="For chat messages, and browsers whose own is not offered. Such as de.")
+    ] = "en",
     guest_days: Annotated[
         float,
         Option(
@@ -392,6 +395,7 @@ def serve(
         metrics_port=metrics_port,
         min_replicas=min_replicas,
         time_zone=zone_named(time_zone).key,
+        language=language,
         guest_days=guest_days,
         blocked_words=serve.words_in(blocked_words) if blocked_words else (),
         contact=contact,

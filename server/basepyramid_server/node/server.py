@@ -152,7 +152,9 @@ class Node:
         from basepyramid_server.node.own_site.sender import Sender  # httpx is slow to import
 
         services = self.services
-        self._take_on(Sender(services.store, services.reports, webhook, services.metrics).run())
+        language = services.languages.default
+        sender = Sender(services.store, services.reports, webhook, services.metrics, language)
+        self._take_on(sender.run())
         if "days" in webhook.topics:
             self._take_on(services.outbox.watch_days(services.daily.is_open))
 

@@ -2,6 +2,7 @@
 
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.sentences import t
+from basepyramid_server.languages.offered import Languages
 from basepyramid_server.node.league.accounts import Accounts
 from basepyramid_server.node.league.attempts import Attempts
 from basepyramid_server.node.league.challenge_queries import ChallengeQueries
@@ -51,7 +52,7 @@ class Services:
         self.rate_limiter = RateLimiter(
             settings.limits, settings.rate_limits, store.rate_limits, node
         )
-        self.site = settings.site
+        self.site, self.languages = settings.site, Languages(settings.language)
         self.outbox = Outbox(store, settings.site.webhook, self.metrics)
         self.recorder = ResultRecorder(
             store, settings.replay_days, self.metrics.races.inc, self.outbox.race_finished

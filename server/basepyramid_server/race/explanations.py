@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol.sentences import joined, t
 from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import ORDERS, Finding
 from basepyramid_server.game.solver import Solution
@@ -27,7 +27,7 @@ def review_of(record: Record, player: str, played: Line, found: Finding) -> even
         race=record.race,
         player=player,
         verdict=found.verdict,
-        summary=" ".join(filter(None, sentences)),
+        summary=joined(" ", sentences),
         board=cursor.snapshot(board.status),
         mistake=events.PlainMove(*mistake) if mistake else None,
         line=[recorded_move(cursor, move, 0) for move in found.line],

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from redis.exceptions import NoScriptError
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.cluster import Cluster
@@ -39,8 +40,9 @@ class Script(NamedTuple):
 class Unavailable(Refusal):
     """Redis did not answer, so a write may or may not have happened."""
 
-    def __init__(self, message: str = "The server cannot reach its store. Try again shortly."):
-        super().__init__(Code.UNAVAILABLE, message)
+    def __init__(self, message: str | None = None):
+        usual = t("The server cannot reach its store. Try again shortly.")
+        super().__init__(Code.UNAVAILABLE, message or usual)
 
 
 class NewerFormat(Unavailable):

@@ -13,6 +13,7 @@ import msgspec
 
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.line import Action, Rewind
 from basepyramid_server.race.history.career import Outcome
@@ -55,7 +56,7 @@ class Unreadable(Refusal):
 
     def __init__(self, what: str, fault: object) -> None:
         super().__init__(
-            Code.UNAVAILABLE, f"The server cannot read that {what}. Its operator has been told."
+            Code.UNAVAILABLE, t("The server cannot read that record. Its operator has been told.")
         )
         _log_once(what, str(fault))
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 
 from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.sentences import t
 from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.database import Database
 
@@ -18,8 +19,10 @@ class OlderNodesRunning(Refusal):
     def __init__(self) -> None:
         super().__init__(
             Code.UNAVAILABLE,
-            "The server is being upgraded, and this needs every node to have the new release. "
-            "Try again in a few minutes.",
+            t(
+                "The server is being upgraded, and this needs every node to have the new release. "
+                "Try again in a few minutes."
+            ),
         )
 
 

@@ -2,6 +2,7 @@
 
 import { showBanner } from "./app/banner.js";
 import { followTheme, header } from "./app/header.js";
+import { offerLanguages } from "./app/language.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
@@ -54,6 +55,7 @@ showBanner(client, () => inRoomPage || inTournamentPage);
 followPlayer(client);
 tellOfRaces(client);
 followTheme();
+offerLanguages(router);
 showHand();
 watchForUpgrades(client);
 ignoreDoubleTaps();

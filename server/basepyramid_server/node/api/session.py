@@ -36,6 +36,7 @@ class Session:
     ):
         self._socket, self._services, self._lan_address = socket, services, lan_address
         self._connection = Connection(socket, services.delayed_flush, services.database.load_meter)
+        self._connection.language = services.languages.default
         self._address, self._everyone = address, everyone
         self._messages = (
             TokenBucket(services.limits.messages) if services.rate_limiter.enforced else None
@@ -141,6 +142,9 @@ class Session:
         try:
             fields = codec.unpack(frame)
             connection.expect_answer(*codec.echoes(fields))
+            # Read early, so that even the refusal of a `hello` is in its language.
+            if not self._caller and isinstance(tag := fields.get("language"), str):
+                connection.language = self._services.languages.choose(tag)
         finally:
             self._spend()  # junk counts too
         return codec.to_request(fields)

@@ -10,6 +10,7 @@ from basepyramid_protocol import codec, events
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
+from basepyramid_server.languages.language import Language
 from basepyramid_server.node.http import back_end, calendar, keyed_routes, openapi, public_routes
 from basepyramid_server.node.http.previews import root_of
 from basepyramid_server.node.http.responses import read_only, respond
@@ -31,11 +32,13 @@ _STATUSES: dict[str, HTTPStatus] = {
 }
 
 
-async def serve(request: HttpRequest, services: Services, address: AddressLimits) -> Response:
+async def serve(
+    request: HttpRequest, services: Services, address: AddressLimits, language: Language
+) -> Response:
     path, _, query = request.path.removeprefix("/api/").partition("?")
     parts = [unquote(part) for part in path.strip("/").split("/")]
     method = "GET" if request.method == "HEAD" else request.method
-    call = Call(services, address, "", "", dict(parse_qsl(query)))
+    call = Call(services, address, "", "", dict(parse_qsl(query)), language)
     try:
         if services.site.api_keys and (found := find(keyed_routes.ROUTES, method, parts)):
             return _json(await back_end.serve(found[0], call._replace(name=found[1]), request))
@@ -44,11 +47,13 @@ async def serve(request: HttpRequest, services: Services, address: AddressLimits
         address.spend_here("lookups")
         return await _serve_public(parts, call._replace(me=await _player(request, call)), request)
     except Refusal as refusal:
-        return refuse(refusal)
+        return refuse(refusal, language)
 
 
-def refuse(refusal: Refusal) -> Response:
-    body = codec.encode(events.Error(refusal.code, refusal.message), as_json=True)
+def refuse(refusal: Refusal, language: Language) -> Response:
+    body = codec.encode(
+        events.Error(refusal.code, refusal.message), as_json=True, write=language.write
+    )
     usual = _STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND)
     response = _json(body, refusal.status if isinstance(refusal, HttpRefusal) else usual)
     if response.status_code == HTTPStatus.UNAUTHORIZED:
@@ -73,8 +78,8 @@ async def _serve_public(parts: list[str], call: Call, request: HttpRequest) -> R
         call.address.spend_here("replays")
         async with call.address.guessing():
             stored = await call.services.store.tournaments.find(typed)
-        return calendar.serve(stored, typed, site.public_url or root_of(request))
-    return _json(msgspec.json.encode(await _answer(parts, call)))
+        return calendar.serve(stored, typed, site.public_url or root_of(request), call.language)
+    return _json(msgspec.json.encode(await _answer(parts, call), enc_hook=call.language.write))
 
 
 async def _spreadsheet(parts: list[str], call: Call) -> Response:

@@ -33,7 +33,7 @@ async def serve(route: Route, call: Call, request: HttpRequest) -> bytes:
         call = call._replace(body=_read(request.body, route.takes))
 
     async def answer() -> bytes:
-        return msgspec.json.encode(await route.handler(call))
+        return msgspec.json.encode(await route.handler(call), enc_hook=call.language.write)
 
     key = ",".join(request.headers.get_all("Idempotency-Key"))
     if not (key and request.method == "POST"):

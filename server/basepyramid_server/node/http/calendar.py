@@ -8,13 +8,14 @@ from websockets.http11 import Response
 from basepyramid_protocol import codes
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
+from basepyramid_server.languages.language import Language
 from basepyramid_server.node.http.responses import respond
 from basepyramid_server.store.tournaments import TournamentSnapshot
 
 REMINDER = timedelta(minutes=10)
 
 
-def serve(stored: TournamentSnapshot, typed: str, root: str) -> Response:
+def serve(stored: TournamentSnapshot, typed: str, root: str, language: Language) -> Response:
     """Gives its one date. `root` is the site's address, and the link has the code asked for."""
     from icalendar import Alarm, Calendar, Event  # slow to import, and seldom needed
 
@@ -34,7 +35,8 @@ def serve(stored: TournamentSnapshot, typed: str, root: str) -> Response:
     event.add("dtstart", start)
     event.add("dtend", start + timedelta(seconds=length_s))
     event.add("summary", terms.name)
-    event.add("description", t("A Base Pyramid Solitaire tournament: {link}", link=link))
+    words = t("A Base Pyramid Solitaire tournament: {link}", link=link)
+    event.add("description", language.write(words))
     event.add("url", link)
     alarm.add("action", "DISPLAY")
     alarm.add("description", terms.name)

@@ -4,7 +4,8 @@ import re
 
 from websockets.http11 import Request
 
-_CODING = re.compile(r"\s*([\w*-]+)\s*(?:;\s*q=([01](?:\.\d{0,3})?)\s*)?")
+MOST_LANGUAGES = 16
+_WEIGHED = re.compile(r"\s*([\w*-]+)\s*(?:;\s*q=([01](?:\.\d{0,3})?)\s*)?")
 
 
 def prefers_gzip(request: Request) -> bool:
@@ -12,12 +13,19 @@ def prefers_gzip(request: Request) -> bool:
     listed = ",".join(request.headers.get_all("Accept-Encoding")).lower().split(",")
     weights = {
         found[1].removeprefix("x-"): float(found[2] or 1)
-        for found in map(_CODING.fullmatch, listed)
+        for found in map(_WEIGHED.fullmatch, listed)
         if found
     }
     others = weights.get("*", 0)
     weight = weights.get("gzip", others)
     return weight > 0 and weight >= weights.get("identity", others)
+
+
+def languages_wanted(request: Request) -> list[str]:
+    """Gives the first few tags of `Accept-Language`, the best liked first."""
+    listed = ",".join(request.headers.get_all("Accept-Language")).split(",")[:MOST_LANGUAGES]
+    weights = {found[1]: float(found[2] or 1) for found in map(_WEIGHED.fullmatch, listed) if found}
+    return sorted((tag for tag in weights if weights[tag]), key=lambda tag: -weights[tag])
 
 
 def already_has(request: Request, tag: str) -> bool:

@@ -6,6 +6,7 @@ from html import escape
 from websockets.http11 import Request
 
 from basepyramid_protocol.sentences import t
+from basepyramid_server.languages.language import Language
 
 _ROOT = re.compile(r"https?://[\w.:\[\]-]{1,260}(/[\w.~-]{1,64}){0,8}", re.ASCII)
 
@@ -41,13 +42,16 @@ def root_of(request: Request) -> str:
     return root if _ROOT.fullmatch(root) else ""
 
 
-def tags(title: str, root: str, site_name: str | None) -> str:
+def tags(title: str, root: str, site_name: str | None, language: Language) -> str:
+    about = language.write(
+        t("Same deal for everyone. Pair cards that make 13. Nothing to install.")
+    )
     facts = {
-        "title": title,
-        "description": t("Same deal for everyone. Pair cards that make 13. Nothing to install."),
+        "title": language.write(title),
+        "description": about,
         "image": f"{root}/static/pictures/preview.png",
         **({"site_name": site_name} if site_name else {}),
     }
-    return "".join(
+    return f'<meta name="description" content="{escape(about)}">' + "".join(
         f'<meta property="og:{name}" content="{escape(it)}">' for name, it in facts.items()
     )

@@ -8,6 +8,7 @@ import msgspec
 
 from basepyramid_protocol.errors import Refusal, bad_input
 from basepyramid_protocol.sentences import t
+from basepyramid_server.languages.language import Language
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 
@@ -28,6 +29,7 @@ class Call(NamedTuple):
     me: str  # the player whose token it bears, or empty
     name: str  # what stands in the path's braces
     query: dict[str, str]
+    language: Language
     body: Any = None  # of the route's `takes`
 
     def asked(self, kind: type[T], **more: str) -> T:

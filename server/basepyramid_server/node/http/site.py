@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from websockets.http11 import Request, Response
 
-from basepyramid_server.node.http import previews
+from basepyramid_server.languages.language import Language
+from basepyramid_server.languages.offered import Languages
+from basepyramid_server.node.http import page_words, previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
 from basepyramid_server.node.http.origins import tidy_origin
 from basepyramid_server.node.http.responses import POLICY, plain, respond
@@ -55,7 +57,11 @@ class File(NamedTuple):
 class Site:
     """The client, in the name and the colours of the operator's site if there is one."""
 
-    def __init__(self, settings: SiteSettings) -> None:
+    def __init__(self, settings: SiteSettings, languages: Languages) -> None:
+        self._languages = languages
+        self._catalogues = {
+            page_words.catalogue_name(one): one for one in languages.by_tag.values()
+        }
         self._settings, self._files = settings, dict(_static())
         self._framers = [tidy_origin(origin) for origin in settings.embed_origins]
         self._policy = _policy()
@@ -65,15 +71,15 @@ class Site:
         self._template = self._dressed(_template())
         self._page = lru_cache(maxsize=256)(self._write_page)
 
-    def serve(self, path: str, request: Request) -> Response:
+    def serve(self, path: str, request: Request, language: Language) -> Response:
         status = HTTPStatus.OK
         if path.startswith("/static/"):
-            if (file := self._files.get(path.removeprefix("/static/"))) is None:
+            if (file := self._file_named(path.removeprefix("/static/"))) is None:
                 return plain(HTTPStatus.NOT_FOUND, "Not found.")
         else:
             first, *rest = path.removeprefix("/").split("/", maxsplit=8)
             root = self._settings.public_url or previews.root_of(request)
-            file = self._page(len(rest), previews.title_of(first), root)
+            file = self._page(len(rest), previews.title_of(first), root, language)
             if first not in PAGES:
                 status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
         zipped = prefers_gzip(request)
@@ -82,14 +88,22 @@ class Site:
             status = HTTPStatus.NOT_MODIFIED
         response = respond(status, file.kind, body, cache=file.caching, policy=self._policy)
         response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
+        if not path.startswith("/static/"):
+            response.headers["Vary"] = "Accept-Language"  # as well
         if zipped and status != HTTPStatus.NOT_MODIFIED:
             response.headers["Content-Encoding"] = "gzip"
         return response
 
-    def _write_page(self, depth: int, title: str, root: str) -> File:
+    def _file_named(self, name: str) -> File | None:
+        if name in self._catalogues:
+            return _catalogue(self._catalogues[name])
+        return self._files.get(name)
+
+    def _write_page(self, depth: int, title: str, root: str, language: Language) -> File:
         """Gives the page for a path this deep. Links are relative, for proxies that add a path."""
         html = self._template.replace('"/static/', f'"{"../" * depth}static/')
-        html = html.replace("<!-- preview -->", previews.tags(title, root, self._settings.name))
+        tags = previews.tags(title, root, self._settings.name, language)
+        html = page_words.fill_in(html.replace("<!-- preview -->", tags), language, self._languages)
         return File.of("index.html", html.encode(), "no-cache")
 
     def _dressed(self, html: str) -> str:
@@ -146,6 +160,12 @@ def _static() -> dict[str, File]:
             if _extension(file.name) in _KINDS.keys() - {"html"}:
                 found[f"{folder.name}/{file.name}"] = File.of(file.name, file.read_bytes(), caching)
     return found
+
+
+@cache
+def _catalogue(language: Language) -> File:
+    body = json.dumps(language.for_browser(), ensure_ascii=False, separators=(",", ":")).encode()
+    return File.of("catalogue.json", body, _FOR_GOOD)._replace(kind="application/json")
 
 
 @cache

@@ -11,6 +11,7 @@ from websockets.frames import CloseCode
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.errors import Refusal
 from basepyramid_protocol.fields import Message, RequestId
+from basepyramid_server.languages.language import ENGLISH, Language
 from basepyramid_server.node.net.framing import framed
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.lock import CallbackLock
@@ -58,13 +59,20 @@ def _call_all(writes: list[Callable[[], None]]) -> None:
 
 
 class Outgoing(msgspec.Struct, gc=False):
-    """A message that is encoded once for each format, however many it goes to."""
+    """A message that is encoded once for each format and language, however many it goes to."""
 
     message: Message
     packed: bytes = b""
     json: bytes = b""
+    translated: dict[tuple[bool, str], bytes] | None = None
 
-    def encoded(self, as_json: bool) -> bytes:
+    def encoded(self, as_json: bool, language: Language = ENGLISH) -> bytes:
+        if language is not ENGLISH:
+            known = self.translated = self.translated or {}
+            if (key := (as_json, language.tag)) not in known:
+                data = codec.encode(self.message, as_json=as_json, write=language.write)
+                known[key] = framed(data, as_json)
+            return known[key]
         if as_json:
             self.json = self.json or framed(codec.encode(self.message, as_json=True), True)
             return self.json
@@ -80,6 +88,7 @@ class Connection:
     ) -> None:
         self.id = secrets.token_hex(4)  # `hello` makes it a holder
         self.as_json = False
+        self.language = ENGLISH
         self.unanswered = False
         self.move_seq: int | None = None
         self.closing = False
@@ -107,7 +116,7 @@ class Connection:
 
     def send(self, frame: Outgoing) -> None:
         """Sends a message, in one write with any others of this turn of the loop."""
-        self._unsent += frame.encoded(self.as_json)
+        self._unsent += frame.encoded(self.as_json, self.language)
         if not self._is_write_due:
             self._is_write_due = True
             self._delayed_flush.soon(self._write)
@@ -115,9 +124,9 @@ class Connection:
     def send_unhurried(self, frame: Outgoing) -> None:
         """Sends a message, which on a busy node waits a little to share the next one's write."""
         if self._unsent:
-            self._unsent += frame.encoded(self.as_json)
+            self._unsent += frame.encoded(self.as_json, self.language)
         elif self._load_meter.is_busy():
-            self._unsent = frame.encoded(self.as_json)
+            self._unsent = frame.encoded(self.as_json, self.language)
             self._delayed_flush.later(self._write)
         else:
             self.send(frame)

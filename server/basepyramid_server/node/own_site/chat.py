@@ -4,11 +4,13 @@ Discord takes 2,000 characters in a message, and Slack 3,000 in a section.
 """
 
 from collections.abc import Callable
+from datetime import date
 from html import escape
 from typing import Any, TypeAlias
 
 from basepyramid_protocol.codes import MEMBER_MARK
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol.sentences import joined, t
+from basepyramid_server.languages.language import ENGLISH, Language
 from basepyramid_server.node.own_site.reports import (
     DayLine,
     DayReport,
@@ -26,20 +28,20 @@ Quote: TypeAlias = Callable[[str], str]
 Line: TypeAlias = RaceLine | TournamentLine | DayLine
 
 
-def for_discord(report: Report) -> dict[str, Any]:
+def for_discord(report: Report, language: Language = ENGLISH) -> dict[str, Any]:
     def quote(text: str) -> str:
         # Nothing in a code span is a link, a mention or markup. Only a backtick could end it.
         return "`" + text.replace("`", "\u02cb").replace("\\", "\u29f5") + "`"
 
-    content = "\n".join(filter(None, [_words(report, quote), report.url]))
+    content = "\n".join(filter(None, [_words(report, quote, language), report.url]))
     return {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
 
 
-def for_slack(report: Report) -> dict[str, Any]:
+def for_slack(report: Report, language: Language = ENGLISH) -> dict[str, Any]:
     def section(kind: str, text: str, **more: bool) -> dict[str, Any]:
         return {"type": "section", "text": {"type": kind, "text": text, **more}}
 
-    words = _words(report, lambda text: escape(text, quote=False))
+    words = _words(report, lambda text: escape(text, quote=False), language)
     blocks = [section("plain_text", words, emoji=False)]
     if report.url:
         blocks.append(section("mrkdwn", f"<{escape(report.url, quote=False)}>"))
@@ -47,7 +49,7 @@ def for_slack(report: Report) -> dict[str, Any]:
     return {"text": words, "mrkdwn": False, "blocks": blocks, "unfurl_links": False}
 
 
-def _words(report: Report, quote: Quote) -> str:
+def _words(report: Report, quote: Quote, language: Language) -> str:
     def name(line: Line) -> str:
         return quote(line.name) + (f" {MEMBER_MARK}" if line.external_id else "")
 
@@ -55,24 +57,26 @@ def _words(report: Report, quote: Quote) -> str:
     total = len(lines)
     if isinstance(report, RaceReport):
         if report.kind == "daily":
-            return _daily_words(report.standings[0], name(lines[0]), str(report.day))
+            day = date.fromisoformat(str(report.day))
+            return language.write(_daily_words(report.standings[0], name(lines[0]), day))
         winners = [line for line in lines if line.place == 1]
         title = t("{name} won a race.", name=name(winners[0]))
         title = title if len(winners) == 1 else t("A race ended in a tie.")
     elif isinstance(report, DayReport):
         lines, total = [line for line in lines if line.place <= DAYS_WINNERS], report.total
-        title = t("The daily challenge of {day} has closed.", day=report.day)
+        title = t("The daily challenge of {day} has closed.", day=date.fromisoformat(report.day))
     else:
         total, title = report.total, t("The tournament {name} is over.", name=quote(report.name))
-    rows = [_row(line, name(line)) for line in lines[:MOST_LINES]]
+    title = language.write(title)
+    rows = [language.write(_row(line, name(line))) for line in lines[:MOST_LINES]]
     while len("\n".join([title, *rows]).encode("utf-16-le")) > 2 * MOST_UNITS:
         rows.pop()
     if (count := total - len(rows)) > 0:
         rows.append(t("{count} other took part.", "{count} others took part.", count=count))
-    return "\n".join([title, *rows])
+    return "\n".join([title, *map(language.write, rows)])
 
 
-def _daily_words(line: RaceLine, name: str, day: str) -> str:
+def _daily_words(line: RaceLine, name: str, day: date) -> str:
     if not line.left:
         words = t(
             "{name} cleared the daily challenge of {day} in {time}.",
@@ -88,7 +92,7 @@ def _daily_words(line: RaceLine, name: str, day: str) -> str:
             day=day,
             count=line.left,
         )
-    return f"{words}\n{t('That run is on no leaderboard.')}" if line.unranked else words
+    return joined("\n", [words, t("That run is on no leaderboard.") if line.unranked else None])
 
 
 def _row(line: Line, name: str) -> str:

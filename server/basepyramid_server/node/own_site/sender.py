@@ -13,6 +13,7 @@ import msgspec
 from standardwebhooks import Webhook
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.languages.language import Language
 from basepyramid_server.node.own_site import chat
 from basepyramid_server.node.own_site.payloads import payload_of
 from basepyramid_server.node.own_site.reports import Report, Reports
@@ -47,9 +48,14 @@ class _RateLimited(msgspec.Struct):
 
 class Sender:
     def __init__(
-        self, store: Store, reports: Reports, settings: WebhookSettings, metrics: Metrics
+        self,
+        store: Store,
+        reports: Reports,
+        settings: WebhookSettings,
+        metrics: Metrics,
+        language: Language,
     ) -> None:
-        self._store, self._reports = store, reports
+        self._store, self._reports, self._language = store, reports, language
         self._settings, self._metrics = settings, metrics
         self._signer = Webhook(settings.secret) if settings.secret else None
 
@@ -115,7 +121,7 @@ class Sender:
         if form == "json":
             return msgspec.json.encode(payload_of(report, notice.at))
         write = chat.for_discord if form == "discord" else chat.for_slack
-        return msgspec.json.encode(write(report))
+        return msgspec.json.encode(write(report, self._language))
 
     async def _post(self, client: httpx.AsyncClient, name: str, body: bytes) -> Answer:
         now = datetime.now(UTC)

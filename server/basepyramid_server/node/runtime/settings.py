@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.languages.offered import Languages
 from basepyramid_server.node.runtime.limits import Limits
 from basepyramid_server.node.runtime.site_settings import SiteSettings
 
@@ -31,11 +32,13 @@ class Settings:
     guest_days: float = 90
     blocked_words: tuple[str, ...] = field(default=(), repr=False)
     time_zone: str | None = None  # None leaves the store's as it is
+    language: str = "en"  # for a reader who asks for none that is offered
     contact: str | None = None
     privacy_notice: str | None = None
     site: SiteSettings = field(default_factory=SiteSettings)
 
     def __post_init__(self) -> None:
+        Languages(self.language)  # refuses one that is not offered
         if self.min_replicas and not self.redis_url:
             raise CannotStart(
                 "The built-in Redis has no replica: --min-replicas needs --redis-url."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from basepyramid_protocol.cards import CARDS
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol.sentences import joined, t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race.history.career import Outcome
 
@@ -40,7 +40,7 @@ def share_text(attempt: Outcome, standing: Sequence[bool] | None, streak: int) -
         lines.append(t("Cleared in {time}", time=time))
     if streak:
         lines.append(t("🔥 {count}-day streak", "🔥 {count}-day streak", count=streak))
-    return "\n".join(lines)
+    return joined("\n", lines)
 
 
 def _picture(standing: Sequence[bool]) -> list[str]:

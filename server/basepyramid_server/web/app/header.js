@@ -1,4 +1,4 @@
-// The name, the sections, and the switch between light and dark.
+// The name, the sections, and the switches for language and for light and dark.
 
 import { recall, remember } from "../net/saved.js";
 import { SITE, siteName } from "../net/site.js";
@@ -6,6 +6,7 @@ import { iconButton } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
+import { languageSwitch } from "./language.js";
 
 /** The section that a page without a link of its own belongs to. @type {Record<string, string>} */
 const WITHIN = { days: "daily", ladder: "leaderboard", clubs: "leaderboard", club: "leaderboard" };
@@ -43,6 +44,7 @@ export function header(section) {
   return [
     h("a", home, logo, h("span", { translate: "no" }, siteName())),
     h("nav", { "aria-label": t("Sections") }, links),
+    languageSwitch(),
     iconButton("moon", t("Switch between light and dark"), switchTheme, { "data-repeats": true }),
   ];
 }

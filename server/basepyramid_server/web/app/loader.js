@@ -6,6 +6,11 @@ const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 const FAILURES = "basepyramid.failedLoads";
 
+// The server wrote these in the browser's language, or else in its own: node/http/page_words.py.
+const { files, ...words } = JSON.parse(
+  String(document.querySelector("meta[name=languages]")?.getAttribute("content")),
+);
+
 const notice = document.createElement("p");
 notice.role = "status";
 notice.style.cssText = "margin:30vh 2rem;font:1.2rem/1.5 system-ui,sans-serif;text-align:center";
@@ -23,9 +28,10 @@ const styled = new Promise((resolve, reject) => {
 });
 
 async function start() {
-  const slow = setTimeout(() => say("Loading Base Pyramid…"), SLOW_MS);
+  const slow = setTimeout(() => say(words.loading), SLOW_MS);
   try {
-    await Promise.all([parsed, styled]);
+    const [catalogue] = await Promise.all([fetchCatalogue(), parsed, styled]);
+    Object.assign(globalThis, { catalogue }); // for ui/sentences.js
     const links = [...document.querySelectorAll("link")];
     // These are relative to this address, which the client will change before they are all read.
     for (const link of links) if (/icon|manifest/.test(link.rel)) link.href = String(link.href);
@@ -37,24 +43,37 @@ async function start() {
   countFailures(() => 0);
 }
 
+/** Fetches the sentences of the language that the player chose, or else of the page's own. */
+async function fetchCatalogue() {
+  let tag = document.documentElement.lang;
+  try {
+    const chosen = localStorage.getItem("basepyramid.language");
+    if (chosen && chosen in files) tag = chosen;
+  } catch {} // where storage is forbidden, no choice was kept
+  if (!files[tag]) return undefined;
+  const manifest = document.querySelector("link[rel=manifest]")?.getAttribute("href");
+  const answer = await fetch(String(manifest).replace("manifest.json", files[tag]));
+  return answer.json().catch(() => Promise.reject(new Error(`Failed to fetch ${answer.url}`)));
+}
+
 /** @param {unknown} error */
 async function recover(error) {
   console.error(error);
   await parsed;
   if (error instanceof SyntaxError) {
-    say("This browser is too old for Base Pyramid. Update it, or open this link in another.");
+    say(words.tooOld);
     return;
   }
-  say("Base Pyramid could not be loaded. Trying again…");
+  say(words.failed);
   // Reloading with no server to answer would leave the browser's own error page, which never retries.
   do await pause(FIRST_RETRY_MS * 2 ** (countFailures((count) => count + 1) - 1));
   while (!(await serverAnswers()));
   location.reload();
 }
 
-/** @param {string} words */
-function say(words) {
-  notice.textContent = words;
+/** @param {string} text */
+function say(text) {
+  notice.textContent = text;
   document.body?.prepend(notice);
 }
 

@@ -120,6 +120,12 @@ export class Router {
     this.open();
   }
 
+  /** Makes the page afresh, with any words that it had kept. */
+  reopen() {
+    closeDialogs();
+    this.open();
+  }
+
   async open() {
     this.#context.abort();
     this.#context = new AbortController();

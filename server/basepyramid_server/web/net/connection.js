@@ -1,6 +1,6 @@
 // The socket: says hello, notices when it has died, and comes back.
 
-import { t } from "../ui/sentences.js";
+import { LANGUAGE, t } from "../ui/sentences.js";
 /** @import * as M from "../messages.js" */
 import { deviceName, earlier, ROOT, restoreFromCookie, saveCookie, switchTo } from "./identity.js";
 import { recall, remember } from "./saved.js";
@@ -85,6 +85,13 @@ export class Connection {
     this.#hear(null);
   }
 
+  /** Says hello again at once, on a new socket. */
+  greetAgain() {
+    if (this.stopped) return;
+    this.drop();
+    this.#open();
+  }
+
   /** Close it for good. */
   close() {
     this.stopped = "closed";
@@ -136,7 +143,12 @@ export class Connection {
     ];
     this.#offered = tokens.find((token) => token && !this.#refused.has(token)) ?? null;
     this.#lineage.attempt++;
-    const who = { token: this.#offered, device: deviceName(), ...this.#lineage };
+    const who = {
+      token: this.#offered,
+      device: deviceName(),
+      language: LANGUAGE,
+      ...this.#lineage,
+    };
     socket.onopen = () => this.send({ type: "hello", version: 1, wait: true, guide: true, ...who });
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
@@ -219,7 +231,7 @@ export async function tokenFor(code) {
 export function askAlone(type, fields) {
   const socket = openSocket();
   return new Promise((resolve, reject) => {
-    socket.onopen = () => socket.send(JSON.stringify({ ...fields, type }));
+    socket.onopen = () => socket.send(JSON.stringify({ ...fields, type, language: LANGUAGE }));
     socket.onclose = () => reject(new Refusal("unavailable", t("The server is not answering.")));
     socket.onmessage = ({ data }) => {
       const answer = JSON.parse(data);

@@ -1,5 +1,6 @@
-// The switches for sound and for a left-handed board.
+// The switches for sound, for a left-handed board and for the language.
 
+import { languageSwitch } from "../app/language.js";
 import { recall, remember } from "../net/saved.js";
 import { toggle } from "./controls.js";
 import { h } from "./dom.js";
@@ -19,5 +20,6 @@ export function preferences() {
       remember("hand", isOn ? "left" : null);
       showHand();
     }),
+    h("div", "setting", h("span", {}, t("Language")), languageSwitch()),
   );
 }

@@ -2,7 +2,36 @@
 
 /** @import { Child } from "./dom.js" */
 
-export const LANGUAGE = "en";
+/**
+ * A language's sentences, by their English. `plurals` says which of a sentence's forms goes with
+ * each of `Intl`'s kinds of number.
+ * @typedef {{language: string, plurals: Record<string, number>, sentences: Record<string, string | string[]>}} Catalogue
+ */
+
+/** The tag to give `Intl`. It changes when the player switches. */
+export let LANGUAGE = "en";
+/** @type {Map<string, string | string[]>} */
+let translations;
+/** @type {(count: number) => number} */
+let formNumber;
+/** @type {Intl.NumberFormat} */
+let numbers;
+
+/** @param {Catalogue} [catalogue] English needs none. */
+export function useCatalogue(catalogue = { language: "en", plurals: {}, sentences: {} }) {
+  const { language, plurals, sentences } = catalogue;
+  const rules = new Intl.PluralRules(language);
+  LANGUAGE = language;
+  translations = new Map(Object.entries(sentences));
+  formNumber = (count) => plurals[rules.select(count)] ?? plurals.other;
+  numbers = new Intl.NumberFormat(language);
+}
+
+useCatalogue(/** @type {{catalogue?: Catalogue}} */ (globalThis).catalogue);
+
+/** Writes a number as the language does. Four digits, as in a rating, stay together. @param {number} value */
+export const number = (value) =>
+  Number.isInteger(value) && Math.abs(value) < 10_000 ? String(value) : numbers.format(value);
 
 /** @typedef {Record<string, Child>} Values */
 /** Text, unless a value is an element. @template V @typedef {V[keyof V] extends string | number ? string : Child} Written */
@@ -18,10 +47,13 @@ export const LANGUAGE = "en";
  */
 export const t = (/** @type {string} */ sentence, /** @type {any[]} */ ...rest) => {
   const values = rest.at(-1) ?? {};
-  const form = rest.length === 2 && values.count !== 1 ? rest[0] : sentence;
-  const pieces = form.split(/\{(\w+)\}/);
+  /** @type {string} */
+  const english = rest.length === 2 && values.count !== 1 ? rest[0] : sentence;
+  const known = translations.get(sentence);
+  const form = (Array.isArray(known) ? known[formNumber(values.count)] : known) ?? english;
+  const write = (/** @type {Child} */ value) => (typeof value === "number" ? number(value) : value);
   return joined(
-    pieces.map((/** @type {string} */ piece, at = 0) => (at % 2 ? values[piece] : piece)),
+    form.split(/\{(\w+)\}/).map((piece, at) => (at % 2 ? write(values[piece]) : piece)),
   );
 };
 
@@ -31,7 +63,8 @@ export const t = (/** @type {string} */ sentence, /** @type {any[]} */ ...rest) 
  */
 export function list(items) {
   const places = items.map((_, at) => String(at));
-  const parts = new Intl.ListFormat("en-GB").formatToParts(places);
+  const style = LANGUAGE === "en" ? "en-GB" : LANGUAGE; // our English has no comma before "and"
+  const parts = new Intl.ListFormat(style).formatToParts(places);
   return joined(parts.map(({ type, value }) => (type === "element" ? items[+value] : value)));
 }
 

@@ -1,6 +1,7 @@
 // The frame of every page that shows a race: it fills the window, under a title and a line of facts.
 
 /** @import { Child } from "../ui/dom.js" */
+import { languageSwitch } from "../app/language.js";
 import { h } from "../ui/dom.js";
 
 /** @typedef {{title: Child, facts: Child[], show: Child}} Billing */
@@ -18,7 +19,7 @@ export function screen({ title, facts, show }, actions, note) {
       "div",
       "billing",
       h("div", {}, h("h1", {}, title), h("p", "faint", factsLine(facts))),
-      actions && h("div", "actions", actions),
+      actions && h("div", "actions", actions, languageSwitch()),
     ),
     note,
     show,

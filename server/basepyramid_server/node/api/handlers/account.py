@@ -45,6 +45,7 @@ async def hello(
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     welcome.public_url = services.site.public_url
+    welcome.language = connection.language.tag
     connection.answer(Outgoing(welcome))
     guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
     return Caller(connection, guest, digest_of(token), services, address)

@@ -1,0 +1,35 @@
+"""Which languages a server offers, and which of them a reader gets."""
+
+from functools import cache
+from pathlib import Path
+
+from basepyramid_server.failure import CannotStart
+from basepyramid_server.languages.language import ENGLISH, Language
+
+FOLDER = Path(__file__).parent  # each TAG.po in it is a language
+
+
+class Languages:
+    def __init__(self, default: str) -> None:
+        self.by_tag = _read(FOLDER)
+        if (found := self._find(default)) is None:
+            raise CannotStart(f"--language takes one of: {', '.join(self.by_tag)}.")
+        self.default = found
+
+    def choose(self, *wanted: str) -> Language:
+        """Gives the first of these BCP 47 tags that is offered, or else the server's default."""
+        return next(filter(None, map(self._find, wanted)), self.default)
+
+    def _find(self, wanted: str) -> Language | None:
+        """Takes the very tag if it can, or else the same language from any region."""
+        wanted = wanted.lower().replace("_", "-")
+        for tag in sorted(self.by_tag, key=lambda tag: (tag.lower() != wanted, len(tag))):
+            if tag.partition("-")[0] == wanted.partition("-")[0]:
+                return self.by_tag[tag]
+        return None
+
+
+@cache
+def _read(folder: Path) -> dict[str, Language]:
+    found = (Language(file.stem, file.read_bytes()) for file in sorted(folder.glob("*.po")))
+    return {language.tag: language for language in (ENGLISH, *found)}
