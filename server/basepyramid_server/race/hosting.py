@@ -180,7 +180,7 @@ def _check_host(room: Room, player: str) -> None:
 
 def _check_changeable(room: Room) -> None:
     if not room.kind.can_invite:
-        why = t("A {kind} room's options cannot be changed.", kind=room.kind.name)
+        why = t("The options of this kind of room cannot be changed.")
         raise Refusal(Code.WRONG_STATE, why)
 
 

@@ -78,6 +78,7 @@ def cards_to_mark(reason: Reason, board: Board, mistake: Move) -> tuple[Card, ..
 def card_name(card: Card) -> str:
     rank = rank_name(card)
     return {
+        # Translators: goes into sentences as it is, so word those to need no other case.
         "C": t("the {rank} of clubs", rank=rank),
         "D": t("the {rank} of diamonds", rank=rank),
         "H": t("the {rank} of hearts", rank=rank),

@@ -130,7 +130,7 @@ def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
     if not may_call_rematch(room, player):
         raise Refusal(Code.NOT_PLAYING, t("Only the players and the host can call a rematch."))
     if not room.kind.rematch:
-        why = t("A {kind} room has no rematch. Start another.", kind=room.kind.name)
+        why = t("This kind of room has no rematch. Start another.")
         raise Refusal(Code.WRONG_STATE, why)
     if room.state == "racing":
         raise Refusal(Code.WRONG_STATE, t("The race is still running. Wait for its result."))

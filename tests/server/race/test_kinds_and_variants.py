@@ -26,7 +26,7 @@ def test_new_kind_of_room_follows_its_row(monkeypatch):
         False,
         False,
     )
-    with pytest.raises(Refusal, match="A drill room has no rematch"):
+    with pytest.raises(Refusal, match="This kind of room has no rematch"):
         seating.rematch(room, "a", "next")
 
 

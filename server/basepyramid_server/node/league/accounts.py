@@ -118,6 +118,7 @@ class Accounts:
         """Lists what a player has. A guest with no result needs no `career`."""
         stakes, today = [], await self._daily.today()
         if career and (streak := (await self._store.daily.played(player, today)).streak(today)) > 1:
+            # Translators: an item of the list {stakes}, which is best put after a colon.
             stakes.append(t("a streak of {count} day", "a streak of {count} days", count=streak))
         if races := career.tallies["races"] if career else 0:
             stakes.append(t("{count} race", "{count} races", count=races))

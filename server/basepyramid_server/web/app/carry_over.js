@@ -13,7 +13,7 @@ import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, dialog } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
-import { asTyped } from "../ui/words.js";
+import { asTyped, nameOf } from "../ui/words.js";
 
 const APPS =
   /FBAN|FBAV|FB_IAB|Instagram|Line\/|MicroMessenger|Snapchat|musical_ly|LinkedInApp|; wv\)/;
@@ -74,7 +74,7 @@ export async function carriedPage(context) {
   const { stakes } = await client.ask("account");
   const words = stakes.length
     ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", {
-        name: asTyped(client.name),
+        name: nameOf(client),
         stakes: list(stakes),
       })
     : t("You will be the same player here as where this link was made.");

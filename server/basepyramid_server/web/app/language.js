@@ -1,7 +1,7 @@
 // The switch between languages. app/loader.js has fetched the one that the page starts in.
 
 /** @import { Router } from "./router.js" */
-import { remember } from "../net/saved.js";
+import { reload, remember } from "../net/saved.js";
 import { byId, h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { LANGUAGE, t, useCatalogue } from "../ui/sentences.js";
@@ -55,7 +55,7 @@ async function switchTo(tag) {
     useCatalogue(catalogue);
   } catch (error) {
     // An answer that is no catalogue means that the server has been upgraded since the page came.
-    if (error instanceof SyntaxError) return location.reload();
+    if (error instanceof SyntaxError) return reload();
     setTimeout(() => tag === wanted && switchTo(tag), 2000);
     return;
   }

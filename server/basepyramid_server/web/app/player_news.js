@@ -34,7 +34,7 @@ export function playerNews(client) {
   }
   return () => {
     if (!client.name) return null;
-    const [news, name, token] = [recall("news"), asTyped(client.name), earlier?.token];
+    const [news, name, token] = [recall("news"), nameOf(client), earlier?.token];
     const [ok, signIn] = [button(t("OK"), close), link("link", t("Sign in"))];
     const back = token && button(t("Switch back"), () => become(token));
     if (change === "switched") return [t("This browser has switched to {name}.", { name }), ok];

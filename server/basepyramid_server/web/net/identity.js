@@ -1,6 +1,7 @@
 // The tokens of the players that this browser has been. None is thrown away, as a server that does
 // not know one may only be missing its data. A cookie keeps a copy of them: see node/http/cookie.py.
 
+import { t } from "../ui/sentences.js";
 import { recall, remember } from "./saved.js";
 
 /** The site's root, wherever a proxy has put it. */
@@ -98,5 +99,6 @@ export function deviceName() {
     macOS: /Mac/,
     Linux: /Linux/,
   });
-  return `${browser ?? "A browser"}${system ? ` on ${system}` : ""}`;
+  if (!browser) return system ?? t("A browser");
+  return system ? t("{browser} on {system}", { browser, system }) : browser;
 }

@@ -6,7 +6,7 @@ import { recall } from "../net/saved.js";
 import { h } from "../ui/dom.js";
 import { dialog, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { asTyped } from "../ui/words.js";
+import { nameOf } from "../ui/words.js";
 import { afterDeletion } from "./switching.js";
 
 /** The token of the player whom this tab shows, whatever another tab has done since. @param {Client} client */
@@ -27,7 +27,7 @@ export async function exportData(client) {
 export async function deleteData(client) {
   const token = tokenOf(client);
   const title = client.name
-    ? t("Delete {name}?", { name: asTyped(client.name) })
+    ? t("Delete {name}?", { name: nameOf(client) })
     : t("Delete your data?");
   const warning = t("Your name, rating, results and streak will go. This cannot be undone.");
   if (!(await dialog(title, h("p", {}, warning), t("Delete")))) return;

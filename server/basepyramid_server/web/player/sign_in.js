@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { dialog } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
-import { asTyped } from "../ui/words.js";
+import { nameOf } from "../ui/words.js";
 import { become } from "./switching.js";
 
 /** @param {PageContext} context */
@@ -17,7 +17,7 @@ export function linkPage(context) {
   async function use(code) {
     const { stakes } = await client.ask("account");
     if (client.hasPart) stakes.push(t("a place in a room"));
-    const values = { name: asTyped(client.name), stakes: list(stakes) };
+    const values = { name: nameOf(client), stakes: list(stakes) };
     const warning = t(
       "This browser will stop being {name}, who has {stakes}. You can switch back from your profile.",
       values,

@@ -82,7 +82,7 @@ export async function newTournamentPage(context) {
         "box",
         h("label", {}, t("Its name"), name),
         presets(chosen),
-        segments(t("Start"), "isTimed", [
+        segments(t("Starts"), "isTimed", [
           [false, t("When I say")],
           [true, t("At a set time")],
         ]),
@@ -92,8 +92,8 @@ export async function newTournamentPage(context) {
           club() &&
           segments(t("Repeat"), "repeat", [
             [null, t("Never")],
-            ["daily", t("Daily")],
-            ["weekly", t("Weekly")],
+            ["daily", t("Every day")],
+            ["weekly", t("Every week")],
           ]),
         more(t("More"), details(chosen)),
         h("button", "primary large", t("Create")),

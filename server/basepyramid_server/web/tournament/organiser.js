@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { closeDialogs, dialog } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { nameOf, who } from "../ui/words.js";
+import { nameOf, plainName, who } from "../ui/words.js";
 import { runWords } from "./tournament_words.js";
 
 /** @typedef {Omit<M.Requests["manage_tournament"], "tournament">} Order */
@@ -153,5 +153,5 @@ export function entrantButton(client, current, one, latest) {
     );
   }
   const open = () => void dialog(who(one, "", [], true), choices);
-  return iconButton("dots", t("Manage {name}", { name: one.name }), open);
+  return iconButton("dots", t("Manage {name}", { name: plainName(one) }), open);
 }

@@ -4,7 +4,7 @@
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { LANGUAGE, t } from "../ui/sentences.js";
+import { LANGUAGE, number, t } from "../ui/sentences.js";
 import { asTyped, clock, gameName, gradeName, raceTime, span } from "../ui/words.js";
 import { factsLine } from "../watch/screen.js";
 
@@ -23,7 +23,7 @@ export function localTime(ms) {
 }
 
 /** @param {number} value */
-export const points = (value) => String(Math.round(value * 10) / 10);
+export const points = (value) => number(Math.round(value * 10) / 10);
 
 /** @param {number} count */
 export const entrantsWords = (count) => t("{count} entrant", "{count} entrants", { count });

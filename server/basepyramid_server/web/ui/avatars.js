@@ -1,6 +1,7 @@
 // Players' pictures: an initial on a colour of their own, or a bot's face.
 
 import { h, svg } from "./dom.js";
+import { plainName } from "./words.js";
 
 const COLOURS = 6;
 const [INK, GOLD] = ["#1d2733", "#f6c244"];
@@ -72,5 +73,9 @@ export function avatar({ player, name, level }) {
   if (level) return botFace(level);
   const traits = { class: `avatar colour-${colourOf(player)}`, translate: "no" };
   // Shown by a style, so that it is not read out or copied with the name.
-  return h("span", { ...traits, "data-initial": [...name][0], "aria-hidden": "true" });
+  return h("span", {
+    ...traits,
+    "data-initial": [...plainName({ player, name })][0],
+    "aria-hidden": "true",
+  });
 }

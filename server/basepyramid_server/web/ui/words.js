@@ -3,7 +3,7 @@
 import { isMember } from "../net/site.js";
 import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
-import { LANGUAGE, t } from "./sentences.js";
+import { LANGUAGE, number, t } from "./sentences.js";
 
 export const DAY_MS = 86_400_000;
 
@@ -65,7 +65,8 @@ export function clock(ms) {
 
 /** @param {number} ms */
 export function raceTime(ms) {
-  return `${clock(ms)}.${String(Math.floor((ms % 1000) / 10)).padStart(2, "0")}`;
+  const point = number(0.5)[1];
+  return `${clock(ms)}${point}${String(Math.floor((ms % 1000) / 10)).padStart(2, "0")}`;
 }
 
 /** A wait, such as `5 h 12 min`. @param {number} ms */
@@ -120,8 +121,21 @@ export function noteRename(event) {
 /** A name, isolated from the direction of the text round it. @param {Somebody} one */
 export function nameOf({ player, name, hidden }) {
   const latest = !hidden && renames.get(player.replace("ghost-", ""));
-  if (!isMember(player)) return asTyped(latest || name);
+  if (!isMember(player)) return asTyped(plainName({ player, name: latest || name }));
   return h("bdi", { translate: "no", class: "member", title: t("Member") }, latest || name);
+}
+
+/**
+ * A name as text. Those that the server gives are English in the protocol, and are translated here.
+ * @param {{player: string, name: string}} one
+ */
+export function plainName({ player, name }) {
+  if (/^(ghost-)?house-/.test(player)) {
+    return name.replace(/^\w+/, (level) => LEVELS[level.toLowerCase()]?.name() ?? level);
+  }
+  if (/^Guest \d{4}$/.test(name)) return t("Guest {number}", { number: name.slice(-4) });
+  if (name === "Deleted player") return t("Deleted player");
+  return name === "Banned player" ? t("Banned player") : name;
 }
 
 /** Text that a player wrote, such as a club's name. A translator leaves it alone. @param {string} text */

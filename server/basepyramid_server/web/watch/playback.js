@@ -60,7 +60,7 @@ export class Playback {
   controls() {
     const values = { move: this.#movesMade().length, moves: this.#moments.length };
     const fast = { "data-repeats": true };
-    const words = this.playing ? t("Pause") : t("Play");
+    const words = this.playing ? t("Pause") : t("Play back");
     const speeds = SPEEDS.map((speed) =>
       h("option", { value: speed, selected: speed === this.#speed }, `${speed}×`),
     );

@@ -12,7 +12,7 @@ import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, clock, gameName, who } from "../ui/words.js";
+import { asTyped, clock, gameName, plainName, who } from "../ui/words.js";
 import { Playback } from "./playback.js";
 import { screen } from "./screen.js";
 
@@ -42,7 +42,7 @@ export async function replayPage(context) {
   /** What can be done with one racer's run. @param {M.Standing} line */
   function runRow(line) {
     const { player } = line;
-    const named = { name: line.name };
+    const named = { name: plainName(line) };
     const losses = playback.timeline.losses.filter((loss) => loss.player === player);
     const jumps = losses.map((loss) => {
       const jump = () => {
@@ -70,7 +70,7 @@ export async function replayPage(context) {
         jumps,
         line.left > 0 &&
           chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
-        chip(url("ghost", { race, player }), t("Race"), t("Race {name}'s ghost", named)),
+        chip(url("ghost", { race, player }), t("Race it"), t("Race {name}'s ghost", named)),
       ),
     );
   }
