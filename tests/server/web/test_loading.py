@@ -26,11 +26,11 @@ async def has_started(tab):
 
 
 @pytest.fixture
-def upgrade(monkeypatch, tmp_path):
-    """Gives a function after which this process's nodes serve a script of another name."""
+def upgrade(node, monkeypatch, tmp_path):
+    """Gives a function after which the node serves a script of another name."""
 
     def forget():
-        for cached in (site._static, site._page, site._template):
+        for cached in (site._static, site._template):
             cached.cache_clear()
 
     def serve_next_build():
@@ -41,6 +41,7 @@ def upgrade(monkeypatch, tmp_path):
         page.write_text(page.read_text().replace(script.name, "app-NEXT.js"))
         monkeypatch.setattr(site, "_PACKAGE", tmp_path)
         forget()
+        node._listener._router._site = site.Site(node.services.site)
 
     yield serve_next_build
     forget()
