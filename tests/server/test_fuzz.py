@@ -168,7 +168,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
         for f in frames
         if f["type"] == "room" and f["state"] == "racing" and f["commit"]
     }
-    checked = 0
+    checked, people = 0, {wire.player for wire in wires}
     for wire in (*wires, *gone):
         playing, shown = set(), set()
         for frame in wire.frames:
@@ -196,7 +196,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
                 if frame["player"] == wire.player and frame["status"] != "playing":
                     playing = set()
                 assert frame["player"] == wire.player or frame["race"] not in playing
-                if room:
+                if room and frame["player"] in people:  # a bot's moves are not known here
                     dealt = Board.deal(BASE, deck_of(by_commit[room["commit"]]))
                     moves = made.get((frame["race"], frame["player"]), [])[: frame["seq"]]
                     assert len(moves) == frame["seq"]

@@ -60,19 +60,21 @@ export function missedResults(client, isInRoomPage) {
       close();
       return showResult(client, result);
     };
-    return [summary(result, client.player), button(t("See it"), open), button(t("OK"), close)];
+    const words = summary(result, client.player, Boolean(onScreen));
+    return [words, button(t("See it"), open), button(t("OK"), close)];
   };
 }
 
-/** @param {M.Result} result @param {string} you */
-function summary(result, you) {
+/** @param {M.Result} result @param {string} you @param {boolean} isAboveAnother */
+function summary(result, you, isAboveAnother) {
   const { rating_change: change, ghost } =
     result.standings.find((line) => line.player === you) ?? {};
   const values = { result: headline(result.standings, you) };
+  const news = isAboveAnother
+    ? t("An earlier race: {result}", values)
+    : t("Your race is over: {result}", values);
   return sentences(
-    ghost
-      ? t("Your waiting run found a rival: {result}", values)
-      : t("Your race is over: {result}", values),
+    ghost ? t("Your waiting run found a rival: {result}", values) : news,
     (result.series || typeof change === "number") && "·",
     seriesWords(result, you),
     typeof change === "number" && t("Rating {change}.", { change: signed(change) }),

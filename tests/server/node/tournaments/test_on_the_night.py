@@ -77,6 +77,7 @@ async def test_round_that_is_ended_in_its_countdown_was_not_played(host, ann, no
         if pace == "own":
             await ann.ask("next_deal", tournament=code)
         if number == 1:
+            await until(lambda: ann.seen("room", round=1))
             await skip(node, 30)
             await play_round(ann, 1, 1)
             await (until_break(ann, 1) if pace == "together" else ann.expect("result"))
