@@ -27,7 +27,7 @@ async def measure() -> None:
         url, _ = await start_redis(stack, "no")
         store = stack.enter_context(Redis.from_url(url))
         for pool in POOLS:
-            store.rpush(keys.deals(*pool), *[stories.SEED] * 2 * PLAYERS)
+            store.rpush(keys.deals(*pool), *[stories.SEED] * PLAYERS * LAST_DAY)
         settings = Settings("127.0.0.1", 0, Path(), url, False, 0, max_pace=0)
         node = await stack.enter_async_context(running_node(settings))
         tabs = [Tab(node.port) for _ in range(PLAYERS)]

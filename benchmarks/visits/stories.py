@@ -55,7 +55,7 @@ async def visit(tab: Tab, moves: Sequence[Move], idle_s: float, gap_s: float) ->
     """A newcomer looks at Home, plays the daily, and opens its leaderboard and their review."""
     await open_home(tab)
     await asyncio.sleep(idle_s)
-    await _all(tab.ask("happening"), _day(tab), tab.ask("account"))
+    await _all(tab.ask("happening"), _day(tab), tab.ask("account", stakes=False))
     await tab.ask("rename", name="Ann")
     race = (await tab.ask("daily"))["race"]
     await tab.ask("pacers")
@@ -92,7 +92,7 @@ async def play_round(
 ) -> None:
     await tab.first("board", patience_s)
     await _race(tab, moves, gap_s, patience_s)
-    await _all(tab.ask("history"), tab.ask("account"), _standings(tab, code))
+    await _all(tab.ask("history"), tab.ask("account", stakes=False), _standings(tab, code))
 
 
 async def _race(tab: Tab, moves: Sequence[Move], gap_s: float, patience_s: float = 10) -> None:
@@ -106,7 +106,7 @@ async def _race(tab: Tab, moves: Sequence[Move], gap_s: float, patience_s: float
 
 
 async def _result(tab: Tab) -> None:
-    await _all(tab.ask("account"), tab.ask("profile", days=False), _day(tab))
+    await _all(tab.ask("account", stakes=False), tab.ask("profile", days=False), _day(tab))
     await _all(tab.ask("trap"), tab.ask("ping"))
 
 

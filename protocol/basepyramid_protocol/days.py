@@ -1,6 +1,7 @@
 """The daily challenge's calendar. A day is a date in the server's time zone, written YYYY-MM-DD."""
 
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from basepyramid_protocol.errors import bad_input
@@ -25,8 +26,7 @@ class Calendar(NamedTuple):
 
     def ends_at(self, day: str) -> int:
         """Gives the first Unix millisecond of the day after."""
-        midnight = datetime.fromisoformat(shift(day, 1)).replace(tzinfo=zone_named(self.zone))
-        in_zone = round(midnight.timestamp() * 1000)
+        in_zone = _midnight_after(day, self.zone)
         if day < self.changed_on:
             return min(in_zone, self.changed_at)
         return max(in_zone, self.changed_at + (between(self.changed_on, day) + 1) * SHORTEST_DAY_MS)
@@ -39,6 +39,12 @@ class Calendar(NamedTuple):
 
     def moved_to(self, zone: str, now: int) -> "Calendar":
         return Calendar(zone, now, self.day_at(now))
+
+
+@lru_cache(maxsize=64)
+def _midnight_after(day: str, zone: str) -> int:
+    midnight = datetime.fromisoformat(shift(day, 1)).replace(tzinfo=zone_named(zone))
+    return round(midnight.timestamp() * 1000)
 
 
 def check_day(day: str) -> str:
@@ -57,10 +63,12 @@ def day_of(unix_ms: int) -> str:
     return (_EPOCH + timedelta(unix_ms // DAY_MS)).isoformat()
 
 
+@lru_cache(maxsize=1024)
 def between(earlier: str, later: str) -> int:
     return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
 
 
+@lru_cache(maxsize=1024)  # nearly every request asks about the same few days
 def shift(day: str, by: int) -> str:
     return (date.fromisoformat(day) + timedelta(by)).isoformat()
 

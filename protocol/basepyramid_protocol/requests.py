@@ -513,6 +513,8 @@ class Recovery(Message, tag="recovery"):
 class Account(Message, tag="account"):
     """Asks for your devices, and what you have to lose. Answer: `account`."""
 
+    stakes: Annotated[bool, doc("False leaves `stakes` empty, which is quicker.")] = True
+
 
 class SignOut(Message, tag="sign_out"):
     """Ends the token of another device of yours, its connections, and any link code that it made.

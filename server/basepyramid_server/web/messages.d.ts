@@ -143,7 +143,7 @@ export interface Requests {
   rename: { name: string; id?: number | string | null; };
   link: { id?: number | string | null; };
   recovery: { id?: number | string | null; };
-  account: { id?: number | string | null; };
+  account: { stakes?: boolean; id?: number | string | null; };
   sign_out: { device: string; id?: number | string | null; };
   recognise: { tokens: Array<string>; id?: number | string | null; };
   export: { token?: string | null; id?: number | string | null; };

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
 from websockets.http11 import Request
@@ -38,6 +39,7 @@ class Proxies:
         return str(found)
 
 
+@lru_cache(maxsize=256)  # a page's requests come together, and parsing is slow
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
     # Some proxies add brackets, the port, or both.
     for bare in (text.removeprefix("[").removesuffix("]"), text.rpartition(":")[0].strip("[]")):

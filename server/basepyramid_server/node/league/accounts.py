@@ -29,7 +29,7 @@ class Accounts:
     def __init__(self, store: Store, daily: DailyChallenge, recorder: ResultRecorder) -> None:
         self._store, self._daily, self._recorder = store, daily, recorder
 
-    async def account(self, player: str, digest: str) -> events.Account:
+    async def account(self, player: str, digest: str, *, stakes: bool = True) -> events.Account:
         """Describes a player to the device whose token has this hash."""
         credentials = self._store.credentials
         devices = [
@@ -43,9 +43,8 @@ class Accounts:
             played.bits.bit_count() >= 2 or career.tallies["races"] >= 5
         )
         much_to_lose = has_played or bool(await self._store.clubs.of(player))
-        return events.Account(
-            devices, has_recovery, await self._stakes(player, career), much_to_lose
-        )
+        listed = await self._stakes(player, career) if stakes else []
+        return events.Account(devices, has_recovery, listed, much_to_lose)
 
     async def export(self, player: str) -> events.Export:
         name = (await self._store.players.names([player], even_banned=True))[player]

@@ -1,4 +1,4 @@
-"""Speaks HTTP/1.1 on one TCP connection, through h11, until it closes or becomes a WebSocket.
+"""Speaks HTTP/1.1 on one TCP connection, until it closes or becomes a WebSocket. h11 reads it.
 
 Every request gets a response, however bad it is: a proxy takes a server that hangs up for dead.
 """
@@ -64,17 +64,25 @@ class HttpConnection(asyncio.Protocol):
             return
         http, request = self._http, self._request
         self._is_answering, self._request = False, None
-        headers = [("Date", formatdate(usegmt=True)), *response.headers.raw_items()]
-        if self._is_last or http.their_state in (h11.SEND_BODY, h11.ERROR, h11.IDLE):
-            headers.append(("Connection", "close"))
+        goes_on = not self._is_last and (
+            http.their_state is h11.DONE
+            or (http.their_state is h11.MIGHT_SWITCH_PROTOCOL and _wants_more(request))
+        )
         status = HTTPStatus(response.status_code)
-        parts = [http.send(h11.Response(status_code=status, reason=status.phrase, headers=headers))]
-        if status != HTTPStatus.NOT_MODIFIED and not (request and request.method == "HEAD"):
-            parts.append(http.send(h11.Data(bytes(response.body))))
-        parts.append(http.send(h11.EndOfMessage()))
-        self._transport.write(b"".join(filter(None, parts)))
-        if http.our_state is http.their_state is h11.DONE:
-            http.start_next_cycle()
+        # `Headers` has checked each value, so h11 need not write them, which is slow.
+        lines = [f"HTTP/1.1 {status:d} {status.phrase}", f"Date: {formatdate(usegmt=True)}"]
+        lines += [f"{name}: {held}" for name, held in response.headers.raw_items()]
+        lines.append("\r\n" if goes_on else "Connection: close\r\n\r\n")
+        has_body = status != HTTPStatus.NOT_MODIFIED and not (request and request.method == "HEAD")
+        head = "\r\n".join(lines).encode("latin-1")
+        self._transport.write(head + response.body if has_body else head)
+        if goes_on:
+            self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
+            unread, has_ended = http.trailing_data
+            if unread:
+                self._http.receive_data(unread)
+            if has_ended:
+                self._http.receive_data(b"")
             self._after(REQUEST_S, self._time_out)
             asyncio.get_running_loop().call_soon(self._read_in_turn)
         else:
@@ -237,6 +245,13 @@ class HttpConnection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, then)
+
+
+def _wants_more(request: Request | None) -> bool:
+    """Says whether a client whose upgrade has been passed over will send more requests."""
+    if request is None or request.protocol != "HTTP/1.1":
+        return False
+    return "close" not in ",".join(request.headers.get_all("Connection")).lower()
 
 
 def _origin_form(target: str) -> str:

@@ -34,6 +34,7 @@ AddressLimit: TypeAlias = NodeLimit | SharedLimit
 
 FLOOD_PENALTY_S = 5
 LOG_GAP_S = 60  # between two lines about one limit
+_SHARED = frozenset(get_args(SharedLimit))
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
 
 T = TypeVar("T")
@@ -127,7 +128,7 @@ class AddressLimits:
 
     async def charge(self, limit: AddressLimit) -> None:
         """Spends one from a limit of either sort."""
-        if limit in get_args(SharedLimit):
+        if limit in _SHARED:
             await self.spend(cast(SharedLimit, limit))
         else:
             self.spend_here(cast(NodeLimit, limit))

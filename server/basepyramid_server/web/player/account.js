@@ -50,7 +50,7 @@ export function recoveryOffer(client) {
     account = null;
   }
   if (Date.now() > (Number(recall("offered")) || 0) + OFFER_AGAIN_MS) {
-    client.ask("account").then(
+    client.ask("account", { stakes: false }).then(
       (answer) => (account = answer),
       () => {},
     );

@@ -132,7 +132,8 @@ async def recovery(caller: Caller, asked: requests.Recovery) -> events.Recovery:
 
 async def account(caller: Caller, asked: requests.Account) -> events.Account:
     await caller.membership.count_last_race()
-    return await caller.services.accounts.account(caller.player, caller.token_digest)
+    accounts = caller.services.accounts
+    return await accounts.account(caller.player, caller.token_digest, stakes=asked.stakes)
 
 
 async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
