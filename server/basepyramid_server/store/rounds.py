@@ -63,6 +63,11 @@ class RoundStore:
         names = [keys.tournament(of.tournament, part) for part in ("", f"round:{of.number}")]
         return bool(await self._database.run("strike_run", names, player))
 
+    async def is_dealt(self, of: Round) -> bool:
+        """Says whether anybody has been dealt a round."""
+        key = keys.tournament(of.tournament, f"round:{of.number}")
+        return bool(await self._database.call("EXISTS", key))
+
     async def of_player(self, tournament: Tournament, player: str) -> dict[int, RoundRun]:
         """Gives a player's runs, by round."""
         numbers = range(

@@ -13,8 +13,13 @@ OVERDUE_MS = 2000  # after its limit, a heat that has not been scored is looked 
 HEAT_CHECK_MS = 5000
 
 
-def close_if_due(tournament: Tournament, now: int, running: int, entrants: int) -> None:
-    """Ends a round, or the whole tournament, once no heat is running."""
+def close_if_due(
+    tournament: Tournament, now: int, running: int, entrants: int, *, is_undealt: bool
+) -> None:
+    """Ends a round, or the whole tournament, once no heat is running.
+
+    A round that `is_undealt` has entrants, all of whom are away. It waits for them until its limit.
+    """
     if tournament.stage == "finished":
         return
     needs_entrants = tournament.stage == "waiting" and tournament.is_together and not entrants
@@ -23,7 +28,7 @@ def close_if_due(tournament: Tournament, now: int, running: int, entrants: int) 
     if running:
         return
     if tournament.round_opened_at is not None:
-        if not tournament.is_ending and now < _earliest_close(tournament):
+        if not tournament.is_ending and now < _earliest_close(tournament, is_undealt):
             return
         tournament.round_opened_at, tournament.rounds_done = None, tournament.round
         tournament.next_round_at = now + tournament.terms.break_s * 1000
@@ -81,14 +86,16 @@ def is_overdue(tournament: Tournament, heat: Heat, now: int) -> bool:
     return now >= heat.claimed_at + longest_ms + OVERDUE_MS
 
 
-def next_due(tournament: Tournament, now: int, running: int) -> int | None:
+def next_due(
+    tournament: Tournament, now: int, running: int, *, is_undealt: bool = False
+) -> int | None:
     if tournament.stage == "finished":
         return None if tournament.is_filed else now
     due = [_abandoned_at(tournament)]
     if running:
         due.append(now + (RETRY_MS if tournament.is_ending else HEAT_CHECK_MS))
     elif tournament.round_opened_at is not None:
-        due.append(_earliest_close(tournament))
+        due.append(_earliest_close(tournament, is_undealt))
     elif tournament.paused_at is None:
         due.append(_next_opening(tournament) or tournament.closes_at)
     # What is due already is waiting for a deal.
@@ -111,7 +118,9 @@ def _is_time(tournament: Tournament, now: int) -> bool:
     return not is_held and _has_come(_next_opening(tournament), now)
 
 
-def _earliest_close(tournament: Tournament) -> int:
+def _earliest_close(tournament: Tournament, is_undealt: bool) -> int:
+    if is_undealt:
+        return (tournament.round_ends_at or 0) + 1
     dealt_by = (tournament.round_opened_at or 0) + SHORTEST_ROUND_MS
     return max(tournament.round_starts_at or 0, dealt_by) + 1
 

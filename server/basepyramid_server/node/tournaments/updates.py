@@ -16,6 +16,7 @@ from basepyramid_server.node.runtime.turns import in_turns
 from basepyramid_server.node.tournaments import recurrence
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.race import kinds
+from basepyramid_server.race.room import Round
 from basepyramid_server.store import keys
 from basepyramid_server.store.clubs import NoSuchClub
 from basepyramid_server.store.database import Unavailable
@@ -99,7 +100,8 @@ class TournamentUpdater:
         if tournament.finished_at and not tournament.is_filed:
             await self._file(tournament, stored.entrants, now)
         before = tournament.stage, tournament.rounds_done
-        rounds.close_if_due(tournament, now, stored.running, stored.entrants)
+        is_undealt = await self._is_undealt(stored)
+        rounds.close_if_due(tournament, now, stored.running, stored.entrants, is_undealt=is_undealt)
         has_closed = (tournament.stage, tournament.rounds_done) != before
         for _ in range(rounds.seeds_needed(tournament, now)):
             if deal := await store.deals.take(
@@ -108,7 +110,8 @@ class TournamentUpdater:
                 tournament.seeds = [*tournament.seeds, deal.seed]
         rounds.open_if_due(tournament, now)
 
-        due, rows = rounds.next_due(tournament, now, stored.running), None
+        is_undealt &= not has_closed
+        due, rows = rounds.next_due(tournament, now, stored.running, is_undealt=is_undealt), None
         table_due = tournament.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
         if has_closed or (
             stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
@@ -130,6 +133,12 @@ class TournamentUpdater:
         deadline = Deadline("tournament", keys.shard_of(tournament.code), tournament.code)
         self._alarms.set(deadline, None if due is None else due - store.database.now())
         return True
+
+    async def _is_undealt(self, stored: TournamentSnapshot) -> bool:
+        tournament = stored.tournament
+        if tournament.round_opened_at is None or stored.running or not stored.entrants:
+            return False
+        return not await self._store.rounds.is_dealt(Round(tournament.code, tournament.round))
 
     async def _rows(self, tournament: Tournament) -> list[standings.Row]:
         store = self._store

@@ -197,3 +197,17 @@ async def test_hidden_name_goes_from_a_delayed_projector_at_once(host, ann, bob,
     await host.expect("room", lambda room: generated_name(bob.player) in str(room))
     await skip(node, 30)
     assert "Bob" not in str(await host.expect("result"))
+
+
+async def test_round_that_finds_everyone_away_waits_for_whoever_comes_back(host, ann, node, dial):
+    code = await hold(host, ann)
+    await ann.close()
+    await host.ask("start_tournament", tournament=code)
+    await skip(node, 100)
+    await node.services.tournaments.attend_to(code)
+    ann = await dial(node, token=ann.token)
+    [news] = (await ann.ask("play_tournaments"))["tournaments"]
+    assert (news["round"], news["turn"]) == (1, "open")
+    await ann.ask("next_deal", tournament=code)
+    await ann.ask("resign")
+    await until_break(ann, 1)

@@ -105,6 +105,9 @@ async def test_single_entrant_who_leaves_leaves_rounds_that_nobody_plays(host, a
     await host.ask("start_tournament", tournament=code)
     await ann.expect("board")
     await ann.close()
+    for number in (2, 3):
+        await skip(node, 61)
+        await host.expect("tournament", round=number)
     await skip(node, 61)
     await host.expect("tournament", stage="finished", round=3)
     [line] = (await host.ask("standings", tournament=code))["entries"]
