@@ -63,5 +63,7 @@ def hide_names(room: Room, tournament: Tournament) -> None:
 
 def remove_from_heat(room: Room, player: str) -> None:
     if room.state != "finished" and player not in room.barred:
+        if room.is_racing(player) and (seat := room.seat_of(player)):
+            seat.forfeit = "removed"
         seating.stand_up(room, player)
         room.barred = [*room.barred, player]

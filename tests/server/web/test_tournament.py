@@ -265,3 +265,35 @@ async def test_podium_fits_long_names_on_a_phone(open_tab, node, dial):
         tab = await open_tab(node, path, device=PHONE)
         await expect(tab.page.locator(".podium li")).to_have_count(3)
         await tab.audit(f"long-names-{path.split('/')[1]}")
+
+
+async def test_projector_calls_sleepers_and_an_open_replay_loses_a_hidden_name(
+    open_tab, node, ann, bob, cat, dial
+):
+    code = await hold(cat, ann, bob, public=True)
+    await asyncio.gather(ann.close(), bob.close())
+    tab = await open_tab(node, f"/projector/{code}", device=LAPTOP)
+    await tab.shows("2 entrants")
+    await cat.ask("start_tournament", tournament=code)
+    await tab.shows("The cards are waiting")
+    await tab.audit("projector-undealt")
+    ann, bob = [await dial(node, token=wire.token) for wire in (ann, bob)]
+    for wire in (ann, bob):
+        await wire.ask("play_tournaments")
+    await skip(node, 241)
+    await cat.expect("tournament", round=1, round_starts_at_ms=None)
+    await cat.ask("start_tournament", tournament=code)
+    await expect(tab.page.locator(".panel")).to_have_count(2)
+    await bob.play(WON, stop=2)
+    await cat.ask("manage_tournament", tournament=code, action="remove", player=bob.player)
+    await expect(tab.page.locator(".panel", has_text="removed")).to_be_visible()
+    await expect(tab.page.locator(".panel.leading")).to_contain_text("Ann")
+    room = await play_round(ann, 2, 1)
+    await cat.expect("tournament", stage="finished")
+
+    await tab.go(f"/replay/{room['race']}")
+    await tab.shows("Ann")
+    await tab.press("Pause")
+    await cat.ask("manage_tournament", tournament=code, action="hide_name", player=ann.player)
+    await tab.shows(generated_name(ann.player))
+    await expect(tab.page.get_by_text("Ann", exact=True)).to_have_count(0)

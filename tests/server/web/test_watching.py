@@ -67,6 +67,24 @@ async def test_live_view_and_replay_fit_every_screen(open_tab, node, dial, count
     await expect(tab.page.get_by_label("Position")).to_be_in_viewport()
 
 
+async def test_duel_on_a_phone_keeps_own_name_whole_and_scrolls_with_large_text(
+    open_tab, node, bob
+):
+    code = (await bob.ask("create", countdown_s=0))["room"]
+    await bob.ask("ready")
+    tab = await open_tab(node, f"/r/{code}", device=PHONE)
+    await tab.fill("Your name", "Nimble_Otter")
+    await tab.press("Ready")
+    await tab.has_board()
+    await tab.resign()
+    await expect(tab.page.locator(".panel")).to_have_count(2)
+    assert await tab.page.evaluate(CUT_NAMES) == []
+    await tab.page.evaluate("document.documentElement.style.fontSize = '150%'")
+    board = await tab.page.locator(".panel").last.bounding_box()
+    ranks = await tab.page.locator(".ranks").bounding_box()
+    assert board["y"] + board["height"] <= ranks["y"]
+
+
 async def test_view_follows_the_lead_until_somebody_is_picked(open_tab, node, ann, bob, cat):
     code = await start_race(ann, bob, cat)
     tab = await open_tab(node, f"/watch/{code}", device=PHONE)
@@ -204,3 +222,17 @@ async def test_replay_shows_a_resignation_and_keeps_each_racers_line(open_tab, n
     await tab.press("Pause")
     assert await pens() == live
     await expect(tab.page.locator(".panel .outlook")).to_contain_text(["Can clear", "resigned"])
+
+
+async def test_racers_share_no_colour_while_one_is_free_whatever_their_order(open_tab, node):
+    script = """async (ids) => {
+        const { colourOf } = await import("/source/ui/avatars.js");
+        const racers = ids.map((player) => ({ player }));
+        const orders = [[], racers, racers.toReversed()];
+        return orders.map((among) => ids.map((id) => colourOf(id, among)));
+    }"""
+    ids = ["abc", "acb", "bac", "bca", "cab", "cba", "dab", "dba"]
+    own, racing, reordered = await (await open_tab(node)).evaluate_with_source(script, ids)
+    assert (len(set(own[:6])), len(set(racing[:6]))) == (1, 6)
+    assert racing == reordered
+    assert racing[6] != racing[7]

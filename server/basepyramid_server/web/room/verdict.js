@@ -16,7 +16,11 @@ export function verdict(result, you, ...children) {
   const [first, second] = standings;
   const mine = standings.find((line) => line.player === you);
   const isWon = mine?.place === 1 && (second ? second.place > 1 : !mine.left);
-  const emblem = isWon ? icon("trophy") : second?.place > 1 ? avatar(first) : icon("cards");
+  const emblem = isWon
+    ? icon("trophy")
+    : second?.place > 1
+      ? avatar(first, standings)
+      : icon("cards");
   const series = seriesWords(result, you);
   return h(
     "section",
@@ -59,7 +63,7 @@ export function standingsTable(standings, you) {
     return h(
       "div",
       "named",
-      avatar(line),
+      avatar(line, standings),
       h("span", "seat", who(line, you, standings), h("small", "faint", note)),
     );
   }

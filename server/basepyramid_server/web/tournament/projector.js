@@ -12,9 +12,18 @@ import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
 import { asTyped } from "../ui/words.js";
 import { LiveShow } from "../watch/live_show.js";
+import { factsLine } from "../watch/screen.js";
 import { followLeadingHeat } from "./leading_heat.js";
 import { pauseButton, startButton } from "./organiser.js";
-import { between, dealScene, fieldRanks, finale, gathering, wayIn } from "./projector_scenes.js";
+import {
+  between,
+  dealScene,
+  fieldRanks,
+  finale,
+  gathering,
+  undealtScene,
+  wayIn,
+} from "./projector_scenes.js";
 import { LiveStandings, onPodium } from "./standings.js";
 import { countdown, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
 
@@ -50,20 +59,21 @@ export async function projectorPage(context) {
   function roundScene(tournament, heat, now) {
     const isLate = tournament.watching === "delayed";
     const field = isLate ? null : client.tournaments.fieldOf(tournament);
+    const racers = heat?.players ?? [];
     const ranks =
-      field && field.total > (heat?.players.length ?? 0) && fieldRanks(field, tournament, you);
+      field && field.total > racers.length && fieldRanks(field, tournament, you, racers);
     const billing = heat && live.view(heat, { you, ranks });
     const values = { round: heat?.round ?? tournament.round, rounds: tournament.rounds };
     const endsAt = isLate
       ? heat?.state === "racing" && heat.ends_at_ms
       : tournament.round_ends_at_ms;
+    const news = field ? stillPlaying(field) : !endsAt && t("That is the round");
     return {
       name: "round",
-      under: [
+      under: factsLine([
         h("b", {}, t("Round {round} of {rounds}", values)),
-        " · ",
-        isLate ? billing?.title : field ? stillPlaying(field) : !endsAt && t("That is the round"),
-      ],
+        isLate ? billing?.title : news,
+      ]),
       figure:
         endsAt &&
         h(
@@ -71,7 +81,11 @@ export async function projectorPage(context) {
           { role: "timer", translate: "no", class: endsAt < now + 30_000 && "urgent" },
           countdown(endsAt, now),
         ),
-      body: billing?.show ?? h("div", { class: "show boardless", "data-racers": "few" }, ranks),
+      body:
+        billing?.show ??
+        (ranks
+          ? h("div", { class: "show boardless", "data-racers": "few" }, ranks)
+          : undealtScene()),
     };
   }
 

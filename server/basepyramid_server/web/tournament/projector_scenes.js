@@ -15,7 +15,7 @@ import { entrantsWords, localTime, points } from "./tournament_words.js";
 
 const ROWS = 10;
 // The crowd has room for this many letters at its usual size, and each name's frame takes a few.
-const [LETTERS_THAT_FIT, FRAME_LETTERS] = [300, 6];
+const [LETTERS_THAT_FIT, FRAME_LETTERS] = [400, 6];
 const RUNNERS_UP = 5;
 
 /** The link, as a QR code and in words, unless no other device could open it. @param {string} address @param {string} code */
@@ -71,8 +71,15 @@ export function dealScene({ round, rounds }, ms) {
   );
 }
 
-/** The leaders of the whole round. Each row slides to its place. @param {M.Field} field @param {M.Tournament} tournament @param {string} you */
-export function fieldRanks({ runners }, { variant }, you) {
+/** A round that began while every entrant was away. */
+export function undealtScene() {
+  const words = t("Entrants, open this site on your phone to play the time that is left.");
+  const title = h("h2", {}, t("The cards are waiting"));
+  return h("div", "dealing-now", fan(["", "", "", "", ""]), title, h("div", "call", words));
+}
+
+/** The leaders of the whole round. Each row slides to its place. @param {M.Field} field @param {M.Tournament} tournament @param {string} you @param {M.Player[]} heat Those on show, who keep their colours. */
+export function fieldRanks({ runners }, { variant }, you, heat) {
   const cards = VARIANTS[variant]?.goal ?? 52;
   /** @param {M.Runner} one @param {number} at */
   const row = (one, at) =>
@@ -81,7 +88,7 @@ export function fieldRanks({ runners }, { variant }, you) {
       { key: one.player, "--at": at, "aria-posinset": at + 1, "aria-setsize": runners.length },
       h(
         "div",
-        rowTraits(one, cards, at === 0 && runners[1]?.place > 1),
+        rowTraits(one, cards, at === 0 && runners[1]?.place > 1, heat),
         h("b", "place", one.place),
         h("span", "named", entrant(one, you)),
         miniPyramid(one.left, cards),

@@ -38,10 +38,12 @@ export function runWords({ left, ms }) {
 
 /** @param {M.Field} field */
 export const stillPlaying = ({ playing = 0, total }) =>
-  t("{count} of {total} is still playing", "{count} of {total} are still playing", {
-    count: playing,
-    total,
-  });
+  total
+    ? t("{count} of {total} is still playing", "{count} of {total} are still playing", {
+        count: playing,
+        total,
+      })
+    : t("Nobody is playing yet");
 
 /** @param {M.Tournament} tournament */
 export function termsLine(tournament) {

@@ -63,15 +63,30 @@ export function botFace(level) {
   );
 }
 
-/** Which of the theme's colours is a player's, wherever they appear. @param {string} player */
-export function colourOf(player) {
-  return [...player].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS;
+/** @param {string} player */
+const ownColour = (player) =>
+  [...player].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS;
+
+/**
+ * Which of the theme's colours is a player's. Racers choose in the order of their ids, and one whose
+ * own is taken has the next that is free, so a race, its result and its replay all agree.
+ * @param {string} player @param {{player: string}[]} [racers] All of their race's.
+ */
+export function colourOf(player, racers = []) {
+  const taken = new Set();
+  for (const id of racers.map((one) => one.player).sort()) {
+    let colour = ownColour(id);
+    while (taken.has(colour)) colour = (colour + 1) % COLOURS;
+    if (id === player) return colour;
+    if (taken.add(colour).size === COLOURS) taken.clear();
+  }
+  return ownColour(player);
 }
 
-/** @param {{player: string, name: string, level?: string | null}} one `level` is that of a bot of the server's. */
-export function avatar({ player, name, level }) {
+/** @param {{player: string, name: string, level?: string | null}} one `level` is that of a bot of the server's. @param {{player: string}[]} [racers] */
+export function avatar({ player, name, level }, racers) {
   if (level) return botFace(level);
-  const traits = { class: `avatar colour-${colourOf(player)}`, translate: "no" };
+  const traits = { class: `avatar colour-${colourOf(player, racers)}`, translate: "no" };
   // Shown by a style, so that it is not read out or copied with the name.
   return h("span", {
     ...traits,

@@ -12,14 +12,14 @@ const DASHES = ["", "7 4", "2 4", "10 4 2 4", "14 5"];
 /** @typedef {{player: string}} Racer */
 
 /**
- * A line has its player's own colour. Dashes tell lines apart without colour, and go by the order
+ * A line has its racer's colour. Dashes tell lines apart without colour, and go by the order
  * of the racers' ids, which is the same in a race, its result and its replay.
  * @param {Racer} one @param {Racer[]} among
  */
 function pen({ player }, among) {
   const order = among.filter((other) => other.player < player).length;
   return {
-    class: `line pen-${colourOf(player)}`,
+    class: `line pen-${colourOf(player, among)}`,
     "stroke-dasharray": DASHES[order % DASHES.length],
   };
 }

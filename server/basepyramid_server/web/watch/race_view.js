@@ -12,7 +12,7 @@ import { t } from "../ui/sentences.js";
 import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { chart, swatch } from "./chart.js";
 
-/** @typedef {Somebody & {left: number, status: string, level?: string | null, away?: boolean, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
+/** @typedef {Somebody & {left: number, status: string, level?: string | null, away?: boolean, removed?: boolean, forfeit?: string | null, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
 /** @typedef {Racer & Standing & {left: number, place: number, allLifelines: number}} Runner */
 /** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number}} Race */
 /**
@@ -111,7 +111,7 @@ export class RaceView {
       cardsLeft(left),
       outlook(runner),
     ];
-    const traits = rowTraits(runner, cards, isLeader(runner, ranked));
+    const traits = rowTraits(runner, cards, isLeader(runner, ranked), ranked);
     const onclick = () => this.pick(this.picked === player ? null : player);
     const marks = { "aria-pressed": String(this.picked === player), "data-large": isLarge };
     return h(
@@ -124,10 +124,10 @@ export class RaceView {
   }
 }
 
-/** Of a row of `.ranks`, which fills with its racer's colour as their cards go. @param {{player: string, left: number}} one @param {number} cards @param {boolean} leads */
-export function rowTraits({ player, left }, cards, leads) {
+/** Of a row of `.ranks`, which fills with its racer's colour as their cards go. @param {{player: string, left: number}} one @param {number} cards @param {boolean} leads @param {{player: string}[]} racers */
+export function rowTraits({ player, left }, cards, leads, racers) {
   const done = Math.max(0, cards - left) / cards;
-  return { class: `colour-${colourOf(player)} ${leads ? "leading" : ""}`, "--done": done };
+  return { class: `colour-${colourOf(player, racers)} ${leads ? "leading" : ""}`, "--done": done };
 }
 
 /** @param {number} left */
@@ -147,7 +147,7 @@ function heading(runner, ranked, you) {
   return h(
     "div",
     "heading",
-    h("h2", "named", avatar(runner), who(runner, you, ranked)),
+    h("h2", "named", avatar(runner, ranked), who(runner, you, ranked)),
     h(
       "p",
       "score",
@@ -166,15 +166,20 @@ function runnersAt({ racers, timeline, lifelines: allLifelines = 0 }, upTo, isRe
     // Resigning is not timed, so a replay shows it from that player's last move.
     const hasResigned = isReplay && racer.status === "resigned" && then.frame === end.frame;
     const isEnd = upTo === Infinity;
-    const status = isEnd || hasResigned ? racer.status : (then.frame?.board.status ?? "playing");
+    const isOver = isEnd || hasResigned;
+    const status = isOver ? racer.status : (then.frame?.board.status ?? "playing");
+    const forfeit = isOver ? (racer.removed ? "removed" : racer.forfeit) : null;
     const left = isEnd ? racer.left : (then.left ?? racer.left);
     const spentNow = racer.lifelines_spent ?? allLifelines - (racer.lifelines ?? allLifelines);
     const spent = isEnd ? spentNow : then.spent;
-    return { ...racer, ...then, left, status, spent, allLifelines, place: 0 };
+    return { ...racer, ...then, left, status, forfeit, spent, allLifelines, place: 0 };
   });
   for (const one of runners) {
-    const ahead = runners.filter((other) => (other.left - one.left || other.ms - one.ms) < 0);
-    one.place = ahead.length + 1;
+    const isAhead = (/** @type {Runner} */ other) =>
+      (Number(!one.forfeit) - Number(!other.forfeit) ||
+        other.left - one.left ||
+        other.ms - one.ms) < 0;
+    one.place = runners.filter(isAhead).length + 1;
   }
   return runners;
 }
@@ -198,7 +203,8 @@ function outlook(runner) {
 }
 
 /** A class, a sign and its words. @param {Runner} runner */
-function verdictOn({ status, away, outlooks, frame }) {
+function verdictOn({ status, forfeit, away, outlooks, frame }) {
+  if (forfeit) return ["over", "■", forfeit === "removed" ? t("removed") : t("forfeited")];
   if (status === "cleared") return ["win", "★", t("Cleared")];
   if (status !== "playing") return ["over", "■", statusWord(status)];
   if (frame?.board.rewinding) return ["loss", "↶", t("Going back")];

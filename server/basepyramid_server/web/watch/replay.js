@@ -12,9 +12,13 @@ import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
 import { asTyped, clock, gameName, plainName, who } from "../ui/words.js";
 import { Playback } from "./playback.js";
 import { screen } from "./screen.js";
+
+const LOOK_MS = 250;
+const ASKING_GAP_MS = 10_000;
 
 /** @param {PageContext} context */
 export async function replayPage(context) {
@@ -26,6 +30,7 @@ export async function replayPage(context) {
   );
   signal.throwIfAborted();
   const { race, standings, heat_of: round } = replay;
+  if (round?.tournament) keepUpWith(round.tournament, replay, client, signal);
   history.replaceState(null, "", url(`replay/${race}`)); // a room's code does not last
   const playback = new Playback(replay, client, signal);
   const when = whenWords(replay.started_at_ms, client.connection.now());
@@ -57,7 +62,7 @@ export async function replayPage(context) {
     return h(
       "li",
       { key: player },
-      avatar(line),
+      avatar(line, standings),
       h(
         "span",
         "seat grows",
@@ -110,6 +115,26 @@ export async function replayPage(context) {
     event.preventDefault();
   }
   addEventListener("keydown", press, { signal });
+}
+
+/**
+ * Changes a heat's replay in place when its organiser hides a name, or its round is scored.
+ * @param {string} code @param {M.Replay} replay @param {PageContext["client"]} client @param {AbortSignal} signal
+ */
+async function keepUpWith(code, replay, client, signal) {
+  const first = await client.ask("follow_tournament", { tournament: code }).catch(() => null);
+  if (!first) return;
+  let [version, askedAt] = [first.standings_version, -Infinity];
+  every(LOOK_MS, signal, async () => {
+    const latest = client.tournaments.find(code)?.standings_version ?? version;
+    if (latest === version || performance.now() < askedAt + ASKING_GAP_MS) return;
+    askedAt = performance.now();
+    const fresh = await client.ask("replay", { race: replay.race }).catch(() => null);
+    if (!fresh) return;
+    version = latest;
+    replay.standings.splice(0, Infinity, ...fresh.standings);
+    Object.assign(replay.heat_of ?? {}, fresh.heat_of);
+  });
 }
 
 /** A racer's place among all who played a tournament's round. @param {M.Replay["heat_of"]} round @param {M.Standing} line */

@@ -35,7 +35,8 @@ export function spectate(context, signal) {
     if ((event?.type !== "diff" && event?.type !== "progress") || event.status === "playing")
       return;
     const racer = room.players.find((one) => one.player === event.player);
-    const values = { status: statusWord(event.status), left: event.left };
+    const status = racer?.removed ? t("removed") : statusWord(event.status);
+    const values = { status, left: event.left };
     if (racer) announce(t("{name}: {status}, {left} left.", { name: nameOf(racer), ...values }));
   };
 }
