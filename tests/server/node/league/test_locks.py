@@ -64,11 +64,12 @@ ROUTES = {
     "ghost": by_race("ghost"),
     "retry": by_race("retry"),
     "hint": hint_in_a_retry,
+    "challenge": by_race("create_challenge"),
 }
 NOTHING = set()
 WATCHING = {"watch", "watch by watch code", "look"}
 SEEING = WATCHING | {"replay", "replay by room", "replay over HTTP"}
-EVERYTHING = set(ROUTES)
+EVERYTHING = set(ROUTES) - {"challenge"}  # which needs a run of your own, on a deal that is over
 
 
 async def resign_round(wire, code):
