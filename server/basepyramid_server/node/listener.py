@@ -16,7 +16,7 @@ from basepyramid_server.node.http.router import Router
 from basepyramid_server.node.net import addresses
 from basepyramid_server.node.net.http_connection import HttpConnection, HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
+from basepyramid_server.node.net.traffic import RUSH, PacedShare, TrafficShare
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.services import Services
@@ -41,8 +41,8 @@ class Listener:
         self._http_connections: dict[HttpConnection, AddressLimits | None] = {}
         self._sockets: set[WebSocket] = set()
         self._requests: set[asyncio.Task[None]] = set()
-        # A rush of requests is answered one in each turn of the loop, so that moves go first.
-        self._turns = TrafficShare(UNLIMITED)
+        # A rush of requests is answered a few at a time, so that moves go first.
+        self._turns = PacedShare(RUSH)
         self._draining = False
 
     async def listen(self, listener: socket.socket) -> None:

@@ -36,6 +36,7 @@ class Membership:
         self._store, self._updater, self._feeds = services.store, services.updater, services.feeds
         self._place: tuple[Viewer, RoomFeed] | None = None
         self._last_race: tuple[str, str] | None = None  # in a room that it has left: code and id
+        self._counted: tuple[str, str] | None = None
 
     async def create(self, asked: requests.Create) -> None:
         def build(ids: new_rooms.NewRoomIds) -> Room:
@@ -164,8 +165,9 @@ class Membership:
 
     async def count_last_race(self) -> None:
         """Counts the last race that this guest saw, so that what they read next includes it."""
-        if last := self._race_here() or self._last_race:
+        if (last := self._race_here() or self._last_race) and last != self._counted:
             await self._services.recorder.record(keys.shard_of(last[0]), last[1])
+            self._counted = last
 
     def sees_result_of(self, race: str) -> bool:
         """Says whether this connection has been sent a race's result, or is in its room for it."""

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
-from basepyramid_server.node.net.traffic import FrameShare, TrafficShare
+from basepyramid_server.node.net.traffic import PacedShare, TrafficShare
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
@@ -93,8 +93,7 @@ class RateLimiter:
     def share_of(self, address: str, limit: Literal["frames", "traffic"]) -> TrafficShare:
         if not self.enforced:
             return TrafficShare.unlimited()
-        kind = FrameShare if limit == "frames" else TrafficShare
-        new = partial(kind, on_empty=partial(self.note_reached, limit))
+        new = partial(PacedShare, on_empty=partial(self.note_reached, limit))
         known = self._shares.setdefault(limit, OrderedDict())
         return _recall(known, address, new, getattr(self.limits, limit))
 

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from basepyramid_server.node.runtime.limits import Rate
 
 UNLIMITED = Rate(10**9, 10**9)
+# A node takes a rush of HTTP requests at least this fast, and any faster only between other work.
+RUSH = Rate(10**15, 600)
 # Even within its burst, an address gets only this much at once, this often. Any more of its work is
 # done a piece in each turn of the loop, so that the burst keeps nobody else waiting.
 INSTALMENT, INSTALMENT_S = 24, 0.02
@@ -101,7 +103,7 @@ class TrafficShare:
         return 1
 
 
-class FrameShare(TrafficShare):
+class PacedShare(TrafficShare):
     """A share that keeps up its steady rate, however long a busy node's turns take."""
 
     __slots__ = ()
