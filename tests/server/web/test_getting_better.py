@@ -43,6 +43,10 @@ async def test_race_that_nobody_cleared_offers_lifelines_and_one_leads_to_a_clea
     await tab.shows("Taken back: ")
     await expect(tab.page.locator(".card.mistaken").first).to_be_visible()
     await expect(tab.page.get_by_label("2 lifelines left")).to_be_visible()
+    words = await tab.page.locator(".message p").bounding_box()
+    for pile in await tab.page.locator(".card.pile:not(.copy), .turns").all():
+        box = await pile.bounding_box()
+        assert box["y"] + box["height"] <= words["y"]
     await tab.audit("race-taken-back")
     await fan.audit("watch-lifelines")
     await tab.play(winning_steps(SEED, GAME["moves"][: LOSING_SEQ - 1]))
@@ -120,3 +124,31 @@ async def test_win_suggests_the_next_bot_and_the_profile_shows_progress(open_tab
     await tab.audit("profile-progress")
     await tab.press("Monday, January 7: Cleared")
     await tab.shows("Only you played.")
+
+
+async def test_tap_that_skips_the_celebration_presses_nothing_under_it(open_tab, node):
+    tab = await open_tab(node, "/practise", device=PHONE)
+    start = await tab.page.get_by_role("button", name="Start").bounding_box()
+    await tab.page.clock.install()
+    await tab.page.clock.pause_at(4_000_000_000)
+    await tab.evaluate_with_source(
+        """async () => {
+            (await import("/source/ui/confetti.js")).celebrate("Cleared!");
+            for (const one of document.getAnimations()) one.pause();
+            addEventListener("click", ({ target }) => { window.pressed = target.className; }, true);
+        }"""
+    )
+    await tab.page.clock.run_for(500)
+    await tab.page.touchscreen.tap(start["x"] + 20, start["y"] + 10)
+    await expect(tab.page.locator(".confetti")).to_have_count(0)
+    assert await tab.page.evaluate("pressed") == "confetti"
+
+
+async def test_rivals_and_buttons_leave_the_triangles_top_row_free(open_tab, node):
+    tab = await open_tab(node, "/healthz", device={"viewport": {"width": 1024, "height": 768}})
+    await tab.start_race(variant="triangle", seed="1")
+    rivals, table, hint = [
+        await tab.page.locator(part).first.bounding_box()
+        for part in (".rivals", ".table", ".dash button")
+    ]
+    assert rivals["x"] + rivals["width"] <= table["x"] <= hint["x"] - table["width"]

@@ -107,7 +107,7 @@ export class BoardInput {
     if (performance.now() < this.#news.until) return say("bad", this.#news.words);
     if (this.#advice) return say("good", this.#advice.summary);
     if (picked) return say("", partnerWords(picked));
-    if (this.#lifelineWords) return say("lesson", this.#lifelineWords);
+    if (this.#lifelineWords) return say("explanation", this.#lifelineWords);
     if (this.#warning.isLost) return say("bad", lostWords());
     return this.#warning.isUnsure
       ? say("", t("The solver cannot tell if this can be cleared."))

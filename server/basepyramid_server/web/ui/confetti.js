@@ -1,4 +1,4 @@
-// A shower of suits over the page. It takes no taps, and any tap or key ends it.
+// A shower of suits over the page. Any tap or key ends it.
 
 import { element, h, svg } from "./dom.js";
 
@@ -27,6 +27,6 @@ export function celebrate(words) {
   }
   setTimeout(end, LENGTH_MS);
   setTimeout(() => {
-    for (const type of ["pointerdown", "keydown"]) addEventListener(type, end, over);
+    for (const type of ["click", "keydown"]) addEventListener(type, end, over);
   }, STRAY_TAP_MS);
 }
