@@ -200,7 +200,7 @@ async def test_removed_leader_neither_leads_nor_wins_and_is_told(friends, node):
     host, friend = friends
     await friend.switch_apps()
     await host.shows("Play now")
-    await host.shows("Start now")
+    await expect(host.text("Start now")).to_be_hidden()  # it is under More
     await friend.switch_apps(back=True)
     await host.press("Ready")
     await race(node, *friends)

@@ -156,6 +156,7 @@ async def test_host_copies_the_link_kicks_and_starts(open_tab, node, bob):
     await tab.shows("They cannot play here again.")
     await tab.press("Remove")
     await guest.shows("You were removed")
+    await tab.unfold("More")
     await tab.press("Start now")
     await tab.shows("to go")
 

@@ -64,7 +64,11 @@ export function errorPage(context, { code, message }) {
   // The server's own words for a bad request are for programmers, and a page's comes from its address.
   const words = code === "bad_message" ? t("Part of it may be missing or mistyped.") : message;
   const layout = context.query.has("bare") ? "bare" : "sheet";
-  context.show(title, layout, notice(picture, title, words, next, link("", t("Home"))));
+  context.show(
+    title,
+    layout,
+    notice(picture, title, words, next, link("", t("Home"), next ? "button" : primary)),
+  );
   if (code === "unavailable") {
     client.listen((event) => event?.type === "welcome" && router.open(), context.signal);
   }

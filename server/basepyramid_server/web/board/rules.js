@@ -72,6 +72,9 @@ export const lifelineWords = () =>
 /** @param {import("../messages.js").Room | null} [room] @param {import("../ui/dom.js").View} [more] Any buttons for which the page has no room. */
 export function showHelp(room, more) {
   const letters = { recycle: labelOf("r").toUpperCase(), standing: labelOf("i").toUpperCase() };
+  const hasKeys =
+    matchMedia("(any-hover: hover), (pointer: none)").matches ||
+    document.querySelector(".has-keys");
   return dialog(t("How to play"), () => [
     rules(room?.variant, room ?? {}),
     h(
@@ -79,10 +82,11 @@ export function showHelp(room, more) {
       "faint small-print",
       t("You can also drag a card on to its partner."),
       " ",
-      t(
-        "With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and the {standing} key tells the time and how the race stands.",
-        letters,
-      ),
+      hasKeys &&
+        t(
+          "With a keyboard, press the letter on a card, or reach it with Tab or the arrows and press Enter. Space draws, {recycle} recycles, Esc puts a card down, and the {standing} key tells the time and how the race stands.",
+          letters,
+        ),
     ),
     preferences(),
     more && h("div", "actions", more()),

@@ -47,16 +47,16 @@ export function homePage(context) {
       !isNew && h("h1", "unseen", t("Base Pyramid Solitaire")),
       h(
         "div",
-        "columns",
-        h(
-          "div",
-          "stack",
-          challenges(),
-          today?.(),
-          h("div", "tiles", ways),
-          isNew && section(t("How to play"), null, rules()),
-        ),
-        h("div", "stack", around(), otherWays(isNew)),
+        isNew ? "stack" : "columns today-first",
+        h("div", "stack", challenges(), today?.()),
+        h("div", "tiles", ways),
+      ),
+      h(
+        "div",
+        "abreast",
+        isNew && section(t("How to play"), null, rules()),
+        h("div", "stack", around(), isNew && otherWays(isNew)),
+        !isNew && otherWays(isNew),
       ),
       h(
         "p",

@@ -68,7 +68,7 @@ export async function botsPage(context) {
           ),
         ),
         offerToLearn("bots"),
-        h("section", "box", more(t("More"), controls.lifelinesMenu(chosen))),
+        h("section", "box", controls.lifelinesMenu(chosen)),
       ),
       h("div", "stack tight", Object.keys(LEVELS).map(row)),
     ),

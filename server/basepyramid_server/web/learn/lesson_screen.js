@@ -8,6 +8,7 @@ import { pairs } from "../board/rules.js";
 import { bar } from "../ui/components.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
 import { guardAgainstStrayTaps } from "../ui/taps.js";
 import { savedProgress, saveProgress } from "./lesson_progress.js";
@@ -53,7 +54,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
         bar(1 - run.board.left / cards),
       ),
       h("p", { class: "coaching", role: "status" }, run.words),
-      h("div", "lesson-field", table.element),
+      h("div", "lesson-field", table.element, run.state === "cleared" && laurels()),
       h("div", "lesson-foot", footer()),
     ),
   );
@@ -61,6 +62,12 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
   guardAgainstStrayTaps(table.element, signal);
   // A cleared lesson outlasts a reload, but is fresh when it is next chosen.
   signal.addEventListener("abort", () => run.state === "cleared" && saveProgress(lesson.id, []));
+}
+
+/** Stands where the cards were. The lesson's own words say the same to a screen reader. */
+function laurels() {
+  const traits = { class: "laurels won", "aria-hidden": "true" };
+  return h("div", traits, h("span", "emblem", icon("trophy")), h("p", "big good", t("Cleared!")));
 }
 
 /** @param {string} selector */

@@ -100,6 +100,7 @@ export function lobby(context, signal) {
     if (!room) return null;
     const status = sentences(newsWords(you), partWords(you) ?? waitingFor(client, room));
     const start = state.can("start") && button(t("Start now"), startNow, "chip");
+    const playNow = playNowButton(context);
     const top = h(
       "section",
       "box felt centred",
@@ -111,7 +112,7 @@ export function lobby(context, signal) {
       h("p", { role: you.until_ms ? null : "status" }, status),
       asksName && name.view(),
       h("div", "actions next", nextSteps(room)),
-      h("div", "actions", playNowButton(context), start),
+      h("div", "actions", playNow ?? start),
     );
     const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
     const change =
@@ -126,7 +127,7 @@ export function lobby(context, signal) {
         more(
           t("More"),
           !asksName && showsName && name.view(),
-          h("div", "actions", extras(client, room)),
+          h("div", "actions", playNow && start, extras(client, room)),
         ),
       ),
       !recall("taught") &&

@@ -71,6 +71,7 @@ export function result(context) {
           link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
           mine &&
             raced.can_rematch &&
+            standings.some((line) => !line.left) &&
             button(t("Share the replay (shows the solution)"), shareReplay, "chip"),
         ),
         details(),
