@@ -47,10 +47,10 @@ async def test_screens_of_a_race(open_tab, node, dial, device):
     await tab.audit("help")
     await tab.press("Close")
     await fan.page.reload()
-    await fan.shows("Leader")
+    await fan.shows("28 left")
     await fan.audit("spectate")
     await fan.go(f"/watch/{code}?bare")
-    await fan.shows("Leader")
+    await fan.shows("28 left")
     await fan.audit("bare")
     await fan.go(f"/r/{code}")
     await fan.press("Join the next race")
@@ -62,7 +62,7 @@ async def test_screens_of_a_race(open_tab, node, dial, device):
 
     await tab.page.keyboard.press("Escape")
     await tab.play(WON["moves"][6:])
-    await tab.shows("Watching the rest")
+    await tab.shows("You cleared the board!")
     for rival in rivals:
         await rival.ask("resign")
     await tab.shows("You win!")
