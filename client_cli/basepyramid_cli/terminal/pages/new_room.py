@@ -109,7 +109,7 @@ class NewRoomPage(Page):
         choices["time_limit_s"] = Choice(
             "Time limit", {m * 60: f"{m} min" for m in MINUTES} | limits
         )
-        choices["variant"] = Choice("Game", _named(*VARIANTS))
+        choices["variant"] = Choice("Game", _named(*VARIANTS) | {BASE.name: "Base Pyramid"})
         if chosen["variant"] == BASE.name:
             choices["grade"] = Choice(
                 "Difficulty", _named("easy", "medium", "hard") | {None: "any"}

@@ -142,7 +142,8 @@ class ResultPage(RoomPage):
                     label = "could it be cleared?" if is_first else "what lost it?"
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
             toggle = "standings" if self._pair else "boards"
-            keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
+            if any(line.left for line in result.standings):
+                keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
             if (pair := self._pair) and len(result.standings) > 2:
                 keys.append(Key("tab", "next board", lambda: pair.switch(1)))
         back = self.back_keys(go=self._close_boards) if self._pair else self.leave_keys()

@@ -44,6 +44,7 @@ export function race(context, signal) {
       dealing(room.variant),
       h("p", { class: "seconds", "aria-live": "assertive" }, beat),
     ];
+    const message = input.message() ?? ((!board && apartWords(room)) || pairs());
     return [
       h(
         "div",
@@ -56,11 +57,11 @@ export function race(context, signal) {
         iconButton("help", t("Help"), () => showHelp(room, () => peopleButton(client))),
         mayCallOff(room)
           ? iconButton("close", t("Leave"), () => client.ask("leave"))
-          : iconButton("flag", t("Resign"), () => resign(client, room, signal)),
+          : client.isPlaying && iconButton("flag", t("Resign"), () => resign(client, room, signal)),
       ),
       rivals(racers(room), client.player, room.cards, leader),
       h("div", "field", board ? input.element : countdown),
-      h("div", "message", input.message() ?? ((!board && apartWords(room)) || pairs())),
+      h("div", "message", client.isPlaying ? message : t("The result comes in a moment.")),
     ];
   }
 

@@ -120,5 +120,8 @@ function screenFor({ client, query }, room) {
   if (last && room.state === "waiting" && movesOn) client.state.result = null;
   else if (last) return room.challenge ? challengeResult : result;
   if (room.state === "waiting") return lobby;
-  return client.seated && me?.status === "playing" ? race : spectate;
+  // When only the server's own seats still play, the result is too near to start watching them.
+  const isAllButOver = room.players.every((one) => one.house || one.status !== "playing");
+  const staysAtTable = me?.status === "playing" || (isAllButOver && client.state.board);
+  return client.seated && staysAtTable ? race : spectate;
 }
