@@ -27,6 +27,8 @@ async def print_replay(caller: Caller, code: str) -> None:
 
 def verify_file(file: Path) -> None:
     for number, data in read_documents(file):
+        if not data.strip():
+            raise bad_input(f"{file} is empty: there is no race in it to verify.")
         _verify(data, f"{file}, line {number}" if number > 1 else str(file))
 
 

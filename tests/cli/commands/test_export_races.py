@@ -1,7 +1,7 @@
 import asyncio
 import json
 
-from tests.support.challenges import send
+from tests.support.challenges import play_apart, send
 from tests.support.clock import go_to
 from tests.support.decks import WON
 from tests.support.league import play_daily
@@ -9,7 +9,7 @@ from tests.support.processes import one_sentence, run
 from tests.support.wire import start_race
 
 
-async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_redis, store):
+async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_redis, store, deals):
     async def export(*flags):
         words = "--redis-url", shared_redis, "admin", "export-races", *flags
         done = await asyncio.to_thread(run, *words)
@@ -26,8 +26,16 @@ async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_r
     for wire in (ann, bob):
         await wire.ask("resign")
     between = await bob.expect("result")
-    await play_daily(bob, node, moves=1)
-    await send(bob, moves=1)
+    store.delete(*store.keys("bp:deals:*"))
+    deals("2")
+    await play_daily(bob, node, moves=0)
+    store.delete(*store.keys("bp:deals:*"))
+    deals("3")
+    await play_apart(ann, node, moves=0)
+    bob.unread.clear()
+    await start_race(bob, seed="4")  # a first try at the deal that is then sent
+    await bob.ask("resign")
+    await send(bob, moves=0, seed="4")
 
     text, races = await export()
     assert {one["race"]: one["grade"] for one in races} == {
@@ -40,3 +48,4 @@ async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_r
     assert run("verify", "-", input=text + hidden).stdout.count("Verified") == 3
     forged = hidden.replace('"place":2', '"place":1')
     assert "line 3" in one_sentence(run("verify", "-", input=text + forged))
+    assert "is empty" in one_sentence(run("verify", "-", input=""))

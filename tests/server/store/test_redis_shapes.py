@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS
@@ -18,6 +19,7 @@ from tests.support.challenges import play_apart, search_apart, send, take
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
 from tests.support.league import beat, play_daily, table
+from tests.support.own_site import KEY, Receiver, call, member
 from tests.support.processes import free_port
 from tests.support.redises import RedisServer
 from tests.support.relay import Relay
@@ -109,6 +111,21 @@ async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     parts = list(backup.parse([line async for line in backup.dump(database)]))
     await backup.restore(database, parts, 1000)
     assert [rung["rating"] for rung in (await ann.ask("ladder"))["entries"]] == [1605]
+
+
+async def test_members_and_the_webhook_work_on_a_cluster(cluster, new_node, dial, stack):
+    receiver = stack.enter_context(Receiver().listening())
+    site = SiteSettings(api_keys=(KEY,), webhook=WebhookSettings(receiver.url))
+    nodes = [await new_node(redis_url=server.url, site=site) for server in cluster[1:3]]
+    made = [await call(node, "POST rooms", {}, Idempotency_Key="once") for node in nodes]
+    assert made[0].json["room"] == made[1].json["room"]
+    ann, bob = await member(nodes[0], dial, "Ann"), await member(nodes[1], dial, "Bob")
+    await start_race(ann, bob)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    [told] = await receiver.gets(1)
+    assert {line["external_id"] for line in told["data"]["standings"]} == {"id of Ann", "id of Bob"}
+    assert (await call(nodes[0], "DELETE players/id%20of%20Bob")).json["forgotten"]
 
 
 async def test_races_go_on_through_a_slot_move_and_a_clusters_fail_over(

@@ -67,9 +67,11 @@ def row(challenge: events.Challenge, you: str, now_ms: int) -> str:
     if challenge.rated:
         title = "Rated run"
     elif challenge.sender != you:
-        title = f"From {challenge.name}"
+        title = f"From {text.marked(challenge.name, challenge.sender, 24)}"
+    elif challenge.to:
+        title = f"To {text.marked(challenge.to.name, challenge.to.player, 26)}"
     else:
-        title = f"To {challenge.to.name}" if challenge.to else "Your challenge"
+        title = "Your challenge"
     if challenge.attempt == "running":
         standing = "your clock runs"
     elif own is None:
@@ -89,7 +91,8 @@ def table_rows(challenge: events.Challenge, you: str) -> list[str]:
     rows = []
     for one in challenge.entries:
         tag = " (you)" if one.player == you else " (bot)" if one.bot else ""
-        name = text.fit(text.fit(one.name, 24).rstrip() + tag, 31)
+        tag = tag or text.member_label(one.player)
+        name = text.fit(text.fit(one.name, min(24, 30 - len(tag))).rstrip() + tag, 31)
         change = "" if one.rating_change is None else f"{one.rating_change:+}"
         rows.append(
             f"{one.place:3}. {name}{text.score(one.status, one.left, one.ms):24}{change:>5}"

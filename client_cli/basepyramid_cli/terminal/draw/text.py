@@ -69,6 +69,12 @@ def member_label(player: str) -> str:
     return " (member)" if codes.is_member_id(player) else ""
 
 
+def marked(name: str, player: str, width: int = WIDTH) -> str:
+    """A name and any member's label, in at most this many cells. The name gives way first."""
+    mark = member_label(player)
+    return fit(name, width - len(mark)).rstrip() + mark
+
+
 def tag(player: str, others: Iterable[str] = ()) -> str:
     """Enough of a player's id to tell them from others of the same name."""
     rivals, length = set(others) - {player}, TAG_LENGTH

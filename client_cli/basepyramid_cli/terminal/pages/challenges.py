@@ -64,7 +64,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
             return "quick match, played apart" if challenge else "challenge", ""
         remaining = challenge.closes_at_ms - self.client.now_ms()
         closes = challenge_words.closing(remaining)
-        return f"challenge from {printable(challenge.name)}", closes
+        return f"challenge from {text.marked(challenge.name, challenge.sender)}", closes
 
     def body(self) -> list[Text]:
         if (challenge := self.data) is None:

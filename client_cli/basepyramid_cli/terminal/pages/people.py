@@ -30,7 +30,8 @@ class PeoplePage(RoomPage):
 
     def body(self) -> list[Text]:
         rows = [
-            f"{text.fit(one.name, 30)} {text.tag(one.player):8}{'hidden' if one.hidden else '':7}"
+            f"{text.fit(text.marked(one.name, one.player, 30), 30)} {text.tag(one.player):8}"
+            f"{'hidden' if one.hidden else '':7}"
             for one in _others(self.room, self.you)
         ]
         self._chosen_row()

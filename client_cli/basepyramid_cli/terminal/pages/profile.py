@@ -47,7 +47,7 @@ class ProfilePage(FetchedPage[events.Profile]):
         name = self.text(printable(it.name), "accent")
         body = [
             Text(),
-            name + self.text(f" {text.tag(it.player)}", "faint"),
+            name + self.text(f" {text.tag(it.player)}{text.member_label(it.player)}", "faint"),
             *(self.text(f"{label:14}", "faint") + Text(fact) for label, fact in facts.items()),
             Text(),
             self.text("Recent races" if it.recent else "No races yet.", "faint"),

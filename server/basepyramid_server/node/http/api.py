@@ -43,7 +43,7 @@ async def serve(
         if services.site.api_keys and (found := find(keyed_routes.ROUTES, method, parts)):
             return _json(await back_end.serve(found[0], call._replace(name=found[1]), request))
         if method != "GET":
-            return read_only()
+            return refuse(_no_such_route(), language) if services.site.api_keys else read_only()
         address.spend_here("lookups")
         return await _serve_public(parts, call._replace(me=await _player(request, call)), request)
     except Refusal as refusal:
@@ -125,4 +125,8 @@ async def _player(request: HttpRequest, call: Call) -> str:
 async def _answer(parts: list[str], call: Call) -> msgspec.Struct:
     if found := find(public_routes.ROUTES, "GET", parts):
         return await found[0].handler(call._replace(name=found[1]))
-    raise Refusal(Code.NO_SUCH_ROUTE, t("There is no such route. /api/openapi.json lists them."))
+    raise _no_such_route()
+
+
+def _no_such_route() -> Refusal:
+    return Refusal(Code.NO_SUCH_ROUTE, t("There is no such route. /api/openapi.json lists them."))

@@ -27,9 +27,10 @@ class RaceExport:
         """Gives `replay` messages, each with its `grade`, in no order."""
         calendar = (await self._store.daily.now()).calendar
         earliest = calendar.ends_at(days.shift(since, -1)) if since else 0
+        unlocked = await self._unlocked()
         async for found in self._store.races.every_finished():
             record, steps = found
-            if record.started_at < earliest or await self._is_locked(record):
+            if record.started_at < earliest or record.race not in unlocked:
                 continue
             if anonymise:
                 record, steps = self._anonymised(found)
@@ -38,6 +39,21 @@ class RaceExport:
                 names = await self._store.players.names(steps)
             replay = replay_of(record, steps, names, sealed=False)
             yield msgspec.to_builtins(replay) | {"grade": record.grade}
+
+    async def _unlocked(self) -> set[str]:
+        """Gives the ids of races that can be shown.
+
+        A deal can be raced before it is locked, as when it is tried twice and then sent as a
+        challenge, so every race of a locked deal is left out. A closed day's deal is no secret.
+        """
+        deals, locked = {}, set()
+        async for record, _ in self._store.races.every_finished():
+            deal = record.seed or record.deck
+            if await self._is_locked(record):
+                locked.add(deal)
+            else:
+                deals[record.race] = None if record.day else deal
+        return {race for race, deal in deals.items() if deal is None or deal not in locked}
 
     async def _is_locked(self, record: Record) -> bool:
         """Says whether a stranger would be refused its deal, or it is an open challenge's."""

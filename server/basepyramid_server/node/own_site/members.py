@@ -8,6 +8,7 @@ from basepyramid_protocol import Code, Refusal, codes, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.race.names.twins import twins_among
 
 # Each of these begins, or leads to, an attempt that counts against other people's.
 _FOR_MEMBERS = (
@@ -22,10 +23,8 @@ _FOR_MEMBERS = (
     requests.NextDeal,
 )
 # A browser shows a tick, and a terminal writes `(member)`.
-_MARKS = regex.compile(
-    r"[\u2713\u2714\u2611\u2705\u221a\u237b\U0001f5f8\U0001f5f9\U0001fbb1]|[(\[]\s*member\s*[)\]]",
-    regex.IGNORECASE,
-)
+_TICK = regex.compile(r"[\u2713\u2714\u2611\u2705\u221a\u237b\U0001f5f8\U0001f5f9\U0001fbb1]")
+_BRACKETED = regex.compile(r"(?<=[\p{Ps}<])[^\p{Ps}\p{Pe}<>]+")
 
 
 def check_request(site: SiteSettings, player: str, asked: requests.Request) -> None:
@@ -43,8 +42,17 @@ def check_may_forget(site: SiteSettings, player: str) -> None:
         raise Refusal(Code.LOCKED, why)
 
 
+def looks_marked(site: SiteSettings, name: str) -> bool:
+    """Says whether a guest with this name could be taken for a member."""
+    if not site.api_keys:
+        return False
+    plain = regex.sub(r"\p{M}", "", normalize("NFKD", name))
+    labels = _BRACKETED.findall(plain)
+    return bool(_TICK.search(plain)) or any(twins_among([label, "member"]) for label in labels)
+
+
 def check_guests_name(site: SiteSettings, name: str) -> None:
-    if site.api_keys and _MARKS.search(normalize("NFKC", name)):
+    if looks_marked(site, name):
         raise bad_input(t("A tick or (member) marks a member here. Choose a name without it."))
 
 

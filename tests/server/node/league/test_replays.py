@@ -145,7 +145,7 @@ async def test_command_exports_a_file_that_verifies_however_it_was_saved(replay,
         file.write_text(text, encoding)
         done = run("verify", file)
         assert (done.returncode, done.stdout[:9]) == (0, "Verified:")
-    for bad, reason in ((text[:500], "not JSON"), ("[]", "not a replay"), ("", "not JSON")):
+    for bad, reason in ((text[:500], "not JSON"), ("[]", "not a replay"), ("", "is empty")):
         assert reason in one_sentence(run("verify", "-", input=bad))
 
 

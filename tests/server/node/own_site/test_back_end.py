@@ -3,15 +3,18 @@ import json
 import re
 from urllib.parse import quote
 
+import msgspec
 import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
+from basepyramid_cli.terminal.draw import challenge_words, tournament_words
 from basepyramid_cli.terminal.draw.text import label
 from basepyramid_protocol import codec, codes, events
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.runtime.limits import Limits, Rate
 from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
+from tests.support.challenges import send, take
 from tests.support.clock import skip
 from tests.support.league import play_daily
 from tests.support.own_site import KEY, call, member, sign_in
@@ -44,7 +47,7 @@ async def test_member_is_one_player_on_every_device_under_the_sites_name(node, d
 
     assert await phone.refused("rename", name="Eve") == "locked"
     assert (await phone.ask("profile"))["name"] == "Ann"
-    for name in ("Ann ✔", "Ann (Member)"):
+    for name in ("Ann ✔", "Ann (Member)", "Ann (m\u0435mber)", "Ann (rnember)", "Ann {mémber"):
         assert await bob.refused("rename", name=name) == "bad_message"
     seats = [
         events.Standing(one, "Ann", 1, "stuck", 1, 0, False, 0) for one in (player, bob.player)
@@ -56,6 +59,36 @@ async def test_member_is_one_player_on_every_device_under_the_sites_name(node, d
     await skip(node, 100)
     await node.services.accounts.expire_guests(1000)
     assert await node.services.store.players.everyone() == [player]
+
+
+async def test_guest_keeps_a_tick_only_until_the_server_has_members(node, new_node, dial):
+    plain = await new_node()
+    guest, other = await dial(plain, name="Ann ✓"), await dial(plain, name="Bob (remember me)")
+    for wire, server, is_kept in ((guest, plain, True), (other, node, True), (guest, node, False)):
+        before = (await wire.ask("profile"))["name"]
+        again = await dial(server, token=wire.token)
+        assert ((await again.ask("profile"))["name"] == before) is is_kept
+
+
+async def test_terminal_tells_a_member_from_a_guest_in_every_table(node, dial):
+    ann, guest = await member(node, dial, "Ann"), await dial(node, name="Ann")
+    code = (await send(ann, moves=1))["challenge"]
+    await take(guest, code, node, moves=0)
+    sent = msgspec.convert(await guest.ask("challenge", challenge=code), events.Challenge)
+    assert "From Ann (member)" in challenge_words.row(sent, guest.player, 0)
+    assert ["(member)" in row for row in challenge_words.table_rows(sent, "")] == [True, False]
+    code = (await call(node, "POST tournaments", {"name": "Cup"})).json["tournament"]
+    for wire in (ann, guest):
+        await wire.ask("join_tournament", tournament=code)
+    page = msgspec.convert(await ann.ask("standings", tournament=code), events.Standings)
+    rows = tournament_words.standings_lines(page, "")[1:]
+    assert sorted("(member)" in row for row in rows) == [False, True]
+
+
+async def test_mistyped_route_gets_an_error_like_any_other(node):
+    for route in ("POST player", "DELETE rooms/CDF234", "GET players"):
+        answer = await call(node, route)
+        assert (answer.status, answer.json["code"]) == (404, "no_such_route")
 
 
 async def test_deleted_member_leaves_nothing_and_comes_back_as_another(node, dial, store):

@@ -13,6 +13,7 @@ from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.own_site import members
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.connection_ids import connection_id
+from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.names.reserved_names import check_not_reserved
 from basepyramid_server.race.room import Guest
 from basepyramid_server.store.clubs import NoSuchClub
@@ -34,11 +35,14 @@ async def hello(
         player, name = await _find_or_make_player(asked, services, address)
     except Refusal as refusal:
         raise services.with_contact(refusal) from None
-    if asked.name is not None and asked.name != name and not codes.is_member_id(player):
+    wanted = asked.name or name
+    if members.looks_marked(services.site, wanted):  # it dates from before there were members
+        wanted = generated_name(player)
+    if wanted != name and not codes.is_member_id(player):
         address.spend_here("account_changes")
         with suppress(NameIsFixed):  # `welcome` says what it is
-            await services.store.players.rename(player, asked.name)
-            name = asked.name
+            await services.store.players.rename(player, wanted)
+            name = wanted
     if (token := asked.token) is None:
         token = await credentials.issue_token(player)
         await credentials.note_visit(player, digest_of(token), asked.device)
