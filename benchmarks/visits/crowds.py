@@ -13,7 +13,7 @@ from benchmarks.visits.tab import Failed, Tab
 
 RUNS = 200  # different games, so that the solver has work
 HOME_S, MOVE_GAP_S = 5, 0.5
-PUPIL_MOVES, PUPIL_GAP_S = 20, 0.75
+PRACTICE_MOVES, PUPIL_GAP_S = 20, 0.75
 
 
 async def rush(people: int, seconds: float) -> None:
@@ -31,7 +31,7 @@ async def rush(people: int, seconds: float) -> None:
 async def school(people: int, seconds: float) -> None:
     """Everyone enters a tournament, and races. Its round waits for the last of them, so the first
     third meanwhile race alone, beside the others' downloads."""
-    runs = [stories.run_of(number)[:PUPIL_MOVES] for number in range(min(people, RUNS))]
+    runs = [stories.run_of(number) for number in range(min(people, RUNS))]
     print(f"{people:,} pupils behind one address, arriving over {seconds:g} s")
     async with serving() as server:
         await (teacher := Tab(server.port)).connect()
@@ -52,7 +52,7 @@ async def school(people: int, seconds: float) -> None:
                 await stories.enter(tab, code)
                 in_at.append(time.monotonic() - began)
                 if number < people // 3:
-                    await stories.practise(tab, moves, PUPIL_GAP_S)
+                    await stories.practise(tab, moves[:PRACTICE_MOVES], PUPIL_GAP_S)
             finally:
                 has_tried[number].set()
             await stories.play_round(tab, code, moves, PUPIL_GAP_S, seconds + 60)

@@ -10,6 +10,7 @@ from basepyramid_server.node.league import migration
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
+from basepyramid_server.node.runtime.shared_read import SharedRead
 from basepyramid_server.race import messages, seating
 from basepyramid_server.race.history import progress
 from basepyramid_server.race.history.career import DAYS_SHOWN, Career
@@ -22,8 +23,9 @@ TOURNAMENTS_IN_A_PROFILE = 10
 class Queries:
     def __init__(self, store: Store, daily: DailyChallenge, updater: RoomUpdater) -> None:
         self._store, self._daily, self._updater = store, daily, updater
+        self.rooms = SharedRead(self._rooms)
 
-    async def rooms(self) -> events.Rooms:
+    async def _rooms(self) -> events.Rooms:
         """Lists the public rooms: first those that are racing, and last the finished."""
         rooms = await self._store.rooms.newest_public(MAX_LISTED_ROOMS)
         # A room that nobody is following can hold an old name.

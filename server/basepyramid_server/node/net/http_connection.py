@@ -27,6 +27,7 @@ PATHS_WITH_BODIES = ("/api/", "/identity/")  # any other's body is skipped
 # What these take from a share of traffic.
 CONNECTION_COST, HTTP_REQUEST_COST, BAD_REQUEST_COST = 1, 2, 30
 BYTES_A_UNIT, HEADERS_A_UNIT = 1024, 32
+_ASKS_TO_UPGRADE = h11.MIGHT_SWITCH_PROTOCOL  # type: ignore[attr-defined]  # it is documented
 
 
 class HttpRequest(Request):
@@ -66,7 +67,7 @@ class HttpConnection(asyncio.Protocol):
         self._is_answering, self._request = False, None
         goes_on = not self._is_last and (
             http.their_state is h11.DONE
-            or (http.their_state is h11.MIGHT_SWITCH_PROTOCOL and _wants_more(request))
+            or (http.their_state is _ASKS_TO_UPGRADE and _wants_more(request))
         )
         status = HTTPStatus(response.status_code)
         # `Headers` has checked each value, so h11 need not write them, which is slow.

@@ -91,8 +91,9 @@ class Limits:
                 raise CannotStart(f"The limit {name} takes {shape}.") from None
             changes[name] = Rate(int(numbers[0]), numbers[1]) if is_rate else numbers[0]
         times = changes.get("crowd", self.crowd) / self.crowd
-        scaled = {name: _times(getattr(self, name), times) for name in set(names) - _NOT_SCALED}
-        return replace(self, **scaled | changes)
+        for name in set(names) - _NOT_SCALED:
+            changes.setdefault(name, _times(getattr(self, name), times))
+        return replace(self, **changes)
 
 
 def _times(limit: Rate | int, times: float) -> Rate | int:

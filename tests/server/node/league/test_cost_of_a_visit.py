@@ -1,9 +1,12 @@
 """What everyone sees is worked out once, and nothing costs more for a player with a long past."""
 
+import asyncio
+
 import msgspec
 
 from basepyramid_protocol import days
 from basepyramid_server.node.league import happening
+from basepyramid_server.node.runtime.shared_read import SharedRead
 from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import unpack_outcome
 from tests.support.league import play_daily
@@ -38,6 +41,19 @@ async def test_what_is_happening_is_read_once_for_all_and_pushed_to_followers(
     await ann.ask("happening")
     monkeypatch.delattr(happening.Happening, "_read")
     assert (await once.ask("happening"))["live"]
+
+
+async def test_crowd_shares_a_reading_but_never_one_that_began_before_it_asked():
+    readings = []
+
+    async def read():
+        readings.append(number := len(readings) + 1)
+        await asyncio.sleep(0)
+        return number
+
+    shared = SharedRead(read)
+    assert await asyncio.gather(*(shared() for _ in range(50))) == [1] + [2] * 49
+    assert await shared() == 3
 
 
 async def test_no_request_reads_more_for_a_player_of_three_years(node_at, dial, store, monkeypatch):
