@@ -8,10 +8,12 @@ import ast
 import re
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import cache
 from gettext import c2py
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from babel import UnknownLocaleError
 from babel.messages import Catalog, Message
@@ -102,7 +104,11 @@ def write(catalogue: Catalog, file: Path) -> None:
 def start(tag: str) -> Catalog:
     locale = locale_of(tag)
     heading = f"# Base Pyramid in {locale.english_name}."
-    return Catalog(locale, header_comment=heading, project="basepyramid", version="1", fuzzy=False)
+    nobody = dict.fromkeys(("msgid_bugs_address", "last_translator", "language_team"), "none")
+    about: dict[str, Any] = {"project": "basepyramid", "version": "1", **nobody}
+    return Catalog(
+        locale, header_comment=heading, revision_date=datetime.now(UTC), fuzzy=False, **about
+    )
 
 
 def merge(catalogue: Catalog) -> None:
