@@ -20,7 +20,13 @@ from babel.messages import Catalog, Message
 from babel.messages.extract import extract
 from babel.messages.pofile import read_po, write_po
 
-from basepyramid_server.languages.language import SERVER_ONLY, forms_of, locale_of, placeholders
+from basepyramid_server.languages.language import (
+    MILLION,
+    SERVER_ONLY,
+    forms_of,
+    locale_of,
+    placeholders,
+)
 from basepyramid_server.languages.offered import FOLDER
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -124,12 +130,14 @@ def faults(catalogue: Catalog) -> Iterator[str]:
     """Describes each wrong placeholder and plural form. A missing translation is no fault."""
     form_number = c2py(catalogue.plural_expr)
     numbers: dict[int, list[int]] = {}
-    for n in range(1000):
+    for n in (*range(1000), MILLION):
         numbers.setdefault(form_number(n), []).append(n)
     if not catalogue.locale:
         yield "Its header names no known language."
         return
-    kinds = [{catalogue.locale.plural_form(n) for n in some} for some in numbers.values()]
+    kinds = [
+        {catalogue.locale.plural_form(n) for n in some if n < MILLION} for some in numbers.values()
+    ]
     if sorted(numbers) != list(range(catalogue.num_plurals)) or max(map(len, kinds)) > 1:
         yield "Its header's Plural-Forms are not those of its language."
         return
@@ -143,7 +151,7 @@ def faults(catalogue: Catalog) -> Iterator[str]:
         for at, form in enumerate(forms):
             wanted, given = placeholders(*english), placeholders(form)
             # A form for just one number can spell it out. Russian's first is also for 21.
-            if len(english) > 1 and len(numbers[at]) == 1:
+            if len(english) > 1 and len(numbers[at]) == 1 and numbers[at] != [MILLION]:
                 given |= wanted & {"count"}
             if given != wanted or re.search(r"[{}]", re.sub(r"\{\w+\}", "", form)):
                 names = ", ".join(f"{{{name}}}" for name in sorted(wanted)) or "no placeholder"

@@ -357,7 +357,9 @@ class Welcome(Message, tag="welcome"):
         str | None, doc("To a client on the server's own machine: where others can reach it.")
     ] = None
     public_url: Annotated[str | None, doc("What links begin with, if the operator says.")] = None
-    language: Annotated[str, doc("The one asked for if it is offered, or the server's.")] = "en"
+    language: Annotated[
+        str | None, doc("The one asked for if it is offered, or else the server's.")
+    ] = None
 
 
 class Room(Message, tag="room"):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 ENGLISH_TAG = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+MILLION = 1_000_000  # some languages have a plural form for it alone
 SERVER_ONLY = "Written by the server."  # a note on each sentence that no browser need download
 
 
@@ -67,7 +68,8 @@ class Language:
     def for_browser(self) -> dict[str, Any]:
         """Gives what web/ui/sentences.js needs. It knows plurals by their names in `Intl`."""
         # Only fractions are "other" in some languages, where they take the form that 2 does.
-        examples = {"other": 2} | {self._locale.plural_form(n): n for n in range(200, -1, -1)}
+        whole = (MILLION, *range(200, -1, -1))
+        examples = {"other": 2} | {self._locale.plural_form(n): n for n in whole}
         return {
             "language": self.tag,
             "plurals": {name: self._form_number(n) for name, n in examples.items()},

@@ -9,7 +9,7 @@ import { askFor, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
-import { asTyped, gameName } from "../ui/words.js";
+import { asTyped, gameName, plainName } from "../ui/words.js";
 
 const REFRESH_MS = 2000;
 
@@ -77,7 +77,7 @@ function row(room) {
     h(
       "span",
       "seat",
-      h("b", {}, list(room.names.map(asTyped))),
+      h("b", {}, list(room.names.map((name) => asTyped(plainName({ name }))))),
       h("small", "faint", facts.filter(Boolean).join(" · ")),
     ),
     h("span", "actions", ways),

@@ -15,7 +15,7 @@ import { savedProgress } from "./lesson_progress.js";
 import { showLesson } from "./lesson_screen.js";
 
 // The pages that `?then=` may name.
-const ONWARD = /^(bots?|friend|practi[cs]e|quick|daily|r\/[A-Z2-9]{6})$/;
+const ONWARD = /^(bots?|friend|practi[cs]e|quick|daily|r\/[A-Z2-9]{6}|[ct]\/[A-Z2-9]{6,12})$/;
 const NOVICE = "bot?level=novice";
 
 /** @param {PageContext} context */

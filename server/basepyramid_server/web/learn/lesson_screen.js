@@ -3,6 +3,7 @@
 /** @import { PageContext } from "../app/router.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Lesson } from "./lesson_list.js" */
+import { languageSwitch } from "../app/language.js";
 import { partnerWords } from "../board/board_input.js";
 import { pairs } from "../board/rules.js";
 import { bar } from "../ui/components.js";
@@ -54,7 +55,13 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
         bar(1 - run.board.left / cards),
       ),
       h("p", { class: "coaching", role: "status" }, run.words),
-      h("div", "lesson-field", table.element, run.state === "cleared" && laurels()),
+      h(
+        "div",
+        "lesson-field",
+        table.element,
+        run.state === "cleared" && laurels(),
+        languageSwitch(),
+      ),
       h("div", "lesson-foot", footer()),
     ),
   );

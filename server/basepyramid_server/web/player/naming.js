@@ -7,7 +7,7 @@ import { form } from "../ui/controls.js";
 import { byId, h, redraw } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
-import { asTyped } from "../ui/words.js";
+import { asTyped, plainName } from "../ui/words.js";
 
 const isMadeUp = (/** @type {string} */ name) => /^Guest \d{4}$/.test(name);
 
@@ -42,7 +42,7 @@ export class NameField {
       autocomplete: "nickname",
       enterkeyhint: "done",
       maxlength: 1000,
-      placeholder: name,
+      placeholder: plainName(this.#client),
       value: this.#typed ?? (isMadeUp(name) ? "" : name),
       "aria-invalid": this.#why && "true",
       oninput: ({ target }) => this.#type(target.value),

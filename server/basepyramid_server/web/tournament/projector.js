@@ -3,6 +3,7 @@
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
 /** @import { Child } from "../ui/dom.js" */
+import { languageSwitch } from "../app/language.js";
 import { tidyCode } from "../net/codes.js";
 import { publicLink } from "../room/invitation.js";
 import { celebrate } from "../ui/confetti.js";
@@ -131,6 +132,7 @@ export async function projectorPage(context) {
       mayBeProjecting &&
         document.fullscreenEnabled &&
         iconButton("screen", t("Full screen"), fullScreen),
+      languageSwitch(),
       h(
         "span",
         "grows faint",

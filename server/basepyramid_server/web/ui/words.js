@@ -127,11 +127,12 @@ export function nameOf({ player, name, hidden }) {
 
 /**
  * A name as text. Those that the server gives are English in the protocol, and are translated here.
- * @param {{player: string, name: string}} one
+ * @param {{player?: string, name: string}} one With no `player`, a bot is known by its name alone.
  */
-export function plainName({ player, name }) {
-  if (/^(ghost-)?house-/.test(player)) {
-    return name.replace(/^\w+/, (level) => LEVELS[level.toLowerCase()]?.name() ?? level);
+export function plainName({ player = "house-", name }) {
+  const [, level = "", nth = ""] = name.match(/^([A-Z][a-z]+)( \d+)?$/) ?? [];
+  if (/^(ghost-)?house-/.test(player) && Object.hasOwn(LEVELS, level.toLowerCase())) {
+    return botName(level.toLowerCase()) + nth;
   }
   if (/^Guest \d{4}$/.test(name)) return t("Guest {number}", { number: name.slice(-4) });
   if (name === "Deleted player") return t("Deleted player");
