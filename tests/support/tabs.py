@@ -96,11 +96,13 @@ class Tab:
 
     async def press(self, label):
         """Presses a button or a link of the page, or of the dialog if one is open."""
+        await self.tap(self.control(re.compile(rf"^{re.escape(label)}\b")))
+
+    def control(self, name):
         # One selector, so that each try looks afresh: a dialog may be opening or closing.
         scope = self.page.locator("dialog[open], body:not(:has(dialog[open])) :is(main, #banner)")
-        name = re.compile(rf"^{re.escape(label)}\b")
         button, link = (scope.get_by_role(role, name=name) for role in ("button", "link"))
-        await self.tap(button.or_(link).first)
+        return button.or_(link).first
 
     async def tap(self, control):
         """Clicks as a person who has looked first, whom the page does not take for a double tap."""
