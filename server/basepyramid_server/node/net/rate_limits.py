@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
-from basepyramid_server.node.net.traffic import PacedShare, TrafficShare
+from basepyramid_server.node.net.traffic import UNLIMITED, PacedShare, TrafficShare, peak_of
 from basepyramid_server.node.runtime.limits import MAX_ADDRESSES, Limits, Rate
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.rate_limits import RateLimitStore
@@ -93,7 +93,11 @@ class RateLimiter:
     def share_of(self, address: str, limit: Literal["frames", "traffic"]) -> TrafficShare:
         if not self.enforced:
             return TrafficShare.unlimited()
-        new = partial(PacedShare, on_empty=partial(self.note_reached, limit))
+
+        def new(rate: Rate) -> TrafficShare:
+            peak = peak_of(rate) if limit == "traffic" else UNLIMITED  # frames cost little
+            return PacedShare(rate, peak, partial(self.note_reached, limit))
+
         known = self._shares.setdefault(limit, OrderedDict())
         return _recall(known, address, new, getattr(self.limits, limit))
 

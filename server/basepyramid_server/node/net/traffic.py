@@ -18,18 +18,39 @@ RUSH = Rate(10**15, 600)
 # done a piece in each turn of the loop, so that the burst keeps nobody else waiting.
 INSTALMENT, INSTALMENT_S = 24, 0.02
 TURN_S = 5  # that a request may wait for its address's share
+# A burst of requests is spent at most this many times as fast as it is earned. Served as fast as
+# the loop turns, it would fill a core for seconds.
+PEAK_TIMES = 3
+
+
+def peak_of(rate: Rate) -> Rate:
+    per_second = max(PEAK_TIMES * rate.per_second, INSTALMENT / INSTALMENT_S)
+    return Rate(int(per_second / PEAK_TIMES), per_second)
 
 
 class TrafficShare:
     """One address's credit on this node, in units of about what a move costs.
 
     Its sockets subtract from `credit` as they work, and call `wait` once `is_spent`. The clock is
-    read only when the credit runs out, so that a move pays for one subtraction.
+    read only when the credit runs out, so that a move pays for one subtraction. Credit must be
+    within both `rate` and `peak`, which has a smaller burst and is earned faster.
     """
 
-    __slots__ = ("_banked", "_drawn_at", "_on_empty", "_rate", "_waiting", "credit")
+    __slots__ = (
+        "_banked",
+        "_drawn_at",
+        "_on_empty",
+        "_peak",
+        "_rate",
+        "_ready",
+        "_waiting",
+        "credit",
+    )
 
-    def __init__(self, rate: Rate, on_empty: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, rate: Rate, peak: Rate = UNLIMITED, on_empty: Callable[[], None] = lambda: None
+    ) -> None:
+        self._peak, self._ready = peak, float(peak.burst)
         self._on_empty = on_empty
         self.credit = min(INSTALMENT, rate.burst)
         self._banked = float(rate.burst - self.credit)
@@ -79,10 +100,12 @@ class TrafficShare:
 
     def _draw(self, wanted: int) -> None:
         """Brings the credit up to this, as far as the address has earned it."""
-        now, rate = time.monotonic(), self._rate
+        now, rate, peak = time.monotonic(), self._rate, self._peak
         banked = min(self._banked + (now - self._drawn_at) * rate.per_second, rate.burst)
-        drawn = max(0, min(wanted - self.credit, int(banked)))
-        self.credit, self._banked, self._drawn_at = self.credit + drawn, banked - drawn, now
+        ready = min(self._ready + (now - self._drawn_at) * peak.per_second, peak.burst)
+        drawn = max(0, min(wanted - self.credit, int(banked), int(ready)))
+        self.credit += drawn
+        self._banked, self._ready, self._drawn_at = banked - drawn, ready - drawn, now
 
     def _give_turn(self) -> None:
         if not self._waiting:
@@ -95,7 +118,8 @@ class TrafficShare:
             for _ in range(min(pieces, self.credit, len(self._waiting))):
                 self._waiting.popleft()()
         else:
-            self._on_empty()
+            if self._banked < 1:
+                self._on_empty()
             earned_in_s = (1 - self.credit - self._banked) / self._rate.per_second
             loop.call_later(min(max(0.001, earned_in_s), INSTALMENT_S), self._give_turn)
 

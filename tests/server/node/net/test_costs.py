@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from websockets.asyncio.client import connect
@@ -9,7 +10,7 @@ from websockets.asyncio.client import connect
 from basepyramid_server.node import scheduler
 from basepyramid_server.node.net import traffic
 from basepyramid_server.node.rooms import start_costs
-from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.node.runtime.limits import LOOKUP_COST, Limits
 from basepyramid_server.node.solving import jobs
 from basepyramid_server.node.solving.process import SolverProcess
 from basepyramid_server.store import keys
@@ -244,6 +245,26 @@ async def test_burst_is_served_a_piece_in_each_turn_of_the_loop(monkeypatch):
         turns += 1
         await asyncio.sleep(0)
     assert len(served) == 500 and max(Counter(served).values()) == traffic.INSTALMENT
+
+
+async def test_burst_of_requests_is_spread_out_and_logs_no_limit(limited, monkeypatch, caplog):
+    clock = SimpleNamespace(monotonic=lambda: now)
+    now, node, served = 0.0, await limited(), 0
+    monkeypatch.setattr(traffic, "time", clock)
+    share = node.services.rate_limiter.share_of(STRANGER, "traffic")
+
+    def look_up():
+        nonlocal served
+        served += 1
+        share.credit -= LOOKUP_COST
+
+    for _ in range(Limits().lookups.burst):
+        share.wait(look_up)
+    for _ in range(10):  # tenths of a second, in each of which the loop has time to spare
+        now += 0.1
+        await until(lambda: share._drawn_at == clock.monotonic() and share._ready < 1)
+    assert 1000 < served < 1250 and "--limits" not in caplog.text
+    share._waiting.clear()
 
 
 async def test_room_whose_bots_are_slow_holds_up_no_other_rooms_start(ann, bob, node, monkeypatch):
