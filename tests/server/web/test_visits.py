@@ -8,6 +8,7 @@ import pytest
 
 from basepyramid_server.node.api.session import Session
 from basepyramid_server.node.listener import Listener
+from basepyramid_server.store.database import Unavailable
 from benchmarks.visits import stories
 from benchmarks.visits.tab import Tab, kind_of
 from tests.support.decks import STUCK, move_of
@@ -108,3 +109,20 @@ async def test_idle_home_asks_little_and_a_hidden_one_nothing(node, open_tab, as
     assert not asked
     await tab.switch_apps(back=True)
     await until(lambda: node.services.happening._followers)
+
+
+async def test_home_that_was_refused_its_news_asks_again(node, open_tab, monkeypatch):
+    async def refuse():
+        refused.set()
+        raise Unavailable
+
+    refused, shared, tab = asyncio.Event(), node.services.happening, await open_tab(node, None)
+    await tab.page.clock.install()
+    with monkeypatch.context() as outage:
+        outage.setattr(shared, "current", refuse)
+        await tab.go("/")
+        await until(refused.is_set)
+    for _ in range(30):
+        await tab.page.clock.run_for(1000)
+        await asyncio.sleep(0.01)
+    await until(lambda: shared._followers)

@@ -13,6 +13,7 @@ import { everyWhileSeen } from "../ui/timers.js";
 import { nameOf, raceTime } from "../ui/words.js";
 
 const OWN_REFRESH_MS = 60_000;
+const RETRY_MS = 10_000;
 const TOURNAMENTS = 4;
 
 /** @param {PageContext} context @returns {import("../ui/dom.js").View} */
@@ -24,7 +25,10 @@ export function happening({ client, signal }) {
 
   function follow() {
     if (!client.connection.online) return;
-    client.ask("happening", { follow: !document.hidden && !signal.aborted }).catch(() => {});
+    client.ask("happening", { follow: !document.hidden && !signal.aborted }).catch(() => {
+      // Nothing is pushed to one whom a busy server has refused.
+      setTimeout(() => signal.aborted || document.hidden || follow(), RETRY_MS);
+    });
   }
   client.listen((event) => {
     if (event?.type === "happening") news = event;

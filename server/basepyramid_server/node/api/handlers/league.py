@@ -56,7 +56,8 @@ async def leaderboard(caller: Caller, asked: requests.Leaderboard) -> events.Lea
 
 async def happening(caller: Caller, asked: requests.Happening) -> events.Happening:
     shared = caller.services.happening
-    shared.drop(caller.connection)
+    if not asked.follow:
+        shared.drop(caller.connection)
     news = await shared.current()
     if asked.follow:
         shared.follow(caller.connection, news)
