@@ -60,9 +60,9 @@ async def visit(tab: Tab, moves: Sequence[Move], idle_s: float, gap_s: float) ->
     race = (await tab.ask("daily"))["race"]
     await tab.ask("pacers")
     await _race(tab, moves, gap_s)
-    await _all(tab.ask("history"), tab.ask("result_seen", race=race), _result(tab))
+    await _all(tab.ask("history"), tab.ask("result_seen", race=race), _result(tab, moves))
     await tab.ask("leaderboard", limit=20)
-    await _result(tab)  # on the way back
+    await _result(tab, moves)  # on the way back
     await _all(tab.ask("review", race=race), tab.ask("ping"))
 
 
@@ -100,13 +100,18 @@ async def _race(tab: Tab, moves: Sequence[Move], gap_s: float, patience_s: float
     await tab.ask("history")
     await asyncio.sleep(Random(id(tab)).random() * gap_s)  # people do not move in step
     await tab.play(moves, gap_s)
-    if Board.deal(BASE, deck_of(SEED)).after(moves).status == "playing":
+    if _status_after(moves) == "playing":
         await tab.ask("resign")
     await tab.first("result", patience_s)
 
 
-async def _result(tab: Tab) -> None:
-    await _all(tab.ask("account", stakes=False), tab.ask("profile", days=False), _day(tab))
+def _status_after(moves: Sequence[Move]) -> str:
+    return Board.deal(BASE, deck_of(SEED)).after(moves).status
+
+
+async def _result(tab: Tab, moves: Sequence[Move]) -> None:
+    honours = [tab.ask("profile", days=False)] if _status_after(moves) == "cleared" else []
+    await _all(tab.ask("account", stakes=False), *honours, _day(tab))
     await _all(tab.ask("trap"), tab.ask("ping"))
 
 

@@ -89,7 +89,8 @@ export function result(context) {
 
   context.show(t("Result"), "sheet", view);
   announce(headline(standings, client.player));
-  if (mine) {
+  // It tells of a clear's honours, the record against a rival, and the next bot.
+  if (mine && (!mine.left || standings.length > 1)) {
     (async () => {
       profile = await client.ask("profile", { days: false }).catch(() => null);
     })();
