@@ -6,6 +6,7 @@ import pytest
 
 from basepyramid_protocol import BoardView, codec
 from basepyramid_protocol.cards import CARDS
+from basepyramid_server.store.driver.load import LoadMeter
 from tests.support.clock import skip
 from tests.support.decks import GAMES, STUCK, WON, stuck_at_the_deal
 from tests.support.wire import start_race
@@ -68,7 +69,11 @@ async def test_room_comes_before_the_board_and_no_card_before_the_race(ann):
     assert order == ["welcome", "waiting", "countdown", "racing", "board"]
 
 
-async def test_sixteen_players_moving_in_the_same_instant_all_finish(dial, node, new_node):
+@pytest.mark.parametrize("is_busy", [False, True])
+async def test_sixteen_players_moving_in_the_same_instant_all_finish(
+    dial, node, new_node, monkeypatch, is_busy
+):
+    monkeypatch.setattr(LoadMeter, "is_busy", lambda meter: is_busy)
     nodes = [node, await new_node()]
     wires = [await dial(nodes[n % 2]) for n in range(16)]
     await start_race(*wires)
