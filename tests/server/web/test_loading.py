@@ -41,7 +41,7 @@ def upgrade(node, monkeypatch, tmp_path):
         page.write_text(page.read_text().replace(script.name, "app-NEXT.js"))
         monkeypatch.setattr(site, "_PACKAGE", tmp_path)
         forget()
-        node._listener._router._site = site.Site(node.services.site)
+        node._listener._router._site = site.Site(node.services.site, node.services.languages)
 
     yield serve_next_build
     forget()

@@ -192,7 +192,7 @@ async def test_late_spectator_gets_the_whole_chart_and_a_bare_view_hides_the_cod
 
 async def test_identity_moves_by_code_and_can_be_deleted(open_tab, node, ann, store):
     tab = await open_tab(node, "/link")
-    await tab.fill("The code", "wrong")
+    await tab.fill("The code", "CCCC-CCCC-CCCC")
     await tab.shows("wrong, used or expired")
     await tab.fill("The code", (await ann.ask("link"))["code"].lower())
     await tab.shows(f"Ann #{ann.player[:4]}")

@@ -52,12 +52,11 @@ export function lobby(context, signal) {
   /** @param {M.Room} room */
   function nextSteps(room) {
     const { state } = client;
-    const invitesFirst =
-      state.can("invite") &&
-      state.you.waiting_for === "players" &&
-      !(hasInvited && state.can("ready"));
+    const hosts = state.you.part === "host";
+    const canBeReady = state.can("ready") || (state.can("sit") && !hosts);
     const isAlone = room.players.every((one) => one === state.me || one.house);
-    const isInviteUrgent = invitesFirst && (isAlone || !state.can("ready"));
+    const needsPeople = state.can("invite") && state.you.waiting_for === "players";
+    const isInviteUrgent = needsPeople && (!canBeReady || (isAlone && !hasInvited));
     /** @type {(label: string, action: () => unknown, stands: boolean) => import("../ui/dom.js").Child} */
     const own = (label, action, stands) =>
       button(label, action, { class: stands && "primary", key: "own" });
@@ -65,14 +64,12 @@ export function lobby(context, signal) {
       hasInvited = true;
       return sendInvitation(client, room);
     }
-    const hosts = state.you.part === "host";
     return [
       state.can("invite") &&
         button([icon("share"), t("Invite")], invite, { class: isInviteUrgent && "primary" }),
       state.can("unready") &&
         own(t("Not ready"), () => client.ask("ready", { ready: false }), false),
-      (state.can("ready") || (state.can("sit") && !hosts)) &&
-        own(t("Ready"), () => sit(true), !isInviteUrgent),
+      canBeReady && own(t("Ready"), () => sit(true), !isInviteUrgent),
       state.can("sit") && hosts && own(t("Take a seat"), () => sit(false), false),
       state.can("queue") && own(t("Wait for a seat"), () => sit(false), !hosts),
     ];
