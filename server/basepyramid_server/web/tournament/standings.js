@@ -18,7 +18,7 @@ const SPREAD_AN_ENTRANT_MS = 2;
 const GAP_AN_ENTRANT_MS = 30;
 
 /** How many `together` rounds are in its standings. @param {M.Tournament} tournament */
-export const roundsScored = ({ round, round_starts_at_ms: isOn }) => (isOn ? round - 1 : round);
+const roundsScored = ({ round, round_starts_at_ms: isOn }) => (isOn ? round - 1 : round);
 
 /** What makes earlier standings untrue, and not just a little old. @param {M.Tournament} tournament */
 const phaseOf = (tournament) =>
