@@ -65,6 +65,12 @@ class Language:
             return format_decimal(value, locale=self._locale)
         return str(value)
 
+    def look_up(self, words: str) -> str:
+        """Translates a few plain words, without the cost of reading the whole catalogue."""
+        entry = rb'^msgid "%s"\s+msgstr "(.+)"' % re.escape(words.encode())
+        found = re.search(entry, self._po_file, re.MULTILINE)
+        return found[1].decode(errors="replace") if found else words
+
     def for_browser(self) -> dict[str, Any]:
         """Gives what web/ui/sentences.js needs. It knows plurals by their names in `Intl`."""
         # Only fractions are "other" in some languages, where they take the form that 2 does.

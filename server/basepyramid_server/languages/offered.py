@@ -20,6 +20,10 @@ class Languages:
         """Gives the first of these BCP 47 tags that is offered, or else the server's default."""
         return next(filter(None, map(self._find, wanted)), self.default)
 
+    def in_each(self, *words: str) -> frozenset[str]:
+        """Gives these plain words as every offered language has them."""
+        return _in_each(tuple(self.by_tag.values()), words)
+
     def _find(self, wanted: str) -> Language | None:
         """Takes the very tag if it can, or else the same language from any region."""
         wanted = wanted.lower().replace("_", "-")
@@ -27,6 +31,11 @@ class Languages:
             if tag.partition("-")[0] == wanted.partition("-")[0]:
                 return self.by_tag[tag]
         return None
+
+
+@cache
+def _in_each(languages: tuple[Language, ...], words: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(language.look_up(one) for language in languages for one in words)
 
 
 @cache

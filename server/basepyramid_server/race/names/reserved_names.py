@@ -1,5 +1,6 @@
 """Refuses a player's name that passes for something which the server or a client writes."""
 
+from collections.abc import Iterable
 from unicodedata import normalize
 
 import regex
@@ -15,10 +16,14 @@ _TAG = regex.compile(r"[#♯]\s*[\p{L}\p{N}]{4,}\W*$")
 _LABEL = regex.compile(r"[(\[]\s*(you|bot|ghost|host|owner)\s*[)\]]\W*$", regex.IGNORECASE)
 
 
-def check_not_reserved(name: str) -> None:
-    plain = normalize("NFKC", name)
-    letters = regex.sub(r"[\p{P}\p{M}]", "", normalize("NFKD", name))
-    if any(twins_among([letters, reserved]) for reserved in (DELETED, BANNED)):
+def _letters(name: str) -> str:
+    return regex.sub(r"[\p{P}\p{M}]", "", normalize("NFKD", name))
+
+
+def check_not_reserved(name: str, reserved: Iterable[str]) -> None:
+    """`reserved` is DELETED and BANNED in each language that a page may show them in."""
+    plain, letters = normalize("NFKC", name), _letters(name)
+    if any(twins_among([letters, _letters(one)]) for one in reserved):
         raise bad_input(t("That name is kept for players who have gone. Choose another."))
     if _LABEL.search(plain) or _TAG.search(plain, pos=1):
         raise bad_input(t("A name cannot end in a tag such as #c3f5, or a label such as (you)."))

@@ -220,6 +220,9 @@ async def test_nobody_passes_for_a_deleted_player_or_wears_a_tag(ann, node, dial
             "DeIeted player",
             "D\u0435leted_player.",
             "Bánned player",
+            "Gelöschter Spieler",
+            "удаленный игрок",
+            "Jugador bloqueado",
         ),
         *("Name #c3f5", "Name＃C3F5", "Name # c3f5a", "Ann (you)", "Ann [BOT]"),
     ):

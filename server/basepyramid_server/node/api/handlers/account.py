@@ -14,7 +14,7 @@ from basepyramid_server.node.own_site import members
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.connection_ids import connection_id
 from basepyramid_server.race.names.generated_names import generated_name
-from basepyramid_server.race.names.reserved_names import check_not_reserved
+from basepyramid_server.race.names.reserved_names import BANNED, DELETED, check_not_reserved
 from basepyramid_server.race.room import Guest
 from basepyramid_server.store.clubs import NoSuchClub
 from basepyramid_server.store.credentials import digest_of
@@ -71,7 +71,7 @@ async def without_hello(
 
 
 def _check_name(name: str, services: Services) -> None:
-    check_not_reserved(name)
+    check_not_reserved(name, services.languages.in_each(DELETED, BANNED))
     members.check_guests_name(services.site, name)
     services.blocked_words.check(name)
 
