@@ -6,6 +6,7 @@ from jsonschema import Draft202012Validator
 from standardwebhooks import Webhook
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.languages.offered import Languages
 from basepyramid_server.node.own_site import chat, sender
 from basepyramid_server.node.own_site.reports import RaceLine, RaceReport
 from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
@@ -194,6 +195,15 @@ def report_of(names):
         for place, name in enumerate(names, start=1)
     ]
     return RaceReport("r", "casual", "base", None, None, 0, lines, "https://cards.example/replay/r")
+
+
+def test_chat_isolates_a_right_to_left_name_and_translates_those_that_the_server_gave():
+    report = report_of(["Guest 1234", "ברוך", "Deleted player"])
+    assert chat.for_slack(report, Languages("de").default)["text"].splitlines()[1:] == [
+        "#1 Gast 1234: 1 Karte übrig",
+        "#2 \u2068ברוך\u2069: 2 Karten übrig",
+        "#3 Gelöschter Spieler: 3 Karten übrig",
+    ]
 
 
 def test_name_stays_text_in_chat_and_a_message_fits():
