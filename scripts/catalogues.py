@@ -18,9 +18,10 @@ from typing import Any
 from babel import UnknownLocaleError
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import PoFileError, read_po, write_po
 
 from basepyramid_server.languages.language import (
+    ENGLISH_TAG,
     MILLION,
     SERVER_ONLY,
     forms_of,
@@ -38,6 +39,12 @@ _LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _BROWSER_CALL = re.compile(
     rf"// {NOTE}.*|(?<![\w.$])t\((?:\s*({_LITERAL})(?:,\s*({_LITERAL}))?(?=\s*[,)]))?"
 )
+# Babel takes any first and last character for quotation marks, and would drop them.
+_WHOLE_LINE = re.compile(r'|#.*|(?:msg\w+(?:\[\d+\])?\s+)?".*"')
+
+
+class Unreadable(Exception):
+    """A catalogue that its translator must mend before it can be rewritten."""
 
 
 class NotLiteral(Exception):
@@ -97,7 +104,16 @@ def _python_calls(file: Path) -> Iterator[str]:
 
 
 def read(file: Path) -> Catalog:
-    return read_po(BytesIO(file.read_bytes()), abort_invalid=True)
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        for number, line in enumerate(text.split("\n"), start=1):
+            if not _WHOLE_LINE.fullmatch(line.strip()):
+                raise Unreadable(f'Line {number} needs its text between two " marks: {line}')
+        return read_po(BytesIO(text.encode()), abort_invalid=True)
+    except UnicodeDecodeError:
+        raise Unreadable("Save it as UTF-8.") from None
+    except PoFileError as error:
+        raise Unreadable(f"Line {error.lineno + 1} is out of place: {error.line}") from None
 
 
 def write(catalogue: Catalog, file: Path) -> None:
@@ -126,12 +142,17 @@ def untranslated(catalogue: Catalog) -> list[Message]:
     return [one for one in catalogue if one.id and (one.fuzzy or not all(forms_of(one.string)))]
 
 
-def faults(catalogue: Catalog) -> Iterator[str]:
-    """Describes each wrong placeholder and plural form. A missing translation is no fault."""
+def numbers_by_form(catalogue: Catalog) -> dict[int, list[int]]:
     form_number = c2py(catalogue.plural_expr)
     numbers: dict[int, list[int]] = {}
     for n in (*range(1000), MILLION):
         numbers.setdefault(form_number(n), []).append(n)
+    return numbers
+
+
+def faults(catalogue: Catalog) -> Iterator[str]:
+    """Describes each wrong placeholder and plural form. A missing translation is no fault."""
+    numbers = numbers_by_form(catalogue)
     if not catalogue.locale:
         yield "Its header names no known language."
         return
@@ -159,23 +180,34 @@ def faults(catalogue: Catalog) -> Iterator[str]:
 
 
 def main(new_tags: list[str]) -> int:
-    for tag in new_tags:
+    for typed in new_tags:
+        language, *rest = typed.replace("_", "-").split("-")
+        tag = "-".join([language.lower(), *rest])
+        if tag == ENGLISH_TAG:
+            sys.exit("English needs no catalogue: its sentences are in the source.")
         try:
             if not (FOLDER / f"{tag}.po").exists():
                 write(start(tag), FOLDER / f"{tag}.po")
         except (ValueError, UnknownLocaleError):
-            sys.exit(f"{tag} is not a language's tag, such as fr or pt-BR.")
+            sys.exit(f"{typed} is not a language's tag, such as fr or pt-BR.")
     has_faults = False
     for file in sorted(FOLDER.glob("*.po")):
-        merge(catalogue := read(file))
+        try:
+            merge(catalogue := read(file))
+        except Unreadable as fault:
+            has_faults = True
+            print(f"{file.relative_to(ROOT)}:\n  WRONG: {fault}")
+            continue
         write(catalogue, file)
         missing = untranslated(catalogue)
         print(f"{file.relative_to(ROOT)}: {len(missing)} of {len(catalogue)} untranslated")
         for message in missing:
             print(f"    {forms_of(message.id)[0]}")
-        for fault in faults(catalogue):
+        for at, some in sorted(numbers_by_form(catalogue).items()) if missing else ():
+            print(f"  msgstr[{at}] is for numbers such as {', '.join(map(str, some[:4]))}.")
+        for wrong in faults(catalogue):
             has_faults = True
-            print(f"  WRONG: {fault}")
+            print(f"  WRONG: {wrong}")
     return has_faults
 
 

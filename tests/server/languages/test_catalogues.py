@@ -58,6 +58,19 @@ def test_another_languages_plural_rule_is_a_fault():
     assert len(list(catalogues.faults(catalogue))) == 1
 
 
+@pytest.mark.parametrize("typed", [b"Jouer", b'"Jouer', b'"\xc9t\xe9"'])
+def test_a_slip_in_a_text_editor_is_named_and_loses_nothing(tmp_path, monkeypatch, capsys, typed):
+    monkeypatch.setattr(catalogues, "ROOT", tmp_path)
+    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
+    assert not catalogues.main(["FR"])
+    assert "msgstr[2] is for numbers such as 2, 3" in capsys.readouterr().out
+    file = tmp_path / "fr.po"
+    slip = file.read_bytes().replace(b'msgid "Play"\nmsgstr ""', b'msgid "Play"\nmsgstr ' + typed)
+    file.write_bytes(slip)
+    assert catalogues.main([])
+    assert "WRONG" in capsys.readouterr().out and file.read_bytes() == slip
+
+
 def test_sentences_are_extracted_from_the_browser_the_games_and_the_server():
     found = catalogues.template()
     assert found["{count} empty seat."].id == ("{count} empty seat.", "{count} empty seats.")
