@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cached_property
 from pathlib import Path
 from string import ascii_letters
 
@@ -34,6 +35,18 @@ TEXTS = """() => {
         for (const one of all) texts.push(one.getAttribute(name));
     }
     return [...new Set(texts)];
+}"""
+# Right-to-left text that nothing keeps apart from its neighbours, whose numbers it would reorder.
+UNISOLATED = """() => {
+    const found = [];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+        const { data, parentElement: holder } = walker.currentNode;
+        if (!/\\p{sc=Hebrew}/u.test(data) || holder.closest("option")) continue;
+        const isAlone = holder.matches("bdi") && /^\\p{sc=Hebrew}+$/u.test(holder.textContent);
+        if (!isAlone) found.push(`not isolated: ${holder.outerHTML.slice(0, 90)}`);
+    }
+    return found;
 }"""
 # The text that leaves the window or its own box, or is broken in the middle of a word.
 MISFITS = """() => {
@@ -136,14 +149,15 @@ class Reader(Tab):
         await self.field(label).press("Enter")
 
     async def look(self, name, words=None):
-        """Waits for the words, and notes in `faults` what is English or does not fit."""
+        """Waits for the words, and notes in `faults` what is English, misfits or is reordered."""
         if words:
             await self.shows(words)
         await expect(self.page.locator("html")).to_have_attribute("lang", self.tag)
         if folder := os.environ.get("SCREENSHOTS"):
             await self.page.screenshot(path=Path(folder) / f"{self.tag}-{name}.png")
         english = [text for text in await self.page.evaluate(TEXTS) if self._is_english(text)]
-        self.faults += [(name, fault) for fault in (*english, *await self.page.evaluate(MISFITS))]
+        misfits, loose = await self.page.evaluate(MISFITS), await self.page.evaluate(UNISOLATED)
+        self.faults += [(name, fault) for fault in (*english, *misfits, *loose)]
 
     def _is_english(self, text):
         if any(re.search(one, text) or re.escape(text) in one for one in self._pending):
@@ -151,12 +165,20 @@ class Reader(Tab):
         if self.tag in (PSEUDO, "ru"):
             codes = r"https?://\S+|\b[A-Z0-9]{4,}\b"
             return bool(re.search("[A-Za-z]{2}", re.sub(codes, "", KEPT.sub("", text))))
-        return any(
-            re.search("[a-z]{3}", PLACEHOLDER.sub("", source))
-            and re.fullmatch(_pattern(source), text)
-            and not re.fullmatch(self.say(source), text)
-            for source in self._translated
-        )
+        # Spanish "Te has rendido" looks like "{name} has {left}", but is a translation too.
+        english, own = self._whole_sentences
+        return bool(english.fullmatch(text) and not own.fullmatch(text))
+
+    @cached_property
+    def _whole_sentences(self):
+        """Gives one pattern for all the English sentences, and one for their translations."""
+        english = [one for one in self._translated if _has_words(one)]
+        own = [form for one in english for form in self._forms[one] if _has_words(form)]
+        return [re.compile("|".join(map(_pattern, forms))) for forms in (english, own)]
+
+
+def _has_words(form):
+    return re.search(r"[^\W\d]{3}", PLACEHOLDER.sub("", form))
 
 
 def _pattern(form):

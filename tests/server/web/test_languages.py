@@ -124,6 +124,7 @@ async def test_a_right_to_left_name_does_not_reorder_the_numbers_beside_it(open_
 
 
 async def test_every_screen_of_a_race_is_translated_and_fits(open_reader, node, dial):
+    """Its names are written from right to left, so that it finds any that is not isolated."""
     tab = await open_reader(WALKED)
     await tab.look("home", "Race a friend")
     await tab.press("Host a room")
@@ -133,9 +134,9 @@ async def test_every_screen_of_a_race_is_translated_and_fits(open_reader, node, 
     await tab.look("host")
     await tab.press("Create the room")
     await tab.look("lobby-alone", "Who is here")
-    await tab.fill("Your name", "Анна")
+    await tab.fill("Your name", "חנה")
     code = tab.path.removeprefix("/r/")
-    rival = await dial(node, name="Борис")
+    rival = await dial(node, name="ברוך")
     await rival.ask("join", room=code)
     await rival.ask("ready")
     await tab.unfold("More")
