@@ -17,7 +17,9 @@ class Kind(NamedTuple):
 SLOW_KINDS = {
     "browser": Kind("drives a real browser", ("open_tab",), ("tests/server/web/",)),
     "terminal": Kind(
-        "drives the terminal client", ("open_terminal",), ("tests/cli/commands/test_play.py",)
+        "drives the terminal client, or runs commands in processes of their own",
+        ("open_terminal",),
+        ("tests/cli/commands/", "tests/test_benchmarks.py"),
     ),
     "chaos": Kind("races while servers fail", paths=("tests/chaos/",)),
     "deployment": Kind(
