@@ -15,32 +15,44 @@ from basepyramid_server.game.solver import solve
 from benchmarks.shared.servers import start_node, start_store
 from scripts.browsers import find_chromium
 
-SEED, RACES, SLOWED, TAP_EVERY_S = "1", 3, 4, 0.25
+SEED, RACES, SLOWED = "1", 3, 4
+PRESS_S, PAUSE_S = 0.06, 0.2  # a finger is down for this long, and then up
 # From when the finger lifts until the page has laid out and painted its next frame.
 TIMER = """window.delays = [];
 addEventListener("pointerup", ({ target, timeStamp }) => {
     if (!target.closest(".playable")) return;
-    requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => delays.push(performance.now() - timeStamp);
-        port2.postMessage(null);
-    });
+    const note = () => delays.push(performance.now() - timeStamp);
+    requestAnimationFrame(() => scheduler.postTask(note, { priority: "user-blocking" }));
 });"""
+CENTRE = """(selector) => {
+    const { x, y, width, height } = document.querySelector(selector).getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 4 };
+}"""
 
 
 async def race(page: Page, port: int) -> list[float]:
     """Clears a board beside a rival, and gives each tap's delay."""
+    devtools = await page.context.new_cdp_session(page)
+    await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
+
+    async def touch(kind: str, *points: object) -> None:
+        await devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)})
+
     async with Client(f"127.0.0.1:{port}") as rival:
         room = await rival.create(seed=SEED, countdown_s=0)
         await rival.ready()
         await page.goto(f"http://127.0.0.1:{port}/r/{room.room}")
         await page.get_by_role("button", name="Ready").tap()
         await page.locator(".playable").wait_for()
+        await asyncio.sleep(1)
         for move in solve(Board.deal(BASE, deck_of(SEED))).moves:
             turn = ".turn" if move.action == "draw" else ".recycle"
             for selector in [f'button.open[data-card="{card}"]' for card in move.cards] or [turn]:
-                await asyncio.sleep(TAP_EVERY_S)
-                await page.locator(selector).tap()
+                await asyncio.sleep(PAUSE_S)
+                # A locator's own tap would run its checks on the slowed page, and be counted.
+                await touch("touchStart", await page.evaluate(CENTRE, selector))
+                await asyncio.sleep(PRESS_S)
+                await touch("touchEnd")
         await page.get_by_text("You cleared the board").first.wait_for()
     delays: list[float] = await page.evaluate("delays")
     return delays
@@ -58,8 +70,6 @@ async def main() -> None:
                 viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
             )
             await page.add_init_script(TIMER)
-            devtools = await page.context.new_cdp_session(page)
-            await devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
             delays += await race(page, port)
             await page.close()
     median, p95 = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]

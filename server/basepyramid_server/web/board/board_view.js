@@ -41,6 +41,10 @@ export class BoardView {
   element = element(h("div", "board", this.#table));
   /** @type {HTMLElement[]} */
   #slots = [];
+  /** Where each slot is, in words. @type {string[]} */
+  #places = [];
+  /** What each card was last drawn as. Most are the same after a move. @type {WeakMap<HTMLElement, string>} */
+  #looks = new WeakMap();
   /** The stock, then each waste pile. @type {{card: HTMLElement, label: HTMLElement}[]} */
   #piles = [];
   #passes = element(h("span", "passes"));
@@ -95,10 +99,8 @@ export class BoardView {
       const element = this.#slots[slot];
       element.classList.toggle("gone", !card);
       element.inert = !card;
-      const place = isBase(board, slot)
-        ? t("base")
-        : t("row {row}", { row: board.layout[slot].row + 1 });
-      if (card) this.#dress(element, card, place, isExposed(board, slot), card === picked);
+      if (card)
+        this.#dress(element, card, this.#places[slot], isExposed(board, slot), card === picked);
     });
     this.#showPiles(board, picked);
     for (const element of this.#cards()) {
@@ -164,6 +166,9 @@ export class BoardView {
   /** @param {M.Board} board */
   #lay(board) {
     this.#shown = null;
+    this.#places = board.layout.map(({ row }, slot) =>
+      isBase(board, slot) ? t("base") : t("row {row}", { row: row + 1 }),
+    );
     this.#slots = slotKeys(board).map((key, slot) => {
       const { row, col } = board.layout[slot];
       return this.#card(isBase(board, slot) ? "base" : "", key, { "--col": col, "--row": row });
@@ -197,6 +202,9 @@ export class BoardView {
 
   /** @param {HTMLElement} element @param {string | null} card @param {string} place @param {boolean} open @param {boolean} picked */
   #dress(element, card, place, open, picked) {
+    const look = [card, place, open, picked].join();
+    if (this.#looks.get(element) === look) return;
+    this.#looks.set(element, look);
     if (element.dataset.card !== (card ?? "")) patch(element, card && face(card));
     element.classList.toggle("red", card !== null && isRed(card));
     element.classList.toggle("open", open);

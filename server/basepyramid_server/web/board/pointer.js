@@ -60,6 +60,8 @@ export function followPointers(board, tap, drop) {
     const followsTap = event.detail > 0 && event.timeStamp < releasedAt + CLICK_AFTER_TAP_MS;
     if (button && !followsTap) tap(button);
   });
+  // Making a click of a touch would cost the browser a layout before it drew the move.
+  board.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   // A click leaves the focus where it is.
   board.addEventListener("mousedown", (event) => event.preventDefault());
 }

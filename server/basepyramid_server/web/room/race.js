@@ -33,6 +33,7 @@ export function race(context, signal) {
   /** @type {string | undefined} */
   let leader;
   let lastBeat = 0;
+  let shownTimes = "";
 
   function view() {
     const { room, board } = client.state;
@@ -96,8 +97,10 @@ export function race(context, signal) {
     const ahead = leaderOf(racers(room), leader);
     if (leader && ahead !== leader && [ahead, leader].includes(client.player))
       sound(ahead === client.player ? "ahead" : "behind");
-    leader = ahead;
-    redraw();
+    const { elapsed, toGo } = timesOf(client, room);
+    const times = [Math.floor(elapsed / 1000), Math.floor(toGo / 1000)].join();
+    if (times !== shownTimes || ahead !== leader) redraw();
+    [leader, shownTimes] = [ahead, times];
   }
   every(TICK_MS, signal, tick);
   guardAgainstStrayTaps(input.element, signal);

@@ -50,7 +50,7 @@ export function redraw() {
   });
 }
 
-for (const type of ["click", "keydown", "input", "change", "submit", "toggle"]) {
+for (const type of ["click", "pointerup", "keydown", "input", "change", "submit", "toggle"]) {
   addEventListener(type, redraw, { capture: true });
 }
 

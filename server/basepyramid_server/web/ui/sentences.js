@@ -16,6 +16,8 @@ let translations;
 let formNumber;
 /** @type {Intl.NumberFormat} */
 let numbers;
+/** @type {Intl.ListFormat} */
+let lists;
 
 /** @param {Catalogue} [catalogue] English needs none. */
 export function useCatalogue(catalogue = { language: "en", plurals: {}, sentences: {} }) {
@@ -25,6 +27,8 @@ export function useCatalogue(catalogue = { language: "en", plurals: {}, sentence
   translations = new Map(Object.entries(sentences));
   formNumber = (count) => plurals[rules.select(count)] ?? plurals.other;
   numbers = new Intl.NumberFormat(language);
+  // Our English has no comma before "and".
+  lists = new Intl.ListFormat(language === "en" ? "en-GB" : language);
 }
 
 useCatalogue(/** @type {{catalogue?: Catalogue}} */ (globalThis).catalogue);
@@ -63,8 +67,7 @@ export const t = (/** @type {string} */ sentence, /** @type {any[]} */ ...rest) 
  */
 export function list(items) {
   const places = items.map((_, at) => String(at));
-  const style = LANGUAGE === "en" ? "en-GB" : LANGUAGE; // our English has no comma before "and"
-  const parts = new Intl.ListFormat(style).formatToParts(places);
+  const parts = lists.formatToParts(places);
   return joined(parts.map(({ type, value }) => (type === "element" ? items[+value] : value)));
 }
 

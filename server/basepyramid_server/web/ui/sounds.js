@@ -21,7 +21,7 @@ let audio;
 export const hasSound = () => recall("sound") !== "off";
 
 // A browser lets a page make sound only from a tap or a key on.
-for (const type of ["click", "keydown"]) {
+for (const type of ["click", "pointerup", "keydown"]) {
   addEventListener(type, () => {
     if (!hasSound() || !("AudioContext" in window)) return;
     audio ??= new AudioContext();
