@@ -11,7 +11,6 @@ from basepyramid_server.store.store import Store
 
 # After a waiting run has closed, a rival who began just before then has long since finished.
 LAPSE_MS = 2 * 3_600_000
-_MIRRORED: dict[Duel, Duel] = {"won": "lost", "lost": "won", "tied": "tied"}
 
 
 class ChallengeResults:
@@ -79,10 +78,10 @@ class ChallengeResults:
         for other in table.passed_on_by & table.entries.keys() - {player}:
             news[other] = table.duel(other, player)
         for rival, duel in table.duels_settled_by(player).items():
-            news[rival] = _MIRRORED[duel]
+            news[rival] = theirs = table.duel(rival, player)
             # A match's second race has both its players, and so counts their duel itself.
             if not (challenge.rated or entry.bot or table.entries[rival].bot):
-                for one, other, how in ((player, rival, duel), (rival, player, _MIRRORED[duel])):
+                for one, other, how in ((player, rival, duel), (rival, player, theirs)):
                     marked.append((one, mark := f"{record.race}:{other}"))
                     await store.careers.count_duel(one, other, how, mark, read_at)
         if player == challenge.sender and challenge.to and challenge.to not in table.entries:

@@ -5,7 +5,7 @@
 /** @import { Complaint, Input } from "../net/inputs.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { canRecycle, exposed, PAIR_SUM, RANKS, value } from "../net/board.js";
-import { CARD_KEYS, located } from "../net/inputs.js";
+import { inputFor, located } from "../net/inputs.js";
 import { remember } from "../net/saved.js";
 import { h, redraw } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
@@ -21,8 +21,6 @@ const NEWS_MS = 4000;
 const STALLED_MS = 1000;
 /** @type {Record<string, 1 | -1>} */
 const ARROWS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
-/** @type {Record<string, Input["kind"]>} */
-const COMMANDS = { " ": "draw", r: "recycle", escape: "unpick" };
 
 const lostWords = () => t("This board can no longer be cleared. Undo, or play on.");
 
@@ -176,12 +174,12 @@ export class BoardInput {
   #press(event) {
     if (!this.#takesKeys(event)) return;
     const key = keyOf(event);
+    const input = inputFor(key);
     if (key in ARROWS) this.#view.moveFocus(ARROWS[key]);
     else if (event.repeat) {
       // Holding a key, or Enter on the Draw button, must not run through the stock.
       if (key === "tab") return;
-    } else if (CARD_KEYS.includes(key)) this.#give({ kind: "key", at: key });
-    else if (key in COMMANDS) this.#give({ kind: COMMANDS[key] });
+    } else if (input) this.#give(input);
     else if (key === "t") this.hint();
     else if (key === "u") this.#client.undo();
     else if (key === "i") this.#tellHowItStands();

@@ -2,7 +2,7 @@
 
 /** @import * as M from "../messages.js" */
 /** @import { Input } from "../net/inputs.js" */
-import { canRecycle, isBase, isExposed, PASSES } from "../net/board.js";
+import { canRecycle, DECK, isBase, isExposed, PASSES } from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";
 import { element, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -15,7 +15,6 @@ import { labelOf } from "./keyboard.js";
 import { followPointers } from "./pointer.js";
 
 const [DRAW_MS, FLIGHT_MS] = [110, 300]; // as in cards.css
-const DECK = 52;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The class of a table, which tells the styles where there is room. @param {boolean} hasBase @param {number} topRow How many cards it has. */
@@ -105,8 +104,8 @@ export class BoardView {
     this.#showPiles(board, picked);
     for (const element of this.#cards()) {
       if (element.dataset.key) set(element, "data-label", labelOf(element.dataset.key));
-      element.classList.toggle("advised", advised.includes(element.dataset.card ?? ""));
     }
+    this.markCards("advised", advised);
     patch(this.#passes, t("Pass {pass}/{passes}", { pass: board.pass, passes: PASSES }));
     const inPlay = [board.stock, ...board.waste].reduce(
       (sum, pile) => sum + pile.count,
@@ -138,11 +137,8 @@ export class BoardView {
    * @param {"advised" | "mistaken"} ring @param {M.PlainMove | null} [move]
    */
   markMove(ring, move) {
-    for (const element of this.#cards()) {
-      const isTurned = move?.action !== "pair" && element === this.#piles[0].card;
-      const isUsed = isTurned || move?.cards.includes(element.dataset.card ?? "");
-      element.classList.toggle(ring, Boolean(move && isUsed));
-    }
+    this.markCards(ring, move?.cards);
+    if (move && move.action !== "pair") this.#piles[0]?.card.classList.add(ring);
   }
 
   /** Rings some cards. Call it after `show`. @param {"advised" | "mistaken" | "needed"} ring @param {string[]} [cards] */

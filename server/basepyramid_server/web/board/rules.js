@@ -1,5 +1,6 @@
 // The rules, in four lines.
 
+import { DECK } from "../net/board.js";
 import { recall } from "../net/saved.js";
 import { tile } from "../ui/components.js";
 import { h, url } from "../ui/dom.js";
@@ -11,7 +12,6 @@ import { VARIANTS } from "../variants.js";
 import { labelOf } from "./keyboard.js";
 
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
-const DECK = 52;
 
 export function pairs() {
   const pair = (/** @type {string} */ ranks) => {

@@ -6,7 +6,7 @@
 import { complaintWords } from "../board/board_input.js";
 import { BoardView } from "../board/board_view.js";
 import { keyOf } from "../board/keyboard.js";
-import { CARD_KEYS, Inputs } from "../net/inputs.js";
+import { Inputs, inputFor } from "../net/inputs.js";
 import { celebrate } from "../ui/confetti.js";
 import { announce } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
@@ -110,12 +110,4 @@ export class LessonTable {
     }
     event.preventDefault();
   }
-}
-
-/** @param {string} key @returns {Input | null} */
-function inputFor(key) {
-  if (CARD_KEYS.includes(key)) return { kind: "key", at: key };
-  if (key === " ") return { kind: "draw" };
-  if (key === "r") return { kind: "recycle" };
-  return key === "escape" ? { kind: "unpick" } : null;
 }

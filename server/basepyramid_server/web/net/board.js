@@ -14,6 +14,7 @@
 export const RANKS = "A23456789TJQK";
 export const PAIR_SUM = 13;
 export const PASSES = 3;
+export const DECK = 52;
 const KINGS = 4;
 
 /** @param {string} card */

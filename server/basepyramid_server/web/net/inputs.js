@@ -19,7 +19,7 @@ const MAX_WAITING = 100;
 // so at most one of them is exposed.
 const PYRAMID_KEYS = "asdfghj";
 const BASE_KEYS = "zxcvbnm";
-export const CARD_KEYS = [...PYRAMID_KEYS, ...BASE_KEYS, ..."kl"];
+const CARD_KEYS = [...PYRAMID_KEYS, ...BASE_KEYS, ..."kl"];
 
 /**
  * `at` is a slot; a pile, where 0 is the stock; or a key.
@@ -27,6 +27,14 @@ export const CARD_KEYS = [...PYRAMID_KEYS, ...BASE_KEYS, ..."kl"];
  * @typedef {"covered" | "no_card" | "sum" | "stock_empty" | "stock_left" | "last_pass" | "too_many"} Fault
  * @typedef {{about: Fault, cards?: string[]}} Complaint Why an input did nothing.
  */
+
+/** The input that a key gives, in a race or a lesson. @param {string} key @returns {Input | null} */
+export function inputFor(key) {
+  if (CARD_KEYS.includes(key)) return { kind: "key", at: key };
+  if (key === " ") return { kind: "draw" };
+  if (key === "r") return { kind: "recycle" };
+  return key === "escape" ? { kind: "unpick" } : null;
+}
 
 /** @param {M.Board} board */
 export function slotKeys(board) {
