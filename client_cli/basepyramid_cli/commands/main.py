@@ -288,8 +288,14 @@ def serve(
     data_dir: DataDir = None,
     redis_url: RedisUrl = None,
     min_replicas: Annotated[
-        int, Option(min=0, max=100, help="Answer only once this many of Redis's replicas have it.")
-    ] = 0,
+        int | None,
+        Option(
+            min=0,
+            max=100,
+            help="Answer only once this many of Redis's replicas have it.",
+            show_default=False,
+        ),
+    ] = None,
     no_rate_limits: Annotated[
         bool, Option("--no-rate-limits", help="Turn off every rate limit, for load tests.")
     ] = False,

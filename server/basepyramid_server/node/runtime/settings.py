@@ -28,7 +28,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
-    min_replicas: int = 0
+    min_replicas: int | None = None
     guest_days: float = 90
     blocked_words: tuple[str, ...] = field(default=(), repr=False)
     time_zone: str | None = None  # None leaves the store's as it is
