@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from tests.support.web import get
 from tests.support.wire import until
 
-KEY = "the-key"
+KEY = "the-key-of-24-characters"
 SECRET = "whsec_c2VjcmV0IGZvciB0ZXN0cyBhbmQgbm8gbW9yZQ=="
 
 

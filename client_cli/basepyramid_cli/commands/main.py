@@ -334,7 +334,8 @@ def serve(
         list[str] | None, Option(help="Another site whose pages may connect. Can be repeated.")
     ] = None,
     trusted_proxy: Annotated[
-        list[str] | None, Option(help="An address or network whose X-Forwarded-For counts.")
+        list[str] | None,
+        Option(help="Whose X-Forwarded-For counts: a network, or `none`. Loopback if unset."),
     ] = None,
     limits: Annotated[
         list[str] | None, Option(help="Such as spectators=100,messages=200/40 (burst/second).")
@@ -346,7 +347,8 @@ def serve(
     metrics_host: str = LOCAL_HOST,
     public_url: Annotated[str | None, Option(help="The address to put in every link.")] = None,
     api_key: Annotated[
-        list[str] | None, Option(help="Lets your site's back end in. Repeat it to change keys.")
+        list[str] | None,
+        Option(help="24 characters or more, for your site's back end. Can be repeated."),
     ] = None,
     members_only: Annotated[
         bool, Option("--members-only", help="Keep all that is ranked for your site's members.")
@@ -368,7 +370,7 @@ def serve(
     """Run a server."""
     from basepyramid_cli.commands import serve
     from basepyramid_server.node.runtime.limits import Limits
-    from basepyramid_server.node.runtime.settings import Settings
+    from basepyramid_server.node.runtime.settings import LOOPBACK, Settings
     from basepyramid_server.node.runtime.site_settings import TOPICS, SiteSettings, WebhookSettings
 
     topics = each_of(webhook_events) or TOPICS
@@ -395,7 +397,7 @@ def serve(
         replay_days=replay_days,
         max_pace=max_pace,
         allowed_origins=each_of(allow_origin),
-        trusted_proxies=each_of(trusted_proxy),
+        trusted_proxies=serve.proxies_in(each_of(trusted_proxy) or LOOPBACK),
         limits=Limits().changed(each_of(limits)),
         metrics_host=metrics_host,
         metrics_port=metrics_port,

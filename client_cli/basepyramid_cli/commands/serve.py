@@ -48,6 +48,10 @@ async def serve(settings: Settings, workers: int) -> None:
         await asyncio.Future()
 
 
+def proxies_in(given: tuple[str, ...]) -> tuple[str, ...]:
+    return () if [word.lower() for word in given] == ["none"] else given
+
+
 def words_in(file: Path) -> tuple[str, ...]:
     """Reads a word or a phrase from each line. A `#` begins a comment."""
     words = []

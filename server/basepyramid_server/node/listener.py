@@ -10,6 +10,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from basepyramid_server.node.api.session import Session
+from basepyramid_server.node.http.back_end import bears_key
 from basepyramid_server.node.http.proxies import Proxies
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.http.router import Router
@@ -97,7 +98,10 @@ class Listener:
             address = AddressLimits(
                 services.rate_limiter, self._proxies.client(client.peer, request)
             )
-            refusal = await self._wait_for_turn(address.traffic(), cost)
+            # Nothing that others at its address send may use up the back end's share.
+            is_back_end = bears_key(request, services.site)
+            share = TrafficShare.unlimited() if is_back_end else address.traffic()
+            refusal = await self._wait_for_turn(share, cost)
             response = refusal or await self._router.route(
                 request,
                 address,

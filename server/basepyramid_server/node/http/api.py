@@ -111,15 +111,10 @@ async def _player(request: HttpRequest, call: Call) -> str:
 
     A back end that sends its key with every request is a stranger.
     """
-    if (token := back_end.bearer_of(request)) is None:
+    token = back_end.bearer_of(request)
+    if token is None or back_end.bears_key(request, call.services.site):
         return ""
-    try:
-        return (await call.services.store.credentials.recognise(token))[0]
-    except Refusal as refusal:
-        if refusal.code != Code.BAD_TOKEN or not call.services.site.api_keys:
-            raise
-    await back_end.check_key(call, token)
-    return ""
+    return (await call.services.store.credentials.recognise(token))[0]
 
 
 async def _answer(parts: list[str], call: Call) -> msgspec.Struct:

@@ -15,6 +15,7 @@ from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_server.node.http.keyed_routes import SignIn
 from basepyramid_server.node.http.routes import Call, HttpRefusal, Route
 from basepyramid_server.node.net.http_connection import MAX_BODY_BYTES, HttpRequest
+from basepyramid_server.node.runtime.site_settings import SiteSettings
 from basepyramid_server.store.credentials import LINK_MS
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.receipts import ReceiptStore
@@ -25,7 +26,10 @@ WAIT_S, WAITS = 0.05, 100  # for the answer to the same request, when it is unde
 
 
 async def serve(route: Route, call: Call, request: HttpRequest) -> bytes:
-    await check_key(call, bearer_of(request))
+    if not bears_key(request, call.services.site):
+        if bearer_of(request):
+            await call.address.spend("wrong_keys")
+        raise Refusal(Code.BAD_TOKEN, "Send `Authorization: Bearer KEY`, with an --api-key.")
     if request.body is None:
         why = f"A body is at most {MAX_BODY_BYTES // 1024} KiB."
         raise HttpRefusal(HTTPStatus(413), Code.BAD_MESSAGE, why)
@@ -51,21 +55,13 @@ def bearer_of(request: HttpRequest) -> str | None:
     return token.strip() if scheme.lower() == "bearer" and token.isascii() else None
 
 
-def is_key(call: Call, given: str) -> bool:
+def bears_key(request: HttpRequest, site: SiteSettings) -> bool:
+    if not (site.api_keys and (given := bearer_of(request))):
+        return False
     # Hashes have one length, and every key is compared, so the time says nothing of any.
     digest = sha256(given.encode()).digest()
-    own = (sha256(key.encode()).digest() for key in call.services.site.api_keys)
+    own = (sha256(key.encode()).digest() for key in site.api_keys)
     return sum(hmac.compare_digest(digest, one) for one in own) > 0
-
-
-async def check_key(call: Call, given: str | None) -> None:
-    if given:
-        # Once its guesses are spent an address is refused the right key too, or it could go on.
-        await call.address.spend("wrong_keys", 0)
-        if is_key(call, given):
-            return
-        await call.address.spend("wrong_keys")
-    raise Refusal(Code.BAD_TOKEN, "Send `Authorization: Bearer KEY`, with an --api-key.")
 
 
 def _read(body: bytes, kind: type[msgspec.Struct]) -> msgspec.Struct:

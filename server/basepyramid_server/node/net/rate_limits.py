@@ -36,6 +36,12 @@ FLOOD_PENALTY_S = 5
 LOG_GAP_S = 60  # between two lines about one limit
 _SHARED = frozenset(get_args(SharedLimit))
 _WRONG_CODE = (Code.NO_SUCH_ROOM, Code.NO_SUCH_CLUB, Code.BAD_TOKEN)
+_LIMIT_REACHED = (
+    "An address has reached a limit. If it is your proxy's, the proxy must send X-Forwarded-For "
+    "and be in --trusted-proxy. If many people really share it, raise the limit with --limits, "
+    "where `crowd` raises each one that you have not set."
+)
+_WRONG_KEYS = "An address keeps sending wrong API keys. A right key from it is still accepted."
 
 T = TypeVar("T")
 
@@ -104,10 +110,8 @@ class RateLimiter:
     def note_reached(self, limit: str) -> None:
         if (now := time.monotonic()) >= self._quiet_until.get(limit, now):
             self._quiet_until[limit] = now + LOG_GAP_S
-            log.warning(
-                "An address has reached a limit. If many people share it, raise `--limits crowd`.",
-                extra={"limit": limit, "crowd": self.limits.crowd},
-            )
+            words = _WRONG_KEYS if limit == "wrong_keys" else _LIMIT_REACHED
+            log.warning(words, extra={"limit": limit, "crowd": self.limits.crowd})
 
 
 def _recall(known: OrderedDict[str, T], address: str, new: Callable[[Rate], T], rate: Rate) -> T:

@@ -10,6 +10,7 @@ from basepyramid_server.node.runtime.site_settings import SiteSettings
 
 # Enough for 300 races at once on one grade, with a share still kept back for other addresses.
 DEAL_POOL = 400
+LOOPBACK = ("127.0.0.0/8", "::1")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Settings:
     replay_days: float = 90
     max_pace: float = 5
     allowed_origins: tuple[str, ...] = ()
-    trusted_proxies: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = LOOPBACK
     limits: Limits = field(default_factory=Limits)
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None

@@ -8,6 +8,7 @@ from basepyramid_server.failure import CannotStart
 
 WebhookFormat: TypeAlias = Literal["json", "discord", "slack"]
 TOPICS = ("races", "dailies", "tournaments", "days")
+MIN_KEY_LENGTH = 24  # too long to guess, so a right key need never be refused
 
 
 class Logo(NamedTuple):
@@ -53,8 +54,12 @@ class SiteSettings:
     def __post_init__(self) -> None:
         if self.members_only and not self.api_keys:
             raise CannotStart("--members-only needs --api-key, or nobody could become a member.")
-        if not all(key and key.isascii() and key.isprintable() for key in self.api_keys):
-            raise CannotStart("An --api-key is printable ASCII. `openssl rand -hex 32` makes one.")
+        for key in self.api_keys:
+            if not (len(key) >= MIN_KEY_LENGTH and key.isascii() and key.isprintable()):
+                raise CannotStart(
+                    f"An --api-key is at least {MIN_KEY_LENGTH} characters of printable ASCII. "
+                    "`openssl rand -hex 32` makes one."
+                )
         if self.url is not None:
             _check_url(self.url, "--site-url")
         if self.public_url is not None:

@@ -71,7 +71,7 @@ async def test_client_that_never_reads_has_only_a_little_kept_for_it(node):
 
 
 async def test_address_has_only_so_many_connections_and_gets_them_back(new_node):
-    node = await new_node(limits=Limits().changed(["http_connections=1"]))
+    node = await new_node(limits=Limits().changed(["http_connections=1"]), trusted_proxies=())
     _, writer = await asyncio.open_connection("127.0.0.1", node.port)
     assert [response.status for response in await exchange(node, half_close=False)] == [429]
     writer.close()

@@ -91,7 +91,7 @@ async def test_moves_go_on_while_their_addresses_downloads_and_requests_wait(
     share = node.services.rate_limiter.share_of(STRANGER, "traffic")
     pages = [get(node, "/", {"X-Forwarded-For": STRANGER}) for _ in range(40)]
     downloads = asyncio.gather(*pages)
-    await until(lambda: "--limits crowd" in caplog.text)
+    await until(lambda: "--limits" in caplog.text)
     await latecomer.send("rooms", id="waits")
     await racer.ask("ping")
     await racer.play(WON, stop=10)

@@ -17,6 +17,7 @@ from basepyramid_server.node.runtime.limits import Limits
 from basepyramid_server.race.room import Room
 from tests.support.clock import skip
 from tests.support.decks import WON
+from tests.support.processes import serving
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
@@ -154,9 +155,32 @@ def test_forwarded_address_counts_only_from_a_trusted_proxy(peer, forwarded, cli
     assert Proxies(["192.0.2.0/30"]).client(peer, request) == client
 
 
-@pytest.mark.parametrize(("trusted", "second"), [((), 429), (("127.0.0.1",), 200)])
-async def test_node_limits_the_forwarded_address(limited, trusted, second):
-    node = await limited("lookups=1/0.001", "handshakes=1/0.001", trusted_proxies=trusted)
+def test_untrusted_sender_of_a_forwarded_address_is_logged_once_without_its_address(caplog):
+    proxies, request = Proxies(["127.0.0.1"]), Request("/", Headers())
+    proxies.client("10.1.2.3", request)
+    request.headers["X-Forwarded-For"] = "198.51.100.1"
+    proxies.client("127.0.0.1", request)
+    assert not caplog.records
+    for _ in range(3):
+        proxies.client("10.1.2.3", request)
+    request.headers["X-Forwarded-For"] = "10.1.2.3"  # a second proxy, behind the trusted one
+    assert Proxies(["127.0.0.1"]).client("127.0.0.1", request) == "10.1.2.3"
+    assert [record.sender for record in caplog.records] == ["private", "private"]
+    logged = str([vars(record) for record in caplog.records])
+    assert "--trusted-proxy" in logged and "10.1.2" not in logged and "198.51" not in logged
+
+
+@pytest.mark.parametrize(("flags", "second"), [((), 200), (("--trusted-proxy", "none"), 429)])
+async def test_serve_trusts_loopback_unless_told_not_to(shared_redis, store, flags, second):
+    flags += ("--port", 0, "--redis-url", shared_redis, "--deal-pool", 0)
+    async with serving(*flags, "--limits", "lookups=1/0.001") as server:
+        headers = [{"X-Forwarded-For": f"192.0.2.{last}"} for last in (1, 2)]
+        assert [(await get(server, "/api/rooms", one)).status for one in headers] == [200, second]
+
+
+@pytest.mark.parametrize(("options", "second"), [({"trusted_proxies": ()}, 429), ({}, 200)])
+async def test_node_limits_the_forwarded_address(limited, options, second):
+    node = await limited("lookups=1/0.001", "handshakes=1/0.001", **options)
     headers = [{"X-Forwarded-For": f"192.0.2.{last}"} for last in (1, 2, 2)]
     assert [(await get(node, "/api/rooms", one)).status for one in headers] == [200, second, 429]
     url = f"ws://127.0.0.1:{node.port}/ws"

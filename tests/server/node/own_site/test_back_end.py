@@ -12,6 +12,7 @@ from basepyramid_cli.terminal.draw import challenge_words, tournament_words
 from basepyramid_cli.terminal.draw.text import label
 from basepyramid_protocol import codec, codes, events
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.node.net import traffic
 from basepyramid_server.node.runtime.limits import Limits, Rate
 from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
 from tests.support.challenges import send, take
@@ -23,12 +24,13 @@ from tests.support.web import exchange, get
 from tests.support.wire import start_race, until
 
 ANN = {"external_id": "a/b ü?", "name": "Ann"}
+OLDER_KEY = "an older key, which still works"
 
 
 @pytest.fixture
 async def node(new_node, deals):
     deals(*["1"] * 10)
-    return await new_node(site=SiteSettings(api_keys=("an-older-key", KEY)), max_pace=0)
+    return await new_node(site=SiteSettings(api_keys=(OLDER_KEY, KEY)), max_pace=0)
 
 
 def lasting_keys(store):
@@ -53,7 +55,7 @@ async def test_member_is_one_player_on_every_device_under_the_sites_name(node, d
         events.Standing(one, "Ann", 1, "stuck", 1, 0, False, 0) for one in (player, bob.player)
     ]
     assert [label(seat) for seat in seats] == ["Ann (member)", "Ann"]
-    await call(node, "POST players", ANN | {"name": "Anne"}, key="an-older-key")
+    await call(node, "POST players", ANN | {"name": "Anne"}, key=OLDER_KEY)
     assert (await laptop.ask("profile"))["name"] == "Anne"
 
     await skip(node, 100)
@@ -110,11 +112,25 @@ async def test_keys_are_needed_and_wrong_ones_are_limited_and_never_logged(new_n
     for route in ("POST players", "DELETE players/1", "POST rooms", "POST tournaments"):
         assert (await call(node, route, ANN, key=None)).status == 401
     assert (await call(node, "GET ladder")).status == 200
-    for route in ("POST players", "GET rooms/CDF234", "GET ladder"):
-        assert (await call(node, route, key=KEY + "x")).status == 401
-    assert (await call(node, "POST players", ANN)).status == 429
+    for _ in range(4):  # a visitor's stale token is no guess at a key
+        assert (await call(node, "GET ladder", key="stale")).status == 401
+    guesses = [await call(node, "POST players", key=KEY + "x") for _ in range(4)]
+    assert [guess.status for guess in guesses] == [401, 401, 401, 429]
+    assert (await call(node, "POST players", ANN)).status == 200
+    assert (await call(node, "GET ladder")).status == 200
+    assert "wrong API keys" in caplog.text and "--limits" not in caplog.text
     assert KEY not in caplog.text + repr(site)
     assert (await call(await new_node(), "POST players", ANN)).status == 405
+
+
+async def test_right_key_gets_past_guesses_that_have_used_up_its_address_s_traffic(
+    new_node, monkeypatch
+):
+    monkeypatch.setattr(traffic, "TURN_S", 0.01)
+    node = await new_node(site=SiteSettings((KEY,)), limits=Limits(traffic=Rate(4, 0.001)))
+    guesses = [await call(node, "POST rooms", key="guess") for _ in range(3)]
+    assert b"Too much traffic" in guesses[-1].body
+    assert (await call(node, "POST rooms", {})).status == 200
 
 
 async def test_bad_requests_get_a_clear_error_and_change_nothing(node, store):
@@ -289,7 +305,7 @@ async def test_public_url_is_in_every_link_whatever_host_a_proxy_sends(new_node,
     "build",
     [
         lambda: SiteSettings(members_only=True),
-        lambda: SiteSettings(api_keys=("",)),
+        lambda: SiteSettings(api_keys=(KEY, KEY[:23])),
         lambda: SiteSettings(public_url="cards.example"),
         lambda: SiteSettings(public_url="https://cards.example/?x"),
         lambda: SiteSettings(url="javascript:void(0)"),
