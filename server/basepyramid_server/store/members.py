@@ -7,7 +7,8 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Unavailable
 
 MEMBERS_FORMAT = 3  # an older node would let one expire as an idle guest
-MAX_TRIES = 5
+MAX_TRIES = 10
+UNMADE = "?"  # in a member's entry, before the id of a player who may not have been stored yet
 
 
 class MemberStore:
@@ -16,26 +17,27 @@ class MemberStore:
 
     async def find(self, external_id: str) -> tuple[str, str] | None:
         """Gives a member's player id and name."""
-        player = await self._listed(external_id)
-        name = player and await self._database.call("HGET", keys.player(player), "name")
-        return (player, name.decode()) if name else None
+        return await self._follow(external_id, await self._entry(external_id))
 
     async def find_or_create(self, external_id: str, name: str) -> tuple[str, str]:
-        """Gives a member's player id and present name. Of two calls at once, one makes them."""
-        database = self._database
+        """Gives a member's player id and present name, and makes them if need be.
+
+        Their id is stored before their player is. So calls that come at once, or after one that
+        stopped part-way, all make the same player.
+        """
         for _ in range(MAX_TRIES):
-            listed = await self._listed(external_id)
-            if found := await self.find(external_id):
+            entry = await self._entry(external_id)
+            if found := await self._follow(external_id, entry):
                 return found
-            own = keys.player(player := codes.new_member_id())
-            if not await database.call("HSETNX", own, "external_id", external_id):
-                continue
-            # The player first, so that an entry with no player is always a deleted member's.
-            await database.call("HSET", own, "name", name, "name_fixed", 1, "seen", database.now())
-            stands = await database.run("swap", [keys.member(external_id)], listed, player, 0)
-            if stands.decode() == player:
-                return player, name
-            await database.call("DEL", own)
+            player = entry.removeprefix(UNMADE)
+            own = keys.player(player)
+            if entry != player and await self._database.run(
+                "create_member", [own], external_id, name
+            ):
+                if not (await self._entry(external_id)).endswith(player):
+                    await self._database.call("DEL", own)  # they were made and deleted meanwhile
+            else:  # they have no id, or it is a deleted player's or somebody else's
+                await self._swap(external_id, entry, UNMADE + codes.new_member_id())
         raise Unavailable
 
     async def external_ids(self, players: Iterable[str]) -> dict[str, str]:
@@ -45,5 +47,18 @@ class MemberStore:
         found = await self._database.call_all(asking) if asking else []
         return {player: it.decode() for player, it in zip(members, found, strict=True) if it}
 
-    async def _listed(self, external_id: str) -> str:
+    async def _follow(self, external_id: str, entry: str) -> tuple[str, str] | None:
+        """Gives the player that an entry leads to, if they exist, and marks them as made."""
+        player = entry.removeprefix(UNMADE)
+        owner, name = await self._database.call("HMGET", keys.player(player), "external_id", "name")
+        if owner != external_id.encode():
+            return None
+        if entry != player:
+            await self._swap(external_id, entry, player)
+        return player, name.decode()
+
+    async def _entry(self, external_id: str) -> str:
         return str((await self._database.call("GET", keys.member(external_id)) or b"").decode())
+
+    async def _swap(self, external_id: str, old: str, new: str) -> None:
+        await self._database.run("swap", [keys.member(external_id)], old, new, 0)

@@ -146,7 +146,9 @@ class RoomStore:
         return True
 
     async def claim_watch_code(self, watch_code: str, code: str) -> bool:
-        return bool(await self._database.call("SETNX", keys.watch_code(watch_code), code))
+        """Says whether the watch-only code is now this room's, which it may have been before."""
+        held = await self._database.run("swap", [keys.watch_code(watch_code)], "", code, 0)
+        return bool(held == code.encode())
 
     async def release_watch_code(self, watch_code: str) -> None:
         await self._database.call("DEL", keys.watch_code(watch_code))

@@ -19,7 +19,6 @@ from basepyramid_server.store.player_data import PlayerData
 from basepyramid_server.store.players import PlayerStore
 from basepyramid_server.store.races import RaceStore
 from basepyramid_server.store.rate_limits import RateLimitStore
-from basepyramid_server.store.receipts import ReceiptStore
 from basepyramid_server.store.reports import ReportStore
 from basepyramid_server.store.result_log import ResultLog
 from basepyramid_server.store.rooms import RoomStore
@@ -49,7 +48,6 @@ class Store:
         self.club_reports = ReportStore.of_clubs(database)
         self.members = MemberStore(database)
         self.outbox = OutboxStore(database)
-        self.receipts = ReceiptStore(database)
         self.entrants = EntrantStore(database)
         self.tournaments = TournamentStore(database)
         self.rounds = RoundStore(database)

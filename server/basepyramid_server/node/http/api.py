@@ -18,6 +18,7 @@ from basepyramid_server.node.http.routes import Call, HttpRefusal, find
 from basepyramid_server.node.net.http_connection import HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
+from basepyramid_server.store.receipts import Receipt
 
 _STATUSES: dict[str, HTTPStatus] = {
     Code.BAD_MESSAGE: HTTPStatus.BAD_REQUEST,
@@ -38,7 +39,9 @@ async def serve(
     path, _, query = request.path.removeprefix("/api/").partition("?")
     parts = [unquote(part) for part in path.strip("/").split("/")]
     method = "GET" if request.method == "HEAD" else request.method
-    call = Call(services, address, "", "", dict(parse_qsl(query)), language)
+    call = Call(
+        services, address, "", "", dict(parse_qsl(query)), language, Receipt(services.database)
+    )
     try:
         if services.site.api_keys and (found := find(keyed_routes.ROUTES, method, parts)):
             return _json(await back_end.serve(found[0], call._replace(name=found[1]), request))

@@ -1,28 +1,19 @@
 """Serves a keyed route: checks the key, reads the body, and does a retried request only once."""
 
-import asyncio
 import hmac
-import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from hashlib import sha256
 from http import HTTPStatus
 
 import msgspec
 
-from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_server.node.http.keyed_routes import SignIn
 from basepyramid_server.node.http.routes import Call, HttpRefusal, Route
 from basepyramid_server.node.net.http_connection import MAX_BODY_BYTES, HttpRequest
 from basepyramid_server.node.runtime.site_settings import SiteSettings
-from basepyramid_server.store.credentials import LINK_MS
-from basepyramid_server.store.database import Unavailable
-from basepyramid_server.store.receipts import ReceiptStore
+from basepyramid_server.store.receipts import KeyReused, Receipt
 
 MAX_IDEMPOTENCY_KEY = 255
-UNDER_WAY_MS = 60_000  # after which a request whose node died can be made again
-WAIT_S, WAITS = 0.05, 100  # for the answer to the same request, when it is under way
 
 
 async def serve(route: Route, call: Call, request: HttpRequest) -> bytes:
@@ -35,18 +26,27 @@ async def serve(route: Route, call: Call, request: HttpRequest) -> bytes:
         raise HttpRefusal(HTTPStatus(413), Code.BAD_MESSAGE, why)
     if route.takes:
         call = call._replace(body=_read(request.body, route.takes))
-
-    async def answer() -> bytes:
-        return msgspec.json.encode(await route.handler(call), enc_hook=call.language.write)
-
-    key = ",".join(request.headers.get_all("Idempotency-Key"))
-    if not (key and request.method == "POST"):
-        return await answer()
+    key = ",".join(request.headers.get_all("Idempotency-Key")) if route.method == "POST" else ""
     if len(key) > MAX_IDEMPOTENCY_KEY:
         raise bad_input(f"An Idempotency-Key is at most {MAX_IDEMPOTENCY_KEY} characters.")
-    asked = sha256(msgspec.json.encode([route.path, call.name, call.body])).hexdigest().encode()
-    keep_ms = LINK_MS if route.gives is SignIn else DAY_MS  # a code is kept only while it works
-    return await _once(call.services.store.receipts, key, asked, answer, keep_ms)
+    try:
+        return await _answer_once(route, call, key)
+    except KeyReused as refusal:
+        raise HttpRefusal(HTTPStatus(422), refusal.code, refusal.message) from None
+
+
+async def _answer_once(route: Route, call: Call, key: str) -> bytes:
+    asked = msgspec.json.encode([route.path, call.name, call.body])
+    receipt = Receipt(call.services.database, key, asked)
+    await receipt.read()
+    if receipt.answer:
+        return receipt.answer
+    result = await route.handler(call._replace(receipt=receipt))
+    answer = msgspec.json.encode(result, enc_hook=call.language.write)
+    if route.gives is SignIn:  # which holds a name and a secret, so a retry is answered afresh
+        return answer
+    # No answer goes out unless it is stored, or a retry could remake a room that had been used.
+    return await receipt.finish(answer)
 
 
 def bearer_of(request: HttpRequest) -> str | None:
@@ -71,34 +71,3 @@ def _read(body: bytes, kind: type[msgspec.Struct]) -> msgspec.Struct:
         raise bad_input(f"Bad body: {str(error)[:200]}.") from None
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise bad_input("The body must be one JSON object, in UTF-8.") from None
-
-
-async def _once(
-    receipts: ReceiptStore,
-    key: str,
-    asked: bytes,
-    answer: Callable[[], Awaitable[bytes]],
-    keep_ms: int,
-) -> bytes:
-    """A receipt is the hash of what was asked, a space, and its answer or a random claim."""
-    claim = asked + b" " + secrets.token_hex(8).encode()
-    for _ in range(WAITS):
-        if (held := await receipts.swap(key, b"", claim, UNDER_WAY_MS)) == claim:
-            break
-        earlier, _, given = held.partition(b" ")
-        if earlier != asked:
-            why = "That Idempotency-Key was used for a different request."
-            raise HttpRefusal(HTTPStatus(422), Code.BAD_MESSAGE, why)
-        if given.startswith(b"{"):
-            return given
-        await asyncio.sleep(WAIT_S)
-    else:
-        raise Refusal(Code.WRONG_STATE, "A request with that Idempotency-Key is still under way.")
-    try:
-        given = await answer()
-    except Refusal:
-        await receipts.swap(key, claim, b"", 0)
-        raise
-    with suppress(Unavailable):  # it is made, and an error would only bring a retry
-        await receipts.swap(key, claim, asked + b" " + given, keep_ms)
-    return given

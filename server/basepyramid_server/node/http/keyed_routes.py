@@ -1,5 +1,6 @@
 """The routes for the operator's own back end. These fields are public."""
 
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from msgspec import UNSET, Meta, Struct
@@ -16,8 +17,10 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.members import MEMBERS_FORMAT
 from basepyramid_server.store.players import UnknownPlayer
 from basepyramid_server.store.races import Unfinished
+from basepyramid_server.store.tournaments import TournamentSnapshot
 from basepyramid_server.tournament import organising
 from basepyramid_server.tournament.messages import Reader, describe
+from basepyramid_server.tournament.state import Tournament
 
 MAX_NAMED = 64
 
@@ -77,12 +80,20 @@ class Page(Struct):
 async def sign_in(call: Call) -> SignIn:
     """Finds or makes a member's player, and gives a code that signs them in."""
     store, asked = call.services.store, call.body
-    await store.heartbeats.require_format(MEMBERS_FORMAT)
-    player, name = await store.members.find_or_create(asked.external_id, asked.name)
-    await store.players.name(player)  # which refuses one who is banned
-    if name != asked.name:
-        await store.players.rename(player, asked.name, by_operator=True)
-    return SignIn(player, asked.name, *await store.credentials.issue_members_link(player))
+    if call.receipt.subject:  # a retry, which must undo no later renaming or deletion
+        [player] = call.receipt.subject
+    else:
+        await store.heartbeats.require_format(MEMBERS_FORMAT)
+        player, name = await store.members.find_or_create(asked.external_id, asked.name)
+        await store.players.name(player)  # which refuses one who is banned
+        if name != asked.name:
+            await store.players.rename(player, asked.name, by_operator=True)
+        await call.receipt.settle(player)
+    try:
+        name = await store.players.name(player)
+    except UnknownPlayer:
+        raise Refusal(Code.NO_SUCH_PLAYER, "That member has since been deleted.") from None
+    return SignIn(player, name, *await store.credentials.issue_members_link(player))
 
 
 async def forget(call: Call) -> Deleted:
@@ -99,7 +110,12 @@ async def make_room(call: Call) -> events.Room:
     named = list(dict.fromkeys(asked.players or ()))
     for player in named:
         await _check_player(call, player)
-    room = await call.services.updater.create(lambda ids: new_rooms.arranged(ids, asked, named))
+    build = partial(new_rooms.arranged, asked=asked, invited=named)
+    build(new_rooms.NewRoomIds("", "", "", 0, 0))  # so that a refused request leaves no receipt
+    lengths, room = (codes.JOIN_CODE_LENGTH, codes.WATCH_CODE_LENGTH), None
+    while room is None:
+        code, watch_code = await call.receipt.draw_codes(*lengths)
+        room = await call.services.updater.create_once(code, watch_code, build)
     return messages.room(room, room.code)
 
 
@@ -131,8 +147,14 @@ async def make_tournament(call: Call) -> events.Tournament:
         await _check_player(call, asked.organiser)
     elif asked.club is not None:
         raise bad_input("A club's tournament needs the club's owner as its `organiser`.")
-    tournament = await call.services.tournaments.create(asked, asked.organiser)
-    return describe(tournament, 0, Reader(tournament.code))
+    updater, receipt = call.services.tournaments, call.receipt
+    # A retry looks for it first, as a new draft would be refused if its start had passed.
+    made = await updater.finish_creating(*receipt.subject) if receipt.subject else None
+    while made is None:
+        draft = await updater.draft(asked, asked.organiser)
+        draft.code, draft.watch_code = await receipt.draw_codes(*codes.TOURNAMENT_CODE_LENGTHS)
+        made = await updater.create_once(draft)
+    return describe(made, 0, Reader(made.code))
 
 
 async def read_tournament(call: Call) -> TournamentReport:
@@ -143,10 +165,21 @@ async def read_tournament(call: Call) -> TournamentReport:
 
 async def start_tournament(call: Call) -> events.Tournament:
     """Starts a tournament now, as its organiser could."""
-    code = (await call.services.store.tournaments.find(call.name[:200])).tournament.code
-    started = await call.services.tournaments.change(
-        code, lambda stored: organising.start(stored.tournament, stored.now, stored.entrants)
-    )
+
+    def progress(tournament: Tournament) -> list[str]:
+        return [tournament.stage, str(tournament.round)]
+
+    def start(stored: TournamentSnapshot) -> None:
+        if progress(stored.tournament) == call.receipt.subject:  # or it would cut a later break
+            organising.start(stored.tournament, stored.now, stored.entrants)
+
+    found = await call.services.store.tournaments.find(call.name[:200])
+    code = found.tournament.code
+    if not call.receipt.subject:
+        # Tried on this copy first, so that a refused request leaves no receipt.
+        organising.start(found.tournament, found.now, found.entrants)
+        await call.receipt.settle(*progress(found.tournament))
+    started = await call.services.tournaments.change(code, start)
     return describe(started.tournament, started.entrants, Reader(code))
 
 

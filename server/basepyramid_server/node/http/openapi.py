@@ -22,7 +22,7 @@ _ABOUT = (
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
-    "description": "A retry with the same one gets the first answer, and makes nothing.",
+    "description": "A retry with the same one makes nothing twice, for a day.",
     "schema": _TEXT,
 }
 

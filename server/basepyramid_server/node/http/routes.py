@@ -11,6 +11,7 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.languages.language import Language
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
+from basepyramid_server.store.receipts import Receipt
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ class Call(NamedTuple):
     name: str  # what stands in the path's braces
     query: dict[str, str]
     language: Language
+    receipt: Receipt
     body: Any = None  # of the route's `takes`
 
     def asked(self, kind: type[T], **more: str) -> T:

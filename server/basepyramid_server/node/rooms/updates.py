@@ -87,11 +87,24 @@ class RoomUpdater:
                 return room
         raise Unavailable
 
+    async def create_once(
+        self, code: str, watch_code: str, build: Callable[[NewRoomIds], Room]
+    ) -> Room | None:
+        """Makes the room with these codes, unless that has been done. None if one is another's."""
+        stored = await self._store.rooms.load(code)
+        made = await self.create_at(code, codes.new_race_id(), build, stored, watch_code)
+        return made or await self._room_with(code, watch_code)
+
     async def create_at(
-        self, code: str, race: str, build: Callable[[NewRoomIds], Room], stored: RoomSnapshot
+        self,
+        code: str,
+        race: str,
+        build: Callable[[NewRoomIds], Room],
+        stored: RoomSnapshot,
+        watch_code: str | None = None,
     ) -> Room | None:
         """Stores a new room. Gives None if a code is taken, or `stored` is out of date."""
-        watch_code = codes.new_code(codes.WATCH_CODE_LENGTH)
+        watch_code = watch_code or codes.new_code(codes.WATCH_CODE_LENGTH)
         room = build(NewRoomIds(code, watch_code, race, stored.now, self._max_pace))
         room.lost_ms = stored.lost_ms
         rooms = self._store.rooms
@@ -99,8 +112,13 @@ class RoomUpdater:
         if stored.room is None and await rooms.claim_watch_code(watch_code, code):
             if await self._save(stored, room, ""):
                 return room
-            await rooms.release_watch_code(watch_code)
+            if not await self._room_with(code, watch_code):  # made by a retry of the same request
+                await rooms.release_watch_code(watch_code)
         return None
+
+    async def _room_with(self, code: str, watch_code: str) -> Room | None:
+        room = (await self._store.rooms.load(code)).room
+        return room if room and room.watch_code == watch_code else None
 
     async def change(
         self,

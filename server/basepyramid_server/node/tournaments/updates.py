@@ -51,6 +51,13 @@ class TournamentUpdater:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, asked: requests.CreateTournament, organiser: str | None) -> Tournament:
+        for _ in range(MAX_ATTEMPTS):
+            if made := await self.create_once(await self.draft(asked, organiser)):
+                return made
+        raise Unavailable
+
+    async def draft(self, asked: requests.CreateTournament, organiser: str | None) -> Tournament:
+        """Builds a tournament without storing it, or refuses one that may not be made."""
         now = await self._store.database.time()
         tournament = organising.new_tournament(asked, organiser, _new_codes(), now)
         recurrence.check(tournament.terms)
@@ -62,12 +69,21 @@ class TournamentUpdater:
                     t("A club can have {most} unfinished tournaments.", most=MAX_A_CLUB),
                 )
         await self._store.heartbeats.require_format(kinds.TOURNAMENT.format)
-        for _ in range(MAX_ATTEMPTS):
-            if await self._store_new(tournament, now):
-                await self._announce(tournament)
-                return tournament
-            tournament.code, tournament.watch_code = _new_codes()
-        raise Unavailable
+        return tournament
+
+    async def create_once(self, draft: Tournament) -> Tournament | None:
+        """Stores a draft, unless that has been done. Gives None if a code is another's."""
+        await self._store_new(draft, draft.created_at)
+        return await self.finish_creating(draft.code, draft.watch_code)
+
+    async def finish_creating(self, code: str, watch_code: str) -> Tournament | None:
+        """Lists the tournament that has both these codes, and gives it, if it has been stored."""
+        for stored in await self._store.tournaments.load_each([code]):
+            if stored.tournament.watch_code == watch_code:
+                if stored.tournament.stage != "finished":
+                    await self._announce(stored.tournament)
+                return stored.tournament
+        return None
 
     async def attend_to(self, code: str) -> None:
         with suppress(NoSuchTournament):
@@ -180,13 +196,13 @@ class TournamentUpdater:
         tournament.is_filed = True
         log.info("A tournament finished.", extra={"entrants": entrants, "rounds": tournament.round})
 
-    async def _store_new(self, tournament: Tournament, now: int) -> bool:
+    async def _store_new(self, tournament: Tournament, now: int) -> None:
+        """Stores a tournament, unless one of its codes is in use."""
         tournament.planned_at = tournament.starts_at or 0
         tournament.next_codes = _new_codes() if tournament.terms.repeat else None
-        if not await self._store.tournaments.claim_watch_code(tournament):
-            return False
-        due = rounds.next_due(tournament, now, 0)
-        return await self._store.tournaments.save(TournamentSnapshot(tournament, now), due, rows=[])
+        if await self._store.tournaments.claim_watch_code(tournament):
+            due = rounds.next_due(tournament, now, 0)
+            await self._store.tournaments.save(TournamentSnapshot(tournament, now), due, rows=[])
 
     async def _announce(self, tournament: Tournament) -> None:
         await self._store.tournaments.add_to_list(tournament)

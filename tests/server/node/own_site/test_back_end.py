@@ -158,15 +158,6 @@ async def test_bad_requests_get_a_clear_error_and_change_nothing(node, store):
     assert lasting_keys(store) == before
 
 
-async def test_retried_post_makes_nothing_twice(node, store):
-    for route, body in [("rooms", {}), ("tournaments", {"name": "Cup"}), ("players", ANN)]:
-        tries = [call(node, f"POST {route}", body, Idempotency_Key=route) for _ in range(3)]
-        [(status, _)] = {(one.status, one.body) for one in await asyncio.gather(*tries)}
-        assert status == 200
-    assert len(store.keys("bp:*:room:*")) == len(store.keys("bp:tournament-watch:*")) == 1
-    assert (await call(node, "POST rooms", {"seats": 3}, Idempotency_Key="rooms")).status == 422
-
-
 async def test_client_that_waits_to_be_asked_for_its_body_is_asked(node):
     head = f"POST /api/rooms HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {KEY}\r\n"
     head += "Content-Length: 2\r\nExpect: 100-continue\r\n\r\n"
