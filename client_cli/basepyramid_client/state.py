@@ -108,6 +108,7 @@ class State:
                         old.name, old.hidden, old.twin = new.name, new.hidden, new.twin
             case events.Renamed() if self.result:
                 event.apply_to(self.result.standings)
+                event.apply_to(self.result.series.score if self.result.series else ())
             case events.Board():
                 self.boards[event.player] = BoardView.of(event)
                 self.last_moves.pop(event.player, None)

@@ -23,6 +23,7 @@ ID_LENGTH = 16  # of a player, or a club
 # A member of the operator's site has an id that ends so, and their name is shown with the mark.
 # Nobody chooses their id, so every message that names a player also says whether they are one.
 MEMBER_ENDING, MEMBER_MARK = "5e1ec7ed", "\u2713"
+GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 
 _LENGTHS = (
     JOIN_CODE_LENGTH,

@@ -1,5 +1,6 @@
 """Every message that the server sends. The docstrings become the protocol reference."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType, field
@@ -19,7 +20,9 @@ Beaten: TypeAlias = Annotated[
     int | None, doc("The percentage of the others whom you match or beat. Nil in a field under 5.")
 ]
 Twin: TypeAlias = Annotated[bool, doc("Another's name looks the same: show the start of the id.")]
-Hidden: TypeAlias = Annotated[bool, doc("The name is a generated one, in place of their own.")]
+Hidden: TypeAlias = Annotated[
+    bool, doc("The name is a generated one. Under `generated_names`, the id is an alias too.")
+]
 Lifelines: TypeAlias = Annotated[int | None, doc("How many are left, in a race that has them.")]
 Ghost: TypeAlias = Annotated[bool, doc("A recorded run, which the server is playing back.")]
 House: TypeAlias = Annotated[bool, doc("The server plays it: it is one of its bots, or a ghost.")]
@@ -108,6 +111,7 @@ class Tally(Struct):
     player: str
     name: str
     wins: int
+    hidden: Hidden = False
 
 
 class Series(Struct):
@@ -160,6 +164,7 @@ class Rival(Struct, frozen=True):
     player: str
     name: str
     versus: Versus
+    hidden: Hidden = False
 
 
 class ChallengeEntry(Struct):
@@ -184,6 +189,7 @@ class Entry(Struct):
     ms: Annotated[int, doc("The last discard; for a week, their sum.")]
     cards: Annotated[int, doc("How many were discarded.")]
     race: Annotated[str | None, doc("For `replay` and `ghost`. Nil for a week.")]
+    locked: Annotated[bool, doc("Those are refused you, as the deal still counts.")] = False
 
 
 class Rung(Struct):
@@ -522,6 +528,7 @@ class Result(Message, tag="result"):
         str | UnsetType | None, doc("The player whom this race gave a `first_to` series, if any.")
     ] = UNSET
     series: Annotated[Series | None, doc("How a `first_to` series stands after this race.")] = None
+    custom: Annotated[bool, doc("The deal was chosen, and not picked by the server.")] = False
 
 
 class Unseen(Struct):
@@ -620,6 +627,9 @@ class Challenge(Message, tag="challenge"):
     news: Annotated[bool, doc("It has changed for you since you last asked for it.")] = False
     rated: Annotated[bool, doc("It is a match played apart, which only its players see.")] = False
     waiting: Annotated[bool, doc("Its first run can still find a rival.")] = False
+    generated_names: Annotated[bool, doc("It comes from a room that had them, and keeps them.")] = (
+        False
+    )
 
 
 class Challenges(Message, tag="challenges"):
@@ -663,6 +673,10 @@ class Day(Message, tag="day"):
     recent: Annotated[tuple[DayRecord, ...], doc("Your attempts in the 7 days up to `today`.")] = ()
     make_up: Annotated[str | None, doc("`open` if you missed yesterday, or `running`.")] = None
     streak_if_made_up: int | None = None
+    locked: Annotated[
+        bool, doc("Its deal still counts, so you are refused hints, a winning line and `trap`.")
+    ] = False
+    yesterday_race: Annotated[str | None, doc("Your attempt on the day before `today`.")] = None
 
 
 class Recap(Message, tag="recap"):
@@ -773,7 +787,7 @@ class Review(Message, tag="review"):
     summary: Annotated[str, doc("All of this, for a person.")]
     board: Annotated[Board, doc("The last that could be won, or else the opening one.")]
     mistake: Annotated[PlainMove | None, doc("The move that was made on it.")]
-    line: Annotated[list[RecordedMove], doc("Moves that win from it.")]
+    line: Annotated[list[RecordedMove], doc("Moves that win from it. Empty if `withheld`.")]
     unseen: Annotated[int, doc("Stock cards that the player had not yet been shown.")]
     luck: Annotated[int, doc("The percentage of their orders in which the mistake would have won.")]
     move: Annotated[
@@ -785,6 +799,9 @@ class Review(Message, tag="review"):
     )
     reason_cards: Annotated[tuple[Card, ...], doc("Those that `reason` speaks of.")] = ()
     lifelines: Annotated[int, doc("How many took moves back. Those moves are left out.")] = 0
+    withheld: Annotated[
+        str | None, doc("While the deal still counts: a sentence on when `line` and hints open.")
+    ] = None
 
 
 class Hint(Message, tag="hint"):
@@ -869,16 +886,18 @@ class Export(Message, tag="export"):
 
 
 class Renamed(Message, tag="renamed"):
-    """A player whom this connection was lately shown has been renamed, banned or deleted. It does
-    not apply where their name is `hidden`."""
+    """A player whom this connection was lately shown has been renamed, banned or deleted, or has
+    had their name hidden in the race that it was shown. It does not apply where their name is
+    `hidden` already."""
 
     player: str
     name: str
+    hidden: Hidden = False
 
-    def apply_to(self, standings: list[Standing]) -> None:
-        for line in standings:
+    def apply_to(self, lines: Iterable[Standing | Tally]) -> None:
+        for line in lines:
             if line.player.endswith(self.player) and not line.hidden:  # as a ghost's id does
-                line.name = self.name
+                line.name, line.hidden = self.name, self.hidden
 
 
 class Reported(Message, tag="reported"):

@@ -409,8 +409,8 @@ class Recap(OfDay, tag="recap"):
 
 
 class Trap(OfDay, tag="trap"):
-    """Asks which move lost a day's deal for the most players. It is `locked` as the day's replays
-    are. Like `review`, it holds nothing up. Answer: `trap`."""
+    """Asks which move lost a day's deal for the most players. It is `locked` while the deal still
+    counts. Like `review`, it holds nothing up. Answer: `trap`."""
 
 
 class Practice(OfDay, tag="practice"):
@@ -612,7 +612,9 @@ class CreateTournament(Named, tag="create_tournament"):
     lifelines: Lifelines = 0
     seeds: Annotated[list[str] | None, doc("One for each round, winnable or not.")] = None
     public: Annotated[bool, doc("List it in `tournaments` and the `feed`.")] = False
-    watching: Watching = "live"
+    watching: Annotated[
+        Watching, doc("`live` and `delayed` show boards to people who may be beside a player.")
+    ] = "progress"
     generated_names: bool = False
     rank_bots: Annotated[bool, doc("Give points to declared bots' runs.")] = False
     club: Annotated[Short | None, doc("A club that you own. Only its members can enter.")] = None

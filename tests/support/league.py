@@ -22,6 +22,14 @@ async def play_daily(wire, *nodes, moves=None, **fields):
     return await wire.expect("result", race=room["race"])
 
 
+async def join_club(owner, *others):
+    """Makes a club of them all, and gives its id."""
+    [club] = (await owner.ask("create_club", name="Club"))["clubs"]
+    for wire in others:
+        await wire.ask("join_club", invitation=club["invitation"])
+    return club["club"]
+
+
 async def match(one, other):
     for wire in (one, other):
         wire.unread.clear()

@@ -78,7 +78,7 @@ class AdminActions:
         )
         self._tournaments, self._entries = services.tournaments, services.entries
         self._store, self._database = services.store, services.database
-        self._export = RaceExport(services.store, services.locks, services.challenges)
+        self._export = RaceExport(services.store, services.locks)
 
     async def list_rooms(self, as_json: bool) -> None:
         rooms = sorted(await self._store.rooms.everything(), key=lambda room: room.created_at)

@@ -59,7 +59,7 @@ def create(
     lifelines: Lifelines = 0,
     seeds: Annotated[list[str] | None, Option(help="One for each round, with commas.")] = None,
     public: Annotated[bool, Option("--public", help="List it for anyone to find.")] = False,
-    watching: Annotated[Watching, Option(case_sensitive=False)] = Watching.live,
+    watching: Annotated[Watching, Option(case_sensitive=False)] = Watching.progress,
     generated_names: Annotated[bool, Option("--generated-names")] = False,
     rank_bots: Annotated[bool, Option("--rank-bots", help="Give declared bots points.")] = False,
     club: Annotated[str | None, Option(help="The name of a club that you own.")] = None,

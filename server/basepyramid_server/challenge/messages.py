@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from basepyramid_protocol import events
 from basepyramid_server.challenge.state import Entry, Table
-from basepyramid_server.race.names.generated_names import generated_name
 
 
 class Reader(NamedTuple):
@@ -43,27 +42,30 @@ def challenge(
     """A race's id opens its replay, so it is kept from anyone who may still take the challenge."""
     sent, has_played = table.challenge, reader.player in table.entries
     changes = {p: n for one in table.entries.values() for p, n in one.rating_changes.items()}
+    naming = table.naming
+
+    def name_of(player: str) -> str:
+        return naming.name(player, names[player])
 
     def entry(place: int, one: Entry) -> events.ChallengeEntry:
-        hidden = one.hidden and one.player != sent.sender  # who chose to send it under their name
         return events.ChallengeEntry(
             place=place,
             player=one.player,
-            name=generated_name(one.player) if hidden else one.house_name or names[one.player],
+            name=one.house_name or name_of(one.player),
             left=one.left,
             ms=one.ms,
             race=one.race if has_played or not is_open else None,
             status=one.status,
             bot=one.bot,
-            hidden=hidden,
-            versus=reader.rivals.get(one.player),
+            hidden=naming.hides(one.player),
+            versus=reader.rivals.get(one.player) if naming.key is None else None,
             rating_change=changes.get(one.player),
         )
 
-    return events.Challenge(
+    message = events.Challenge(
         challenge=sent.code,
         sender=sent.sender,
-        name=names[sent.sender],
+        name=name_of(sent.sender),
         closes_at_ms=sent.closes_at,
         attempt="finished" if has_played else "running" if reader.is_running else "none",
         entries=[entry(*placed) for placed in shown],
@@ -73,9 +75,11 @@ def challenge(
         lifelines=sent.deal.lifelines,
         custom=sent.deal.custom,
         full=len(table.entries) >= sent.most_runs,
-        to=events.Member(sent.to, names[sent.to]) if sent.to else None,
+        to=events.Member(sent.to, name_of(sent.to)) if sent.to else None,
         sent_back=table.sent_back.get(reader.player),
         news=reader.has_news,
         rated=sent.rated,
         waiting=table.is_waiting(reader.now),
+        generated_names=naming.key is not None,
     )
+    return naming.for_reader(message, reader.player)

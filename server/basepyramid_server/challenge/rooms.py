@@ -16,7 +16,7 @@ def attempt_room(
     deal, kind = challenge.deal, kinds.APART if challenge.rated else kinds.CHALLENGE
     race = Race(ids.race, kind.name, challenge.rated, challenge=challenge.code, reserved=(player,))
     race.seed, race.deck, race.head_start = deal.seed, deal.deck, deal.head_start
-    race.grade, race.custom = deal.grade, deal.custom
+    race.grade, race.custom, race.was_played = deal.grade, deal.custom, deal.was_played
     race.sealed = challenge.rated and rival is None
     if deal.lifelines:
         race.is_lost = False  # or the first run would have had none
@@ -27,8 +27,10 @@ def attempt_room(
         finish_window_s=deal.time_limit_s,
         watching="progress",
         lifelines=deal.lifelines,
+        generated_names=challenge.name_key is not None,
     )
     room = new_rooms.empty(ids, asked, race)
+    room.name_key = challenge.name_key or ""
     if rival:
         room.seats.append(rival)
         room.barred.append(rival.player)  # who could otherwise take over their recorded run

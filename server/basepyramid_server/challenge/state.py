@@ -14,6 +14,7 @@ from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.fields import Grade, Status
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race.history.rivals import Duel
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.record import Finisher, Record
 
 OPEN_MS, WAITING_MS = 7 * DAY_MS, 3 * DAY_MS  # a challenge, and a rated run
@@ -31,6 +32,7 @@ class SharedDeal(Struct, omit_defaults=True):
     deck: tuple[Card, ...] | None = None
     head_start: tuple[Move, ...] = ()
     lifelines: int = 0
+    was_played: bool = False  # before it became a challenge's, so anyone may have studied it
 
     @classmethod
     def of(cls, record: Record) -> "SharedDeal":
@@ -43,6 +45,7 @@ class SharedDeal(Struct, omit_defaults=True):
             record.deck,
             record.head_start,
             record.lifelines,
+            was_played=True,
         )
 
 
@@ -53,6 +56,7 @@ class Challenge(Struct, omit_defaults=True):
     deal: SharedDeal
     to: str | None = None  # the player that it was sent back to
     rated: bool = False
+    name_key: str | None = None  # if it has generated names, as the room that it came from did
 
     @property
     def most_runs(self) -> int:
@@ -99,6 +103,12 @@ class Table(NamedTuple):
     entries: Mapping[str, Entry]  # by player
     sent_back: Mapping[str, str]  # the code of each player's reply
     passed_on_by: frozenset[str] = frozenset()  # who are told of new runs, as its sender is
+
+    @property
+    def naming(self) -> Naming:
+        """Its sender chose to send it under their own name, unless nobody has theirs."""
+        hidden = {one.player for one in self.entries.values() if one.hidden}
+        return Naming(self.challenge.name_key, hidden - {self.challenge.sender})
 
     @property
     def is_decided(self) -> bool:

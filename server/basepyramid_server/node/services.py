@@ -71,7 +71,7 @@ class Services:
         self.challenges = Challenges(store, self.attempts)
         self.challenge_queries = ChallengeQueries(store, self.challenges)
         self.matches_apart = MatchesApart(store, self.attempts, self.challenges)
-        self.locks = DealLocks(store, self.daily, self.challenges)
+        self.locks = DealLocks(store, self.daily, self.challenges, settings.site.members_only)
         self.heats = Heats(store, self.updater, self.attempts)
         self.tournaments = TournamentUpdater(
             store,
@@ -88,9 +88,9 @@ class Services:
         self.replays = Replays(store, self.daily, self.locks, self.solver)
         self.queries = Queries(store, self.daily, self.updater)
         self.happening = Happening(store, self.queries)
-        self.tables = Tables(store, self.daily)
-        self.recaps = Recaps(store, self.daily)
-        self.traps = Traps(store, self.daily, self.replays)
+        self.tables = Tables(store, self.daily, self.locks)
+        self.recaps = Recaps(store, self.daily, self.locks)
+        self.traps = Traps(store, self.daily, self.locks, self.replays)
         self.accounts = Accounts(store, self.daily, self.recorder)
         self.blocked_words = BlockedWords(settings.blocked_words)
         self.about = events.About(

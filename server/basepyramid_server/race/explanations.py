@@ -14,7 +14,10 @@ from basepyramid_server.race.reason_words import card_name, cards_to_mark, why_l
 from basepyramid_server.race.record import Record
 
 
-def review_of(record: Record, player: str, played: Line, found: Finding) -> events.Review:
+def review_of(
+    record: Record, player: str, played: Line, found: Finding, withheld: str | None = None
+) -> events.Review:
+    """`withheld` says when the winning line opens. If it is given, that line is left out."""
     made, moves = found.made if found.line else 0, played.moves
     board = record.dealt().after([*record.head_start, *moves[:made]])
     cursor = BoardCursor(record.race, player, board, played.seqs[made])
@@ -22,7 +25,7 @@ def review_of(record: Record, player: str, played: Line, found: Finding) -> even
     reason, lifelines = found.reason, len(played.mistakes)
     headline = _lost_by(mistake, made + 1) if mistake else _verdict(found)
     why = why_lost(reason) if reason else None
-    sentences = (headline, why, _remedy(found), _luck(found), _lifelines(lifelines))
+    sentences = (headline, why, withheld or _remedy(found), _luck(found), _lifelines(lifelines))
     return events.Review(
         race=record.race,
         player=player,
@@ -30,7 +33,7 @@ def review_of(record: Record, player: str, played: Line, found: Finding) -> even
         summary=joined(" ", sentences),
         board=cursor.snapshot(board.status),
         mistake=events.PlainMove(*mistake) if mistake else None,
-        line=[recorded_move(cursor, move, 0) for move in found.line],
+        line=[recorded_move(cursor, move, 0) for move in found.line if not withheld],
         unseen=found.unseen,
         luck=100 * found.lucky_orders // ORDERS,
         move=made + 1 if mistake else None,
@@ -38,6 +41,7 @@ def review_of(record: Record, player: str, played: Line, found: Finding) -> even
         reason=why,
         reason_cards=cards_to_mark(reason, board, mistake) if reason and mistake else (),
         lifelines=lifelines,
+        withheld=withheld,
     )
 
 

@@ -13,6 +13,7 @@ from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE, variant_named
 from basepyramid_server.game.solver import search_for
 from basepyramid_server.race import seating, standings, waiting_list
+from basepyramid_server.race.names.naming import Naming, new_name_key
 from basepyramid_server.race.room import HOUSE, Guest, Options, Race, Room, Score, Seat
 
 # A room forgets the earliest of those it has kicked, or hidden, once there are more than this.
@@ -53,6 +54,8 @@ def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -
     wanted = requests.Create(**_options_that_stay(room, changes) | changes)
     if wanted.first_to not in (None, room.options.first_to):
         standings.begin_series(room)
+    if wanted.generated_names != room.options.generated_names:
+        _change_naming(room)
     room.options, room.held_by = options_of(wanted, room.options.max_pace), None
     room.race = race_of(wanted, room.race.id)
     for seat in room.seats:
@@ -79,6 +82,8 @@ def start(room: Room, player: str) -> None:
         waiting_list.fill_seats(room, is_lost=lambda seat: True)
     if room.seat_of(player):
         seating.set_ready(room, player, True)
+    if room.invited and len(room.starters()) < min(2, room.options.seats):
+        raise Refusal(Code.WRONG_STATE, t("This race was arranged, so it waits for a rival."))
     if not room.starters():
         raise Refusal(Code.WRONG_STATE, t("Nobody is here and ready yet."))
     room.race.called, room.held_by = True, None
@@ -86,16 +91,16 @@ def start(room: Room, player: str) -> None:
 
 def kick(room: Room, host: str, player: str) -> None:
     _check_host(room, host)
-    if room.place_of(player) is None or player == host:
+    check_not_arranged(room)
+    if (place := room.place_of(player)) is None or player == host:
         raise Refusal(Code.NO_SUCH_PLAYER, t("Name another player who has a seat in this room."))
+    if not place.house:
+        hide_name(room, host, player, True)
     seating.stand_up(room, player)
     room.kept_wins.pop(player, None)
     room.barred = [*room.barred, player][-MAX_BARRED:]
-    if seat := room.seat_of(player):  # it stays, to keep their score
-        if room.state == "racing":
-            seat.forfeit, seat.wins = "removed", 0
-        if not seat.house:
-            hide_name(room, host, player, True)
+    if (seat := room.seat_of(player)) and room.state == "racing":  # it stays, with their score
+        seat.forfeit, seat.wins = "removed", 0
 
 
 def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:
@@ -109,6 +114,7 @@ def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:
 def add_bot(room: Room, host: str, level: Level) -> None:
     _check_host(room, host)
     _check_waiting(room)
+    check_not_arranged(room)
     if len(room.seats) >= room.options.seats or room.race.reserved:
         raise Refusal(Code.ROOM_FULL, t("There is no free seat for a bot."))
     player = next(name for n in count(1) if not room.seat_of(name := f"{HOUSE}-{n}"))
@@ -121,6 +127,7 @@ def add_bot(room: Room, host: str, level: Level) -> None:
 
 def lock(room: Room, host: str, locked: bool) -> None:
     _check_host(room, host)
+    check_not_arranged(room)
     room.locked = locked
 
 
@@ -132,6 +139,14 @@ def hand_over(room: Room, host: str, player: str) -> None:
     room.host = player
     if seat.wish == "looking":  # a host's seat yields to nobody
         seat.wish = "returning"
+
+
+def _change_naming(room: Room) -> None:
+    """Leaves nothing by which the names that were shown could be matched with the new ones."""
+    room.name_key = new_name_key()
+    standings.begin_series(room)
+    by_alias = Naming(room.name_key).alias
+    room.seats.sort(key=lambda seat: by_alias(seat.player))
 
 
 def _options_that_stay(room: Room, changes: dict[str, Any]) -> dict[str, Any]:
@@ -178,7 +193,13 @@ def _check_host(room: Room, player: str) -> None:
         raise Refusal(Code.NOT_HOST, t("Only the host can do that."))
 
 
+def check_not_arranged(room: Room) -> None:
+    if room.invited:
+        raise Refusal(Code.LOCKED, t("This race was arranged, so its terms cannot be changed."))
+
+
 def _check_changeable(room: Room) -> None:
+    check_not_arranged(room)
     if not room.kind.can_invite:
         why = t("The options of this kind of room cannot be changed.")
         raise Refusal(Code.WRONG_STATE, why)

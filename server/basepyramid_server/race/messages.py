@@ -1,11 +1,10 @@
-"""Turns rooms into messages. A room's seed leaves it only through `result`."""
+"""Turns rooms into messages. None of these holds a seed."""
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import kinds, timing
 from basepyramid_server.race.names.twins import twins_among
-from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Room, Seat
 
 ACTIVE_MS = 30_000
@@ -44,7 +43,7 @@ def room(room: Room, code: str) -> events.Room:
         hints=room.gives_hints(),
         can_undo=room.gives_hints(),
         can_rematch=room.kind.rematch,
-        can_invite=room.kind.can_invite,
+        can_invite=room.is_run_by_host,
         first_to=options.first_to,
         asked_grade=options.grade,
         waiters=tuple(
@@ -70,11 +69,6 @@ def room(room: Room, code: str) -> events.Room:
 def presence(room: Room) -> events.Presence:
     away = [s.player for s in room.seats if not s.house and not room.is_present(s.player)]
     return events.Presence(room.spectators(), away)
-
-
-def result(room: Room, code: str) -> events.Result:
-    names = {place.player: place.name for place in (*room.seats, *room.waiting_list)}
-    return record_of(room).result(code, names, sealed=room.race.sealed)
 
 
 def listing(room: Room, now: int) -> events.Listing:

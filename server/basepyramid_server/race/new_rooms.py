@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from basepyramid_protocol import days, requests
 from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating
+from basepyramid_server.race.access import Rights
+from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.race.room import (
-    GHOST_PREFIX,
     HOUSE,
     Ghost,
     Guest,
@@ -39,7 +41,7 @@ class KnownDeal(NamedTuple):
 
     seed: str | None
     day: str | None
-    sealed: bool
+    rights: Rights  # of whoever is to play it
     deck: tuple[Card, ...] | None = None
     variant: str = BASE.name
     head_start: tuple[Move, ...] = ()
@@ -83,7 +85,8 @@ def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
 
 
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
-    race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, sealed=deal.sealed, reserved=(player,))
+    race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, reserved=(player,))
+    race.sealed, race.has_help = "seed" not in deal.rights, "help" in deal.rights
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
     race.head_start, race.round, race.challenge = deal.head_start, deal.round, deal.challenge
     asked = requests.Create(
@@ -111,4 +114,6 @@ def ghost_seat(player: str, name: str, run: Ghost) -> Seat:
 def empty(ids: NewRoomIds, asked: requests.Create, race: Race) -> Room:
     """Builds a room with these options, and nobody in it."""
     options = hosting.options_of(asked, ids.max_pace)
-    return Room(ids.code, ids.watch_code, options, race, ids.now, None, [], {}, [])
+    room = Room(ids.code, ids.watch_code, options, race, ids.now, None, [], {}, [])
+    room.name_key = new_name_key() if options.generated_names else ""
+    return room

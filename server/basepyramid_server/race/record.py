@@ -7,13 +7,15 @@ from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.fields import Grade, Level, Status
 from basepyramid_server.game.board import Board
+from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.kinds import KINDS
-from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.rating import Rating, rate
-from basepyramid_server.race.room import GHOST_PREFIX, Forfeit, Room, Round, Seat, dealt_board
+from basepyramid_server.race.room import Forfeit, Room, Round, Seat, dealt_board
 from basepyramid_server.race.standings import places, series_winner
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
@@ -38,11 +40,6 @@ class Finisher(Struct, array_like=True):
     level: Level | None = None  # of a house bot
     forfeit: Forfeit | None = None
     recorded: bool = False  # their own run, made earlier, in a match played apart
-
-    def name(self, names: Mapping[str, str]) -> str:
-        if self.hidden:
-            return generated_name(self.player.removeprefix(GHOST_PREFIX))
-        return self.house_name or names[self.player]
 
     @property
     def is_ghost(self) -> bool:
@@ -91,6 +88,27 @@ class Record(Struct, array_like=True):
     grade: Grade | None = None
     series: Series | None = None
     challenge: str | None = None
+    name_key: str | None = None  # if it had generated names
+    shown_at: int = 0  # when its end reaches spectators, if they are shown it late
+    was_played: bool = False  # its deal was played before it became a challenge's
+
+    @property
+    def naming(self) -> Naming:
+        sat_out = self.series.sat_out if self.series else []
+        hidden = [one.player for one in self.finishers if one.hidden]
+        return Naming(self.name_key, hidden + [one.player for one in sat_out if one.hidden])
+
+    def name_of(self, one: Finisher, names: Mapping[str, str]) -> str:
+        return self.naming.name(one.player, one.house_name or names[one.player])
+
+    def hide_name(self, player: str, hidden: bool) -> None:
+        for one in self.finishers:
+            if one.player == player:
+                one.hidden = hidden
+        sat_out = self.series.sat_out if self.series else []
+        for at, other in enumerate(sat_out):
+            if other.player == player:
+                sat_out[at] = other._replace(hidden=hidden)
 
     @property
     def heat_of(self) -> Round | None:
@@ -120,7 +138,7 @@ class Record(Struct, array_like=True):
         return finisher.unfair if KINDS[self.kind].ranked else None
 
     def standings(self, names: Mapping[str, str]) -> list[events.Standing]:
-        named = [(one, one.name(names)) for one in self.finishers]
+        named = [(one, self.name_of(one, names)) for one in self.finishers]
         twins = twins_among(name for one, name in named if not one.is_ghost)
         return [
             events.Standing(
@@ -151,14 +169,25 @@ class Record(Struct, array_like=True):
         sat_out = self.series.sat_out if self.series else []
         return [one.player for one in self.finishers] + [one.player for one in sat_out]
 
+    def shown_players(self) -> list[str]:
+        """Gives those who are shown under their own names."""
+        naming = self.naming
+        return [player for player in self.named_players() if not naming.hides(player)]
+
+    @property
+    def place(self) -> str:
+        """What a name is hidden in: its tournament, by code, or else this race."""
+        return self.heat_of.tournament if self.heat_of else self.race
+
     def result(self, code: str, names: Mapping[str, str], *, sealed: bool) -> events.Result:
         lines = self.standings(names)
         result = events.Result(code, self.race, None if sealed else self.seed, lines, None)
+        result.custom = self.custom
         if series := self.series:
-            score = [events.Tally(line.player, line.name, line.wins) for line in lines]
+            score = [events.Tally(line.player, line.name, line.wins, line.hidden) for line in lines]
             for player, wins, hidden in series.sat_out:
-                name = generated_name(player) if hidden else names[player]
-                score.append(events.Tally(player, name, wins))
+                name = self.naming.name(player, names[player])
+                score.append(events.Tally(player, name, wins, hidden))
             score.sort(key=lambda tally: -tally.wins)
             leaders = [tally.player for tally in score if tally.wins == score[0].wins > 0]
             leader = leaders[0] if len(leaders) == 1 else None
@@ -215,6 +244,9 @@ def record_of(room: Room) -> Record:
         race.grade,
         series=_series(room),
         challenge=race.challenge,
+        name_key=room.naming.key,
+        shown_at=(race.finished_at or 0) + DELAY_MS if options.watching == "delayed" else 0,
+        was_played=race.was_played,
     )
 
 

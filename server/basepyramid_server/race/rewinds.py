@@ -39,6 +39,10 @@ def check_help(room: Room, player: str, holder: str) -> None:
     seat = room.seat_of(player)
     if not (seat and seat.holder == holder and room.is_racing(player)):
         raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
+    if not room.race.allows_help:
+        raise Refusal(
+            Code.LOCKED, t("Others can still play this deal, so it has no hints or undo.")
+        )
     if not room.gives_hints():
         raise Refusal(Code.LOCKED, t("Only practice has hints and undo."))
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.cards import CARDS, Card, Move
+from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
@@ -15,11 +16,10 @@ from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.line import Action, Line, Rewind
 from basepyramid_server.game.review import LifelineFinding
 from basepyramid_server.race.kinds import APART, CASUAL, KINDS, QUICK, RoomKind
-from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.rating import Rating
 
 HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids
-GHOST_PREFIX = "ghost-"  # before the id of the player whose run it is
 
 # Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
 # room that they have sat in; or are only `looking`, as they have opened its link and done no more.
@@ -175,6 +175,8 @@ class Race(Struct, omit_defaults=True):
     round: Round | None = None  # or the round whose deal it is
     challenge: str | None = None  # or the code of the challenge, or the match played apart
     sealed: bool = False  # others could still play that when last looked at, so the seed is secret
+    has_help: bool = False  # it is practice whose player may have help, although it is sealed
+    was_played: bool = False  # its deal was played before it became a challenge's
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
     begins_by: int | None = None  # an attempt's room that is still waiting then expires
     state: State = "waiting"
@@ -197,6 +199,11 @@ class Race(Struct, omit_defaults=True):
     warned_until: int | None = None  # the time-out that this last player has been warned of
     finished_at: int | None = None
     replaced_at: int | None = None  # by a rematch, in a delayed room
+
+    @property
+    def allows_help(self) -> bool:
+        """Whether the solver may say anything of its deal to those who play it."""
+        return self.has_help or not self.sealed
 
     @property
     def has_given_deal(self) -> bool:
@@ -243,7 +250,9 @@ class Room(Struct, omit_defaults=True):
     rolls: list[Roll] = []  # likewise
     maker: str | None = None  # who never loses a seat by being away
     held_by: str | None = None  # a host who is changing the options
-    invited: tuple[str, ...] = ()  # if any are named, nobody else may sit in any of its races
+    # If the operator has named any, nobody else may sit in any of its races, or change its terms.
+    invited: tuple[str, ...] = ()
+    name_key: str = ""  # for its generated names: see names/naming.py
 
     @property
     def state(self) -> State:
@@ -290,15 +299,24 @@ class Room(Struct, omit_defaults=True):
     def lifelines_of(self, seat: Seat) -> int:
         return self.lifelines - seat.score.spent
 
+    @property
+    def naming(self) -> Naming:
+        ghosts = [seat.player for seat in self.seats if seat.ghost and seat.ghost.hidden]
+        key = self.name_key if self.options.generated_names else None
+        return Naming(key, [*self.hidden, *ghosts])
+
     def hides(self, place: Seat) -> bool:
         """Says whether someone is shown here under a generated name."""
-        if place.ghost:
-            return place.ghost.hidden
-        return not place.house and (self.options.generated_names or place.player in self.hidden)
+        return self.naming.hides(place.player)
 
     def name_of(self, place: Seat) -> str:
         """Gives the name to show. A place's own `name` is its player's, even if that is hidden."""
-        return generated_name(str(place.person)) if self.hides(place) else place.name
+        return self.naming.name(place.player, place.name)
+
+    @property
+    def is_run_by_host(self) -> bool:
+        """Whether its host chooses its options and its players."""
+        return self.kind.can_invite and not self.invited
 
     def seat_of(self, player: str | None) -> Seat | None:
         for seat in self.seats:
@@ -380,7 +398,8 @@ class Room(Struct, omit_defaults=True):
 
     def gives_hints(self) -> bool:
         hints = self.kind.hints
-        return hints == "always" or (hints == "alone" and self.options.seats == 1)
+        is_practice = hints == "always" or (hints == "alone" and self.options.seats == 1)
+        return is_practice and self.race.allows_help
 
     def scored(self, steps: Sequence[Step]) -> list[Played]:
         """Gives a run of this race with the outcome of each move."""

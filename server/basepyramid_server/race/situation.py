@@ -68,7 +68,10 @@ def _as_player(room: Room, player: str, place: Seat | None, is_host: bool) -> It
         yield "rematch"
     if room.state == "waiting" and room.kind.can_invite and (is_host or room.host_overdue):
         is_next = waiting_list.in_turn(room)[:1] == [place]
-        if seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):
+        if room.invited:
+            if any(one is not seat for one in room.starters()):
+                yield "start"
+        elif seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):
             yield "start"
 
 
@@ -85,7 +88,7 @@ def _as_newcomer(room: Room, player: str, place: Seat | None) -> Iterator[str]:
 
 
 def _as_host(room: Room) -> Iterator[str]:
-    if room.kind.can_invite:
+    if room.is_run_by_host:
         yield "manage"
         if room.state in ("waiting", "finished"):
             yield "options"
@@ -94,7 +97,7 @@ def _as_host(room: Room) -> Iterator[str]:
 
 
 def _has_room(room: Room) -> bool:
-    return room.kind.can_invite and not room.locked and waiting_list.seats_to_spare(room) > 0
+    return room.is_run_by_host and not room.locked and waiting_list.seats_to_spare(room) > 0
 
 
 def _cost_of_leaving(room: Room, player: str, place: Seat | None, is_host: bool) -> str | None:

@@ -18,6 +18,8 @@ IDLE_WARNING_MS = 20_000  # before the time-out
 # A room waits this long for someone who is away, so that a reload or a text message costs nothing.
 AWAY_MS, HOST_AWAY_MS = 20_000, 60_000
 DEAL_RETRY_MS = 250
+# An attempt that nobody is in, and that has not begun, gives up its claim to the deal after this.
+UNENTERED_MS = 10_000
 # A node that dies says nothing, so an occupied room is looked at this often to notice.
 ATTENDANCE_CHECK_MS = 60_000
 # Bots may finish their moves from before the deadline after it, but not for longer than this.
@@ -112,7 +114,7 @@ def has_expired(room: Room, now: int, expiry_ms: int) -> bool:
     if room.state == "waiting" and now >= (room.race.begins_by or now + 1):
         return True
     idle = room.state in ("waiting", "finished")
-    return idle and room.empty_since is not None and now >= room.empty_since + expiry_ms
+    return idle and room.empty_since is not None and now >= _empty_until(room, expiry_ms)
 
 
 def next_due(room: Room, now: int, expiry_ms: int) -> int:
@@ -130,7 +132,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         if (idle := idle_deadline(room)) is not None:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
-        due.append(room.empty_since + expiry_ms)
+        due.append(_empty_until(room, expiry_ms))
     if race.state == "waiting":
         due.append(race.begins_by)
     if room.can_start():
@@ -140,6 +142,12 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
     if race.state == "waiting" and room.attendance and (room.options.open or room.waiting_list):
         due += [overdue_at(room, seat) for seat in room.seats if not room.is_overdue(seat)]
     return min(moment for moment in due if moment is not None)
+
+
+def _empty_until(room: Room, expiry_ms: int) -> int:
+    assert room.empty_since is not None
+    is_unbegun_attempt = room.state == "waiting" and room.race.begins_by is not None
+    return room.empty_since + (min(expiry_ms, UNENTERED_MS) if is_unbegun_attempt else expiry_ms)
 
 
 def _run_race(room: Room, now: int) -> None:

@@ -90,9 +90,7 @@ class CareerStore:
         its_shard, its_race = before.decode().split()
         return int(its_shard), its_race
 
-    async def count(
-        self, record: Record, one: Finisher, read_at: int, shard: int | None = None
-    ) -> bool:
+    async def count(self, record: Record, one: Finisher, read_at: int, shard: int) -> bool:
         """Counts a race once for one player. False if they have been deleted."""
         changes: list[Argument] = []
         for tally in career.tallies_of(record, one):
@@ -100,7 +98,7 @@ class CareerStore:
         for how, field, value in progress.changes_of(record, one):
             changes += progress.LIST_LENGTHS.get(field, how), field, value
         for rival, duel in rivals.duels_in(record, one).items():
-            changes += "duel", rival, duel
+            changes += "duel", rival, f"{duel}:{shard}:{record.race}"
         parts: tuple[keys.PlayerPart, ...] = ("recent", "best", "days")
         names = [keys.player(one.player), keys.counted(one.player, record.race)]
         change: tuple[Argument, Argument] = ("", "")
@@ -134,8 +132,11 @@ class CareerStore:
 
     async def rivals(self, player: str) -> dict[str, events.Versus]:
         """Gives a player's record against each of their rivals, the latest first."""
+        return rivals.read(await self.rivals_field(player))
+
+    async def rivals_field(self, player: str) -> str:
         held = await self._database.call("HGET", keys.player(player), "rivals")
-        return rivals.read(held.decode() if held else "")
+        return str(held.decode()) if held else ""
 
     async def leave_rivals(self, player: str) -> None:
         """Takes a player out of the records of those who are in theirs."""

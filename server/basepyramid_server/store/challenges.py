@@ -12,6 +12,7 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.challenge.state import Challenge, Entry, Table
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 from basepyramid_server.store.encoding import Unreadable
@@ -82,13 +83,16 @@ class ChallengeStore:
         raise NoSuchChallenge
 
     async def made_from(self, source: str) -> str | None:
-        """Gives the code of the challenge that was made from a race's id, or a room's code."""
+        """Gives the code of the challenge that was made from a source.
+
+        That is a finished race's id, a room's code, or `later:` and the id of a race never run.
+        """
         code = await self._database.call("GET", keys.challenge_from(source))
         return code.decode() if code else None
 
-    async def claim_race(self, race: str, challenge: Challenge) -> bool:
-        """Makes this the one challenge from a race, unless it has one."""
-        key, keep_ms = keys.challenge_from(race), self._keep_ms(challenge)
+    async def claim_source(self, source: str, challenge: Challenge) -> bool:
+        """Makes this the one challenge from a source, unless that has one."""
+        key, keep_ms = keys.challenge_from(source), self._keep_ms(challenge)
         return bool(await self._database.call("SET", key, challenge.code, "NX", "PX", keep_ms))
 
     async def lead_from_room(self, room: str, challenge: Challenge) -> None:
@@ -111,10 +115,6 @@ class ChallengeStore:
         """The table says who has played, so a run ends with `add_entry`."""
         _, table, running = _keys(challenge.code)
         return Ledger(self._database, running, table, most=challenge.most_runs)
-
-    async def let_expire(self, challenge: Challenge) -> None:
-        """Call this after a claim, which may have made a key."""
-        await self._database.call_all(self._expiries(challenge))
 
     async def add_entry(self, challenge: Challenge, entry: Entry) -> bool:
         """Gives whether the entry is new."""
@@ -171,11 +171,15 @@ class ChallengeStore:
 
     async def export(self, player: str, part: keys.PlayerPart) -> list[dict[str, object]]:
         """Gives a player's part in each of their `challenges` or `matches`, and never the deal."""
+
+        def shown(challenge: Challenge, other: str) -> str:
+            return other if other == player else Naming(challenge.name_key).alias(other)
+
         return [
             {
                 "challenge": one.code,
-                "sender": one.sender,
-                "to": one.to,
+                "sender": shown(one, one.sender),
+                "to": one.to and shown(one, one.to),
                 "closes_at_ms": one.closes_at,
             }
             | (msgspec.to_builtins(entries[player]) if player in entries else {})

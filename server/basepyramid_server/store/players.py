@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Iterable
 
 from basepyramid_protocol import codec, codes, events
+from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
-from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
@@ -87,6 +87,10 @@ class PlayerStore:
             await self._database.call("ZADD", keys.RENAMED, now, player)
             await self._database.call("ZREMRANGEBYSCORE", keys.RENAMED, 0, now - RENAMES_KEPT_MS)
             await self._database.call("PEXPIRE", keys.RENAMED, RENAMES_KEPT_MS)
+
+    async def announce_hiding(self, player: str, place: str) -> None:
+        """Tells every node that a race, by its id, or a tournament, by its code, hides a name."""
+        await self._database.run("announce", [keys.NAMES], f"{player} {place}")
 
     async def tell(self, player: str, event: events.Event) -> None:
         """Sends an event to each of a player's connections. A node of format 2 passes it over."""

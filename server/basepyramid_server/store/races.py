@@ -1,10 +1,9 @@
 """Finished races. Each is written with its room's finish, in that room's shard."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
-from basepyramid_server.race.room import Step
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.encoding import (
@@ -41,10 +40,14 @@ class RaceStore:
                 return unpack_finished(held)
         return None
 
-    async def in_shards(self, places: Sequence[tuple[int, str]]) -> dict[str, Finished]:
-        """Reads races whose shards are known. Those that have expired are left out."""
+    async def records(self, places: Iterable[tuple[int, str]]) -> dict[str, Record]:
+        """Reads races by their shards and ids, without moves. Any that has expired is left out."""
         held = await self._database.call_all([("GET", keys.race(*place)) for place in places])
-        return {one.record.race: one for one in readable(unpack_finished, held)}
+        return {record.race: record for record in readable(unpack_record, held)}
+
+    async def in_shard(self, shard: int, race: str) -> Finished | None:
+        held = await self._database.call("GET", keys.race(shard, race))
+        return next(iter(readable(unpack_finished, [held])), None)
 
     async def every_finished(self) -> AsyncIterator[Finished]:
         """Reads every race that is kept. It is slow, and for operators only."""
@@ -53,13 +56,6 @@ class RaceStore:
             asking = [("GET", name) for name in names[start : start + BATCH]]
             for found in readable(unpack_finished, await self._database.call_all(asking)):
                 yield found
-
-    async def steps(self, shard: int, race: str) -> dict[str, list[Step]]:
-        """Gives each player's moves in a finished race of this shard, or none if it has gone."""
-        found = readable(
-            unpack_finished, [await self._database.call("GET", keys.race(shard, race))]
-        )
-        return found[0].steps if found else {}
 
     async def record(self, shard: int, race: str) -> Record | None:
         """Gives a finished race of this shard without its moves, or None if it has gone."""
@@ -78,9 +74,7 @@ class RaceStore:
         key = keys.race(shard, race)
         if held := await self._database.call("GET", key):
             record = unpack_finished(held).record
-            for one in record.finishers:
-                if one.player == player:
-                    one.hidden = hidden
+            record.hide_name(player, hidden)
             await self._database.call("SET", key, with_record(held, record), "XX", "KEEPTTL")
 
     async def feature(self, record: Record) -> None:

@@ -29,7 +29,9 @@ def heat_room(
     race = Race(ids.race, kinds.TOURNAMENT.name, round=Round(tournament.code, number), sealed=True)
     race.seed, race.grade = tournament.seeds[number - 1], terms.grade
     race.custom, race.reserved = bool(terms.seeds), tuple(players)
-    return new_rooms.empty(ids, asked, race)
+    room = new_rooms.empty(ids, asked, race)
+    room.name_key = tournament.name_key
+    return room
 
 
 def begin_heat(
@@ -57,8 +59,8 @@ def begin_heat(
 
 def hide_names(room: Room, tournament: Tournament) -> None:
     """Makes a heat hide the names that its tournament does, and those of removed players."""
-    players = (seat.player for seat in room.seats)
-    room.hidden = [one for one in players if tournament.hides(one) or one in room.barred]
+    naming, players = tournament.naming, (seat.player for seat in room.seats)
+    room.hidden = [one for one in players if naming.hides(one) or one in room.barred]
 
 
 def remove_from_heat(room: Room, player: str) -> None:

@@ -1,6 +1,7 @@
 """What time does to a tournament: its start, its rounds and breaks, and its finish."""
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.race.access import Lock
 from basepyramid_server.tournament.state import Heat, Tournament
 
 # Each node deals a round to its own entrants, so it stays open for at least this long.
@@ -68,6 +69,13 @@ def is_in_play(tournament: Tournament, number: int) -> bool:
     if tournament.is_together:
         return tournament.round == number and tournament.round_opened_at is not None
     return tournament.stage != "finished"
+
+
+def lock_of(tournament: Tournament) -> Lock:
+    """Gives the lock that is on a round while it is in play."""
+    if tournament.is_together:
+        return "round_together"
+    return "club_round_at_own_pace" if tournament.terms.club else "round_at_own_pace"
 
 
 def may_yet_be_dealt(tournament: Tournament, now: int, entered_at: int | None) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.tournament.state import RoundRun, Tournament
 
@@ -35,9 +36,9 @@ class Row(Struct, array_like=True):
     moved: int = 0
     twin: bool = False  # when the standings were worked out, another entrant's name looked the same
 
-    def shown(self, tournament: Tournament, name: str, *, twin: bool) -> events.Placing:
+    def shown(self, naming: Naming, name: str, *, twin: bool) -> events.Placing:
         rounds = [one and events.RoundResult(*one) for one in self.rounds]
-        hidden = tournament.hides(self.player)
+        hidden = naming.hides(self.player)
         return events.Placing(
             self.place, self.player, name, self.points, rounds, self.moved, hidden, twin
         )
@@ -106,9 +107,9 @@ def round_sizes(rows: Sequence[Row]) -> list[int]:
     return [sum(bool(score and score.place) for score in scores) for scores in by_round]
 
 
-def shown_names(tournament: Tournament, names: Mapping[str, str]) -> dict[str, tuple[str, bool]]:
+def shown_names(naming: Naming, names: Mapping[str, str]) -> dict[str, tuple[str, bool]]:
     """Gives each player's name as it is shown, and whether another of these looks the same."""
-    shown = {player: tournament.name_of(player, name) for player, name in names.items()}
+    shown = {player: naming.name(player, name) for player, name in names.items()}
     twins = twins_among(shown.values())
     return {player: (name, name in twins) for player, name in shown.items()}
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from basepyramid_protocol.fields import Grade, Watching
 from basepyramid_server.race.attempt import Attempt
-from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.naming import Naming
 
 MAX_ENTRANTS = 2000
 
@@ -30,7 +30,7 @@ class Terms(Struct, omit_defaults=True):
     lifelines: int = 0
     seeds: list[str] | None = None
     public: bool = False
-    watching: Watching = "live"
+    watching: Watching = "live"  # a new tournament has `progress`, unless it asks for this
     generated_names: bool = False
     rank_bots: bool = False
     club: str | None = None
@@ -65,6 +65,7 @@ class Tournament(Struct, omit_defaults=True):
     is_filed: bool = False  # all that follows its finish has been done
     barred: list[str] = []
     hidden: list[str] = []  # those whose names the organiser has hidden
+    name_key: str = ""  # for its generated names: see race/names/naming.py
     # The standings are worked out now and then, and not for every change.
     standings_version: int = 0
     tabled_changes: int = 0
@@ -96,11 +97,10 @@ class Tournament(Struct, omit_defaults=True):
         """Whether it has finished, or is only waiting for its last heats to be scored."""
         return self.stage == "finished" or self.is_ending
 
-    def hides(self, player: str) -> bool:
-        return self.terms.generated_names or player in self.hidden or player in self.barred
-
-    def name_of(self, player: str, own_name: str) -> str:
-        return generated_name(player) if self.hides(player) else own_name
+    @property
+    def naming(self) -> Naming:
+        key = self.name_key if self.terms.generated_names else None
+        return Naming(key, {*self.hidden, *self.barred})
 
 
 class Heat(Attempt, frozen=True):

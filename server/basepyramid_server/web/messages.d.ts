@@ -16,9 +16,9 @@ export interface Outlook { type: "outlook"; race: string; player: string; seq: n
 export interface Outlooks { type: "outlooks"; race: string; outlooks: Array<Outlook>; id?: number | string | null; }
 export interface IdleWarning { type: "idle_warning"; race: string; times_out_at_ms: number; id?: number | string | null; }
 export interface Standing { player: string; name: string; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; bot: boolean; wins: number; ghost?: boolean; unranked?: string | null; rating?: number | null; rating_change?: number | null; twin?: boolean; hidden?: boolean; lifelines_spent?: number; house?: boolean; level?: string | null; forfeit?: string | null; }
-export interface Tally { player: string; name: string; wins: number; }
+export interface Tally { player: string; name: string; wins: number; hidden?: boolean; }
 export interface Series { first_to: number; leader: string | null; score: Array<Tally>; }
-export interface Result { type: "result"; room: string; race: string; seed: string | null; standings: Array<Standing>; series_winner?: string | null; series?: Series | null; id?: number | string | null; }
+export interface Result { type: "result"; room: string; race: string; seed: string | null; standings: Array<Standing>; series_winner?: string | null; series?: Series | null; custom?: boolean; id?: number | string | null; }
 export interface Opponent { player: string; name: string; place: number; hidden?: boolean; }
 export interface Outcome { race: string | null; kind: string; started_at_ms: number; day: string | null; players: number; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; rating_change: number | null; unranked: string | null; rival?: Opponent | null; }
 export interface Unseen { outcome: Outcome; result: Result | null; }
@@ -28,7 +28,7 @@ export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing"
 export interface LeftRoom { type: "left_room"; room: string; reason: string; message?: string | null; id?: number | string | null; }
 export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
-export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; }
+export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; locked?: boolean; }
 export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
 export interface Happening { type: "happening"; online: number; playing: number; live: boolean; leaders: Array<Entry>; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
@@ -38,13 +38,13 @@ export interface Pacers { type: "pacers"; race: string; pacers: Array<Pacer>; id
 export interface Versus { wins: number; losses: number; ties: number; }
 export interface ChallengeEntry { place: number; player: string; name: string; left: number; ms: number; race: string | null; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; bot: boolean; hidden?: boolean; versus?: Versus | null; rating_change?: number | null; }
 export interface Member { player: string; name: string; }
-export interface Challenge { type: "challenge"; challenge: string; sender: string; name: string; closes_at_ms: number; attempt: string; entries: Array<ChallengeEntry>; total: number; variant: string; time_limit_s: number; lifelines: number; custom: boolean; sender_is_playing?: boolean; full?: boolean; to?: Member | null; sent_back?: string | null; news?: boolean; rated?: boolean; waiting?: boolean; id?: number | string | null; }
+export interface Challenge { type: "challenge"; challenge: string; sender: string; name: string; closes_at_ms: number; attempt: string; entries: Array<ChallengeEntry>; total: number; variant: string; time_limit_s: number; lifelines: number; custom: boolean; sender_is_playing?: boolean; full?: boolean; to?: Member | null; sent_back?: string | null; news?: boolean; rated?: boolean; waiting?: boolean; generated_names?: boolean; id?: number | string | null; }
 export interface Challenges { type: "challenges"; challenges: Array<Challenge>; matches: Array<Challenge>; id?: number | string | null; }
 export interface ChallengeNews { type: "challenge_news"; challenge: string; what: string; player: string; name: string; result: string | null; rating_change?: number | null; id?: number | string | null; }
 export interface Pong { type: "pong"; now_ms: number; id?: number | string | null; }
 export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; apart?: boolean; enough_waiting?: boolean; id?: number | string | null; }
 export interface DayRecord { day: string; left: number; ms: number; made_up?: boolean; }
-export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; id?: number | string | null; }
+export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; locked?: boolean; yesterday_race?: string | null; id?: number | string | null; }
 export interface ClubDay { club: string; name: string; members: number; played: number; cleared: number; place: number | null; leaders: Array<Entry>; yet_to_play: Array<Member>; }
 export interface Band { left: number; ms: number | null; players: number; mine: boolean; }
 export interface Recap { type: "recap"; day: string; clubs: Array<ClubDay>; share?: string | null; standing?: Array<boolean> | null; entries?: Array<Entry>; bands?: Array<Band>; id?: number | string | null; }
@@ -57,13 +57,13 @@ export interface Rewind { seq: number; to: number; ms: number; undo?: boolean; }
 export interface Run { player: string; name: string; moves: Array<RecordedMove>; rewinds?: Array<Rewind>; }
 export interface ReplayRound { name: string; round: number; tournament: string | null; players: number | null; places: Record<string, unknown>; }
 export interface Replay { type: "replay"; race: string; variant: string; commit: string | null; seed: string | null; deck: Array<string> | null; time_limit_s: number; standings: Array<Standing>; board: Board; players: Array<Run>; kind: string; day: string | null; started_at_ms: number; interrupted: boolean; cards?: number; head_start?: Array<PlainMove>; lifelines?: number; heat_of?: ReplayRound | null; id?: number | string | null; }
-export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; move?: number | null; headline?: string; reason?: string | null; reason_cards?: Array<string>; lifelines?: number; id?: number | string | null; }
+export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; move?: number | null; headline?: string; reason?: string | null; reason_cards?: Array<string>; lifelines?: number; withheld?: string | null; id?: number | string | null; }
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
 export interface TournamentPlace { tournament: string; name: string; stage: string; entrants: number; place: number | null; }
 export interface RatingPoint { at_ms: number; rating: number; }
 export interface GradeRecord { grade: string; races: number; clears: number; best_ms: number; }
 export interface BotRecord { level: string; wins: number; losses: number; }
-export interface Rival { player: string; name: string; versus: Versus; }
+export interface Rival { player: string; name: string; versus: Versus; hidden?: boolean; }
 export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; today?: string | null; id?: number | string | null; }
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
@@ -72,7 +72,7 @@ export interface Account { type: "account"; devices: Array<Device>; has_recovery
 export interface Holder { token: string; player: string; name: string; }
 export interface Recognised { type: "recognised"; holders: Array<Holder>; id?: number | string | null; }
 export interface Export { type: "export"; player: string; name: string; data: Record<string, unknown>; id?: number | string | null; }
-export interface Renamed { type: "renamed"; player: string; name: string; id?: number | string | null; }
+export interface Renamed { type: "renamed"; player: string; name: string; hidden?: boolean; id?: number | string | null; }
 export interface Reported { type: "reported"; id?: number | string | null; }
 export interface About { type: "about"; contact: string | null; privacy_notice: string | null; guest_days: number; replay_days: number; id?: number | string | null; }
 export interface Invitation { type: "invitation"; name: string; owner: Member; members: number; joined: boolean; club?: string | null; id?: number | string | null; }

@@ -2,7 +2,7 @@ import asyncio
 import json
 
 from tests.support.challenges import play_apart, send
-from tests.support.clock import go_to
+from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import play_daily
 from tests.support.processes import one_sentence, run
@@ -22,6 +22,7 @@ async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_r
     closed = await play_daily(ann, node, moves=2)
     await go_to(node, "2121-03-01 12:00")
     await start_race(ann, bob, seed=None, grade="easy")
+    await skip(node, 2)
     await ann.play(WON, stop=3)
     for wire in (ann, bob):
         await wire.ask("resign")
@@ -42,7 +43,10 @@ async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_r
         closed["race"]: "easy",
         between["race"]: "easy",
     }
-    hidden, [race] = await export("--since", "2021-03-02", "--anonymise")
+    assert [one["race"] for one in (await export("--since", "2021-03-02"))[1]] == [between["race"]]
+    hidden, [race] = await export("--anonymise")  # the daily's table would say whose its run is
+    [listed] = [one for one in (await ann.ask("profile"))["recent"] if one["players"] == 2]
+    assert race["started_at_ms"] == 0 and race["standings"][0]["ms"] > listed["ms"]
     assert not any(it in hidden for it in ("Annabel", ann.player, bob.player, between["race"]))
     assert [len(one["moves"]) for one in race["players"]] == [3, 0]
     assert run("verify", "-", input=text + hidden).stdout.count("Verified") == 3

@@ -14,6 +14,7 @@ from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
 from basepyramid_server.race import kinds, new_rooms, rewinds, seating
+from basepyramid_server.race.access import Rights
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Guest, Room, Seat, Wish
 from basepyramid_server.store import keys
@@ -112,7 +113,12 @@ class Membership:
             stored, n = await self._updater.change(code, sit)
             assert stored.room
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
-            await self._enter(feed, code, has_place=True)
+            granted = None
+            if stored.room.state == "finished" and not stored.room.seat_of(self.guest.player):
+                # They wait for the next race, but this one may have become a challenge.
+                access = await self._services.locks.of_room(stored.room, self.guest.player)
+                granted = stored.room.race.id, access.rights
+            await self._enter(feed, code, has_place=True, granted=granted)
 
     async def watch(self, typed: str, *, as_stranger: bool = False) -> None:
         """Enters a room to watch. `as_stranger` shows what anyone would see, as on a projector."""
@@ -125,7 +131,7 @@ class Membership:
         if stored.room.race.sealed and stored.room.is_racing(player):
             raise _own_race()
         # A room is given its day or round when it is made, so nobody is inside before this applies.
-        await self._services.locks.check_access(stored.room.race, player, "watch")
+        (access := await self._services.locks.of_room(stored.room, player)).require("watch")
         with self._feeds.arriving(stored.room.code, player, self._connection) as feed:
             await feed.store_departure_of(self._connection)
             # The feed may be behind a change that this player has just made on another node.
@@ -147,7 +153,13 @@ class Membership:
                 and feed.has_spectators(most)
             ):
                 raise _crowded()
-            await self._enter(feed, codes.tidy_code(typed), has_place=holds, guest=guest)
+            await self._enter(
+                feed,
+                codes.tidy_code(typed),
+                has_place=holds,
+                guest=guest,
+                granted=(stored.room.race.id, access.rights),
+            )
 
     async def belongs_to(self, typed: str) -> bool:
         """Says whether this player has a seat in a room, or is its host."""
@@ -206,14 +218,23 @@ class Membership:
     async def copy_hiding_to_record(self, player: str) -> None:
         """Makes a finished race's replay hide a player's name, or show it, as its room now does."""
         room = self.here()[1].replica.room
-        if room.last_race and (seat := room.seat_of(player)):
-            shard = keys.shard_of(room.code)
-            await self._store.races.hide_name(shard, room.last_race, player, room.hides(seat))
+        if room.last_race and not room.options.generated_names:
+            shard, hidden = keys.shard_of(room.code), room.naming.hides(player)
+            await self._store.races.hide_name(shard, room.last_race, player, hidden)
+            if hidden:
+                await self._store.players.announce_hiding(player, room.last_race)
+
+    def player_meant(self, shown: str) -> str:
+        """Gives the player in this room whose id, or alias, a request names."""
+        room = self.here()[1].replica.room
+        people = (place.player for place in (*room.seats, *room.waiting_list))
+        return room.naming.player_meant(shown, people, self.guest.player)
 
     def history(self) -> events.History:
         viewer, feed = self.here()
         feed.fan_out.catch_up(viewer)
-        return viewer.replica_shown(feed.replica).history()
+        shown = viewer.replica_shown(feed.replica)
+        return shown.room.naming.for_reader(shown.history(), viewer.player)
 
     def board_to_hint(self) -> tuple[BoardCursor, Callable[[], Awaitable[None]]]:
         """Gives a copy of this player's board, and what to await before a hint for it is sent.
@@ -286,7 +307,12 @@ class Membership:
                 await feed.wait_for_event((await self._updater.change(feed.code, change))[1])
 
     async def _enter(
-        self, feed: RoomFeed, code: str, has_place: bool, guest: Guest | None = None
+        self,
+        feed: RoomFeed,
+        code: str,
+        has_place: bool,
+        guest: Guest | None = None,
+        granted: tuple[str, Rights] | None = None,
     ) -> None:
         await feed.check_names()
         if self._is_in(feed.code):
@@ -294,6 +320,7 @@ class Membership:
         elif self._place:
             await self._move_on(*self._place)
         viewer = Viewer(self._connection, guest or self.guest, code, has_place)
+        viewer.granted = granted
         feed.fan_out.add(viewer, feed.replica)
         self._place = viewer, feed
 
@@ -357,6 +384,8 @@ class Membership:
 
         race = room.race
         is_being_dealt = race.round and room.state != "finished" and room.kind.ranked
-        if race.sealed and not is_being_dealt and not await self._services.locks.is_secret(race):
-            return (await self._updater.change(room.code, unseal))[1]
-        return None
+        if not race.sealed or is_being_dealt:
+            return None
+        if "seed" not in (await self._services.locks.of_room(room, STRANGER.player)).rights:
+            return None
+        return (await self._updater.change(room.code, unseal))[1]

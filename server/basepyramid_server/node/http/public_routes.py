@@ -62,7 +62,7 @@ async def replay(call: Call) -> events.Replay:
     by = "race" if len(call.name) == codes.RACE_ID_LENGTH else "room"
     asked = call._replace(query={}).asked(requests.Replay, **{by: call.name})
     async with call.address.guessing():
-        return await call.services.replays.replay(asked, call.me)
+        return (await call.services.replays.replay(asked, call.me))[0]
 
 
 ROUTES = [

@@ -80,18 +80,19 @@ class ChallengeResults:
         for rival, duel in table.duels_settled_by(player).items():
             news[rival] = theirs = table.duel(rival, player)
             # A match's second race has both its players, and so counts their duel itself.
-            if not (challenge.rated or entry.bot or table.entries[rival].bot):
+            is_between_people = not (entry.bot or table.entries[rival].bot)
+            if is_between_people and not challenge.rated and challenge.name_key is None:
                 for one, other, how in ((player, rival, duel), (rival, player, theirs)):
                     marked.append((one, mark := f"{record.race}:{other}"))
                     await store.careers.count_duel(one, other, how, mark, read_at)
         if player == challenge.sender and challenge.to and challenge.to not in table.entries:
             news[challenge.to] = None
-        name = (await store.players.names([player]))[player]
+        name = table.naming.name(player, (await store.players.names([player]))[player])
         for rival, result in news.items():
             await store.challenges.note(rival, challenge, is_news=True)
             if is_new:
                 what = "matched" if challenge.rated else "raced" if result else "sent_back"
                 change = entry.rating_changes.get(rival)
                 told = events.ChallengeNews(challenge.code, what, player, name, result, change)
-                await store.players.tell(rival, told)
+                await store.players.tell(rival, table.naming.for_reader(told, rival))
         return marked

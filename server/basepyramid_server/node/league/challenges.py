@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from basepyramid_protocol import codes
@@ -46,17 +46,27 @@ class Challenges:
             is_sealed = True
         if is_sealed:
             raise Refusal(Code.LOCKED, t("Others have yet to play that deal. Send it afterwards."))
-        if await challenges.made_from(record.race) is None:
-            runs = [Entry.of(record, one) for one in record.finishers if not one.is_ghost]
-            made = await self.create(player, SharedDeal.of(record), runs)
-            if not await challenges.claim_race(record.race, made):
-                await challenges.delete(made.code)
-        if (table := await challenges.load(await challenges.made_from(record.race) or "")) is None:
-            raise NoSuchChallenge
+        runs = [Entry.of(record, one) for one in record.finishers if not one.is_ghost]
+        make = partial(self.create, player, SharedDeal.of(record), runs, name_key=record.name_key)
+        table = await self.one_from(record.race, make)
         for entry in table.entries.values():  # so that deleting any of them finds it
             if entry.turn == 0 and entry.house_name is None:
                 await challenges.note(entry.player, table.challenge)
         return table.challenge
+
+    async def one_from(self, source: str, make: Callable[[], Awaitable[Challenge]]) -> Table:
+        """Gives the one challenge from a source, however often, and however far, it is asked for.
+
+        Nobody learns a challenge's code until it has been claimed for its source.
+        """
+        challenges = self._store.challenges
+        if await challenges.made_from(source) is None:
+            made = await make()
+            if not await challenges.claim_source(source, made):
+                await challenges.delete(made.code)
+        if (table := await challenges.load(await challenges.made_from(source) or "")) is None:
+            raise NoSuchChallenge
+        return table
 
     async def create(
         self,
@@ -66,11 +76,12 @@ class Challenges:
         *,
         to: str | None = None,
         rated: bool = False,
+        name_key: str | None = None,
     ) -> Challenge:
         await self._store.heartbeats.require_format(kinds.CHALLENGE.format)
         closes_at = await self._store.database.time() + (WAITING_MS if rated else OPEN_MS)
         code = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
-        challenge = Challenge(code, sender, closes_at, deal, to, rated)
+        challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key)
         await self._store.challenges.create(challenge, entries)
         return challenge
 
@@ -92,7 +103,6 @@ class Challenges:
         ledger = challenges.ledger(challenge)
         build = partial(attempt_room, challenge=challenge, player=player)
         if room := await self._attempts.start(ledger, player, challenge.closes_at, build):
-            await challenges.let_expire(challenge)
             await challenges.note(player, challenge)
             await challenges.clear_news(player, challenge.code)
             return room
@@ -111,27 +121,15 @@ class Challenges:
         ledger = self._store.challenges.ledger(challenge)
         return await self._attempts.is_open(ledger, challenge.closes_at)
 
-    async def check_access(self, code: str, player: str) -> bool:
-        """Refuses a player whom its boards would spoil. Gives whether its seed is secret."""
-        if (table := await self._in_play(code)) is None:
-            return False
-        challenge = table.challenge
-        if player not in table.entries:
-            await self.running(challenge, player)  # they may have finished this very moment
-            if not await self._store.challenges.ledger(challenge).has_played(player):
-                if challenge.rated:
-                    raise Refusal(Code.LOCKED, t("That run opens once it has found a rival."))
-                raise Refusal(Code.LOCKED, t("That is a challenge: it opens once you have raced."))
-        return challenge.rated and player == challenge.sender
+    async def has_finished(self, table: Table, player: str) -> bool:
+        if player in table.entries:
+            return True
+        await self.running(table.challenge, player)  # they may have finished this very moment
+        return await self._store.challenges.ledger(table.challenge).has_played(player)
 
-    async def is_secret(self, code: str) -> bool:
-        table = await self._in_play(code)
-        return table is not None and table.challenge.rated
-
-    async def _in_play(self, code: str) -> Table | None:
+    async def if_in_play(self, code: str) -> Table | None:
+        """Gives a challenge that somebody may yet take, or is taking."""
         table = await self._store.challenges.load(code)
-        return (
-            table
-            if table and not table.is_decided and await self.is_open(table.challenge)
-            else None
-        )
+        if table is None or table.is_decided or any(one.unrated for one in table.entries.values()):
+            return None
+        return table if await self.is_open(table.challenge) else None

@@ -1,4 +1,4 @@
-"""Gives each player one attempt at the daily challenge, and decides who may see a day's cards."""
+"""Gives each player one attempt at the daily challenge."""
 
 import asyncio
 from functools import partial
@@ -86,19 +86,9 @@ class DailyChallenge:
             await asyncio.sleep(DEAL_RETRY_S)
         raise Unavailable(t("The server is still finding a deal for that day. Try again shortly."))
 
-    async def check_access(self, day: str | None, player: str) -> bool:
-        """Refuses a player whom a daily's boards would spoil. Gives whether its seed is secret."""
-        if day is None or not await self.is_open(day):
-            return False
-        if await self.running(day, player) or not await self._has_played(day, player):
-            if day == await self.today():
-                why = t("That is the daily deal of {day}: finish your own attempt first.", day=day)
-            else:
-                why = t(
-                    "That is the daily deal of {day}: it opens when its last attempt ends.", day=day
-                )
-            raise Refusal(Code.LOCKED, why)
-        return True
+    async def has_finished(self, day: str, player: str) -> bool:
+        await self.running(day, player)  # they may have finished this very moment
+        return await self._has_played(day, player)
 
     async def _has_played(self, day: str, player: str) -> bool:
         ledgers = (self._store.daily.ledger(day, make_up=late) for late in (False, True))

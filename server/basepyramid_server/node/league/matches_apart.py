@@ -75,7 +75,6 @@ class MatchesApart:
         build = partial(attempt_room, challenge=match, player=player, rival=rival)
         ledger = store.challenges.ledger(match)
         if room := await self._attempts.start(ledger, player, match.closes_at, build):
-            await store.challenges.let_expire(match)
             await store.players.set_field(player, "last_match", match.code)
         return room
 

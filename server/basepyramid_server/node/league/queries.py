@@ -8,12 +8,14 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.league import migration
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.race_names import mark_hidden
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.runtime.limits import MAX_LISTED_ROOMS
 from basepyramid_server.node.runtime.shared_read import SharedRead
 from basepyramid_server.race import messages, seating
-from basepyramid_server.race.history import progress
+from basepyramid_server.race.history import progress, rivals
 from basepyramid_server.race.history.career import DAYS_SHOWN, Career
+from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.store.store import Store
 
 LISTING_ORDER = ("racing", "countdown", "waiting", "finished")
@@ -53,38 +55,57 @@ class Queries:
 
     async def profile(self, asked: requests.Profile, me: str) -> events.Profile:
         career = await self._career(me if asked.player is None else asked.player)
+        if career.player != me:
+            career.keep_what_others_see(self._store.database.now())
         played = await self._store.daily.played(career.player, today := await self._daily.today())
         if asked.days and (shown := played.latest(DAYS_SHOWN)):
             career.attempts, _ = await self._store.daily.history(career.player, shown)
         profile = career.profile(today, played, to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
-        await self._name_rivals(career, profile.recent)
+        await self._name_opponents(career, profile.recent, me)
         await migration.migrate(self._store, career.player)
         progress.show(profile, await self._store.careers.progress(career.player))
-        rivals = await self._store.careers.rivals(me) if me else {}
         if career.player == me:
-            names = await self._store.players.names(rivals)
-            profile.rivals = tuple(events.Rival(one, names[one], rivals[one]) for one in rivals)
+            profile.rivals = tuple(await self._rivals(me))
         elif me:
-            profile.versus = rivals.get(career.player, events.Versus(0, 0, 0))
+            records = await self._store.careers.rivals(me)
+            profile.versus = records.get(career.player, events.Versus(0, 0, 0))
         return profile
 
-    async def _name_rivals(self, career: Career, shown: list[events.Outcome]) -> None:
+    async def _rivals(self, me: str) -> list[events.Rival]:
+        """Gives each rival under the name that they have in the race where the two last met."""
+        field = await self._store.careers.rivals_field(me)
+        versus, meetings = rivals.read(field), rivals.last_meetings(field)
+        records = await self._store.races.records(set(meetings.values()))
+        await mark_hidden(self._store, records.values())
+        names, found = await self._store.players.names(versus), []
+        for rival in versus:
+            record = records.get(meetings[rival][1]) if rival in meetings else None
+            naming = record.naming if record else Naming()
+            name = naming.name(rival, names[rival])
+            found.append(events.Rival(rival, name, versus[rival], naming.hides(rival)))
+        return found
+
+    async def _name_opponents(self, career: Career, shown: list[events.Outcome], me: str) -> None:
         """Gives each race that the asker may open the best of its other players."""
-        places = [
+        records = await self._store.races.records(
             (stored.shard, stored.race)
             for stored, one in zip(career.recent, shown, strict=True)
             if stored.shard is not None and one.race and one.players > 1
-        ]
-        rivals = {
-            race: next(one for one in found.record.finishers if one.player != career.player)
-            for race, found in (await self._store.races.in_shards(places)).items()
-            if found.record.heat_of is None  # who shares a heat means nothing
+        )
+        best = {
+            race: next(one for one in record.finishers if one.player != career.player)
+            for race, record in records.items()
+            if record.heat_of is None  # who shares a heat means nothing
         }
-        names = await self._store.players.names(one.player for one in rivals.values())
+        names = await self._store.players.names(one.player for one in best.values())
         for outcome in shown:
-            if one := rivals.get(outcome.race or ""):
-                outcome.rival = events.Opponent(one.player, one.name(names), one.place, one.hidden)
+            if outcome.race and (one := best.get(outcome.race)):
+                record = records[outcome.race]
+                rival = events.Opponent(
+                    one.player, record.name_of(one, names), one.place, one.hidden
+                )
+                outcome.rival = record.naming.for_reader(rival, me)
 
     async def _tournaments_of(self, player: str, to_owner: bool) -> list[events.TournamentPlace]:
         """Others see only the public ones in which this player goes by their own name."""
@@ -94,7 +115,7 @@ class Queries:
             tournament, line = stored.tournament, stored.own_row
             is_theirs = stored.entered or tournament.organiser == player
             if is_theirs and (
-                to_owner or (tournament.terms.public and not tournament.hides(player))
+                to_owner or (tournament.terms.public and not tournament.naming.hides(player))
             ):
                 place = line.place if line and any(line.rounds) else None
                 places.append(

@@ -6,6 +6,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.line import Line
 from basepyramid_server.node.league.clubs import charge_for_reading
 from basepyramid_server.node.league.daily import DailyChallenge, day_asked
+from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.tables import entry_of
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.race.history.career import Outcome
@@ -29,8 +30,8 @@ BANDS = (
 
 
 class Recaps:
-    def __init__(self, store: Store, daily: DailyChallenge) -> None:
-        self._store, self._daily = store, daily
+    def __init__(self, store: Store, daily: DailyChallenge, locks: DealLocks) -> None:
+        self._store, self._daily, self._locks = store, daily, locks
 
     async def day(self, asked: requests.Day, me: str) -> events.Day:
         store, daily = self._store, self._daily
@@ -46,6 +47,7 @@ class Recaps:
         outcome = attempts.get(day)
         is_overrunning = room is not None and room.race.day == yesterday
         can_make_up = yesterday not in attempts and not is_overrunning
+        is_open = day == today or await daily.is_open(day)
         return events.Day(
             day=day,
             today=today,
@@ -64,6 +66,8 @@ class Recaps:
             recent=tuple(attempts[one].as_day() for one in recent if one in attempts),
             make_up="running" if making_up else "open" if can_make_up else None,
             streak_if_made_up=played.plus([yesterday]).streak(today) if can_make_up else None,
+            locked=is_open and not self._locks.open_day_gives_help(has_finished=bool(outcome)),
+            yesterday_race=attempts[yesterday].race if yesterday in attempts else None,
         )
 
     async def recap(self, asked: requests.Recap, me: str, address: AddressLimits) -> events.Recap:
@@ -83,7 +87,7 @@ class Recaps:
             recap.share = share_text(attempt, recap.standing, streak)
             page = await store.leaderboards.page(table_of(day, "day"), 0, SMALL_FIELD, me)
             if page.total < SMALL_FIELD:
-                recap.entries = await self._entries(page.rows, day)
+                recap.entries = await self._entries(page.rows, day, me)
             else:
                 recap.bands = await self._bands(day, attempt)
         return recap
@@ -94,8 +98,7 @@ class Recaps:
         if attempt.shard is None:  # it was counted by an older release
             race = await self._store.races.find(attempt.race)
         else:
-            found = await self._store.races.in_shards([(attempt.shard, attempt.race)])
-            race = found.get(attempt.race)
+            race = await self._store.races.in_shard(attempt.shard, attempt.race)
         if race is None:
             return None
         board = race.record.dealt().after(Line(step.move for step in race.steps[player]).moves)
@@ -123,17 +126,18 @@ class Recaps:
             played=len(played),
             cleared=sum(row.sort_key[0] == 0 for row in page.rows),
             place=page.mine.place if page.mine else None,
-            leaders=await self._entries(page.rows[:CLUB_LEADERS], day),
+            leaders=await self._entries(page.rows[:CLUB_LEADERS], day, me),
             yet_to_play=[
                 events.Member(one, names[one]) for one in waiting[:named] if one not in banned
             ],
         )
 
-    async def _entries(self, rows: list[Row], day: str) -> tuple[events.Entry, ...]:
+    async def _entries(self, rows: list[Row], day: str, me: str) -> tuple[events.Entry, ...]:
         players = [row.player for row in rows]
         names = await self._store.players.names(players)
         races = await self._store.daily.ledger(day).races(players)
-        return tuple(entry_of(row, names, races) for row in rows)
+        locked = await self._locks.locked_runs(day, me, races)
+        return tuple(entry_of(row, names, races, locked=locked) for row in rows)
 
 
 def _days_up_to(today: str) -> list[str]:

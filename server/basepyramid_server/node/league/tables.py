@@ -3,12 +3,13 @@
 `me` is the player who asks, and is empty for a stranger over HTTP.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
 from basepyramid_server.node.league.clubs import charge_for_reading
 from basepyramid_server.node.league.daily import DailyChallenge, day_asked
+from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.store import keys
 from basepyramid_server.store.leaderboards import Page, Row, rating_of, table_of
@@ -16,8 +17,8 @@ from basepyramid_server.store.store import Store
 
 
 class Tables:
-    def __init__(self, store: Store, daily: DailyChallenge) -> None:
-        self._store, self._daily = store, daily
+    def __init__(self, store: Store, daily: DailyChallenge, locks: DealLocks) -> None:
+        self._store, self._daily, self._locks = store, daily, locks
 
     async def leaderboard(
         self, asked: requests.Leaderboard, me: str, address: AddressLimits
@@ -34,9 +35,10 @@ class Tables:
         names = await store.players.names(_players(page))
         races = {} if weekly else await store.daily.ledger(day).races(_players(page))
         closed = not weekly and not await self._daily.is_open(day)
+        locked = await self._locks.locked_runs(day, me, races) if races and not closed else set()
 
         def entry(row: Row) -> events.Entry:
-            return entry_of(row, names, races, 7 if weekly else 1)
+            return entry_of(row, names, races, 7 if weekly else 1, locked)
 
         return events.Leaderboard(
             day=days.week_of(day)[0] if weekly else day,
@@ -69,11 +71,16 @@ class Tables:
 
 
 def entry_of(
-    row: Row, names: Mapping[str, str], races: Mapping[str, str], deals: int = 1
+    row: Row,
+    names: Mapping[str, str],
+    races: Mapping[str, str],
+    deals: int = 1,
+    locked: Container[str] = (),
 ) -> events.Entry:
     (left, ms), player = row.sort_key, row.player
     discarded = len(CARDS) * deals - left
-    return events.Entry(row.place, player, names[player], left, ms, discarded, races.get(player))
+    run = races.get(player), player in locked
+    return events.Entry(row.place, player, names[player], left, ms, discarded, *run)
 
 
 def _players(page: Page) -> list[str]:

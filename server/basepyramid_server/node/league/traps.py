@@ -16,6 +16,7 @@ import msgspec
 from basepyramid_protocol import Code, Refusal, events, requests
 from basepyramid_protocol.cards import Card
 from basepyramid_server.node.league.daily import DailyChallenge
+from basepyramid_server.node.league.locks import DealLocks
 from basepyramid_server.node.league.replays import Replays
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.store.leaderboards import table_of
@@ -27,14 +28,16 @@ GROWTH = 1.25  # of a field larger than the sample, before it is looked at again
 
 
 class Traps:
-    def __init__(self, store: Store, daily: DailyChallenge, replays: Replays) -> None:
-        self._store, self._daily, self._replays = store, daily, replays
+    def __init__(
+        self, store: Store, daily: DailyChallenge, locks: DealLocks, replays: Replays
+    ) -> None:
+        self._store, self._daily, self._locks, self._replays = store, daily, locks, replays
         # So that of a crowd who finish together, only one has the sample reviewed.
         self._looking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def trap(self, asked: requests.Trap, me: str, address: AddressLimits) -> events.Trap:
         store, day = self._store, await self._daily.day_asked(asked.day)
-        await self._daily.check_access(day, me)
+        (await self._locks.of_day(day, me, None)).require("help")
         table = table_of(day, "day")
         total = (await store.leaderboards.page(table, 0, 1, "")).total
         cleared = await store.leaderboards.count_clears(day)
@@ -68,7 +71,8 @@ class Traps:
                     await self._replays.review(requests.Review(race, player), me, address)
                 )
             except Refusal as refusal:
-                if refusal.code != Code.NO_SUCH_ROOM:  # which is a replay that has expired
+                # Its replay may have expired, or have become an open challenge.
+                if refusal.code not in (Code.NO_SUCH_ROOM, Code.LOCKED):
                     raise
         return [review for review in reviews if review.verdict != "unknown"]
 

@@ -295,8 +295,8 @@ class RoomFeed:
 
     async def _recall_past_races(self, room: Room) -> None:
         for past in delayed_room.races_of(room)[:-1]:
-            steps = await self._store.races.steps(keys.shard_of(self.code), past.race.id)
-            self._late_show.recall(past, steps)
+            found = await self._store.races.in_shard(keys.shard_of(self.code), past.race.id)
+            self._late_show.recall(past, found.steps if found else {})
 
     async def _load(self) -> None:
         while self._stale:

@@ -12,6 +12,7 @@ from basepyramid_protocol import Refusal, events
 from basepyramid_protocol.fields import Message
 from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import Connection, Outgoing
+from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.store.players import BROADCAST_FORMAT
 from basepyramid_server.store.store import Store
 
@@ -37,8 +38,20 @@ class NameChanges:
         self._has_news.set()
 
     def on_event(self, event: bytes) -> None:
-        self._renamed.add(event.decode())
-        self._has_news.set()
+        """An event is a player's id, and then the place that has hidden their name, if one has."""
+        player, _, place = event.decode().partition(" ")
+        if place:
+            self._hide(player, place)
+        else:
+            self._renamed.add(player)
+            self._has_news.set()
+
+    def _hide(self, player: str, place: str) -> None:
+        frame = Outgoing(events.Renamed(player, generated_name(player), hidden=True))
+        for connection in self._connections():
+            if connection.named.get(player) == place:
+                del connection.named[player]
+                connection.send(frame)
 
     async def run(self) -> None:
         while True:
@@ -71,8 +84,6 @@ def players_named_in(answer: Message) -> list[str]:
             return [one.player for one in (*answer.entries, *answer.neighbours)]
         case events.Ladder():
             return [one.player for one in answer.entries]
-        case events.Replay():
-            return [one.player for one in answer.standings if not one.hidden]
         case events.Standings():
             return [
                 one.player for one in (*answer.entries, *answer.round_leaders) if not one.hidden
@@ -87,7 +98,7 @@ def players_named_in(answer: Message) -> list[str]:
             return [answer.owner.player]
         case events.Profile():
             met = (one.rival.player for one in answer.recent if one.rival and not one.rival.hidden)
-            return [answer.player, *(one.player for one in answer.rivals), *met]
+            return [answer.player, *(one.player for one in answer.rivals if not one.hidden), *met]
         case events.Challenge():
             shown = [one.player for one in answer.entries if not one.hidden]
             return [answer.sender, *shown, *([answer.to.player] if answer.to else [])]

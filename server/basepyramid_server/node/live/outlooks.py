@@ -35,6 +35,7 @@ class OutlookFinder:
         room = replica.room
         shows_boards = bool(replica.live) and room.options.watching != "progress"
         self._watched = replica
+        viewers = [viewer for viewer in viewers if viewer.may("live_verdicts", room.race)]
         if (shows_boards or replica.late) and any(not viewer.seated for viewer in viewers):
             self._begin()
         elif shows_boards and room.playing() and any(not room.is_racing(v.player) for v in viewers):

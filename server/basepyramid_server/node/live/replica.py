@@ -13,6 +13,7 @@ from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race import messages
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.outlook import OutlookTrack
+from basepyramid_server.race.record import Record, record_of
 from basepyramid_server.race.room import Played, Room, Seat
 from basepyramid_server.race.situation import situation_of
 
@@ -136,8 +137,13 @@ class RoomReplica:
         make = partial(situation_of, room, whose, place, knows_code=code == room.code)
         return self._once((code, whose, place is None), make)
 
-    def result_frame(self, code: str) -> Outgoing:
-        return self._once(f"result {code}", lambda: Outgoing(messages.result(self.room, code)))
+    def result_frame(self, code: str, *, sealed: bool) -> tuple[Outgoing, Record]:
+        def make() -> tuple[Outgoing, Record]:
+            room, record = self.room, record_of(self.room)
+            names = {place.player: place.name for place in (*room.seats, *room.waiting_list)}
+            return Outgoing(record.result(code, names, sealed=sealed)), record
+
+        return self._once(("result", code, sealed), make)
 
     def presence_frame(self) -> Outgoing:
         return self._once("presence", lambda: Outgoing(messages.presence(self.room)))

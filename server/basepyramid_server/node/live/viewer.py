@@ -9,8 +9,10 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.node.live.replica import RoomReplica
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.race import timing
+from basepyramid_server.race.access import Right, Rights
 from basepyramid_server.race.board_cursor import BoardCursor
-from basepyramid_server.race.room import Guest, Room, Seat
+from basepyramid_server.race.names.naming import Naming
+from basepyramid_server.race.room import Guest, Race, Room, Seat
 from basepyramid_server.store.moves import MovePermit
 
 
@@ -39,6 +41,22 @@ class Viewer:
         self._scores: dict[str, tuple[int, Status, int]] = {}  # with the lifelines spent
         self._warned_until: int | None = None
         self._has_result = False
+        self._naming = Naming()
+        # What its player may have of one race, if that was looked up as they came in.
+        self.granted: tuple[str, Rights] | None = None
+
+    def may(self, right: Right, race: Race) -> bool:
+        if self.granted and self.granted[0] == race.id and not self.seated:
+            return right in self.granted[1]
+        if right == "seed":
+            return not race.sealed
+        return right != "live_verdicts" or race.allows_help
+
+    def for_client(self, frame: Outgoing) -> Outgoing:
+        """Gives a frame with aliases in place of others' ids, if its room has generated names."""
+        if self._naming.key is None:
+            return frame
+        return Outgoing(self._naming.for_reader(frame.message, self.player))
 
     def seat(self, room: Room) -> Seat | None:
         """Gives the seat that this connection holds, if it holds one."""
@@ -75,20 +93,23 @@ class Viewer:
             return
         is_racing = room.is_racing(self.player)
         self._shown = shown = self.replica_shown(replica)
+        self._naming = shown.room.naming
         self._show_room(shown, self.place(room), answering)
         self._show_boards(shown, is_racing)
-        if shown.tracks and not is_racing and shown.room.options.watching != "progress":
+        shows_verdicts = shown.room.options.watching != "progress" and not is_racing
+        if shown.tracks and shows_verdicts and self.may("live_verdicts", shown.room.race):
             self._show_outlooks(shown)
         self._show_warning(room)
         room = shown.room
         if room.state == "finished" and not self._has_result:
-            self.connection.send(shown.result_frame(self.code))
+            frame, record = shown.result_frame(self.code, sealed=not self.may("seed", room.race))
+            self._send(frame)
             # A client shows a result after its players have left the room.
-            self.connection.note_named(seat.player for seat in room.seats if not room.hides(seat))
+            self.connection.note_named(record.shown_players(), record.place)
         self._has_result = room.state == "finished"
         if (presence := shown.presence_frame()).message != self._presence:
             self._presence = presence.message
-            self.connection.send(presence)
+            self._send(presence)
         if self.replica_shown(replica) is not shown:
             self.refresh(replica)
 
@@ -102,11 +123,11 @@ class Viewer:
             if cursor.rewound:  # for its own player, with the cards that they have seen
                 diff = replica.board(cursor, replica.seats[self.player])
             if self.connection.move_seq == cursor.seq:
-                self.connection.answer(diff)
+                self._answer(diff)
             elif self._following.get(cursor.player) is cursor:
-                self.connection.send(diff)
+                self._send(diff)
         elif self._following.get(cursor.player) is cursor:
-            self.connection.send(diff)
+            self._send(diff)
         elif scored and replica is self._shown:
             self._show_progress(replica.room, replica.seats[cursor.player])
         if scored and self._room and self._room.you and self._room.you.stake and not self.gone:
@@ -115,7 +136,13 @@ class Viewer:
     def send_away(self, reason: str) -> None:
         self.gone, self.own_board = True, None
         if not self.muted:
-            self.connection.send(Outgoing(events.LeftRoom(self.code, reason)))
+            self._send(Outgoing(events.LeftRoom(self.code, reason)))
+
+    def _send(self, frame: Outgoing) -> None:
+        self.connection.send(self.for_client(frame))
+
+    def _answer(self, frame: Outgoing) -> None:
+        self.connection.answer(self.for_client(frame))
 
     def _check_place(self, room: Room) -> bool:
         """Tells a client that has lost its place. False if it can no longer stay in the room."""
@@ -136,7 +163,7 @@ class Viewer:
             why = t(
                 "You took this seat from another window or device, so this one has been closed."
             )
-            self.connection.send(Outgoing(events.Error(Code.REPLACED, why)))
+            self._send(Outgoing(events.Error(Code.REPLACED, why)))
             self.connection.close(Code.REPLACED)
         return not self.gone
 
@@ -150,9 +177,9 @@ class Viewer:
             self._show_progress(replica.room, seat)
         self._room = room
         if answering:
-            self.connection.answer(frame)
+            self._answer(frame)
         elif before != room:
-            self.connection.send(frame)
+            self._send(frame)
 
     def _show_progress(self, room: Room, seat: Seat) -> None:
         player = seat.player
@@ -161,7 +188,7 @@ class Viewer:
         if told != score and not (player in self._following and self._diffs_tell(seat)):
             lifelines = room.lifelines_of(seat) if room.lifelines else None
             progress = Outgoing(events.Progress(room.race.id, player, left, status, lifelines))
-            self.connection.send_unhurried(progress)
+            self.connection.send_unhurried(self.for_client(progress))
 
     def _diffs_tell(self, seat: Seat) -> bool:
         """Says whether the diffs sent for this seat's board already give its score."""
@@ -173,13 +200,13 @@ class Viewer:
         for cursor in self._following.values():
             if changes := replica.outlooks(cursor):
                 for change in changes[before.get(cursor, -1) :]:  # at first, only how it stands
-                    self.connection.send(Outgoing(change))
+                    self._send(Outgoing(change))
                 self._outlooks_told[cursor] = len(changes)
 
     def _show_boards(self, replica: RoomReplica, is_racing: bool) -> None:
         room = replica.room
         # By player, not by connection: a second login must not show a racer their rivals' cards.
-        allowed = {} if is_racing else dict(replica.watched())
+        allowed = {} if is_racing or not self.may("watch", room.race) else dict(replica.watched())
         if self.seated and replica.live:
             allowed[self.player] = replica.live[self.player]
             if not room.playing():
@@ -194,7 +221,7 @@ class Viewer:
             is_own = self.seated and seat.player == self.player
             rest = replica.rest_of(before, cursor)
             for frame in [replica.board(cursor, seat, is_own=is_own)] if rest is None else rest:
-                self.connection.send(frame)
+                self._send(frame)
         self._following = allowed
 
     def _show_warning(self, room: Room) -> None:
@@ -202,4 +229,4 @@ class Viewer:
         standing = until is not None and until == timing.idle_deadline(room)
         if until and standing and until != self._warned_until and room.is_racing(self.player):
             self._warned_until = until
-            self.connection.send(Outgoing(events.IdleWarning(room.race.id, until)))
+            self._send(Outgoing(events.IdleWarning(room.race.id, until)))

@@ -9,13 +9,13 @@ import msgspec
 from websockets.frames import CloseCode
 
 from basepyramid_protocol import codec, events
+from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.errors import Refusal
 from basepyramid_protocol.fields import Message, RequestId
 from basepyramid_server.languages.language import ENGLISH, Language
 from basepyramid_server.node.net.framing import framed
 from basepyramid_server.node.net.websocket import WebSocket
 from basepyramid_server.node.runtime.lock import CallbackLock
-from basepyramid_server.race.room import GHOST_PREFIX
 from basepyramid_server.store.driver.load import LoadMeter
 
 # The protocol lets `progress` be 250 ms late. Those put off within one round share a timer.
@@ -93,8 +93,9 @@ class Connection:
         self.move_seq: int | None = None
         self.closing = False
         self.away = False  # the client says that its player has switched to another app
-        # The players whose names it has lately been sent, the latest last.
-        self.named: dict[str, None] = {}
+        # The players whose names it has lately been sent, the latest last. Each has the last race
+        # or tournament that showed it to them, in which it may yet be hidden.
+        self.named: dict[str, str] = {}
         # Held while a request is served, or anything else moves this client between rooms.
         self.lock = CallbackLock()
         self._socket, self._delayed_flush, self._load_meter = socket, delayed_flush, load_meter
@@ -105,14 +106,14 @@ class Connection:
     def expect_answer(self, request_id: RequestId | None, move_seq: int | None) -> None:
         self.unanswered, self._request_id, self.move_seq = True, request_id, move_seq
 
-    def note_named(self, players: Iterable[str]) -> None:
+    def note_named(self, players: Iterable[str], place: str = "") -> None:
         """Remembers that the client has these players' names, so that it can hear of changes."""
         for player in players:
             player = player.removeprefix(GHOST_PREFIX)
-            self.named.pop(player, None)
-            self.named[player] = None
+            earlier = self.named.pop(player, "")
+            self.named[player] = place or earlier
         if len(self.named) > MAX_NAMED:
-            self.named = dict.fromkeys(list(self.named)[-MAX_NAMED:])
+            self.named = dict(list(self.named.items())[-MAX_NAMED:])
 
     def send(self, frame: Outgoing) -> None:
         """Sends a message, in one write with any others of this turn of the loop."""

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.fields import doc
+from basepyramid_server.node.league.race_names import names_in
 from basepyramid_server.node.league.tables import entry_of
 from basepyramid_server.node.tournaments.queries import TournamentQueries
 from basepyramid_server.race.record import Record
@@ -43,6 +44,7 @@ class RaceReport(Struct):
     started_at_ms: int
     standings: list[RaceLine]
     url: Link
+    custom: Annotated[bool, doc("The deal was chosen, so a player may have known it.")] = False
 
 
 class TournamentReport(Struct):
@@ -73,18 +75,19 @@ class Reports:
         self._store, self._tournaments, self._root = store, tournaments, root
 
     async def race(self, record: Record) -> RaceReport:
-        names = await self._store.players.names(one.player for one in record.finishers)
+        names = await names_in(self._store, [record])
         lines = await self._lines(RaceLine, record.standings(names))
         # A daily's replay is locked to all who have yet to play, so they are sent to do that.
         day = record.attempt_day
         link = self._link(f"daily/{day}" if day else f"replay/{record.race}")
         facts = record.kind, record.variant, record.grade, record.day, record.started_at
-        return RaceReport(record.race, *facts, lines, link)
+        return RaceReport(record.race, *facts, lines, link, record.custom)
 
     async def tournament(self, typed: str, offset: int = 0) -> TournamentReport:
         tournament = (await self._store.tournaments.find(typed)).tournament
         asked = requests.Standings(tournament.code, offset, MOST_PLACES)
-        page, terms = await self._tournaments.standings(asked, ""), tournament.terms
+        page = await self._tournaments.standings(asked, "", with_own_ids=True)
+        terms = tournament.terms
         lines = await self._lines(TournamentLine, page.entries)
         facts = terms.name, tournament.stage, tournament.round, terms.rounds, page.total
         link = self._link(f"t/{tournament.watch_code}")

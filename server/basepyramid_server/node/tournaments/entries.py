@@ -56,8 +56,8 @@ class Entries:
 
     async def judge(self, tournament: Tournament, asked: requests.ManageTournament) -> None:
         """Does one of the organiser's actions on a player."""
-        store, code, action, player = self._store, tournament.code, asked.action, asked.player or ""
-        await self._check_named(tournament, player)
+        store, code, action = self._store, tournament.code, asked.action
+        player = await self._entrant_meant(tournament, asked.player or "")
         if action == "strike" and not (
             asked.round and await store.rounds.strike(Round(code, asked.round), player)
         ):
@@ -71,6 +71,8 @@ class Entries:
             await store.entrants.remove(code, player, by_organiser=True)
             await self._updater.change(code, lambda stored: None)
         await self._heats.update_last_heat(tournament, player, is_out=is_out)
+        if action in ("hide_name", "bar"):
+            await store.players.announce_hiding(player, code)
         # The next in its series was made at its finish, with the lists as they then were.
         if action not in ("remove", "strike") and (
             upcoming := await store.tournaments.upcoming(tournament)
@@ -80,10 +82,17 @@ class Entries:
                 if action == "bar" and not upcoming.is_over:
                     await store.entrants.remove(upcoming.code, player)
 
-    async def _check_named(self, tournament: Tournament, player: str) -> None:
-        """Refuses an action on somebody who is not, and was not, an entrant."""
+    async def _entrant_meant(self, tournament: Tournament, shown: str) -> str:
+        """Gives the player with this id or alias. It refuses one who is not, and was not, in it."""
+        player = shown
+        if tournament.terms.generated_names:
+            naming, entrants = (
+                tournament.naming,
+                await self._store.entrants.in_order(tournament.code),
+            )
+            player = next((one for one in entrants if naming.alias(one) == shown), shown)
         if codes.is_id(player):
             part = await self._store.entrants.part(tournament, player)
             if part.is_entrant or part.out or player in tournament.barred:
-                return
+                return player
         raise Refusal(Code.NO_SUCH_PLAYER, t("Name an entrant of this tournament."))

@@ -18,11 +18,12 @@ class Field:
         """`scores` are in order, the best first."""
         self._round, self._runners = tournament.round, list[events.Runner]()
         self._indexes = {player: index for index, player in enumerate(scores)}
-        shown = shown_names(tournament, {player: names[player] for player in scores})
+        self._naming = naming = tournament.naming
+        shown = shown_names(naming, {player: names[player] for player in scores})
         cards, place, before = VARIANTS[tournament.terms.variant].goal, 0, None
         for index, (player, (left, ms, playing)) in enumerate(scores.items()):
             place, before = place if (left, ms) == before else index + 1, (left, ms)
-            (name, twin), hidden = shown[player], tournament.hides(player)
+            (name, twin), hidden = shown[player], naming.hides(player)
             self._runners.append(
                 events.Runner(place, player, name, min(left, cards), playing, hidden, twin)
             )
@@ -39,4 +40,4 @@ class Field:
             field.runners = runners[max(0, index - 1) : index + 2]
         elif self._playing:
             field.leader = self._playing[0]
-        return field
+        return self._naming.for_reader(field, player)

@@ -1,9 +1,11 @@
 """Answers requests for standings, lists of tournaments, and the log of results."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.sentences import t
+from basepyramid_server.node.league.race_names import names_in
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.tournaments.updates import MAX_A_CLUB, TournamentUpdater
 from basepyramid_server.race.record import Record
@@ -25,7 +27,10 @@ class TournamentQueries:
     def __init__(self, store: Store, updater: TournamentUpdater) -> None:
         self._store, self._updater = store, updater
 
-    async def standings(self, asked: requests.Standings, me: str) -> events.Standings:
+    async def standings(
+        self, asked: requests.Standings, me: str, *, with_own_ids: bool = False
+    ) -> events.Standings:
+        """`with_own_ids` gives no aliases, and is for the operator."""
         tournaments, page = self._store.tournaments, range(asked.offset, asked.offset + asked.limit)
         stored = await tournaments.find(asked.tournament, me, page)
         tournament = stored.tournament
@@ -34,6 +39,8 @@ class TournamentQueries:
             await self._updater.change(tournament.code, lambda stored: None)
             stored = await tournaments.load(tournament.code, me, page)
         shown = await self._shown(stored, codes.tidy_code(asked.tournament), asked.offset)
+        if not with_own_ids:
+            shown = tournament.naming.for_reader(shown, me)
         if me == tournament.organiser and (barred := stored.tournament.barred):
             names = await self._store.players.names(barred)
             shown.barred = tuple(events.Member(player, names[player]) for player in barred)
@@ -87,14 +94,15 @@ class TournamentQueries:
 
     async def results(self, asked: requests.Feed) -> events.Feed:
         found, items = await self._store.result_log.read(asked.after, asked.limit), []
-        records = [result for _, result in found if isinstance(result, Record)]
-        names = await self._store.players.names(one.player for r in records for one in r.finishers)
+        now = self._store.database.now()
+        # A delayed race holds back those after it, or a reader's cursor would pass it.
+        found = list(takewhile(lambda one: _shown_at(one[1]) <= now, found))
+        names = await names_in(self._store, [one for _, one in found if isinstance(one, Record)])
         for cursor, result in found:
             if isinstance(result, Record):
                 facts = result.race, result.variant, result.started_at, len(result.finishers)
-                items.append(
-                    events.FeedItem(cursor, "race", *facts, None, result.standings(names), [])
-                )
+                item = events.FeedItem(cursor, "race", *facts, None, result.standings(names), [])
+                items.append(result.naming.for_reader(item, ""))
             elif result:
                 with suppress(NoSuchTournament, Unreadable):
                     items.append(await self._logged_tournament(cursor, result))
@@ -104,16 +112,18 @@ class TournamentQueries:
         stored = await self._store.tournaments.load(code, "", range(LOGGED_PLACES))
         terms, entries = stored.tournament.terms, (await self._shown(stored, code, 0)).entries
         facts = terms.variant, stored.tournament.starts_at or 0, stored.total, terms.name
-        return events.FeedItem(cursor, "tournament", code, *facts, [], entries)
+        item = events.FeedItem(cursor, "tournament", code, *facts, [], entries)
+        return stored.tournament.naming.for_reader(item, "")
 
     async def _shown(self, stored: TournamentSnapshot, code: str, offset: int) -> events.Standings:
         tournament, own = stored.tournament, stored.own_row
         rows = [*stored.rows, *stored.round_leaders, *([own] if own else [])]
-        names = shown_names(tournament, await self._store.players.names(row.player for row in rows))
+        naming = tournament.naming
+        names = shown_names(naming, await self._store.players.names(row.player for row in rows))
 
         def shown(row: Row) -> events.Placing:
             name, has_twin_here = names[row.player]
-            return row.shown(tournament, name, twin=row.twin or has_twin_here)
+            return row.shown(naming, name, twin=row.twin or has_twin_here)
 
         return events.Standings(
             tournament=code,
@@ -124,3 +134,7 @@ class TournamentQueries:
             round_leaders=tuple(map(shown, stored.round_leaders)),
             version=tournament.standings_version,
         )
+
+
+def _shown_at(result: Record | str | None) -> int:
+    return result.shown_at if isinstance(result, Record) else 0

@@ -16,6 +16,7 @@ from basepyramid_server.node.runtime.turns import in_turns
 from basepyramid_server.node.tournaments import recurrence
 from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.race import kinds
+from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.race.room import Round
 from basepyramid_server.store import keys
 from basepyramid_server.store.clubs import NoSuchClub
@@ -162,7 +163,7 @@ class TournamentUpdater:
         runs = await store.rounds.of_rounds(tournament.code, counted)
         entrants = await store.entrants.in_order(tournament.code)
         rows = await in_turns(standings.ranking(tournament, entrants, runs))
-        names = standings.shown_names(tournament, await store.players.names(entrants))
+        names = standings.shown_names(tournament.naming, await store.players.names(entrants))
         for row in rows:
             row.twin = names[row.player][1]
         await asyncio.sleep(0)
@@ -199,6 +200,7 @@ class TournamentUpdater:
     async def _store_new(self, tournament: Tournament, now: int) -> None:
         """Stores a tournament, unless one of its codes is in use."""
         tournament.planned_at = tournament.starts_at or 0
+        tournament.name_key = new_name_key() if tournament.terms.generated_names else ""
         tournament.next_codes = _new_codes() if tournament.terms.repeat else None
         if await self._store.tournaments.claim_watch_code(tournament):
             due = rounds.next_due(tournament, now, 0)

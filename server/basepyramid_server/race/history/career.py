@@ -35,6 +35,8 @@ class Outcome(Struct, array_like=True):
     unranked: Unfair | None
     private: bool
     shard: int | None = None  # that holds its record. Never shown: it hints at the room's code.
+    is_anonymous: bool = False  # it was run under generated names, so only its player is shown it
+    shown_at: int = 0  # as in its record. Until then, only its player is shown it.
 
     @classmethod
     def of(cls, record: Record, one: Finisher) -> "Outcome":
@@ -51,6 +53,8 @@ class Outcome(Struct, array_like=True):
             one.rating_change,
             record.unranked(one),
             private=not (record.public or record.attempt_day),
+            is_anonymous=record.name_key is not None,
+            shown_at=record.shown_at,
         )
 
     def as_day(self) -> events.DayRecord:
@@ -87,6 +91,15 @@ class Career:
         lefts, times = zip(*(score or (len(CARDS), 0) for score in scores), strict=True)
         return sum(lefts), sum(times)
 
+    def keep_what_others_see(self, now: int) -> None:
+        """Drops each outcome that would say who was behind an alias, or spoil a delayed race."""
+
+        def is_public(outcome: Outcome) -> bool:
+            return not outcome.is_anonymous and outcome.shown_at <= now
+
+        self.recent = list(filter(is_public, self.recent))
+        self.best = list(filter(is_public, self.best))
+
     def profile(self, today: str, played: PlayedDays, *, to_owner: bool) -> events.Profile:
         return events.Profile(
             player=self.player,
@@ -108,8 +121,9 @@ class Career:
 
 
 def tallies_of(record: Record, one: Finisher) -> list[str]:
-    """The counts that this race adds one to."""
-    tallies = ["races", "clears"] if one.status == "cleared" else ["races"]
+    """Gives the counts that this race adds one to. A clear would give an alias away."""
+    is_clear = one.status == "cleared" and record.name_key is None
+    tallies = ["races", "clears"] if is_clear else ["races"]
     if one.ratings:
         shared = sum(other.place == 1 for other in record.finishers) > 1
         tallies.append("losses" if one.place > 1 else "ties" if shared else "wins")
@@ -117,4 +131,4 @@ def tallies_of(record: Record, one: Finisher) -> list[str]:
 
 
 def sets_a_time(record: Record, one: Finisher) -> bool:
-    return one.status == "cleared" and is_unaided(record, one)
+    return one.status == "cleared" and is_unaided(record, one) and record.name_key is None

@@ -23,6 +23,9 @@ class Change(NamedTuple):
 
 
 def changes_of(record: Record, one: Finisher) -> list[Change]:
+    """A race under generated names changes nothing, as anybody can read a profile."""
+    if record.name_key is not None:
+        return []
     changes = _against_bots(record, one)
     if one.ratings:
         changes.append(rating_change(record.started_at, one.ratings[1].points))
@@ -33,8 +36,8 @@ def changes_of(record: Record, one: Finisher) -> list[Change]:
 
 def is_unaided(record: Record, one: Finisher) -> bool:
     """Says whether a run was of a fresh `base` deal, by the plain rules."""
-    is_aided = record.custom or record.hinted or record.lifelines or one.unfair
-    return not is_aided and record.variant == BASE.name
+    is_aided = record.hinted or record.lifelines or one.unfair
+    return not (is_aided or record.custom or record.was_played) and record.variant == BASE.name
 
 
 def grade_changes(grade: Grade, clear_ms: int | None) -> list[Change]:

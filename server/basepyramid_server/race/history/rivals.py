@@ -1,7 +1,8 @@
 """A player's record against each of the people whom they have lately raced.
 
 It is one field of the player, `rivals`. Each entry is `id:wins:losses:ties` and a space, the
-latest last. lua/count_race.lua adds to it, and keeps the latest 50.
+latest last. If the two last met in one race, `:shard:race` comes before the space, as that race may
+hide the rival's name. lua/count_race.lua adds to it, and keeps the latest 50.
 """
 
 from typing import Literal, TypeAlias
@@ -19,7 +20,12 @@ def duel(place: int, rivals_place: int) -> Duel:
 
 
 def duels_in(record: Record, one: Finisher) -> dict[str, Duel]:
-    """Gives how a person did against each other person in a race. A declared bot is not one."""
+    """Gives how a person did against each other person in a race.
+
+    A declared bot is not one. Nor is anyone under generated names, as a record names its rival.
+    """
+    if record.name_key is not None:
+        return {}
     people = [other for other in record.finishers if other.is_person and other.unfair != "bot"]
     rivals = [other for other in people if other is not one] if one in people else []
     return {rival.player: duel(one.place, rival.place) for rival in rivals}
@@ -28,4 +34,10 @@ def duels_in(record: Record, one: Finisher) -> dict[str, Duel]:
 def read(field: str) -> dict[str, events.Versus]:
     """Gives the record against each rival, the latest first."""
     entries = (entry.split(":") for entry in reversed(field.split()))
-    return {rival: events.Versus(*map(int, counts)) for rival, *counts in entries}
+    return {rival: events.Versus(*map(int, rest[:3])) for rival, *rest in entries}
+
+
+def last_meetings(field: str) -> dict[str, tuple[int, str]]:
+    """Gives the shard and the id of the race in which each rival was last met, if known."""
+    entries = (entry.split(":") for entry in field.split())
+    return {parts[0]: (int(parts[4]), parts[5]) for parts in entries if parts[4:]}

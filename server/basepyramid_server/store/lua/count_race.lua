@@ -5,7 +5,8 @@
 --   to keep, its ms if it sets a time, its day if it is an attempt, the first mu and sigma, what to
 --   add to mu (empty if unrated) and multiply sigma by; then, for each change to a field, how (`add`,
 --   `lower`, or the length of the list to append to), the field and the value; or else `duel`, a
---   rival, and whether they `won`, `lost` or `tied`: see race/history/rivals.py.
+--   rival, and whether they `won`, `lost` or `tied`, with any `:shard:race` straight after that:
+--   see race/history/rivals.py.
 -- Result: 1 if it is counted, 0 if the player has been deleted, nil if it is too late.
 
 local player, outcome = KEYS[1], ARGV[3]
@@ -13,7 +14,9 @@ if now > tonumber(ARGV[2]) then return nil end
 local name, races = unpack(redis.call('HMGET', player, 'name', 'races'))
 if not name then return 0 end
 if not races then redis.call('HSET', player, 'has_progress', 1) end
-if not redis.call('SET', KEYS[2], '', 'NX') then return 1 end
+-- The mark's time is shortened once its race is closed. This is for a node that dies before that.
+local MARK_MS = 90 * 24 * 3600 * 1000
+if not redis.call('SET', KEYS[2], '', 'NX', 'PX', MARK_MS) then return 1 end
 
 local MOST_RIVALS, COLUMNS = 50, {won = 1, lost = 2, tied = 3}
 
@@ -46,9 +49,11 @@ for i = 12, #ARGV, 3 do
     if not held or tonumber(value) < tonumber(held) then redis.call('HSET', player, field, value) end
   elseif how == 'duel' then
     local counts, list = {0, 0, 0}, redis.call('HGET', player, 'rivals') or ''
-    list = list:gsub(field .. ':(%d+):(%d+):(%d+) ', function(...) counts = {...} return '' end)
-    counts[COLUMNS[value]] = counts[COLUMNS[value]] + 1
-    store_last('rivals', list .. field .. ':' .. table.concat(counts, ':') .. ' ', MOST_RIVALS)
+    list = list:gsub(field .. ':(%d+):(%d+):(%d+)%S* ', function(...) counts = {...} return '' end)
+    local duel, meeting = value:match('(%a+)(.*)')
+    counts[COLUMNS[duel]] = counts[COLUMNS[duel]] + 1
+    local entry = field .. ':' .. table.concat(counts, ':') .. meeting .. ' '
+    store_last('rivals', list .. entry, MOST_RIVALS)
   else
     store_last(field, (redis.call('HGET', player, field) or '') .. value, how)
   end

@@ -38,7 +38,7 @@ export async function newTournamentPage(context) {
   /** @type {Chosen} */
   const chosen = {
     ...{ break_s: 20, open_s: DAY_S, ...PRESETS.quick, variant: "base", grade: "easy" },
-    ...{ lifelines: 0, watching: "live", generated_names: false, isTimed: false, repeat: null },
+    ...{ lifelines: 0, watching: "progress", generated_names: false, isTimed: false, repeat: null },
     audience: owned.find((one) => one.club === context.query.get("club"))?.club ?? "link",
   };
   const club = () => owned.find((one) => one.club === chosen.audience)?.club;

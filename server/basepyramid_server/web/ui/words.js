@@ -108,7 +108,7 @@ export function dayName(day, today) {
 
 /** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean}} Somebody */
 
-/** Names that have changed since the page fetched them, by player. @type {Map<string, string>} */
+/** Names that have changed, or been hidden, since the page fetched them. @type {Map<string, string>} */
 const renames = new Map();
 
 export const forgetRenames = () => renames.clear();

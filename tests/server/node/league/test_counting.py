@@ -56,6 +56,8 @@ async def test_death_after_any_step_leaves_one_count(node, dial, shared_redis, i
         assert profile["rating"] == (1605 if kind == "quick" else 1500)
     listed = await wire.ask("ladder" if kind == "quick" else "leaderboard")
     assert listed["total"] == len(finished) * (2 if kind == "quick" else 1)
+    marks = await node.services.database.scan("bp:*:counted:*")
+    assert marks and all([await node.services.database.call("PTTL", key) > 0 for key in marks])
 
 
 async def test_many_nodes_counting_at_once_count_once(ann, bob, node, idle_recorder, caplog):
@@ -82,7 +84,7 @@ async def test_node_that_froze_while_counting_cannot_count_later(
     await skip(node, 60)
     store.delete(*marks)
     with pytest.raises(Unavailable):
-        await node.services.store.careers.count(record, record.finishers[0], read_at)
+        await node.services.store.careers.count(record, record.finishers[0], read_at, 0)
     assert (await ann.ask("profile"))["races"] == 1
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from basepyramid_server.game.deal import commit_of, deck_of
 from tests.support.clock import go_to, skip
-from tests.support.decks import WON
-from tests.support.league import begin_daily, play_daily, table
+from tests.support.decks import WON, careless_game
+from tests.support.league import begin_daily, join_club, play_daily, table
 from tests.support.wire import until
 
 DAY = "2030-01-16"
@@ -159,11 +159,37 @@ async def test_every_route_is_locked_until_your_own_attempt_ends(
     assert await cat.refused("watch", room=running["room"]) == "locked"
 
     await bob.ask("resign")
+    await join_club(ann, bob)
     for kind, fields in routes:
-        assert (await bob.ask(kind, **fields))["type"] != "error", (kind, fields)
+        answer = await bob.ask(kind, **fields)
+        assert answer.get("code") == ("locked" if kind == "review" else None), (kind, fields)
         await bob.ask("leave")
     assert seed not in json.dumps([wire.frames for wire in (ann, bob, cat)])
     assert {replay["deck"] for replay in await bob.seen("replay")} == {None}
+
+
+async def test_help_with_a_day_waits_until_it_has_closed(ann, bob, node):
+    await play_daily(bob, node)
+    race = (await begin_daily(ann, node))["race"]
+    await ann.play(careless_game("1")[0])
+    await ann.expect("result")
+    review = await ann.ask("review", race=race)
+    assert (review["verdict"], review["line"]) == ("mistake", [])
+    assert "lost it" in review["headline"] and review["withheld"] in review["summary"]
+    assert (await ann.ask("day"))["locked"]
+    entries = (await ann.ask("leaderboard"))["entries"]
+    assert [(one["name"], one["locked"]) for one in entries] == [("Bob", True), ("Ann", False)]
+    practice = await ann.ask("practice")
+    assert not (practice["hints"] or practice.get("can_undo"))
+
+    await go_to(node, "2030-01-17 00:01")
+    assert (await ann.ask("day"))["yesterday_race"] == race
+    assert not (await ann.ask("day", day=DAY)).get("locked")
+    later = await ann.ask("review", race=race)
+    assert later["line"] and later["mistake"] == review["mistake"] and "withheld" not in later
+    [best, _] = (await ann.ask("leaderboard", day=DAY))["entries"]
+    assert (await ann.ask("replay", race=best["race"]))["seed"] == "1" and not best["locked"]
+    assert (await ann.ask("practice", day=DAY))["hints"]
 
 
 async def test_practice_touches_neither_the_table_nor_the_streak(ann, bob, node):
@@ -200,6 +226,7 @@ async def test_ghost_repeats_the_leaders_run_at_its_recorded_times(ann, bob, nod
     await ann.play(WON, start=2)
     original = await ann.expect("result")
     await play_daily(bob, node, moves=0)
+    await join_club(ann, bob)
     room = await bob.ask("ghost")
     [ghost] = [player for player in room["players"] if player["ghost"]]
     assert ghost["name"] == "Ann"
@@ -216,6 +243,7 @@ async def test_ghost_repeats_the_leaders_run_at_its_recorded_times(ann, bob, nod
 async def test_ghost_of_a_friend_ends_as_their_run_did(ann, bob, cat, node):
     await play_daily(ann, node)
     await play_daily(bob, node, moves=2)
+    await join_club(ann, bob)
     assert await ann.refused("ghost", player=cat.player) == "no_such_player"
     room = await ann.ask("ghost", player=bob.player)
     await skip(node, 3 + 10)

@@ -7,7 +7,7 @@ from basepyramid_protocol.cards import CARDS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.store import keys
 from tests.support import released
-from tests.support.clock import go_to
+from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import beat, begin_daily, play_daily, table
 from tests.support.wire import until
@@ -174,7 +174,7 @@ async def test_pacers_are_a_clubmate_and_a_rival_and_then_the_middle(ann, bob, c
     assert not any(f'"{card}"' in json.dumps(pacers) for card in CARDS)
 
 
-async def test_trap_is_the_move_that_lost_most_and_is_locked_until_you_play(ann, node, dial):
+async def test_trap_is_the_move_that_lost_most_and_is_locked_until_the_day_closes(ann, node, dial):
     async def draw_until_stuck(wire):
         room, seq = await begin_daily(wire, node), 0
         answer = await wire.move(seq := seq + 1, {"action": "draw"})
@@ -189,8 +189,10 @@ async def test_trap_is_the_move_that_lost_most_and_is_locked_until_you_play(ann,
     caught = [await draw_until_stuck(await dial(node)) for _ in range(2)]
     assert await ann.refused("trap") == "locked"
     await play_daily(ann, node, moves=1)
-    await ann.ask("day")
-    trap, review = await ann.ask("trap"), await ann.ask("review", race=caught[0])
+    day = (await ann.ask("day"))["day"]
+    assert await ann.refused("trap") == "locked"
+    await skip(node, 86_400)
+    trap, review = await ann.ask("trap", day=day), await ann.ask("review", race=caught[0])
     assert (trap["lost"], trap["reviewed"], sorted(trap["races"])) == (3, 3, sorted(caught))
     assert trap["move"] == review["mistake"]
-    assert (await ann.ask("trap")) | {"id": 0} == trap | {"id": 0}
+    assert (await ann.ask("trap", day=day)) | {"id": 0} == trap | {"id": 0}

@@ -4,17 +4,20 @@ A route is a row of ROUTES. A lock is a row of LOCKS: a function that sets the s
 `Scene`, and the routes that stay open in it. All the others must answer `locked`.
 """
 
+import itertools
 import json
 from typing import NamedTuple
 
 import pytest
 
-from tests.support.challenges import play_apart, run, search_apart, take
+from basepyramid_server.node.runtime.site_settings import SiteSettings
+from tests.support.challenges import finish, play_apart, run, search_apart, take
 from tests.support.clock import skip
-from tests.support.league import play_daily
+from tests.support.league import join_club, play_daily
+from tests.support.own_site import KEY, member
 from tests.support.tournaments import hold
 from tests.support.web import get
-from tests.support.wire import Wire
+from tests.support.wire import Wire, start_race
 
 SECRET = "top-secret"
 
@@ -40,12 +43,31 @@ async def replay_over_http(scene, node):
     return (await get(node, f"/api/replay/{scene.race}", bearer)).json
 
 
-async def hint_in_a_retry(scene, node):
-    answer = await scene.asker.ask("retry", race=scene.race)
-    if answer["type"] != "room":
-        return answer
-    await scene.asker.expect("board", race=answer["race"])
-    return await scene.asker.ask("hint")
+def in_a_retry(kind, **fields):
+    """A route that is one request, made a move into playing the deal again."""
+
+    async def route(scene, node):
+        answer = await scene.asker.ask("retry", race=scene.race)
+        if answer["type"] != "room":
+            return answer
+        await scene.asker.expect("board", race=answer["race"])
+        await scene.asker.move(1, {"action": "draw"})
+        if kind == "review":
+            await scene.asker.ask("resign")
+            await scene.asker.expect("result", race=answer["race"])
+            return await scene.asker.ask("review", race=answer["race"])
+        return await scene.asker.ask(kind, **fields)
+
+    return route
+
+
+async def winning_line(scene, node):
+    review = await scene.asker.ask("review", race=scene.race)
+    if review["type"] == "review" and review.get("withheld"):
+        assert review["line"] == [] and "A win begins" not in review["summary"]
+        return {"code": "locked"}
+    assert review["type"] == "error" or review["line"] or review["verdict"] == "unwinnable"
+    return review
 
 
 def by_race(kind):
@@ -63,12 +85,16 @@ ROUTES = {
     "outlooks": by_race("outlooks"),
     "ghost": by_race("ghost"),
     "retry": by_race("retry"),
-    "hint": hint_in_a_retry,
+    "winning line": winning_line,
+    "hint": in_a_retry("hint"),
+    "undo": in_a_retry("undo", seq=2),
+    "review of a retry": in_a_retry("review"),
     "challenge": by_race("create_challenge"),
 }
 NOTHING = set()
 WATCHING = {"watch", "watch by watch code", "look"}
-SEEING = WATCHING | {"replay", "replay by room", "replay over HTTP"}
+RUNS = WATCHING | {"replay", "replay by room", "replay over HTTP", "ghost", "retry"}
+OWN_RUN = RUNS | {"review"}
 EVERYTHING = set(ROUTES) - {"challenge"}  # which needs a run of your own, on a deal that is over
 
 
@@ -80,20 +106,22 @@ async def resign_round(wire, code):
     return room
 
 
-def in_round(who, *, then=None, **options):
+def in_round(who, *, then=None, in_club=False, **options):
     """A round that one entrant has finished, and another is still playing."""
 
     async def lock(node, dial):
         host = await dial(node)
-        names = ("finished", "playing", "absent", "latecomer", "stranger")
+        names = ("finished", "playing", "absent", "also finished", "latecomer", "stranger")
         people = {name: await dial(node) for name in names}
-        entrants = [await dial(node, token=people[name].token) for name in names[:3]]
-        code = await hold(host, *entrants, rounds=1, seeds=[SECRET], **options)
+        entrants = [await dial(node, token=people[name].token) for name in names[:4]]
+        club = await join_club(host, *people.values()) if in_club else None
+        code = await hold(host, *entrants, rounds=1, seeds=[SECRET], club=club, **options)
         for wire in entrants:  # each then asks for a heat of their own
             await wire.ask("follow_tournament", tournament=code)
         await host.ask("start_tournament", tournament=code)
         await entrants[1].ask("next_deal", tournament=code)
         room = await resign_round(entrants[0], code)
+        await resign_round(entrants[3], code)
         await skip(node, 0.1)
         await people["latecomer"].ask("join_tournament", tournament=code)
         if then == "closing":
@@ -107,16 +135,48 @@ def in_round(who, *, then=None, **options):
     return lock
 
 
-def in_daily(who):
+def in_daily(who, *, in_club=False):
     async def lock(node, dial):
         first, other = await dial(node), await dial(node)
+        if in_club:
+            await join_club(first, other)
         result = await play_daily(first, node, moves=1)
         room = (await first.seen("room"))[-1]
         if who == "finished":
             await play_daily(other, node, moves=0)
         elif who == "playing":
             await other.ask("daily")
-        return Scene(await dial(node, token=other.token), result["race"], room, None)
+        asker = first if who == "runner" else other
+        return Scene(await dial(node, token=asker.token), result["race"], room, None)
+
+    return lock
+
+
+def in_source_of_challenge(who):
+    async def lock(node, dial):
+        sender, other = await dial(node), await dial(node)
+        await start_race(sender, seed=SECRET, public=True)
+        room = await sender.expect("room", state="racing")
+        await finish(sender, room["race"], moves=0)
+        code = (await sender.ask("create_challenge", race=room["race"]))["challenge"]
+        if who == "finished":
+            await take(other, code, node, moves=0)
+        asker = await dial(node, token=other.token)
+        return Scene(asker, room["race"], room, None if who == "finished" else SECRET)
+
+    return lock
+
+
+def in_delayed_race(who, seconds_later):
+    async def lock(node, dial):
+        racer, other = await dial(node), await dial(node)
+        await start_race(racer, seed=SECRET, watching="delayed")
+        room = await racer.expect("room", state="racing")
+        await finish(racer, room["race"], moves=0)
+        await skip(node, seconds_later)
+        asker = await dial(node, token=(racer if who == "racer" else other).token)
+        is_over = who == "racer" or seconds_later >= 30
+        return Scene(asker, room["race"], room, None if is_over else SECRET)
 
     return lock
 
@@ -149,48 +209,79 @@ def in_match_apart(who):
             await search_apart(other, node)
         elif who == "finished":
             await play_apart(other, node, moves=0)
-        return Scene(await dial(node, token=other.token), room["race"], room, None)
+        asker = first if who == "runner" else other
+        return Scene(await dial(node, token=asker.token), room["race"], room, None)
 
     return lock
 
 
 OWN_PACE = {"pace": "own", "open_s": 60}
+LIVE = {"watching": "live"}
 LOCKS = {
     "daily, not played": (in_daily("stranger"), NOTHING),
     "daily, playing": (in_daily("playing"), NOTHING),
-    "daily, played": (in_daily("finished"), EVERYTHING),
+    "daily, a stranger's run": (in_daily("finished"), NOTHING),
+    "daily, own run": (in_daily("runner"), OWN_RUN),
+    "daily, a clubmate's run": (in_daily("finished", in_club=True), RUNS),
+    "daily, a clubmate's run, not played": (in_daily("stranger", in_club=True), NOTHING),
+    "members' daily, played": (in_daily("finished"), EVERYTHING),
+    "members' daily, not played": (in_daily("stranger"), NOTHING),
     "challenge, not taken": (in_challenge("stranger"), NOTHING),
     "challenge, playing": (in_challenge("playing"), NOTHING),
     "challenge, taken": (in_challenge("finished"), EVERYTHING),
     "challenge, closed": (in_challenge("too late"), EVERYTHING),
+    # `look` waits for the room's next race, and is shown no card of this one.
+    "challenge's source, not taken": (in_source_of_challenge("stranger"), {"look"}),
+    "challenge's source, taken": (in_source_of_challenge("finished"), EVERYTHING),
+    "delayed race, not yet shown": (in_delayed_race("stranger", 4), WATCHING),
+    "delayed race, shown": (in_delayed_race("stranger", 30), EVERYTHING),
+    "delayed race, own run": (in_delayed_race("racer", 4), set(ROUTES)),
     "waiting run": (in_match_apart("stranger"), NOTHING),
+    "waiting run, own": (in_match_apart("runner"), OWN_RUN),
     "waiting run, its rival playing": (in_match_apart("playing"), NOTHING),
     "waiting run, matched": (in_match_apart("finished"), EVERYTHING),
-    "live round, playing": (in_round("playing"), NOTHING),
-    "live round, may still ask for it": (in_round("absent"), NOTHING),
-    "live round, finished": (in_round("finished"), SEEING),
-    "live round, entered too late": (in_round("latecomer"), SEEING),
-    "live round, stranger": (in_round("stranger"), SEEING),
-    "live round, organiser": (in_round("organiser"), SEEING),
-    "delayed round, finished": (in_round("finished", watching="delayed"), WATCHING),
-    "delayed round, stranger": (in_round("stranger", watching="delayed"), WATCHING),
-    "progress round, finished": (in_round("finished", watching="progress"), WATCHING),
-    "progress round, stranger": (in_round("stranger", watching="progress"), WATCHING),
-    "progress round, ended": (in_round("absent", watching="progress", then="ending"), EVERYTHING),
+    "round, playing": (in_round("playing"), NOTHING),
+    "round, may still ask for it": (in_round("absent", **LIVE), NOTHING),
+    "round, own run": (in_round("finished", **LIVE), WATCHING),
+    "round, entered too late": (in_round("latecomer", **LIVE), WATCHING),
+    "round, stranger": (in_round("stranger", **LIVE), WATCHING),
+    "round, organiser": (in_round("organiser", **LIVE), WATCHING),
+    "round, delayed": (in_round("stranger", watching="delayed"), WATCHING),
+    "round, a club's": (in_round("also finished", in_club=True), WATCHING),
+    "round, ended": (in_round("absent", then="ending"), EVERYTHING),
+    "members' round, finished": (in_round("also finished"), EVERYTHING),
+    "members' round, stranger": (in_round("stranger"), WATCHING),
     "own pace, playing": (in_round("playing", **OWN_PACE), NOTHING),
     "own pace, not begun": (in_round("absent", **OWN_PACE), NOTHING),
     "own pace, stranger": (in_round("stranger", **OWN_PACE), NOTHING),
-    "own pace, finished": (in_round("finished", **OWN_PACE), EVERYTHING),
-    "own pace, last attempts": (in_round("stranger", then="closing", **OWN_PACE), SEEING),
+    "own pace, own run": (in_round("finished", **OWN_PACE), OWN_RUN),
+    "own pace, another's run": (in_round("also finished", **OWN_PACE), NOTHING),
+    "own pace, last attempts": (in_round("stranger", then="closing", **OWN_PACE), NOTHING),
+    "club's own pace, finished": (in_round("also finished", in_club=True, **OWN_PACE), EVERYTHING),
+    "club's own pace, not begun": (in_round("absent", in_club=True, **OWN_PACE), NOTHING),
 }
 
 
 @pytest.mark.parametrize("name", LOCKS)
-async def test_each_route_is_open_only_where_the_table_says(name, node, dial):
+async def test_each_route_is_open_only_where_the_table_says(name, node, twin, dial):
     lock, open_routes = LOCKS[name]
+    if name.startswith("members'"):
+        node = await twin(site=SiteSettings(api_keys=(KEY,), members_only=True))
+        dial = as_members(dial)
     scene = await lock(node, dial)
     answers = {route: await ask(scene, node) for route, ask in ROUTES.items()}
     assert {route: answer.get("code") for route, answer in answers.items()} == {
         route: None if route in open_routes else "locked" for route in ROUTES
     }
     assert not scene.seed or scene.seed not in json.dumps([answers, scene.asker.frames])
+    if open_routes in (NOTHING, {"look"}):
+        assert await scene.asker.seen("board", race=scene.race) == []
+
+
+def as_members(dial):
+    numbers = itertools.count()
+
+    async def dial_member(node, **fields):
+        return await (dial(node, **fields) if fields else member(node, dial, f"M{next(numbers)}"))
+
+    return dial_member

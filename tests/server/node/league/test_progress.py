@@ -4,6 +4,7 @@ import pytest
 
 from basepyramid_server.race.history import progress
 from basepyramid_server.store import keys
+from tests.support.challenges import send, take
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import beat, play_daily
@@ -104,3 +105,12 @@ async def test_node_that_starts_migrates_players_who_never_open_a_profile(ann, n
     store.delete(keys.MIGRATING)
     await twin()
     assert await until(lambda: store.hget(player, "clears:easy")) == b"1"
+
+
+async def test_deal_that_was_played_before_it_became_a_challenge_sets_no_time(ann, bob, node):
+    await take(bob, (await send(ann, moves=1, seed=None))["challenge"], node)
+    assert (await bob.ask("profile"))["best"] == []
+    await ann.ask("create", open=True)
+    fresh = await ann.ask("race_later")
+    await take(bob, fresh["challenge"], node)
+    assert len((await bob.ask("profile"))["best"]) == 1

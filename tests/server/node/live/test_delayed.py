@@ -151,3 +151,18 @@ async def test_waiter_is_seated_in_time_for_the_rematch(ann, bob, cat):
     await bob.ask("leave")
     await ann.ask("rematch")
     await cat.expect("room", state="waiting", where=lambda room: cat.player in str(room["players"]))
+
+
+async def test_winner_is_in_no_profile_or_feed_before_spectators_see_it(ann, bob, cat, node):
+    await start_race(ann, bob, watching="delayed", public=True)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    race = (await ann.expect("result"))["race"]
+    assert len((await ann.ask("profile"))["recent"]) == 1
+    assert (await cat.ask("profile", player=ann.player))["recent"] == []
+    early = await cat.ask("feed", after=0)
+    assert early["items"] == []
+    await skip(node, 30)
+    assert len((await cat.ask("profile", player=ann.player))["recent"]) == 1
+    later = await cat.ask("feed", after=early["cursor"])
+    assert [item["code"] for item in later["items"]] == [race]

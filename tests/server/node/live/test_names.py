@@ -5,6 +5,7 @@ import pytest
 from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.store import keys
 from tests.support.decks import WON
+from tests.support.tournaments import hold, play_round
 from tests.support.web import get
 from tests.support.wire import start_race
 
@@ -108,11 +109,31 @@ async def test_host_removes_a_racer_who_resigns_and_cannot_return(ann, bob):
     assert names_in(await ann.ask("rematch")) == ["Ann"]
 
 
-async def test_room_with_generated_names_shows_nobodys_own(ann, bob, cat):
-    code = await start_race(ann, bob, generated_names=True, public=True)
-    await cat.ask("join", room=code, wait=True)
-    await cat.ask("replay", race=(await finish(ann, bob))["race"])
-    await cat.ask("rooms")
-    seen = json.dumps(cat.frames[1:])
-    assert not any(f'"{name}"' in seen for name in ("Ann", "Bob", "Cat"))
-    assert all(generated_name(wire.player) in seen for wire in (ann, bob, cat))
+async def test_hidden_name_leaves_rivals_a_series_and_an_open_replay(ann, bob, cat):
+    await start_race(ann, bob, first_to=2)
+    race = (await finish(ann, bob))["race"]
+    await cat.ask("replay", race=race)
+    await ann.ask("rematch", ready=False)
+    await ann.ask("kick", player=bob.player)
+    alias = generated_name(bob.player)
+    for wire in (ann, cat):
+        await wire.expect("renamed", player=bob.player, name=alias, hidden=True)
+    [rival] = (await ann.ask("profile"))["rivals"]
+    assert (rival["name"], rival["hidden"]) == (alias, True)
+    assert "Bob" not in json.dumps([await ann.ask("profile"), await cat.ask("replay", race=race)])
+
+
+@pytest.mark.parametrize("action", ["hide_name", "bar"])
+async def test_organiser_hides_a_name_from_heat_mates_and_open_replays(ann, bob, cat, action):
+    code = await hold(cat, ann, bob, rounds=1, seeds=["1"])
+    await cat.ask("start_tournament", tournament=code)
+    race = (await play_round(ann, 1, 1))["race"]
+    await play_round(bob, 1, 0)
+    await ann.expect("tournament", stage="finished")
+    await cat.ask("replay", race=race)
+    assert [one["name"] for one in (await ann.ask("profile"))["rivals"]] == ["Bob"]
+    await cat.ask("manage_tournament", tournament=code, action=action, player=bob.player)
+    await cat.expect("renamed", player=bob.player, hidden=True)
+    assert [one["name"] for one in (await ann.ask("profile"))["rivals"]] == [
+        generated_name(bob.player)
+    ]

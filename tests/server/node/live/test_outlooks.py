@@ -11,7 +11,7 @@ from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.room import Step
 from tests.support.clock import skip
 from tests.support.decks import WON, careless_game, move_of
-from tests.support.league import begin_daily, play_daily
+from tests.support.league import begin_daily
 from tests.support.wire import start_race
 
 LOST, LOSING_SEQ = careless_game("1")
@@ -97,7 +97,8 @@ async def test_replay_has_outlooks_under_the_dailys_lock(node_at, dial):
     await ann.play(LOST)
     await ann.expect("result")
     assert await bob.refused("outlooks", race=race) == "locked"
-    await play_daily(bob, node, moves=0)
+    assert await ann.refused("outlooks", race=race) == "locked"
+    await skip(node, 86_400)
     found = (await bob.ask("outlooks", race=race))["outlooks"]
     assert changes(found, ann.player) == [(0, "win"), (LOSING_SEQ, "loss")]
 

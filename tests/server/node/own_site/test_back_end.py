@@ -253,6 +253,7 @@ async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, di
     await ann.ask("ready")
     await ann.expect("board", race=room["race"])
     await ann.ask("resign")
+    await ask("GET replay/{race}", room["race"])
     challenge = (await ann.ask("create_challenge", race=room["race"]))["challenge"]
     await until(lambda: node.services.store.result_log.read(None, 1))
     for path in ("about", "rooms", "feed", "leaderboard", "ladder"):
@@ -264,7 +265,6 @@ async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, di
     await ask("GET challenge/{code}", challenge)
     await ask("GET rooms/{code}", room["room"])
     await ask("GET races/{race}", room["race"])
-    await ask("GET replay/{race}", room["race"])
     await ask("GET profile/{player}", ann.player)
     await ask("DELETE players/{external_id}", "7")
     assert not unused

@@ -12,7 +12,7 @@ from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.tournaments import hold, play_round, points, until_break
 from tests.support.web import get
-from tests.support.wire import until
+from tests.support.wire import start_race, until
 
 
 async def manage(host, code, action, wire=None):
@@ -111,8 +111,31 @@ async def test_field_names_the_best_who_still_plays_and_tells_twins_apart(host, 
     assert (first["name"], first["twin"]) == ("Sam", True)
 
 
+@pytest.mark.parametrize("options", [{}, {"watching": "live"}])
+async def test_round_shows_boards_only_if_asked_and_never_a_verdict(
+    host, ann, bob, cat, node, dial, options
+):
+    code = await hold(host, ann, bob, **options)
+    await host.ask("start_tournament", tournament=code)
+    await ann.expect("board")
+    await host.ask("watch_leaders", tournament=code, project=True)
+    await bob.ask("resign")
+    await ann.play(WON, stop=3)
+    for wire in (host, bob):
+        await wire.expect(None, player=ann.player, left=WON["moves"][2]["left"])
+
+    # The solver takes rooms in turn, so by this verdict it would have given the round's.
+    room = await start_race(cat)
+    watcher = await dial(node)
+    await watcher.ask("watch", room=room)
+    await watcher.expect("outlook")
+    for wire in (host, bob):
+        assert bool(await wire.seen("board", player=ann.player)) == bool(options)
+        assert await wire.seen("outlook") == []
+
+
 async def test_only_the_organiser_can_project_a_round_that_they_are_playing(host, ann, node, dial):
-    code = await hold(host, host, ann)
+    code = await hold(host, host, ann, watching="live")
     await host.ask("start_tournament", tournament=code)
     await host.expect("board")
     projector, spy = await dial(node, token=host.token), await dial(node, token=ann.token)

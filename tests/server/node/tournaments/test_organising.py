@@ -84,7 +84,7 @@ async def test_it_starts_on_time_with_no_organiser_and_is_kept_as_long_as_replay
     [listed] = (await get(node, "/api/tournaments")).json["tournaments"]
     assert (listed["tournament"], listed["starts_at_ms"]) == (code, at)
     await skip(node, 3600)
-    assert (await play_round(ann, 1, 1))["players"][0]["name"] == generated_name(ann.player)
+    assert (await play_round(ann, 1, 1))["players"][0]["hidden"]
     await ann.expect("tournament", stage="finished")
     await until(
         lambda: (

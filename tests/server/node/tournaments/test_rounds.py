@@ -178,7 +178,8 @@ async def test_no_route_shows_a_deal_to_someone_who_may_still_play_it(
     )
     await ann.ask("resign")
     race = (await ann.expect("result", seed=None))["race"]
-    assert (await ann.ask("replay", race=race))["deck"] is None
+    own = await ann.ask("replay", race=race)
+    assert own["deck"] is None if pace == "own" else own["code"] == "locked"
     doors = [room["room"], room["watch_code"]]
     if pace == "own":
         doors.append((await ann.ask("retry", race=race))["room"])
@@ -191,7 +192,7 @@ async def test_no_route_shows_a_deal_to_someone_who_may_still_play_it(
         assert await spy.refused("watch", room=door) == "locked"
     assert await spy.refused("join", room=room["room"], wait=True) == "locked"
     stranger = await get(node, f"/api/replay/{race}")
-    assert stranger.status == (403 if pace == "own" else 200)
+    assert stranger.status == 403
     await ann.ask("resign")
     await ann.ask("standings", tournament=code)
     sheet = (await get(node, f"/api/tournament/{code}.csv")).body

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from basepyramid_protocol import Code, Refusal, events, requests
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE
-from basepyramid_server.challenge.state import SharedDeal, Table
+from basepyramid_server.challenge.state import Challenge, SharedDeal, Table
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.league import matches_apart
 from basepyramid_server.node.rooms.start_costs import pools_of
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
-from basepyramid_server.race import kinds, seating
+from basepyramid_server.race import hosting, kinds, seating
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.deals import Pool
 
@@ -23,13 +23,14 @@ async def create(caller: Caller, asked: requests.CreateChallenge) -> events.Chal
     services = caller.services
     await caller.membership.count_last_race()
     async with caller.address.guessing():
-        (record, _), is_sealed = await services.replays.open(asked.race, caller.player)
+        (record, _), access = await services.replays.open(asked.race, caller.player, "replay")
+    is_sealed = "seed" not in access.rights
     sent = await services.challenges.from_race(record, caller.player, is_sealed=is_sealed)
     if sent.sender != caller.player:
         await services.store.challenges.pass_on(sent, caller.player)
     with suppress(Refusal):  # they need not be in a room
         room = caller.membership.here()[1].replica.room
-        if room.last_race == record.race and room.kind.can_invite:
+        if room.last_race == record.race and room.is_run_by_host:
             await services.store.challenges.lead_from_room(room.code, sent)
     return await services.challenge_queries.challenge(sent.code, caller.player)
 
@@ -60,13 +61,16 @@ async def send_back(caller: Caller, asked: requests.SendBack) -> None:
         raise Refusal(Code.WRONG_STATE, t("Race this challenge before you send one back."))
     if (reply := table.sent_back.get(me)) is None:
         caller.membership.check_free()
-        rival = table.entries.get(asked.player or table.latest_rival_of(me) or "")
+        named = asked.player and table.naming.player_meant(asked.player, table.entries, me)
+        rival = table.entries.get(named or table.latest_rival_of(me) or "")
         if rival is None or rival.player == me or rival.house_name:
             raise Refusal(Code.NO_SUCH_PLAYER, t("Send it to a person who has raced this one."))
         played = table.challenge.deal
         terms = SharedDeal(None, played.time_limit_s, played.variant, lifelines=played.lifelines)
         deal = await _dealt(caller, terms, _pools_after(played))
-        made = await caller.services.challenges.create(me, deal, to=rival.player)
+        made = await caller.services.challenges.create(
+            me, deal, to=rival.player, name_key=table.challenge.name_key
+        )
         if (reply := await store.claim_reply(table.challenge, me, made.code)) != made.code:
             await store.delete(made.code)  # another device was quicker
     await _play(caller, await store.find(reply))
@@ -79,14 +83,19 @@ async def race_later(caller: Caller, asked: requests.RaceLater) -> None:
         return
     _check_alone(room, caller.player)
     options, race = room.options, room.race
-    deal = SharedDeal(None, options.time_limit_s, options.variant, lifelines=room.lifelines)
-    if race.custom:
-        deal = replace(deal, seed=race.seed, deck=race.deck, custom=True)
-    else:
-        deal = await _dealt(caller, deal, pools_of(room))
-    sent = await caller.services.challenges.create(caller.player, deal)
-    await store.challenges.lead_from_room(room.code, sent)
-    await _play(caller, Table(sent, {}, {}))
+
+    async def make() -> Challenge:
+        deal = SharedDeal(None, options.time_limit_s, options.variant, lifelines=room.lifelines)
+        if race.custom:
+            deal = replace(deal, seed=race.seed, deck=race.deck, custom=True)
+        else:
+            deal = await _dealt(caller, deal, pools_of(room))
+        return await challenges.create(caller.player, deal, name_key=room.naming.key)
+
+    challenges = caller.services.challenges
+    table = await challenges.one_from(f"later:{race.id}", make)
+    await store.challenges.lead_from_room(room.code, table.challenge)
+    await _play(caller, table)
     with suppress(Refusal):  # they have had their answer, and an empty room expires anyway
         for _ in range(MAX_ATTEMPTS):
             stored = await store.rooms.load(room.code)
@@ -98,6 +107,7 @@ async def race_later(caller: Caller, asked: requests.RaceLater) -> None:
 def _check_alone(room: Room, player: str) -> None:
     if room.host != player or not room.kind.can_invite:
         raise Refusal(Code.NOT_HOST, t("Only the host of a room for friends can do that."))
+    hosting.check_not_arranged(room)
     if room.state != "waiting":
         raise Refusal(Code.WRONG_STATE, t("That can only be done before the countdown."))
     others = [one.player for one in (*room.seats, *room.waiting_list) if one.player != player]

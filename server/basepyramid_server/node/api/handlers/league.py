@@ -72,7 +72,9 @@ async def ladder(caller: Caller, asked: requests.Ladder) -> events.Ladder:
 async def replay(caller: Caller, asked: requests.Replay) -> events.Replay:
     await caller.membership.count_last_race()
     async with caller.address.guessing():
-        return await caller.services.replays.replay(asked, caller.player)
+        answer, record = await caller.services.replays.replay(asked, caller.player)
+    caller.connection.note_named(record.shown_players(), record.place)
+    return answer
 
 
 async def _practise(caller: Caller, deal: KnownDeal, rival: Seat | None = None) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from basepyramid_protocol import events, requests
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.league.day_pacers import runs_to_pace
+from basepyramid_server.node.league.race_names import names_in
 from basepyramid_server.race import kinds
 from basepyramid_server.race.history.pace import pacer_of
 from basepyramid_server.race.room import Room
@@ -15,13 +16,15 @@ from basepyramid_server.store.races import Unfinished
 async def pacers(caller: Caller, asked: requests.Pacers) -> events.Pacers:
     store, room = caller.services.store, caller.membership.here()[1].replica.room
     runs = await _runs_to_pace(caller, room)
-    names, found = await store.players.names(runs), []
+    found = []
     for player, race in runs.items():
         with suppress(Unfinished, Unreadable):
             if finished := await store.races.find(race):  # unless its replay has expired
                 record, steps = finished
                 [one] = [one for one in record.finishers if one.player == player]
-                found.append(pacer_of(record, one, one.name(names), steps[player]))
+                name = record.name_of(one, await names_in(store, [record]))
+                pacer = pacer_of(record, one, name, steps[player])
+                found.append(record.naming.for_reader(pacer, caller.player))
     return events.Pacers(room.race.id, found)
 
 

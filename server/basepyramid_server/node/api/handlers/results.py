@@ -6,6 +6,7 @@ from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
+from basepyramid_server.node.league.race_names import names_in
 from basepyramid_server.node.net.connection import Outgoing
 from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.kinds import KINDS, TOURNAMENT
@@ -44,7 +45,9 @@ async def repeat_last(caller: Caller) -> None:
         await caller.address.charge("lookups")
         shard = keys.shard_of(room.code)
         if record := await caller.services.store.races.record(shard, room.last_race):
-            result = await _result(caller, record, caller.membership.here()[0].code, sealed=False)
+            access = await caller.services.locks.of_record(record, caller.player)
+            code, sealed = caller.membership.here()[0].code, "seed" not in access.rights
+            result = await _result(caller, record, code, sealed=sealed)
             has_part = caller.player == room.host or caller.player in record.named_players()
             if has_part and (now := _lobby_to_decide_on(caller)) and now.race.id == room.race.id:
                 caller.connection.send(Outgoing(result))
@@ -66,7 +69,6 @@ def _is_kept(outcome: Outcome) -> bool:
 
 
 async def _result(caller: Caller, record: Record, code: str, *, sealed: bool) -> events.Result:
-    names = await caller.services.store.players.names(record.named_players())
-    result = record.result(code, names, sealed=sealed)
-    caller.connection.note_named(line.player for line in result.standings if not line.hidden)
-    return result
+    result = record.result(code, await names_in(caller.services.store, [record]), sealed=sealed)
+    caller.connection.note_named(record.shown_players(), record.place)
+    return record.naming.for_reader(result, caller.player)

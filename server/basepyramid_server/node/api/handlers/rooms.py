@@ -57,13 +57,15 @@ async def start(caller: Caller, asked: requests.Start) -> None:
 
 
 async def kick(caller: Caller, asked: requests.Kick) -> None:
-    await caller.membership.act(hosting.kick, asked.player)
-    await _hide_in_replay(caller, asked.player)
+    player = caller.membership.player_meant(asked.player)
+    await caller.membership.act(hosting.kick, player)
+    await _hide_in_replay(caller, player)
 
 
 async def hide_name(caller: Caller, asked: requests.HideName) -> None:
-    await caller.membership.act(hosting.hide_name, asked.player, asked.hidden)
-    await _hide_in_replay(caller, asked.player)
+    player = caller.membership.player_meant(asked.player)
+    await caller.membership.act(hosting.hide_name, player, asked.hidden)
+    await _hide_in_replay(caller, player)
 
 
 async def add_bot(caller: Caller, asked: requests.AddBot) -> None:
@@ -75,7 +77,7 @@ async def lock(caller: Caller, asked: requests.Lock) -> None:
 
 
 async def hand_over(caller: Caller, asked: requests.HandOver) -> None:
-    await caller.membership.act(hosting.hand_over, asked.player)
+    await caller.membership.act(hosting.hand_over, caller.membership.player_meant(asked.player))
 
 
 async def away(caller: Caller, asked: requests.Away) -> events.Pong:
