@@ -18,6 +18,7 @@ async def main(seed, races, faults, tables, replicated):
             Path(folder), seed, races, faults, tables, replicated=replicated, report=print
         ) as run:
             found = await violations(run.world, run.witnesses)
+            found += await run.violations_in_backups()
             print(*found, sep="\n")
             moves = sum(len(witness.acknowledged()) for witness in run.witnesses)
             print(f"{len(run.races())} races, {moves} acknowledged moves, {len(found)} violations")

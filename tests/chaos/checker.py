@@ -44,9 +44,34 @@ async def violations(world, witnesses):
         found += await _career(world.store, witness.state.player, records.values())
     found += await _tournaments(world.store, records.values())
     found += await _challenges(world.store, records.values())
+    found += await _dailies(world.store, records.values())
     for line in world.log.read_text().splitlines():
         if not line.startswith("{") or "traceback" in json.loads(line):
             found.append(f"logged: {line}")
+    return found
+
+
+async def restored_violations(store, witnesses, dealt):
+    """Checks a restored store, once it has settled, against its own races.
+
+    `dealt` has the races whose cards had been shown when its backup began.
+    """
+    records = [one.record async for one in store.races.every_finished()]
+    found = [f"unfinished: race {race} has no record" for race in dealt - {r.race for r in records}]
+    for witness in witnesses:
+        found += await _career(store, witness.state.player, records)
+    found += await _tournaments(store, records)
+    return found + await _challenges(store, records) + await _dailies(store, records)
+
+
+async def _dailies(store, records):
+    """Each run of a day is the one in its ledger, so its player can have no other."""
+    found = []
+    for record in records:
+        for one in record.finishers if record.attempt_day else ():
+            ledger = store.daily.ledger(record.attempt_day)
+            if await ledger.races([one.player]) != {one.player: record.race}:
+                found.append(f"dealt twice: {one.player}'s daily")
     return found
 
 

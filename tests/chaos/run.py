@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from contextlib import asynccontextmanager
 from random import Random
 from unittest.mock import patch
@@ -11,6 +12,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.node.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import POOLS
+from tests.chaos.backups import keep_backing_up, violations_on_restoring
 from tests.chaos.faults import Faults
 from tests.chaos.players import night_owls, table
 from tests.chaos.world import World
@@ -19,11 +21,17 @@ from tests.support.wire import until
 # Shorter than a real client's, so that a freeze of a few seconds makes players change nodes.
 PING_S = 1
 LAST_RACES_S = 90
+BACKUPS_CHECKED = 3  # the latest
 
 
 class Run:
     def __init__(self, world, witnesses, faults):
         self.world, self.witnesses, self.faults = world, witnesses, faults
+        self.backups = deque(maxlen=BACKUPS_CHECKED)
+
+    async def violations_in_backups(self):
+        found = [await violations_on_restoring(saved, self.witnesses) for saved in self.backups]
+        return [f"restored: {line}" for lines in found for line in lines]
 
     def races(self):
         return {race for witness in self.witnesses for race, _ in witness.endings}
@@ -57,6 +65,9 @@ async def chaos(
                 return len(run.faults.done) >= faults and len(run.races()) >= races
 
             async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(
+                    keep_backing_up(world.store.database, witnesses, run.backups, enough)
+                )
                 night = asyncio.Lock()
                 playing = [
                     tasks.create_task(

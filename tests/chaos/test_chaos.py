@@ -10,6 +10,7 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         world, redis = run.world, run.world.redis.client
         assert len(set(run.faults.done)) == len(run.faults.kinds)
         assert await violations(world, run.witnesses) == []
+        assert run.backups[-1].dealt and await run.violations_in_backups() == []
 
         async def is_noticed(kind, key, damage):
             whole = redis.dump(key)
@@ -59,3 +60,4 @@ async def test_fail_overs_lose_nothing_that_was_answered_with_min_replicas(tmp_p
         assert sorted(run.faults.done) == list(only)
         assert run.world.log.read_text().count("Redis has failed over.") == 2 * len(run.world.nodes)
         assert await violations(run.world, run.witnesses) == []
+        assert run.backups and await run.violations_in_backups() == []

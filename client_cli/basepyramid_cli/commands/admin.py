@@ -185,7 +185,7 @@ def backup(
     redis_url: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Write players, results, clubs and replays to a file. Servers can keep running."""
+    """Write the store, as it is at one moment, to a file. Servers can keep running."""
     _operate(redis_url, data_dir, lambda actions: actions.back_up(file))
 
 
@@ -202,13 +202,13 @@ def export_races(
 
 @command
 def restore(
-    file: Annotated[Path, Argument(help="Or - for standard input.")],
+    file: Annotated[Path, Argument(help="Or - for standard input. It can be gzipped.")],
     replace: Annotated[bool, Option("--replace", help="Delete the data that is there.")] = False,
     redis_url: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:
     """Fill a store from a backup. Stop its servers first."""
-    _operate(redis_url, data_dir, lambda actions: actions.restore(file, replace), fresh=True)
+    _operate(redis_url, data_dir, lambda actions: actions.restore(file, replace), is_restore=True)
 
 
 @command
@@ -224,8 +224,8 @@ def _operate(
     data_dir: Path | None,
     act: Callable[["AdminActions"], Awaitable[None]],
     *,
-    fresh: bool = False,
+    is_restore: bool = False,
 ) -> None:
     from basepyramid_cli.commands.admin_actions import operate
 
-    running.finish(operate(redis_url, data_folder(data_dir), act, may_be_new=fresh))
+    running.finish(operate(redis_url, data_folder(data_dir), act, is_restore=is_restore))

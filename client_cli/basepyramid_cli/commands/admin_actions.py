@@ -1,10 +1,12 @@
 """What `basepyramid admin` does and prints."""
 
+import gzip
 import json
 import os
 import shutil
 import sys
 import tempfile
+import zlib
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
@@ -35,15 +37,17 @@ from basepyramid_server.store.tournaments import TournamentSnapshot
 from basepyramid_server.tournament import organising
 from basepyramid_server.tournament.messages import Reader, describe
 
+GZIP_START = b"\x1f\x8b"
+
 
 async def operate(
     redis_url: str | None,
     data_dir: Path,
     act: Callable[["AdminActions"], Awaitable[None]],
     *,
-    may_be_new: bool,
+    is_restore: bool,
 ) -> None:
-    if not (redis_url or may_be_new):
+    if not (redis_url or is_restore):
         _check_has_data(data_dir)
     async with AsyncExitStack() as stack:
         database = Database(
@@ -51,6 +55,8 @@ async def operate(
         )
         stack.push_async_callback(database.close)
         await database.check()
+        if not is_restore:
+            await backup.check_not_restoring(database)
         services = Services(Settings("", 0, data_dir), database)
         services.updater.live_nodes = await services.store.heartbeats.living()
         await act(AdminActions(services))
@@ -212,13 +218,15 @@ class AdminActions:
         name = "standard input" if is_standard_stream(file) else str(file)
         with _rereadable(file, name) as source:
             # All of it is checked before any is used.
-            keys = len({part.key for part in _parts(source, name)})
+            with _parsed(source, name) as saved:
+                keys = len({part.key for part in saved})
             if await self._store.heartbeats.living():
                 raise bad_input("A server is running on this store: stop it first.")
             if not replace and await backup.holds_data(self._database):
                 raise bad_input("This store already has data: --replace deletes it.")
             keep_ms = round(Settings.replay_days * days.DAY_MS)
-            await backup.restore(self._database, _parts(source, name), keep_ms)
+            with _parsed(source, name) as saved:
+                await backup.restore(self._database, saved, keep_ms)
         print(f"Restored {keys} keys from {name}.")
 
 
@@ -267,9 +275,18 @@ def _rereadable(file: Path, name: str) -> Iterator[BinaryIO]:
         raise bad_input(f"Cannot read {name}: {error.strerror}.") from None
 
 
-def _parts(source: BinaryIO, name: str) -> Iterator[backup.Part]:
+@contextmanager
+def _parsed(source: BinaryIO, name: str) -> Iterator[backup.Backup]:
+    """Reads a backup from its start, gzipped or not, and names it in any complaint."""
     source.seek(0)
+    is_gzipped = source.read(len(GZIP_START)) == GZIP_START
+    source.seek(0)
+    text = gzip.GzipFile(fileobj=source, mode="rb") if is_gzipped else source
     try:
-        yield from backup.parse(iter(lambda: source.readline(backup.MAX_LINE_BYTES), b""))
+        yield backup.parse(iter(lambda: text.readline(backup.MAX_LINE_BYTES), b""))
+    except EOFError:
+        raise bad_input(f"{name}: The gzipped backup is cut short.") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise bad_input(f"{name}: The gzipped backup is damaged.") from None
     except Refusal as refusal:
         raise bad_input(f"{name}: {refusal.message}") from None

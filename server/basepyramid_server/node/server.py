@@ -19,7 +19,7 @@ from basepyramid_server.node.runtime.site_settings import WebhookSettings
 from basepyramid_server.node.scheduler import Scheduler
 from basepyramid_server.node.services import Services
 from basepyramid_server.node.solving.deal_pools import keep_pools_full
-from basepyramid_server.store import keys, preflight
+from basepyramid_server.store import backup, keys, preflight
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
@@ -52,6 +52,7 @@ async def running_node(
         stack.push_async_callback(database.close)
         await database.check()
         await preflight.check_abilities(database, settings.min_replicas or 0)
+        await backup.check_not_restoring(database)
         await preflight.warn_of_risks(database, settings.min_replicas or 0)
         database.servers.require_replicas(settings.min_replicas or 0)
         node = Node(settings, database)
@@ -93,6 +94,7 @@ class Node:
             self.services.store, feeds, lambda: (s.connection for s in sessions), show_names
         )
         self.services.subscriber.follow(keys.NAMES, names)
+        self.services.subscriber.follow(keys.PAUSE, self.services.database.pause)
         self._take_on(names.run())
         self._take_on(self._tell_head_count())
         self._take_on(self.services.happening.run())

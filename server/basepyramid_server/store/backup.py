@@ -1,45 +1,59 @@
 """Backups: JSON lines that any version or shape of Redis can be filled from.
 
+A backup is the store at one moment, with its rooms and deadlines. So to the nodes that start on it,
+a restore is only a long outage, and they finish whatever was under way.
+
 The first line is a Header, the last a Footer, and each between holds some or all of one key. Bytes
 are written as Latin-1 text.
 """
 
+import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator
+import tempfile
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, Literal
+from itertools import chain
+from typing import BinaryIO, Literal, cast
 
 import msgspec
 
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.errors import Refusal, bad_input
 from basepyramid_protocol.sentences import t
+from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Argument, Database
+from basepyramid_server.store.database import Argument, Database, Unavailable
 from basepyramid_server.store.encoding import FORMAT_VERSION, readable, unpack_record
+from basepyramid_server.store.snapshot import Copy, Snapshot
 
-BATCH = 500
+BATCH = 500  # an even number, so that no line ends between a field and its value
 MAX_LINE_BYTES = 16 * 2**20
+MOST_TRIES, BETWEEN_TRIES_S = 5, 3  # enough to outlast a fail-over
 
-# What only matters while a race or a connection lasts. Proved deals are here too, because one that
-# was restored might be dealt for a second time.
-_LIVE = re.compile(
-    r"bp:(\{\d+\}:(room:.*|due|public|pulse|replicated)|\{(nodes|quick|webhook)\}.*|(watch|link|deals|usage|analysis):.*"
-    r"|receipt:.*"
-    r"|(day|challenge):.*:running|player:.*:counted:.*|renamed|guest-sweep|.*:tournament:.*:field)"
+# What only matters while a node or a connection lasts, or is worked out again. Proved deals and
+# link codes are here too, because one that was restored might be used for a second time.
+_LEFT_OUT = re.compile(
+    r"bp:(\{\d+\}:replicated|\{(nodes|quick)\}.*|(link|deals|usage|analysis):.*"
+    r"|renamed|guest-sweep|restoring)"
 )
+# What a node writes though nobody has used it.
+_SET_UP = re.compile(r"bp:(format|calendar|\{\d+\}:pulse|\{webhook\}.*)")
 _RACE = re.compile(r"bp:\{(\d+)\}:race:(.*)")
 _TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")
 _WRITERS = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
+
+Kind = Literal["string", "list", "set", "hash", "zset"]
 
 
 class Header(msgspec.Struct, tag="basepyramid backup"):
     format: int
     made_at_ms: int
+    is_snapshot: bool = False  # earlier releases' backups are not, and have no rooms or deadlines
 
 
 class Part(msgspec.Struct, tag="key"):
     key: str
-    kind: Literal["string", "list", "set", "hash", "zset"]
+    kind: Kind
     values: list[str]  # the arguments of the command that writes them
     keep_ms: int | None  # from when the backup was made
 
@@ -48,117 +62,158 @@ class Footer(msgspec.Struct, tag="end"):
     sha256: str  # of the lines before, without their endings
 
 
+@dataclass
+class Backup:
+    """A backup that is being read. Its parts can be gone through once."""
+
+    header: Header
+    parts: Iterator[Part]
+
+    def __iter__(self) -> Iterator[Part]:
+        return self.parts
+
+
 _LINE = msgspec.json.Decoder(Header | Part | Footer)
 
 
 async def dump(database: Database, *, live_too: bool = False) -> AsyncIterator[bytes]:
+    """Gives a backup's lines. They wait in a private file, so that a slow reader delays no game."""
+
+    def is_wanted(key: str) -> bool:
+        return live_too or not _LEFT_OUT.fullmatch(key)
+
     digest = sha256()
-
-    def line(item: Header | Part) -> bytes:
-        digest.update(encoded := msgspec.json.encode(item))
-        return encoded + b"\n"
-
-    yield line(Header(FORMAT_VERSION, await database.time()))
-    names = [key for key in await database.scan("bp:*") if live_too or not _LIVE.fullmatch(key)]
-    for start in range(0, len(names), BATCH):
-        async for part in _read(database, names[start : start + BATCH]):
-            if live_too or part.values != [""] or not _RACE.fullmatch(part.key):
-                yield line(part)
+    with tempfile.TemporaryFile() as draft:
+        changes = await _take_snapshot(database, is_wanted, draft)
+        await check_not_restoring(database)
+        header = Header(FORMAT_VERSION, await database.time(), is_snapshot=True)
+        draft.seek(0)
+        unchanged = (line for line in draft if _key_of(line) not in changes)
+        changed = (line for copy in changes.values() for line in _lines(copy))
+        for line in chain([msgspec.json.encode(header) + b"\n"], unchanged, changed):
+            digest.update(line[:-1])
+            yield line
     yield msgspec.json.encode(Footer(digest.hexdigest())) + b"\n"
 
 
-def parse(lines: Iterable[bytes]) -> Iterator[Part]:
-    """Raises a Refusal if the backup is not whole, but only on reaching the fault."""
-    digest, number = sha256(), 0
-    for number, text in enumerate(filter(None, map(bytes.strip, lines)), start=1):
+async def _take_snapshot(
+    database: Database, is_wanted: Callable[[str], bool], draft: BinaryIO
+) -> dict[str, Copy]:
+    """Writes each key's lines to `draft`, and gives the later copies that replace some of them."""
+    tries = 0
+    while True:
+        draft.seek(0)
+        draft.truncate()
         try:
-            item = _LINE.decode(line := text.removeprefix(b"\xef\xbb\xbf"))
+            return await Snapshot(database, is_wanted).take(
+                lambda copy: draft.writelines(_lines(copy))
+            )
+        except Unavailable:
+            if (tries := tries + 1) == MOST_TRIES:
+                raise
+        await asyncio.sleep(BETWEEN_TRIES_S)
+
+
+def _lines(copy: Copy) -> Iterator[bytes]:
+    values = [item.decode("latin-1") for item in copy.items]
+    if copy.kind == "zset":  # read as a member and its score, and written the other way round
+        values[::2], values[1::2] = [repr(float(score)) for score in values[1::2]], values[::2]
+    for start in range(0, len(values), BATCH):
+        part = Part(copy.key, cast(Kind, copy.kind), values[start : start + BATCH], copy.keep_ms)
+        yield msgspec.json.encode(part) + b"\n"
+
+
+def _key_of(line: bytes) -> str:
+    return cast(Part, _LINE.decode(line)).key
+
+
+def parse(lines: Iterable[bytes]) -> Backup:
+    """Raises a Refusal if the backup is not whole, but only on reaching the fault."""
+    items = _checked(lines)
+    return Backup(cast(Header, next(items)), cast(Iterator[Part], items))
+
+
+def _checked(lines: Iterable[bytes]) -> Iterator[Header | Part]:
+    """Gives a header and then parts."""
+    digest, number, texts = sha256(), 0, filter(None, map(bytes.strip, lines))
+    for number, text in enumerate(texts, start=1):
+        line = text.removeprefix(b"\xef\xbb\xbf")
+        try:
+            item = _LINE.decode(line)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            item = None
-        if item is None or isinstance(item, Header) != (number == 1):
-            raise bad_input(f"Line {number} is not part of a basepyramid backup.")
+            if (number > 1 or _may_begin_header(line)) and next(texts, None) is None:
+                raise bad_input(f"The backup is cut short in line {number}.") from None
+            raise _foreign(number) from None
+        if isinstance(item, Header) != (number == 1):
+            raise _foreign(number)
         if isinstance(item, Footer):
             if item.sha256 != digest.hexdigest():
                 raise bad_input(t("The backup has been changed or damaged since it was made."))
+            if next(texts, None):
+                raise _foreign(number + 1)
             return
         digest.update(line)
         if isinstance(item, Header) and item.format > FORMAT_VERSION:
             raise bad_input(t("The backup is from a newer basepyramid: upgrade this one."))
-        if isinstance(item, Part):
-            if not (item.key.startswith("bp:") and item.values):
-                raise bad_input(f"Line {number} is not part of a basepyramid backup.")
-            yield item
+        if isinstance(item, Part) and not (item.key.startswith(keys.PREFIX) and item.values):
+            raise _foreign(number)
+        yield item
     raise bad_input(f"The backup is cut short after {number} lines.")
 
 
+def _may_begin_header(line: bytes) -> bool:
+    opening = b'{"type":"basepyramid backup"'
+    return opening.startswith(line[: len(opening)])
+
+
+def _foreign(number: int) -> Refusal:
+    return bad_input(f"Line {number} is not part of a basepyramid backup.")
+
+
 async def holds_data(database: Database) -> bool:
-    return any(
-        key != keys.FORMAT and not _LIVE.fullmatch(key) for key in await database.scan("bp:*")
+    """Says whether a restore would delete anything of worth. Half of an earlier one is not."""
+    names = await database.scan(f"{keys.PREFIX}*")
+    return keys.RESTORING not in names and not all(
+        _LEFT_OUT.fullmatch(key) or _SET_UP.fullmatch(key) for key in names
     )
 
 
-async def restore(database: Database, parts: Iterable[Part], race_keep_ms: int) -> None:
-    """Replaces all that is there."""
-    old = await database.scan("bp:*")
+async def check_not_restoring(database: Database) -> None:
+    """Refuses a store that holds only part of a backup."""
+    if await database.call("EXISTS", keys.RESTORING):
+        raise CannotStart(
+            "A restore into this store has not finished: unless it is still running, "
+            "run the same `basepyramid admin restore` again."
+        )
+
+
+async def restore(database: Database, backup: Backup, race_keep_ms: int) -> None:
+    """Replaces all that is there. Until that is done, `check_not_restoring` refuses the store."""
+    await database.call("SET", keys.RESTORING, "")
+    old = [key for key in await database.scan(f"{keys.PREFIX}*") if key != keys.RESTORING]
     for start in range(0, len(old), BATCH):
         await database.call_all([("DEL", key) for key in old[start : start + BATCH]])
     commands: list[tuple[Argument, ...]] = []
-    for part in parts:
+    for part in backup:
         values = (value.encode("latin-1") for value in part.values)
         commands.append((_WRITERS[part.kind], part.key, *values))
         if part.keep_ms:
             commands.append(("PEXPIRE", part.key, part.keep_ms))
-        elif unfinished := _needs_deadline(part):
-            commands.append(("ZADD", keys.due(int(unfinished[1])), 0, unfinished[2]))
-        elif _RACE.fullmatch(part.key):  # it was being counted, and had not been given its time
-            commands.append(("PEXPIRE", part.key, race_keep_ms))
+        elif not backup.header.is_snapshot:
+            commands += _in_place_of_deadline(part, race_keep_ms)
         if len(commands) >= BATCH or len(part.values) >= BATCH:
             await database.call_all(commands)
             commands = []
     await database.call_all(commands)
+    await database.call("DEL", keys.RESTORING)
 
 
-def _needs_deadline(part: Part) -> re.Match[str] | None:
-    """Gives the shard and the name of a tournament, or of a run that waits for a rival."""
+def _in_place_of_deadline(part: Part, race_keep_ms: int) -> list[tuple[Argument, ...]]:
+    """Makes a tournament or a waiting run fall due. A race that was being counted just expires."""
+    unfinished = _TOURNAMENT.fullmatch(part.key)
     if race := _RACE.fullmatch(part.key):
         records = readable(unpack_record, [part.values[0].encode("latin-1")])
-        return race if records and records[0].is_waiting_run else None
-    return _TOURNAMENT.fullmatch(part.key)
-
-
-async def _read(database: Database, names: list[str]) -> AsyncIterator[Part]:
-    facts = await database.call_all([(ask, key) for key in names for ask in ("TYPE", "PTTL")])
-    found = [
-        (key, kind.decode(), keep_ms if keep_ms > 0 else None)
-        for key, kind, keep_ms in zip(names, facts[::2], facts[1::2], strict=True)
-        if kind != b"none"
-    ]
-    firsts = await database.call_all([_reader(key, kind, 0) for key, kind, _ in found])
-    for (key, kind, keep_ms), answer in zip(found, firsts, strict=True):
-        while True:
-            cursor, values = _values(kind, answer)
-            if values:
-                yield Part(key, kind, values, keep_ms)
-            if not cursor:
-                break
-            answer = await database.call(*_reader(key, kind, cursor))
-
-
-def _reader(key: str, kind: str, cursor: int) -> tuple[Argument, ...]:
-    if kind == "string":
-        return "GET", key
-    if kind == "list":  # none is longer than a club
-        return "LRANGE", key, 0, -1
-    return f"{kind[0].upper()}SCAN", key, cursor, "COUNT", BATCH
-
-
-def _values(kind: str, answer: Any) -> tuple[int, list[str]]:
-    cursor, items = 0, answer
-    if kind == "string":
-        items = [] if answer is None else [answer]
-    elif kind != "list":
-        cursor, items = answer
-    if kind == "zset":  # read as a member and its score, and written the other way round
-        pairs = zip(items[::2], items[1::2], strict=True)
-        items = [part for member, score in pairs for part in (repr(float(score)).encode(), member)]
-    return int(cursor), [item.decode("latin-1") for item in items]
+        if not (records and records[0].is_waiting_run):
+            return [("PEXPIRE", part.key, race_keep_ms)]
+        unfinished = race
+    return [("ZADD", keys.due(int(unfinished[1])), 0, unfinished[2])] if unfinished else []

@@ -18,6 +18,7 @@ from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import ErrorLog, described
 from basepyramid_server.store.driver.load import LoadMeter
+from basepyramid_server.store.driver.pause import Pause
 from basepyramid_server.store.driver.sentinel import SentinelPrimary
 from basepyramid_server.store.driver.single import SinglePrimary
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Topology
@@ -58,6 +59,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self.load_meter = LoadMeter()
         self.errors = ErrorLog()
+        self.pause = Pause()
         self._url = RedisUrl(url)
         shape = SentinelPrimary if self._url.sentinels else SinglePrimary
         self.servers: Topology = shape(self._url, self.load_meter)
@@ -137,6 +139,10 @@ class Database:
         """Runs commands in one round trip: not atomically, and in order only within a slot."""
         return list(map(self._unless_error, await self._send(commands))) if commands else []
 
+    async def call_through_pause(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
+        """Is `call_all` for the backup that a pause is for, and so does not wait for its end."""
+        return list(map(self._unless_error, await self._send(commands, may_pause=False)))
+
     async def run(
         self, script: str, names: Sequence[Key], *arguments: Argument, urgent: bool = False
     ) -> Any:
@@ -185,7 +191,7 @@ class Database:
     async def scan(self, pattern: str) -> list[str]:
         """Lists the keys that match. It reads the whole key space, so no client may cause it."""
         found: set[bytes] = set()
-        await self.time()  # which finds the primary, if that has yet to be done
+        await self.read_format()  # which finds the primary, if that has yet to be done
         for owner in self.servers.owners():
             cursor = None
             while cursor != b"0":
@@ -202,8 +208,10 @@ class Database:
         await self.servers.close()
 
     async def _send(
-        self, commands: Sequence[Sequence[Argument]], urgent: bool = False
+        self, commands: Sequence[Sequence[Argument]], urgent: bool = False, may_pause: bool = True
     ) -> list[Any]:
+        if may_pause and not self.pause.is_over.is_set():
+            await self.pause.is_over.wait()
         if time.monotonic() > self._format_trusted_until:
             await self.read_format()
         try:

@@ -13,6 +13,9 @@ from zlib import crc32
 # Part of the stored format: a room's shard is in its key.
 SHARDS = 64
 
+PREFIX = "bp:"  # of every key and channel
+RESTORING = "bp:restoring"  # an empty string, which is there until a restore has finished
+PAUSE = "bp:pause"  # channel: when a backup's pause begins and ends, as snapshot.py describes
 FORMAT = "bp:format"  # string: the oldest format whose nodes can read everything here
 NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
 OUSTED = "bp:{nodes}:ousted"  # sorted set: recent bans by time, for format 1's nodes

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
@@ -14,6 +14,7 @@ from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.driver.resp import RespConnection, packed
 from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
+from basepyramid_server.store.driver.tracking import ChangeTracker
 
 # Every command that a node sends or runs in a script, besides those that `Database.check` tries.
 COMMANDS = """
@@ -57,6 +58,10 @@ async def warn_of_risks(database: Database, min_replicas: int) -> None:
         log.warning(
             "One dead primary will stop every room: set cluster-require-full-coverage to no."
         )
+    with suppress(*FAILURES):
+        async with aclosing(ChangeTracker(database.servers)) as tracker:
+            if not await tracker.start(keys.PAUSE):
+                log.warning("A backup will pause play until it is done: allow CLIENT TRACKING.")
     for about in primaries:
         if about.get("maxmemory", "0") != "0" and about.get("maxmemory_policy") != "noeviction":
             log.warning("Redis may evict rooms and players: set maxmemory-policy to noeviction.")

@@ -1,14 +1,17 @@
 import asyncio
+import gzip
 import json
 import stat
+import subprocess
 
 import pytest
 
+from basepyramid_server.store import keys
 from tests.support.clock import go_to
 from tests.support.decks import WON
 from tests.support.league import all_that_lasts, beat, begin_daily, play_daily, table
-from tests.support.processes import one_sentence, run, serving
-from tests.support.wire import start_race
+from tests.support.processes import COMMAND, one_sentence, run, serving
+from tests.support.wire import start_race, until
 
 DAY = "2030-01-16"
 
@@ -129,13 +132,16 @@ async def test_backup_of_a_running_server_restores_into_another(
 
     assert (await restore()).returncode == 0
     assert "--replace" in one_sentence(await restore())
+    file.write_bytes(gzip.compress(whole := file.read_bytes()))
     assert (await restore("--replace")).returncode == 0
-    whole = file.read_bytes()
     for damaged, reason in [
         (whole[: whole.rindex(b"\n", 0, -1)], "cut short"),
         (whole.replace(b"Ours", b"Hers"), "changed or damaged"),
         (whole.replace(b'"format":', b'"format":9'), "newer basepyramid"),
-        (b"\x1f\x8b\xff", "not part of"),
+        (gzip.compress(whole)[:-4], "cut short"),
+        (gzip.compress(whole)[:-8] + bytes(8), "gzipped backup is damaged"),
+        (whole + whole, "not part of"),
+        (b"name,rating", "not part of"),
     ]:
         file.write_bytes(damaged)
         assert reason in one_sentence(await restore("--replace"))
@@ -145,7 +151,25 @@ async def test_backup_of_a_running_server_restores_into_another(
     back = await dial(restored, token=ann.token)
     assert await all_that_lasts(back, DAY, races) == before
     assert await back.refused("daily") == "already_played"
-    assert await back.refused("watch", room=live) == "no_such_room"
+    assert (await back.ask("watch", room=live))["state"] == "racing"
+
+
+async def test_killed_restore_keeps_servers_out_until_it_is_run_again(
+    store, shared_redis, admin, dial, tmp_path
+):
+    store.mset({f"bp:filler:{number}": "" for number in range(30_000)})
+    await admin("backup", file := tmp_path / "backup.jsonl")
+    store.flushall()
+    with subprocess.Popen([*COMMAND, "admin", "restore", file, "--redis-url", shared_redis]) as it:
+        await until(lambda: store.dbsize() > 100)
+        it.kill()
+    serve = ("serve", "--port", 0, "--redis-url", shared_redis)
+    for refused in (run(*serve), await admin("backup", file)):
+        assert "run the same `basepyramid admin restore` again" in one_sentence(refused)
+    assert (await admin("restore", file)).returncode == 0
+    assert store.dbsize() == 30_001 and store.exists(keys.FORMAT)
+    async with serving(*serve[1:]) as server:
+        await dial(server)
 
 
 async def test_dash_is_standard_output_and_input_and_never_a_file(
@@ -158,7 +182,8 @@ async def test_dash_is_standard_output_and_input_and_never_a_file(
     restore = ("admin", "restore", "-", "--data-dir", tmp_path / "restored")
     cut = await asyncio.to_thread(run, *restore, input=made.stdout.rpartition('{"type"')[0])
     assert "standard input: The backup is cut short" in one_sentence(cut)
-    assert (await asyncio.to_thread(run, *restore, input=made.stdout)).returncode == 0
+    zipped = gzip.compress(made.stdout.encode())
+    await asyncio.to_thread(subprocess.run, [*COMMAND, *restore], input=zipped, check=True)
     restored = await new_node(redis_url=None, data_dir=tmp_path / "restored")
     assert (await dial(restored, token=ann.token)).player == ann.player
 

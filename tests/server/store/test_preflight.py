@@ -13,6 +13,7 @@ from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import backup, keys, preflight
 from basepyramid_server.store.deals import POOLS
 from basepyramid_server.store.driver import errors
+from tests.support.backups import check_backups_are_of_one_moment
 from tests.support.decks import WON
 from tests.support.league import beat, play_daily
 from tests.support.redises import RedisServer
@@ -21,6 +22,7 @@ from tests.support.wire import start_race, until
 
 DOCS = (Path(__file__).parents[3] / "docs/server.md").read_text()
 LEAST_ACL = re.search(r"ACL SETUSER cards on >PASSWORD (.*?)```", DOCS, re.S)[1].split()
+LEAST_ACL.append("+client|tracking")
 
 
 @pytest.fixture
@@ -54,7 +56,7 @@ def test_every_command_in_the_source_is_in_the_least_acl_and_tried_at_the_start(
 
 
 async def test_least_acl_in_the_docs_is_enough_to_play_and_back_up(redis, as_user, new_node, dial):
-    node = await new_node(redis_url=as_user(*LEAST_ACL) + "/1", max_pace=0)
+    node = await new_node(redis_url=(url := as_user(*LEAST_ACL) + "/1"), max_pace=0)
     database = node.services.database
     await database.call_all([("RPUSH", keys.deals(*pool), "1", "1") for pool in POOLS])
     ann, bob = await dial(node), await dial(node)
@@ -62,6 +64,7 @@ async def test_least_acl_in_the_docs_is_enough_to_play_and_back_up(redis, as_use
     await play_daily(ann, node)
     await ann.ask("create_club", name="Ours")
     await bob.ask("forget")
+    await check_backups_are_of_one_moment(url, node)
     await backup.restore(database, backup.parse([line async for line in backup.dump(database)]), 1)
     assert {entry["object"] for entry in redis.client.acl_log()} <= {"client|setinfo"}
 

@@ -15,6 +15,7 @@ from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookS
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS
+from tests.support.backups import check_backups_are_of_one_moment
 from tests.support.challenges import play_apart, search_apart, send, take
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
@@ -108,9 +109,14 @@ async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     await bob.ask("forget")
     assert len((await search_apart(ann, *nodes))["players"]) == 1
 
-    parts = list(backup.parse([line async for line in backup.dump(database)]))
-    await backup.restore(database, parts, 1000)
+    lines = [line async for line in backup.dump(database)]
+    await backup.restore(database, backup.parse(lines), 1000)
     assert [rung["rating"] for rung in (await ann.ask("ladder"))["entries"]] == [1605]
+
+
+async def test_backup_of_a_cluster_is_of_one_moment(cluster, new_node):
+    nodes = [await new_node(redis_url=server.url) for server in cluster[1:3]]
+    await check_backups_are_of_one_moment(cluster[0].url, *nodes)
 
 
 async def test_members_and_the_webhook_work_on_a_cluster(cluster, new_node, dial, stack):
