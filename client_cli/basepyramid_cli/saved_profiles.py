@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from basepyramid_protocol import codes
 from basepyramid_protocol.errors import bad_input
 
 DEFAULT = "default"
@@ -20,7 +21,7 @@ class Identity(msgspec.Struct):
 
 
 class Earlier(msgspec.Struct):
-    """A token that is no longer in use. None is thrown away, as it may be the only copy."""
+    """A guest's token that is no longer in use. None is thrown away, as it may be the only copy."""
 
     token: str
     lost: bool  # the server stopped knowing it, so it is to be offered if it works again
@@ -56,7 +57,7 @@ class SavedProfile:
         return self.read().identities.get(server)
 
     def keep(self, server: str, identity: Identity, *, lost: bool = False) -> None:
-        """Saves who this profile is. Another player's token is set aside, and marked if `lost`."""
+        """Saves who this profile is. A guest's token is set aside, and marked if `lost`."""
         saved = self.read()
         if (before := saved.identities.get(server)) != identity:
             saved.identities[server] = identity
@@ -64,7 +65,9 @@ class SavedProfile:
                 others = [
                     one for one in saved.earlier.get(server, []) if one.token != identity.token
                 ]
-                saved.earlier[server] = [Earlier(before.token, lost), *others] if before else others
+                if before and not codes.is_members_token(before.token):
+                    others.insert(0, Earlier(before.token, lost))
+                saved.earlier[server] = others
             self._write(saved)
 
     def earlier(self, server: str) -> list[Earlier]:

@@ -428,7 +428,7 @@ class Client(RequestMethods):
 
     def _hear_error(self, error: events.Error) -> None:
         if error.code in (Code.REPLACED, Code.BANNED, Code.BAD_TOKEN):
-            self._fail(Refusal(error.code, error.message))
+            self._fail(Refusal(error.code, error.message, error.reason))
         # The moves sent behind a refused one are refused too. By then they have been dropped, and
         # their errors must not take down the moves made since.
         elif any(sent.id == error.id for sent in self.state._unanswered):

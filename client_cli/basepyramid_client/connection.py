@@ -84,7 +84,7 @@ async def open_with(
         return websocket, answer
     await websocket.close()
     if isinstance(answer, events.Error):
-        raise Refusal(answer.code, answer.message)
+        raise Refusal(answer.code, answer.message, answer.reason)
     raise Unreachable(address)
 
 

@@ -10,7 +10,7 @@ Run this, and then the server, in one shell. Open http://localhost:8000.
         --embed-origin http://localhost:8000 --theme examples/site/theme.css \\
         --webhook http://127.0.0.1:8000/webhook
 
-Only `Club.frame_address` and `Club.take_webhook`, and page.js, know of basepyramid. The rest stands
+Only page.js, and the methods of `Club` down to `take_webhook`, know of basepyramid. The rest stands
 for the site that you already have.
 """
 
@@ -31,7 +31,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -56,11 +56,24 @@ class Club:
 
     def frame_address(self, member: str, name: str) -> str:
         """Asks the server for a link that signs this member in, and opens the daily."""
-        body = json.dumps({"external_id": member, "name": name}).encode()
+        link = self._post("players", external_id=member, name=name)["link"]
+        return f"{self.public}/link?page=daily&header=no#{link}"
+
+    def sign_out(self, member: str) -> None:
+        """Signs this member out of the server, in every frame and tab that they have left open."""
+        try:
+            self._post(f"players/{quote(member, safe='')}/sign-out")
+        except HTTPError as refusal:
+            if refusal.code != HTTPStatus.NOT_FOUND:  # which is for one who has never played
+                raise
+
+    def _post(self, route: str, **body: str) -> Any:
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.api}/api/players", body, headers)
+        request = urllib.request.Request(
+            f"{self.api}/api/{route}", json.dumps(body).encode(), headers
+        )
         with urllib.request.urlopen(request, timeout=10) as answer:
-            return f"{self.public}/link?page=daily&header=no#{json.load(answer)['link']}"
+            return json.load(answer)
 
     def take_webhook(self, body: bytes, headers: dict[str, str]) -> None:
         """Keeps a daily's result, once however often it is delivered. Raises if it is forged."""
@@ -127,8 +140,7 @@ class Pages(BaseHTTPRequestHandler):
         elif self.path == "/login":
             self._log_in(dict(parse_qsl(body.decode(errors="replace"))))
         elif self.path == "/logout":
-            self.club.sql("delete from sessions where token = ?", self._session())
-            self._go_home("")
+            self._log_out()
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
@@ -153,6 +165,18 @@ class Pages(BaseHTTPRequestHandler):
             self._go_home(token)
         else:
             self._page("login.html", why="That is not the password for that name.")
+
+    def _log_out(self) -> None:
+        found = self.club.sql("select member from sessions where token = ?", self._session())
+        self.club.sql("delete from sessions where token = ?", self._session())
+        try:
+            for (member,) in found:
+                self.club.sign_out(member)
+        except OSError:
+            why = "You are logged out, but the card table did not answer. To be sure that it "
+            self._page("login.html", why=why + "has signed you out too, log in and out again.")
+        else:
+            self._go_home("")
 
     def _session(self) -> str:
         cookie = SimpleCookie(self.headers.get("Cookie", "")).get("club")

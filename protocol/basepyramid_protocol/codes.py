@@ -68,6 +68,11 @@ def is_member_id(player: str) -> bool:
     return player.endswith(MEMBER_ENDING)
 
 
+def is_members_token(token: str) -> bool:
+    """A member's token ends as their id does, so that a client knows not to set it aside."""
+    return token.endswith(MEMBER_ENDING)
+
+
 def is_id(text: str, length: int = ID_LENGTH) -> bool:
     return len(text) == length and re.fullmatch("[0-9a-f]+", text) is not None
 

@@ -14,7 +14,8 @@ class Code(StrEnum):
     #: `version` is not 1. The connection closes.
     UNSUPPORTED_VERSION = "unsupported_version"
     #: The server does not know the token, link code or recovery code. A deleted player's other
-    #: connections get it, and close, as do those of a device that is signed out.
+    #: connections get it, and close, as do those of a device that is signed out, or whose
+    #: [sign-in as a member](own-site.md#signing-out) has ended.
     BAD_TOKEN = "bad_token"
     #: No room or tournament has that code, no race that id, or no deal that day.
     NO_SUCH_ROOM = "no_such_room"
@@ -66,13 +67,17 @@ class Code(StrEnum):
     NO_SUCH_ROUTE = "no_such_route"
 
 
+SIGN_IN_ENDED = "sign_in_ended"  # the `reason` with which a member's token gets `bad_token`
+
+
 class Refusal(Exception):
     """A code for programs, and a sentence for people."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, reason: str | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.reason = reason  # as in the `error` message
 
 
 def bad_input(message: str) -> Refusal:

@@ -1051,7 +1051,8 @@ class Error(Message, tag="error"):
     message: Annotated[str, doc("A sentence for a person.")]
     seq: Annotated[int | None, doc("Of a refused move.")] = None
     reason: Annotated[
-        str | None, doc("When `bad_token` ends a connection: `signed_out` or `deleted`.")
+        str | None,
+        doc("Why `bad_token` ends a connection: `signed_out`, `deleted` or `sign_in_ended`."),
     ] = None
 
 

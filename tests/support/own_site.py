@@ -5,6 +5,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from urllib.parse import quote
 
 from tests.support.web import get
 from tests.support.wire import until
@@ -26,6 +27,10 @@ async def sign_in(node, name):
     answer = await call(node, "POST players", {"external_id": f"id of {name}", "name": name})
     assert answer.status == 200, answer.body
     return answer.json
+
+
+async def sign_out(node, name):
+    return await call(node, f"POST players/{quote(f'id of {name}')}/sign-out")
 
 
 async def member(node, dial, name):

@@ -17,6 +17,7 @@ from basepyramid_client.address import LOCAL_HOST, Address, parse_room
 from basepyramid_client.client import Client
 from basepyramid_client.connection import Unreachable
 from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol.errors import SIGN_IN_ENDED
 from basepyramid_protocol.names import check_name, printable
 
 if TYPE_CHECKING:
@@ -99,6 +100,13 @@ def remember_server(caller: Caller) -> None:
         caller.profile.remember_server(None if local else str(caller.address))
 
 
+def signed_out(caller: Caller, refusal: Refusal) -> Refusal:
+    """Forgets a member whose sign-in has ended, and gives the refusal with what to do next."""
+    caller.profile.drop(str(caller.address))
+    advice = "Give its link to `basepyramid link`, or start again to play as a guest."
+    return Refusal(refusal.code, f"{refusal.message} {advice}", refusal.reason)
+
+
 async def _hello(caller: Caller) -> Client:
     server = str(caller.address)
     known = caller.profile.identity(server)
@@ -124,6 +132,8 @@ async def _hello_as_saved(caller: Caller, known: Identity) -> Client:
         except Refusal as refusal:
             if refusal.code != Code.BAD_TOKEN:
                 raise
+            if refusal.reason == SIGN_IN_ENDED and token == known.token:
+                raise signed_out(caller, refusal) from None
         else:
             caller.news = "" if token == known.token else f"You are {client.name} again."
             return client

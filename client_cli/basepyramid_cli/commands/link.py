@@ -3,7 +3,7 @@
 from basepyramid_cli.commands.connect import DEVICE, Caller, remember_server
 from basepyramid_cli.saved_profiles import Identity
 from basepyramid_client.client import Client
-from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol import Code, Refusal, codes
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
 
@@ -26,7 +26,8 @@ async def adopt(caller: Caller, code: str, replace: bool) -> None:
 async def _stakes(server: str, token: str) -> list[str]:
     try:
         async with Client(server, token=token) as client:
-            return (await client.account()).stakes
+            is_member = codes.is_member_id(client.state.player)  # whose site can bring them back
+            return [] if is_member else (await client.account()).stakes
     except Refusal as refusal:
         if refusal.code not in (Code.BAD_TOKEN, Code.BANNED, Code.BAD_MESSAGE):
             raise

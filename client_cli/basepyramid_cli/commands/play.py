@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from basepyramid_cli.commands.connect import Caller, connected, remember_server
+from basepyramid_cli.commands.connect import Caller, connected, remember_server, signed_out
 from basepyramid_cli.terminal.app import OwnServer, PyramidApp
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
@@ -20,7 +20,7 @@ from basepyramid_cli.terminal.pages.replay import ReplayPage
 from basepyramid_cli.terminal.ui.page import Page, Shell
 from basepyramid_client.client import Client
 from basepyramid_protocol import Code, Refusal, events
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.errors import SIGN_IN_ENDED, bad_input
 
 GOODBYE_S = 1
 
@@ -81,6 +81,8 @@ async def _finish(caller: Caller, client: Client, app: PyramidApp) -> None:
     if failure := client.failure:
         if failure.code == Code.REPLACED:
             failure.message += " For two players on one machine, give each a --profile."
+        elif failure.reason == SIGN_IN_ENDED:
+            failure = signed_out(caller, failure)
         elif failure.code == Code.BAD_TOKEN:
             failure.message = (
                 "This server no longer knows your player, who was deleted or signed out, or is "

@@ -24,6 +24,7 @@ from basepyramid_server.node.net.connection import DelayedFlush
 from basepyramid_server.node.net.rate_limits import RateLimiter
 from basepyramid_server.node.own_site.outbox import Outbox
 from basepyramid_server.node.own_site.reports import Reports
+from basepyramid_server.node.own_site.sign_ins import SignInChecks
 from basepyramid_server.node.rooms.bots import BotRunner
 from basepyramid_server.node.rooms.lifelines import Lifelines
 from basepyramid_server.node.rooms.updates import RoomUpdater
@@ -36,6 +37,7 @@ from basepyramid_server.node.tournaments.heats import Heats
 from basepyramid_server.node.tournaments.queries import TournamentQueries
 from basepyramid_server.node.tournaments.updates import TournamentUpdater
 from basepyramid_server.race.names.blocked_words import BlockedWords
+from basepyramid_server.store.credentials import SignInEnded
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.heartbeats import new_node_id
 from basepyramid_server.store.store import Store
@@ -65,6 +67,7 @@ class Services:
         self.subscriber = Subscriber(database)
         self.feeds = FeedRegistry(store, self.subscriber, self.updater, self.solver)
         self.player_channels = PlayerChannels(self.subscriber)
+        self.sign_in_checks = SignInChecks()
         self.moves = MoveHandler(store.moves, self.updater, self.metrics)
         self.attempts = Attempts(store, self.updater, self.recorder)
         self.daily = DailyChallenge(store, self.attempts)
@@ -98,7 +101,9 @@ class Services:
         )
 
     def with_contact(self, refusal: Refusal) -> Refusal:
-        """Adds to a ban whom to ask about it, as a banned player cannot ask for `about`."""
+        """Adds where to turn after a ban or an ended sign-in, when `about` cannot be asked for."""
+        if isinstance(refusal, SignInEnded):
+            return SignInEnded(self.site.url or self.site.name)
         if refusal.code == Code.BANNED and self.about.contact:
             return Refusal(
                 refusal.code,

@@ -2,14 +2,18 @@
 
 Only their hashes are stored, so a copy of the database lets nobody in. Each is random, and either
 has over 120 bits or soon expires, so a fast hash is enough.
+
+A guest's token lasts for good. A member's works for SIGN_IN_MS from the time in its device's field,
+which only a link from the operator's site renews, and which signing out deletes.
 """
 
 import secrets
+from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
 from basepyramid_protocol import codes
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.errors import SIGN_IN_ENDED, Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
@@ -17,6 +21,8 @@ from basepyramid_server.store.players import PlayerStore, UnknownPlayer, name_if
 
 MAX_TOKENS = 10  # a player; one more ends the one that has gone unused the longest
 LINK_MS = 10 * 60_000
+SIGN_IN_MS = 12 * 3_600_000
+LONGEST_SIGN_IN_MS = 2 * SIGN_IN_MS  # however many races extend it
 DEVICE_ID_LENGTH = 12
 
 
@@ -30,14 +36,33 @@ class Device(NamedTuple):
         return self.digest[:DEVICE_ID_LENGTH]
 
 
-class SignedOut(UnknownPlayer):
+class SignedOut(Refusal):
     def __init__(self) -> None:
-        super().__init__(t("This device has been signed out from another."))
+        why = t("This device has been signed out from another.")
+        super().__init__(Code.BAD_TOKEN, why, "signed_out")
+
+
+class SignInEnded(Refusal):
+    def __init__(self, site: str | None = None) -> None:
+        if site:
+            why = t("Your sign-in has ended. Sign in again at {site}.", site=site)
+        else:
+            why = t("Your sign-in has ended. Sign in again at the site that runs this server.")
+        super().__init__(Code.BAD_TOKEN, why, SIGN_IN_ENDED)
+
+
+class Link(NamedTuple):
+    """Whom a link code or a recovery code leads to."""
+
+    player: str
+    name: str
+    sign_outs: int = 0  # how often a member had been signed out when it was made
 
 
 class SignedIn(NamedTuple):
     name: str
     was_removed: bool  # from a club, at any time
+    until: int | None  # when a member's sign-in ends
 
 
 def digest_of(secret: str) -> str:
@@ -49,13 +74,16 @@ class CredentialStore:
         self._database, self._players = database, players
 
     async def issue_token(self, player: str) -> str:
+        """Gives a new token. A member's works only once `renew` has begun its sign-in."""
         token = secrets.token_hex(24)
+        if codes.is_member_id(player):
+            token = token[len(codes.MEMBER_ENDING) :] + codes.MEMBER_ENDING
         digest = digest_of(token)
         held, _ = await self._database.call_all(
             [("RPUSH", keys.player(player, "tokens"), digest), ("SET", keys.token(digest), player)]
         )
         if held > MAX_TOKENS:
-            others = [one for one in await self.devices(player) if one.digest != digest]
+            others = [one for one in await self._all_devices(player) if one.digest != digest]
             await self._end(player, others[-1])
         return token
 
@@ -65,10 +93,29 @@ class CredentialStore:
         return player, await self._players.name(player)
 
     async def holder_of(self, token: str) -> str:
-        found = await self._database.call("GET", keys.token(digest_of(token)))
+        found = await self._database.call("GET", keys.token(digest := digest_of(token)))
+        if found is None and codes.is_members_token(token):
+            raise SignInEnded
         if found is None:
             raise UnknownPlayer(t("This server does not know that token. Say hello without one."))
-        return str(found.decode())
+        await self._signed_in_until(player := str(found.decode()), digest)
+        return player
+
+    async def renew(self, link: Link, digest: str) -> None:
+        """Begins a member's sign-in afresh on the device that has followed a link."""
+        own, field = [keys.player(link.player)], _field_of(digest)
+        if codes.is_member_id(link.player) and not await self._database.run(
+            "sign_in_member", own, field, link.sign_outs
+        ):
+            raise SignInEnded
+
+    async def extend(self, player: str, digest: str, until: int) -> None:
+        """Makes a member's sign-in last until then, but no longer than LONGEST_SIGN_IN_MS."""
+        fields = _field_of(digest), _extension_field_of(digest)
+        await self._database.run("extend_sign_in", [keys.player(player)], *fields, until)
+
+    async def sign_out_member(self, player: str) -> None:
+        await self._database.run("sign_out_member", [keys.player(player)])
 
     async def signed_in(self, player: str, digest: str) -> SignedIn:
         """Reads a player, or refuses if this token of theirs would no longer be accepted."""
@@ -79,19 +126,28 @@ class CredentialStore:
             ]
         )
         name = name_if_welcome(stored_name, banned)
+        until = await self._signed_in_until(player, digest)
         if place is None:
             raise SignedOut
-        return SignedIn(name, bool(was_removed))
+        return SignedIn(name, bool(was_removed), until)
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> str:
         """Also gives the player's name, or refuses one who has been deleted or banned."""
-        names = [keys.player(player)]
+        facts = _field_of(digest), device_name or "", int(codes.is_member_id(player))
         return name_if_welcome(
-            *await self._database.run("note_visit", names, _field_of(digest), device_name or "")
+            *await self._database.run("note_visit", [keys.player(player)], *facts)
         )
 
     async def devices(self, player: str) -> list[Device]:
-        """Gives a player's devices, the most recently used first."""
+        """Gives the devices on which a player is signed in, the most recently used first."""
+        signed_in = []
+        for device in await self._all_devices(player):
+            with suppress(SignInEnded):
+                await self._signed_in_until(player, device.digest)
+                signed_in.append(device)
+        return signed_in
+
+    async def _all_devices(self, player: str) -> list[Device]:
         tokens = await self._database.call("LRANGE", keys.player(player, "tokens"), 0, -1)
         if not (digests := [digest.decode() for digest in reversed(tokens)]):
             return []
@@ -127,19 +183,22 @@ class CredentialStore:
         """Gives a code as `issue_link` does. It ends no other, as a site's every page has one."""
         code = codes.new_code(codes.LINK_CODE_LENGTH)
         until = await self._database.time() + LINK_MS
-        name = keys.link(digest_of(code))
-        await self._database.call("PSETEX", name, LINK_MS, f"{player} {until}")
+        held = f"{player} {until} {await self._sign_outs(player)}"
+        await self._database.call("PSETEX", keys.link(digest_of(code)), LINK_MS, held)
         return code, until
 
-    async def follow_link(self, typed: str, *, peek: bool = False) -> tuple[str, str]:
-        """Uses up a code, unless it is only to `peek`. Gives its player's id and name."""
+    async def follow_link(self, typed: str, *, peek: bool = False) -> Link:
+        """Uses up a code, unless it is only to `peek`."""
         name = keys.link(digest_of(codes.tidy_code(typed)))
         held = await self._database.call("GET" if peek else "GETDEL", name)
-        player, _, until = (held or b"").decode().partition(" ")
-        if not player or await self._database.time() >= int(until):
-            spent = t("That code is wrong, used or expired. Check it, or get a new one.")
-            raise UnknownPlayer(_hint(typed) or spent)
-        return player, await self._players.name(player)
+        if held:
+            player, until, *rest = held.decode().split()
+            sign_outs = int(rest[0]) if rest else 0
+            is_fresh = await self._database.time() < int(until)
+            if is_fresh and sign_outs == await self._sign_outs(player):
+                return Link(player, await self._players.name(player), sign_outs)
+        spent = t("That code is wrong, used or expired. Check it, or get a new one.")
+        raise UnknownPlayer(_hint(typed) or spent)
 
     async def issue_recovery(self, player: str) -> str:
         code = codes.new_code(codes.RECOVERY_CODE_LENGTH)
@@ -151,10 +210,11 @@ class CredentialStore:
         return code
 
     async def has_recovery(self, player: str) -> bool:
-        return bool(await self._database.call("HEXISTS", keys.player(player), "recovery"))
+        has_code = await self._database.call("HEXISTS", keys.player(player), "recovery")
+        return bool(has_code) and not codes.is_member_id(player)
 
-    async def recover(self, typed: str) -> tuple[str, str]:
-        """Gives the id and name of the player whose present recovery code this is."""
+    async def recover(self, typed: str) -> Link:
+        """Gives the player whose present recovery code this is."""
         if (code := codes.tidy_recovery_code(typed)) is None:
             raise UnknownPlayer(_hint(typed) or t("A recovery code is seven groups of four."))
         digest = digest_of(code)
@@ -163,14 +223,33 @@ class CredentialStore:
             raise UnknownPlayer(
                 t("That recovery code is mistyped, or a newer one has replaced it.")
             )
-        return player, await self._players.name(player)
+        if codes.is_member_id(player):  # an earlier release gave them one
+            raise SignInEnded
+        return Link(player, await self._players.name(player))
+
+    async def _signed_in_until(self, player: str, digest: str) -> int | None:
+        """Gives when a member's sign-in ends, or refuses if it has. Gives None for a guest."""
+        if not codes.is_member_id(player):
+            return None
+        note, extension = await self._database.call(
+            "HMGET", keys.player(player), _field_of(digest), _extension_field_of(digest)
+        )
+        began = int(note.split()[0]) if note else 0
+        until = min(max(began + SIGN_IN_MS, int(extension or 0)), began + LONGEST_SIGN_IN_MS)
+        if self._database.now() >= until:
+            raise SignInEnded
+        return until
+
+    async def _sign_outs(self, player: str) -> int:
+        return int(await self._database.call("HGET", keys.player(player), "sign_outs") or 0)
 
     async def _end(self, player: str, device: Device) -> None:
         await self._database.call("DEL", keys.token(device.digest))
+        fields = _field_of(device.digest), _extension_field_of(device.digest)
         await self._database.call_all(
             [
                 ("LREM", keys.player(player, "tokens"), 0, device.digest),
-                ("HDEL", keys.player(player), _field_of(device.digest)),
+                ("HDEL", keys.player(player), *fields),
             ]
         )
         link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")
@@ -203,3 +282,7 @@ def _hint(typed: str) -> str | None:
 
 def _field_of(digest: str) -> str:
     return f"device:{digest[:DEVICE_ID_LENGTH]}"
+
+
+def _extension_field_of(digest: str) -> str:
+    return f"{_field_of(digest)}:until"

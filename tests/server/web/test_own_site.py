@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
 from http.server import BaseHTTPRequestHandler
@@ -11,12 +12,14 @@ from types import SimpleNamespace
 import pytest
 from playwright.async_api import expect
 
+from basepyramid_protocol.codes import MEMBER_ENDING
 from basepyramid_server.node.runtime.site_settings import Logo, SiteSettings
+from basepyramid_server.store.credentials import SIGN_IN_MS
 from tests.support.browser import HOST, OTHER_HOST
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.other_browsers import Firefox, WebKit, running
-from tests.support.own_site import KEY, SECRET, serving_http, sign_in
+from tests.support.own_site import KEY, SECRET, serving_http, sign_in, sign_out
 from tests.support.processes import free_port, serving
 from tests.support.tabs import PHONE, Tab
 from tests.support.wire import start_race, until
@@ -97,6 +100,13 @@ async def test_example_site_from_log_in_to_a_posted_result(
     await (await framed(laptop)).shows(f"{left} cards left")
     await picture(laptop, "laptop")
 
+    await phone.get_by_role("button", name="Log out").click()
+    await expect(phone.get_by_role("button", name="Log in")).to_be_visible()
+    ended = "Your sign-in to The Card Club has ended, so you are a guest."
+    await laptop.set_viewport_size(PHONE["viewport"])
+    await (await framed(laptop)).shows(ended)
+    await picture(laptop, "signed-out")
+
     guest = await open_tab(server, "/daily", device=PHONE)
     await guest.shows("Only members can compete.")
     await expect(guest.page).to_have_title("Daily challenge · The Card Club")
@@ -158,6 +168,40 @@ async def test_link_goes_straight_on_unless_a_stranger_could_cost_you_a_player(
     await guest.press("Continue")
     await is_member(guest, "Ann")
     await guest.shows("An earlier player here")
+
+
+@pytest.mark.parametrize("ending", ["log-out", "expiry while closed"])
+async def test_shared_computer_keeps_nothing_of_a_member_whose_sign_in_has_ended(
+    new_node, open_tab, ending
+):
+    home = f"http://{OTHER_HOST}:1/"
+    node = await new_node(site=SiteSettings((KEY,), name="The Card Club", url=home))
+    tab = await open_tab(node, None, device=PHONE)
+    for name in ("Annabel", "Catherine"):
+        await tab.page.goto("about:blank")
+        link = (await sign_in(node, name))["link"]
+        await tab.page.goto(f"{tab.origin}/link?page=profile#{link}", referer=home)
+        await expect(tab.page.locator("h1 .member")).to_have_text(name)
+    await tab.shows("Your account signs you in on any device.")
+    await expect(tab.page.get_by_text(re.compile("Annabel|Add a device"))).to_have_count(0)
+
+    if ending == "log-out":
+        await sign_out(node, "Catherine")
+    else:
+        await tab.page.goto("about:blank")
+        await skip(node, SIGN_IN_MS / 1000)
+        await tab.go("/profile")
+    await tab.shows("Your sign-in to The Card Club has ended, so you are a guest.")
+    await expect(tab.page.locator("#banner a")).to_have_attribute("href", home)
+    await tab.shows("You have no recovery code.")
+    await expect(tab.page.get_by_text(re.compile("Annabel|Catherine"))).to_have_count(0)
+    await tab.audit("sign-in-ended")
+    kept = await tab.page.context.storage_state()
+    assert kept["cookies"] and MEMBER_ENDING not in str(kept)
+
+    await tab.go(f"/link?page=profile#{(await sign_in(node, 'Catherine'))['link']}")
+    await expect(tab.page.locator("h1 .member")).to_have_text("Catherine")
+    await expect(tab.page.get_by_text("has ended")).to_have_count(0)
 
 
 @pytest.fixture

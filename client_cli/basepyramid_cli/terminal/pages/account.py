@@ -15,8 +15,15 @@ from basepyramid_protocol import Refusal, codes, events
 from basepyramid_protocol.names import printable
 
 
+def is_member(shell: Shell) -> bool:
+    """A member has no codes of their own, and cannot be switched back to."""
+    return codes.is_member_id(shell.client.state.player)
+
+
 async def check_for_recovery(shell: Shell) -> None:
     """Notes whether to offer a recovery code."""
+    if is_member(shell):
+        return
     with suppress(Refusal):  # as an older server does
         account = await shell.client.account()
         shell.needs_recovery = bool(account.stakes) and not account.has_recovery
@@ -49,6 +56,8 @@ async def earlier_players(shell: Shell, *, only_lost: bool = False) -> list[even
 
 def switch_to(shell: Shell, holder: events.Holder) -> None:
     question = f"Be {holder.name} again? You can switch back to {shell.client.name} later."
+    if is_member(shell):
+        question = f"Be {holder.name} again? This signs {shell.client.name} out here."
     shell.confirm(question, lambda: shell.switch_player(holder.name, holder.token))
 
 
@@ -66,7 +75,9 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         rows = [self._device_row(one) for one in account.devices]
         rows += [f"{text.fit(one.name, 30)}{'an earlier player here':30}" for one in earlier]
         recovery = "You have a recovery code."
-        if not account.has_recovery:
+        if is_member(self.shell):
+            recovery = "Your account signs you in on any device."
+        elif not account.has_recovery:
             recovery = "You have no recovery code. If you lose these devices, you lose your player."
         listed = self.cursor.draw(self, rows, BODY_HEIGHT - 5)
         return text.indent([Text(), Text(f" {recovery}"), Text(), *listed], 1)
@@ -81,10 +92,11 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
             keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
         elif not chosen.this:
             keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
+        if not is_member(shell):
+            keys.append(Key("r", "recovery code", self._recovery))
+            keys.append(Key("d", "add a device", lambda: shell.do(show_link(shell))))
         return [
             *keys,
-            Key("r", "recovery code", self._recovery),
-            Key("d", "add a device", lambda: shell.do(show_link(shell))),
             Key("u", "use a code", self._use_code),
             Key("e", "export", lambda: shell.do(self._export())),
             Key("i", "about this server", lambda: shell.show(AboutPage(shell))),
@@ -132,7 +144,7 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         def ask() -> None:
             self.shell.prompt("A code from another device, or a recovery code:", use)
 
-        if self.data and (stakes := self.data[0].stakes):
+        if self.data and not is_member(self.shell) and (stakes := self.data[0].stakes):
             who = f"{self.client.name}, who has {' and '.join(stakes)}"
             self.shell.confirm(f"Stop being {who}? You can switch back later.", ask)
         else:

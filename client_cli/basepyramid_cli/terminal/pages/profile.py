@@ -6,7 +6,7 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.pages.account import AccountPage, show_link
+from basepyramid_cli.terminal.pages.account import AccountPage, is_member, show_link
 from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
@@ -65,9 +65,10 @@ class ProfilePage(FetchedPage[events.Profile]):
         if (shown := self.data) and shown.grades:
             keys.append(Key("p", "progress", lambda: shell.show(ProgressPage(shell, shown))))
         if self._player == client.state.player:
+            if not is_member(shell):
+                keys.append(Key("n", "name", lambda: shell.prompt("Your name:", self._rename)))
+                keys.append(Key("d", "add device", lambda: shell.do(show_link(shell))))
             keys += [
-                Key("n", "name", lambda: shell.prompt("Your name:", self._rename)),
-                Key("d", "add device", lambda: shell.do(show_link(shell))),
                 Key("a", "account", lambda: shell.show(AccountPage(shell))),
                 Key("x", "delete", self._delete),
             ]

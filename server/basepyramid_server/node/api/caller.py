@@ -3,9 +3,8 @@
 import asyncio
 import logging
 from contextlib import suppress
-from functools import partial
 
-from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol import Code, Refusal, codes, events
 from basepyramid_server.node.api.following import Following
 from basepyramid_server.node.api.matchmaking import MatchSearch
 from basepyramid_server.node.api.membership import Membership
@@ -14,9 +13,10 @@ from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
 from basepyramid_server.race.history.career import Outcome
 from basepyramid_server.race.room import Guest
-from basepyramid_server.store.credentials import SignedOut
+from basepyramid_server.store.credentials import SignedIn
 
 RETRY_S = 1
+AFTER_RACE_MS = 60_000  # that a member stays signed in past a race's limit, to see its result
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +41,14 @@ class Caller:
         self._removals_told: set[str] = set()  # clubs
         self._account_is_stale = False
         self._account_reader: asyncio.Task[None] | None = None
+        self._signed_in_until: int | None = None  # a member's, as last read
         services.player_channels.add(self.player, self)
+        if codes.is_member_id(self.player):
+            services.sign_in_checks.add(self._check_sign_in)
 
     async def close(self) -> None:
         self.services.player_channels.remove(self.player, self)
+        self.services.sign_in_checks.discard(self._check_sign_in)
         self.services.happening.drop(self.connection)
         self.following.stop()
         self.membership.disconnect()
@@ -67,6 +71,29 @@ class Caller:
     def on_told(self, event: events.Event) -> None:
         self.connection.send(Outgoing(event))
 
+    def _check_sign_in(self) -> None:
+        """Reads the account again if the sign-in has run out, or would during this race."""
+        needed = max(self.services.database.now(), self._racing_until())
+        if self._signed_in_until is not None and needed > self._signed_in_until:
+            self.on_account_changed()
+
+    def _racing_until(self) -> int:
+        """Gives how long this connection needs for the race that it is in, or 0."""
+        with suppress(Refusal):
+            room = self.membership.here()[1].replica.room
+            if room.state in ("countdown", "racing") and room.seat_of(self.player):
+                return (room.race.ends_at or 0) + AFTER_RACE_MS
+        return 0
+
+    async def _read_sign_in(self) -> SignedIn:
+        credentials, needed = self.services.store.credentials, self._racing_until()
+        # It is stored, so that the member can also reconnect to their race.
+        if codes.is_member_id(self.player) and needed > (self._signed_in_until or 0):
+            await credentials.extend(self.player, self.token_digest, needed)
+        stored = await credentials.signed_in(self.player, self.token_digest)
+        self._signed_in_until = stored.until
+        return stored
+
     async def _follow_account(self) -> None:
         try:
             while self._account_is_stale and not self.connection.closing:
@@ -88,23 +115,22 @@ class Caller:
 
     async def _read_account(self) -> bool:
         """Brings this connection into line with its stored player. False if Redis is away."""
-        read = partial(self.services.store.credentials.signed_in, self.player, self.token_digest)
         with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
-            stored = await read()
+            stored = await self._read_sign_in()
             if stored.was_removed:
                 await self._tell_of_removals()
             if stored.name == self.membership.guest.name:
                 return True
         async with self.connection.lock:
             try:
-                await self.membership.rename((await read()).name)
+                await self.membership.rename((await self._read_sign_in()).name)
             except Refusal as refusal:
                 if refusal.code == Code.UNAVAILABLE:
                     return False
                 message = self.services.with_contact(refusal).message
                 error = events.Error(refusal.code, message)
                 if refusal.code == Code.BAD_TOKEN:
-                    error.reason = "signed_out" if isinstance(refusal, SignedOut) else "deleted"
+                    error.reason = refusal.reason or "deleted"
                 self.connection.send(Outgoing(error))
                 self.connection.close(refusal.code)
         return True

@@ -55,7 +55,9 @@ async def serve(
 
 def refuse(refusal: Refusal, language: Language) -> Response:
     body = codec.encode(
-        events.Error(refusal.code, refusal.message), as_json=True, write=language.write
+        events.Error(refusal.code, refusal.message, reason=refusal.reason),
+        as_json=True,
+        write=language.write,
     )
     usual = _STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND)
     response = _json(body, refusal.status if isinstance(refusal, HttpRefusal) else usual)

@@ -12,6 +12,7 @@ from basepyramid_server.node.http.responses import respond
 from basepyramid_server.node.net.http_connection import HttpRequest
 from basepyramid_server.node.net.rate_limits import AddressLimits
 from basepyramid_server.node.services import Services
+from basepyramid_server.store.credentials import SignInEnded, digest_of
 from basepyramid_server.store.players import Banned, UnknownPlayer
 
 PATH = "/identity/link"
@@ -30,20 +31,21 @@ class _Arrival(msgspec.Struct):
 
 
 async def serve(request: HttpRequest, services: Services, address: AddressLimits) -> Response:
-    """Uses the code up only if the browser is already its player."""
+    """Uses the code up only if the browser is already its player, whose sign-in it then renews."""
     try:
         asked = msgspec.json.decode(request.body or b"", type=_Asked)
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise bad_input("Send a `link`, and perhaps a `token`.") from None
     address.spend_here("replays")
     credentials, arrival = services.store.credentials, _Arrival(None, None, None, False)
-    with suppress(UnknownPlayer, Banned):
+    with suppress(UnknownPlayer, Banned, SignInEnded):
         arrival.present, _ = await credentials.recognise(asked.token or "")
-    with suppress(UnknownPlayer):
+    with suppress(UnknownPlayer, SignInEnded):
         async with address.guessing():
-            arrival.player, arrival.name = await credentials.follow_link(asked.link, peek=True)
+            arrival.player, arrival.name, _ = await credentials.follow_link(asked.link, peek=True)
             if arrival.player == arrival.present:
-                await credentials.follow_link(asked.link)
+                link = await credentials.follow_link(asked.link)
+                await credentials.renew(link, digest_of(asked.token or ""))
     if arrival.present not in (None, arrival.player):
         account = await services.accounts.account(str(arrival.present), "")
         arrival.has_stakes = bool(account.stakes)

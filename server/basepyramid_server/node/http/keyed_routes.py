@@ -47,6 +47,10 @@ class Deleted(Struct, tag="forgotten"):
     player: str
 
 
+class SignedOut(Struct, tag="signed_out"):
+    player: str
+
+
 class NewRoom(requests.Create, tag="create", forbid_unknown_fields=True):
     """The options of `create`, but that `play` means nothing. The first to sit is the host."""
 
@@ -96,12 +100,18 @@ async def sign_in(call: Call) -> SignIn:
     return SignIn(player, name, *await store.credentials.issue_members_link(player))
 
 
+async def sign_out(call: Call) -> SignedOut:
+    """Signs a member out on every device, closes their connections, and ends their links."""
+    player = await _member(call)
+    await call.services.store.credentials.sign_out_member(player)
+    return SignedOut(player)
+
+
 async def forget(call: Call) -> Deleted:
     """Deletes a member's player for good."""
-    if (found := await call.services.store.members.find(call.name)) is None:
-        raise Refusal(Code.NO_SUCH_PLAYER, "No member has that `external_id`.")
-    await call.services.accounts.delete(found[0])
-    return Deleted(True, found[0])
+    player = await _member(call)
+    await call.services.accounts.delete(player)
+    return Deleted(True, player)
 
 
 async def make_room(call: Call) -> events.Room:
@@ -183,6 +193,12 @@ async def start_tournament(call: Call) -> events.Tournament:
     return describe(started.tournament, started.entrants, Reader(code))
 
 
+async def _member(call: Call) -> str:
+    if (found := await call.services.store.members.find(call.name)) is None:
+        raise Refusal(Code.NO_SUCH_PLAYER, "No member has that `external_id`.")
+    return found[0]
+
+
 async def _check_player(call: Call, player: str) -> None:
     try:
         if not codes.is_id(player):
@@ -195,6 +211,7 @@ async def _check_player(call: Call, player: str) -> None:
 
 ROUTES = [
     Route("POST", "players", SignIn, sign_in, takes=NewPlayer),
+    Route("POST", "players/{external_id}/sign-out", SignedOut, sign_out),
     Route("DELETE", "players/{external_id}", Deleted, forget),
     Route("POST", "rooms", events.Room, make_room, takes=NewRoom),
     Route("GET", "rooms/{code}", RoomReport, read_room),

@@ -150,7 +150,8 @@ class Connection:
         await self._socket.until_answered()
 
     def refuse(self, refusal: Refusal) -> None:
-        self.answer(Outgoing(events.Error(refusal.code, refusal.message, self.move_seq)))
+        error = events.Error(refusal.code, refusal.message, self.move_seq, refusal.reason)
+        self.answer(Outgoing(error))
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:
         if not self.closing:

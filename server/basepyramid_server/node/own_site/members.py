@@ -33,6 +33,8 @@ def check_request(site: SiteSettings, player: str, asked: requests.Request) -> N
             raise Refusal(Code.LOCKED, _sign_in_words(site))
     elif isinstance(asked, requests.Rename):
         raise Refusal(Code.LOCKED, t("Your name comes from your account. Change it there."))
+    elif isinstance(asked, requests.Link | requests.Recovery):  # it would outlast their sign-in
+        raise Refusal(Code.LOCKED, t("Your account signs you in on any device."))
 
 
 def check_may_forget(site: SiteSettings, player: str) -> None:

@@ -6,6 +6,7 @@
 import { tokenFor } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
+import { isMember } from "../net/site.js";
 import { become } from "../player/switching.js";
 import { arrival, pageAfterLink, spentLinkPage } from "../site/arrival.js";
 import { notice } from "../ui/components.js";
@@ -59,7 +60,7 @@ export function carryOverOffer(client) {
     ]);
   }
   return () => {
-    if (!isWanted || recall("stays")) return null;
+    if (!isWanted || recall("stays") || isMember(client.player)) return null;
     const stay = button(t("Stay"), () => remember("stays", "yes"));
     return [t("This app's browser may forget you."), button(t("Use my own"), offer), stay];
   };
@@ -72,12 +73,14 @@ export async function carriedPage(context) {
   const code = location.hash.slice(1);
   const then = pageAfterLink();
   const { stakes } = await client.ask("account");
-  const words = stakes.length
-    ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", {
-        name: nameOf(client),
-        stakes: list(stakes),
-      })
-    : t("You will be the same player here as where this link was made.");
+  const words = isMember(client.player)
+    ? t("This signs {name} out of this browser.", { name: nameOf(client) })
+    : stakes.length
+      ? t("This browser is now {name}, who has {stakes}. You can switch back from your profile.", {
+          name: nameOf(client),
+          stakes: list(stakes),
+        })
+      : t("You will be the same player here as where this link was made.");
   const steps = [
     button(t("Continue"), async () => become(await tokenFor(code), then), "primary"),
     link(then, t("Go on without it")),

@@ -5,9 +5,11 @@
 /** @import { News } from "./banner.js" */
 import { stopOffering } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
+import { SITE } from "../net/site.js";
 import { earlierPlayers } from "../player/account.js";
 import { deleteData, exportData } from "../player/own_data.js";
 import { become, takeChange } from "../player/switching.js";
+import { signInLink } from "../site/guests.js";
 import { button, link } from "../ui/controls.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
@@ -37,6 +39,14 @@ export function playerNews(client) {
     const [news, name, token] = [recall("news"), nameOf(client), earlier?.token];
     const [ok, signIn] = [button(t("OK"), close), link("link", t("Sign in"))];
     const back = token && button(t("Switch back"), () => become(token));
+    if (news === "sign_in_ended") {
+      const words = SITE.name
+        ? t("Your sign-in to {site} has ended, so you are a guest.", { site: asTyped(SITE.name) })
+        : t(
+            "Your sign-in has ended, so you are a guest. Sign in again where you have your account.",
+          );
+      return [words, signInLink("button"), ok];
+    }
     if (change === "switched") return [t("This browser has switched to {name}.", { name }), ok];
     if (change === "signed_out") {
       return [t("This device was signed out from another, so you are a new guest."), signIn, ok];

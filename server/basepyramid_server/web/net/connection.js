@@ -2,7 +2,15 @@
 
 import { LANGUAGE, t } from "../ui/sentences.js";
 /** @import * as M from "../messages.js" */
-import { deviceName, earlier, ROOT, restoreFromCookie, saveCookie, switchTo } from "./identity.js";
+import {
+  deviceName,
+  discard,
+  earlier,
+  ROOT,
+  restoreFromCookie,
+  saveCookie,
+  switchTo,
+} from "./identity.js";
 import { recall, remember } from "./saved.js";
 
 const LOST_TOKENS_TRIED = 3;
@@ -164,6 +172,7 @@ export class Connection {
     const word = event.type === "error" ? event.code : event.type;
     if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
     if (event.type === "error" && (this.stopped || !this.online)) this.why = event.message;
+    if (event.type === "error" && event.reason === "sign_in_ended") this.#forgetMember();
     if (event.type === "welcome" && this.#adopt(event.token)) {
       [this.welcome, this.online, this.why] = [event, true, ""];
       if (isInAnotherApp()) this.send({ type: "away" });
@@ -195,6 +204,13 @@ export class Connection {
     this.#token = token;
     this.#refused.clear();
     return true;
+  }
+
+  /** Throws away the token of a member whose sign-in has ended, so that a guest takes their place. */
+  #forgetMember() {
+    const token = this.online ? this.#token : this.#offered;
+    if (token === recall("token")) remember("news", "sign_in_ended");
+    if (token) discard(token);
   }
 
   #watch() {

@@ -1,8 +1,10 @@
 // The tokens of the players that this browser has been. None is thrown away, as a server that does
 // not know one may only be missing its data. A cookie keeps a copy of them: see node/http/cookie.py.
+// A member's token is the exception. It is neither set aside nor copied, as the computer may be shared.
 
 import { t } from "../ui/sentences.js";
 import { recall, remember } from "./saved.js";
+import { isMember } from "./site.js";
 
 /** The site's root, wherever a proxy has put it. */
 export const ROOT = new URL("../../", import.meta.url);
@@ -23,7 +25,7 @@ export function earlier() {
  */
 export function switchTo(token, { lost = false } = {}) {
   const present = recall("token");
-  const kept = present ? [{ token: present, lost }, ...earlier()] : earlier();
+  const kept = present && !isMember(present) ? [{ token: present, lost }, ...earlier()] : earlier();
   remember("earlier", JSON.stringify(kept.filter((one) => one.token !== token)));
   remember("token", token);
   if (!present) return;
@@ -31,7 +33,7 @@ export function switchTo(token, { lost = false } = {}) {
     remember(key, null);
 }
 
-/** Throws away the token of a player who has been deleted, and no other. @param {string} token */
+/** Throws away the token of a player who has been deleted, or whose sign-in has ended. @param {string} token */
 export function discard(token) {
   if (recall("token") === token) switchTo(null);
   remember("earlier", JSON.stringify(earlier().filter((one) => one.token !== token)));
@@ -46,7 +48,10 @@ export function stopOffering(token) {
 /** Saves the tokens in the cookie, which also renews it. */
 export async function saveCookie() {
   const others = earlier().map(({ token, lost }) => (lost ? `!${token}` : token));
-  await exchangeCookie(`${recall("token") ?? ""}.${others.slice(0, IN_COOKIE).join(".")}`);
+  const present = recall("token") ?? "";
+  await exchangeCookie(
+    `${isMember(present) ? "" : present}.${others.slice(0, IN_COOKIE).join(".")}`,
+  );
 }
 
 /** Gets the tokens back from the cookie if storage has lost them. False if that is not yet known. */

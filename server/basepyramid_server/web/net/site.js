@@ -10,7 +10,7 @@ export const SITE = JSON.parse(
 
 export const siteName = () => SITE.name ?? "Base Pyramid";
 
-/** Whether a player is one of the site's accounts, as in the protocol's codes.py. @param {string | null | undefined} player */
+/** Whether a player id or a token is of one of the site's accounts, as in the protocol's codes.py. @param {string | null | undefined} player */
 export const isMember = (player) => Boolean(player?.endsWith("5e1ec7ed"));
 
 /** The browser lets only a site that the operator has named do this. */

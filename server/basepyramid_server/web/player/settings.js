@@ -136,12 +136,13 @@ function devices(client) {
               ? t("You have a recovery code.")
               : t("You have no recovery code. If you lose these devices, you lose your player."),
         ),
-        h(
-          "div",
-          "actions",
-          button(t("Add a device"), addDevice),
-          button(t("Recovery code"), makeCode),
-        ),
+        !isMember(client.player) &&
+          h(
+            "div",
+            "actions",
+            button(t("Add a device"), addDevice),
+            button(t("Recovery code"), makeCode),
+          ),
       ],
     );
 }

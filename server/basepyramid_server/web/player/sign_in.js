@@ -2,6 +2,7 @@
 
 /** @import { PageContext } from "../app/router.js" */
 import { tokenFor } from "../net/connection.js";
+import { isMember } from "../net/site.js";
 import { askFor } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -18,10 +19,12 @@ export function linkPage(context) {
     const { stakes } = await client.ask("account");
     if (client.hasPart) stakes.push(t("a place in a room"));
     const values = { name: nameOf(client), stakes: list(stakes) };
-    const warning = t(
-      "This browser will stop being {name}, who has {stakes}. You can switch back from your profile.",
-      values,
-    );
+    const warning = isMember(client.player)
+      ? t("This signs {name} out of this browser.", values)
+      : t(
+          "This browser will stop being {name}, who has {stakes}. You can switch back from your profile.",
+          values,
+        );
     if (
       stakes.length &&
       !(await dialog(t("Replace this player?"), h("p", {}, warning), t("Replace")))

@@ -21,9 +21,9 @@ export function takeChange() {
   return change;
 }
 
-/** Tells the other tabs what became of a token. Only its end is kept. @param {string} token @param {Change} change */
+/** Tells the other tabs what became of a token. Only its start is kept. @param {string} token @param {Change} change */
 function note(token, change) {
-  remember("change", `${token.slice(-8)} ${change}`);
+  remember("change", `${token.slice(0, 8)} ${change}`);
 }
 
 /** @param {string} token The one that this tab had. @param {string} [path] */
@@ -37,7 +37,7 @@ async function restart(token, path) {
   const here = RELOADED.includes(section) ? location.href : "";
   // If storage has been wiped, the cookie is all that is left.
   if (recall("token") || recall("earlier")) await saveCookie();
-  history.replaceState({ [WHY]: token.endsWith(about) && change }, "", url(path ?? here));
+  history.replaceState({ [WHY]: token.startsWith(about) && change }, "", url(path ?? here));
   reload();
 }
 
@@ -78,7 +78,7 @@ export function followPlayer(client) {
       // The token is kept, as a server that has lost its data also says that a player has gone.
       if (recall("token") === own) switchTo(null, { lost: true });
       check();
-    } else if (event?.type === "welcome") check();
+    } else if (event?.type === "welcome" || reason === "sign_in_ended") check();
   });
   addEventListener("storage", check);
   // A tab that was asleep has heard no change of storage.

@@ -266,6 +266,7 @@ async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, di
     await ask("GET rooms/{code}", room["room"])
     await ask("GET races/{race}", room["race"])
     await ask("GET profile/{player}", ann.player)
+    await ask("POST players/{external_id}/sign-out", "7")
     await ask("DELETE players/{external_id}", "7")
     assert not unused
 

@@ -17,7 +17,7 @@ from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED, check_not_reserved
 from basepyramid_server.race.room import Guest
 from basepyramid_server.store.clubs import NoSuchClub
-from basepyramid_server.store.credentials import digest_of
+from basepyramid_server.store.credentials import Link, digest_of
 from basepyramid_server.store.players import NameIsFixed
 
 
@@ -32,9 +32,10 @@ async def hello(
     credentials = services.store.credentials
     await address.check_everywhere(services.updater.live_nodes)
     try:
-        player, name = await _find_or_make_player(asked, services, address)
+        found = await _find_or_make_player(asked, services, address)
     except Refusal as refusal:
         raise services.with_contact(refusal) from None
+    player, name = found.player, found.name
     wanted = asked.name or name
     if members.looks_marked(services.site, wanted):  # it dates from before there were members
         wanted = generated_name(player)
@@ -45,6 +46,7 @@ async def hello(
             name = wanted
     if (token := asked.token) is None:
         token = await credentials.issue_token(player)
+        await credentials.renew(found, digest_of(token))
         await credentials.note_visit(player, digest_of(token), asked.device)
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
@@ -90,14 +92,14 @@ async def _delete(player: str, connection: Connection, services: Services) -> No
 
 async def _find_or_make_player(
     asked: requests.Hello, services: Services, address: AddressLimits
-) -> tuple[str, str]:
+) -> Link:
     credentials = services.store.credentials
     if asked.token is not None:
         player = await credentials.holder_of(asked.token)
         name = await credentials.note_visit(player, digest_of(asked.token), asked.device)
         if asked.name not in (None, name) and not codes.is_member_id(player):
             _check_name(str(asked.name), services)
-        return player, name
+        return Link(player, name)
     _check_name(asked.name or "", services)  # before a code is used up
     if (code := asked.link if asked.recovery is None else asked.recovery) is not None:
         is_recovery = asked.recovery is not None or codes.tidy_recovery_code(code)
@@ -105,7 +107,7 @@ async def _find_or_make_player(
             return await (credentials.recover if is_recovery else credentials.follow_link)(code)
     await address.spend("new_players")
     services.metrics.new_players.inc()
-    return await services.store.players.create(asked.name)
+    return Link(*await services.store.players.create(asked.name))
 
 
 async def ping(caller: Caller, asked: requests.Ping) -> events.Pong:
@@ -148,11 +150,13 @@ async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
 
 
 async def recognise(caller: Caller, asked: requests.Recognise) -> events.Recognised:
+    """Leaves members out, so that the next person at a shared computer is never offered one."""
     holders = []
     for token in asked.tokens:
         try:
             player, name = await caller.services.store.credentials.recognise(token)
-            holders.append(events.Holder(token, player, name))
+            if not codes.is_member_id(player):
+                holders.append(events.Holder(token, player, name))
         except Refusal as refusal:
             if refusal.code == Code.UNAVAILABLE:
                 raise
