@@ -40,9 +40,9 @@ class Code(StrEnum):
     #: You have had today's attempt, or played every round of the tournament.
     ALREADY_PLAYED = "already_played"
     #: The room or tournament is locked or has removed you, the operator has fixed your name,
-    #: [membership](own-site.md#accounts) forbids it, the
-    #: race has not finished or has no hints or undo, or it would
-    #: [spoil the daily](daily.md#no-spoilers) or [a round](tournaments.md#no-spoilers).
+    #: [membership](own-site.md#accounts) forbids it, the room's terms are the operator's, the
+    #: race has not finished or has no hints or undo, or its deal
+    #: [still counts](rules.md#a-deal-that-still-counts).
     LOCKED = "locked"
     #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"
