@@ -361,8 +361,13 @@ def serve(
     site_logo: Annotated[Path | None, Option(help="An SVG, PNG, JPEG or WebP file.")] = None,
     theme: Annotated[Path | None, Option(help="A stylesheet that sets the colours.")] = None,
     webhook: Annotated[str | None, Option(help="A URL to post results to.")] = None,
-    webhook_secret: Annotated[str | None, Option(help="Base64, which signs each post.")] = None,
+    webhook_secret: Annotated[
+        str | None, Option(help="24 to 64 bytes in base64, which sign each post. json needs it.")
+    ] = None,
     webhook_format: Annotated[WebhookFormat, Option(case_sensitive=False)] = WebhookFormat.json,
+    webhook_private: Annotated[
+        bool, Option("--webhook-private", help="Also tell a chat of private races and tournaments.")
+    ] = False,
     webhook_events: Annotated[
         list[str] | None, Option(help="Any of races, dailies, tournaments and days. All if unset.")
     ] = None,
@@ -374,7 +379,9 @@ def serve(
     from basepyramid_server.node.runtime.site_settings import TOPICS, SiteSettings, WebhookSettings
 
     topics = each_of(webhook_events) or TOPICS
-    posting = webhook and WebhookSettings(webhook, webhook_secret, webhook_format.value, topics)
+    posting = webhook and WebhookSettings(
+        webhook, webhook_secret, webhook_format.value, topics, webhook_private
+    )
     site = SiteSettings(
         api_keys=tuple(key.strip() for key in api_key or ()),
         members_only=members_only,

@@ -16,7 +16,7 @@ Place: TypeAlias = Literal["out", "first", "last"]
 
 
 class Notice(msgspec.Struct, omit_defaults=True):
-    """Something that has happened: one of the last three fields is set."""
+    """Something that has happened: one of `race`, `tournament` and `day` is set."""
 
     id: str
     at: int

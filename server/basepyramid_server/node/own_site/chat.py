@@ -55,7 +55,8 @@ def for_slack(report: Report, language: Language = ENGLISH) -> dict[str, Any]:
 def _words(report: Report, quote: Quote, language: Language) -> str:
     def name(line: Line) -> str:
         shown = _isolated(quote(language.write(_known_as(line.name))))
-        return shown + (f" {MEMBER_MARK}" if line.external_id else "")
+        is_hidden = not isinstance(line, DayLine) and line.hidden  # a tick would be a clue to who
+        return f"{shown} {MEMBER_MARK}" if line.external_id and not is_hidden else shown
 
     lines: list[Line] = [*report.standings]
     total = len(lines)

@@ -19,6 +19,7 @@ from basepyramid_server.node.own_site.payloads import payload_of
 from basepyramid_server.node.own_site.reports import Report, Reports
 from basepyramid_server.node.runtime.metrics import Metrics
 from basepyramid_server.node.runtime.site_settings import WebhookSettings
+from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.outbox import Notice, Place, Turn
 from basepyramid_server.store.store import Store
@@ -42,6 +43,13 @@ class Answer(NamedTuple):
     fault: str = ""
 
 
+class Audience(NamedTuple):
+    """Who may hear of a result, and from when."""
+
+    is_public: bool  # a stranger can find it on this server
+    shown_at: int  # when it reaches spectators, if they are shown it late
+
+
 class _RateLimited(msgspec.Struct):
     retry_after: float  # seconds, as Discord gives them
 
@@ -60,8 +68,6 @@ class Sender:
         self._signer = Webhook(settings.secret) if settings.secret else None
 
     async def run(self) -> None:
-        if self._settings.format == "json" and not self._signer:
-            log.warning("Webhooks are unsigned, as there is no --webhook-secret.")
         # It follows no redirect and uses no proxy, so that only the operator sets the address.
         async with httpx.AsyncClient(trust_env=False, timeout=None) as client:
             while True:
@@ -78,7 +84,12 @@ class Sender:
         try:
             notice = turn.notice()
             is_stale = self._store.database.now() > notice.at + KEEP_MS
-            body = None if is_stale else await self._body(notice)
+            is_public, shown_at = await self._audience(notice)
+            is_wanted = not is_stale and (is_public or self._settings.posts_private)
+            if is_wanted and (wait_ms := shown_at - self._store.database.now()) > 0:
+                await outbox.settle(turn, "first", wait_ms, turn.failures)
+                return
+            body = await self._body(notice) if is_wanted else None
         except Unavailable:
             raise
         except NoSuchTournament:
@@ -105,6 +116,16 @@ class Sender:
         place: Place = "last" if is_refused else "first"
         pause_ms = min(FIRST_PAUSE_MS << min(turn.failures, 16), LONGEST_PAUSE_MS)
         await outbox.settle(turn, place, max(pause_ms, answer.asked_pause_ms), turn.failures + 1)
+
+    async def _audience(self, notice: Notice) -> Audience:
+        if race := notice.race:
+            return Audience(race.public or bool(race.attempt_day), race.shown_at)
+        if notice.tournament:
+            tournament = (await self._store.tournaments.load(notice.tournament)).tournament
+            terms, finished_at = tournament.terms, tournament.finished_at or notice.at
+            shown_at = finished_at + DELAY_MS if terms.watching == "delayed" else 0
+            return Audience(terms.public and not terms.club, shown_at)
+        return Audience(True, 0)
 
     async def _body(self, notice: Notice) -> bytes | None:
         """Writes a notice with today's names. Gives None if there is nothing to say."""

@@ -1,5 +1,6 @@
 """What makes a server part of its operator's own site. The defaults change nothing."""
 
+from base64 import b64decode
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from basepyramid_server.failure import CannotStart
 WebhookFormat: TypeAlias = Literal["json", "discord", "slack"]
 TOPICS = ("races", "dailies", "tournaments", "days")
 MIN_KEY_LENGTH = 24  # too long to guess, so a right key need never be refused
+SECRET_BYTES = range(24, 65)  # as Standard Webhooks asks
 
 
 class Logo(NamedTuple):
@@ -22,21 +24,23 @@ class WebhookSettings:
     secret: str | None = field(default=None, repr=False)
     format: WebhookFormat = "json"
     topics: tuple[str, ...] = TOPICS
+    private: bool = False  # a chat is also told of what is not public
 
     def __post_init__(self) -> None:
         _check_url(self.url, "--webhook")
         if not set(self.topics) <= set(TOPICS):
             raise CannotStart(f"--webhook-events takes any of: {', '.join(TOPICS)}.")
-        if self.secret is not None:
-            from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
+        needs_secret = self.format == "json" or self.secret is not None
+        if needs_secret and not _is_secret(self.secret or ""):
+            raise CannotStart(
+                "A json --webhook needs a --webhook-secret, which is 24 to 64 bytes in base64, "
+                "with or without whsec_ before it. `openssl rand -base64 32` makes one."
+            )
 
-            try:
-                Webhook(self.secret)
-            except (ValueError, EmptyWebhookSecretError):
-                raise CannotStart(
-                    "--webhook-secret is base64, with or without whsec_ before it. "
-                    "`openssl rand -base64 32` makes one."
-                ) from None
+    @property
+    def posts_private(self) -> bool:
+        """A json webhook goes to the operator's own back end, which is told of everything."""
+        return self.private or self.format == "json"
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,14 @@ class SiteSettings:
             if any(mark in self.public_url for mark in "?#@"):
                 raise CannotStart("--public-url is an address and perhaps a path, and no more.")
             object.__setattr__(self, "public_url", self.public_url.rstrip("/"))
+
+
+def _is_secret(text: str) -> bool:
+    try:
+        # Without `validate`, it would drop any character that is not base64.
+        return len(b64decode(text.removeprefix("whsec_"), validate=True)) in SECRET_BYTES
+    except ValueError:
+        return False
 
 
 def _check_url(url: str, flag: str) -> None:

@@ -302,7 +302,6 @@ async def test_public_url_is_in_every_link_whatever_host_a_proxy_sends(new_node,
         lambda: SiteSettings(public_url="https://cards.example/?x"),
         lambda: SiteSettings(url="javascript:void(0)"),
         lambda: WebhookSettings("ftp://cards.example"),
-        lambda: WebhookSettings("https://cards.example", secret="a"),
         lambda: WebhookSettings("https://cards.example", topics=("moves",)),
     ],
 )

@@ -6,10 +6,12 @@ from jsonschema import Draft202012Validator
 from standardwebhooks import Webhook
 
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.failure import CannotStart
 from basepyramid_server.languages.offered import Languages
 from basepyramid_server.node.own_site import chat, sender
 from basepyramid_server.node.own_site.reports import RaceLine, RaceReport
 from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
+from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.store import keys, outbox
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
@@ -41,10 +43,10 @@ def posting(new_node, receiver, deals, monkeypatch):
     return start
 
 
-async def race(winner, loser):
+async def race(winner, loser, **options):
     for wire in (winner, loser):
         wire.unread.clear()
-    await start_race(winner, loser)
+    await start_race(winner, loser, **options)
     await winner.play(WON, stop=1)
     for wire in (winner, loser):
         await wire.ask("resign")
@@ -92,6 +94,64 @@ async def test_races_dailies_tournaments_and_days_are_each_told_once(posting, re
         Draft202012Validator(schema | {"components": document["components"]}).validate(post.json)
 
 
+async def play_cup(player, **terms):
+    player.unread.clear()
+    code = await hold(player, player, rounds=1, **terms)
+    await player.ask("start_tournament", tournament=code)
+    await play_round(player, 1, 1)
+    await player.expect("tournament", stage="finished")
+    return code
+
+
+@pytest.mark.parametrize(
+    ("form", "private"), [("discord", False), ("slack", False), ("slack", True)]
+)
+async def test_chat_is_told_only_what_is_public_unless_the_operator_says(
+    posting, receiver, dial, store, monkeypatch, form, private
+):
+    monkeypatch.setattr(sender, "CHAT_GAP_MS", 0)
+    node = await posting(format=form, private=private)
+    hermit, star, rival = [await dial(node, name=name) for name in ("Hermit", "Star", "Rival")]
+    await race(hermit, rival)
+    await play_cup(hermit)
+    club = (await hermit.ask("create_club", name="Cave"))["clubs"][0]["club"]
+    await play_cup(hermit, club=club)
+    await race(star, rival, public=True)
+    await play_cup(star, public=True)
+    await play_daily(star, node)
+    await until(lambda: len(store.keys(keys.webhook("queued:*"))) == 6 and not store.exists(QUEUE))
+    posts = [post.body for post in receiver.tries]
+    assert sum(b"Star" in post for post in posts) == 3
+    assert sum(b"Hermit" in post for post in posts) == len(posts) - 3 == (3 if private else 0)
+
+
+@pytest.mark.parametrize("form", ["json", "discord"])
+@pytest.mark.parametrize("event", ["race", "tournament"])
+async def test_delayed_result_is_posted_only_once_its_spectators_have_seen_it(
+    posting, receiver, dial, store, form, event
+):
+    node = await posting(format=form)
+    ann, options = await dial(node), {"public": True, "watching": "delayed"}
+    ended_after = await node.services.database.time()
+    await (race(ann, await dial(node), **options) if event == "race" else play_cup(ann, **options))
+    await until(lambda: float(store.hget(TURN, "free_at") or 0) > ended_after + DELAY_MS - 100)
+    assert (store.llen(QUEUE), receiver.tries) == (1, [])
+    await skip(node, DELAY_MS / 1000)
+    await receiver.gets(1)
+
+
+@pytest.mark.parametrize("secret", [None, "", "A" * 31 + "=", "A" * 87 + "=", "A" * 32 + "!!!!"])
+def test_json_webhook_needs_a_strong_secret_that_is_read_whole(secret):
+    with pytest.raises(CannotStart, match="--webhook-secret"):
+        WebhookSettings("https://club.example", secret)
+
+
+def test_chat_needs_no_secret_and_one_of_24_or_64_bytes_will_do():
+    assert WebhookSettings("https://chat.example", format="slack").secret is None
+    for secret in ("A" * 32, f"whsec_{'A' * 86}=="):
+        assert WebhookSettings("https://club.example", secret).secret == secret
+
+
 async def test_queue_outlasts_a_restart_and_a_day_down(posting, receiver, dial, store, caplog):
     receiver.answer = lambda post: (503, {})
     node = await posting()
@@ -119,7 +179,7 @@ async def test_queue_outlasts_a_restart_and_a_day_down(posting, receiver, dial, 
 async def test_receiver_that_is_not_listening_is_tried_again(posting, receiver, dial, store):
     url, receiver.url = receiver.url, f"http://127.0.0.1:{free_port()}/"
     node = await posting(format="slack")
-    await race(await dial(node, name="<!here>"), await dial(node))
+    await race(await dial(node, name="<!here>"), await dial(node), public=True)
     await until(lambda: store.hget(TURN, "failures"))
     await node.stop()
     receiver.url = url
@@ -204,6 +264,14 @@ def test_chat_isolates_a_right_to_left_name_and_translates_those_that_the_server
         "#2 \u2068ברוך\u2069: 2 Karten übrig",
         "#3 Gelöschter Spieler: 3 Karten übrig",
     ]
+
+
+def test_chat_puts_no_tick_beside_a_hidden_name():
+    report = report_of(["Ann", "Brave Otter"])
+    report.standings[0].external_id = report.standings[1].external_id = "7"
+    report.standings[1].hidden = True
+    rows = chat.for_slack(report)["text"].splitlines()[1:]
+    assert rows == ["#1 Ann ✓: 1 card left", "#2 Brave Otter: 2 cards left"]
 
 
 def test_name_stays_text_in_chat_and_a_message_fits():
