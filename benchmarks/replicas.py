@@ -1,4 +1,4 @@
-"""What --min-replicas costs.
+"""What waiting for a replica costs.
 
 A primary and one replica run on loopback, so a real network adds its round trip to these.
 """
@@ -29,7 +29,8 @@ async def measure(replicas: int, sockets: int, rate: int, seconds: float) -> dic
         with Redis.from_url(url, protocol=2) as primary:
             while not (primary.set("started", "") and primary.wait(1, 100)):
                 pass
-        flags = ["--port", port := free_port(), "--redis-url", url, "--min-replicas", replicas]
+        flags = ["--port", port := free_port(), "--redis-url", url]
+        flags += [] if replicas else ["--min-replicas", 0]
         flags += ["--no-rate-limits", "--deal-pool", 0]
         node = await stack.enter_async_context(listening(port, *COMMAND, "serve", *flags))
 
@@ -55,7 +56,7 @@ async def main(rounds: int, seconds: float) -> None:
                 figures[name, replicas].append(figure)
         print(f"{sockets} sockets, {rate} moves a second")
         for (name, replicas), found in sorted(figures.items()):
-            print(f"  {name:32}--min-replicas {replicas} {spread(found)}")
+            print(f"  {name:32}waiting for {replicas} {spread(found)}")
 
 
 if __name__ == "__main__":

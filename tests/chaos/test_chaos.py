@@ -52,7 +52,7 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         assert await is_noticed("misrated", keys.LADDER, lambda key: redis.zrem(key, rated))
 
 
-async def test_fail_overs_lose_nothing_that_was_answered_with_min_replicas(tmp_path):
+async def test_fail_overs_lose_nothing_that_was_answered(tmp_path):
     only = ("kill_primary", "switch_primary")
     async with chaos(
         tmp_path, seed=2, races=8, faults=2, tables=4, longest_s=1, replicated=True, only=only

@@ -69,7 +69,6 @@ class World:
 
     async def start_node(self):
         flags = ("--port", 0, "--redis-url", self._url, "--no-rate-limits", "--deal-pool", 0)
-        flags += ("--min-replicas", int(self.replicated))
         self.nodes.append(
             await self._stack.enter_async_context(serving(*flags, stderr=self._output))
         )

@@ -57,6 +57,7 @@ async def operate(
         await database.check()
         if not is_restore:
             await backup.check_not_restoring(database)
+        database.servers.require_replicas(None)
         services = Services(Settings("", 0, data_dir), database)
         services.updater.live_nodes = await services.store.heartbeats.living()
         await act(AdminActions(services))
@@ -202,6 +203,7 @@ class AdminActions:
         print(printable(f"Struck the attempt of {career.name} ({career.player}) on {day}."))
 
     async def back_up(self, file: Path) -> None:
+        self._database.servers.require_replicas(0)  # which would lengthen the pause
         with _written(file) as output:
             async for line in backup.dump(self._database):
                 output.write(line)
@@ -215,6 +217,8 @@ class AdminActions:
             print(json.dumps(race, separators=(",", ":")))
 
     async def restore(self, file: Path, replace: bool) -> None:
+        # Replicas may fall behind so much writing. One that takes over has the mark of a restore.
+        self._database.servers.require_replicas(0)
         name = "standard input" if is_standard_stream(file) else str(file)
         with _rereadable(file, name) as source:
             # All of it is checked before any is used.

@@ -51,10 +51,10 @@ async def running_node(
         database = Database(url)
         stack.push_async_callback(database.close)
         await database.check()
-        await preflight.check_abilities(database, settings.min_replicas or 0)
+        await preflight.check_abilities(database, settings.min_replicas)
         await backup.check_not_restoring(database)
-        await preflight.warn_of_risks(database, settings.min_replicas or 0)
-        database.servers.require_replicas(settings.min_replicas or 0)
+        await preflight.warn_of_risks(database, settings.min_replicas)
+        database.servers.require_replicas(settings.min_replicas)
         node = Node(settings, database)
         if settings.metrics_port is not None:
             metrics = node.services.metrics

@@ -17,6 +17,7 @@ from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import ErrorLog, described
+from basepyramid_server.store.driver.info import info_fields
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.pause import Pause
 from basepyramid_server.store.driver.sentinel import SentinelPrimary
@@ -74,7 +75,7 @@ class Database:
         where = self.servers.where
         try:
             async with asyncio.timeout(TIMEOUT_S):
-                about = _fields(await self._ask_at_start("INFO", "server"))
+                about = info_fields(await self._ask_at_start("INFO", "server"))
                 version = about["redis_version"]
                 if int(version.split(".")[0]) < OLDEST_REDIS:
                     raise CannotStart(f"Redis at {where} is {version}; 7 or later is needed.")
@@ -202,7 +203,7 @@ class Database:
 
     async def info(self) -> list[dict[str, str]]:
         """Gives what each primary says of itself."""
-        return [_fields(await self._call_on(one, ["INFO"])) for one in self.servers.owners()]
+        return [info_fields(await self._call_on(one, ["INFO"])) for one in self.servers.owners()]
 
     async def close(self) -> None:
         await self.servers.close()
@@ -238,11 +239,6 @@ class Database:
             self.errors.note(answer)
             raise Unavailable from answer
         return answer
-
-
-def _fields(info: bytes) -> dict[str, str]:
-    lines = (line.partition(":") for line in info.decode(errors="replace").splitlines())
-    return {name: held for name, colon, held in lines if colon}
 
 
 @cache

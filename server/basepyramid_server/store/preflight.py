@@ -10,10 +10,9 @@ from typing import Any
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Unavailable
-from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.driver.resp import RespConnection, packed
-from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Topology
 from basepyramid_server.store.driver.tracking import ChangeTracker
 
 # Every command that a node sends or runs in a script, besides those that `Database.check` tries.
@@ -31,11 +30,11 @@ MEMORY_CHECK_S, MEMORY_REMINDER_S = 60, 3600
 log = logging.getLogger(__name__)
 
 
-async def check_abilities(database: Database, min_replicas: int) -> None:
+async def check_abilities(database: Database, min_replicas: int | None) -> None:
     """Raises CannotStart, naming what this Redis or its user cannot do."""
     # In the slot of a key that has just been read, as another primary of a cluster may be down.
     probe = f"bp:{secrets.token_hex(4)}:{{{keys.FORMAT}}}"
-    needed = COMMANDS.split() + (["WAIT"] if min_replicas else [])
+    needed = COMMANDS.split() + ([] if min_replicas == 0 else ["WAIT"])
     with _needed_for(database, "running a script"):
         forbidden = await database.run("forbidden", [probe], *needed)
     with _needed_for(database, "subscribing to the channels bp:*"):
@@ -48,18 +47,19 @@ async def check_abilities(database: Database, min_replicas: int) -> None:
             await database.run("time", [keys.due(0), keys.due(1)])
 
 
-async def warn_of_risks(database: Database, min_replicas: int) -> None:
+async def warn_of_risks(database: Database, min_replicas: int | None) -> None:
     try:
         primaries = await database.info()
     except Unavailable:  # one primary of a cluster may be down, which has been logged
         return
     _warn_if_nearly_full(primaries)
-    if isinstance(database.servers, Cluster) and await database.servers.stops_with_any_primary():
+    servers = database.servers
+    if servers.sharded and "yes" in await servers.setting("cluster-require-full-coverage"):
         log.warning(
             "One dead primary will stop every room: set cluster-require-full-coverage to no."
         )
     with suppress(*FAILURES):
-        async with aclosing(ChangeTracker(database.servers)) as tracker:
+        async with aclosing(ChangeTracker(servers)) as tracker:
             if not await tracker.start(keys.PAUSE):
                 log.warning("A backup will pause play until it is done: allow CLIENT TRACKING.")
     for about in primaries:
@@ -68,10 +68,21 @@ async def warn_of_risks(database: Database, min_replicas: int) -> None:
         if about.get("aof_enabled") == "0":
             log.warning("Redis will lose recent races if it restarts: set appendonly to yes.")
         replicas = int(about.get("connected_slaves", 0))
-        if replicas < min_replicas:
+        if replicas < (min_replicas or 0):
             log.warning("Redis has fewer replicas than --min-replicas, so play will wait.")
-        elif 0 < min_replicas < replicas:
+        elif min_replicas is not None and min_replicas < replicas:
             log.warning("Redis has more replicas than --min-replicas: a fail-over may lose moves.")
+    if any(about.get("aof_enabled") == "1" for about in primaries):
+        await _warn_of_late_syncs(servers)
+
+
+async def _warn_of_late_syncs(servers: Topology) -> None:
+    for name, safe in (("appendfsync", "always"), ("no-appendfsync-on-rewrite", "no")):
+        if not (values := await servers.setting(name)):
+            log.info("Redis will not show its %s. Unless it is %s, it can lose moves.", name, safe)
+            return
+        if values != {safe}:
+            log.warning("Redis can lose moves if its machine fails: set %s to %s.", name, safe)
 
 
 async def watch_memory(database: Database) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -27,7 +28,7 @@ class _Replaced(Exception):
 class _Subscriptions:
     """The channels that are followed on one connection."""
 
-    def __init__(self, needs_replicas: bool) -> None:
+    def __init__(self, needs_replicas: Callable[[], bool]) -> None:
         self.line = RespConnection(self._hear)
         self.listeners: dict[bytes, ChannelListener] = {}
         self._heard = False
@@ -64,8 +65,9 @@ class _Subscriptions:
         try:
             while await self._has_held.wait():
                 self._has_held.clear()
-                held, self._held = self._held, []
+                count = len(self._held)
                 await line.send([], urgent=True)
+                held, self._held = self._held[:count], self._held[count:]
                 for channel, event in held:
                     if listener := self.listeners.get(channel):
                         listener.on_event(event)
@@ -78,7 +80,7 @@ class _Subscriptions:
             if isinstance(reply, Exception):
                 raise reply
         elif reply[0] == b"smessage":
-            if self._needs_replicas:
+            if self._held or self._needs_replicas():  # none may pass one that is held
                 self._held.append((reply[1], reply[2]))
                 self._has_held.set()
             elif listener := self.listeners.get(reply[1]):
@@ -113,9 +115,10 @@ class Subscriber:
                 tasks.create_task(self._serve(await self._unserved.get()))
 
     def _place(self, channel: bytes, listener: ChannelListener) -> None:
-        owner = self._database.servers.owner(channel)
+        servers = self._database.servers
+        owner = servers.owner(channel)
         if owner not in self._by_owner:
-            self._by_owner[owner] = _Subscriptions(self._database.servers.min_replicas > 0)
+            self._by_owner[owner] = _Subscriptions(lambda: servers.replicas_of(owner).wanted != 0)
             self._unserved.put_nowait(owner)
         self._by_owner[owner].add(channel, listener)
 
@@ -128,7 +131,7 @@ class Subscriber:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(subscriptions.line.run(connection))
                 tasks.create_task(subscriptions.watch())
-                if servers.min_replicas:
+                if servers.min_replicas != 0:
                     line = servers.new_line(owner)
                     tasks.create_task(subscriptions.release_when_replicated(line))
                 await servers.until_replaced(owner)

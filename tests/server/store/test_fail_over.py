@@ -1,11 +1,12 @@
-"""What a fail-over can lose, with and without --min-replicas."""
+"""What a fail-over can lose, and how nodes wait for replicas so that it loses nothing."""
 
 import asyncio
+import signal
 
 import pytest
 
 from basepyramid_server.store import keys
-from basepyramid_server.store.driver import replicated
+from basepyramid_server.store.driver import replica_count, replicated
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.redises import RedisServer, SentinelGroup
@@ -27,6 +28,11 @@ async def replicated_pair(stack, tmp_path):
     return primary, feed
 
 
+def waits_for(node):
+    servers = node.services.database.servers
+    return servers.replicas_of(servers.owner("")).wanted
+
+
 async def has_health(node, status):
     return (await get(node, "/healthz")).status == status
 
@@ -35,7 +41,7 @@ async def test_planned_fail_over_is_followed_logged_and_takes_back_no_move(
     stack, tmp_path, new_node, dial, caplog
 ):
     group = await stack.enter_async_context(SentinelGroup(tmp_path))
-    node = await new_node(redis_url=group.url)
+    node = await new_node(redis_url=group.url, min_replicas=0)
     ann, fan = await dial(node), await dial(node)
     await fan.ask("watch", room=(code := await start_race(ann)))
 
@@ -80,12 +86,13 @@ async def test_fail_over_led_by_a_sentinel_that_is_not_in_the_url_loses_no_playe
     await until(lambda: len(node.services.database.servers._followers) == 2)
 
 
+@pytest.mark.parametrize("given", [None, 1])
 async def test_nothing_is_answered_or_shown_on_any_node_until_the_replica_has_it(
-    replicated_pair, new_node, dial, monkeypatch
+    replicated_pair, new_node, dial, monkeypatch, given
 ):
     monkeypatch.setattr(replicated, "WAIT_MS", 2500)
     primary, feed = replicated_pair
-    near, far = [await new_node(redis_url=primary.url, min_replicas=1) for _ in range(2)]
+    near, far = [await new_node(redis_url=primary.url, min_replicas=given) for _ in range(2)]
     ann, fan, late, new = (
         await dial(near),
         await dial(far),
@@ -124,7 +131,7 @@ async def test_write_by_another_is_not_read_or_heard_until_the_replica_has_it(
 ):
     monkeypatch.setattr(replicated, "WAIT_MS", 2500)
     primary, feed = replicated_pair
-    hasty, careful = [await new_node(redis_url=primary.url, min_replicas=n) for n in (0, 1)]
+    hasty, careful = [await new_node(redis_url=primary.url, min_replicas=n) for n in (0, None)]
     ann, fan = await dial(hasty), await dial(careful)
     await fan.ask("watch", room=(code := await start_race(ann)))
     feed.answers_flow.clear()
@@ -140,6 +147,7 @@ async def test_play_waits_while_there_are_too_few_replicas_and_the_time_is_given
     replicated_pair, new_node, dial, monkeypatch, caplog
 ):
     monkeypatch.setattr(replicated, "WAIT_MS", 200)
+    monkeypatch.setattr(replica_count, "PATIENCE_S", 0)  # which a given number has no end of
     primary, feed = replicated_pair
     node = await new_node(redis_url=primary.url, min_replicas=1)
     await start_race(ann := await dial(node), time_limit_s=30)
@@ -152,3 +160,58 @@ async def test_play_waits_while_there_are_too_few_replicas_and_the_time_is_given
     assert (await ann.expect("room", interrupted=True))["state"] == "racing"
     assert (await ann.expect("board"))["seq"] == 0
     await ann.play(WON)
+
+
+async def test_primary_killed_with_its_replica_behind_loses_no_welcomed_player(
+    stack, tmp_path, new_node, dial
+):
+    flags = ("--repl-diskless-sync-delay", 0, "--save", "")
+    primary = await stack.enter_async_context(RedisServer(tmp_path, *flags))
+    node = await new_node(redis_url=primary.url)
+    assert waits_for(node) == 0
+    feed = await stack.enter_async_context(Relay(primary.port))
+    feed.round_trip_s = 0.25
+    follow = ("--replicaof", "127.0.0.1", feed.port)
+    replica = await stack.enter_async_context(RedisServer(tmp_path, *flags, *follow))
+    await until(lambda: waits_for(node) == 1)
+    welcomed = await asyncio.gather(*(dial(node) for _ in range(20)))
+    feed.answers_flow.clear()
+    primary.kill()
+    assert replica.client.exists(*(keys.player(wire.player) for wire in welcomed)) == 20
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP], ids=["dies", "freezes"])
+async def test_play_pauses_for_a_replica_that_goes_and_then_carries_on_without_it(
+    stack, tmp_path, new_node, dial, monkeypatch, caplog, how
+):
+    assert replica_count.PATIENCE_S + 2 * replicated.WAIT_MS / 1000 < 15
+    monkeypatch.setattr(replica_count, "PATIENCE_S", 3)
+    group = await stack.enter_async_context(SentinelGroup(tmp_path, replicas=2))
+    node = await new_node(redis_url=group.url)
+    ann, fan = await dial(node), await dial(node)
+    await fan.ask("watch", room=await start_race(ann))
+    assert waits_for(node) == 2
+    group.servers[2].process.send_signal(how)
+    await until(lambda: has_health(node, 503))
+    await until(lambda: has_health(node, 200))
+    assert waits_for(node) == 1
+    assert caplog.messages.count("A replica of Redis has gone, so play goes on without it.") == 1
+    await ann.play(WON)
+    await fan.expect("result")
+    if how == signal.SIGSTOP:
+        group.servers[2].process.send_signal(signal.SIGCONT)
+        await until(lambda: waits_for(node) == 2)
+
+
+async def test_new_primary_serves_alone_and_then_waits_for_the_old_one(
+    stack, tmp_path, new_node, dial, caplog
+):
+    group = await stack.enter_async_context(SentinelGroup(tmp_path))
+    node = await new_node(redis_url=group.url)
+    assert waits_for(node) == 1
+    old = await group.fail_over(planned=False)
+    await until(lambda: "Redis has failed over." in caplog.messages)
+    await dial(node)
+    assert waits_for(node) == 0 and "has gone" not in caplog.text
+    await group.rejoin(old)
+    await until(lambda: waits_for(node) == 1)

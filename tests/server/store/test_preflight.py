@@ -116,6 +116,23 @@ async def test_start_warns_of_eviction_and_of_no_persistence(redis, new_node, ca
     assert caplog.messages == []
 
 
+@pytest.mark.parametrize(
+    ("name", "risky", "safe"),
+    [
+        ("appendfsync", "everysec", "always"),
+        ("appendfsync", "no", "always"),
+        ("no-appendfsync-on-rewrite", "yes", "no"),
+    ],
+)
+async def test_start_warns_of_a_sync_that_can_lose_writes(
+    redis, new_node, caplog, name, risky, safe
+):
+    redis.client.config_set("appendonly", "yes", "appendfsync", "always")
+    redis.client.config_set(name, risky)
+    await new_node(redis_url=redis.url)
+    assert [one.partition(": ")[2] for one in caplog.messages] == [f"set {name} to {safe}."]
+
+
 async def test_node_warns_before_redis_is_full(redis, new_node, caplog, monkeypatch):
     monkeypatch.setattr(preflight, "MEMORY_CHECK_S", 0.01)
     redis.client.set("filler", bytes(2**24))

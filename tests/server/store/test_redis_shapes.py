@@ -114,6 +114,12 @@ async def test_every_feature_works_on_a_cluster(cluster, new_node, dial):
     assert [rung["rating"] for rung in (await ann.ask("ladder"))["entries"]] == [1605]
 
 
+async def test_each_primary_of_a_cluster_waits_for_its_own_replicas(cluster, new_node):
+    servers = (await new_node(redis_url=cluster[0].url)).services.database.servers
+    counts = [servers.replicas_of(f"127.0.0.1:{server.port}") for server in cluster[:3]]
+    await until(lambda: [count.wanted for count in counts] == [1, 0, 0])
+
+
 async def test_backup_of_a_cluster_is_of_one_moment(cluster, new_node):
     nodes = [await new_node(redis_url=server.url) for server in cluster[1:3]]
     await check_backups_are_of_one_moment(cluster[0].url, *nodes)
@@ -277,7 +283,7 @@ async def test_clients_take_the_servers_board_after_sentinel_loses_moves(
     )
     places = f"127.0.0.1:{free_port()},127.0.0.1:{sentinel.port}"
     url = f"redis+sentinel://:pass%20word@{places}/cards?sentinel_password=watch"
-    nodes = [await new_node(redis_url=url) for _ in range(2)]
+    nodes = [await new_node(redis_url=url, min_replicas=0) for _ in range(2)]
     player, fan = await racing(new_client, *nodes)
     await play(player, stop=5)
     room, log = keys.room(player.state.room.room), f"moves:{player.state.player}"

@@ -81,16 +81,6 @@ class Cluster(Topology):
     async def locate(self) -> None:
         await self._client.nodes_manager.initialize()
 
-    async def stops_with_any_primary(self) -> bool:
-        """Says whether every slot is refused while one has no primary. False if it will not say."""
-        asking = [("CONFIG", "GET", "cluster-require-full-coverage")]
-        for owner in self.owners():
-            with suppress(*FAILURES):
-                [answer] = await self.line_to(owner).send(asking, False)
-                if isinstance(answer, list) and answer[1:] == [b"yes"]:
-                    return True
-        return False
-
     async def close(self) -> None:
         if self._looking:
             self._looking.cancel()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
@@ -15,7 +15,24 @@ WAIT_MS = 1000
 
 class TooFewReplicas(RedisError):
     def __init__(self, found: int, wanted: int) -> None:
-        super().__init__(f"{found} of the {wanted} replicas that --min-replicas needs answered")
+        super().__init__(f"{found} of the {wanted} replicas that are waited for answered")
+
+
+class Replicas(Protocol):
+    """How many replicas of one primary to wait for."""
+
+    @property
+    def wanted(self) -> int | None:
+        """Is None until that is known."""
+
+    async def known(self) -> int: ...
+
+
+class GivenCount(NamedTuple):
+    wanted: int
+
+    async def known(self) -> int:
+        return self.wanted
 
 
 def marker(tag: str) -> tuple[str | int, ...]:
@@ -30,7 +47,8 @@ class ReplicatedMultiplexer(Multiplexer):
     covers other nodes' writes that a call has read.
 
     While there are too few replicas it sends no calls at all. So the shards' pulses stop, and the
-    wait is given back to the players as any other outage is.
+    wait is given back to the players as any other outage is. With none to wait for, it sends as a
+    plain Multiplexer does.
     """
 
     def __init__(
@@ -38,7 +56,7 @@ class ReplicatedMultiplexer(Multiplexer):
         connection: AbstractConnection,
         load_meter: LoadMeter,
         timeout_s: float,
-        replicas: int,
+        replicas: Callable[[], Replicas],
         new_marker: Callable[[], Commands],
     ) -> None:
         super().__init__(connection, load_meter, timeout_s)
@@ -48,6 +66,8 @@ class ReplicatedMultiplexer(Multiplexer):
         self._sender: asyncio.Task[None] | None = None
 
     def send(self, commands: Commands, urgent: bool) -> asyncio.Future[list[Any]]:
+        if self.closed or (commands and not self._sender and self._replicas().wanted == 0):
+            return super().send(commands, urgent)
         answers: asyncio.Future[list[Any]] = self._loop.create_future()
         self._batch.append((commands, answers))
         if self._sender is None:
@@ -77,12 +97,16 @@ class ReplicatedMultiplexer(Multiplexer):
 
     async def _replicated(self, commands: Commands) -> list[Any]:
         self._has_enough = False
-        ending = [*self._new_marker(), ("WAIT", self._replicas, WAIT_MS)]
+        if self.closed:  # and so must not start a count of replicas, which nothing would end
+            raise self._cause
+        if not (wanted := await self._replicas().known()):
+            return await super().send(commands, urgent=True) if commands else []
+        ending = [*self._new_marker(), ("WAIT", wanted, WAIT_MS)]
         replies = await super().send([*commands, *ending], urgent=True)
         for reply in replies[len(commands) :]:
             if isinstance(reply, Exception):
                 raise reply
-        if replies[-1] < self._replicas:
-            raise TooFewReplicas(replies[-1], self._replicas)
+        if replies[-1] < wanted:
+            raise TooFewReplicas(replies[-1], wanted)
         self._has_enough = True
         return replies[: len(commands)]

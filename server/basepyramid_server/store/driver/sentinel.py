@@ -187,8 +187,7 @@ class SentinelPrimary(SinglePrimary):
         if newest.primary != self._primary:
             if self._primary:
                 log.warning("Redis has failed over.", extra={"primary": newest.primary})
-            if line := self._lines.pop(self._primary, None):
-                line.close()
+            self._forget(self._primary)
             self._primary = newest.primary
             self._replaced.set()
             self._replaced = asyncio.Event()
