@@ -11,6 +11,7 @@ from websockets.http11 import Request, Response
 
 from basepyramid_server.node.api.session import Session
 from basepyramid_server.node.http.back_end import bears_key
+from basepyramid_server.node.http.origins import host_of
 from basepyramid_server.node.http.proxies import Proxies
 from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.http.router import Router
@@ -75,7 +76,7 @@ class Listener:
 
     def opened(self, client: HttpConnection) -> TrafficShare | None:
         if self._proxies.is_trusted(client.peer):
-            self._http_connections[client] = None
+            self._http_connections[client], client.is_proxy = None, True
             return TrafficShare.unlimited()
         address = AddressLimits(self._services.rate_limiter, self._proxies.client(client.peer))
         self._http_connections[client] = address
@@ -150,5 +151,5 @@ def _is_local(client: HttpConnection, request: Request) -> bool:
 
     Behind a proxy every peer is local, so this goes by the name that the client used as well.
     """
-    named = "".join(request.headers.get_all("Host")).rpartition(":")[0].strip("[]")
+    named = host_of(request).rpartition(":")[0].strip("[]")
     return addresses.is_loopback(client.peer) and addresses.is_loopback(named)

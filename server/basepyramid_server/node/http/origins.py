@@ -27,6 +27,15 @@ def tidy_origin(typed: str) -> str:
         ) from None
 
 
+def host_of(request: Request) -> str:
+    """Gives the host that the browser asked for, which a proxy may have moved to another header.
+
+    No page can set either header on a handshake, so it does not matter who the peer is.
+    """
+    named = request.headers.get_all("X-Forwarded-Host") or request.headers.get_all("Host")
+    return ",".join(named).partition(",")[0].strip()
+
+
 def is_own_page(request: Request, public: Collection[str]) -> bool:
     """Says whether a browser sent a request from a page of this very site.
 
@@ -40,12 +49,12 @@ def is_own_page(request: Request, public: Collection[str]) -> bool:
 
 def is_admitted(request: Request, allowed: Collection[str]) -> bool:
     """Says whether a handshake comes from an allowed page, or from no browser at all."""
-    origins, hosts = request.headers.get_all("Origin"), request.headers.get_all("Host")
+    origins, own_host = request.headers.get_all("Origin"), host_of(request).lower()
 
     def is_own(origin: str) -> bool:
         # Behind a TLS proxy the scheme differs from this node's, so only the host is compared.
         scheme, _, host = origin.partition("://")
         port = _PORTS.get(scheme)
-        return bool(port) and [name.lower() for name in hosts] in ([host], [f"{host}:{port}"])
+        return bool(port) and own_host in (host, f"{host}:{port}")
 
     return all(origin in allowed or is_own(origin) for origin in map(str.lower, origins))

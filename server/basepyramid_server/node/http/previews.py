@@ -7,6 +7,7 @@ from websockets.http11 import Request
 
 from basepyramid_protocol.sentences import t
 from basepyramid_server.languages.language import Language
+from basepyramid_server.node.http.origins import host_of
 
 _ROOT = re.compile(r"https?://[\w.:\[\]-]{1,260}(/[\w.~-]{1,64}){0,8}", re.ASCII)
 
@@ -38,7 +39,7 @@ def root_of(request: Request) -> str:
         return "".join(request.headers.get_all(name)[:1])
 
     scheme = "https" if header("X-Forwarded-Proto").startswith("https") else "http"
-    root = f"{scheme}://{header('Host')}{header('X-Forwarded-Prefix').rstrip('/')}"
+    root = f"{scheme}://{host_of(request)}{header('X-Forwarded-Prefix').rstrip('/')}"
     return root if _ROOT.fullmatch(root) else ""
 
 

@@ -19,6 +19,8 @@ from websockets.http11 import Request, Response
 from basepyramid_server.node.net.traffic import TrafficShare
 
 REQUEST_S = 10  # to take the last response, and send the whole of the next request
+# Longer than proxies keep an idle connection, so none sends a request just as the node closes it.
+PROXY_IDLE_S = 620
 CLOSE_S = 2
 MAX_HEAD_BYTES = 32 * 1024
 # A longer body than these ends the connection.
@@ -52,6 +54,8 @@ class HttpConnection(asyncio.Protocol):
 
     def __init__(self, handler: RequestHandler) -> None:
         self.peer = ""
+        self.is_proxy = False  # the handler sets it
+        self._is_resting = False  # a proxy's, between requests
         self._handler = handler
         self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
         self._request: HttpRequest | None = None
@@ -126,6 +130,8 @@ class HttpConnection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._share.credit -= len(data) // BYTES_A_UNIT
+        if self._is_resting:
+            self._after(REQUEST_S, self._time_out)
         if not self._is_lingering:
             self._http.receive_data(data)
         self._transport.pause_reading()
@@ -227,6 +233,9 @@ class HttpConnection(asyncio.Protocol):
             self._transport.abort()
         elif self._request or self._http.trailing_data[0]:
             self._refuse(HTTPStatus.REQUEST_TIMEOUT, "That request took too long to arrive.")
+        elif self.is_proxy:
+            self._after(PROXY_IDLE_S, self.close)
+            self._is_resting = True
         else:
             self.close()
 
@@ -243,6 +252,7 @@ class HttpConnection(asyncio.Protocol):
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
         """Replaces the connection's one timer."""
+        self._is_resting = False
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, then)

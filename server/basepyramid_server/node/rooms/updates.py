@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from basepyramid_protocol import codes
+from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.rooms.alarms import Alarms
@@ -29,6 +30,7 @@ MAX_ATTEMPTS = 30
 GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
 # On a busy node, a change that can share its write waits this long for others.
 FOLD_S = 0.002
+ARRANGED_WAIT_MS = 7 * DAY_MS  # for the first race of a room that was made through the API
 
 
 class NoSuchRoom(Refusal):
@@ -177,7 +179,7 @@ class RoomUpdater:
                 if (n := await self._save(stored, room, "")) and change.action is _nothing:
                     return stored, n
                 continue
-            if room is None or timing.has_expired(room, stored.now, self._expiry_ms):
+            if room is None or timing.has_expired(room, stored.now, self._expiry_of(room)):
                 if await self._store.rooms.delete(code, stored):
                     raise NoSuchRoom
                 continue
@@ -191,6 +193,11 @@ class RoomUpdater:
         """Marks a player as connected ahead of their feed, so that they never show as away."""
         here = room.attendance.setdefault(self.node, Attendance())
         here.members |= {player}
+
+    def _expiry_of(self, room: Room) -> int:
+        """Gives how long a room lasts with nobody in it. The operator's waits for its players."""
+        is_awaited = room.kind.can_invite and room.maker is None and room.last_race is None
+        return max(self._expiry_ms, ARRANGED_WAIT_MS) if is_awaited else self._expiry_ms
 
     def _has_unknown_nodes(self, stored: RoomSnapshot) -> bool:
         """Says whether anyone is here through a node that has died, or has only just started.
@@ -217,7 +224,7 @@ class RoomUpdater:
         if self._has_unknown_nodes(cached):
             return None
         room = self._catch_up(cached)
-        if room is None or timing.has_expired(room, cached.now, self._expiry_ms):
+        if room is None or timing.has_expired(room, cached.now, self._expiry_of(room)):
             return None
         if cached.is_finished_by(room) and change.action is not _nothing:
             return None
@@ -270,7 +277,7 @@ class RoomUpdater:
                 timing.begin_race_if_due(room, stored.now)
         if room.race.rated and stored.is_finished_by(room):
             await self._refresh_ratings(room)
-        due = timing.next_due(room, stored.now, self._expiry_ms)
+        due = timing.next_due(room, stored.now, self._expiry_of(room))
         if due > stored.now:
             due = max(due, stored.now + _gap_for_bots_ms(room))
         n = await self._store.rooms.save(stored, room, due, by, passing)

@@ -5,6 +5,7 @@ from email.utils import parsedate_to_datetime
 
 import pytest
 
+from basepyramid_server.node.net import http_connection
 from basepyramid_server.node.runtime.limits import Limits
 from tests.support.web import exchange, get
 from tests.support.wire import until
@@ -68,6 +69,18 @@ async def test_client_that_never_reads_has_only_a_little_kept_for_it(node):
     await get(node, "/healthz")
     assert connection._transport.get_write_buffer_size() < 128 * 1024
     writer.transport.abort()
+
+
+@pytest.mark.parametrize("is_proxy", [True, False])
+async def test_only_a_trusted_proxys_idle_connection_is_kept(new_node, monkeypatch, is_proxy):
+    monkeypatch.setattr(http_connection, "REQUEST_S", 0.05)
+    node = await new_node(trusted_proxies=("127.0.0.1",) if is_proxy else ())
+    reader, writer = await asyncio.open_connection("127.0.0.1", node.port)
+    if is_proxy:
+        await until(lambda: any(one._is_resting for one in node._listener._http_connections))
+        writer.write(HEALTH)  # which never ends, and gets no more time than any other
+    assert (await reader.read())[:12] == (b"HTTP/1.1 408" if is_proxy else b"")
+    writer.close()
 
 
 async def test_address_has_only_so_many_connections_and_gets_them_back(new_node):

@@ -85,6 +85,10 @@ async def test_origin_must_be_the_nodes_own_or_allowed_or_absent(new_node):
     for origin in (None, f"http://{own}", f"https://{own}", "https://cards.example"):
         async with connect(url, origin=origin, proxy=None) as socket:
             assert socket.response.status_code == 101
+    proxied = {"additional_headers": {"X-Forwarded-Host": "club.example, inner"}, "proxy": None}
+    await (await connect(url, origin="https://club.example", **proxied)).close()
+    with pytest.raises(InvalidStatus, match="403"):
+        await connect(url, origin="https://else.example", **proxied)
     for origin, allowed in (("http://cards.example:8080", True), ("https://else.example", False)):
         response = await get(node, "/api/rooms", {"Origin": origin})
         assert (response.headers["Access-Control-Allow-Origin"] == origin) == allowed

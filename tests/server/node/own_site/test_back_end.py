@@ -212,6 +212,29 @@ async def test_room_seats_only_those_named_in_every_race(node, dial, cat):
     assert (with_bot["seats"], len(with_bot["players"]), with_bot["host"]) == (2, 1, None)
 
 
+async def test_room_waits_a_week_for_its_first_race_and_then_expires_as_usual(node, dial):
+    asked = {"seats": 1, "countdown_s": 0}
+    used, unused = [(await call(node, "POST rooms", asked)).json["room"] for _ in range(2)]
+    await skip(node, 6 * 86_400)
+    ann = await dial(node)
+    await ann.ask("join", room=used)
+    await ann.ask("ready")
+    await ann.expect("board")
+    await ann.ask("resign")
+    await ann.close()
+    rooms = node.services.store.rooms
+
+    async def is_empty():
+        return not (room := (await rooms.load(used)).room) or room.empty_since
+
+    await until(is_empty)
+    await skip(node, 901)
+    assert await (await dial(node)).refused("join", room=used) == "no_such_room"
+    assert (await call(node, f"GET rooms/{unused}")).status == 200
+    await skip(node, 86_400)
+    assert await (await dial(node)).refused("join", room=unused) == "no_such_room"
+
+
 async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, dial):
     document = (await get(node, "/api/openapi.json")).json
     validate(document)
