@@ -68,6 +68,7 @@ async def repair(data_dir: Path) -> None:
     if repaired := await process.repair(data_dir):
         dropped, copy = repaired
         print(f"Repaired, by dropping the last {dropped} bytes. The old files are in {copy}.")
+        print("They hold players' names, so delete them once all is well.")
     else:
         print("Nothing needs repair.")
 

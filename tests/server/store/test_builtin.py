@@ -1,9 +1,11 @@
-"""The built-in Redis and its files: another program on PATH, a full disk, and a power cut."""
+"""The built-in Redis's files: another program, a full disk, a power cut, and deleted names."""
 
 import asyncio
 import os
 import resource
 import shutil
+import time
+from contextlib import suppress
 from types import SimpleNamespace
 
 import psutil
@@ -11,11 +13,11 @@ import pytest
 from redis import Redis
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store.builtin import install, process
+from basepyramid_server.store.builtin import install, process, rewrite
 from basepyramid_server.store.builtin.install import redis_program
 from basepyramid_server.store.builtin.process import builtin_redis
 from tests.support.decks import WON
-from tests.support.processes import one_sentence, run
+from tests.support.processes import end_with_children, one_sentence, run, serving
 from tests.support.wire import start_race, until
 
 
@@ -105,3 +107,42 @@ async def test_fetched_redis_that_no_longer_runs_is_named(tmp_path, monkeypatch,
     monkeypatch.setattr(install, "user_cache_path", lambda _: tmp_path)
     with pytest.raises(CannotStart, match=f"delete {tmp_path / 'redis'} to fetch it again"):
         await visits(tmp_path / "data")
+
+
+def is_in_files(folder, name):
+    with suppress(FileNotFoundError):  # a rewrite is replacing them
+        return any(name.encode() in one.read_bytes() for one in folder.rglob("*") if one.is_file())
+    return True
+
+
+async def test_deleted_name_leaves_the_files_of_a_running_server_within_a_day(
+    new_node, dial, tmp_path, monkeypatch
+):
+    assert rewrite.EVERY_S + 2 * rewrite.CHECK_S < 86_400
+    monkeypatch.setattr(rewrite, "CHECK_S", 0.05)
+    await (await dial(await new_node(redis_url=None), name="Quite Unique")).ask("forget")
+    assert is_in_files(tmp_path, "Quite Unique")
+    [snapshot] = tmp_path.rglob("*.base.rdb")
+    os.utime(snapshot, (0, time.time() - rewrite.EVERY_S))
+    await until(lambda: not is_in_files(tmp_path, "Quite Unique"))
+
+
+async def test_deleted_name_leaves_the_files_as_the_server_stops(tmp_path):
+    async with builtin_redis(tmp_path) as url:
+        with Redis.from_url(url) as client:
+            client.mset({"deleted": "Quite Unique", "kept": "Still Here"})
+            client.delete("deleted")
+        assert is_in_files(tmp_path, "Quite Unique")
+    assert is_in_files(tmp_path, "Still Here") and not is_in_files(tmp_path, "Quite Unique")
+
+
+async def test_deleted_name_that_a_killed_server_left_goes_at_the_next_start(tmp_path, dial):
+    async with serving("--port", 0, "--deal-pool", 0) as server:
+        await (await dial(server, name="Quite Unique")).ask("forget")
+        end_with_children(server.pid)
+    [snapshot] = tmp_path.rglob("*.base.rdb")
+    os.utime(snapshot, (0, time.time() - rewrite.EVERY_S))
+    assert is_in_files(tmp_path, "Quite Unique")
+    (tmp_path / "data/redis/temp-rewriteaof-1.aof").write_text("Quite Unique")
+    async with builtin_redis(tmp_path / "data"):
+        await until(lambda: not is_in_files(tmp_path, "Quite Unique"))

@@ -16,7 +16,7 @@ import psutil
 from filelock import FileLock, Timeout
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.store.builtin import files
+from basepyramid_server.store.builtin import files, rewrite
 from basepyramid_server.store.builtin.install import NotFetched, redis_programs
 
 MAX_SOCKET_PATH_BYTES = 100
@@ -39,11 +39,16 @@ async def builtin_redis(data_dir: Path) -> AsyncIterator[str]:
         await asyncio.to_thread(redis.stop_orphans)
         try:
             await redis.start()
-            keeper = asyncio.create_task(redis.keep_running())
+            url = _url(redis.socket)
+            duties = redis.keep_running(), rewrite.keep_rewriting(url, folder)
+            tasks = [asyncio.create_task(duty) for duty in duties]
             try:
-                yield _url(redis.socket)
+                yield url
             finally:
-                keeper.cancel()
+                for task in tasks:
+                    task.cancel()
+                # It may not run again for days, and deleted names must not wait for that.
+                await rewrite.rewrite(url, STOP_TIMEOUT_S)
         finally:
             redis.stop()
 
@@ -171,6 +176,7 @@ class _Redis:
             "loglevel": "warning",
         }
         flags = [part for name, held in settings.items() for part in (f"--{name}", str(held))]
+        rewrite.remove_leftovers(self._folder)
         report = self._folder / files.LOG
         try:
             with report.open("wb") as output:
