@@ -14,11 +14,6 @@ x-node: &node
   depends_on:
     redis:
       condition: service_healthy
-  healthcheck:
-    test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8765/healthz')"]
-    interval: 5s
-    timeout: 3s
-    start_period: 15s
   restart: unless-stopped
 
 services:
@@ -43,9 +38,22 @@ services:
   node1: *node
   node2: *node
 
+  backup:
+    <<: *node
+    entrypoint: ["sh", "/daily-backups.sh"]
+    volumes:
+      - ./deploy/daily-backups.sh:/daily-backups.sh:ro
+      - backups:/data
+    healthcheck:
+      test: ["CMD-SHELL", "find . -name 'backup-*.jsonl' -mmin -1500 | grep -q ."]
+      start_period: 10m
+
   redis:
     image: redis:8-alpine
-    command: ["redis-server", "--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction"]
+    # When Redis is full, play stops and nothing is lost. Nodes warn from 80% of this.
+    command: >-
+      redis-server --appendonly yes --appendfsync always
+      --maxmemory ${REDIS_MAXMEMORY:-1gb} --maxmemory-policy noeviction
     volumes:
       - redis:/data
     healthcheck:
@@ -58,3 +66,4 @@ services:
 
 volumes:
   redis:
+  backups:

@@ -1,4 +1,4 @@
-"""Several nodes as real processes: workers on one port, docker-compose.yml, and deploy/."""
+"""Several nodes as real processes: workers on one port, Docker's files, and deploy/."""
 
 import asyncio
 import json
@@ -11,7 +11,7 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,12 +21,21 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from basepyramid_client import Client
 from basepyramid_server.node.runtime.limits import Limits
-from basepyramid_server.store import backup
+from basepyramid_server.store import backup, keys
+from basepyramid_server.store.builtin.install import redis_program
 from basepyramid_server.store.deals import POOLS
 from scripts import deployment_tools
 from tests.support import nginx
 from tests.support.decks import WON, move_of
-from tests.support.processes import free_port, is_running, missing, one_sentence, run, serving
+from tests.support.processes import (
+    end_with_children,
+    free_port,
+    is_running,
+    missing,
+    one_sentence,
+    run,
+    serving,
+)
 from tests.support.redises import RedisServer
 from tests.support.web import exchange, get
 from tests.support.wire import start_race, until
@@ -62,12 +71,102 @@ async def race_through(new_client, server, upset):
     assert [line.left for line in (await players[0].result()).standings] == [0] * 8
 
 
-async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tmp_path, new_client):
+@pytest.fixture
+def services():
     compose = deployment_tools.find("docker-compose") or missing(deployment_tools.MISSING)
     config = subprocess.check_output([compose, "config", "--format", "json"], cwd=ROOT)
-    services = json.loads(config)["services"]
+    return json.loads(config)["services"]
+
+
+def in_dockerfile(instruction):
+    text = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+    return re.findall(rf"^{instruction} (.*)", text, re.M)
+
+
+async def test_image_starts_with_no_download_and_keeps_its_players_in_its_volume(tmp_path, dial):
+    [volume], port = in_dockerfile("VOLUME"), free_port()
+    assert "redis-server" in in_dockerfile("RUN")[0].split()
+    assert f"--owner {in_dockerfile('USER')[0]} --mode 700 {volume}" in in_dockerfile("RUN")[-1]
+    (programs := tmp_path / "bin").mkdir()
+    (programs / "redis-server").symlink_to(await redis_program())
+    given = dict(
+        one.replace(volume, f"{tmp_path}/volume").split("=") for one in in_dockerfile("ENV")
+    )
+    assert in_dockerfile("EXPOSE") == [given["BASEPYRAMID_PORT"]]
+    given |= {"BASEPYRAMID_PORT": str(port), "PATH": f"{programs}:{Path(sys.executable).parent}"}
+    command = [*json.loads(*in_dockerfile("ENTRYPOINT")), *json.loads(in_dockerfile("CMD")[0])]
+    check = in_dockerfile("HEALTHCHECK")[0].partition("CMD ")[2]
+
+    def is_healthy():
+        return subprocess.run(check, shell=True, env=given, capture_output=True).returncode == 0
+
+    welcomed = []
+    for container in ("first", "second"):
+        assert not is_healthy()
+        (home := tmp_path / container).mkdir()
+        with subprocess.Popen(command, env=given | {"HOME": str(home)}) as process:
+            try:
+                await until(lambda: asyncio.to_thread(is_healthy))
+                sockets = psutil.Process(process.pid).net_connections("tcp")
+                assert ("0.0.0.0", port) in [one.laddr for one in sockets]
+                token = {"token": welcomed[0].token} if welcomed else {}
+                welcomed.append(await dial(SimpleNamespace(port=port), **token))
+            finally:
+                process.terminate()
+                await asyncio.to_thread(process.wait)
+        assert (process.returncode, list(home.iterdir())) == (0, [])
+    assert welcomed[0].player == welcomed[1].player
+
+
+async def test_compose_backs_up_once_a_day_and_keeps_the_last_14(
+    services, ann, shared_redis, tmp_path
+):
+    service = services["backup"]
+    mounts = {one["target"]: one["source"] for one in service["volumes"]}
+    assert mounts[in_dockerfile("WORKDIR")[-1]] == "backups"
+    assert service["environment"] == services["node1"]["environment"]
+    (folder := tmp_path / "backups").mkdir()
+    for day in range(10, 24):
+        (old := folder / f"backup-200001{day}T000000Z.jsonl").touch()
+        os.utime(old, (0, 0))
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    given = os.environ | {"BASEPYRAMID_REDIS_URL": shared_redis, "PATH": path}
+
+    def is_healthy():
+        return not subprocess.run(
+            service["healthcheck"]["test"][1], shell=True, cwd=folder
+        ).returncode
+
+    async def run_until_it_sleeps():
+        command = [mounts.get(word, word) for word in service["entrypoint"]]
+        with psutil.Popen(command, cwd=folder, env=given) as process:
+            try:
+                await until(lambda: "sleep" in names_of_children(process))
+            finally:
+                end_with_children(process.pid)
+        return sorted(folder.iterdir())
+
+    assert not is_healthy()
+    kept = await run_until_it_sleeps()
+    assert (len(kept), kept[0].name, is_healthy()) == (14, "backup-20000111T000000Z.jsonl", True)
+    parts = backup.parse(kept[-1].read_bytes().splitlines())
+    assert keys.player(ann.player) in {part.key for part in parts}
+    made_at = kept[-1].stat().st_mtime_ns
+    assert await run_until_it_sleeps() == kept and kept[-1].stat().st_mtime_ns == made_at
+
+
+def names_of_children(process):
+    with suppress(psutil.NoSuchProcess):
+        return [child.name() for child in process.children()]
+    return []
+
+
+async def test_compose_file_is_valid_and_its_topology_survives_a_drain(
+    services, stack, tmp_path, new_client
+):
     assert [name for name in services if "ports" in services[name]] == ["proxy"]
-    assert all("healthcheck" in service for service in services.values())
+    # What is built from the Dockerfile has that file's.
+    assert all({"healthcheck", "build"} & service.keys() for service in services.values())
 
     promised = Limits().sockets
     assert services["node1"]["ulimits"]["nofile"]["soft"] > promised
@@ -77,6 +176,7 @@ async def test_compose_file_is_valid_and_its_topology_survives_a_drain(stack, tm
         RedisServer(tmp_path, *services["redis"]["command"][1:])
     )
     assert redis.client.config_get("appendfsync") == {"appendfsync": "always"}
+    assert redis.client.info()["maxmemory"] == 2**30
     nodes = []
     for name in ("node1", "node2"):
         given = services[name]["environment"]
