@@ -1,5 +1,6 @@
 """The terminal client as a process on a real pseudo-terminal."""
 
+import asyncio
 import fcntl
 import os
 import pty
@@ -11,7 +12,9 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from tests.support.processes import COMMAND, free_port, is_running
+from basepyramid_server.node.runtime.site_settings import SiteSettings
+from tests.support.own_site import KEY, sign_in, sign_out
+from tests.support.processes import COMMAND, free_port, is_running, run
 from tests.support.wire import until
 
 
@@ -88,3 +91,19 @@ async def test_client_ends_however_much_it_writes_to_a_closed_window():
         await until(lambda: client.poll() is not None)
         assert not any(map(is_running, family))
     keyboard.close()
+
+
+async def test_open_client_of_a_member_who_is_signed_out_ends_and_points_to_the_site(
+    new_node, tmp_path
+):
+    node = await new_node(site=SiteSettings((KEY,), url="https://club.example"))
+    link = (await sign_in(node, "Annabel"))["link"]
+    await asyncio.to_thread(run, "link", link, "--server", f"127.0.0.1:{node.port}")
+    window = Window()
+    with client_in(window, window, "--server", f"127.0.0.1:{node.port}") as client:
+        await until(lambda: window.shows(b"Practise alone"))
+        await sign_out(node, "Annabel")
+        await until(lambda: window.shows(b"has ended. Sign in again at https://club.example."))
+        await until(lambda: client.poll() is not None)
+    window.close()
+    assert "Annabel" not in (tmp_path / "config/profiles/default.json").read_text()
