@@ -36,7 +36,7 @@ def result_of(player: str) -> list[tuple[Argument, ...]]:
 def new_player() -> list[tuple[Argument, ...]]:
     player, digest = codes.new_id(), os.urandom(32).hex()
     return [
-        ("HSET", keys.player(player), "name", f"Player {player[:6]}", "races", 1),
+        ("HSET", keys.player(player), "name", f"Player {player[:6]}", "has_progress", 1),
         ("RPUSH", keys.player(player, "tokens"), digest),
         ("SET", keys.token(digest), player),
         *result_of(player),

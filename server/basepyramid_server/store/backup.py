@@ -140,8 +140,8 @@ def _checked(lines: Iterable[bytes]) -> Iterator[Header | Part]:
         line = text.removeprefix(b"\xef\xbb\xbf")
         try:
             item = _LINE.decode(line)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            if (number > 1 or _may_begin_header(line)) and next(texts, None) is None:
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            if "truncated" in str(error) and next(texts, None) is None:
                 raise bad_input(f"The backup is cut short in line {number}.") from None
             raise _foreign(number) from None
         if isinstance(item, Header) != (number == 1):
@@ -159,11 +159,6 @@ def _checked(lines: Iterable[bytes]) -> Iterator[Header | Part]:
             raise _foreign(number)
         yield item
     raise bad_input(f"The backup is cut short after {number} lines.")
-
-
-def _may_begin_header(line: bytes) -> bool:
-    opening = b'{"type":"basepyramid backup"'
-    return opening.startswith(line[: len(opening)])
 
 
 def _foreign(number: int) -> Refusal:

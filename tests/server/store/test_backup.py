@@ -155,6 +155,8 @@ async def test_restore_that_stops_after_any_step_keeps_nodes_out(store, shared_r
 
 def test_backup_that_is_cut_anywhere_is_called_cut_short():
     whole = (DATA / "format-1.jsonl").read_bytes()
-    for end in (*range(200), *range(len(whole) - 200, len(whole) - 1)):
+    for end in range(len(whole) - 1):
         with pytest.raises(Refusal, match="cut short"):
             list(backup.parse(whole[:end].splitlines()))
+    with pytest.raises(Refusal, match="not part of"):
+        list(backup.parse(f"{whole.decode().strip()},".encode().splitlines()))
