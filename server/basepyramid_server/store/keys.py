@@ -125,7 +125,8 @@ def watch_code(code: str) -> str:
 def player(player_id: str, part: PlayerPart = "") -> str:
     """A hash of `name`, `name_fixed`, `banned`, `seen`, `played_days`,
     `was_removed`, `link_device`, `last_rated`, `last_match`, `rivals`, the rating, the tallies, the
-    hashes of their `link` and `recovery` codes, and for each `device:ID` its time and name. Its
+    hashes of their `link` and `recovery` codes, and for each `device:ID` its time and name. A
+    member also has `sign_outs`, and `device:ID:until`, to when a race has extended a sign-in. Its
     parts are:
 
     tokens   a list of their tokens' hashes
@@ -151,7 +152,10 @@ def counted(player_id: str, race_id: str) -> str:
 
 
 def member(external_id: str) -> str:
-    """A string: the player whose hash has this `external_id`, from the operator's own site."""
+    """A string: the player whose hash has this `external_id`, from the operator's own site.
+
+    A `?` before the id means that the player may not have been stored yet.
+    """
     return f"bp:member:{sha256(external_id.encode()).hexdigest()}"
 
 
@@ -192,7 +196,8 @@ def analysis(digest: str) -> str:
 
 
 def link(digest: str) -> str:
-    """A string: the player that the link code with this SHA-256 leads to, and when it expires."""
+    """A string: the player that the link code with this SHA-256 leads to, when it expires, and for
+    a member their `sign_outs` when it was made."""
     return f"bp:link:{digest}"
 
 
