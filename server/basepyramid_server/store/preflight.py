@@ -97,7 +97,9 @@ async def watch_memory(database: Database) -> None:
 def _warn_if_nearly_full(primaries: list[dict[str, str]]) -> bool:
     for about in primaries:
         used, most = int(about.get("used_memory", 0)), int(about.get("maxmemory", 0))
-        remedy = "raise maxmemory" if most else "give its machine more memory"
+        remedy = "give its machine more memory"
+        if most:
+            remedy = "raise maxmemory (for the built-in Redis, its container's memory)"
         most = most or int(about.get("total_system_memory", 0))
         if 0 < most * NEARLY_FULL <= used:
             log.warning(

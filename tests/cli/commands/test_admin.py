@@ -151,7 +151,7 @@ async def test_backup_of_a_running_server_restores_into_another(
     back = await dial(restored, token=ann.token)
     assert await all_that_lasts(back, DAY, races) == before
     assert await back.refused("daily") == "already_played"
-    assert (await back.ask("watch", room=live))["state"] == "racing"
+    assert (await (await dial(restored, token=bob.token)).ask("daily"))["room"] == live
 
 
 async def test_killed_restore_keeps_servers_out_until_it_is_run_again(

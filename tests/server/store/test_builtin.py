@@ -59,10 +59,28 @@ async def test_folder_that_no_program_can_read_says_what_wrote_it(tmp_path, monk
         await visits(tmp_path)
 
 
-async def test_zeros_that_a_power_cut_leaves_are_named_and_repaired(tmp_path):
+async def test_zeros_that_a_power_cut_leaves_are_dropped_as_it_starts(tmp_path, caplog):
+    assert await visits(tmp_path) == 1
+    [log] = tmp_path.rglob("*.incr.aof")
+    answered, unfinished = b"*2\r\n$4\r\nINCR\r\n$6\r\nvisits\r\n", b"*2\r\n$4\r\nIN"
+    log.write_bytes(answered + unfinished + bytes(4096))
+    assert await visits(tmp_path) == 3
+    assert [one.bytes for one in caplog.records if "power cut" in one.message] == [4096]
+
+
+@pytest.mark.parametrize(("limit", "most"), [("max", 0), (2**63 - 4096, 0), (2**30, 2**29)])
+async def test_redis_in_a_container_has_half_of_its_memory(tmp_path, monkeypatch, limit, most):
+    (file := tmp_path / "memory.max").write_text(f"{limit}\n")
+    monkeypatch.setattr(process, "MEMORY_LIMITS", (tmp_path / "missing", file))
+    async with builtin_redis(tmp_path) as url:
+        with Redis.from_url(url) as client:
+            assert client.info()["maxmemory"] == most
+
+
+async def test_other_damage_is_named_and_repaired(tmp_path):
     assert [await visits(tmp_path) for _ in range(2)] == [1, 2]
     [log] = tmp_path.rglob("*.incr.aof")
-    log.write_bytes(damaged := log.read_bytes() + bytes(4096))
+    log.write_bytes(damaged := log.read_bytes() + bytes(4095) + b"\n")
     with pytest.raises(CannotStart, match="power cut") as raised:
         await visits(tmp_path)
     _, *advised = raised.value.message.split("`")[1].split()

@@ -1,5 +1,6 @@
 """Works out why the built-in Redis could not use its files, and repairs damaged ones."""
 
+import os
 import re
 import shlex
 import shutil
@@ -13,6 +14,7 @@ from basepyramid_server.failure import CannotStart
 LOG, DATA = "redis.log", "appendonlydir"
 FULL_BYTES = 2**20  # a disk with less than this free counts as full
 LOG_TAIL_BYTES = 16 * 1024
+MOST_ZEROS = 2**20  # so many at the end of a file is left for `repair`
 
 _NO_SPACE = re.compile(r"No space left on device|Disk quota exceeded|File too large")
 _OTHER_FORMAT = re.compile(r"Can't handle RDB format version|Wrong signature trying to load")
@@ -53,6 +55,24 @@ def why_it_stopped(folder: Path) -> CannotStart | None:
     return disk_is_full(folder, said)
 
 
+def drop_trailing_zeros(folder: Path) -> int:
+    """Cuts off the zeros that a power cut can leave in place of a write that was never answered.
+
+    Gives how many there were. No Redis may be using the folder.
+    """
+    with suppress(OSError):
+        if newest := _newest_log(folder):
+            with newest.open("r+b") as log:
+                end = log.seek(0, os.SEEK_END)
+                log.seek(max(0, end - MOST_ZEROS))
+                tail = log.read()
+                zeros = len(tail) - len(tail.rstrip(b"\0"))
+                if 0 < zeros < MOST_ZEROS:
+                    log.truncate(end - zeros)
+                    return zeros
+    return 0
+
+
 def repair(program: Path, folder: Path) -> tuple[int, Path]:
     """Cuts the newest file off where its damage begins, having first copied all the files.
 
@@ -65,12 +85,17 @@ def repair(program: Path, folder: Path) -> tuple[int, Path]:
         shutil.rmtree(copy, ignore_errors=True)
         raise CannotStart(f"Cannot copy {data} aside: free some space on its disk.") from None
     # By itself, as Valkey 9's checker cannot read the snapshot that its manifest begins with.
-    for newest in sorted(data.glob("*.incr.aof"), key=lambda log: (len(log.name), log.name))[-1:]:
+    if newest := _newest_log(folder):
         # The server's program is also the checker, when it is run under that name.
         checker = "valkey-check-aof" if "valkey" in program.name else "redis-check-aof"
         command = [checker, "--fix", newest.name]
         subprocess.run(command, executable=program, cwd=data, input=b"y\n", capture_output=True)
     return _size(copy) - _size(data), copy
+
+
+def _newest_log(folder: Path) -> Path | None:
+    logs = (folder / DATA).glob("*.incr.aof")
+    return max(logs, key=lambda log: (len(log.name), log.name), default=None)
 
 
 def _has_other_format(folder: Path, said: str) -> bool:

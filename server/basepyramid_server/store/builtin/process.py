@@ -23,6 +23,11 @@ MAX_SOCKET_PATH_BYTES = 100
 STOP_TIMEOUT_S = 15
 WATCH_S, RETRY_S = 0.25, 5
 PROGRAM = "program"  # a file with the path of the program that last ran on the folder
+# Where Linux gives a container's limit on memory, under each version of control groups.
+MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -171,12 +176,15 @@ class _Redis:
             "unixsocketperm": 600,
             "appendonly": "yes",
             "appendfsync": "always",
+            "maxmemory": _container_memory() // 2,  # the rest is for the nodes, and for rewrites
             "maxmemory-policy": "noeviction",
             "save": "",
             "loglevel": "warning",
         }
         flags = [part for name, held in settings.items() for part in (f"--{name}", str(held))]
         rewrite.remove_leftovers(self._folder)
+        if zeros := files.drop_trailing_zeros(self._folder):
+            log.warning("Dropped a write that a power cut left unfinished.", extra={"bytes": zeros})
         report = self._folder / files.LOG
         try:
             with report.open("wb") as output:
@@ -240,6 +248,15 @@ class _Redis:
             return False
         finally:
             writer.close()
+
+
+def _container_memory() -> int:
+    """Gives the bytes that this container may use, which Redis cannot see, or 0 for no limit."""
+    for file in MEMORY_LIMITS:
+        with suppress(OSError, ValueError):  # no limit is `max`, or else a huge number
+            if (limit := int(file.read_text())) < psutil.virtual_memory().total:
+                return limit
+    return 0
 
 
 def _end(process: psutil.Process) -> None:
