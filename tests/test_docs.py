@@ -56,7 +56,7 @@ def test_every_limit_is_listed_with_its_default():
 def test_every_failure_names_tests_that_exist():
     tables = re.findall(r"\| Test \|\n.*\n((?:\|.*\n)+)", (ROOT / "docs/failures.md").read_text())
     sources = "".join(file.read_text() for file in (ROOT / "tests").rglob("*.py"))
-    assert len(tables) == 3
+    assert len(tables) == 5
     for row in "".join(tables).splitlines():
         names = re.findall(r"`(\w+)`", row.split(" | ")[-1])
         assert names and all(f"def {name}(" in sources for name in names), row

@@ -293,7 +293,7 @@ def serve(
             min=0,
             max=100,
             help="Answer only once this many of Redis's replicas have it.",
-            show_default=False,
+            show_default="all that it has",
         ),
     ] = None,
     no_rate_limits: Annotated[

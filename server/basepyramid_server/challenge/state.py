@@ -103,11 +103,12 @@ class Table(NamedTuple):
     entries: Mapping[str, Entry]  # by player
     sent_back: Mapping[str, str]  # the code of each player's reply
     passed_on_by: frozenset[str] = frozenset()  # who are told of new runs, as its sender is
+    hidden: frozenset[str] = frozenset()  # whose names have been hidden since it was made
 
     @property
     def naming(self) -> Naming:
         """Its sender chose to send it under their own name, unless nobody has theirs."""
-        hidden = {one.player for one in self.entries.values() if one.hidden}
+        hidden = self.hidden | {one.player for one in self.entries.values() if one.hidden}
         return Naming(self.challenge.name_key, hidden - {self.challenge.sender})
 
     @property

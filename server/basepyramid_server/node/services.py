@@ -75,6 +75,7 @@ class Services:
         self.challenge_queries = ChallengeQueries(store, self.challenges)
         self.matches_apart = MatchesApart(store, self.attempts, self.challenges)
         self.locks = DealLocks(store, self.daily, self.challenges, settings.site.members_only)
+        self.updater.is_copy_of_counting_deal = self.locks.hides_seed
         self.heats = Heats(store, self.updater, self.attempts)
         self.tournaments = TournamentUpdater(
             store,

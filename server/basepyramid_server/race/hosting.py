@@ -55,6 +55,8 @@ def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -
     if wanted.first_to not in (None, room.options.first_to):
         standings.begin_series(room)
     if wanted.generated_names != room.options.generated_names:
+        if not wanted.generated_names and host.player != room.maker:
+            raise Refusal(Code.LOCKED, t("Only whoever made this room can show everyone's names."))
         _change_naming(room)
     room.options, room.held_by = options_of(wanted, room.options.max_pace), None
     room.race = race_of(wanted, room.race.id)
@@ -77,13 +79,12 @@ def start(room: Room, player: str) -> None:
     if not (room.host_overdue and room.is_member(player)):
         _check_host(room, player)
     _check_waiting(room)
+    check_not_arranged(room)
     if room.place_of(player) and not room.seat_of(player):
         # Those who are away would sit out anyway, so the caller can have one of their seats.
         waiting_list.fill_seats(room, is_lost=lambda seat: True)
     if room.seat_of(player):
         seating.set_ready(room, player, True)
-    if room.invited and len(room.starters()) < min(2, room.options.seats):
-        raise Refusal(Code.WRONG_STATE, t("This race was arranged, so it waits for a rival."))
     if not room.starters():
         raise Refusal(Code.WRONG_STATE, t("Nobody is here and ready yet."))
     room.race.called, room.held_by = True, None

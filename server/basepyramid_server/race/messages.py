@@ -4,6 +4,7 @@ from basepyramid_protocol import events
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import kinds, timing
+from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.room import Room, Seat
 
@@ -78,9 +79,11 @@ def listing(room: Room, now: int) -> events.Listing:
         if room.moment(seat.score.move_ms) + ACTIVE_MS > now
         and (seat.house or room.is_present(seat.player))
     ]
+    is_late = room.options.watching == "delayed" and room.state == "finished"
+    is_unshown = is_late and now < (room.race.finished_at or 0) + DELAY_MS
     return events.Listing(
         room=room.code,
-        state=room.state,
+        state="racing" if is_unshown else room.state,
         variant=room.options.variant,
         seats=room.options.seats,
         names=[room.name_of(seat) for seat in room.seats],
@@ -89,7 +92,7 @@ def listing(room: Room, now: int) -> events.Listing:
         spectators=room.spectators(),
         rated=room.race.rated,
         active=len(active),
-        last_race=room.last_race,
+        last_race=None if is_unshown else room.last_race,
         open=room.options.open,
     )
 

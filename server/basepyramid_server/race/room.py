@@ -389,7 +389,8 @@ class Room(Struct, omit_defaults=True):
         if self.race.called or not self.options.open:
             return True
         is_held_up = any(not (seat in starters or self.is_overdue(seat)) for seat in self.seats)
-        return not is_held_up and not all(seat.house for seat in starters)
+        people_needed = 2 if len(self.invited) > 1 else 1
+        return not is_held_up and sum(not seat.house for seat in starters) >= people_needed
 
     def moment(self, ms: int) -> int:
         """Turns a time in the race into Unix milliseconds."""

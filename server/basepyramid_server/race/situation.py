@@ -66,12 +66,9 @@ def _as_player(room: Room, player: str, place: Seat | None, is_host: bool) -> It
     is_time = room.kind.rematch and (room.state == "finished" or may_accept)
     if is_time and seating.may_call_rematch(room, player):
         yield "rematch"
-    if room.state == "waiting" and room.kind.can_invite and (is_host or room.host_overdue):
+    if room.state == "waiting" and room.is_run_by_host and (is_host or room.host_overdue):
         is_next = waiting_list.in_turn(room)[:1] == [place]
-        if room.invited:
-            if any(one is not seat for one in room.starters()):
-                yield "start"
-        elif seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):
+        if seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):
             yield "start"
 
 

@@ -22,6 +22,8 @@ DEAL_RETRY_MS = 250
 UNENTERED_MS = 10_000
 # A node that dies says nothing, so an occupied room is looked at this often to notice.
 ATTENDANCE_CHECK_MS = 60_000
+# Nobody tells an empty room that a player has been deleted, so its names are read this often.
+NAME_CHECK_MS = 6 * 3_600_000
 # Bots may finish their moves from before the deadline after it, but not for longer than this.
 BOT_OVERTIME_MS = 300_000
 
@@ -132,7 +134,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         if (idle := idle_deadline(room)) is not None:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
     elif room.empty_since is not None:
-        due.append(_empty_until(room, expiry_ms))
+        due += [_empty_until(room, expiry_ms), now + NAME_CHECK_MS]
     if race.state == "waiting":
         due.append(race.begins_by)
     if room.can_start():

@@ -21,7 +21,7 @@ from basepyramid_server.store.ledger import Ledger
 KEPT_MS = 30 * DAY_MS  # after it has closed
 MAX_LISTED = 50  # of a player's challenges, and of their matches
 NEIGHBOURS = 20  # waiting runs that are looked at on each side of a rating
-_REPLY, _PASSED = "reply:", "passed:"
+_REPLY, _PASSED, _HIDDEN = "reply:", "passed:", "hidden:"
 
 
 class NoSuchChallenge(Refusal):
@@ -62,7 +62,8 @@ class ChallengeStore:
         replies = [(name, held) for name, held in fields.items() if name.startswith(_REPLY)]
         sent_back = {name.removeprefix(_REPLY): held.decode() for name, held in replies}
         passed_on_by = frozenset(player for player in entries if _PASSED + player in fields)
-        return Table(challenge, entries, sent_back, passed_on_by)
+        hidden = (name.removeprefix(_HIDDEN) for name in fields if name.startswith(_HIDDEN))
+        return Table(challenge, entries, sent_back, passed_on_by, frozenset(hidden))
 
     async def load_each(self, some: Iterable[str]) -> list[Table]:
         """Passes over those that have gone, or cannot be read."""
@@ -110,6 +111,15 @@ class ChallengeStore:
     async def pass_on(self, challenge: Challenge, player: str) -> None:
         marking = "HSET", keys.challenge(challenge.code), _PASSED + player, 1
         await self._database.call_all([marking, *self._expiries(challenge)])
+
+    async def hide_name(self, code: str, player: str) -> None:
+        if await self._database.call("EXISTS", keys.challenge(code)):
+            await self._database.call("HSET", keys.challenge(code), _HIDDEN + player, 1)
+
+    async def hide_in_race(self, race: str, player: str) -> None:
+        """Hides a name in the challenge that was made from a race, if one was."""
+        if code := await self.made_from(race):
+            await self.hide_name(code, player)
 
     def ledger(self, challenge: Challenge) -> Ledger:
         """The table says who has played, so a run ends with `add_entry`."""
@@ -198,7 +208,7 @@ class ChallengeStore:
                 await self.delete(code)
             else:
                 await self._database.call("HDEL", keys.challenge(code, "table"), player)
-                fields = _REPLY + player, _PASSED + player
+                fields = _REPLY + player, _PASSED + player, _HIDDEN + player
                 await self._database.call("HDEL", keys.challenge(code), *fields)
 
     def _keep_ms(self, challenge: Challenge) -> int:

@@ -190,6 +190,11 @@ def deals(variant: str, grade: str | None = None) -> str:
     return f"bp:deals:{variant}:{grade}" if grade else f"bp:deals:{variant}"
 
 
+def counting_deal(digest: str) -> str:
+    """A string: the day, round or match that lately dealt the tableau with this hash."""
+    return f"bp:counting:{digest}"
+
+
 def analysis(digest: str) -> str:
     """A string: what the solver answered to the question with this hash."""
     return f"bp:analysis:{digest}"
@@ -214,8 +219,8 @@ def day(date: str, part: str) -> str:
 
 
 def challenge(code: str, part: str = "") -> str:
-    """A hash of `doc`, `turns`, `reply:ID` with the code of a player's reply, and `passed:ID` for
-    each who has passed it on; and its parts:
+    """A hash of `doc`, `turns`, `reply:ID` with the code of a player's reply, `passed:ID` for
+    each who has passed it on, and `hidden:ID` for each whose name is hidden; and its parts:
 
     table     a hash, by player: their turn, a space, and their Entry as JSON
     running   as a day's

@@ -36,6 +36,7 @@ class RoomSnapshot:
     n: int = 0
     as_read: bytes = b""  # the doc, with its scores caught up
     was_finished: bool = False
+    was_dealt: bool = False
     is_cached: bool = False
 
     def moves(self, player: str) -> list[Played]:
@@ -95,7 +96,7 @@ class RoomStore:
         if room.state == "racing":
             stored.logs = {seat.player: held.logs.get(seat.player, b"") for seat in room.seats}
         stored.doc, stored.as_read = held.doc, _with_scores(room, held.doc, stored.logs)
-        stored.was_finished = room.state == "finished"
+        stored.was_finished, stored.was_dealt = room.state == "finished", room.is_dealt
         return stored
 
     def assume_free(self, code: str) -> RoomSnapshot:
@@ -209,7 +210,7 @@ def _snapshot(flat: list[bytes], now: int, lost_ms: int) -> RoomSnapshot:
     for seat in room.seats:
         logs[seat.player] = fields.get(keys.moves_field(seat.player).encode(), b"")
     as_read, finished = _with_scores(room, doc, logs), room.state == "finished"
-    return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, as_read, finished)
+    return RoomSnapshot(room, now, lost_ms, doc, logs, rev, n, as_read, finished, room.is_dealt)
 
 
 def _with_scores(room: Room, doc: bytes, logs: dict[str, bytes]) -> bytes:

@@ -3,6 +3,7 @@
 from basepyramid_server.store.careers import CareerStore
 from basepyramid_server.store.challenges import ChallengeStore
 from basepyramid_server.store.clubs import ClubStore
+from basepyramid_server.store.counting_deals import CountingDeals
 from basepyramid_server.store.credentials import CredentialStore
 from basepyramid_server.store.daily import DailyStore
 from basepyramid_server.store.database import Database
@@ -38,6 +39,7 @@ class Store:
         self.clubs = ClubStore(database)
         self.deadlines = DeadlineStore(database)
         self.deals = DealStore(database)
+        self.counting_deals = CountingDeals(database)
         self.moves = MoveStore(database)
         self.heartbeats = HeartbeatStore(database)
         self.rate_limits = RateLimitStore(database)

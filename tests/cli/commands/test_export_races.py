@@ -45,8 +45,8 @@ async def test_export_is_verified_and_has_no_locked_deal(node_at, dial, shared_r
     }
     assert [one["race"] for one in (await export("--since", "2021-03-02"))[1]] == [between["race"]]
     hidden, [race] = await export("--anonymise")  # the daily's table would say whose its run is
-    [listed] = [one for one in (await ann.ask("profile"))["recent"] if one["players"] == 2]
-    assert race["started_at_ms"] == 0 and race["standings"][0]["ms"] > listed["ms"]
+    assert race["started_at_ms"] == 0
+    assert [move["ms"] % 5000 for move in race["players"][0]["moves"]] == [0, 0, 0]
     assert not any(it in hidden for it in ("Annabel", ann.player, bob.player, between["race"]))
     assert [len(one["moves"]) for one in race["players"]] == [3, 0]
     assert run("verify", "-", input=text + hidden).stdout.count("Verified") == 3

@@ -22,7 +22,6 @@ from tests.support.wire import start_race, until
 
 DOCS = (Path(__file__).parents[3] / "docs/server.md").read_text()
 LEAST_ACL = re.search(r"ACL SETUSER cards on >PASSWORD (.*?)```", DOCS, re.S)[1].split()
-LEAST_ACL.append("+client|tracking")
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """The room that a connection is in: entering it, acting in it, and leaving it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -13,7 +13,7 @@ from basepyramid_server.node.live.viewer import Viewer
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.node.services import Services
-from basepyramid_server.race import kinds, new_rooms, rewinds, seating
+from basepyramid_server.race import delayed_room, kinds, new_rooms, rewinds, seating
 from basepyramid_server.race.access import Rights
 from basepyramid_server.race.board_cursor import BoardCursor
 from basepyramid_server.race.room import Guest, Room, Seat, Wish
@@ -113,11 +113,8 @@ class Membership:
             stored, n = await self._updater.change(code, sit)
             assert stored.room
             await feed.wait_for_event(await self._unseal_if_closed(stored.room) or n)
-            granted = None
-            if stored.room.state == "finished" and not stored.room.seat_of(self.guest.player):
-                # They wait for the next race, but this one may have become a challenge.
-                access = await self._services.locks.of_room(stored.room, self.guest.player)
-                granted = stored.room.race.id, access.rights
+            # They may wait for the next race, while an earlier one has become a challenge.
+            granted = await self._rights_in(stored.room, self.guest.player)
             await self._enter(feed, code, has_place=True, granted=granted)
 
     async def watch(self, typed: str, *, as_stranger: bool = False) -> None:
@@ -132,6 +129,7 @@ class Membership:
             raise _own_race()
         # A room is given its day or round when it is made, so nobody is inside before this applies.
         (access := await self._services.locks.of_room(stored.room, player)).require("watch")
+        granted = await self._rights_in(stored.room, player) | {stored.room.race.id: access.rights}
         with self._feeds.arriving(stored.room.code, player, self._connection) as feed:
             await feed.store_departure_of(self._connection)
             # The feed may be behind a change that this player has just made on another node.
@@ -158,7 +156,7 @@ class Membership:
                 codes.tidy_code(typed),
                 has_place=holds,
                 guest=guest,
-                granted=(stored.room.race.id, access.rights),
+                granted=granted,
             )
 
     async def belongs_to(self, typed: str) -> bool:
@@ -222,6 +220,7 @@ class Membership:
             shard, hidden = keys.shard_of(room.code), room.naming.hides(player)
             await self._store.races.hide_name(shard, room.last_race, player, hidden)
             if hidden:
+                await self._store.challenges.hide_in_race(room.last_race, player)
                 await self._store.players.announce_hiding(player, room.last_race)
 
     def player_meant(self, shown: str) -> str:
@@ -312,7 +311,7 @@ class Membership:
         code: str,
         has_place: bool,
         guest: Guest | None = None,
-        granted: tuple[str, Rights] | None = None,
+        granted: Mapping[str, Rights] = {},
     ) -> None:
         await feed.check_names()
         if self._is_in(feed.code):
@@ -376,6 +375,14 @@ class Membership:
             return (room.code, room.last_race) if room.last_race else None
         return None
 
+    async def _rights_in(self, room: Room, player: str) -> dict[str, Rights]:
+        """Gives a player's rights to each finished race of others that a room may show them."""
+        return {
+            one.race.id: (await self._services.locks.of_room(one, player)).rights
+            for one in delayed_room.races_of(room)
+            if one.state == "finished" and not one.seat_of(player)
+        }
+
     async def _unseal_if_closed(self, room: Room) -> int | None:
         """Lets a result show its seed once that is no secret. Gives the event's number."""
 
@@ -386,6 +393,6 @@ class Membership:
         is_being_dealt = race.round and room.state != "finished" and room.kind.ranked
         if not race.sealed or is_being_dealt:
             return None
-        if "seed" not in (await self._services.locks.of_room(room, STRANGER.player)).rights:
+        if await self._services.locks.hides_seed(room):
             return None
         return (await self._updater.change(room.code, unseal))[1]

@@ -3,13 +3,14 @@
 tests/server/node/league/test_locks.py tries every route to a deal against every lock.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
+from basepyramid_server.game.board import Board
 from basepyramid_server.node.league.challenges import Challenges
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.race import access
@@ -17,6 +18,7 @@ from basepyramid_server.race.access import Asker, Lock, Right
 from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Race, Room, Round
+from basepyramid_server.store.counting_deals import Contest
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament
 from basepyramid_server.tournament import rounds
@@ -59,11 +61,14 @@ class DealLocks:
     async def of_room(self, room: Room, player: str) -> Access:
         race, runners = room.race, [seat.player for seat in room.seats] or room.race.reserved
         source = race.id if race.state == "finished" else None
-        return Access(await self._locks_on(race, source, runners, player))
+        return Access(await self._locks_on(race, source, runners, player, room.board_after))
+
+    async def hides_seed(self, room: Room) -> bool:
+        return "seed" not in (await self.of_room(room, "")).rights
 
     async def of_record(self, record: Record, player: str) -> Access:
         runners = [one.player for one in record.finishers]
-        found = await self._locks_on(record, record.race, runners, player)
+        found = await self._locks_on(record, record.race, runners, player, record.dealt)
         if record.shown_at > self._store.database.now():
             asker = Asker(has_finished=player in runners)
             found.append(_Found("delay", asker, t("That race has not finished yet.")))
@@ -95,17 +100,31 @@ class DealLocks:
         return set(filter(is_locked, runners))
 
     async def _locks_on(
-        self, deal: Race | Record, source: str | None, runners: Collection[str], player: str
+        self,
+        deal: Race | Record,
+        source: str | None,
+        runners: Collection[str],
+        player: str,
+        dealt: Callable[[], Board],
     ) -> list[_Found | None]:
         """`source` is the id of a finished race, which a challenge may have been made from."""
         people = [one.removeprefix(GHOST_PREFIX) for one in runners]
-        asker = self._asker(player, people, is_attempt=not KINDS[deal.kind].is_throwaway)
+        contest = Contest(deal.day, deal.round, deal.challenge)
+        is_attempt = not KINDS[deal.kind].is_throwaway
+        if deal.deck and (copied := await self._store.counting_deals.contest_of(dealt())):
+            contest, is_attempt = copied, False
+        asker = self._asker(player, people, is_attempt=is_attempt)
+        found = []
+        if contest.challenge:
+            found.append(await self._challenge(contest.challenge, player, asker))
+        if contest.round:
+            found.append(await self._round(contest.round, player, asker))
+        if contest.day:
+            found.append(await self._day(contest.day, player, asker, people))
         made = await self._store.challenges.made_from(source) if source else None
-        found = [await self._challenge(it, player, asker) for it in (deal.challenge, made) if it]
-        if deal.round:
-            found.append(await self._round(deal.round, player, asker))
-        if deal.day:
-            found.append(await self._day(deal.day, player, asker, people))
+        # A challenge keeps nothing from those who have had their attempt at that day's deal.
+        if made and not (contest.day and await self._daily.has_finished(contest.day, player)):
+            found.append(await self._challenge(made, player, asker))
         return found
 
     def _asker(self, player: str, runners: Collection[str], *, is_attempt: bool) -> Asker:

@@ -55,8 +55,9 @@ class Queries:
 
     async def profile(self, asked: requests.Profile, me: str) -> events.Profile:
         career = await self._career(me if asked.player is None else asked.player)
-        if career.player != me:
-            career.keep_what_others_see(self._store.database.now())
+        would_spoil = career.player != me and career.keep_what_others_see(
+            self._store.database.now()
+        )
         played = await self._store.daily.played(career.player, today := await self._daily.today())
         if asked.days and (shown := played.latest(DAYS_SHOWN)):
             career.attempts, _ = await self._store.daily.history(career.player, shown)
@@ -64,7 +65,8 @@ class Queries:
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
         await self._name_opponents(career, profile.recent, me)
         await migration.migrate(self._store, career.player)
-        progress.show(profile, await self._store.careers.progress(career.player))
+        fields = {} if would_spoil else await self._store.careers.progress(career.player)
+        progress.show(profile, fields)
         if career.player == me:
             profile.rivals = tuple(await self._rivals(me))
         elif me:

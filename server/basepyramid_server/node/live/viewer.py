@@ -1,5 +1,7 @@
 """Decides what one connection is shown of a room. Nothing else decides who sees which board."""
 
+from collections.abc import Mapping
+
 from websockets.frames import CloseCode
 
 from basepyramid_protocol import events
@@ -42,12 +44,12 @@ class Viewer:
         self._warned_until: int | None = None
         self._has_result = False
         self._naming = Naming()
-        # What its player may have of one race, if that was looked up as they came in.
-        self.granted: tuple[str, Rights] | None = None
+        # What its player may have of some races, by id, as was looked up when they came in.
+        self.granted: Mapping[str, Rights] = {}
 
     def may(self, right: Right, race: Race) -> bool:
-        if self.granted and self.granted[0] == race.id and not self.seated:
-            return right in self.granted[1]
+        if race.id in self.granted and not self.seated:
+            return right in self.granted[race.id]
         if right == "seed":
             return not race.sealed
         return right != "live_verdicts" or race.allows_help

@@ -5,6 +5,7 @@ Each is a deadline, so any node can make it.
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.cards import Move
@@ -17,7 +18,7 @@ from basepyramid_server.node.net.traffic import UNLIMITED, TrafficShare
 from basepyramid_server.node.rooms.lifelines import Lifelines
 from basepyramid_server.node.rooms.updates import RoomUpdater
 from basepyramid_server.node.solving.queue import NodeAsker, SolverQueue
-from basepyramid_server.race import bot_pace, rewinds
+from basepyramid_server.race import bot_pace, rewinds, seating, timing
 from basepyramid_server.race.room import Played, Room, Seat, Step, status_after
 from basepyramid_server.store.moves import MovePermit
 from basepyramid_server.store.store import Store
@@ -49,6 +50,10 @@ class BotRunner:
         stored, _ = await self._updater.change(code)
         room, now = stored.room, stored.now
         assert room
+        if room.empty_since is not None and now >= room.empty_since + timing.NAME_CHECK_MS:
+            people = filter(None, (place.person for place in room.named_places()))
+            names = await self._store.players.names(people)
+            await self._updater.change(code, partial(seating.rename, names=names))
         seats = [seat for seat in room.playing() if seat.house or seat.score.rewinding]
         if not seats:
             return

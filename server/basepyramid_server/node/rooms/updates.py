@@ -62,6 +62,7 @@ class RoomUpdater:
         self.node = node
         self.live_nodes = frozenset([node])
         self._store, self._refresh_ratings, self._is_lost = store, refresh_ratings, is_lost
+        self.is_copy_of_counting_deal: Callable[[Room], Awaitable[bool]]
         self.alarms = Alarms()
         self.start_costs = StartCosts(store.deals, settings.deal_pool)
         self._expiry_ms = settings.room_expiry_s * 1000
@@ -261,6 +262,9 @@ class RoomUpdater:
         return n
 
     async def _save(self, stored: RoomSnapshot, room: Room, by: str) -> int | None:
+        if room.race.deck and room.state == "waiting" and room.kind.can_invite:
+            room.race.sealed = await self.is_copy_of_counting_deal(room)
+            room.race.is_lost = room.race.sealed or room.race.is_lost  # which gives no lifeline
         if room.options.lifelines and room.race.custom and room.race.is_lost is None:
             room.race.is_lost = await self._is_lost(room)
         timing.advance(room, stored.now)
@@ -275,6 +279,9 @@ class RoomUpdater:
                 timing.advance(room, stored.now)
                 passing = pack_room(room)
                 timing.begin_race_if_due(room, stored.now)
+        is_dealing = room.state == "racing" and not stored.was_dealt
+        if is_dealing and room.race.sealed and room.kind.ranked:
+            await self._store.counting_deals.note(room.board_after(), room.race)
         if room.race.rated and stored.is_finished_by(room):
             await self._refresh_ratings(room)
         due = timing.next_due(room, stored.now, self._expiry_of(room))

@@ -72,6 +72,8 @@ class Entries:
             await self._updater.change(code, lambda stored: None)
         await self._heats.update_last_heat(tournament, player, is_out=is_out)
         if action in ("hide_name", "bar"):
+            for run in (await store.rounds.of_player(tournament, player)).values():
+                await store.challenges.hide_in_race(run.race, player)
             await store.players.announce_hiding(player, code)
         # The next in its series was made at its finish, with the lists as they then were.
         if action not in ("remove", "strike") and (
@@ -85,12 +87,9 @@ class Entries:
     async def _entrant_meant(self, tournament: Tournament, shown: str) -> str:
         """Gives the player with this id or alias. It refuses one who is not, and was not, in it."""
         player = shown
-        if tournament.terms.generated_names:
-            naming, entrants = (
-                tournament.naming,
-                await self._store.entrants.in_order(tournament.code),
-            )
-            player = next((one for one in entrants if naming.alias(one) == shown), shown)
+        if tournament.terms.generated_names and shown not in tournament.barred:
+            entrants = await self._store.entrants.in_order(tournament.code)
+            player = tournament.naming.player_meant(shown, entrants, tournament.organiser or "")
         if codes.is_id(player):
             part = await self._store.entrants.part(tournament, player)
             if part.is_entrant or part.out or player in tournament.barred:

@@ -91,14 +91,21 @@ class Career:
         lefts, times = zip(*(score or (len(CARDS), 0) for score in scores), strict=True)
         return sum(lefts), sum(times)
 
-    def keep_what_others_see(self, now: int) -> None:
-        """Drops each outcome that would say who was behind an alias, or spoil a delayed race."""
+    def keep_what_others_see(self, now: int) -> bool:
+        """Drops each outcome that would say who was behind an alias, or spoil a delayed race.
+
+        Gives whether a delayed race has yet to be shown.
+        """
+        unshown = [one for one in self.recent if one.shown_at > now and not one.is_anonymous]
+        self.tallies["races"] -= len(unshown)
+        self.tallies["clears"] -= sum(one.status == "cleared" for one in unshown)
 
         def is_public(outcome: Outcome) -> bool:
             return not outcome.is_anonymous and outcome.shown_at <= now
 
         self.recent = list(filter(is_public, self.recent))
         self.best = list(filter(is_public, self.best))
+        return bool(unshown)
 
     def profile(self, today: str, played: PlayedDays, *, to_owner: bool) -> events.Profile:
         return events.Profile(
@@ -121,9 +128,10 @@ class Career:
 
 
 def tallies_of(record: Record, one: Finisher) -> list[str]:
-    """Gives the counts that this race adds one to. A clear would give an alias away."""
-    is_clear = one.status == "cleared" and record.name_key is None
-    tallies = ["races", "clears"] if is_clear else ["races"]
+    """Gives the counts that this race adds one to. Any would give an alias away."""
+    if record.name_key is not None:
+        return []
+    tallies = ["races", "clears"] if one.status == "cleared" else ["races"]
     if one.ratings:
         shared = sum(other.place == 1 for other in record.finishers) > 1
         tallies.append("losses" if one.place > 1 else "ties" if shared else "wins")

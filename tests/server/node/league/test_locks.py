@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from basepyramid_server.game.deal import deck_of
 from basepyramid_server.node.runtime.site_settings import SiteSettings
 from tests.support.challenges import finish, play_apart, run, search_apart, take
 from tests.support.clock import skip
@@ -152,6 +153,19 @@ def in_daily(who, *, in_club=False):
     return lock
 
 
+async def in_copy_of_daily(node, dial):
+    """A guest who has seen today's cards deals them in a room of their own, with other suits."""
+    scout = await dial(node)
+    await play_daily(scout, node, moves=0)
+    deck = [card[0] + "DHSC"["CDHS".index(card[1])] for card in deck_of("1")]
+    await start_race(scout, seed=None, deck=deck, lifelines=3)
+    room = await scout.expect("room", custom=True, state="racing")
+    assert not room["hints"] and room["players"][0].get("lifelines") is None
+    assert await scout.refused("hint") == "locked"
+    await finish(scout, room["race"], moves=0)
+    return Scene(await dial(node, token=scout.token), room["race"], room, None)
+
+
 def in_source_of_challenge(who):
     async def lock(node, dial):
         sender, other = await dial(node), await dial(node)
@@ -224,6 +238,7 @@ LOCKS = {
     "daily, own run": (in_daily("runner"), OWN_RUN),
     "daily, a clubmate's run": (in_daily("finished", in_club=True), RUNS),
     "daily, a clubmate's run, not played": (in_daily("stranger", in_club=True), NOTHING),
+    "daily, a copy of its deck": (in_copy_of_daily, RUNS),
     "members' daily, played": (in_daily("finished"), EVERYTHING),
     "members' daily, not played": (in_daily("stranger"), NOTHING),
     "challenge, not taken": (in_challenge("stranger"), NOTHING),
@@ -285,3 +300,24 @@ def as_members(dial):
         return await (dial(node, **fields) if fields else member(node, dial, f"M{next(numbers)}"))
 
     return dial_member
+
+
+async def test_challenge_from_a_closed_day_locks_out_nobody_who_played_it(ann, bob, cat, node):
+    race = (await play_daily(ann, node))["race"]
+    await play_daily(bob, node, moves=0)
+    await skip(node, 86_400)
+    await ann.ask("create_challenge", race=race)
+    assert (await bob.ask("replay", race=race))["seed"] == "1"
+    assert await cat.refused("replay", race=race) == "locked"
+
+
+async def test_late_view_of_a_race_that_has_become_a_challenge_shows_no_card(ann, bob, node):
+    code = await start_race(ann, seed=SECRET, watching="delayed")
+    race = (await ann.expect("room", state="racing"))["race"]
+    await finish(ann, race, moves=0)
+    await ann.ask("create_challenge", race=race)
+    await ann.ask("rematch", ready=False)
+    await bob.ask("watch", room=code)
+    await skip(node, 30)
+    assert (await bob.expect("result", race=race))["seed"] is None
+    assert await bob.seen("board") == []

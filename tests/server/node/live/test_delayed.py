@@ -159,7 +159,9 @@ async def test_winner_is_in_no_profile_or_feed_before_spectators_see_it(ann, bob
         await wire.ask("resign")
     race = (await ann.expect("result"))["race"]
     assert len((await ann.ask("profile"))["recent"]) == 1
-    assert (await cat.ask("profile", player=ann.player))["recent"] == []
+    unspoilt = await cat.ask("profile", player=ann.player)
+    assert (unspoilt["recent"], unspoilt["races"]) == ([], 0)
+    assert [room["state"] for room in (await cat.ask("rooms"))["rooms"]] == ["racing"]
     early = await cat.ask("feed", after=0)
     assert early["items"] == []
     await skip(node, 30)

@@ -59,7 +59,7 @@ async def test_room_shows_aliases_and_each_player_their_own_id(ann, bob, cat, no
     # Nor does it help to know her id already.
     assert await cat.refused("review", race=result["race"], player=ann.player) == "no_such_player"
     theirs = await cat.ask("profile", player=ann.player)
-    assert (theirs["recent"], theirs["best"], theirs["clears"]) == ([], [], 0)
+    assert (theirs["recent"], theirs["best"], theirs["clears"], theirs["races"]) == ([], [], 0, 0)
     assert not any(grade["races"] for grade in theirs["grades"])
     assert [one["place"] for one in (await ann.ask("profile"))["recent"]] == [1]
 
@@ -111,3 +111,9 @@ async def test_tournament_has_one_alias_for_each_throughout(ann, bob, cat, node)
     check_nothing_leads_to(ann, "Ann", bob.frames, cat.frames, sheet)
     await cat.ask("manage_tournament", tournament=code, action="strike", player=alias, round=1)
     assert (await bob.ask("standings", tournament=code))["entries"][0]["player"] == bob.player
+
+
+async def test_pupil_who_becomes_the_host_cannot_turn_them_off(ann, bob):
+    await bob.ask("join", room=(await ann.ask("create", generated_names=True))["room"])
+    await ann.ask("leave")
+    assert await bob.refused("configure", generated_names=False) == "locked"

@@ -4,10 +4,11 @@ import pytest
 
 from basepyramid_server.race.names.generated_names import generated_name
 from basepyramid_server.store import keys
+from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.tournaments import hold, play_round
 from tests.support.web import get
-from tests.support.wire import start_race
+from tests.support.wire import start_race, until
 
 
 def names_in(room):
@@ -137,3 +138,29 @@ async def test_organiser_hides_a_name_from_heat_mates_and_open_replays(ann, bob,
     assert [one["name"] for one in (await ann.ask("profile"))["rivals"]] == [
         generated_name(bob.player)
     ]
+
+
+async def test_name_hidden_after_a_challenge_was_made_is_hidden_in_it_and_its_reply(
+    ann, bob, deals
+):
+    deals("1")
+    await start_race(ann, bob)
+    race = (await finish(ann, bob))["race"]
+    code = (await ann.ask("create_challenge", race=race))["challenge"]
+    await ann.ask("hide_name", player=bob.player)
+    reply = (await ann.ask("send_back", challenge=code))["challenge"]
+    for one in (code, reply):
+        shown = json.dumps(await ann.ask("challenge", challenge=one))
+        assert generated_name(bob.player) in shown and "Bob" not in shown
+
+
+async def test_deleted_name_leaves_a_room_that_nobody_follows(new_node, dial, store):
+    node = await new_node(room_expiry_s=7 * 86_400)
+    ann = await dial(node, name="Quite Unique")
+    room = keys.room((await ann.ask("create"))["room"])
+    await ann.close()
+    await until(lambda: b"empty_since" in store.hget(room, "doc") and not node.services.feeds)
+    await (await dial(node, token=ann.token)).ask("forget")
+    assert b"Quite Unique" in store.hget(room, "doc")
+    await skip(node, 6 * 3600)
+    await until(lambda: b"Deleted player" in store.hget(room, "doc"))

@@ -24,20 +24,24 @@ async def test_first_to_sit_cannot_change_it_or_win_alone(node, dial, bob, cat):
     assert (room["host"], room["can_invite"]) == (ann.player, False)
     assert room["you"]["can"] == ["ready"]
     assert await ann.refused("configure", seed="1") == "locked"
-    for kind in ("race_later", "add_bot", "lock", "hold"):
+    for kind in ("race_later", "add_bot", "lock", "hold", "start"):
         assert await ann.refused(kind) == "locked", kind
-    assert await ann.refused("start") == "wrong_state"
     await bob.ask("join", room=code)
     assert await ann.refused("kick", player=bob.player) == "locked"
 
     await bob.ask("ready")
-    await ann.ask("start")
+    await ann.ask("ready")
     for wire in (ann, bob):
         await wire.expect("board")
         await wire.ask("resign")
     await ann.expect("result")
     await ann.ask("create_challenge", race=room["race"])
     assert await cat.refused("challenge", challenge=code) == "no_such_room"
+
+
+async def test_bot_is_no_rival_in_an_open_room_for_two(node, ann, bob):
+    await ann.ask("join", room=(await arrange(node, ann, bob, open=True, bots=1))["room"])
+    assert (await ann.ask("ready"))["state"] == "waiting"
 
 
 @pytest.mark.parametrize("seed", [None, "1"])

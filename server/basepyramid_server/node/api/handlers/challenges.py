@@ -10,6 +10,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.challenge.state import Challenge, SharedDeal, Table
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.league import matches_apart
+from basepyramid_server.node.league.race_names import mark_hidden
 from basepyramid_server.node.rooms.start_costs import pools_of
 from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
 from basepyramid_server.race import hosting, kinds, seating
@@ -24,6 +25,7 @@ async def create(caller: Caller, asked: requests.CreateChallenge) -> events.Chal
     await caller.membership.count_last_race()
     async with caller.address.guessing():
         (record, _), access = await services.replays.open(asked.race, caller.player, "replay")
+    await mark_hidden(services.store, [record])
     is_sealed = "seed" not in access.rights
     sent = await services.challenges.from_race(record, caller.player, is_sealed=is_sealed)
     if sent.sender != caller.player:
@@ -71,6 +73,8 @@ async def send_back(caller: Caller, asked: requests.SendBack) -> None:
         made = await caller.services.challenges.create(
             me, deal, to=rival.player, name_key=table.challenge.name_key
         )
+        if table.naming.hides(rival.player):
+            await store.hide_name(made.code, rival.player)
         if (reply := await store.claim_reply(table.challenge, me, made.code)) != made.code:
             await store.delete(made.code)  # another device was quicker
     await _play(caller, await store.find(reply))
