@@ -258,7 +258,9 @@ class PyramidApp(App[None]):
             self.exit()
             return
         self._choose_page()
-        self.page.hear(event)
+        # A page beneath this one must not come back with a name that has since been hidden.
+        for page in self._pages if isinstance(event, events.Renamed) else [self.page]:
+            page.hear(event)
         self._unseen.hear(event)
         if isinstance(event, events.LeftRoom):
             self.can_return, self._room_seen = False, None

@@ -33,7 +33,8 @@ async def test_daily_begins_only_on_start_and_leads_to_the_leaderboard(terminal,
     await terminal.shows("Your place: 1 of 1")
     await terminal.press("escape", "q")
     await terminal.shows("You: resigned, 47 left.")
-    await terminal.press("g")
+    await terminal.press("r")
+    await terminal.click("g ghost")
     await start(terminal, node)
     await terminal.shows("Ann (ghost)")
 
@@ -83,8 +84,10 @@ async def test_leaderboard_pages_finds_me_and_keeps_replays_locked(terminal, nod
     store.zadd(keys.day("2030-01-16", "table"), marks | {terminal.client.state.player: 1 << 41})
     await terminal.press("l")
     await terminal.shows("Your place: 102 of 102")
-    await terminal.press("r")
-    await terminal.shows("finish your own attempt first")
+    await terminal.shows("Strangers' runs open when the day is over.")
+    assert not any(
+        key in terminal.text() for key in ("r replay", "g race ghost", "p practise", "p again")
+    )
     await terminal.press("pagedown")
     await terminal.shows(" 16  Deleted player")
     await terminal.press("m")

@@ -119,9 +119,10 @@ def who_is_where(state: State, room: events.Room, result: events.Result) -> str:
     waiters = [one for one in room.waiters if one.player != state.player]
     here = {state.player, *(one.player for one in others), *(one.player for one in waiters)}
     asking = [one for one in others if one.ready and room.state == "waiting"]
-    gone = [
-        line for line in result.standings if not (line.player in here or line.bot or line.forfeit)
-    ]
+    people = [line for line in result.standings if not line.bot]
+    # Turning generated names on or off gives everyone else another id.
+    has_same_ids = all(line.hidden for line in people) == room.generated_names
+    gone = [line for line in people if has_same_ids and not (line.player in here or line.forfeit)]
     away = [one for one in others if one.player in state.presence.away]
     may_miss_it = asking and state.me and room.host not in (None, state.player)
     return sentences(

@@ -22,6 +22,14 @@ def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
     _make_room(shell, start())
 
 
+def practice_keys(shell: Shell, day: events.Day) -> list[Key]:
+    """Gives the key that practises a day. While its deal still counts, that needs an attempt."""
+    if day.locked and day.attempt != "finished":
+        return []
+    label = "again, no help" if day.locked else "practise"
+    return [Key("p", label, lambda: practise(shell, lambda: shell.client.practice(day.day)))]
+
+
 def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> None:
     room = shell.client.create(seats=2, bots=1, bot_level=level, grade="easy", lifelines=lifelines)
     start_at_once(shell, room)

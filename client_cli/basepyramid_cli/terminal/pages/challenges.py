@@ -8,6 +8,7 @@ from basepyramid_cli.terminal.draw import challenge_words, text
 from basepyramid_cli.terminal.draw.challenge_words import entry_of
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.pages.review import ReviewPage, review_if_open
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, RoomPage, Shell
 from basepyramid_client import Client
 from basepyramid_protocol import Code, Refusal, events
@@ -51,9 +52,17 @@ class ChallengePage(FetchedPage[events.Challenge]):
     def __init__(self, shell: Shell, code: str) -> None:
         super().__init__(shell)
         self._code = code
+        self._review: events.Review | None = None  # of a run that waits for a rival
 
     async def fetch(self) -> events.Challenge:
-        return await self.client.challenge(self._code)
+        challenge = await self.client.challenge(self._code)
+        own = entry_of(challenge, self.client.state.player)
+        if self.data is None and challenge.waiting and own and own.left and own.race:
+            self.shell.do(self._fetch_review(own.race))
+        return challenge
+
+    async def _fetch_review(self, race: str) -> None:
+        self._review = await review_if_open(self.client, race)
 
     def hear(self, event: events.Event | None) -> None:
         if isinstance(event, events.ChallengeNews | events.Renamed):
@@ -94,6 +103,9 @@ class ChallengePage(FetchedPage[events.Challenge]):
             row = challenge.entries[min(self.cursor.row, len(challenge.entries) - 1)]
             if race := row.race:
                 keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
+                if row.left:
+                    review = ReviewPage(shell, race, row.player)
+                    keys.append(Key("v", "review", lambda: shell.show(review)))
         return [*keys, *self.back_keys()]
 
     def press(self, key: str) -> None:
@@ -101,7 +113,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
         super().press(key)
 
     def hint(self) -> Text:
-        is_asked = self.data and self._can_start(self.data)
+        is_asked = self.data and self._can_start(self.data) and not self.data.generated_names
         return self.text(actions.name_question(self.shell) if is_asked else "", "accent", "y")
 
     def _can_start(self, challenge: events.Challenge) -> bool:
@@ -121,8 +133,13 @@ class ChallengePage(FetchedPage[events.Challenge]):
         if challenge.attempt == "none":
             return [Text("It is full." if challenge.full else "It has closed.")]
         if challenge.rated and challenge.total == 1:
-            words = "Your run waits for a rival." if challenge.waiting else "This run is unrated."
-            return [Text(words)]
+            if not challenge.waiting:
+                return [Text("This run is unrated.")]
+            lines = [Text("Your run waits for a rival.")]
+            if review := self._review:
+                lines += self.paragraph(review.headline, "accent")
+                lines += self.paragraph(review.withheld or "", "faint")
+            return lines
         rivals = [one for one in challenge.entries if one.versus and one.player != you]
         rival = next((one for one in rivals if one.player == challenge.sender), None)
         lines = [

@@ -1,11 +1,14 @@
 """The daily challenge's front page. Only its Start key begins the attempt."""
 
+from functools import partial
+
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
@@ -69,20 +72,16 @@ class DailyPage(DayPage):
             word = "resume" if day.attempt == "running" else "start"
             keys.append(Key("s", word, lambda: shell.do(client.daily())))
         elif day and (outcome := day.outcome):
+            race, ghost = str(outcome.race), partial(client.ghost, day=day.day)
             keys += [
                 Key("c", "copy", self._copy),
-                Key("r", "replay", lambda: show_replay(shell, str(outcome.race))),
-                Key(
-                    "p",
-                    "practise",
-                    lambda: actions.practise(shell, lambda: client.practice(day.day)),
-                ),
-                Key(
-                    "g",
-                    "race the leader",
-                    lambda: actions.practise(shell, lambda: client.ghost(day=day.day)),
-                ),
+                Key("r", "replay", lambda: show_replay(shell, race)),
+                *actions.practice_keys(shell, day),
             ]
+            if outcome.left:
+                keys.append(Key("v", "review", lambda: shell.show(ReviewPage(shell, race))))
+            if not day.locked:
+                keys.append(Key("g", "race the leader", lambda: actions.practise(shell, ghost)))
         if day and (day.make_up == "running" or _saves_streak(day)):
             keys.append(Key("m", "yesterday", lambda: shell.do(client.daily(make_up=True))))
         keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
@@ -119,11 +118,13 @@ def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
         standing += f" {day.cleared / day.total:.0%} cleared it."
         standing += f" You match or beat {day.beaten}% of the others."
     standing = text.UNRANKED.get(outcome.unranked or "", standing)
+    opens = "The winning line, hints and everyone's runs open tomorrow."
     return [
         Text(
             f"You: {text.score(outcome.status, outcome.left, outcome.ms)}.", theme.style("strong")
         ),
         Text(standing, theme.style("bad" if outcome.unranked else "plain")),
+        *([Text(opens, theme.style("faint"))] if day.locked else []),
         Text(),
         Text(printable(day.share or ""), theme.style("good", "c")),
         Text(actions.link_to(shell, "daily"), theme.style("good", "c")),

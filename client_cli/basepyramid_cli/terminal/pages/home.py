@@ -14,10 +14,12 @@ from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardP
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
+from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
 from basepyramid_client.address import parse_room
-from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol import Code, Refusal, days, events
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS, WATCH_CODE_LENGTH
 from basepyramid_protocol.errors import bad_input
 
@@ -63,6 +65,14 @@ class HomePage(DayPage):
         ]
         return [text.centred(line) for line in body]
 
+    def hint(self) -> Text:
+        offers = [
+            self.text(f"{key.shown} {key.label}", "accent", key.key) for key in self._yesterday()
+        ]
+        if not offers:
+            return Text()
+        return Text("   ").join([self.text("Yesterday's daily:", "faint"), *offers])
+
     def hear(self, event: events.Event | None) -> None:
         # After `race_over`, they may have left its room on another device.
         if isinstance(event, events.RaceOver | events.ChallengeNews):
@@ -77,7 +87,7 @@ class HomePage(DayPage):
             Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
             *account.recovery_keys(self.shell),
             Key("q", "quit", self.shell.ask_to_quit),
-            *(choice._replace(label="") for choice in choices),
+            *(choice._replace(label="") for choice in (*choices, *self._yesterday())),
         ]
 
     def press(self, key: str) -> None:
@@ -107,6 +117,24 @@ class HomePage(DayPage):
             label = text.fit(f"Be {holder.name} again", 38)
             choices.insert(0, Key("e", label, lambda: account.switch_to(shell, holder)))
         return choices
+
+    def _yesterday(self) -> list[Key]:
+        """Gives the keys to what was locked yesterday, for a player who had a go."""
+        shell, today = self.shell, self.data
+        if not (today and (race := today.yesterday_race)):
+            return []
+        day = days.shift(today.today, -1)
+        keys = [Key("u", "best run", lambda: shell.do(self._show_best_run(day)))]
+        if any(run.day == day and run.left for run in today.recent):
+            keys.insert(0, Key("v", "full review", lambda: shell.show(ReviewPage(shell, race))))
+        return keys
+
+    async def _show_best_run(self, day: str) -> None:
+        entries = (await self.client.leaderboard(day, limit=1)).entries
+        if entries and entries[0].race:
+            show_replay(self.shell, entries[0].race)
+        else:
+            self.shell.show_day(day)
 
     def _daily_note(self) -> str:
         if self.data is None:

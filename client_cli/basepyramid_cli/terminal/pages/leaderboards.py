@@ -1,7 +1,6 @@
 """The daily and weekly leaderboards, and the ladder."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TypeVar
 
 from rich.text import Text
@@ -141,8 +140,10 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         return f"{when}: leaderboard{club}", f"next deal in {wait}"
 
     async def fetch(self) -> events.Leaderboard:
-        if self._server is None or self.client.now_ms() >= self._server.next_at_ms:
-            self._server = await self.client.day()
+        known = self._server
+        is_current = known and self.client.now_ms() < known.next_at_ms
+        if not (known and is_current and known.day == (self._chosen or known.today)):
+            self._server = await self.client.day(self._chosen)
         return await self.client.leaderboard(
             self._chosen,
             offset=self.offset,
@@ -160,7 +161,7 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         entry = (
             next((e for e in table.entries if e.player == self.chosen()), None) if table else None
         )
-        if table and entry and (race := entry.race):
+        if entry and not entry.locked and (race := entry.race):
             keys += [
                 Key("r", "replay", lambda: show_replay(shell, race)),
                 Key(
@@ -169,10 +170,15 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
                     lambda: actions.practise(shell, lambda: client.ghost(race=race)),
                 ),
             ]
-        if table and not weekly and (entry or self._chosen):
-            practise = partial(client.practice, table.day)
-            keys.append(Key("p", "practise", lambda: actions.practise(shell, practise)))
+        if table and self._server and not weekly:
+            keys += actions.practice_keys(shell, self._server)
         return keys
+
+    def body(self) -> list[Text]:
+        if not (self.data and any(entry.locked for entry in self.data.entries)):
+            return super().body()
+        note = self.text("Strangers' runs open when the day is over.", "faint")
+        return [*super().body(), text.centred(note)]
 
     def _move(self, back: int) -> None:
         if self._server:

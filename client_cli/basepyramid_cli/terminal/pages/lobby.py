@@ -28,7 +28,8 @@ class LobbyPage(RoomPage):
             Text(),
             self.text(room_words.options_line(room), "faint"),
         ]
-        top.append(self.text(actions.name_question(self.shell), "accent", "y"))
+        question = "" if room.generated_names else actions.name_question(self.shell)
+        top.append(self.text(question, "accent", "y"))
         rows = [self._row(player) for player in room.players]
         self._chosen_row()
         height = BODY_HEIGHT - len(top) - 2
@@ -158,7 +159,7 @@ class LobbyPage(RoomPage):
     def _row(self, player: events.Player) -> str:
         away = player.player in self.client.state.presence.away
         state = "away" if away else "ready" if player.ready else "not ready"
-        host = "host" if player.player == self.room.host else ""
+        host = "host" if player.player == self.room.host and self.room.can_invite else ""
         has_score = self.room.first_to or any(other.wins for other in self.room.players)
         wins = text.count(player.wins, "win") if has_score else ""
         return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"

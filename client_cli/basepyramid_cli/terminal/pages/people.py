@@ -57,9 +57,9 @@ class PeoplePage(RoomPage):
                     lambda: shell.confirm(question, lambda: shell.do(client.kick(one.player))),
                 )
             )
-        keys.append(
-            Key("r", "report name", partial(actions.report_name, shell, one.player, one.name))
-        )
+        if not one.hidden:
+            report = partial(actions.report_name, shell, one.player, one.name)
+            keys.append(Key("r", "report name", report))
         return [*keys, *self.back_keys()]
 
     def _chosen_row(self) -> int:

@@ -20,12 +20,25 @@ class ProfilePage(FetchedPage[events.Profile]):
     def __init__(self, shell: Shell, player: str | None = None) -> None:
         super().__init__(shell)
         self._player = player or self.client.state.player
+        self._locked_day: str | None = None  # the day whose run this player may not open
 
     def title(self) -> tuple[str, str]:
         return "profile", ""
 
     async def fetch(self) -> events.Profile:
-        return await self.client.profile(self._player)
+        profile = await self.client.profile(self._player)
+        is_another = self._player != self.client.state.player
+        has_played = is_another and any(one.day == profile.today for one in profile.recent)
+        self._locked_day = profile.today if has_played and await self._is_locked() else None
+        return profile
+
+    async def _is_locked(self) -> bool:
+        """Says whether their run of today's deal is kept from this player."""
+        day = await self.client.day()
+        if not day.locked or day.attempt != "finished":
+            return day.locked
+        mates = (one.player for club in await self.client.clubs() for one in club.members)
+        return self._player not in mates
 
     def body(self) -> list[Text]:
         if (it := self.data) is None:
@@ -58,7 +71,8 @@ class ProfilePage(FetchedPage[events.Profile]):
     def bindings(self) -> list[Key]:
         shell, client, keys = self.shell, self.client, []
         recent = self.data.recent if self.data else []
-        if recent and (race := recent[self.cursor.row % len(recent)].race):
+        chosen = recent[self.cursor.row % len(recent)] if recent else None
+        if chosen and (race := chosen.race) and not (chosen.day and chosen.day == self._locked_day):
             ghost = partial(client.ghost, race=race, player=self._player)
             keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
             keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))

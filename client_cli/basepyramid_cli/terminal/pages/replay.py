@@ -60,7 +60,12 @@ class ReplayPage(Page):
         return Text.assemble(f"{now} ", *bar, f" {end}")
 
     def bindings(self) -> list[Key]:
-        playback = self._playback
+        playback, replay = self._playback, self._replay
+        # If the seed is secret, it is the answer to `outlooks` that says whether the solver helps.
+        has_help = bool(replay.seed or replay.deck) or self._outlooks is not None
+        is_own_attempt = (
+            self.client.state.player in self._pair.showing and replay.kind != "practice"
+        )
         keys = [
             Key("space", "pause" if playback.playing else "play", playback.toggle),
             Key(self.theme.pick("←→", "lt/rt"), "step", None),
@@ -72,8 +77,8 @@ class ReplayPage(Page):
             Key("down", "", lambda: playback.change_speed(-1)),
             Key("end", "", lambda: playback.seek(playback.length_ms)),
             *([Key("x", "losing move", self._next_loss)] if self._losses() else []),
-            Key("g", "ghost", self._ghost),
-            Key("v", "review", self._review),
+            *([Key("g", "ghost", self._ghost)] if has_help or not replay.lifelines else []),
+            *([Key("v", "review", self._review)] if has_help or is_own_attempt else []),
             Key("e", "save", self._save),
         ]
         if len(self._replay.players) > 2:

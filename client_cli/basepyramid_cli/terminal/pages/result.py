@@ -15,7 +15,7 @@ from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.pages.review import ReviewPage
+from basepyramid_cli.terminal.pages.review import ReviewPage, review_if_open
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage
 from basepyramid_protocol import BoardView, Refusal, events
@@ -27,12 +27,19 @@ class ResultPage(RoomPage):
     _day: events.Day | None = None
     _final: dict[str, BoardView] | None = None  # each player's last board, once it is asked for
     _pair: BoardPair | None = None  # set while those boards are shown
-    _records: tuple[str, ...] = ()  # against the first two rivals here
+    _rivals: tuple[events.Rival, ...] = ()
+    _review: events.Review | None = None  # of a daily attempt, while its deal still counts
     _has_led_on = False  # to its challenge
 
     def shown(self) -> None:
         async def fetch() -> None:
             self._day = await self.client.day(day)
+            outcome = self._day.outcome
+            # The server answers only the newest question, which must be that of the page on top.
+            is_wanted = self._review is None and self.shell.page is self
+            if is_wanted and self._day.locked and outcome and outcome.left:
+                self.shell.paint()
+                self._review = await review_if_open(self.client, str(outcome.race))
 
         if self.room.kind == "daily" and self.client.state.me:
             day = self.room.day
@@ -41,18 +48,20 @@ class ResultPage(RoomPage):
             self.shell.do(account.check_for_recovery(self.shell))
         if (result := self.client.state.result) and self._own_line(result):
             self.shell.do(self._note_seen(result))
-            self.shell.do(self._fetch_records(result))
+            self.shell.do(self._fetch_rivals())
         if self.room.challenge and not self._has_led_on:
             self._has_led_on = True
             self.shell.show(challenges.ChallengePage(self.shell, self.room.challenge))
 
-    async def _fetch_records(self, result: events.Result) -> None:
+    async def _fetch_rivals(self) -> None:
         with suppress(Refusal):
-            rivals = {one.player: one.versus for one in (await self.client.profile()).rivals}
-            met = [line for line in result.standings if line.player in rivals][:2]
-            self._records = tuple(
-                challenge_words.record_against(line.name, rivals[line.player]) for line in met
-            )
+            self._rivals = (await self.client.profile()).rivals
+
+    def _records(self, result: events.Result) -> list[str]:
+        """Gives this player's record against the first two rivals here."""
+        versus = {one.player: one.versus for one in self._rivals}
+        met = [line for line in result.standings if line.player in versus and not line.hidden]
+        return [challenge_words.record_against(line.name, versus[line.player]) for line in met[:2]]
 
     async def _note_seen(self, result: events.Result) -> None:
         with suppress(Refusal):  # at worst, it is shown again
@@ -67,11 +76,12 @@ class ResultPage(RoomPage):
         assert result
         if self._pair:
             return self._pair.draw(lambda player: self._final_board(result, player))
-        series = result_words.series_words(result, self.you)
+        series, review = result_words.series_words(result, self.you), self._review
         top = [
             self.text(f"  {result_words.headline(result, self.you)}  ", "cursor"),
             self.text(series, "good"),
             self.text(result_words.margin(result, self.you)),
+            *self.paragraph(review.headline if review and review.mistake else "", "accent"),
         ]
         table = text.indent(result_words.standings_lines(result, self.you, self.theme), 3)
         if self._day and self._day.outcome:
@@ -93,9 +103,13 @@ class ResultPage(RoomPage):
         return big("CLEARED", self.theme) if own and not own.left else []
 
     def _notes(self, result: events.Result) -> list[str]:
-        room, notes = self.room, list(self._records)
+        room, notes = self.room, self._records(result)
         if room.apart:
             notes.append(challenge_words.apart_words(room))
+        if self.is_unaided_practice:
+            notes.append("This deal still counts, so it has no hints and no review yet.")
+        elif result.custom and room.kind != "practice":
+            notes.append("This deal was chosen, and not picked by the server.")
         if room.interrupted and room.rated:
             notes.append("An outage interrupted this race, so it is unrated.")
         elif room.interrupted:
@@ -134,10 +148,11 @@ class ResultPage(RoomPage):
     def bindings(self) -> list[Key]:
         shell, result, keys = self.shell, self.client.state.result, self._next_keys()
         keys += challenges.result_keys(self)
-        if result:
+        # A spectator of a round that is still being played can have none of these.
+        if result and (result.seed or not self.room.tournament or self._own_line(result)):
             keys.append(Key("r", "replay", lambda: show_replay(shell, result.race)))
             for line in result.standings:
-                if line.player == self.you and line.left:
+                if line.player == self.you and line.left and not self.is_unaided_practice:
                     is_first = line.place == 1 and len(result.standings) > 1
                     label = "could it be cleared?" if is_first else "what lost it?"
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))

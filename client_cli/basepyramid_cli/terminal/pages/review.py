@@ -1,5 +1,6 @@
-"""Where a run was lost, and a winning line to step through."""
+"""Where a run was lost, and a winning line to step through unless the deal still counts."""
 
+from contextlib import suppress
 from functools import partial, reduce
 
 from rich.text import Text
@@ -8,10 +9,17 @@ from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
-from basepyramid_protocol import BoardView, events
-from basepyramid_protocol.names import printable
+from basepyramid_client import Client
+from basepyramid_protocol import BoardView, Refusal, events
 
 COLUMN = COMPACT.width + 5
+
+
+async def review_if_open(client: Client, race: str) -> events.Review | None:
+    """Gives the review of your own run, for a page that is whole without it."""
+    with suppress(Refusal):
+        return await client.review(race)
+    return None
 
 
 class ReviewPage(FetchedPage[events.Review]):
@@ -46,7 +54,10 @@ class ReviewPage(FetchedPage[events.Review]):
                 self.text(f"A winning line: {self._step} of {len(line)} moves", "faint"),
                 self.text(f"Next: {coming}" if coming else "Cleared.", "accent"),
             ]
-        art = draw_board(board, self.theme, COMPACT, selected=move.cards if move else ())
+        if review.withheld:
+            words += [Text(), *self._wrapped(review.withheld, "faint")]
+        marked = move if line else review.mistake
+        art = draw_board(board, self.theme, COMPACT, selected=marked.cards if marked else ())
         return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
 
     def bindings(self) -> list[Key]:
@@ -59,6 +70,8 @@ class ReviewPage(FetchedPage[events.Review]):
             Key("right", "", lambda: self._go(1)),
         ]
         word = "try again from here" if review.line else "try again"
+        if review.withheld:
+            word = "try again, with no help"
         return [
             *(steps if review.line else []),
             Key("enter", word, lambda: actions.practise(self.shell, again)),
@@ -66,8 +79,7 @@ class ReviewPage(FetchedPage[events.Review]):
         ]
 
     def _wrapped(self, words: str, role: str) -> list[Text]:
-        whole = self.text(printable(words), role)
-        return list(whole.wrap(self.shell.console, text.WIDTH - COLUMN - 1))
+        return self.paragraph(words, role, text.WIDTH - COLUMN - 1)
 
     def _go(self, by: int) -> None:
         self._step = min(max(0, self._step + by), len(self.data.line) if self.data else 0)

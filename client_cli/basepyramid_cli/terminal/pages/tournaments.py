@@ -12,7 +12,7 @@ from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
 from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
 from basepyramid_client.address import parse_room
-from basepyramid_protocol import events, requests
+from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
 
@@ -96,12 +96,14 @@ class TournamentPage(FetchedPage[events.Standings]):
             return text.indent([Text(), *top], 2)
         heading, *rows = words.standings_lines(self.data, self.client.state.player)
         table = [self.text(f" {heading}", "faint"), *self.cursor.draw(self, rows)] if rows else []
-        return text.indent([Text(), *top, self._best(self.data), Text(), *table], 1)
+        is_waiting = tournament.round_starts_at_ms and self._ending()
+        wait = "Your replay and review will be here when the round ends." if is_waiting else ""
+        top += [self._best(self.data), self.text(wait, "faint")]
+        return text.indent([Text(), *top, *table], 1)
 
     def hint(self) -> Text:
-        return self.text(
-            f"{self._own_words()} {actions.name_question(self.shell)}".strip(), "accent"
-        )
+        question = "" if self._tournament.generated_names else actions.name_question(self.shell)
+        return self.text(f"{self._own_words()} {question}".strip(), "accent")
 
     def bindings(self) -> list[Key]:
         tournament, shell, client, keys = self._tournament, self.shell, self.client, []
@@ -111,7 +113,7 @@ class TournamentPage(FetchedPage[events.Standings]):
             keys.append(
                 Key("w", "watch the leaders", lambda: shell.do(client.watch_leaders(self._code)))
             )
-        if (one := self._chosen()) and any(one.rounds):
+        if (one := self._chosen()) and any(one.rounds) and self._may_replay(one):
             keys.append(Key("r", "replay", lambda: self._ask_round(one, "Replay", self._replay)))
         if self._offset:
             keys.append(Key("pageup", "higher", partial(self._turn, -ROWS)))
@@ -185,7 +187,8 @@ class TournamentPage(FetchedPage[events.Standings]):
         keys = [key for name, key in zip(names, offers, strict=True) if name in offered]
         if one := self._chosen():
             naming: requests.OrganiserAction = "show_name" if one.hidden else "hide_name"
-            keys.append(Key("h", naming.replace("_", " "), doing(naming, one.player)))
+            if not tournament.generated_names:
+                keys.append(Key("h", naming.replace("_", " "), doing(naming, one.player)))
             keys += [
                 Key("k", "remove", removing(one, "remove")),
                 Key("b", "bar", removing(one, "bar")),
@@ -269,6 +272,13 @@ class TournamentPage(FetchedPage[events.Standings]):
             act(one, int(typed))
 
         self.shell.prompt(printable(f"{verb} which round of {one.name}'s?"), choose)
+
+    def _may_replay(self, one: events.Placing) -> bool:
+        """While rounds at own pace count, others' runs open only among a club or members."""
+        tournament, you = self._tournament, self.client.state.player
+        if tournament.pace != "own" or tournament.stage == "finished" or one.player == you:
+            return True
+        return bool(tournament.dealt and (tournament.club or codes.is_member_id(you)))
 
     def _replay(self, one: events.Placing, number: int) -> None:
         if run := one.rounds[number - 1]:

@@ -12,9 +12,11 @@ from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_client import Client
 from basepyramid_protocol import events
+from basepyramid_protocol.names import printable
 from basepyramid_protocol.situation import Situation
 
 BODY_HEIGHT = text.HEIGHT - 3  # less the title, the notice and the help line
+PARAGRAPH_WIDTH = text.WIDTH - 2
 
 _KEY_NAMES = {"escape": "esc", "question_mark": "?", "pageup": "pgup", "pagedown": "pgdn"}
 
@@ -115,7 +117,7 @@ class Page:
         return self.theme.command_key(pressed)
 
     def hear(self, event: events.Event | None) -> None:
-        """Is called with each event from the server, while the page is on top."""
+        """Is called with each event while the page is on top, and with `renamed` beneath it too."""
 
     def title(self) -> tuple[str, str]:
         """The left and right of the top line."""
@@ -158,6 +160,10 @@ class Page:
 
     def text(self, words: str, role: str = "plain", press: str | None = None) -> Text:
         return Text.assemble((words, self.theme.style(role, press)))
+
+    def paragraph(self, words: str, role: str, width: int = PARAGRAPH_WIDTH) -> list[Text]:
+        """Gives the server's words, wrapped."""
+        return list(self.text(printable(words), role).wrap(self.shell.console, width))
 
 
 class FetchedPage(Page, Generic[T]):
@@ -224,6 +230,11 @@ class RoomPage(Page):
             can += ["start", "rematch", "options", "add_bot", "manage"]
         return Situation("player" if me else "watching", tuple(can))
 
+    @property
+    def is_unaided_practice(self) -> bool:
+        """Whether this is another try at a deal that still counts."""
+        return self.room.kind == "practice" and not self.room.hints
+
     def can(self, action: str) -> bool:
         return action in self.situation.can
 
@@ -247,6 +258,8 @@ class RoomPage(Page):
             facts.append(room.grade)
         if room.helped:
             facts.append("no best time")
+        if self.is_unaided_practice:
+            facts.append("no help")
         return ", ".join(facts), "   ".join(parts)
 
     def label(self, player: events.Player, width: int | None = None) -> str:
