@@ -60,9 +60,10 @@ async def visit(tab: Tab, moves: Sequence[Move], idle_s: float, gap_s: float) ->
     race = (await tab.ask("daily"))["race"]
     await tab.ask("pacers")
     await _race(tab, moves, gap_s)
-    await _all(tab.ask("history"), tab.ask("result_seen", race=race), _result(tab, moves))
+    await _all(tab.ask("history"), tab.ask("result_seen", race=race), _result(tab, race, moves))
     await tab.ask("leaderboard", limit=20)
-    await _result(tab, moves)  # on the way back
+    await tab.ask("day")
+    await _result(tab, race, moves)  # on the way back
     await _all(tab.ask("review", race=race), tab.ask("ping"))
 
 
@@ -109,10 +110,12 @@ def _status_after(moves: Sequence[Move]) -> str:
     return Board.deal(BASE, deck_of(SEED)).after(moves).status
 
 
-async def _result(tab: Tab, moves: Sequence[Move]) -> None:
-    honours = [tab.ask("profile", days=False)] if _status_after(moves) == "cleared" else []
+async def _result(tab: Tab, race: str, moves: Sequence[Move]) -> None:
+    has_cleared = _status_after(moves) == "cleared"
+    honours = [tab.ask("profile", days=False)] if has_cleared else []
     await _all(tab.ask("account", stakes=False), *honours, _day(tab))
-    await _all(tab.ask("trap"), tab.ask("ping"))
+    if not has_cleared:
+        await _all(tab.ask("review", race=race), tab.ask("ping"))
 
 
 async def _day(tab: Tab) -> None:

@@ -97,7 +97,7 @@ async def test_screens_round_the_daily(open_tab, node, dial, device):
     for path, words in [
         ("/clubs", "1 member"),
         ("/days", "Best streak"),
-        ("/daily", "Race the leader"),
+        ("/daily", "Try again, with no help"),
         ("/leaderboard", "In first place"),
         ("/ladder", "provisional"),
         ("/profile", "Recent races"),

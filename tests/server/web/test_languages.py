@@ -211,7 +211,7 @@ async def test_every_other_screen_is_translated_and_fits(open_reader, node, dial
         ("/c", "No challenges yet"),
         ("/clubs", "{count} member"),
         ("/days", "Best streak"),
-        ("/daily", "Race the leader"),
+        ("/daily", "Try again, with no help"),
         ("/leaderboard", "In first place"),
         ("/ladder", "Ratings"),
         ("/profile", "Recent races"),

@@ -23,7 +23,7 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
     race = (await play_daily(bob, node, moves=4))["race"]
     tab = await open_tab(node, f"/replay/{race}")
     await tab.shows("No spoilers")
-    await tab.press("The daily challenge")
+    await tab.press("Today's deal")
     await tab.page.reload()
     await tab.shows("Next deal in")
     assert len(store.keys("*:room:*")) == 1
@@ -34,7 +34,8 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
     await tab.shows("You lead, ahead of Bob.")
     await tab.press("Leaderboard")
     await expect(tab.page.locator("tbody tr")).to_contain_text(["you", "Bob"])
-    await tab.page.reload()
+    await skip(node, 86_400)  # a stranger's run opens when the day is over
+    await tab.go("/leaderboard?day=2030-01-16")
     await tab.page.get_by_role("row", name="Bob").get_by_label("Replay").click()
     await tab.is_at(f"/replay/{race}")
     await tab.shows("41 left")

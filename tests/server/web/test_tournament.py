@@ -67,6 +67,7 @@ async def test_evening_for_forty(open_tab, open_terminal, new_client, node, rela
     await laptop.audit("tournament-new")
     await laptop.unfold("More")
     await laptop.page.get_by_label("Break").select_option(label="10 min")
+    await laptop.page.get_by_label("Spectators see").select_option(label="boards live")
     await laptop.fill("Its name", "Office cup")
     await laptop.shows("You organise this")
     code = laptop.path.removeprefix("/t/")
@@ -270,7 +271,7 @@ async def test_podium_fits_long_names_on_a_phone(open_tab, node, dial):
 async def test_projector_calls_sleepers_and_an_open_replay_loses_a_hidden_name(
     open_tab, node, ann, bob, cat, dial
 ):
-    code = await hold(cat, ann, bob, public=True)
+    code = await hold(cat, ann, bob, public=True, watching="live")
     await asyncio.gather(ann.close(), bob.close())
     tab = await open_tab(node, f"/projector/{code}", device=LAPTOP)
     await tab.shows("2 entrants")

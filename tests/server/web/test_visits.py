@@ -60,12 +60,12 @@ async def test_visit_to_the_daily(node, open_tab, asked, stack):
     await tab.press("Start")
     await tab.has_board()
     await tab.play(STUCK["moves"])
-    await tab.shows("The costliest move")
+    await tab.shows("lost it: ")
     await tab.press("Leaderboard")
     await tab.shows("Save as CSV")
     await tab.page.go_back()
     await tab.press("See why")
-    await until(lambda: asked["review"])
+    await tab.shows("Try again, with no help")
     assert untimed(asked) == untimed(script.sent)
 
 

@@ -12,10 +12,11 @@ import { t } from "../ui/sentences.js";
 export function errorPage(context, { code, message }) {
   const { client, section, name, router } = context;
   const ofRoom = section === "r" || section === "watch";
-  const ofRace = ["replay", "review", "ghost", "retry", "practice"].includes(section);
+  const ofRace = ["replay", "review", "ghost", "retry", "practice", "watch"].includes(section);
   const primary = "button primary";
   const watch =
     section === "r" && link(`watch/${encodeURIComponent(name)}`, t("Watch it"), primary);
+  const again = (kind = "") => button(t("Try again"), () => router.open(), kind);
   const ownRoom = router.client.state.room?.room ?? recall("room") ?? name;
   /** @type {Record<string, [import("../ui/icons.js").Icon, string, Child?]>} */
   const known = {
@@ -34,7 +35,7 @@ export function errorPage(context, { code, message }) {
       button(t("Go back in"), () => router.open(), "primary"),
     ],
     locked: ofRace
-      ? ["lock", t("No spoilers"), link("daily", t("The daily challenge"))]
+      ? ["lock", t("No spoilers"), [link("daily", t("Today's deal"), primary), again()]]
       : ["lock", t("Locked"), watch],
     kicked: ["people", t("You were removed"), watch],
     still_playing: [
@@ -42,16 +43,8 @@ export function errorPage(context, { code, message }) {
       t("You are in a race"),
       link(`r/${ownRoom}`, t("Return to it"), primary),
     ],
-    unavailable: [
-      "clock",
-      t("Not just now"),
-      button(t("Try again"), () => router.open(), "primary"),
-    ],
-    rate_limited: [
-      "clock",
-      t("Not just now"),
-      button(t("Try again"), () => router.open(), "primary"),
-    ],
+    unavailable: ["clock", t("Not just now"), again("primary")],
+    rate_limited: ["clock", t("Not just now"), again("primary")],
     no_such_club: [
       "people",
       section === "invite" ? t("No such invitation") : t("Not your club"),

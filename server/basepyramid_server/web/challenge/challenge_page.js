@@ -69,7 +69,7 @@ export async function challengePage(context) {
   const fetch = () => client.ask("challenge", { challenge: tidyCode(context.name) });
   let challenge = await fetch();
   const name = new NameField(client, signal);
-  const asksName = needsName(client);
+  const asksName = needsName(client) && !challenge.generated_names;
   const recovery = challenge.attempt === "finished" ? recoveryOffer(client) : null;
   /** Whose run the player has chosen to set beside theirs. */
   let chosen = "";
@@ -161,7 +161,7 @@ export async function challengePage(context) {
       "box felt centred challenge",
       h("h1", {}, rival ? duelWords(mine, rival) : scoreOf(mine)),
       rival ? faceOff(mine, rival) : h("p", {}, waitingWords(challenge, client.connection.now())),
-      rival && h("p", "good", recordAgainst(nameOf(rival), rival.versus)),
+      rival && !rival.hidden && h("p", "good", recordAgainst(nameOf(rival), rival.versus)),
       h("div", "actions next", nextSteps(rival)),
     );
     const standings =

@@ -62,6 +62,7 @@ export function comparison(client, entries) {
     const cards = sides[0].replay?.cards ?? 52;
     return [
       h("div", "runs", sides.map(column)),
+      sides[0].review?.withheld && h("p", "faint small-print", sides[0].review.withheld),
       sides.every((side) => side.replay) && chart(lines, cards, length, length),
     ];
   };

@@ -50,7 +50,7 @@ export function passOn({ client }, challenge) {
 
 /** Asks a guest whom the challenge is from. False if they back out. @param {PageContext} context */
 async function hasName({ client, signal }) {
-  if (!needsName(client)) return true;
+  if (!needsName(client) || client.state.room?.generated_names) return true;
   const asking = within(signal);
   const name = new NameField(client, asking.signal);
   const options = { signal, isHarmless: true };

@@ -9,7 +9,11 @@ import { clock, DAY_MS, nameOf, span } from "../ui/words.js";
 export const entryOf = ({ entries }, player) => entries.find((one) => one.player === player);
 
 /** @param {M.Challenge} challenge */
-export const senderOf = ({ sender, name }) => ({ player: sender, name });
+export const senderOf = ({ sender, name, generated_names: hidden }) => ({
+  player: sender,
+  name,
+  hidden,
+});
 
 /** The run to set beside yours: the sender's, or that of whom you sent it to, or else the best. @param {M.Challenge} challenge @param {string} you */
 export function rivalIn(challenge, you) {
@@ -53,7 +57,7 @@ export function recordAgainst(name, versus) {
 export function recordsAgainst(standings, { rivals = [] }) {
   return standings
     .flatMap((line) => {
-      const rival = rivals.find((one) => one.player === line.player);
+      const rival = !line.hidden && rivals.find((one) => one.player === line.player);
       return rival ? [h("p", "faint", recordAgainst(nameOf(line), rival.versus))] : [];
     })
     .slice(0, 2);

@@ -14,9 +14,9 @@ import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { LANGUAGE, t } from "../ui/sentences.js";
 import { shiftDay } from "../ui/words.js";
-import { shareButton } from "./day_parts.js";
+import { practiseLink, shareButton, whatOpens } from "./day_parts.js";
 import { DayState } from "./day_state.js";
-import { theField, theTrap } from "./field.js";
+import { losingMove, theField } from "./field.js";
 import { dayCard } from "./today.js";
 
 /** @param {PageContext} context */
@@ -31,14 +31,15 @@ export async function dailyPage(context) {
     throw error;
   }
   const name = needsName(client) && !mustSignIn(client) ? new NameField(client, signal) : null;
-  const [trap, offer] = [theTrap(client, state), recoveryOffer(client)];
+  const [mistake, offer] = [losingMove(client, state), recoveryOffer(client)];
 
   async function start() {
     if (!name || (await name.settle())) await state.play();
   }
-  /** @param {M.Day} day */
-  function steps({ day, today, attempt, make_up: makeUp }) {
-    const practise = (kind = "button") => link(url("practice", { day }), t("Practise"), kind);
+  /** @param {M.Day} shown */
+  function steps(shown) {
+    const { day, today, attempt, make_up: makeUp } = shown;
+    const practise = (kind = "button") => practiseLink(shown, kind);
     if (mustSignIn(client)) return day === today ? signInLink("button primary large") : practise();
     if (attempt === "finished") return [shareButton(state), practise()];
     if (attempt === "running") return button(t("Resume"), () => state.play(), "primary large");
@@ -63,7 +64,7 @@ export async function dailyPage(context) {
 
   context.show(t("Daily challenge"), "spread", () => {
     const day = /** @type {M.Day} */ (state.day);
-    const [field, itsTrap] = [theField(state, client.player), trap()];
+    const [field, move] = [theField(state, client.player), mistake()];
     const all = link(url("leaderboard", { day: day.day }), t("Leaderboard"), "chip");
     return h(
       "div",
@@ -71,14 +72,14 @@ export async function dailyPage(context) {
       h(
         "div",
         "stack",
-        dayCard(state, client.player, "h1", steps(day), terms(day)),
+        dayCard(state, client.player, "h1", steps(day), terms(day) || whatOpens(day)),
         day.attempt === "none" && offerToLearn("daily"),
       ),
       h(
         "div",
         "stack",
         field && section(t("The field"), all, field),
-        itsTrap && h("section", "box", itsTrap),
+        move && h("section", "box", move),
         h("div", "tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
         offer(),
         h("section", "box", pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
@@ -88,13 +89,13 @@ export async function dailyPage(context) {
 }
 
 /** @param {M.Day} day @param {boolean} withTable @param {boolean} hasClub */
-function onwards({ day, today, outcome, total, place }, withTable, hasClub) {
-  const mayLook = outcome || day !== today;
+function onwards({ day, outcome, total, place, locked }, withTable, hasClub) {
+  const lesson = locked ? t("See where it went wrong") : t("See how to clear it");
   return [
     outcome &&
       outcome.left > 0 &&
-      tile(`review/${outcome.race}`, icon("hint"), t("Review your game"), t("See how to clear it")),
-    mayLook &&
+      tile(`review/${outcome.race}`, icon("hint"), t("Review your game"), lesson),
+    !locked &&
       total > 0 &&
       place !== 1 &&
       tile(

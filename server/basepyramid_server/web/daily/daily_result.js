@@ -13,15 +13,16 @@ import {
   shareButton,
   standingWords,
   streakStrip,
+  whatOpens,
 } from "./day_parts.js";
 import { DayState } from "./day_state.js";
-import { theField, theTrap } from "./field.js";
+import { losingMove, theField } from "./field.js";
 
 /** @param {PageContext} context @param {M.Room} room @returns {View} */
 export function dailyResult(context, room) {
   const { client } = context;
   const state = new DayState(context, room.day);
-  const trap = theTrap(client, state);
+  const mistake = losingMove(client, state);
   return () => {
     const { day, recap } = state;
     if (!day?.outcome) return h("div", "actions", link("daily", t("The daily challenge")));
@@ -38,11 +39,13 @@ export function dailyResult(context, room) {
           : button(t("Play today's deal"), () => state.play(), "primary large"),
         link(url("leaderboard", { day: day.day }), t("Leaderboard")),
       ),
+      day.locked && mistake(),
+      whatOpens(day),
       streakStrip(day),
       makeUpOffer(state),
       day.day === day.today && clubLines(state, client.player),
       theField(state, client.player),
-      trap(),
+      !day.locked && mistake(),
     );
   };
 }

@@ -90,6 +90,20 @@ export function makeUpOffer(state) {
   return h("div", "day-note", h("p", {}, words), button(t("Make up yesterday"), play));
 }
 
+/** While a day's deal still counts, only those who have played it can try it again. @param {{day: string, locked?: boolean, attempt?: string}} day @param {string} kind */
+export function practiseLink({ day, locked, attempt }, kind) {
+  if (locked && attempt !== "finished") return null;
+  const label = locked ? t("Try again, with no help") : t("Practise");
+  return link(url("practice", { day }), label, kind);
+}
+
+/** Says what is kept from a player who has had their attempt, and until when. @param {M.Day} day */
+export function whatOpens({ locked, attempt }) {
+  if (!locked || attempt !== "finished") return null;
+  const words = t("The winning line, hints and everyone's runs open tomorrow.");
+  return h("p", "faint small-print", words);
+}
+
 /** @param {DayState} state */
 export function shareButton(state) {
   const label = [icon("share"), t("Share")];

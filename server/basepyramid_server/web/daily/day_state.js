@@ -51,6 +51,13 @@ export class DayState {
     }
   }
 
+  /** Opens the replay of the run that won a day. Its table is asked for only now. @param {string} day */
+  async showBestRun(day) {
+    const { entries } = await this.#context.client.ask("leaderboard", { day, limit: 1 });
+    const race = entries[0]?.race;
+    this.#context.go(race ? `replay/${race}` : `daily/${day}`);
+  }
+
   share() {
     return share(`${this.recap?.share}\n${publicLink(this.#context.client, "daily")}`);
   }

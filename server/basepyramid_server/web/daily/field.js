@@ -1,8 +1,8 @@
-// How a run compares with the day's field, and the move that beat the most players.
+// How a run compares with the day's field, and the move that beat the player, or the most players.
 
 /** @import * as M from "../messages.js" */
 /** @import { Client } from "../net/client.js" */
-/** @import { View } from "../ui/dom.js" */
+/** @import { Child, View } from "../ui/dom.js" */
 /** @import { DayState } from "./day_state.js" */
 import { fan } from "../board/card_art.js";
 import { bar } from "../ui/components.js";
@@ -59,8 +59,48 @@ function moveWords({ move, passed }) {
     : t("Recycling too soon");
 }
 
-/** Asks the solver once the day has been played, and again when more have lost. @param {Client} client @param {DayState} state @returns {View} */
-export function theTrap(client, state) {
+/** The field's costliest move. While the deal still counts, it is the player's own losing move. @param {Client} client @param {DayState} state @returns {View} */
+export function losingMove(client, state) {
+  const [own, trap] = [ownMistake(client), theTrap(client)];
+  return () => {
+    const { day } = state;
+    if (day?.attempt !== "finished") return null;
+    return day.locked ? own(day) : trap(day);
+  };
+}
+
+/** @param {readonly string[]} cards @param {Child} words @param {string} race Whose review says why. */
+function moveCard(cards, words, race) {
+  const why = h("div", "actions", link(`review/${race}`, t("See why"), "chip"));
+  return h(
+    "div",
+    "day-trap",
+    cards.length > 0 && fan([...cards]),
+    h("div", "stack tight", words, why),
+  );
+}
+
+/** @param {Client} client @returns {(day: M.Day) => Child} */
+function ownMistake(client) {
+  /** @type {M.Review | undefined} */
+  let review;
+  let askedFor = "";
+  /** @param {string} race */
+  async function ask(race) {
+    askedFor = race;
+    review = await client.ask("review", { race }).catch(() => undefined); // the page is whole without it
+    redraw();
+  }
+  return ({ outcome }) => {
+    if (!outcome?.race || !outcome.left) return null;
+    if (askedFor !== outcome.race) ask(outcome.race);
+    if (review?.race !== outcome.race || !review.mistake) return null;
+    return moveCard(review.mistake.cards, h("b", {}, review.headline), review.race);
+  };
+}
+
+/** Asks the solver at first, and again when more have lost. @param {Client} client @returns {(day: M.Day) => Child} */
+function theTrap(client) {
   /** @type {M.Trap | undefined} */
   let trap;
   let askedFor = "";
@@ -72,9 +112,7 @@ export function theTrap(client, state) {
     trap = await client.ask("trap", { day }).catch(() => trap); // the page is whole without it
     redraw();
   }
-  return () => {
-    const { day } = state;
-    if (day?.attempt !== "finished") return null;
+  return (day) => {
     ask(day);
     if (!trap?.move || trap.day !== day.day) return null;
     const { races, reviewed, lost, move, passed } = trap;
@@ -86,18 +124,12 @@ export function theTrap(client, state) {
         : t("It lost the game for {count} player.", "It lost the game for {count} players.", {
             count,
           });
-    return h(
-      "div",
-      "day-trap",
-      fan(move.cards.length ? [...move.cards] : [passed ?? ""]),
-      h(
-        "div",
-        "stack tight",
-        h("p", "eyebrow", t("The costliest move")),
-        h("b", {}, moveWords(trap)),
-        h("p", "faint", toll, " ", own && t("It caught you.")),
-        h("div", "actions", link(`review/${own ?? races[0]}`, t("See why"), "chip")),
-      ),
-    );
+    const words = [
+      h("p", "eyebrow", t("The costliest move")),
+      h("b", {}, moveWords(trap)),
+      h("p", "faint", toll, " ", own && t("It caught you.")),
+    ];
+    const cards = move.cards.length ? move.cards : [passed ?? ""];
+    return moveCard(cards, words, own ?? races[0]);
   };
 }

@@ -15,7 +15,7 @@ import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, dayName, dayOf, nameOf, shiftDay } from "../ui/words.js";
 import { dateWords } from "./dates.js";
-import { runWords } from "./day_parts.js";
+import { practiseLink, runWords, whatOpens } from "./day_parts.js";
 import { beatenWords, entriesTable, placeMark, playerLink, tabs } from "./tables.js";
 
 const ROWS = 20;
@@ -58,12 +58,15 @@ export async function leaderboardPage(context) {
     h("a", { class: "button round", href: here({ day: to }), "aria-label": label }, icon(name));
   const isOffPage = me && !entries.some((entry) => entry.player === client.player);
   const options = { weekly, isFull: true };
+  // A day that has closed has its seed. Of any other, the server says what this player may do.
+  const openDay = weekly || table.seed ? null : await client.ask("day", { day: table.day });
   const steps =
     isLatest && !me
       ? link("daily", t("Today's deal"), "button primary")
       : !weekly && [
-          link(url("practice", { day: table.day }), t("Practise"), "chip"),
+          practiseLink(openDay ?? { day: table.day }, "chip"),
           leader &&
+            !leader.locked &&
             leader.player !== client.player &&
             link(
               url("ghost", { day: table.day, player: leader.player }),
@@ -104,6 +107,7 @@ export async function leaderboardPage(context) {
           beatenWords(table.beaten),
         ),
       h("div", "actions", steps),
+      openDay && whatOpens(openDay),
     ),
     total > 0 &&
       h(

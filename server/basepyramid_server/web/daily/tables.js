@@ -9,11 +9,17 @@ import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { raceTime, who } from "../ui/words.js";
 
-/** The start of the id follows a name if `isTagged`, or if another here has the same. @param {M.Member} one @param {string} you @param {readonly M.Member[]} among */
+/**
+ * A name that leads to its profile, unless it is hidden. The start of the id follows it if
+ * `isTagged`, or if another here has the same.
+ * @param {M.Member & {hidden?: boolean}} one @param {string} you @param {readonly M.Member[]} among
+ */
 export function playerLink(one, you, among, isTagged = false) {
   const hasTwin = among.some((other) => other.name === one.name && other.player !== one.player);
   const label = [avatar(one), who(one, you, [], isTagged || hasTwin)];
-  return link(`profile/${one.player}`, label, "plain named");
+  return one.hidden
+    ? h("span", "named", label)
+    : link(`profile/${one.player}`, label, "plain named");
 }
 
 /** The first three places are medals. @param {{place: number}} row */
@@ -30,7 +36,15 @@ export const beatenWords = (percent) =>
  */
 export function entriesTable(label, entries, you, { weekly = false, isFull = false } = {}) {
   /** @param {M.Entry} entry */
-  function replay({ race }) {
+  function replay({ race, locked }) {
+    if (locked) {
+      const why = t("Opens when the day is over");
+      return h(
+        "span",
+        { class: "faint", role: "img", "aria-label": why, title: why },
+        icon("lock"),
+      );
+    }
     const words = { "aria-label": t("Replay"), title: t("Replay") };
     return (
       race && h("a", { href: url(`replay/${race}`), class: "chip replay", ...words }, icon("play"))

@@ -7,7 +7,7 @@ import { needsName } from "../player/naming.js";
 import { button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { gradeName } from "../ui/words.js";
+import { gradeName, shiftDay } from "../ui/words.js";
 import { longDate } from "./dates.js";
 import {
   clubLines,
@@ -48,6 +48,20 @@ function unplayedWords({ day, today, attempt, total }) {
   return [t("Today's deal"), total ? others : t("Be the first to play it.")];
 }
 
+/** Offers what was locked yesterday, to a player who had a go. @param {DayState} state @param {M.Day} day */
+function yesterday(state, { today, recent = [], yesterday_race: race, attempt }) {
+  if (!race || attempt === "running") return null;
+  const day = shiftDay(today, -1);
+  const hasLost = recent.some((run) => run.day === day && run.left > 0);
+  return h(
+    "div",
+    "actions",
+    h("span", "faint small-print", t("Yesterday")),
+    hasLost && link(`review/${race}`, t("Full review"), "chip"),
+    button(t("Best run"), () => state.showBestRun(day), "chip"),
+  );
+}
+
 /**
  * @param {DayState} state @param {string} you @param {"h1" | "h2"} heading
  * @param {Child} steps Its buttons. @param {Child} [before] What goes above those.
@@ -76,7 +90,7 @@ export function dayCard(state, you, heading, steps, before) {
     h("div", "actions next", steps),
     isToday && [
       streakStrip(day),
-      makeUpOffer(state),
+      makeUpOffer(state) || yesterday(state, day),
       clubLines(state, you),
       h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
     ],

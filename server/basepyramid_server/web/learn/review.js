@@ -1,4 +1,5 @@
-// The move that lost a run, marked on its board, and then a win to step through.
+// The move that lost a run, marked on its board, and then a win to step through unless
+// the deal still counts.
 
 /** @import * as M from "../messages.js" */
 /** @import { PageContext } from "../app/router.js" */
@@ -20,17 +21,18 @@ export async function reviewPage(context) {
   context.show(t("Review"), "sheet", thinking);
   const asked = { race: context.name, player: context.query.get("player") };
   const review = await context.client.ask("review", asked);
-  const { race, player, board, line, verdict } = review;
+  const { race, player, board, line, verdict, mistake, withheld } = review;
   const retry = url("retry", { race, player, seq: board.seq });
   const replay = link(`replay/${race}`, t("Watch the replay"));
-  if (!line.length) {
-    const again = link(retry, t("Play this deal"), "button primary");
+  const again = (/** @type {string} */ label) =>
+    link(retry, withheld ? t("Try again, with no help") : label, "button primary");
+  if (!line.length && !mistake) {
     const picture = verdict === "cleared" ? "trophy" : "cards";
     const title = t("No losing move to show");
     return context.show(
       t("Review"),
       "sheet",
-      notice(picture, title, review.summary, again, replay),
+      notice(picture, title, review.summary, again(t("Play this deal")), replay),
     );
   }
   const { table, stepper } = walkThrough(review, context.signal);
@@ -41,7 +43,8 @@ export async function reviewPage(context) {
       h("h1", {}, review.headline || review.summary),
       table,
       h("div", { class: "review-step", role: "status" }, stepper()),
-      h("div", "actions next", link(retry, t("Try again from here"), "button primary")),
+      h("div", "actions next", again(t("Try again from here"))),
+      withheld && h("p", "faint small-print", withheld),
     ),
     h("div", "stack tight centred faint small-print", footnotes(review), replay),
   ]);
@@ -55,7 +58,7 @@ function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }
 
   /** @param {number} by */
   function step(by) {
-    at = Math.min(Math.max(first, at + by), line.length);
+    if (line.length) at = Math.min(Math.max(first, at + by), line.length);
     view.show(line.slice(0, Math.max(0, at)).reduce(apply, board));
     view.markMove("advised", line[at]);
     view.markMove("mistaken", at === MISTAKE ? mistake : null);
@@ -71,6 +74,7 @@ function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }
   }
 
   function stepper() {
+    if (!line.length) return h("p", {}, words());
     const fast = (/** @type {boolean} */ isAtEnd) => ({
       "data-repeats": true,
       "aria-disabled": String(isAtEnd),

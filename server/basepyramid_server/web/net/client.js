@@ -212,7 +212,8 @@ export class Client {
         this.inputs.reset();
       }
     } else {
-      if (event.type === "renamed" && event.player === this.player) this.name = event.name;
+      if (event.type === "renamed" && event.player === this.player && !event.hidden)
+        this.name = event.name;
       this.state.apply(event, this.connection.now());
       if (event.type === "board" && event.player === this.player) this.#hearOwnBoard(event);
     }

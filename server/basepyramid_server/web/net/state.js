@@ -86,7 +86,10 @@ export class State {
           [this.result, this.timeline, this.#timelineRace] = [null, new Timeline(), event.race];
         }
         this.room = event;
-        for (const line of this.result?.standings ?? []) {
+        for (const line of [
+          ...(this.result?.standings ?? []),
+          ...(this.result?.series?.score ?? []),
+        ]) {
           const now = event.players.find((one) => one.player === line.player);
           if (now) Object.assign(line, { name: now.name, hidden: now.hidden, twin: now.twin });
         }

@@ -11,7 +11,7 @@ import { byId, h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, nameOf, who } from "../ui/words.js";
 import { pursuits } from "./pursuits.js";
-import { recentRaces } from "./recent_races.js";
+import { lockedDayOf, recentRaces } from "./recent_races.js";
 import { settings } from "./settings.js";
 
 const FIGURES = 3;
@@ -21,6 +21,7 @@ export async function profilePage(context) {
   const { client } = context;
   const profile = await client.ask("profile", { player: context.name.slice(0, 100) || null });
   const isOwn = profile.player === client.player;
+  const locked = await lockedDayOf(profile, client);
   const done = pursuits(profile, isOwn, client.connection.now());
   const ownSettings = isOwn && settings(context);
   context.show(t("Profile"), isOwn ? "spread" : "sheet", () => {
@@ -37,7 +38,7 @@ export async function profilePage(context) {
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
     const record = [header, done.map((one) => one.view())];
-    const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
+    const races = [recentRaces(profile, client, locked), tournaments(profile.tournaments ?? [])];
     if (!ownSettings) {
       const report = button(t("Report name"), () => reportName(client, profile), "chip");
       return [record, races, h("div", "actions day-key", report)];

@@ -28,11 +28,26 @@ function title({ kind, rival, place, players, unranked }) {
   return { challenge: t("Challenge"), quick: t("Quick match") }[kind] ?? t("Practice");
 }
 
-/** @param {M.Profile} profile @param {Client} client */
-export function recentRaces({ recent, player }, client) {
+/** @typedef {{day: string, hasReplay: boolean}} LockedDay */
+
+/** Finds whether another player's run of today's deal is kept from this one. A clubmate who has played it can still replay it. @param {M.Profile} profile @param {Client} client @returns {Promise<LockedDay | null>} */
+export async function lockedDayOf({ recent, player, today }, client) {
+  if (player === client.player || !recent.some((one) => one.day === today)) return null;
+  const { day, locked, attempt } = await client.ask("day");
+  if (!locked) return null;
+  const clubs = attempt === "finished" ? (await client.ask("clubs")).clubs : [];
+  return {
+    day,
+    hasReplay: clubs.some(({ members }) => members.some((one) => one.player === player)),
+  };
+}
+
+/** @param {M.Profile} profile @param {Client} client @param {LockedDay | null} locked */
+export function recentRaces({ recent, player }, client, locked) {
   /** @param {M.Outcome} one */
   function row(one) {
     const { race, left, rating_change: change, unranked } = one;
+    const isLocked = one.day === locked?.day;
     const facts = [
       runWords(one),
       change !== null && t("rating {change}", { change: signed(change) }),
@@ -49,10 +64,11 @@ export function recentRaces({ recent, player }, client) {
         h("small", "faint", facts.filter(Boolean).join(" · ")),
       ),
       race &&
+        (!isLocked || locked?.hasReplay) &&
         h(
           "span",
           "actions",
-          left > 0 && link(url(`review/${race}`, { player }), t("Review"), "chip"),
+          left > 0 && !isLocked && link(url(`review/${race}`, { player }), t("Review"), "chip"),
           link(`replay/${race}`, t("Replay"), "chip"),
           player !== client.player && link(url("ghost", { race, player }), t("Race it"), "chip"),
         ),

@@ -164,7 +164,7 @@ function seat({ player: you, state }, room, one) {
   const isAway = state.presence.away.includes(player);
   const hasScore = room.first_to || room.players.some((other) => other.wins);
   const notes = [
-    player === room.host && t("Host"),
+    player === room.host && room.can_invite && t("Host"),
     hasScore && t("{count} win", "{count} wins", { count: wins }),
   ];
   const readiness = one.ready

@@ -30,7 +30,7 @@ export const numbers = (first, last) =>
   );
 
 /** @param {import("../ui/dom.js").Child} words */
-const note = (words) => h("p", "faint small-print", words);
+export const note = (words) => h("p", "faint small-print", words);
 
 /** @param {Chosen} chosen */
 export function gameChoice(chosen) {
@@ -94,6 +94,8 @@ export function watchingMenu(chosen) {
 
 /** @param {Chosen} chosen */
 export function generatedNamesToggle(chosen) {
-  const why = t("Such as Swift Otter, for a classroom or a stream.");
+  const why = t(
+    "Such as Swift Otter, for a classroom or a stream. Nobody can tell who is who, so these races set no best time or record.",
+  );
   return toggle(t("Made-up names"), chosen.generated_names, setter(chosen, "generated_names"), why);
 }

@@ -43,7 +43,8 @@ function row(client, one) {
       button(hidden ? t("Show name") : t("Hide name"), hide, { class: "chip", key: "hide" }),
     button(t("Remove"), () => removePlayer(client, one), "chip"),
   ];
-  const report = !one.house && button(t("Report name"), () => reportName(client, one), "chip");
+  const report =
+    !one.house && !hidden && button(t("Report name"), () => reportName(client, one), "chip");
   return h(
     "li",
     { key: player, "data-player": player },

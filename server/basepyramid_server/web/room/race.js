@@ -142,6 +142,7 @@ function clocks(client, room) {
   const facts = [
     room.round && t("round {round}", { round: room.round }),
     room.helped && t("no best time"),
+    room.kind === "practice" && !room.hints && t("no help"),
     spectators > 0 && t("{count} watching", { count: spectators }),
   ];
   return h(

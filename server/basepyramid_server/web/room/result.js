@@ -40,7 +40,9 @@ export function result(context) {
     const honour = mine && profile && honourWords(profile, mine, race);
     const isFirst = mine?.place === 1 && standings.length > 1;
     const review = isFirst ? t("Could it be cleared?") : t("What lost it?");
-    const caveats = sentences(...caveatsOf(raced, standings));
+    const caveats = sentences(...caveatsOf(raced, ended));
+    const mayReview = Boolean(mine?.left) && !isUnaidedPractice(raced);
+    const mayReplay = mine || ended.seed || !raced.tournament;
     const shareReplay = () =>
       share(t("Watch my race. It shows the solution."), publicLink(client, `replay/${race}`));
     return [
@@ -67,8 +69,8 @@ export function result(context) {
         h(
           "div",
           "actions",
-          Boolean(mine?.left) && link(`review/${race}`, [icon("hint"), review], "chip"),
-          link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
+          mayReview && link(`review/${race}`, [icon("hint"), review], "chip"),
+          mayReplay && link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
           mine &&
             raced.can_rematch &&
             standings.some((line) => !line.left) &&
@@ -105,8 +107,11 @@ function honourWords({ clears, best, recent }, mine, race) {
   return best[0]?.race === race && t("A personal best!");
 }
 
-/** @param {M.Room} room @param {M.Standing[]} standings */
-function caveatsOf(room, standings) {
+/** Whether it is another try at a deal that still counts. @param {M.Room} room */
+const isUnaidedPractice = (room) => room.kind === "practice" && !room.hints;
+
+/** @param {M.Room} room @param {M.Result} result */
+function caveatsOf(room, { standings, custom }) {
   const unranked = standings.filter((line) => line.unranked && room.kind === "quick");
   return [
     ...unranked.map((line) =>
@@ -117,6 +122,8 @@ function caveatsOf(room, standings) {
         ? t("An outage interrupted this race, so it is unrated.")
         : t("An outage interrupted this race.")),
     room.helped && t("A run with a hint, a warning or an undo sets no best time."),
+    isUnaidedPractice(room) && t("This deal still counts, so it has no hints and no review yet."),
+    custom && room.kind !== "practice" && t("This deal was chosen, and not picked by the server."),
   ];
 }
 
@@ -129,8 +136,11 @@ function whoIsWhere(client, room, { standings }) {
   const here = [state.player, ...[...others, ...waiters].map((one) => one.player)];
   const asking = naming(others.filter((one) => room.state === "waiting" && one.ready));
   const away = naming(others.filter((one) => state.presence.away.includes(one.player)));
+  const people = standings.filter((line) => !line.house);
+  // Turning made-up names on or off gives everyone else another id.
+  const hasSameIds = people.every((line) => line.hidden) === Boolean(room.generated_names);
   const gone = naming(
-    standings.filter((line) => !line.house && !line.forfeit && !here.includes(line.player)),
+    people.filter((line) => hasSameIds && !line.forfeit && !here.includes(line.player)),
   );
   const waiting = naming(waiters.filter((one) => !one.looking));
   const hasNewOptions = state.you.news === "new_options";

@@ -10,6 +10,7 @@ import {
   gradeOf,
   lifelinesMenu,
   named,
+  note,
   numbers,
   setter,
   timeLimitMenu,
@@ -146,6 +147,11 @@ function details(chosen) {
     gradeChoice(chosen),
     lifelinesMenu(chosen),
     watchingMenu(chosen),
+    note(
+      chosen.watching === "progress"
+        ? t("The big screen shows who leads, and no cards.")
+        : t("Anyone who can see the big screen, or has the link, can copy the leaders' moves."),
+    ),
     generatedNamesToggle(chosen),
   ];
 }

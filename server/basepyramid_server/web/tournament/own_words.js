@@ -74,11 +74,13 @@ function roundWords(client, tournament) {
       round < rounds ? t("You play from the next round.") : t("The last round began without you."),
     ];
   if (isPlayingElsewhere(client, tournament)) return [t("Your board is on another device or tab.")];
+  const ending = outcomeWords(ownSeat(client, tournament)?.status ?? "");
   return [
-    outcomeWords(ownSeat(client, tournament)?.status ?? ""),
+    ending,
     field?.place
       ? t("You are #{place} of {total} in this round.", { place: field.place, total: field.total })
       : null,
+    ending && t("Your replay and review will be here when the round ends."),
   ];
 }
 

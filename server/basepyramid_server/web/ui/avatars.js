@@ -83,14 +83,14 @@ export function colourOf(player, racers = []) {
   return ownColour(player);
 }
 
-/** @param {{player: string, name: string, level?: string | null}} one `level` is that of a bot of the server's. @param {{player: string}[]} [racers] */
-export function avatar({ player, name, level }, racers) {
+/** @param {{player: string, name: string, hidden?: boolean, level?: string | null}} one `level` is that of a bot of the server's. @param {{player: string}[]} [racers] */
+export function avatar({ player, name, hidden, level }, racers) {
   if (level) return botFace(level);
   const traits = { class: `avatar colour-${colourOf(player, racers)}`, translate: "no" };
   // Shown by a style, so that it is not read out or copied with the name.
   return h("span", {
     ...traits,
-    "data-initial": [...plainName({ player, name })][0],
+    "data-initial": [...plainName({ player, name, hidden })][0],
     "aria-hidden": "true",
   });
 }

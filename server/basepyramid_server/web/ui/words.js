@@ -1,5 +1,6 @@
 // How things are put into words.
 
+/** @import * as M from "../messages.js" */
 import { isMember } from "../net/site.js";
 import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
@@ -108,28 +109,41 @@ export function dayName(day, today) {
 
 /** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean}} Somebody */
 
-/** Names that have changed, or been hidden, since the page fetched them. @type {Map<string, string>} */
+/** Names that have changed, or been hidden, since the page fetched them. @type {Map<string, M.Renamed>} */
 const renames = new Map();
 
 export const forgetRenames = () => renames.clear();
 
-/** Notes a changed name, for wherever it shows. @param {import("../messages.js").Event | null} event */
+/** Notes a changed name, for wherever it shows. @param {M.Event | null} event */
 export function noteRename(event) {
-  if (event?.type === "renamed") renames.set(event.player, event.name);
+  if (event?.type === "renamed") renames.set(event.player, event);
+  // No `renamed` comes when a hidden name is shown again.
+  for (const { player, hidden } of peopleIn(event)) {
+    if (!hidden && renames.get(player)?.hidden) renames.delete(player);
+  }
+}
+
+/** @param {M.Event | null} event @returns {Somebody[]} */
+function peopleIn(event) {
+  if (event?.type === "room") return event.players;
+  if (event?.type === "replay") return event.standings;
+  return event?.type === "standings" ? event.entries : [];
 }
 
 /** A name, isolated from the direction of the text round it. @param {Somebody} one */
-export function nameOf({ player, name, hidden }) {
-  const latest = !hidden && renames.get(player.replace("ghost-", ""));
-  if (!isMember(player)) return asTyped(plainName({ player, name: latest || name }));
-  return h("bdi", { translate: "no", class: "member", title: t("Member") }, latest || name);
+export function nameOf(one) {
+  if (!isMember(one.player)) return asTyped(plainName(one));
+  return h("bdi", { translate: "no", class: "member", title: t("Member") }, plainName(one));
 }
 
 /**
- * A name as text. Those that the server gives are English in the protocol, and are translated here.
- * @param {{player?: string, name: string}} one With no `player`, a bot is known by its name alone.
+ * A name as text, as it is now. Every name that is shown comes through here. Those that the server
+ * gives are English in the protocol, and are translated.
+ * @param {{player?: string, name: string, hidden?: boolean}} one With no `player`, a bot is known by its name alone.
  */
-export function plainName({ player = "house-", name }) {
+export function plainName({ player = "house-", name: fetched, hidden }) {
+  const name = (!hidden && renames.get(player.replace("ghost-", ""))?.name) || fetched;
+  if (isMember(player)) return name;
   const [, level = "", nth = ""] = name.match(/^([A-Z][a-z]+)( \d+)?$/) ?? [];
   if (/^(ghost-)?house-/.test(player) && Object.hasOwn(LEVELS, level.toLowerCase())) {
     return botName(level.toLowerCase()) + nth;

@@ -13,6 +13,7 @@ import { Playback } from "./playback.js";
 const LOOK_MS = 2000;
 const LINGER_MS = 4000;
 const FROZEN_MS = 30_000;
+const PASS_OVER_MS = 30_000; // by then, a delayed race that was locked has been shown
 
 /** @typedef {() => Billing | null} Showing */
 
@@ -23,14 +24,15 @@ const FROZEN_MS = 30_000;
  * @param {string} [own] The code of the viewer's own room.
  */
 export async function showFeaturedRaces(client, signal, put, own) {
-  /** Rooms and races that refused. @type {Set<string>} */
-  const barred = new Set(own ? [own] : []);
+  /** Rooms and races that refused, and until when each is passed over. @type {Map<string, number>} */
+  const barred = new Map(own ? [[own, Infinity]] : []);
   /** The races shown, least recent first. @type {string[]} */
   let shown = [];
 
   async function look() {
     const { rooms, finished } = await client.ask("rooms");
     signal.throwIfAborted();
+    for (const [code, until] of barred) if (until < performance.now()) barred.delete(code);
     return { rooms, best: bestOf(rooms.filter(({ room }) => !barred.has(room))), finished };
   }
 
@@ -121,7 +123,7 @@ export async function showFeaturedRaces(client, signal, put, own) {
       if (!(error instanceof Refusal)) throw error;
       if (["unavailable", "rate_limited"].includes(error.code) || !trying)
         await pause(LOOK_MS, signal);
-      else barred.add(trying);
+      else barred.set(trying, performance.now() + PASS_OVER_MS);
     }
   }
 }

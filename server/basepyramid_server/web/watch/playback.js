@@ -15,6 +15,8 @@ const FRAME_MS = 50;
 
 export class Playback {
   playing = true;
+  /** Whether the solver may speak of this deal. If the seed is secret, its answer says so. */
+  hasHelp;
   #race;
   /** The time of every move, in order. @type {number[]} */
   #moments;
@@ -31,8 +33,12 @@ export class Playback {
     this.timeline = timeline;
     this.#race = { racers, timeline, cards, you: client.player, lifelines };
     [this.#moments, this.#length] = [timeline.moments, timeline.length];
+    this.hasHelp = Boolean(replay.seed || replay.deck);
     client.ask("outlooks", { race: replay.race }).then(
-      ({ outlooks }) => outlooks.map((outlook) => timeline.addOutlook(outlook)),
+      ({ outlooks }) => {
+        for (const outlook of outlooks) timeline.addOutlook(outlook);
+        this.hasHelp = true;
+      },
       () => {}, // it plays as well without the solver's verdicts
     );
     let ticked = performance.now();
@@ -77,10 +83,11 @@ export class Playback {
         key: "toggle",
       }),
       iconButton("next", t("Next move"), () => this.step(1), fast),
-      iconButton("close", t("Next losing move"), () => this.#nextLoss(), {
-        ...fast,
-        disabled: !this.timeline.losses.length,
-      }),
+      this.hasHelp &&
+        iconButton("close", t("Next losing move"), () => this.#nextLoss(), {
+          ...fast,
+          disabled: !this.timeline.losses.length,
+        }),
       h("select", { "aria-label": t("Speed"), onchange }, speeds),
       h("input", {
         type: "range",

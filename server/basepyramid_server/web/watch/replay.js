@@ -48,6 +48,7 @@ export async function replayPage(context) {
   function runRow(line) {
     const { player } = line;
     const named = { name: plainName(line) };
+    const isOwnAttempt = line === mine && replay.kind !== "practice";
     const losses = playback.timeline.losses.filter((loss) => loss.player === player);
     const jumps = losses.map((loss) => {
       const jump = () => {
@@ -74,8 +75,10 @@ export async function replayPage(context) {
         "actions",
         jumps,
         line.left > 0 &&
+          (playback.hasHelp || isOwnAttempt) &&
           chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
-        chip(url("ghost", { race, player }), t("Race it"), t("Race {name}'s ghost", named)),
+        (playback.hasHelp || !replay.lifelines) &&
+          chip(url("ghost", { race, player }), t("Race it"), t("Race {name}'s ghost", named)),
       ),
     );
   }
