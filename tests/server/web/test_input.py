@@ -87,7 +87,11 @@ async def test_stalled_moves_are_said_and_survive_a_reload(open_tab, relay):
     await tap(tab, "5D", "8C", "6C", "7H", "9H", "4S")
     await tab.shows("Not getting through: 3 moves")
     await tab.audit("stalled")
-    await tab.page.reload()
+    # A plain reload would be sent down one of the browser's idle connections, which are frozen too.
+    path = tab.path
+    await tab.page.goto("about:blank")
+    await relay.cut()
+    await tab.go(path)
     await tab.has_left(43)
     assert await tab.saved("unsent") is None
 

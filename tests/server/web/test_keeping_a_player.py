@@ -241,7 +241,7 @@ async def test_double_tap_adds_one_bot(open_tab, node):
     await tab.shows("2 empty seats")
 
 
-async def test_host_hides_a_name_in_a_race_and_reports_it(open_tab, node, bob):
+async def test_host_reports_a_name_in_a_race_and_hides_it(open_tab, node, bob):
     code = await room_with_a_seat_left([bob])
     tab = await open_tab(node, f"/r/{code}", device=PHONE)
     await tab.press("Ready")
@@ -249,10 +249,14 @@ async def test_host_hides_a_name_in_a_race_and_reports_it(open_tab, node, bob):
     await bob.ask("hand_over", player=(await bob.ask("ready"))["players"][1]["player"])
     await tab.press("Help")
     await tab.press("People")
-    await tab.press("Hide name")
-    await expect(tab.page.locator(".rivals")).to_contain_text(generated_name(bob.player))
-    await tab.audit("people")
     await tab.press("Report name")
     await tab.press("Report")
     await tab.shows("Reported.")
     assert [one.names for one in await node.services.store.reports.all()] == [["Bob"]]
+    await tab.page.reload()
+    await tab.press("Help")
+    await tab.press("People")
+    await tab.press("Hide name")
+    await expect(tab.page.locator(".rivals")).to_contain_text(generated_name(bob.player))
+    await expect(tab.control("Report name")).to_have_count(0)
+    await tab.audit("people")
