@@ -1,5 +1,6 @@
 """A backup is of one moment, on every shape of Redis, and play goes on from it."""
 
+import asyncio
 import itertools
 from contextlib import suppress
 
@@ -93,6 +94,18 @@ async def test_pause_ends_by_itself_if_its_backup_dies(ann, node, store):
     await until(lambda: not node.services.database.pause.is_over.is_set())
     await ann.play(WON, stop=1)
     assert node.services.database.pause.is_over.is_set()
+
+
+async def test_pause_that_is_announced_again_lets_no_call_through():
+    (held := pause.Pause()).on_event(pause.BEGIN)
+    call = asyncio.create_task(held.is_over.wait())
+    await asyncio.sleep(0)  # one turn of the loop, in which the call begins to wait
+    held.on_event(pause.BEGIN)
+    await asyncio.sleep(0)
+    assert not call.done()
+    held.on_event(pause.END)
+    await asyncio.sleep(0)
+    assert call.done()
 
 
 async def test_attempts_that_were_running_go_on_and_are_the_only_ones(

@@ -21,7 +21,8 @@ class Pause:
     def on_event(self, event: bytes) -> None:
         if self._timer:
             self._timer.cancel()
-        self.is_over.set()
         if event == BEGIN:
             self.is_over.clear()
             self._timer = asyncio.get_running_loop().call_later(LONGEST_PAUSE_S, self.is_over.set)
+        else:
+            self.is_over.set()
