@@ -109,21 +109,21 @@ class DealLocks:
     ) -> list[_Found | None]:
         """`source` is the id of a finished race, which a challenge may have been made from."""
         people = [one.removeprefix(GHOST_PREFIX) for one in runners]
-        contest = Contest(deal.day, deal.round, deal.challenge)
-        is_attempt = not KINDS[deal.kind].is_throwaway
+        asker = self._asker(player, people, is_attempt=not KINDS[deal.kind].is_throwaway)
+        contests = [(Contest(deal.day, deal.round, deal.challenge), asker)]
         if deal.deck and (copied := await self._store.counting_deals.contest_of(dealt())):
-            contest, is_attempt = copied, False
-        asker = self._asker(player, people, is_attempt=is_attempt)
+            contests.append((copied, asker._replace(is_attempt=False)))
         found = []
-        if contest.challenge:
-            found.append(await self._challenge(contest.challenge, player, asker))
-        if contest.round:
-            found.append(await self._round(contest.round, player, asker))
-        if contest.day:
-            found.append(await self._day(contest.day, player, asker, people))
+        for contest, entrant in contests:
+            if contest.challenge:
+                found.append(await self._challenge(contest.challenge, player, entrant))
+            if contest.round:
+                found.append(await self._round(contest.round, player, entrant))
+            if contest.day:
+                found.append(await self._day(contest.day, player, entrant, people))
         made = await self._store.challenges.made_from(source) if source else None
         # A challenge keeps nothing from those who have had their attempt at that day's deal.
-        if made and not (contest.day and await self._daily.has_finished(contest.day, player)):
+        if made and not (deal.day and await self._daily.has_finished(deal.day, player)):
             found.append(await self._challenge(made, player, asker))
         return found
 

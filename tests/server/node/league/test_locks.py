@@ -12,7 +12,7 @@ import pytest
 
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.node.runtime.site_settings import SiteSettings
-from tests.support.challenges import finish, play_apart, run, search_apart, take
+from tests.support.challenges import finish, play_apart, run, search_apart, send, take
 from tests.support.clock import skip
 from tests.support.league import join_club, play_daily
 from tests.support.own_site import KEY, member
@@ -166,6 +166,16 @@ async def in_copy_of_daily(node, dial):
     return Scene(await dial(node, token=scout.token), room["race"], room, None)
 
 
+async def in_challenge_on_copy_of_closed_daily(node, dial):
+    sender, taker = await dial(node), await dial(node)
+    await play_daily(sender, node, moves=0)
+    await skip(node, 86_400)
+    code = (await send(sender, moves=0, seed=None, deck=list(deck_of("1"))))["challenge"]
+    room = await taker.ask("accept_challenge", challenge=code)
+    await run(taker, room, node, moves=1)
+    return Scene(await dial(node), room["race"], room, None)
+
+
 def in_source_of_challenge(who):
     async def lock(node, dial):
         sender, other = await dial(node), await dial(node)
@@ -242,6 +252,7 @@ LOCKS = {
     "members' daily, played": (in_daily("finished"), EVERYTHING),
     "members' daily, not played": (in_daily("stranger"), NOTHING),
     "challenge, not taken": (in_challenge("stranger"), NOTHING),
+    "challenge on a copy of a closed daily": (in_challenge_on_copy_of_closed_daily, NOTHING),
     "challenge, playing": (in_challenge("playing"), NOTHING),
     "challenge, taken": (in_challenge("finished"), EVERYTHING),
     "challenge, closed": (in_challenge("too late"), EVERYTHING),
