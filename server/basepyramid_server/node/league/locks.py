@@ -111,8 +111,9 @@ class DealLocks:
         people = [one.removeprefix(GHOST_PREFIX) for one in runners]
         asker = self._asker(player, people, is_attempt=not KINDS[deal.kind].is_throwaway)
         contests = [(Contest(deal.day, deal.round, deal.challenge), asker)]
-        if deal.deck and (copied := await self._store.counting_deals.contest_of(dealt())):
-            contests.append((copied, asker._replace(is_attempt=False)))
+        if deal.deck:
+            copied = await self._store.counting_deals.contests_of(dealt())
+            contests += [(one, asker._replace(is_attempt=False)) for one in copied]
         found = []
         for contest, entrant in contests:
             if contest.challenge:

@@ -153,17 +153,30 @@ def in_daily(who, *, in_club=False):
     return lock
 
 
-async def in_copy_of_daily(node, dial):
+def in_copy_of_daily(change):
     """A guest who has seen today's cards deals them in a room of their own, with other suits."""
-    scout = await dial(node)
-    await play_daily(scout, node, moves=0)
-    deck = [card[0] + "DHSC"["CDHS".index(card[1])] for card in deck_of("1")]
-    await start_race(scout, seed=None, deck=deck, lifelines=3)
-    room = await scout.expect("room", custom=True, state="racing")
-    assert not room["hints"] and room["players"][0].get("lifelines") is None
-    assert await scout.refused("hint") == "locked"
-    await finish(scout, room["race"], moves=0)
-    return Scene(await dial(node, token=scout.token), room["race"], room, None)
+
+    async def lock(node, dial):
+        scout = await dial(node)
+        await play_daily(scout, node, moves=0)
+        deck = [card[0] + "DHSC"["CDHS".index(card[1])] for card in deck_of("1")]
+        await start_race(scout, seed=None, deck=change(deck), lifelines=3)
+        room = await scout.expect("room", custom=True, state="racing")
+        assert not room["hints"] and room["players"][0].get("lifelines") is None
+        assert await scout.refused("hint") == "locked"
+        await finish(scout, room["race"], moves=0)
+        return Scene(await dial(node, token=scout.token), room["race"], room, None)
+
+    return lock
+
+
+def mirrored(deck):
+    rows = [deck[row * (row + 1) // 2 :][: row + 1] for row in range(7)]
+    return [card for row in rows for card in reversed(row)] + deck[28:]
+
+
+def with_apex_in_base(deck):
+    return [deck[34], *deck[1:34], deck[0], *deck[35:]]
 
 
 async def in_challenge_on_copy_of_closed_daily(node, dial):
@@ -248,7 +261,9 @@ LOCKS = {
     "daily, own run": (in_daily("runner"), OWN_RUN),
     "daily, a clubmate's run": (in_daily("finished", in_club=True), RUNS),
     "daily, a clubmate's run, not played": (in_daily("stranger", in_club=True), NOTHING),
-    "daily, a copy of its deck": (in_copy_of_daily, RUNS),
+    "daily, a copy of its deck": (in_copy_of_daily(list), RUNS),
+    "daily, a mirrored copy": (in_copy_of_daily(mirrored), RUNS),
+    "daily, a copy with two cards swapped": (in_copy_of_daily(with_apex_in_base), RUNS),
     "members' daily, played": (in_daily("finished"), EVERYTHING),
     "members' daily, not played": (in_daily("stranger"), NOTHING),
     "challenge, not taken": (in_challenge("stranger"), NOTHING),
@@ -332,3 +347,21 @@ async def test_late_view_of_a_race_that_has_become_a_challenge_shows_no_card(ann
     await skip(node, 30)
     assert (await bob.expect("result", race=race))["seed"] is None
     assert await bob.seen("board") == []
+
+
+async def test_copy_stays_locked_after_another_deal_with_its_ranks_has_ended(ann, bob, cat, node):
+    await play_daily(ann, node, moves=0)
+    code = await hold(bob, bob, cat, rounds=1, seeds=["1"], **OWN_PACE)
+    await bob.ask("start_tournament", tournament=code)
+    await resign_round(bob, code)
+    await bob.ask("manage_tournament", tournament=code, action="end")
+    await bob.expect("tournament", stage="finished")
+    ann.unread.clear()
+    await start_race(ann, seed=None, deck=list(deck_of("1")))
+    assert await ann.refused("hint") == "locked"
+
+
+async def test_deck_with_other_ranks_in_its_tableau_is_not_taken_for_a_copy(ann, bob, node):
+    await play_daily(ann, node, moves=0)
+    await start_race(bob, seed=None, deck=list(deck_of("2")))
+    assert (await bob.ask("hint"))["type"] == "hint"
