@@ -5,6 +5,7 @@ tests/server/node/league/test_locks.py tries every route to a deal against every
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from basepyramid_protocol.codes import GHOST_PREFIX
@@ -17,7 +18,7 @@ from basepyramid_server.race import access
 from basepyramid_server.race.access import Asker, Lock, Right
 from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.record import Record
-from basepyramid_server.race.room import Race, Room, Round
+from basepyramid_server.race.room import Race, Room, Round, dealt_board
 from basepyramid_server.store.counting_deals import Contest
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import NoSuchTournament
@@ -61,7 +62,8 @@ class DealLocks:
     async def of_room(self, room: Room, player: str) -> Access:
         race, runners = room.race, [seat.player for seat in room.seats] or room.race.reserved
         source = race.id if race.state == "finished" else None
-        return Access(await self._locks_on(race, source, runners, player, room.board_after))
+        dealt = partial(dealt_board, room.options.variant, race.seed, race.deck)
+        return Access(await self._locks_on(race, source, runners, player, dealt))
 
     async def hides_seed(self, room: Room) -> bool:
         return "seed" not in (await self.of_room(room, "")).rights

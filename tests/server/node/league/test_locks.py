@@ -365,3 +365,14 @@ async def test_deck_with_other_ranks_in_its_tableau_is_not_taken_for_a_copy(ann,
     await play_daily(ann, node, moves=0)
     await start_race(bob, seed=None, deck=list(deck_of("2")))
     assert (await bob.ask("hint"))["type"] == "hint"
+
+
+async def test_retry_from_the_middle_of_a_copy_is_locked_as_the_copy_is(ann, bob, node):
+    await play_daily(ann, node, moves=0)
+    ann.unread.clear()
+    await start_race(ann, seed=None, deck=list(deck_of("1")))
+    race = (await ann.expect("room", custom=True, state="racing"))["race"]
+    await finish(ann, race, moves=5)
+    room = await ann.ask("retry", race=race, seq=5)
+    assert await bob.refused("watch", room=room["watch_code"]) == "locked"
+    assert await ann.refused("hint") == "locked"
