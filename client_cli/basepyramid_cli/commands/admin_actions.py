@@ -8,12 +8,13 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
+from filelock import FileLock
 
 from basepyramid_cli.commands.files import is_standard_stream
 from basepyramid_cli.commands.listings import day_typed
@@ -38,6 +39,7 @@ from basepyramid_server.tournament import organising
 from basepyramid_server.tournament.messages import Reader, describe
 
 GZIP_START = b"\x1f\x8b"
+DRAFT_PREFIX, DRAFT_LOCK = ".basepyramid-draft-", "draft.lock"
 
 
 async def operate(
@@ -253,7 +255,11 @@ def _written(file: Path) -> Iterator[BinaryIO]:
             with file.open("wb") as output:
                 yield output
         else:
-            with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            _remove_dead_drafts(file.parent)
+            with (
+                tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=file.parent) as folder,
+                FileLock(Path(folder) / DRAFT_LOCK),
+            ):
                 draft = Path(folder) / "draft"
                 draft.touch(0o600)
                 with draft.open("wb") as output:
@@ -263,6 +269,13 @@ def _written(file: Path) -> Iterator[BinaryIO]:
                 draft.replace(file)
     except OSError as error:
         raise bad_input(f"Cannot write {name}: {error.strerror}.") from None
+
+
+def _remove_dead_drafts(parent: Path) -> None:
+    """Removes what killed backups have left. One that is still running holds its lock."""
+    for folder in parent.glob(f"{DRAFT_PREFIX}*"):
+        with suppress(OSError), FileLock(folder / DRAFT_LOCK, timeout=0):
+            shutil.rmtree(folder)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from basepyramid_cli.commands import admin_actions
 from basepyramid_server.store import keys
 from tests.support.clock import go_to
 from tests.support.decks import WON
@@ -170,6 +171,20 @@ async def test_killed_restore_keeps_servers_out_until_it_is_run_again(
     assert store.dbsize() == 30_001 and store.exists(keys.FORMAT)
     async with serving(*serve[1:]) as server:
         await dial(server)
+
+
+async def test_next_backup_removes_a_killed_ones_draft_but_not_a_running_ones(
+    store, shared_redis, admin, tmp_path
+):
+    store.mset({f"bp:filler:{number}": "" for number in range(30_000)})
+    (folder := tmp_path / "backups").mkdir()
+    killed = [*COMMAND, "admin", "backup", folder / "killed", "--redis-url", shared_redis]
+    with subprocess.Popen(killed) as it:
+        await until(lambda: list(folder.glob("*/draft")))
+        it.kill()
+    with admin_actions._written(folder / "running"):
+        assert (await admin("backup", folder / "next")).returncode == 0
+    assert sorted(path.name for path in folder.iterdir()) == ["next", "running"]
 
 
 async def test_dash_is_standard_output_and_input_and_never_a_file(
