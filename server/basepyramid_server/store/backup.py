@@ -17,6 +17,7 @@ from itertools import chain
 from typing import BinaryIO, Literal, cast
 
 import msgspec
+from redis.exceptions import OutOfMemoryError
 
 from basepyramid_protocol.errors import Refusal, bad_input
 from basepyramid_protocol.sentences import t
@@ -41,6 +42,7 @@ _SET_UP = re.compile(r"bp:(format|calendar|\{\d+\}:pulse|\{webhook\}.*)")
 _RACE = re.compile(r"bp:\{(\d+)\}:race:(.*)")
 _TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")
 _WRITERS = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}
+_SET_THOUGH_FULL = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '')"
 
 Kind = Literal["string", "list", "set", "hash", "zset"]
 
@@ -184,11 +186,12 @@ async def check_not_restoring(database: Database) -> None:
 
 async def restore(database: Database, backup: Backup, race_keep_ms: int) -> None:
     """Replaces all that is there. Until that is done, `check_not_restoring` refuses the store."""
-    await database.call("SET", keys.RESTORING, "")
-    old = [key for key in await database.scan(f"{keys.PREFIX}*") if key != keys.RESTORING]
+    await database.call("EVAL", _SET_THOUGH_FULL, 1, keys.RESTORING)
+    kept = keys.RESTORING, keys.FORMAT  # a full Redis that has no format cannot be opened again
+    old = [key for key in await database.scan(f"{keys.PREFIX}*") if key not in kept]
     for start in range(0, len(old), BATCH):
         await database.call_all([("DEL", key) for key in old[start : start + BATCH]])
-    commands: list[tuple[Argument, ...]] = []
+    commands: list[tuple[Argument, ...]] = [("SET", keys.FORMAT, 1)]  # unless the backup has one
     for part in backup:
         values = (value.encode("latin-1") for value in part.values)
         commands.append((_WRITERS[part.kind], part.key, *values))
@@ -197,10 +200,22 @@ async def restore(database: Database, backup: Backup, race_keep_ms: int) -> None
         elif not backup.header.is_snapshot:
             commands += _in_place_of_deadline(part, race_keep_ms)
         if len(commands) >= BATCH or len(part.values) >= BATCH:
-            await database.call_all(commands)
+            await _write(database, commands)
             commands = []
-    await database.call_all(commands)
+    await _write(database, commands)
     await database.call("DEL", keys.RESTORING)
+
+
+async def _write(database: Database, commands: list[tuple[Argument, ...]]) -> None:
+    try:
+        await database.call_all(commands)
+    except Unavailable as error:
+        if isinstance(error.__cause__, OutOfMemoryError):
+            raise Unavailable(
+                "Redis is full, so the restore has not finished: raise maxmemory (for the built-in "
+                "Redis, its container's memory), and run it again."
+            ) from None
+        raise
 
 
 def _in_place_of_deadline(part: Part, race_keep_ms: int) -> list[tuple[Argument, ...]]:

@@ -12,6 +12,7 @@ from tests.support.clock import go_to
 from tests.support.decks import WON
 from tests.support.league import all_that_lasts, beat, begin_daily, play_daily, table
 from tests.support.processes import COMMAND, one_sentence, run, serving
+from tests.support.redises import RedisServer
 from tests.support.wire import start_race, until
 
 DAY = "2030-01-16"
@@ -171,6 +172,25 @@ async def test_killed_restore_keeps_servers_out_until_it_is_run_again(
     assert store.dbsize() == 30_001 and store.exists(keys.FORMAT)
     async with serving(*serve[1:]) as server:
         await dial(server)
+
+
+async def test_restore_replaces_a_full_store_and_says_when_a_backup_does_not_fit(stack, tmp_path):
+    redis = await stack.enter_async_context(RedisServer(tmp_path))
+
+    def admin(*words):
+        return run("admin", *words, "--redis-url", redis.url)
+
+    redis.client.set("bp:small", "")
+    admin("backup", small := tmp_path / "small")
+    redis.client.mset({f"bp:big:{number}": "x" * 4000 for number in range(3000)})
+    admin("backup", big := tmp_path / "big")
+    redis.client.config_set("maxmemory", "8mb")
+    refused = admin("restore", big, "--replace")
+    assert refused.returncode and "raise maxmemory" in refused.stderr
+    assert redis.client.exists(keys.RESTORING)
+    redis.client.config_set("maxmemory", "5mb")  # so that it is full with no client's buffers
+    assert admin("restore", small).returncode == 0
+    assert set(redis.client.keys()) == {b"bp:small", keys.FORMAT.encode()}
 
 
 async def test_next_backup_removes_a_killed_ones_draft_but_not_a_running_ones(
