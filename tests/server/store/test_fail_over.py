@@ -14,6 +14,8 @@ from tests.support.relay import Relay
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
+GONE = "A replica of Redis has gone, so play goes on without it."
+
 
 @pytest.fixture
 async def replicated_pair(stack, tmp_path):
@@ -195,12 +197,34 @@ async def test_play_pauses_for_a_replica_that_goes_and_then_carries_on_without_i
     await until(lambda: has_health(node, 503))
     await until(lambda: has_health(node, 200))
     assert waits_for(node) == 1
-    assert caplog.messages.count("A replica of Redis has gone, so play goes on without it.") == 1
+    assert caplog.messages.count(GONE) == 1
     await ann.play(WON)
     await fan.expect("result")
     if how == signal.SIGSTOP:
         group.servers[2].process.send_signal(signal.SIGCONT)
         await until(lambda: waits_for(node) == 2)
+
+
+async def test_replica_that_answers_only_now_and_then_is_dropped_until_it_is_steady(
+    replicated_pair, new_node, monkeypatch, caplog
+):
+    monkeypatch.setattr(replicated, "WAIT_MS", 200)
+    monkeypatch.setattr(replica_count, "PATIENCE_S", 3)
+    monkeypatch.setattr(replica_count, "STEADY_S", 2)
+    primary, feed = replicated_pair
+    node = await new_node(redis_url=primary.url)
+
+    async def falter():
+        """Leaves the replica silent for less than PATIENCE_S, and well for less than STEADY_S."""
+        feed.answers_flow.clear()
+        await asyncio.sleep(0.8)
+        feed.answers_flow.set()
+        await asyncio.sleep(0.4)
+        return waits_for(node)
+
+    counts = [await falter() for _ in range(6)]
+    assert counts[-2:] == [0, 0] and caplog.messages.count(GONE) == 1
+    await until(lambda: waits_for(node) == 1)
 
 
 async def test_new_primary_serves_alone_and_then_waits_for_the_old_one(

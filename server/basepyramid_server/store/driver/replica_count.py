@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
@@ -17,8 +18,19 @@ LOOK_S = 0.25
 # A replica that stops answering may be about to replace a primary that is cut off, so play waits
 # for it this long before going on without it.
 PATIENCE_S = 10
+# One that has faltered must answer well for this long to earn that again, or to be taken back.
+STEADY_S = 5
 
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class History:
+    """What has been seen of one primary's replicas."""
+
+    most_wanted: int = 0
+    had_enough_at: float = 0
+    found_at: dict[float, int] = field(default_factory=dict)  # by each look of the last STEADY_S
 
 
 class ReplicaCount:
@@ -36,7 +48,7 @@ class ReplicaCount:
         self._new_marker = new_marker
         self._looked = asyncio.Event()
         self._failure: Exception = ConnectionError()
-        self._had_enough_at = 0.0
+        self._history = History()
         self.task = asyncio.create_task(self._keep_looking())
         self.task.add_done_callback(self._end)
 
@@ -71,8 +83,15 @@ class ReplicaCount:
             # A Redis that is full, or a cluster that is down, says nothing of its replicas.
             is_refused = any(isinstance(reply, Exception) for reply in replies)
             found = wanted if is_refused else replies[-1]
-        if found < wanted and time.monotonic() < self._had_enough_at + PATIENCE_S:
-            return
+        past, now = self._history, time.monotonic()
+        past.found_at = {at: n for at, n in past.found_at.items() if at > now - STEADY_S}
+        past.found_at[now] = found
+        if (steady := min(past.found_at.values())) >= wanted:
+            past.had_enough_at = now
+        if wanted < found <= past.most_wanted:  # a replica is back, rather than new
+            found = max(wanted, steady)
+        elif found < wanted and now < past.had_enough_at + PATIENCE_S:
+            found = wanted
         facts = {"replicas": found}
         if found < wanted:
             log.warning("A replica of Redis has gone, so play goes on without it.", extra=facts)
@@ -80,7 +99,9 @@ class ReplicaCount:
             log.warning("A replica of Redis is behind, so it is not yet waited for.", extra=facts)
         elif found > wanted and not is_first:
             log.info("Redis has a new replica, which is now waited for.", extra=facts)
-        self.wanted, self._had_enough_at = found, time.monotonic()
+        if found != wanted:
+            past.had_enough_at, past.found_at = now, {now: found}
+        self.wanted, past.most_wanted = found, max(found, past.most_wanted)
 
     def _end(self, _: object) -> None:
         self.line.close()
