@@ -227,6 +227,24 @@ async def test_replica_that_answers_only_now_and_then_is_dropped_until_it_is_ste
     await until(lambda: waits_for(node) == 1)
 
 
+async def test_silent_replica_is_still_waited_for_after_a_reset_but_not_by_another_primary(
+    replicated_pair, new_node, monkeypatch
+):
+    monkeypatch.setattr(replicated, "WAIT_MS", 200)
+    monkeypatch.setattr(replica_count, "PATIENCE_S", 600)
+    primary, feed = replicated_pair
+    servers = (await new_node(redis_url=primary.url)).services.database.servers
+    feed.answers_flow.clear()
+    for _ in range(2):
+        before = servers.replicas_of("")
+        primary.client.client_kill_filter(_type="normal")
+        await before.task
+        assert await servers.replicas_of("").known() == 1
+    primary.kill()
+    await primary.start()
+    await until(lambda: servers.replicas_of("").wanted == 0)
+
+
 async def test_new_primary_serves_alone_and_then_waits_for_the_old_one(
     stack, tmp_path, new_node, dial, caplog
 ):

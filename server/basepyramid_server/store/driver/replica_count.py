@@ -26,8 +26,10 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class History:
-    """What has been seen of one primary's replicas."""
+    """What has been seen of one primary's replicas. It outlasts a connection."""
 
+    server: tuple[str | None, str | None] | None = None  # the id of its process, and its role
+    wanted: int | None = None
     most_wanted: int = 0
     had_enough_at: float = 0
     found_at: dict[float, int] = field(default_factory=dict)  # by each look of the last STEADY_S
@@ -41,14 +43,18 @@ class ReplicaCount:
     """
 
     def __init__(
-        self, connection: AbstractConnection, timeout_s: float, new_marker: Callable[[], Commands]
+        self,
+        connection: AbstractConnection,
+        timeout_s: float,
+        new_marker: Callable[[], Commands],
+        history: History,
     ) -> None:
         self.wanted: int | None = None  # until the first look
         self.line = Multiplexer(connection, LoadMeter(), timeout_s)
         self._new_marker = new_marker
         self._looked = asyncio.Event()
         self._failure: Exception = ConnectionError()
-        self._history = History()
+        self.history = history
         self.task = asyncio.create_task(self._keep_looking())
         self.task.add_done_callback(self._end)
 
@@ -62,10 +68,12 @@ class ReplicaCount:
     async def _keep_looking(self) -> None:
         try:
             while True:
-                [info] = await self.line.send([("INFO", "replication")], urgent=True)
+                [info] = await self.line.send([("INFO", "server", "replication")], urgent=True)
                 if isinstance(info, Exception):
                     raise info
                 about = info_fields(info)
+                if (server := (about.get("run_id"), about.get("role"))) != self.history.server:
+                    self.history = History(server)
                 await self._look(int(about.get("connected_slaves", 0)))
                 self._looked.set()
                 if about.get("role") != "master":  # if it is promoted again, it is counted afresh
@@ -75,7 +83,8 @@ class ReplicaCount:
             self._failure = error
 
     async def _look(self, listed: int) -> None:
-        is_first, wanted = self.wanted is None, self.wanted or 0
+        past = self.history
+        is_first, wanted = past.wanted is None, past.wanted or 0
         found = 0
         if listed:
             asking = [*self._new_marker(), ("WAIT", listed, replicated.WAIT_MS)]
@@ -83,7 +92,7 @@ class ReplicaCount:
             # A Redis that is full, or a cluster that is down, says nothing of its replicas.
             is_refused = any(isinstance(reply, Exception) for reply in replies)
             found = wanted if is_refused else replies[-1]
-        past, now = self._history, time.monotonic()
+        now = time.monotonic()
         past.found_at = {at: n for at, n in past.found_at.items() if at > now - STEADY_S}
         past.found_at[now] = found
         if (steady := min(past.found_at.values())) >= wanted:
@@ -101,7 +110,8 @@ class ReplicaCount:
             log.info("Redis has a new replica, which is now waited for.", extra=facts)
         if found != wanted:
             past.had_enough_at, past.found_at = now, {now: found}
-        self.wanted, past.most_wanted = found, max(found, past.most_wanted)
+        self.wanted = past.wanted = found
+        past.most_wanted = max(found, past.most_wanted)
 
     def _end(self, _: object) -> None:
         self.line.close()

@@ -12,7 +12,7 @@ from redis.exceptions import RedisClusterException, RedisError
 
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.multiplexer import Commands, Multiplexer
-from basepyramid_server.store.driver.replica_count import ReplicaCount
+from basepyramid_server.store.driver.replica_count import History, ReplicaCount
 from basepyramid_server.store.driver.replicated import GivenCount, Replicas, ReplicatedMultiplexer
 
 FAILURES = (RedisError, RedisClusterException, OSError)
@@ -72,7 +72,9 @@ class Topology(ABC):
         count = self._counts.get(owner)
         if count is None or count.task.done():
             parts = self.connection_to(owner), self.timeout_s, partial(self._marker_on, owner)
-            count = self._counts[owner] = ReplicaCount(*parts)
+            count = self._counts[owner] = ReplicaCount(
+                *parts, count.history if count else History()
+            )
         return count
 
     async def setting(self, name: str) -> set[str]:
