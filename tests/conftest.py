@@ -21,7 +21,7 @@ from tests.support.logs import logged_exceptions
 from tests.support.relay import Relay
 from tests.support.wire import Wire
 
-pytest_plugins = ["tests.support.browser", "tests.support.marks", "tests.support.released"]
+pytest_plugins = ["tests.support.browser", "tests.support.marks"]
 
 settings.register_profile(
     "seeded",

@@ -10,18 +10,17 @@ Level: TypeAlias = Literal["novice", "casual", "steady", "careful", "keen", "shr
 class BotLevel:
     name: Level
     summary: str  # how it plays, in one line for players
-    format: int = 1  # the first stored format that has it
 
 
 LEVELS: dict[Level, BotLevel] = {
     level.name: level
     for level in (
         BotLevel("novice", "Takes any pair, slowly."),
-        BotLevel("casual", "Plays sensibly about half of the time.", format=2),
+        BotLevel("casual", "Plays sensibly about half of the time."),
         BotLevel("steady", "Plays sensibly, with no look-ahead."),
-        BotLevel("careful", "Often sees a trap coming, and half remembers the stock.", format=2),
-        BotLevel("keen", "Seldom strands a card, and remembers more of the stock.", format=2),
-        BotLevel("shrewd", "Saves its base until it has seen the stock, then plans.", format=2),
+        BotLevel("careful", "Often sees a trap coming, and half remembers the stock."),
+        BotLevel("keen", "Seldom strands a card, and remembers more of the stock."),
+        BotLevel("shrewd", "Saves its base until it has seen the stock, then plans."),
         BotLevel("sharp", "Reads the whole stock first, and nearly always clears."),
     )
 }

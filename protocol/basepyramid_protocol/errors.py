@@ -48,7 +48,7 @@ class Code(StrEnum):
     REPLACED = "replaced"
     #: You are over one of the [limits](server.md#limits).
     RATE_LIMITED = "rate_limited"
-    #: The server cannot reach Redis or read a record, is being upgraded, or its solver is busy; try
+    #: The server cannot reach Redis or read a record, or its solver is busy; try
     #: again.
     UNAVAILABLE = "unavailable"
     #: Only the room's host, the tournament's organiser or the club's owner can do that.

@@ -21,7 +21,6 @@ class Variant:
     waste_piles: int = 1
     open_stock: bool = True  # face up, with its top in play
     tableau_only: bool = False  # the stock and waste need not go
-    format: int = 1  # the first stored format that has it
 
     @property
     def goal(self) -> int:

@@ -23,9 +23,8 @@ SLOW_KINDS = {
     ),
     "chaos": Kind("races while servers fail", paths=("tests/chaos/",)),
     "deployment": Kind(
-        "runs proxies, worker processes or an earlier release",
-        ("old_release",),
-        ("tests/test_deployment.py", "tests/test_package.py"),
+        "runs proxies or worker processes",
+        paths=("tests/test_deployment.py", "tests/test_package.py"),
     ),
     "redis_topology": Kind(
         "runs replicas, Sentinel or a cluster",

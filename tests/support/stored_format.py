@@ -1,6 +1,7 @@
 """Makes the fixture of the newest stored format: `python -m tests.support.stored_format`.
 
-It plays everything that is new in that format on a real node, and saves every key. Beside that it
+It plays everything that is new in that format on a real node, and saves every key, and a
+backup. Beside that it
 saves some requests with their answers, and what test_stored_formats.py needs to play on. Run it
 again whenever the format gains something, until the format has been released.
 """
@@ -19,7 +20,6 @@ from basepyramid_server.store import backup, keys
 from basepyramid_server.store.deals import POOLS
 from basepyramid_server.store.encoding import FORMAT_VERSION
 from basepyramid_server.store.outbox import Notice
-from tests.support import released
 from tests.support.challenges import finish, play_apart, run, take
 from tests.support.clock import go_to, skip
 from tests.support.decks import DATA, WON
@@ -28,6 +28,7 @@ from tests.support.own_site import KEY, call, sign_in
 from tests.support.tournaments import hold, play_round
 from tests.support.wire import Wire, start_race
 
+LAST_RELEASED = 3
 NAMES = ("North", "East", "South", "West", "Centre")
 
 
@@ -98,6 +99,18 @@ class Story:
             self.ask_later(wire, "challenges")
             self.ask_later(wire, "profile")
 
+    async def generated_names(self):
+        for wire in (self.south, self.west):
+            wire.unread.clear()
+        await start_race(self.south, self.west, generated_names=True, watching="delayed")
+        race = (await self.south.expect("room", state="racing"))["race"]
+        await self.west.ask("resign")
+        await finish(self.south, race, 1)
+        code = (await self.south.ask("create_challenge", race=race))["challenge"]
+        self.ask_later(self.west, "replay", race=race)
+        self.ask_later(self.centre, "challenge", challenge=code)
+        self.ask_later(self.centre, "profile", player=self.south.player)
+
     async def own_site(self):
         member = self.codes["member"] = (await sign_in(self.node, "Member"))["player"]
         room = await call(self.node, "POST rooms", {"players": [member]})
@@ -156,17 +169,20 @@ async def make(folder):
         await story.forfeit_with_a_result_that_waits()
         await story.matches_apart()
         await story.challenges()
+        await story.generated_names()
         await story.own_site()
         await story.unfinished_races()
         expected = {"tokens": [wire.token for wire in wires], "asked": await story.answers()}
         lines = [line async for line in backup.dump(database, live_too=True)]
+        backed_up = [line async for line in backup.dump(database)]
+    (DATA / f"format-{FORMAT_VERSION}-backup.jsonl").write_bytes(b"".join(backed_up))
     (DATA / f"format-{FORMAT_VERSION}.jsonl").write_bytes(b"".join(lines))
     answers = json.dumps(expected | story.codes)
     (DATA / f"format-{FORMAT_VERSION}-answers.json").write_text(f"{answers}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    if hasattr(released, f"FORMAT_{FORMAT_VERSION}"):
+    if FORMAT_VERSION <= LAST_RELEASED:
         sys.exit(f"Format {FORMAT_VERSION} has been released, so its fixture never changes.")
     with TemporaryDirectory() as temporary:
         asyncio.run(make(Path(temporary)))

@@ -186,7 +186,7 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Write the store, as it is at one moment, to a file. Servers can keep running."""
-    _operate(redis_url, data_dir, lambda actions: actions.back_up(file))
+    _operate(redis_url, data_dir, lambda actions: actions.back_up(file), is_backup=True)
 
 
 @command
@@ -224,8 +224,17 @@ def _operate(
     data_dir: Path | None,
     act: Callable[["AdminActions"], Awaitable[None]],
     *,
+    is_backup: bool = False,
     is_restore: bool = False,
 ) -> None:
     from basepyramid_cli.commands.admin_actions import operate
 
-    running.finish(operate(redis_url, data_folder(data_dir), act, is_restore=is_restore))
+    running.finish(
+        operate(
+            redis_url,
+            data_folder(data_dir),
+            act,
+            is_restore=is_restore,
+            takes_any_format=is_backup or is_restore,
+        )
+    )

@@ -24,6 +24,7 @@ from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
 from basepyramid_protocol import Refusal, days, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import check_name, printable
+from basepyramid_server.node import migration
 from basepyramid_server.node.league.moderation import Moderation
 from basepyramid_server.node.league.race_export import RaceExport
 from basepyramid_server.node.runtime.settings import Settings
@@ -48,6 +49,7 @@ async def operate(
     act: Callable[["AdminActions"], Awaitable[None]],
     *,
     is_restore: bool,
+    takes_any_format: bool,
 ) -> None:
     if not (redis_url or is_restore):
         _check_has_data(data_dir)
@@ -61,6 +63,13 @@ async def operate(
             await backup.check_not_restoring(database)
         database.servers.require_replicas(None)
         services = Services(Settings("", 0, data_dir), database)
+        if not takes_any_format and await migration.is_needed(services.store):
+            if await backup.holds_data(database):
+                raise bad_input(
+                    "This store is from an earlier release, or is being migrated. "
+                    "Make a backup, and then start `basepyramid serve` on it."
+                )
+            await migration.migrate(services.store)
         services.updater.live_nodes = await services.store.heartbeats.living()
         await act(AdminActions(services))
 
@@ -234,6 +243,8 @@ class AdminActions:
             keep_ms = round(Settings.replay_days * days.DAY_MS)
             with _parsed(source, name) as saved:
                 await backup.restore(self._database, saved, keep_ms)
+        await self._database.read_format()
+        await migration.migrate(self._store)
         print(f"Restored {keys} keys from {name}.")
 
 

@@ -20,7 +20,7 @@ class Finding(NamedTuple):
     line: Sequence[Move] = ()  # that wins from there
     unseen: int = 0  # stock cards, at that point
     lucky_orders: int = 0  # of ORDERS, in which the mistake would have kept the win
-    reason: Reason | None = None  # absent from answers that an older release has cached
+    reason: Reason | None = None
 
 
 class LifelineFinding(NamedTuple):

@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.league.migration import migrate_everyone
-from basepyramid_server.node.league.time_zone import set_zone, set_zone_when_possible
+from basepyramid_server.node import migration
+from basepyramid_server.node.league.time_zone import set_zone
 from basepyramid_server.node.listener import Listener
 from basepyramid_server.node.live.names import NameChanges
 from basepyramid_server.node.net import addresses
@@ -56,6 +56,7 @@ async def running_node(
         await preflight.warn_of_risks(database, settings.min_replicas)
         database.servers.require_replicas(settings.min_replicas)
         node = Node(settings, database)
+        await migration.migrate(node.services.store)
         if settings.metrics_port is not None:
             metrics = node.services.metrics
             stack.enter_context(metrics.served(settings.metrics_host, settings.metrics_port))
@@ -80,8 +81,8 @@ class Node:
     async def start(self, listener: socket.socket) -> None:
         feeds, deals = self.services.feeds, self.services.store.deals
         await self.scheduler.heartbeat()
-        if (zone := self._settings.time_zone) and not await set_zone(self.services.store, zone):
-            self._take_on(set_zone_when_possible(self.services.store, zone))
+        if self._settings.time_zone:
+            await set_zone(self.services.store, self._settings.time_zone)
         self._take_on(self.services.subscriber.run())
         self._take_on(self.services.store.moves.run())
         self._take_on(self.services.solver.run())
@@ -99,7 +100,6 @@ class Node:
         self._take_on(self._tell_head_count())
         self._take_on(self.services.happening.run())
         self._take_on(preflight.watch_memory(self.services.database))
-        self._take_on(migrate_everyone(self.services.store))
         if guest_days := self._settings.guest_days:
             connected = self.services.player_channels.players
             self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))

@@ -100,7 +100,7 @@ class BoardCursor:
         return board
 
     def _explain_lifeline(self, board: events.Board, taken_back: Move) -> None:
-        """A ghost's lifeline has no finding, and nor has one that an older node made."""
+        """A ghost's lifeline has no finding, so it is shown with no reason."""
         wanted = self.player, self.seq, board.rewound_to
         found = next((it for it in self.findings if (it.player, it.seq, it.to) == wanted), None)
         if found and not found.is_decided:

@@ -19,7 +19,6 @@ class RoomKind:
     has_fixed_start: bool = False  # nobody can call its countdown off
     idle_timeout: bool = True  # the last of several players must keep moving
     deal_grades: tuple[Grade, ...] = ()  # if given, these replace the room's own option
-    format: int = 1  # the first stored format that has it
 
 
 CASUAL = RoomKind("casual", can_invite=True, hints="alone")
@@ -38,12 +37,11 @@ TOURNAMENT = RoomKind(
     ranked=True,
     has_fixed_start=True,
     idle_timeout=False,
-    format=2,
 )
 
-CHALLENGE = RoomKind("challenge", has_host=False, rematch=False, idle_timeout=False, format=3)
+CHALLENGE = RoomKind("challenge", has_host=False, rematch=False, idle_timeout=False)
 # One run of a quick match played apart. To clients and careers it is a quick match like any other,
 # so it has that name, and a room is known to be one by its `challenge`.
-APART = replace(QUICK, rematch=False, idle_timeout=False, format=3)
+APART = replace(QUICK, rematch=False, idle_timeout=False)
 
 KINDS = {kind.name: kind for kind in (CASUAL, QUICK, DAILY, PRACTICE, TOURNAMENT, CHALLENGE)}

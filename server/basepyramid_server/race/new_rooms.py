@@ -99,7 +99,6 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
     )
     if deal.lifelines:
         race.is_lost = False
-    race.undone = bool(ghost and ghost.ghost and ghost.ghost.has_rewinds)
     room = empty(ids, asked, race)
     if ghost:
         room.seats.append(ghost)

@@ -50,7 +50,7 @@ def check_help(room: Room, player: str, holder: str) -> None:
 def note_undo(room: Room, player: str, holder: str) -> None:
     """Marks a race as one that sets no best time, just before a move is taken back."""
     check_help(room, player, holder)
-    room.race.hinted = room.race.undone = True
+    room.race.hinted = True
 
 
 def note_hint(room: Room, race: str) -> None:

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.cards import CARDS, Card, Move
 from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
@@ -93,10 +92,6 @@ class Ghost(Struct):
     steps: list[Step]
     status: Status  # how it ended
     hidden: bool = False  # it was run under a generated name
-
-    @property
-    def has_rewinds(self) -> bool:
-        return any(isinstance(step.move, Rewind) for step in self.steps)
 
 
 class Seat(Struct, omit_defaults=True):
@@ -185,7 +180,6 @@ class Race(Struct, omit_defaults=True):
     head_start: tuple[Move, ...] = ()  # played before anyone sees the board
     grade: Grade | None = None
     hinted: bool = False  # or a move has been undone
-    undone: bool = False  # by a player or a ghost, which only format 2 can store
     custom: bool = False
     is_lost: bool | None = None  # a custom deal cannot be won. Only a room with lifelines asks.
     lifeline_findings: tuple[LifelineFinding, ...] = ()
@@ -271,21 +265,6 @@ class Room(Struct, omit_defaults=True):
     def has_fixed_start(self) -> bool:
         """Whether leaving its countdown resigns the race, and does not call it off."""
         return (self.race.rated and self.options.seats > 1) or self.kind.has_fixed_start
-
-    def format_needed(self) -> int:
-        """Gives the oldest stored format whose nodes would read and rewrite this room rightly."""
-        # A format 1 node would drop these, and so break a promise. The other fields that it
-        # does not know it can drop, as that only brings back its own behaviour.
-        promises = self.options.first_to or any(one.wish == "asked" for one in self.waiting_list)
-        promises = promises or bool(self.hidden) or self.options.generated_names
-        promises = promises or self.options.lifelines or self.race.round is not None
-        promises = promises or self.race.undone
-        bots = (LEVELS[seat.level].format for seat in self.seats)
-        game = VARIANTS[self.options.variant]
-        if self.race.make_up:  # an older node would put it on the day's leaderboard
-            return 3
-        own = 3 if self.options.open or self.invited else 2 if promises else 1
-        return max(own, self.kind.format, game.format, *bots)
 
     @property
     def is_held(self) -> bool:

@@ -35,7 +35,7 @@ MOST_TRIES, BETWEEN_TRIES_S = 5, 3  # enough to outlast a fail-over
 # link codes are here too, because one that was restored might be used for a second time.
 _LEFT_OUT = re.compile(
     r"bp:(\{\d+\}:replicated|\{(nodes|quick)\}.*|(link|deals|usage|analysis):.*"
-    r"|renamed|guest-sweep|restoring)"
+    r"|guest-sweep|restoring)"
 )
 # What a node writes though nobody has used it.
 _SET_UP = re.compile(r"bp:(format|calendar|\{\d+\}:pulse|\{webhook\}.*)")
@@ -88,7 +88,7 @@ async def dump(database: Database, *, live_too: bool = False) -> AsyncIterator[b
     with tempfile.TemporaryFile() as draft:
         changes = await _take_snapshot(database, is_wanted, draft)
         await check_not_restoring(database)
-        header = Header(FORMAT_VERSION, await database.time(), is_snapshot=True)
+        header = Header(database.stored_format, await database.time(), is_snapshot=True)
         draft.seek(0)
         unchanged = (line for line in draft if _key_of(line) not in changes)
         changed = (line for copy in changes.values() for line in _lines(copy))

@@ -1,7 +1,6 @@
 """Each player's ratings, tallies and past races."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -60,18 +59,6 @@ class CareerStore:
         flat = await self._database.call("HGETALL", keys.player(player))
         texts = [part.decode(errors="replace") for part in flat]
         return dict(zip(texts[::2], texts[1::2], strict=True))
-
-    async def lacks_progress(self, player: str) -> bool:
-        found = await self._database.call("HMGET", keys.player(player), "races", "has_progress")
-        return bool(found[0] and not found[1])
-
-    async def start_progress(self, career: Career, fields: Mapping[str, int | str]) -> None:
-        """Stores what was worked out from a career, unless that has changed since it was read."""
-        names, races = [keys.player(career.player)], career.tallies["races"]
-        await self._database.run("start_progress", names, races, *chain(*fields.items()))
-
-    async def claim_migration(self, for_ms: int) -> bool:
-        return bool(await self._database.call("SET", keys.MIGRATING, "", "NX", "PX", for_ms))
 
     async def rating(self, player: str) -> Rating | None:
         """Gives a player's rating, or None if they have been deleted."""

@@ -95,11 +95,11 @@ class ClubStore:
     async def everything(self, prefix: str = "") -> list[Club]:
         """Reads the clubs whose ids start with these hex digits. Slow, and for operators only."""
         found = await self._database.scan(keys.club(f"{prefix}*")[0])
-        clubs = [await self._load(key.partition("{")[2][:-1]) for key in found]
+        clubs = [await self._load(keys.hash_tag_of(key)) for key in found]
         return [club for club in clubs if club]
 
     async def rename(self, club: Club, name: str) -> None:
-        await self._database.run("rename_club", keys.club(club.id)[:1], name)
+        await self._database.run("update_hash", keys.club(club.id)[:1], "name", name)
 
     async def close(self, club: Club) -> None:
         await self._database.call("DEL", *keys.club(club.id), keys.club_reports(club.id))

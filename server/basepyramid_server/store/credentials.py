@@ -210,8 +210,7 @@ class CredentialStore:
         return code
 
     async def has_recovery(self, player: str) -> bool:
-        has_code = await self._database.call("HEXISTS", keys.player(player), "recovery")
-        return bool(has_code) and not codes.is_member_id(player)
+        return bool(await self._database.call("HEXISTS", keys.player(player), "recovery"))
 
     async def recover(self, typed: str) -> Link:
         """Gives the player whose present recovery code this is."""
@@ -223,8 +222,6 @@ class CredentialStore:
             raise UnknownPlayer(
                 t("That recovery code is mistyped, or a newer one has replaced it.")
             )
-        if codes.is_member_id(player):  # an earlier release gave them one
-            raise SignInEnded
         return Link(player, await self._players.name(player))
 
     async def _signed_in_until(self, player: str, digest: str) -> int | None:
@@ -253,7 +250,7 @@ class CredentialStore:
             ]
         )
         link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")
-        if link and maker in (None, device.id.encode()):  # an older release noted no maker
+        if link and maker == device.id.encode():
             await self._database.call("DEL", keys.link(link.decode()))
         await self._database.run("announce", [keys.player(player)], b"")
 

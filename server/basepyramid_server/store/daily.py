@@ -34,8 +34,8 @@ class DailyStore:
 
     async def replace_calendar(self, old: Calendar, new: Calendar) -> None:
         """Does nothing if the stored one is no longer `old`."""
-        texts = ("" if one == Calendar() else " ".join(map(str, one)) for one in (old, new))
-        await self._database.run("replace_calendar", [keys.CALENDAR], *texts)
+        before, after = ("" if one == Calendar() else " ".join(map(str, one)) for one in (old, new))
+        await self._database.swap(keys.CALENDAR, before, after)
 
     async def seed(self, day: str) -> str | None:
         seed = await self._database.call("GET", keys.day(day, "seed"))
@@ -59,7 +59,7 @@ class DailyStore:
         """Gives a player's attempts on these days, and all the days that they have played.
 
         The second is a summary, to which the wanted days are added. Only if it then has fewer days
-        than the player has attempts, as after an upgrade, are all of those read.
+        than the player has attempts, as after a long absence, are all of those read.
         """
         own, attempts = keys.player(player), keys.player(player, "days")
         summary, found, count = await self._database.call_all(
@@ -72,7 +72,9 @@ class DailyStore:
             every_day = await self._database.call("HKEYS", attempts)
             played = PlayedDays().plus(day.decode() for day in every_day)
         if played != known:
-            await self._database.run("note_played_days", [own], f"{played.first} {played.bits:x}")
+            await self._database.run(
+                "update_hash", [own], "played_days", f"{played.first} {played.bits:x}"
+            )
         return {str(one.day): one for one in readable(unpack_outcome, found)}, played
 
     async def played(self, player: str, today: str) -> PlayedDays:

@@ -83,9 +83,7 @@ class Database:
                     await self.servers.close()
                     self.servers = Cluster(self._url, self.load_meter)
                     await self.servers.locate()
-                # Read first, so that a node can start while Redis is full.
-                if not await self._ask_at_start("GET", keys.FORMAT):
-                    await self._ask_at_start("SET", keys.FORMAT, self.stored_format, "NX")
+                await self._ask_at_start("GET", keys.FORMAT)
                 await self._ask_at_start("EVAL", "return redis.call('TIME')", 1, keys.NODES)
                 await self._ask_at_start("EVALSHA", "0" * 40, 1, keys.NODES)
         except (*FAILURES, TypeError) as error:
@@ -188,6 +186,10 @@ class Database:
             if isinstance(result, Exception):
                 self.errors.note(result)
         return [None if isinstance(result, Exception) else result for result in results]
+
+    async def swap(self, key: str, old: str, new: str, keep_ms: int = 0) -> str:
+        """Replaces a string if it is still `old`, and gives what it then holds. Empty is absent."""
+        return str((await self.run("swap", [key], old, new, keep_ms)).decode())
 
     async def scan(self, pattern: str) -> list[str]:
         """Lists the keys that match. It reads the whole key space, so no client may cause it."""

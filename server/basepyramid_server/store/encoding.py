@@ -22,8 +22,8 @@ from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, StatusAfter, Step
 from basepyramid_server.tournament.state import Tournament
 
-# The newest format that this release reads. docs/architecture.md says when and how to raise it.
-FORMAT_VERSION = 3
+# The format that this release reads and writes. docs/developing.md says when and how to raise it.
+FORMAT_VERSION = 4
 
 # Two cards, cards left, status, and ms since the start, which Redis appends.
 _RECORD = struct.Struct(">BBBBI")

@@ -16,14 +16,13 @@ SHARDS = 64
 PREFIX = "bp:"  # of every key and channel
 RESTORING = "bp:restoring"  # an empty string, which is there until a restore has finished
 PAUSE = "bp:pause"  # channel: when a backup's pause begins and ends, as snapshot.py describes
-FORMAT = "bp:format"  # string: the oldest format whose nodes can read everything here
+FORMAT = "bp:format"  # string: the format of everything here
 NODES = "bp:{nodes}"  # sorted set: node id by when it was last heard from
-OUSTED = "bp:{nodes}:ousted"  # sorted set: recent bans by time, for format 1's nodes
-MIGRATING = "bp:{nodes}:migrating"  # string: there until format 1's players are next looked for
+MIGRATOR = "bp:{nodes}:migrator"  # string that soon expires: the node whose turn it is to migrate
+MIGRATING_FROM = "bp:migrating-from"  # string: the earlier format, until a migration has finished
 FEATURED = "bp:featured"  # sorted set: the latest public races, by when they began
 LADDER = "bp:ladder"  # a table, as leaderboards.py describes
 NAMES = "bp:names"  # channel: the id of each player whose shown name changes
-RENAMED = "bp:renamed"  # sorted set: the same by time, for format 2's nodes
 REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
 REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
@@ -53,6 +52,11 @@ PlayerPart: TypeAlias = Literal[
 def head_count(node: str) -> str:
     """A string that soon expires: how many players a node has, and how many of them are racing."""
     return f"{NODES}:players:{node}"
+
+
+def hash_tag_of(key: str) -> str:
+    """Gives what stands between a key's braces, such as a player's id."""
+    return key.partition("{")[2].partition("}")[0]
 
 
 def shard_of(code: str) -> int:

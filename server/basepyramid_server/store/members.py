@@ -6,7 +6,6 @@ from basepyramid_protocol import codes
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Unavailable
 
-MEMBERS_FORMAT = 3  # an older node would let one expire as an idle guest
 MAX_TRIES = 10
 UNMADE = "?"  # in a member's entry, before the id of a player who may not have been stored yet
 
@@ -61,4 +60,4 @@ class MemberStore:
         return str((await self._database.call("GET", keys.member(external_id)) or b"").decode())
 
     async def _swap(self, external_id: str, old: str, new: str) -> None:
-        await self._database.run("swap", [keys.member(external_id)], old, new, 0)
+        await self._database.swap(keys.member(external_id), old, new)

@@ -56,7 +56,7 @@ class OutboxStore:
 
     async def next_day(self, *, was: str = "", now: str) -> str:
         """Moves on the first day that has not been told of, if it is as it `was`, and gives it."""
-        return str((await self._database.run("swap", [keys.webhook("day")], was, now, 0)).decode())
+        return await self._database.swap(keys.webhook("day"), was, now)
 
 
 def _queue_and_turn() -> list[str]:

@@ -79,7 +79,7 @@ class PlayerData:
             return False
         link, recovery, external_id, *tokens = _texts(hashes)
         if external_id:
-            await self._database.run("swap", [keys.member(external_id)], player, "", 0)
+            await self._database.swap(keys.member(external_id), player, "")
         leading = [keys.link(link), keys.recovery(recovery), *map(keys.token, tokens)]
         await self._database.call_all(
             [("ZREM", keys.REPORTED, player), *(("DEL", key) for key in leading)]
@@ -88,17 +88,18 @@ class PlayerData:
         return True
 
     async def mark_seen(self, players: Sequence[str]) -> None:
-        await self._database.run_each("mark_seen", [([keys.player(p)], []) for p in players])
+        seen = "seen", self._database.now()
+        await self._database.run_each("update_hash", [([keys.player(p)], seen) for p in players])
 
-    async def guests_among(self, players: Sequence[str]) -> dict[str, int | None]:
+    async def guests_among(self, players: Sequence[str]) -> dict[str, int]:
         """Gives the guests with no result and no recovery code, and when each was last seen."""
         found = await self._database.call_all(
             [("HMGET", keys.player(player), "seen", "races", "recovery") for player in players]
         )
         return {
-            player: int(float(seen)) if seen else None
+            player: int(float(seen))
             for player, (seen, races, recovery) in zip(players, found, strict=True)
-            if not (races or recovery or codes.is_member_id(player))
+            if seen and not (races or recovery or codes.is_member_id(player))
         }
 
     async def claim_sweep(self, for_ms: int) -> bool:

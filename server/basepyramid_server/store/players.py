@@ -12,8 +12,6 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 
 TOLD = b"E"  # on a player's channel, before an event for their clients
-BROADCAST_FORMAT = 3  # the first whose nodes tell of names on `keys.NAMES`
-RENAMES_KEPT_MS = 60_000
 
 
 class UnknownPlayer(Refusal):
@@ -82,24 +80,19 @@ class PlayerStore:
     async def announce_name(self, player: str) -> None:
         """Tells every node that the name to show for a player has changed."""
         await self._database.run("announce", [keys.NAMES], player)
-        if self._database.stored_format < BROADCAST_FORMAT:  # an older node may be polling this
-            now = self._database.now()
-            await self._database.call("ZADD", keys.RENAMED, now, player)
-            await self._database.call("ZREMRANGEBYSCORE", keys.RENAMED, 0, now - RENAMES_KEPT_MS)
-            await self._database.call("PEXPIRE", keys.RENAMED, RENAMES_KEPT_MS)
 
     async def announce_hiding(self, player: str, place: str) -> None:
         """Tells every node that a race, by its id, or a tournament, by its code, hides a name."""
         await self._database.run("announce", [keys.NAMES], f"{player} {place}")
 
     async def tell(self, player: str, event: events.Event) -> None:
-        """Sends an event to each of a player's connections. A node of format 2 passes it over."""
+        """Sends an event to each of a player's connections."""
         await self._database.run("announce", [keys.player(player)], TOLD + codec.encode(event))
 
     async def everyone(self, prefix: str = "") -> list[str]:
         """The ids that start with these hex digits. Slow."""
         found = await self._database.scan(keys.player(f"{prefix}*"))
-        return [key.partition("{")[2][:-1] for key in found]
+        return list(map(keys.hash_tag_of, found))
 
     async def set_field(self, player: str, field: str, held: str) -> str:
         """Sets a field of a player's hash, and gives what it held."""

@@ -16,7 +16,6 @@ from basepyramid_server.store.encoding import (
     unpack_moves,
     unpack_room,
 )
-from basepyramid_server.store.heartbeats import HeartbeatStore
 
 # A change to a cached room is refused if it was decided for a time that is after Redis's, or
 # further before it than this.
@@ -55,8 +54,8 @@ class _Held:
 
 
 class RoomStore:
-    def __init__(self, database: Database, heartbeats: HeartbeatStore) -> None:
-        self._database, self._heartbeats = database, heartbeats
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._lost_ms = [0] * keys.SHARDS
         self._known: dict[str, _Held] = {}
 
@@ -111,7 +110,6 @@ class RoomStore:
 
         `passing` is a document that the room went through on the way, which is announced first.
         """
-        await self.check_format(stored, room)
         code, race, doc = room.code, room.race, pack_room(room)
         check: tuple[Argument, ...]
         if stored.is_cached:
@@ -193,14 +191,6 @@ class RoomStore:
             with suppress(Unreadable):
                 rooms.append(_with_times_of_moves(flat))
         return rooms
-
-    async def check_format(self, stored: RoomSnapshot, room: Room) -> None:
-        """Refuses a change that a living older node would misread, if it is the first to be so."""
-        needed = room.format_needed()
-        if needed <= min(self._heartbeats.common_format, self._database.stored_format):
-            return
-        if not stored.doc or unpack_room(stored.doc).format_needed() < needed:
-            await self._heartbeats.require_format(needed)
 
 
 def _snapshot(flat: list[bytes], now: int, lost_ms: int) -> RoomSnapshot:

@@ -57,5 +57,5 @@ class Store:
         self.matchmaking = MatchmakingStore(database)
         self.seen_results = SeenResults(database)
         self.races = RaceStore(database)
-        self.rooms = RoomStore(database, self.heartbeats)
+        self.rooms = RoomStore(database)
         self.leaderboards = LeaderboardStore(database)

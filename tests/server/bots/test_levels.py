@@ -29,10 +29,8 @@ def read_through(variant, seed="1"):
     return board, Sight.of(board, len(line), line)
 
 
-def test_every_level_has_a_row_and_a_pace_and_only_the_first_three_are_in_format_1():
+def test_every_level_has_a_row_and_a_pace():
     assert list(LEVELS) == list(get_args(Level)) == list(PACE_MS)
-    old = [name for name, level in LEVELS.items() if level.format == 1]
-    assert old == ["novice", "steady", "sharp"]
 
 
 @every_variant

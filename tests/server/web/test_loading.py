@@ -8,10 +8,11 @@ from playwright.async_api import expect
 
 from basepyramid_server.node.http import site
 from basepyramid_server.node.http.router import Router
-from tests.support import nginx, released
+from tests.support import nginx
 from tests.support.decks import WON
 from tests.support.relay import Relay
 from tests.support.tabs import PHONE
+from tests.support.web import get
 
 MOVES = WON["moves"]
 FETCHED = """performance.getEntries().filter((one) => one.transferSize > 0)
@@ -91,48 +92,25 @@ async def test_failed_load_says_so_and_tries_again_once_the_server_answers(
     await expect(tab.page.get_by_text(FAILED)).to_have_count(0)
 
 
-async def test_every_load_works_beside_the_last_release_and_under_a_path(
-    open_tab, old_node, new_node, stack, tmp_path
+async def test_every_load_works_beside_another_build_and_under_a_path(
+    open_tab, node, new_node, upgrade, stack, tmp_path
 ):
-    old = await stack.enter_async_context(old_node(released.FORMAT_2))
-    proxy = await stack.enter_async_context(nginx.in_front_of([old, await new_node()], tmp_path))
+    earlier = await new_node()
+    await get(earlier, "/about")  # so that it has read its own build
+    upgrade()
+    proxy = await stack.enter_async_context(nginx.in_front_of([earlier, node], tmp_path))
     mounted = await stack.enter_async_context(Relay(proxy.port, mount=b"/games"))
     for server, path in ((proxy, "/about"), (mounted, "/games/r/CCCCCC")):
-        was_bundled, statuses = set(), []
+        was_next, statuses = set(), []
         for _ in range(20):  # nginx chooses which node sends the page
             tab = await open_tab(server, None)
             tab.page.on("response", lambda answer, to=statuses: to.append(answer.status))
-            was_bundled.add("static/bundle/" in await (await tab.go(path)).text())
+            was_next.add("app-NEXT" in await (await tab.go(path)).text())
             await has_started(tab)
             await tab.page.close()
-            if len(was_bundled) == 2:
+            if len(was_next) == 2:
                 break
-        assert (was_bundled, set(statuses)) == ({False, True}, {200})
-
-
-async def test_tab_of_the_last_release_finishes_its_race_on_a_new_node(
-    open_tab, old_node, new_node, stack, tmp_path, store
-):
-    async with old_node(released.FORMAT_2) as old:
-        new = await stack.enter_async_context(Relay((await new_node()).port))
-        new.refusing = True
-        proxy = await stack.enter_async_context(nginx.in_front_of([old, new], tmp_path))
-        tab = await open_tab(proxy, "/about")
-        await has_started(tab)
-        code = await tab.page.evaluate("""async () => {
-            const client = new (await import("/static/net/client.js")).Client();
-            const { room } = await client.ask("create", { seats: 1, countdown_s: 0, seed: "1" });
-            await client.ask("ready");
-            return room;
-        }""")
-        await tab.go(f"/r/{code}")
-        await tab.page.locator(f'button.open[data-card="{MOVES[0]["cards"][0]}"]').wait_for()
-        new.refusing = False
-    for card in MOVES[0]["cards"]:
-        await tab.page.locator(f'button.open[data-card="{card}"]').click()
-    for scope in ("main", "dialog"):
-        await tab.page.locator(scope).get_by_role("button", name="Resign").click()
-    await expect(tab.page.locator("main td", has_text=str(MOVES[0]["left"])).first).to_be_visible()
+        assert (was_next, set(statuses)) == ({False, True}, {200})
 
 
 async def test_tab_from_before_an_upgrade_races_on_and_then_reloads(open_tab, relay, upgrade):

@@ -286,7 +286,7 @@ class Membership:
         viewer, feed = self.here()
         note = partial(rewinds.note_undo, player=viewer.player, holder=self._connection.id)
         room = feed.replica.room
-        if room.race.undone and not viewer.awaiting_resync:
+        if room.race.hinted and not viewer.awaiting_resync:
             note(room)  # there is nothing more to store
         else:
             await feed.wait_for_event((await self._updater.change(feed.code, note))[1])

@@ -14,7 +14,6 @@ from basepyramid_server.node.own_site.reports import RaceReport, TournamentRepor
 from basepyramid_server.node.rooms.updates import NoSuchRoom
 from basepyramid_server.race import messages, new_rooms
 from basepyramid_server.store import keys
-from basepyramid_server.store.members import MEMBERS_FORMAT
 from basepyramid_server.store.players import UnknownPlayer
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.tournaments import TournamentSnapshot
@@ -87,7 +86,6 @@ async def sign_in(call: Call) -> SignIn:
     if call.receipt.subject:  # a retry, which must undo no later renaming or deletion
         [player] = call.receipt.subject
     else:
-        await store.heartbeats.require_format(MEMBERS_FORMAT)
         player, name = await store.members.find_or_create(asked.external_id, asked.name)
         await store.players.name(player)  # which refuses one who is banned
         if name != asked.name:

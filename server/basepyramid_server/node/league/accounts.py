@@ -13,7 +13,6 @@ from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.results import ResultRecorder
 from basepyramid_server.race.history.career import Career
 from basepyramid_server.store.database import Unavailable
-from basepyramid_server.store.encoding import FORMAT_VERSION
 from basepyramid_server.store.leaderboards import sort_keys_of
 from basepyramid_server.store.store import Store
 from basepyramid_server.store.tournaments import TournamentSnapshot
@@ -87,9 +86,7 @@ class Accounts:
                 here = connected()
                 for start in range(0, len(here), BATCH):
                     await self._store.player_data.mark_seen(here[start : start + BATCH])
-                # An older node does not note its visitors.
-                is_upgraded = self._store.heartbeats.common_format == FORMAT_VERSION
-                if is_upgraded and await self._store.player_data.claim_sweep(period_ms):
+                if await self._store.player_data.claim_sweep(period_ms):
                     await self.expire_guests(term_ms)
             await asyncio.sleep(min(period_ms, HOUR_MS) / 1000)
 
@@ -99,10 +96,8 @@ class Accounts:
         everyone, now = await store.players.everyone(), await store.database.time()
         for start in range(0, len(everyone), BATCH):
             guests = await store.player_data.guests_among(everyone[start : start + BATCH])
-            # Those from before visits were noted are counted from now.
-            await store.player_data.mark_seen([one for one, seen in guests.items() if not seen])
             for player, seen in guests.items():
-                if seen and seen + term_ms <= now and not await self._stakes(player):
+                if seen + term_ms <= now and not await self._stakes(player):
                     expired += await store.player_data.delete(player, if_last_seen=seen)
         if expired:
             log.info("Expired idle guests.", extra={"guests": expired})

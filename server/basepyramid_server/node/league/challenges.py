@@ -18,7 +18,6 @@ from basepyramid_server.challenge.state import (
     Table,
 )
 from basepyramid_server.node.league.attempts import Attempts
-from basepyramid_server.race import kinds
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Room
 from basepyramid_server.store.challenges import NoSuchChallenge
@@ -78,7 +77,6 @@ class Challenges:
         rated: bool = False,
         name_key: str | None = None,
     ) -> Challenge:
-        await self._store.heartbeats.require_format(kinds.CHALLENGE.format)
         closes_at = await self._store.database.time() + (WAITING_MS if rated else OPEN_MS)
         code = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
         challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key)

@@ -38,7 +38,6 @@ class MatchesApart:
     async def room_for(self, player: str, rating: int, address: AddressLimits) -> Room | None:
         """Gives None if no run waits for them, and too many of their own do."""
         store = self._store
-        await store.heartbeats.require_format(kinds.APART.format)
         for code in await store.challenges.waiting_near(rating):
             with suppress(Unreadable):
                 if room := await self._take(code, player):

@@ -95,7 +95,6 @@ class Moderation:
         career = await self._career(typed)
         await self._store.players.ban(career.player, banned)
         await self._store.reports.dismiss(career.player)
-        await self._store.heartbeats.tell_of_ban(career.player, banned)
         await self._recorder.update_tables(career.player, list(career.attempts))
         return career
 

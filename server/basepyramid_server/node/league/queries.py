@@ -6,7 +6,6 @@
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
-from basepyramid_server.node.league import migration
 from basepyramid_server.node.league.daily import DailyChallenge
 from basepyramid_server.node.league.race_names import mark_hidden
 from basepyramid_server.node.rooms.updates import RoomUpdater
@@ -64,7 +63,6 @@ class Queries:
         profile = career.profile(today, played, to_owner=career.player == me)
         profile.tournaments = tuple(await self._tournaments_of(career.player, career.player == me))
         await self._name_opponents(career, profile.recent, me)
-        await migration.migrate(self._store, career.player)
         fields = {} if would_spoil else await self._store.careers.progress(career.player)
         progress.show(profile, fields)
         if career.player == me:

@@ -95,11 +95,7 @@ class Recaps:
     async def _left_standing(self, attempt: Outcome, player: str) -> tuple[bool, ...] | None:
         if not attempt.left:
             return (False,) * len(BASE.layout)
-        if attempt.shard is None:  # it was counted by an older release
-            race = await self._store.races.find(attempt.race)
-        else:
-            race = await self._store.races.in_shard(attempt.shard, attempt.race)
-        if race is None:
+        if (race := await self._store.races.in_shard(attempt.shard or 0, attempt.race)) is None:
             return None
         board = race.record.dealt().after(Line(step.move for step in race.steps[player]).moves)
         return tuple(card is not None for card in board.tableau)

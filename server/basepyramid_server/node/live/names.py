@@ -13,7 +13,6 @@ from basepyramid_protocol.fields import Message
 from basepyramid_server.node.live.registry import FeedRegistry
 from basepyramid_server.node.net.connection import Connection, Outgoing
 from basepyramid_server.race.names.generated_names import generated_name
-from basepyramid_server.store.players import BROADCAST_FORMAT
 from basepyramid_server.store.store import Store
 
 RETRY_S = 1
@@ -59,8 +58,7 @@ class NameChanges:
                 await asyncio.wait_for(self._has_news.wait(), RETRY_S)
             self._has_news.clear()
             renamed, self._renamed = self._renamed, set()
-            is_silent = self._store.heartbeats.common_format < BROADCAST_FORMAT  # an older node
-            in_doubt = self._feeds.people() if self._may_have_missed or is_silent else set()
+            in_doubt = self._feeds.people() if self._may_have_missed else set()
             self._may_have_missed = False
             try:
                 await self._show(await self._store.players.names(renamed | in_doubt), renamed)

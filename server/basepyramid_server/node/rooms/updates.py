@@ -111,7 +111,6 @@ class RoomUpdater:
         room = build(NewRoomIds(code, watch_code, race, stored.now, self._max_pace))
         room.lost_ms = stored.lost_ms
         rooms = self._store.rooms
-        await rooms.check_format(stored, room)  # before anything is claimed for it
         if stored.room is None and await rooms.claim_watch_code(watch_code, code):
             if await self._save(stored, room, ""):
                 return room

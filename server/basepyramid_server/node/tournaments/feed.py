@@ -98,7 +98,7 @@ class TournamentFeed:
         all_are_stale, self._all_are_stale = self._all_are_stale, False
         known, stored = self._stored, await self._store.tournaments.load(self._code)
         tournament = stored.tournament
-        # A format 2 node announces no entry or score, so each round begins with a fresh reading.
+        # A part says whether its player has been dealt the running round.
         all_are_stale |= known is None or known.tournament.round != tournament.round
         reread = [one for one in self.followers if all_are_stale or one.player in stale]
         players = list({one.player for one in reread})

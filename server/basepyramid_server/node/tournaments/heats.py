@@ -98,12 +98,10 @@ class Heats:
             await self._store.rounds.score(Round(tournament.code, heat.round), heat.race, {})
 
     async def _room_of(self, tournament: Tournament, heat: Heat) -> Room | None:
-        async def give_up() -> None:
-            # A format 2 node claims a heat a moment before it makes the room.
-            if self._store.database.now() >= heat.claimed_at + rounds.OVERDUE_MS:
-                await self._store.rounds.score(Round(tournament.code, heat.round), heat.race, {})
-
-        return await self._attempts.room_of(heat, give_up)
+        of = Round(tournament.code, heat.round)
+        return await self._attempts.room_of(
+            heat, partial(self._store.rounds.score, of, heat.race, {})
+        )
 
     async def _begin(
         self,

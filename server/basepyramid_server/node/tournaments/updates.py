@@ -15,7 +15,6 @@ from basepyramid_server.node.rooms.updates import MAX_ATTEMPTS
 from basepyramid_server.node.runtime.turns import in_turns
 from basepyramid_server.node.tournaments import recurrence
 from basepyramid_server.node.tournaments.heats import Heats
-from basepyramid_server.race import kinds
 from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.race.room import Round
 from basepyramid_server.store import keys
@@ -69,7 +68,6 @@ class TournamentUpdater:
                     Code.LIMIT_REACHED,
                     t("A club can have {most} unfinished tournaments.", most=MAX_A_CLUB),
                 )
-        await self._store.heartbeats.require_format(kinds.TOURNAMENT.format)
         return tournament
 
     async def create_once(self, draft: Tournament) -> Tournament | None:

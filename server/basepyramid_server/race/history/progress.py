@@ -3,7 +3,7 @@
 It is kept as a fixed number of short fields of the player, to which each race makes some changes.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple, get_args
 
 from basepyramid_protocol import events
@@ -60,19 +60,6 @@ def _against_bots(record: Record, one: Finisher) -> list[Change]:
             result = "won" if one.place < bot.place else "lost"
             changes.append(Change("add", f"{result}:{level}", 1))
     return changes
-
-
-def fields_after(changes: Iterable[Change]) -> dict[str, int | str]:
-    """Gives the fields of a player who has had just these changes."""
-    fields: dict[str, int | str] = {}
-    for how, field, value in changes:
-        if how == "append":
-            fields[field] = f"{fields.get(field, '')}{value}"
-        elif how == "add":
-            fields[field] = int(fields.get(field, 0)) + int(value)
-        else:
-            fields[field] = min(int(fields.get(field, value)), int(value))
-    return fields
 
 
 def show(profile: events.Profile, fields: Mapping[str, str]) -> None:

@@ -19,6 +19,6 @@ if #players > 0 then
   local heat = string.format('%s %s %.0f %s', round, ARGV[4], now, table.concat(players, ' '))
   call('HSET', KEYS[4], race, heat)
   call('HINCRBY', KEYS[1], 'claims', 1)
-  call('SPUBLISH', KEYS[1], ' ' .. table.concat(players, ' '))
+  call('SPUBLISH', KEYS[1], table.concat(players, ' '))
 end
 return {now, players}

@@ -11,9 +11,7 @@
 
 local player, outcome = KEYS[1], ARGV[3]
 if now > tonumber(ARGV[2]) then return nil end
-local name, races = unpack(redis.call('HMGET', player, 'name', 'races'))
-if not name then return 0 end
-if not races then redis.call('HSET', player, 'has_progress', 1) end
+if redis.call('HEXISTS', player, 'name') == 0 then return 0 end
 -- The mark's time is shortened once its race is closed. This is for a node that dies before that.
 local MARK_MS = 90 * 24 * 3600 * 1000
 if not redis.call('SET', KEYS[2], '', 'NX', 'PX', MARK_MS) then return 1 end

@@ -11,4 +11,4 @@ for i = 3, #ARGV, 2 do
     call('HSET', KEYS[1], field, ARGV[i + 1])
   end
 end
-call('SPUBLISH', KEYS[1], ' ' .. player)
+call('SPUBLISH', KEYS[1], player)

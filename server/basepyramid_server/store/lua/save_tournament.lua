@@ -10,8 +10,7 @@
 --   device:PLAYER   the window that is dealt that entrant's rounds first
 --   room:PLAYER     the code of their latest heat
 --
--- An event on its channel is empty, or lists the players whose parts have changed. That list begins
--- with a space, except for a player who is taken out, which is all that a format 2 node looks for.
+-- An event on its channel is empty, or lists the players whose parts have changed.
 --
 -- KEYS: the tournament, its shard's due set, its table, its field, then its other parts.
 -- ARGV: offset, code, the expected `rev`, `claims` (empty for any) and `changes`; the doc (empty to

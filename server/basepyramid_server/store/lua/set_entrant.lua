@@ -18,7 +18,7 @@ else
   call('HSETNX', KEYS[3], player, now)
   call('HSET', KEYS[1], 'device:' .. player, ARGV[5])
   call('HDEL', KEYS[1], 'out:' .. player)
-  call('SPUBLISH', KEYS[1], ' ' .. player)
+  call('SPUBLISH', KEYS[1], player)
 end
 if is_change then
   call('HINCRBY', KEYS[1], 'changes', 1)

@@ -11,7 +11,6 @@ from basepyramid_server.node.runtime.limits import Limits, Rate
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.store import Store
-from tests.support import released
 from tests.support.challenges import finish, places, run, send, take, versus
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -322,24 +321,3 @@ async def test_wrong_code_is_no_such_room(ann, node, code):
     for kind in ("challenge", "accept_challenge", "send_back"):
         assert await ann.refused(kind, challenge=code) == "no_such_room"
     assert (await get(node, f"/api/challenge/{code}")).status == 404
-
-
-async def test_beside_format_2_names_cross_and_challenges_wait(old_node, new_node, dial, store):
-    async with old_node(released.FORMAT_2) as old:
-        node = await new_node()
-        ann, bob = await dial(node), await dial(old)
-        await start_race(ann)
-        await ann.ask("resign")
-        race = (await ann.expect("result"))["race"]
-        assert await ann.refused("create_challenge", race=race) == "unavailable"
-        assert not store.keys("bp:challenge*") and store.get(keys.FORMAT) == b"1"
-
-        await bob.ask("profile", player=ann.player)
-        await ann.ask("rename", name="Newly")
-        await bob.expect("renamed", name="Newly")
-        await bob.ask("join", room=(await ann.ask("create"))["room"])
-        await bob.close()
-        await ann.expect("presence", away=[bob.player])
-        await asyncio.sleep(0.5)  # until the old node has stopped following the room
-        await dial(old, token=bob.token, name="Oldly")
-        await ann.expect("room", lambda room: room["players"][-1]["name"] == "Oldly")

@@ -6,7 +6,6 @@ from basepyramid_protocol import days
 from basepyramid_protocol.cards import CARDS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.store import keys
-from tests.support import released
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import beat, begin_daily, play_daily, table
@@ -37,15 +36,6 @@ async def test_new_zone_gives_nobody_a_day_again(ann, node, twin):
         assert await ann.refused("daily") == "already_played"
     await go_to(node, "2030-01-18 08:00", other)
     assert (await ann.ask("daily"))["day"] == "2030-01-18"
-
-
-async def test_zone_and_make_up_wait_until_older_nodes_have_gone(new_node, old_node, dial, store):
-    async with old_node(released.FORMAT_2):
-        wire = await dial(await new_node(time_zone="Asia/Tokyo"))
-        assert (await wire.ask("day"))["time_zone"] == "UTC"
-        assert await wire.refused("daily", make_up=True) == "unavailable"
-    await until(lambda: store.exists(keys.CALENDAR))
-    assert (await wire.ask("day"))["time_zone"] == "Asia/Tokyo"
 
 
 async def test_making_up_yesterday_mends_the_streak_and_no_table(ann, bob, node, dial):

@@ -8,7 +8,7 @@ from tests.support.challenges import send, take
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import beat, play_daily
-from tests.support.wire import start_race, until
+from tests.support.wire import start_race
 
 SHOWN = ("ratings", "days", "grades", "bots", "next_bot")
 
@@ -75,36 +75,23 @@ async def test_dailies_fill_the_calendar_and_the_grades_and_tell_how_the_field_d
     assert profile["grades"][0] == easy
 
 
-@pytest.mark.parametrize("looks_first", [True, False])
-async def test_player_from_before_gets_what_their_stored_results_show(
-    ann, bob, node, store, looks_first
-):
+async def test_player_of_format_1_gets_what_their_stored_results_show(ann, bob, node, twin, store):
     await play_daily(ann, node)
     await beat(ann, bob, node)
     await beat(bob, ann, node)
     ann.unread.clear()
     before = await race_bot(ann, "novice", wins=True)
     player = keys.player(ann.player)
-    new = [f for f in store.hkeys(player) if b":" in f] + ["has_progress", *progress.LIST_LENGTHS]
-    store.hdel(player, *new)
-    if looks_first:
-        again = await bob.ask("profile", player=ann.player)
-        for part in ("ratings", "days", "bots", "next_bot"):
-            assert again[part] == before[part], part
-        # The seeds were stocked with no grade, so those races get theirs only now.
-        assert sum(one["races"] for one in again["grades"]) == 4
+    store.hdel(player, *(f for f in store.hkeys(player) if b":" in f), *progress.LIST_LENGTHS)
+    store.set(keys.MIGRATING_FROM, 1)
+    await twin()
+    again = await bob.ask("profile", player=ann.player)
+    for part in ("ratings", "days", "bots", "next_bot"):
+        assert again[part] == before[part], part
+    # The seeds were stocked with no grade, so those races get theirs only now.
+    assert sum(one["races"] for one in again["grades"]) == 4
     after = await race_bot(ann, "novice", wins=True)
     assert (after["bots"][0]["wins"], after["ratings"]) == (2, before["ratings"])
-
-
-async def test_node_that_starts_migrates_players_who_never_open_a_profile(ann, node, twin, store):
-    await play_daily(ann, node)
-    await ann.ask("profile")  # which waits for the race to be counted
-    player = keys.player(ann.player)
-    store.hdel(player, "has_progress", "clears:easy")
-    store.delete(keys.MIGRATING)
-    await twin()
-    assert await until(lambda: store.hget(player, "clears:easy")) == b"1"
 
 
 async def test_deal_that_was_played_before_it_became_a_challenge_sets_no_time(ann, bob, node):

@@ -9,7 +9,6 @@ from basepyramid_server.node.rooms import updates
 from basepyramid_server.store import keys, rooms
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.driver.load import LoadMeter
-from tests.support import released
 from tests.support.decks import WON
 from tests.support.wire import start_race, until, view
 
@@ -186,18 +185,19 @@ async def test_player_who_comes_straight_back_has_left_once(ann, bob, monkeypatc
     assert (room["host"], room["players"][0].get("gone", False)) == (bob.player, is_gone)
 
 
-async def test_older_node_follows_a_room_through_shared_writes(ann, bob, old_node, dial, together):
-    async with old_node(released.FORMAT_2) as old:
-        cat = await dial(old, name="Cat")
-        code = await lobby(ann, bob, cat)
-        await cat.ask("ready")
-        await bob.expect("room", where=lambda room: room["players"][-1]["ready"])
-        await together(code, ann.ask("ready"), bob.ask("ready"))
-        for wire in (cat, ann, bob):
-            await wire.expect("board", player=wire.player, seq=0)
-            await wire.play(WON)
-        await cat.expect("result")
-        assert states(cat) == ["waiting", "countdown", "racing", "finished"]
-        await ann.expect("result")
-        await ann.ask("create")
-        await cat.expect("room", host=bob.player)
+async def test_another_node_follows_a_room_through_shared_writes(
+    ann, bob, new_node, dial, together
+):
+    cat = await dial(await new_node(), name="Cat")
+    code = await lobby(ann, bob, cat)
+    await cat.ask("ready")
+    await bob.expect("room", where=lambda room: room["players"][-1]["ready"])
+    await together(code, ann.ask("ready"), bob.ask("ready"))
+    for wire in (cat, ann, bob):
+        await wire.expect("board", player=wire.player, seq=0)
+        await wire.play(WON)
+    await cat.expect("result")
+    assert states(cat) == ["waiting", "countdown", "racing", "finished"]
+    await ann.expect("result")
+    await ann.ask("create")
+    await cat.expect("room", host=bob.player)

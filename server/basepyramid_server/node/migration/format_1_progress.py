@@ -1,4 +1,4 @@
-"""Gives progress to each player whose races were counted by format 1, which kept none.
+"""Works out the progress of a player whose races were counted by format 1, which kept none.
 
 It goes by what is stored: every daily, the three best times, and those of the last 20 races whose
 replays have not expired.
@@ -6,36 +6,30 @@ replays have not expired.
 
 import asyncio
 from contextlib import suppress
+from itertools import chain
 
-from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.game import grading
 from basepyramid_server.race.history import progress
 from basepyramid_server.race.history.career import Career, Outcome
 from basepyramid_server.race.history.progress import Change
 from basepyramid_server.race.new_rooms import grade_of_day
-from basepyramid_server.store.database import Unavailable
+from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import Unreadable
 from basepyramid_server.store.races import Unfinished
 from basepyramid_server.store.store import Store
 
 
-async def migrate_everyone(store: Store) -> None:
-    """Runs for as long as the node does. One node looks over the players, once in a day."""
-    while True:
-        with suppress(Unavailable):
-            if await store.careers.claim_migration(DAY_MS):
-                for player in await store.players.everyone():
-                    await migrate(store, player)
-        await asyncio.sleep(DAY_MS / 1000)
-
-
-async def migrate(store: Store, player: str) -> None:
-    """Does nothing for a player who has their progress."""
-    while await store.careers.lacks_progress(player) and (
-        career := await store.careers.load(player)
-    ):
-        fields = progress.fields_after(await _changes(store, career))
-        await store.careers.start_progress(career, fields)
+async def give_progress(store: Store, player: str) -> None:
+    career = await store.careers.load(player)
+    fields: dict[str, int | str] = {"has_progress": 1}
+    for how, field, value in await _changes(store, career) if career else ():
+        if how == "append":
+            fields[field] = f"{fields.get(field, '')}{value}"
+        elif how == "add":
+            fields[field] = int(fields.get(field, 0)) + int(value)
+        else:
+            fields[field] = min(int(fields.get(field, value)), int(value))
+    await store.database.call("HSET", keys.player(player), *chain(*fields.items()))
 
 
 async def _changes(store: Store, career: Career) -> list[Change]:
