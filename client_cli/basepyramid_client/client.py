@@ -78,6 +78,7 @@ class Client(RequestMethods):
         self.tournament: events.Tournament | None = None
         self.field: events.Field | None = None
         self.lan_address: str | None = None
+        self.server_version: str | None = None  # None before 0.4.0
         # Why the client has stopped for good, if it has.
         self.failure: Refusal | None = None
         # Why your last move was refused, until you make another.
@@ -299,6 +300,7 @@ class Client(RequestMethods):
         # With no name from now on, or it would undo a change made on another device.
         self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
         self.lan_address = connection.welcome.public_url or connection.welcome.lan_address
+        self.server_version = connection.welcome.version
         self._clock_ahead_ms = connection.welcome.now_ms - _steady_ms()
         return connection
 

@@ -366,6 +366,7 @@ class Welcome(Message, tag="welcome"):
     language: Annotated[
         str | None, doc("The one asked for if it is offered, or else the server's.")
     ] = None
+    version: Annotated[str | None, doc("The server's release, as in `about`.")] = None
 
 
 class Room(Message, tag="room"):
@@ -913,6 +914,7 @@ class About(Message, tag="about"):
         float, doc("Until an absent guest with nothing to lose goes; 0 is never.")
     ]
     replay_days: float
+    version: Annotated[str | None, doc("The server's release, such as `0.4.0`.")] = None
 
 
 class Invitation(Message, tag="invitation"):

@@ -155,6 +155,10 @@ async def _connect(caller: Caller, name: str | None, token: str | None = None) -
         str(caller.address), name=name, token=token, wait=True, device=DEVICE, guide=True
     )
     await client.connect()
+    if client.server_version is None:
+        await client.close()
+        why = f"The server at {caller.address} is too old for this client. Play in a browser."
+        raise Refusal(Code.UNSUPPORTED_VERSION, why)
     return client
 
 

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,6 +36,7 @@ from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.zones import zone_named
 
 app = typer.Typer(
@@ -481,7 +481,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     if sys.argv[1:] == ["--version"]:
-        print(f"basepyramid {version('basepyramid')}")
+        print(f"basepyramid {RELEASE}")
         return
     try:
         app(command_first(sys.argv[1:], _switches()), prog_name="basepyramid")

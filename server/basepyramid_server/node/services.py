@@ -1,6 +1,7 @@
 """What all of a node's sessions share."""
 
 from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.sentences import t
 from basepyramid_server.languages.offered import Languages
 from basepyramid_server.node.league.accounts import Accounts
@@ -98,7 +99,11 @@ class Services:
         self.accounts = Accounts(store, self.daily, self.recorder)
         self.blocked_words = BlockedWords(settings.blocked_words)
         self.about = events.About(
-            settings.contact, settings.privacy_notice, settings.guest_days, settings.replay_days
+            settings.contact,
+            settings.privacy_notice,
+            settings.guest_days,
+            settings.replay_days,
+            RELEASE,
         )
 
     def with_contact(self, refusal: Refusal) -> Refusal:

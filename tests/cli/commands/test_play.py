@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from basepyramid_server.node.api.handlers import account
 from basepyramid_server.node.runtime.site_settings import SiteSettings
 from tests.support.own_site import KEY, sign_in, sign_out
-from tests.support.processes import COMMAND, free_port, is_running, run
+from tests.support.processes import COMMAND, free_port, is_running, one_sentence, run
 from tests.support.wire import until
 
 
@@ -107,3 +108,8 @@ async def test_open_client_of_a_member_who_is_signed_out_ends_and_points_to_the_
         await until(lambda: client.poll() is not None)
     window.close()
     assert "Annabel" not in (tmp_path / "config/profiles/default.json").read_text()
+
+
+async def test_server_from_before_releases_had_numbers_is_called_too_old(node, monkeypatch):
+    monkeypatch.setattr(account, "RELEASE", None)
+    assert "too old" in one_sentence(await asyncio.to_thread(run, "rooms", "--port", node.port))

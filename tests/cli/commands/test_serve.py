@@ -1,8 +1,10 @@
 import asyncio
 import json
+import re
 import resource
 import signal
 import socket
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,6 +13,7 @@ from websockets.exceptions import InvalidStatus
 from basepyramid_cli.commands.serve import allow_many_sockets
 from basepyramid_server.node.runtime.limits import Limits
 from tests.support.processes import free_port, is_running, one_sentence, run, serving
+from tests.support.web import get
 from tests.support.wire import until
 
 
@@ -18,6 +21,15 @@ def test_demo_races_to_a_result_with_no_terminal():
     done = run("demo")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Result: " in done.stdout and "North (bot)" in done.stdout
+
+
+async def test_release_is_named_alike_everywhere():
+    number = run("--version").stdout.split()[1]
+    changelog = (Path(__file__).parents[3] / "CHANGELOG.md").read_text()
+    assert re.search(r"^## (.+)", changelog, re.M)[1] == number != "0.1.0"
+    async with serving("--port", 0) as server:
+        assert (await get(server, "/api/about")).json["version"] == number
+        assert json.loads(await server.stderr.readline())["version"] == number
 
 
 def test_busy_port_gets_one_sentence():

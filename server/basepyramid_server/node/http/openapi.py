@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
-from importlib.metadata import version
 from typing import Any, get_args
 
 import msgspec
 
 from basepyramid_protocol import codec, events
+from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.spreadsheets import Table
 from basepyramid_server.node.http import keyed_routes, public_routes
 from basepyramid_server.node.http.routes import Route
@@ -54,7 +54,7 @@ def document(public_url: str | None) -> bytes:
             "openapi": "3.1.0",
             "info": {
                 "title": "basepyramid",
-                "version": version("basepyramid"),
+                "version": RELEASE,
                 "description": _ABOUT,
             },
             "servers": [{"url": public_url or ".."}],

@@ -6,6 +6,7 @@ import sys
 from datetime import UTC, datetime
 
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.release import RELEASE
 
 _OWN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
@@ -16,11 +17,13 @@ class LogFormatter(logging.Formatter):
     def __init__(self, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json
+        self._first_line_adds = {"version": RELEASE}
 
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         head = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
         fields = {name: held for name, held in vars(record).items() if name not in _OWN}
+        fields, self._first_line_adds = fields | self._first_line_adds, {}
         trace = self.formatException(record.exc_info) if record.exc_info else ""
         if self._as_json:
             tail = {"pid": record.process} | ({"traceback": trace} if trace else {})

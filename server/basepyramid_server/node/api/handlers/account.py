@@ -6,6 +6,7 @@ from websockets.frames import CloseCode
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.sentences import t
 from basepyramid_server.node.api.caller import Caller
 from basepyramid_server.node.net.connection import Connection, Outgoing
@@ -51,7 +52,7 @@ async def hello(
     connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     welcome.public_url = services.site.public_url
-    welcome.language = connection.language.tag
+    welcome.language, welcome.version = connection.language.tag, RELEASE
     connection.answer(Outgoing(welcome))
     guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
     return Caller(connection, guest, digest_of(token), services, address)
