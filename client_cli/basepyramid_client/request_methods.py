@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from msgspec import UNSET
 
-from basepyramid_protocol import Card, events, requests
-from basepyramid_protocol.fields import MAX_TOKENS_ASKED, Grade, Level, Period, Watching
+from basepyramid_protocol import events, requests
+from basepyramid_protocol.fields import MAX_TOKENS_ASKED, Level, Period
 
 E = TypeVar("E", bound=events.Event)
 
@@ -16,47 +16,9 @@ class RequestMethods(ABC):
     @abstractmethod
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E: ...
 
-    async def create(
-        self,
-        *,
-        seats: int | None = None,
-        bots: int = 0,
-        seed: str | None = None,
-        deck: Sequence[Card] | str | None = None,
-        variant: str = "base",
-        time_limit_s: int = 600,
-        countdown_s: int = 3,
-        finish_window_s: int = 120,
-        public: bool = False,
-        play: bool = True,
-        watching: Watching = "live",
-        bot_level: Level = "steady",
-        grade: Grade | None = None,
-        first_to: int | None = None,
-        generated_names: bool = False,
-        lifelines: int = 0,
-        open: bool = False,
-    ) -> events.Room:
-        """Makes a room. It has 2 `seats` unless given, or up to 16 if it is `open`."""
-        asked = requests.Create(
-            seats=UNSET if seats is None else seats,
-            bots=bots,
-            seed=seed,
-            deck=deck if deck is None or isinstance(deck, str) else list(deck),
-            variant=variant,
-            time_limit_s=time_limit_s,
-            countdown_s=countdown_s,
-            finish_window_s=finish_window_s,
-            public=public,
-            play=play,
-            watching=watching,
-            bot_level=bot_level,
-            grade=grade,
-            first_to=first_to,
-            generated_names=generated_names,
-            lifelines=lifelines,
-            open=open,
-        )
+    async def create(self, *, seats: int | None = None, **options: Any) -> events.Room:
+        """Makes a room, with any options of `create`. It has 2 `seats`, or up to 16 if `open`."""
+        asked = requests.Create(seats=UNSET if seats is None else seats, **options)
         return await self._ask(asked, events.Room)
 
     async def configure(self, **options: Any) -> events.Room:

@@ -1,8 +1,9 @@
 """Every message that a client sends. The docstrings become the protocol reference."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta, UnsetType, defstruct
+from msgspec.structs import fields
 
 from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.cards import Action
@@ -109,7 +110,7 @@ class Create(Message, tag="create"):
         Seconds, doc("The most that the rest get after the first clear.")
     ] = 120
     public: Annotated[bool, doc("List it in `rooms`.")] = False
-    play: Annotated[bool, doc("False hosts it without taking a seat.")] = True
+    play: Annotated[bool, doc("Take a seat, and do not only host it.")] = True
     watching: Annotated[Watching, doc("What spectators and finished players see.")] = "live"
     bots: Annotated[Bots, doc("Seats for the server's bots.")] = 0
     bot_level: Level = "steady"
@@ -121,7 +122,7 @@ class Create(Message, tag="create"):
     lifelines: Annotated[
         Lifelines, doc("How often a stuck board goes back to where it could be won.")
     ] = 0
-    open: Annotated[bool, doc("Make [an open room](rules.md#open-rooms).")] = False
+    open: Annotated[bool, doc("Let anyone with the code take part, with no seats to fill.")] = False
 
     def __post_init__(self) -> None:
         if self.seats is UNSET:
@@ -139,28 +140,22 @@ class Create(Message, tag="create"):
             raise bad_input(t("The room needs more seats for that many bots."))
 
 
-class Configure(Message, tag="configure"):
-    """Host only, before the countdown: changes any of `create`'s options. Those left out stay as
-    they are, unless they no longer fit, as a grade does not fit a seed. Every person becomes
-    unready. Answer: `room`."""
+if TYPE_CHECKING:
 
-    seats: Seats | UnsetType = UNSET
-    seed: str | UnsetType | None = UNSET
-    deck: str | list[str] | UnsetType | None = UNSET
-    variant: Short | UnsetType = UNSET
-    time_limit_s: Seconds | UnsetType = UNSET
-    countdown_s: Countdown | UnsetType = UNSET
-    finish_window_s: Seconds | UnsetType = UNSET
-    public: bool | UnsetType = UNSET
-    play: bool | UnsetType = UNSET
-    watching: Watching | UnsetType = UNSET
-    bots: Bots | UnsetType = UNSET
-    bot_level: Level | UnsetType = UNSET
-    grade: Grade | UnsetType | None = UNSET
-    first_to: Wins | UnsetType | None = UNSET
-    generated_names: bool | UnsetType = UNSET
-    lifelines: Lifelines | UnsetType = UNSET
-    open: bool | UnsetType = UNSET
+    class Configure(Create): ...
+
+else:
+    # It has every field of `create`, each of which can be left out.
+    Configure = defstruct(
+        "Configure",
+        [(one.name, one.type | UnsetType, UNSET) for one in fields(Create) if one.name != "id"],
+        bases=(Message,),
+        tag="configure",
+        module=__name__,
+    )
+    Configure.__doc__ = """Host only, before the countdown: changes any of `create`'s options.
+    Those left out stay as they are, unless they no longer fit, as a grade does not fit a seed.
+    Every person becomes unready. Answer: `room`."""
 
 
 class Hold(Message, tag="hold"):

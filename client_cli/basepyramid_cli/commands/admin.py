@@ -2,14 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from basepyramid_cli.commands import running, tournament
 from basepyramid_cli.commands.connect import data_folder
-from basepyramid_cli.commands.flags import DataDir, Json, Pace, RedisUrl, Variant
+from basepyramid_cli.commands.flags import DataDir, Json, RedisUrl
+from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_protocol import requests
 
 if TYPE_CHECKING:
@@ -118,36 +119,19 @@ def unban(player: Player, redis_url: RedisUrl = None, data_dir: DataDir = None) 
 
 
 @command
+@options_of(requests.CreateTournament, "public", *tournament.SET_APART)
 def schedule(
+    options: dict[str, Any],
     name: str,
     at: Annotated[str, Option(help="The first start, like '2031-05-01 19:30'.")],
     repeat: tournament.RepeatFlag = None,
     time_zone: tournament.TimeZone = None,
-    rounds: tournament.Rounds = 5,
-    pace: tournament.PaceFlag = Pace.together,
-    time_limit: tournament.TimeLimit = 240,
-    break_s: tournament.Break = 20,
-    open_for: tournament.OpenFor = 1800,
-    variant: Variant = "base",
-    grade: tournament.GradeFlag = None,
-    lifelines: tournament.Lifelines = 0,
     redis_url: RedisUrl = None,
     data_dir: DataDir = None,
 ) -> None:
     """Hold a public tournament, once or again and again."""
-    asked = requests.CreateTournament(
-        name,
-        rounds,
-        pace.value,
-        time_limit,
-        break_s=break_s,
-        open_s=open_for,
-        variant=variant.strip().lower(),
-        grade=grade.value if grade else None,
-        lifelines=lifelines,
-        public=True,
-        **tournament.schedule_of(at, repeat, time_zone),
-    )
+    options |= tournament.schedule_of(at, repeat, time_zone)
+    asked = requests.CreateTournament(name, public=True, **options)
     _operate(redis_url, data_dir, lambda actions: actions.schedule(asked))
 
 

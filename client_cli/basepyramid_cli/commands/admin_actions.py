@@ -64,12 +64,10 @@ async def operate(
         database.servers.require_replicas(None)
         services = Services(Settings("", 0, data_dir), database)
         if not takes_any_format and await migration.is_needed(services.store):
-            if await backup.holds_data(database):
-                raise bad_input(
-                    "This store is from an earlier release, or is being migrated. "
-                    "Make a backup, and then start `basepyramid serve` on it."
-                )
-            await migration.migrate(services.store)
+            raise bad_input(
+                "This store is from an earlier release, or is being migrated. "
+                "Make a backup, and then start `basepyramid serve` on it."
+            )
         services.updater.live_nodes = await services.store.heartbeats.living()
         await act(AdminActions(services))
 

@@ -3,13 +3,13 @@
 import inspect
 from collections.abc import Callable, Collection
 from enum import StrEnum
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from basepyramid_cli.commands.connect import Caller
+from basepyramid_cli.commands.request_flags import with_flags
 from basepyramid_cli.saved_profiles import DEFAULT
 from basepyramid_client.address import DEFAULT_PORT
 from basepyramid_protocol.variants import VARIANTS
@@ -22,23 +22,6 @@ Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link
 Seed = Annotated[str | None, Option(help="The deal with this seed.")]
 Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
 Variant = Annotated[str, Option(help=f"One of {', '.join(VARIANTS)}.")]
-
-
-class Watching(StrEnum):
-    live = "live"
-    delayed = "delayed"
-    progress = "progress"
-
-
-class Grade(StrEnum):
-    easy = "easy"
-    medium = "medium"
-    hard = "hard"
-
-
-class Pace(StrEnum):
-    together = "together"
-    own = "own"
 
 
 class Repeat(StrEnum):
@@ -67,17 +50,7 @@ def _caller(
 
 def calling(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the flags that make its first argument, a Caller."""
-    shared = inspect.signature(_caller).parameters
-    _, *own = inspect.signature(command).parameters.values()
-
-    @wraps(command, assigned=("__name__", "__doc__"))
-    def with_caller(**given: Any) -> None:
-        command(_caller(**{name: given.pop(name) for name in shared}), **given)
-
-    everything = [*own, *shared.values()]
-    with_caller.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
-    with_caller.__annotations__ = {parameter.name: parameter.annotation for parameter in everything}
-    return with_caller
+    return with_flags(command, list(inspect.signature(_caller).parameters.values()), _caller)
 
 
 def each_of(given: list[str] | None) -> tuple[str, ...]:

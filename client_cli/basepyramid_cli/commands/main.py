@@ -4,7 +4,6 @@ import io
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,24 +16,21 @@ from basepyramid_cli.commands.flags import (
     Ascii,
     DataDir,
     Deck,
-    Grade,
     Json,
     RedisUrl,
     Room,
     Seed,
     Variant,
-    Watching,
     WebhookFormat,
     calling,
     command_first,
     each_of,
 )
+from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST, Address
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, requests
-from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
-from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
 from basepyramid_protocol.names import printable
 from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.zones import zone_named
@@ -53,10 +49,6 @@ app.add_typer(admin.app, name="admin")
 app.add_typer(tournament.app, name="tournament")
 
 
-Level = StrEnum("Level", list(LEVELS))  # type: ignore[misc]
-STEADY = Level("steady")
-
-
 @command
 @calling
 def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
@@ -66,62 +58,11 @@ def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None
 
 @command
 @calling
+@options_of(requests.Create)
 def create(
-    caller: Caller,
-    seats: Annotated[
-        int | None, Option(min=1, max=MAX_SEATS, help="2, or in an open room up to 16.")
-    ] = None,
-    is_open: Annotated[
-        bool, Option("--open", help="Let anyone with the code take part, with no seats to fill.")
-    ] = False,
-    bots: Annotated[int, Option(min=0, max=MAX_SEATS, help="Seats for the server's bots.")] = 0,
-    public: Annotated[bool, Option("--public", help="List the room for anyone to find.")] = False,
-    play: Annotated[bool, Option(help="Take a seat, or only host.")] = True,
-    watching: Annotated[
-        Watching, Option(case_sensitive=False, help="What spectators see.")
-    ] = Watching.live,
-    time_limit: Annotated[int, Option(min=1, max=3600, help="In seconds.")] = 600,
-    countdown: Annotated[int, Option(min=0, max=30, help="In seconds.")] = 3,
-    finish_window: Annotated[
-        int, Option(min=1, max=3600, help="Seconds that the rest get after the first clear.")
-    ] = 120,
-    bot_level: Annotated[Level, Option(case_sensitive=False)] = STEADY,
-    grade: Annotated[
-        Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")
-    ] = None,
-    first_to: Annotated[
-        int | None, Option(min=1, max=MAX_FIRST_TO, help="Play a series, to this many wins.")
-    ] = None,
-    lifelines: Annotated[int, Option(min=0, max=5, help="Times that a stuck board goes back.")] = 0,
-    generated_names: Annotated[
-        bool, Option("--generated-names", help="Show everyone under a name that the server makes.")
-    ] = False,
-    variant: Variant = "base",
-    seed: Seed = None,
-    deck: Deck = None,
-    ascii: Ascii = False,
-    data_dir: DataDir = None,
+    options: dict[str, Any], caller: Caller, ascii: Ascii = False, data_dir: DataDir = None
 ) -> None:
     """Make a room and open its lobby."""
-    options: dict[str, Any] = {
-        **({"seats": seats} if seats else {}),
-        "open": is_open,
-        "bots": bots,
-        "bot_level": bot_level.value,
-        "grade": grade.value if grade else None,
-        "first_to": first_to,
-        "lifelines": lifelines,
-        "generated_names": generated_names,
-        "public": public,
-        "play": play,
-        "watching": watching.value,
-        "time_limit_s": time_limit,
-        "countdown_s": countdown,
-        "finish_window_s": finish_window,
-        "variant": variant.strip().lower(),
-        "seed": seed and seed.strip(),
-        "deck": deck,
-    }
     requests.Create(**options)  # refuses a bad seed or deck before any server is started
     _open(caller, ascii, data_folder(data_dir), lambda client: client.create(**options))
 

@@ -12,15 +12,12 @@ from basepyramid_cli.commands import running
 from basepyramid_cli.commands.connect import Caller, connected, remember_server, saying_where
 from basepyramid_cli.commands.flags import (
     Ascii,
-    Grade,
     Json,
-    Pace,
     Repeat,
-    Variant,
-    Watching,
     calling,
     each_of,
 )
+from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_client import Client, Refusal
 from basepyramid_client.address import Address
 from basepyramid_protocol import Code, codes, events, requests
@@ -31,59 +28,28 @@ app = typer.Typer(help="Hold or enter a tournament.", no_args_is_help=True, rich
 command = app.command(context_settings={"auto_envvar_prefix": "BASEPYRAMID"})
 
 Link = Annotated[list[str], Argument(metavar="CODE", help="A tournament's code or link.")]
-Rounds = Annotated[int, Option(min=1, max=requests.MAX_ROUNDS)]
-PaceFlag = Annotated[Pace, Option(case_sensitive=False)]
-TimeLimit = Annotated[int, Option(min=1, max=3600, help="Seconds for each round.")]
-Break = Annotated[int, Option("--break", min=0, max=600, help="Seconds between rounds.")]
-OpenFor = Annotated[int, Option(min=60, max=604_800, help="Seconds, at `own` pace.")]
-GradeFlag = Annotated[Grade | None, Option(case_sensitive=False, help="The deals' difficulty.")]
-Lifelines = Annotated[int, Option(min=0, max=5)]
+# The fields that are given otherwise on a command line than in a message.
+SET_APART = ("name", "starts_at_ms", "seeds", "club", "repeat", "time_zone", "local_start")
 RepeatFlag = Annotated[Repeat | None, Option(case_sensitive=False)]
 TimeZone = Annotated[str | None, Option(help="Such as Europe/Paris. It is needed to repeat.")]
 
 
 @command
 @calling
+@options_of(requests.CreateTournament, *SET_APART)
 def create(
+    options: dict[str, Any],
     caller: Caller,
     title: Annotated[list[str] | None, Argument(metavar="NAME", help="The tournament's.")] = None,
-    rounds: Rounds = 5,
-    pace: PaceFlag = Pace.together,
-    time_limit: TimeLimit = 240,
-    countdown: Annotated[int, Option(min=0, max=30, help="In seconds.")] = 3,
-    break_s: Break = 20,
-    open_for: OpenFor = 1800,
     at: Annotated[str | None, Option(help="When it starts, like '2031-05-01 19:30'.")] = None,
-    variant: Variant = "base",
-    grade: GradeFlag = None,
-    lifelines: Lifelines = 0,
     seeds: Annotated[list[str] | None, Option(help="One for each round, with commas.")] = None,
-    public: Annotated[bool, Option("--public", help="List it for anyone to find.")] = False,
-    watching: Annotated[Watching, Option(case_sensitive=False)] = Watching.progress,
-    generated_names: Annotated[bool, Option("--generated-names")] = False,
-    rank_bots: Annotated[bool, Option("--rank-bots", help="Give declared bots points.")] = False,
     club: Annotated[str | None, Option(help="The name of a club that you own.")] = None,
     repeat: RepeatFlag = None,
     time_zone: TimeZone = None,
     json: Json = False,
 ) -> None:
     """Make a tournament, and print its links."""
-    options = {
-        "rounds": rounds,
-        "pace": pace.value,
-        "time_limit_s": time_limit,
-        "countdown_s": countdown,
-        "break_s": break_s,
-        "open_s": open_for,
-        "variant": variant.strip().lower(),
-        "grade": grade and grade.value,
-        "lifelines": lifelines,
-        "seeds": list(each_of(seeds)) or None,
-        "public": public,
-        "watching": watching.value,
-        "generated_names": generated_names,
-        "rank_bots": rank_bots,
-    }
+    options["seeds"] = list(each_of(seeds)) or None
     options |= schedule_of(at, repeat, time_zone)
     running.finish(_create(caller, " ".join(title or ["Tournament"]), options, club, json))
 

@@ -3,7 +3,7 @@
 from itertools import count
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, convert
 from msgspec.structs import asdict
 
 from basepyramid_protocol import requests
@@ -23,22 +23,9 @@ MAX_BARRED = 64
 def options_of(asked: requests.Create, max_pace: float) -> Options:
     variant = variant_named(asked.variant)
     search_for(variant)  # refuses a game whose deals could never be proved or reviewed
-    assert asked.seats is not UNSET
-    return Options(
-        asked.seats,
-        variant.name,
-        asked.time_limit_s,
-        asked.countdown_s,
-        asked.finish_window_s,
-        asked.public,
-        asked.watching,
-        max_pace,
-        asked.grade,
-        asked.first_to,
-        asked.generated_names,
-        asked.lifelines,
-        asked.open,
-    )
+    options = convert(asked, Options, from_attributes=True)
+    options.variant, options.max_pace = variant.name, max_pace
+    return options
 
 
 def race_of(asked: requests.Create, race: str) -> Race:
@@ -63,7 +50,7 @@ def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -
     for seat in room.seats:
         if not seat.house and (seat.ready or seat.news == "next_race"):  # still on the result
             seat.ready, seat.news = False, None if seat.player == host.player else "new_options"
-    _refit_seats(room, host, holder, asked)
+    _refit_seats(room, host, holder, changes)
 
 
 def hold(room: Room, host: str, held: bool) -> None:
@@ -163,17 +150,17 @@ def _options_that_stay(room: Room, changes: dict[str, Any]) -> dict[str, Any]:
     return kept | {"play": False}  # `_refit_seats` counts the seats that are really taken
 
 
-def _refit_seats(room: Room, host: Guest, holder: str, asked: requests.Configure) -> None:
+def _refit_seats(room: Room, host: Guest, holder: str, changes: dict[str, Any]) -> None:
     """Seats or unseats the host and the bots as asked, and refuses if too few seats are left."""
-    if asked.play is False:
+    if changes.get("play") is False:
         seating.stand_up(room, host.player)
     bots = [seat for seat in room.seats if seat.house]
-    number = len(bots) if asked.bots is UNSET else asked.bots
-    level = asked.bot_level or (bots[-1].level if bots else "steady")
-    staying = [bot for bot in bots if asked.bot_level in (UNSET, bot.level)][:number]
+    number = changes.get("bots", len(bots))
+    level = changes.get("bot_level", bots[-1].level if bots else "steady")
+    staying = [bot for bot in bots if changes.get("bot_level", bot.level) == bot.level][:number]
     room.seats = [seat for seat in room.seats if not seat.house or seat in staying]
 
-    host_sits = asked.play is True and room.seat_of(host.player) is None
+    host_sits = changes.get("play") and room.seat_of(host.player) is None
     needed = len(room.seats) + number - len(staying) + (1 if host_sits else 0)
     for seat in [seat for seat in reversed(room.seats) if seat.wish == "looking"]:
         if needed > room.options.seats:

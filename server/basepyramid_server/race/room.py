@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_type_hints
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
+from msgspec.structs import fields
 
+from basepyramid_protocol import requests
 from basepyramid_protocol.cards import CARDS, Card, Move
 from basepyramid_protocol.codes import GHOST_PREFIX
-from basepyramid_protocol.fields import Grade, Level, State, Status, Watching
+from basepyramid_protocol.fields import Grade, Level, State, Status
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
@@ -143,20 +145,21 @@ class Attendance(Struct, omit_defaults=True):
     spectators: int = 0
 
 
-class Options(Struct):
-    seats: int
-    variant: str
-    time_limit_s: int
-    countdown_s: int
-    finish_window_s: int
-    public: bool
-    watching: Watching
-    max_pace: float = 0  # moves a second; 0 for no limit
-    grade: Grade | None = None
-    first_to: int | None = None
-    generated_names: bool = False
-    lifelines: int = 0
-    open: bool = False  # `seats` is only a cap
+if TYPE_CHECKING:
+
+    class Options(requests.Create):
+        seats: int
+        max_pace: float = 0
+
+else:
+    # A room keeps each option of `create` that outlasts one race. `max_pace` is the server's limit,
+    # in moves a second, or 0 for none.
+    _types, _for_one_race = get_type_hints(requests.Create), "id seed deck play bots bot_level"
+    _kept = [one for one in fields(requests.Create) if one.name not in _for_one_race.split()]
+    Options = defstruct(
+        "Options",
+        [*((one.name, _types[one.name], one.default) for one in _kept), ("max_pace", float, 0)],
+    )
 
 
 class Race(Struct, omit_defaults=True):

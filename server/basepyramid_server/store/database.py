@@ -83,7 +83,9 @@ class Database:
                     await self.servers.close()
                     self.servers = Cluster(self._url, self.load_meter)
                     await self.servers.locate()
-                await self._ask_at_start("GET", keys.FORMAT)
+                # Read first, so that a node can start while Redis is full.
+                if not await self._ask_at_start("GET", keys.FORMAT):
+                    await self._ask_at_start("SET", keys.FORMAT, encoding.FORMAT_VERSION, "NX")
                 await self._ask_at_start("EVAL", "return redis.call('TIME')", 1, keys.NODES)
                 await self._ask_at_start("EVALSHA", "0" * 40, 1, keys.NODES)
         except (*FAILURES, TypeError) as error:
