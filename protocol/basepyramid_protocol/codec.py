@@ -1,7 +1,9 @@
 """Messages to frames and back: MessagePack in binary frames, JSON in text frames."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from inspect import isclass
+from types import ModuleType
+from typing import Any, TypeVar
 
 import msgpack
 import msgspec
@@ -16,12 +18,19 @@ MAX_REQUEST_DEPTH = 8
 
 M = TypeVar("M", bound=Message)
 
-REQUESTS: dict[str, type[requests.Request]] = {
-    kind.__struct_config__.tag: kind for kind in get_args(requests.Request)
-}
-EVENTS: dict[str, type[events.Event]] = {
-    kind.__struct_config__.tag: kind for kind in get_args(events.Event)
-}
+
+def _by_type(module: ModuleType, base: type[M]) -> dict[str, type[M]]:
+    """Gives a module's messages by their `type`. A class that is only a base or a part has none."""
+    kinds = [kind for kind in vars(module).values() if isclass(kind) and issubclass(kind, base)]
+    found: dict[str, type[M]] = {}
+    for kind in kinds:
+        if str(tag := kind.__struct_config__.tag).islower():
+            found.setdefault(str(tag), kind)
+    return dict(sorted(found.items()))
+
+
+REQUESTS = _by_type(requests, requests.Request)
+EVENTS = _by_type(events, events.Event)
 
 
 def encode(

@@ -30,3 +30,11 @@ def doc(description: str) -> Meta:
 
 class Message(Struct, tag_field="type", kw_only=True, omit_defaults=True):
     id: RequestId | None = None
+
+
+class Request(Message):
+    """What a client sends."""
+
+
+class Event(Message):
+    """What the server sends."""

@@ -1,11 +1,9 @@
-from typing import get_args
-
-from basepyramid_protocol import requests
+from basepyramid_protocol import codec, requests
 from basepyramid_server.node.api.dispatch import HANDLERS
 
 
 def test_every_request_has_one_row():
-    assert HANDLERS.keys() == set(get_args(requests.Request)) - {requests.Hello, requests.Move}
+    assert HANDLERS.keys() == set(codec.REQUESTS.values()) - {requests.Hello, requests.Move}
 
 
 async def test_rename_reaches_the_players_other_devices_and_their_room(ann, bob, new_node, dial):

@@ -1,0 +1,67 @@
+"""Runs that others race later."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from basepyramid_protocol.events.shared import Hidden, Member, Versus
+from basepyramid_protocol.fields import Event, Status, doc
+
+
+class ChallengeEntry(Struct):
+    place: int
+    player: str
+    name: str
+    left: int
+    ms: Annotated[int, doc("The last discard.")]
+    race: Annotated[str | None, doc("For `replay`. Nil to anyone who may still take it.")]
+    status: Status
+    bot: bool
+    hidden: Hidden = False
+    versus: Annotated[Versus | None, doc("Your record against them, if you have one.")] = None
+    rating_change: Annotated[int | None, doc("In a match played apart.")] = None
+
+
+class Challenge(Event, tag="challenge"):
+    """A run that others race later, and how they did. It holds no card and no seed."""
+
+    challenge: Annotated[str, doc("Its code. Its page is `/c/CODE`.")]
+    sender: Annotated[str, doc("A player id.")]
+    name: Annotated[str, doc("The sender's.")]
+    closes_at_ms: Annotated[int, doc("No attempt begins after this.")]
+    attempt: Annotated[str, doc("Yours: `none`, `running` or `finished`.")]
+    entries: Annotated[list[ChallengeEntry], doc("Sorted by place.")]
+    total: Annotated[int, doc("How many runs its table has.")]
+    variant: str
+    time_limit_s: int
+    lifelines: int
+    custom: Annotated[bool, doc("A player chose the deal, so it may not be winnable.")]
+    sender_is_playing: bool = False
+    full: Annotated[bool, doc("It has all the 200 attempts that it can take.")] = False
+    to: Annotated[Member | None, doc("The player that it was sent back to.")] = None
+    sent_back: Annotated[str | None, doc("The code of the one that you sent back.")] = None
+    news: Annotated[bool, doc("It has changed for you since you last asked for it.")] = False
+    rated: Annotated[bool, doc("It is a match played apart, which only its players see.")] = False
+    waiting: Annotated[bool, doc("Its first run can still find a rival.")] = False
+    generated_names: Annotated[bool, doc("It comes from a room that had them, and keeps them.")] = (
+        False
+    )
+
+
+class Challenges(Event, tag="challenges"):
+    """Your latest 50, the newest first. `entries` has only the leader's, the sender's, the latest
+    and yours."""
+
+    challenges: Annotated[list[Challenge], doc("Those that you sent, took or were sent back.")]
+    matches: Annotated[list[Challenge], doc("Your matches played apart that you ran first.")]
+
+
+class ChallengeNews(Event, tag="challenge_news"):
+    """Sent to each connection of yours when somebody's run concerns you."""
+
+    challenge: str
+    what: Annotated[str, doc("`raced` you in it, `sent_back` to you, or `matched` your run.")]
+    player: Annotated[str, doc("Whose run it is.")]
+    name: str
+    result: Annotated[str | None, doc("You `won`, `lost` or `tied`. Nil for `sent_back`.")]
+    rating_change: Annotated[int | None, doc("Yours.")] = None

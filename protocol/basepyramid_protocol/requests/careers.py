@@ -1,0 +1,28 @@
+"""What a player's races add up to."""
+
+from typing import Annotated
+
+from basepyramid_protocol.fields import (
+    Request,
+    doc,
+)
+from basepyramid_protocol.requests.shared import Short
+
+
+class Profile(Request, tag="profile"):
+    """Answer: `profile`."""
+
+    player: Annotated[Short | None, doc("Nil is you.")] = None
+    days: Annotated[bool, doc("False leaves the answer's `days` empty, which is quicker.")] = True
+
+
+class Results(Request, tag="results"):
+    """Asks for the results that you have not seen, among your last 20 races. It leaves out
+    practice, tournaments, and races from before you first asked. Answer: `results`."""
+
+
+class ResultSeen(Request, tag="result_seen"):
+    """Says that you have been shown a result, so `results` gives it to no device. Answer:
+    `pong`."""
+
+    race: Short
