@@ -13,8 +13,12 @@ import time
 from pathlib import Path
 
 from basepyramid_protocol import codes
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.features.accounts.credentials import token_key, tokens_key
+from basepyramid_server.features.careers.store import days_key, recent_key
+from basepyramid_server.features.daily.store import day_key
+from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.node.server import running_node
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database
 
@@ -24,11 +28,11 @@ DAY, BATCH = "2030-01-16", 500
 def result_of(player: str) -> list[tuple[Argument, ...]]:
     score, race = int.from_bytes(os.urandom(4)), codes.new_race_id()
     return [
-        ("ZADD", keys.LADDER, score, player),
-        ("ZADD", keys.day(DAY, "table"), score, player),
-        ("HSET", keys.day(DAY, "played"), player, race),
-        ("HSET", keys.player(player, "days"), DAY, os.urandom(90)),
-        ("LPUSH", keys.player(player, "recent"), os.urandom(90)),
+        ("ZADD", LADDER, score, player),
+        ("ZADD", day_key(DAY, "table"), score, player),
+        ("HSET", day_key(DAY, "played"), player, race),
+        ("HSET", days_key(player), DAY, os.urandom(90)),
+        ("LPUSH", recent_key(player), os.urandom(90)),
         ("SET", keys.race(score % keys.SHARDS, race), os.urandom(300), "EX", 86_400),
     ]
 
@@ -37,8 +41,8 @@ def new_player() -> list[tuple[Argument, ...]]:
     player, digest = codes.new_id(), os.urandom(32).hex()
     return [
         ("HSET", keys.player(player), "name", f"Player {player[:6]}", "has_progress", 1),
-        ("RPUSH", keys.player(player, "tokens"), digest),
-        ("SET", keys.token(digest), player),
+        ("RPUSH", tokens_key(player), digest),
+        ("SET", token_key(digest), player),
         *result_of(player),
     ]
 

@@ -14,11 +14,12 @@ from pathlib import Path
 
 from basepyramid_client import Client
 from basepyramid_protocol import codes, days
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.features.careers.tables import pack_sort_key
+from basepyramid_server.features.daily.store import day_key
 from basepyramid_server.node.server import Node, running_node
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument
-from basepyramid_server.store.leaderboards import pack_sort_key
 
 SIZES = (10_000, 1_000_000)
 ROUNDS = 2000
@@ -31,8 +32,8 @@ async def fill(node: Node, size: int, me: str, chance: random.Random) -> None:
     day = days.day_of(database.now())
     players = [me, *(codes.new_id() for _ in range(size - 1))]
     for start in range(0, size, BATCH):
-        table: list[Argument] = ["ZADD", keys.day(day, "table")]
-        played: list[Argument] = ["HSET", keys.day(day, "played")]
+        table: list[Argument] = ["ZADD", day_key(day, "table")]
+        played: list[Argument] = ["HSET", day_key(day, "played")]
         names = []
         for player in players[start : start + BATCH]:
             # One in ten discards nothing, which makes a huge tie. Mine is in the middle.

@@ -14,7 +14,7 @@ from basepyramid_client import Client
 from basepyramid_protocol import events
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots import policies
-from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.solving.jobs import is_proved
 from benchmarks.shared.report import spread, target
 from benchmarks.shared.servers import running
 

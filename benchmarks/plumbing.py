@@ -15,7 +15,7 @@ from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from basepyramid_server.node.net import framing
+from basepyramid_server.net import framing
 from basepyramid_server.store.subscriber import Subscriber
 from benchmarks.load.stock import connected
 from benchmarks.shared.report import spread

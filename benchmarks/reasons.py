@@ -17,7 +17,7 @@ from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.bots import policies
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.reasons import Reason, reason_for
-from basepyramid_server.node.solving import jobs
+from basepyramid_server.solving import jobs
 from benchmarks.shared.deals import proved_deals
 
 DEALS = 100

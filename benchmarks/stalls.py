@@ -14,10 +14,13 @@ from random import Random
 import uvloop
 
 from basepyramid_protocol import codes, requests
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.features.tournaments.entrant_store import EntrantStore
+from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
+from basepyramid_server.features.tournaments.updates import TournamentUpdater
+from basepyramid_server.node.features import services_with_features
 from basepyramid_server.node.server import tune_collector
-from basepyramid_server.node.services import Services
-from basepyramid_server.store import keys
+from basepyramid_server.runtime.services import Services
+from basepyramid_server.runtime.settings import Settings
 from benchmarks.load.stock import connected
 from benchmarks.shared.report import spread, target
 from benchmarks.shared.servers import start_redis
@@ -27,13 +30,9 @@ ENTRANTS, ROUNDS = 2000, 20
 
 async def full_tournament(services: Services) -> str:
     asked = requests.CreateTournament(name="Big", rounds=ROUNDS, pace="own", open_s=3600)
-    code, store, chance = (
-        (await services.tournaments.create(asked, None)).code,
-        services.store,
-        Random(0),
-    )
-    made = await asyncio.gather(*(store.players.create(f"Entrant {n}") for n in range(ENTRANTS)))
-    await asyncio.gather(*(store.entrants.enter(code, player, "") for player, _ in made))
+    code, chance = (await services[TournamentUpdater].create(asked, None)).code, Random(0)
+    made = await asyncio.gather(*(services.players.create(f"Entrant {n}") for n in range(ENTRANTS)))
+    await asyncio.gather(*(services[EntrantStore].enter(code, player, "") for player, _ in made))
     for number in range(1, ROUNDS + 1):
         runs = []
         for player, _ in made:
@@ -41,27 +40,30 @@ async def full_tournament(services: Services) -> str:
                 player,
                 f"{codes.new_race_id()} {chance.randrange(40)} {chance.randrange(10**5)}",
             ]
-        await store.database.call("HSET", keys.tournament(code, f"round:{number}"), *runs)
+        await services.database.call("HSET", tournament_key(code, f"round:{number}"), *runs)
     return code
 
 
 async def rank(services: Services, code: str) -> tuple[float, int]:
     """Gives the longest turn in ms, and how many rows were stored."""
-    await services.database.call("HINCRBY", keys.tournament(code), "changes", 1)
-    ranking, longest = asyncio.create_task(services.tournaments.change(code, lambda _: None)), 0.0
+    await services.database.call("HINCRBY", tournament_key(code), "changes", 1)
+    ranking, longest = (
+        asyncio.create_task(services[TournamentUpdater].change(code, lambda _: None)),
+        0.0,
+    )
     while not ranking.done():
         began = time.process_time()
         await asyncio.sleep(0)
         longest = max(longest, time.process_time() - began)
     await ranking
-    return longest * 1000, (await services.store.tournaments.load(code)).total
+    return longest * 1000, (await services[TournamentStore].load(code)).total
 
 
 async def main(runs: int) -> None:
     tune_collector()
     async with AsyncExitStack() as stack:
         url, _ = await start_redis(stack, "everysec")
-        services = Services(
+        services = services_with_features(
             Settings("", 0, Path()), await stack.enter_async_context(connected(url))
         )
         code = await full_tournament(services)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from basepyramid_client import Client
 from basepyramid_server.node import server
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database
@@ -21,7 +21,7 @@ from tests.support.logs import logged_exceptions
 from tests.support.relay import Relay
 from tests.support.wire import Wire
 
-pytest_plugins = ["tests.support.browser", "tests.support.marks"]
+pytest_plugins = ["tests.support.browser", "tests.support.marks", "tests.support.terminal_fixtures"]
 
 settings.register_profile(
     "seeded",
@@ -110,9 +110,22 @@ def new_node(stack, store, shared_redis, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-async def node(new_node):
+async def node(request, new_node, node_at):
     """A node that proves no deals: `deals` stocks its pool."""
+    if request.node.get_closest_marker("fixed_day"):
+        return await node_at("2030-01-16 12:00")
     return await new_node()
+
+
+@pytest.fixture
+def twin(node, new_node):
+    """Starts another node whose clock is the first's."""
+
+    async def start(**options):
+        offset = node.services.database.offset_ms
+        return await new_node(offset_ms=offset, **{"max_pace": 0} | options)
+
+    return start
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from basepyramid_client import Client
-from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.runtime.limits import Limits
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.builtin.install import redis_program
 from basepyramid_server.store.deals import POOLS

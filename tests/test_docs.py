@@ -6,7 +6,7 @@ from pathlib import Path
 import playwright
 
 from basepyramid_protocol import Code
-from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.runtime.limits import Limits
 from scripts import browser_variants, bundle, error_table, message_reference, message_types
 from tests.support.processes import missing
 

@@ -24,9 +24,9 @@ from redis import Redis
 from basepyramid_client import Client
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots.policies import steady
-from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import Node, running_node
-from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.runtime.settings import Settings
+from basepyramid_server.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.deals import POOLS

@@ -9,12 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from basepyramid_protocol import requests
-from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.node.services import Services
+from basepyramid_server.features.home.happening import Happening
+from basepyramid_server.features.quick.store import MatchmakingStore, Ticket
+from basepyramid_server.node.features import services_with_features
 from basepyramid_server.race import new_rooms
 from basepyramid_server.race.room import Attendance, Guest, Room
+from basepyramid_server.rooms.updates import RoomUpdater
+from basepyramid_server.runtime.services import DEADLINES
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.matchmaking import Ticket
+from basepyramid_server.store.deadlines import DeadlineStore
 from benchmarks.load.compare import BASELINE, Load, measure, show
 from benchmarks.shared.callers import Caller, in_batches
 from benchmarks.shared.report import spread, target
@@ -96,8 +100,8 @@ async def stored(load: Load) -> None:
     """The store's own calls, with no node running timers beside them."""
     async with running("everysec") as server:
         server.server.kill()
-        services = Services(Settings("", 0, Path()), Database(server.redis_url))
-        store, made = services.store, 0
+        services = services_with_features(Settings("", 0, Path()), Database(server.redis_url))
+        made = 0
 
         def build(ids: new_rooms.NewRoomIds) -> Room:
             room = new_rooms.hosted(ids, requests.Create(public=True), Guest("host", "Host"), "x")
@@ -105,15 +109,19 @@ async def stored(load: Load) -> None:
             return room
 
         calls: dict[str, Callable[[], Awaitable[object]]] = {
-            "rooms list": services.queries.rooms,
-            "timers": partial(store.deadlines.claim, NOT_YET_MS),
+            "rooms list": services[Happening].rooms,
+            "timers": partial(services[DeadlineStore].claim, NOT_YET_MS, DEADLINES),
             "queue": partial(
-                store.matchmaking.seek, Ticket("people", "a", "a", 0), 1500, first=True, spent=""
+                services[MatchmakingStore].seek,
+                Ticket("people", "a", "a", 0),
+                1500,
+                first=True,
+                spent="",
             ),
         }
         medians: dict[str, list[list[float]]] = {name: [] for name in calls}
         for count in (10_000, 100_000):
-            await in_batches(count - made, lambda _: services.updater.create(build))
+            await in_batches(count - made, lambda _: services[RoomUpdater].create(build))
             made = count
             for name, call in calls.items():
                 medians[name].append([await _median_ms(call) for _ in range(load.runs)])

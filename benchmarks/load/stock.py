@@ -12,15 +12,15 @@ from itertools import count, cycle, islice
 from typing import NamedTuple
 
 from basepyramid_cli.load.generator import Game
-from basepyramid_cli.load.races import PickedRaces
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.game.solver import solve
-from basepyramid_server.node.solving import jobs
+from basepyramid_server.solving import jobs
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
 from basepyramid_server.store.deals import POOLS, Pool
+from benchmarks.load.picked import PickedRaces
 from benchmarks.shared.servers import UNDER_LOAD, Running, start_node, start_store
 
 GAMES = 200

@@ -10,7 +10,7 @@ from typing import get_args
 
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE
-from basepyramid_server.node.solving.jobs import proved_grade
+from basepyramid_server.solving.jobs import proved_grade
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from itertools import count, islice
 from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
-from basepyramid_server.node.solving import jobs
+from basepyramid_server.solving import jobs
 
 
 def proved_deals(variant: Variant, deals: int, prefix: str = "round-robin") -> Iterator[Board]:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from redis import Redis
 
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.features.careers.rules.career import RECENT_RACES
 from basepyramid_server.node.server import Node, running_node
-from basepyramid_server.race.history.career import RECENT_RACES
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import POOLS
 from benchmarks.shared.servers import start_redis

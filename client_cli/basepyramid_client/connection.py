@@ -11,8 +11,7 @@ from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from basepyramid_client.address import Address
-from basepyramid_protocol import codec, events, requests
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol import Code, Refusal, codec, events, requests
 
 OPEN_TIMEOUT_S = 8
 # A connection that has died without a word is noticed within twice this.

@@ -1,6 +1,6 @@
 """The base of every message, and the field types that both directions use."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -38,3 +38,9 @@ class Request(Message):
 
 class Event(Message):
     """What the server sends."""
+
+
+def fields_for(kind: type[Struct], source: Struct, *left_out: str) -> dict[str, Any]:
+    """Gives those of a structure's fields that `kind` has too, to make one of that kind with."""
+    names = set(kind.__struct_fields__).intersection(source.__struct_fields__).difference(left_out)
+    return {name: getattr(source, name) for name in names}

@@ -38,3 +38,8 @@ def joined(between: str, parts: Iterable[str | None]) -> str:
     values: dict[str, object] = {f"part{at}": part for at, part in enumerate(parts) if part}
     form = between.join(f"{{{name}}}" for name in values)
     return Sentence.of(form, form, values)
+
+
+def clock(ms: int) -> str:
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    return f"{minutes}:{seconds:02}"

@@ -9,8 +9,9 @@ from unittest.mock import patch
 
 from basepyramid_protocol import events
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.node.server import running_node
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import backup, keys, snapshot
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
@@ -48,16 +49,18 @@ async def violations_on_restoring(saved, witnesses):
             settings = Settings("127.0.0.1", 0, Path(folder), redis_url=url, deal_pool=0)
             async with running_node(settings) as node:
                 await until(lambda: _has_settled(node))
-                return await restored_violations(node.services.store, witnesses, saved.dealt)
+                return await restored_violations(node.services, witnesses, saved.dealt)
 
 
 async def _has_settled(node):
     """Says whether all that was under way has ended and been counted. If not, time moves on."""
-    store, now = node.services.store, await node.services.database.time()
+    services, now = node.services, await node.services.database.time()
     # A waiting run is not due for days.
     asking = [("ZRANGEBYSCORE", keys.due(n), 0, now + DAY_MS) for n in range(keys.SHARDS)]
-    tournaments = [one.tournament for one in await store.tournaments.everything()]
-    if any(await store.database.call_all(asking)) or any(t.stage == "running" for t in tournaments):
+    tournaments = [one.tournament for one in await services[TournamentStore].everything()]
+    if any(await services.database.call_all(asking)) or any(
+        t.stage == "running" for t in tournaments
+    ):
         await skip(node, 300)
         await asyncio.sleep(0.1)
         return False

@@ -5,9 +5,15 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 
 from basepyramid_protocol import BoardView, Move, Refusal, events
-from basepyramid_server.race.history.replay import replay_of
-from basepyramid_server.store import keys
-from basepyramid_server.store.leaderboards import rating_of, table_of
+from basepyramid_server.features.careers.store import CareerStore
+from basepyramid_server.features.careers.tables import TableStore
+from basepyramid_server.features.challenges.store import ChallengeStore
+from basepyramid_server.features.daily.store import DailyStore, table_of
+from basepyramid_server.features.quick.ladder import rating_of
+from basepyramid_server.features.quick.store import LADDER
+from basepyramid_server.features.replays.rules.replay import replay_of
+from basepyramid_server.features.tournaments.store import TournamentStore
+from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.store.races import Unfinished
 
 DIFF_FIELDS = [name for name in events.Diff.__struct_fields__ if name != "id"]
@@ -18,13 +24,13 @@ async def violations(world, witnesses):
     dealt = {e.race for w in witnesses for e in w.seen if isinstance(e, events.Board)}
     for race in sorted(dealt):
         try:
-            records[race], steps = await world.store.races.find(race)
-            replays[race] = replay_of(records[race], steps, defaultdict(str), sealed=False)
+            records[race], steps = await world.services.races.find(race)
+            replays[race] = replay_of(records[race], steps, defaultdict(str), hides_seed=False)
         except (Unfinished, TypeError):
             found.append(f"unfinished: race {race} has no record")
         except Refusal:
             found.append(f"illegal: race {race} has a stored move that the rules refuse")
-    for room in await world.store.rooms.everything():
+    for room in await world.services[RoomStore].everything():
         if room.state in ("countdown", "racing"):
             found.append(f"unfinished: a room is still in {room.state}")
     for race, record in records.items():
@@ -41,41 +47,41 @@ async def violations(world, witnesses):
     moves = {(race, run.player): run.moves for race, one in replays.items() for run in one.players}
     for witness in witnesses:
         found += _frames(witness, moves, boards, replays)
-        found += await _career(world.store, witness.state.player, records.values())
-    found += await _tournaments(world.store, records.values())
-    found += await _challenges(world.store, records.values())
-    found += await _dailies(world.store, records.values())
+        found += await _career(world.services, witness.state.player, records.values())
+    found += await _tournaments(world.services, records.values())
+    found += await _challenges(world.services, records.values())
+    found += await _dailies(world.services, records.values())
     for line in world.log.read_text().splitlines():
         if not line.startswith("{") or "traceback" in json.loads(line):
             found.append(f"logged: {line}")
     return found
 
 
-async def restored_violations(store, witnesses, dealt):
-    """Checks a restored store, once it has settled, against its own races.
+async def restored_violations(services, witnesses, dealt):
+    """Checks a restored services, once it has settled, against its own races.
 
     `dealt` has the races whose cards had been shown when its backup began.
     """
-    records = [one.record async for one in store.races.every_finished()]
+    records = [one.record async for one in services.races.every_finished()]
     found = [f"unfinished: race {race} has no record" for race in dealt - {r.race for r in records}]
     for witness in witnesses:
-        found += await _career(store, witness.state.player, records)
-    found += await _tournaments(store, records)
-    return found + await _challenges(store, records) + await _dailies(store, records)
+        found += await _career(services, witness.state.player, records)
+    found += await _tournaments(services, records)
+    return found + await _challenges(services, records) + await _dailies(services, records)
 
 
-async def _dailies(store, records):
+async def _dailies(services, records):
     """Each run of a day is the one in its ledger, so its player can have no other."""
     found = []
     for record in records:
         for one in record.finishers if record.attempt_day else ():
-            ledger = store.daily.ledger(record.attempt_day)
+            ledger = services[DailyStore].ledger(record.attempt_day)
             if await ledger.races([one.player]) != {one.player: record.race}:
                 found.append(f"dealt twice: {one.player}'s daily")
     return found
 
 
-async def _tournaments(store, records):
+async def _tournaments(services, records):
     """Each round has one deal, each entrant one run of it at most, and the standings have each."""
     found, runs, seeds = [], defaultdict(list), defaultdict(set)
     for record in records:
@@ -84,7 +90,7 @@ async def _tournaments(store, records):
             seeds[record.round].add(record.seed)
     found += [f"dealt twice: {key}" for key, all in (runs | seeds).items() if len(all) > 1]
     for code in {of.tournament for of in seeds}:
-        stored = await store.tournaments.load(code, "", range(100))
+        stored = await services[TournamentStore].load(code, "", range(100))
         scored = {
             ((code, number), line.player): [(score.race, score.left, score.ms)]
             for line in stored.rows
@@ -97,7 +103,7 @@ async def _tournaments(store, records):
     return found
 
 
-async def _challenges(store, records):
+async def _challenges(services, records):
     """Each player has one run of a challenge at most, and its table has it. A waiting run has one
     rival at most. Each duel is in both its players' records once."""
     found, runs, duels = [], defaultdict(list), Counter()
@@ -108,7 +114,7 @@ async def _challenges(store, records):
             if not one.recorded:
                 runs[record.challenge].append((one.player, record.race, one.left, one.ms))
     for code, played in runs.items():
-        table = await store.challenges.load(code)
+        table = await services[ChallengeStore].load(code)
         sender, players = table.challenge.sender, [player for player, *_ in played]
         if len(set(players)) < len(players):
             found.append(f"dealt twice: challenge {code}")
@@ -120,7 +126,7 @@ async def _challenges(store, records):
         for taker in () if table.challenge.rated else set(players) - {sender}:
             duels.update([sender, taker])
     for player, count in duels.items():
-        kept = (await store.careers.rivals(player)).values()
+        kept = (await services[CareerStore].rivals(player)).values()
         if sum(one.wins + one.losses + one.ties for one in kept) != count:
             found.append(f"miscounted: {player}'s record against rivals")
     return found
@@ -167,8 +173,8 @@ def _frames(witness, moves, boards, replays):
                 yield f"wrong board: a spectator's last of {race, player}"
 
 
-async def _career(store, player, records):
-    career = await store.careers.load(player)
+async def _career(services, player, records):
+    career = await services[CareerStore].load(player)
     records = [record for record in records if not _is_waiting_run(record)]
     mine = [(record, one) for record in records for one in record.finishers if one.player == player]
     if not career:
@@ -181,12 +187,12 @@ async def _career(store, player, records):
     changes = [one.ratings[1].mu - one.ratings[0].mu for _, one in mine if one.ratings]
     if career.rating.races != len(changes) or abs(career.rating.mu - 25 - sum(changes)) > 1e-9:
         found.append(f"misrated: {player}")
-    rung = await _sort_key(store, keys.LADDER, player)
+    rung = await _sort_key(services, LADDER, player)
     if (rung and rating_of(rung)[0]) != (career.rating.points if changes else None):
         found.append(f"misrated: {player} on the ladder")
     for record, one in mine:
         if record.kind == "daily" and await _sort_key(
-            store, table_of(record.day, "day"), player
+            services, table_of(record.day, "day"), player
         ) != (
             one.left,
             one.ms,
@@ -195,8 +201,8 @@ async def _career(store, player, records):
     return found
 
 
-async def _sort_key(store, table, player):
-    page = await store.leaderboards.page(table, 0, 1, player)
+async def _sort_key(services, table, player):
+    page = await services[TableStore].page(table, 0, 1, player)
     return next((row.sort_key for row in page.around_me if row.player == player), None)
 
 

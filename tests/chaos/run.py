@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from basepyramid_client import connection
 from basepyramid_protocol.variants import BASE
-from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.solving.jobs import is_proved
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import POOLS
 from tests.chaos.backups import keep_backing_up, violations_on_restoring
@@ -66,7 +66,7 @@ async def chaos(
 
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(
-                    keep_backing_up(world.store.database, witnesses, run.backups, enough)
+                    keep_backing_up(world.services.database, witnesses, run.backups, enough)
                 )
                 night = asyncio.Lock()
                 playing = [

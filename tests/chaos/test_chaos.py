@@ -1,5 +1,6 @@
 import msgspec
 
+from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.store import keys
 from tests.chaos.checker import violations
 from tests.chaos.run import chaos
@@ -29,7 +30,7 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
 
         watched = next(w for w in run.witnesses if w.endings and not w.sent).endings[0][0]
         [race] = redis.keys(f"*:race:{watched}")
-        rated = redis.zrange(keys.LADDER, 0, 0)[0].decode()
+        rated = redis.zrange(LADDER, 0, 0)[0].decode()
         lose_last = with_moves(lambda moves, gaps: (moves[:-2], gaps[:-1]))
         repeat_first = with_moves(lambda moves, gaps: (moves[:2] + moves, gaps[:1] + gaps))
         assert await is_noticed("missing", race, lose_last)
@@ -49,7 +50,7 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         assert await is_noticed(
             "miscounted", keys.player(rated), lambda key: redis.hdel(key, "rivals")
         )
-        assert await is_noticed("misrated", keys.LADDER, lambda key: redis.zrem(key, rated))
+        assert await is_noticed("misrated", LADDER, lambda key: redis.zrem(key, rated))
 
 
 async def test_fail_overs_lose_nothing_that_was_answered(tmp_path):

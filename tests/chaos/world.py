@@ -5,9 +5,11 @@ import signal
 import socket
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from basepyramid_server.node.features import services_with_features
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.store import Store
 from tests.support.processes import serving
 from tests.support.redises import RedisServer, SentinelGroup
 
@@ -55,8 +57,8 @@ class World:
         balancer = await asyncio.start_server(self._accept, "127.0.0.1", 0)
         self._stack.callback(balancer.close)
         self.port = balancer.sockets[0].getsockname()[1]
-        self.store = Store(Database(self._url))
-        self._stack.push_async_callback(self.store.database.close)
+        self.services = services_with_features(Settings("", 0, Path()), Database(self._url))
+        self._stack.push_async_callback(self.services.database.close)
         return self
 
     async def __aexit__(self, *exception):

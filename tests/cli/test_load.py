@@ -2,9 +2,9 @@ import pytest
 
 from basepyramid_cli.commands.loadtest import winning_games
 from basepyramid_cli.load.generator import generate
-from basepyramid_cli.load.races import PickedRaces
 from basepyramid_protocol import Refusal
 from basepyramid_server.game.deal import commit_of
+from benchmarks.load.picked import PickedRaces
 from tests.support.wire import until
 
 

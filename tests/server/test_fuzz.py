@@ -14,9 +14,9 @@ from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_protocol import BoardView, Move, Refusal, codec, events
 from basepyramid_protocol.cards import CARDS, parse_deck
 from basepyramid_protocol.variants import BASE
+from basepyramid_server.features.replays.rules.verify import verify
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import commit_of, deck_of
-from basepyramid_server.race.history.verify import verify
 from basepyramid_server.store import backup
 from tests.support.clock import go_to, skip
 from tests.support.decks import DATA

@@ -4,17 +4,26 @@ import os
 import subprocess
 import time
 from contextlib import AsyncExitStack
+from string import Formatter
 
 import pytest
 from playwright.async_api import async_playwright
 
+from basepyramid_protocol.sentences import Sentence
+from basepyramid_server.languages.language import Language
 from scripts import browsers, bundle
 from tests.support.processes import end_with_children, missing
-from tests.support.tabs import DESKTOP, Tab
+from tests.support.tabs import DESKTOP, PHONE, Tab
 
 # Not loopback to Chromium, so pages get only what plain http on a LAN would give them.
 HOST, OTHER_HOST = "cards.test", "club.test"
 # A page that tries a server which is away, or a path that is not there, logs one of these.
+# ui/sentences.js writes this mark for an empty value.
+EMPTY_PLACEHOLDERS = """new MutationObserver(() => {
+    const page = document.body?.outerHTML ?? "";
+    const at = page.indexOf("\\u2063");
+    if (at >= 0) console.error(`An empty placeholder: ${page.slice(at - 80, at + 80)}`);
+}).observe(document, { subtree: true, childList: true, characterData: true })"""
 EXPECTED = ("WebSocket", "404", "502", "503", "net::ERR_", "Failed to fetch")
 FLAGS = [
     "--headless",
@@ -81,6 +90,15 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
     # Playwright's driver is a Node.js program, which starts sooner if it is compiled only once.
     monkeypatch.setenv("NODE_COMPILE_CACHE", str(tmp_path_factory.getbasetemp() / "compiled"))
 
+    def checked(language, value):
+        if isinstance(value, Sentence):
+            wanted = [name for _, name, _, _ in Formatter().parse(value.source) if name]
+            errors.extend(value for name in wanted if value.values.get(name) in ("", None))
+        return write(language, value)
+
+    write = Language.write
+    monkeypatch.setattr(Language, "write", checked)
+
     def note(message):
         if message.type == "error" and not any(words in message.text for words in EXPECTED):
             errors.append(message.text)
@@ -96,6 +114,7 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
         else:
             context = await browser.new_context(**device, ignore_https_errors=True)
             own.push_async_callback(context.close)
+            await context.add_init_script(EMPTY_PLACEHOLDERS)
         tab = Tab(await context.new_page(), f"{scheme}://{HOST}:{server.port}")
         tab.page.on("pageerror", lambda error: errors.append(error.stack))
         tab.page.on("console", note)
@@ -106,3 +125,16 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
     async with AsyncExitStack() as own:
         yield open_one
     assert not errors
+
+
+@pytest.fixture
+def phone_of(open_tab):
+    """Opens a page as the player of a bare connection."""
+
+    async def open_page(node, wire, path):
+        tab = await open_tab(node, "/healthz", device=PHONE)
+        await tab.page.evaluate("it => localStorage.setItem('basepyramid.token', it)", wire.token)
+        await tab.go(path)
+        return tab
+
+    return open_page

@@ -11,7 +11,7 @@ from basepyramid_server.bots import policies
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
-from basepyramid_server.node.solving.jobs import is_proved
+from basepyramid_server.solving.jobs import is_proved
 
 DATA = Path(__file__).parent.parent / "data"
 GAMES = json.loads((DATA / "base-games.json").read_text())

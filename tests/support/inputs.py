@@ -13,7 +13,7 @@ from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver import solve
-from basepyramid_server.node.solving.jobs import PROOF_POSITIONS
+from basepyramid_server.solving.jobs import PROOF_POSITIONS
 
 # For each of the four games. Set DEALS for a longer run.
 DEALS = int(os.environ.get("DEALS", "4"))

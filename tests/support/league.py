@@ -1,5 +1,6 @@
 """Playing dailies and quick matches over bare connections."""
 
+from basepyramid_server.runtime.services import Services
 from basepyramid_server.store.database import Database, Unavailable
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -94,3 +95,8 @@ class Dying(Database):
     async def _send(self, *arguments):
         self._spend()
         return await super()._send(*arguments)
+
+
+def beside(node, database=None):
+    """Gives the services of another node of the same store, which does nothing by itself."""
+    return Services(node.services.settings, database or node.services.database)

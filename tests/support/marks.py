@@ -19,7 +19,12 @@ SLOW_KINDS = {
     "terminal": Kind(
         "drives the terminal client, or runs commands in processes of their own",
         ("open_terminal",),
-        ("tests/cli/commands/", "tests/test_benchmarks.py"),
+        (
+            "tests/cli/commands/",
+            "tests/server/features/moderation/test_export_races.py",
+            "tests/server/features/tournaments/test_commands.py",
+            "tests/test_benchmarks.py",
+        ),
     ),
     "chaos": Kind("races while servers fail", paths=("tests/chaos/",)),
     "deployment": Kind(
@@ -38,6 +43,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "fixed_day: `node` starts on a set day, with seed 1")
     for name, kind in SLOW_KINDS.items():
         config.addinivalue_line("markers", f"{name}: {kind.meaning}")
 

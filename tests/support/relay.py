@@ -49,7 +49,11 @@ class Relay:
             writer.transport.abort()
             return
         self.accepted += 1
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+        except OSError:  # the test has killed what is behind it
+            writer.transport.abort()
+            return
         for ends in (
             (reader, far_writer, self.requests_flow),
             (far_reader, writer, self.answers_flow),

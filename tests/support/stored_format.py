@@ -13,13 +13,13 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.features.own_site.outbox import Notice, OutboxStore
 from basepyramid_server.node.server import running_node
+from basepyramid_server.runtime.settings import Settings
+from basepyramid_server.runtime.site_settings import SiteSettings
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.deals import POOLS
 from basepyramid_server.store.encoding import FORMAT_VERSION
-from basepyramid_server.store.outbox import Notice
 from tests.support.challenges import finish, play_apart, run, take
 from tests.support.clock import go_to, skip
 from tests.support.decks import DATA, WON
@@ -33,7 +33,7 @@ NAMES = ("North", "East", "South", "West", "Centre")
 
 
 class Story:
-    """Each step leaves something in the store, and notes what to ask about it afterwards."""
+    """Each step leaves something in the services, and notes what to ask about it afterwards."""
 
     def __init__(self, node, wires):
         self.node, self.wires = node, wires
@@ -115,9 +115,11 @@ class Story:
         member = self.codes["member"] = (await sign_in(self.node, "Member"))["player"]
         room = await call(self.node, "POST rooms", {"players": [member]})
         self.codes["members_room"] = room.json["room"]
-        store = self.node.services.store
-        record, _ = await store.races.find((await self.north.ask("profile"))["recent"][0]["race"])
-        await store.outbox.add(Notice("undelivered", store.database.now(), record))
+        services = self.node.services
+        record, _ = await services.races.find(
+            (await self.north.ask("profile"))["recent"][0]["race"]
+        )
+        await services[OutboxStore].add(Notice("undelivered", services.database.now(), record))
 
     async def unfinished_races(self):
         """Each of these is left after three moves."""

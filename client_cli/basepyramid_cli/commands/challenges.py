@@ -1,13 +1,26 @@
 """`basepyramid challenge` and `challenges`."""
 
+from typing import Annotated
+
+from typer import Argument
+
+from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.connect import Caller, connected
+from basepyramid_cli.commands.flags import Json, calling
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import challenge_words
 from basepyramid_client.address import Address
 from basepyramid_protocol.errors import bad_input
 
 
-async def send(caller: Caller, race: str | None, as_json: bool) -> None:
+@command
+@calling
+async def challenge(
+    caller: Caller,
+    race: Annotated[str | None, Argument(help="A race's id. Your last, if none is given.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Send a run of yours as a challenge, and print its link."""
     async with connected(caller) as (client, _):
         if race is None:
             if not (recent := (await client.profile()).recent):
@@ -23,7 +36,10 @@ async def send(caller: Caller, race: str | None, as_json: bool) -> None:
         print(challenge_words.boast(own.left, own.ms), link)
 
 
-async def list_challenges(caller: Caller, as_json: bool) -> None:
+@command
+@calling
+async def challenges(caller: Caller, as_json: Json = False) -> None:
+    """List your challenges, and your rated runs that wait or were matched."""
     async with connected(caller) as (client, _):
         found = await client.challenges()
     if as_json:

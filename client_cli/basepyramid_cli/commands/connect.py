@@ -16,8 +16,7 @@ from basepyramid_cli.saved_profiles import DEFAULT, Identity, SavedProfile
 from basepyramid_client.address import LOCAL_HOST, Address, parse_room
 from basepyramid_client.client import Client
 from basepyramid_client.connection import Unreachable
-from basepyramid_protocol import Code, Refusal
-from basepyramid_protocol.errors import SIGN_IN_ENDED
+from basepyramid_protocol.errors import SIGN_IN_ENDED, Code, Refusal
 from basepyramid_protocol.names import check_name, printable
 
 if TYPE_CHECKING:
@@ -173,8 +172,8 @@ def _first_name(profile: SavedProfile) -> str | None:
 
 @asynccontextmanager
 async def _own_server(port: int, data_dir: Path) -> AsyncIterator["Node"]:
-    from basepyramid_server.node.runtime.settings import Settings
     from basepyramid_server.node.server import running_node
+    from basepyramid_server.runtime.settings import Settings
 
     async with running_node(Settings(LOCAL_HOST, port, data_dir)) as node:
         # The screen belongs to the app.

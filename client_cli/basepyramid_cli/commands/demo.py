@@ -9,6 +9,8 @@ from random import Random
 from rich.console import Console
 from rich.text import Text
 
+from basepyramid_cli.commands.app import command
+from basepyramid_cli.commands.flags import Ascii
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
 from basepyramid_cli.terminal.draw.result_words import headline, standings_lines
@@ -20,9 +22,9 @@ from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight
-from basepyramid_server.node.runtime.settings import Settings
 from basepyramid_server.node.server import running_node
 from basepyramid_server.race.bot_pace import pace_range
+from basepyramid_server.runtime.settings import Settings
 
 # Shrewd starts at once, and Sharp reads the stock and then catches up. On an easy deal both nearly
 # always clear, in about the same time.
@@ -31,8 +33,10 @@ SOUTH: Level = "sharp"
 SPEED = 16  # times their pace in a real race
 
 
-async def demo(force_ascii: bool) -> None:
-    console, theme = Console(width=text.WIDTH), Theme.of_terminal(force_ascii)
+@command
+async def demo(ascii: Ascii = False) -> None:
+    """Race two bots on a throwaway server, and print what a spectator sees."""
+    console, theme = Console(width=text.WIDTH), Theme.of_terminal(ascii)
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="basepyramid-"))
         settings = Settings(LOCAL_HOST, 0, Path(folder), deal_pool=1)

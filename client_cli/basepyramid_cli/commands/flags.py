@@ -17,7 +17,8 @@ from basepyramid_protocol.variants import VARIANTS
 DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
 RedisUrl = Annotated[str | None, Option(help="Use this Redis, not the built-in one.")]
 Ascii = Annotated[bool, Option("--ascii", help="Draw with no Unicode.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.", envvar="BASEPYRAMID_JSON")]
+Csv = Annotated[bool, Option("--csv", help="Print all of it as CSV.", envvar="BASEPYRAMID_CSV")]
 Room = Annotated[list[str], Argument(metavar="CODE", help="A room's code or link.")]
 Seed = Annotated[str | None, Option(help="The deal with this seed.")]
 Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'.")]
@@ -48,7 +49,7 @@ def _caller(
     return Caller(server, port, name, profile, config_dir)
 
 
-def calling(command: Callable[..., None]) -> Callable[..., None]:
+def calling(command: Callable[..., object]) -> Callable[..., object]:
     """Gives a command the flags that make its first argument, a Caller."""
     return with_flags(command, list(inspect.signature(_caller).parameters.values()), _caller)
 

@@ -1,37 +1,32 @@
-"""`basepyramid rooms`, `leaderboard` and `tournament standings`."""
+"""`basepyramid rooms` and `leaderboard`."""
 
 import json
 import re
 import sys
+from collections.abc import Awaitable, Callable
 from functools import partial
-from itertools import count
-from typing import NamedTuple
+from typing import Annotated
 
 import msgspec
+from typer import Option
 
+from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.connect import Caller, connected
-from basepyramid_cli.playback import json_file
+from basepyramid_cli.commands.flags import Csv, Json, calling
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.tournament_words import standings_lines
 from basepyramid_cli.terminal.pages.leaderboards import my_place, table_lines
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
-from basepyramid_client.client import Client
 from basepyramid_protocol import days, events
 from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.fields import Period
 from basepyramid_protocol.names import printable
 from basepyramid_protocol.spreadsheets import whole_csv
 
 
-class Wanted(NamedTuple):
-    day: str
-    week: bool
-    club: str | None
-    ladder: bool
-    page: int
-    limit: int
-
-
-async def list_rooms(caller: Caller, as_json: bool) -> None:
+@command
+@calling
+async def rooms(caller: Caller, as_json: Json = False) -> None:
+    """List a server's public rooms."""
     async with connected(caller) as (client, _):
         rooms = await client.rooms()
     if as_json:
@@ -42,73 +37,55 @@ async def list_rooms(caller: Caller, as_json: bool) -> None:
         print(f"No public room is open on {caller.address}.")
 
 
-async def print_standings(caller: Caller, code: str, as_json: bool, as_csv: bool) -> None:
-    _check_one_format(as_json, as_csv)
-    async with connected(caller) as (client, _):
-        page_at = partial(client.standings, code, limit=100)
-        if as_csv:
-            sys.stdout.buffer.write(await whole_csv(lambda offset: page_at(offset=offset)))
-            return
-        table = await page_at()
-        while (
-            len(table.entries) < table.total
-            and (more := await page_at(offset=len(table.entries))).entries
-        ):
-            table.entries += more.entries
-    if as_json:
-        print(json_file(table), end="")
-    else:
-        rows = (
-            standings_lines(table, client.state.player) if table.total else ["Nobody has entered."]
-        )
-        print(*(row.rstrip() for row in rows), sep="\n")
-
-
-def _check_one_format(as_json: bool, as_csv: bool) -> None:
+def check_one_format(as_json: bool, as_csv: bool) -> None:
     if as_json and as_csv:
         raise bad_input("Give --json or --csv, not both.")
 
 
-async def list_table(caller: Caller, wanted: Wanted, as_json: bool, as_csv: bool) -> None:
-    _check_one_format(as_json, as_csv)
+@command
+@calling
+async def leaderboard(
+    caller: Caller,
+    day: Annotated[str, Option(help="YYYY-MM-DD, `today` or `yesterday`.")] = "today",
+    week: Annotated[bool, Option("--week", help="The table of that day's week.")] = False,
+    club: Annotated[str | None, Option(help="The name of a club that you are in.")] = None,
+    ladder: Annotated[bool, Option("--ladder", help="The ratings instead.")] = False,
+    page: Annotated[int, Option(min=1, max=10**9)] = 1,
+    limit: Annotated[int, Option(min=1, max=100, help="Entries on a page.")] = 20,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Print the daily challenge's leaderboard."""
+    check_one_format(as_json, as_csv)
     async with connected(caller) as (client, _):
-        day = await client.day()
-        if not wanted.ladder:  # so that midnight cannot come between two pages
-            wanted = wanted._replace(day=day_typed(wanted.day, day.today))
+        now = await client.day()
+        page_at: Callable[..., Awaitable[events.Leaderboard | events.Ladder]] = client.ladder
+        if not ladder:  # the day is fixed here, so that midnight cannot come between two pages
+            club = club and club_named(club, await client.clubs())
+            period: Period = "week" if week else "day"
+            page_at = partial(
+                client.leaderboard, day_typed(day, now.today), period=period, club=club
+            )
+        elif day.strip().lower() != "today" or week or club:
+            raise bad_input("The ladder has no --day, --week or --club.")
         if as_csv:
-            each = (wanted._replace(page=page, limit=100) for page in count(1))
-            sys.stdout.buffer.write(await whole_csv(lambda _: _fetch(client, next(each))))
+            sys.stdout.buffer.write(await whole_csv(lambda at: page_at(offset=at, limit=100)))
             return
-        table = await _fetch(client, wanted)
-    if wanted.page > 1 and not table.entries:
-        pages = text.count(max(1, -(-table.total // wanted.limit)), "page")
-        raise bad_input(f"There is no page {wanted.page}: the table has {pages}.")
+        table = await page_at(offset=(page - 1) * limit, limit=limit)
+    if page > 1 and not table.entries:
+        pages = text.count(max(1, -(-table.total // limit)), "page")
+        raise bad_input(f"There is no page {page}: the table has {pages}.")
     if as_json:
         fields = msgspec.to_builtins(table)
         print(json.dumps({name: fields[name] for name in fields if name not in ("type", "id")}))
         return
     heading = "Ratings (? is provisional)"
     if isinstance(table, events.Leaderboard):
-        wait = text.span(day.next_at_ms - client.now_ms())
-        heading = f"{'Week of' if wanted.week else 'Daily challenge,'} {table.day}"
+        wait = text.span(now.next_at_ms - client.now_ms())
+        heading = f"{'Week of' if week else 'Daily challenge,'} {table.day}"
         heading = printable(f"{heading} (next deal in {wait})")
     rows = table_lines(table, client.state.player) if table.entries else []
     print(heading, *(row.rstrip() for row in rows), my_place(table), sep="\n")
-
-
-async def _fetch(client: Client, wanted: Wanted) -> events.Leaderboard | events.Ladder:
-    offset = (wanted.page - 1) * wanted.limit
-    if wanted.ladder:
-        if wanted.day.strip().lower() != "today" or wanted.week or wanted.club:
-            raise bad_input("The ladder has no --day, --week or --club.")
-        return await client.ladder(offset=offset, limit=wanted.limit)
-    return await client.leaderboard(
-        wanted.day,
-        offset=offset,
-        limit=wanted.limit,
-        period="week" if wanted.week else "day",
-        club=club_named(wanted.club, await client.clubs()) if wanted.club else None,
-    )
 
 
 def day_typed(typed: str, today: str) -> str:

@@ -1,7 +1,13 @@
 """`basepyramid loadtest`."""
 
 import json
+from typing import Annotated
 
+from typer import Option
+
+from basepyramid_cli.commands import running
+from basepyramid_cli.commands.app import command
+from basepyramid_cli.commands.flags import Json
 from basepyramid_cli.commands.serve import allow_many_sockets
 from basepyramid_cli.load.generator import Game, generate
 from basepyramid_cli.load.races import Races
@@ -24,9 +30,19 @@ def winning_games() -> list[Game]:
     return [game for game in games if game.moves]
 
 
-async def loadtest(
-    address: Address, sockets: int, rate: float, seconds: float, as_json: bool
+@command
+def loadtest(
+    server: Annotated[str, Option(help="Your own, started with --no-rate-limits.")] = "localhost",
+    sockets: Annotated[int, Option(min=2, max=100_000)] = 1000,
+    rate: Annotated[float, Option(min=1, max=10**6, help="Moves a second, in all.")] = 1000,
+    seconds: Annotated[float, Option(min=0.1, max=3600)] = 10,
+    as_json: Json = False,
 ) -> None:
+    """Race real games on a server at a fixed rate, and report how it kept up."""
+    running.finish(_run(Address.parse(server), sockets, rate, seconds, as_json), fast=True)
+
+
+async def _run(address: Address, sockets: int, rate: float, seconds: float, as_json: bool) -> None:
     allow_many_sockets()
     async with Client(str(address), bot=True):  # says plainly if nothing is there
         tables = [Races(address.url) for _ in range(sockets // 2)]

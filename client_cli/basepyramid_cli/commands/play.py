@@ -1,127 +1,67 @@
-"""Opening the terminal client."""
+"""The commands that open the terminal client."""
 
-import asyncio
-import os
-import sys
-from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
-from pathlib import Path
+from typing import Any
 
-from msgspec.structs import replace
-
-from basepyramid_cli.commands.connect import Caller, connected, remember_server, signed_out
-from basepyramid_cli.terminal.app import OwnServer, PyramidApp
-from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.theme import Theme
-from basepyramid_cli.terminal.hang_up import dropping_failed_writes
-from basepyramid_cli.terminal.pages.challenges import ChallengePage
-from basepyramid_cli.terminal.pages.daily import DailyPage
-from basepyramid_cli.terminal.pages.replay import ReplayPage
-from basepyramid_cli.terminal.ui.page import Page, Shell
+from basepyramid_cli.commands.app import command
+from basepyramid_cli.commands.connect import Caller, data_folder, saying_where
+from basepyramid_cli.commands.flags import Ascii, DataDir, Room, calling
+from basepyramid_cli.commands.request_flags import options_of
+from basepyramid_cli.commands.terminal import enter_tournament, open_terminal
+from basepyramid_cli.terminal.pages.challenges import join_or_find
 from basepyramid_client.client import Client
-from basepyramid_protocol import Code, Refusal, events
-from basepyramid_protocol.errors import SIGN_IN_ENDED, bad_input
-
-GOODBYE_S = 1
+from basepyramid_protocol import requests
+from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS
 
 
-async def play(
-    caller: Caller,
-    *,
-    force_ascii: bool,
-    local_data: Path | None = None,
-    enter: Callable[[Client], Awaitable[object]] | None = None,
+@command
+@calling
+async def play(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Open the terminal client, starting the local server if none runs."""
+    await open_terminal(caller, ascii, local_data=data_folder(data_dir))
+
+
+@command
+@calling
+@options_of(requests.Create)
+async def create(
+    options: dict[str, Any], caller: Caller, ascii: Ascii = False, data_dir: DataDir = None
 ) -> None:
-    """Opens the terminal client. `enter` runs first, so that its refusal is a plain sentence."""
-    if local_data and caller.is_local:
-        _check_terminal()  # before a server is started for nothing
-    async with AsyncExitStack() as stack:
-        client, node = await stack.enter_async_context(connected(caller, local_data=local_data))
-        _check_terminal()
-        remember_server(caller)
-        while await _run_app(caller, client, node, force_ascii, enter):
-            # They have chosen to be another player, whose token is now the saved one.
-            await client.close()
-            client, enter = (await stack.enter_async_context(connected(caller)))[0], None
-            caller.news = f"You are now {client.name}."
-
-
-async def _run_app(
-    caller: Caller,
-    client: Client,
-    node: OwnServer | None,
-    force_ascii: bool,
-    enter: Callable[[Client], Awaitable[object]] | None,
-) -> bool:
-    """Runs the app until it ends, and says whether that was to switch to another player."""
-    entered = await enter(client) if enter else None
-    app = PyramidApp(
-        client,
-        caller.profile,
-        Theme.of_terminal(force_ascii),
-        own_server=node,
-        command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
-        opening=_page_of(entered),
-        news=caller.news,
+    """Make a room and open its lobby."""
+    requests.Create(**options)  # refuses a bad seed or deck before any server is started
+    await open_terminal(
+        caller, ascii, lambda client: client.create(**options), data_folder(data_dir)
     )
-    with dropping_failed_writes():
-        await app.run_async()
-    if app.has_switched:
-        caller.name, caller.news = None, ""
-    else:
-        await _finish(caller, client, app)
-    return app.has_switched
 
 
-async def _finish(caller: Caller, client: Client, app: PyramidApp) -> None:
-    if client.token is None:
-        caller.profile.drop(str(client.address))
-        print(f"Your data on {client.address} has been deleted.")
-        return
-    if failure := client.failure:
-        if failure.code == Code.REPLACED:
-            failure.message += " For two players on one machine, give each a --profile."
-        elif failure.reason == SIGN_IN_ENDED:
-            failure = signed_out(caller, failure)
-        elif failure.code == Code.BAD_TOKEN:
-            failure.message = (
-                "This server no longer knows your player, who was deleted or signed out, or is "
-                "missing from its data. The token is kept. Start again to play as a guest."
-            )
-        raise failure
-    if lost := client.state.unanswered:
-        print(f"The server had not confirmed your last {text.count(lost, 'move')}.")
-    await _say_goodbye(caller, client)
-    if app.return_code:
-        sys.exit(app.return_code)
+@command
+@calling
+async def join(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Take a seat in a room, or watch until one is free; or open a challenge or a tournament."""
+    caller, code = caller.following(room)
+    how = enter_tournament if len(code) in TOURNAMENT_CODE_LENGTHS else join_or_find
+    await open_terminal(caller, ascii, lambda client: saying_where(client, how(client, code)))
 
 
-def _page_of(answer: object) -> Callable[[Shell], Page] | None:
-    """Gives the page that shows an answer which leaves the client in no room."""
-    if isinstance(answer, events.Replay):
-        return lambda shell: ReplayPage(shell, answer)
-    if isinstance(answer, events.Challenge):
-        return lambda shell: ChallengePage(shell, answer.challenge)
-    return DailyPage if isinstance(answer, events.Day) else None
+@command
+@calling
+async def watch(caller: Caller, room: Room, ascii: Ascii = False) -> None:
+    """Watch a room."""
+    caller, code = caller.following(room)
+    how = Client.follow_tournament if len(code) in TOURNAMENT_CODE_LENGTHS else Client.watch
+    await open_terminal(caller, ascii, lambda client: saying_where(client, how(client, code)))
 
 
-async def _say_goodbye(caller: Caller, client: Client) -> None:
-    """Free a seat that others might wait on. A running race keeps its seat, to come back to."""
-    room, identity = client.state.room, caller.profile.identity(str(client.address))
-    if (
-        room
-        and identity
-        and room.state != "racing"
-        and not (room.rated and room.state == "countdown")
-    ):
-        with suppress(Refusal, TimeoutError):
-            async with asyncio.timeout(GOODBYE_S):
-                await client.leave()
-            caller.profile.keep(str(client.address), replace(identity, room=None))
+@command
+@calling
+async def quick(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Look for a rated race."""
+    await open_terminal(
+        caller, ascii, lambda client: client.quick(apart=True), data_folder(data_dir)
+    )
 
 
-def _check_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise bad_input(
-            "This needs a terminal; `demo` and `serve` do not, nor anything with --json."
-        )
+@command
+@calling
+async def daily(caller: Caller, ascii: Ascii = False, data_dir: DataDir = None) -> None:
+    """Open the daily challenge. The attempt begins only when you press Start."""
+    await open_terminal(caller, ascii, Client.day, data_folder(data_dir))

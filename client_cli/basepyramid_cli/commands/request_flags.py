@@ -12,7 +12,7 @@ from typer import Option
 
 from basepyramid_protocol.fields import Message
 
-Command: TypeAlias = Callable[..., None]
+Command: TypeAlias = Callable[..., object]
 _FLAG_NAMES = {"open_s": "open_for"}  # any other is its field's name, without the unit
 
 
@@ -23,9 +23,9 @@ def with_flags(
     first, *own = inspect.signature(command).parameters.values()
 
     @wraps(command, assigned=("__name__", "__doc__"))
-    def with_more(**given: Any) -> None:
+    def with_more(**given: Any) -> object:
         given[first.name] = gather(**{flag.name: given.pop(flag.name) for flag in flags})
-        command(**given)
+        return command(**given)
 
     everything = [*own, *flags]
     with_more.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]

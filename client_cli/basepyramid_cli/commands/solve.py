@@ -7,30 +7,40 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
+from typer import Option
+
+from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.files import read_text
+from basepyramid_cli.commands.flags import Deck, Json, Seed, Variant
 from basepyramid_protocol import Card, Move, Refusal
 from basepyramid_protocol.cards import CARDS, check_deck, check_seed, parse_cards, parse_deck
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.variants import variant_named
+from basepyramid_server.game import solver
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
-from basepyramid_server.game.solver import Solution, solve
+from basepyramid_server.game.solver import Solution
 
 _LABEL = re.compile(r"^[^:]{1,20}:")  # such as `Stock:`
 
 Deals = list[tuple[str, Sequence[Card]]]
 
 
-def solve_deals(
-    variant_name: str,
-    seed: str | None,
-    deck: str | None,
-    file: Path | None,
-    time_limit_s: float,
-    as_json: bool,
+@command
+def solve(
+    variant: Variant = "base",
+    seed: Seed = None,
+    deck: Deck = None,
+    file: Annotated[
+        Path | None, Option(help="A deck a line, or laid out in rows; - reads standard input.")
+    ] = None,
+    time_limit: Annotated[float, Option(min=0, help="Seconds for each deal.")] = 10,
+    as_json: Json = False,
 ) -> None:
-    variant = variant_named(variant_name.strip().lower())
+    """Say whether deals can be won, and how. Needs no server."""
+    game = variant_named(variant.strip().lower())
     deals: Deals
     match seed, deck, file:
         case str(), None, None:
@@ -45,7 +55,7 @@ def solve_deals(
     for number, (name, cards) in enumerate(deals, start=1):
         if progress:
             print(f"Solving {number} of {len(deals)}...", end="", file=sys.stderr, flush=True)
-        solution = _solve_within(Board.deal(variant, cards), time_limit_s)
+        solution = _solve_within(Board.deal(game, cards), time_limit)
         if progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         print(_as_json(solution) if as_json else f"{name}: {_in_words(solution)}", flush=True)
@@ -53,7 +63,7 @@ def solve_deals(
 
 def _solve_within(board: Board, seconds: float) -> Solution:
     deadline = time.monotonic() + seconds
-    return solve(board, lambda positions: time.monotonic() > deadline)
+    return solver.solve(board, lambda positions: time.monotonic() > deadline)
 
 
 def _read_decks(file: Path) -> Deals:

@@ -44,7 +44,7 @@ class Measure:
         )
 
 
-class Seat:
+class Racer:
     def __init__(self, table: "Table", side: int) -> None:
         self.table, self.side = table, side
         self.moves: Sequence[Move] = ()
@@ -69,7 +69,7 @@ class Table(ABC):
     """Two players on some kind of server, who race again and again."""
 
     def __init__(self) -> None:
-        self.seats = Seat(self, 0), Seat(self, 1)
+        self.seats = Racer(self, 0), Racer(self, 1)
         self.played = asyncio.Event()
 
     @abstractmethod
@@ -99,7 +99,7 @@ async def generate(
 ) -> Measure:
     """`mark` is called as the measured time begins, and as it ends."""
     measure, chance = Measure(seconds), Random(0)
-    ready: deque[Seat] = deque()
+    ready: deque[Racer] = deque()
     measuring: Measure | None = None
 
     async def begin(table: Table, share: float = 0) -> None:

@@ -1,13 +1,12 @@
 """A table of the load on a basepyramid server."""
 
 import asyncio
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import msgspec
 
-from basepyramid_cli.load.generator import Game, Table
+from basepyramid_cli.load.generator import Table
 from basepyramid_cli.load.socket import Socket
 from basepyramid_protocol import Code, Move, Refusal
 
@@ -84,20 +83,3 @@ class Races(Table):
             self._wanted[side] = None
             if not wanted[1].done():
                 wanted[1].set_result(event)
-
-
-class PickedRaces(Races):
-    """Races on easy deals that the server picks, from a pool that was stocked with known games.
-
-    A seed is secret until its race ends, so the game is known by its commit.
-    """
-
-    def __init__(self, url: str, by_commit: Mapping[str, Game], as_json: bool = False) -> None:
-        super().__init__(url, as_json)
-        self._by_commit = by_commit
-
-    async def race(self, suggested: Game) -> Game:
-        await self._begin(grade="easy")
-        if self._commit not in self._by_commit:
-            raise Refusal(Code.UNAVAILABLE, "The server has dealt all of the known games.")
-        return self._by_commit[self._commit]

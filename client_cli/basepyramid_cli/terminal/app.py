@@ -2,19 +2,17 @@
 
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 from rich.text import Text
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_cli.terminal.draw import challenge_words, room_words, text
-from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, HoldGuard
-from basepyramid_cli.terminal.draw.help import help_text
+from basepyramid_cli.terminal.draw import challenge_words, room_words
+from basepyramid_cli.terminal.draw.card_keys import HoldGuard
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
 from basepyramid_cli.terminal.follow_ups import StartHold, UnseenResults
 from basepyramid_cli.terminal.pages.home import HomePage
@@ -27,33 +25,17 @@ from basepyramid_cli.terminal.pages.spectate import SpectatePage
 from basepyramid_cli.terminal.pages.tournaments import TournamentPage
 from basepyramid_cli.terminal.ui import dialogs
 from basepyramid_cli.terminal.ui.canvas import Canvas
-from basepyramid_cli.terminal.ui.page import Page, Shell
+from basepyramid_cli.terminal.ui.page import OwnServer, Page, Shell
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, events
-from basepyramid_protocol.names import printable
-from basepyramid_protocol.variants import BASE
 
 TICK_S = 0.2
-NOTICE_S = 5
 # When a board gives way to another page, keys are dropped until the player has paused this long.
 STRAY_KEYS_S, LONGEST_STRAY_KEYS_S = 0.7, 3
 GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room is gone."}
 
 
-class OwnServer(Protocol):
-    """The server that this client started, and that stops with it."""
-
-    @property
-    def lan_address(self) -> str | None: ...
-
-    async def open_to_lan(self) -> None: ...
-
-    def others_than(self, player: str) -> int: ...
-
-
-class PyramidApp(App[None]):
-    """The `Shell` that pages run in. That protocol explains the public attributes."""
-
+class PyramidApp(Shell):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     TITLE = "basepyramid"
@@ -79,39 +61,21 @@ class PyramidApp(App[None]):
         opening: Callable[[Shell], Page] | None = None,
         news: str = "",
     ) -> None:
-        super().__init__(ansi_color=not theme.colour)
+        super().__init__(client, profile, theme, own_server, command)
         self.theme = "textual-dark" if theme.colour else "ansi-dark"
         self.set_class(theme.colour, "colour")
         self.set_class(not theme.unicode, "ascii")
-        self.client, self.profile, self.card_theme, self.command = client, profile, theme, command
-        if (keyboard := profile.read().keyboard) in KEYBOARDS:
-            self.card_theme = replace(theme, keyboard=keyboard)
-        known = profile.identity(str(client.address))
-        self.last_room = known.room if known else None
-        self.practice_room: str | None = None
-        self.can_return = self.has_switched = self.needs_recovery = self.warns = False
         self._news = news
-        self.is_named = known.is_named if known else True
-        self.again: Callable[[], Awaitable[object]] | None = None
-        self._pages: list[Page] = [HomePage(self), *([opening(self)] if opening else [])]
+        self._pages = [HomePage(self), *([opening(self)] if opening else [])]
         # The page that the client's state calls for, and its race. Others can be opened over it.
         self._called_for: tuple[type[Page] | None, str] = None, ""
-        self._kept = known
-        self._own_server = own_server
+        self._kept = profile.identity(str(client.address))
         self._canvas = Canvas(self._press)
         self._holds = HoldGuard()
-        self._notice_is_refusal = False
-        self._notice = Text(), 0.0
-        self.starting = False
-        self._result_seen: events.Result | None = None
         self._room_seen = client.state.room
         self._played_at = self._board_left_at = -math.inf
         self._unseen = UnseenResults(self, self._is_idle, self.tell)
         self._start_hold = StartHold(self)
-
-    @property
-    def page(self) -> Page:
-        return self._pages[-1]
 
     def compose(self) -> ComposeResult:
         yield self._canvas
@@ -132,96 +96,11 @@ class PyramidApp(App[None]):
     def on_unmount(self) -> None:
         self.client.listeners.remove(self._hear)
 
-    def do(self, request: Awaitable[object]) -> None:
-        async def carry_out() -> None:
-            try:
-                await request
-            except Refusal as refusal:
-                self.say(refusal.message)
-            self.paint()
-
-        self.run_worker(carry_out())
-
-    def say(self, words: str, role: str = "bad") -> None:
-        self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
-        self._notice_is_refusal = role == "bad"
-
-    def show(self, page: Page) -> None:
-        self._pages.append(page)
-        page.shown()
-
-    def back(self) -> None:
-        if len(self._pages) > 1:
-            self._pages.pop()
-            self.page.shown()
-
-    def switch_player(self, name: str, token: str) -> None:
-        self.profile.keep(str(self.client.address), Identity(name, token))
-        self.has_switched = True
-        self.exit()
-
-    def copy(self, words: str) -> None:
-        self.copy_to_clipboard(words)
-        self.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
-
-    def put_result_away(self) -> None:
-        self._result_seen = self.client.state.result
-
-    def confirm(self, question: str, yes: Callable[[], object]) -> None:
-        self._open(dialogs.Confirm(question, self.card_theme, yes))
-
-    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
-        self._open(dialogs.Prompt(label, self.card_theme, submit))
-
     def show_day(self, day: str) -> None:
         self.show(LeaderboardPage(self, day=day))
 
-    def show_help(self) -> None:
-        room = self.client.state.room
-        self.tell(help_text(room.variant if room else BASE.name, self.card_theme.keyboard))
-
-    def change_keyboard(self) -> None:
-        names = list(KEYBOARDS)
-        keyboard = names[(names.index(self.card_theme.keyboard) + 1) % len(names)]
-        self.card_theme = replace(self.card_theme, keyboard=keyboard)
-        self.profile.remember_keyboard(keyboard)
-
-    def tell(self, words: str, read: Callable[[], object] | None = None) -> None:
-        self._open(dialogs.Notice(words, read))
-
-    def lan_address(self) -> str | None:
-        return self._own_server.lan_address if self._own_server else self.client.lan_address
-
-    def can_open_to_lan(self) -> bool:
-        return self._own_server is not None and self._own_server.lan_address is None
-
-    def offer_lan(self) -> None:
-        if (server := self._own_server) and self.can_open_to_lan():
-            self.confirm(
-                "The server is running here, and only this machine can reach it.\n"
-                "Open it to your local network, so that a friend can join?",
-                lambda: self.do(server.open_to_lan()),
-            )
-
-    def ask_to_quit(self) -> None:
-        server = self._own_server
-        others = server.others_than(self.client.state.player) if server else 0
-        if not others or (isinstance(self.screen, dialogs.Confirm) and self.screen.quits):
-            self.exit()
-            return
-        question = (
-            f"Quitting stops your server, and cuts off {text.count(others, 'other player')}.\n"
-            "Quit anyway?"
-        )
-        self._open(dialogs.Confirm(question, self.card_theme, self.exit, quits=True))
-
     async def action_quit(self) -> None:
         self.ask_to_quit()
-
-    def _open(self, dialog: dialogs.Dialog) -> None:
-        if isinstance(self.screen, dialogs.Dialog):
-            self.screen.close()
-        self.push_screen(dialog)
 
     def _press(self, key: str, at: float) -> None:
         if isinstance(dialog := self.screen, dialogs.Dialog):
@@ -286,9 +165,10 @@ class PyramidApp(App[None]):
         self.paint()
 
     def _tick(self) -> None:
-        self.page.tick()
-        self._unseen.look()
-        self.paint()
+        if self.is_running:  # a timer can still fire while the screens are being taken down
+            self.page.tick()
+            self._unseen.look()
+            self.paint()
 
     def _is_idle(self) -> bool:
         return not (isinstance(self.screen, dialogs.Dialog) or isinstance(self.page, RacePage))

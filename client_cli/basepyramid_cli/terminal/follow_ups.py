@@ -32,7 +32,7 @@ class UnseenResults:
             self._shell.do(self._ask())
 
     async def _ask(self) -> None:
-        with suppress(Refusal):  # as an older server does
+        with suppress(Refusal):
             found, state = await self._client.results(), self._client.state
             on_screen = state.result.race if state.result else None
             if unseen := next((one for one in found if one.outcome.race != on_screen), None):
@@ -70,5 +70,5 @@ class StartHold:
                 self._shell.do(self._send(wanted))
 
     async def _send(self, hold: bool) -> None:
-        with suppress(Refusal):  # as an older server does
+        with suppress(Refusal):
             await self._client.hold(hold)

@@ -58,9 +58,7 @@ class Day(Event, tag="day"):
     best_streak: int
     share: Annotated[str | None, doc("A line about your attempt that gives nothing away.")]
     cleared: Annotated[int | None, doc("How many of `total` have, once you have played.")] = None
-    time_zone: Annotated[
-        str | None, doc("Days begin at its midnight. Nil from an older server.")
-    ] = None
+    time_zone: Annotated[str | None, doc("Days begin at its midnight.")] = None
     grade: str | None = None
     beaten: Beaten = None
     recent: Annotated[tuple[DayRecord, ...], doc("Your attempts in the 7 days up to `today`.")] = ()

@@ -20,10 +20,9 @@ class Listing(Struct):
     watching: str
     spectators: int
     rated: bool
-    active: Annotated[
-        int | None,
-        doc("Racers who are connected and have moved within 30 s. Nil from an older server."),
-    ] = None
+    active: Annotated[int | None, doc("Racers who are connected and have moved within 30 s.")] = (
+        None
+    )
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
     open: bool = False
 

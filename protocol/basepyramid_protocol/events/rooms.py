@@ -93,10 +93,8 @@ class Room(Event, tag="room"):
     cards: Annotated[int, doc("How many must go: `left` before the deal's Kings.")]
     grade: Annotated[str | None, doc("Of the deal, or asked for: `easy`, `medium` or `hard`.")]
     hints: bool
-    can_rematch: Annotated[bool | None, doc("Nil from an older server.")] = None
-    can_invite: Annotated[bool | None, doc("Its code seats anyone. Nil from an older server.")] = (
-        None
-    )
+    can_rematch: bool | None = None
+    can_invite: Annotated[bool | None, doc("Its code seats anyone.")] = None
 
     first_to: Annotated[int | UnsetType | None, doc("The wins that take the series, if any.")] = (
         UNSET

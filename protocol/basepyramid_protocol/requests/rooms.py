@@ -31,14 +31,14 @@ class Create(Request, tag="create"):
 
     seats: Annotated[Seats | UnsetType, doc("2 unless given, or 16 in an open room.")] = UNSET
     seed: Annotated[str | None, doc("Deal this seed, winnable or not.")] = None
-    deck: Annotated[str | list[str] | None, doc("Deal these 52 cards, winnable or not.")] = None
+    deck: Annotated[str | list[str] | None, doc("Deal 52 cards, such as `10h, QS, ...`.")] = None
     variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
     time_limit_s: Seconds = 600
     countdown_s: Countdown = 3
     finish_window_s: Annotated[
         Seconds, doc("The most that the rest get after the first clear.")
     ] = 120
-    public: Annotated[bool, doc("List it in `rooms`.")] = False
+    public: Annotated[bool, doc("List it among the public rooms.")] = False
     play: Annotated[bool, doc("Take a seat, and do not only host it.")] = True
     watching: Annotated[Watching, doc("What spectators and finished players see.")] = "live"
     bots: Annotated[Bots, doc("Seats for the server's bots.")] = 0

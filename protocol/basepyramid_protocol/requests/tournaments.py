@@ -23,7 +23,7 @@ from basepyramid_protocol.requests.shared import (
     Short,
 )
 from basepyramid_protocol.sentences import t
-from basepyramid_protocol.variants import BASE
+from basepyramid_protocol.variants import BASE, VARIANTS
 
 TournamentCode: TypeAlias = Annotated[Pasted, doc("Its code, alone or in a link or a sentence.")]
 Pace: TypeAlias = Literal["together", "own"]
@@ -59,11 +59,11 @@ class CreateTournament(Named, tag="create_tournament"):
         Annotated[int, Meta(ge=0, le=2**53)] | None,
         doc("Within 60 days. Nil waits for `start_tournament`."),
     ] = None
-    variant: Short = BASE.name
-    grade: Grade | None = None
+    variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
+    grade: Annotated[Grade | None, doc("Deal only `base` deals of this difficulty.")] = None
     lifelines: Lifelines = 0
     seeds: Annotated[list[str] | None, doc("One for each round, winnable or not.")] = None
-    public: Annotated[bool, doc("List it in `tournaments` and the `feed`.")] = False
+    public: Annotated[bool, doc("List it for everyone, and publish its result.")] = False
     watching: Annotated[
         Watching, doc("`live` and `delayed` show boards to people who may be beside a player.")
     ] = "progress"

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol import BoardView
+from basepyramid_protocol import BoardView, Code, Refusal
 from basepyramid_protocol.cards import (
     CARDS,
     DRAW,
@@ -18,7 +18,6 @@ from basepyramid_protocol.cards import (
     Move,
     value,
 )
-from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.events import Pile, Seen
 from basepyramid_protocol.fields import Status
 from basepyramid_protocol.sentences import t
@@ -66,9 +65,8 @@ class Board(Struct, frozen=True, gc=False):
             if first not in exposed or second not in exposed:
                 raise Refusal(Code.NOT_EXPOSED, t("Both cards must be uncovered and in play."))
             if (total := VALUES[first] + VALUES[second]) != PAIR_SUM:
-                raise Refusal(
-                    Code.NOT_THIRTEEN, t("Those cards make {total}, not 13.", total=total)
-                )
+                why = t("Those cards make {total}, not 13.", total=total)
+                raise Refusal(Code.NOT_THIRTEEN, why)
             for card in move.cards:
                 if card in uncovered:
                     tableau, uncovered = _lifted(variant, tableau, uncovered, card)

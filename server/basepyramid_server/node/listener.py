@@ -9,19 +9,18 @@ from http import HTTPStatus
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
-from basepyramid_server.node.api.session import Session
-from basepyramid_server.node.http.back_end import bears_key
-from basepyramid_server.node.http.origins import host_of
+from basepyramid_server.features.own_site.back_end import bears_key
+from basepyramid_server.net import addresses
+from basepyramid_server.net.http_connection import HttpConnection, HttpRequest
+from basepyramid_server.net.origins import host_of
+from basepyramid_server.net.rate_limits import AddressLimits, RateLimiter
+from basepyramid_server.net.responses import plain
+from basepyramid_server.net.traffic import RUSH, PacedShare, TrafficShare
+from basepyramid_server.net.websocket import WebSocket
 from basepyramid_server.node.http.proxies import Proxies
-from basepyramid_server.node.http.responses import plain
 from basepyramid_server.node.http.router import Router
-from basepyramid_server.node.net import addresses
-from basepyramid_server.node.net.http_connection import HttpConnection, HttpRequest
-from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.net.traffic import RUSH, PacedShare, TrafficShare
-from basepyramid_server.node.net.websocket import WebSocket
-from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.node.services import Services
+from basepyramid_server.node.session import Session
+from basepyramid_server.runtime.services import Services
 
 DRAIN_POLL_S = 0.005
 
@@ -29,15 +28,13 @@ log = logging.getLogger(__name__)
 
 
 class Listener:
-    def __init__(
-        self, settings: Settings, services: Services, is_healthy: Callable[[], bool]
-    ) -> None:
+    def __init__(self, services: Services, is_healthy: Callable[[], bool]) -> None:
         self.sessions: set[Session] = set()
         # Where other machines can reach this node, if they can.
         self.lan_address: str | None = None
         self._services, self._is_healthy = services, is_healthy
-        self._router = Router(services, settings.allowed_origins)
-        self._proxies = Proxies(settings.trusted_proxies)
+        self._router = Router(services)
+        self._proxies = Proxies(services.settings.trusted_proxies)
         self._server: asyncio.Server | None = None
         # With the limits that each counts against. A trusted proxy's count against none.
         self._http_connections: dict[HttpConnection, AddressLimits | None] = {}
@@ -78,7 +75,7 @@ class Listener:
         if self._proxies.is_trusted(client.peer):
             self._http_connections[client], client.is_proxy = None, True
             return TrafficShare.unlimited()
-        address = AddressLimits(self._services.rate_limiter, self._proxies.client(client.peer))
+        address = AddressLimits(self._services[RateLimiter], self._proxies.client(client.peer))
         self._http_connections[client] = address
         return address.traffic() if address.opened_http() else None
 
@@ -94,21 +91,16 @@ class Listener:
         task.add_done_callback(self._requests.discard)
 
     async def _answer(self, client: HttpConnection, request: HttpRequest, cost: int) -> None:
-        services = self._services
+        services, limit = self._services, self._services.limits.sockets
         try:
-            address = AddressLimits(
-                services.rate_limiter, self._proxies.client(client.peer, request)
-            )
+            sender = self._proxies.client(client.peer, request)
+            address = AddressLimits(services[RateLimiter], sender)
             # Nothing that others at its address send may use up the back end's share.
             is_back_end = bears_key(request, services.site)
             share = TrafficShare.unlimited() if is_back_end else address.traffic()
             refusal = await self._wait_for_turn(share, cost)
-            response = refusal or await self._router.route(
-                request,
-                address,
-                healthy=self._is_healthy(),
-                full=len(self.sessions) >= services.limits.sockets,
-            )
+            state = {"healthy": self._is_healthy(), "full": len(self.sessions) >= limit}
+            response = refusal or await self._router.route(request, address, **state)
         except Exception:
             log.exception("An HTTP request failed.")
             response = plain(HTTPStatus.INTERNAL_SERVER_ERROR, "The server has a fault.")

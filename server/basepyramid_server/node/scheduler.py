@@ -5,27 +5,21 @@ Deadlines are stored in Redis, so any node can meet any of them.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 
-from basepyramid_server.node.rooms.updates import NoSuchRoom
-from basepyramid_server.node.services import Services
+from basepyramid_server.rooms.registry import FeedRegistry
+from basepyramid_server.rooms.updates import NoSuchRoom, RoomUpdater
+from basepyramid_server.runtime.services import DEADLINES, Services
 from basepyramid_server.store.database import NewerFormat, Unavailable
-from basepyramid_server.store.deadlines import Deadline
+from basepyramid_server.store.deadlines import Deadline, DeadlineStore
 from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.encoding import Unreadable
 
 POLL_S = 0.2
 GRACE_MS = 50  # a poll leaves a deadline this long for the node that has an alarm for it
 HEARTBEAT_S = 1
-
-# What to do for each kind of deadline. A handler must put its deadline off, or remove it.
-HANDLERS: dict[str, Callable[[Services, Deadline], Awaitable[None]]] = {
-    "room": lambda services, due: services.bots.attend_to(due.name),
-    "race": lambda services, due: services.recorder.record(due.shard, due.name),
-    "tournament": lambda services, due: services.tournaments.attend_to(due.name),
-}
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +45,7 @@ class Scheduler:
             del in_hand[due]
 
         async with asyncio.TaskGroup() as tasks:
-            while ringing := await self._services.updater.alarms.ringing():
+            while ringing := await self._services[RoomUpdater].alarms.ringing():
                 for due in ringing:
                     if due not in in_hand:
                         tasks.create_task(meet(due))
@@ -64,7 +58,7 @@ class Scheduler:
             with suppress(Unavailable):
                 more = True
                 while more:
-                    due, more = await self._services.store.deadlines.claim(overdue_ms)
+                    due, more = await self._services[DeadlineStore].claim(overdue_ms, DEADLINES)
                     await self._meet_all(due)
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL_S):
@@ -83,18 +77,18 @@ class Scheduler:
         """Says that this node is alive. It is a write, so it shows if Redis could take a move."""
         services = self._services
         try:
-            living = await services.store.heartbeats.beat(services.node)
+            living = await services.heartbeats.beat(services.node)
         except Unavailable as failure:
             if type(failure) is not type(self._failure):
                 self._report(failure)
             self._failure = failure
             return
-        died, services.updater.live_nodes = services.updater.live_nodes - living, living
+        died, services[RoomUpdater].live_nodes = services[RoomUpdater].live_nodes - living, living
         if self._failure:
             log.warning("Redis is back.")
             self.poll_now()
         if died or self._failure:  # any change to a room also adds an outage to its deadlines
-            services.feeds.save_all_attendance()
+            services[FeedRegistry].save_all_attendance()
         self._failure = None
 
     def _report(self, failure: Unavailable) -> None:
@@ -111,7 +105,7 @@ class Scheduler:
             await asyncio.gather(*map(self._meet, due))
 
     async def _meet(self, due: Deadline) -> None:
-        if (handler := HANDLERS.get(due.kind)) is None:
+        if (handler := DEADLINES.get(due.kind)) is None:
             _log_unknown(due)
             return
         try:

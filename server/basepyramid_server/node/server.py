@@ -4,26 +4,26 @@ import asyncio
 import gc
 import logging
 import socket
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.net import addresses
 from basepyramid_server.node import migration
-from basepyramid_server.node.league.time_zone import set_zone
+from basepyramid_server.node.features import services_with_features
 from basepyramid_server.node.listener import Listener
-from basepyramid_server.node.live.names import NameChanges
-from basepyramid_server.node.net import addresses
-from basepyramid_server.node.runtime.settings import Settings
-from basepyramid_server.node.runtime.site_settings import WebhookSettings
 from basepyramid_server.node.scheduler import Scheduler
-from basepyramid_server.node.services import Services
-from basepyramid_server.node.solving.deal_pools import keep_pools_full
+from basepyramid_server.rooms.bots import BotRunner
+from basepyramid_server.rooms.registry import FeedRegistry
+from basepyramid_server.rooms.renames import NameChanges
+from basepyramid_server.rooms.store import RoomStore
+from basepyramid_server.runtime.services import BACKGROUND, STARTING
+from basepyramid_server.runtime.settings import Settings
+from basepyramid_server.solving.deal_pools import keep_pools_full
 from basepyramid_server.store import backup, keys, preflight
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
-
-HEAD_COUNT_S = 3
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ async def running_node(
         await preflight.warn_of_risks(database, settings.min_replicas)
         database.servers.require_replicas(settings.min_replicas)
         node = Node(settings, database)
-        await migration.migrate(node.services.store)
+        await migration.migrate(node.services)
         if settings.metrics_port is not None:
             metrics = node.services.metrics
             stack.enter_context(metrics.served(settings.metrics_host, settings.metrics_port))
@@ -67,73 +67,60 @@ async def running_node(
 
 class Node:
     def __init__(self, settings: Settings, database: Database) -> None:
-        self.services = Services(settings, database)
+        self.services = services_with_features(settings, database)
         self.host, self.port = settings.host, settings.port
-        self._settings = settings
-        self._listener = Listener(settings, self.services, self._is_healthy)
+        self._listener = Listener(self.services, self._is_healthy)
         self.scheduler = Scheduler(self.services, self._stop_serving)
-        self._duties: list[asyncio.Task[None]] = []
+        self._loops: list[asyncio.Future[Any]] = []
+        self._is_broken = asyncio.Event()
 
     @property
     def lan_address(self) -> str | None:
         return self._listener.lan_address
 
     async def start(self, listener: socket.socket) -> None:
-        feeds, deals = self.services.feeds, self.services.store.deals
+        services, sessions = self.services, self._listener.sessions
         await self.scheduler.heartbeat()
-        if self._settings.time_zone:
-            await set_zone(self.services.store, self._settings.time_zone)
-        self._take_on(self.services.subscriber.run())
-        self._take_on(self.services.store.moves.run())
-        self._take_on(self.services.solver.run())
-        self._take_on(self.scheduler.answer_alarms())
-        self._take_on(self.scheduler.poll())
-        self._take_on(self.scheduler.send_heartbeats())
-        sessions = self._listener.sessions
-        show_names = self.services.tournament_feeds.show_names
-        names = NameChanges(
-            self.services.store, feeds, lambda: (s.connection for s in sessions), show_names
+        await STARTING.run(services)
+        names = NameChanges(services, lambda: (session.connection for session in sessions))
+        services.subscriber.follow(keys.NAMES, names)
+        services.subscriber.follow(keys.PAUSE, services.database.pause)
+        self._start_in_background(
+            services.subscriber.run(),
+            self.scheduler.answer_alarms(),
+            self.scheduler.poll(),
+            self.scheduler.send_heartbeats(),
+            names.run(),
+            preflight.watch_memory(services.database),
+            *(work(services) for work in BACKGROUND.functions),
         )
-        self.services.subscriber.follow(keys.NAMES, names)
-        self.services.subscriber.follow(keys.PAUSE, self.services.database.pause)
-        self._take_on(names.run())
-        self._take_on(self._tell_head_count())
-        self._take_on(self.services.happening.run())
-        self._take_on(preflight.watch_memory(self.services.database))
-        if guest_days := self._settings.guest_days:
-            connected = self.services.player_channels.players
-            self._take_on(self.services.accounts.keep_expiring_guests(guest_days, connected))
-        if webhook := self._settings.site.webhook:
-            self._send_webhooks(webhook)
-        if self._settings.deal_pool:
-            self._take_on(keep_pools_full(deals, self._settings.deal_pool))
-        if self._settings.metrics_port is not None:
+        if services.settings.deal_pool:
+            self._start_in_background(keep_pools_full(services.deals, services.settings.deal_pool))
+        if services.settings.metrics_port is not None:
             metrics = self.services.metrics
             metrics.sockets.set_function(lambda: len(self._listener.sessions))
-            metrics.rooms.set_function(lambda: len(feeds))
-            metrics.races_running.set_function(self.services.store.rooms.count_racing)
+            metrics.rooms.set_function(lambda: len(services[FeedRegistry]))
+            metrics.races_running.set_function(self.services[RoomStore].count_racing)
             metrics.players.set_function(lambda: self.others_than(""))
             metrics.redis_up.set_function(lambda: self.scheduler.store_is_up)
-            self._take_on(metrics.watch_loop())
-            self._take_on(metrics.watch_pools(deals))
-            self._take_on(metrics.watch_store(self.services.database))
+            watching = metrics.watch_pools(services.deals), metrics.watch_store(services.database)
+            self._start_in_background(metrics.watch_loop(), *watching)
         await self._listen(listener)
-        log.info(
-            "Serving.", extra={"node": self.services.node, "host": self.host, "port": self.port}
-        )
+        log.info("Serving.", extra={"node": services.node, "host": self.host, "port": self.port})
 
     async def stop(self) -> None:
         log.info("Stopping.", extra={"sockets": len(self._listener.sessions)})
         await self._listener.drain()
-        self.services.feeds.end_all()
-        while running := [t for t in (*self._duties, *self.services.bots.tasks()) if t.cancel()]:
+        self.services[FeedRegistry].end_all()
+        bots = self.services[BotRunner]
+        while running := [task for task in (*self._loops, *bots.tasks()) if task.cancel()]:
             await asyncio.wait(running, timeout=1)  # a library may swallow one cancellation
         with suppress(Unavailable):
-            await self.services.store.heartbeats.sign_off(self.services.node)
+            await self.services.heartbeats.sign_off(self.services.node)
 
     async def until_broken(self) -> None:
         """Returns only if one of the node's own loops has died, which is a bug."""
-        await asyncio.wait(self._duties, return_when=asyncio.FIRST_COMPLETED)
+        await self._is_broken.wait()
 
     async def open_to_lan(self) -> None:
         """Listen on every address from now on, on the same port. Nobody is disconnected."""
@@ -150,39 +137,23 @@ class Node:
         sessions = list(self._listener.sessions)  # a copy, as the metrics' thread calls this too
         return len({session.player for session in sessions} - {player, None})
 
-    def _send_webhooks(self, webhook: WebhookSettings) -> None:
-        from basepyramid_server.node.own_site.sender import Sender  # httpx is slow to import
-
-        services = self.services
-        language = services.languages.default
-        sender = Sender(services.store, services.reports, webhook, services.metrics, language)
-        self._take_on(sender.run())
-        if "days" in webhook.topics:
-            self._take_on(services.outbox.watch_days(services.daily.is_open))
-
-    async def _tell_head_count(self) -> None:
-        services = self.services
-        while True:
-            await asyncio.sleep(HEAD_COUNT_S)
-            online, playing = len(services.player_channels.players()), services.feeds.count_racers()
-            with suppress(Unavailable):
-                await services.store.heartbeats.tell_head_count(services.node, online, playing)
-
     def _stop_serving(self) -> None:
         """Sends every client to look for another node, and forgets their rooms."""
         self._listener.close_all()
-        self.services.feeds.end_all()
+        self.services[FeedRegistry].end_all()
 
     def _is_healthy(self) -> bool:
-        return self.scheduler.store_is_up and not any(duty.done() for duty in self._duties)
+        return self.scheduler.store_is_up and not self._is_broken.is_set()
 
-    def _take_on(self, duty: Coroutine[Any, Any, None]) -> None:
-        def report(task: asyncio.Task[None]) -> None:
-            if not task.cancelled():
+    def _start_in_background(self, *loops: Awaitable[None]) -> None:
+        def report(task: asyncio.Future[None]) -> None:
+            if not task.cancelled() and task.exception():
                 log.critical("A background loop has died.", exc_info=task.exception())
+                self._is_broken.set()
 
-        self._duties.append(asyncio.create_task(duty))
-        self._duties[-1].add_done_callback(report)
+        for loop in loops:
+            self._loops.append(asyncio.ensure_future(loop))
+            self._loops[-1].add_done_callback(report)
 
     async def _listen(self, listener: socket.socket) -> None:
         self.host, self.port = listener.getsockname()[:2]

@@ -13,10 +13,10 @@ from subprocess import PIPE
 
 from basepyramid_protocol import Refusal
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.net import addresses
-from basepyramid_server.node.runtime import logs
-from basepyramid_server.node.runtime.settings import Settings
+from basepyramid_server.net import addresses
 from basepyramid_server.node.server import running_node, tune_collector
+from basepyramid_server.runtime import logs
+from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store.builtin.process import builtin_redis
 
 RESTART_S = 1
@@ -34,17 +34,9 @@ async def running_workers(settings: Settings, count: int) -> AsyncIterator[tuple
         url = settings.redis_url or await stack.enter_async_context(
             builtin_redis(settings.data_dir)
         )
-        workers = [
-            _Worker(
-                replace(
-                    settings,
-                    redis_url=url,
-                    metrics_port=settings.metrics_port and settings.metrics_port + number,
-                ),
-                listener,
-            )
-            for number in range(count)
-        ]
+        ports = [settings.metrics_port and settings.metrics_port + n for n in range(count)]
+        each = [replace(settings, redis_url=url, metrics_port=port) for port in ports]
+        workers = [_Worker(its, listener) for its in each]
 
         async def stop_all() -> None:
             listener.close()

@@ -29,6 +29,8 @@ Lock: TypeAlias = Literal[
     "challenge",  # or the race that an open challenge was made from
     "delay",  # its race has ended, but not yet for those who watch it late
 ]
+# Whose a run is. A `clubmate` shares a club with whoever asks, and has finished the deal too.
+Runner: TypeAlias = Literal["self", "clubmate", "stranger"]
 
 
 class Asker(NamedTuple):
@@ -36,8 +38,7 @@ class Asker(NamedTuple):
 
     has_finished: bool = False  # their one attempt at it
     may_yet_play: bool = True  # only a round played together asks this
-    # Whose the runs are. A `clubmate` shares a club with them, and has finished the deal too.
-    runner: Literal["self", "clubmate", "stranger"] = "stranger"
+    runner: Runner = "stranger"
     is_attempt: bool = True  # and not practice, whose reviews would solve the deal move by move
     is_only_account: bool = False  # the server is for members, so nobody can be a second guest
 

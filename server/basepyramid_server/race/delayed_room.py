@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from basepyramid_protocol.fields import WATCH_DELAY_S
-from basepyramid_server.race.room import Attendance, PastRace, Race, Roll, Room, Score, Seat
+from basepyramid_server.race.room import Attendance, PastRace, Race, Room, Score, Seat, WhoWasThere
 
 DELAY_MS = WATCH_DELAY_S * 1000
 MAX_PAST_RACES, MAX_ROLLS = 8, 48  # beyond which spectators miss the earliest
@@ -19,18 +19,18 @@ def keep_race(room: Room) -> None:
 def keep_up(room: Room, now: int) -> None:
     """Notes the time of what has just changed, and drops what every node has had time to show."""
     if not (room.past or room.options.watching == "delayed"):
-        room.rolls = []
+        room.who_was_there = []
         return
     for seat in room.seats:
         seat.ended_at = None if seat.playing else seat.ended_at or now
     for past in room.past:
         past.race.replaced_at = past.race.replaced_at or now
-    if (roll := _roll_now(room, now))[1:] != _roll_at(room, now)[1:]:
-        room.rolls.append(roll)
+    if (seen := _who_is_there(room, now))[1:] != _who_was_there(room, now)[1:]:
+        room.who_was_there.append(seen)
     shown_by = now - 2 * DELAY_MS
     room.past = [past for past in room.past if (past.race.replaced_at or 0) > shown_by]
-    stale = sum(roll.since <= shown_by for roll in room.rolls[1:])
-    room.rolls = room.rolls[stale:][-MAX_ROLLS:]
+    stale = sum(seen.since <= shown_by for seen in room.who_was_there[1:])
+    room.who_was_there = room.who_was_there[stale:][-MAX_ROLLS:]
 
 
 def races_of(room: Room) -> list[Room]:
@@ -60,11 +60,11 @@ def shown_at(room: Room, now: int) -> Room:
     called_at = _countdown_began(room) or now
     if not room.past:
         then = max(then, min(called_at, now))
-    roll = _roll_at(room, then) if then < now else _roll_now(room, now)
+    seen = _who_was_there(room, then) if then < now else _who_is_there(room, now)
     late = _race_at(room, now) if race.starts_at and then >= called_at else _lobby_of(race)
-    seats = [_seat_at(room, seat, late, roll, now) for seat in room.seats]
+    seats = [_seat_at(room, seat, late, seen, now) for seat in room.seats]
     here = {one.player for one in seats}.union(*(one.members for one in room.attendance.values()))
-    attendance = {"": Attendance(frozenset(here.difference(roll.away)), room.spectators())}
+    attendance = {"": Attendance(frozenset(here.difference(seen.away)), room.spectators())}
     last_race = race.id if late.finished_at else None if race.finished_at else room.last_race
     return replace(room, race=late, seats=seats, attendance=attendance, last_race=last_race)
 
@@ -73,7 +73,7 @@ def next_change(room: Room, now: int) -> int | None:
     """Gives the next time at which `shown_at` gives something else, apart from moves."""
     race = room.race
     moments = [_countdown_began(room), race.starts_at, race.finished_at, race.replaced_at]
-    moments += [seat.ended_at for seat in room.seats] + [roll.since for roll in room.rolls]
+    moments += [seat.ended_at for seat in room.seats] + [seen.since for seen in room.who_was_there]
     return min((m + DELAY_MS for m in moments if m and m + DELAY_MS > now), default=None)
 
 
@@ -81,13 +81,16 @@ def _countdown_began(room: Room) -> int | None:
     return room.race.starts_at and room.race.starts_at - room.options.countdown_s * 1000
 
 
-def _roll_now(room: Room, now: int) -> Roll:
+def _who_is_there(room: Room, now: int) -> WhoWasThere:
     away = [seat.player for seat in room.seats if not (seat.house or room.is_present(seat.player))]
-    return Roll(now, tuple(away), tuple(seat.player for seat in room.seats if seat.ready))
+    return WhoWasThere(now, tuple(away), tuple(seat.player for seat in room.seats if seat.ready))
 
 
-def _roll_at(room: Room, moment: int) -> Roll:
-    return next((roll for roll in reversed(room.rolls) if roll.since <= moment), Roll(0, (), ()))
+def _who_was_there(room: Room, moment: int) -> WhoWasThere:
+    return next(
+        (seen for seen in reversed(room.who_was_there) if seen.since <= moment),
+        WhoWasThere(0, (), ()),
+    )
 
 
 def _lobby_of(race: Race) -> Race:
@@ -107,7 +110,7 @@ def _race_at(room: Room, now: int) -> Race:
     return late
 
 
-def _seat_at(room: Room, seat: Seat, late: Race, roll: Roll, now: int) -> Seat:
+def _seat_at(room: Room, seat: Seat, late: Race, seen: WhoWasThere, now: int) -> Seat:
     if late.state == "finished":
         return replace(seat, score=replace(seat.score))
     score = Score()
@@ -118,5 +121,5 @@ def _seat_at(room: Room, seat: Seat, late: Race, roll: Roll, now: int) -> Seat:
             score.status = seat.score.status
     # Who has won or walked out is not to be known until it is seen.
     wins = seat.wins - 1 if seat.has_won else seat.wins
-    ready = late.state != "waiting" or seat.player in roll.ready
+    ready = late.state != "waiting" or seat.player in seen.ready
     return replace(seat, score=score, wins=wins, ready=ready, holder=seat.holder or "late")

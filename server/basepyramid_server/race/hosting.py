@@ -125,8 +125,8 @@ def hand_over(room: Room, host: str, player: str) -> None:
     if seat is None or seat.house or not seat.holder:
         raise Refusal(Code.NO_SUCH_PLAYER, t("The host must be a person with a seat in this room."))
     room.host = player
-    if seat.wish == "looking":  # a host's seat yields to nobody
-        seat.wish = "returning"
+    if seat.interest == "looking":  # a host's seat yields to nobody
+        seat.interest = "returning"
 
 
 def _change_naming(room: Room) -> None:
@@ -162,7 +162,7 @@ def _refit_seats(room: Room, host: Guest, holder: str, changes: dict[str, Any]) 
 
     host_sits = changes.get("play") and room.seat_of(host.player) is None
     needed = len(room.seats) + number - len(staying) + (1 if host_sits else 0)
-    for seat in [seat for seat in reversed(room.seats) if seat.wish == "looking"]:
+    for seat in [seat for seat in reversed(room.seats) if seat.interest == "looking"]:
         if needed > room.options.seats:
             waiting_list.displace(room, seat, "seat_taken")
             needed -= 1

@@ -1,6 +1,7 @@
 """Turns rooms into messages. None of these holds a seed."""
 
 from basepyramid_protocol import events
+from basepyramid_protocol.fields import fields_for
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
 from basepyramid_server.race import kinds, timing
@@ -20,16 +21,11 @@ def room(room: Room, code: str) -> events.Room:
         room=code,
         race=race.id,
         state=race.state,
-        variant=options.variant,
         players=[_player(room, seat, twins) for seat in room.seats],
-        seats=options.seats,
         host=room.host,
         watch_code=room.watch_code,
-        public=options.public,
         locked=room.locked,
         custom=race.custom,
-        watching=options.watching,
-        time_limit_s=options.time_limit_s,
         waiting_for="deal" if timing.needs_deal(room) else None,
         commit=commit_of(race.seed) if race.seed and not race.custom else None,
         starts_at_ms=race.starts_at,
@@ -45,25 +41,22 @@ def room(room: Room, code: str) -> events.Room:
         can_undo=room.gives_hints(),
         can_rematch=room.kind.rematch,
         can_invite=room.is_run_by_host,
-        first_to=options.first_to,
         asked_grade=options.grade,
         waiters=tuple(
-            events.Waiter(one.player, room.name_of(one), one.wish == "looking", room.hides(one))
+            events.Waiter(one.player, room.name_of(one), one.interest == "looking", room.hides(one))
             for one in room.waiting_list
             if room.is_present(one.player)
         ),
         shortened_by=race.shortened_by,
         host_away=room.host_overdue,
-        generated_names=options.generated_names,
         last_race=room.last_race,
-        lifelines=options.lifelines,
         tournament=heat_of.tournament if heat_of and code == room.code else None,
         round=heat_of.number if heat_of else None,
         challenge=race.challenge if room.kind is kinds.CHALLENGE else None,
         apart=room.kind is kinds.APART,
-        open=options.open,
         held=room.is_held,
         helped=race.hinted,
+        **fields_for(events.Room, options, "grade"),
     )
 
 
@@ -84,16 +77,13 @@ def listing(room: Room, now: int) -> events.Listing:
     return events.Listing(
         room=room.code,
         state="racing" if is_unshown else room.state,
-        variant=room.options.variant,
-        seats=room.options.seats,
         names=[room.name_of(seat) for seat in room.seats],
         locked=room.locked,
-        watching=room.options.watching,
         spectators=room.spectators(),
         rated=room.race.rated,
         active=len(active),
         last_race=None if is_unshown else room.last_race,
-        open=room.options.open,
+        **fields_for(events.Listing, room.options),
     )
 
 
@@ -111,7 +101,7 @@ def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:
         rating=seat.rating.points if seat.rating else None,
         provisional=bool(seat.rating and seat.rating.provisional),
         gone=not seat.holder,
-        looking=seat.wish == "looking",
+        looking=seat.interest == "looking",
         lifelines=room.lifelines_of(seat) if room.lifelines else None,
         twin=name in twins,
         hidden=room.hides(seat),

@@ -3,27 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from basepyramid_protocol import days, requests
+from basepyramid_protocol import requests
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.codes import GHOST_PREFIX
-from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating
 from basepyramid_server.race.access import Rights
 from basepyramid_server.race.names.naming import new_name_key
-from basepyramid_server.race.room import (
-    HOUSE,
-    Ghost,
-    Guest,
-    Race,
-    Room,
-    Round,
-    Score,
-    Seat,
-)
+from basepyramid_server.race.room import HOUSE, Ghost, Guest, Race, Room, Round, Score, Seat
 
 LONGEST_S = 3600
-WEEK: tuple[Grade, ...] = ("easy", "easy", "medium", "medium", "medium", "hard", "hard")
 
 
 class NewRoomIds(NamedTuple):
@@ -67,26 +56,9 @@ def arranged(ids: NewRoomIds, asked: requests.Create, invited: Sequence[str]) ->
     return room
 
 
-def grade_of_day(day: str) -> Grade:
-    return WEEK[days.week_of(day).index(day)]
-
-
-def daily(ids: NewRoomIds, day: str, player: str, make_up: bool = False) -> Room:
-    """Builds an empty room, which must not start until it is known to be the one attempt."""
-    race = Race(ids.race, kinds.DAILY.name, day=day, sealed=True, reserved=(player,))
-    race.make_up = make_up
-    return empty(ids, requests.Create(seats=1, grade=grade_of_day(day)), race)
-
-
-def matched(ids: NewRoomIds, players: Sequence[str], rated: bool) -> Room:
-    """Builds an empty room for a match. Each player's own node seats them, if they are there."""
-    race = Race(ids.race, kinds.QUICK.name, rated, reserved=tuple(players))
-    return empty(ids, requests.Create(seats=len(players), public=True, watching="progress"), race)
-
-
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
     race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, reserved=(player,))
-    race.sealed, race.has_help = "seed" not in deal.rights, "help" in deal.rights
+    race.hides_seed, race.has_help = "seed" not in deal.rights, "help" in deal.rights
     race.seed, race.deck, race.custom = deal.seed, deal.deck, True
     race.head_start, race.round, race.challenge = deal.head_start, deal.round, deal.challenge
     asked = requests.Create(

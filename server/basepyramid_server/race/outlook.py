@@ -44,14 +44,16 @@ class OutlookTrack:
     def answer(self, made: Sequence[Played | Step], moves: int, found: Verdicts) -> None:
         """Takes the verdicts on a question of this many moves."""
         for board in range(moves + 1):
-            self._note(found.of(board), made[self.next_seq - 1].ms if self.next_seq else 0)
+            self._record_verdict(
+                found.of(board), made[self.next_seq - 1].ms if self.next_seq else 0
+            )
             self.next_seq += 1
         self._line = found.line if found.last_won == moves else ()
 
     def changes_up_to(self, seq: int) -> list[events.Outlook]:
         return [change for change in self.changes if change.seq <= seq]
 
-    def _note(self, verdict: Verdict, ms: int) -> None:
+    def _record_verdict(self, verdict: Verdict, ms: int) -> None:
         if not self.changes or self.changes[-1].verdict != verdict:
             self.changes.append(
                 events.Outlook(self._race, self._player, self.next_seq, verdict, ms)

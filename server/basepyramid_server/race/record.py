@@ -8,7 +8,7 @@ from msgspec import Struct
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Card, Move
 from basepyramid_protocol.codes import GHOST_PREFIX
-from basepyramid_protocol.fields import Grade, Level, Status
+from basepyramid_protocol.fields import Grade, Level, Status, fields_for
 from basepyramid_server.game.board import Board
 from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.kinds import KINDS
@@ -93,6 +93,10 @@ class Record(Struct, array_like=True):
     was_played: bool = False  # its deal was played before it became a challenge's
 
     @property
+    def people(self) -> list[Finisher]:
+        return [one for one in self.finishers if one.is_person]
+
+    @property
     def naming(self) -> Naming:
         sat_out = self.series.sat_out if self.series else []
         hidden = [one.player for one in self.finishers if one.hidden]
@@ -142,24 +146,16 @@ class Record(Struct, array_like=True):
         twins = twins_among(name for one, name in named if not one.is_ghost)
         return [
             events.Standing(
-                player=one.player,
                 name=name,
-                place=one.place,
-                status=one.status,
-                left=one.left,
-                ms=one.ms,
                 bot=one.unfair == "bot",
-                wins=one.wins,
                 ghost=one.is_ghost or one.recorded,
                 unranked=self.unranked(one),
                 rating=one.ratings[1].points if one.ratings else None,
                 rating_change=one.rating_change,
                 twin=name in twins,
-                hidden=one.hidden,
                 lifelines_spent=one.spent,
                 house=not one.is_person or one.recorded,
-                level=one.level,
-                forfeit=one.forfeit,
+                **fields_for(events.Standing, one),
             )
             for one, name in named
         ]
@@ -179,9 +175,9 @@ class Record(Struct, array_like=True):
         """What a name is hidden in: its tournament, by code, or else this race."""
         return self.heat_of.tournament if self.heat_of else self.race
 
-    def result(self, code: str, names: Mapping[str, str], *, sealed: bool) -> events.Result:
+    def result(self, code: str, names: Mapping[str, str], *, hides_seed: bool) -> events.Result:
         lines = self.standings(names)
-        result = events.Result(code, self.race, None if sealed else self.seed, lines, None)
+        result = events.Result(code, self.race, None if hides_seed else self.seed, lines, None)
         result.custom = self.custom
         if series := self.series:
             score = [events.Tally(line.player, line.name, line.wins, line.hidden) for line in lines]

@@ -40,9 +40,8 @@ def check_help(room: Room, player: str, holder: str) -> None:
     if not (seat and seat.holder == holder and room.is_racing(player)):
         raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
     if not room.race.allows_help:
-        raise Refusal(
-            Code.LOCKED, t("Others can still play this deal, so it has no hints or undo.")
-        )
+        why = t("Others can still play this deal, so it has no hints or undo.")
+        raise Refusal(Code.LOCKED, why)
     if not room.gives_hints():
         raise Refusal(Code.LOCKED, t("Only practice has hints and undo."))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_type_hints
 
-from msgspec import Struct, defstruct
+from msgspec import Struct, defstruct, field
 from msgspec.structs import fields
 
 from basepyramid_protocol import requests
@@ -24,7 +24,7 @@ HOUSE = "house"  # the holder of the server's own seats, and the start of its bo
 
 # Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
 # room that they have sat in; or are only `looking`, as they have opened its link and done no more.
-Wish: TypeAlias = Literal["asked", "returning", "looking"]
+Interest: TypeAlias = Literal["asked", "returning", "looking"]
 # A board that is `rewinding` is stuck, but a lifeline is about to take it back.
 StatusAfter: TypeAlias = Status | Literal["rewinding"]
 # What has happened to someone's place by another's doing. They are told until they are ready.
@@ -115,7 +115,7 @@ class Seat(Struct, omit_defaults=True):
     plan: list[Move] | None = None  # a house bot's whole game, once it has thought
     thinking_until: int = 0  # when another node should think for it instead
     not_before_ms: int = 0  # in the race: an outage has put a house bot's next move off until then
-    wish: Wish | None = None  # None for a client that does not wait
+    interest: Interest | None = field(default=None, name="wish")  # None if its client never waits
     away_since: int | None = None
     overdue: bool = False  # they have been away for longer than a room waits
     news: News | None = None
@@ -172,8 +172,9 @@ class Race(Struct, omit_defaults=True):
     make_up: bool = False  # it is an attempt at that day, made on the day after
     round: Round | None = None  # or the round whose deal it is
     challenge: str | None = None  # or the code of the challenge, or the match played apart
-    sealed: bool = False  # others could still play that when last looked at, so the seed is secret
-    has_help: bool = False  # it is practice whose player may have help, although it is sealed
+    # Others could still play that deal, when this was last looked at.
+    hides_seed: bool = field(default=False, name="sealed")
+    has_help: bool = False  # it is practice whose player may have help, although it hides its seed
     was_played: bool = False  # its deal was played before it became a challenge's
     reserved: tuple[str, ...] = ()  # if any are named, nobody else may sit
     begins_by: int | None = None  # an attempt's room that is still waiting then expires
@@ -200,7 +201,7 @@ class Race(Struct, omit_defaults=True):
     @property
     def allows_help(self) -> bool:
         """Whether the solver may say anything of its deal to those who play it."""
-        return self.has_help or not self.sealed
+        return self.has_help or not self.hides_seed
 
     @property
     def has_given_deal(self) -> bool:
@@ -216,7 +217,7 @@ class PastRace(NamedTuple):
     options: Options
 
 
-class Roll(NamedTuple):
+class WhoWasThere(NamedTuple):
     """Which of a delayed room's players were away, and which were ready, from one moment on."""
 
     since: int
@@ -244,7 +245,7 @@ class Room(Struct, omit_defaults=True):
     host_overdue: bool = False  # the host has been away for a minute, and is still the host
     hidden: list[str] = []  # the players whose names the host has hidden
     past: list[PastRace] = []  # the earliest first
-    rolls: list[Roll] = []  # likewise
+    who_was_there: list[WhoWasThere] = field(default_factory=list, name="rolls")  # likewise
     maker: str | None = None  # who never loses a seat by being away
     held_by: str | None = None  # a host who is changing the options
     # If the operator has named any, nobody else may sit in any of its races, or change its terms.

@@ -7,7 +7,7 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.race import delayed_room, standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.kinds import QUICK
-from basepyramid_server.race.room import Guest, Race, Room, Score, Seat, Wish
+from basepyramid_server.race.room import Guest, Interest, Race, Room, Score, Seat
 
 
 class NoSeat(Refusal):
@@ -15,8 +15,8 @@ class NoSeat(Refusal):
         super().__init__(Code.ROOM_FULL, message)
 
 
-def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> None:
-    """Gives a guest their place back, or a seat. Failing that, one with a `wish` waits for a seat.
+def join(room: Room, guest: Guest, holder: str, interest: Interest | None = None) -> None:
+    """Gives a guest their place back, or a seat. Failing that, one with an `interest` waits.
 
     It raises NoSeat if they are left with neither, though they could watch.
     """
@@ -25,16 +25,16 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
     if room.is_shut_to(guest.player):
         raise NoSeat(t("The seats in that room are for invited players. You can watch it."))
     place = room.place_of(guest.player)
-    is_newcomer = place is None or place.wish == "looking"
-    if room.options.open and _simply_joins_in(room, guest.player, wish):
-        wish = "asked"
+    is_newcomer = place is None or place.interest == "looking"
+    if room.options.open and _counts_as_asking_to_race(room, guest.player, interest):
+        interest = "asked"
     if place:
-        _take_back(place, guest, holder, wish)
+        _take_back(place, guest, holder, interest)
     else:
-        place = new_place(guest, holder, wish)
+        place = new_place(guest, holder, interest)
     if room.seat_of(guest.player):
         waiting_list.offer_hosting(room, place)
-    elif wish == "looking":
+    elif interest == "looking":
         if place not in room.waiting_list:
             _wait(room, place)
     else:
@@ -43,16 +43,16 @@ def join(room: Room, guest: Guest, holder: str, wish: Wish | None = None) -> Non
             if not room.seat_of(guest.player):
                 _sit(room, place, is_newcomer)
         except NoSeat:
-            if wish is None:
+            if interest is None:
                 raise
             if place not in room.waiting_list:
                 _wait(room, place)
 
 
-def new_place(guest: Guest, holder: str, wish: Wish | None = None) -> Seat:
-    if wish is None and guest.waits:
-        wish = "returning"
-    return Seat(guest.player, guest.name, Score(), holder, guest.bot, wish=wish)
+def new_place(guest: Guest, holder: str, interest: Interest | None = None) -> Seat:
+    if interest is None and guest.waits:
+        interest = "returning"
+    return Seat(guest.player, guest.name, Score(), holder, guest.bot, interest=interest)
 
 
 def sit_ready(room: Room, guest: Guest, holder: str) -> None:
@@ -78,8 +78,8 @@ def set_ready(room: Room, player: str, ready: bool) -> None:
         if room.state == "racing" or room.has_fixed_start:
             raise Refusal(Code.STILL_PLAYING, t("The race has begun. Resign to stop playing."))
         call_off(room)
-    elif seat.wish == "looking":
-        seat.wish = "returning"
+    elif seat.interest == "looking":
+        seat.interest = "returning"
         waiting_list.offer_hosting(room, seat)
     seat.ready, seat.news = ready, None
     if ready and player == room.held_by:
@@ -157,7 +157,7 @@ def call_off(room: Room) -> None:
 def possible_hosts(room: Room) -> list[Seat]:
     """Gives the people who have a seat, and then those who have asked for one."""
     places = (*room.seats, *room.waiting_list)
-    return [one for one in places if one.holder and not one.house and one.wish != "looking"]
+    return [one for one in places if one.holder and not one.house and one.interest != "looking"]
 
 
 def may_call_rematch(room: Room, player: str) -> bool:
@@ -169,27 +169,27 @@ def may_call_rematch(room: Room, player: str) -> bool:
     return room.is_member(player) and not (players_are_here and room.state == "finished")
 
 
-def _simply_joins_in(room: Room, player: str, wish: Wish | None) -> bool:
+def _counts_as_asking_to_race(room: Room, player: str, interest: Interest | None) -> bool:
     """Says whether to count someone who enters an open room as asking to race, however they ask."""
     if room.place_of(player):
         return True
-    is_organiser = wish == "looking" and player == room.host
+    is_organiser = interest == "looking" and player == room.host
     return not (room.locked or is_organiser) and waiting_list.seats_to_spare(room) > 0
 
 
-def _take_back(place: Seat, guest: Guest, holder: str, wish: Wish | None) -> None:
+def _take_back(place: Seat, guest: Guest, holder: str, interest: Interest | None) -> None:
     if is_succeeded_by(holder, place.holder):
         raise Refusal(Code.REPLACED, t("You have reconnected since this was sent."))
     if place.holder != holder:
         place.claims += 1
     place.holder, place.name = holder, guest.name
     place.bot |= guest.bot
-    if wish is None and not guest.waits:
-        place.wish = None
-    elif place.wish is None:
-        place.wish = "returning"
-    elif place.wish == "looking" and wish != "looking":
-        place.wish = "asked"
+    if interest is None and not guest.waits:
+        place.interest = None
+    elif place.interest is None:
+        place.interest = "returning"
+    elif place.interest == "looking" and interest != "looking":
+        place.interest = "asked"
 
 
 def _sit(room: Room, place: Seat, is_newcomer: bool) -> None:
@@ -213,7 +213,7 @@ def _sit(room: Room, place: Seat, is_newcomer: bool) -> None:
 
 
 def _wait(room: Room, place: Seat) -> None:
-    only_looks = place.wish == "looking"
+    only_looks = place.interest == "looking"
     if not room.kind.rematch or (only_looks and place.player == room.host):
         raise NoSeat(t("There is no seat to wait for. You can watch."))
     if waiting_list.enlist(room, place):

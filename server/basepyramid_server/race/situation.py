@@ -45,7 +45,7 @@ def _part(room: Room, player: str, place: Seat | None, is_host: bool) -> tuple[s
         return "locked_out", None
     if not (waiting_list.is_admitted(room, place) if place else is_host or not room.locked):
         return "locked_out", None
-    if place is None or place.wish == "looking":
+    if place is None or place.interest == "looking":
         return "host" if is_host else "watching", None
     earlier = room.waiting_list[: room.waiting_list.index(place)]
     ahead = sum(one in earlier for one in waiting_list.in_turn(room))
@@ -73,7 +73,7 @@ def _as_player(room: Room, player: str, place: Seat | None, is_host: bool) -> It
 
 
 def _as_newcomer(room: Room, player: str, place: Seat | None) -> Iterator[str]:
-    if not room.kind.can_invite or player in room.barred or (place and place.wish != "looking"):
+    if not room.kind.can_invite or player in room.barred or (place and place.interest != "looking"):
         return
     if room.seat_of(player):  # it is theirs to take back
         yield "sit" if room.state == "waiting" else "queue"
@@ -100,10 +100,11 @@ def _has_room(room: Room) -> bool:
 def _cost_of_leaving(room: Room, player: str, place: Seat | None, is_host: bool) -> str | None:
     if place and room.is_committed(player):
         return "resigns"
+    is_host &= not room.invited  # an arranged room's host has nothing to hand over
     if is_host and room.seat_of(player) is None:
         return "hosting"
     bots = sum(seat.house for seat in room.seats)
-    if not place or place.wish == "looking" or room.state != "waiting":
+    if not place or place.interest == "looking" or room.state != "waiting":
         return None
     if is_host and _others(seating.possible_hosts(room), player):
         return "hosting"

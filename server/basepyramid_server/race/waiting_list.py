@@ -12,8 +12,8 @@ def enlist(room: Room, waiter: Seat) -> bool:
     """Puts someone last on the list. If it is full, one who is away or only looking makes way."""
     if len(room.waiting_list) >= MAX_WAITING:
         spare = [one for one in room.waiting_list if not _keeps_turn(room, one)]
-        if waiter.wish != "looking":
-            spare += [one for one in reversed(room.waiting_list) if one.wish == "looking"]
+        if waiter.interest != "looking":
+            spare += [one for one in reversed(room.waiting_list) if one.interest == "looking"]
         if not spare:
             return False
         room.waiting_list.remove(spare[0])
@@ -32,7 +32,7 @@ def seat(room: Room, place: Seat) -> None:
 
 def offer_hosting(room: Room, place: Seat) -> None:
     """Makes a seated player the host of a room that has none, unless they are only looking."""
-    if room.host is None and room.kind.has_host and place.wish != "looking":
+    if room.host is None and room.kind.has_host and place.interest != "looking":
         room.host = place.player
 
 
@@ -47,9 +47,9 @@ def displace(room: Room, place: Seat, why: News) -> None:
     """Takes a seat from someone who has not given it up, and lets them wait for another."""
     unseat(room, place)
     is_absent_maker = place.player == room.maker and not room.is_present(place.player)
-    if place.wish or room.options.open or is_absent_maker:
+    if place.interest or room.options.open or is_absent_maker:
         place.score, place.ready, place.wins, place.rating = Score(), False, 0, None
-        place.wish, place.news = "looking" if place.wish == "looking" else "returning", why
+        place.interest, place.news = "looking" if place.interest == "looking" else "returning", why
         if enlist(room, place) and is_absent_maker:
             room.waiting_list.insert(0, room.waiting_list.pop())
 
@@ -69,7 +69,7 @@ def yielding_seat(room: Room, is_lost: Callable[[Seat], bool] = lambda seat: Tru
     ]
     if away:
         return min(away, key=lambda place: place.away_since or float("inf"))
-    return next((place for place in reversed(room.seats) if place.wish == "looking"), None)
+    return next((place for place in reversed(room.seats) if place.interest == "looking"), None)
 
 
 def seat_for_newcomer(room: Room, player: str) -> Seat | None:
@@ -107,7 +107,7 @@ def in_turn(room: Room) -> list[Seat]:
     return [
         waiter
         for waiter in room.waiting_list
-        if waiter.wish != "looking" and _keeps_turn(room, waiter) and is_admitted(room, waiter)
+        if waiter.interest != "looking" and _keeps_turn(room, waiter) and is_admitted(room, waiter)
     ]
 
 
@@ -118,9 +118,9 @@ def seats_to_spare(room: Room) -> int:
 
 def is_admitted(room: Room, waiter: Seat) -> bool:
     """Says whether the room's lock, if it is locked, lets this person in."""
-    return not room.locked or waiter.wish == "returning" or waiter.player == room.host
+    return not room.locked or waiter.interest == "returning" or waiter.player == room.host
 
 
 def _keeps_turn(room: Room, waiter: Seat) -> bool:
-    is_maker = waiter.player == room.maker and waiter.wish == "returning"
+    is_maker = waiter.player == room.maker and waiter.interest == "returning"
     return is_maker or room.is_present(waiter.player)

@@ -53,7 +53,7 @@ class Header(msgspec.Struct, tag="basepyramid backup"):
     is_snapshot: bool = False  # earlier releases' backups are not, and have no rooms or deadlines
 
 
-class Part(msgspec.Struct, tag="key"):
+class KeyContents(msgspec.Struct, tag="key"):
     key: str
     kind: Kind
     values: list[str]  # the arguments of the command that writes them
@@ -69,13 +69,13 @@ class Backup:
     """A backup that is being read. Its parts can be gone through once."""
 
     header: Header
-    parts: Iterator[Part]
+    parts: Iterator[KeyContents]
 
-    def __iter__(self) -> Iterator[Part]:
+    def __iter__(self) -> Iterator[KeyContents]:
         return self.parts
 
 
-_LINE = msgspec.json.Decoder(Header | Part | Footer)
+_LINE = msgspec.json.Decoder(Header | KeyContents | Footer)
 
 
 async def dump(database: Database, *, live_too: bool = False) -> AsyncIterator[bytes]:
@@ -121,21 +121,23 @@ def _lines(copy: Copy) -> Iterator[bytes]:
     if copy.kind == "zset":  # read as a member and its score, and written the other way round
         values[::2], values[1::2] = [repr(float(score)) for score in values[1::2]], values[::2]
     for start in range(0, len(values), BATCH):
-        part = Part(copy.key, cast(Kind, copy.kind), values[start : start + BATCH], copy.keep_ms)
+        part = KeyContents(
+            copy.key, cast(Kind, copy.kind), values[start : start + BATCH], copy.keep_ms
+        )
         yield msgspec.json.encode(part) + b"\n"
 
 
 def _key_of(line: bytes) -> str:
-    return cast(Part, _LINE.decode(line)).key
+    return cast(KeyContents, _LINE.decode(line)).key
 
 
 def parse(lines: Iterable[bytes]) -> Backup:
     """Raises a Refusal if the backup is not whole, but only on reaching the fault."""
     items = _checked(lines)
-    return Backup(cast(Header, next(items)), cast(Iterator[Part], items))
+    return Backup(cast(Header, next(items)), cast(Iterator[KeyContents], items))
 
 
-def _checked(lines: Iterable[bytes]) -> Iterator[Header | Part]:
+def _checked(lines: Iterable[bytes]) -> Iterator[Header | KeyContents]:
     """Gives a header and then parts."""
     digest, number, texts = sha256(), 0, filter(None, map(bytes.strip, lines))
     for number, text in enumerate(texts, start=1):
@@ -157,7 +159,7 @@ def _checked(lines: Iterable[bytes]) -> Iterator[Header | Part]:
         digest.update(line)
         if isinstance(item, Header) and item.format > FORMAT_VERSION:
             raise bad_input(t("The backup is from a newer basepyramid: upgrade this one."))
-        if isinstance(item, Part) and not (item.key.startswith(keys.PREFIX) and item.values):
+        if isinstance(item, KeyContents) and not (item.key.startswith(keys.PREFIX) and item.values):
             raise _foreign(number)
         yield item
     raise bad_input(f"The backup is cut short after {number} lines.")
@@ -218,7 +220,7 @@ async def _write(database: Database, commands: list[tuple[Argument, ...]]) -> No
         raise
 
 
-def _in_place_of_deadline(part: Part, race_keep_ms: int) -> list[tuple[Argument, ...]]:
+def _in_place_of_deadline(part: KeyContents, race_keep_ms: int) -> list[tuple[Argument, ...]]:
     """Makes a tournament or a waiting run fall due. A race that was being counted just expires."""
     unfinished = _TOURNAMENT.fullmatch(part.key)
     if race := _RACE.fullmatch(part.key):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha1
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError
@@ -17,12 +17,11 @@ from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.cluster import Cluster
 from basepyramid_server.store.driver.errors import ErrorLog, described
-from basepyramid_server.store.driver.info import info_fields
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.pause import Pause
+from basepyramid_server.store.driver.resp import info_fields
 from basepyramid_server.store.driver.sentinel import SentinelPrimary
-from basepyramid_server.store.driver.single import SinglePrimary
-from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, Topology
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, SinglePrimary, Topology
 from basepyramid_server.store.driver.urls import RedisUrl
 
 OLDEST_REDIS = 7
@@ -136,6 +135,18 @@ class Database:
     async def call(self, *command: Argument) -> Any:
         return (await self.call_all([command]))[0]
 
+    async def text(self, *command: Argument) -> str | None:
+        """Runs a command whose answer is one string, or nothing."""
+        return held.decode() if (held := await self.call(*command)) else None
+
+    async def texts(self, *command: Argument) -> list[str]:
+        return [item.decode() for item in await self.call(*command)]
+
+    async def fields(self, *command: Argument) -> dict[str, bytes]:
+        """Runs a command whose answer is names and values in turn, such as HGETALL."""
+        flat = await self.call(*command)
+        return dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+
     async def call_all(self, commands: Sequence[Sequence[Argument]]) -> list[Any]:
         """Runs commands in one round trip: not atomically, and in order only within a slot."""
         return list(map(self._unless_error, await self._send(commands))) if commands else []
@@ -245,8 +256,17 @@ class Database:
         return answer
 
 
+class Store:
+    """The base of a class that reads and writes one subject's keys."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+
 @cache
 def _script(name: str) -> Script:
-    folder = files(__package__) / "lua"
-    source = "".join((folder / f"{part}.lua").read_text("utf-8") for part in ("prelude", name))
+    """Finds a script by its name, in any folder of the server."""
+    package = Path(__file__).parent.parent
+    files = (next(package.rglob(f"lua/{part}.lua")) for part in ("prelude", name))
+    source = "".join(file.read_text("utf-8") for file in files)
     return Script(source, sha1(source.encode(), usedforsecurity=False).hexdigest())

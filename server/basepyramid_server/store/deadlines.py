@@ -1,16 +1,15 @@
 """Which rooms, races and tournaments are due."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from basepyramid_protocol import codes
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Argument, Store
 
 LEASE_MS = 1500
 MOST_FROM_A_SHARD = 4
-# An entry is the name of a key in its shard, and its kind is that key's: see `keys.room`.
-KINDS = ("room", "race", "tournament")
 
 _KEYS = [
     name.encode() for shard in range(keys.SHARDS) for name in (keys.due(shard), keys.pulse(shard))
@@ -18,7 +17,7 @@ _KEYS = [
 
 
 class Deadline(NamedTuple):
-    kind: str  # what it is for: one of KINDS, or empty if this release cannot tell
+    kind: str  # the kind of key that it names, or empty if there is none
     shard: int
     name: str  # a room's or a tournament's code, or a race's id
 
@@ -27,13 +26,11 @@ class Deadline(NamedTuple):
         return cls("room", keys.shard_of(code), code)
 
 
-class DeadlineStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    async def claim(self, overdue_ms: int) -> tuple[list[Deadline], bool]:
+class DeadlineStore(Store):
+    async def claim(self, overdue_ms: int, kinds: Iterable[str]) -> tuple[list[Deadline], bool]:
         """Claims some of the deadlines that are due. Also gives whether there may be more."""
-        database, terms = self._database, (LEASE_MS, MOST_FROM_A_SHARD, overdue_ms, *KINDS)
+        database = self._database
+        terms: list[Argument] = [LEASE_MS, MOST_FROM_A_SHARD, overdue_ms, *kinds]
         if database.servers.sharded:
             calls = [(_KEYS[2 * n : 2 * n + 2], (n, *terms)) for n in range(keys.SHARDS)]
             answers = list(filter(None, await database.run_each("claim_due", calls)))

@@ -1,6 +1,8 @@
 """The pools of proved deals, which all nodes share."""
 
+import asyncio
 import json
+import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
@@ -10,11 +12,13 @@ from basepyramid_protocol.variants import BASE, VARIANTS
 from basepyramid_server.game.grading import SHARES
 from basepyramid_server.game.solver import fitting_search
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Store
 
 # A hash: the deals that each dealer is making, as lua/claim_deals.lua describes.
 CLAIMS = f"{keys.NODES}:dealing"
 CLAIM_MS = 2000  # after which a dealer is taken to have died
+
+PATIENCE_S, RETRY_S = 5, 0.1
 
 
 class Pool(NamedTuple):
@@ -34,10 +38,7 @@ class Deal(NamedTuple):
     grade: Grade | None
 
 
-class DealStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class DealStore(Store):
     async def counts(self, pools: Sequence[Pool]) -> dict[Pool, int]:
         found = await self._database.call_all([("LLEN", keys.deals(*pool)) for pool in pools])
         return dict(zip(pools, found, strict=True))
@@ -61,6 +62,20 @@ class DealStore:
             ]
         )
         await self._database.call("HDEL", CLAIMS, dealer)
+
+    async def take_any(self, pools: Sequence[Pool]) -> Deal | None:
+        for pool in random.sample(pools, len(pools)):
+            if deal := await self.take(pool):
+                return deal
+        return None
+
+    async def take_soon(self, pools: Sequence[Pool]) -> Deal | None:
+        """Takes a deal from any of these pools, and waits a few seconds for one if need be."""
+        for _ in range(round(PATIENCE_S / RETRY_S)):
+            if deal := await self.take_any(pools):
+                return deal
+            await asyncio.sleep(RETRY_S)
+        return None
 
     async def take(self, pool: Pool) -> Deal | None:
         if not (entry := await self._database.call("LPOP", keys.deals(*pool))):

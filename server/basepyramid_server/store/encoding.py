@@ -16,11 +16,9 @@ from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.line import Action, Rewind
-from basepyramid_server.race.history.career import Outcome
-from basepyramid_server.race.kinds import KINDS, TOURNAMENT
+from basepyramid_server.race.kinds import KINDS
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Played, Room, StatusAfter, Step
-from basepyramid_server.tournament.state import Tournament
 
 # The format that this release reads and writes. docs/developing.md says when and how to raise it.
 FORMAT_VERSION = 4
@@ -42,9 +40,7 @@ _ROOM = msgspec.msgpack.Decoder(Room)
 _FINISHED = msgspec.msgpack.Decoder(tuple[Record, list[tuple[bytes, list[int]]]])
 
 _RECORD_ALONE = msgspec.msgpack.Decoder(tuple[Record, msgspec.Raw])
-_TOURNAMENT = msgspec.msgpack.Decoder(Tournament)
-_OUTCOME = msgspec.msgpack.Decoder(Outcome)
-_FAULTS = (msgspec.DecodeError, ValueError, IndexError, struct.error)
+FAULTS = (msgspec.DecodeError, ValueError, IndexError, struct.error)
 
 T = TypeVar("T")
 
@@ -107,36 +103,20 @@ def pack_room(room: Room) -> bytes:
 def unpack_room(doc: bytes) -> Room:
     try:
         room = _ROOM.decode(doc)
-        _check_known(room.race.kind, room.options.variant)
-    except _FAULTS as fault:
+        check_known(room.race.kind, room.options.variant)
+    except FAULTS as fault:
         raise Unreadable("room", fault) from None
     return room
-
-
-def unpack_tournament(doc: bytes) -> Tournament:
-    try:
-        tournament = _TOURNAMENT.decode(doc)
-        _check_known(TOURNAMENT.name, tournament.terms.variant)
-    except (*_FAULTS, Refusal) as fault:
-        raise Unreadable("tournament", fault) from None
-    return tournament
 
 
 def unpack_record(data: bytes) -> Record:
     """Unpacks a finished race without its moves."""
     try:
         record = _RECORD_ALONE.decode(data)[0]
-        _check_known(record.kind, record.variant)
-    except _FAULTS as fault:
+        check_known(record.kind, record.variant)
+    except FAULTS as fault:
         raise Unreadable("race", fault) from None
     return record
-
-
-def unpack_outcome(data: bytes) -> Outcome:
-    try:
-        return _OUTCOME.decode(data)
-    except _FAULTS as fault:
-        raise Unreadable("result", fault) from None
 
 
 def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
@@ -156,12 +136,12 @@ def with_record(data: bytes, record: Record) -> bytes:
 def unpack_finished(data: bytes) -> Finished:
     try:
         record, runs = _FINISHED.decode(data)
-        _check_known(record.kind, record.variant)
+        check_known(record.kind, record.variant)
         steps = {
             finisher.player: list(map(Step, map(_move, moves[::2], moves[1::2]), accumulate(gaps)))
             for finisher, (moves, gaps) in zip(record.finishers, runs, strict=True)
         }
-    except _FAULTS as fault:
+    except FAULTS as fault:
         raise Unreadable("race", fault) from None
     return Finished(record, steps)
 
@@ -178,7 +158,7 @@ def unpack_moves(moves: bytes, after: int = 0) -> list[Played]:
                 moves[after * _RECORD.size :]
             )
         ]
-    except _FAULTS as fault:
+    except FAULTS as fault:
         raise Unreadable("room", fault) from None
 
 
@@ -198,7 +178,7 @@ def unpack_event(data: bytes) -> RoomEvent:
     return RoomClosed(n)
 
 
-def _check_known(kind: str, variant: str) -> None:
+def check_known(kind: str, variant: str) -> None:
     if kind not in KINDS or variant not in VARIANTS:
         raise ValueError(f"Unknown kind or game: {kind[:20]}, {variant[:20]}")
 

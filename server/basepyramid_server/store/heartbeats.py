@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 
 from basepyramid_server.store import encoding, keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Store
 
 SILENCE_MS = 4000
 HEAD_COUNT_MS = 10_000
@@ -15,10 +15,7 @@ def new_node_id() -> str:
     return f"{encoding.FORMAT_VERSION}-{secrets.token_hex(4)}"
 
 
-class HeartbeatStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class HeartbeatStore(Store):
     async def beat(self, node: str) -> frozenset[str]:
         """Says that this node is alive, and gives the ids of all that are."""
         await self._database.read_format()

@@ -3,13 +3,12 @@
 import secrets
 from collections.abc import Iterable
 
-from basepyramid_protocol import codec, codes, events
+from basepyramid_protocol import Code, Refusal, codec, codes, events
 from basepyramid_protocol.codes import GHOST_PREFIX
-from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Store
 
 TOLD = b"E"  # on a player's channel, before an event for their clients
 
@@ -31,10 +30,7 @@ class NameIsFixed(Refusal):
         )
 
 
-class PlayerStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class PlayerStore(Store):
     async def create(self, name: str | None) -> tuple[str, str]:
         """A new player's id and name."""
         player, name = codes.new_id(), name or f"Guest {secrets.randbelow(9000) + 1000}"

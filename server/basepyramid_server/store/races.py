@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.store.database import Store
 from basepyramid_server.store.encoding import (
     Finished,
     readable,
@@ -14,7 +14,6 @@ from basepyramid_server.store.encoding import (
     with_record,
 )
 
-MAX_FEATURED = 20
 BATCH = 100
 
 
@@ -22,10 +21,7 @@ class Unfinished(Exception):
     pass
 
 
-class RaceStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class RaceStore(Store):
     async def find(self, race: str) -> Finished | None:
         """Looks for a race in every shard. An id that named one would betray part of its room's
         code.
@@ -76,18 +72,6 @@ class RaceStore:
             record = unpack_finished(held).record
             record.hide_name(player, hidden)
             await self._database.call("SET", key, with_record(held, record), "XX", "KEEPTTL")
-
-    async def feature(self, record: Record) -> None:
-        await self._database.call_all(
-            [
-                ("ZADD", keys.FEATURED, record.started_at, record.race),
-                ("ZREMRANGEBYRANK", keys.FEATURED, 0, -MAX_FEATURED - 1),
-            ]
-        )
-
-    async def featured(self) -> list[str]:
-        races = await self._database.call("ZRANGE", keys.FEATURED, 0, -1, "REV")
-        return [race.decode() for race in races]
 
     async def put_off(self, shard: int, race: str, until: int) -> None:
         """Leaves a race uncounted until then, unless it has been counted."""

@@ -1,17 +1,16 @@
 // Starts the client, and keeps what is round every page: the header, the banner and the theme.
 
+import { followPlayer } from "./accounts/switching.js";
 import { showBanner } from "./app/banner.js";
 import { followTheme, header } from "./app/header.js";
 import { offerLanguages } from "./app/language.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
-/** @import { PageContext } from "./app/router.js" */
 import { Client } from "./net/client.js";
-import { followPlayer } from "./player/switching.js";
-import { roomPath } from "./room/room_actions.js";
-import { signInOnArrival } from "./site/arrival.js";
-import { fitFrame, tellOfRaces } from "./site/frame.js";
+import { signInOnArrival } from "./own_site/arrival.js";
+import { fitFrame, tellOfRaces } from "./own_site/frame.js";
+import { roomPath } from "./rooms/room_actions.js";
 import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
 import { showHand } from "./ui/preferences.js";
@@ -32,9 +31,9 @@ function arrive({ section, name }) {
   // While the player has a part in one room, any other is watched on a connection of its own.
   inRoomPage = section === "r" || (section === "watch" && name !== "" && !client.hasPart);
   // Going to another page gives up nothing, but somebody who only watched has nothing to keep.
-  if (room && !inRoomPage && !client.hasPart) client.ask("leave").catch(() => {});
+  if (room && !inRoomPage && !client.hasPart) client.lookUp("leave");
   inTournamentPage = section === "t";
-  if (queue && section !== "quick") client.ask("cancel").catch(() => {});
+  if (queue && section !== "quick") client.lookUp("cancel");
   mount(byId("top"), () => header(section));
   redraw();
 }

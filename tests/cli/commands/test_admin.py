@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from basepyramid_cli.commands import admin_actions
+from basepyramid_cli.commands.admin import backups
 from basepyramid_server.store import keys
 from tests.support.clock import go_to
 from tests.support.decks import WON
@@ -202,7 +202,7 @@ async def test_next_backup_removes_a_killed_ones_draft_but_not_a_running_ones(
     with subprocess.Popen(killed) as it:
         await until(lambda: list(folder.glob("*/draft")))
         it.kill()
-    with admin_actions._written(folder / "running"):
+    with backups._written(folder / "running"):
         assert (await admin("backup", folder / "next")).returncode == 0
     assert sorted(path.name for path in folder.iterdir()) == ["next", "running"]
 

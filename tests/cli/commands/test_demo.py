@@ -11,5 +11,5 @@ async def test_demo_is_won_by_a_clear(monkeypatch, capsys):
 
     monkeypatch.setattr(DealStore, "take", take)
     monkeypatch.setattr(demo, "SPEED", 100)
-    await demo.demo(force_ascii=True)
+    await demo.demo(ascii=True)
     assert re.search(r"^ 1\. (North|South) \(bot\) +cleared +0 ", capsys.readouterr().out, re.M)

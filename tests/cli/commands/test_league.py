@@ -42,7 +42,7 @@ async def test_link_adopts_a_player_but_guards_one_with_results(ann, bob, comman
 
 async def test_banned_player_exports_and_deletes_their_data(ann, node, command, store):
     await command("link", (await ann.ask("link"))["code"])
-    await node.services.store.players.ban(ann.player, True)
+    await node.services.players.ban(ann.player, True)
     assert json.loads((await command("export")).stdout)["name"] == "Ann"
     assert "--yes" in one_sentence(await command("forget"))
     assert "Deleted Ann" in (await command("forget", "--yes")).stdout

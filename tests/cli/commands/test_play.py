@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from basepyramid_server.node.api.handlers import account
-from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.features.accounts import handlers as account
+from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.own_site import KEY, sign_in, sign_out
 from tests.support.processes import COMMAND, free_port, is_running, one_sentence, run
 from tests.support.wire import until

@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from basepyramid_cli.commands.serve import allow_many_sockets
-from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.runtime.limits import Limits
 from tests.support.processes import free_port, is_running, one_sentence, run, serving
 from tests.support.web import get
 from tests.support.wire import until

@@ -14,7 +14,7 @@ REST = {"moves": winning_steps(SEED, GAME["moves"][: LOSING_SEQ - 1])}
 async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
     terminal, race_in, node, deals
 ):
-    deals(SEED)
+    deals(*[SEED] * 5)  # a write that collides with another uses one up
     await race_in(terminal)
     await terminal.client.resign()
     await terminal.pause()
@@ -35,7 +35,7 @@ async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
 
 
 async def test_practice_warns_and_undoes(terminal, deals):
-    deals(SEED)
+    deals(*[SEED] * 5)  # a write that collides with another uses one up
     await terminal.press("p")
     await terminal.click("If I cannot win")
     await terminal.press("enter")

@@ -1,9 +1,9 @@
 import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
-from basepyramid_server.node.league import matches_apart
-from basepyramid_server.race.history.verify import verify
-from basepyramid_server.store import keys
+from basepyramid_server.features.daily.store import day_key
+from basepyramid_server.features.quick import matches_apart
+from basepyramid_server.features.replays.rules.verify import verify
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import play_daily
@@ -81,7 +81,7 @@ async def test_yesterday_is_made_up_by_the_servers_zone_and_a_removal_is_told(
 async def test_leaderboard_pages_finds_me_and_keeps_replays_locked(terminal, node, bob, store):
     await play_daily(bob, node)
     marks = {f"{n:016x}": (1 << 40) + n for n in range(100)}
-    store.zadd(keys.day("2030-01-16", "table"), marks | {terminal.client.state.player: 1 << 41})
+    store.zadd(day_key("2030-01-16", "table"), marks | {terminal.client.state.player: 1 << 41})
     await terminal.press("l")
     await terminal.shows("Your place: 102 of 102")
     await terminal.shows("Strangers' runs open when the day is over.")

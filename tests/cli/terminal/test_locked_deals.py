@@ -2,8 +2,8 @@
 
 import pytest
 
-from basepyramid_server.node.runtime.site_settings import SiteSettings
-from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.naming import generated_name
+from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.challenges import play_apart
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON, careless_game

@@ -1,4 +1,4 @@
-from basepyramid_server.node.net import addresses
+from basepyramid_server.net import addresses
 from tests.support.decks import WON
 from tests.support.wire import start_race, until
 

@@ -6,7 +6,7 @@ from basepyramid_server.game.board import Board
 from basepyramid_server.game.careful_player import CarefulPlayer
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.solver.search import Search
-from basepyramid_server.node.solving.jobs import proved_grade
+from basepyramid_server.solving.jobs import proved_grade
 
 # The careful player's wins in 40 games of seeds 0 to 199, when it played on the rules' own `Board`
 # at commit d01469b. A dash is a seed that the solver did not prove.

@@ -10,7 +10,7 @@ from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.grading import SHARES, try_grading
 from basepyramid_server.game.solver import solve
-from basepyramid_server.node.solving.jobs import is_proved, proved_grade
+from basepyramid_server.solving.jobs import is_proved, proved_grade
 from tests.server.game.test_board import legal_moves
 from tests.support.decks import DATA
 

@@ -2,9 +2,9 @@
 
 import re
 
+from basepyramid_server.features.own_site import chat
+from basepyramid_server.features.own_site.reports import DayReport
 from basepyramid_server.languages.offered import Languages
-from basepyramid_server.node.own_site import chat
-from basepyramid_server.node.own_site.reports import DayReport
 from tests.support.decks import STUCK
 from tests.support.web import get
 from tests.support.wire import start_race

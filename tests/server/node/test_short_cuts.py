@@ -5,11 +5,14 @@ import asyncio
 import pytest
 
 from basepyramid_protocol import codes
+from basepyramid_server.net import connection
 from basepyramid_server.node import scheduler
-from basepyramid_server.node.live import fan_out
-from basepyramid_server.node.net import connection
-from basepyramid_server.node.rooms.alarms import Alarms
-from basepyramid_server.store import keys, moves, rooms
+from basepyramid_server.rooms import fan_out
+from basepyramid_server.rooms import move_store as moves
+from basepyramid_server.rooms import store as rooms
+from basepyramid_server.rooms.alarms import Alarms
+from basepyramid_server.rooms.store import RoomStore
+from basepyramid_server.store import keys
 from basepyramid_server.store.driver import load, multiplexer
 from tests.support.decks import WON
 from tests.support.wire import start_race, until
@@ -93,7 +96,7 @@ async def test_empty_room_is_not_looked_at_until_it_expires(new_node, dial, stor
 @pytest.mark.parametrize("wrong", [None, "doc", "late", "early", "lost"])
 async def test_guess_at_a_room_is_stored_only_if_it_is_right(ann, node, store, monkeypatch, wrong):
     monkeypatch.setattr(rooms, "CACHED_MS", 60_000)
-    code, stock = (await ann.ask("create"))["room"], node.services.store.rooms
+    code, stock = (await ann.ask("create"))["room"], node.services[RoomStore]
     cached = stock.cached(code)
     cached.now += {"late": -120_000, "early": 120_000}.get(wrong, -1000)
     cached.lost_ms += wrong == "lost"
@@ -116,7 +119,7 @@ async def test_new_room_never_takes_a_code_that_is_in_use(ann, bob, monkeypatch)
 async def test_stale_copy_neither_refuses_nor_undoes_anything(ann, bob, node, new_node, dial):
     code = (await ann.ask("create", seats=3))["room"]
     await ann.ask("lock")
-    stock = node.services.store.rooms
+    stock = node.services[RoomStore]
     locked = stock.cached(code).doc
     await ann.ask("lock", locked=False)
     await (await dial(await new_node())).ask("join", room=code)

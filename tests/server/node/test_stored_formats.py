@@ -9,15 +9,19 @@ import asyncio
 import itertools
 import json
 from hashlib import sha256
+from pathlib import Path
 
 import msgpack
 import pytest
 
+from basepyramid_server.features.careers.store import recent_key
+from basepyramid_server.features.own_site.outbox import OutboxStore
 from basepyramid_server.node import migration
-from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.node.features import services_with_features
+from basepyramid_server.runtime.settings import Settings
+from basepyramid_server.runtime.site_settings import SiteSettings
 from basepyramid_server.store import backup, heartbeats, keys
 from basepyramid_server.store.database import Database, Unavailable
-from basepyramid_server.store.store import Store
 from tests.support.challenges import places, play_apart, take, versus
 from tests.support.decks import DATA, WON
 from tests.support.league import Dying, all_that_lasts, holds
@@ -165,7 +169,7 @@ async def test_members_and_undelivered_notices_last(restored, dial, format):
     assert wire.player == expected["member"]
     assert await stranger.refused("join", room=expected["members_room"]) == "room_full"
     assert (await wire.ask("join", room=expected["members_room"]))["type"] == "room"
-    _, turn = await node.services.store.outbox.claim(1000)
+    _, turn = await node.services[OutboxStore].claim(1000)
     assert turn.notice().race.challenge == expected["challenge"]
 
 
@@ -206,7 +210,7 @@ async def test_migration_that_is_killed_carries_on_at_the_next_start(
         database = Dying(shared_redis, lives)
         database.offset_ms = offset
         try:
-            await migration.migrate(Store(database))
+            await migration.migrate(services_with_features(Settings("", 0, Path()), database))
         except* Unavailable:
             store.delete(keys.MIGRATOR)  # its turn would soon run out
         await database.close()
@@ -223,7 +227,7 @@ async def test_generated_names_of_an_earlier_release_get_aliases(ann, bob, cat, 
     race = (await ann.expect("result"))["race"]
     await ann.ask("profile")  # which waits for the race to be counted
     # Format 3's records and outcomes end before the fields for aliases.
-    key, recent = keys.race(keys.shard_of(code), race), keys.player(ann.player, "recent")
+    key, recent = keys.race(keys.shard_of(code), race), recent_key(ann.player)
     record, moves = msgpack.unpackb(store.get(key))
     store.set(key, msgpack.packb([record[:19], moves]))
     store.lset(recent, 0, msgpack.packb(msgpack.unpackb(store.lindex(recent, 0))[:13]))

@@ -3,7 +3,9 @@
 import msgpack
 import pytest
 
+from basepyramid_server.features.careers.store import days_key, recent_key
 from basepyramid_server.node import scheduler
+from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.store import database, encoding, keys
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -67,7 +69,7 @@ async def test_unreadable_room_is_logged_once_and_passed_over(
     store.hset(keys.room(bad), "doc", doc := damage(store.hget(keys.room(bad), "doc")))
     assert [room["room"] for room in (await cat.ask("rooms"))["rooms"]] == [good]
     assert [room["room"] for room in (await get(node, "/api/rooms")).json["rooms"]] == [good]
-    assert [room.code for room in await node.services.store.rooms.everything()] == [good]
+    assert [room.code for room in await node.services[RoomStore].everything()] == [good]
     for kind in ("join", "watch"):
         assert await cat.refused(kind, room=bad) == "unavailable"
     assert (await cat.ask("join", room=good))["type"] == "room"
@@ -81,8 +83,8 @@ async def test_unreadable_results_and_races_break_no_profile_or_table(ann, node,
     await ann.ask("resign")
     race = (await ann.expect("result"))["race"]
     await ann.ask("profile")
-    store.lpush(keys.player(ann.player, "recent"), b"junk")
-    store.hset(keys.player(ann.player, "days"), "2030-01-01", b"junk")
+    store.lpush(recent_key(ann.player), b"junk")
+    store.hset(days_key(ann.player), "2030-01-01", b"junk")
     store.set(keys.race(keys.shard_of(code), race), b"junk")
     store.zadd(keys.due(keys.shard_of(code)), {race: 0})
     assert [one["race"] for one in (await ann.ask("profile"))["recent"]] == [race]

@@ -8,6 +8,7 @@ import pytest
 
 from basepyramid_protocol import Refusal
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.rooms.counting import COUNTED
 from basepyramid_server.store import backup, keys, snapshot
 from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
@@ -134,10 +135,11 @@ async def test_races_that_were_being_counted_are_counted_once(
         raise Unavailable
 
     # So each race is in its first player's career, and nowhere else.
-    monkeypatch.setattr(node.services.recorder, "update_tables", fail)
+    monkeypatch.setattr(COUNTED, "functions", [fail])
     await beat(ann, bob, node)
     await play_daily(ann, node)
     restored = await restored_from(node)
+    monkeypatch.undo()
     ann, bob = [await dial(restored, token=wire.token) for wire in (ann, bob)]
 
     async def is_counted():

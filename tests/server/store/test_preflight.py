@@ -39,8 +39,12 @@ def as_user(redis):
 
 
 def test_every_command_in_the_source_is_in_the_least_acl_and_tried_at_the_start(store):
-    folder = Path(str(files("basepyramid_server") / "store"))
-    sources = "".join(one.read_text() for one in (*folder.glob("*.py"), *folder.glob("lua/*")))
+    folder = Path(str(files("basepyramid_server")))
+    sources = "".join(
+        one.read_text()
+        for one in (*folder.rglob("*.py"), *folder.rglob("*.lua"))
+        if not {"driver", "builtin"} & set(one.relative_to(folder).parts)
+    )
     words = set(re.findall(r"""["']([A-Z]{3,})["']""", sources))
     known = {
         name.decode().upper() for name in store.execute_command("COMMAND LIST", NEVER_DECODE=True)

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from redis.crc import key_slot
 
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.node.runtime.site_settings import SiteSettings, WebhookSettings
+from basepyramid_server.runtime.site_settings import SiteSettings, WebhookSettings
 from basepyramid_server.store import backup, keys
 from basepyramid_server.store.database import Database, Unavailable
 from basepyramid_server.store.deals import POOLS
@@ -20,7 +20,7 @@ from tests.support.challenges import play_apart, search_apart, send, take
 from tests.support.clock import go_to
 from tests.support.decks import WON, move_of
 from tests.support.league import beat, play_daily, table
-from tests.support.own_site import KEY, Receiver, call, member
+from tests.support.own_site import KEY, SECRET, Receiver, call, member
 from tests.support.processes import free_port
 from tests.support.redises import RedisServer
 from tests.support.relay import Relay
@@ -127,7 +127,7 @@ async def test_backup_of_a_cluster_is_of_one_moment(cluster, new_node):
 
 async def test_members_and_the_webhook_work_on_a_cluster(cluster, new_node, dial, stack):
     receiver = stack.enter_context(Receiver().listening())
-    site = SiteSettings(api_keys=(KEY,), webhook=WebhookSettings(receiver.url))
+    site = SiteSettings(api_keys=(KEY,), webhook=WebhookSettings(receiver.url, secret=SECRET))
     nodes = [await new_node(redis_url=server.url, site=site) for server in cluster[1:3]]
     made = [await call(node, "POST rooms", {}, Idempotency_Key="once") for node in nodes]
     assert made[0].json["room"] == made[1].json["room"]

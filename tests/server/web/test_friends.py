@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from basepyramid_server.rooms.store import RoomStore
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.tabs import PHONE
@@ -182,7 +183,7 @@ async def test_host_with_no_seat_keeps_the_standings_and_the_hold_through_a_rema
     await host.shows("A tie")
 
     async def is_host_away():
-        return (await node.services.store.rooms.find(code)).room.host_away_since
+        return (await node.services[RoomStore].find(code)).room.host_away_since
 
     ann.unread.clear()
     await host.switch_apps()

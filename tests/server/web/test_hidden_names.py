@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from basepyramid_server.race.names.generated_names import generated_name
+from basepyramid_server.race.names.naming import generated_name
 from tests.support.challenges import finish, take
 from tests.support.clock import skip
 from tests.support.decks import WON

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.challenges import finish, play_apart
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON, careless_game

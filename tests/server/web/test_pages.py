@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_protocol.codes import tidy_code
-from basepyramid_server.race.history.verify import verify
+from basepyramid_server.features.replays.rules.verify import verify
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.league import begin_quick, play_daily

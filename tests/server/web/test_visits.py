@@ -6,8 +6,9 @@ from collections import Counter
 
 import pytest
 
-from basepyramid_server.node.api.session import Session
+from basepyramid_server.features.home.happening import Happening
 from basepyramid_server.node.listener import Listener
+from basepyramid_server.node.session import Session
 from basepyramid_server.store.database import Unavailable
 from benchmarks.visits import stories
 from benchmarks.visits.tab import Tab, kind_of
@@ -104,11 +105,11 @@ async def test_idle_home_asks_little_and_a_hidden_one_nothing(node, open_tab, as
     await wait(70)
     assert untimed(asked) == dict.fromkeys(stories.EACH_MINUTE, 1) and asked["ping"]
     await tab.switch_apps()
-    await until(lambda: not node.services.happening._followers)
+    await until(lambda: not node.services[Happening].followers)
     await wait(70)
     assert not asked
     await tab.switch_apps(back=True)
-    await until(lambda: node.services.happening._followers)
+    await until(lambda: node.services[Happening].followers)
 
 
 async def test_home_that_was_refused_its_news_asks_again(node, open_tab, monkeypatch):
@@ -116,7 +117,7 @@ async def test_home_that_was_refused_its_news_asks_again(node, open_tab, monkeyp
         refused.set()
         raise Unavailable
 
-    refused, shared, tab = asyncio.Event(), node.services.happening, await open_tab(node, None)
+    refused, shared, tab = asyncio.Event(), node.services[Happening], await open_tab(node, None)
     await tab.page.clock.install()
     with monkeypatch.context() as outage:
         outage.setattr(shared, "current", refuse)
@@ -125,4 +126,4 @@ async def test_home_that_was_refused_its_news_asks_again(node, open_tab, monkeyp
     for _ in range(30):
         await tab.page.clock.run_for(1000)
         await asyncio.sleep(0.01)
-    await until(lambda: shared._followers)
+    await until(lambda: shared.followers)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import zip_longest
 from typing import TypeAlias
-from unicodedata import normalize
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -12,6 +11,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_protocol import codes, days, events
 from basepyramid_protocol.names import printable
+from basepyramid_protocol.sentences import clock as clock
 
 WIDTH, HEIGHT = 80, 24
 TAG_LENGTH = 4
@@ -48,7 +48,7 @@ def label(
     twins = [
         other.player
         for other in among
-        if other.player != player.player and not other.ghost and _alike(other, player)
+        if other.player != player.player and not other.ghost and other.twin and player.twin
     ]
     tags = f" {tag(player.player, twins)}" if twins and not player.ghost else ""
     if player.player == you:
@@ -83,12 +83,6 @@ def tag(player: str, others: Iterable[str] = ()) -> str:
     return f"#{printable(player[:length])}"
 
 
-def _alike(one: Seated, other: Seated) -> bool:
-    """The names are compared here too, because an older server marks no twins."""
-    first, second = (normalize("NFKC", it.name).casefold().split() for it in (one, other))
-    return first == second or (one.twin and other.twin)
-
-
 def rating(points: int, provisional: bool) -> str:
     return f"{points}?" if provisional else str(points)
 
@@ -119,11 +113,6 @@ def score(status: str, left: int, ms: int) -> str:
 
 def status_word(status: str) -> str:
     return status.replace("_", " ")
-
-
-def clock(ms: int) -> str:
-    minutes, seconds = divmod(max(0, ms) // 1000, 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def race_time(ms: int) -> str:

@@ -9,7 +9,8 @@ from rich.text import Text
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client import Client
 from basepyramid_protocol import Refusal, codes, events
 from basepyramid_protocol.names import printable
@@ -24,7 +25,7 @@ async def check_for_recovery(shell: Shell) -> None:
     """Notes whether to offer a recovery code."""
     if is_member(shell):
         return
-    with suppress(Refusal):  # as an older server does
+    with suppress(Refusal):
         account = await shell.client.account()
         shell.needs_recovery = bool(account.stakes) and not account.has_recovery
 
@@ -32,7 +33,7 @@ async def check_for_recovery(shell: Shell) -> None:
 def recovery_keys(shell: Shell) -> list[Key]:
     if not shell.needs_recovery:
         return []
-    return [Key("a", "get a recovery code", lambda: shell.do(show_recovery(shell)))]
+    return [Key("a", "get a recovery code", lambda: show_recovery(shell))]
 
 
 async def show_recovery(shell: Shell) -> None:
@@ -62,16 +63,13 @@ def switch_to(shell: Shell, holder: events.Holder) -> None:
 
 
 class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
-    def title(self) -> tuple[str, str]:
-        return "your devices and data", ""
+    TITLE = "your devices and data"
 
     async def fetch(self) -> tuple[events.Account, list[events.Holder]]:
         return await self.client.account(), await earlier_players(self.shell)
 
-    def body(self) -> list[Text]:
-        if self.data is None:
-            return self.message()
-        account, earlier = self.data
+    def lines(self, found: tuple[events.Account, list[events.Holder]]) -> list[Text]:
+        account, earlier = found
         rows = [self._device_row(one) for one in account.devices]
         rows += [f"{text.fit(one.name, 30)}{'an earlier player here':30}" for one in earlier]
         recovery = "You have a recovery code."
@@ -87,25 +85,21 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         if self.data is None:
             return self.back_keys()
         rows: list[events.Device | events.Holder] = [*self.data[0].devices, *self.data[1]]
-        chosen = rows[self.cursor.row % len(rows)]
+        chosen = self.cursor.chosen(rows)
         if isinstance(chosen, events.Holder):
             keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
         elif not chosen.this:
             keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
         if not is_member(shell):
             keys.append(Key("r", "recovery code", self._recovery))
-            keys.append(Key("d", "add a device", lambda: shell.do(show_link(shell))))
+            keys.append(Key("d", "add a device", lambda: show_link(shell)))
         return [
             *keys,
             Key("u", "use a code", self._use_code),
-            Key("e", "export", lambda: shell.do(self._export())),
+            Key("e", "export", self._export),
             Key("i", "about this server", lambda: shell.show(AboutPage(shell))),
             *self.back_keys(),
         ]
-
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(self.data[0].devices) + len(self.data[1]) if self.data else 0)
-        super().press(key)
 
     def _device_row(self, device: events.Device) -> str:
         when = "this device" if device.this else ""
@@ -124,7 +118,7 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
                 )
 
         question = f"Sign out {device.name or 'that device'}? It will need a code to be you again."
-        self.shell.confirm(question, lambda: self.shell.do(sign_out()))
+        self.shell.confirm(question, sign_out)
 
     def _recovery(self) -> None:
         async def show() -> None:
@@ -134,7 +128,7 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         question = "Make a recovery code?"
         if self.data and self.data[0].has_recovery:
             question = "Make a new recovery code? The one that you have will stop working."
-        self.shell.confirm(question, lambda: self.shell.do(show()))
+        self.shell.confirm(question, show)
 
     def _use_code(self) -> None:
         async def use(code: str) -> None:
@@ -169,17 +163,13 @@ async def show_link(shell: Shell) -> None:
 
 
 class AboutPage(FetchedPage[events.About]):
-    _lines = 0
-
-    def title(self) -> tuple[str, str]:
-        return "about this server", ""
+    TITLE = "about this server"
+    _lines = _top = 0
 
     async def fetch(self) -> events.About:
         return await self.client.about()
 
-    def body(self) -> list[Text]:
-        if (about := self.data) is None:
-            return self.message()
+    def lines(self, about: events.About) -> list[Text]:
         paragraphs = [
             f"Contact: {about.contact or 'the operator has given none.'}",
             "",
@@ -198,15 +188,12 @@ class AboutPage(FetchedPage[events.About]):
             for line in Text(printable(paragraph)).wrap(self.shell.console, text.WIDTH - 6)
         ]
         self._lines = len(wrapped)
-        shown = wrapped[min(self.cursor.row, max(0, len(wrapped) - BODY_HEIGHT + 1)) :]
+        shown = wrapped[self._top :]
         return text.indent([Text(), *map(Text, shown)], 3)
 
     def bindings(self) -> list[Key]:
-        return [
-            Key("up/down", "scroll" if self._lines >= BODY_HEIGHT else "", None),
-            *self.back_keys(),
-        ]
+        label = "scroll" if self._lines >= BODY_HEIGHT else ""
+        return [*arrow_keys("up", "down", label, self._scroll), *self.back_keys()]
 
-    def press(self, key: str) -> None:
-        self.cursor.press(key, self._lines - BODY_HEIGHT + 2)
-        super().press(key)
+    def _scroll(self, by: int) -> None:
+        self._top = max(0, min(self._top + by, self._lines - BODY_HEIGHT + 1))

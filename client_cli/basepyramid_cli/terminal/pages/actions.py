@@ -5,7 +5,7 @@ from pathlib import Path
 
 from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_client.address import Address
-from basepyramid_protocol import Code, Refusal, events
+from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.names import printable
 
@@ -36,16 +36,7 @@ def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> Non
 
 
 def race_a_friend(shell: Shell) -> None:
-    async def create() -> events.Room:
-        try:
-            room = await shell.client.create(open=True, grade="easy")
-        except Refusal as refusal:  # as while a server is being upgraded
-            if refusal.code != Code.UNAVAILABLE:
-                raise
-            return await shell.client.create(seats=2, grade="easy")
-        return room if room.open else await shell.client.configure(seats=2)  # on an older server
-
-    host(shell, create())
+    host(shell, shell.client.create(open=True, grade="easy"))
 
 
 def name_keys(shell: Shell) -> list[Key]:
@@ -129,4 +120,4 @@ def report_name(shell: Shell, player: str, name: str) -> None:
         await shell.client.report(player)
         shell.say("Reported. The server's operator can now see it.", "good")
 
-    shell.confirm(f"Report the name {name} to the server's operator?", lambda: shell.do(report()))
+    shell.confirm(f"Report the name {name} to the server's operator?", report)

@@ -4,26 +4,24 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key
+from basepyramid_cli.terminal.ui.page import Key
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS, Level
 
 
 class BotsPage(FetchedPage[events.Profile]):
+    TITLE = "race a bot"
+    ROW_CLICK = "enter"
     REFRESH_S = float("inf")
     _lifelines = 0
-
-    def title(self) -> tuple[str, str]:
-        return "race a bot", ""
 
     async def fetch(self) -> events.Profile:
         profile = await self.client.profile()
         self.cursor.row = next((n for n, one in enumerate(LEVELS) if one == profile.next_bot), 0)
         return profile
 
-    def body(self) -> list[Text]:
-        if (profile := self.data) is None:
-            return self.message()
+    def lines(self, profile: events.Profile) -> list[Text]:
         records = {one.level: f"{one.wins} won, {one.losses} lost" for one in profile.bots}
         rows = [
             f"{level.capitalize():10}{records.get(level, ''):20}"
@@ -44,9 +42,6 @@ class BotsPage(FetchedPage[events.Profile]):
             Key("f", f"lifelines: {self._lifelines or 'none'}", self._switch_lifelines),
             *self.back_keys(),
         ]
-
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(LEVELS)) else key)
 
     def _chosen(self) -> Level:
         return list(LEVELS)[self.cursor.row]

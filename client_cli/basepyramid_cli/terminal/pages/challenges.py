@@ -9,7 +9,8 @@ from basepyramid_cli.terminal.draw.challenge_words import entry_of
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage, review_if_open
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, RoomPage, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage, RoomPage
 from basepyramid_client import Client
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.codes import CHALLENGE_CODE_LENGTH
@@ -17,31 +18,26 @@ from basepyramid_protocol.names import printable
 
 
 class ChallengesPage(FetchedPage[list[events.Challenge]]):
+    TITLE = "challenges"
+    ROW_CLICK = "enter"
+
     async def fetch(self) -> list[events.Challenge]:
         found = await self.client.challenges()
         return sorted(found.challenges + found.matches, key=lambda one: not one.news)
 
-    def title(self) -> tuple[str, str]:
-        return "challenges", ""
-
-    def body(self) -> list[Text]:
-        if self.data is None:
-            return self.message()
-        if not self.data:
+    def lines(self, found: list[events.Challenge]) -> list[Text]:
+        if not found:
             return self.message("None yet. Finish any race, and send it as a challenge.")
         you, now = self.client.state.player, self.client.now_ms()
-        rows = [challenge_words.row(one, you, now) for one in self.data]
+        rows = [challenge_words.row(one, you, now) for one in found]
         return [Text(), *text.indent(self.cursor.draw(self, rows, BODY_HEIGHT - 1), 2)]
 
     def bindings(self) -> list[Key]:
         return [*([Key("enter", "open", self._open)] if self.data else []), *self.back_keys()]
 
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
-
     def _open(self) -> None:
         if self.data:
-            self.shell.show(ChallengePage(self.shell, self.data[self.cursor.row].challenge))
+            self.shell.show(ChallengePage(self.shell, self.cursor.chosen(self.data).challenge))
 
 
 class ChallengePage(FetchedPage[events.Challenge]):
@@ -75,9 +71,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
         closes = challenge_words.closing(remaining)
         return f"challenge from {text.marked(challenge.name, challenge.sender)}", closes
 
-    def body(self) -> list[Text]:
-        if (challenge := self.data) is None:
-            return self.message()
+    def lines(self, challenge: events.Challenge) -> list[Text]:
         top = [Text(), *self._lead(challenge), Text()]
         rows = challenge_words.table_rows(challenge, self.client.state.player)
         table = self.cursor.draw(self, rows, BODY_HEIGHT - len(top))
@@ -87,7 +81,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
         shell, client, challenge, keys = self.shell, self.client, self.data, []
         if challenge and self._can_start(challenge):
             word = "resume" if challenge.attempt == "running" else "start"
-            keys.append(Key("s", word, lambda: shell.do(client.accept_challenge(self._code))))
+            keys.append(Key("s", word, lambda: client.accept_challenge(self._code)))
             keys += actions.name_keys(shell)
         elif challenge and not challenge.rated and challenge.attempt == "finished":
             if code := challenge.sent_back:
@@ -95,22 +89,16 @@ class ChallengePage(FetchedPage[events.Challenge]):
             elif any(
                 one.player != client.state.player and not one.bot for one in challenge.entries
             ):
-                keys.append(
-                    Key("b", "send one back", lambda: shell.do(client.send_back(self._code)))
-                )
+                keys.append(Key("b", "send one back", lambda: client.send_back(self._code)))
             keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
         if challenge and challenge.entries:
-            row = challenge.entries[min(self.cursor.row, len(challenge.entries) - 1)]
+            row = self.cursor.chosen(challenge.entries)
             if race := row.race:
                 keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
                 if row.left:
                     review = ReviewPage(shell, race, row.player)
                     keys.append(Key("v", "review", lambda: shell.show(review)))
         return [*keys, *self.back_keys()]
-
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(self.data.entries) if self.data else 0)
-        super().press(key)
 
     def hint(self) -> Text:
         is_asked = self.data and self._can_start(self.data) and not self.data.generated_names
@@ -185,7 +173,7 @@ def lobby_keys(page: RoomPage) -> list[Key]:
     # It closes the room, which would turn away whoever waits, and lose a series' score.
     is_needed = room.waiters or (room.first_to and len(room.players) > 1 and room.last_race)
     if room.host == page.you and room.can_invite and room.seats > 1 and is_alone and not is_needed:
-        return [Key("n", "play now", lambda: page.shell.do(page.client.race_later()))]
+        return [Key("n", "play now", page.client.race_later)]
     return []
 
 
@@ -203,4 +191,4 @@ def result_keys(page: RoomPage) -> list[Key]:
         challenge = await page.client.create_challenge(result.race)
         shell.show(ChallengePage(shell, challenge.challenge))
 
-    return [Key("s", "challenge", lambda: shell.do(send()))]
+    return [Key("s", "challenge", send)]

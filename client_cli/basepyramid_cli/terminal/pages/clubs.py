@@ -1,39 +1,40 @@
 """A player's clubs, and one club's members."""
 
+from functools import partial
+
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.names import printable
 
 
 class ClubsPage(FetchedPage[list[events.Club]]):
-    def title(self) -> tuple[str, str]:
-        return "clubs", ""
+    TITLE = "clubs"
+    ROW_CLICK = "enter"
 
     async def fetch(self) -> list[events.Club]:
         return await self.client.clubs()
 
-    def body(self) -> list[Text]:
-        if self.data is None:
-            return self.message()
-        if not self.data:
+    def lines(self, found: list[events.Club]) -> list[Text]:
+        if not found:
             return self.message("A club has its own daily and weekly tables. You are in none.")
         rows = [
             f"{text.fit(club.name, 48)}{text.count(len(club.members), 'member'):>14}"
-            for club in self.data
+            for club in found
         ]
         return text.indent([Text(), *self.cursor.draw(self, rows)], 8)
 
     def bindings(self) -> list[Key]:
         shell, keys = self.shell, []
         if self.data:
-            club = self.data[self.cursor.row % len(self.data)]
+            club = self.cursor.chosen(self.data)
             keys.append(Key("enter", "open", lambda: shell.show(ClubPage(shell, club))))
         keys.append(Key("n", "new club", lambda: shell.prompt("The club's name:", self._create)))
         keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._look_up)))
@@ -41,9 +42,6 @@ class ClubsPage(FetchedPage[list[events.Club]]):
 
     def hint(self) -> Text:
         return self.text(actions.name_question(self.shell), "accent", "y")
-
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
 
     async def _create(self, name: str) -> None:
         await self._note_joining(await self.client.create_club(name))
@@ -56,7 +54,7 @@ class ClubsPage(FetchedPage[list[events.Club]]):
         if club.joined:
             raise bad_input(f"You are already in {club.name}.")
         facts = f"{club.owner.name} owns it, and it has {text.count(club.members, 'member')}."
-        self.shell.confirm(f"Join {club.name}?\n{facts}", lambda: self.shell.do(join()))
+        self.shell.confirm(f"Join {club.name}?\n{facts}", join)
 
     async def _note_joining(self, clubs: list[events.Club]) -> None:
         self.data, self.shell.is_named = clubs, True
@@ -91,7 +89,7 @@ class ClubPage(FetchedPage[list[events.Club]]):
         shell, you = self.shell, self.client.state.player
         if (club := self._club()) is None:
             return self.back_keys()
-        member = club.members[self.cursor.row % len(club.members)]
+        member = self.cursor.chosen(club.members)
         keys = [
             Key("d", "day", lambda: shell.show(LeaderboardPage(shell, club))),
             Key("w", "week", lambda: shell.show(LeaderboardPage(shell, club, "week"))),
@@ -100,21 +98,10 @@ class ClubPage(FetchedPage[list[events.Club]]):
         ]
         if club.members[0].player == you != member.player:
             question = f"Remove {self._name(club, member)}? The invitation code will change."
-            keys.append(
-                Key(
-                    "k",
-                    "remove",
-                    lambda: shell.confirm(question, lambda: shell.do(self._remove(member))),
-                )
-            )
-        leave = Key(
-            "x", "leave", lambda: shell.confirm("Leave this club?", lambda: shell.do(self._leave()))
-        )
+            remove = partial(self._remove, member)
+            keys.append(Key("k", "remove", lambda: shell.confirm(question, remove)))
+        leave = Key("x", "leave", lambda: shell.confirm("Leave this club?", self._leave))
         return [*keys, leave, *self.back_keys()]
-
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(club.members) if (club := self._club()) else 0)
-        super().press(key)
 
     def _club(self) -> events.Club | None:
         return next((club for club in self.data or [] if club.club == self._id), None)

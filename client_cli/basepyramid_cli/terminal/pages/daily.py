@@ -9,7 +9,8 @@ from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
@@ -39,9 +40,7 @@ class DailyPage(DayPage):
     def title(self) -> tuple[str, str]:
         return "daily challenge", f"next deal in {self.until_next()}" if self.data else ""
 
-    def body(self) -> list[Text]:
-        if (day := self.data) is None:
-            return self.message()
+    def lines(self, day: events.Day) -> list[Text]:
         if day.attempt == "running":
             middle = [self._button("Resume"), Text(), Text("Your attempt's clock is running.")]
         elif day.outcome:
@@ -70,7 +69,7 @@ class DailyPage(DayPage):
         shell, client, day, keys = self.shell, self.client, self.data, []
         if day and day.attempt != "finished":
             word = "resume" if day.attempt == "running" else "start"
-            keys.append(Key("s", word, lambda: shell.do(client.daily())))
+            keys.append(Key("s", word, client.daily))
         elif day and (outcome := day.outcome):
             race, ghost = str(outcome.race), partial(client.ghost, day=day.day)
             keys += [
@@ -83,7 +82,7 @@ class DailyPage(DayPage):
             if not day.locked:
                 keys.append(Key("g", "race the leader", lambda: actions.practise(shell, ghost)))
         if day and (day.make_up == "running" or _saves_streak(day)):
-            keys.append(Key("m", "yesterday", lambda: shell.do(client.daily(make_up=True))))
+            keys.append(Key("m", "yesterday", lambda: client.daily(make_up=True)))
         keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
         return [*keys, *actions.name_keys(shell), *self.back_keys()]
 

@@ -25,6 +25,7 @@ from basepyramid_protocol.errors import bad_input
 
 
 class HomePage(DayPage):
+    ROW_CLICK = "enter"
     _returned: events.Holder | None = None  # an earlier player whom the server had lost
     _challenges = ""  # what follows that word
 
@@ -34,7 +35,7 @@ class HomePage(DayPage):
     async def fetch(self) -> events.Day:
         await self._check_last_room()
         await account.check_for_recovery(self.shell)
-        with suppress(Refusal):  # as an older server does
+        with suppress(Refusal):
             found = await account.earlier_players(self.shell, only_lost=True)
             self._returned = found[0] if found else None
         with suppress(Refusal):
@@ -82,7 +83,7 @@ class HomePage(DayPage):
     def bindings(self) -> list[Key]:
         choices = self._choices()
         return [
-            Key("enter", "choose", choices[self.cursor.row % len(choices)].action),
+            Key("enter", "choose", self.cursor.chosen(choices).action),
             Key("question_mark", "how to play", self.shell.show_help),
             Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
             *account.recovery_keys(self.shell),
@@ -90,14 +91,11 @@ class HomePage(DayPage):
             *(choice._replace(label="") for choice in (*choices, *self._yesterday())),
         ]
 
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(self._choices())) else key)
-
     def _choices(self) -> list[Key]:
         shell, client = self.shell, self.client
         choices = [
             Key("b", "Race a bot", lambda: shell.show(BotsPage(shell))),
-            Key("m", "Quick match, rated", lambda: shell.do(client.quick(apart=True))),
+            Key("m", "Quick match, rated", lambda: client.quick(apart=True)),
             Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
             Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
             Key("g", f"Challenges{self._challenges}", lambda: shell.show(ChallengesPage(shell))),
@@ -112,7 +110,7 @@ class HomePage(DayPage):
             Key("y", "Your profile, name and replays", lambda: shell.show(ProfilePage(shell))),
         ]
         if (code := shell.last_room) and shell.can_return:
-            choices.insert(0, Key("r", f"Return to room {code}", lambda: shell.do(self._return())))
+            choices.insert(0, Key("r", f"Return to room {code}", self._return))
         if holder := self._returned:
             label = text.fit(f"Be {holder.name} again", 38)
             choices.insert(0, Key("e", label, lambda: account.switch_to(shell, holder)))
@@ -124,7 +122,7 @@ class HomePage(DayPage):
         if not (today and (race := today.yesterday_race)):
             return []
         day = days.shift(today.today, -1)
-        keys = [Key("u", "best run", lambda: shell.do(self._show_best_run(day)))]
+        keys = [Key("u", "best run", lambda: self._show_best_run(day))]
         if any(run.day == day and run.left for run in today.recent):
             keys.insert(0, Key("v", "full review", lambda: shell.show(ReviewPage(shell, race))))
         return keys
@@ -177,6 +175,4 @@ class HomePage(DayPage):
         except Refusal as refusal:
             if refusal.code not in (Code.ROOM_FULL, Code.LOCKED):
                 raise
-            self.shell.confirm(
-                f"{refusal.message}\nWatch it?", lambda: self.shell.do(self.client.watch(code))
-            )
+            self.shell.confirm(f"{refusal.message}\nWatch it?", lambda: self.client.watch(code))

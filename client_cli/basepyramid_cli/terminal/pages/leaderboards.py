@@ -1,6 +1,7 @@
 """The daily and weekly leaderboards, and the ladder."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 from rich.text import Text
@@ -9,7 +10,8 @@ from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import days, events
 from basepyramid_protocol.fields import Period
 
@@ -56,12 +58,10 @@ class TablePage(FetchedPage[Table]):
         super().__init__(shell)
         self.offset = 0
 
-    def body(self) -> list[Text]:
-        if self.data is None:
-            return self.message()
-        if not self.data.entries:
+    def lines(self, found: Table) -> list[Text]:
+        if not found.entries:
             return self.message(self.EMPTY)
-        heading, *rows = table_lines(self.data, self.client.state.player)
+        heading, *rows = table_lines(found, self.client.state.player)
         table = [Text(), self.text(f" {heading}", "faint"), *self.cursor.draw(self, rows)]
         return text.indent(table, 5)
 
@@ -84,13 +84,9 @@ class TablePage(FetchedPage[Table]):
     def own_keys(self) -> list[Key]:
         return []
 
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(self.data.entries) if self.data else 0)
-        super().press(key)
-
     def chosen(self) -> str | None:
         entries = self.data.entries if self.data else []
-        return entries[self.cursor.row % len(entries)].player if entries else None
+        return self.cursor.chosen(entries).player if entries else None
 
     def go_to(self, offset: int, row: int = 0) -> None:
         self.offset, self.cursor.row, self.data = max(0, offset), row, None
@@ -158,27 +154,20 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         if self._server and self._chosen not in (None, self._server.today):
             keys.append(Key("right", "later", lambda: self._move(-7 if weekly else -1)))
         keys.append(Key("w", "day" if weekly else "week", self._toggle))
-        entry = (
-            next((e for e in table.entries if e.player == self.chosen()), None) if table else None
-        )
+        entry = self.cursor.chosen(table.entries) if table and table.entries else None
         if entry and not entry.locked and (race := entry.race):
-            keys += [
-                Key("r", "replay", lambda: show_replay(shell, race)),
-                Key(
-                    "g",
-                    "race ghost",
-                    lambda: actions.practise(shell, lambda: client.ghost(race=race)),
-                ),
-            ]
+            ghost = partial(client.ghost, race=race)
+            keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
+            keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
         if table and self._server and not weekly:
             keys += actions.practice_keys(shell, self._server)
         return keys
 
-    def body(self) -> list[Text]:
-        if not (self.data and any(entry.locked for entry in self.data.entries)):
-            return super().body()
+    def lines(self, table: events.Leaderboard) -> list[Text]:
+        if not any(entry.locked for entry in table.entries):
+            return super().lines(table)
         note = self.text("Strangers' runs open when the day is over.", "faint")
-        return [*super().body(), text.centred(note)]
+        return [*super().lines(table), text.centred(note)]
 
     def _move(self, back: int) -> None:
         if self._server:

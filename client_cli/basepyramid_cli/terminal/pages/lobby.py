@@ -8,18 +8,15 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import actions, challenges
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
-from basepyramid_cli.terminal.pages.people import people_keys
+from basepyramid_cli.terminal.pages.people import people_keys, remove
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
-from basepyramid_protocol.bot_levels import LEVELS, Level
+from basepyramid_protocol.bot_levels import LEVELS
 
 
 class LobbyPage(RoomPage):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._cursor = Cursor()
-
     def body(self) -> list[Text]:
         room = self.room
         top = [
@@ -33,9 +30,8 @@ class LobbyPage(RoomPage):
         rows = [self._row(player) for player in room.players]
         self._chosen_row()
         height = BODY_HEIGHT - len(top) - 2
-        if self.can("manage") or len(rows) > height:
-            seats = self._cursor.draw(self, rows, height)
-        else:
+        seats = self.cursor.draw(self, rows, height)
+        if not self.can("manage") and len(rows) <= height:
             seats = [Text(f" {row}") for row in rows]
         empty = 0 if room.open else room.seats - len(rows)
         more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
@@ -65,11 +61,11 @@ class LobbyPage(RoomPage):
         return self.text(room_words.waiting_for(you, room, self.client.now_ms()), "faint")
 
     def bindings(self) -> list[Key]:
-        client, do, keys = self.client, self.shell.do, []
+        client, keys = self.client, []
         if self.can("ready"):
-            keys.append(Key("enter", "ready", lambda: do(client.ready())))
+            keys.append(Key("enter", "ready", client.ready))
         elif self.can("unready"):
-            keys.append(Key("enter", "not ready", lambda: do(client.ready(False))))
+            keys.append(Key("enter", "not ready", lambda: client.ready(False)))
         keys += self.join_keys()
         if self.can("start"):
             keys.append(Key("s", "start", self._start))
@@ -85,46 +81,42 @@ class LobbyPage(RoomPage):
         return [*keys, *people_keys(self), *actions.name_keys(self.shell), *self.leave_keys()]
 
     def _host_keys(self) -> list[Key]:
-        client, do, room, keys = self.client, self.shell.do, self.room, []
+        client, room, keys = self.client, self.room, []
         if self.can("options"):
             lock = "unlock" if room.locked else "lock"
             lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
             keys += [
                 Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))),
-                Key("l", lock, lambda: do(client.lock(not room.locked))),
-                Key("f", "lifelines", lambda: do(client.configure(lifelines=lifelines))),
+                Key("l", lock, lambda: client.lock(not room.locked)),
+                Key("f", "lifelines", lambda: client.configure(lifelines=lifelines)),
             ]
         if self.can("add_bot"):
             keys.append(Key(f"1-{len(LEVELS)}", "add bot", None))
             for number, level in enumerate(LEVELS, start=1):
-                keys.append(Key(str(number), "", partial(self._add_bot, level)))
+                keys.append(Key(str(number), "", partial(client.add_bot, level)))
         if self.can("manage") and room.players:
             chosen = room.players[self._chosen_row()]
             if chosen.player != self.you:
-                keys.append(Key("k", "remove", lambda: self._kick(chosen)))
+                keys.append(Key("k", "remove", lambda: remove(self, chosen)))
                 if not chosen.house:
-                    keys.append(Key("h", "make host", lambda: do(client.hand_over(chosen.player))))
+                    keys.append(Key("h", "make host", lambda: client.hand_over(chosen.player)))
             elif len(room.players) > 1:
                 keys.append(Key("down", "pick a player", None))
         return keys
 
-    def press(self, key: str) -> None:
-        self._cursor.press(key, len(self.room.players))
-        super().press(key)
-
     def _chosen_row(self) -> int:
-        return self._cursor.follow([one.player for one in self.room.players])
+        return self.cursor.follow([one.player for one in self.room.players])
 
     def _can_invite(self) -> bool:
         """A full room shows its code too, as a friend may need it to come back."""
-        return self.room.can_invite is not False and self.room.room != self.room.watch_code
+        return bool(self.room.can_invite) and self.room.room != self.room.watch_code
 
     def _invitation(self) -> list[Text]:
         watch = [
             self.text("To watch only:", "faint"),
             Text(f"  {self._command('watch', self.room.watch_code)}"),
         ]
-        if self.room.can_invite is False:
+        if not self.room.can_invite:
             return []
         if not self._can_invite():
             return watch
@@ -165,25 +157,10 @@ class LobbyPage(RoomPage):
         return f"{self.label(player, 32)} {host:6}{state:11}{wins:8}"
 
     def _start(self) -> None:
-        def start() -> None:
-            self.shell.do(self.client.start())
-
-        if left_out := room_words.players(self.room, self.situation.left_out):
-            who = room_words.about(left_out, "is away or not ready.", "are away or not ready.")
-            self.shell.confirm(
-                f"{who}\nStart without them? They watch, and keep their wins.", start
-            )
-        else:
-            start()
-
-    def _add_bot(self, level: Level) -> None:
-        self.shell.do(self.client.add_bot(level))
-
-    def _kick(self, player: events.Player) -> None:
-        self.shell.confirm(
-            f"Remove {self.label(player)} from the room for good?",
-            lambda: self.shell.do(self.client.kick(player.player)),
-        )
+        left_out = room_words.players(self.room, self.situation.left_out)
+        who = room_words.about(left_out, "is away or not ready.", "are away or not ready.")
+        question = f"{who}\nStart without them? They watch, and keep their wins."
+        self.shell.confirm(who and question, self.client.start)
 
     def _copy(self) -> None:
         self.shell.copy(self._command("join", self.room.room))

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import Cursor, Key, Page, Shell
+from basepyramid_cli.terminal.ui.page import Key, Page, Shell, arrow_keys
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
@@ -42,9 +42,11 @@ def _named(*words: str) -> dict[Any, str]:
 class NewRoomPage(Page):
     """Makes a room; or, given one, changes its options. Its seats are changed in its lobby."""
 
+    ROW_CLICK = "right"
+
     def __init__(self, shell: Shell, room: events.Room | None = None) -> None:
         super().__init__(shell)
-        self._cursor, self._room = Cursor(), room
+        self._room = room
         # By `Client.create`'s arguments.
         self._chosen: dict[str, Any] = {
             "seats": room.seats if room and not room.open else None,  # None for an open room
@@ -73,7 +75,7 @@ class NewRoomPage(Page):
             f"{label:18}< {values.get(self._chosen[name], '?'):^20} >"
             for name, (label, values) in self._choices().items()
         ]
-        return [Text()] * 4 + [text.centred(row) for row in self._cursor.draw(self, rows)]
+        return [Text()] * 4 + [text.centred(row) for row in self.cursor.draw(self, rows)]
 
     def hint(self) -> Text:
         name = self._highlighted()
@@ -82,15 +84,10 @@ class NewRoomPage(Page):
     def bindings(self) -> list[Key]:
         return [
             Key("up/down", "choose", None),
-            Key("left/right", "change", None),
-            Key("left", "", lambda: self._change(-1)),
-            Key("right", "", lambda: self._change(1)),
+            *arrow_keys("left", "right", "change", self._change),
             Key("enter", "save" if self._room else "create", self._submit),
             *self.back_keys(),
         ]
-
-    def press(self, key: str) -> None:
-        super().press("right" if self._cursor.press(key, len(self._choices())) else key)
 
     def _choices(self) -> dict[str, Choice]:
         chosen, room = self._chosen, self._room
@@ -126,7 +123,7 @@ class NewRoomPage(Page):
 
     def _highlighted(self) -> str:
         names = list(self._choices())
-        return names[min(self._cursor.row, len(names) - 1)]
+        return names[min(self.cursor.row, len(names) - 1)]
 
     def _change(self, step: int) -> None:
         name, chosen = self._highlighted(), self._chosen
@@ -134,7 +131,7 @@ class NewRoomPage(Page):
         at = values.index(chosen[name]) + step if chosen[name] in values else 0
         chosen[name] = values[at % len(values)]
         chosen["bots"] = min(chosen["bots"], self._most_bots())
-        self._cursor.row = list(self._choices()).index(name)  # rows above it may have come or gone
+        self.cursor.row = list(self._choices()).index(name)  # rows above it may have come or gone
 
     def _submit(self) -> None:
         options = {name: self._chosen[name] for name in self._choices()}

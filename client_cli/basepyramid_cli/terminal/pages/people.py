@@ -6,7 +6,8 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Cursor, Key, RoomPage, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 
 
@@ -17,6 +18,12 @@ def people_keys(page: RoomPage, key: str = "p") -> list[Key]:
     return [Key(key, "people", lambda: page.shell.show(PeoplePage(page.shell)))]
 
 
+def remove(page: RoomPage, one: events.Player | events.Waiter) -> None:
+    name = page.label(one) if isinstance(one, events.Player) else one.name
+    question = f"Remove {name} from the room for good?"
+    page.shell.confirm(question, lambda: page.client.kick(one.player))
+
+
 def _others(room: events.Room, you: str) -> list[events.Player | events.Waiter]:
     seated = [one for one in room.players if not one.house]
     everyone: list[events.Player | events.Waiter] = [*seated, *room.waiters]
@@ -24,10 +31,6 @@ def _others(room: events.Room, you: str) -> list[events.Player | events.Waiter]:
 
 
 class PeoplePage(RoomPage):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._cursor = Cursor()
-
     def body(self) -> list[Text]:
         rows = [
             f"{text.fit(text.marked(one.name, one.player, 30), 30)} {text.tag(one.player):8}"
@@ -35,7 +38,7 @@ class PeoplePage(RoomPage):
             for one in _others(self.room, self.you)
         ]
         self._chosen_row()
-        listed = self._cursor.draw(self, rows, BODY_HEIGHT - 1)
+        listed = self.cursor.draw(self, rows, BODY_HEIGHT - 1)
         return text.indent([Text(), *(listed or [Text("Nobody else is here.")])], 12)
 
     def bindings(self) -> list[Key]:
@@ -46,25 +49,12 @@ class PeoplePage(RoomPage):
         if self.can("manage"):
             if not self.room.generated_names:
                 label = "show name" if one.hidden else "hide name"
-                keys.append(
-                    Key("h", label, lambda: shell.do(client.hide_name(one.player, not one.hidden)))
-                )
-            question = f"Remove {one.name} from the room for good?"
-            keys.append(
-                Key(
-                    "k",
-                    "remove",
-                    lambda: shell.confirm(question, lambda: shell.do(client.kick(one.player))),
-                )
-            )
+                keys.append(Key("h", label, lambda: client.hide_name(one.player, not one.hidden)))
+            keys.append(Key("k", "remove", lambda: remove(self, one)))
         if not one.hidden:
             report = partial(actions.report_name, shell, one.player, one.name)
             keys.append(Key("r", "report name", report))
         return [*keys, *self.back_keys()]
 
     def _chosen_row(self) -> int:
-        return self._cursor.follow([one.player for one in _others(self.room, self.you)])
-
-    def press(self, key: str) -> None:
-        self._cursor.press(key, len(_others(self.room, self.you)))
-        super().press(key)
+        return self.cursor.follow([one.player for one in _others(self.room, self.you)])

@@ -9,7 +9,8 @@ from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.account import AccountPage, is_member, show_link
 from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
 
@@ -17,32 +18,16 @@ RECENT_ROWS = 10
 
 
 class ProfilePage(FetchedPage[events.Profile]):
+    TITLE = "profile"
+
     def __init__(self, shell: Shell, player: str | None = None) -> None:
         super().__init__(shell)
         self._player = player or self.client.state.player
-        self._locked_day: str | None = None  # the day whose run this player may not open
-
-    def title(self) -> tuple[str, str]:
-        return "profile", ""
 
     async def fetch(self) -> events.Profile:
-        profile = await self.client.profile(self._player)
-        is_another = self._player != self.client.state.player
-        has_played = is_another and any(one.day == profile.today for one in profile.recent)
-        self._locked_day = profile.today if has_played and await self._is_locked() else None
-        return profile
+        return await self.client.profile(self._player)
 
-    async def _is_locked(self) -> bool:
-        """Says whether their run of today's deal is kept from this player."""
-        day = await self.client.day()
-        if not day.locked or day.attempt != "finished":
-            return day.locked
-        mates = (one.player for club in await self.client.clubs() for one in club.members)
-        return self._player not in mates
-
-    def body(self) -> list[Text]:
-        if (it := self.data) is None:
-            return self.message()
+    def lines(self, it: events.Profile) -> list[Text]:
         facts = {
             "Rating": f"{it.rating} (provisional)" if it.provisional else str(it.rating),
             "Rated races": f"{it.wins} won, {it.losses} lost, {it.ties} tied",
@@ -71,8 +56,8 @@ class ProfilePage(FetchedPage[events.Profile]):
     def bindings(self) -> list[Key]:
         shell, client, keys = self.shell, self.client, []
         recent = self.data.recent if self.data else []
-        chosen = recent[self.cursor.row % len(recent)] if recent else None
-        if chosen and (race := chosen.race) and not (chosen.day and chosen.day == self._locked_day):
+        chosen = self.cursor.chosen(recent) if recent else None
+        if chosen and (race := chosen.race):
             ghost = partial(client.ghost, race=race, player=self._player)
             keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
             keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
@@ -81,7 +66,7 @@ class ProfilePage(FetchedPage[events.Profile]):
         if self._player == client.state.player:
             if not is_member(shell):
                 keys.append(Key("n", "name", lambda: shell.prompt("Your name:", self._rename)))
-                keys.append(Key("d", "add device", lambda: shell.do(show_link(shell))))
+                keys.append(Key("d", "add device", lambda: show_link(shell)))
             keys += [
                 Key("a", "account", lambda: shell.show(AccountPage(shell))),
                 Key("x", "delete", self._delete),
@@ -91,10 +76,6 @@ class ProfilePage(FetchedPage[events.Profile]):
                 Key("r", "report name", lambda: actions.report_name(shell, it.player, it.name))
             )
         return [*keys, *self.back_keys()]
-
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(self.data.recent) if self.data else 0)
-        super().press(key)
 
     def _row(self, race: events.Outcome) -> str:
         when = text.local_day_name(race.started_at_ms, self.client.now_ms())
@@ -116,5 +97,5 @@ class ProfilePage(FetchedPage[events.Profile]):
         self.shell.confirm(
             "Delete your name, rating, results and streak from this server?\n"
             "This cannot be undone.",
-            lambda: self.shell.do(self.client.forget()),
+            self.client.forget,
         )

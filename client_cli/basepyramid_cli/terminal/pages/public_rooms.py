@@ -1,11 +1,10 @@
 """The list of public rooms."""
 
-from collections.abc import Awaitable, Callable
-
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, FetchedPage, Key
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import events
 
@@ -23,33 +22,25 @@ def room_row(room: events.Listing) -> str:
 
 
 class PublicRoomsPage(FetchedPage[list[events.Listing]]):
+    TITLE = "public rooms"
+    ROW_CLICK = "enter"
     REFRESH_S = 2
 
-    def title(self) -> tuple[str, str]:
-        return "public rooms", ""
-
-    def body(self) -> list[Text]:
-        if not self.data:
-            return (
-                self.message()
-                if self.data is None
-                else self.message("No public room is open just now.")
-            )
-        rows = self.cursor.draw(self, [room_row(room) for room in self.data], BODY_HEIGHT - 2)
+    def lines(self, rooms: list[events.Listing]) -> list[Text]:
+        if not rooms:
+            return self.message("No public room is open just now.")
+        rows = self.cursor.draw(self, [room_row(room) for room in rooms], BODY_HEIGHT - 2)
         return text.indent([Text(), self.text(f" {HEADING}", "faint"), *rows], 1)
 
     def bindings(self) -> list[Key]:
-        chosen = [Key("enter", "watch", lambda: self._enter(self.client.watch))]
-        if self.data and not self.data[self.cursor.row % len(self.data)].locked:
-            chosen.append(Key("j", "join", lambda: self._enter(self.client.join)))
+        chosen = [Key("enter", "watch", lambda: self.client.watch(self._chosen()))]
+        if self.data and not self.cursor.chosen(self.data).locked:
+            chosen.append(Key("j", "join", lambda: self.client.join(self._chosen())))
         return [
             *(chosen if self.data else []),
             Key("c", "watch by code", lambda: self.shell.prompt("Code to watch:", self._watch)),
             *self.back_keys(),
         ]
-
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
 
     async def fetch(self) -> list[events.Listing]:
         rooms = await self.client.rooms()
@@ -63,7 +54,4 @@ class PublicRoomsPage(FetchedPage[list[events.Listing]]):
         await self.client.watch(parse_room(typed)[1])
 
     def _chosen(self) -> str:
-        return self.data[self.cursor.row % len(self.data)].room if self.data else ""
-
-    def _enter(self, how: Callable[[str], Awaitable[object]]) -> None:
-        self.shell.do(how(self._chosen()))
+        return self.cursor.chosen(self.data).room if self.data else ""

@@ -8,8 +8,7 @@ from basepyramid_cli.terminal.ui.page import Key, Page
 
 
 class QuickMatchPage(Page):
-    def title(self) -> tuple[str, str]:
-        return "quick match", ""
+    TITLE = "quick match"
 
     def body(self) -> list[Text]:
         queue = self.client.state.queue
@@ -22,11 +21,9 @@ class QuickMatchPage(Page):
             Text(),
         ]
         if queue.offer_bot:
-            why = (
-                "Five of your runs already wait."
-                if queue.enough_waiting
-                else "Nobody is here just now."
-            )
+            why = "Nobody is here just now."
+            if queue.enough_waiting:
+                why = "Five of your runs already wait."
             body += [
                 Text(f"{why} You can wait, or:"),
                 Text(),
@@ -39,13 +36,6 @@ class QuickMatchPage(Page):
 
     def bindings(self) -> list[Key]:
         queue, shell = self.client.state.queue, self.shell
-        offer = (
-            [Key("b", "race a bot", lambda: actions.race_a_bot(shell))]
-            if queue and queue.offer_bot
-            else []
-        )
-        return [
-            *offer,
-            *actions.name_keys(shell),
-            *self.back_keys("cancel", lambda: shell.do(self.client.cancel())),
-        ]
+        keys = [*actions.name_keys(shell), *self.back_keys("cancel", self.client.cancel)]
+        bot = Key("b", "race a bot", lambda: actions.race_a_bot(shell))
+        return [bot, *keys] if queue and queue.offer_bot else keys

@@ -10,7 +10,8 @@ from basepyramid_cli.terminal.draw.theme import rank
 from basepyramid_cli.terminal.draw.tournament_words import field_lines
 from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint, Input
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import Move, Refusal, events, value
 from basepyramid_protocol.cards import CARDS, PAIR_SUM, RANKS
 from basepyramid_protocol.names import printable
@@ -57,7 +58,7 @@ class RacePage(RoomPage):
 
     def shown(self) -> None:
         async def fetch() -> None:
-            with suppress(Refusal):  # as an older server does
+            with suppress(Refusal):
                 self._pacers = await self.client.pacers()
 
         if self.room.kind in ("daily", "challenge"):
@@ -125,8 +126,8 @@ class RacePage(RoomPage):
 
     def bindings(self) -> list[Key]:
         racing = self.client.state.racing
-        hint = Key("t", "hint", lambda: self.shell.do(self._ask_hint()))
-        undo = Key("u", "undo", lambda: self.shell.do(self.client.undo()))
+        hint = Key("t", "hint", self._ask_hint)
+        undo = Key("u", "undo", self.client.undo)
         warn = Key("w", "no warning" if self.shell.warns else "warn", self._switch_warning)
         keys = [
             Key("letters", "" if self.room.can_undo else "pick", None),
@@ -249,4 +250,4 @@ class RacePage(RoomPage):
             question = "Resign this race? It is rated."
         elif self.room.kind in ("daily", "tournament", "challenge"):
             question = "Resign this race? It is your only attempt at this deal."
-        self.shell.confirm(question, lambda: self.shell.do(self.client.resign()))
+        self.shell.confirm(question, self.client.resign)

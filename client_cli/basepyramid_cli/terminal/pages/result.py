@@ -17,7 +17,8 @@ from basepyramid_cli.terminal.pages.people import people_keys
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage, review_if_open
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import BoardView, Refusal, events
 from basepyramid_protocol.board_view import boards_of
 from basepyramid_protocol.names import printable
@@ -138,7 +139,7 @@ class ResultPage(RoomPage):
             return self.text(words, "accent")
         if you.waiting_for == "options" and room.host != self.you:
             return self.text(room_words.WAITS["options"], "accent")
-        if room.can_rematch is not False:
+        if room.can_rematch:
             others = room_words.who_is_where(state, room, state.result)
             if words := room_words.sentences(room_words.NEWS.get(you.news or ""), others):
                 return self.text(words, "good")
@@ -158,7 +159,7 @@ class ResultPage(RoomPage):
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
             toggle = "standings" if self._pair else "boards"
             if any(line.left for line in result.standings):
-                keys.append(Key("t", toggle, lambda: shell.do(self._toggle(result))))
+                keys.append(Key("t", toggle, lambda: self._toggle(result)))
             if (pair := self._pair) and len(result.standings) > 2:
                 keys.append(Key("tab", "next board", lambda: pair.switch(1)))
         back = self.back_keys(go=self._close_boards) if self._pair else self.leave_keys()
@@ -176,8 +177,8 @@ class ResultPage(RoomPage):
                 keys.insert(0, Key("c", "copy", lambda: shell.copy(share)))
             return keys
         if room.apart:
-            return [Key("m", "new rival", lambda: shell.do(self.client.quick(apart=True)))]
-        if room.can_rematch is False:
+            return [Key("m", "new rival", lambda: self.client.quick(apart=True))]
+        if not room.can_rematch:
             if state.me and not room.challenge and (again := shell.again):
                 return [Key("enter", "again", lambda: actions.practise(shell, again))]
             return []
@@ -192,7 +193,7 @@ class ResultPage(RoomPage):
         elif room.state == "waiting":
             keys.insert(0, Key("enter", "lobby", shell.put_result_away))
         if room.kind == "quick" and state.me:
-            keys.append(Key("m", "new rival", lambda: shell.do(self.client.quick(apart=True))))
+            keys.append(Key("m", "new rival", lambda: self.client.quick(apart=True)))
         if self.can("options"):
             keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
             if state.result and self._could_use_lifelines(state.result):
@@ -201,26 +202,20 @@ class ResultPage(RoomPage):
                 keys.append(Key("b", "next bot", lambda: shell.show(BotsPage(shell))))
         return keys
 
-    def _rematch(self) -> None:
-        async def ask() -> None:
-            await self.client.rematch()
-            self.shell.put_result_away()
-
-        self.shell.do(ask())
+    async def _rematch(self) -> None:
+        await self.client.rematch()
+        self.shell.put_result_away()
 
     def _could_use_lifelines(self, result: events.Result) -> bool:
         return self.room.lifelines == 0 and all(line.left for line in result.standings)
 
-    def _rematch_with_lifelines(self) -> None:
-        async def ask() -> None:
-            if self.room.state == "finished":
-                await self.client.rematch(ready=False)
-            await self.client.configure(lifelines=actions.USUAL_LIFELINES)
-            self.shell.put_result_away()
-            if self.client.state.me:
-                await self.client.ready()
-
-        self.shell.do(ask())
+    async def _rematch_with_lifelines(self) -> None:
+        if self.room.state == "finished":
+            await self.client.rematch(ready=False)
+        await self.client.configure(lifelines=actions.USUAL_LIFELINES)
+        self.shell.put_result_away()
+        if self.client.state.me:
+            await self.client.ready()
 
     async def _toggle(self, result: events.Result) -> None:
         if self._final is None:  # from the replay, as a racer is not shown their rivals' boards

@@ -8,7 +8,8 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client import Client
 from basepyramid_protocol import BoardView, Refusal, events
 
@@ -23,21 +24,18 @@ async def review_if_open(client: Client, race: str) -> events.Review | None:
 
 
 class ReviewPage(FetchedPage[events.Review]):
+    TITLE = "review"
+    WAITING = "Thinking..."
     REFRESH_S = float("inf")
 
     def __init__(self, shell: Shell, race: str, player: str | None = None) -> None:
         super().__init__(shell)
         self._race, self._player, self._step = race, player, 0
 
-    def title(self) -> tuple[str, str]:
-        return "review", ""
-
     async def fetch(self) -> events.Review:
         return self.data or await self.client.review(self._race, self._player)
 
-    def body(self) -> list[Text]:
-        if (review := self.data) is None:
-            return self.message("Thinking...")
+    def lines(self, review: events.Review) -> list[Text]:
         line = review.line
         board = reduce(BoardView.apply, line[: self._step], BoardView.of(review.board))
         words = [Text(), *self._wrapped(review.headline or review.summary, "accent")]
@@ -64,16 +62,11 @@ class ReviewPage(FetchedPage[events.Review]):
         if (review := self.data) is None:
             return [Key("r", "ask again", self.refresh), *self.back_keys()]
         again = partial(self.client.retry, review.race, review.board.seq, review.player)
-        steps = [
-            Key("left/right", "step", None),
-            Key("left", "", lambda: self._go(-1)),
-            Key("right", "", lambda: self._go(1)),
-        ]
         word = "try again from here" if review.line else "try again"
         if review.withheld:
             word = "try again, with no help"
         return [
-            *(steps if review.line else []),
+            *(arrow_keys("left", "right", "step", self._go) if review.line else []),
             Key("enter", word, lambda: actions.practise(self.shell, again)),
             *self.back_keys(),
         ]

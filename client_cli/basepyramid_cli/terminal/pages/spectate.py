@@ -9,7 +9,8 @@ from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board import COMPACT
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages.people import people_keys
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, RoomPage, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
 
@@ -66,12 +67,8 @@ class SpectatePage(RoomPage):
         keys = []
         if self.room.watching != "progress":
             if len(self.room.players) > 2 and not self._table:
-                keys += [
-                    Key("left/right", "other boards", None),
-                    Key("left", "", partial(self._switch, 0)),
-                    Key("right", "", partial(self._switch, 1)),
-                    Key("tab", "", partial(self._switch, 1)),
-                ]
+                keys += arrow_keys("left", "right", "other boards", self._switch)
+                keys.append(Key("tab", "", lambda: self._switch(1)))
                 if not self._follows_lead:
                     keys.append(Key("f", "follow the lead", self._follow))
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
@@ -106,9 +103,9 @@ class SpectatePage(RoomPage):
         outlook, last_move = state.outlooks.get(player.player), state.last_moves.get(player.player)
         return [heading, verdict_line(outlook, last_move, self.theme), *rows]
 
-    def _switch(self, side: int) -> None:
+    def _switch(self, way: int) -> None:
         self._follows_lead = False
-        self._pair.switch(side)
+        self._pair.switch(0 if way < 0 else 1)
 
     def _follow(self) -> None:
         self._follows_lead = True

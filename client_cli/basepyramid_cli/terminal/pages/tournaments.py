@@ -10,7 +10,8 @@ from basepyramid_cli.terminal.draw import tournament_words as words
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.spectate import OUTCOMES
-from basepyramid_cli.terminal.ui.page import FetchedPage, Key, Shell
+from basepyramid_cli.terminal.ui.page import Action, Key, Shell
+from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import bad_input
@@ -21,16 +22,16 @@ BARRED_NAMED = 4
 
 
 class TournamentsPage(FetchedPage[list[events.Tournament]]):
-    def title(self) -> tuple[str, str]:
-        return "tournaments", ""
+    TITLE = "tournaments"
+    ROW_CLICK = "enter"
 
     async def fetch(self) -> list[events.Tournament]:
         return await self.client.tournaments()
 
-    def body(self) -> list[Text]:
-        if not self.data:
-            return self.message() if self.data is None else self.message("None is open just now.")
-        rows = [words.tournament_row(tournament, self.client.now_ms()) for tournament in self.data]
+    def lines(self, found: list[events.Tournament]) -> list[Text]:
+        if not found:
+            return self.message("None is open just now.")
+        rows = [words.tournament_row(tournament, self.client.now_ms()) for tournament in found]
         return text.indent([Text(), *self.cursor.draw(self, rows)], 1)
 
     def hint(self) -> Text:
@@ -39,12 +40,9 @@ class TournamentsPage(FetchedPage[list[events.Tournament]]):
     def bindings(self) -> list[Key]:
         keys = [Key("c", "by code", lambda: self.shell.prompt("Its code or link:", self._open))]
         if self.data:
-            code = self.data[self.cursor.row % len(self.data)].tournament
-            keys.insert(0, Key("enter", "open", lambda: self.shell.do(self._open(code))))
+            code = self.cursor.chosen(self.data).tournament
+            keys.insert(0, Key("enter", "open", lambda: self._open(code)))
         return [*keys, *self.back_keys()]
-
-    def press(self, key: str) -> None:
-        super().press("enter" if self.cursor.press(key, len(self.data or [])) else key)
 
     async def _open(self, typed: str) -> None:
         await self.client.follow_tournament(parse_room(typed)[1], play=True)
@@ -78,14 +76,8 @@ class TournamentPage(FetchedPage[events.Standings]):
 
     def body(self) -> list[Text]:
         tournament = self._tournament
-        top = [
-            self.text(
-                printable(
-                    f"{words.terms_line(tournament)}; {text.count(tournament.entrants, 'entrant')}"
-                ),
-                "faint",
-            )
-        ]
+        terms = f"{words.terms_line(tournament)}; {text.count(tournament.entrants, 'entrant')}"
+        top = [self.text(printable(terms), "faint")]
         if tournament.stage != "finished":
             top.append(self.text(printable(self._link()), "accent", "c"))
         elif tournament.next_starts_at_ms:
@@ -110,9 +102,7 @@ class TournamentPage(FetchedPage[events.Standings]):
         is_open = tournament.stage != "finished"
         keys += self._enter_keys()
         if tournament.round_starts_at_ms:
-            keys.append(
-                Key("w", "watch the leaders", lambda: shell.do(client.watch_leaders(self._code)))
-            )
+            keys.append(Key("w", "watch the leaders", lambda: client.watch_leaders(self._code)))
         if (one := self._chosen()) and any(one.rounds) and self._may_replay(one):
             keys.append(Key("r", "replay", lambda: self._ask_round(one, "Replay", self._replay)))
         if self._offset:
@@ -121,32 +111,22 @@ class TournamentPage(FetchedPage[events.Standings]):
             keys.append(Key("pagedown", "lower", partial(self._turn, ROWS)))
         if tournament.organiser == client.state.player:
             keys += self._organiser_keys()
-        copy = Key(
-            "c",
-            "",
-            lambda: shell.copy(self._code if actions.is_local_only(shell) else self._link()),
-        )
+        shared = self._code if actions.is_local_only(shell) else self._link()
+        copy = Key("c", "", lambda: shell.copy(shared))
         leave = self.back_keys("leave" if is_open and tournament.entered else "back", self._leave)
         return [*keys, copy, *actions.name_keys(shell), *leave]
-
-    def press(self, key: str) -> None:
-        self.cursor.press(key, len(self.data.entries) if self.data else 0)
-        super().press(key)
 
     def _enter_keys(self) -> list[Key]:
         """Gives the one thing that Enter does, if there is one."""
         tournament, client = self._tournament, self.client
 
         def key(label: str, ask: Callable[[str], Awaitable[object]], code: str) -> list[Key]:
-            return [Key("enter", label, lambda: self.shell.do(ask(code)))]
+            return [Key("enter", label, lambda: ask(code))]
 
-        may_enter, may_play = tournament.can_enter, tournament.turn == "open"
-        if tournament.entry is None:  # an older server, which refuses what it must
-            may_enter = not tournament.entered and tournament.stage != "finished"
-            may_play = tournament.entered and tournament.closes_at_ms is not None
-        if may_enter or (tournament.entry == "left" and self._code != tournament.watch_code):
+        may_return = tournament.entry == "left" and self._code != tournament.watch_code
+        if tournament.can_enter or may_return:
             return key("take part", client.join_tournament, self._code)
-        if may_play:
+        if tournament.turn == "open":
             label = "next deal" if tournament.pace == "own" else "play this round"
             return key(label, client.next_deal, self._code)
         if tournament.turn == "dealt" and self._is_playing_elsewhere():
@@ -156,35 +136,31 @@ class TournamentPage(FetchedPage[events.Standings]):
         return []
 
     def _is_playing_elsewhere(self) -> bool:
-        runners, you = (
-            self.client.field.runners if self.client.field else [],
-            self.client.state.player,
-        )
+        runners = self.client.field.runners if self.client.field else []
+        you = self.client.state.player
         is_playing = any(one.player == you and one.playing for one in runners)
         return not self._ending() and (is_playing or self._tournament.pace == "own")
 
     def _organiser_keys(self) -> list[Key]:
         tournament, shell = self._tournament, self.shell
 
-        def doing(action: requests.OrganiserAction, player: str | None = None) -> partial[None]:
+        def doing(action: requests.OrganiserAction, player: str | None = None) -> Action:
             return partial(self._manage, action, player)
 
-        def removing(one: events.Placing, action: requests.OrganiserAction) -> partial[None]:
+        def removing(one: events.Placing, action: requests.OrganiserAction) -> Action:
             question = words.removal_question(tournament, one.name, action)
             return partial(shell.confirm, question, doing(action, one.player))
 
         ending = "End the tournament now? This cannot be undone."
         offers = [
-            Key("s", "start", lambda: shell.do(self.client.start_tournament(self._code))),
+            Key("s", "start", lambda: self.client.start_tournament(self._code)),
             Key("p", "pause", doing("pause")),
             Key("p", "resume", doing("resume")),
             Key("l", "lock", doing("lock")),
             Key("l", "unlock", doing("unlock")),
             Key("e", "end", partial(shell.confirm, ending, doing("end"))),
         ]
-        offered = tournament.actions if tournament.entry else ("start", "end")
-        names = ("start", "pause", "resume", "lock", "unlock", "end")
-        keys = [key for name, key in zip(names, offers, strict=True) if name in offered]
+        keys = [key for key in offers if key.label in tournament.actions]
         if one := self._chosen():
             naming: requests.OrganiserAction = "show_name" if one.hidden else "hide_name"
             if not tournament.generated_names:
@@ -194,11 +170,8 @@ class TournamentPage(FetchedPage[events.Standings]):
                 Key("b", "bar", removing(one, "bar")),
             ]
             if any(one.rounds):
-                keys.append(
-                    Key(
-                        "x", "strike", lambda: self._ask_round(one, "Strike for good", self._strike)
-                    )
-                )
+                strike = partial(self._ask_round, one, "Strike for good", self._strike)
+                keys.append(Key("x", "strike", strike))
         if self.data and self.data.barred:
             keys.append(Key("u", "lift a bar", partial(self._ask_whose_bar, self.data.barred)))
         return keys
@@ -209,7 +182,7 @@ class TournamentPage(FetchedPage[events.Standings]):
             found = [one for one in barred if wanted in (one.name.casefold(), text.tag(one.player))]
             if len(found) != 1:
                 raise bad_input("Type the name of one of the barred, or their #tag.")
-            self._manage("unbar", found[0].player)
+            await self._manage("unbar", found[0].player)
 
         latest = ", ".join(f"{one.name} {text.tag(one.player)}" for one in barred[-BARRED_NAMED:])
         self.shell.prompt(printable(f"Lift whose bar? The latest: {latest}"), lift)
@@ -259,7 +232,7 @@ class TournamentPage(FetchedPage[events.Standings]):
 
     def _chosen(self) -> events.Placing | None:
         entries = self.data.entries if self.data else []
-        return entries[self.cursor.row % len(entries)] if entries else None
+        return self.cursor.chosen(entries) if entries else None
 
     def _ask_round(
         self, one: events.Placing, verb: str, act: Callable[[events.Placing, int], None]
@@ -285,16 +258,13 @@ class TournamentPage(FetchedPage[events.Standings]):
             show_replay(self.shell, run.race)
 
     def _strike(self, one: events.Placing, number: int) -> None:
-        self._manage("strike", one.player, number)
+        self.shell.do(self._manage("strike", one.player, number))
 
-    def _manage(
+    async def _manage(
         self, action: requests.OrganiserAction, player: str | None, number: int | None = None
     ) -> None:
-        async def manage() -> None:
-            await self.client.manage_tournament(self._code, action, player, number)
-            self.refresh()
-
-        self.shell.do(manage())
+        await self.client.manage_tournament(self._code, action, player, number)
+        self.refresh()
 
     def _turn(self, by: int) -> None:
         self._offset, self.cursor.row = max(0, self._offset + by), 0
@@ -310,6 +280,6 @@ class TournamentPage(FetchedPage[events.Standings]):
             tournament, me = self._tournament, self.data.me if self.data else None
             has_played = tournament.turn in ("dealt", "played") or bool(me and any(me.rounds))
             question = words.leaving_question(tournament, has_played=has_played)
-            self.shell.confirm(question, lambda: self.shell.do(leave()))
+            self.shell.confirm(question, leave)
         else:
             self.shell.do(leave())

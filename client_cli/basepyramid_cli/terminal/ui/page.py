@@ -1,112 +1,210 @@
-"""What every screen is: a title, lines of text, and keys."""
+"""What every screen is (a title, lines of text and keys), and what it may ask of the app."""
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from dataclasses import replace
+from inspect import isawaitable
+from typing import NamedTuple, Protocol, TypeVar
 
-from rich.console import Console
 from rich.text import Text
+from textual.app import App
 
-from basepyramid_cli.saved_profiles import SavedProfile
-from basepyramid_cli.terminal.draw import room_words, text
+from basepyramid_cli.saved_profiles import Identity, SavedProfile
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS
+from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import Theme
+from basepyramid_cli.terminal.ui import dialogs
 from basepyramid_client import Client
-from basepyramid_protocol import events
+from basepyramid_protocol import Refusal, events
 from basepyramid_protocol.names import printable
-from basepyramid_protocol.situation import Situation
+from basepyramid_protocol.variants import BASE
 
+NOTICE_S = 5
 BODY_HEIGHT = text.HEIGHT - 3  # less the title, the notice and the help line
 PARAGRAPH_WIDTH = text.WIDTH - 2
 
 _KEY_NAMES = {"escape": "esc", "question_mark": "?", "pageup": "pgup", "pagedown": "pgdn"}
 
 T = TypeVar("T")
+Action = Callable[[], object]
 
 
 class Key(NamedTuple):
     key: str
     label: str  # empty to leave it off the help line
-    action: Callable[[], object] | None
+    action: Action | None
 
     @property
     def shown(self) -> str:
         return _KEY_NAMES.get(self.key, self.key)
 
 
-class Shell(Protocol):
-    """What pages use of the app that shows them."""
+def arrow_keys(less: str, more: str, label: str, go: Callable[[int], object]) -> list[Key]:
+    """Gives two keys that go by -1 and by 1, and share one entry on the help line."""
+    both = Key(f"{less}/{more}", label, None)
+    return [both, Key(less, "", lambda: go(-1)), Key(more, "", lambda: go(1))]
 
-    client: Client
-    profile: SavedProfile
-    card_theme: Theme
-    console: Console
-    command: str  # how this program was started, for the commands that a page shows
-    last_room: str | None  # the code of the room that this player last had a part in
-    can_return: bool  # they still have a place in it
-    is_named: bool  # they have chosen a name, or have been asked to
-    again: Callable[[], Awaitable[object]] | None  # plays the present practice room's deal again
-    warns: bool  # in practice, say as soon as the board cannot be cleared
-    practice_room: str | None  # the code of the room that was made to practise alone in
-    needs_recovery: bool  # they have something to lose, and no recovery code
-    starting: bool  # a room is being made, and its lobby is not worth showing
+
+class OwnServer(Protocol):
+    """The server that this client started, and that stops with it."""
 
     @property
-    def page(self) -> "Page":
-        """The page on top."""
+    def lan_address(self) -> str | None: ...
 
-    def show(self, page: "Page") -> None:
-        """Opens a page over the present one."""
+    async def open_to_lan(self) -> None: ...
 
-    def back(self) -> None: ...
+    def others_than(self, player: str) -> int: ...
+
+
+class Shell(App[None]):
+    """What pages use of the app that shows them. app.py decides which page that is."""
+
+    def __init__(
+        self,
+        client: Client,
+        profile: SavedProfile,
+        theme: Theme,
+        own_server: OwnServer | None,
+        command: str,
+    ) -> None:
+        super().__init__(ansi_color=not theme.colour)
+        self.client, self.profile, self.card_theme = client, profile, theme
+        self.command = command  # how this program was started, for the commands that a page shows
+        if (keyboard := profile.read().keyboard) in KEYBOARDS:
+            self.card_theme = replace(theme, keyboard=keyboard)
+        known = profile.identity(str(client.address))
+        self.last_room = known.room if known else None  # that this player last had a part in
+        self.can_return = False  # they still have a place in it
+        self.is_named = known.is_named if known else True  # or they have been asked for a name
+        self.practice_room: str | None = None  # the room that was made to practise alone in
+        self.again: Callable[[], Awaitable[object]] | None = None  # plays its deal again
+        self.warns = False  # in practice, say as soon as the board cannot be cleared
+        self.needs_recovery = False  # they have something to lose, and no recovery code
+        self.starting = False  # a room is being made, and its lobby is not worth showing
+        self.has_switched = self._notice_is_refusal = False
+        self._own_server, self._notice, self._pages = own_server, (Text(), 0.0), list[Page]()
+        self._result_seen: events.Result | None = None
 
     def paint(self) -> None:
         """Draws the page that the client's state now calls for."""
 
-    def do(self, request: Awaitable[object]) -> None:
-        """Carries out a request without holding up input, and says why if it is refused."""
-
-    def say(self, words: str, role: str = "bad") -> None:
-        """Shows a line for a few seconds."""
-
-    def tell(self, words: str) -> None:
-        """Shows some lines until a key is pressed."""
-
-    def confirm(self, question: str, yes: Callable[[], object]) -> None: ...
-
-    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None: ...
-
-    def copy(self, words: str) -> None: ...
-
-    def show_help(self) -> None: ...
-
     def show_day(self, day: str) -> None:
         """Opens a daily challenge's leaderboard."""
 
+    @property
+    def page(self) -> "Page":
+        return self._pages[-1]
+
+    def do(self, request: Awaitable[object]) -> None:
+        """Carries out a request without holding up input, and says why if it is refused."""
+
+        async def carry_out() -> None:
+            try:
+                await request
+            except Refusal as refusal:
+                self.say(refusal.message)
+            self.paint()
+
+        self.run_worker(carry_out())
+
+    def act(self, action: Action) -> None:
+        """Calls what a key or a question does. If that gives a request, it goes to `do`."""
+        if isawaitable(request := action()):
+            self.do(request)
+
+    def say(self, words: str, role: str = "bad") -> None:
+        self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
+        self._notice_is_refusal = role == "bad"
+
+    def show(self, page: "Page") -> None:
+        self._pages.append(page)
+        page.shown()
+
+    def back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.pop()
+            self.page.shown()
+
     def switch_player(self, name: str, token: str) -> None:
         """Sets this player aside, and starts again as the one who has this token."""
+        self.profile.keep(str(self.client.address), Identity(name, token))
+        self.has_switched = True
+        self.exit()
 
-    def change_keyboard(self) -> None:
-        """Goes on to the next keyboard layout, and remembers it."""
+    def copy(self, words: str) -> None:
+        self.copy_to_clipboard(words)
+        self.say("Copied, if your terminal allows it. Shift-drag also selects text.", "good")
 
     def put_result_away(self) -> None:
         """Goes on from the last result to the next race's lobby."""
+        self._result_seen = self.client.state.result
 
-    def ask_to_quit(self) -> None: ...
+    def confirm(self, question: str | None, yes: Action) -> None:
+        """Runs `yes` once the player has agreed, or at once if there is no question."""
+        if question:
+            self._open(dialogs.Confirm(question, self.card_theme, lambda: self.act(yes)))
+        else:
+            self.act(yes)
+
+    def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
+        self._open(dialogs.Prompt(label, self.card_theme, submit))
+
+    def show_help(self) -> None:
+        room = self.client.state.room
+        self.tell(help_text(room.variant if room else BASE.name, self.card_theme.keyboard))
+
+    def change_keyboard(self) -> None:
+        """Goes on to the next keyboard layout, and remembers it."""
+        names = list(KEYBOARDS)
+        keyboard = names[(names.index(self.card_theme.keyboard) + 1) % len(names)]
+        self.card_theme = replace(self.card_theme, keyboard=keyboard)
+        self.profile.remember_keyboard(keyboard)
+
+    def tell(self, words: str, read: Action | None = None) -> None:
+        self._open(dialogs.Notice(words, read))
 
     def lan_address(self) -> str | None:
-        """Gives the address at which other machines can reach the server, if it is known."""
+        return self._own_server.lan_address if self._own_server else self.client.lan_address
 
-    def can_open_to_lan(self) -> bool: ...
+    def can_open_to_lan(self) -> bool:
+        return self._own_server is not None and self._own_server.lan_address is None
 
     def offer_lan(self) -> None:
         """Asks whether to let other machines reach this client's own server, if it has one."""
+        if (server := self._own_server) and self.can_open_to_lan():
+            self.confirm(
+                "The server is running here, and only this machine can reach it.\n"
+                "Open it to your local network, so that a friend can join?",
+                server.open_to_lan,
+            )
+
+    def ask_to_quit(self) -> None:
+        server = self._own_server
+        others = server.others_than(self.client.state.player) if server else 0
+        if not others or (isinstance(self.screen, dialogs.Confirm) and self.screen.quits):
+            self.exit()
+            return
+        question = (
+            f"Quitting stops your server, and cuts off {text.count(others, 'other player')}.\n"
+            "Quit anyway?"
+        )
+        self._open(dialogs.Confirm(question, self.card_theme, self.exit, quits=True))
+
+    def _open(self, dialog: dialogs.Dialog) -> None:
+        if isinstance(self.screen, dialogs.Dialog):
+            self.screen.close()
+        self.push_screen(dialog)
 
 
 class Page:
     """One screen. It is drawn afresh from the client's state whenever anything changes."""
 
+    TITLE = ""
+    ROW_CLICK: str | None = None  # the key that a click on a row counts as, once it has chosen it
+
     def __init__(self, shell: Shell) -> None:
-        self.shell, self.client = shell, shell.client
+        self.shell, self.client, self.cursor = shell, shell.client, Cursor()
 
     @property
     def theme(self) -> Theme:
@@ -121,7 +219,7 @@ class Page:
 
     def title(self) -> tuple[str, str]:
         """The left and right of the top line."""
-        raise NotImplementedError
+        return self.TITLE, ""
 
     def body(self) -> list[Text]:
         raise NotImplementedError
@@ -147,15 +245,17 @@ class Page:
         """Says whether the room's next race must wait while this page is open."""
         return False
 
-    def back_keys(self, label: str = "back", go: Callable[[], object] | None = None) -> list[Key]:
+    def back_keys(self, label: str = "back", go: Action | None = None) -> list[Key]:
         """Gives Esc, which is the way back from every page, and `q`, which does the same."""
         go = go or self.shell.back
         return [Key("escape", label, go), Key("q", "", go)]
 
     def press(self, key: str) -> None:
+        if self.cursor.press(key):
+            key = self.ROW_CLICK or key
         for bound in self.bindings():
             if bound.key == key and bound.action:
-                bound.action()
+                self.shell.act(bound.action)
                 return
 
     def text(self, words: str, role: str = "plain", press: str | None = None) -> Text:
@@ -166,136 +266,11 @@ class Page:
         return list(self.text(printable(words), role).wrap(self.shell.console, width))
 
 
-class FetchedPage(Page, Generic[T]):
-    """A page of something that is asked of the server, and asked again now and then."""
-
-    REFRESH_S: float = 10
-
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self.data: T | None = None
-        self.cursor = Cursor()
-        self._next_look = 0.0
-        self._looks = 0
-
-    async def fetch(self) -> T:
-        raise NotImplementedError
-
-    def shown(self) -> None:
-        self.refresh()
-
-    def hear(self, event: events.Event | None) -> None:
-        if isinstance(event, events.Renamed):
-            self._next_look = 0
-
-    def tick(self) -> None:
-        if time.monotonic() >= self._next_look and self.client.online:
-            self.refresh()
-
-    def refresh(self) -> None:
-        async def look(number: int) -> None:
-            data = await self.fetch()
-            if number == self._looks:
-                self.data = data
-
-        self._next_look, self._looks = time.monotonic() + self.REFRESH_S, self._looks + 1
-        self.shell.do(look(self._looks))
-
-    def message(self, words: str = "Looking...") -> list[Text]:
-        return [Text()] * 8 + [text.centred(self.text(words, "faint"))]
-
-
-class RoomPage(Page):
-    """A page that is shown only while in a room."""
-
-    @property
-    def room(self) -> events.Room:
-        assert self.client.state.room
-        return self.client.state.room
-
-    @property
-    def you(self) -> str:
-        return self.client.state.player
-
-    @property
-    def situation(self) -> Situation:
-        """What the server says that this player waits for, and can do."""
-        if self.room.you:
-            return self.room.you
-        # An older server says nothing, so the keys are offered, and it refuses what it must.
-        me, can = self.client.state.me, []
-        if me:
-            can += ["unready" if me.ready else "ready", "rematch"]
-        if self.room.host == self.you:
-            can += ["start", "rematch", "options", "add_bot", "manage"]
-        return Situation("player" if me else "watching", tuple(can))
-
-    @property
-    def is_unaided_practice(self) -> bool:
-        """Whether this is another try at a deal that still counts."""
-        return self.room.kind == "practice" and not self.room.hints
-
-    def can(self, action: str) -> bool:
-        return action in self.situation.can
-
-    def title(self) -> tuple[str, str]:
-        room, watching = self.room, self.client.state.presence.spectators
-        parts = [f"{watching} watching"] if watching else []
-        if room.state == "racing" and room.starts_at_ms and room.ends_at_ms:
-            now = self.client.now_ms()
-            parts.append(f"{text.clock(room.ends_at_ms - now + 999)} to go")
-            parts.append(f"time {text.clock(now - room.starts_at_ms)}")
-        names = {
-            "daily": "daily challenge",
-            "practice": "practice",
-            "challenge": "challenge",
-            "tournament": f"round {room.round}",
-        }
-        facts = [names.get(room.kind, f"room {room.room}")]
-        if room.rated:
-            facts.append("rated")
-        if room.grade and room.state != "waiting":
-            facts.append(room.grade)
-        if room.helped:
-            facts.append("no best time")
-        if self.is_unaided_practice:
-            facts.append("no help")
-        return ", ".join(facts), "   ".join(parts)
-
-    def label(self, player: events.Player, width: int | None = None) -> str:
-        return text.label(player, self.you, width, self.room.players)
-
-    def countdown(self) -> str:
-        seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000
-        return f"Starting in {seconds}" if seconds > 0 else "Go!"
-
-    def join_keys(self) -> list[Key]:
-        """Gives the key that asks for a seat, to someone who only watches and could have one."""
-        if not (self.can("sit") or self.can("queue")):
-            return []
-        label = "take a seat" if self.can("sit") else "join the next race"
-        code = self.room.room
-        return [Key("j", label, lambda: self.shell.do(self.client.join(code, wait=True)))]
-
-    def leave_keys(self) -> list[Key]:
-        label = "leave, keeping your score" if self.situation.stake else "leave"
-        return self.back_keys(label, self._leave)
-
-    def _leave(self) -> None:
-        def leave() -> None:
-            self.shell.do(self.client.leave())
-
-        if question := room_words.LEAVING.get(self.situation.leaving or ""):
-            self.shell.confirm(question, leave)
-        else:
-            leave()
-
-
 class Cursor:
     """A highlighted row that the arrow keys and the mouse move."""
 
     def __init__(self) -> None:
-        self.row = 0
+        self.row = self._rows = 0
         self._ids: Sequence[str] = ()
 
     def follow(self, ids: Sequence[str]) -> int:
@@ -304,15 +279,18 @@ class Cursor:
         self.row, self._ids = ids.index(was) if was in ids else 0, ids
         return self.row
 
-    def press(self, key: str, rows: int) -> bool:
+    def chosen(self, rows: Sequence[T]) -> T:
+        return rows[self.row % len(rows)]
+
+    def press(self, key: str) -> bool:
         """Moves the cursor for a key or a click, and gives whether it was a click on a row."""
         clicked = key.startswith("row ")
         step = {"up": -1, "down": 1, "tab": 1, "shift+tab": -1}.get(key, 0)
-        self.row = int(key.split()[1]) if clicked else (self.row + step) % max(1, rows)
+        self.row = int(key.split()[1]) if clicked else (self.row + step) % max(1, self._rows)
         return clicked
 
     def draw(self, page: Page, rows: Sequence[str], height: int = BODY_HEIGHT) -> list[Text]:
-        self.row = max(0, min(self.row, len(rows) - 1))
+        self.row, self._rows = max(0, min(self.row, len(rows) - 1)), len(rows)
         first = max(0, self.row - height + 1)
         return [
             page.text(f" {row} ", "cursor" if number == self.row else "plain", f"row {number}")

@@ -6,19 +6,22 @@ from urllib.parse import parse_qsl, quote, unquote
 import msgspec
 from websockets.http11 import Response
 
-from basepyramid_protocol import codec, events
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol import Code, Refusal, codec, events
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
+from basepyramid_server.features.accounts.credentials import CredentialStore
+from basepyramid_server.features.clubs.store import ClubStore
+from basepyramid_server.features.own_site import back_end
+from basepyramid_server.features.tournaments import calendar
+from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.languages.language import Language
-from basepyramid_server.node.http import back_end, calendar, keyed_routes, openapi, public_routes
+from basepyramid_server.net.http_connection import HttpRequest
+from basepyramid_server.net.rate_limits import AddressLimits
+from basepyramid_server.net.responses import read_only, respond
+from basepyramid_server.net.routes import Call, HttpRefusal, find
+from basepyramid_server.node.http import openapi
 from basepyramid_server.node.http.previews import root_of
-from basepyramid_server.node.http.responses import read_only, respond
-from basepyramid_server.node.http.routes import Call, HttpRefusal, find
-from basepyramid_server.node.net.http_connection import HttpRequest
-from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.services import Services
-from basepyramid_server.store.receipts import Receipt
+from basepyramid_server.runtime.services import Services
 
 _STATUSES: dict[str, HTTPStatus] = {
     Code.BAD_MESSAGE: HTTPStatus.BAD_REQUEST,
@@ -39,16 +42,17 @@ async def serve(
     path, _, query = request.path.removeprefix("/api/").partition("?")
     parts = [unquote(part) for part in path.strip("/").split("/")]
     method = "GET" if request.method == "HEAD" else request.method
-    call = Call(
-        services, address, "", "", dict(parse_qsl(query)), language, Receipt(services.database)
-    )
+    asked = dict(parse_qsl(query))
     try:
-        if services.site.api_keys and (found := find(keyed_routes.ROUTES, method, parts)):
-            return _json(await back_end.serve(found[0], call._replace(name=found[1]), request))
+        if services.site.api_keys and (found := find(method, parts, is_keyed=True)):
+            call = Call(services, address, "", found[1])
+            return _json(await back_end.serve(found[0], call, request, asked, language))
         if method != "GET":
             return refuse(_no_such_route(), language) if services.site.api_keys else read_only()
         address.spend_here("lookups")
-        return await _serve_public(parts, call._replace(me=await _player(request, call)), request)
+        call = Call(services, address, "", "")
+        call.player = await _player(request, call)
+        return await _serve_public(parts, call, asked, request, language)
     except Refusal as refusal:
         return refuse(refusal, language)
 
@@ -70,29 +74,31 @@ def _json(body: bytes, status: HTTPStatus = HTTPStatus.OK) -> Response:
     return respond(status, "application/json", body)
 
 
-async def _serve_public(parts: list[str], call: Call, request: HttpRequest) -> Response:
+async def _serve_public(
+    parts: list[str], call: Call, query: dict[str, str], request: HttpRequest, language: Language
+) -> Response:
     *first, last = parts
     site = call.services.site
     if parts == ["openapi.json"]:
         call.address.spend_here("replays")
         return _json(openapi.document(site.public_url))
     if last.endswith(".csv"):
-        return await _spreadsheet([*first, last.removesuffix(".csv")], call)
+        return await _spreadsheet([*first, last.removesuffix(".csv")], call, query)
     if first == ["tournament"] and last.endswith(".ics"):
         typed = last.removesuffix(".ics")
         call.address.spend_here("replays")
         async with call.address.guessing():
-            stored = await call.services.store.tournaments.find(typed)
-        return calendar.serve(stored, typed, site.public_url or root_of(request), call.language)
-    return _json(msgspec.json.encode(await _answer(parts, call), enc_hook=call.language.write))
+            stored = await call.services[TournamentStore].find(typed)
+        return calendar.serve(stored, typed, site.public_url or root_of(request), language)
+    return _json(msgspec.json.encode(await _answer(parts, call, query), enc_hook=language.write))
 
 
-async def _spreadsheet(parts: list[str], call: Call) -> Response:
+async def _spreadsheet(parts: list[str], call: Call, query: dict[str, str]) -> Response:
     async def page(offset: int) -> Table:
-        wanted = call.query | {"offset": str(offset), "limit": "100"}
+        wanted = query | {"offset": str(offset), "limit": "100"}
         if pages and isinstance(pages[0], events.Leaderboard):
             wanted["day"] = pages[0].day  # even if midnight has come since the first page
-        answer = await _answer(parts, call._replace(query=wanted))
+        answer = await _answer(parts, call, wanted)
         if not isinstance(answer, Table):
             raise Refusal(Code.NO_SUCH_ROUTE, t("Only a tournament, leaderboard or ladder is CSV."))
         pages.append(answer)
@@ -101,8 +107,8 @@ async def _spreadsheet(parts: list[str], call: Call) -> Response:
     pages: list[Table] = []
     call.address.spend_here("spreadsheets")
     response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", await whole_csv(page))
-    clubs = call.services.store.clubs
-    club = await clubs.find(call.query.get("club", "")) if parts == ["leaderboard"] else None
+    clubs = call.services[ClubStore]
+    club = await clubs.find(query.get("club", "")) if parts == ["leaderboard"] else None
     name = file_name(pages[0], club.name if club else None)
     plain = name.encode("ascii", "replace").decode().replace("?", "_")
     response.headers["Content-Disposition"] = f'attachment; filename="{plain}"' + (
@@ -119,12 +125,15 @@ async def _player(request: HttpRequest, call: Call) -> str:
     token = back_end.bearer_of(request)
     if token is None or back_end.bears_key(request, call.services.site):
         return ""
-    return (await call.services.store.credentials.recognise(token))[0]
+    return (await call.services[CredentialStore].recognise(token))[0]
 
 
-async def _answer(parts: list[str], call: Call) -> msgspec.Struct:
-    if found := find(public_routes.ROUTES, "GET", parts):
-        return await found[0].handler(call._replace(name=found[1]))
+async def _answer(parts: list[str], call: Call, query: dict[str, str]) -> msgspec.Struct:
+    if found := find("GET", parts, is_keyed=False):
+        route, call.name = found
+        for limit in route.limits:
+            await call.address.charge(limit)
+        return await route.handler(call, *route.read_query(query, call.name))
     raise _no_such_route()
 
 

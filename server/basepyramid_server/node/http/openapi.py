@@ -9,9 +9,8 @@ import msgspec
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.spreadsheets import Table
-from basepyramid_server.node.http import keyed_routes, public_routes
-from basepyramid_server.node.http.routes import Route
-from basepyramid_server.node.own_site.payloads import Payload
+from basepyramid_server.features.own_site.reports import Payload
+from basepyramid_server.net.routes import ROUTES, Route
 
 _SCHEMAS = "#/components/schemas/"
 _TEXT = {"type": "string"}
@@ -31,17 +30,16 @@ Schema = dict[str, Any]
 
 @cache
 def document(public_url: str | None) -> bytes:
-    routes = [*public_routes.ROUTES, *keyed_routes.ROUTES]
     types = _Types(
         [
             *codec.REQUESTS.values(),
             *codec.EVENTS.values(),
             *get_args(Payload),
-            *(kind for one in routes for kind in (one.gives, one.takes, one.query) if kind),
+            *(kind for one in ROUTES for kind in (one.gives, one.takes) if kind),
         ]
     )
     paths: dict[str, Schema] = {}
-    for route in routes:
+    for route in sorted(ROUTES, key=lambda one: one.is_keyed):
         operation = _operation(route, types)
         paths.setdefault(f"/api/{route.path}", {})[route.method.lower()] = operation
         if route.gives in get_args(Table):
@@ -81,8 +79,8 @@ class _Types:
             kinds, ref_template=_SCHEMAS + "{name}"
         )
         self._references = dict(zip(kinds, references, strict=True))
-        for route in keyed_routes.ROUTES:  # the path says what a body is
-            if route.takes and (schema := self.schema(route.takes)).get("required"):
+        for route in ROUTES:  # the path says what a body is
+            if route.body and (schema := self.schema(route.body)).get("required"):
                 schema["required"] = [name for name in schema["required"] if name != "type"]
 
     def schema(self, kind: type) -> Schema:
@@ -101,26 +99,25 @@ def _operation(route: Route, types: _Types) -> Schema:
         {"name": name, "in": "path", "required": True, "schema": _TEXT}
         for name in re.findall(r"{(\w+)}", route.path)
     ]
-    if route.query:
-        query = types.schema(route.query)
+    if route.takes and not route.body:
+        query = types.schema(route.takes)
         parameters += [
             {"name": name, "in": "query", "schema": schema}
             for name, schema in query["properties"].items()
             if name not in ("type", "id", *query.get("required", ()))
         ]
-    is_keyed = route in keyed_routes.ROUTES
     operation: Schema = {
         "operationId": route.handler.__name__,
         "summary": route.handler.__doc__,
-        "security": [{"key": []}] if is_keyed else [{}, {"token": []}],
+        "security": [{"key": []}] if route.is_keyed else [{}, {"token": []}],
         "parameters": parameters + [_IDEMPOTENCY_KEY] * (route.method == "POST"),
         "responses": {
             "200": {"description": "Done.", **types.content(route.gives)},
             "default": {"description": "Refused.", **types.content(events.Error)},
         },
     }
-    if route.takes:
-        operation["requestBody"] = {"required": True, **types.content(route.takes)}
+    if route.body:
+        operation["requestBody"] = {"required": True, **types.content(route.body)}
     return operation
 
 

@@ -1,15 +1,27 @@
-"""Says what a link invites you to, in the tags that chat apps read. They name no room or player."""
+"""What a link shows before the client has loaded: a chat's preview, a QR code, and the first words.
 
+A preview names no room or player.
+"""
+
+import io
+import json
 import re
+from functools import lru_cache
 from html import escape
+from http import HTTPStatus
 
-from websockets.http11 import Request
+import segno
+from websockets.http11 import Request, Response
 
+from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
-from basepyramid_server.languages.language import Language
-from basepyramid_server.node.http.origins import host_of
+from basepyramid_server.languages.language import ENGLISH, Language
+from basepyramid_server.languages.offered import Languages
+from basepyramid_server.net.origins import host_of
+from basepyramid_server.net.responses import respond
 
 _ROOT = re.compile(r"https?://[\w.:\[\]-]{1,260}(/[\w.~-]{1,64}){0,8}", re.ASCII)
+_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t|c)/[A-Z0-9]{6,11}")
 
 
 def title_of(page: str) -> str:
@@ -56,3 +68,47 @@ def tags(title: str, root: str, site_name: str | None, language: Language) -> st
     return f'<meta name="description" content="{escape(about)}">' + "".join(
         f'<meta property="og:{name}" content="{escape(it)}">' for name, it in facts.items()
     )
+
+
+def catalogue_name(language: Language) -> str | None:
+    """Gives the file under /static/ that a browser needs for a language. English needs none."""
+    return None if language is ENGLISH else f"bundle/{language.tag}-{language.version}.json"
+
+
+def fill_in(html: str, language: Language, languages: Languages) -> str:
+    facts = {  # for web/app/loader.js
+        "files": {tag: catalogue_name(one) for tag, one in languages.by_tag.items()},
+        "loading": t("Loading Base Pyramid…"),
+        "tooOld": t(
+            "This browser is too old for Base Pyramid. Update it, or open this link in another."
+        ),
+        "failed": t("Base Pyramid could not be loaded. Trying again…"),
+    }
+    for name in facts.keys() - {"files"}:
+        facts[name] = language.write(facts[name])
+    content = escape(json.dumps(facts, ensure_ascii=False))
+    no_script = t(
+        "This game needs JavaScript. In a terminal, {command} takes this page's link.",
+        command="basepyramid join",
+    )
+    return (
+        html.replace('<html lang="en"', f'<html lang="{language.tag}"')
+        .replace("<!-- languages -->", f'<meta name="languages" content="{content}">')
+        .replace("<!-- no script -->", escape(language.write(no_script), quote=False))
+    )
+
+
+def qr_code(link: str) -> Response:
+    """The page gives the link, as only it knows the server's name."""
+    if not _ROOM_LINK.fullmatch(link):
+        raise bad_input(t("`link` must be the link of a room, a tournament or a challenge."))
+    return respond(HTTPStatus.OK, "image/svg+xml", _drawn(link), cache="private, max-age=900")
+
+
+@lru_cache(maxsize=256)  # as all of a tournament's entrants ask for the same one
+def _drawn(link: str) -> bytes:
+    drawing = io.BytesIO()
+    # Choosing the best mask is most of the work, and any mask can be read.
+    code = segno.make_qr(link, error="m", mask=2)
+    code.save(drawing, kind="svg", light="#fff", omitsize=True, xmldecl=False)
+    return drawing.getvalue()

@@ -1,27 +1,29 @@
 """Which part of the server answers an HTTP request."""
 
-from collections.abc import Iterable
 from http import HTTPStatus
 from urllib.parse import parse_qsl
 
 from websockets.http11 import Response
 
 from basepyramid_protocol.errors import Refusal
-from basepyramid_server.node.http import api, arrival, cookie, qr, room_links
+from basepyramid_server.features.accounts import browser_identity as identity
+from basepyramid_server.features.challenges.queries import redirect_room_link
+from basepyramid_server.net.http_connection import HttpRequest
+from basepyramid_server.net.origins import is_admitted, tidy_origin
+from basepyramid_server.net.rate_limits import AddressLimits
+from basepyramid_server.net.responses import plain, read_only
+from basepyramid_server.node.http import api
 from basepyramid_server.node.http.negotiation import languages_wanted
-from basepyramid_server.node.http.origins import is_admitted, tidy_origin
-from basepyramid_server.node.http.responses import plain, read_only
+from basepyramid_server.node.http.previews import qr_code
 from basepyramid_server.node.http.site import Site
-from basepyramid_server.node.net.http_connection import HttpRequest
-from basepyramid_server.node.net.rate_limits import AddressLimits
-from basepyramid_server.node.services import Services
+from basepyramid_server.runtime.services import Services
 from basepyramid_server.store.database import NewerFormat
 
 
 class Router:
-    def __init__(self, services: Services, allowed_origins: Iterable[str]) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
-        self._origins = frozenset(map(tidy_origin, allowed_origins))
+        self._origins = frozenset(map(tidy_origin, services.settings.allowed_origins))
         public_url = services.site.public_url
         self._public = frozenset([tidy_origin(public_url)] if public_url else [])
         self._site = Site(services.site, services.languages)
@@ -32,39 +34,38 @@ class Router:
         """A response, or None to go on with the WebSocket handshake."""
         path, _, query = request.path.partition("?")
         language = self._services.languages.choose(*languages_wanted(request))
-        if self._services.database.has_newer_format:
-            response = plain(HTTPStatus.SERVICE_UNAVAILABLE, NewerFormat().message)
-        elif (request.method, path) == ("POST", cookie.PATH):
-            response = cookie.serve(request, self._public)
-        elif (request.method, path) == ("POST", arrival.PATH) and self._services.site.api_keys:
-            try:
-                response = await arrival.serve(request, self._services, address)
-            except Refusal as refusal:
-                response = api.refuse(refusal, language)
-        elif path.startswith("/api/"):
-            response = await api.serve(request, self._services, address, language)
-            for origin in self._origins.intersection(request.headers.get_all("Origin")[:1]):
-                response.headers["Access-Control-Allow-Origin"] = origin
-        elif request.method not in ("GET", "HEAD"):
-            response = read_only()
-        elif path == "/ws":
-            if not is_admitted(request, self._origins | self._public):
-                return plain(HTTPStatus.FORBIDDEN, "Pages from other sites cannot connect.")
-            try:
+        try:
+            if self._services.database.has_newer_format:
+                response = plain(HTTPStatus.SERVICE_UNAVAILABLE, NewerFormat().message)
+            elif (request.method, path) == ("POST", identity.COOKIE_PATH):
+                response = identity.serve_cookie(request, self._public)
+            elif (request.method, path) == (
+                "POST",
+                identity.ARRIVAL_PATH,
+            ) and self._services.site.api_keys:
+                response = await identity.serve_arrival(request, self._services, address)
+            elif path.startswith("/api/"):
+                response = await api.serve(request, self._services, address, language)
+                for origin in self._origins.intersection(request.headers.get_all("Origin")[:1]):
+                    response.headers["Access-Control-Allow-Origin"] = origin
+            elif request.method not in ("GET", "HEAD"):
+                response = read_only()
+            elif path == "/ws":
+                if not is_admitted(request, self._origins | self._public):
+                    return plain(HTTPStatus.FORBIDDEN, "Pages from other sites cannot connect.")
                 address.check_handshake()
-            except Refusal as refusal:
-                return api.refuse(refusal, language)
-            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is full.") if full else None
-        elif path == "/healthz":
-            down = plain(HTTPStatus.SERVICE_UNAVAILABLE, "Redis is unavailable.")
-            response = plain(HTTPStatus.OK, "ok") if healthy else down
-        elif path == "/qr.svg":
-            try:
+                return (
+                    plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is full.") if full else None
+                )
+            elif path == "/healthz":
+                down = plain(HTTPStatus.SERVICE_UNAVAILABLE, "Redis is unavailable.")
+                response = plain(HTTPStatus.OK, "ok") if healthy else down
+            elif path == "/qr.svg":
                 address.spend_here("lookups")
-                response = qr.serve(dict(parse_qsl(query)).get("link", ""))
-            except Refusal as refusal:
-                response = api.refuse(refusal, language)
-        else:
-            moved = await room_links.redirect(path, self._services.store, address)
-            response = moved or self._site.serve(path, request, language)
+                response = qr_code(dict(parse_qsl(query)).get("link", ""))
+            else:
+                moved = await redirect_room_link(path, self._services, address)
+                response = moved or self._site.serve(path, request, language)
+        except Refusal as refusal:
+            return api.refuse(refusal, language)
         return response

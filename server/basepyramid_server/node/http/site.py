@@ -14,11 +14,11 @@ from websockets.http11 import Request, Response
 
 from basepyramid_server.languages.language import Language
 from basepyramid_server.languages.offered import Languages
-from basepyramid_server.node.http import page_words, previews
+from basepyramid_server.net.origins import tidy_origin
+from basepyramid_server.net.responses import POLICY, plain, respond
+from basepyramid_server.node.http import previews
 from basepyramid_server.node.http.negotiation import already_has, prefers_gzip
-from basepyramid_server.node.http.origins import tidy_origin
-from basepyramid_server.node.http.responses import POLICY, plain, respond
-from basepyramid_server.node.runtime.site_settings import SiteSettings
+from basepyramid_server.runtime.site_settings import SiteSettings
 
 # The first part of each path that web/app/routes.js has a page for.
 PAGES = {
@@ -59,9 +59,7 @@ class Site:
 
     def __init__(self, settings: SiteSettings, languages: Languages) -> None:
         self._languages = languages
-        self._catalogues = {
-            page_words.catalogue_name(one): one for one in languages.by_tag.values()
-        }
+        self._catalogues = {previews.catalogue_name(one): one for one in languages.by_tag.values()}
         self._settings, self._files = settings, dict(_static())
         self._framers = [tidy_origin(origin) for origin in settings.embed_origins]
         self._policy = _policy()
@@ -103,7 +101,7 @@ class Site:
         """Gives the page for a path this deep. Links are relative, for proxies that add a path."""
         html = self._template.replace('"/static/', f'"{"../" * depth}static/')
         tags = previews.tags(title, root, self._settings.name, language)
-        html = page_words.fill_in(html.replace("<!-- preview -->", tags), language, self._languages)
+        html = previews.fill_in(html.replace("<!-- preview -->", tags), language, self._languages)
         return File.of("index.html", html.encode(), "no-cache")
 
     def _dressed(self, html: str) -> str:

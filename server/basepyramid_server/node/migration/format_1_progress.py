@@ -8,31 +8,32 @@ import asyncio
 from contextlib import suppress
 from itertools import chain
 
+from basepyramid_server.features.careers.rules import progress
+from basepyramid_server.features.careers.rules.career import Career, Outcome
+from basepyramid_server.features.careers.rules.progress import Change
+from basepyramid_server.features.careers.store import CareerStore
+from basepyramid_server.features.daily.rules import grade_of_day
 from basepyramid_server.game import grading
-from basepyramid_server.race.history import progress
-from basepyramid_server.race.history.career import Career, Outcome
-from basepyramid_server.race.history.progress import Change
-from basepyramid_server.race.new_rooms import grade_of_day
+from basepyramid_server.runtime.services import Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import Unreadable
 from basepyramid_server.store.races import Unfinished
-from basepyramid_server.store.store import Store
 
 
-async def give_progress(store: Store, player: str) -> None:
-    career = await store.careers.load(player)
+async def give_progress(services: Services, player: str) -> None:
+    career = await services[CareerStore].load(player)
     fields: dict[str, int | str] = {"has_progress": 1}
-    for how, field, value in await _changes(store, career) if career else ():
+    for how, field, value in await _changes(services, career) if career else ():
         if how == "append":
             fields[field] = f"{fields.get(field, '')}{value}"
         elif how == "add":
             fields[field] = int(fields.get(field, 0)) + int(value)
         else:
             fields[field] = min(int(fields.get(field, value)), int(value))
-    await store.database.call("HSET", keys.player(player), *chain(*fields.items()))
+    await services.database.call("HSET", keys.player(player), *chain(*fields.items()))
 
 
-async def _changes(store: Store, career: Career) -> list[Change]:
+async def _changes(services: Services, career: Career) -> list[Change]:
     changes = _ratings(career)
     for day, attempt in career.attempts.items():
         if not attempt.unranked:
@@ -41,10 +42,10 @@ async def _changes(store: Store, career: Career) -> list[Change]:
     dailies = {attempt.race for attempt in career.attempts.values()}
     for outcome in reversed(career.recent):
         if outcome.race not in dailies:
-            changes += await _changes_of(store, career.player, outcome)
+            changes += await _changes_of(services, career.player, outcome)
     for outcome in career.best:  # only their times: counting them would flatter the share cleared
         changes += [
-            one for one in await _changes_of(store, career.player, outcome) if one.how == "lower"
+            one for one in await _changes_of(services, career.player, outcome) if one.how == "lower"
         ]
     return changes
 
@@ -59,9 +60,9 @@ def _ratings(career: Career) -> list[Change]:
     return changes[::-1]
 
 
-async def _changes_of(store: Store, player: str, outcome: Outcome) -> list[Change]:
+async def _changes_of(services: Services, player: str, outcome: Outcome) -> list[Change]:
     with suppress(Unfinished, Unreadable):
-        if found := await store.races.find(outcome.race):
+        if found := await services.races.find(outcome.race):
             record = found.record
             for one in [one for one in record.finishers if one.player == player]:
                 if progress.is_unaided(record, one) and not record.grade:

@@ -4,67 +4,68 @@ import msgspec
 
 from basepyramid_protocol import codes
 from basepyramid_protocol.days import DAY_MS
+from basepyramid_server.features.accounts.credentials import link_key, recovery_key
+from basepyramid_server.features.careers.store import best_key, days_key, recent_key, unpack_outcome
+from basepyramid_server.features.challenges.store import ChallengeStore, challenge_key
+from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
 from basepyramid_server.node.migration.format_1_progress import give_progress
 from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.race.record import Record
+from basepyramid_server.rooms.store import RoomStore
+from basepyramid_server.runtime.services import Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database
-from basepyramid_server.store.encoding import (
-    pack_room,
-    readable,
-    unpack_outcome,
-    unpack_record,
-    with_record,
-)
-from basepyramid_server.store.store import Store
+from basepyramid_server.store.encoding import pack_room, readable, unpack_record, with_record
 
 _DROPPED = ("bp:renamed", "bp:{nodes}:ousted", "bp:{nodes}:migrating")
 _LASTING_BY_MISTAKE = ("bp:player:*:counted:*", "bp:day:*:running", "bp:challenge:*:running")
 
 
-async def migrate(store: Store) -> None:
-    database = store.database
+async def migrate(services: Services) -> None:
+    database = services.database
     await database.call_all([("DEL", key) for key in _DROPPED])
     for pattern in _LASTING_BY_MISTAKE:
         found = await database.scan(pattern)
         await database.call_all([("PEXPIRE", key, 90 * DAY_MS, "NX") for key in found])
-    name_keys = await _migrate_tournaments(store)
-    await _migrate_rooms(store, name_keys)
-    await _migrate_challenges(store)
+    name_keys = await _migrate_tournaments(services)
+    await _migrate_rooms(services, name_keys)
+    await _migrate_challenges(services)
     for key in await database.scan(keys.EVERY_RACE):
         await _migrate_race(database, key, name_keys)
-    for player in await store.players.everyone():
-        await _migrate_player(store, player)
+    for player in await services.players.everyone():
+        await _migrate_player(services, player)
 
 
-async def _migrate_tournaments(store: Store) -> dict[str, str]:
+async def _migrate_tournaments(services: Services) -> dict[str, str]:
     """Gives each that has generated names a key for its aliases. Gives those keys, by code."""
     name_keys = {}
-    for stored in await store.tournaments.everything():
+    for stored in await services[TournamentStore].everything():
         if (tournament := stored.tournament).terms.generated_names:
             name_keys[tournament.code] = tournament.name_key = tournament.name_key or new_name_key()
-            await _write_doc(store.database, keys.tournament(tournament.code), tournament)
+            await _write_doc(services.database, tournament_key(tournament.code), tournament)
     return name_keys
 
 
-async def _migrate_rooms(store: Store, name_keys: dict[str, str]) -> None:
-    for room in await store.rooms.everything():
+async def _migrate_rooms(services: Services, name_keys: dict[str, str]) -> None:
+    for room in await services[RoomStore].everything():
         if not room.name_key:
             tournament = room.race.round.tournament if room.race.round else ""
             room.name_key = name_keys.get(tournament) or new_name_key()
-            await store.database.run("update_hash", [keys.room(room.code)], "doc", pack_room(room))
+            await services.database.run(
+                "update_hash", [keys.room(room.code)], "doc", pack_room(room)
+            )
 
 
-async def _migrate_challenges(store: Store) -> None:
+async def _migrate_challenges(services: Services) -> None:
     """Marks those that were made from a finished race, and those whose race had generated names."""
-    found = await store.database.scan(keys.challenge("?" * codes.CHALLENGE_CODE_LENGTH))
-    for table in await store.challenges.load_each(map(keys.hash_tag_of, found)):
+    found = await services.database.scan(challenge_key("?" * codes.CHALLENGE_CODE_LENGTH))
+    for table in await services[ChallengeStore].load_each(map(keys.hash_tag_of, found)):
         challenge = table.challenge
         if first := [one for one in table.entries.values() if not (one.turn or one.house_name)]:
             challenge.deal.was_played = True
             if all(one.hidden for one in first):
                 challenge.name_key = challenge.name_key or new_name_key()
-            await _write_doc(store.database, keys.challenge(challenge.code), challenge)
+            await _write_doc(services.database, challenge_key(challenge.code), challenge)
 
 
 async def _migrate_race(database: Database, key: str, name_keys: dict[str, str]) -> None:
@@ -85,7 +86,7 @@ async def _migrate_race(database: Database, key: str, name_keys: dict[str, str])
 
 
 async def _keep_from_profile(database: Database, player: str, record: Record) -> None:
-    recent, best = keys.player(player, "recent"), keys.player(player, "best")
+    recent, best = recent_key(player), best_key(player)
     for at, held in enumerate(await database.call("LRANGE", recent, 0, -1)):
         if marked := _marked_anonymous(held, record):
             await database.call("LSET", recent, at, marked)
@@ -105,26 +106,26 @@ def _marked_anonymous(held: bytes, record: Record) -> bytes | None:
 
 
 async def _note_shard(database: Database, player: str, day: str, shard: int) -> None:
-    days = keys.player(player, "days")
+    days = days_key(player)
     for outcome in readable(unpack_outcome, [await database.call("HGET", days, day)]):
         if outcome.shard is None:
             outcome.shard = shard
             await database.call("HSET", days, day, msgspec.msgpack.encode(outcome))
 
 
-async def _migrate_player(store: Store, player: str) -> None:
-    database, own = store.database, keys.player(player)
+async def _migrate_player(services: Services, player: str) -> None:
+    database, own = services.database, keys.player(player)
     fields = ("races", "has_progress", "seen", "recovery", "link", "link_device")
     races, has_progress, seen, recovery, link, maker = await database.call("HMGET", own, *fields)
     if races and not has_progress:
-        await give_progress(store, player)
+        await give_progress(services, player)
     if not seen:  # an idle guest's time is counted from now
         await database.call("HSET", own, "seen", database.now())
     is_member = codes.is_member_id(player)  # whose codes would outlast their signing out
     if link and (is_member or not maker):  # with no maker, signing its device out could not end it
-        await database.call("DEL", keys.link(link.decode()))
+        await database.call("DEL", link_key(link.decode()))
     if recovery and is_member:
-        await database.call("DEL", keys.recovery(recovery.decode()))
+        await database.call("DEL", recovery_key(recovery.decode()))
         await database.call("HDEL", own, "recovery")
 
 

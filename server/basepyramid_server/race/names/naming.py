@@ -6,18 +6,35 @@ What is stored always has players' own ids. They are changed here, on the way ou
 import hmac
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, TypeVar, cast
+from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from basepyramid_protocol import codes
-from basepyramid_server.race.names.generated_names import generated_name
 
+# Stored results are shown under these, so neither list may change.
+_QUALITIES = """
+    Amber Azure Bold Brave Bright Calm Clever Coral Cosmic Daring Eager Gentle Golden Grand Happy
+    Jade Jolly Keen Kind Lively Lucky Merry Mighty Nimble Noble Polar Quick Quiet Silver Sunny Swift
+    Wise
+""".split()  # noqa: SIM905
+_ANIMALS = """
+    Badger Bison Condor Crane Dolphin Eagle Falcon Finch Gecko Hare Heron Ibis Jaguar Koala Lemur
+    Lynx Marten Moose Narwhal Orca Otter Owl Panda Penguin Puffin Raven Robin Seal Tiger Toucan Wren
+    Zebra
+""".split()  # noqa: SIM905
 # Every other field that holds what looks like a player's id is taken to hold one, so that a new
 # field cannot be forgotten.
 _NEVER_PLAYERS = frozenset(["id", "name", "seed", "club"])
 
 Message = TypeVar("Message", bound=Struct)
+
+
+def generated_name(player: str) -> str:
+    """Gives the name that stands in for a player's own. It is the same in every room."""
+    rest, animal = divmod(crc32(player.encode()), len(_ANIMALS))
+    return f"{_QUALITIES[rest % len(_QUALITIES)]} {_ANIMALS[animal]}"
 
 
 def new_name_key() -> str:

@@ -10,9 +10,9 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError
 
 from basepyramid_server.store.driver import replicated
-from basepyramid_server.store.driver.info import info_fields
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.multiplexer import Commands, Multiplexer
+from basepyramid_server.store.driver.resp import info_fields
 
 LOOK_S = 0.25
 # A replica that stops answering may be about to replace a primary that is cut off, so play waits

@@ -76,3 +76,8 @@ class RespConnection(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         self._lost.set()
+
+
+def info_fields(info: bytes) -> dict[str, str]:
+    lines = (line.partition(":") for line in info.decode(errors="replace").splitlines())
+    return {name: held for name, colon, held in lines if colon}

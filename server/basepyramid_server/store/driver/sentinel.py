@@ -21,8 +21,7 @@ from basepyramid_server.store.driver.errors import described
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.multiplexer import Commands, Multiplexer
 from basepyramid_server.store.driver.resp import RespConnection, packed
-from basepyramid_server.store.driver.single import SinglePrimary
-from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S
+from basepyramid_server.store.driver.topology import FAILURES, TIMEOUT_S, SinglePrimary
 from basepyramid_server.store.driver.urls import Address, RedisUrl
 
 SENTINEL_TIMEOUT_S = 0.5

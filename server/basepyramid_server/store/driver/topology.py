@@ -13,7 +13,13 @@ from redis.exceptions import RedisClusterException, RedisError
 from basepyramid_server.store.driver.load import LoadMeter
 from basepyramid_server.store.driver.multiplexer import Commands, Multiplexer
 from basepyramid_server.store.driver.replica_count import History, ReplicaCount
-from basepyramid_server.store.driver.replicated import GivenCount, Replicas, ReplicatedMultiplexer
+from basepyramid_server.store.driver.replicated import (
+    GivenCount,
+    Replicas,
+    ReplicatedMultiplexer,
+    marker,
+)
+from basepyramid_server.store.driver.urls import RedisUrl
 
 FAILURES = (RedisError, RedisClusterException, OSError)
 TIMEOUT_S = 3
@@ -119,3 +125,27 @@ class Topology(ABC):
     @abstractmethod
     def _marker_on(self, owner: str) -> Commands:
         """Gives commands that make this server write something of no meaning."""
+
+
+class SinglePrimary(Topology):
+    def __init__(self, url: RedisUrl, load_meter: LoadMeter) -> None:
+        super().__init__(url.where, load_meter)
+        self._url = url
+
+    def owner(self, key: str | bytes) -> str:
+        return ""
+
+    def owners(self) -> Sequence[str]:
+        return [self.owner("")]
+
+    def connection_to(self, owner: str) -> AbstractConnection:
+        return self._url.connection()
+
+    def send(self, commands: Commands, urgent: bool) -> Awaitable[list[Any]]:
+        return self.line_to("").send(commands, urgent)
+
+    async def locate(self) -> None:
+        """Does nothing, as the URL says where the server is."""
+
+    def _marker_on(self, owner: str) -> Commands:
+        return [marker("0")]

@@ -1,22 +1,19 @@
 // The strip above every page, for what a player must know wherever they are. It shows one thing at
 // a time: a sentence, and then any buttons.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
-/** @import { Child } from "../ui/dom.js" */
-import { challengeBanner } from "../challenge/list.js";
-import { leaveButton, roomPath } from "../room/room_actions.js";
-import { naming, newsWords } from "../room/room_words.js";
-import { guestNews } from "../site/guests.js";
-import { attendTournaments } from "../tournament/attendance.js";
+import { carryOverOffer } from "../accounts/carry_over.js";
+import { bannedSteps, clubNews, playerNews } from "../accounts/player_news.js";
+import { missedResults } from "../careers/missed_results.js";
+import { challengeBanner } from "../challenges/list.js";
+import { guestNews } from "../own_site/guests.js";
+import { leaveButton, roomPath } from "../rooms/room_actions.js";
+import { naming, newsWords } from "../rooms/room_words.js";
+import { attendTournaments } from "../tournaments/attendance.js";
 import { button, link } from "../ui/controls.js";
 import { byId, h, mount } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { nameOf } from "../ui/words.js";
-import { carryOverOffer } from "./carry_over.js";
-import { missedResults } from "./missed_results.js";
-import { bannedSteps, clubNews, playerNews } from "./player_news.js";
 
 /** @typedef {() => Child[] | null} News */
 

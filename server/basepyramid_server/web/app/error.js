@@ -1,8 +1,6 @@
 // What went wrong, and what to do next.
 
 /** @import { Refusal } from "../net/connection.js" */
-/** @import { Child } from "../ui/dom.js" */
-/** @import { PageContext } from "./router.js" */
 import { recall } from "../net/saved.js";
 import { notice } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";

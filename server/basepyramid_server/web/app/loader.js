@@ -6,7 +6,7 @@ const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
 const FAILURES = "basepyramid.failedLoads";
 
-// The server wrote these in the browser's language, or else in its own: node/http/page_words.py.
+// The server wrote these in the browser's language, or else in its own: node/http/previews.py.
 const { files, ...words } = JSON.parse(
   String(document.querySelector("meta[name=languages]")?.getAttribute("content")),
 );

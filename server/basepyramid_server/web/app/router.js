@@ -1,7 +1,6 @@
 // Shows the page for the address, and keeps the two in step.
 
 import { Client } from "../net/client.js";
-/** @import { Child, View } from "../ui/dom.js" */
 import { decoded } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
@@ -16,7 +15,7 @@ import { errorPage } from "./error.js";
 
 let screensShown = 0;
 
-/** @param {import("../messages.js").Event | null} event */
+/** @param {M.Event | null} event */
 function showNews(event) {
   noteRename(event);
   redraw();

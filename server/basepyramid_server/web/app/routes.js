@@ -1,19 +1,23 @@
 // Each page, by the first part of its path. node/http/site.py has the same list.
 
-import { challengePage } from "../challenge/challenge_page.js";
+import { aboutPage } from "../accounts/about.js";
+import { carriedPage } from "../accounts/carry_over.js";
+import { linkPage } from "../accounts/sign_in.js";
+import { profilePage } from "../careers/profile.js";
+import { challengePage } from "../challenges/challenge_page.js";
+import { clubPage } from "../clubs/club.js";
+import { clubsPage, invitePage } from "../clubs/clubs.js";
 import { daysPage } from "../daily/calendar.js";
-import { clubPage } from "../daily/club.js";
-import { clubsPage, invitePage } from "../daily/clubs.js";
 import { dailyPage } from "../daily/daily.js";
-import { ladderPage, leaderboardPage } from "../daily/leaderboards.js";
+import { leaderboardPage } from "../daily/leaderboards.js";
 import { homePage } from "../home/home.js";
 import { joinPage, roomsPage } from "../home/rooms.js";
 import { botsPage, practisePage } from "../home/solo.js";
 import { learnPage } from "../learn/learn.js";
-import { reviewPage } from "../learn/review.js";
-import { aboutPage } from "../player/about.js";
-import { profilePage } from "../player/profile.js";
-import { linkPage } from "../player/sign_in.js";
+import { ladderPage } from "../quick/ladder.js";
+import { quickPage } from "../quick/quick.js";
+import { replayPage } from "../replays/replay.js";
+import { reviewPage } from "../replays/review.js";
 import {
   botPage,
   friendPage,
@@ -21,16 +25,13 @@ import {
   leavingRoom,
   practicePage,
   retryPage,
-} from "../room/launch.js";
-import { newRoomPage } from "../room/options.js";
-import { quickPage } from "../room/quick.js";
-import { roomPage } from "../room/room_page.js";
-import { projectorPage } from "../tournament/projector.js";
-import { tournamentPage } from "../tournament/tournament_page.js";
-import { tournamentsPage } from "../tournament/tournaments.js";
-import { replayPage } from "../watch/replay.js";
+} from "../rooms/launch.js";
+import { newRoomPage } from "../rooms/options.js";
+import { roomPage } from "../rooms/room_page.js";
+import { projectorPage } from "../tournaments/projector.js";
+import { tournamentPage } from "../tournaments/tournament_page.js";
+import { tournamentsPage } from "../tournaments/tournaments.js";
 import { tvPage } from "../watch/tv.js";
-import { carriedPage } from "./carry_over.js";
 import { reloadingIfOutdated } from "./upgrade.js";
 
 /** @import { Page } from "./router.js" */
@@ -43,12 +44,12 @@ const pages = {
   new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,
-  friend: leavingRoom(friendPage),
-  bot: leavingRoom(botPage),
-  practice: leavingRoom(practicePage),
+  friend: friendPage,
+  bot: botPage,
+  practice: practicePage,
   bots: botsPage,
   practise: practisePage,
-  ghost: leavingRoom(ghostPage),
+  ghost: ghostPage,
   quick: leavingRoom(quickPage),
   c: challengePage,
   daily: dailyPage,
@@ -67,7 +68,7 @@ const pages = {
   tournaments: tournamentsPage,
   projector: projectorPage,
   learn: learnPage,
-  retry: leavingRoom(retryPage),
+  retry: retryPage,
 };
 
 export const PAGES = new Map(

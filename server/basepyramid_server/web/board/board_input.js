@@ -1,9 +1,6 @@
 // Your own board: passes its taps and keys to the client, and says what came of them.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
 /** @import { Complaint, Input } from "../net/inputs.js" */
-/** @import { Child } from "../ui/dom.js" */
 import { canRecycle, exposed, PAIR_SUM, RANKS, value } from "../net/board.js";
 import { inputFor, located } from "../net/inputs.js";
 import { remember } from "../net/saved.js";

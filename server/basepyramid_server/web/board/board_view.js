@@ -1,6 +1,5 @@
 // A board on the screen. Its cards stay the same elements from move to move, so they can animate.
 
-/** @import * as M from "../messages.js" */
 /** @import { Input } from "../net/inputs.js" */
 import { canRecycle, DECK, isBase, isExposed, PASSES } from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";

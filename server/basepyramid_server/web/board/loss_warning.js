@@ -1,6 +1,5 @@
 // In practice, asks the solver after each move whether the board can still be cleared.
 
-/** @import { Client } from "../net/client.js" */
 import { recall } from "../net/saved.js";
 
 export class LossWarning {
@@ -40,7 +39,7 @@ export class LossWarning {
     if (board.rewound_to !== undefined) this.#verdict = "win";
     if (this.#isAsking || this.#verdict === "loss") return;
     this.#isAsking = true;
-    const found = await this.#client.ask("hint").catch(() => null);
+    const found = await this.#client.lookUp("hint");
     const now = state.boards.get(state.player);
     [this.#isAsking, this.#checkedSeq] = [false, found?.seq ?? board.seq];
     if (now?.seq === this.#checkedSeq)

@@ -31,7 +31,7 @@ export function miniPyramid(left, cards) {
   return picture(places, places.slice(0, Math.ceil((places.length * left) / cards)));
 }
 
-/** Which of a board's cards are still there. @param {import("../messages.js").Board} board */
+/** Which of a board's cards are still there. @param {M.Board} board */
 export function boardOutline({ tableau, layout }) {
   const places = layout.map(({ row, col }) => [row, col]);
   return picture(

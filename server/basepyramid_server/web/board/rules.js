@@ -2,7 +2,7 @@
 
 import { DECK } from "../net/board.js";
 import { recall } from "../net/saved.js";
-import { tile } from "../ui/components.js";
+import { buttonRow, smallPrint, tile } from "../ui/components.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { dialog } from "../ui/notices.js";
@@ -69,7 +69,7 @@ export const lifelineWords = () =>
     "When you are stuck, a lifeline takes your board back to where it could still be cleared. It costs five seconds.",
   );
 
-/** @param {import("../messages.js").Room | null} [room] @param {import("../ui/dom.js").View} [more] Any buttons for which the page has no room. */
+/** @param {M.Room | null} [room] @param {View} [more] Any buttons for which the page has no room. */
 export function showHelp(room, more) {
   const letters = { recycle: labelOf("r").toUpperCase(), standing: labelOf("i").toUpperCase() };
   const hasKeys =
@@ -77,9 +77,7 @@ export function showHelp(room, more) {
     document.querySelector(".has-keys");
   return dialog(t("How to play"), () => [
     rules(room?.variant, room ?? {}),
-    h(
-      "p",
-      "faint small-print",
+    smallPrint(
       t("You can also drag a card on to its partner."),
       " ",
       hasKeys &&
@@ -89,6 +87,6 @@ export function showHelp(room, more) {
         ),
     ),
     preferences(),
-    more && h("div", "actions", more()),
+    more && buttonRow(more()),
   ]);
 }

@@ -1,9 +1,6 @@
 // The calendar of past days.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
-/** @import { View } from "../ui/dom.js" */
-import { figures } from "../ui/components.js";
+import { faintLine, feltPanel, figures, panel, stacked } from "../ui/components.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
@@ -27,7 +24,7 @@ export function calendar({ days = [] }, today) {
     if (day > today || day < earliest) return h("span", { class: "day faint", key: day }, number);
     return dayLink(day, today, played.get(day), number);
   }
-  /** @type {(name: "back" | "next", label: string, by: number, disabled: boolean) => import("../ui/dom.js").Child} */
+  /** @type {(name: "back" | "next", label: string, by: number, disabled: boolean) => Child} */
   const turn = (name, label, by, disabled) =>
     iconButton(name, label, () => (month += by), { disabled, "data-repeats": true });
   return () => {
@@ -44,9 +41,7 @@ export function calendar({ days = [] }, today) {
     const cells = Array.from({ length: (next - first) / DAY_MS }, (_, n) =>
       cell(shiftDay(start, n)),
     );
-    return h(
-      "div",
-      "stack",
+    return stacked(
       h(
         "div",
         "between",
@@ -72,9 +67,7 @@ export async function daysPage(context) {
   const { days = [], streak, best_streak: best } = profile;
   const month = calendar(profile, profile.today ?? dayOf(client.connection.now()));
   context.show(t("Past days"), "sheet", () => [
-    h(
-      "section",
-      "box felt centred",
+    feltPanel(
       h("h1", {}, t("Past days")),
       days.length > 0
         ? figures([
@@ -82,8 +75,8 @@ export async function daysPage(context) {
             [t("Best streak"), best],
             [t("Days cleared"), days.filter((one) => !one.left).length],
           ])
-        : h("p", "faint", t("Every day of the last year has a deal. Pick one.")),
+        : faintLine(t("Every day of the last year has a deal. Pick one.")),
     ),
-    h("section", "box", month()),
+    panel(month()),
   ]);
 }

@@ -1,14 +1,12 @@
 // The page of one day's challenge: today's, or a past day's. Only a button begins an attempt.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
+import { recoveryOffer } from "../accounts/account.js";
+import { NameField, needsName } from "../accounts/naming.js";
 import { offerToLearn, rules } from "../board/rules.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
-import { recoveryOffer } from "../player/account.js";
-import { NameField, needsName } from "../player/naming.js";
-import { mustSignIn, signInLink } from "../site/guests.js";
-import { section, tile } from "../ui/components.js";
+import { mustSignIn, signInLink } from "../own_site/guests.js";
+import { panel, section, smallPrint, tile, twoColumns } from "../ui/components.js";
 import { button, link, more, toggle } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -66,24 +64,18 @@ export async function dailyPage(context) {
     const day = /** @type {M.Day} */ (state.day);
     const [field, move] = [theField(state, client.player), mistake()];
     const all = link(url("leaderboard", { day: day.day }), t("Leaderboard"), "chip");
-    return h(
-      "div",
-      "columns even",
-      h(
-        "div",
-        "stack",
+    return twoColumns(
+      [
         dayCard(state, client.player, "h1", steps(day), terms(day) || whatOpens(day)),
         day.attempt === "none" && offerToLearn("daily"),
-      ),
-      h(
-        "div",
-        "stack",
+      ],
+      [
         field && section(t("The field"), all, field),
-        move && h("section", "box", move),
+        move && panel(move),
         h("div", "tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
         offer(),
-        h("section", "box", pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
-      ),
+        panel(pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
+      ],
     );
   });
 }
@@ -130,5 +122,5 @@ function pacersSwitch() {
 /** @param {M.Day} day */
 function turnWords({ next_at_ms: next }) {
   const time = new Date(next).toLocaleTimeString(LANGUAGE, { timeStyle: "short" });
-  return h("p", "faint small-print", t("The next deal comes at {time}, your time.", { time }));
+  return smallPrint(t("The next deal comes at {time}, your time.", { time }));
 }

@@ -1,8 +1,6 @@
 // What the result screen shows of a daily attempt.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
-/** @import { View } from "../ui/dom.js" */
+import { buttonRow, mainButtons } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
@@ -25,15 +23,13 @@ export function dailyResult(context, room) {
   const mistake = losingMove(client, state);
   return () => {
     const { day, recap } = state;
-    if (!day?.outcome) return h("div", "actions", link("daily", t("The daily challenge")));
+    if (!day?.outcome) return buttonRow(link("daily", t("The daily challenge")));
     const isTodayPlayed = day.recent?.some((one) => one.day === day.today) ?? true;
     return h(
       "div",
       "stack day-result",
       h("div", "day-head", pyramid(recap?.standing), h("h2", {}, standingWords(day, recap))),
-      h(
-        "div",
-        "actions next",
+      mainButtons(
         isTodayPlayed
           ? shareButton(state)
           : button(t("Play today's deal"), () => state.play(), "primary large"),

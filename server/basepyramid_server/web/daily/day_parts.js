@@ -1,15 +1,14 @@
 // The pieces from which Home, the daily's page and its result show one day.
 
-/** @import * as M from "../messages.js" */
-/** @import { Child } from "../ui/dom.js" */
-/** @import { DayState } from "./day_state.js" */
+import { smallPrint } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, svg, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, clock, nameOf, shiftDay, unrankedWords } from "../ui/words.js";
+import { asTyped, nameOf, scoreOf, shiftDay, unrankedWords } from "../ui/words.js";
 import { VARIANTS } from "../variants.js";
 import { dateWords, longDate } from "./dates.js";
+/** @import { DayState } from "./day_state.js" */
 
 /** The cards that a run left standing, or all of them face down before it. @param {readonly boolean[] | null} [standing] */
 export function pyramid(standing) {
@@ -21,12 +20,6 @@ export function pyramid(standing) {
   });
   return svg("svg", { class: "day-pyramid", viewBox: "0 0 140 137", "aria-hidden": "true" }, cards);
 }
-
-/** @param {{left: number, ms: number}} run */
-export const runWords = ({ left, ms }) =>
-  left
-    ? t("{count} card left", "{count} cards left", { count: left })
-    : t("Cleared in {time}", { time: clock(ms) });
 
 /** Where a finished attempt stands. In a small field it names who leads. @param {M.Day} day @param {M.Recap} [recap] */
 export function standingWords({ outcome, place, total, beaten, day, today }, recap) {
@@ -42,7 +35,7 @@ export function standingWords({ outcome, place, total, beaten, day, today }, rec
 
 /** A day as a link, marked with how it went. @param {string} day @param {string} today @param {M.DayRecord | undefined} run @param {Child} label */
 export function dayLink(day, today, run, label) {
-  const words = !run ? t("Not played") : runWords(run);
+  const words = !run ? t("Not played") : scoreOf(run);
   const kinds = ["day", run && (run.left ? "played" : "cleared"), day === today && "today"];
   return h(
     "a",
@@ -101,7 +94,7 @@ export function practiseLink({ day, locked, attempt }, kind) {
 export function whatOpens({ locked, attempt }) {
   if (!locked || attempt !== "finished") return null;
   const words = t("The winning line, hints and everyone's runs open tomorrow.");
-  return h("p", "faint small-print", words);
+  return smallPrint(words);
 }
 
 /** @param {DayState} state */

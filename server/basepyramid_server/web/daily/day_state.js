@@ -1,9 +1,7 @@
 // Keeps how one day stands for the player up to date, for as long as a page shows it.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
-import { publicLink } from "../room/invitation.js";
-import { mayLeaveRoom } from "../room/room_actions.js";
+import { publicLink } from "../rooms/invitation.js";
+import { mayLeaveRoom } from "../rooms/room_actions.js";
 import { redraw } from "../ui/dom.js";
 import { share } from "../ui/notices.js";
 import { every } from "../ui/timers.js";
@@ -66,8 +64,7 @@ export class DayState {
     const { client } = this.#context;
     this.#askedAt = performance.now();
     const day = await client.ask("day", this.#asked);
-    // A server from before an upgrade has no recap, and the rest of the page still works.
-    this.recap = await client.ask("recap", { day: day.day }).catch(() => undefined);
+    this.recap = await client.ask("recap", { day: day.day }).catch(() => undefined); // if busy
     this.day = day;
     this.#tick();
     redraw();

@@ -1,16 +1,13 @@
 // How a run compares with the day's field, and the move that beat the player, or the most players.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
-/** @import { Child, View } from "../ui/dom.js" */
 /** @import { DayState } from "./day_state.js" */
 import { fan } from "../board/card_art.js";
-import { bar } from "../ui/components.js";
+import { beatenWords, entriesTable } from "../careers/tables.js";
+import { bar, buttonRow, faintLine, tightStack } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { cardName, clock } from "../ui/words.js";
-import { beatenWords, entriesTable } from "./tables.js";
 
 /** @param {M.Band} band @param {M.Band | undefined} before */
 function bandWords({ left, ms }, before) {
@@ -71,13 +68,8 @@ export function losingMove(client, state) {
 
 /** @param {readonly string[]} cards @param {Child} words @param {string} race Whose review says why. */
 function moveCard(cards, words, race) {
-  const why = h("div", "actions", link(`review/${race}`, t("See why"), "chip"));
-  return h(
-    "div",
-    "day-trap",
-    cards.length > 0 && fan([...cards]),
-    h("div", "stack tight", words, why),
-  );
+  const why = buttonRow(link(`review/${race}`, t("See why"), "chip"));
+  return h("div", "day-trap", cards.length > 0 && fan([...cards]), tightStack(words, why));
 }
 
 /** @param {Client} client @returns {(day: M.Day) => Child} */
@@ -127,7 +119,7 @@ function theTrap(client) {
     const words = [
       h("p", "eyebrow", t("The costliest move")),
       h("b", {}, moveWords(trap)),
-      h("p", "faint", toll, " ", own && t("It caught you.")),
+      faintLine(toll, " ", own && t("It caught you.")),
     ];
     const cards = move.cards.length ? move.cards : [passed ?? ""];
     return moveCard(cards, words, own ?? races[0]);

@@ -1,19 +1,16 @@
 // One day's card: Play, or how it went. It leads Home, and the daily's own page.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
-/** @import { Child, View } from "../ui/dom.js" */
-import { needsName } from "../player/naming.js";
+import { needsName } from "../accounts/naming.js";
+import { buttonRow, faintLine, mainButtons, smallPrint, tightStack } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { gradeName, shiftDay } from "../ui/words.js";
+import { gradeName, scoreOf, shiftDay } from "../ui/words.js";
 import { longDate } from "./dates.js";
 import {
   clubLines,
   makeUpOffer,
   pyramid,
-  runWords,
   shareButton,
   standingWords,
   streakStrip,
@@ -53,9 +50,7 @@ function yesterday(state, { today, recent = [], yesterday_race: race, attempt })
   if (!race || attempt === "running") return null;
   const day = shiftDay(today, -1);
   const hasLost = recent.some((run) => run.day === day && run.left > 0);
-  return h(
-    "div",
-    "actions",
+  return buttonRow(
     h("span", "faint small-print", t("Yesterday")),
     hasLost && link(`review/${race}`, t("Full review"), "chip"),
     button(t("Best run"), () => state.showBestRun(day), "chip"),
@@ -72,7 +67,7 @@ export function dayCard(state, you, heading, steps, before) {
   if (!day) return h("section", { ...traits, "aria-busy": "true" });
   const isToday = day.day === day.today;
   const run = day.attempt === "finished" && day.outcome;
-  const [title, words] = run ? [runWords(run), standingWords(day, recap)] : unplayedWords(day);
+  const [title, words] = run ? [scoreOf(run), standingWords(day, recap)] : unplayedWords(day);
   const date = day.grade
     ? t("{date} · {grade}", { date: longDate(day.day), grade: gradeName(day.grade) })
     : longDate(day.day);
@@ -84,15 +79,15 @@ export function dayCard(state, you, heading, steps, before) {
       "div",
       "day-head",
       pyramid(run ? recap?.standing : null),
-      h("div", "stack tight", h(heading, "big", title), h("p", "faint", words)),
+      tightStack(h(heading, "big", title), faintLine(words)),
     ),
     before,
-    h("div", "actions next", steps),
+    mainButtons(steps),
     isToday && [
       streakStrip(day),
       makeUpOffer(state) || yesterday(state, day),
       clubLines(state, you),
-      h("p", "faint small-print", t("Next deal in {wait}", { wait: state.wait })),
+      smallPrint(t("Next deal in {wait}", { wait: state.wait })),
     ],
   );
 }

@@ -1,10 +1,8 @@
 // What is going on at this server, for the front page.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
-import { tournamentList } from "../tournament/tournament_words.js";
+import { tournamentList } from "../tournaments/tournament_words.js";
 import { avatar } from "../ui/avatars.js";
-import { section, tile } from "../ui/components.js";
+import { listRow, rowList, section, tile } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -16,7 +14,7 @@ const OWN_REFRESH_MS = 60_000;
 const RETRY_MS = 10_000;
 const TOURNAMENTS = 4;
 
-/** @param {PageContext} context @returns {import("../ui/dom.js").View} */
+/** @param {PageContext} context @returns {View} */
 export function happening({ client, signal }) {
   /** What is the same for everyone, which the server pushes. @type {M.Happening | undefined} */
   let news;
@@ -38,7 +36,7 @@ export function happening({ client, signal }) {
   signal.addEventListener("abort", follow);
   follow();
   everyWhileSeen(OWN_REFRESH_MS, signal, async () => {
-    const answer = await client.ask("tournaments", { public: false }).catch(() => null);
+    const answer = await client.lookUp("tournaments", { public: false });
     own = answer?.tournaments ?? own; // the banner says if the server is away
   });
 
@@ -59,7 +57,7 @@ export function happening({ client, signal }) {
       news?.live && tile("watch", icon("eye"), t("Watch a live race"), words),
       tournaments.length > 0 && section(t("Tournaments"), all("tournaments"), events),
       leaders.length > 0 &&
-        section(t("Today's leaders"), all("leaderboard"), h("ul", "rows", leaders.map(leader))),
+        section(t("Today's leaders"), all("leaderboard"), rowList(leaders.map(leader))),
     ];
   };
 }
@@ -67,9 +65,8 @@ export function happening({ client, signal }) {
 /** @param {M.Entry} one */
 function leader(one) {
   const score = one.left ? t("{left} left", { left: one.left }) : raceTime(one.ms);
-  return h(
-    "li",
-    { key: one.player },
+  return listRow(
+    one.player,
     h("b", {}, one.place),
     avatar(one),
     h("span", "who", nameOf(one)),

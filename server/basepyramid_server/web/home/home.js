@@ -1,14 +1,12 @@
 // The front page: one obvious thing to do, and then the other ways to play.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
 import { fan } from "../board/card_art.js";
 import { rules } from "../board/rules.js";
-import { challengeNews } from "../challenge/list.js";
+import { challengeNews } from "../challenges/list.js";
 import { todayCard } from "../daily/today.js";
 import { recall } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
-import { section, tile } from "../ui/components.js";
+import { mainButtons, section, stacked, tile } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -26,7 +24,7 @@ export function homePage(context) {
   const challenges = challengeNews(context);
   /** @type {M.Profile | null} */
   let profile = null;
-  /** @type {import("../ui/dom.js").View | undefined} */
+  /** @type {View | undefined} */
   let today;
 
   context.show("", "spread", () => {
@@ -48,14 +46,14 @@ export function homePage(context) {
       h(
         "div",
         isNew ? "stack" : "columns today-first",
-        h("div", "stack", challenges(), today?.()),
+        stacked(challenges(), today?.()),
         h("div", "tiles", ways),
       ),
       h(
         "div",
         "abreast",
         isNew && section(t("How to play"), null, rules()),
-        h("div", "stack", around(), isNew && otherWays(isNew)),
+        stacked(around(), isNew && otherWays(isNew)),
         !isNew && otherWays(isNew),
       ),
       h(
@@ -66,9 +64,7 @@ export function homePage(context) {
       ),
     ];
   });
-  (async () => {
-    profile = await client.ask("profile", { days: false }).catch(() => null); // the banner says if the server is away
-  })();
+  client.lookUp("profile", { days: false }).then((found) => (profile = found));
 }
 
 function welcome() {
@@ -76,12 +72,10 @@ function welcome() {
     "section",
     "box felt hero",
     fan(["6H", "7S", "AD", "QC", "KH"]),
-    h(
-      "div",
-      "stack",
+    stacked(
       h("h1", {}, t("Base Pyramid Solitaire")),
       h("p", {}, t("Pair cards that make 13. Race anyone on the very same deal.")),
-      h("div", "actions next", link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
+      mainButtons(link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
       link(url("bot", { level: "novice" }), t("I know the rules"), "faint"),
       link("link", t("Played before? Sign in"), "faint"),
     ),
@@ -90,7 +84,7 @@ function welcome() {
 
 /** @param {boolean} isNew */
 function otherWays(isNew) {
-  /** @type {(path: string, picture: import("../ui/icons.js").Icon, label: string) => import("../ui/dom.js").Child} */
+  /** @type {(path: string, picture: import("../ui/icons.js").Icon, label: string) => Child} */
   const way = (path, picture, label) => h("li", {}, link(path, [icon(picture), label], "plain"));
   const ways = [
     way("join", "key", t("Join with a code")),
@@ -109,7 +103,7 @@ function wayBackToRoom({ client, signal }) {
   let seat = null;
   async function refresh() {
     const room = !client.state.room && recall("room"); // for a room that it is in, there is the banner
-    seat = room ? await client.ask("seat", { room }).catch(() => null) : null;
+    seat = room ? await client.lookUp("seat", { room }) : null;
   }
   everyWhileSeen(WAY_BACK_REFRESH_MS, signal, refresh);
   client.listen(

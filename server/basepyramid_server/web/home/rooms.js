@@ -1,10 +1,8 @@
 // The two ways of finding a room: by its code, and in the public list.
 
-/** @import * as M from "../messages.js" */
-/** @import { PageContext } from "../app/router.js" */
 import { layoutPicture } from "../board/pictures.js";
 import { tidyCode } from "../net/codes.js";
-import { notice, section } from "../ui/components.js";
+import { listRow, notice, rowList, section } from "../ui/components.js";
 import { askFor, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
@@ -36,7 +34,7 @@ export async function roomsPage(context) {
     /** @param {string} heading @param {string[]} states */
     function group(heading, ...states) {
       const some = rooms.filter((room) => states.includes(room.state));
-      return some.length > 0 && section(heading, null, h("ul", "rows", some.map(row)));
+      return some.length > 0 && section(heading, null, rowList(some.map(row)));
     }
     return [
       h("div", "between", h("h1", {}, title), host),
@@ -70,9 +68,8 @@ function row(room) {
           mayJoin && link(`r/${room.room}`, t("Join"), "chip"),
           link(`watch/${room.room}`, t("Watch"), "chip"),
         ];
-  return h(
-    "li",
-    { key: room.room },
+  return listRow(
+    room.room,
     h("span", "good", layoutPicture(room.variant)),
     h(
       "span",

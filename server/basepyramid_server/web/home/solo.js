@@ -1,11 +1,18 @@
 // Choosing a bot to race, or a game to practise.
 
-/** @import { PageContext } from "../app/router.js" */
 import { offerToLearn } from "../board/rules.js";
 import { recall, remember } from "../net/saved.js";
-import * as controls from "../room/option_controls.js";
+import * as controls from "../rooms/option_controls.js";
 import { botFace } from "../ui/avatars.js";
-import { tileLabel } from "../ui/components.js";
+import {
+  faintLine,
+  mainButtons,
+  panel,
+  smallPrint,
+  stacked,
+  tightStack,
+  tileLabel,
+} from "../ui/components.js";
 import { button, link, more, toggle } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -13,7 +20,7 @@ import { t } from "../ui/sentences.js";
 import { botName } from "../ui/words.js";
 import { LEVELS } from "../variants.js";
 
-/** A bot's face, name, strength and way of playing, for a tile. @param {string} level @param {import("../ui/dom.js").Child} [record] */
+/** A bot's face, name, strength and way of playing, for a tile. @param {string} level @param {Child} [record] */
 export function botLabel(level, record) {
   const levels = Object.keys(LEVELS);
   const values = { strength: levels.indexOf(level) + 1, most: levels.length };
@@ -52,25 +59,21 @@ export async function botsPage(context) {
     h(
       "div",
       "columns even",
-      h(
-        "div",
-        "stack",
+      stacked(
         h(
           "section",
           "box felt centred opponent",
           botFace(suggested),
           h("h1", {}, t("Race a bot")),
-          h("p", "faint", promise),
-          h(
-            "div",
-            "actions next",
+          faintLine(promise),
+          mainButtons(
             link(path(suggested), t("Race {bot}", { bot: botName(suggested) }), "button primary"),
           ),
         ),
         offerToLearn("bots"),
-        h("section", "box", controls.lifelinesMenu(chosen)),
+        panel(controls.lifelinesMenu(chosen)),
       ),
-      h("div", "stack tight", Object.keys(LEVELS).map(row)),
+      tightStack(Object.keys(LEVELS).map(row)),
     ),
   );
 }
@@ -86,19 +89,13 @@ export function practisePage(context) {
   const title = t("Practise alone");
   context.show(title, "sheet", () => [
     h("h1", {}, title),
-    h(
-      "section",
-      "box",
+    panel(
       controls.gameChoice(chosen),
       controls.gradeChoice(chosen),
       toggle(t("Warn me when I can no longer win"), chosen.warn, controls.setter(chosen, "warn")),
       more(t("More"), controls.lifelinesMenu(chosen)),
       button(t("Start"), start, "primary large"),
-      h(
-        "p",
-        "faint small-print",
-        t("A run with a hint, an undo, the warning or lifelines sets no best time."),
-      ),
+      smallPrint(t("A run with a hint, an undo, the warning or lifelines sets no best time.")),
     ),
     offerToLearn("practise"),
   ]);

@@ -1,11 +1,10 @@
 // The list of lessons, which leads on to a race against Novice.
 
-/** @import { PageContext } from "../app/router.js" */
 /** @import { Lesson } from "./lesson_list.js" */
 import { fan } from "../board/card_art.js";
 import { recall, remember } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
-import { tile } from "../ui/components.js";
+import { faintLine, mainButtons, tile } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -59,7 +58,7 @@ function nextSteps(lesson, then) {
   return link(lesson.path, t("Next: {title}", { title: lesson.title }), "button primary");
 }
 
-/** @param {Lesson[]} all @param {(lesson: Lesson) => string} pathOf @param {import("../ui/dom.js").Child} skip */
+/** @param {Lesson[]} all @param {(lesson: Lesson) => string} pathOf @param {Child} skip */
 function listView(all, pathOf, skip) {
   const progress = savedProgress();
   const isBegun = (/** @type {Lesson} */ { id }) => Boolean(progress[id]?.moves.length);
@@ -81,7 +80,7 @@ function listView(all, pathOf, skip) {
       "box felt centred learning",
       fan(["6H", "7C"]),
       h("h1", {}, t("Learn to play")),
-      h("div", "actions next", link(pathOf(next), label, "button primary"), skip),
+      mainButtons(link(pathOf(next), label, "button primary"), skip),
     ),
     h(
       "div",
@@ -98,7 +97,7 @@ function readyToRace() {
     "box felt centred learning",
     botFace("novice"),
     h("h1", {}, t("Ready to race")),
-    h("p", "faint", t("Novice, the gentlest of the bots, gets the same cards as you.")),
-    h("div", "actions next", link(NOVICE, t("Race Novice"), "button primary")),
+    faintLine(t("Novice, the gentlest of the bots, gets the same cards as you.")),
+    mainButtons(link(NOVICE, t("Race Novice"), "button primary")),
   );
 }

@@ -1,7 +1,5 @@
 // A lesson on the screen: its words, its board, and what to do next. It needs no room and no clock.
 
-/** @import { PageContext } from "../app/router.js" */
-/** @import { Child } from "../ui/dom.js" */
 /** @import { Lesson } from "./lesson_list.js" */
 import { languageSwitch } from "../app/language.js";
 import { partnerWords } from "../board/board_input.js";

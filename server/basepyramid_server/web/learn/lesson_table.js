@@ -6,12 +6,12 @@
 import { complaintWords } from "../board/board_input.js";
 import { BoardView } from "../board/board_view.js";
 import { keyOf } from "../board/keyboard.js";
+import { moveWords } from "../board/move_words.js";
 import { Inputs, inputFor } from "../net/inputs.js";
 import { celebrate } from "../ui/confetti.js";
 import { announce } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
-import { moveWords } from "./move_words.js";
 
 export class LessonTable {
   #view = new BoardView((...inputs) => this.#give(...inputs));

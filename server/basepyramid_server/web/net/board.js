@@ -1,8 +1,6 @@
 // A board as its player knows it, and what their unanswered moves will make of it. The protocol's
 // prediction.py does the same, and one set of cases holds both to the server's rules.
 
-/** @import * as M from "../messages.js" */
-
 /** @typedef {{action: "pair" | "draw" | "recycle", cards?: string[]}} Move */
 /** @typedef {(string | null)[]} Cards Null is a card that has not been shown. */
 /**

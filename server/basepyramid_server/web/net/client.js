@@ -1,6 +1,5 @@
 // Requests and moves, and taking the seat back after a lost connection.
 
-/** @import * as M from "../messages.js" */
 /** @import { Move } from "./board.js" */
 /** @import { Complaint, Input } from "./inputs.js" */
 import { t } from "../ui/sentences.js";
@@ -135,6 +134,14 @@ export class Client {
     if (answer instanceof Refusal) throw answer;
     if (answer.type === "error") throw new Refusal(answer.code, answer.message);
     return /** @type {M.Answers[T]} */ (answer);
+  }
+
+  /**
+   * Asks for what a page can do without, and gives null if it is refused.
+   * @template {keyof M.Answers} T @param {T} type @param {M.Requests[T]} [fields]
+   */
+  lookUp(type, fields) {
+    return this.ask(type, fields).catch(() => null);
   }
 
   /** Go on from the last result to the next race's lobby. */

@@ -1,7 +1,6 @@
 // The socket: says hello, notices when it has died, and comes back.
 
 import { LANGUAGE, t } from "../ui/sentences.js";
-/** @import * as M from "../messages.js" */
 import {
   deviceName,
   discard,

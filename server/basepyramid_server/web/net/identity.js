@@ -1,5 +1,5 @@
 // The tokens of the players that this browser has been. None is thrown away, as a server that does
-// not know one may only be missing its data. A cookie keeps a copy of them: see node/http/cookie.py.
+// not know one may only be missing its data. A cookie keeps a copy of them: see browser_identity.py.
 // A member's token is the exception. It is neither set aside nor copied, as the computer may be shared.
 
 import { t } from "../ui/sentences.js";

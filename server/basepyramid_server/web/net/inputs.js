@@ -1,7 +1,6 @@
 // Turns a player's taps and keys into moves. One that needs an unanswered move waits for it, in
 // order. The terminal's board_input.py does the same, and one set of cases holds both.
 
-/** @import * as M from "../messages.js" */
 /** @import { KnownBoard, Move } from "./board.js" */
 import {
   canRecycle,

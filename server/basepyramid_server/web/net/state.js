@@ -1,6 +1,5 @@
 // What the client knows of the room that it is in. No I/O.
 
-/** @import * as M from "../messages.js" */
 /** @import { KnownBoard, Move } from "./board.js" */
 import { VARIANTS } from "../variants.js";
 import { apply, follow, know, predict } from "./board.js";
@@ -36,13 +35,9 @@ export class State {
     return this.room?.players.find((line) => line.player === this.player);
   }
 
-  /** Where you stand in the room. A node that is yet to be upgraded does not say. @returns {M.Situation} */
+  /** Where you stand in the room. @returns {M.Situation} */
   get you() {
-    const { room, me } = this;
-    if (room?.you) return room.you;
-    const inLobby = me ? (me.ready ? "unready" : "ready") : "sit";
-    const can = { waiting: [inLobby, "invite"], finished: ["rematch"] }[String(room?.state)];
-    return { part: me ? "player" : "watching", can };
+    return this.room?.you ?? { part: "watching" };
   }
 
   /** Whether the server would now allow it. @param {string} action */

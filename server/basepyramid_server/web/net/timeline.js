@@ -1,7 +1,6 @@
 // A race as far as it is known: each player's boards, discards and verdicts, by time. No I/O.
 // A live race, a delayed one and a replay are all shown from one of these.
 
-/** @import * as M from "../messages.js" */
 import { apply } from "./board.js";
 
 /** @typedef {{ms: number, board: M.Board, before?: M.Board, removed?: string[]}} Frame */

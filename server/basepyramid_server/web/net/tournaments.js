@@ -1,8 +1,5 @@
 // What a client knows of the tournaments that it follows, and following them again when it returns.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "./client.js" */
-
 const FOLLOWING = ["create_tournament", "join_tournament", "follow_tournament"];
 const PASSING = ["unavailable", "rate_limited"];
 const RETRY_MS = 2000;
@@ -54,7 +51,7 @@ export class Tournaments {
   hear(event, request = "") {
     if (event.type === "tournament") {
       if (FOLLOWING.includes(request)) this.#opened = event.watch_code;
-      this.#all.set(event.watch_code, withCodes(event, this.#client.player));
+      this.#all.set(event.watch_code, event);
     } else if (event.type === "field") {
       this.#fields.set(this.find(event.tournament)?.watch_code ?? this.#opened, event);
     } else if (event.type === "tournaments" && request === "play_tournaments") {
@@ -68,33 +65,13 @@ export class Tournaments {
     const client = this.#client;
     const { welcome } = client.connection;
     try {
-      // A node of an earlier release deals only the tournament that is followed.
-      const isOlder = await client.ask("play_tournaments", { play: this.plays }).then(
-        () => false,
-        (refusal) => refusal.code === "bad_message" || Promise.reject(refusal),
-      );
+      await client.ask("play_tournaments", { play: this.plays });
       const { tournament } = this.#all.get(this.#opened) ?? {};
-      if (tournament)
-        await client.ask("follow_tournament", { tournament, play: isOlder && this.plays });
+      if (tournament) await client.ask("follow_tournament", { tournament });
     } catch (/** @type {any} */ refusal) {
       const retry = () =>
         client.connection.online && client.connection.welcome === welcome && this.catchUp();
       if (PASSING.includes(refusal.code)) setTimeout(retry, RETRY_MS);
     }
   }
-}
-
-/** Fills in the codes that a node of an earlier release does not send. @param {M.Tournament} tournament @param {string} you */
-function withCodes(tournament, you) {
-  if (tournament.entry) return tournament;
-  const { entered, stage, organiser, next_round_at_ms: next, pace } = tournament;
-  const isOver = stage === "finished";
-  const canStart = organiser === you && (stage === "waiting" || next);
-  return {
-    ...tournament,
-    entry: entered ? "entered" : isOver ? "closed" : "open",
-    can_enter: !entered && !isOver && tournament.tournament !== tournament.watch_code,
-    turn: entered && pace === "own" && stage === "running" ? "open" : null,
-    actions: canStart ? ["start"] : [],
-  };
 }

@@ -1,13 +1,43 @@
 // The pieces that pages are made of, other than controls.
 
-/** @import { Child } from "./dom.js" */
 import { link } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
+/** @param {keyof HTMLElementTagNameMap} tag @param {string} kind @returns {(...children: Child[]) => Child} */
+function styled(tag, kind) {
+  return (...children) => h(tag, kind, ...children);
+}
+
+export const panel = styled("section", "box");
+/** The green panel that leads a page. */
+export const feltPanel = styled("section", "box felt centred");
+export const stacked = styled("div", "stack");
+export const tightStack = styled("div", "stack tight");
+export const buttonRow = styled("div", "actions");
+/** The buttons for what a player is most likely to do next. */
+export const mainButtons = styled("div", "actions next");
+export const rowList = styled("ul", "rows");
+export const faintLine = styled("p", "faint");
+export const smallPrint = styled("p", "faint small-print");
+
+/** @param {string} key What tells it from the other rows. @param {Child[]} children */
+export const listRow = (key, ...children) => h("li", { key }, ...children);
+
+/** The words of a row that has buttons after them. @param {Child} title @param {Child} note */
+export const seatWords = (title, note) => h("span", "seat grows", title, h("small", "faint", note));
+
+/** A row's name, with a line beneath it. @param {Child} title @param {Child} note */
+export const rowWords = (title, note) =>
+  h("span", "row-words", h("b", {}, title), h("small", "faint", note));
+
+/** Side by side on a wide screen. @param {Child[]} left @param {Child[]} right */
+export const twoColumns = (left, right, kind = "columns even") =>
+  h("div", kind, stacked(...left), stacked(...right));
+
 /** A titled card. @param {Child} title @param {Child} aside Beside the title, such as a link to more. @param {Child[]} children */
 export function section(title, aside, ...children) {
-  return h("section", "box", h("div", "between", h("h2", {}, title), aside), children);
+  return panel(h("div", "between", h("h2", {}, title), aside), children);
 }
 
 /** What a tile holds, for a button or a link of the class `tile`. @param {Child} picture @param {Child} title @param {Child} [note] */
@@ -35,8 +65,8 @@ export function notice(name, title, words, ...steps) {
     "box centred notice",
     h("span", "picture", icon(name)),
     h("h1", {}, title),
-    h("p", "faint", words),
-    h("div", "actions", steps),
+    faintLine(words),
+    buttonRow(steps),
   );
 }
 
@@ -47,5 +77,7 @@ export function bar(done) {
 
 /** A code, a seed or a link, which a translator must leave as it is. @param {string} text */
 export function code(text, kind = "") {
-  return h("span", { class: `code ${kind}`, translate: "no" }, text);
+  // A link that is too long for its line breaks after a slash, and not inside its code.
+  const parts = text.split("/").map((part, at) => (at ? ["/", h("wbr"), part] : part));
+  return h("span", { class: `code ${kind}`, translate: "no" }, parts);
 }

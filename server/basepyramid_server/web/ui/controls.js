@@ -1,7 +1,8 @@
 // Buttons, links and forms.
 
-/** @import { Child, Traits } from "./dom.js" */
+/** @import { Traits } from "./dom.js" */
 import { Refusal } from "../net/connection.js";
+import { stacked } from "./components.js";
 import { h, redraw, url } from "./dom.js";
 import { icon } from "./icons.js";
 import { patch } from "./patch.js";
@@ -123,5 +124,5 @@ export function toggle(label, isOn, change, note) {
 /** What is a tap away. @param {string} summary @param {Child[]} children */
 export function more(summary, ...children) {
   const heading = h("summary", {}, summary);
-  return h("details", { class: "more", key: summary }, heading, h("div", "stack", children));
+  return h("details", { class: "more", key: summary }, heading, stacked(children));
 }

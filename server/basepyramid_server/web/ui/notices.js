@@ -1,6 +1,5 @@
 // Telling and asking the user.
 
-/** @import { Child, View } from "./dom.js" */
 import { Refusal } from "../net/connection.js";
 import { code } from "./components.js";
 import { button } from "./controls.js";
@@ -79,6 +78,10 @@ export function dialog(title, body, yes, { signal, isHarmless } = {}) {
     });
   });
 }
+
+/** A dialog of one paragraph. @type {(title: Child, words: Child, yes: string, options?: Parameters<typeof dialog>[3]) => Promise<boolean>} */
+export const agreesTo = (title, words, yes, options) =>
+  dialog(title, h("p", {}, words), yes, options);
 
 export function closeDialogs() {
   for (const box of document.querySelectorAll("dialog")) box.close();

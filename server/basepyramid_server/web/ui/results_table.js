@@ -1,7 +1,8 @@
 // A table of results.
 
-/** @import { Child } from "./dom.js" */
 import { h } from "./dom.js";
+import { t } from "./sentences.js";
+import { raceTime } from "./words.js";
 
 /**
  * @template Row
@@ -31,3 +32,9 @@ export function resultsTable(label, rows, columns, isMine, keyOf = (row) => row.
   // With large text it scrolls sideways, which a keyboard must be able to do too.
   return h("div", { class: "scrolls", tabindex: 0 }, table);
 }
+
+/** The columns of a run's score. @returns {[string, (run: {left: number, ms: number}) => Child, string][]} */
+export const scoreColumns = () => [
+  [t("Left"), (run) => run.left, "end"],
+  [t("Time"), (run) => (run.ms ? raceTime(run.ms) : "–"), "end"],
+];

@@ -1,7 +1,5 @@
 // Writes the sentences that players read. Every one of them goes through `t`.
 
-/** @import { Child } from "./dom.js" */
-
 /**
  * A language's sentences, by their English. `plurals` says which of a sentence's forms goes with
  * each of `Intl`'s kinds of number.
@@ -55,11 +53,16 @@ export const t = (/** @type {string} */ sentence, /** @type {any[]} */ ...rest) 
   const english = rest.length === 2 && values.count !== 1 ? rest[0] : sentence;
   const known = translations.get(sentence);
   const form = (Array.isArray(known) ? known[formNumber(values.count)] : known) ?? english;
-  const write = (/** @type {Child} */ value) => (typeof value === "number" ? number(value) : value);
   return joined(
     form.split(/\{(\w+)\}/).map((piece, at) => (at % 2 ? write(values[piece]) : piece)),
   );
 };
+
+/** An empty value leaves an invisible mark, on which every browser test fails. @param {Child} value */
+function write(value) {
+  if (typeof value === "number") return number(value);
+  return [value].flat().some(Boolean) ? value : "\u2063";
+}
 
 /**
  * Such as "Ann, Bob and Cy".

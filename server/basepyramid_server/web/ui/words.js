@@ -1,6 +1,5 @@
 // How things are put into words.
 
-/** @import * as M from "../messages.js" */
 import { isMember } from "../net/site.js";
 import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
@@ -78,11 +77,15 @@ export function span(ms) {
   return hours ? t("{hours} h {minutes} min", { hours, minutes }) : t("{minutes} min", { minutes });
 }
 
-/** @param {{status: string, left: number, ms: number}} run */
-export function score({ status, left, ms }) {
-  if (!left) return t("cleared in {time}", { time: raceTime(ms) });
-  return t("{status}, {left} left", { status: statusWord(status), left });
+/** A score in a word or two. @param {{left: number, ms: number}} run */
+export function scoreOf({ left, ms }) {
+  if (left) return t("{count} card left", "{count} cards left", { count: left });
+  return t("Cleared in {time}", { time: clock(ms) });
 }
+
+/** @param {Child[]} facts Those that are false are left out. */
+export const factsLine = (facts) =>
+  facts.filter(Boolean).map((fact, at) => [at > 0 && " · ", fact]);
 
 /** A mark for each lifeline left, and a hollow one for each spent. @param {number} left @param {number} all */
 export function lifelineMarks(left, all) {

@@ -1,7 +1,5 @@
 // Follows the best public race, or replays a recent one, and moves on to the next.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
 /** @import { Billing } from "./screen.js" */
 import { Refusal } from "../net/connection.js";
 import { t } from "../ui/sentences.js";

@@ -1,11 +1,8 @@
 // The race in a client's room, as a spectator sees it. Between races it keeps the last one's end.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
-/** @import { Child } from "../ui/dom.js" */
 /** @import { Billing } from "./screen.js" */
 import { Timeline } from "../net/timeline.js";
-import { headline, outcomeWords } from "../room/room_words.js";
+import { headline, outcomeWords } from "../rooms/room_words.js";
 import { redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";

@@ -1,7 +1,5 @@
 // A replay, with its controls.
 
-/** @import * as M from "../messages.js" */
-/** @import { Client } from "../net/client.js" */
 import { Timeline } from "../net/timeline.js";
 import { iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";

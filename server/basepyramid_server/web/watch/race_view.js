@@ -1,12 +1,11 @@
 // A race at one moment: the standings, one or two large boards, and the chart.
 
 /** @import { Standing, Timeline } from "../net/timeline.js" */
-/** @import { Child } from "../ui/dom.js" */
-/** @import { Somebody } from "../ui/words.js" */
 import { BoardView } from "../board/board_view.js";
 import { face, isRed } from "../board/card_art.js";
 import { boardOutline, miniPyramid } from "../board/pictures.js";
 import { avatar, colourOf } from "../ui/avatars.js";
+import { listRow } from "../ui/components.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
@@ -114,9 +113,8 @@ export class RaceView {
     const traits = rowTraits(runner, cards, isLeader(runner, ranked), ranked);
     const onclick = () => this.pick(this.picked === player ? null : player);
     const marks = { "aria-pressed": String(this.picked === player), "data-large": isLarge };
-    return h(
-      "li",
-      { key: player },
+    return listRow(
+      player,
       frame
         ? h("button", { type: "button", onclick, ...traits, ...marks }, parts)
         : h("div", traits, parts),

@@ -1,14 +1,11 @@
 // The frame of every page that shows a race: it fills the window, under a title and a line of facts.
 
-/** @import { Child } from "../ui/dom.js" */
 import { languageSwitch } from "../app/language.js";
+import { buttonRow, faintLine } from "../ui/components.js";
 import { h } from "../ui/dom.js";
+import { factsLine } from "../ui/words.js";
 
 /** @typedef {{title: Child, facts: Child[], show: Child}} Billing */
-
-/** @param {Child[]} facts Those that are false are left out. */
-export const factsLine = (facts) =>
-  facts.filter(Boolean).map((fact, at) => [at > 0 && " · ", fact]);
 
 /** @param {Billing} billing @param {Child} actions @param {Child} [note] Between the title and the race. */
 export function screen({ title, facts, show }, actions, note) {
@@ -18,8 +15,8 @@ export function screen({ title, facts, show }, actions, note) {
     h(
       "div",
       "billing",
-      h("div", {}, h("h1", {}, title), h("p", "faint", factsLine(facts))),
-      actions && h("div", "actions", actions, languageSwitch()),
+      h("div", {}, h("h1", {}, title), faintLine(factsLine(facts))),
+      actions && buttonRow(actions, languageSwitch()),
     ),
     note,
     show,

@@ -1,9 +1,9 @@
 // Watching a race: as a spectator, as a player who has finished, or bare, for a stream.
 
-/** @import { Screen } from "../room/room_page.js" */
-import { peopleButton } from "../room/people.js";
-import { leaveButton, wayIn } from "../room/room_actions.js";
-import { whileOthersPlay } from "../room/room_words.js";
+/** @import { Screen } from "../rooms/room_page.js" */
+import { peopleButton } from "../rooms/people.js";
+import { leaveButton, wayIn } from "../rooms/room_actions.js";
+import { whileOthersPlay } from "../rooms/room_words.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";

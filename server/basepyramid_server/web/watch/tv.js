@@ -1,6 +1,5 @@
 // The best public race, and then the next.
 
-/** @import { PageContext } from "../app/router.js" */
 /** @import { Showing } from "./featured_race.js" */
 import { notice } from "../ui/components.js";
 import { link } from "../ui/controls.js";

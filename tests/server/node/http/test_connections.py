@@ -5,8 +5,9 @@ from email.utils import parsedate_to_datetime
 
 import pytest
 
-from basepyramid_server.node.net import http_connection
-from basepyramid_server.node.runtime.limits import Limits
+from basepyramid_server.net import http_connection
+from basepyramid_server.net.rate_limits import RateLimiter
+from basepyramid_server.runtime.limits import Limits
 from tests.support.web import exchange, get
 from tests.support.wire import until
 
@@ -88,7 +89,7 @@ async def test_address_has_only_so_many_connections_and_gets_them_back(new_node)
     _, writer = await asyncio.open_connection("127.0.0.1", node.port)
     assert [response.status for response in await exchange(node, half_close=False)] == [429]
     writer.close()
-    await until(lambda: not node.services.rate_limiter.http_connections)
+    await until(lambda: not node.services[RateLimiter].http_connections)
     assert (await get(node, "/healthz")).status == 200
 
 

@@ -1,0 +1,110 @@
+"""The `admin` commands about rooms, tournaments and finished races."""
+
+import json
+from functools import partial
+from typing import Annotated, Any
+
+import msgspec
+from typer import Option
+
+from basepyramid_cli.commands import tournament
+from basepyramid_cli.commands.admin.group import on_the_store
+from basepyramid_cli.commands.flags import Json
+from basepyramid_cli.commands.listings import day_typed
+from basepyramid_cli.commands.request_flags import options_of
+from basepyramid_cli.terminal.draw.tournament_words import tournament_row
+from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
+from basepyramid_protocol import requests
+from basepyramid_protocol.names import check_name
+from basepyramid_server.features.daily.store import DailyStore
+from basepyramid_server.features.moderation.actions import close_room
+from basepyramid_server.features.moderation.race_export import RaceExport
+from basepyramid_server.features.tournaments.rules import organising
+from basepyramid_server.features.tournaments.rules.messages import Reader, describe
+from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
+from basepyramid_server.features.tournaments.updates import TournamentUpdater
+from basepyramid_server.race import messages
+from basepyramid_server.rooms.store import RoomStore
+from basepyramid_server.runtime.services import Services
+
+
+@on_the_store()
+async def rooms(services: Services, as_json: Json = False) -> None:
+    """List every room, private ones too."""
+    rooms = sorted(await services[RoomStore].everything(), key=lambda room: room.created_at)
+    listing = partial(messages.listing, now=services.database.now())
+    if as_json:
+        listed = [
+            msgspec.to_builtins(listing(room))
+            | {"public": room.options.public, "players": [seat.player for seat in room.seats]}
+            for room in rooms
+        ]
+        print(json.dumps({"rooms": listed}))
+    else:
+        print(HEADING, *(room_row(listing(room)).rstrip() for room in rooms), sep="\n")
+
+
+@on_the_store()
+async def close(services: Services, code: str) -> None:
+    """End a room's race, unrated, and send everyone away."""
+    await close_room(services, code)
+    print("Closed.")
+
+
+@on_the_store()
+@options_of(requests.CreateTournament, "public", *tournament.SET_APART)
+async def schedule(
+    options: dict[str, Any],
+    services: Services,
+    name: str,
+    at: Annotated[str, Option(help="The first start, like '2031-05-01 19:30'.")],
+    repeat: tournament.RepeatFlag = None,
+    time_zone: tournament.TimeZone = None,
+) -> None:
+    """Hold a public tournament, once or again and again."""
+    options |= tournament.schedule_of(at, repeat, time_zone)
+    asked = requests.CreateTournament(name, public=True, **options)
+    made = await services[TournamentUpdater].create(asked, None)
+    print(f"Scheduled, with the code {made.code}.")
+
+
+@on_the_store()
+async def tournaments(services: Services) -> None:
+    """List every tournament that is kept."""
+    rows = [
+        tournament_row(describe(one.tournament, one.entrants, Reader(one.tournament.code)), one.now)
+        for one in await services[TournamentStore].everything()
+    ]
+    print(*rows or ["There is no tournament."], sep="\n")
+
+
+@on_the_store()
+async def end_tournament(
+    services: Services,
+    code: str,
+    name: Annotated[str | None, Option(help="Also rename it to this.")] = None,
+) -> None:
+    """End a tournament as it stands, and stop it from repeating."""
+
+    def end(stored: TournamentSnapshot) -> None:
+        tournament = stored.tournament
+        organising.end(tournament, stored.now)
+        tournament.terms.repeat = None
+        tournament.terms.name = check_name(name or tournament.terms.name)
+
+    found = await services[TournamentStore].find(code)
+    await services[TournamentUpdater].change(found.tournament.code, end)
+    print("Ended.")
+
+
+@on_the_store()
+async def export_races(
+    services: Services,
+    since: Annotated[str | None, Option(help="YYYY-MM-DD, `today` or `yesterday`.")] = None,
+    anonymise: Annotated[bool, Option("--anonymise", help="Replace names and ids.")] = False,
+) -> None:
+    """Print finished races as JSON lines that `verify` accepts, but for those still locked."""
+    today = (await services[DailyStore].now()).today
+    since = since and day_typed(since, today)
+    async for race in services[RaceExport].races(since, anonymise=anonymise):
+        print(json.dumps(race, separators=(",", ":")))

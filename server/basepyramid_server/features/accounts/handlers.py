@@ -1,0 +1,209 @@
+"""Saying hello, and what a player can do with their own account."""
+
+from contextlib import suppress
+
+from websockets.frames import CloseCode
+
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.release import RELEASE
+from basepyramid_protocol.sentences import t
+from basepyramid_server.features.accounts import members
+from basepyramid_server.features.accounts.credentials import CredentialStore, Link, digest_of
+from basepyramid_server.features.accounts.player_data import delete_player, export_player, stakes_of
+from basepyramid_server.features.accounts.watching import AccountWatch, with_contact
+from basepyramid_server.features.careers.profile import profile
+from basepyramid_server.features.careers.store import CareerStore
+from basepyramid_server.features.clubs.store import ClubStore
+from basepyramid_server.features.daily.attempts import DailyAttempts
+from basepyramid_server.features.daily.store import DailyStore
+from basepyramid_server.features.quick.search import MatchSearch
+from basepyramid_server.net.connection import Connection, Outgoing
+from basepyramid_server.net.dispatch import Caller, Requester, handler
+from basepyramid_server.net.rate_limits import AddressLimits
+from basepyramid_server.net.routes import route
+from basepyramid_server.race.connection_ids import connection_id
+from basepyramid_server.race.names.naming import generated_name
+from basepyramid_server.race.names.reserved_names import BANNED, DELETED, check_not_reserved
+from basepyramid_server.race.room import Guest
+from basepyramid_server.rooms.membership import Membership
+from basepyramid_server.rooms.updates import RoomUpdater
+from basepyramid_server.runtime.services import Services
+from basepyramid_server.store.players import NameIsFixed
+
+
+async def hello(
+    asked: requests.Hello,
+    connection: Connection,
+    services: Services,
+    address: AddressLimits,
+    lan_address: str | None,
+) -> Caller:
+    """Finds or makes the player, welcomes them, and gives the caller for their later requests."""
+    credentials = services[CredentialStore]
+    await address.check_everywhere(services[RoomUpdater].live_nodes)
+    try:
+        found = await _find_or_make_player(asked, services, address)
+    except Refusal as refusal:
+        raise with_contact(services, refusal) from None
+    player, name = found.player, found.name
+    wanted = asked.name or name
+    if members.looks_marked(services.site, wanted):  # it dates from before there were members
+        wanted = generated_name(player)
+    if wanted != name and not codes.is_member_id(player):
+        address.spend_here("account_changes")
+        with suppress(NameIsFixed):  # `welcome` says what it is
+            await services.players.rename(player, wanted)
+            name = wanted
+    if (token := asked.token) is None:
+        token = await credentials.issue_token(player)
+        await credentials.renew(found, digest_of(token))
+        await credentials.note_visit(player, digest_of(token), asked.device)
+    connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
+    welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
+    welcome.public_url = services.site.public_url
+    welcome.language, welcome.version = connection.language.tag, RELEASE
+    connection.answer(Outgoing(welcome))
+    guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
+    caller = Caller(services, address, player, connection, guest, digest_of(token))
+    caller[AccountWatch].start()
+    return caller
+
+
+async def without_hello(
+    asked: requests.Request, connection: Connection, services: Services, address: AddressLimits
+) -> None:
+    """Exports or deletes the player whose token is given. A ban takes away neither right."""
+    if not isinstance(asked, requests.Export | requests.Forget) or asked.token is None:
+        raise bad_input(t("Say hello first."))
+    address.spend_here("replays")
+    player = await services[CredentialStore].holder_of(asked.token)
+    if isinstance(asked, requests.Export):
+        connection.answer(Outgoing(await export_player(services, player)))
+    else:
+        members.check_may_forget(services.site, player)
+        await _delete(player, connection, services)
+
+
+def _check_name(name: str, services: Services) -> None:
+    check_not_reserved(name, services.languages.in_each(DELETED, BANNED))
+    members.check_guests_name(services.site, name)
+    services.blocked_words.check(name)
+
+
+def _check_no_token(asked: requests.Export | requests.Forget) -> None:
+    """Refuses a token after `hello`, as it might name another player than the one acted on."""
+    if asked.token is not None:
+        raise bad_input(t("This connection has said hello, so leave the token out."))
+
+
+async def _delete(player: str, connection: Connection, services: Services) -> None:
+    await delete_player(services, player)
+    connection.answer(Outgoing(events.Forgotten()))
+    connection.close("forgotten", CloseCode.NORMAL_CLOSURE)
+
+
+async def _find_or_make_player(
+    asked: requests.Hello, services: Services, address: AddressLimits
+) -> Link:
+    credentials = services[CredentialStore]
+    if asked.token is not None:
+        player = await credentials.holder_of(asked.token)
+        name = await credentials.note_visit(player, digest_of(asked.token), asked.device)
+        if asked.name not in (None, name) and not codes.is_member_id(player):
+            _check_name(str(asked.name), services)
+        return Link(player, name)
+    _check_name(asked.name or "", services)  # before a code is used up
+    if (code := asked.link if asked.recovery is None else asked.recovery) is not None:
+        is_recovery = asked.recovery is not None or codes.tidy_recovery_code(code)
+        async with address.guessing():
+            return await (credentials.recover if is_recovery else credentials.follow_link)(code)
+    await address.spend("new_players")
+    services.metrics.new_players.inc()
+    return Link(*await services.players.create(asked.name))
+
+
+@handler("account_changes")
+async def rename(caller: Caller, asked: requests.Rename) -> events.Profile:
+    if codes.is_member_id(caller.player):
+        raise Refusal(Code.LOCKED, t("Your name comes from your account. Change it there."))
+    _check_name(asked.name, caller.services)
+    await caller.services.players.rename(caller.player, asked.name)
+    await caller[Membership].rename(asked.name)
+    return await profile(caller, requests.Profile())
+
+
+@handler("account_changes")
+async def link(caller: Caller, asked: requests.Link) -> events.Link:
+    members.check_may_have_codes(caller.player)
+    credentials = caller.services[CredentialStore]
+    return events.Link(*await credentials.issue_link(caller.player, caller.token_digest))
+
+
+@handler("account_changes")
+async def recovery(caller: Caller, asked: requests.Recovery) -> events.Recovery:
+    members.check_may_have_codes(caller.player)
+    code = await caller.services[CredentialStore].issue_recovery(caller.player)
+    return events.Recovery(codes.in_groups(code))
+
+
+@handler("lookups", after_last_race=True)
+async def account(caller: Caller, asked: requests.Account) -> events.Account:
+    services, player = caller.services, caller.player
+    devices = [
+        events.Device(one.id, one.name, one.seen_at, one.digest == caller.token_digest)
+        for one in await services[CredentialStore].devices(player)
+    ]
+    has_recovery = await services[CredentialStore].has_recovery(player)
+    career = await services[CareerStore].load(player, days=())
+    played = await services[DailyStore].played(player, await services[DailyAttempts].today())
+    has_played = career and (played.bits.bit_count() >= 2 or career.tallies["races"] >= 5)
+    much_to_lose = bool(has_played or await services[ClubStore].of(player))
+    stakes = await stakes_of(services, player, career) if asked.stakes else []
+    return events.Account(devices, has_recovery, stakes, much_to_lose)
+
+
+@handler("account_changes", after_last_race=True)
+async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
+    if asked.device and caller.token_digest.startswith(asked.device):
+        raise bad_input(t("That is this device. Sign it out from another."))
+    await caller.services[CredentialStore].sign_out(caller.player, asked.device)
+    return await account(caller, requests.Account())
+
+
+@handler("lookups", "replays")
+async def recognise(caller: Caller, asked: requests.Recognise) -> events.Recognised:
+    """Leaves members out, so that the next person at a shared computer is never offered one."""
+    holders = []
+    for token in asked.tokens:
+        try:
+            player, name = await caller.services[CredentialStore].recognise(token)
+            if not codes.is_member_id(player):
+                holders.append(events.Holder(token, player, name))
+        except Refusal as refusal:
+            if refusal.code == Code.UNAVAILABLE:
+                raise
+    return events.Recognised(holders)
+
+
+@handler("lookups", "replays", after_last_race=True)
+async def export(caller: Caller, asked: requests.Export) -> events.Export:
+    _check_no_token(asked)
+    return await export_player(caller.services, caller.player)
+
+
+@handler("lookups")
+@route("GET", "about")
+async def about(caller: Requester, asked: requests.About) -> events.About:
+    """Who runs the server."""
+    its = caller.services.settings
+    return events.About(its.contact, its.privacy_notice, its.guest_days, its.replay_days, RELEASE)
+
+
+@handler()
+async def forget(caller: Caller, asked: requests.Forget) -> None:
+    _check_no_token(asked)
+    members.check_may_forget(caller.services.site, caller.player)
+    await caller[Membership].step_out()
+    await caller[MatchSearch].close()
+    await _delete(caller.player, caller.connection, caller.services)

@@ -1,0 +1,106 @@
+"""Players' reports of the names of players and of clubs, until the operator deals with them."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol.sentences import t
+from basepyramid_server.features.clubs.store import NoSuchClub, club_keys, club_reports_key
+from basepyramid_server.net.dispatch import Caller, handler
+from basepyramid_server.runtime.player_parts import DELETING, player_part
+from basepyramid_server.runtime.services import Services
+from basepyramid_server.store import keys
+from basepyramid_server.store.database import Store
+
+MAX_REPORTS = 50  # of one name
+MAX_LISTED = 1000  # of each kind; the one reported longest ago makes way
+
+
+REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
+
+
+REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
+
+
+# A hash of when a player's name was reported, and what it was, by a hash of who reported it.
+reports_key = player_part("reports", "reports_of_name", "HVALS")
+
+
+class Reported(NamedTuple):
+    id: str  # of the player or the club
+    names: list[str]  # as they were when reported, the latest first
+    reports: int
+    last_at: int
+
+
+class ReportStore(Store):
+    """Holds the reports of one kind of name."""
+
+    _index: str
+
+    def _keys_of(self, subject: str) -> tuple[str, str]:
+        """Gives the hash that has a name, and the hash of its reports."""
+        raise NotImplementedError
+
+    async def add(self, reporter: str, subject: str) -> bool:
+        """Keeps one report from each reporter, who is not named in it. False for an unknown id."""
+        if not codes.is_id(subject):
+            return False
+        by = sha256(f"{reporter} {subject}".encode()).hexdigest()[:16]
+        at = await self._database.run("report_name", self._keys_of(subject), by, MAX_REPORTS)
+        if at is None:
+            return False
+        _, surplus = await self._database.call_all(
+            [("ZADD", self._index, at, subject), ("ZRANGE", self._index, 0, -MAX_LISTED - 1)]
+        )
+        for other in surplus:
+            await self.dismiss(other.decode())
+        return True
+
+    async def all(self) -> list[Reported]:
+        """Gives the reported names, the most reported first."""
+        ids = await self._database.texts("ZRANGE", self._index, 0, -1)
+        found = await self._database.call_all([("HVALS", self._keys_of(one)[1]) for one in ids])
+        listed = []
+        for subject, held in zip(ids, found, strict=True):
+            if notes := sorted((note.decode().split(" ", 1) for note in held), reverse=True):
+                names = list(dict.fromkeys(name for _, name in notes))
+                listed.append(Reported(subject, names, len(notes), int(notes[0][0])))
+        return sorted(listed, key=lambda one: (-one.reports, -one.last_at))
+
+    async def dismiss(self, subject: str) -> None:
+        await self._database.call_all(
+            [("DEL", self._keys_of(subject)[1]), ("ZREM", self._index, subject)]
+        )
+
+
+class PlayerReports(ReportStore):
+    _index = REPORTED
+
+    def _keys_of(self, subject: str) -> tuple[str, str]:
+        return keys.player(subject), reports_key(subject)
+
+
+class ClubReports(ReportStore):
+    _index = REPORTED_CLUBS
+
+    def _keys_of(self, subject: str) -> tuple[str, str]:
+        return club_keys(subject)[0], club_reports_key(subject)
+
+
+@handler("account_changes")
+async def report(caller: Caller, asked: requests.Report) -> events.Reported:
+    services, me = caller.services, caller.player
+    if asked.player == me:
+        raise bad_input(t("That is your own name. You can change it in your profile."))
+    if asked.club is not None and not await services[ClubReports].add(me, asked.club):
+        raise NoSuchClub(t("There is no such club. It may have closed."))
+    if asked.player is not None and not await services[PlayerReports].add(me, asked.player):
+        raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
+    return events.Reported()
+
+
+@DELETING.add
+async def _dismiss(services: Services, player: str) -> None:
+    await services[PlayerReports].dismiss(player)

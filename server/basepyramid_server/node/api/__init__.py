@@ -1,1 +1,0 @@
-"""Serves the requests that arrive on a WebSocket."""

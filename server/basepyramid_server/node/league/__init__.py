@@ -1,1 +1,0 @@
-"""What outlasts a room: results, the daily challenge, leaderboards, replays and moderation."""

@@ -1,1 +1,0 @@
-"""Follows the rooms that this node has connections in, and tells each connection what happens."""

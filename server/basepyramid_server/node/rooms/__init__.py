@@ -1,1 +1,0 @@
-"""Changes stored rooms, for players and for the server's own bots."""

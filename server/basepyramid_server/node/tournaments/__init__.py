@@ -1,1 +1,0 @@
-"""Runs tournaments over ordinary rooms, and tells those who follow them."""

@@ -1,1 +1,0 @@
-"""What finished races become: replays, and each player's career and progress."""

@@ -1,0 +1,98 @@
+"""Asks the solver about a room's boards while somebody is watching them."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+
+from basepyramid_protocol import Refusal
+from basepyramid_server.game.verdicts import Verdicts
+from basepyramid_server.race.outlook import OutlookTrack
+from basepyramid_server.rooms.replica import RoomReplica
+from basepyramid_server.rooms.viewer import Viewer
+from basepyramid_server.solving.jobs import find_verdicts
+from basepyramid_server.solving.queue import WATCHERS, SolverQueue
+
+SEARCH_S = 0.5  # for one question, so that a hard one holds up other rooms' for little
+# After a question that is not decided, a room leaves the solver to the others for this long.
+REST_S = 2
+# A player who has just finished is not yet watching, and most races end before they would be.
+FINISHED_PLAYER_S = 1
+
+log = logging.getLogger(__name__)
+
+
+class OutlookFinder:
+    """Has one question at a time with the solver, however many viewers and boards there are."""
+
+    def __init__(self, solver: SolverQueue, on_found: Callable[[], None]) -> None:
+        self._solver, self._on_found = solver, on_found
+        self._watched: RoomReplica | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self.is_wanted = False
+
+    def note_audience(self, replica: RoomReplica, viewers: Collection[Viewer]) -> None:
+        room = replica.room
+        shows_boards = bool(replica.live) and room.options.watching != "progress"
+        self._watched = replica
+        viewers = [viewer for viewer in viewers if viewer.may("live_verdicts", room.race)]
+        if (shows_boards or replica.late) and any(not viewer.seated for viewer in viewers):
+            self._begin()
+        elif shows_boards and room.playing() and any(not room.is_racing(v.player) for v in viewers):
+            if not (self._timer or self.is_wanted):
+                self._timer = asyncio.get_running_loop().call_later(FINISHED_PLAYER_S, self._begin)
+        else:
+            self.stop()
+
+    def note_move(self) -> None:
+        if self.is_wanted and (self._task is None or self._task.done()):
+            self._task = asyncio.create_task(self._find())
+
+    def stop(self) -> None:
+        for pending in (self._timer, self._task):
+            if pending:
+                pending.cancel()
+        self._timer, self._task, self.is_wanted = None, None, False
+
+    def _begin(self) -> None:
+        self.is_wanted = True
+        self.note_move()
+
+    async def _find(self) -> None:
+        try:
+            while await self._go_round():
+                pass
+        except Exception:
+            log.exception("An outlook could not be worked out.")
+
+    async def _go_round(self) -> bool:
+        """Asks about each board that needs it, and says whether any did."""
+        assert self._watched
+        live, has_asked = self._watched, False
+        sources = [live] if live.room.options.watching != "progress" else []
+        if live.late and live.late.room.race.id != live.room.race.id:
+            sources.append(live.late)
+        for source in sources:
+            # A rematch replaces these while the solver thinks.
+            room, made = source.room, source.moves
+            for player in list(made):
+                key = room.race.id, player
+                track = live.tracks.setdefault(key, OutlookTrack(*key))
+                if (moves := track.question(made[player])) is None:
+                    continue
+                has_asked = True
+                board = room.board_after(made[player][: track.next_seq])
+                try:
+                    found = await self._solver.ask(
+                        WATCHERS, Verdicts, find_verdicts, board, moves, SEARCH_S
+                    )
+                except Refusal:
+                    await asyncio.sleep(REST_S)
+                    return True
+                changes = len(track.changes)
+                track.answer(made[player], len(moves), found)
+                if len(track.changes) > changes:
+                    self._on_found()
+                if found.verdict == "unknown":
+                    await asyncio.sleep(REST_S)
+        return has_asked

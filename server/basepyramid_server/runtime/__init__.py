@@ -1,0 +1,1 @@
+"""What every part of a node has: its settings, services, log and metrics."""

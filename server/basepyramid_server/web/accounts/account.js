@@ -1,0 +1,82 @@
+// Keeping a player: the recovery code, and the other players that this browser has been.
+
+import { earlier } from "../net/identity.js";
+import { recall, remember } from "../net/saved.js";
+import { isMember } from "../net/site.js";
+import { publicLink } from "../rooms/invitation.js";
+import { buttonRow, code, faintLine, panel } from "../ui/components.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { copy, dialog, download } from "../ui/notices.js";
+import { list, t } from "../ui/sentences.js";
+import { DAY_MS } from "../ui/words.js";
+
+const TOKENS_ASKED = 16;
+const OFFER_AGAIN_MS = 14 * DAY_MS;
+
+/** Makes a recovery code, and shows it. @param {Client} client */
+export async function showRecoveryCode(client) {
+  const secret = (await client.ask("recovery")).code;
+  const where = publicLink(client, "link");
+  const note = [t("Your Base Pyramid recovery code:"), secret, t("Use it at {where}", { where })];
+  const save = () => download("base-pyramid-recovery.txt", `${note.join("\n\n")}\n`);
+  await dialog(t("Your recovery code"), [
+    h("p", {}, t("Write it down, or save it. It is not shown again.")),
+    h("p", "secret", code(secret, "big")),
+    faintLine(t("On any device, choose Sign in and give it. Anyone who has it can be you.")),
+    buttonRow(
+      button(t("Copy"), () => copy(secret), "chip"),
+      button(t("Save as a file"), save, "chip"),
+    ),
+  ]);
+}
+
+/** Offers a recovery code to a player who has much to lose, and none yet. @param {Client} client @returns {View} */
+export function recoveryOffer(client) {
+  /** @type {M.Account | null} */
+  let account = null;
+  async function accept() {
+    await showRecoveryCode(client);
+    account = null;
+  }
+  async function look() {
+    // Listing what they have costs the server more, so that is asked only if it will be shown.
+    const { much_to_lose, has_recovery } = await client.ask("account", { stakes: false });
+    if (much_to_lose && !has_recovery && !isMember(client.player))
+      account = await client.ask("account");
+  }
+  function decline() {
+    remember("offered", String(Date.now()));
+    account = null;
+  }
+  if (Date.now() > (Number(recall("offered")) || 0) + OFFER_AGAIN_MS) {
+    look().catch(() => {});
+  }
+  return () =>
+    account &&
+    account.stakes.length > 0 &&
+    panel(
+      h("h2", "named", icon("key"), t("Keep your progress")),
+      faintLine(
+        t("You have {stakes}. A code gets it all back if you lose this device.", {
+          stakes: list(account.stakes),
+        }),
+      ),
+      buttonRow(
+        button(t("Get a recovery code"), accept, "chip"),
+        button(t("Not now"), decline, "chip"),
+      ),
+    );
+}
+
+/** The other players that this browser has been, and that the server knows. @param {Client} client */
+export async function earlierPlayers(client, onlyLost = false) {
+  const tokens = earlier().flatMap(({ token, lost }) => (lost || !onlyLost ? [token] : []));
+  const holders = [];
+  while (tokens.length) {
+    const answer = await client.ask("recognise", { tokens: tokens.splice(0, TOKENS_ASKED) });
+    holders.push(...answer.holders);
+  }
+  return holders.filter((one) => one.player !== client.player);
+}

@@ -1,0 +1,96 @@
+// What has become of this browser's player, and of their clubs.
+
+/** @import { News } from "../app/banner.js" */
+import { stopOffering } from "../net/identity.js";
+import { recall, remember } from "../net/saved.js";
+import { SITE } from "../net/site.js";
+import { signInLink } from "../own_site/guests.js";
+import { button, link } from "../ui/controls.js";
+import { t } from "../ui/sentences.js";
+import { asTyped, nameOf } from "../ui/words.js";
+import { earlierPlayers } from "./account.js";
+import { deleteData, exportData } from "./own_data.js";
+import { become, takeChange } from "./switching.js";
+
+/** What a banned player can still do. @param {Client} client */
+export const bannedSteps = (client) => [
+  button(t("Export my data"), () => exportData(client)),
+  button(t("Delete my data"), () => deleteData(client)),
+];
+
+/** @param {Client} client @returns {News} */
+export function playerNews(client) {
+  let change = takeChange();
+  /** A player to offer: one whom the server had lost, or any after a deletion. @type {M.Holder | undefined} */
+  let earlier;
+  client.listen(async (event) => {
+    if (event?.type !== "welcome") return;
+    [earlier] = await earlierPlayers(client, change !== "deleted").catch(() => []);
+  });
+  function close() {
+    if (earlier) stopOffering(earlier.token);
+    [earlier, change] = [undefined, null];
+    remember("news", null);
+  }
+  return () => {
+    if (!client.name) return null;
+    const [news, name, token] = [recall("news"), nameOf(client), earlier?.token];
+    const [ok, signIn] = [button(t("OK"), close), link("link", t("Sign in"))];
+    const back = token && button(t("Switch back"), () => become(token));
+    if (news === "sign_in_ended") {
+      const words = SITE.name
+        ? t("Your sign-in to {site} has ended, so you are a guest.", { site: asTyped(SITE.name) })
+        : t(
+            "Your sign-in has ended, so you are a guest. Sign in again where you have your account.",
+          );
+      return [words, signInLink("button"), ok];
+    }
+    if (change === "switched") return [t("This browser has switched to {name}.", { name }), ok];
+    if (change === "signed_out") {
+      return [t("This device was signed out from another, so you are a new guest."), signIn, ok];
+    }
+    if (change === "deleted") {
+      if (!earlier) return [t("Your player was deleted, so you are a new guest."), ok];
+      return [
+        t("That player was deleted. This browser still has {name}.", { name: nameOf(earlier) }),
+        back,
+        ok,
+      ];
+    }
+    if (earlier) {
+      const words = t("The server knows your earlier player, {name}, again.", {
+        name: nameOf(earlier),
+      });
+      return [words, back, button(t("Not now"), close)];
+    }
+    if (news === "found") return [t("The server knows you again, {name}.", { name }), ok];
+    if (news !== "lost") return null;
+    const words = t(
+      "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
+    );
+    return [words, signIn, ok];
+  };
+}
+
+/** @param {Client} client @returns {News} */
+export function clubNews(client) {
+  /** By club. @type {Map<string, M.RemovedFromClub>} */
+  const removals = new Map();
+  client.listen((event) => {
+    if (event?.type === "removed_from_club") removals.set(event.club, event);
+    if (event?.type === "clubs") for (const one of event.clubs) removals.delete(one.club);
+  });
+  return () => {
+    const [removal] = removals.values();
+    if (!removal) return null;
+    const club = asTyped(removal.name);
+    function acknowledge() {
+      removals.delete(removal.club);
+      return client.ask("clubs", { acknowledge: removal.club });
+    }
+    const words = removal.closed
+      ? t("The server's operator has closed your club, {club}.", { club })
+      : t("You were removed from the club {club}.", { club });
+    return [words, button(t("OK"), acknowledge)];
+  };
+}

@@ -1,0 +1,87 @@
+// Changing which player this browser is. Every tab starts afresh when that happens, in whichever
+// tab or on whichever device it was caused, so no page of one player's ever acts as another.
+
+import { discard, ROOT, saveCookie, switchTo } from "../net/identity.js";
+import { recall, reload, remember } from "../net/saved.js";
+import { url } from "../ui/dom.js";
+import { closeDialogs } from "../ui/notices.js";
+
+/** @typedef {"switched" | "signed_out" | "deleted"} Change */
+
+// Any other page might enter a room or start a race as the new player, so its tab goes Home.
+const RELOADED = ["daily", "days", "leaderboard", "ladder", "clubs", "invite", "profile", "about"];
+const WHY = "basepyramid-change";
+let isRestarting = false;
+
+/** Why this tab last started afresh, if that is how it came to be loaded. @returns {Change | null} */
+export function takeChange() {
+  const change = history.state?.[WHY] ?? null;
+  if (change) history.replaceState(null, "");
+  return change;
+}
+
+/** Tells the other tabs what became of a token. Only its start is kept. @param {string} token @param {Change} change */
+function note(token, change) {
+  remember("change", `${token.slice(0, 8)} ${change}`);
+}
+
+/** @param {string} token The one that this tab had. @param {string} [path] */
+async function restart(token, path) {
+  if (isRestarting) return;
+  isRestarting = true;
+  document.body.inert = true;
+  closeDialogs();
+  const [about, change] = (recall("change") ?? "").split(" ");
+  const section = location.pathname.slice(ROOT.pathname.length).split("/")[0];
+  const here = RELOADED.includes(section) ? location.href : "";
+  // If storage has been wiped, the cookie is all that is left.
+  if (recall("token") || recall("earlier")) await saveCookie();
+  history.replaceState({ [WHY]: token.startsWith(about) && change }, "", url(path ?? here));
+  reload();
+}
+
+/** Sets the present player aside for another, and gives their token. @param {string} token */
+export function adopt(token) {
+  const present = recall("token") ?? "";
+  note(present, "switched");
+  remember("news", null);
+  switchTo(token);
+  return present;
+}
+
+/** Does that, and starts again. @param {string} token */
+export function become(token, path = "profile") {
+  return restart(adopt(token), path);
+}
+
+/** Starts again without a player who has just been deleted. @param {string} token Theirs. */
+export function afterDeletion(token) {
+  note(token, "deleted");
+  discard(token);
+  return restart(token, "");
+}
+
+/** @param {Client} client */
+export function followPlayer(client) {
+  /** The token with which this tab was first welcomed. */
+  let own = "";
+  function check() {
+    const { welcome } = client.connection;
+    own ||= welcome?.token ?? "";
+    if (own && (welcome?.token !== own || recall("token") !== own)) restart(own);
+  }
+  client.listen((event) => {
+    const reason = event?.type === "error" && event.reason;
+    if (own && (reason === "signed_out" || reason === "deleted")) {
+      note(own, reason);
+      // The token is kept, as a server that has lost its data also says that a player has gone.
+      if (recall("token") === own) switchTo(null, { lost: true });
+      check();
+    } else if (event?.type === "welcome" || reason === "sign_in_ended") check();
+  });
+  addEventListener("storage", check);
+  // A tab that was asleep has heard no change of storage.
+  for (const type of ["pageshow", "visibilitychange"]) {
+    addEventListener(type, () => document.hidden || check());
+  }
+}

@@ -1,0 +1,132 @@
+// What the leaderboards and the ladder are made of.
+
+import { avatar } from "../ui/avatars.js";
+import { buttonRow, faintLine } from "../ui/components.js";
+import { button, link } from "../ui/controls.js";
+import { h, url } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { download, toast } from "../ui/notices.js";
+import { resultsTable } from "../ui/results_table.js";
+import { t } from "../ui/sentences.js";
+import { nameOf, raceTime, who } from "../ui/words.js";
+
+export const PAGE_ROWS = 20;
+
+/**
+ * A name that leads to its profile, unless it is hidden. The start of the id follows it if
+ * `isTagged`, or if another here has the same.
+ * @param {M.Member & {hidden?: boolean}} one @param {string} you @param {readonly M.Member[]} among
+ */
+export function playerLink(one, you, among, isTagged = false) {
+  const hasTwin = among.some((other) => other.name === one.name && other.player !== one.player);
+  const label = [avatar(one), who(one, you, [], isTagged || hasTwin)];
+  return one.hidden
+    ? h("span", "named", label)
+    : link(`profile/${one.player}`, label, "plain named");
+}
+
+/** The first three places are medals. @param {{place: number}} row */
+export const placeMark = ({ place }) =>
+  h("span", place <= 3 ? `medal medal-${place}` : "medal", place);
+
+/** The one measure of a run against a field. @param {number | null | undefined} percent */
+export const beatenWords = (percent) =>
+  typeof percent === "number" && t("You match or beat {percent}% of the others.", { percent });
+
+/**
+ * @param {string} label @param {readonly M.Entry[]} entries @param {string} you
+ * @param {{weekly?: boolean, isFull?: boolean}} [options] A full table tags names, and links to replays.
+ */
+export function entriesTable(label, entries, you, { weekly = false, isFull = false } = {}) {
+  /** @param {M.Entry} entry */
+  function replay({ race, locked }) {
+    if (locked) {
+      const why = t("Opens when the day is over");
+      return h(
+        "span",
+        { class: "faint", role: "img", "aria-label": why, title: why },
+        icon("lock"),
+      );
+    }
+    const words = { "aria-label": t("Replay"), title: t("Replay") };
+    return (
+      race && h("a", { href: url(`replay/${race}`), class: "chip replay", ...words }, icon("play"))
+    );
+  }
+  return resultsTable(
+    label,
+    [...entries],
+    [
+      ["#", placeMark],
+      [t("Player"), (entry) => playerLink(entry, you, entries, isFull), "wide"],
+      weekly
+        ? [t("Cards"), (entry) => entry.cards, "end"]
+        : [t("Left"), (entry) => entry.left, "end"],
+      [t("Time"), (entry) => (entry.ms ? raceTime(entry.ms) : "–"), "end"],
+      isFull && !weekly && [t("Run"), replay, "end"],
+    ],
+    (entry) => entry.player === you,
+  );
+}
+
+/** @param {"day" | "week" | "ladder" | "clubs"} current @param {string | null} [club] */
+export function tabs(current, club) {
+  const all = [
+    ["day", t("Day"), url("leaderboard", { club })],
+    ["week", t("Week"), url("leaderboard", { club, period: "week" })],
+    ["ladder", t("Ratings"), url("ladder")],
+    ["clubs", t("Clubs"), url("clubs")],
+  ];
+  const links = all.map(([name, label, href]) =>
+    h("a", { href, "aria-current": name === current && "page" }, label),
+  );
+  return h("nav", { class: "tabs", "aria-label": t("Leaderboards") }, links);
+}
+
+/** @param {M.Member} leader @param {Child} score */
+export function leaderLine(leader, score) {
+  const words = h(
+    "div",
+    {},
+    h("p", "eyebrow", t("In first place")),
+    h("b", {}, nameOf(leader)),
+    faintLine(score),
+  );
+  return h("div", "table-leader", avatar(leader), words);
+}
+
+/** A club's table needs the player's token, which a link cannot carry. @param {Client} client @param {string} route @param {Record<string, unknown>} query */
+export function csvButton(client, route, query) {
+  async function save() {
+    const token = { Authorization: `Bearer ${client.connection.welcome?.token}` };
+    const asking = { headers: query.club ? token : undefined };
+    const answer = await fetch(url(`api/${route}.csv`, query), asking).catch(() => null);
+    if (!answer?.ok) return toast(t("The file could not be made just now. Try again in a minute."));
+    const header = answer.headers.get("Content-Disposition") ?? "";
+    const name = header.match(/UTF-8''(.+)/)?.[1] ?? header.match(/"(.+?)"/)?.[1];
+    download(decodeURIComponent(name ?? `${route}.csv`), await answer.blob());
+  }
+  return button([icon("download"), t("Save as CSV")], save, "chip");
+}
+
+/** Anything but a row's number means the first page. @param {URLSearchParams} query */
+export function offsetIn(query) {
+  return Number(query.get("offset")?.match(/^\d{1,9}$/) ?? 0);
+}
+
+/** @param {M.Leaderboard | M.Ladder} table @param {(changes: {offset: number}) => string} here @param {Child} last */
+export function pager({ offset, total, my_offset: mine }, here, last) {
+  const page = (/** @type {number} */ at, /** @type {string} */ label) =>
+    link(here({ offset: at - (at % PAGE_ROWS) }), label, "chip");
+  return h(
+    "div",
+    "between",
+    h("small", "faint", t("{count} player", "{count} players", { count: total })),
+    buttonRow(
+      offset > 0 && page(Math.max(0, offset - PAGE_ROWS), t("Higher")),
+      offset + PAGE_ROWS < total && page(offset + PAGE_ROWS, t("Lower")),
+      mine !== null && (mine < offset || mine >= offset + PAGE_ROWS) && page(mine, t("My place")),
+      last,
+    ),
+  );
+}

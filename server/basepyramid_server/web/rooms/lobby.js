@@ -1,0 +1,232 @@
+// Waiting for a race: Invite, Ready, and who is here.
+
+import { NameField, needsName } from "../accounts/naming.js";
+import { offerToLearn, rules } from "../board/rules.js";
+import { playNowButton } from "../challenges/send.js";
+import { botLabel } from "../home/solo.js";
+import { recall } from "../net/saved.js";
+import { avatar } from "../ui/avatars.js";
+import {
+  buttonRow,
+  code,
+  feltPanel,
+  mainButtons,
+  panel,
+  rowList,
+  section,
+  tightStack,
+} from "../ui/components.js";
+import { button, link, more } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { agreesTo, announce, closeDialogs, dialog } from "../ui/notices.js";
+import { t } from "../ui/sentences.js";
+import { every } from "../ui/timers.js";
+import { keepAwake } from "../ui/wake_lock.js";
+import { nameOf, who } from "../ui/words.js";
+import { LEVELS } from "../variants.js";
+import { sendInvitation, showLinks } from "./invitation.js";
+import { changeOptions } from "./options.js";
+import { peopleButton } from "./people.js";
+import { askForSeat, knowsCode, leaveButton } from "./room_actions.js";
+import {
+  naming,
+  newsWords,
+  optionsLine,
+  partWords,
+  playersOf,
+  sentences,
+  waitingFor,
+} from "./room_words.js";
+/** @import { Screen } from "./room_page.js" */
+
+/** @type {Screen} */
+export function lobby(context, signal) {
+  const { client } = context;
+  const name = new NameField(client, signal);
+  keepAwake(signal);
+  const showsName = client.joined && !client.state.room?.generated_names;
+  const asksName = needsName(client) && showsName;
+  let hasInvited = false;
+
+  /** @param {boolean} ready */
+  async function sit(ready) {
+    if (!(await name.settle())) return;
+    if (!client.seated) await askForSeat(client);
+    if (client.seated && ready) await client.ask("ready");
+  }
+
+  /** @param {M.Room} room */
+  function nextSteps(room) {
+    const { state } = client;
+    const hosts = state.you.part === "host";
+    const canBeReady = state.can("ready") || (state.can("sit") && !hosts);
+    const isAlone = room.players.every((one) => one === state.me || one.house);
+    const needsPeople = state.can("invite") && state.you.waiting_for === "players";
+    const isInviteUrgent = needsPeople && (!canBeReady || (isAlone && !hasInvited));
+    /** @type {(label: string, action: () => unknown, stands: boolean) => Child} */
+    const own = (label, action, stands) =>
+      button(label, action, { class: stands && "primary", key: "own" });
+    function invite() {
+      hasInvited = true;
+      return sendInvitation(client, room);
+    }
+    return [
+      state.can("invite") &&
+        button([icon("share"), t("Invite")], invite, { class: isInviteUrgent && "primary" }),
+      state.can("unready") &&
+        own(t("Not ready"), () => client.ask("ready", { ready: false }), false),
+      canBeReady && own(t("Ready"), () => sit(true), !isInviteUrgent),
+      state.can("sit") && hosts && own(t("Take a seat"), () => sit(false), false),
+      state.can("queue") && own(t("Wait for a seat"), () => sit(false), !hosts),
+    ];
+  }
+
+  async function startNow() {
+    const { room, you } = client.state;
+    const leftOut = naming(room ? playersOf(room, you.left_out) : []);
+    const warning = t(
+      "{names} is not ready, and will watch this race. They keep their wins.",
+      "{names} are not ready, and will watch this race. They keep their wins.",
+      leftOut,
+    );
+    const ask = () =>
+      agreesTo(t("Start without them?"), warning, t("Start"), {
+        signal,
+        isHarmless: true,
+      });
+    if ((!leftOut.count || (await ask())) && (await name.settle())) await client.ask("start");
+  }
+
+  function view() {
+    const { state } = client;
+    const { room, you } = state;
+    if (!room) return null;
+    const status = sentences(newsWords(you), partWords(you) ?? waitingFor(client, room));
+    const start = state.can("start") && button(t("Start now"), startNow, "chip");
+    const playNow = playNowButton(context);
+    const top = feltPanel(
+      knowsCode(room) &&
+        room.can_invite &&
+        h("p", "eyebrow", t("Room {code}", { code: code(room.room) })),
+      h("h1", {}, title(client, room)), // Its seconds would be read out one by one.
+      h("p", { role: you.until_ms ? null : "status" }, status),
+      asksName && name.view(),
+      mainButtons(nextSteps(room)),
+      buttonRow(playNow ?? start),
+    );
+    const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
+    const change =
+      state.can("options") && button(t("Options"), () => changeOptions(client), "chip");
+    return [
+      top,
+      section(t("Who is here"), peopleButton(client, "chip"), rowList(list)),
+      panel(
+        h("div", "between", h("p", "faint terms", optionsLine(room)), change),
+        more(
+          t("More"),
+          !asksName && showsName && name.view(),
+          buttonRow(playNow && start, extras(client, room)),
+        ),
+      ),
+      !recall("taught") &&
+        section(t("How to play"), null, rules(room.variant, room), offerToLearn(`r/${room.room}`)),
+      h(
+        "div",
+        "actions last",
+        room.last_race && link(`replay/${room.last_race}`, t("Last race"), "chip"),
+        leaveButton(client, t("Leave"), "chip"),
+      ),
+    ];
+  }
+
+  context.show(t("Lobby"), "sheet", view);
+  every(1000, signal, redraw);
+  let seated = client.state.room?.players.length ?? 0;
+  return ({ players }) => {
+    const last = players.at(-1);
+    if (last && players.length > seated) announce(t("{name} has joined.", { name: nameOf(last) }));
+    seated = players.length;
+  };
+}
+
+/** @param {Client} client @param {M.Room} room */
+function title({ player, state }, room) {
+  const host = room.players.find((one) => one.player === room.host);
+  if (state.me?.ready) return t("You are ready");
+  if (room.last_race) return t("The next race");
+  if (host && host.player !== player && state.you.part !== "watching")
+    return t("Race {name}", { name: nameOf(host) });
+  return room.host === player && room.open ? t("Race a friend") : t("Ready to race?");
+}
+
+/** @param {Client} client @param {M.Room} room @param {M.Player} one */
+function seat({ player: you, state }, room, one) {
+  const { player, wins } = one;
+  const isAway = state.presence.away.includes(player);
+  const hasScore = room.first_to || room.players.some((other) => other.wins);
+  const notes = [
+    player === room.host && room.can_invite && t("Host"),
+    hasScore && t("{count} win", "{count} wins", { count: wins }),
+  ];
+  const readiness = one.ready
+    ? h("b", "state good", icon("check"), t("Ready"))
+    : h("span", "state", t("Not ready"));
+  return h(
+    "li",
+    { key: player, "data-player": player, class: isAway && "away" },
+    avatar(one),
+    h(
+      "span",
+      "seat",
+      who(one, you, room.players),
+      h("small", "faint", notes.filter(Boolean).join(" · ")),
+    ),
+    isAway ? h("span", "state", t("Away")) : readiness,
+  );
+}
+
+/** @param {Client} client @param {M.Room} room */
+function onlookers({ state }, room) {
+  const waiters = room.waiters ?? [];
+  const others = waiters.filter((one) => one.player !== state.player);
+  const [waiting, looking] = [false, true].map((looks) =>
+    naming(others.filter((one) => one.looking === looks)),
+  );
+  const empty = room.open ? 0 : room.seats - room.players.length;
+  const fans = state.presence.spectators - waiters.length;
+  const words = sentences(
+    empty > 0 && t("{count} empty seat.", "{count} empty seats.", { count: empty }),
+    waiting.count > 0 &&
+      t("{names} is waiting for a seat.", "{names} are waiting for seats.", waiting),
+    looking.count > 0 &&
+      t("{names} has opened the link.", "{names} have opened the link.", looking),
+    fans > 0 && t("{count} watching.", { count: fans }),
+  );
+  return words.some(Boolean) && h("li", {}, h("span", "faint", words));
+}
+
+/** @param {Client} client @param {M.Room} room */
+function extras(client, room) {
+  const { state } = client;
+  const lock = () => client.ask("lock", { locked: !room.locked });
+  return [
+    room.can_invite && button(t("QR code and links"), () => showLinks(client, room), "chip"),
+    state.can("add_bot") && button(t("Add a bot"), () => addBot(client), "chip"),
+    state.can("options") &&
+      button(room.locked ? t("Unlock") : t("Lock"), lock, { class: "chip", key: "lock" }),
+  ];
+}
+
+/** @param {Client} client */
+function addBot(client) {
+  const rows = Object.keys(LEVELS).map((name) => {
+    const level = /** @type {M.Requests["add_bot"]["level"]} */ (name);
+    return button(
+      botLabel(name),
+      () => client.ask("add_bot", { level }).then(closeDialogs),
+      "tile",
+    );
+  });
+  return dialog(t("Add a bot"), tightStack(rows));
+}

@@ -1,0 +1,7 @@
+// The types that nearly every module names. `M`, the messages, is declared in messages.d.ts.
+
+type PageContext = import("./app/router.js").PageContext;
+type Client = import("./net/client.js").Client;
+type Child = import("./ui/dom.js").Child;
+type View = import("./ui/dom.js").View;
+type Somebody = import("./ui/words.js").Somebody;

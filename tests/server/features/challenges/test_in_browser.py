@@ -1,0 +1,198 @@
+"""Racing someone who is not there, on phones."""
+
+import re
+from contextlib import AsyncExitStack
+
+import pytest
+from playwright.async_api import expect
+
+from basepyramid_protocol import codes
+from basepyramid_server.node import server
+from basepyramid_server.runtime.settings import Settings
+from tests.support.challenges import play_apart, send, take
+from tests.support.clock import skip
+from tests.support.decks import WON
+from tests.support.tabs import DESKTOP, PHONE
+from tests.support.wire import until
+
+pytestmark = pytest.mark.fixed_day
+
+
+@pytest.fixture
+async def node(new_node, deals):
+    deals(*["1"] * 10)
+    return await new_node(max_pace=0)
+
+
+async def race(tab, node, moves):
+    """Plays from the countdown: this many of the moves that win, and then resigns."""
+    await expect(tab.page.locator(".seconds")).to_be_visible()
+    await skip(node, 3)
+    await tab.has_board()
+    await tab.play(WON["moves"][:moves])
+    if moves is not None:
+        await tab.has_left(WON["moves"][moves - 1]["left"])
+        await tab.resign()
+
+
+async def test_two_people_who_are_never_online_together_play_three_challenges_from_one_link(
+    open_tab, deals, stack, shared_redis, store, tmp_path
+):
+    deals(*["1"] * 10)
+    running = await stack.enter_async_context(AsyncExitStack())
+
+    async def start(port):
+        options = {"redis_url": shared_redis, "deal_pool": 0, "max_pace": 0}
+        settings = Settings("127.0.0.1", port, tmp_path, **options)
+        return await running.enter_async_context(server.running_node(settings))
+
+    async def put_away(tab):
+        await tab.page.goto("about:blank")
+        await until(lambda: not node.others_than(""))
+
+    node = await start(0)
+    ann = await open_tab(node, "/friend", device=PHONE)
+    await ann.fill("Your name", "Ann")
+    await expect(ann.page).to_have_url(re.compile("/r/"))
+    link = ann.path
+    await ann.press("Play now, they race you later")
+    await race(ann, node, 1)
+    await ann.shows("Whoever opens your link races this run")
+    await put_away(ann)
+
+    await skip(node, 3600)
+    await until(lambda: not store.keys("*:room:*"))
+    port, offset_ms = node.port, node.services.database.offset_ms
+    await running.aclose()
+    node = await start(port)
+    await skip(node, offset_ms / 1000)
+
+    bob = await open_tab(node, link, device=PHONE)
+    for words in ("Ann challenges you", "47 cards left", "New here? Learn by playing"):
+        await bob.shows(words)
+    assert not store.keys("*:room:*")
+    await bob.page.get_by_label("Your name").fill("Bob")
+    await bob.press("Start")
+    await expect(bob.page.locator(".rivals li", has_text="Ann")).to_contain_text("recorded")
+    await race(bob, node, 2)
+    await bob.shows("You beat Ann")
+    await bob.shows("Against Ann: won 1, lost 0")
+    await expect(bob.page.locator(".runs .board")).to_have_count(2)
+    await expect(bob.page.locator("#banner")).to_be_empty()
+    await bob.press("Send one back")
+    await race(bob, node, 1)
+    await bob.shows("It is Ann's turn")
+    await put_away(bob)
+
+    await ann.go("/")
+    await ann.shows("Bob beat you")
+    await ann.press("Bob sent one back")
+    await ann.press("Start")
+    await expect(ann.page.locator(".seconds")).to_be_visible()
+    await ann.page.reload()
+    await skip(node, 3)
+    await ann.has_board()
+    await ann.play(WON["moves"][:2])
+    await ann.has_left(WON["moves"][1]["left"])
+    await ann.resign()
+    await ann.shows("Against Bob: won 1, lost 1")
+    await ann.press("Send one back")
+    await race(ann, node, 1)
+    await ann.shows("It is Bob's turn")
+    await put_away(ann)
+
+    await bob.go(link)
+    await bob.press("Ann sent one back")
+    await bob.press("Start")
+    await race(bob, node, 2)
+    await bob.shows("Against Ann: won 2, lost 1")
+
+
+@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+async def test_result_is_sent_and_its_sender_hears_on_any_page(
+    open_tab, node, bob, cat, dial, device, monkeypatch
+):
+    wide, new_code = ["WMWMWMWMWMW", "QYCXFYQFXLF"], codes.new_code
+    monkeypatch.setattr(codes, "new_code", lambda n: wide.pop() if n == 11 else new_code(n))
+    tab = await open_tab(node, "/c", device=device)
+    await tab.shows("No challenges yet")
+    await tab.start_race(seed="1")
+    await tab.play(WON["moves"][:1])
+    await tab.has_left(47)
+    await tab.resign()
+    await tab.press("Challenge a friend")
+    await tab.page.get_by_label("Your name").fill("Ann")
+    await tab.press("Go on")
+    await tab.shows("I got it down to 47 cards. Can you do better?")
+    await tab.audit("challenge-send")
+    code = await tab.page.locator("dialog .code").inner_text()
+    await tab.go("/about")
+    await take(bob, code, node)
+    await expect(tab.page.locator("#banner")).to_contain_text("Bob beat you")
+    await tab.press("See it")
+    await take(cat, code, node, moves=0)
+    await tab.press("Compare")
+    await tab.shows("You beat Cat")
+    await expect(tab.page.locator("#banner")).to_be_empty()
+
+    code = (await send(bob))["challenge"]
+    await take(cat, code, node, moves=9)
+    await tab.go(f"/c/{code}")
+    await tab.shows("Can you clear it faster?")
+    await tab.audit("challenge-invitation")
+    await tab.press("Start")
+    await expect(tab.page.locator(".seconds")).to_be_visible()
+    await skip(node, 3)
+    await tab.has_board()
+    await expect(tab.page.locator(".rivals li", has_text="Bob")).to_contain_text("cleared")
+    await tab.audit("challenge-race")
+    await tab.play(WON["moves"][:3])
+    await tab.resign()
+    await expect(tab.page.locator(".runs .board")).to_have_count(1)
+    await tab.audit("challenge-outcome")
+    await tab.go("/c")
+    await tab.shows("Sent and taken")
+    await tab.audit("challenge-list")
+
+
+async def test_friend_who_waits_in_the_room_or_comes_during_the_run_races_it_next(
+    open_tab, node, ann
+):
+    code = (await ann.ask("create", open=True))["room"]
+    tab = await open_tab(node, f"/r/{code}", device=PHONE)
+    await tab.shows("Race Ann")
+    await tab.switch_apps()
+    await ann.expect("presence", lambda presence: presence["away"])
+    await ann.ask("race_later")
+    await tab.switch_apps(back=True)
+    await tab.shows("Ann is playing it right now")
+    await skip(node, 3)
+    await ann.expect("board")
+    await ann.play(WON)
+    await tab.shows("Can you clear it faster?")
+    await expect(tab.page.locator("[data-card]")).to_have_count(0)
+
+
+async def test_lone_quick_match_sets_a_run_and_then_races_a_recorded_one(open_tab, node, bob):
+    tab = await open_tab(node, "/quick", device=PHONE)
+    await tab.page.get_by_label("Your name").fill("Ann")
+    await tab.press("Find a rival")
+    await tab.shows("you will race a recorded run, or set one")
+    await skip(node, 5)
+    await tab.shows("you go first")
+    await race(tab, node, 1)
+    await tab.shows("The next player to look for a match races this run")
+    await tab.audit("quick-waiting")
+    await tab.go("/")
+    await tab.shows("Your run waits for a rival")
+    await play_apart(bob, node, moves=2)
+    await tab.shows("Your waiting run found a rival")
+    await tab.audit("quick-told")
+    await play_apart(bob, node, moves=1)
+    await tab.go("/quick")
+    await tab.shows("Looking for a rival")
+    await skip(node, 5)
+    await tab.shows("Bob played earlier")
+    await race(tab, node, 2)
+    await tab.shows("Against Bob: won 1, lost 1")
+    await tab.audit("quick-result")
