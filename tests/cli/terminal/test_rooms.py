@@ -1,3 +1,6 @@
+from basepyramid_cli.saved_profiles import SavedProfile
+from basepyramid_cli.terminal.app import PyramidApp
+from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_server.net import addresses
 from tests.support.decks import WON
 from tests.support.wire import start_race, until
@@ -93,3 +96,13 @@ async def test_own_server_is_offered_to_the_lan_and_quitting_asks(
     assert terminal.app.return_code is None
     await terminal.press("ctrl+c", "y")
     assert terminal.app.return_code == 0
+
+
+async def test_timer_that_fires_after_quitting_draws_nothing(new_client, node, tmp_path):
+    app = PyramidApp(await new_client(node, name="Ann"), SavedProfile(tmp_path / "config"), Theme())
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.pause()
+    ticks = []
+    app.page.tick = lambda: ticks.append(1)
+    app._tick()  # without a screen, drawing raises ScreenStackError
+    assert not app.screen_stack and not ticks
