@@ -7,7 +7,7 @@ from tests.support.decks import WON
 
 
 async def test_bot_chosen_from_home_is_raced_at_once_and_labelled(terminal, deals, node):
-    deals("1")
+    deals(*["1"] * 5)  # a write that collides with another uses one up
     await terminal.press("b")
     await terminal.click("Steady")
     await terminal.shows("Starting in")

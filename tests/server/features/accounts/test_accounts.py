@@ -127,6 +127,11 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
 
     await ann.ask("forget")
     await bob.expect("room", where=lambda room: "Deleted player" in str(room["players"]))
+
+    async def left_the_table():  # a tournament's table is rewritten in the background
+        return not any(cup in key for key in await mentions(node, *hers, live_too=True))
+
+    await until(left_the_table)
     assert await mentions(node, "Quite Unique", "Her phone", live_too=False) <= rooms
     for key in await mentions(node, *hers, live_too=True):
         assert key in rooms or store.pttl(key) > 0, key
