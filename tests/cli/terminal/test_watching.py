@@ -14,7 +14,7 @@ async def test_boards_follow_the_lead_and_bars_are_in_order(open_terminal, node,
     await terminal.client.watch(code)
     await terminal.shows("can clear")
     await cat.play(LOST, stop=LOSING_SEQ)
-    await terminal.shows("cannot clear since ")
+    await terminal.shows("cannot clear since 0:")
     await until(lambda: "Ann" not in terminal.rows()[1].text)
     await terminal.press("t")
     assert sorted(("Ann", "Bob", "Cat"), key=lambda name: terminal.place_of(name)[1]) == [
