@@ -245,4 +245,4 @@ async def test_every_other_screen_is_translated_and_fits(open_reader, node, dial
     await wall.look("projector-break")
     await tab.press("End")
     await tab.press("End it")
-    await tab.look("tournament-over", "Finished")
+    await tab.look("tournament-over", "Ended after round {round} of {count}")
