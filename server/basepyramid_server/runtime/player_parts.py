@@ -14,7 +14,16 @@ class PlayerPart(NamedTuple):
     shown: Callable[[list[bytes]], Any]  # turns that command's answer into what is exported
 
 
+class Stake(NamedTuple):
+    """Something that a player has to lose."""
+
+    order: int  # the lowest is listed first
+    words: str
+
+
 PLAYER_PARTS: dict[str, PlayerPart] = {}  # by their titles in an export
+# Gives what a player would lose of a feature. A guest with anything to lose is kept for good.
+STAKES: Hook[[Services, str], list[Stake]] = Hook()
 # Gives, by title, what a feature holds about a player in keys that are not the player's own.
 EXPORTING: Hook[[Services, str], dict[str, Any]] = Hook()
 # Takes a player out of those keys. It runs first, so that a deletion that fails can be repeated.

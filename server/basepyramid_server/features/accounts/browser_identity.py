@@ -18,7 +18,6 @@ from basepyramid_protocol import requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignInEnded, digest_of
 from basepyramid_server.features.accounts.player_data import stakes_of
-from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.net.http_connection import HttpRequest
 from basepyramid_server.net.origins import is_own_page
 from basepyramid_server.net.rate_limits import AddressLimits
@@ -88,6 +87,5 @@ async def serve_arrival(
                 link = await credentials.follow_link(asked.link)
                 await credentials.renew(link, digest_of(asked.token or ""))
     if arrival.present not in (None, arrival.player):
-        career = await services[CareerStore].load(present := str(arrival.present), days=())
-        arrival.has_stakes = bool(await stakes_of(services, present, career))
+        arrival.has_stakes = bool(await stakes_of(services, str(arrival.present)))
     return respond(HTTPStatus.OK, "application/json", msgspec.json.encode(arrival))

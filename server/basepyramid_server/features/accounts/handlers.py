@@ -159,7 +159,7 @@ async def account(caller: Caller, asked: requests.Account) -> events.Account:
     played = await services[DailyStore].played(player, await services[DailyAttempts].today())
     has_played = career and (played.bits.bit_count() >= 2 or career.tallies["races"] >= 5)
     much_to_lose = bool(has_played or await services[ClubStore].of(player))
-    stakes = await stakes_of(services, player, career) if asked.stakes else []
+    stakes = await stakes_of(services, player) if asked.stakes else []
     return events.Account(devices, has_recovery, stakes, much_to_lose)
 
 

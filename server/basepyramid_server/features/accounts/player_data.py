@@ -3,11 +3,9 @@
 import asyncio
 import logging
 from contextlib import suppress
-from functools import partial
 
 from basepyramid_protocol import codes, events
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts.credentials import (
     link_key,
     recovery_key,
@@ -15,15 +13,15 @@ from basepyramid_server.features.accounts.credentials import (
     tokens_key,
 )
 from basepyramid_server.features.accounts.watching import PlayerChannels
-from basepyramid_server.features.careers.rules.career import Career
-from basepyramid_server.features.careers.store import CareerStore
+from basepyramid_server.features.careers.store import days_key
 from basepyramid_server.features.careers.tables import CAREER_CHANGED
-from basepyramid_server.features.challenges.store import ChallengeStore, matches_key
-from basepyramid_server.features.clubs.store import ClubStore
-from basepyramid_server.features.daily.attempts import DailyAttempts
-from basepyramid_server.features.daily.store import DailyStore
-from basepyramid_server.features.tournaments.store import TournamentStore
-from basepyramid_server.runtime.player_parts import DELETING, EXPORTING, PLAYER_PARTS, as_texts
+from basepyramid_server.runtime.player_parts import (
+    DELETING,
+    EXPORTING,
+    PLAYER_PARTS,
+    STAKES,
+    as_texts,
+)
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -50,32 +48,22 @@ async def export_player(services: Services, player: str) -> events.Export:
 
 
 async def delete_player(services: Services, player: str) -> None:
-    career = await services[CareerStore].load(player)
+    played_on = await days_played(services, player)
     last_steps = await DELETING.run(services, player)
     await _delete_keys(services, player)
     await asyncio.gather(*(step() for step in last_steps if step))
-    await CAREER_CHANGED.run(services, player, list(career.attempts) if career else [])
+    await CAREER_CHANGED.run(services, player, played_on)
 
 
-async def stakes_of(services: Services, player: str, career: Career | None = None) -> list[str]:
-    """Lists what a player has to lose. A guest with no result needs no `career`."""
-    stakes, today = [], await services[DailyAttempts].today()
-    if career and (streak := (await services[DailyStore].played(player, today)).streak(today)) > 1:
-        # Translators: an item of the list {stakes}, which is best put after a colon.
-        stakes.append(t("a streak of {count} day", "a streak of {count} days", count=streak))
-    if races := career.tallies["races"] if career else 0:
-        stakes.append(t("{count} race", "{count} races", count=races))
-    if clubs := await services[ClubStore].of(player):
-        stakes.append(t("{count} club", "{count} clubs", count=len(clubs)))
-    tournaments = services[TournamentStore]
-    if entered := await tournaments.load_each((await tournaments.codes_of(player))[:10], player):
-        stakes.append(t("{count} tournament", "{count} tournaments", count=len(entered)))
-    if runs := await services[ChallengeStore].codes_of(player, matches_key):
-        stakes.append(t("{count} rated run", "{count} rated runs", count=len(runs)))
-    resumable = partial(services[DailyAttempts].resumable, today, player)
-    if await resumable() or await resumable(make_up=True):
-        stakes.append(t("a daily challenge that is running"))
-    return stakes
+async def days_played(services: Services, player: str) -> list[str]:
+    """Gives the days of a player's daily attempts, without reading the attempts."""
+    return await services.database.texts("HKEYS", days_key(player))
+
+
+async def stakes_of(services: Services, player: str) -> list[str]:
+    """Lists what a player has to lose."""
+    stakes = [stake for some in await STAKES.run(services, player) for stake in some]
+    return [stake.words for stake in sorted(stakes, key=lambda stake: stake.order)]
 
 
 @BACKGROUND.add

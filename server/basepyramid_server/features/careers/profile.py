@@ -9,7 +9,9 @@ from basepyramid_server.net.dispatch import Requester, handler
 from basepyramid_server.net.routes import route
 from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.rooms.renames import MARKING_HIDDEN
+from basepyramid_server.runtime.player_parts import STAKES, Stake
 from basepyramid_server.runtime.services import Hook, Services
+from basepyramid_server.store import keys
 
 # Fills in a feature's part of a profile.
 SHOWING_PROFILE: Hook[[Requester, requests.Profile, events.Profile], None] = Hook()
@@ -75,3 +77,9 @@ async def _name_opponents(
             record = records[outcome.race]
             rival = events.Opponent(one.player, record.name_of(one, names), one.place, one.hidden)
             outcome.rival = record.naming.for_reader(rival, me)
+
+
+@STAKES.add
+async def _stakes(services: Services, player: str) -> list[Stake]:
+    races = int(await services.database.call("HGET", keys.player(player), "races") or 0)
+    return [Stake(20, t("{count} race", "{count} races", count=races))] if races else []

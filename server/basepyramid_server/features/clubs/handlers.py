@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from basepyramid_protocol import events, requests
+from basepyramid_protocol.sentences import t
 from basepyramid_server.features.clubs.store import Club, ClubStore
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.net.rate_limits import AddressLimits
-from basepyramid_server.runtime.player_parts import DELETING, EXPORTING
+from basepyramid_server.runtime.player_parts import DELETING, EXPORTING, STAKES, Stake
 from basepyramid_server.runtime.services import Hook, Services
 
 MEMBERS_A_LOOKUP = 100
@@ -99,3 +100,9 @@ async def _store_for(caller: Caller) -> ClubStore:
     """Gives the store of clubs, unless the player has just been deleted or banned elsewhere."""
     await caller.services.players.name(caller.player)
     return caller.services[ClubStore]
+
+
+@STAKES.add
+async def _stakes(services: Services, player: str) -> list[Stake]:
+    count = len(await services[ClubStore].of(player))
+    return [Stake(30, t("{count} club", "{count} clubs", count=count))] if count else []

@@ -13,6 +13,7 @@ from basepyramid_server.race.room import Room
 from basepyramid_server.rooms.attempts import Attempts
 from basepyramid_server.rooms.start_costs import pools_of
 from basepyramid_server.rooms.updates import CHOOSING_DEAL, NoSuchRoom
+from basepyramid_server.runtime.player_parts import STAKES, Stake
 from basepyramid_server.runtime.services import STARTING, Service, Services
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deals import Deal, Pool
@@ -121,3 +122,16 @@ async def _set_time_zone(services: Services) -> None:
         new = now.calendar.moved_to(zone, now.ms) if any(dealt) else days.Calendar(zone)
         await services[DailyStore].replace_calendar(now.calendar, new)
         log.info("Changed the time zone.", extra={"from": now.calendar.zone, "to": zone})
+
+
+@STAKES.add
+async def _stakes(services: Services, player: str) -> list[Stake]:
+    stakes, today = [], await services[DailyAttempts].today()
+    if (streak := (await services[DailyStore].played(player, today)).streak(today)) > 1:
+        # Translators: an item of the list {stakes}, which is best put after a colon.
+        words = t("a streak of {count} day", "a streak of {count} days", count=streak)
+        stakes.append(Stake(10, words))
+    resumable = partial(services[DailyAttempts].resumable, today, player)
+    if await resumable() or await resumable(make_up=True):
+        stakes.append(Stake(90, t("a daily challenge that is running")))
+    return stakes

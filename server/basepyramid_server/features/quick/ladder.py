@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from basepyramid_protocol import events, requests
+from basepyramid_protocol.sentences import t
 from basepyramid_server.features.careers.rules.career import Career
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import (
@@ -12,13 +13,14 @@ from basepyramid_server.features.careers.tables import (
     TableStore,
     copy_to_tables,
 )
+from basepyramid_server.features.challenges.store import ChallengeStore, matches_key
 from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.net.dispatch import Requester, handler
 from basepyramid_server.net.routes import route
 from basepyramid_server.race.room import Room
 from basepyramid_server.rooms.counting import COUNTED, Uncounted, count_race
 from basepyramid_server.rooms.updates import FINISHING_RATED_RACE
-from basepyramid_server.runtime.player_parts import DELETING
+from basepyramid_server.runtime.player_parts import DELETING, STAKES, Stake
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.store import keys
 
@@ -78,3 +80,9 @@ async def _update(services: Services, player: str, played_on: Sequence[str]) -> 
 @DELETING.add
 async def _remove(services: Services, player: str) -> None:
     await services[TableStore].write(player, {LADDER: None})
+
+
+@STAKES.add
+async def _stakes(services: Services, player: str) -> list[Stake]:
+    count = len(await services[ChallengeStore].codes_of(player, matches_key))
+    return [Stake(50, t("{count} rated run", "{count} rated runs", count=count))] if count else []

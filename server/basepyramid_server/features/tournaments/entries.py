@@ -19,7 +19,7 @@ from basepyramid_server.features.tournaments.store import (
 from basepyramid_server.features.tournaments.updates import MAX_A_CLUB, TournamentUpdater
 from basepyramid_server.race.room import Round
 from basepyramid_server.rooms.renames import NAME_HIDDEN
-from basepyramid_server.runtime.player_parts import DELETING
+from basepyramid_server.runtime.player_parts import DELETING, STAKES, Stake
 from basepyramid_server.runtime.services import Service, Services
 
 
@@ -103,3 +103,10 @@ async def _leave_all(services: Services, player: str) -> None:
             await services[EntrantStore].remove(stored.tournament.code, player)
         if stored.tournament.organiser == player:
             await tournaments.lose_organiser(stored.tournament.code)
+
+
+@STAKES.add
+async def _stakes(services: Services, player: str) -> list[Stake]:
+    tournaments = services[TournamentStore]
+    count = len(await tournaments.load_each((await tournaments.codes_of(player))[:10], player))
+    return [Stake(40, t("{count} tournament", "{count} tournaments", count=count))] if count else []
