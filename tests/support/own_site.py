@@ -38,9 +38,11 @@ async def member(node, dial, name):
 
 
 @contextmanager
-def serving_http(handler):
+def serving_http(handler, tls=None):
     """Serves on a free port of this machine's loopback address."""
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server
@@ -56,11 +58,12 @@ class Receiver:
         self.answer = lambda post: (204, {})
 
     @contextmanager
-    def listening(receiver):
+    def listening(receiver, tls=None):
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                post = SimpleNamespace(body=body, json=json.loads(body), headers=dict(self.headers))
+                post = SimpleNamespace(body=body, headers=dict(self.headers), path=self.path)
+                post.json = receiver.read(post)
                 receiver.tries.append(post)
                 status, headers = receiver.answer(post)
                 self.send_response(status)
@@ -73,9 +76,14 @@ class Receiver:
             def log_message(self, *arguments):
                 pass
 
-        with serving_http(Handler) as server:
-            receiver.url = f"http://127.0.0.1:{server.server_port}/secret-path"
+        with serving_http(Handler, tls) as server:
+            receiver.url = (
+                f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/secret-path"
+            )
             yield receiver
+
+    def read(self, post):
+        return json.loads(post.body)
 
     async def gets(self, count):
         await until(lambda: len(self.taken) >= count)

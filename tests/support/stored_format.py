@@ -13,7 +13,10 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from basepyramid_server.features.own_site.outbox import Notice, OutboxStore
+import msgspec
+
+from basepyramid_server.features.outbox.store import OutboxStore, Post
+from basepyramid_server.features.own_site.notices import Notice
 from basepyramid_server.node.server import running_node
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.runtime.site_settings import SiteSettings
@@ -119,7 +122,8 @@ class Story:
         record, _ = await services.races.find(
             (await self.north.ask("profile"))["recent"][0]["race"]
         )
-        await services[OutboxStore].add(Notice("undelivered", services.database.now(), record))
+        post = Post("undelivered", services.database.now(), msgspec.msgpack.encode(Notice(record)))
+        await services[OutboxStore].add("webhook", post)
 
     async def unfinished_races(self):
         """Each of these is left after three moves."""

@@ -8,12 +8,9 @@ from basepyramid_server.runtime.services import Services
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store.database import Database
 
-_SLOW_TO_IMPORT = f"{features.__name__}.own_site.sender"
-
 
 def services_with_features(settings: Settings, database: Database) -> Services:
     for package in (rooms, features):
         for module in walk_packages(package.__path__, f"{package.__name__}."):
-            if module.name != _SLOW_TO_IMPORT or settings.site.webhook:
-                import_module(module.name)
+            import_module(module.name)
     return Services(settings, database)

@@ -40,4 +40,3 @@ def set_up() -> None:
     logging.getLogger("basepyramid_server").setLevel(logging.INFO)
     # Its messages can quote a command's arguments. The node logs an outage itself.
     logging.getLogger("redis").setLevel(logging.CRITICAL)
-    logging.getLogger("httpx").setLevel(logging.CRITICAL)  # it would quote the webhook's address

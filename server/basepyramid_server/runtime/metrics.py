@@ -49,10 +49,17 @@ class Metrics:
         self.races = Counter("basepyramid_races", "Finished races counted.", registry=registry)
         self.moves = Counter("basepyramid_moves", "Players' moves stored.", registry=registry)
         self.refusals = Counter("basepyramid_refusals", "Errors sent.", ["code"], registry=registry)
-        self.webhook_queue = gauge("webhook_queue", "Webhooks that have yet to be delivered.")
-        self.webhooks = Counter(
-            "basepyramid_webhooks", "Tries at webhooks.", ["outcome"], registry=registry
-        )
+        # By the outbox's queue.
+        self.waiting_posts = {
+            queue: gauge(f"{queue}_queue", f"Each {queue} that has yet to be delivered.")
+            for queue in ("webhook", "push")
+        }
+        self.posts = {
+            queue: Counter(
+                f"basepyramid_{name}", f"Tries at {name}.", ["outcome"], registry=registry
+            )
+            for queue, name in (("webhook", "webhooks"), ("push", "pushes"))
+        }
         self.commit = seconds("commit", "From checking a move to Redis's answer.")
         self.loop_lag = seconds("loop_lag", "How late a timer on the event loop runs.")
 

@@ -12,10 +12,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import msgpack
+import msgspec
 import pytest
 
 from basepyramid_server.features.careers.store import recent_key
-from basepyramid_server.features.own_site.outbox import OutboxStore
+from basepyramid_server.features.outbox.store import OutboxStore
+from basepyramid_server.features.own_site.notices import Notice
 from basepyramid_server.node import migration
 from basepyramid_server.node.features import services_with_features
 from basepyramid_server.runtime.settings import Settings
@@ -169,8 +171,8 @@ async def test_members_and_undelivered_notices_last(restored, dial, format):
     assert wire.player == expected["member"]
     assert await stranger.refused("join", room=expected["members_room"]) == "room_full"
     assert (await wire.ask("join", room=expected["members_room"]))["type"] == "room"
-    _, turn = await node.services[OutboxStore].claim(1000)
-    assert turn.notice().race.challenge == expected["challenge"]
+    _, post = await node.services[OutboxStore].claim("webhook", 1000, alone=True)
+    assert msgspec.msgpack.decode(post.subject, type=Notice).race.challenge == expected["challenge"]
 
 
 async def test_node_waits_for_an_older_one_and_races_get_the_time_back(

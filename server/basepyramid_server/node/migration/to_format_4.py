@@ -7,6 +7,8 @@ from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.features.accounts.credentials import link_key, recovery_key
 from basepyramid_server.features.careers.store import best_key, days_key, recent_key, unpack_outcome
 from basepyramid_server.features.challenges.store import ChallengeStore, challenge_key
+from basepyramid_server.features.outbox.store import OutboxStore, Post, outbox_key
+from basepyramid_server.features.own_site.notices import QUEUE
 from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
 from basepyramid_server.node.migration.format_1_progress import give_progress
 from basepyramid_server.race.names.naming import new_name_key
@@ -27,6 +29,7 @@ async def migrate(services: Services) -> None:
     for pattern in _LASTING_BY_MISTAKE:
         found = await database.scan(pattern)
         await database.call_all([("PEXPIRE", key, 90 * DAY_MS, "NX") for key in found])
+    await _migrate_webhooks(services)
     name_keys = await _migrate_tournaments(services)
     await _migrate_rooms(services, name_keys)
     await _migrate_challenges(services)
@@ -34,6 +37,16 @@ async def migrate(services: Services) -> None:
         await _migrate_race(database, key, name_keys)
     for player in await services.players.everyone():
         await _migrate_player(services, player)
+
+
+async def _migrate_webhooks(services: Services) -> None:
+    """Moves the list of notices that wait into the outbox."""
+    database, listed = services.database, outbox_key(QUEUE, "queue")
+    for turn, held in enumerate(await database.call("LRANGE", listed, 0, -1)):
+        notice = msgspec.msgpack.decode(held)
+        await database.call("DEL", outbox_key(QUEUE, f"queued:{notice['id']}"))
+        await services[OutboxStore].add(QUEUE, Post(notice["id"], notice["at"], held), turn)
+    await database.call("DEL", listed, outbox_key(QUEUE, "turn"))
 
 
 async def _migrate_tournaments(services: Services) -> dict[str, str]:

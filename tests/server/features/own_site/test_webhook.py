@@ -1,14 +1,18 @@
 import asyncio
+import ssl
 import threading
 
+import msgpack
 import pytest
+import trustme
 from jsonschema import Draft202012Validator
 from standardwebhooks import Webhook
 
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.failure import CannotStart
-from basepyramid_server.features.own_site import chat, outbox, sender
-from basepyramid_server.features.own_site.outbox import webhook_key
+from basepyramid_server.features.outbox import sender
+from basepyramid_server.features.outbox import store as outbox
+from basepyramid_server.features.own_site import chat, webhook
 from basepyramid_server.features.own_site.reports import RaceLine, RaceReport
 from basepyramid_server.languages.offered import Languages
 from basepyramid_server.race.delayed_room import DELAY_MS
@@ -22,7 +26,16 @@ from tests.support.tournaments import hold, play_round
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
-QUEUE, TURN = webhook_key("queue"), webhook_key("turn")
+QUEUE, POSTS, PAUSED = (outbox.outbox_key("webhook", part) for part in ("due", "posts", "paused"))
+
+
+def failures(store):
+    return [msgpack.unpackb(post).get("failures", 0) for post in store.hvals(POSTS)]
+
+
+async def waits_ms(store, node):
+    now = await node.services.database.time()
+    return [due - now for _, due in store.zrange(QUEUE, 0, -1, withscores=True)]
 
 
 @pytest.fixture
@@ -36,8 +49,8 @@ def posting(new_node, receiver, deals, monkeypatch):
     deals(*["1"] * 10)
 
     def start(offset_ms=0, **options):
-        webhook = WebhookSettings(receiver.url, SECRET, **options)
-        site = SiteSettings(api_keys=(KEY,), public_url="https://cards.example", webhook=webhook)
+        hook = WebhookSettings(receiver.url, SECRET, **options)
+        site = SiteSettings(api_keys=(KEY,), public_url="https://cards.example", webhook=hook)
         return new_node(offset_ms, site=site, max_pace=0)
 
     return start
@@ -109,7 +122,7 @@ async def play_cup(player, **terms):
 async def test_chat_is_told_only_what_is_public_unless_the_operator_says(
     posting, receiver, dial, store, monkeypatch, form, private
 ):
-    monkeypatch.setattr(sender, "CHAT_GAP_MS", 0)
+    monkeypatch.setattr(webhook, "CHAT_GAP_MS", 0)
     node = await posting(format=form, private=private)
     hermit, star, rival = [await dial(node, name=name) for name in ("Hermit", "Star", "Rival")]
     await race(hermit, rival)
@@ -119,7 +132,12 @@ async def test_chat_is_told_only_what_is_public_unless_the_operator_says(
     await race(star, rival, public=True)
     await play_cup(star, public=True)
     await play_daily(star, node)
-    await until(lambda: len(store.keys(webhook_key("queued:*"))) == 6 and not store.exists(QUEUE))
+    await until(
+        lambda: (
+            len(store.keys(outbox.outbox_key("webhook", "queued:*"))) == 6
+            and not store.exists(QUEUE)
+        )
+    )
     posts = [post.body for post in receiver.tries]
     assert sum(b"Star" in post for post in posts) == 3
     assert sum(b"Hermit" in post for post in posts) == len(posts) - 3 == (3 if private else 0)
@@ -134,8 +152,9 @@ async def test_delayed_result_is_posted_only_once_its_spectators_have_seen_it(
     ann, options = await dial(node), {"public": True, "watching": "delayed"}
     ended_after = await node.services.database.time()
     await (race(ann, await dial(node), **options) if event == "race" else play_cup(ann, **options))
-    await until(lambda: float(store.hget(TURN, "free_at") or 0) > ended_after + DELAY_MS - 100)
-    assert (store.llen(QUEUE), receiver.tries) == (1, [])
+    await until(lambda: 0 < float(store.get(PAUSED) or 0) < node.services.database.now() + 1000)
+    [(_, due)] = store.zrange(QUEUE, 0, -1, withscores=True)
+    assert due > ended_after + DELAY_MS - 100 and receiver.tries == []
     await skip(node, DELAY_MS / 1000)
     await receiver.gets(1)
 
@@ -157,12 +176,12 @@ async def test_queue_outlasts_a_restart_and_a_day_down(posting, receiver, dial, 
     node = await posting()
     ann, bob = await dial(node, name="Ann"), await dial(node, name="Bob")
     races = [await race(ann, bob), await race(bob, ann)]
-    for failures in range(1, 9):
-        await until(lambda least=failures: int(store.hget(TURN, "failures") or 0) >= least)
-        wait_ms = float(store.hget(TURN, "free_at")) - await node.services.database.time()
-        await skip(node, wait_ms / 1000 if failures < 8 else 0)
-    assert 30_000 < wait_ms <= sender.LONGEST_PAUSE_MS
-    assert node.services.metrics.webhook_queue.collect()[0].samples[0].value == 2
+    for tries in range(1, 13):
+        await until(lambda least=tries: min(failures(store)) >= least)
+        waits = await waits_ms(store, node)
+        await skip(node, max(waits) / 1000 if tries < 12 else 0)
+    assert all(3_000_000 < wait <= sender.LONGEST_WAIT_MS for wait in waits)
+    assert node.services.metrics.waiting_posts["webhook"].collect()[0].samples[0].value == 2
     await bob.ask("forget")
     await node.stop()
 
@@ -170,8 +189,8 @@ async def test_queue_outlasts_a_restart_and_a_day_down(posting, receiver, dial, 
     await asyncio.gather(posting(DAY_MS), posting(DAY_MS))
     told = await receiver.gets(2)
     await until(lambda: not store.exists(QUEUE))
-    assert [post.json["data"]["race"] for post in receiver.taken] == races
-    assert [line["name"] for line in told[0]["data"]["standings"]] == ["Ann", "Deleted player"]
+    assert [post.json["data"]["race"] for post in receiver.taken] in (races, races[::-1])
+    assert {line["name"] for line in told[0]["data"]["standings"]} == {"Ann", "Deleted player"}
     assert len({post.headers["webhook-id"] for post in receiver.tries}) == 2
     assert "A webhook failed" in caplog.text and "secret-path" not in caplog.text
 
@@ -180,10 +199,10 @@ async def test_receiver_that_is_not_listening_is_tried_again(posting, receiver, 
     url, receiver.url = receiver.url, f"http://127.0.0.1:{free_port()}/"
     node = await posting(format="slack")
     await race(await dial(node, name="<!here>"), await dial(node), public=True)
-    await until(lambda: store.hget(TURN, "failures"))
+    await until(lambda: any(failures(store)))
     await node.stop()
     receiver.url = url
-    await posting(sender.LONGEST_PAUSE_MS, format="slack")
+    await posting(sender.LONGEST_WAIT_MS, format="slack")
     assert (await receiver.gets(1))[0]["text"].startswith("&lt;!here&gt; won a race.")
 
 
@@ -198,22 +217,67 @@ async def test_silent_receiver_holds_up_no_race_and_the_queue_is_bounded(
     races = [await race(ann, bob)]
     await until(lambda: receiver.tries)
     races += [await race(ann, bob) for _ in range(3)]
-    assert (store.llen(QUEUE), receiver.taken) == (2, [])
+    assert (store.zcard(QUEUE), receiver.taken) == (2, [])
     released.set()
-    assert [one["data"]["race"] for one in await receiver.gets(3)] == [races[0], *races[2:]]
+    assert [one["data"]["race"] for one in await receiver.gets(2)] == [races[0], races[3]]
 
 
-async def test_one_that_is_refused_lets_the_rest_past_and_is_given_up_in_the_end(
-    posting, receiver, dial, store
+@pytest.mark.parametrize("status", [400, 404, 500])
+async def test_one_that_fails_delays_no_other_and_is_given_up_in_the_end(
+    posting, receiver, dial, store, status
 ):
-    receiver.answer = lambda post: (400 if post.body == receiver.tries[0].body else 200, {})
+    receiver.answer = lambda post: (status if post.body == receiver.tries[0].body else 200, {})
     node = await posting()
     ann, bob = await dial(node), await dial(node)
-    _, second = await race(ann, bob), await race(ann, bob)
-    await until(lambda: receiver.taken or skip(node, 1))
-    assert receiver.taken[0].json["data"]["race"] == second
+    await race(ann, bob)
+    for tries in range(1, 9):
+        await until(lambda least=tries: max(failures(store), default=0) >= least)
+        await skip(node, max(await waits_ms(store, node)) / 1000 if tries < 8 else 0)
+    later = [await race(ann, bob), await race(ann, bob)]
+    assert [one["data"]["race"] for one in await receiver.gets(2)] == later
+    assert max(failures(store)) == 8
     await skip(node, sender.KEEP_MS / 1000 + 1)
     await until(lambda: not store.exists(QUEUE))
+
+
+@pytest.mark.parametrize(("form", "status"), [("json", 410), ("discord", 404), ("slack", 404)])
+async def test_address_that_is_gone_gets_one_post_and_the_rest_wait_for_a_new_one(
+    posting, receiver, dial, caplog, form, status
+):
+    receiver.answer = lambda post: (status, {})
+    node = await posting(format=form)
+    ann, bob = await dial(node), await dial(node)
+    await race(ann, bob, public=True)
+    await until(lambda: "has stopped posting" in caplog.text)
+    await skip(node, 3600)
+    await race(ann, bob, public=True)
+    await node.stop()
+    assert len(receiver.tries) == 1
+    receiver.answer = lambda post: (200, {})
+    await posting(DAY_MS, format=form)
+    await receiver.gets(2)
+
+
+def test_receiver_has_as_long_as_the_standard_allows_and_no_other_node_posts_meanwhile():
+    assert 30 <= sender.PATIENCE_S < sender.LEASE_MS / 1000
+
+
+async def test_private_authority_is_used_once_it_is_named_and_the_log_says_why_until_then(
+    posting, receiver, stack, dial, caplog, monkeypatch, tmp_path
+):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    stack.enter_context(receiver.listening(context))
+    node = await posting()
+    await race(await dial(node), await dial(node))
+    await until(
+        lambda: any("verify failed" in vars(one).get("cause", "") for one in caplog.records)
+    )
+    await node.stop()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    await posting(DAY_MS)
+    await receiver.gets(1)
 
 
 async def test_chat_gets_only_what_was_chosen_and_its_429_is_obeyed(posting, receiver, dial, store):
@@ -223,11 +287,12 @@ async def test_chat_gets_only_what_was_chosen_and_its_429_is_obeyed(posting, rec
     ann = await member(node, dial, "Ann")
     await race(ann, await dial(node))
     await play_daily(ann, node, moves=1)
-    await until(lambda: store.hget(TURN, "failures"))
-    assert float(store.hget(TURN, "free_at")) - await node.services.database.time() > 500_000
+    await until(lambda: any(failures(store)))
+    assert float(store.get(PAUSED)) - await node.services.database.time() > 500_000
     receiver.answer = lambda post: (204, {})
     await skip(node, 600)
     [message] = await receiver.gets(1)
+    assert receiver.taken[0].path == "/secret-path?wait=true"
     assert message["content"].splitlines() == [
         f"`Ann` ✓ played the daily challenge of 2030-01-16, and had {WON['moves'][0]['left']} "
         "cards left.",
@@ -240,13 +305,13 @@ async def test_chat_gets_only_what_was_chosen_and_its_429_is_obeyed(posting, rec
     [
         ("2", b'{"retry_after": 2.5}', 2500),
         ("Wed, 21 Oct 2015 07:28:00 GMT", b"rate_limited", 0),
-        ("Wed, 21 Oct 2995 07:28:00 GMT", b"", sender.LONGEST_ASKED_PAUSE_MS),
-        ("inf", b"\xff", sender.LONGEST_ASKED_PAUSE_MS),
+        ("Wed, 21 Oct 2995 07:28:00 GMT", b"", sender.LONGEST_WAIT_MS),
+        ("inf", b"\xff", sender.LONGEST_WAIT_MS),
         ("nan", b'{"retry_after": "soon"}', 0),
     ],
 )
 def test_pause_that_a_receiver_asks_for_is_read(header, body, ms):
-    assert sender._asked_pause_ms(header, body) == ms
+    assert sender._asked_wait_ms(header, body) == ms
 
 
 def report_of(names):

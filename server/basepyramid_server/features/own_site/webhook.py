@@ -1,0 +1,107 @@
+"""Writes the webhook's posts, with today's names, as the outbox comes to each."""
+
+import logging
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import NamedTuple
+
+import msgspec
+from standardwebhooks import Webhook
+from yarl import URL
+
+from basepyramid_server.features.outbox.sender import Request, Sender
+from basepyramid_server.features.outbox.store import Post
+from basepyramid_server.features.own_site import chat
+from basepyramid_server.features.own_site.notices import QUEUE, Notice
+from basepyramid_server.features.own_site.reports import Report, Reports, payload_of
+from basepyramid_server.features.tournaments.store import NoSuchTournament, TournamentStore
+from basepyramid_server.race.delayed_room import DELAY_MS
+from basepyramid_server.runtime.services import BACKGROUND, Services
+from basepyramid_server.runtime.site_settings import WebhookSettings
+
+CHAT_GAP_MS = 1000  # Slack takes one message a second
+
+log = logging.getLogger(__name__)
+
+
+class Audience(NamedTuple):
+    """Who may hear of a result, and from when."""
+
+    is_public: bool  # a stranger can find it on this server
+    shown_at: int  # when it reaches spectators, if they are shown it late
+
+
+class WebhookSender(Sender):
+    queue = QUEUE
+
+    def __init__(self, services: Services, settings: WebhookSettings) -> None:
+        super().__init__(services)
+        self._settings, self._url = settings, URL(settings.url)
+        if settings.format != "json":
+            self.gap_ms, self.gone = CHAT_GAP_MS, self.gone | {HTTPStatus.NOT_FOUND}
+        if settings.format == "discord":  # which otherwise answers before it has kept a message
+            self._url = self._url.update_query(wait="true")
+
+    async def write(self, post: Post) -> Request | int | None:
+        notice = msgspec.msgpack.decode(post.subject, type=Notice)
+        try:
+            is_public, shown_at = await self._audience(notice, post.at)
+            if not (is_public or self._settings.posts_private):
+                return None
+            if (wait_ms := shown_at - self._services.database.now()) > 0:
+                return wait_ms
+            body = await self._body(notice, post.at)
+        except NoSuchTournament:
+            return None
+        return Request(self._url, self._headers(post.id, body), body) if body else None
+
+    async def on_gone(self, post: Post, request: Request) -> bool:
+        log.error(
+            "The webhook's address is gone, so this node has stopped posting. "
+            "Posts wait for 3 days: mend --webhook, and restart."
+        )
+        return False
+
+    async def _audience(self, notice: Notice, at: int) -> Audience:
+        if race := notice.race:
+            return Audience(race.public or bool(race.attempt_day), race.shown_at)
+        if notice.tournament:
+            tournament = (await self._services[TournamentStore].load(notice.tournament)).tournament
+            terms, finished_at = tournament.terms, tournament.finished_at or at
+            shown_at = finished_at + DELAY_MS if terms.watching == "delayed" else 0
+            return Audience(terms.public and not terms.club, shown_at)
+        return Audience(True, 0)
+
+    async def _body(self, notice: Notice, at: int) -> bytes | None:
+        """Gives None if there is nothing to say."""
+        report: Report
+        reports, form = self._services[Reports], self._settings.format
+        if notice.race:
+            report = await reports.race(notice.race)
+        elif notice.tournament:
+            report = await reports.tournament(notice.tournament)
+        else:
+            report = await reports.day(str(notice.day))
+        if not report.standings and (notice.day or form != "json"):
+            return None
+        if form == "json":
+            return msgspec.json.encode(payload_of(report, at))
+        write = chat.for_discord if form == "discord" else chat.for_slack
+        return msgspec.json.encode(write(report, self._services.languages.default))
+
+    def _headers(self, name: str, body: bytes) -> dict[str, str]:
+        now = datetime.now(UTC)
+        headers = {
+            "Content-Type": "application/json",
+            "webhook-id": name,
+            "webhook-timestamp": str(int(now.timestamp())),
+        }
+        if secret := self._settings.secret:
+            headers["webhook-signature"] = Webhook(secret).sign(name, now, body)
+        return headers
+
+
+@BACKGROUND.add
+async def _send(services: Services) -> None:
+    if webhook := services.site.webhook:
+        await WebhookSender(services, webhook).run()
