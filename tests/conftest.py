@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from basepyramid_client import Client
 from basepyramid_server.node import server
+from basepyramid_server.race.room import Room
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.builtin.process import builtin_redis
@@ -145,6 +146,12 @@ def node_at(new_node, deals):
         return node
 
     return start
+
+
+@pytest.fixture
+def slow_start(monkeypatch):
+    """Gives a run alone a countdown, which holds the moment before its cards are shown."""
+    monkeypatch.setattr(Room, "countdown_ms", 3000)
 
 
 @pytest.fixture

@@ -36,6 +36,7 @@ class RequestMethods(ABC):
     configure = _method(requests.Configure, events.Room)
     hold = _method(requests.Hold, events.Room)
     ready = _method(requests.Ready, events.Room)
+    pause = _method(requests.Pause, events.Room)
     resign = _method(requests.Resign, events.Room)
     rematch = _method(requests.Rematch, events.Room)
     start = _method(requests.Start, events.Room)

@@ -119,7 +119,11 @@ class Room(Event, tag="room"):
     apart: Annotated[bool, doc("A quick match whose two runs are at different times.")] = False
     open: Annotated[bool, doc("Nobody counts its seats: `seats` is only its cap.")] = False
     held: Annotated[bool, doc("The host is changing the options, so nothing starts.")] = False
-    helped: Annotated[bool, doc("After a hint or an undo, so the race sets no best time.")] = False
+    helped: Annotated[bool, doc("After a hint, an undo or a pause: it sets no best time.")] = False
+    can_pause: bool = False
+    paused_at_ms: Annotated[
+        int | None, doc("While it is paused. Resuming moves `starts_at_ms` and `ends_at_ms` on.")
+    ] = None
     you: Annotated[Situation | None, doc("If your `hello` said `guide`.")] = None
     make_up: Annotated[bool, doc("It is a `daily` that makes up a missed day.")] = False
 

@@ -9,7 +9,7 @@ from basepyramid_protocol.fields import (
     Request,
     doc,
 )
-from basepyramid_protocol.requests.shared import Pasted, Short
+from basepyramid_protocol.requests.shared import GivenMoves, Pasted, Short
 from basepyramid_protocol.sentences import t
 
 
@@ -45,6 +45,7 @@ class Retry(Request, tag="retry"):
     race: Short
     seq: Annotated[int, Meta(ge=0, le=2**53), doc("After this many of its moves.")] = 0
     player: Annotated[Short | None, doc("Nil is you, or else the winner.")] = None
+    moves: Annotated[GivenMoves, doc("And then after these, such as a review's first.")] = ()
 
 
 class Hint(Request, tag="hint"):

@@ -17,7 +17,14 @@ from basepyramid_protocol.fields import (
     Watching,
     doc,
 )
-from basepyramid_protocol.requests.shared import Countdown, Lifelines, Pasted, Seconds, Short
+from basepyramid_protocol.requests.shared import (
+    Countdown,
+    Lifelines,
+    Pasted,
+    Seconds,
+    Short,
+    check_move,
+)
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE, VARIANTS
 
@@ -34,7 +41,7 @@ class Create(Request, tag="create"):
     deck: Annotated[str | list[str] | None, doc("Deal 52 cards, such as `10h, QS, ...`.")] = None
     variant: Annotated[Short, doc(f"One of `{'`, `'.join(VARIANTS)}`.")] = BASE.name
     time_limit_s: Seconds = 600
-    countdown_s: Countdown = 3
+    countdown_s: Annotated[Countdown | None, doc("Nil is 3, or 0 for a run alone.")] = None
     finish_window_s: Annotated[
         Seconds, doc("The most that the rest get after the first clear.")
     ] = 120
@@ -134,12 +141,13 @@ class Move(Request, tag="move"):
     race: Annotated[Short | None, doc("The move is refused in any other race.")] = None
 
     def __post_init__(self) -> None:
-        cards = self.cards or ()
-        if self.action != "pair":
-            if cards:
-                raise bad_input(t("Only a pair names cards."))
-        elif len(cards) != 2 or len(card_text.VALUES.keys() & cards) != 2:
-            raise bad_input(t("A pair is two different cards, each an upper-case rank and suit."))
+        check_move(self.action, self.cards)
+
+
+class Pause(Request, tag="pause"):
+    """Only where the room has `can_pause`: stops its clock, for up to an hour. Answer: `room`."""
+
+    paused: Annotated[bool, doc("False resumes.")] = True
 
 
 class Undo(Request, tag="undo"):

@@ -52,7 +52,7 @@ class CreateTournament(Named, tag="create_tournament"):
     rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 5
     pace: Pace = "together"
     time_limit_s: Annotated[Seconds, doc("For each round.")] = 240
-    countdown_s: Countdown = 3
+    countdown_s: Annotated[Countdown | None, doc("Nil is 3, or 0 at `own` pace.")] = None
     break_s: Annotated[int, Meta(ge=0, le=600), doc("Between rounds, at `together` pace.")] = 20
     open_s: Annotated[int, Meta(ge=60, le=7 * 86_400), doc("At `own` pace.")] = 1800
     starts_at_ms: Annotated[
@@ -84,6 +84,8 @@ class CreateTournament(Named, tag="create_tournament"):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.countdown_s is None:
+            self.countdown_s = 3 if self.pace == "together" else 0
         if self.seeds is not None:
             if len(self.seeds) != self.rounds or len(set(self.seeds)) != self.rounds:
                 raise bad_input(

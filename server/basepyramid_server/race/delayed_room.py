@@ -78,7 +78,7 @@ def next_change(room: Room, now: int) -> int | None:
 
 
 def _countdown_began(room: Room) -> int | None:
-    return room.race.starts_at and room.race.starts_at - room.options.countdown_s * 1000
+    return room.race.starts_at and room.race.starts_at - room.countdown_ms
 
 
 def _who_is_there(room: Room, now: int) -> WhoWasThere:

@@ -66,7 +66,6 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
         variant=deal.variant,
         time_limit_s=LONGEST_S,
         finish_window_s=LONGEST_S,
-        countdown_s=3 if ghost else 0,
         lifelines=deal.lifelines,
     )
     if deal.lifelines:

@@ -21,6 +21,7 @@ from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.rating import Rating
 
 HOUSE = "house"  # the holder of the server's own seats, and the start of its bots' ids
+USUAL_COUNTDOWN_S = 3
 
 # Why someone would wait for a seat if they had none. They `asked` for one; or are `returning` to a
 # room that they have sat in; or are only `looking`, as they have opened its link and done no more.
@@ -183,7 +184,7 @@ class Race(Struct, omit_defaults=True):
     deck: tuple[Card, ...] | None = None
     head_start: tuple[Move, ...] = ()  # played before anyone sees the board
     grade: Grade | None = None
-    hinted: bool = False  # or a move has been undone
+    hinted: bool = False  # or a move has been undone, or it has been paused
     custom: bool = False
     is_lost: bool | None = None  # a custom deal cannot be won. Only a room with lifelines asks.
     lifeline_findings: tuple[LifelineFinding, ...] = ()
@@ -197,6 +198,7 @@ class Race(Struct, omit_defaults=True):
     warned_until: int | None = None  # the time-out that this last player has been warned of
     finished_at: int | None = None
     replaced_at: int | None = None  # by a rematch, in a delayed room
+    paused_at: int | None = None
 
     @property
     def allows_help(self) -> bool:
@@ -269,6 +271,13 @@ class Room(Struct, omit_defaults=True):
     def has_fixed_start(self) -> bool:
         """Whether leaving its countdown resigns the race, and does not call it off."""
         return (self.race.rated and self.options.seats > 1) or self.kind.has_fixed_start
+
+    @property
+    def countdown_ms(self) -> int:
+        """How long its countdown is, once those who sit out have left their seats."""
+        if self.options.countdown_s is not None:
+            return self.options.countdown_s * 1000
+        return USUAL_COUNTDOWN_S * 1000 if len(self.seats) > 1 else 0
 
     @property
     def is_held(self) -> bool:
@@ -380,10 +389,13 @@ class Room(Struct, omit_defaults=True):
         assert self.race.starts_at is not None
         return self.race.starts_at + ms
 
-    def gives_hints(self) -> bool:
+    @property
+    def is_practice(self) -> bool:
         hints = self.kind.hints
-        is_practice = hints == "always" or (hints == "alone" and self.options.seats == 1)
-        return is_practice and self.race.allows_help
+        return hints == "always" or (hints == "alone" and self.options.seats == 1)
+
+    def gives_hints(self) -> bool:
+        return self.is_practice and self.race.allows_help
 
     def scored(self, steps: Sequence[Step]) -> list[Played]:
         """Gives a run of this race with the outcome of each move."""

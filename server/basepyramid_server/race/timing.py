@@ -6,6 +6,7 @@ from typing import Literal
 from basepyramid_server.race import (
     bot_pace,
     delayed_room,
+    pausing,
     rewinds,
     seating,
     standings,
@@ -62,7 +63,7 @@ def begin_countdown(room: Room, now: int) -> None:
     for seat in [seat for seat in room.seats if seat not in starters]:
         waiting_list.displace(room, seat, "left_out")
     race.state = "countdown"
-    race.starts_at = now + room.options.countdown_s * 1000
+    race.starts_at = now + room.countdown_ms
     race.ends_at = race.starts_at + room.options.time_limit_s * 1000
 
 
@@ -86,7 +87,8 @@ def begin_race_if_due(room: Room, now: int) -> None:
 
 def advance(room: Room, now: int) -> None:
     """Applies the time-outs, the finish and the effects of absences that have fallen due."""
-    if room.state == "racing":
+    pausing.resume_if_due(room, now)
+    if room.state == "racing" and room.race.paused_at is None:
         _run_race(room, now)
     _mind_absences(room, now)
     waiting_list.fill_seats(room)
@@ -126,6 +128,8 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
         due.append(now + ATTENDANCE_CHECK_MS)
     if race.state == "countdown":
         due.append(race.starts_at)
+    elif race.paused_at is not None:
+        due.append(race.paused_at + pausing.LONGEST_PAUSE_MS)
     elif race.state == "racing":
         assert race.ends_at is not None
         due.append(race.ends_at if now < race.ends_at else race.ends_at + BOT_OVERTIME_MS)

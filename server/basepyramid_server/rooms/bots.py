@@ -54,7 +54,7 @@ class BotRunner:
             names = await self._services.players.names(people)
             await self._updater.change(code, partial(seating.rename, names=names))
         seats = [seat for seat in room.playing() if seat.house or seat.score.rewinding]
-        if not seats:
+        if not seats or room.race.paused_at:
             return
         made = {seat.player: stored.moves(seat.player) for seat in seats}
         horizon_ms, has_moved = bot_pace.horizon_ms(room, now), False

@@ -107,7 +107,7 @@ def _move_of(action: Action, *cards: Card) -> Move:
 
 def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
     """Gives a legal move, ready to store; or None for a resent one, which is answered here."""
-    if viewer.own_board:
+    if viewer.own_board and not feed.replica.room.race.paused_at:
         cursor, permit = viewer.own_board
         is_next = asked.seq == cursor.seq + 1 and asked.race in (None, cursor.race)
         if is_next and not cursor.rewinding:
@@ -135,6 +135,8 @@ def _check(asked: Asked, viewer: Viewer, feed: RoomFeed) -> PendingMove | None:
         return None
     if not seat.playing:
         raise Refusal(Code.NOT_PLAYING, t("Your race is over."))
+    if room.race.paused_at:
+        raise Refusal(Code.NOT_PLAYING, t("This run is paused."))
     if cursor.rewinding:
         why = t("You are stuck. A lifeline will take you back in a moment.")
         raise Refusal(Code.NOT_PLAYING, why)

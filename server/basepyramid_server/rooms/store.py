@@ -128,7 +128,7 @@ class RoomStore(Store):
         arguments += [passing, len(guessed_logs)]
         for player, log in guessed_logs.items():
             arguments += [keys.moves_field(player), log]
-        for seat in room.playing():
+        for seat in room.playing() if race.paused_at is None else ():
             arguments += [keys.gate_field(seat.player), seat.holder]
         names = [*_keys(code, race.id), keys.pulse(keys.shard_of(code))]
         n: int | None = await self._database.run("save_room", names, *arguments)

@@ -267,7 +267,7 @@ class RoomUpdater:
         passing = b""
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
-            if not room.options.countdown_s:  # it is announced, but needs no write of its own
+            if not room.countdown_ms:  # it is announced, but needs no write of its own
                 timing.advance(room, stored.now)
                 passing = pack_room(room)
                 timing.begin_race_if_due(room, stored.now)

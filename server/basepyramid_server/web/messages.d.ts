@@ -82,7 +82,7 @@ export interface Review { type: "review"; race: string; player: string; verdict:
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; lifelines?: number | null; house?: boolean; level?: string | null; removed?: boolean; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; challenge?: string | null; apart?: boolean; open?: boolean; held?: boolean; helped?: boolean; you?: Situation | null; make_up?: boolean; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; challenge?: string | null; apart?: boolean; open?: boolean; held?: boolean; helped?: boolean; can_pause?: boolean; paused_at_ms?: number | null; you?: Situation | null; make_up?: boolean; id?: number | string | null; }
 export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
 export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing" | "waiting" | null; outcome: Outcome | null; id?: number | string | null; }
@@ -90,6 +90,7 @@ export interface Standings { type: "standings"; tournament: string; total: numbe
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface Trap { type: "trap"; day: string; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
 export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; public_url?: string | null; language?: string | null; version?: string | null; id?: number | string | null; }
+export interface GivenMove { action: "draw" | "pair" | "recycle"; cards?: Array<string> | null; }
 export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Standings | Tournament | Tournaments | Trap | Welcome;
 export interface Requests {
   about: { id?: number | string | null; };
@@ -101,11 +102,11 @@ export interface Requests {
   challenge: { challenge: string; id?: number | string | null; };
   challenges: { id?: number | string | null; };
   clubs: { acknowledge?: string | null; id?: number | string | null; };
-  configure: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
-  create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
+  configure: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number | null; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
+  create: { seats?: number; seed?: string | null; deck?: string | Array<string> | null; variant?: string; time_limit_s?: number; countdown_s?: number | null; finish_window_s?: number; public?: boolean; play?: boolean; watching?: "delayed" | "live" | "progress"; bots?: number; bot_level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; grade?: "easy" | "hard" | "medium" | null; first_to?: number | null; generated_names?: boolean; lifelines?: number; open?: boolean; id?: number | string | null; };
   create_challenge: { race: string; id?: number | string | null; };
   create_club: { name: string; id?: number | string | null; };
-  create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; local_start?: string | null; id?: number | string | null; };
+  create_tournament: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number | null; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; local_start?: string | null; id?: number | string | null; };
   daily: { make_up?: boolean; id?: number | string | null; };
   day: { day?: string | null; id?: number | string | null; };
   export: { token?: string | null; id?: number | string | null; };
@@ -137,6 +138,7 @@ export interface Requests {
   next_deal: { tournament: string; id?: number | string | null; };
   outlooks: { race: string; id?: number | string | null; };
   pacers: { id?: number | string | null; };
+  pause: { paused?: boolean; id?: number | string | null; };
   ping: { id?: number | string | null; };
   play_tournaments: { play?: boolean; id?: number | string | null; };
   practice: { day?: string | null; id?: number | string | null; };
@@ -155,7 +157,7 @@ export interface Requests {
   resign: { id?: number | string | null; };
   result_seen: { race: string; id?: number | string | null; };
   results: { id?: number | string | null; };
-  retry: { race: string; seq?: number; player?: string | null; id?: number | string | null; };
+  retry: { race: string; seq?: number; player?: string | null; moves?: Array<GivenMove>; id?: number | string | null; };
   review: { race: string; player?: string | null; id?: number | string | null; };
   rooms: { id?: number | string | null; };
   seat: { room: string; race?: string | null; id?: number | string | null; };
@@ -216,6 +218,7 @@ export interface Answers {
   next_deal: Room;
   outlooks: Outlooks;
   pacers: Pacers;
+  pause: Room;
   ping: Pong;
   play_tournaments: Tournaments;
   practice: Room;

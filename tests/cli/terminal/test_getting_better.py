@@ -18,7 +18,7 @@ async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
     await race_in(terminal)
     await terminal.client.resign()
     await terminal.pause()
-    await terminal.click("again, with lifelines")
+    await terminal.click("new deal, with lifelines")
     await terminal.shows("●●●")
     await terminal.play(GAME)
     await terminal.shows("Stuck: ")

@@ -16,8 +16,6 @@ async def node(node_at):
 
 
 async def start(terminal, node):
-    await terminal.shows("Starting in")
-    await skip(node, 3)
     await terminal.shows("pass 1/3")
 
 

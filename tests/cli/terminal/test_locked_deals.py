@@ -5,7 +5,7 @@ import pytest
 from basepyramid_server.race.names.naming import generated_name
 from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.challenges import play_apart
-from tests.support.clock import go_to, skip
+from tests.support.clock import go_to
 from tests.support.decks import WON, careless_game
 from tests.support.league import join_club, play_daily
 from tests.support.own_site import KEY, call, member
@@ -32,8 +32,6 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     game, losing_seq = careless_game("1")
     await terminal.press("d")
     await terminal.click("s  Start")
-    await terminal.shows("Starting in")
-    await skip(node, 3)
     await terminal.shows("pass 1/3")
     await terminal.play({"moves": game["moves"][:losing_seq]})
     await terminal.press("q", "y")

@@ -27,7 +27,7 @@ async def test_race_that_nobody_cleared_offers_lifelines_and_one_leads_to_a_clea
     await tab.has_board()
     await bob.ask("resign")
     await tab.resign()
-    await tab.press("Again, with lifelines")
+    await tab.press("New deal, with lifelines")
     await bob.expect("room", lifelines=3, state="waiting", where=lambda r: r["players"][0]["ready"])
     bob.unread.clear()
     await bob.ask("ready")

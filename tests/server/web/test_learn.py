@@ -145,10 +145,10 @@ async def test_newcomer_plays_the_guided_deal_and_each_lesson_and_races_novice(
         await tab.shows(puzzle["right"]["words"])
         while await after_a_frame(tab, "data-state") == "playing":
             await tab.press("Hint")
-            advised = await tab.page.locator("button.advised:not(.gone, .copy)").all()
-            cards = [await card.get_attribute("data-card") for card in advised]
-            action = await after_a_frame(tab, "data-advised")
-            await make(tab, " ".join(cards) or action)
+            for button in await tab.page.locator(
+                "button.advised:not(.gone, .copy)"
+            ).element_handles():
+                await button.click()
         await tab.shows(lesson["moral"])
         await fits(tab)
     await tab.press("Finish")

@@ -40,7 +40,10 @@ def draw_board(
     playable: bool = False,
     selected: Collection[Card] = (),
 ) -> list[Text]:
-    """Draws a board. A playable one shows each exposed card's key, and can be clicked."""
+    """Draws a board. A playable one shows each exposed card's key, and can be clicked.
+
+    `selected` has the cards to mark, and `draw` or `recycle` to mark that button.
+    """
     return _Painter(board, theme, size, playable, selected).paint()
 
 
@@ -112,8 +115,9 @@ class _Painter:
             if not board.stock.count:
                 label, key = f"{theme.key('r')}: recycle", "recycle"
                 x, y = (x, y + 3) if self.base else (x - 12, y)
+            style = theme.style("selected" if key in self.selected else "title", key)
             for row, line in enumerate(["", label, ""], start=y):
-                self._put(x, row, line.center(12), theme.style("title", key))
+                self._put(x, row, line.center(12), style)
 
     def _pile(self, x: int, y: int, number: int, pile: Pile, key: str) -> None:
         width, height = self.size.card_width, CARD_HEIGHT if self.base else self.size.base_height

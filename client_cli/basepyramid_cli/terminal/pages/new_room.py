@@ -179,7 +179,7 @@ class PracticePage(NewRoomPage):
         self.shell.warns = options.pop("warns")
 
         async def create() -> None:
-            room = await self.client.create(seats=1, countdown_s=0, time_limit_s=3600, **options)
+            room = await self.client.create(seats=1, time_limit_s=3600, **options)
             self.shell.practice_room = room.room
 
         actions.start_at_once(self.shell, create())

@@ -66,10 +66,13 @@ class RacePage(RoomPage):
 
     def body(self) -> list[Text]:
         state = self.client.state
-        if board := state.board:
+        if self.room.paused_at_ms:
+            words = self.text(f"  Paused. Press {self.theme.key('p')} to resume.  ", "cursor")
+            table = [*[Text()] * 9, text.centred(words, FULL.width)]
+        elif board := state.board:
             picked, hint = self._input.picked, self._current_hint()
             marked = hint.move if hint else state.mistake if not state.unanswered else None
-            selected = [picked] if picked else marked.cards if marked else []
+            selected = [picked] if picked else (marked.cards or [marked.action]) if marked else []
             table = draw_board(board, self.theme, FULL, playable=True, selected=selected)
         else:
             table = [text.centred(line, FULL.width) for line in self._before_the_deal()]
@@ -129,6 +132,7 @@ class RacePage(RoomPage):
         hint = Key("t", "hint", self._ask_hint)
         undo = Key("u", "undo", self.client.undo)
         warn = Key("w", "no warning" if self.shell.warns else "warn", self._switch_warning)
+        pause = Key("p", "pause", lambda: self.client.pause(not self.room.paused_at_ms))
         keys = [
             Key("letters", "" if self.room.can_undo else "pick", None),
             Key(card_keys.DRAW_KEY, "draw", None),
@@ -136,6 +140,7 @@ class RacePage(RoomPage):
             *([Key("escape", "" if self.room.hints else "unpick", None)] if racing else []),
             *([hint] if self.room.hints else []),
             *([undo] if self.room.can_undo else []),
+            *([pause] if racing and self.room.can_pause else []),
             *([warn] if self._is_practice() else []),
             *([Key("q", "resign", self._resign)] if racing else self.leave_keys()),
             *(people_keys(self, "f2") if self.can("manage") else []),
@@ -172,7 +177,8 @@ class RacePage(RoomPage):
         self._check_board()
 
     def _can_move(self) -> bool:
-        return self.client.state.racing and not self.client.state.rewinding
+        state = self.client.state
+        return state.racing and not (state.rewinding or self.room.paused_at_ms)
 
     def _is_practice(self) -> bool:
         """A warning bars a best time, so one chosen for practice holds nowhere else."""

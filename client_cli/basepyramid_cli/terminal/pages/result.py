@@ -157,6 +157,9 @@ class ResultPage(RoomPage):
                     is_first = line.place == 1 and len(result.standings) > 1
                     label = "could it be cleared?" if is_first else "what lost it?"
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
+            if self._own_line(result) and self.room.kind != "practice":
+                again = partial(self.client.retry, result.race)
+                keys.append(Key("s", "same deal", lambda: actions.practise(shell, again)))
             toggle = "standings" if self._pair else "boards"
             if any(line.left for line in result.standings):
                 keys.append(Key("t", toggle, lambda: self._toggle(result)))
@@ -197,7 +200,7 @@ class ResultPage(RoomPage):
         if self.can("options"):
             keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
             if state.result and self._could_use_lifelines(state.result):
-                keys.append(Key("f", "again, with lifelines", self._rematch_with_lifelines))
+                keys.append(Key("f", "new deal, with lifelines", self._rematch_with_lifelines))
             if len(room.players) == 2 and any(one.level for one in room.players):
                 keys.append(Key("b", "next bot", lambda: shell.show(BotsPage(shell))))
         return keys

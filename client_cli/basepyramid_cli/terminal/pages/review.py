@@ -12,6 +12,7 @@ from basepyramid_cli.terminal.ui.page import Key, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client import Client
 from basepyramid_protocol import BoardView, Refusal, events
+from basepyramid_protocol.requests import GivenMove
 
 COLUMN = COMPACT.width + 5
 
@@ -61,7 +62,10 @@ class ReviewPage(FetchedPage[events.Review]):
     def bindings(self) -> list[Key]:
         if (review := self.data) is None:
             return [Key("r", "ask again", self.refresh), *self.back_keys()]
-        again = partial(self.client.retry, review.race, review.board.seq, review.player)
+        # A cleared board leaves nothing to try, so its last move is left to make.
+        stepped = review.line[:-1][: self._step]
+        moves = tuple(GivenMove(one.action, list(one.cards)) for one in stepped)
+        again = partial(self.client.retry, review.race, review.board.seq, review.player, moves)
         word = "try again from here" if review.line else "try again"
         if review.withheld:
             word = "try again, with no help"

@@ -86,7 +86,7 @@ class RoomPage(Page):
         room, watching = self.room, self.client.state.presence.spectators
         parts = [f"{watching} watching"] if watching else []
         if room.state == "racing" and room.starts_at_ms and room.ends_at_ms:
-            now = self.client.now_ms()
+            now = room.paused_at_ms or self.client.now_ms()
             parts.append(f"{text.clock(room.ends_at_ms - now + 999)} to go")
             parts.append(f"time {text.clock(now - room.starts_at_ms)}")
         names = {

@@ -53,6 +53,7 @@ async def retry(caller: Caller, asked: requests.Retry) -> None:
     (record, steps), access = await open_race(caller, asked.race, "retry")
     run = steps[finisher_meant(record, asked.player, caller.player).player]
     head_start = (*record.head_start, *Line(step.move for step in run[: asked.seq]).moves)
+    head_start += tuple(one.as_move() for one in asked.moves)
     if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
         raise bad_input(t("That run had ended by then. Give an earlier `seq`."))
     await caller[Membership].practise(_deal(record, access)._replace(head_start=head_start))

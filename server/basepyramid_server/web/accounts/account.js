@@ -10,10 +10,8 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { copy, dialog, download } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
-import { DAY_MS } from "../ui/words.js";
 
 const TOKENS_ASKED = 16;
-const OFFER_AGAIN_MS = 14 * DAY_MS;
 
 /** Makes a recovery code, and shows it. @param {Client} client */
 export async function showRecoveryCode(client) {
@@ -32,7 +30,7 @@ export async function showRecoveryCode(client) {
   ]);
 }
 
-/** Offers a recovery code to a player who has much to lose, and none yet. @param {Client} client @returns {View} */
+/** Offers a recovery code, once, to a player who has much to lose and none yet. @param {Client} client @returns {View} */
 export function recoveryOffer(client) {
   /** @type {M.Account | null} */
   let account = null;
@@ -45,14 +43,12 @@ export function recoveryOffer(client) {
     const { much_to_lose, has_recovery } = await client.ask("account", { stakes: false });
     if (much_to_lose && !has_recovery && !isMember(client.player))
       account = await client.ask("account");
+    if (account?.stakes.length) remember("offered", "yes");
   }
   function decline() {
-    remember("offered", String(Date.now()));
     account = null;
   }
-  if (Date.now() > (Number(recall("offered")) || 0) + OFFER_AGAIN_MS) {
-    look().catch(() => {});
-  }
+  if (!recall("offered")) look().catch(() => {});
   return () =>
     account &&
     account.stakes.length > 0 &&

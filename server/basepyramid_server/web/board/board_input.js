@@ -76,6 +76,11 @@ export class BoardInput {
     this.#give({ kind: "unpick" });
   }
 
+  async switchPause() {
+    const { room, racing } = this.#client.state;
+    if (room?.can_pause && racing) await this.#client.ask("pause", { paused: !room.paused_at_ms });
+  }
+
   /** Shows some news under the board, for a few seconds. @param {Child} words */
   tell(words) {
     this.#news = { words, until: performance.now() + NEWS_MS };
@@ -142,7 +147,7 @@ export class BoardInput {
       remember("taught", "yes");
     }
     this.#left = board.left;
-    this.#view.show(board, inputs.picked, this.#advice?.move?.cards);
+    this.#view.show(board, inputs.picked, this.#advice?.move);
     this.#view.markMove("mistaken", this.#answered?.mistake);
     this.#view.markCards("needed", this.#answered?.reason_cards);
     this.element.classList.toggle("paused", state.rewinding);
@@ -179,6 +184,7 @@ export class BoardInput {
     } else if (input) this.#give(input);
     else if (key === "t") this.hint();
     else if (key === "u") this.#client.undo();
+    else if (key === "p") this.switchPause();
     else if (key === "i") this.#tellHowItStands();
     else if (key === "?") showHelp(this.#client.state.room);
     else return;

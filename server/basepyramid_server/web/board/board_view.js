@@ -1,5 +1,6 @@
 // A board on the screen. Its cards stay the same elements from move to move, so they can animate.
 
+/** @import { Move } from "../net/board.js" */
 /** @import { Input } from "../net/inputs.js" */
 import { canRecycle, DECK, isBase, isExposed, PASSES } from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";
@@ -89,8 +90,8 @@ export class BoardView {
     }
   }
 
-  /** @param {M.Board} board @param {string | null} [picked] @param {string[]} [advised] */
-  show(board, picked = null, advised = []) {
+  /** @param {M.Board} board @param {string | null} [picked] @param {M.PlainMove | Move | null} [advised] */
+  show(board, picked = null, advised = null) {
     if (this.#shown?.race !== board.race) this.#lay(board);
     const focused = document.activeElement;
     board.tableau.forEach((card, slot) => {
@@ -104,7 +105,7 @@ export class BoardView {
     for (const element of this.#cards()) {
       if (element.dataset.key) set(element, "data-label", labelOf(element.dataset.key));
     }
-    this.markCards("advised", advised);
+    this.markMove("advised", advised);
     patch(this.#passes, t("Pass {pass}/{passes}", { pass: board.pass, passes: PASSES }));
     const inPlay = [board.stock, ...board.waste].reduce(
       (sum, pile) => sum + pile.count,
@@ -132,12 +133,15 @@ export class BoardView {
   }
 
   /**
-   * Ring the cards of a move, or the stock if it draws or recycles. Call it after `show`.
-   * @param {"advised" | "mistaken"} ring @param {M.PlainMove | null} [move]
+   * Ring the cards of a move, or else its button, or the stock on a board that has none. Call it after `show`.
+   * @param {"advised" | "mistaken"} ring @param {M.PlainMove | Move | null} [move]
    */
   markMove(ring, move) {
     this.markCards(ring, move?.cards);
-    if (move && move.action !== "pair") this.#piles[0]?.card.classList.add(ring);
+    this.#draw.classList.toggle(ring, move?.action === "draw");
+    this.#recycle.classList.toggle(ring, move?.action === "recycle");
+    if (move && move.action !== "pair" && !this.#isPlayable)
+      this.#piles[0]?.card.classList.add(ring);
   }
 
   /** Rings some cards. Call it after `show`. @param {"advised" | "mistaken" | "needed"} ring @param {string[]} [cards] */

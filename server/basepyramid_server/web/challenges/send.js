@@ -11,7 +11,7 @@ import { within } from "../ui/timers.js";
 import { boast, entryOf } from "./words.js";
 
 /** For a result that can be a challenge. @param {PageContext} context @param {M.Room} room As it was in that race. @param {M.Result} result */
-export function challengeButton(context, room, { race, seed, standings }) {
+export function challengeButton(context, room, { race, seed, standings }, kind = "") {
   const { client } = context;
   const isSecret = !seed && Boolean(room.day || room.round || room.apart);
   const hasRun = standings.some((line) => line.player === client.player);
@@ -20,7 +20,7 @@ export function challengeButton(context, room, { race, seed, standings }) {
     if (await hasName(context))
       await passOn(context, await client.ask("create_challenge", { race }));
   }
-  return button([icon("share"), t("Challenge a friend")], send);
+  return button([icon("share"), t("Challenge a friend")], send, kind);
 }
 
 /** For a host who is alone in a room that others can be invited to. @param {PageContext} context */

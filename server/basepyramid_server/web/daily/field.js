@@ -58,7 +58,8 @@ function moveWords({ move, passed }) {
 
 /** The field's costliest move. While the deal still counts, it is the player's own losing move. @param {Client} client @param {DayState} state @returns {View} */
 export function losingMove(client, state) {
-  const [own, trap] = [ownMistake(client), theTrap(client)];
+  const own = ownMistake(client);
+  const trap = theTrap(client, own);
   return () => {
     const { day } = state;
     if (day?.attempt !== "finished") return null;
@@ -91,8 +92,12 @@ function ownMistake(client) {
   };
 }
 
-/** Asks the solver at first, and again when more have lost. @param {Client} client @returns {(day: M.Day) => Child} */
-function theTrap(client) {
+/**
+ * Asks the solver at first, and again when more have lost.
+ * @param {Client} client @param {(day: M.Day) => Child} otherwise If no move caught two players.
+ * @returns {(day: M.Day) => Child}
+ */
+function theTrap(client, otherwise) {
   /** @type {M.Trap | undefined} */
   let trap;
   let askedFor = "";
@@ -106,7 +111,8 @@ function theTrap(client) {
   }
   return (day) => {
     ask(day);
-    if (!trap?.move || trap.day !== day.day) return null;
+    if (trap?.day !== day.day) return null;
+    if (!trap.move || trap.races.length < 2) return otherwise(day);
     const { races, reviewed, lost, move, passed } = trap;
     const own = races.find((race) => race === day.outcome?.race);
     const count = races.length;

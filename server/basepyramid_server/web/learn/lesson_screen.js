@@ -42,7 +42,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
   context.show(lesson.title, "game", () =>
     h(
       "div",
-      { class: "lesson", "data-state": run.state, "data-advised": table.marked?.action },
+      { class: "lesson", "data-state": run.state },
       h(
         "div",
         "lesson-top",

@@ -91,7 +91,7 @@ export class LessonTable {
   }
 
   #show() {
-    this.#view.show(this.#run.board, this.picked, this.marked?.cards);
+    this.#view.show(this.#run.board, this.picked, this.marked);
     this.#view.markCards("mistaken", this.#run.blamed);
   }
 

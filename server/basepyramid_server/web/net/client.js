@@ -154,7 +154,7 @@ export class Client {
 
   /** Act on a tap or a key, as soon as the cards that it needs are known. @param {Input} input */
   input(input) {
-    if (!this.state.racing || this.state.rewinding) return;
+    if (!this.state.racing || this.state.rewinding || this.state.room?.paused_at_ms) return;
     this.inputs.add(input);
     this.#saveUnsent();
   }

@@ -20,10 +20,14 @@ export async function reviewPage(context) {
   const asked = { race: context.name, player: context.query.get("player") };
   const review = await context.client.ask("review", asked);
   const { race, player, board, line, verdict, mistake, withheld } = review;
-  const retry = url("retry", { race, player, seq: board.seq });
   const replay = link(`replay/${race}`, t("Watch the replay"));
-  const again = (/** @type {string} */ label) =>
-    link(retry, withheld ? t("Try again, with no help") : label, "button primary");
+  /** @param {string} label @param {M.RecordedMove[]} stepped The moves of the win that are on show. */
+  function again(label, stepped = []) {
+    const moves = stepped.map(({ action, cards }) => cards.join(" ") || action).join();
+    const path = url("retry", { race, player, seq: board.seq, moves });
+    const traits = { href: path, class: "button primary" };
+    return h("a", traits, withheld ? t("Try again, with no help") : label);
+  }
   if (!line.length && !mistake) {
     const picture = verdict === "cleared" ? "trophy" : "cards";
     const title = t("No losing move to show");
@@ -33,7 +37,7 @@ export async function reviewPage(context) {
       notice(picture, title, review.summary, again(t("Play this deal")), replay),
     );
   }
-  const { table, stepper } = walkThrough(review, context.signal);
+  const { table, stepper, stepped } = walkThrough(review, context.signal);
   context.show(t("Review"), "spread", () => [
     h(
       "section",
@@ -41,7 +45,7 @@ export async function reviewPage(context) {
       h("h1", {}, review.headline || review.summary),
       table,
       h("div", { class: "review-step", role: "status" }, stepper()),
-      mainButtons(again(t("Try again from here"))),
+      mainButtons(again(t("Try again from here"), stepped())),
       withheld && smallPrint(withheld),
     ),
     h("div", "stack tight centred faint small-print", footnotes(review), replay),
@@ -90,7 +94,9 @@ function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }
   const press = (event) => event.altKey || step({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0);
   addEventListener("keydown", press, { signal });
   step(0);
-  return { table: view.element, stepper };
+  // A cleared board leaves nothing to try, so its last move is left to make.
+  const stepped = () => line.slice(0, Math.max(0, Math.min(at, line.length - 1)));
+  return { table: view.element, stepper, stepped };
 }
 
 /** @param {M.Review} review */

@@ -1,5 +1,6 @@
 // Addresses that start something, and then give way to its room.
 
+import { moveOf } from "../learn/lesson_board.js";
 import { remember } from "../net/saved.js";
 import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
@@ -36,7 +37,7 @@ export const practicePage = launching(async (context) => {
   const { client, query } = context;
   if (query.get("day")) return client.ask("practice", { day: query.get("day") });
   const { room } = await client.ask("create", {
-    ...{ seats: 1, countdown_s: 0, time_limit_s: 3600 },
+    ...{ seats: 1, time_limit_s: 3600 },
     variant: query.get("variant") ?? "base",
     grade: /** @type {"easy" | null} */ (query.get("grade")),
     lifelines: Number(query.get("lifelines")),
@@ -52,7 +53,8 @@ export const ghostPage = launching(({ client, query }) => {
 
 export const retryPage = launching(({ client, query }) => {
   const [race, seq] = [query.get("race") ?? "", Number(query.get("seq"))];
-  return client.ask("retry", { race, seq, player: query.get("player") });
+  const moves = query.get("moves")?.split(",").map(moveOf);
+  return client.ask("retry", { race, seq, player: query.get("player"), moves });
 });
 
 /** @param {PageContext} context */

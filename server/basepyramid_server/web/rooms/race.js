@@ -7,8 +7,9 @@ import { pairs, showHelp } from "../board/rules.js";
 import { followPacers } from "../challenges/pacers.js";
 import { apartWords } from "../challenges/words.js";
 import { celebrate } from "../ui/confetti.js";
-import { iconButton } from "../ui/controls.js";
+import { button, iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { agreesTo, announce, toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
@@ -43,6 +44,12 @@ export function race(context, signal) {
       dealing(room.variant),
       h("p", { class: "seconds", "aria-live": "assertive" }, beat),
     ];
+    const paused = h(
+      "div",
+      "on-pause",
+      h("h2", {}, t("Paused")),
+      button([icon("play"), t("Resume")], () => input.switchPause(), "primary large"),
+    );
     const message = input.message() ?? ((!board && apartWords(room)) || pairs());
     return [
       h(
@@ -53,13 +60,17 @@ export function race(context, signal) {
         room.hints && iconButton("hint", t("Hint"), () => input.hint()),
         room.can_undo &&
           iconButton("undo", t("Undo"), () => client.undo(), { "data-repeats": true }),
+        room.can_pause &&
+          client.isPlaying &&
+          !room.paused_at_ms &&
+          iconButton("pause", t("Pause"), () => input.switchPause()),
         iconButton("help", t("Help"), () => showHelp(room, () => peopleButton(client))),
         mayCallOff(room)
           ? iconButton("close", t("Leave"), () => client.ask("leave"))
           : client.isPlaying && iconButton("flag", t("Resign"), () => resign(client, room, signal)),
       ),
       rivals(racers(room), client.player, room.cards, leader),
-      h("div", "field", board ? input.element : countdown),
+      h("div", "field", room.paused_at_ms ? paused : board ? input.element : countdown),
       h("div", "message", client.isPlaying ? message : t("The result comes in a moment.")),
     ];
   }
@@ -128,7 +139,7 @@ export function race(context, signal) {
 
 /** @param {Client} client @param {M.Room} room */
 function timesOf({ connection }, room) {
-  const [now, start] = [connection.now(), room.starts_at_ms ?? 0];
+  const [now, start] = [room.paused_at_ms ?? connection.now(), room.starts_at_ms ?? 0];
   return { elapsed: now - start, toGo: (room.ends_at_ms ?? 0) - Math.max(now, start) + 999 };
 }
 

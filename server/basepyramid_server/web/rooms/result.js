@@ -41,6 +41,10 @@ export function result(context) {
     const review = isFirst ? t("Could it be cleared?") : t("What lost it?");
     const caveats = sentences(...caveatsOf(raced, ended));
     const mayReview = Boolean(mine?.left) && !isUnaidedPractice(raced);
+    const sameDeal = (/** @type {string} */ kind) =>
+      mine &&
+      raced.kind !== "practice" && // whose "Play again" is this
+      link(url("retry", { race }), t("Same deal again"), kind);
     const mayReplay = mine || ended.seed || !raced.tournament;
     const shareReplay = () =>
       share(t("Watch my race. It shows the solution."), publicLink(client, `replay/${race}`));
@@ -49,20 +53,23 @@ export function result(context) {
         ended,
         client.player,
         honour && h("p", "honour", icon("star"), honour),
-        daily?.(),
         h("p", { role: "status", class: "good" }, whoIsWhere(client, room, ended)),
         raced.apart && h("p", {}, apartWords(raced)),
         profile && recordsAgainst(standings, profile),
         mainButtons(
           nextSteps(client, raced, room, ended, profile),
-          challengeButton(context, raced, ended),
+          mayReview && link(`review/${race}`, [icon("hint"), review]),
+          Boolean(mine?.left) && sameDeal("button"),
+          !mine?.left && challengeButton(context, raced, ended),
         ),
+        daily?.(),
       ),
       panel(
         standings.length > 1 && standingsTable(standings, client.player),
         caveats.some(Boolean) && smallPrint(caveats),
         buttonRow(
-          mayReview && link(`review/${race}`, [icon("hint"), review], "chip"),
+          mine?.left ? challengeButton(context, raced, ended, "chip") : sameDeal("chip"),
+          lifelinesButton(client, room, ended),
           mayReplay && link(`replay/${race}`, [icon("play"), t("Replay")], "chip"),
           mine &&
             raced.can_rematch &&
@@ -111,7 +118,7 @@ function caveatsOf(room, { standings, custom }) {
       (room.rated
         ? t("An outage interrupted this race, so it is unrated.")
         : t("An outage interrupted this race.")),
-    room.helped && t("A run with a hint, a warning or an undo sets no best time."),
+    room.helped && t("A run with a hint, a warning, an undo or a pause sets no best time."),
     isUnaidedPractice(room) && t("This deal still counts, so it has no hints and no review yet."),
     custom && room.kind !== "practice" && t("This deal was chosen, and not picked by the server."),
   ];
@@ -188,14 +195,16 @@ function nextSteps(client, raced, room, { race, standings }, profile) {
     : mine && raced.kind === "quick" && link("quick", t("New rival"), "button primary");
   const word =
     raced.seats === 1 ? t("New deal") : raced.rated ? t("Rematch, unrated") : t("Rematch");
+  return [button(word, rematch, onward ? "" : "primary"), onward];
+}
+
+/** For a host whose race nobody cleared. @param {Client} client @param {M.Room} room @param {M.Result} result */
+function lifelinesButton(client, room, { standings }) {
   const nobodyCleared = standings.every((line) => line.left) && room.lifelines === 0;
-  async function withLifelines() {
+  if (!(nobodyCleared && client.seated && client.state.can("options"))) return null;
+  async function reopen() {
     await reopenWith(client, { lifelines: USUAL_LIFELINES });
     await client.ask("ready");
   }
-  return [
-    button(word, rematch, onward ? "" : "primary"),
-    onward,
-    state.can("options") && nobodyCleared && button(t("Again, with lifelines"), withLifelines),
-  ];
+  return button(t("New deal, with lifelines"), reopen, "chip");
 }

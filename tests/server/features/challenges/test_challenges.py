@@ -75,6 +75,7 @@ async def test_helped_run_and_locked_deal_cannot_be_sent(ann, node):
     assert (await ann.ask("create_challenge", race=daily["race"]))["type"] == "challenge"
 
 
+@pytest.mark.usefixtures("slow_start")
 async def test_attempt_is_spent_only_when_the_cards_are_shown_and_resumes(
     ann, bob, node, twin, dial
 ):
@@ -115,6 +116,7 @@ async def test_pacers_are_the_sender_and_the_leader_and_cost_no_writes(ann, bob,
     assert not [name for name in store.hkeys(keys.room(room["room"])) if b"moves" in name]
 
 
+@pytest.mark.usefixtures("slow_start")
 async def test_no_route_gives_a_card_seed_or_race_to_one_who_may_still_take_it(
     ann, bob, cat, node, dial, store, deals
 ):
@@ -242,6 +244,7 @@ async def test_two_people_keep_going_by_sending_back(ann, bob, cat, node):
     assert await versus(ann, bob) == (1, 1, 0)
 
 
+@pytest.mark.usefixtures("slow_start")
 async def test_full_table_takes_no_more_but_an_abandoned_claim_frees_its_place(
     ann, bob, cat, node, monkeypatch
 ):

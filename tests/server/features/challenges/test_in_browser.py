@@ -25,10 +25,9 @@ async def node(new_node, deals):
 
 
 async def race(tab, node, moves):
-    """Plays from the countdown: this many of the moves that win, and then resigns."""
-    await expect(tab.page.locator(".seconds")).to_be_visible()
-    await skip(node, 3)
+    """Plays this many of the moves that win, and then resigns."""
     await tab.has_board()
+    await skip(node, 3)
     await tab.play(WON["moves"][:moves])
     if moves is not None:
         await tab.has_left(WON["moves"][moves - 1]["left"])
@@ -88,7 +87,7 @@ async def test_two_people_who_are_never_online_together_play_three_challenges_fr
     await ann.shows("Bob beat you")
     await ann.press("Bob sent one back")
     await ann.press("Start")
-    await expect(ann.page.locator(".seconds")).to_be_visible()
+    await ann.has_board()
     await ann.page.reload()
     await skip(node, 3)
     await ann.has_board()
@@ -141,9 +140,8 @@ async def test_result_is_sent_and_its_sender_hears_on_any_page(
     await tab.shows("Can you clear it faster?")
     await tab.audit("challenge-invitation")
     await tab.press("Start")
-    await expect(tab.page.locator(".seconds")).to_be_visible()
-    await skip(node, 3)
     await tab.has_board()
+    await skip(node, 3)
     await expect(tab.page.locator(".rivals li", has_text="Bob")).to_contain_text("cleared")
     await tab.audit("challenge-race")
     await tab.play(WON["moves"][:3])

@@ -15,8 +15,6 @@ async def node(node_at):
 
 
 async def make_a_pair_and_resign(terminal, node):
-    await terminal.shows("Starting in")
-    await skip(node, 3)
     await terminal.shows("pass 1/3")
     await terminal.press("a", "s", "q", "y")
 

@@ -73,6 +73,7 @@ async def test_abandoned_attempt_is_scored_as_it_stands(ann, bob, node):
     assert await until(lambda: table(bob)) == [(1, "Ann", 47)]
 
 
+@pytest.mark.usefixtures("slow_start")
 async def test_attempt_is_not_spent_before_the_cards_are_shown(ann, bob, node):
     room = await ann.ask("daily")
     await ann.ask("leave")
@@ -120,6 +121,7 @@ async def test_attempt_belongs_to_the_day_it_began_and_holds_it_open(
     assert (await ann.ask("profile"))["streak"] == 2
 
 
+@pytest.mark.usefixtures("slow_start")
 async def test_attempt_that_never_began_does_not_hold_its_day_open(ann, bob, node):
     await go_to(node, f"{DAY} 23:59")
     result = await play_daily(bob, node, moves=0)
