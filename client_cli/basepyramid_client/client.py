@@ -269,7 +269,13 @@ class Client(RequestMethods):
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
         request.id = request_id = next(self._ids)
         solving = isinstance(
-            request, requests.Review | requests.Hint | requests.Outlooks | requests.Trap
+            request,
+            requests.Review
+            | requests.Hint
+            | requests.Outlooks
+            | requests.Trap
+            | requests.RoundTrap
+            | requests.Show,
         )
         try:
             async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):

@@ -147,6 +147,9 @@ class State:
                 self.idle_until_ms = event.times_out_at_ms
             case events.Result():
                 self.result = event
+        # A series that goes on can change after a result, as when its leader is removed.
+        if self.room and self.result and self.result.series and not self.result.series_winner:
+            self.result.series = self.room.series
         if not self.racing or self.rewinding:
             self._unanswered, self.idle_until_ms = [], None
 

@@ -15,4 +15,5 @@ from basepyramid_protocol.events.replays import *
 from basepyramid_protocol.events.rooms import *
 from basepyramid_protocol.events.shared import *
 from basepyramid_protocol.events.tournaments import *
+from basepyramid_protocol.events.watch import *
 from basepyramid_protocol.fields import Event as Event

@@ -98,6 +98,7 @@ class Outlook(Event, tag="outlook"):
     seq: Annotated[int, doc("The verdict holds from the board after this move.")]
     verdict: Annotated[str, doc("`win`, `loss` or `unknown`.")]
     ms: Annotated[int, doc("The time of that move.")]
+    reason: Annotated[str | None, doc("A sentence on why that move lost, if simple.")] = None
 
 
 class Discards(Struct):

@@ -68,6 +68,9 @@ class Day(Event, tag="day"):
         bool, doc("Its deal still counts, so you are refused hints, a winning line and `trap`.")
     ] = False
     yesterday_race: Annotated[str | None, doc("Your attempt on the day before `today`.")] = None
+    running_day: Annotated[
+        str | None, doc("The day of a `running` attempt, which may have begun before midnight.")
+    ] = None
 
 
 class Recap(Event, tag="recap"):
@@ -85,10 +88,10 @@ class Recap(Event, tag="recap"):
 
 
 class Trap(Event, tag="trap"):
-    """The move that lost a day's deal for the most players, among those reviewed."""
+    """The move that lost a deal for the most players, among those reviewed."""
 
-    day: str
-    lost: Annotated[int, doc("How many on the leaderboard did not clear it.")]
+    day: Annotated[str | None, doc("Nil for a tournament's round.")]
+    lost: Annotated[int, doc("How many who were ranked did not clear it.")]
     reviewed: Annotated[int, doc("How many of those the solver decided: at most 20.")]
     races: Annotated[list[str], doc("The runs that this move lost, for `review`.")]
     move: Annotated[PlainMove | None, doc("Nil if no move lost any of them.")] = None

@@ -126,6 +126,7 @@ class Room(Event, tag="room"):
     ] = None
     you: Annotated[Situation | None, doc("If your `hello` said `guide`.")] = None
     make_up: Annotated[bool, doc("It is a `daily` that makes up a missed day.")] = False
+    series: Annotated[Series | None, doc("How a `first_to` series stands now.")] = None
 
 
 class Presence(Event, tag="presence"):

@@ -15,3 +15,4 @@ from basepyramid_protocol.requests.replays import *
 from basepyramid_protocol.requests.rooms import *
 from basepyramid_protocol.requests.shared import *
 from basepyramid_protocol.requests.tournaments import *
+from basepyramid_protocol.requests.watch import *

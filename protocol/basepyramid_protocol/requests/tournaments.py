@@ -32,6 +32,7 @@ OrganiserAction: TypeAlias = Literal[
     "pause",
     "resume",
     "end",
+    "end_round",
     "lock",
     "unlock",
     "stop_repeating",
@@ -147,7 +148,9 @@ class ManageTournament(Request, tag="manage_tournament"):
     tournament: TournamentCode
     action: OrganiserAction
     player: Annotated[Short | None, doc("For `remove`, and the actions after it.")] = None
-    round: Annotated[Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None, doc("For `strike`.")] = None
+    round: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] | None, doc("For `strike` and `end_round`.")
+    ] = None
 
 
 class NextDeal(Request, tag="next_deal"):
@@ -179,3 +182,12 @@ class Tournaments(Request, tag="tournaments"):
     `tournaments`."""
 
     public: Annotated[bool, doc("False lists only your own and your clubs'.")] = True
+    past_of: Annotated[Short | None, doc("A club of yours: its last ten finished, instead.")] = None
+
+
+class RoundTrap(Request, tag="round_trap"):
+    """Asks which move lost a finished `together` round for the most players. Like `review`, it
+    holds nothing up. Answer: `trap`."""
+
+    tournament: TournamentCode
+    round: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)]

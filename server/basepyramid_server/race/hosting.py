@@ -35,9 +35,14 @@ def race_of(asked: requests.Create, race: str) -> Race:
 
 def configure(room: Room, host: Guest, holder: str, asked: requests.Configure) -> None:
     _check_host(room, host.player)
-    _check_waiting(room)
-    _check_changeable(room)
     changes = {name: held for name, held in asdict(asked).items() if held is not UNSET}
+    only_stands_up = changes.keys() <= {"id", "play"} and asked.play is False
+    if not only_stands_up or room.seat_of(host.player):
+        _check_waiting(room)
+    _check_changeable(room)
+    if only_stands_up:  # the others' race is the same, so they stay ready
+        seating.stand_up(room, host.player)
+        return
     wanted = requests.Create(**_options_that_stay(room, changes) | changes)
     if wanted.first_to not in (None, room.options.first_to):
         standings.begin_series(room)
@@ -87,8 +92,11 @@ def kick(room: Room, host: str, player: str) -> None:
     seating.stand_up(room, player)
     room.kept_wins.pop(player, None)
     room.barred = [*room.barred, player][-MAX_BARRED:]
-    if (seat := room.seat_of(player)) and room.state == "racing":  # it stays, with their score
-        seat.forfeit, seat.wins = "removed", 0
+    if seat := room.seat_of(player):  # it stays until the rematch, with their score
+        if room.state == "racing":
+            seat.forfeit = "removed"
+        if standings.series_winner(room) != player:  # or the series is over anyway
+            seat.wins, seat.has_won = 0, False
 
 
 def hide_name(room: Room, host: str, player: str, hidden: bool) -> None:

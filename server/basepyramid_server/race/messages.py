@@ -4,7 +4,7 @@ from basepyramid_protocol import events
 from basepyramid_protocol.fields import fields_for
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
-from basepyramid_server.race import kinds, pausing, timing
+from basepyramid_server.race import kinds, pausing, standings, timing
 from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.room import Room, Seat
@@ -56,6 +56,7 @@ def room(room: Room, code: str) -> events.Room:
         apart=room.kind is kinds.APART,
         held=room.is_held,
         helped=race.hinted,
+        series=_series(room),
         can_pause=pausing.may_pause(room),
         paused_at_ms=race.paused_at,
         **fields_for(events.Room, options, "grade"),
@@ -87,6 +88,18 @@ def listing(room: Room, now: int) -> events.Listing:
         last_race=None if is_unshown else room.last_race,
         **fields_for(events.Listing, room.options),
     )
+
+
+def _series(room: Room) -> events.Series | None:
+    if not room.options.first_to:
+        return None
+    wins = standings.wins(room)
+    score = [
+        events.Tally(one.player, room.name_of(one), wins[one.player], room.hides(one))
+        for one in (*room.seats, *room.waiting_list)
+        if one.player in wins and one.player not in room.barred
+    ]
+    return standings.series_of(room.options.first_to, score)
 
 
 def _player(room: Room, seat: Seat, twins: set[str]) -> events.Player:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from basepyramid_protocol import events
 from basepyramid_protocol.cards import Move
 from basepyramid_server.game.line import Rewind
-from basepyramid_server.game.solver import Verdict
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.race.room import Played, Step
 
@@ -41,23 +40,20 @@ class OutlookTrack:
             moves.append(one.move)
         return moves
 
-    def answer(self, made: Sequence[Played | Step], moves: int, found: Verdicts) -> None:
-        """Takes the verdicts on a question of this many moves."""
+    def answer(
+        self, made: Sequence[Played | Step], moves: int, found: Verdicts, reason: str | None = None
+    ) -> None:
+        """Takes the verdicts on a question of this many moves, and why one of those lost."""
         for board in range(moves + 1):
-            self._record_verdict(
-                found.of(board), made[self.next_seq - 1].ms if self.next_seq else 0
-            )
+            verdict, seq = found.of(board), self.next_seq
+            if not self.changes or self.changes[-1].verdict != verdict:
+                ms, why = made[seq - 1].ms if seq else 0, reason if verdict == "loss" else None
+                self.changes.append(events.Outlook(self._race, self._player, seq, verdict, ms, why))
             self.next_seq += 1
         self._line = found.line if found.last_won == moves else ()
 
     def changes_up_to(self, seq: int) -> list[events.Outlook]:
         return [change for change in self.changes if change.seq <= seq]
-
-    def _record_verdict(self, verdict: Verdict, ms: int) -> None:
-        if not self.changes or self.changes[-1].verdict != verdict:
-            self.changes.append(
-                events.Outlook(self._race, self._player, self.next_seq, verdict, ms)
-            )
 
 
 def _is_same(one: Move, other: Move) -> bool:

@@ -16,7 +16,7 @@ from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.rating import Rating, rate
 from basepyramid_server.race.room import Forfeit, Room, Round, Seat, dealt_board
-from basepyramid_server.race.standings import places, series_winner
+from basepyramid_server.race.standings import places, series_of, series_winner
 
 # Hands can be quick for a few moves, so a shorter run than this has no pace.
 PACED_MOVES = 10
@@ -184,10 +184,7 @@ class Record(Struct, array_like=True):
             for player, wins, hidden in series.sat_out:
                 name = self.naming.name(player, names[player])
                 score.append(events.Tally(player, name, wins, hidden))
-            score.sort(key=lambda tally: -tally.wins)
-            leaders = [tally.player for tally in score if tally.wins == score[0].wins > 0]
-            leader = leaders[0] if len(leaders) == 1 else None
-            result.series = events.Series(series.first_to, leader, score)
+            result.series = series_of(series.first_to, score)
             result.series_winner = series.winner
         return result
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from basepyramid_protocol import events
 from basepyramid_server.race.room import Room, Seat
 
 
@@ -18,9 +19,9 @@ def places(seats: Sequence[Seat]) -> list[tuple[int, Seat]]:
 
 
 def award_wins(room: Room) -> None:
-    """Gives each player in first place a win, unless several raced and all of them share it."""
+    """Gives each player in first place a win, unless it was run alone or all share it."""
     first = [seat for place, seat in places(room.seats) if place == 1 and not seat.forfeit]
-    if len(first) < len(room.seats) or len(room.seats) == 1:
+    if len(first) < len(room.seats):
         for seat in first:
             seat.wins, seat.has_won = seat.wins + 1, True
 
@@ -38,6 +39,12 @@ def series_winner(room: Room) -> str | None:
     most = max(score.values(), default=0)
     leaders = [player for player, won in score.items() if won == most]
     return leaders[0] if len(leaders) == 1 and most >= room.options.first_to else None
+
+
+def series_of(first_to: int, score: list[events.Tally]) -> events.Series:
+    score = sorted(score, key=lambda tally: -tally.wins)
+    leaders = [tally.player for tally in score if tally.wins == score[0].wins > 0]
+    return events.Series(first_to, leaders[0] if len(leaders) == 1 else None, score)
 
 
 def begin_series(room: Room) -> None:

@@ -2,15 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from basepyramid_protocol import Refusal
+from basepyramid_server.game.board import Board
+from basepyramid_server.game.line import Line
+from basepyramid_server.game.review import Finding
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.race.outlook import OutlookTrack
+from basepyramid_server.race.reason_words import why_lost
+from basepyramid_server.race.room import Played, Step
 from basepyramid_server.rooms.replica import RoomReplica
 from basepyramid_server.rooms.viewer import Viewer
-from basepyramid_server.solving.jobs import find_verdicts
-from basepyramid_server.solving.queue import WATCHERS, SolverQueue
+from basepyramid_server.solving.jobs import find_verdicts, last_chance
+from basepyramid_server.solving.queue import WATCHERS, Asker, SolverQueue
 
 SEARCH_S = 0.5  # for one question, so that a hard one holds up other rooms' for little
 # After a question that is not decided, a room leaves the solver to the others for this long.
@@ -19,6 +24,29 @@ REST_S = 2
 FINISHED_PLAYER_S = 1
 
 log = logging.getLogger(__name__)
+
+
+async def find_outlook(
+    solver: SolverQueue,
+    asker: Asker,
+    track: OutlookTrack,
+    opening: Board,
+    made: Sequence[Played | Step],
+    seconds: float,
+) -> Verdicts | None:
+    """Has the solver answer a track's next question, if it has one, and say why a move lost."""
+    if (moves := track.question(made)) is None:
+        return None
+    line = Line(one.move for one in made[: track.next_seq]).moves
+    found = await solver.ask(asker, Verdicts, find_verdicts, opening.after(line), moves, seconds)
+    reason = None
+    if found.first_lost <= len(moves) and (losing := [*line, *moves[: found.first_lost]]):
+        before = opening.after(losing[:-1])
+        reason = (
+            await solver.ask(asker, Finding, last_chance, before, losing[-1:], seconds)
+        ).reason
+    track.answer(made, len(moves), found, reason and why_lost(reason))
+    return found
 
 
 class OutlookFinder:
@@ -75,24 +103,20 @@ class OutlookFinder:
         for source in sources:
             # A rematch replaces these while the solver thinks.
             room, made = source.room, source.moves
-            for player in list(made):
+            for player in list(made) if room.is_dealt else ():
                 key = room.race.id, player
                 track = live.tracks.setdefault(key, OutlookTrack(*key))
-                if (moves := track.question(made[player])) is None:
-                    continue
-                has_asked = True
-                board = room.board_after(made[player][: track.next_seq])
+                changes = len(track.changes)
                 try:
-                    found = await self._solver.ask(
-                        WATCHERS, Verdicts, find_verdicts, board, moves, SEARCH_S
+                    found = await find_outlook(
+                        self._solver, WATCHERS, track, room.board_after(), made[player], SEARCH_S
                     )
                 except Refusal:
                     await asyncio.sleep(REST_S)
                     return True
-                changes = len(track.changes)
-                track.answer(made[player], len(moves), found)
+                has_asked |= found is not None
                 if len(track.changes) > changes:
                     self._on_found()
-                if found.verdict == "unknown":
+                if found and found.verdict == "unknown":
                     await asyncio.sleep(REST_S)
         return has_asked

@@ -17,9 +17,6 @@ import msgspec
 
 from basepyramid_protocol.errors import Code, Refusal
 from basepyramid_protocol.sentences import t
-from basepyramid_server.game.review import Finding
-from basepyramid_server.game.solver import Solution
-from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.solving.process import SolverProcess
 from basepyramid_server.store.database import Store, Unavailable
@@ -28,7 +25,15 @@ MAX_PROCESSES = 4  # each is started when it is first needed
 MAX_QUEUED = 64  # different questions from one asker
 PATIENCE_S = 20
 
-Answer = TypeVar("Answer", Finding, Solution, Verdicts)
+
+class Found(Protocol):
+    """What a job gives. An answer whose verdict is `unknown` is cached only briefly."""
+
+    @property
+    def verdict(self) -> str: ...
+
+
+Answer = TypeVar("Answer", bound=Found)
 
 
 def analysis_key(digest: str) -> str:

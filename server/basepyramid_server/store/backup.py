@@ -34,7 +34,7 @@ MOST_TRIES, BETWEEN_TRIES_S = 5, 3  # enough to outlast a fail-over
 # What only matters while a node or a connection lasts, or is worked out again. Proved deals and
 # link codes are here too, because one that was restored might be used for a second time.
 _LEFT_OUT = re.compile(
-    r"bp:(\{\d+\}:replicated|\{(nodes|quick)\}.*|(link|deals|usage|analysis):.*"
+    r"bp:(\{\d+\}:replicated|\{(nodes|quick)\}.*|(link|deals|usage|analysis|staged):.*"
     r"|guest-sweep|restoring)"
 )
 # What a node writes though nobody has used it.

@@ -128,6 +128,14 @@ def pack_finished(record: Record, logs: Mapping[str, bytes]) -> bytes:
     return msgspec.msgpack.encode((record, packed))
 
 
+def pack_staged(race: Finished) -> bytes:
+    logs = {
+        player: b"".join(_STEP.pack(_pack_move(move), ms) for move, ms in steps)
+        for player, steps in race.steps.items()
+    }
+    return pack_finished(race.record, logs)
+
+
 def with_record(data: bytes, record: Record) -> bytes:
     """Gives a packed race with the same moves, and this record of the same finishers."""
     return msgspec.msgpack.encode((record, _FINISHED.decode(data)[1]))

@@ -61,6 +61,11 @@ def race(shard: int, race_id: str) -> str:
     return f"bp:{{{shard}}}:race:{race_id}"
 
 
+def staged_race(race_id: str) -> str:
+    """A string, as a finished race's is: runs that are put side by side to be watched."""
+    return f"bp:staged:{race_id}"
+
+
 def public(shard: int) -> str:
     """A sorted set: the codes of listed rooms, by when they were made."""
     return f"bp:{{{shard}}}:public"

@@ -8,6 +8,7 @@ from basepyramid_server.store import keys
 from basepyramid_server.store.database import Store
 from basepyramid_server.store.encoding import (
     Finished,
+    pack_staged,
     readable,
     unpack_finished,
     unpack_record,
@@ -15,6 +16,7 @@ from basepyramid_server.store.encoding import (
 )
 
 BATCH = 100
+STAGED_MS = 2 * 3_600_000
 
 
 class Unfinished(Exception):
@@ -29,12 +31,20 @@ class RaceStore(Store):
         if not codes.is_id(race, codes.RACE_ID_LENGTH):
             return None
         asking = [("GET", keys.race(shard, race)) for shard in range(keys.SHARDS)]
-        for held in await self._database.call_all(asking):
+        for held in await self._database.call_all([*asking, ("GET", keys.staged_race(race))]):
             if held == b"":
                 raise Unfinished
             if held:
                 return unpack_finished(held)
         return None
+
+    async def stage(self, race: Finished) -> None:
+        """Keeps, for a while, a race that was never run. Only `find` sees it."""
+        key = keys.staged_race(race.record.race)
+        await self._database.call("PSETEX", key, STAGED_MS, pack_staged(race))
+
+    async def renew_staged(self, race: str) -> bool:
+        return bool(await self._database.call("PEXPIRE", keys.staged_race(race), STAGED_MS))
 
     async def records(self, places: Iterable[tuple[int, str]]) -> dict[str, Record]:
         """Reads races by their shards and ids, without moves. Any that has expired is left out."""

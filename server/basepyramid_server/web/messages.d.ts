@@ -19,7 +19,7 @@ export interface Clubs { type: "clubs"; clubs: Array<Club>; id?: number | string
 export interface Opponent { player: string; name: string; place: number; hidden?: boolean; }
 export interface Outcome { race: string | null; kind: string; started_at_ms: number; day: string | null; players: number; place: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; ms: number; rating_change: number | null; unranked: string | null; rival?: Opponent | null; }
 export interface DayRecord { day: string; left: number; ms: number; made_up?: boolean; }
-export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; locked?: boolean; yesterday_race?: string | null; id?: number | string | null; }
+export interface Day { type: "day"; day: string; today: string; next_at_ms: number; attempt: string; outcome: Outcome | null; place: number | null; total: number; streak: number; best_streak: number; share: string | null; cleared?: number | null; time_zone?: string | null; grade?: string | null; beaten?: number | null; recent?: Array<DayRecord>; make_up?: string | null; streak_if_made_up?: number | null; locked?: boolean; yesterday_race?: string | null; running_day?: string | null; id?: number | string | null; }
 export interface Diff { type: "diff"; id?: number | string | null; race: string; player: string; seq: number; stock: Pile; waste: Array<Pile>; pass: number; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; rewinding?: boolean; lifelines?: number | null; why_stuck?: string | null; removed: Array<string>; ms: number; }
 export interface Error { type: "error"; code: string; message: string; seq?: number | null; reason?: string | null; id?: number | string | null; }
 export interface Export { type: "export"; player: string; name: string; data: Record<string, unknown>; id?: number | string | null; }
@@ -44,7 +44,7 @@ export interface Ladder { type: "ladder"; total: number; offset: number; entries
 export interface Leaderboard { type: "leaderboard"; day: string; period: "day" | "week"; club: string | null; total: number; offset: number; entries: Array<Entry>; me: Entry | null; neighbours: Array<Entry>; my_offset: number | null; percentile: number | null; seed: string | null; beaten?: number | null; today?: string | null; next_at_ms?: number | null; id?: number | string | null; }
 export interface LeftRoom { type: "left_room"; room: string; reason: string; message?: string | null; id?: number | string | null; }
 export interface Link { type: "link"; code: string; expires_at_ms: number; id?: number | string | null; }
-export interface Outlook { type: "outlook"; race: string; player: string; seq: number; verdict: string; ms: number; id?: number | string | null; }
+export interface Outlook { type: "outlook"; race: string; player: string; seq: number; verdict: string; ms: number; reason?: string | null; id?: number | string | null; }
 export interface Outlooks { type: "outlooks"; race: string; outlooks: Array<Outlook>; id?: number | string | null; }
 export interface Pacer { player: string; name: string; ms: Array<number>; left: Array<number>; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; ended_ms: number; hidden?: boolean; }
 export interface Pacers { type: "pacers"; race: string; pacers: Array<Pacer>; id?: number | string | null; }
@@ -82,16 +82,17 @@ export interface Review { type: "review"; race: string; player: string; verdict:
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; lifelines?: number | null; house?: boolean; level?: string | null; removed?: boolean; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
-export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; challenge?: string | null; apart?: boolean; open?: boolean; held?: boolean; helped?: boolean; can_pause?: boolean; paused_at_ms?: number | null; you?: Situation | null; make_up?: boolean; id?: number | string | null; }
+export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; challenge?: string | null; apart?: boolean; open?: boolean; held?: boolean; helped?: boolean; can_pause?: boolean; paused_at_ms?: number | null; you?: Situation | null; make_up?: boolean; series?: Series | null; id?: number | string | null; }
 export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
 export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing" | "waiting" | null; outcome: Outcome | null; id?: number | string | null; }
+export interface Show { type: "show"; kind: string; race: string; day?: string | null; id?: number | string | null; }
 export interface Standings { type: "standings"; tournament: string; total: number; entries: Array<Placing>; me: Placing | null; offset?: number; round_leaders?: Array<Placing>; version?: number; barred?: Array<Member>; id?: number | string | null; }
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
-export interface Trap { type: "trap"; day: string; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
+export interface Trap { type: "trap"; day: string | null; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
 export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; public_url?: string | null; language?: string | null; version?: string | null; id?: number | string | null; }
 export interface GivenMove { action: "draw" | "pair" | "recycle"; cards?: Array<string> | null; }
-export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Standings | Tournament | Tournaments | Trap | Welcome;
+export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Show | Standings | Tournament | Tournaments | Trap | Welcome;
 export interface Requests {
   about: { id?: number | string | null; };
   accept_challenge: { challenge: string; id?: number | string | null; };
@@ -133,7 +134,7 @@ export interface Requests {
   leave_tournament: { tournament: string; id?: number | string | null; };
   link: { id?: number | string | null; };
   lock: { locked?: boolean; id?: number | string | null; };
-  manage_tournament: { tournament: string; action: "bar" | "end" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unbar" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };
+  manage_tournament: { tournament: string; action: "bar" | "end" | "end_round" | "hide_name" | "lock" | "pause" | "remove" | "resume" | "show_name" | "stop_repeating" | "strike" | "unbar" | "unlock"; player?: string | null; round?: number | null; id?: number | string | null; };
   move: { seq: number; action: "draw" | "pair" | "recycle"; cards?: Array<string> | null; race?: string | null; id?: number | string | null; };
   next_deal: { tournament: string; id?: number | string | null; };
   outlooks: { race: string; id?: number | string | null; };
@@ -160,13 +161,15 @@ export interface Requests {
   retry: { race: string; seq?: number; player?: string | null; moves?: Array<GivenMove>; id?: number | string | null; };
   review: { race: string; player?: string | null; id?: number | string | null; };
   rooms: { id?: number | string | null; };
+  round_trap: { tournament: string; round: number; id?: number | string | null; };
   seat: { room: string; race?: string | null; id?: number | string | null; };
   send_back: { challenge: string; player?: string | null; id?: number | string | null; };
+  show: { seen?: Array<string>; id?: number | string | null; };
   sign_out: { device: string; id?: number | string | null; };
   standings: { tournament: string; offset?: number; limit?: number; id?: number | string | null; };
   start: { id?: number | string | null; };
   start_tournament: { tournament: string; id?: number | string | null; };
-  tournaments: { public?: boolean; id?: number | string | null; };
+  tournaments: { public?: boolean; past_of?: string | null; id?: number | string | null; };
   trap: { day?: string | null; id?: number | string | null; };
   undo: { seq: number; race?: string | null; id?: number | string | null; };
   watch: { room: string; id?: number | string | null; };
@@ -240,8 +243,10 @@ export interface Answers {
   retry: Room;
   review: Review;
   rooms: Rooms;
+  round_trap: Trap;
   seat: Seat;
   send_back: Room;
+  show: Show;
   sign_out: Account;
   standings: Standings;
   start: Room;

@@ -65,7 +65,7 @@ async def test_solver_is_asked_only_for_watchers_and_once_for_all(ann, node, dia
         await fan.expect("outlook", verdict="loss", seq=LOSING_SEQ)
     await ann.play(LOST, start=LOSING_SEQ)
     await fans[0].expect("result")
-    assert len(questions) == 1
+    assert len(questions) == 2  # where it was lost, and why
 
 
 async def test_progress_room_has_no_outlook(ann, bob, cat, questions):

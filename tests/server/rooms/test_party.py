@@ -143,7 +143,7 @@ class Party:
             if result["race"] not in self.results:
                 self.results[result["race"]] = [line["player"] for line in result["standings"]]
                 first = [line["player"] for line in result["standings"] if line["place"] == 1]
-                if len(first) < len(result["standings"]) or len(first) == 1:
+                if len(first) < len(result["standings"]):
                     self.wins |= {player: self.wins.get(player, 0) + 1 for player in first}
         people = [one["player"] for one in (*room["players"], *room.get("waiters", ()))]
         assert len(people) == len(set(people))

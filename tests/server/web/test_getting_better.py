@@ -53,7 +53,7 @@ async def test_race_that_nobody_cleared_offers_lifelines_and_one_leads_to_a_clea
     await bob.ask("resign")
     await tab.shows("cleared, 1 lifeline")
     await tab.press("Replay")
-    await tab.press("Lost it at")
+    await tab.press("Next turning point")
     await tab.shows("Cannot clear")
     await tab.page.get_by_label("Position").fill(
         await tab.page.get_by_label("Position").get_attribute("max")

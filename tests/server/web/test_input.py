@@ -139,6 +139,29 @@ async def test_keys_go_by_place_and_space_always_draws(open_tab, node):
     await expect(waste).to_have_text("3")
 
 
+async def test_drop_goes_by_where_the_card_is_and_leaves_nothing_picked(open_tab, node):
+    tab = await racing(open_tab, node, device=PHONE | {"viewport": {"width": 390, "height": 844}})
+    mouse = tab.page.mouse
+
+    async def drag(card, across, target, to):
+        """From this share of a card's width, to this many pixels from the target's left edge."""
+        start, end = await tab.card(card).bounding_box(), await target.bounding_box()
+        await mouse.move(start["x"] + across * start["width"], start["y"] + 20)
+        await mouse.down()
+        await mouse.move(end["x"] + to, end["y"] + 20, steps=3)
+        await mouse.up()
+
+    await drag("5D", 0.5, tab.card("9H"), 25)
+    await tab.shows("5 and 9 make 14, not 13.")
+    await expect(tab.page.locator('[aria-pressed="true"]')).to_have_count(0)
+    await drag("2H", 0.5, tab.page.locator(".pile").last, 25)
+    await tab.shows("Waste 1")
+    await drag("5D", 0.9, tab.card("8C"), 13)  # its neighbour
+    await tab.has_left(47)
+    await drag("6C", 0.1, tab.card("7H"), -7)  # the finger is outside it
+    await tab.has_left(45)
+
+
 async def test_a_move_is_made_only_by_a_finger_that_lifts_on_its_card_or_the_partner(
     open_tab, node
 ):
@@ -164,6 +187,7 @@ async def test_a_move_is_made_only_by_a_finger_that_lifts_on_its_card_or_the_par
     await slide(draw, felt)
     await expect(picked).to_have_attribute("data-card", "6D")
     await tab.shows("Waste 0")
+    await tab.shows("Nothing was played.")
 
     await slide(seven, (seven[0] + 17, seven[1]))
     await expect(tab.card("6D")).to_be_hidden()

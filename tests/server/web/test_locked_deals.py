@@ -49,7 +49,7 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     await tab.press("Watch the replay")
     await tab.shows("Review a run")
     await expect(tab.control("Review Ann")).to_be_visible()
-    await offers_none(tab, "Next losing move", "Lost it at")
+    await expect(tab.page.locator(".track .of-loss")).to_have_count(0)
     await tab.audit("locked-replay")
 
     await tab.go("/daily")
@@ -129,7 +129,7 @@ async def test_members_only_server_opens_the_day_after_an_attempt(phone_of, new_
     await tab.press("Practise")
     await expect(tab.control("Hint")).to_be_visible()
     await tab.go(f"/replay/{lost['race']}")
-    await expect(tab.control("Next losing move")).to_be_enabled()
+    await expect(tab.page.locator(".track .of-loss")).to_have_count(1)
 
 
 async def test_waiting_run_has_a_short_review_until_it_finds_a_rival(phone_of, node, ann):

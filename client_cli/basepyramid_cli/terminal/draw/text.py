@@ -59,9 +59,13 @@ def label(
         tags += " (bot)"
     else:
         tags += member_label(player.player)
+    is_removed = (
+        player.removed if isinstance(player, events.Player) else player.forfeit == "removed"
+    )
+    name = "Removed player" if is_removed else player.name
     if width is None:
-        return printable(player.name) + tags
-    return fit(fit(player.name, max(1, width - len(tags))).rstrip() + tags, width)
+        return printable(name) + tags
+    return fit(fit(name, max(1, width - len(tags))).rstrip() + tags, width)
 
 
 def member_label(player: str) -> str:

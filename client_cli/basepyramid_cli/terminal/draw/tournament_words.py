@@ -52,7 +52,8 @@ def stage_words(tournament: events.Tournament, now: int) -> str:
         return f"Closes {within(closes_at)}" if now < closes_at else "Closing"
     if next_at := tournament.next_round_at_ms:
         return "Paused" if tournament.paused else f"Round {tournament.round + 1} {within(next_at)}"
-    return f"Round {tournament.round} of {tournament.rounds}"
+    pause = ", then a pause" if tournament.paused else ""
+    return f"Round {tournament.round} of {tournament.rounds}{pause}"
 
 
 def own_words(

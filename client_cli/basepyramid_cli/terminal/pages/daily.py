@@ -62,7 +62,8 @@ class DailyPage(DayPage):
             f"streak {text.count(day.streak, 'day')}",
             f"best {day.best_streak}",
         ]
-        body = [*[Text()] * 4, self.text("Today's deal", "accent"), Text(), *middle, Text()]
+        title = "Today's deal" if day.running_day in (None, day.today) else "Yesterday's deal"
+        body = [*[Text()] * 4, self.text(title, "accent"), Text(), *middle, Text()]
         return [text.centred(line) for line in (*body, self.text("   ".join(facts), "faint"))]
 
     def bindings(self) -> list[Key]:

@@ -27,13 +27,14 @@ def show_replay(shell: Shell, race: str) -> None:
 class ReplayPage(Page):
     def __init__(self, shell: Shell, replay: events.Replay) -> None:
         super().__init__(shell)
-        self._replay, self._playback = replay, Playback(replay)
-        self._pair = BoardPair([run.player for run in replay.players])
+        self._replay, self.playback = replay, Playback(replay)
+        players = [run.player for run in replay.players]
+        self._pair = BoardPair(sorted(players, key=lambda one: one != shell.client.state.player))
         self._ticked = time.monotonic()
         self._outlooks: list[events.Outlook] | None = None
 
     def title(self) -> tuple[str, str]:
-        playback = self._playback
+        playback = self.playback
         state = f"{playback.speed:g}x" if playback.playing else f"{playback.speed:g}x, paused"
         name = f"replay {self._replay.race}"
         if heat_of := self._replay.heat_of:
@@ -46,7 +47,7 @@ class ReplayPage(Page):
         return self._pair.draw(self._side)
 
     def hint(self) -> Text:
-        playback, theme = self._playback, self.theme
+        playback, theme = self.playback, self.theme
         done = round(BAR_WIDTH * playback.ms / max(1, playback.length_ms))
         bar = [
             self.text(
@@ -60,7 +61,7 @@ class ReplayPage(Page):
         return Text.assemble(f"{now} ", *bar, f" {end}")
 
     def bindings(self) -> list[Key]:
-        playback, replay = self._playback, self._replay
+        playback, replay = self.playback, self._replay
         # If the seed is secret, it is the answer to `outlooks` that says whether the solver helps.
         has_help = bool(replay.seed or replay.deck) or self._outlooks is not None
         is_own_attempt = (
@@ -87,11 +88,11 @@ class ReplayPage(Page):
         return [*keys, *self.back_keys()]
 
     def press(self, key: str) -> None:
-        length = self._playback.length_ms
+        length = self.playback.length_ms
         if key.startswith("seek "):
-            self._playback.seek(length * int(key.split()[1]) / (BAR_WIDTH - 1))
+            self.playback.seek(length * int(key.split()[1]) / (BAR_WIDTH - 1))
         elif key in tuple("0123456789"):
-            self._playback.seek(length * int(key) / 10)
+            self.playback.seek(length * int(key) / 10)
         else:
             super().press(key)
 
@@ -110,19 +111,19 @@ class ReplayPage(Page):
 
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
-        self._playback.advance((self._ticked - before) * 1000)
+        self.playback.advance((self._ticked - before) * 1000)
 
     def _side(self, player: str) -> list[Text]:
-        standings, board = self._replay.standings, self._playback.board(player)
+        standings, board = self._replay.standings, self.playback.board(player)
         line = next(line for line in standings if line.player == player)
-        status = line.status if self._playback.at_end else board.status
+        status = line.status if self.playback.at_end else board.status
         label = partial(text.label, line, self.client.state.player, among=standings)
         note = "" if status == "playing" else text.status_word(status)
         heading, *rows = headed_board(board, label, note, self.theme)
         known = [
             one for one in self._outlooks or [] if one.player == player and one.seq <= board.seq
         ]
-        last_move = self._playback.last_move(player)
+        last_move = self.playback.last_move(player)
         return [heading, verdict_line(known[-1] if known else None, last_move, self.theme), *rows]
 
     def _losses(self) -> list[events.Outlook]:
@@ -130,10 +131,12 @@ class ReplayPage(Page):
         return sorted(losses, key=lambda loss: loss.ms)
 
     def _next_loss(self) -> None:
-        losses, playback = self._losses(), self._playback
+        losses, playback = self._losses(), self.playback
         loss = next((one for one in losses if one.ms > playback.ms), losses[0])
         playback.playing = False
         playback.seek(loss.ms)
+        if loss.reason:
+            self.shell.say(loss.reason, "accent")
         if loss.player not in self._pair.showing:
             self._pair.follow([loss.player, self._pair.showing[1]])
 

@@ -46,8 +46,7 @@ class SpectatePage(RoomPage):
             bars = text.progress_lines(self.room, self.you, away, self.theme, 60, height, ranked)
             return text.indent([Text(), *bars], 10)
         if self._follows_lead:
-            # Your own board if you have one, and then the best who are still playing.
-            best = sorted(ranked, key=lambda one: (one.player != self.you, one.status != "playing"))
+            best = sorted(ranked, key=lambda one: one.status != "playing")
             self._pair.follow([one.player for one in best[:2]])
         players = {player.player: player for player in ranked}
         return self._pair.draw(lambda player: self._side(players[player]))

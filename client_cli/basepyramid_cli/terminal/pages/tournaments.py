@@ -152,15 +152,18 @@ class TournamentPage(FetchedPage[events.Standings]):
             return partial(shell.confirm, question, doing(action, one.player))
 
         ending = "End the tournament now? This cannot be undone."
+        cutting = f"End round {tournament.round} now, and score every board as it stands?"
+        cut = partial(self._manage, "end_round", None, tournament.round)
         offers = [
-            Key("s", "start", lambda: self.client.start_tournament(self._code)),
+            Key("s", "start", self._start),
+            Key("n", "end round", partial(shell.confirm, cutting, cut)),
             Key("p", "pause", doing("pause")),
             Key("p", "resume", doing("resume")),
             Key("l", "lock", doing("lock")),
             Key("l", "unlock", doing("unlock")),
             Key("e", "end", partial(shell.confirm, ending, doing("end"))),
         ]
-        keys = [key for key in offers if key.label in tournament.actions]
+        keys = [key for key in offers if key.label.replace(" ", "_") in tournament.actions]
         if one := self._chosen():
             naming: requests.OrganiserAction = "show_name" if one.hidden else "hide_name"
             if not tournament.generated_names:
@@ -175,6 +178,13 @@ class TournamentPage(FetchedPage[events.Standings]):
         if self.data and self.data.barred:
             keys.append(Key("u", "lift a bar", partial(self._ask_whose_bar, self.data.barred)))
         return keys
+
+    def _start(self) -> None:
+        planned_at = self._tournament.stage == "waiting" and self._tournament.starts_at_ms
+        question = (
+            f"Start it now, instead of {words.date_words(planned_at)}?" if planned_at else None
+        )
+        self.shell.confirm(question, partial(self.client.start_tournament, self._code))
 
     def _ask_whose_bar(self, barred: Sequence[events.Member]) -> None:
         async def lift(typed: str) -> None:

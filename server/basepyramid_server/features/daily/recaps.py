@@ -11,7 +11,7 @@ from basepyramid_server.features.clubs.store import Club, ClubStore
 from basepyramid_server.features.daily.attempts import DailyAttempts, day_asked
 from basepyramid_server.features.daily.leaderboards import entry_of
 from basepyramid_server.features.daily.locks import locked_runs, open_day_gives_help
-from basepyramid_server.features.daily.rules import grade_of_day, share_line, share_text
+from basepyramid_server.features.daily.rules import PlayedDays, grade_of_day, share_line, share_text
 from basepyramid_server.features.daily.store import DailyStore, table_of
 from basepyramid_server.game.line import Line
 from basepyramid_server.net.dispatch import Caller, Requester, handler
@@ -41,7 +41,8 @@ async def day(caller: Caller, asked: requests.Day) -> events.Day:
     recent = _days_up_to(today)
     attempts, played = await services[DailyStore].history(me, [day, *recent])
     page = await services[TableStore].page(table_of(day, "day"), 0, 1, me)
-    place, streak = page.mine.place if page.mine else None, played.streak(today)
+    place = page.mine.place if page.mine else None
+    streak = await _streak(services, me, played, today)
     outcome = attempts.get(day)
     is_overrunning = room is not None and room.race.day == yesterday
     can_make_up = yesterday not in attempts and not is_overrunning
@@ -66,6 +67,7 @@ async def day(caller: Caller, asked: requests.Day) -> events.Day:
         streak_if_made_up=played.plus([yesterday]).streak(today) if can_make_up else None,
         locked=is_open and not open_day_gives_help(services, has_finished=bool(outcome)),
         yesterday_race=attempts[yesterday].race if yesterday in attempts else None,
+        running_day=room.race.day if room and _has_begun(room) else None,
     )
 
 
@@ -98,7 +100,8 @@ async def _add_days(caller: Requester, asked: requests.Profile, profile: events.
     daily = caller.services[DailyStore]
     today = profile.today = (await daily.now()).today
     played = await daily.played(profile.player, today)
-    profile.streak, profile.best_streak = played.streak(today), played.best_streak()
+    profile.streak = await _streak(caller.services, profile.player, played, today)
+    profile.best_streak = played.best_streak()
     todays = [one for one in (*profile.recent, *profile.best) if one.day == today]
     if todays and await locked_runs(caller.services, today, caller.player, [profile.player]):
         for outcome in todays:
@@ -106,6 +109,14 @@ async def _add_days(caller: Requester, asked: requests.Profile, profile: events.
     if asked.days and (shown := played.latest(DAYS_IN_A_PROFILE)):
         attempts, _ = await daily.history(profile.player, shown)
         profile.days = tuple(attempts[day].as_day() for day in sorted(attempts))
+
+
+async def _streak(services: Services, player: str, played: PlayedDays, today: str) -> int:
+    """Gives a streak, which yesterday's attempt keeps alive while it runs past midnight."""
+    streak, before = played.streak(today), played.streak(yesterday := days.shift(today, -1))
+    if before and not streak and await services[DailyAttempts].running(yesterday, player):
+        return before
+    return streak
 
 
 async def _left_standing(

@@ -1,4 +1,4 @@
-"""Finds a day's trap: the move that lost the game for the most players.
+"""Finds a deal's trap: the move that lost the game for the most players.
 
 It reviews a sample of the runs that did not clear, from the best of them to the worst. The answer
 is cached until there are noticeably more of those.
@@ -7,6 +7,7 @@ is cached until there are noticeably more of those.
 import asyncio
 import time
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from hashlib import sha256
 from math import log
 from weakref import WeakValueDictionary
@@ -36,23 +37,35 @@ async def trap(caller: Caller, asked: requests.Trap) -> None:
 
 
 async def _find(caller: Caller, asked: requests.Trap) -> events.Trap:
-    services, cache = caller.services, caller.services[SolverCache]
+    services = caller.services
     day = await services[DailyAttempts].day_asked(asked.day)
     (await access_to_day(services, day, caller.player)).require("help")
     table = table_of(day, "day")
     total = (await services[TableStore].page(table, 0, 1, "")).total
     cleared = await services[DailyStore].count_clears(day)
-    lost = max(0, total - cleared)
+
+    async def runs_at(indexes: list[int]) -> dict[str, str]:
+        players = await services[TableStore].players_at(table, [cleared + n for n in indexes])
+        return await services[DailyStore].ledger(day).races(players)
+
+    trap = await find_trap(caller, day, max(0, total - cleared), runs_at)
+    trap.day = day
+    return trap
+
+
+async def find_trap(
+    caller: Caller, deal: str, lost: int, runs_at: Callable[[list[int]], Awaitable[dict[str, str]]]
+) -> events.Trap:
+    """`deal` names it in the cache. `runs_at` gives some of the `lost` runs' races, by player."""
+    cache = caller.services[SolverCache]
     size = lost if lost <= SAMPLE else SAMPLE + int(log(lost, GROWTH))
-    digest = sha256(f"trap {day} {size}".encode()).hexdigest()[:32]
+    digest = sha256(f"trap {deal} {size}".encode()).hexdigest()[:32]
     if not (packed := await cache.get(digest)):
         async with _looking.setdefault(digest, asyncio.Lock()):
             if not (packed := await cache.get(digest)):
                 wanted = min(lost, SAMPLE)
-                indexes = [cleared + n * lost // wanted for n in range(wanted)]
-                players = await services[TableStore].players_at(table, indexes)
-                races = await services[DailyStore].ledger(day).races(players)
-                trap = _commonest(day, await _reviews(caller, races))
+                races = await runs_at([n * lost // wanted for n in range(wanted)])
+                trap = _commonest(await _reviews(caller, races))
                 packed = msgspec.msgpack.encode(trap)
                 await cache.put(digest, packed, is_decided=trap.reviewed == wanted)
     trap = msgspec.msgpack.decode(packed, type=events.Trap)
@@ -75,7 +88,7 @@ async def _reviews(caller: Caller, races: dict[str, str]) -> list[events.Review]
     return [review for review in reviews if review.verdict != "unknown"]
 
 
-def _commonest(day: str, reviews: list[events.Review]) -> events.Trap:
+def _commonest(reviews: list[events.Review]) -> events.Trap:
     """Two pairs are one mistake if they have the same cards, and two draws if they bury one."""
     caught: dict[tuple[events.PlainMove, Card | None], list[str]] = defaultdict(list)
     for review in reviews:
@@ -84,6 +97,6 @@ def _commonest(day: str, reviews: list[events.Review]) -> events.Trap:
             buried = review.board.stock.top if move.action == "draw" else None
             caught[move, buried].append(review.race)
     if not caught:
-        return events.Trap(day, 0, len(reviews), [])
+        return events.Trap(None, 0, len(reviews), [])
     (move, passed), races = max(caught.items(), key=lambda item: len(item[1]))
-    return events.Trap(day, 0, len(reviews), races, move, passed)
+    return events.Trap(None, 0, len(reviews), races, move, passed)

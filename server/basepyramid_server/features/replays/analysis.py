@@ -11,11 +11,11 @@ from basepyramid_server.features.replays.rules.explanations import hint_of, revi
 from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import Finding
 from basepyramid_server.game.solver import Solution
-from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.net.dispatch import Caller, Requester, handler
 from basepyramid_server.race.outlook import OutlookTrack
 from basepyramid_server.race.record import Record
 from basepyramid_server.rooms.membership import Membership
+from basepyramid_server.rooms.outlooks import find_outlook
 from basepyramid_server.solving import jobs
 from basepyramid_server.solving.queue import SolverQueue
 
@@ -62,14 +62,11 @@ async def review_run(caller: Requester, asked: requests.Review) -> events.Review
 async def _outlooks(caller: Requester, asked: requests.Outlooks) -> events.Outlooks:
     (record, steps), _ = await open_race(caller, asked.race, "help")
     opening, changes = record.dealt().after(record.head_start), []
+    solver = caller.services[SolverQueue]
     for whose, run in steps.items():
         track = OutlookTrack(record.race, whose)
-        while (moves := track.question(run)) is not None:
-            board = opening.after(Line(step.move for step in run[: track.next_seq]).moves)
-            found = await caller.services[SolverQueue].ask(
-                caller.address, Verdicts, jobs.find_verdicts, board, moves, RUN_S
-            )
-            track.answer(run, len(moves), found)
+        while await find_outlook(solver, caller.address, track, opening, run, RUN_S):
+            pass
         changes += track.changes
     return record.naming.for_reader(events.Outlooks(record.race, changes), caller.player)
 

@@ -30,6 +30,10 @@ class EntrantStore(Store):
     async def choose_device(self, code: str, player: str, device: str) -> None:
         await self._update(code, player, "out", "", "device", device)
 
+    async def note_closed(self, code: str, player: str, device: str) -> None:
+        """Notes that a player's chosen window has gone, or with none that it is back."""
+        await self._update(code, player, "closed", device)
+
     async def announce(self, code: str, player: str) -> None:
         """Has every node read a player's part again, and with no player only the tournament."""
         await self._update(code, player)
@@ -51,11 +55,12 @@ class EntrantStore(Store):
     ) -> dict[str, Participation]:
         code, club = tournament.code, tournament.terms.club
         numbers = range(1, tournament.terms.rounds + 1)
-        entered, outs, devices, *rounds = await self._database.call_all(
+        entered, outs, devices, closings, *rounds = await self._database.call_all(
             [
                 ("HMGET", tournament_key(code, "entrants"), *players),
                 ("HMGET", tournament_key(code), *(f"out:{one}" for one in players)),
                 ("HMGET", tournament_key(code), *(f"device:{one}" for one in players)),
+                ("HMGET", tournament_key(code), *(f"closed:{one}" for one in players)),
                 *(
                     ("HMGET", tournament_key(code, f"round:{number}"), *players)
                     for number in ([tournament.round] if tournament.is_together else numbers)
@@ -73,9 +78,10 @@ class EntrantStore(Store):
                 len(its_runs),
                 not running.isdisjoint(its_runs),
                 members is None or player.encode() in members,
+                _text(closed),
             )
-            for player, entered_at, out, device, its_runs in zip(
-                players, entered, outs, devices, runs, strict=True
+            for player, entered_at, out, device, closed, its_runs in zip(
+                players, entered, outs, devices, closings, runs, strict=True
             )
         }
 

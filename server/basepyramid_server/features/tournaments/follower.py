@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from basepyramid_protocol import events
-from basepyramid_server.features.tournaments.rules import entrants
+from basepyramid_server.features.tournaments.rules import entrants, rounds
 from basepyramid_server.features.tournaments.rules.entrants import Participation
 from basepyramid_server.features.tournaments.rules.messages import Reader
 from basepyramid_server.features.tournaments.rules.state import Tournament
@@ -43,9 +43,13 @@ class Follower:
     field_told: events.Field | None = None
 
     @property
+    def window(self) -> str:
+        return window_of(self.seating.connection.id)
+
+    @property
     def is_chosen_device(self) -> bool:
         """Whether its player last opened the tournament here, or has never said where."""
-        return self.part.device in (None, window_of(self.seating.connection.id))
+        return self.part.device in (None, self.window)
 
     def learn(self, part: Participation, now: int) -> None:
         """Takes a newer reading of its player's part."""
@@ -64,13 +68,17 @@ class Follower:
         tournament, part = stored.tournament, self.part
         facts = tournament, stored.entrants, self.player, part
         turn = entrants.turn_of(tournament, part, now)
+        may_enter = not part.is_entrant and entrants.refusal_to_enter(*facts) is None
+        # Someone who was removed has points to come back for.
+        has_reason = part.out == "removed" or rounds.has_round_for_newcomer(tournament, now)
+        has_other_device = not self.is_chosen_device and part.closed != part.device
         return Reader(
             self.code,
             entered=part.is_entrant,
             organises=self.player == tournament.organiser,
             entry=entrants.entry_of(*facts),
-            can_enter=not part.is_entrant and entrants.refusal_to_enter(*facts) is None,
+            can_enter=may_enter and has_reason,
             turn=None if turn == "open" and self.awaits_deal(tournament) else turn,
             dealt=None if tournament.is_together else part.dealt,
-            elsewhere=part.wants_rounds and not (tournament.is_over or self.is_chosen_device),
+            elsewhere=part.wants_rounds and has_other_device and not tournament.is_over,
         )

@@ -50,6 +50,8 @@ class Following:
         """Follows a tournament from now on, and gives the answer that says so."""
         code = stored.tournament.code
         follower, upcoming = await self._read(stored, typed)
+        if follower.part.closed == follower.window:
+            await self._services[EntrantStore].note_closed(code, follower.player, "")
         self._followers.pop(code, None)
         follower.plays, follower.field_told = plays or self.plays_all, None
         self._followers[code] = follower
@@ -74,8 +76,13 @@ class Following:
             self._services[TournamentFeeds].remove(follower, code)
 
     async def close(self) -> None:
-        for code in list(self._followers):
+        followers, store = dict(self._followers), self._services[EntrantStore]
+        for code in followers:
             self.drop(code)
+        with suppress(Refusal):
+            for code, follower in followers.items():
+                if follower.part.device == follower.window and _has_more(follower):
+                    await store.note_closed(code, follower.player, follower.window)
 
     def room(self) -> Room | None:
         return self._membership.room_if_any()

@@ -4,6 +4,8 @@ from contextlib import suppress
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.sentences import t
+from basepyramid_server.features.daily.traps import find_trap
+from basepyramid_server.features.replays.analysis import Analysis
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.entries import Entries
 from basepyramid_server.features.tournaments.following import Following
@@ -98,7 +100,9 @@ async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tou
     else:
         await caller.services[TournamentUpdater].change(
             tournament.code,
-            lambda stored: organising.manage(stored.tournament, asked.action, stored.now),
+            lambda stored: organising.manage(
+                stored.tournament, asked.action, stored.now, asked.round
+            ),
         )
     return await _describe(caller, asked.tournament)
 
@@ -137,6 +141,22 @@ async def watch_leaders(caller: Caller, asked: requests.WatchLeaders) -> None:
     await caller[Membership].watch(room.watch_code, as_stranger=asked.project)
 
 
+@handler("lookups", "analyses")
+async def round_trap(caller: Caller, asked: requests.RoundTrap) -> None:
+    tournament = (await _find(caller, asked.tournament)).tournament
+    if asked.round > tournament.rounds_done:
+        raise Refusal(Code.LOCKED, t("That race has not finished yet."))
+    runs = await caller.services[RoundStore].of_round(tournament.code, asked.round)
+    lost = sorted((run.left, one) for one, run in runs.items() if run.left and not run.unranked)
+
+    async def runs_at(indexes: list[int]) -> dict[str, str]:
+        players = (lost[index][1] for index in indexes)
+        return {tournament.naming.alias(player): runs[player].race for player in players}
+
+    deal = f"{tournament.code} {asked.round}"
+    caller[Analysis].answer_later(lambda: find_trap(caller, deal, len(lost), runs_at))
+
+
 @handler("lookups", after_last_race=True)
 async def standings(caller: Caller, asked: requests.Standings) -> events.Standings:
     if caller[Following].came_in_by(asked.tournament):
@@ -150,6 +170,8 @@ async def standings(caller: Caller, asked: requests.Standings) -> events.Standin
 async def listed(caller: Requester, asked: requests.Tournaments) -> events.Tournaments:
     """The tournaments that can be entered."""
     queries = caller.services[TournamentQueries]
+    if asked.past_of is not None:
+        return await queries.past(asked.past_of, caller.player, caller.address)
     return await queries.listed(caller.player, caller.address, public=asked.public)
 
 

@@ -69,9 +69,9 @@ class Heats(Service):
         for heat in await self._services[RoundStore].heats(tournament.code):
             if is_overdue := rounds.is_overdue(tournament, heat, now):
                 await self._services[Attempts].drop_if_waiting(heat.code)
-            if is_overdue or tournament.is_ending:
+            if is_overdue or tournament.is_stopping_heats:
                 has_late = True
-                if (room := await self._room_of(tournament, heat)) and tournament.is_ending:
+                if (room := await self._room_of(tournament, heat)) and tournament.is_stopping_heats:
                     await self._end(tournament, heat, room)
         return has_late
 

@@ -45,31 +45,38 @@ class TournamentQueries(Service):
         return shown
 
     async def entered(self, me: str, address: AddressLimits) -> list[TournamentSnapshot]:
-        """Gives the unfinished tournaments that a player is in, of the latest that they entered."""
-        found = (await self._services[TournamentStore].codes_of(me))[:MAX_OWN]
-        address.spend_here("lookups", len(found) // READS_A_LOOKUP)
-        own = await self._services[TournamentStore].load_each(found, me)
-        return [one for one in own if one.entered and one.tournament.stage != "finished"]
+        """Gives the soonest of the unfinished tournaments that a player is in."""
+        own = await self._services[TournamentStore].unfinished_of(me)
+        address.spend_here("lookups", len(own) // READS_A_LOOKUP)
+        return [one for one in own if one.entered][:MAX_OWN]
+
+    async def past(self, club: str, me: str, address: AddressLimits) -> events.Tournaments:
+        """Gives a member the latest tournaments that their club has held."""
+        await self._services[ClubStore].as_member(club, me)
+        tournaments = self._services[TournamentStore]
+        held = await tournaments.load_each(await tournaments.past(club), me)
+        address.spend_here("lookups", len(held) // READS_A_LOOKUP)
+        return events.Tournaments(list(map(_listing, held)))
 
     async def listed(
         self, me: str, address: AddressLimits, *, public: bool = True
     ) -> events.Tournaments:
         tournaments = self._services[TournamentStore]
-        own = (await tournaments.codes_of(me))[:MAX_OWN] if me else []
+        own = await tournaments.unfinished_of(me) if me else []
         of_clubs = []
         for club in await self._services[ClubStore].of(me) if me else ():
             of_clubs += await tournaments.listed(MAX_A_CLUB, club.id)
         others = await tournaments.listed(MAX_PUBLIC) if public else []
-        found = dict.fromkeys([*own, *of_clubs, *others])
-        address.spend_here("lookups", len(found) // READS_A_LOOKUP)
+        known = {one.tournament.code for one in own}
+        rest = [code for code in dict.fromkeys([*of_clubs, *others]) if code not in known]
+        address.spend_here("lookups", (len(own) + len(rest)) // READS_A_LOOKUP)
         listed = []
-        for stored in await tournaments.load_each(found, me):
+        for stored in own + await tournaments.load_each(rest, me):
             tournament, code = stored.tournament, stored.tournament.code
             is_mine = stored.entered or tournament.organiser == me or code in of_clubs
             is_open = tournament.terms.public and not tournament.locked
             if not tournament.is_over and (is_mine or is_open):
-                reader = messages.Reader(code, stored.entered)
-                listed.append(messages.describe(tournament, stored.entrants, reader))
+                listed.append(_listing(stored))
         return events.Tournaments(listed)
 
     async def leading_heat(self, tournament: Tournament) -> Room:
@@ -109,6 +116,11 @@ class TournamentQueries(Service):
             round_leaders=tuple(map(shown, stored.round_leaders)),
             version=tournament.standings_version,
         )
+
+
+def _listing(stored: TournamentSnapshot) -> events.Tournament:
+    reader = messages.Reader(stored.tournament.code, stored.entered)
+    return messages.describe(stored.tournament, stored.entrants, reader)
 
 
 @SHOWING_PROFILE.add

@@ -52,13 +52,10 @@ class RoundStore(Store):
         )
         return {n: _run(held) for n, held in zip(numbers, found, strict=True) if held}
 
-    async def of_rounds(self, code: str, rounds: int) -> list[dict[str, RoundRun]]:
-        """Gives all the runs of each of the first rounds, by player."""
-        runs = []
-        for number in range(1, rounds + 1):  # one at a time, so that other work comes between
-            found = await self._database.fields("HGETALL", tournament_key(code, f"round:{number}"))
-            runs.append({player: _run(held) for player, held in found.items()})
-        return runs
+    async def of_round(self, code: str, number: int) -> dict[str, RoundRun]:
+        """Gives all the runs of a round, by player."""
+        found = await self._database.fields("HGETALL", tournament_key(code, f"round:{number}"))
+        return {player: _run(held) for player, held in found.items()}
 
     async def heat(self, code: str, race: str) -> Heat | None:
         held = await self._database.call("HGET", tournament_key(code, "heats"), race)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import msgspec
 
@@ -18,6 +19,8 @@ from basepyramid_server.store.database import Argument, Store
 from basepyramid_server.store.encoding import FAULTS, Unreadable, check_known
 
 MAX_REMEMBERED = 50  # of a player's
+MAX_PAST = 10  # of a club's
+FINISHED_OFFSET = 2**50  # more than any time
 SERIES_STEPS = 10  # that are followed from an old link, in one go
 _DOC = msgspec.msgpack.Decoder(Tournament)
 _ROW, _ROWS = msgspec.msgpack.Decoder(Row), msgspec.msgpack.Decoder(list[Row])
@@ -26,7 +29,8 @@ _ROW, _ROWS = msgspec.msgpack.Decoder(Row), msgspec.msgpack.Decoder(list[Row])
 PUBLIC_TOURNAMENTS = "bp:tournaments"  # sorted set: the unfinished ones' codes, by when they start
 
 
-# A sorted set of the codes of those that a player last entered or made, by time.
+# A sorted set of the codes of those that a player last entered or made, by time. Once one is known
+# to have finished, FINISHED_OFFSET is taken off, so that it never pushes out one that has not.
 tournaments_key = player_part("tournaments", "tournaments", "ZRANGE", 0, -1)
 
 
@@ -51,6 +55,11 @@ def tournament_watch_code_key(code: str) -> str:
 def club_tournaments_key(club_id: str) -> str:
     """A sorted set, as PUBLIC_TOURNAMENTS is."""
     return f"bp:club:{{{club_id}}}:tournaments"
+
+
+def club_past_key(club_id: str) -> str:
+    """A sorted set: the codes of a club's latest finished tournaments, by when they finished."""
+    return f"bp:club:{{{club_id}}}:past-tournaments"
 
 
 class NoSuchTournament(Refusal):
@@ -91,12 +100,14 @@ class TournamentStore(Store):
 
     async def load(self, code: str, player: str = "", page: range = range(0)) -> TournamentSnapshot:
         names = [tournament_key(code, part) for part in ("", "entrants", "heats", "table")]
+        names.append(keys.pulse(keys.shard_of(code)))
         fields: list[Argument] = ["leaders", *page] if page else []
         if (found := await self._database.run("load_tournament", names, player, *fields)) is None:
             raise NoSuchTournament
-        now, doc, rev, changes, claims, entrants, running, total, entered, own, read = found
+        now, doc, rev, changes, claims, entrants, running, total, entered, own, read, lost = found
         counts = map(int, (rev, changes, claims, entrants, running, total))
         stored = TournamentSnapshot(unpack_tournament(doc), now, doc, *counts)  # type: ignore[arg-type]
+        rounds.make_up_for_outage(stored.tournament, now, lost)
         stored.entered, stored.own_row = bool(entered), _ROW.decode(own) if own else None
         if read and read[0]:
             stored.round_leaders = _ROWS.decode(read[0])
@@ -176,15 +187,24 @@ class TournamentStore(Store):
     async def remember(self, player: str, code: str) -> None:
         """Puts a tournament in a player's profile."""
         key = tournaments_key(player)
-        await self._database.call_all(
-            [
-                ("ZADD", key, "NX", self._database.now(), code),
-                ("ZREMRANGEBYRANK", key, 0, -MAX_REMEMBERED - 1),
-            ]
-        )
+        adding = "ZADD", key, "NX", self._database.now(), code
+        if (await self._database.call_all([adding, ("ZCARD", key)]))[1] > MAX_REMEMBERED:
+            await self.unfinished_of(player)
+            await self._database.call("ZREMRANGEBYRANK", key, 0, -MAX_REMEMBERED - 1)
+
+    async def unfinished_of(self, player: str) -> list[TournamentSnapshot]:
+        """Gives a player's unfinished tournaments, the soonest first, and marks the others."""
+        key = tournaments_key(player)
+        times = await self._database.fields("ZRANGE", key, 0, "+inf", "BYSCORE", "WITHSCORES")
+        found = await self.load_each(times, player)
+        unfinished = [one for one in found if one.tournament.stage != "finished"]
+        if ended := times.keys() - {one.tournament.code for one in unfinished}:
+            marks = ((str(int(float(times[code])) - FINISHED_OFFSET), code) for code in ended)
+            await self._database.call("ZADD", key, "XX", *chain.from_iterable(marks))
+        return sorted(unfinished, key=lambda one: one.tournament.starts_at or one.now)
 
     async def codes_of(self, player: str) -> list[str]:
-        """Gives a player's tournaments, the latest first."""
+        """Gives a player's tournaments, the latest first, but any known to have finished last."""
         return await self._database.texts("ZRANGE", tournaments_key(player), 0, -1, "REV")
 
     async def claim_watch_code(self, tournament: Tournament) -> bool:
@@ -203,6 +223,9 @@ class TournamentStore(Store):
         key = club_tournaments_key(club) if club else PUBLIC_TOURNAMENTS
         return await self._database.texts("ZRANGE", key, 0, most - 1)
 
+    async def past(self, club: str) -> list[str]:
+        return await self._database.texts("ZRANGE", club_past_key(club), 0, -1, "REV")
+
     async def retire(self, tournament: Tournament, keep_ms: int) -> None:
         """Takes a finished one off its list, and lets its watch-only code expire with it."""
         await self._database.call(
@@ -210,6 +233,11 @@ class TournamentStore(Store):
         )
         if key := _list_for(tournament):
             await self._database.call("ZREM", key, tournament.code)
+        if tournament.terms.club and tournament.round:
+            key = club_past_key(tournament.terms.club)
+            adding = "ZADD", key, tournament.finished_at or 0, tournament.code
+            trimming = "ZREMRANGEBYRANK", key, 0, -MAX_PAST - 1
+            await self._database.call_all([adding, trimming, ("PEXPIRE", key, keep_ms)])
 
     async def everything(self) -> list[TournamentSnapshot]:
         """Reads every tournament. It is slow, and for operators only."""

@@ -148,7 +148,8 @@ class TournamentUpdater:
     async def _rows(self, tournament: Tournament) -> list[standings.Row]:
         services = self._services
         counted = tournament.rounds_done if tournament.is_together else tournament.terms.rounds
-        runs = await services[RoundStore].of_rounds(tournament.code, counted)
+        # One at a time, so that other work comes between.
+        runs = [await services[RoundStore].of_round(tournament.code, n + 1) for n in range(counted)]
         entrants = await services[EntrantStore].in_order(tournament.code)
         rows = await in_turns(standings.ranking(tournament, entrants, runs))
         names = standings.shown_names(tournament.naming, await services.players.names(entrants))

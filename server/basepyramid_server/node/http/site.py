@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from base64 import b64encode
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -9,6 +10,7 @@ from html import escape
 from http import HTTPStatus
 from importlib.resources import files
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from websockets.http11 import Request, Response
 
@@ -75,9 +77,10 @@ class Site:
             if (file := self._file_named(path.removeprefix("/static/"))) is None:
                 return plain(HTTPStatus.NOT_FOUND, "Not found.")
         else:
-            first, *rest = path.removeprefix("/").split("/", maxsplit=8)
+            depth = min(8, path.count("/") - 1)
+            first = _page_named(path)
             root = self._settings.public_url or previews.root_of(request)
-            file = self._page(len(rest), previews.title_of(first), root, language)
+            file = self._page(depth, previews.title_of(first), root, language)
             if first not in PAGES:
                 status = HTTPStatus.NOT_FOUND  # the page itself says so, and offers a next step
         zipped = prefers_gzip(request)
@@ -177,6 +180,12 @@ def _policy() -> str:
     loader = _template().partition("<script>")[2].partition("</script>")[0]
     digest = b64encode(sha256(loader.encode()).digest()).decode()
     return POLICY.replace("script-src", f"script-src 'sha256-{digest}'")
+
+
+def _page_named(path: str) -> str:
+    """Gives a path's first part, tidied as web/app/router.js tidies it."""
+    words = re.search(r"[^\W_](?:[^/]*[^\W_])?", unquote(path))
+    return words[0].lower() if words else ""
 
 
 def _extension(name: str) -> str:

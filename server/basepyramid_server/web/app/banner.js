@@ -58,7 +58,7 @@ function connectionNews(client) {
       return [t("You are playing in another tab or device."), takeBack];
     }
     const isLost = hasBeenLost && !connection.online && !connection.stopped;
-    return isLost ? [t("Connection lost. Reconnecting…")] : null;
+    return isLost ? [connection.blockage || t("Connection lost. Reconnecting…")] : null;
   };
 }
 

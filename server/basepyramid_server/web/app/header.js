@@ -10,6 +10,7 @@ import { languageSwitch } from "./language.js";
 
 /** The section that a page without a link of its own belongs to. @type {Record<string, string>} */
 const WITHIN = { days: "daily", ladder: "leaderboard", clubs: "leaderboard", club: "leaderboard" };
+const highContrast = matchMedia("(forced-colors: active)");
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {string} section The first part of the page's path. */
@@ -56,6 +57,12 @@ export function followTheme() {
 
 function showTheme() {
   document.documentElement.dataset.theme = recall("theme") ?? (darkness.matches ? "dark" : "light");
+  // Some browsers darken even a page that says `only light`. That shows in the system's colours.
+  const probe = document.body.appendChild(document.createElement("div"));
+  Object.assign(probe.style, { colorScheme: "only light", color: "canvas" });
+  const isForced = getComputedStyle(probe).color !== "rgb(255, 255, 255)";
+  document.documentElement.classList.toggle("forced-dark", isForced && !highContrast.matches);
+  probe.remove();
 }
 
 function switchTheme() {

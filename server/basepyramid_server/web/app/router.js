@@ -21,18 +21,26 @@ function showNews(event) {
   redraw();
 }
 
+/** Drops the capitals that a phone types, and the punctuation that a chat takes for part of a link. @param {string} part */
+function tidyPart(part) {
+  const words = decoded(part).match(/[\p{L}\p{N}](?:.*[\p{L}\p{N}])?/u);
+  return words?.[0].toLowerCase() ?? "";
+}
+
 /** One stay on one page. Its signal is aborted when the user goes elsewhere. */
 export class PageContext {
   /** @param {Router} router @param {AbortSignal} signal */
   constructor(router, signal) {
-    const [section = "", name = ""] = location.pathname.slice(ROOT.pathname.length).split("/");
+    const parts = location.pathname.slice(ROOT.pathname.length).split("/").map(tidyPart);
+    const [section = "", name = ""] = parts.filter(Boolean);
     this.router = router;
     this.client = router.client;
     this.signal = signal;
     this.section = section;
     /** The second part of the path: a code or an id. */
-    this.name = decoded(name);
-    this.query = new URLSearchParams(location.search);
+    this.name = name;
+    const search = location.search.replace(/(?:[.,;:!)\]]|%2[027]|%3E)+$/, "");
+    this.query = new URLSearchParams(search);
   }
 
   /**

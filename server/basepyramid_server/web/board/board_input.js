@@ -228,6 +228,7 @@ export function complaintWords({ about, cards: [first, second] = [] }, board) {
     stock_empty: t("The stock is empty. Pair what is left."),
     stock_left: t("Draw the whole stock before you recycle."),
     last_pass: t("This is the last of the three passes."),
+    miss: t("Nothing was played. Tap two cards, or drag one onto its partner."),
     too_many: t("Too many taps are waiting for the server."),
   }[about];
 }

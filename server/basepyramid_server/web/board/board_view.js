@@ -2,7 +2,7 @@
 
 /** @import { Move } from "../net/board.js" */
 /** @import { Input } from "../net/inputs.js" */
-import { canRecycle, DECK, isBase, isExposed, PASSES } from "../net/board.js";
+import { canRecycle, DECK, isBase, isExposed, PAIR_SUM, PASSES, value } from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";
 import { element, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -69,8 +69,18 @@ export class BoardView {
     followPointers(
       this.#table,
       (button) => onInput(this.#inputOf(button)),
-      (card, partner) => onInput({ kind: "unpick" }, this.#inputOf(card), this.#inputOf(partner)),
+      (card, target) => onInput(...this.#inputsOfDrop(card, target)),
     );
+  }
+
+  /** A drop leaves nothing picked, so no later tap can finish a pair that was not meant. @param {HTMLElement} card @param {HTMLElement} [target] @returns {Input[]} */
+  #inputsOfDrop(card, target) {
+    const [stock, ...wastes] = this.#piles.map((pile) => pile.card);
+    const [held, under] = [card.dataset.card, target?.dataset.card];
+    const isPair = held && under && value(held) + value(under) === PAIR_SUM;
+    if (card === stock && target && wastes.includes(target) && !isPair) return [{ kind: "draw" }];
+    if (!(target && held && under)) return [{ kind: "miss" }];
+    return [{ kind: "unpick" }, this.#inputOf(card), this.#inputOf(target), { kind: "unpick" }];
   }
 
   /** @param {HTMLElement} button @returns {Input} */

@@ -2,17 +2,18 @@
 // of a tap that slips a little, or that overlaps another.
 
 const CLICK_AFTER_TAP_MS = 700;
-const TAP_SLIP_PX = 10; // a finger never lifts exactly where it landed
+const TAP_SLIP_PX = 14; // a finger never lifts exactly where it landed
 const DRAG_WIDTHS = 0.6; // a card is lifted once it has been moved this much of its width
+const COVERED_SHARE = 0.35; // of a card, that a dropped one must cover unless the finger is on it
 
 /** @typedef {{button: HTMLElement, home: DOMRect, x: number, y: number, isLifted: boolean}} Hold */
 
 /**
- * A finger that lifts on what it pressed has tapped it, unless it took the card away and put it
- * back. One that lifts on another open card has dropped its card there. Any other does nothing.
+ * A finger that lifts on what it pressed has tapped it, unless it has carried the card away. A
+ * carried card is dropped on the one that it covers most. Any other gesture is a drop on nothing.
  * @param {HTMLElement} board
  * @param {(button: HTMLElement) => void} tap
- * @param {(card: HTMLElement, partner: HTMLElement) => void} drop
+ * @param {(card: HTMLElement, target?: HTMLElement) => void} drop
  */
 export function followPointers(board, tap, drop) {
   /** By pointer. @type {Map<number, Hold>} */
@@ -30,9 +31,10 @@ export function followPointers(board, tap, drop) {
   });
   board.addEventListener("pointermove", (event) => {
     const hold = holds.get(event.pointerId);
-    if (!hold?.button.matches(".card.open")) return;
+    if (!hold?.button.matches(".card.open, .card.closed.back")) return;
     const [dx, dy] = [event.x - hold.x, event.y - hold.y];
-    hold.isLifted ||= !isIn(hold.home, event) && Math.hypot(dx, dy) > hold.home.width * DRAG_WIDTHS;
+    const enough = isIn(hold.home, event) ? hold.home.width * DRAG_WIDTHS : TAP_SLIP_PX;
+    hold.isLifted ||= Math.hypot(dx, dy) > enough;
     hold.button.classList.toggle("dragged", hold.isLifted);
     if (hold.isLifted) hold.button.style.translate = `${dx}px ${dy}px`;
   });
@@ -43,14 +45,14 @@ export function followPointers(board, tap, drop) {
       holds.delete(event.pointerId);
       releasedAt = event.timeStamp;
       const { button, home, isLifted } = hold;
-      const partner = isLifted && !isIn(home, event) && openCardAt(event, button);
+      const hasLifted = type === "pointerup";
+      const target = hasLifted && isLifted ? targetOf(board, hold, event) : undefined;
       button.classList.remove("dragged");
       button.style.translate = "";
       const hasStayed =
-        isIn(home, event) || Math.hypot(event.x - hold.x, event.y - hold.y) < TAP_SLIP_PX;
-      if (type === "pointercancel") return;
-      if (partner) drop(button, partner);
-      else if (hasStayed && !isLifted) tap(button);
+        isIn(home, event) || Math.hypot(event.x - hold.x, event.y - hold.y) <= TAP_SLIP_PX;
+      if (hasLifted && hasStayed && !isLifted) tap(button);
+      else drop(button, target);
     });
   }
   // From a keyboard or a screen reader. The click that follows a tap has been dealt with. It is known
@@ -69,10 +71,20 @@ export function followPointers(board, tap, drop) {
 /** @param {DOMRect} box @param {{x: number, y: number}} point */
 const isIn = (box, { x, y }) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
 
-/** @param {{x: number, y: number}} point @param {HTMLElement} held */
-function openCardAt({ x, y }, held) {
-  const under = document
-    .elementsFromPoint(x, y)
-    .find((one) => one !== held && one.matches(".card"));
-  return under instanceof HTMLElement && under.matches("button.open") && under;
+/**
+ * The open card or the pile on which a card has been let go. None if it was put back.
+ * @param {HTMLElement} board @param {Hold} hold @param {{x: number, y: number}} finger
+ */
+function targetOf(board, { button, home, x, y }, finger) {
+  const [left, top] = [home.x + finger.x - x, home.y + finger.y - y];
+  const places = [...board.querySelectorAll("button:is(.open, .pile):not([inert])")].map((card) => {
+    const box = card === button ? home : card.getBoundingClientRect();
+    const across = Math.max(0, 1 - Math.abs(box.x - left) / box.width);
+    const covered = across * Math.max(0, 1 - Math.abs(box.y - top) / box.height);
+    return { card: /** @type {HTMLElement} */ (card), covered, hasFinger: isIn(box, finger) };
+  });
+  const others = places.filter(({ card }) => card !== button).sort((a, b) => b.covered - a.covered);
+  const ownShare = places.find(({ card }) => card === button)?.covered ?? 0;
+  const isCovered = others[0].covered >= Math.max(COVERED_SHARE, ownShare);
+  return (isCovered ? others[0] : others.find((one) => one.hasFinger))?.card;
 }

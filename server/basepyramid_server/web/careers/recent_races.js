@@ -5,7 +5,7 @@ import { listRow, rowList, rowWords, section } from "../ui/components.js";
 import { link, more } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { nameOf, scoreOf, signed } from "../ui/words.js";
+import { dayName, nameOf, scoreOf, signed } from "../ui/words.js";
 
 const AT_FIRST = 5;
 
@@ -35,7 +35,9 @@ export function recentRaces({ recent, player, today }, client) {
       scoreOf(one),
       change !== null && t("rating {change}", { change: signed(change) }),
       unranked && unranked !== "made_up" && t("unranked"),
-      whenWords(one.started_at_ms, client.connection.now()),
+      one.kind === "daily" && one.day && today
+        ? dayName(one.day, today)
+        : whenWords(one.started_at_ms, client.connection.now()),
     ];
     return listRow(
       `${race}-${one.started_at_ms}`,

@@ -69,11 +69,11 @@ export function entriesTable(label, entries, you, { weekly = false, isFull = fal
   );
 }
 
-/** @param {"day" | "week" | "ladder" | "clubs"} current @param {string | null} [club] */
-export function tabs(current, club) {
+/** @param {"day" | "week" | "ladder" | "clubs"} current @param {string | null} [club] @param {string | null} [day] */
+export function tabs(current, club, day) {
   const all = [
-    ["day", t("Day"), url("leaderboard", { club })],
-    ["week", t("Week"), url("leaderboard", { club, period: "week" })],
+    ["day", t("Day"), url("leaderboard", { day, club })],
+    ["week", t("Week"), url("leaderboard", { day, club, period: "week" })],
     ["ladder", t("Ratings"), url("ladder")],
     ["clubs", t("Clubs"), url("clubs")],
   ];

@@ -21,7 +21,7 @@ import { button, link, more } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { agreesTo, share } from "../ui/notices.js";
-import { LANGUAGE, t } from "../ui/sentences.js";
+import { DATE_LOCALE, t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
 import { asTyped, nameOf } from "../ui/words.js";
 
@@ -31,13 +31,14 @@ const MEMBERS_AT_ONCE = 50;
 
 /** @param {Client} client @param {string} club */
 async function load(client, club) {
-  const [recap, today, week, { tournaments }] = await Promise.all([
+  const [recap, today, week, { tournaments }, past] = await Promise.all([
     client.ask("recap", { club }),
     client.ask("leaderboard", { club, limit: ROWS }),
     client.ask("leaderboard", { club, limit: ROWS, period: "week" }),
     client.ask("tournaments"),
+    client.ask("tournaments", { past_of: club }),
   ]);
-  const held = tournaments.filter((one) => one.club === club);
+  const held = [...tournaments.filter((one) => one.club === club), ...past.tournaments];
   return { day: recap.clubs[0], hasPlayed: Boolean(recap.share), today, week, held };
 }
 
@@ -184,8 +185,9 @@ function tournaments(held, newPath) {
   /** @param {M.Tournament} one */
   function row({ tournament, name, stage, starts_at_ms: at }) {
     const when =
-      at && new Date(at).toLocaleString(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });
-    const state = stage === "running" ? t("On now") : when || t("Open to enter");
+      at && new Date(at).toLocaleString(DATE_LOCALE, { dateStyle: "medium", timeStyle: "short" });
+    const past = stage === "finished" && [t("Finished"), " · ", when];
+    const state = stage === "running" ? t("On now") : past || when || t("Open to enter");
     return listRow(
       tournament,
       link(`t/${tournament}`, asTyped(name), "plain named"),

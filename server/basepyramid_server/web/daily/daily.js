@@ -10,7 +10,7 @@ import { panel, section, smallPrint, tile, twoColumns } from "../ui/components.j
 import { button, link, more, toggle } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { LANGUAGE, t } from "../ui/sentences.js";
+import { DATE_LOCALE, t } from "../ui/sentences.js";
 import { shiftDay } from "../ui/words.js";
 import { practiseLink, shareButton, whatOpens } from "./day_parts.js";
 import { DayState } from "./day_state.js";
@@ -121,6 +121,6 @@ function pacersSwitch() {
 
 /** @param {M.Day} day */
 function turnWords({ next_at_ms: next }) {
-  const time = new Date(next).toLocaleTimeString(LANGUAGE, { timeStyle: "short" });
+  const time = new Date(next).toLocaleTimeString(DATE_LOCALE, { timeStyle: "short" });
   return smallPrint(t("The next deal comes at {time}, your time.", { time }));
 }

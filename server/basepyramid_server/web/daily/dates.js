@@ -1,11 +1,11 @@
 // Days as players read them. A day is the server's, and is written YYYY-MM-DD.
 
-import { LANGUAGE } from "../ui/sentences.js";
+import { DATE_LOCALE } from "../ui/sentences.js";
 import { dayName, dayOf } from "../ui/words.js";
 
 /** @param {string} day @param {Intl.DateTimeFormatOptions} parts */
 export const dateWords = (day, parts) =>
-  new Date(day).toLocaleDateString(LANGUAGE, { ...parts, timeZone: "UTC" });
+  new Date(day).toLocaleDateString(DATE_LOCALE, { ...parts, timeZone: "UTC" });
 
 /** Such as "Wednesday, January 16". @param {string} day */
 export const longDate = (day) => dateWords(day, { weekday: "long", day: "numeric", month: "long" });

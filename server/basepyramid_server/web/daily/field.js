@@ -56,6 +56,23 @@ function moveWords({ move, passed }) {
     : t("Recycling too soon");
 }
 
+/** @param {M.Trap} trap @param {Child} [aside] */
+export function trapWords(trap, aside) {
+  const { reviewed, lost } = trap;
+  const count = trap.races.length;
+  const toll =
+    reviewed < lost
+      ? t("It lost {count} of the {reviewed} games that we checked.", { count, reviewed })
+      : t("It lost the game for {count} player.", "It lost the game for {count} players.", {
+          count,
+        });
+  return [
+    h("p", "eyebrow", t("The costliest move")),
+    h("b", {}, moveWords(trap)),
+    faintLine(toll, " ", aside),
+  ];
+}
+
 /** The field's costliest move. While the deal still counts, it is the player's own losing move. @param {Client} client @param {DayState} state @returns {View} */
 export function losingMove(client, state) {
   const own = ownMistake(client);
@@ -113,20 +130,9 @@ function theTrap(client, otherwise) {
     ask(day);
     if (trap?.day !== day.day) return null;
     if (!trap.move || trap.races.length < 2) return otherwise(day);
-    const { races, reviewed, lost, move, passed } = trap;
+    const { races, move, passed } = trap;
     const own = races.find((race) => race === day.outcome?.race);
-    const count = races.length;
-    const toll =
-      reviewed < lost
-        ? t("It lost {count} of the {reviewed} games that we checked.", { count, reviewed })
-        : t("It lost the game for {count} player.", "It lost the game for {count} players.", {
-            count,
-          });
-    const words = [
-      h("p", "eyebrow", t("The costliest move")),
-      h("b", {}, moveWords(trap)),
-      faintLine(toll, " ", own && t("It caught you.")),
-    ];
+    const words = trapWords(trap, own && t("It caught you."));
     const cards = move.cards.length ? move.cards : [passed ?? ""];
     return moveCard(cards, words, own ?? races[0]);
   };

@@ -13,42 +13,74 @@ import {
 import { Refusal } from "../net/connection.js";
 import { buttonRow, faintLine, feltPanel, panel, section } from "../ui/components.js";
 import { link } from "../ui/controls.js";
-import { h, url } from "../ui/dom.js";
+import { h, redraw, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
+import { everyWhileSeen } from "../ui/timers.js";
 import { asTyped, dayName, dayOf, scoreOf, shiftDay } from "../ui/words.js";
 import { dateWords } from "./dates.js";
 import { practiseLink, whatOpens } from "./day_parts.js";
+
+const REFRESH_MS = 15_000;
+
+/** @typedef {{day: string | null, club: string | null, period: "day" | "week", offset: number}} Asked */
+
+/** @param {Client} client @param {Asked} asked */
+async function load(client, asked) {
+  const table = await client.ask("leaderboard", { ...asked, limit: PAGE_ROWS });
+  const top = table.offset
+    ? await client.ask("leaderboard", { ...asked, offset: 0, limit: 1 })
+    : table;
+  // A day that has closed has its seed. Of any other, the server says what this player may do.
+  const isOpenDay = asked.period === "day" && !table.seed;
+  const openDay = isOpenDay ? await client.ask("day", { day: table.day }) : null;
+  return { table, leader: top.entries.at(0), openDay };
+}
+
+/** @param {Asked} asked @param {object} changes */
+const address = ({ day, club, period }, changes) =>
+  url("leaderboard", { day, club, period: period === "week" && period, ...changes });
 
 /** @param {PageContext} context */
 export async function leaderboardPage(context) {
   const { client, query } = context;
   const [day, club] = [query.get("day"), query.get("club")];
-  const weekly = query.get("period") === "week";
-  const period = weekly ? "week" : "day";
-  const here = (/** @type {object} */ changes) =>
-    url("leaderboard", { day, club, period: weekly && period, ...changes });
-  let table;
+  const period = query.get("period") === "week" ? "week" : "day";
+  /** @type {Asked} */
+  const asked = { day, club, period, offset: offsetIn(query) };
+  /** @type {Awaited<ReturnType<typeof load>>} */
+  let facts;
   try {
-    table = await client.ask("leaderboard", {
-      day,
-      club,
-      period,
-      offset: offsetIn(query),
-      limit: PAGE_ROWS,
-    });
+    facts = await load(client, asked);
   } catch (error) {
     const isMistyped = error instanceof Refusal && error.code === "bad_message" && (day || club);
-    if (isMistyped) return context.become(day ? here({ day: null }) : "leaderboard");
+    if (isMistyped) return context.become(day ? address(asked, { day: null }) : "leaderboard");
     throw error;
   }
-  if (table.offset && !table.entries.length) return context.become(here({}));
-  const { entries, me, total } = table;
-  const top = table.offset
-    ? await client.ask("leaderboard", { day, club, period, limit: 1 })
-    : table;
-  const [leader] = top.entries;
+  if (asked.offset && !facts.table.entries.length) return context.become(address(asked, {}));
   const ours = club && (await client.ask("clubs")).clubs.find((one) => one.club === club);
+
+  let askedAt = client.connection.now();
+  everyWhileSeen(1000, context.signal, async () => {
+    const [now, midnight] = [client.connection.now(), facts.table.next_at_ms ?? Infinity];
+    const hasDayTurned = askedAt < midnight && now >= midnight;
+    if (!hasDayTurned && now < askedAt + REFRESH_MS) return;
+    askedAt = now;
+    facts = await load(client, asked).catch(() => facts); // the banner says if the server is away
+    redraw();
+  });
+  context.show(t("Leaderboard"), "sheet", () => [
+    h("h1", {}, ours ? link(`club/${club}`, asTyped(ours.name), "plain") : t("Leaderboard")),
+    tabs(period, club, day),
+    leaderboard(client, asked, facts),
+  ]);
+}
+
+/** @param {Client} client @param {Asked} asked @param {Awaited<ReturnType<typeof load>>} facts */
+function leaderboard(client, asked, { table, leader, openDay }) {
+  const { entries, me, total, club, period } = table;
+  const weekly = period === "week";
+  const here = (/** @type {object} */ changes) => address(asked, changes);
   const today = table.today ?? dayOf(client.connection.now());
   const later = shiftDay(table.day, weekly ? 7 : 1);
   const isLatest = later > today;
@@ -58,8 +90,6 @@ export async function leaderboardPage(context) {
     h("a", { class: "button round", href: here({ day: to }), "aria-label": label }, icon(name));
   const isOffPage = me && !entries.some((entry) => entry.player === client.player);
   const options = { weekly, isFull: true };
-  // A day that has closed has its seed. Of any other, the server says what this player may do.
-  const openDay = weekly || table.seed ? null : await client.ask("day", { day: table.day });
   const steps =
     isLatest && !me
       ? link("daily", t("Today's deal"), "button primary")
@@ -77,9 +107,7 @@ export async function leaderboardPage(context) {
   const score = (/** @type {M.Entry} */ entry) =>
     weekly ? t("{count} card", "{count} cards", { count: entry.cards }) : scoreOf(entry);
 
-  context.show(t("Leaderboard"), "sheet", () => [
-    h("h1", {}, ours ? link(`club/${club}`, asTyped(ours.name), "plain") : t("Leaderboard")),
-    tabs(period, club),
+  return [
     feltPanel(
       h(
         "div",
@@ -120,5 +148,5 @@ export async function leaderboardPage(context) {
         "faint centred small-print",
         t("Most cards cleared from Monday to Sunday, then least time."),
       ),
-  ]);
+  ];
 }

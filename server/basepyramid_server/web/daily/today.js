@@ -68,9 +68,11 @@ export function dayCard(state, you, heading, steps, before) {
   const isToday = day.day === day.today;
   const run = day.attempt === "finished" && day.outcome;
   const [title, words] = run ? [scoreOf(run), standingWords(day, recap)] : unplayedWords(day);
-  const date = day.grade
-    ? t("{date} · {grade}", { date: longDate(day.day), grade: gradeName(day.grade) })
-    : longDate(day.day);
+  const dealt = day.running_day ?? day.day; // an attempt can run past midnight
+  const date =
+    day.grade && dealt === day.day
+      ? t("{date} · {grade}", { date: longDate(dealt), grade: gradeName(day.grade) })
+      : longDate(dealt);
   return h(
     "section",
     traits,
@@ -87,7 +89,7 @@ export function dayCard(state, you, heading, steps, before) {
       streakStrip(day),
       makeUpOffer(state) || yesterday(state, day),
       clubLines(state, you),
-      smallPrint(t("Next deal in {wait}", { wait: state.wait })),
+      dealt === day.day && smallPrint(t("Next deal in {wait}", { wait: state.wait })),
     ],
   );
 }

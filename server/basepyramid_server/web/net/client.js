@@ -28,7 +28,8 @@ const ENTERING = [
 ];
 const PASSING = ["unavailable", "rate_limited"];
 
-const silence = () => new Refusal("unavailable", t("The server is not answering."));
+/** @param {string | false} [cause] */
+const silence = (cause) => new Refusal("unavailable", cause || t("The server is not answering."));
 
 export class Client {
   state = new State("");
@@ -117,10 +118,10 @@ export class Client {
    * @param {T} type @param {M.Requests[T]} [fields] @returns {Promise<M.Answers[T]>}
    */
   async ask(type, fields) {
-    const solving = ["review", "hint", "outlooks", "trap"].includes(type);
+    const solving = ["review", "hint", "outlooks", "trap", "round_trap", "show"].includes(type);
     const patience = AbortSignal.timeout(solving ? SOLVER_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
     await this.until(() => this.connection.online && !this.#resuming, patience).catch(() => {
-      throw silence();
+      throw silence(this.connection.blockage);
     });
     const id = ++this.#lastId;
     /** @type {M.Event | Refusal} */

@@ -20,6 +20,7 @@ const LONGEST_RETRY_MS = 3000;
 const IDLE_MS = 10_000;
 const ANSWER_MS = 6000;
 const WAKING_ANSWER_MS = 2000;
+const BLOCKED_MS = 3000;
 
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
@@ -39,6 +40,8 @@ export class Connection {
   why = "";
   /** @type {WebSocket | null} */
   #socket = null;
+  /** The last socket that opened. @type {WebSocket | null} */
+  #opened = null;
   #hear;
   #isExpecting;
   #token = recall("token");
@@ -54,6 +57,8 @@ export class Connection {
   #deadline = Infinity;
   #clockAhead = 0;
   #life = new AbortController();
+  /** Since when sockets have failed to open, although the server answers over HTTP. */
+  #blockedSince = Infinity;
 
   /**
    * @param {(event: M.Event | null) => void} hear Given null when the connection is lost.
@@ -75,6 +80,16 @@ export class Connection {
     return performance.now() + this.#clockAhead;
   }
 
+  /** Says so, if the network seems to let pages through but no WebSocket. */
+  get blockage() {
+    return (
+      performance.now() > this.#blockedSince + BLOCKED_MS &&
+      t(
+        "The server is up, but something on this network blocks WebSockets, which the game needs. Try another network, or turn off any VPN or proxy.",
+      )
+    );
+  }
+
   /** @param {object} message */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
@@ -85,6 +100,8 @@ export class Connection {
   /** Close this socket, and open another after a wait. */
   drop() {
     const socket = this.#socket;
+    if (socket && socket !== this.#opened)
+      this.#blockedSince = Math.min(this.#blockedSince, performance.now());
     this.#socket = null;
     this.online = false;
     socket?.close();
@@ -126,6 +143,7 @@ export class Connection {
     };
     const answer = await fetch(new URL("healthz", ROOT), asking).catch(() => null);
     if (this.stopped || this.#socket) return;
+    if (!answer?.ok) this.#blockedSince = Infinity;
     // A node that answers 503 may still serve some rooms. A proxy answers these for one that is away.
     if (!answer || answer.status === 502 || answer.status === 504) this.#retrySoon();
     else this.#open();
@@ -156,7 +174,10 @@ export class Connection {
       language: LANGUAGE,
       ...this.#lineage,
     };
-    socket.onopen = () => this.send({ type: "hello", version: 1, wait: true, guide: true, ...who });
+    socket.onopen = () => {
+      [this.#opened, this.#blockedSince] = [socket, Infinity];
+      this.send({ type: "hello", version: 1, wait: true, guide: true, ...who });
+    };
     socket.onclose = () => socket === this.#socket && this.drop();
     socket.onmessage = ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data));
   }

@@ -21,9 +21,9 @@ const BASE_KEYS = "zxcvbnm";
 const CARD_KEYS = [...PYRAMID_KEYS, ...BASE_KEYS, ..."kl"];
 
 /**
- * `at` is a slot; a pile, where 0 is the stock; or a key.
- * @typedef {{kind: "slot" | "pile" | "key" | "draw" | "recycle" | "unpick", at?: number | string}} Input
- * @typedef {"covered" | "no_card" | "sum" | "stock_empty" | "stock_left" | "last_pass" | "too_many"} Fault
+ * `at` is a slot; a pile, where 0 is the stock; or a key. A `miss` is a drag that led nowhere.
+ * @typedef {{kind: "slot" | "pile" | "key" | "draw" | "recycle" | "unpick" | "miss", at?: number | string}} Input
+ * @typedef {"covered" | "no_card" | "sum" | "stock_empty" | "stock_left" | "last_pass" | "too_many" | "miss"} Fault
  * @typedef {{about: Fault, cards?: string[]}} Complaint Why an input did nothing.
  */
 
@@ -98,6 +98,7 @@ export class Inputs {
    */
   #carryOut(board, { kind, at }) {
     if (kind === "key") return "no_card";
+    if (kind === "miss") return "miss";
     if (kind === "slot" || kind === "pile") {
       const n = Number(at);
       const card = kind === "slot" ? board.tableau[n] : [board.stock, ...board.waste][n].top;

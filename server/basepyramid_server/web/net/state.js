@@ -124,6 +124,8 @@ export class State {
         this.result = event;
         break;
     }
+    // A series that goes on can change after a result, as when its leader is removed.
+    if (this.result?.series && !this.result.series_winner) this.result.series = this.room?.series;
     if (!this.racing || this.rewinding) [this.unanswered, this.idleUntil] = [[], null];
   }
 

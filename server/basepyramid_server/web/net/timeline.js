@@ -47,12 +47,6 @@ export class Timeline {
     return Math.max(0, ...last.map((one) => one?.ms ?? 0));
   }
 
-  /** Each move that lost a board, in order of time. */
-  get losses() {
-    const all = [...this.#runs.values()].flatMap((run) => run.outlooks.filter(isLosingMove));
-    return all.sort((a, b) => a.ms - b.ms);
-  }
-
   /** @param {M.Board} board @param {number} [ms] If it is not known, the board is the latest. */
   addBoard(board, ms) {
     const run = this.#run(board.player);

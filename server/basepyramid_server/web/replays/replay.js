@@ -1,6 +1,6 @@
 // A finished race.
 
-import { whenWords } from "../daily/dates.js";
+import { dateWords, whenWords } from "../daily/dates.js";
 import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
 import { publicLink } from "../rooms/invitation.js";
 import { standingsTable } from "../rooms/verdict.js";
@@ -31,7 +31,9 @@ export async function replayPage(context) {
   if (round?.tournament) keepUpWith(round.tournament, replay, client, signal);
   history.replaceState(null, "", url(`replay/${race}`)); // a room's code does not last
   const playback = new Playback(replay, client, signal);
-  const when = whenWords(replay.started_at_ms, client.connection.now());
+  const when = replay.day
+    ? t("the deal of {date}", { date: dateWords(replay.day, { dateStyle: "medium" }) })
+    : whenWords(replay.started_at_ms, client.connection.now());
   const mine = standings.find((line) => line.player === client.player);
 
   function billing() {
@@ -47,14 +49,6 @@ export async function replayPage(context) {
     const { player } = line;
     const named = { name: plainName(line) };
     const isOwnAttempt = line === mine && replay.kind !== "practice";
-    const losses = playback.timeline.losses.filter((loss) => loss.player === player);
-    const jumps = losses.map((loss) => {
-      const jump = () => {
-        playback.showLoss(loss);
-        scrollTo(0, 0);
-      };
-      return button(t("Lost it at {time}", { time: clock(loss.ms) }), jump, "chip");
-    });
     /** @type {(path: string, words: string, label: string) => Child} */
     const chip = (path, words, label) =>
       h("a", { href: path, class: "chip", "aria-label": label }, words);
@@ -65,7 +59,6 @@ export async function replayPage(context) {
       h(
         "span",
         "actions",
-        jumps,
         line.left > 0 &&
           (playback.hasHelp || isOwnAttempt) &&
           chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
@@ -75,6 +68,21 @@ export async function replayPage(context) {
     );
   }
 
+  /** @param {import("../watch/story.js").TurningPoint} point @param {number} at */
+  function pointRow(point, at) {
+    const jump = () => {
+      playback.jumpTo(point);
+      scrollTo(0, 0);
+    };
+    return listRow(
+      String(at),
+      button(clock(point.ms), jump, "chip"),
+      h("span", "grows", point.words),
+    );
+  }
+
+  const story = (points = playback.turningPoints) =>
+    points.length > 0 && section(t("Turning points"), null, rowList(points.map(pointRow)));
   const save = () => download(`replay-${race}.json`, JSON.stringify(replay));
   const back = round?.tournament
     ? link(`t/${round.tournament}`, t("Standings"), "chip")
@@ -85,6 +93,7 @@ export async function replayPage(context) {
       "div",
       "sheet",
       section(round ? t("This heat") : t("Result"), null, standingsTable(standings, client.player)),
+      story(),
       section(t("Review a run, or race it"), null, rowList(standings.map(runRow))),
       buttonRow(
         button(t("Copy link"), () => copy(publicLink(client, `replay/${race}`)), "chip"),

@@ -28,7 +28,7 @@ import { LEVELS } from "../variants.js";
 import { sendInvitation, showLinks } from "./invitation.js";
 import { changeOptions } from "./options.js";
 import { peopleButton } from "./people.js";
-import { askForSeat, knowsCode, leaveButton } from "./room_actions.js";
+import { askForSeat, hostButtons, knowsCode, leaveButton } from "./room_actions.js";
 import {
   naming,
   newsWords,
@@ -209,12 +209,10 @@ function onlookers({ state }, room) {
 /** @param {Client} client @param {M.Room} room */
 function extras(client, room) {
   const { state } = client;
-  const lock = () => client.ask("lock", { locked: !room.locked });
   return [
     room.can_invite && button(t("QR code and links"), () => showLinks(client, room), "chip"),
     state.can("add_bot") && button(t("Add a bot"), () => addBot(client), "chip"),
-    state.can("options") &&
-      button(room.locked ? t("Unlock") : t("Lock"), lock, { class: "chip", key: "lock" }),
+    hostButtons(client),
   ];
 }
 

@@ -121,7 +121,11 @@ export function race(context, signal) {
 
   const lifelines = new Map(client.state.room?.players.map((one) => [one.player, one.lifelines]));
   let shortenedBy = client.state.room?.shortened_by;
+  const countRemoved = () => client.state.room?.players.filter((one) => one.removed).length ?? 0;
+  let removed = countRemoved();
   return (room, event) => {
+    if (countRemoved() > removed) input.tell(t("A player has been removed from this race."));
+    removed = countRemoved();
     if (room.shortened_by !== shortenedBy) input.tell(whyShortened(room));
     shortenedBy = room.shortened_by;
     tick(); // a hidden tab's timers run seldom

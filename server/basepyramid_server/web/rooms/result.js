@@ -15,7 +15,7 @@ import { publicLink } from "./invitation.js";
 import { changeOptions, reopenWith, USUAL_LIFELINES } from "./options.js";
 import { peopleButton } from "./people.js";
 import { raceDetails } from "./race_details.js";
-import { leaveButton, wayIn } from "./room_actions.js";
+import { hostButtons, leaveButton, wayIn } from "./room_actions.js";
 import { headline, naming, newsWords, optionsLine, sentences, waitingFor } from "./room_words.js";
 import { standingsTable, verdict } from "./verdict.js";
 /** @import { Screen } from "./room_page.js" */
@@ -83,6 +83,7 @@ export function result(context) {
         "div",
         "actions last",
         client.state.can("options") && button(t("Options"), () => changeOptions(client), "chip"),
+        room.players.filter((one) => one.house).length + 1 < room.seats && hostButtons(client),
         peopleButton(client, "chip"),
         leaveButton(client, t("Leave"), "chip"),
       ),

@@ -6,20 +6,24 @@ import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
 import { lifelineMarks, nameOf, statusWord, who } from "../ui/words.js";
 
-/** @typedef {Somebody & {left: number, note?: Child, level?: string | null, place?: number, removed?: boolean}} Racer */
+/**
+ * `left` is the score, and `onBoard` the cards on a board that has since gone back.
+ * @typedef {Somebody & {left: number, onBoard?: number, note?: Child, level?: string | null, place?: number}} Racer
+ */
 
-// More than this do not fit above a phone's board, so the leaders come first.
+// More than this do not fit above a phone's board, so the leaders come first, and you are kept.
 const FEW = 4;
 
 /** In a tournament, those next to you in the whole field; otherwise the room's players. @param {Client} client @param {M.Room} room @returns {Racer[]} */
 export function racersOf({ tournaments, state }, room) {
   const field = tournaments.fieldOf(tournaments.find(room.tournament));
-  const here = room.players.map((one) => {
-    // A board that has gone back has more cards than its player's score.
-    const left = (one === state.me && state.boards.get(one.player)?.left) || one.left;
-    const best = left > one.left && t("best {left}", { left: one.left });
-    return { ...one, left, note: [best, best && " ", noteOn(one, room, state.presence.away)] };
-  });
+  const here = room.players
+    .filter((one) => !one.removed)
+    .map((one) => {
+      const onBoard = (one === state.me && state.boards.get(one.player)?.left) || one.left;
+      const best = onBoard > one.left && t("best {left}", { left: one.left });
+      return { ...one, onBoard, note: [best, best && " ", noteOn(one, room, state.presence.away)] };
+    });
   if (!room.tournament || !field?.place || field.round !== room.round) return here;
   const mine = here.find((one) => one.player === state.player);
   return field.runners.slice(0, 3).map((one) => {
@@ -31,7 +35,6 @@ export function racersOf({ tournaments, state }, room) {
 
 /** @param {M.Player} one @param {M.Room} room @param {string[]} away */
 function noteOn(one, room, away) {
-  if (one.removed) return t("removed");
   if (one.status !== "playing") return statusWord(one.status);
   if (away.includes(one.player)) return t("away");
   if (one.ghost && room.apart) return t("recorded");
@@ -45,9 +48,8 @@ function noteOn(one, room, away) {
  */
 export function leaderOf(racers, before) {
   if (racers[0]?.place) return racers.find((one) => one.place === 1)?.player;
-  const rest = racers.filter((one) => !one.removed);
-  const fewest = Math.min(...rest.map((one) => one.left));
-  const ahead = rest.filter((one) => one.left === fewest).map((one) => one.player);
+  const fewest = Math.min(...racers.map((one) => one.left));
+  const ahead = racers.filter((one) => one.left === fewest).map((one) => one.player);
   if (ahead.length === 1 && racers.length > 1) return ahead[0];
   return ahead.find((player) => player === before);
 }
@@ -62,10 +64,10 @@ export function rivals(racers, you, cards, leader) {
         key: one.player,
         class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""} ${one.ghost && !one.player.startsWith("ghost-") ? "recorded" : ""}`,
       },
-      miniPyramid(one.left, cards),
+      miniPyramid(one.onBoard ?? one.left, cards),
       h("span", "named", one.level && botFace(one.level), who(one, you, racers)),
-      h("b", {}, h("span", { "aria-hidden": "true", translate: "no" }, one.left)),
-      h("span", "unseen", t("{left} left", { left: one.left })),
+      h("b", {}, h("span", { "aria-hidden": "true", translate: "no" }, one.onBoard ?? one.left)),
+      h("span", "unseen", t("{left} left", { left: one.onBoard ?? one.left })),
       h("small", "note", one.note),
     ),
   );
@@ -74,7 +76,7 @@ export function rivals(racers, you, cards, leader) {
 
 /** For a screen reader. @param {Racer[]} racers @param {string} you */
 export function standingWords(racers, you) {
-  const ranked = racers.filter((one) => !one.removed).sort((a, b) => a.left - b.left);
+  const ranked = [...racers].sort((a, b) => a.left - b.left);
   return list(
     ranked.map(({ left, ...one }) =>
       one.player === you

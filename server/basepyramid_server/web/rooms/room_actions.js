@@ -23,6 +23,22 @@ export function leaveButton(client, label = t("Leave"), kind = "") {
   return button(label, leave, kind);
 }
 
+/** What a host can do between races, in the lobby or on a result. @param {Client} client */
+export function hostButtons(client) {
+  const { room, me, waiter } = client.state;
+  if (!room || !client.state.can("options")) return null;
+  async function standUp() {
+    if (me && room?.state === "finished") await client.ask("rematch", { ready: false });
+    await client.ask("configure", { play: false });
+    client.putResultAway();
+  }
+  const lock = () => client.ask("lock", { locked: !room.locked });
+  return [
+    room.seats > 1 && (me || waiter) && button(t("Only host"), standUp, "chip"),
+    button(room.locked ? t("Unlock") : t("Lock"), lock, { class: "chip", key: "lock" }),
+  ];
+}
+
 /** Takes a seat, or else a turn on the waiting list. @param {Client} client */
 export function askForSeat(client) {
   return client.ask("join", { room: client.state.room?.room ?? "", wait: true });

@@ -21,7 +21,7 @@ import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
 /**
  * Puts itself on the page, and gives the function that hears of each event.
- * @typedef {(context: PageContext, signal: AbortSignal) => (room: M.Room, event: M.Event | null) => void} Screen
+ * @typedef {(context: PageContext, signal: AbortSignal, hasJustPlayed?: boolean) => (room: M.Room, event: M.Event | null) => void} Screen
  */
 
 /** @param {PageContext} context */
@@ -99,7 +99,8 @@ function follow(context, signal) {
     ) {
       shown?.stop.abort();
       const stop = within(signal);
-      shown = { screen, race: room.race, stop, update: screen(context, stop.signal) };
+      const update = screen(context, stop.signal, shown?.screen === race);
+      shown = { screen, race: room.race, stop, update };
     }
     shown.update(room, event);
   }

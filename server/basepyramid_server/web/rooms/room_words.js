@@ -24,7 +24,7 @@ export function headline([first, second], you) {
   return first.ghost ? t("{name}'s ghost wins", values) : t("{name} wins", values);
 }
 
-/** How a series stands, or who took it. @param {M.Result} result @param {string} you @returns {Child} */
+/** How a series stands, or who took it. @param {Pick<M.Result, "series" | "series_winner">} result @param {string} you @returns {Child} */
 export function seriesWords({ series, series_winner: winner }, you) {
   if (!series) return null;
   const [first, second] = series.score;

@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { agreesTo, closeDialogs, dialog } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { nameOf, plainName, who } from "../ui/words.js";
-import { runWords } from "./tournament_words.js";
+import { localTime, runWords } from "./tournament_words.js";
 
 /** @typedef {Omit<M.Requests["manage_tournament"], "tournament">} Order */
 
@@ -22,10 +22,29 @@ function offered(client, tournament, action, label, kind) {
 }
 
 /** @param {Client} client @param {M.Tournament} tournament */
-export function startButton(client, { tournament, stage, actions }) {
+export function startButton(client, { tournament, stage, actions, starts_at_ms: plannedAt }) {
   const label = stage === "waiting" ? t("Start now") : t("Next round now");
-  const start = () => client.ask("start_tournament", { tournament });
+  async function start() {
+    const words = t("It is planned for {date}. If you start it now, it will not be held then.", {
+      date: localTime(plannedAt ?? 0),
+    });
+    const isEarly = stage === "waiting" && plannedAt;
+    if (!isEarly || (await agreesTo(t("Start it early?"), words, t("Start now"))))
+      await client.ask("start_tournament", { tournament });
+  }
   return actions?.includes("start") && button(label, start, "primary");
+}
+
+/** @param {Client} client @param {M.Tournament} tournament @param {string} [kind] */
+export function endRoundButton(client, tournament, kind) {
+  const { round, round_starts_at_ms: dealtAt, actions } = tournament;
+  async function end() {
+    const words = t("Every board that is still in play is scored as it stands.");
+    if (await agreesTo(t("End round {round} now?", { round }), words, t("End this round")))
+      await manage(client, tournament, { action: "end_round", round });
+  }
+  const isOn = actions?.includes("end_round") && client.connection.now() >= (dealtAt ?? 0);
+  return isOn && button(t("End this round"), end, kind);
 }
 
 /** @param {Client} client @param {M.Tournament} tournament @param {string} [kind] */
@@ -72,6 +91,7 @@ export function organiserBox(client, tournament, barred) {
       ),
     buttonRow(
       link(`projector/${tournament.tournament}`, [icon("screen"), t("Projector")]),
+      endRoundButton(client, tournament),
       pauseButton(client, tournament),
       offered(client, tournament, "lock", t("Lock")),
       offered(client, tournament, "unlock", t("Unlock")),
@@ -119,10 +139,15 @@ export function entrantButton(client, current, one, latest) {
     const round = at + 1;
     const words = t("That run scores nothing, and its player is told. This cannot be undone.");
     const strike = () =>
-      confirm(t("Strike round {round}?", { round }), words, t("Strike"), {
-        action: "strike",
-        round,
-      });
+      confirm(
+        t("Strike {name}'s round {round}?", { name: nameOf(latest() ?? one), round }),
+        words,
+        t("Strike"),
+        {
+          action: "strike",
+          round,
+        },
+      );
     return (
       run &&
       !run.unranked &&

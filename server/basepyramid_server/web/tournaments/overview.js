@@ -31,7 +31,9 @@ import {
   countdown,
   entrantsWords,
   localTime,
+  pauseWords,
   points,
+  pointsWords,
   runWords,
   stageWords,
   stillPlaying,
@@ -123,7 +125,11 @@ export function overview(context, current, signal) {
         h(
           "p",
           "good",
-          factsLine([t("{time} to go", { time: countdown(endsAt, now) }), stillPlaying(field)]),
+          factsLine([
+            t("{time} to go", { time: countdown(endsAt, now) }),
+            stillPlaying(field),
+            pauseWords(tournament),
+          ]),
         ),
       h("p", { role: "status" }, words.join(" ")),
       tournament.can_enter && naming?.view(),
@@ -180,6 +186,14 @@ export function overview(context, current, signal) {
             organises ? manage : undefined,
           )
         : faintLine(t("Nobody has entered.")),
+      standings.rounds > 0 &&
+        smallPrint(
+          pointsWords(),
+          " ",
+          t(
+            "Those who are level share the points. Equal totals go to fewer cards left in all, and then to less time.",
+          ),
+        ),
       buttonRow(
         offset > 0 && turn(t("Higher"), -ROWS),
         offset + ROWS < total && turn(t("Lower"), ROWS),

@@ -12,7 +12,7 @@ import { every } from "../ui/timers.js";
 import { asTyped, factsLine } from "../ui/words.js";
 import { LiveShow } from "../watch/live_show.js";
 import { followLeadingHeat } from "./leading_heat.js";
-import { pauseButton, startButton } from "./organiser.js";
+import { endRoundButton, pauseButton, startButton } from "./organiser.js";
 import {
   between,
   dealScene,
@@ -22,8 +22,9 @@ import {
   undealtScene,
   wayIn,
 } from "./projector_scenes.js";
+import { RoundHighlights } from "./round_highlights.js";
 import { LiveStandings, onPodium } from "./standings.js";
-import { countdown, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
+import { countdown, pauseWords, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
 
 const NAMES = 60;
 
@@ -50,6 +51,7 @@ export async function projectorPage(context) {
   const standings = new LiveStandings(client, current, NAMES, signal);
   const leadingHeat = followLeadingHeat(client, current, signal, isProjecting);
   const live = new LiveShow(client, signal);
+  const highlights = new RoundHighlights(client, signal);
   const address = mayBeProjecting && code !== first.watch_code && publicLink(client, `t/${code}`);
   const you = mayBeProjecting ? "" : client.player;
 
@@ -60,7 +62,9 @@ export async function projectorPage(context) {
     const racers = heat?.players ?? [];
     const ranks =
       field && field.total > racers.length && fieldRanks(field, tournament, you, racers);
-    const billing = heat && live.view(heat, { you, ranks });
+    // A place in one heat is not a place in the round.
+    const isPart = (field?.total ?? tournament.entrants) > racers.length;
+    const billing = heat && live.view(heat, { you, ranks, isPart });
     const values = { round: heat?.round ?? tournament.round, rounds: tournament.rounds };
     const endsAt = isLate
       ? heat?.state === "racing" && heat.ends_at_ms
@@ -71,6 +75,8 @@ export async function projectorPage(context) {
       under: factsLine([
         h("b", {}, t("Round {round} of {rounds}", values)),
         isLate ? billing?.title : news,
+        isPart && !ranks && heat && t("One heat of the round"),
+        pauseWords(tournament),
       ]),
       figure:
         endsAt &&
@@ -93,7 +99,12 @@ export async function projectorPage(context) {
     const { stage, round_starts_at_ms: dealtAt, watching } = tournament;
     const [under, figure] = [termsLine(tournament), stageWords(tournament, now)];
     const invitation = address && !tournament.locked && wayIn(address, code);
-    if (heat || (dealtAt && watching !== "delayed" && client.tournaments.fieldOf(tournament)))
+    const isScored = !dealtAt && watching !== "delayed" && standings.isOf(tournament);
+    const isHeatWorthKeeping = heat && !(isScored && heat.players.length < tournament.entrants);
+    if (
+      isHeatWorthKeeping ||
+      (dealtAt && watching !== "delayed" && client.tournaments.fieldOf(tournament))
+    )
       return roundScene(tournament, heat, now);
     if (dealtAt && watching !== "delayed")
       return { name: "deal", under, body: dealScene(tournament, dealtAt - now) };
@@ -112,7 +123,13 @@ export async function projectorPage(context) {
       name: "between",
       under,
       figure,
-      body: between(page, tournament, standings.rounds, invitation),
+      body: between(
+        page,
+        tournament,
+        standings.rounds,
+        invitation,
+        tournament.pace === "together" && highlights.view(tournament, page, standings.rounds),
+      ),
     };
   }
 
@@ -138,7 +155,11 @@ export async function projectorPage(context) {
           tournament.stage !== "finished" &&
           t("You are entered too. Play on another device, or in another tab."),
       ),
-      isProjecting && [pauseButton(client, tournament, "chip"), startButton(client, tournament)],
+      isProjecting && [
+        endRoundButton(client, tournament, "chip"),
+        pauseButton(client, tournament, "chip"),
+        startButton(client, tournament),
+      ],
     );
   }
 

@@ -7,11 +7,11 @@ import { whyUnreachable } from "../rooms/invitation.js";
 import { avatar } from "../ui/avatars.js";
 import { faintLine, listRow } from "../ui/components.js";
 import { h, url } from "../ui/dom.js";
-import { LANGUAGE, t } from "../ui/sentences.js";
+import { DATE_LOCALE, t } from "../ui/sentences.js";
 import { VARIANTS } from "../variants.js";
 import { cardsLeft, rowTraits } from "../watch/race_view.js";
 import { entrant, lately, movement, onPodium, podium, roundLeaders } from "./standings.js";
-import { entrantsWords, localTime, points } from "./tournament_words.js";
+import { entrantsWords, localTime, points, pointsWords } from "./tournament_words.js";
 
 const ROWS = 10;
 // The crowd has room for this many letters at its usual size, and each name's frame takes a few.
@@ -106,8 +106,9 @@ export function fieldRanks({ runners }, { variant }, you, heat) {
 /**
  * The standings after a round. Each row starts where it stood before, and moves to its new place.
  * @param {M.Standings} page @param {M.Tournament} tournament @param {number} scored @param {Child} invitation
+ * @param {Child} highlights
  */
-export function between(page, tournament, scored, invitation) {
+export function between(page, tournament, scored, invitation, highlights) {
   const top = page.entries.slice(0, ROWS);
   const before = (/** @type {M.Placing} */ one) => one.place + (one.moved ?? 0);
   const earlier = [...page.entries].sort((a, b) => before(a) - before(b));
@@ -140,6 +141,7 @@ export function between(page, tournament, scored, invitation) {
       },
       top.map(row),
     ),
+    highlights,
     (best || invitation) &&
       h(
         "div",
@@ -150,6 +152,7 @@ export function between(page, tournament, scored, invitation) {
             "round-best",
             h("h2", {}, t("Best in round {round}", { round: scored })),
             best,
+            faintLine(pointsWords()),
           ),
         invitation,
       ),
@@ -161,7 +164,7 @@ export function finale({ entries }, tournament) {
   const { starts_at_ms: startedAt, next_starts_at_ms: nextAt, entrants } = tournament;
   const steps = onPodium(entries).length;
   const others = entries.slice(steps, steps + RUNNERS_UP).filter((one) => one.points > 0);
-  const date = new Date(startedAt ?? 0).toLocaleDateString(LANGUAGE, { dateStyle: "long" });
+  const date = new Date(startedAt ?? 0).toLocaleDateString(DATE_LOCALE, { dateStyle: "long" });
   const row = (/** @type {M.Placing} */ one) =>
     listRow(
       one.player,

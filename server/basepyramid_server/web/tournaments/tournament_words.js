@@ -4,7 +4,7 @@ import { listRow, rowList } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { LANGUAGE, number, t } from "../ui/sentences.js";
+import { DATE_LOCALE, number, t } from "../ui/sentences.js";
 import { asTyped, clock, factsLine, gameName, gradeName, raceTime, span } from "../ui/words.js";
 
 const SOON_MS = 600_000;
@@ -16,13 +16,20 @@ export function localTime(ms) {
     { hour: "numeric", minute: "2-digit" },
   ];
   return new Date(ms).toLocaleString(
-    LANGUAGE,
+    DATE_LOCALE,
     /** @type {Intl.DateTimeFormatOptions} */ ({ ...day, ...time }),
   );
 }
 
 /** @param {number} value */
 export const points = (value) => number(Math.round(value * 10) / 10);
+
+export const pointsWords = () =>
+  t("A round's winner gets 100 points, and the rest fewer by their place.");
+
+/** @param {M.Tournament} tournament */
+export const pauseWords = ({ paused, round_starts_at_ms: isOn }) =>
+  paused && isOn ? t("A pause follows this round") : null;
 
 /** @param {number} count */
 export const entrantsWords = (count) => t("{count} entrant", "{count} entrants", { count });

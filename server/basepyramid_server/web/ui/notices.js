@@ -119,7 +119,13 @@ export const hasShareSheet = () => "share" in navigator && matchMedia("(pointer:
 
 /** A phone's share sheet, or else the clipboard. @param {string} text @param {string} [url] */
 export async function share(text, url) {
-  if (hasShareSheet()) {
-    await navigator.share({ text, url }).catch(() => {}); // closing the sheet rejects
-  } else await copy(url ?? text);
+  if (!hasShareSheet()) return copy(url ?? text);
+  // Closing the sheet is an AbortError. Any other is a refusal, as in a frame or an app's browser.
+  const refusal = await navigator.share({ text, url }).catch((error) => error);
+  if (!refusal || refusal.name === "AbortError") return;
+  const body = [
+    h("p", {}, code(url ?? text)),
+    button(t("Copy"), () => copy(url ?? text), "primary"),
+  ];
+  await dialog(t("Copy this"), body);
 }

@@ -8,6 +8,8 @@
 
 /** The tag to give `Intl`. It changes when the player switches. */
 export let LANGUAGE = "en";
+/** The same with the reader's region, which orders a date and chooses a 12 or 24 hour clock. */
+export let DATE_LOCALE = LANGUAGE;
 /** @type {Map<string, string | string[]>} */
 let translations;
 /** @type {(count: number) => number} */
@@ -22,6 +24,10 @@ export function useCatalogue(catalogue = { language: "en", plurals: {}, sentence
   const { language, plurals, sentences } = catalogue;
   const rules = new Intl.PluralRules(language);
   LANGUAGE = language;
+  const wanted = globalThis.navigator?.languages ?? [];
+  const own = wanted.find((tag) => tag.startsWith(`${language}-`)) ?? wanted[0];
+  const region = own?.match(/-([A-Z]{2}|\d{3})\b/)?.[1];
+  DATE_LOCALE = new Intl.Locale(language, { region }).toString();
   translations = new Map(Object.entries(sentences));
   formNumber = (count) => plurals[rules.select(count)] ?? plurals.other;
   numbers = new Intl.NumberFormat(language);

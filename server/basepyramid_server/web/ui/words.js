@@ -3,7 +3,7 @@
 import { isMember } from "../net/site.js";
 import { LEVELS, VARIANTS } from "../variants.js";
 import { h } from "./dom.js";
-import { LANGUAGE, number, t } from "./sentences.js";
+import { DATE_LOCALE, number, t } from "./sentences.js";
 
 export const DAY_MS = 86_400_000;
 
@@ -107,10 +107,10 @@ export const shiftDay = (day, by) => dayOf(Date.parse(day) + by * DAY_MS);
 export function dayName(day, today) {
   if (day === today) return t("Today");
   if (day === shiftDay(today, -1)) return t("Yesterday");
-  return new Date(day).toLocaleDateString(LANGUAGE, { dateStyle: "medium", timeZone: "UTC" });
+  return new Date(day).toLocaleDateString(DATE_LOCALE, { dateStyle: "medium", timeZone: "UTC" });
 }
 
-/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean}} Somebody */
+/** @typedef {{player: string, name: string, bot?: boolean, ghost?: boolean, twin?: boolean, hidden?: boolean, removed?: boolean, forfeit?: string | null}} Somebody */
 
 /** Names that have changed, or been hidden, since the page fetched them. @type {Map<string, M.Renamed>} */
 const renames = new Map();
@@ -142,9 +142,10 @@ export function nameOf(one) {
 /**
  * A name as text, as it is now. Every name that is shown comes through here. Those that the server
  * gives are English in the protocol, and are translated.
- * @param {{player?: string, name: string, hidden?: boolean}} one With no `player`, a bot is known by its name alone.
+ * @param {Partial<Somebody> & {name: string}} one With no `player`, a bot is known by its name alone.
  */
-export function plainName({ player = "house-", name: fetched, hidden }) {
+export function plainName({ player = "house-", name: fetched, hidden, removed, forfeit }) {
+  if (removed || forfeit === "removed") return t("Removed player");
   const name = (!hidden && renames.get(player.replace("ghost-", ""))?.name) || fetched;
   if (isMember(player)) return name;
   const [, level = "", nth = ""] = name.match(/^([A-Z][a-z]+)( \d+)?$/) ?? [];

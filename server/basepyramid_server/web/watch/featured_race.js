@@ -1,7 +1,9 @@
-// Follows the best public race, or replays a recent one, and moves on to the next.
+// Follows the best public race, or plays back the best that the server has, and goes on to the next.
 
 /** @import { Billing } from "./screen.js" */
+import { longDate } from "../daily/dates.js";
 import { Refusal } from "../net/connection.js";
+import { headline } from "../rooms/room_words.js";
 import { t } from "../ui/sentences.js";
 import { pause, within } from "../ui/timers.js";
 import { gameName } from "../ui/words.js";
@@ -9,11 +11,12 @@ import { LiveShow } from "./live_show.js";
 import { Playback } from "./playback.js";
 
 const LOOK_MS = 2000;
-const LINGER_MS = 4000;
+const LINGER_MS = 8000; // on a race's end, which offers its deal
+const MAX_SEEN = 30;
 const FROZEN_MS = 30_000;
 const PASS_OVER_MS = 30_000; // by then, a delayed race that was locked has been shown
 
-/** @typedef {() => Billing | null} Showing */
+/** @typedef {() => (Billing & {ended?: string}) | null} Showing `ended` is the race's id, once it has. */
 
 /**
  * @param {Client} client One that has no part in any room.
@@ -22,16 +25,19 @@ const PASS_OVER_MS = 30_000; // by then, a delayed race that was locked has been
  * @param {string} [own] The code of the viewer's own room.
  */
 export async function showFeaturedRaces(client, signal, put, own) {
-  /** Rooms and races that refused, and until when each is passed over. @type {Map<string, number>} */
+  /** Rooms that refused, and until when each is passed over. @type {Map<string, number>} */
   const barred = new Map(own ? [[own, Infinity]] : []);
   /** The races shown, least recent first. @type {string[]} */
-  let shown = [];
+  let seen = [];
+  const see = (/** @type {string} */ race) => {
+    seen = [...seen.filter((other) => other !== race), race].slice(-MAX_SEEN);
+  };
 
   async function look() {
-    const { rooms, finished } = await client.ask("rooms");
+    const { rooms } = await client.ask("rooms");
     signal.throwIfAborted();
     for (const [code, until] of barred) if (until < performance.now()) barred.delete(code);
-    return { rooms, best: bestOf(rooms.filter(({ room }) => !barred.has(room))), finished };
+    return { rooms, best: bestOf(rooms.filter(({ room }) => !barred.has(room))) };
   }
 
   /** Whether a race has stopped moving, or is one player's while rivals race. @param {M.Room} room @param {boolean} hasMoved Lately, as seen here. */
@@ -54,11 +60,11 @@ export async function showFeaturedRaces(client, signal, put, own) {
     }, showing.signal);
     try {
       const live = new LiveShow(client, showing.signal);
-      /** The race stays on the page while the next is found. @type {Billing | null} */
+      /** The race stays on the page while the next is found. @type {ReturnType<Showing>} */
       let billing = null;
       put(() => {
-        const { room } = client.state;
-        if (room && !showing.signal.aborted) billing = live.view(room);
+        const { room, result } = client.state;
+        if (room && !showing.signal.aborted) billing = { ...live.view(room), ended: result?.race };
         return billing;
       });
       for (;;) {
@@ -77,53 +83,62 @@ export async function showFeaturedRaces(client, signal, put, own) {
       showing.abort();
     }
     if (client.state.room) await client.ask("leave");
-    shown.push(race);
-    if (hasEnded && watching === "progress") await showReplay(race, hasRivals);
+    see(race);
+    if (hasEnded && watching === "progress") await playBack({ kind: "recent", race }, hasRivals);
   }
 
-  /** @param {string} race @param {(live: M.Listing) => boolean} yieldsTo Whether a live race cuts it short. */
-  async function showReplay(race, yieldsTo) {
+  /** @param {Omit<M.Show, "type">} show @param {(live: M.Listing) => boolean} yieldsTo Whether a live race cuts it short. */
+  async function playBack(show, yieldsTo) {
+    const { race } = show;
+    see(race); // so one that is locked is passed over
     const replay = await client.ask("replay", { race });
     const playing = within(signal);
     const playback = new Playback(replay, client, playing.signal);
     put(() => ({
-      title: t("A recent race"),
-      facts: [gameName(replay.variant), playback.time()],
+      title: playback.ended ? headline(replay.standings, client.player) : showWords(show),
+      facts: [
+        playback.ended ? showWords(show) : t("not live"),
+        gameName(replay.variant),
+        playback.time(),
+      ],
       show: playback.boards(),
+      ended: playback.ended ? race : undefined,
     }));
-    shown = [...shown.filter((other) => other !== race), race].slice(-100);
     try {
-      while (!playback.ended) {
+      for (let lingered = 0; lingered < LINGER_MS; lingered += playback.ended ? LOOK_MS : 0) {
         await pause(LOOK_MS, signal);
-        const { best } = await look();
+        const best = !document.hidden && (await look().catch(() => null))?.best;
         if (best && yieldsTo(best)) return;
       }
-      await pause(LINGER_MS, signal);
     } finally {
       playing.abort();
     }
   }
 
   while (!signal.aborted) {
-    let trying = "";
+    /** @type {M.Listing | undefined} */
+    let best;
     try {
-      const { best, finished } = await look();
-      const unseenFirst = (/** @type {string} */ a, /** @type {string} */ b) =>
-        shown.indexOf(a) - shown.indexOf(b);
-      trying = best?.room ?? finished.filter((race) => !barred.has(race)).sort(unseenFirst)[0];
-      if (best) await showLive(trying);
-      else if (trying) await showReplay(trying, () => true);
+      while (document.hidden) await pause(LOOK_MS / 4, signal);
+      ({ best } = await look());
+      if (best) await showLive(best.room);
       else {
-        put(null);
-        await pause(LOOK_MS, signal);
+        const show = await client.ask("show", { seen }).catch(() => put(null));
+        await (show ? playBack(show, () => true) : pause(LOOK_MS, signal));
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (["unavailable", "rate_limited"].includes(error.code) || !trying)
-        await pause(LOOK_MS, signal);
-      else barred.set(trying, performance.now() + PASS_OVER_MS);
+      if (best && !["unavailable", "rate_limited"].includes(error.code))
+        barred.set(best.room, performance.now() + PASS_OVER_MS);
+      else await pause(LOOK_MS, signal);
     }
   }
+}
+
+/** @param {Omit<M.Show, "type">} show */
+function showWords({ kind, day }) {
+  if (day) return t("The best runs of {date}", { date: longDate(day) });
+  return kind === "bots" ? t("Two bots on a fresh deal") : t("A recent race");
 }
 
 /** @param {M.Listing} room */

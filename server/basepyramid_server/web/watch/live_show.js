@@ -2,7 +2,7 @@
 
 /** @import { Billing } from "./screen.js" */
 import { Timeline } from "../net/timeline.js";
-import { headline, outcomeWords } from "../rooms/room_words.js";
+import { headline, outcomeWords, seriesWords } from "../rooms/room_words.js";
 import { redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
@@ -11,6 +11,9 @@ import { clock, gameName } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
 
 const DELAY_MS = 30_000;
+
+/** Whom the viewer last chose to follow. A result and a lobby come between a room's races. */
+let followed = { room: "", player: /** @type {string | null} */ (null) };
 
 export class LiveShow {
   #race = new RaceView();
@@ -21,6 +24,11 @@ export class LiveShow {
   /** @param {Client} client @param {AbortSignal} signal */
   constructor(client, signal) {
     this.#client = client;
+    const room = client.state.room?.watch_code ?? "";
+    if (room && room === followed.room) this.#race.pick(followed.player);
+    signal.addEventListener("abort", () => {
+      followed = { room, player: this.#race.picked };
+    });
     client.listen(() => this.#fetchMissedRace(), signal);
     this.#fetchMissedRace();
     every(250, signal, redraw);
@@ -29,10 +37,10 @@ export class LiveShow {
 
   /**
    * @param {M.Room} room
-   * @param {{you?: string, ranks?: Child}} [options] `ranks` replaces the race's own standings.
+   * @param {{you?: string, ranks?: Child, isPart?: boolean}} [options] As in race_view.js.
    * @returns {Billing}
    */
-  view(room, { you = this.#client.player, ranks } = {}) {
+  view(room, { you = this.#client.player, ranks, isPart } = {}) {
     const { state, connection } = this.#client;
     const { presence, result } = state;
     const { replay, timeline = state.timeline } = this.#missed;
@@ -46,18 +54,26 @@ export class LiveShow {
     // A deal that cannot be won gives none, whatever the room's option.
     const hasLifelines = room.players.some((one) => typeof one.lifelines === "number");
     const lifelines = replay ? replay.lifelines : hasLifelines ? room.lifelines : 0;
-    const race = { racers, timeline, cards: room.cards, you, lifelines };
+    const race = {
+      racers,
+      timeline,
+      cards: room.cards,
+      you,
+      lifelines,
+      isOver: Boolean(standings),
+    };
     return {
-      title: standings ? headline(standings, you) : this.#heading(room),
+      title: standings && !isPart ? headline(standings, you) : this.#heading(room),
       facts: [
         gameName(room.variant),
-        clock(ms),
+        (ms > 0 || room.state === "racing") && clock(ms),
         room.watching === "progress" &&
           (room.rated ? t("rated: progress only, then the replay") : t("progress only")),
         lateness > 0 && t("30 s late"),
         presence.spectators > 0 && t("{count} watching", { count: presence.spectators }),
+        seriesWords(result ?? room, you),
       ],
-      show: this.#race.view(race, ms, { upTo: lateness ? ms : Infinity, ranks }),
+      show: this.#race.view(race, ms, { upTo: lateness ? ms : Infinity, ranks, isPart }),
     };
   }
 
@@ -65,6 +81,7 @@ export class LiveShow {
   #heading(room) {
     const { state, connection } = this.#client;
     const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
+    if (room.state === "finished") return t("That is the round");
     if (room.state === "waiting") return t("Waiting for the race");
     if (room.state === "countdown")
       return seconds > 0 ? t("Starting in {seconds}", { seconds }) : t("Go!");

@@ -1,5 +1,6 @@
 // A replay, with its controls.
 
+/** @import { TurningPoint } from "./story.js" */
 import { Timeline } from "../net/timeline.js";
 import { iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -7,12 +8,14 @@ import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
 import { raceTime } from "../ui/words.js";
 import { RaceView } from "./race_view.js";
+import { turningPoints } from "./story.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const FRAME_MS = 50;
 
 export class Playback {
   playing = true;
+  #speed = 1;
   /** Whether the solver may speak of this deal. If the seed is secret, its answer says so. */
   hasHelp;
   #race;
@@ -21,15 +24,14 @@ export class Playback {
   /** @type {number} */
   #length;
   #ms = 0;
-  #speed = 1;
   #view = new RaceView();
 
   /** @param {M.Replay} replay @param {Client} client @param {AbortSignal} signal */
   constructor(replay, client, signal) {
     const timeline = Timeline.of(replay);
     const { standings: racers, cards = 52, lifelines } = replay;
-    this.timeline = timeline;
-    this.#race = { racers, timeline, cards, you: client.player, lifelines };
+    this.#race = { racers, timeline, cards, you: client.player, lifelines, isOver: true };
+    if (racers.some((one) => one.player === client.player)) this.#view.pick(client.player);
     [this.#moments, this.#length] = [timeline.moments, timeline.length];
     this.hasHelp = Boolean(replay.seed || replay.deck);
     client.ask("outlooks", { race: replay.race }).then(
@@ -52,6 +54,10 @@ export class Playback {
     return this.#ms >= this.#length;
   }
 
+  get turningPoints() {
+    return turningPoints(this.#race, true);
+  }
+
   time() {
     return h("span", { translate: "no" }, raceTime(Math.floor(this.#ms)));
   }
@@ -63,6 +69,10 @@ export class Playback {
 
   controls() {
     const values = { move: this.#movesMade().length, moves: this.#moments.length };
+    const points = this.turningPoints;
+    const marks = points.map(({ kind, ms }) =>
+      h("i", { class: `of-${kind}`, "--x": ms / (this.#length || 1) }),
+    );
     const fast = { "data-repeats": true };
     const words = this.playing ? t("Pause") : t("Play back");
     const speeds = SPEEDS.map((speed) =>
@@ -81,20 +91,24 @@ export class Playback {
         key: "toggle",
       }),
       iconButton("next", t("Next move"), () => this.step(1), fast),
-      this.hasHelp &&
-        iconButton("close", t("Next losing move"), () => this.#nextLoss(), {
-          ...fast,
-          disabled: !this.timeline.losses.length,
-        }),
-      h("select", { "aria-label": t("Speed"), onchange }, speeds),
-      h("input", {
-        type: "range",
-        max: Math.ceil(this.#length),
-        value: this.#ms,
-        "aria-label": t("Position"),
-        "aria-valuetext": t("Move {move} of {moves}", values),
-        oninput: ({ target }) => this.#goTo(Number(target.value)),
+      iconButton("flag", t("Next turning point"), () => this.#nextPoint(), {
+        ...fast,
+        disabled: !points.length,
       }),
+      h("select", { "aria-label": t("Speed"), onchange }, speeds),
+      h(
+        "div",
+        "track",
+        h("input", {
+          type: "range",
+          max: Math.ceil(this.#length),
+          value: this.#ms,
+          "aria-label": t("Position"),
+          "aria-valuetext": t("Move {move} of {moves}", values),
+          oninput: ({ target }) => this.#goTo(Number(target.value)),
+        }),
+        marks,
+      ),
     );
   }
 
@@ -111,8 +125,8 @@ export class Playback {
     this.#goTo(by > 0 ? (this.#moments[made.length] ?? this.#length) : earlier);
   }
 
-  /** Pause on a move that lost a board, and follow its player. @param {M.Outlook} loss */
-  showLoss({ player, ms }) {
+  /** Pause on a turning point, and follow its player. @param {TurningPoint} point */
+  jumpTo({ player, ms }) {
     this.playing = false;
     this.#goTo(ms);
     this.#view.pick(player);
@@ -122,12 +136,12 @@ export class Playback {
     return this.#moments.filter((ms) => ms <= this.#ms);
   }
 
-  #nextLoss() {
-    const { losses } = this.timeline;
-    const at = losses.findIndex(
+  #nextPoint() {
+    const points = this.turningPoints;
+    const at = points.findLastIndex(
       ({ ms, player }) => ms === this.#ms && player === this.#view.picked,
     );
-    this.showLoss((at < 0 ? losses.find(({ ms }) => ms > this.#ms) : losses[at + 1]) ?? losses[0]);
+    this.jumpTo((at < 0 ? points.find(({ ms }) => ms > this.#ms) : points[at + 1]) ?? points[0]);
   }
 
   /** @param {number} ms */

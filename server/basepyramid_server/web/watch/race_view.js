@@ -10,20 +10,21 @@ import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { chart, swatch } from "./chart.js";
+import { captionAt, turningPoints } from "./story.js";
 
 /** @typedef {Somebody & {left: number, status: string, level?: string | null, away?: boolean, removed?: boolean, forfeit?: string | null, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
-/** @typedef {Racer & Standing & {left: number, place: number, allLifelines: number}} Runner */
-/** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number}} Race */
+/** @typedef {Racer & Standing & {left: number, place: number, allLifelines: number}} Runner Its `place` is 0 if it has none to show. */
+/** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number, isOver?: boolean}} Race */
 /**
- * Without `upTo`, all that is known is shown. `length` is that of a race that has finished. `ranks`
- * is shown in place of the race's own standings.
- * @typedef {{upTo?: number, length?: number, ranks?: Child}} Extent
+ * Without `upTo`, all that is known is shown. `length` is that of a replay. A race that `isPart` of
+ * a larger round shows no places and no lead, and may have the round's `ranks` in place of its own.
+ * @typedef {{upTo?: number, length?: number, ranks?: Child, isPart?: boolean}} Extent
  */
 
 // The large boards change no sooner than this, and stay this long on a leader who has finished.
 const HOLD_MS = 2500;
 const FEW = 4;
-const wide = matchMedia("(min-aspect-ratio: 11/10)");
+const roomy = matchMedia("(min-aspect-ratio: 11/10) and (min-height: 480px)");
 
 export class RaceView {
   /** The player whom the viewer has chosen to follow. @type {string | null} */
@@ -33,10 +34,14 @@ export class RaceView {
   #changedAt = -Infinity;
 
   /** @param {Race} race @param {number} ms The clock. @param {Extent} [extent] */
-  view(race, ms, { upTo = Infinity, length, ranks } = {}) {
+  view(race, ms, { upTo = Infinity, length, ranks, isPart } = {}) {
     const runners = runnersAt(race, upTo, length !== undefined);
     const ranked = [...runners].sort((a, b) => a.place - b.place);
-    const large = this.#chooseLarge(ranked, ms);
+    for (const one of isPart ? runners : []) one.place = 0;
+    // Someone who is watching their own race has finished, and wants to see the others.
+    const others = ranked.filter((one) => one.player !== race.you || one.player === this.picked);
+    const hasOthers = length === undefined && others.some((one) => one.frame);
+    const large = this.#chooseLarge(hasOthers ? others : ranked, ms, runners.length === 2);
     this.#boards = large.map((runner, at) => this.#boardOf(runner, at));
     const isFaint = (/** @type {Runner} */ one) =>
       runners.length > FEW && !(large.length ? large.includes(one) : ranked.indexOf(one) < FEW);
@@ -50,17 +55,21 @@ export class RaceView {
       ),
     );
     const rows = ranked.map((runner) => this.#row(runner, ranked, race, large.includes(runner)));
-    const isDuel = runners.length === 2 && !ranks;
+    const points = turningPoints(race, Boolean(race.isOver));
+    const caption = captionAt(isPart ? points.filter((one) => one.kind === "loss") : points, ms);
+    const isDuel = runners.length === 2 && large.length === 2 && !ranks;
     const traits = {
       class: `show ${isDuel ? "duel" : ""} ${large.length ? "" : "boardless"}`,
       "data-racers": runners.length > FEW * 2 ? "many" : runners.length > FEW ? "some" : "few",
     };
+    const hasBegun = runners.some((one) => one.discards.length > 0);
     return h(
       "div",
       traits,
       h("div", "boards", panels),
       ranks || h("ol", { class: "ranks", "aria-label": t("Standings") }, rows),
-      h("div", "plot", chart(lines, race.cards, ms, length)),
+      hasBegun && h("div", "plot", chart(lines, race.cards, ms, length)),
+      caption && h("p", { class: `caption of-${caption.kind}`, key: caption.ms }, caption.words),
     );
   }
 
@@ -80,14 +89,14 @@ export class RaceView {
     return { player, table, frame };
   }
 
-  /** The one picked, and then the best who are worth watching. @param {Runner[]} ranked @param {number} ms */
-  #chooseLarge(ranked, ms) {
+  /** The one picked, and then the best who are worth watching. @param {Runner[]} ranked @param {number} ms @param {boolean} isDuel */
+  #chooseLarge(ranked, ms, isDuel) {
     const visible = ranked.filter((one) => one.frame);
     const isOver = (/** @type {Runner} */ one) =>
       one.status !== "playing" && (one !== ranked[0] || ms > (one.frame?.ms ?? 0) + HOLD_MS);
     const merit = (/** @type {Runner} */ one) =>
       one.player === this.picked ? 2 : isOver(one) ? 0 : 1;
-    const most = wide.matches || ranked.length === 2 ? 2 : 1;
+    const most = roomy.matches || isDuel ? 2 : 1;
     const wanted = visible.sort((a, b) => merit(b) - merit(a)).slice(0, most);
     const shown = this.#boards.map((board) => visible.find((one) => one.player === board.player));
     if (shown.length !== wanted.length || shown.includes(undefined)) return wanted;
@@ -104,7 +113,7 @@ export class RaceView {
   #row(runner, ranked, { you, cards }, isLarge) {
     const { player, frame, left } = runner;
     const parts = [
-      h("b", "place", runner.place),
+      h("b", "place", runner.place || ""),
       h("span", "named", swatch(runner, ranked), who(runner, you, ranked)),
       frame ? boardOutline(frame.board) : miniPyramid(left, cards),
       cardsLeft(left),

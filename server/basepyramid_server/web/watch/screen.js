@@ -11,14 +11,10 @@ import { factsLine } from "../ui/words.js";
 export function screen({ title, facts, show }, actions, note) {
   return h(
     "div",
-    "screen felt",
-    h(
-      "div",
-      "billing",
-      h("div", {}, h("h1", {}, title), faintLine(factsLine(facts))),
-      actions && buttonRow(actions, languageSwitch()),
-    ),
-    note,
+    "screen felt watching",
+    h("div", "billing", h("h1", {}, title), faintLine(factsLine(facts))),
+    actions && buttonRow(actions, languageSwitch()),
+    note && h("p", "own-part", note),
     show,
   );
 }

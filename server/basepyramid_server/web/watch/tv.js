@@ -3,7 +3,7 @@
 /** @import { Showing } from "./featured_race.js" */
 import { notice } from "../ui/components.js";
 import { link } from "../ui/controls.js";
-import { redraw } from "../ui/dom.js";
+import { redraw, url } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { keepAwake } from "../ui/wake_lock.js";
 import { showFeaturedRaces } from "./featured_race.js";
@@ -20,8 +20,10 @@ export async function tvPage(context) {
 
   function race() {
     const billing = showing?.();
-    const actions = [link("rooms", t("All rooms"), "chip"), link("", t("Home"), "chip")];
-    return billing && screen(billing, !isBare && actions);
+    const next = billing?.ended
+      ? link(url("ghost", { race: billing.ended }), t("Race this deal"), "button primary")
+      : link("rooms", t("All rooms"), "chip");
+    return billing && screen(billing, !isBare && [next, link("", t("Home"), "chip")]);
   }
 
   function nothing() {

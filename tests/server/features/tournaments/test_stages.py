@@ -5,16 +5,16 @@ import pytest
 from tests.support.clock import skip
 from tests.support.tournaments import hold
 
-RUNNING = ["pause", "lock", "end"]
+RUNNING = ["pause", "lock", "end_round", "end"]
 # For each stage: an entrant's `entry` and `turn`, a stranger's `entry`, the organiser's `actions`,
 # and what the projector gets for `watch_leaders`.
 STAGES = {
     "waiting": ("entered", None, "open", ["start", "lock", "end"], "wrong_state"),
     "countdown": ("entered", "dealt", "open", RUNNING, "locked"),
     "round": ("entered", "dealt", "open", RUNNING, "room"),
-    "break": ("entered", None, "open", ["start", *RUNNING], "wrong_state"),
+    "break": ("entered", None, "open", ["start", "pause", "lock", "end"], "wrong_state"),
     "paused": ("entered", None, "open", ["start", "resume", "lock", "end"], "wrong_state"),
-    "last round": ("entered", "dealt", "open", ["lock", "end"], "room"),
+    "last round": ("entered", "dealt", "open", RUNNING[1:], "room"),
     "finished": ("entered", None, "closed", [], "wrong_state"),
 }
 

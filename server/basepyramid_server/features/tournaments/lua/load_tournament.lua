@@ -1,8 +1,9 @@
 -- Reads a tournament, with the counts that its rules need, and any lines of its standings.
--- KEYS: the tournament, its entrants, its heats, its table.
+-- KEYS: the tournament, its entrants, its heats, its table, its shard's pulse.
 -- ARGV: offset, a player (or empty), then the fields of the table to read.
 -- Result: nil, or the time, `doc`, `rev`, `changes`, `claims`, how many entrants, heats and lines
---   there are, 1 if the player is an entrant, the player's line, and those fields.
+--   there are, 1 if the player is an entrant, the player's line, those fields, and the shard's
+--   lost time.
 local call = redis.call
 local held = call('HMGET', KEYS[1], 'doc', 'rev', 'changes', 'claims')
 if not held[1] then return nil end
@@ -13,4 +14,5 @@ return {
   call('HEXISTS', KEYS[2], ARGV[2]),
   own_index and call('HGET', KEYS[4], own_index) or '',
   #ARGV > 2 and call('HMGET', KEYS[4], unpack(ARGV, 3)) or {},
+  beat(KEYS[5]),
 }

@@ -8,6 +8,7 @@
 --   round, until, before   copied from the doc for claim_heat.lua
 --   out:PLAYER      `left` or `removed`
 --   device:PLAYER   the window that is dealt that entrant's rounds first
+--   closed:PLAYER   that window, while it has no connection
 --   room:PLAYER     the code of their latest heat
 --
 -- An event on its channel is empty, or lists the players whose parts have changed.

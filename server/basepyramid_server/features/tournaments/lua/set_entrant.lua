@@ -9,7 +9,7 @@ local is_change = true
 if ARGV[4] == '' then
   call('HDEL', KEYS[3], player)
   call('ZREM', KEYS[4], player)
-  call('HDEL', KEYS[1], 'device:' .. player, 'out:' .. player)
+  call('HDEL', KEYS[1], 'device:' .. player, 'closed:' .. player, 'out:' .. player)
   if ARGV[5] ~= '' then call('HSET', KEYS[1], 'out:' .. player, ARGV[5]) end
   call('SPUBLISH', KEYS[1], player)
 else

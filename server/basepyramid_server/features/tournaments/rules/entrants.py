@@ -26,6 +26,7 @@ class Participation(NamedTuple):
     dealt: int = 0  # how many of the rounds in play they have begun
     is_in_heat: bool = False  # one that has yet to be scored
     is_member: bool = True  # of its club, if it has one
+    closed: str | None = None  # that window, while it has no connection
 
     @property
     def is_entrant(self) -> bool:

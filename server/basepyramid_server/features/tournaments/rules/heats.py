@@ -50,7 +50,8 @@ def begin_heat(
     race.state, race.reserved = "countdown", tuple(guest.player for guest in guests)
     starts_at = tournament.round_starts_at or now + terms.countdown_s * 1000
     race.starts_at = starts_at if is_late else max(now, starts_at)
-    race.ends_at = race.starts_at + terms.time_limit_s * 1000
+    race.ends_at = max(race.starts_at + terms.time_limit_s * 1000, tournament.round_ends_at or 0)
+    race.interrupted = tournament.round_extra_ms > 0
     room.options.seats = len(guests)
     hide_names(room, tournament)
 

@@ -45,14 +45,21 @@ def start(tournament: Tournament, now: int, entrants: int) -> None:
         tournament.next_round_at, tournament.paused_at = now, None
 
 
-def manage(tournament: Tournament, action: requests.OrganiserAction, now: int) -> None:
-    """Does an action that is not on a player."""
+def manage(
+    tournament: Tournament, action: requests.OrganiserAction, now: int, number: int | None = None
+) -> None:
+    """Does an action that is not on a player. `end_round` ends no round but `number`, if given."""
     if action in ("lock", "unlock"):
         tournament.locked = action == "lock"
     elif action == "stop_repeating":
         tournament.terms.repeat = None
     elif action == "end":
         end(tournament, now)
+    elif action == "end_round":
+        starts_at = tournament.round_starts_at
+        if starts_at is None or now < starts_at or number not in (None, tournament.round):
+            raise Refusal(Code.WRONG_STATE, t("That round is not being played."))
+        tournament.is_round_cut = True
     elif action == "pause":
         _check_unfinished(tournament)
         if not tournament.is_together or tournament.stage != "running":
@@ -108,6 +115,7 @@ def actions(tournament: Tournament, entrants: int) -> tuple[str, ...]:
         "lock": not tournament.locked,
         "unlock": tournament.locked,
         "stop_repeating": tournament.terms.repeat is not None,
+        "end_round": tournament.round_opened_at is not None and not tournament.is_round_cut,
         "end": True,
     }
     return tuple(action for action, is_offered in offers.items() if is_offered)

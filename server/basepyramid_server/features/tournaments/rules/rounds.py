@@ -14,6 +14,18 @@ OVERDUE_MS = 2000  # after its limit, a heat that has not been scored is looked 
 HEAT_CHECK_MS = 5000
 
 
+def make_up_for_outage(tournament: Tournament, now: int, lost_ms: int) -> None:
+    """Gives a running round the time that the store has lost, as each of its heats is given it."""
+    lost = 0 if tournament.lost_ms is None else lost_ms - tournament.lost_ms
+    tournament.lost_ms = lost_ms
+    if lost <= 0 or tournament.round_opened_at is None:
+        return
+    if now - lost < (tournament.round_starts_at or 0):
+        tournament.round_opened_at += lost
+    else:
+        tournament.round_extra_ms += lost
+
+
 def close_if_due(
     tournament: Tournament, now: int, running: int, entrants: int, *, is_undealt: bool
 ) -> None:
@@ -29,9 +41,10 @@ def close_if_due(
     if running:
         return
     if tournament.round_opened_at is not None:
-        if not tournament.is_ending and now < _earliest_close(tournament, is_undealt):
+        if not tournament.is_stopping_heats and now < _earliest_close(tournament, is_undealt):
             return
         tournament.round_opened_at, tournament.rounds_done = None, tournament.round
+        tournament.round_extra_ms, tournament.is_round_cut = 0, False
         tournament.next_round_at = now + tournament.terms.break_s * 1000
     has_had_all = tournament.rounds_done == tournament.terms.rounds
     if tournament.is_ending or has_had_all or _has_come(tournament.closes_at, now):
@@ -61,7 +74,9 @@ def open_if_due(tournament: Tournament, now: int) -> None:
 
 def dealing_until(tournament: Tournament) -> int:
     """Gives the time after which no new attempt may begin, which is 0 between rounds."""
-    return 0 if tournament.is_over else tournament.round_ends_at or tournament.closes_at or 0
+    if tournament.is_over or tournament.is_round_cut:
+        return 0
+    return tournament.round_ends_at or tournament.closes_at or 0
 
 
 def is_in_play(tournament: Tournament, number: int) -> bool:
@@ -88,10 +103,15 @@ def may_yet_be_dealt(tournament: Tournament, now: int, entered_at: int | None) -
     return is_in_time and now <= dealing_until(tournament)
 
 
+def has_round_for_newcomer(tournament: Tournament, now: int) -> bool:
+    is_last = tournament.is_together and tournament.round == tournament.terms.rounds
+    return not is_last or may_yet_be_dealt(tournament, now, None)
+
+
 def is_overdue(tournament: Tournament, heat: Heat, now: int) -> bool:
     terms = tournament.terms
-    longest_ms = 0 if tournament.is_ending else (terms.countdown_s + terms.time_limit_s) * 1000
-    return now >= heat.claimed_at + longest_ms + OVERDUE_MS
+    longest_ms = (terms.countdown_s + terms.time_limit_s) * 1000
+    return now >= heat.claimed_at + (0 if tournament.is_stopping_heats else longest_ms) + OVERDUE_MS
 
 
 def next_due(
@@ -101,7 +121,7 @@ def next_due(
         return None if tournament.is_filed else now
     due = [_abandoned_at(tournament)]
     if running:
-        due.append(now + (RETRY_MS if tournament.is_ending else HEAT_CHECK_MS))
+        due.append(now + (RETRY_MS if tournament.is_stopping_heats else HEAT_CHECK_MS))
     elif tournament.round_opened_at is not None:
         due.append(_earliest_close(tournament, is_undealt))
     elif tournament.paused_at is None:

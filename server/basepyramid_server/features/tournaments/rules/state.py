@@ -56,6 +56,9 @@ class Tournament(Struct, omit_defaults=True):
     round: int = 0
     rounds_done: int = 0  # at `together` pace
     round_opened_at: int | None = None  # while a `together` round is on
+    round_extra_ms: int = 0  # that outages have added to its limit
+    is_round_cut: bool = False  # its organiser has ended it
+    lost_ms: int | None = None  # the store's count of outage time, as far as it is made up for
     next_round_at: int | None = None  # during a break
     closes_at: int | None = None  # at `own` pace
     paused_at: int | None = None
@@ -90,7 +93,12 @@ class Tournament(Struct, omit_defaults=True):
     @property
     def round_ends_at(self) -> int | None:
         starts_at = self.round_starts_at
-        return None if starts_at is None else starts_at + self.terms.time_limit_s * 1000
+        length_ms = self.terms.time_limit_s * 1000 + self.round_extra_ms
+        return None if starts_at is None else starts_at + length_ms
+
+    @property
+    def is_stopping_heats(self) -> bool:
+        return self.is_ending or self.is_round_cut
 
     @property
     def is_over(self) -> bool:

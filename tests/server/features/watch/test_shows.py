@@ -1,0 +1,66 @@
+"""What `show` finds to watch, and how both clients play it."""
+
+import pytest
+from playwright.async_api import expect
+
+from basepyramid_server.store import keys
+from tests.support.clock import go_to, skip
+from tests.support.decks import WON
+from tests.support.league import play_daily
+from tests.support.tabs import PHONE
+from tests.support.wire import start_race
+
+pytestmark = pytest.mark.fixed_day
+
+
+async def racers_of(wire, show):
+    replay = await wire.ask("replay", race=show["race"])
+    return [(line["place"], line["name"]) for line in replay["standings"]]
+
+
+async def test_closed_day_comes_first_then_a_public_race_and_then_bots(node, ann, bob, cat):
+    await play_daily(ann, node, moves=3)
+    await play_daily(bob, node)
+    assert (await cat.ask("show"))["kind"] == "bots"  # the day still counts
+    await start_race(ann, public=True)
+    await ann.play(WON)
+    public = (await ann.expect("result", custom=True))["race"]
+    await go_to(node, "2030-01-18 12:00")
+
+    best = await cat.ask("show")
+    assert (best["kind"], best["day"]) == ("day", "2030-01-16")
+    assert await racers_of(cat, best) == [(1, "Bob"), (2, "Ann")]
+    assert (await cat.ask("show", seen=[best["race"]]))["race"] == public
+    assert (await cat.ask("show", seen=[best["race"], public]))["kind"] == "bots"
+    ghosts = [one["name"] for one in (await cat.ask("ghost", race=best["race"]))["players"]]
+    assert sorted(ghosts) == ["Bob", "Cat"]
+    # A staged race is no real one: the two attempts and the public race are all that there are.
+    assert len([race async for race in node.services.races.every_finished()]) == 3
+
+
+async def test_only_run_of_a_day_gets_a_bot_to_race(node, ann, bob):
+    await play_daily(ann, node)
+    await go_to(node, "2030-01-17 12:00")
+    assert await racers_of(bob, await bob.ask("show")) == [(1, "Ann"), (2, "Shrewd")]
+
+
+async def test_all_who_watch_share_one_deal_and_none_is_taken_before(node, store, ann, bob):
+    pool = keys.deals("base", None)
+    assert store.llen(pool) == 40
+    shows = [await wire.ask("show") for wire in (ann, bob)]
+    assert (shows[0]["race"], store.llen(pool)) == (shows[1]["race"], 39)
+    assert {name for _, name in await racers_of(ann, shows[0])} == {"Keen", "Shrewd"}
+
+
+async def test_new_server_plays_bots_and_offers_their_deal(open_tab, node):
+    tab = await open_tab(node, None, device=PHONE)
+    await tab.page.clock.install()
+    await tab.go("/watch")
+    await tab.shows("Two bots on a fresh deal")
+    await expect(tab.page.locator(".panel .outlook").first).to_contain_text("clear")
+    await tab.audit("show")
+    await tab.page.clock.fast_forward("05:00")
+    await tab.press("Race this deal")
+    await tab.page.wait_for_url("**/r/*")
+    await skip(node, 3)
+    await tab.has_left(49)
