@@ -16,6 +16,7 @@ LIFELINE_PAUSE_S = 5
 # The bound is the largest integer that every JSON reader holds exactly.
 ExactInt: TypeAlias = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 RequestId: TypeAlias = ExactInt | Annotated[str, Meta(max_length=64)]
+ReasonKind: TypeAlias = Literal["stranded", "deadlock", "tangle", "wrong_card", "passed_over"]
 State: TypeAlias = Literal["waiting", "countdown", "racing", "finished"]
 Status: TypeAlias = Literal["playing", "cleared", "stuck", "resigned", "timed_out"]
 Watching: TypeAlias = Literal["live", "delayed", "progress"]

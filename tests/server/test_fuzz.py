@@ -20,6 +20,7 @@ from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.store import backup
 from tests.support.clock import go_to, skip
 from tests.support.decks import DATA
+from tests.support.puzzles import stock_pool
 
 REPLAY = json.loads((DATA / "format-1-answers.json").read_text())["answers"][-1]
 ODDITIES = [None, True, -1, 0, 2**53, 1.5, "", "KS", "é\u202e", "\ud800", [], ["5D"], {}, {"a": []}]
@@ -99,6 +100,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
     deals(*seeds)
     node = await new_node(rate_limits=False)
     await go_to(node, "2030-01-16 01:00")
+    await stock_pool(node)
     wires = [await dial(node, as_json=n % 2 == 0) for n in range(5)]
     gone, known = [], {"room": ["CCCCCC"], "race": ["0" * 24], "club": [""], "invitation": [""]}
     known["challenge"] = [""]
@@ -189,7 +191,7 @@ async def test_any_sequence_of_messages_is_answered_and_shows_no_hidden_card(
             cards = set(re.findall(r'"([2-9ATJQK][CDHS])"', text))
             if frame["type"] == "hint":
                 assert cards <= shown
-            elif frame["type"] not in ("board", "diff", "replay", "review"):
+            elif frame["type"] not in ("board", "diff", "replay", "review", "puzzle"):
                 assert not cards
             elif frame["type"] in ("board", "diff"):
                 shown |= cards

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from basepyramid_protocol.events.rooms import Result
 from basepyramid_protocol.events.shared import Hidden, Outcome, Versus
-from basepyramid_protocol.fields import Event, doc
+from basepyramid_protocol.fields import Event, ReasonKind, doc
 
 
 class Rival(Struct, frozen=True):
@@ -39,6 +39,21 @@ class BotRecord(Struct, frozen=True):
     level: str
     wins: Annotated[int, doc("The player's.")]
     losses: int
+
+
+class GradeWeek(Struct, frozen=True):
+    grade: str
+    races: Annotated[int, doc("Of fresh `base` deals, with no help or lifelines.")]
+    clears: int
+    median_ms: Annotated[int | None, doc("Of its last 100 clears, in whole seconds.")]
+
+
+class Week(Struct, frozen=True):
+    monday: str
+    grades: Annotated[tuple[GradeWeek, ...], doc("Those that were played.")]
+    mistakes: Annotated[
+        dict[str, int], doc("Those races' losing moves, by a review's `reason_kind` or `other`.")
+    ]
 
 
 class TournamentPlace(Struct):
@@ -78,6 +93,11 @@ class Profile(Event, tag="profile"):
     versus: Annotated[Versus | None, doc("Of another: your record against them.")] = None
     rivals: Annotated[tuple[Rival, ...], doc("Of your own: the latest 50, latest first.")] = ()
     today: Annotated[str | None, doc("The server's day.")] = None
+    weeks: Annotated[
+        tuple[Week, ...], doc("Of your own: those of the last 26 that you played in, oldest first.")
+    ] = ()
+    insight: Annotated[str | None, doc("A sentence on those, if they have enough games.")] = None
+    weakness: Annotated[ReasonKind | None, doc("The reason that `insight` says to work on.")] = None
 
 
 class Unseen(Struct):

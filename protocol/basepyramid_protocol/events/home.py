@@ -57,6 +57,8 @@ class Happening(Event, tag="happening"):
     live: Annotated[bool, doc("Whether anyone is moving in a public race.")]
     leaders: Annotated[list[Entry], doc("Today's best three, with no `race`.")]
     tournaments: Annotated[list[Tournament], doc("The next four public ones, as to a stranger.")]
+    has_rooms: Annotated[bool, doc("Whether `rooms` lists any.")] = False
+    has_ratings: Annotated[bool, doc("Whether the ladder has anyone on it.")] = False
 
 
 class Feed(Event, tag="feed"):

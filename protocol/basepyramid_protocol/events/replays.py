@@ -7,7 +7,7 @@ from msgspec import Struct
 from basepyramid_protocol.cards import Action, Card
 from basepyramid_protocol.events.boards import Board, Diff, Outlook, PlainMove
 from basepyramid_protocol.events.shared import Kind, Standing
-from basepyramid_protocol.fields import Event, doc
+from basepyramid_protocol.fields import Event, ReasonKind, doc
 
 
 class ReplayRound(Struct):
@@ -90,6 +90,7 @@ class Review(Event, tag="review"):
         None
     )
     reason_cards: Annotated[tuple[Card, ...], doc("Those that `reason` speaks of.")] = ()
+    reason_kind: ReasonKind | None = None
     lifelines: Annotated[int, doc("How many took moves back. Those moves are left out.")] = 0
     withheld: Annotated[
         str | None, doc("While the deal still counts: a sentence on when `line` and hints open.")

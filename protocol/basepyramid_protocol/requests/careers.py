@@ -13,7 +13,7 @@ class Profile(Request, tag="profile"):
     """Answer: `profile`."""
 
     player: Annotated[Short | None, doc("Nil is you.")] = None
-    days: Annotated[bool, doc("False leaves the answer's `days` empty, which is quicker.")] = True
+    days: Annotated[bool, doc("False leaves out `days` and `weeks`, which is quicker.")] = True
 
 
 class Results(Request, tag="results"):

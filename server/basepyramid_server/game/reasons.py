@@ -6,9 +6,10 @@ Each reason is checked against the solver, and names only cards that the player 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, combinations, permutations, takewhile
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from basepyramid_protocol.cards import PAIR_SUM, PASSES, Card, Move, value
+from basepyramid_protocol.fields import ReasonKind
 from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board, Tableau
 from basepyramid_server.game.solver import Verdict, solve
@@ -31,7 +32,7 @@ class Reason(NamedTuple):
     - passed_over: a top card of the waste, which had to be paired before the stock was turned.
     """
 
-    kind: Literal["stranded", "deadlock", "tangle", "wrong_card", "passed_over"]
+    kind: ReasonKind
     cards: tuple[Card, ...]
 
 

@@ -25,6 +25,7 @@ NodeLimit: TypeAlias = Literal[
     "lookups",
     "spreadsheets",
     "analyses",
+    "puzzles",
     "races",
     "bots",
     "account_changes",

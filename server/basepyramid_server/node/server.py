@@ -95,7 +95,7 @@ class Node:
             *(work(services) for work in BACKGROUND.functions),
         )
         if services.settings.deal_pool:
-            self._start_in_background(keep_pools_full(services.deals, services.settings.deal_pool))
+            self._start_in_background(keep_pools_full(services))
         if services.settings.metrics_port is not None:
             metrics = self.services.metrics
             metrics.sockets.set_function(lambda: len(self._listener.sessions))

@@ -60,6 +60,7 @@ class Limits:
     account_changes: Rate = Rate(700, 1)  # each is told to all of the player's connections
     replays: Rate = Rate(2000, 10)
     analyses: Rate = Rate(1000, 5)  # reviews and hints
+    puzzles: Rate = Rate(2000, 60)  # each that is asked for, and each answer
     solver_seconds: Rate = Rate(120, 0.25)  # spent on those
     lookups: Rate = Rate(5000, 150)  # listings, tables and profiles, by socket or HTTP
 

@@ -6,6 +6,7 @@ import time
 
 from basepyramid_protocol import Refusal
 from basepyramid_protocol.variants import VARIANTS
+from basepyramid_server.runtime.services import Hook, Services
 from basepyramid_server.solving import jobs
 from basepyramid_server.solving.demand import Demand
 from basepyramid_server.solving.process import SolverProcess
@@ -13,14 +14,20 @@ from basepyramid_server.store.deals import POOLS, Deal, DealStore, Pool
 
 CHECK_S, RETRY_S = 0.25, 1
 
+# Does one short piece of work that matters less than deals. It gives whether it found any.
+SPARE_TIME: Hook[[Services, SolverProcess], bool] = Hook()
 
-async def keep_pools_full(deals: DealStore, size: int) -> None:
+
+async def keep_pools_full(services: Services) -> None:
     prover = SolverProcess()
-    dealer = Dealer(deals, size, prover)
+    dealer = Dealer(services.deals, services.settings.deal_pool, prover)
     try:
         while True:
             try:
-                if not await dealer.deal_batch():
+                has_more = await dealer.deal_batch()
+                if dealer.has_spare_time() and not services.database.load_meter.is_busy():
+                    has_more |= any(await SPARE_TIME.run(services, prover))
+                if not has_more:
                     await asyncio.sleep(CHECK_S)
             except Refusal:
                 await asyncio.sleep(RETRY_S)
@@ -46,6 +53,10 @@ class Dealer:
                 return is_pressing
         await self._deals.deliver(self._id, {})
         return False
+
+    def has_spare_time(self) -> bool:
+        """A new server's pools are far from full, but other work can take turns with them."""
+        return not (self._demand.is_pressing() and self._demand.is_urgent())
 
     async def _count(self) -> None:
         self._demand.see(await self._deals.counts(POOLS), time.monotonic())

@@ -38,6 +38,10 @@ class Demand:
         """Says whether any pool needs more than topping up, which can wait for a fuller batch."""
         return max(map(self.room_in, POOLS)) > min(MAX_BATCH, self._size / 2)
 
+    def is_urgent(self) -> bool:
+        """Says whether a pool is empty, or deals are being taken fast."""
+        return not all(self._counts.values()) or sum(self._taken.values()) > MAX_BATCH
+
     def orders(self) -> list[dict[Pool, int]]:
         """Lists the batches that are wanted, first that for the pool which will run out soonest.
 

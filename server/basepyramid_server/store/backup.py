@@ -38,7 +38,7 @@ _LEFT_OUT = re.compile(
     r"|guest-sweep|restoring)"
 )
 # What a node writes though nobody has used it.
-_SET_UP = re.compile(r"bp:(format|calendar|\{\d+\}:pulse|\{(webhook|push)\}.*)")
+_SET_UP = re.compile(r"bp:(format|calendar|\{puzzles\}.*|\{\d+\}:pulse|\{(webhook|push)\}.*)")
 _RACE = re.compile(r"bp:\{(\d+)\}:race:(.*)")
 _TOURNAMENT = re.compile(r"bp:\{(\d+)\}:tournament:(\w+)")
 _WRITERS = {"string": "SET", "list": "RPUSH", "set": "SADD", "hash": "HSET", "zset": "ZADD"}

@@ -33,7 +33,7 @@ export interface Field { type: "field"; round: number; total: number; runners: A
 export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; locked?: boolean; }
 export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
-export interface Happening { type: "happening"; online: number; playing: number; live: boolean; leaders: Array<Entry>; tournaments: Array<Tournament>; id?: number | string | null; }
+export interface Happening { type: "happening"; online: number; playing: number; live: boolean; leaders: Array<Entry>; tournaments: Array<Tournament>; has_rooms?: boolean; has_ratings?: boolean; id?: number | string | null; }
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
 export interface History { type: "history"; race: string; players: Array<Discards>; id?: number | string | null; }
@@ -55,8 +55,16 @@ export interface RatingPoint { at_ms: number; rating: number; }
 export interface GradeRecord { grade: string; races: number; clears: number; best_ms: number; }
 export interface BotRecord { level: string; wins: number; losses: number; }
 export interface Rival { player: string; name: string; versus: Versus; hidden?: boolean; }
-export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; today?: string | null; id?: number | string | null; }
+export interface GradeWeek { grade: string; races: number; clears: number; median_ms: number | null; }
+export interface Week { monday: string; grades: Array<GradeWeek>; mistakes: Record<string, unknown>; }
+export interface Profile { type: "profile"; player: string; name: string; rating: number; provisional: boolean; wins: number; losses: number; ties: number; races: number; clears: number; streak: number; best_streak: number; best: Array<Outcome>; recent: Array<Outcome>; tournaments?: Array<TournamentPlace>; ratings?: Array<RatingPoint>; days?: Array<DayRecord>; grades?: Array<GradeRecord>; bots?: Array<BotRecord>; next_bot?: string | null; versus?: Versus | null; rivals?: Array<Rival>; today?: string | null; weeks?: Array<Week>; insight?: string | null; weakness?: "deadlock" | "passed_over" | "stranded" | "tangle" | "wrong_card" | null; id?: number | string | null; }
 export interface Progress { type: "progress"; race: string; player: string; left: number; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; lifelines?: number | null; id?: number | string | null; }
+export interface RushScore { solved: number; wrong: number; ends_at_ms: number; is_over: boolean; to_beat: number; }
+export interface Puzzle { type: "puzzle"; puzzle: string; kind: string; tableau: Array<string | null>; stock: Array<string>; waste: Array<string>; pass: number; question: string; own: boolean; rating: number; rush: RushScore | null; id?: number | string | null; }
+export interface PuzzleResult { type: "puzzle_result"; puzzle: string; solved: boolean; scored: boolean; summary: string; made: number; mistake: PlainMove | null; reason_cards: Array<string>; rating?: number; rating_change?: number; rush?: RushScore | null; id?: number | string | null; }
+export interface RushEntry { place: number; player: string; name: string; solved: number; }
+export interface RushTable { club: string; name: string; entries: Array<RushEntry>; }
+export interface Puzzles { type: "puzzles"; rating: number; solved: number; rush: RushScore | null; best_rush: number; tables: Array<RushTable>; id?: number | string | null; }
 export interface Queue { type: "queue"; searching: boolean; rated: boolean; since_ms: number; offer_bot: boolean; elsewhere?: boolean; apart?: boolean; enough_waiting?: boolean; id?: number | string | null; }
 export interface RaceOver { type: "race_over"; outcome: Outcome; id?: number | string | null; }
 export interface ClubDay { club: string; name: string; members: number; played: number; cleared: number; place: number | null; leaders: Array<Entry>; yet_to_play: Array<Member>; }
@@ -78,7 +86,7 @@ export interface Series { first_to: number; leader: string | null; score: Array<
 export interface Result { type: "result"; room: string; race: string; seed: string | null; standings: Array<Standing>; series_winner?: string | null; series?: Series | null; custom?: boolean; id?: number | string | null; }
 export interface Unseen { outcome: Outcome; result: Result | null; }
 export interface Results { type: "results"; results: Array<Unseen>; id?: number | string | null; }
-export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; move?: number | null; headline?: string; reason?: string | null; reason_cards?: Array<string>; lifelines?: number; withheld?: string | null; id?: number | string | null; }
+export interface Review { type: "review"; race: string; player: string; verdict: string; summary: string; board: Board; mistake: PlainMove | null; line: Array<RecordedMove>; unseen: number; luck: number; move?: number | null; headline?: string; reason?: string | null; reason_cards?: Array<string>; reason_kind?: "deadlock" | "passed_over" | "stranded" | "tangle" | "wrong_card" | null; lifelines?: number; withheld?: string | null; id?: number | string | null; }
 export interface Player { player: string; name: string; ready: boolean; status: "cleared" | "playing" | "resigned" | "stuck" | "timed_out"; left: number; bot: boolean; wins: number; ghost: boolean; rating: number | null; provisional: boolean; gone?: boolean; looking?: boolean; twin?: boolean; hidden?: boolean; lifelines?: number | null; house?: boolean; level?: string | null; removed?: boolean; }
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
@@ -92,7 +100,7 @@ export interface Tournaments { type: "tournaments"; tournaments: Array<Tournamen
 export interface Trap { type: "trap"; day: string | null; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
 export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; public_url?: string | null; language?: string | null; version?: string | null; id?: number | string | null; }
 export interface GivenMove { action: "draw" | "pair" | "recycle"; cards?: Array<string> | null; }
-export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Show | Standings | Tournament | Tournaments | Trap | Welcome;
+export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Puzzle | PuzzleResult | Puzzles | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Show | Standings | Tournament | Tournaments | Trap | Welcome;
 export interface Requests {
   about: { id?: number | string | null; };
   accept_challenge: { challenge: string; id?: number | string | null; };
@@ -144,6 +152,8 @@ export interface Requests {
   play_tournaments: { play?: boolean; id?: number | string | null; };
   practice: { day?: string | null; id?: number | string | null; };
   profile: { player?: string | null; days?: boolean; id?: number | string | null; };
+  puzzle: { kind?: "clear" | "trap" | null; reason?: "deadlock" | "passed_over" | "stranded" | "tangle" | "wrong_card" | null; id?: number | string | null; };
+  puzzles: { id?: number | string | null; };
   quick: { apart?: boolean; id?: number | string | null; };
   race_later: { id?: number | string | null; };
   ready: { ready?: boolean; id?: number | string | null; };
@@ -162,10 +172,12 @@ export interface Requests {
   review: { race: string; player?: string | null; id?: number | string | null; };
   rooms: { id?: number | string | null; };
   round_trap: { tournament: string; round: number; id?: number | string | null; };
+  rush: { start?: boolean; id?: number | string | null; };
   seat: { room: string; race?: string | null; id?: number | string | null; };
   send_back: { challenge: string; player?: string | null; id?: number | string | null; };
   show: { seen?: Array<string>; id?: number | string | null; };
   sign_out: { device: string; id?: number | string | null; };
+  solve_puzzle: { puzzle: string; moves: Array<GivenMove>; id?: number | string | null; };
   standings: { tournament: string; offset?: number; limit?: number; id?: number | string | null; };
   start: { id?: number | string | null; };
   start_tournament: { tournament: string; id?: number | string | null; };
@@ -226,6 +238,8 @@ export interface Answers {
   play_tournaments: Tournaments;
   practice: Room;
   profile: Profile;
+  puzzle: Puzzle;
+  puzzles: Puzzles;
   quick: Queue;
   race_later: Room;
   ready: Room;
@@ -244,10 +258,12 @@ export interface Answers {
   review: Review;
   rooms: Rooms;
   round_trap: Trap;
+  rush: Puzzle;
   seat: Seat;
   send_back: Room;
   show: Show;
   sign_out: Account;
+  solve_puzzle: PuzzleResult;
   standings: Standings;
   start: Room;
   start_tournament: Tournament;

@@ -145,7 +145,7 @@ async def test_rated_race_with_a_namesake_then_its_replay(
     [saved] = tmp_path.glob("replay-*.json")
     verify(parse_replay(saved.read_bytes()))
     await terminal.press("q", "q")
-    await terminal.shows("Top ratings")
+    await terminal.shows("Race a bot")
     await terminal.press("t")
     await terminal.shows("1605?")
     await terminal.press("enter")

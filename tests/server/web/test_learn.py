@@ -13,6 +13,12 @@ from tests.support.tabs import DESKTOP, DOUBLE_TAP_S, PHONE
 SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 360}}
 # The seed that each lesson is from, and the moves that lead to its board.
 GAMES = {
+    "Strand no card": (
+        "329",
+        "2D+JC 8C+5S QC+AH 2H+JD 3H+TS 6H+7C 2S+JS draw 9D+4S draw 4H+9C draw draw draw draw "
+        "5H+8H 6S+7D 6D+7S draw draw TD+3D 7H+6C TC+3S draw draw recycle 8S+5C AC+QH 9S+4C draw "
+        "9H+4D",
+    ),
     "Pyramid first": (
         "136",
         "6H+7D 8D+5H 3D+TS 6C+7C 2H+JH 3H+TC JD+2C 8C+5S QS+AD 8H+5C 9H+4C 5D+8S 7H+6D draw "
@@ -194,13 +200,13 @@ async def test_guided_deal_is_played_by_keyboard_alone(open_tab, node):
         await tab.page.keyboard.press(key)
     await expect(tab.page.get_by_role("link", name="Next")).to_be_focused()
     await tab.page.keyboard.press("Enter")
-    await tab.shows("Lesson 2 of 4")
-    for key in "kl":
+    await tab.shows("Lesson 2 of 5")
+    for key in "zm":
         await tab.page.keyboard.press(key)
     await expect(tab.page.get_by_role("button", name="Take it back")).to_be_focused()
     await asyncio.sleep(DOUBLE_TAP_S)  # it is where Next was
     await tab.page.keyboard.press("Enter")
-    await tab.shows("Which?")
+    await tab.shows("or draw?")
 
 
 async def test_lesson_is_chosen_left_and_resumed_on_another_visit(open_tab, node):

@@ -39,20 +39,28 @@ def draw_board(
     *,
     playable: bool = False,
     selected: Collection[Card] = (),
+    needed: Collection[Card] = (),
 ) -> list[Text]:
     """Draws a board. A playable one shows each exposed card's key, and can be clicked.
 
-    `selected` has the cards to mark, and `draw` or `recycle` to mark that button.
+    `selected` has the cards to mark, and `draw` or `recycle` to mark that button. `needed` has
+    the cards that a reason speaks of.
     """
-    return _Painter(board, theme, size, playable, selected).paint()
+    return _Painter(board, theme, size, playable, selected, needed).paint()
 
 
 class _Painter:
     def __init__(
-        self, board: BoardView, theme: Theme, size: Size, playable: bool, selected: Collection[Card]
+        self,
+        board: BoardView,
+        theme: Theme,
+        size: Size,
+        playable: bool,
+        selected: Collection[Card],
+        needed: Collection[Card],
     ) -> None:
         self.board, self.theme, self.size = board, theme, size
-        self.playable, self.selected = playable, selected
+        self.playable, self.selected, self.needed = playable, selected, needed
         self.base = [slot for slot in range(len(board.layout)) if board.is_base(slot)]
         rows = [place.row for slot, place in enumerate(board.layout) if slot not in self.base]
         self.rule = max(rows, default=0) * ROW_STEP + CARD_HEIGHT
@@ -146,6 +154,8 @@ class _Painter:
         ink = theme.style(f"{role} red" if card[1] in "DH" else role, press)
         self._box(x, y, height, theme.style(f"{role} edge", press), heavy=role == "selected")
         self._put(x + 1, y + 1, (rank(card) + theme.suit(card)).center(width - 2), ink)
+        if card in self.needed:
+            self._put(x + width // 2 - 1, y, " ! ", theme.style("alarm", press))
         if key and self.playable:
             self._put(
                 x + width // 2 - 1,

@@ -14,6 +14,7 @@ from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardP
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
+from basepyramid_cli.terminal.pages.puzzles import PuzzlePage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
@@ -29,6 +30,8 @@ class HomePage(DayPage):
     _returned: events.Holder | None = None  # an earlier player whom the server had lost
     _challenges = ""  # what follows that word
 
+    _around: events.Happening | None = None
+
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
 
@@ -41,10 +44,12 @@ class HomePage(DayPage):
         with suppress(Refusal):
             listed = (await self.client.challenges()).challenges
             self._challenges = challenge_words.home_note(listed, self.client.now_ms())
+        with suppress(Refusal):
+            self._around = await self.client.happening()
         return await super().fetch()
 
     def body(self) -> list[Text]:
-        rows = [f"{choice.shown}   {choice.label:38}" for choice in self._choices()]
+        rows = [f"{choice.shown}   {choice.label:38}" for choice in self._listed()]
         cards = [["6H"], ["9S", "4D"], ["QC", "7H", "AS"]]
         banner = [
             Text(" ").join(
@@ -83,13 +88,19 @@ class HomePage(DayPage):
     def bindings(self) -> list[Key]:
         choices = self._choices()
         return [
-            Key("enter", "choose", self.cursor.chosen(choices).action),
+            Key("enter", "choose", self.cursor.chosen(self._listed()).action),
             Key("question_mark", "how to play", self.shell.show_help),
             Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
             *account.recovery_keys(self.shell),
             Key("q", "quit", self.shell.ask_to_quit),
             *(choice._replace(label="") for choice in (*choices, *self._yesterday())),
         ]
+
+    def _listed(self) -> list[Key]:
+        """Leaves out the pages that are empty on this server. Their keys still work."""
+        around = self._around
+        is_filled = {"w": around and around.has_rooms, "t": around and around.has_ratings}
+        return [choice for choice in self._choices() if is_filled.get(choice.key, True)]
 
     def _choices(self) -> list[Key]:
         shell, client = self.shell, self.client
@@ -100,6 +111,7 @@ class HomePage(DayPage):
             Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
             Key("g", f"Challenges{self._challenges}", lambda: shell.show(ChallengesPage(shell))),
             Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
+            Key("z", "Puzzles", lambda: shell.show(PuzzlePage(shell))),
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
             Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
             Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),

@@ -9,12 +9,10 @@ from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.account import AccountPage, is_member, show_link
 from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.names import printable
-
-RECENT_ROWS = 10
 
 
 class ProfilePage(FetchedPage[events.Profile]):
@@ -46,11 +44,12 @@ class ProfilePage(FetchedPage[events.Profile]):
         body = [
             Text(),
             name + self.text(f" {text.tag(it.player)}{text.member_label(it.player)}", "faint"),
+            *(self.paragraph(it.insight, "good", text.WIDTH - 4) if it.insight else []),
             *(self.text(f"{label:14}", "faint") + Text(fact) for label, fact in facts.items()),
             Text(),
             self.text("Recent races" if it.recent else "No races yet.", "faint"),
         ]
-        rows = self.cursor.draw(self, list(map(self._row, it.recent)), RECENT_ROWS)
+        rows = self.cursor.draw(self, list(map(self._row, it.recent)), BODY_HEIGHT - len(body))
         return [*text.indent(body, 3), *text.indent(rows, 2)]
 
     def bindings(self) -> list[Key]:

@@ -1,17 +1,20 @@
-"""A player's progress: their rating over time, grades, bots, and a calendar of dailies."""
+"""A player's progress: their rating over time, grades, bots, a calendar of dailies, and weeks."""
 
 from calendar import Calendar
 from datetime import date
+from typing import get_args
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.ui.page import Key, Page, Shell
 from basepyramid_protocol import days, events
+from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.names import printable
 
 CHART_WIDTH, CHART_HEIGHT = 36, 5
 COLUMN = 47
+WEEKS_SHOWN = 7
 STEPS = {"left": -1, "right": 1, "up": -7, "down": 7}
 
 
@@ -36,8 +39,16 @@ class ProgressPage(Page):
         return self.text(f"{text.day_name(self._day, self._today).capitalize()}: {words}.", "faint")
 
     def bindings(self) -> list[Key]:
+        weeks = Key(
+            "w", "week by week", lambda: self.shell.show(WeeksPage(self.shell, self._profile))
+        )
         open_day = Key("enter", "open it", lambda: self.shell.show_day(self._day))
-        return [Key("arrows", "choose a day", None), open_day, *self.back_keys()]
+        return [
+            Key("arrows", "choose a day", None),
+            open_day,
+            *([weeks] if self._profile.weeks else []),
+            *self.back_keys(),
+        ]
 
     def press(self, key: str) -> None:
         if key in STEPS:
@@ -92,3 +103,44 @@ class ProgressPage(Page):
         mark = " " if run is None else "+" if run.left else "*"
         role = "cursor" if day == self._day else "good" if run else "faint"
         return self.text(f"{when.day:3}{mark}", role, f"day {day}" if day <= self._today else None)
+
+
+class WeeksPage(Page):
+    TITLE = "week by week"
+
+    def __init__(self, shell: Shell, profile: events.Profile) -> None:
+        super().__init__(shell)
+        self._insight, self._weeks = profile.insight, profile.weeks[-WEEKS_SHOWN:]
+
+    def body(self) -> list[Text]:
+        grades = get_args(Grade)
+        headings = "".join(f"{grade + ': cleared, median':24}" for grade in grades)
+        lines = [*self.paragraph(self._insight or "", "accent"), Text()]
+        lines.append(self.text(f"{'Week':7}{headings}".rstrip(), "faint"))
+        for week in self._weeks:
+            played = {one.grade: one for one in week.grades}
+            cells = (self._cell(played.get(grade)) for grade in grades)
+            lines.append(Text.assemble(self._name(week), *cells))
+        lines += [Text(), self.text("Mistakes that lost a game", "faint")]
+        for week in self._weeks:
+            made = sorted(week.mistakes.items(), key=lambda item: -item[1])
+            words = ", ".join(f"{kind.replace('_', ' ')} {count}" for kind, count in made) or "-"
+            games = sum(one.races for one in week.grades)
+            bar = text.bar(
+                games - sum(week.mistakes.values()), max(1, games), 10, self.theme, "bad"
+            )
+            lines.append(Text.assemble(self._name(week), bar, " ", text.fit(words, 60)))
+        return text.indent(lines, 1)
+
+    def bindings(self) -> list[Key]:
+        return self.back_keys()
+
+    def _name(self, week: events.Week) -> str:
+        return f"{date.fromisoformat(week.monday):%d %b} "
+
+    def _cell(self, one: events.GradeWeek | None) -> Text:
+        if one is None:
+            return Text(" " * 24)
+        median = "-" if one.median_ms is None else text.clock(one.median_ms)
+        bar = text.bar(one.races - one.clears, one.races, 8, self.theme)
+        return bar + Text(text.fit(f" {one.clears}/{one.races} {median}", 16))

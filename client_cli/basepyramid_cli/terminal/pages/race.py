@@ -9,6 +9,7 @@ from basepyramid_cli.terminal.draw.board import FULL, draw_board
 from basepyramid_cli.terminal.draw.theme import rank
 from basepyramid_cli.terminal.draw.tournament_words import field_lines
 from basepyramid_cli.terminal.pages.people import people_keys
+from basepyramid_cli.terminal.ui import board_keys
 from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint, Input
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
@@ -18,28 +19,6 @@ from basepyramid_protocol.names import printable
 
 PANEL_COLUMN = FULL.width + 3
 PAIRS = "A+Q   2+J   3+10   4+9   5+8   6+7"
-CARD_KEYS = {
-    *card_keys.PYRAMID_KEYS,
-    *card_keys.BASE_KEYS,
-    card_keys.STOCK_KEY,
-    card_keys.WASTE_KEY,
-}
-
-COMMANDS = {
-    card_keys.DRAW_KEY: Input("draw"),
-    "draw": Input("draw"),
-    "r": Input("recycle"),
-    "recycle": Input("recycle"),
-    "escape": Input("unpick"),
-}
-COMPLAINTS = {
-    "covered": "That card is still covered.",
-    "no_card": "No card is open there.",
-    "stock_empty": "The stock is empty. Pair what is left.",
-    "stock_left": "Draw the whole stock before you recycle.",
-    "last_pass": "This is the last of the three passes.",
-    "too_many": "Too many keys are waiting for the server.",
-}
 STALLED_S = 1
 
 
@@ -149,23 +128,13 @@ class RacePage(RoomPage):
         return [key._replace(key=self.theme.key(key.key)) for key in keys]
 
     def key_for(self, pressed: str) -> str:
-        """A race's keys go by their place. Latin letters still work where the keyboard has none."""
-        place = card_keys.place_of(pressed, self.theme.keyboard)
-        has_latin = card_keys.KEYBOARDS[self.theme.keyboard].isascii()
-        return place or ("" if has_latin and len(pressed) == 1 else pressed)
+        return board_keys.by_place(pressed, self.theme)
 
     def press(self, key: str) -> None:
-        kind, _, at = key.partition(" ")
-        if key in CARD_KEYS:
-            given = Input("key", key)
-        elif kind in ("slot", "pile"):
-            given = Input("slot" if kind == "slot" else "pile", int(at))
-        elif key in COMMANDS and self.client.state.racing:
-            given = COMMANDS[key]
-        else:
+        given = board_keys.input_for(key)
+        if given is None or (key in board_keys.COMMANDS and not self.client.state.racing):
             super().press(self.theme.key(key))
-            return
-        if self._can_move():
+        elif self._can_move():
             self._input.add(given)
 
     def hear(self, event: events.Event | None) -> None:
@@ -241,14 +210,7 @@ class RacePage(RoomPage):
             self.shell.say(refusal.message)
 
     def _complain(self, complaint: Complaint) -> None:
-        board = self.client.state.board
-        if complaint.about == "sum":
-            cards = " and ".join(map(self.theme.card, complaint.cards))
-            self.shell.say(f"{cards} make {sum(map(value, complaint.cards))}, not 13.")
-        elif complaint.about == "stock_empty" and board and board.can_recycle:
-            self.shell.say(f"The stock is empty. Press {self.theme.key('r')} to recycle.")
-        else:
-            self.shell.say(COMPLAINTS[complaint.about])
+        self.shell.say(board_keys.complaint_words(complaint, self.client.state.board, self.theme))
 
     def _resign(self) -> None:
         question = "Resign this race?"

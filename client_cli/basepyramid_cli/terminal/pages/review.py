@@ -8,6 +8,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
 from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.puzzles import PuzzlePage
 from basepyramid_cli.terminal.ui.page import Key, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client import Client
@@ -56,7 +57,10 @@ class ReviewPage(FetchedPage[events.Review]):
         if review.withheld:
             words += [Text(), *self._wrapped(review.withheld, "faint")]
         marked = move if line else review.mistake
-        art = draw_board(board, self.theme, COMPACT, selected=marked.cards if marked else ())
+        needed = () if self._step else review.reason_cards
+        art = draw_board(
+            board, self.theme, COMPACT, selected=marked.cards if marked else (), needed=needed
+        )
         return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
 
     def bindings(self) -> list[Key]:
@@ -69,9 +73,14 @@ class ReviewPage(FetchedPage[events.Review]):
         word = "try again from here" if review.line else "try again"
         if review.withheld:
             word = "try again, with no help"
+
+        def drill() -> None:
+            self.shell.show(PuzzlePage(self.shell, review.reason_kind))
+
         return [
             *(arrow_keys("left", "right", "step", self._go) if review.line else []),
             Key("enter", word, lambda: actions.practise(self.shell, again)),
+            *([Key("p", "puzzles on this", drill)] if review.reason_kind else []),
             *self.back_keys(),
         ]
 

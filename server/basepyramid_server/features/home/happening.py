@@ -10,6 +10,7 @@ from basepyramid_server.features.careers.tables import TableStore
 from basepyramid_server.features.daily.leaderboards import entry_of
 from basepyramid_server.features.daily.store import DailyStore, table_of
 from basepyramid_server.features.home.result_log import FEATURED
+from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.features.tournaments.rules import messages
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.net.connection import Connection, Outgoing
@@ -134,6 +135,8 @@ class Happening:
         return events.Happening(
             online=rooms.online,
             playing=rooms.playing,
+            has_rooms=bool(rooms.rooms),
+            has_ratings=bool(await services.database.call("EXISTS", LADDER)),
             live=any(room.active for room in rooms.rooms),
             leaders=[entry_of(row, names, {}) for row in page.rows],
             tournaments=[

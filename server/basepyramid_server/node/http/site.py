@@ -27,7 +27,7 @@ PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "club", "days", "invite", "profile", "link"),
     *("t", "tournaments", "projector", "c"),
-    *("replay", "review", "retry", "about", "learn", "bots", "practise"),
+    *("replay", "review", "retry", "about", "learn", "bots", "practise", "puzzles", "rush"),
 }
 _KINDS = {
     "js": "text/javascript; charset=utf-8",

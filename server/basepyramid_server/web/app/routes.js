@@ -14,6 +14,8 @@ import { homePage } from "../home/home.js";
 import { joinPage, roomsPage } from "../home/rooms.js";
 import { botsPage, practisePage } from "../home/solo.js";
 import { learnPage } from "../learn/learn.js";
+import { puzzlesPage } from "../puzzles/puzzle_screen.js";
+import { rushPage } from "../puzzles/rush.js";
 import { ladderPage } from "../quick/ladder.js";
 import { quickPage } from "../quick/quick.js";
 import { replayPage } from "../replays/replay.js";
@@ -68,6 +70,8 @@ const pages = {
   tournaments: tournamentsPage,
   projector: projectorPage,
   learn: learnPage,
+  puzzles: puzzlesPage,
+  rush: rushPage,
   retry: retryPage,
 };
 

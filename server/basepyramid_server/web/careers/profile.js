@@ -3,6 +3,8 @@
 import { settings } from "../accounts/settings.js";
 import { recordAgainst } from "../challenges/words.js";
 import { reportButton } from "../moderation/report.js";
+import { weeksView } from "../progress/weeks.js";
+import { drills } from "../puzzles/drills.js";
 import { avatar } from "../ui/avatars.js";
 import { faintLine, figures, listRow, rowList, section, twoColumns } from "../ui/components.js";
 import { iconButton, link } from "../ui/controls.js";
@@ -20,6 +22,7 @@ export async function profilePage(context) {
   const profile = await client.ask("profile", { player: context.name.slice(0, 100) || null });
   const isOwn = profile.player === client.player;
   const done = pursuits(profile, isOwn, client.connection.now());
+  const weeks = weeksView(profile.weeks ?? []);
   const ownSettings = isOwn && settings(context);
   context.show(t("Profile"), isOwn ? "spread" : "sheet", () => {
     const person = { player: profile.player, name: isOwn ? client.name : profile.name };
@@ -30,11 +33,13 @@ export async function profilePage(context) {
       isOwn && iconButton("sliders", t("Settings"), () => byId("settings").scrollIntoView()),
       avatar(person),
       h("h1", {}, who(person, "", [], true)),
+      profile.insight && h("p", "good", profile.insight),
+      drills(profile.weakness),
       best.length ? figures(best) : faintLine(t("No races yet.")),
       h("p", {}, recordAgainst(nameOf(person), profile.versus)),
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
-    const record = [header, done.map((one) => one.view())];
+    const record = [header, weeks(), done.map((one) => one.view())];
     const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
     if (!ownSettings) {
       const report = reportButton(client, nameOf(profile), { player: profile.player });

@@ -14,7 +14,7 @@ const OWN_REFRESH_MS = 60_000;
 const RETRY_MS = 10_000;
 const TOURNAMENTS = 4;
 
-/** @param {PageContext} context @returns {View} */
+/** @param {PageContext} context */
 export function happening({ client, signal }) {
   /** What is the same for everyone, which the server pushes. @type {M.Happening | undefined} */
   let news;
@@ -40,7 +40,8 @@ export function happening({ client, signal }) {
     own = answer?.tournaments ?? own; // the banner says if the server is away
   });
 
-  return () => {
+  /** @type {View} */
+  const view = () => {
     const isOwn = (/** @type {M.Tournament} */ one) =>
       own.some(({ tournament }) => tournament === one.tournament);
     const tournaments = [...own, ...(news?.tournaments ?? []).filter((one) => !isOwn(one))];
@@ -60,6 +61,7 @@ export function happening({ client, signal }) {
         section(t("Today's leaders"), all("leaderboard"), rowList(leaders.map(leader))),
     ];
   };
+  return { view, hasRooms: () => Boolean(news?.has_rooms) };
 }
 
 /** @param {M.Entry} one */

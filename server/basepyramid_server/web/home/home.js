@@ -37,6 +37,7 @@ export function homePage(context) {
       isNew &&
         tile("daily", icon("calendar"), t("Daily challenge"), t("One deal a day, for everyone")),
       tile("quick", icon("bolt"), t("Quick match"), t("A rated race with a stranger")),
+      !isNew && tile("puzzles", icon("puzzle"), t("Puzzles"), t("Learn from your own mistakes")),
       !isNew && tile("practise", icon("cards"), t("Practise alone"), t("With hints and undo")),
     ];
     return [
@@ -53,8 +54,8 @@ export function homePage(context) {
         "div",
         "abreast",
         isNew && section(t("How to play"), null, rules()),
-        stacked(around(), isNew && otherWays(isNew)),
-        !isNew && otherWays(isNew),
+        stacked(around.view(), isNew && otherWays(isNew, around.hasRooms())),
+        !isNew && otherWays(isNew, around.hasRooms()),
       ),
       h(
         "p",
@@ -82,17 +83,17 @@ function welcome() {
   );
 }
 
-/** @param {boolean} isNew */
-function otherWays(isNew) {
+/** @param {boolean} isNew @param {boolean} hasRooms */
+function otherWays(isNew, hasRooms) {
   /** @type {(path: string, picture: import("../ui/icons.js").Icon, label: string) => Child} */
   const way = (path, picture, label) => h("li", {}, link(path, [icon(picture), label], "plain"));
   const ways = [
     way("join", "key", t("Join with a code")),
     way("new", "sliders", t("Host a room")),
     way("tournaments/new", "trophy", t("Hold a tournament")),
-    way("rooms", "eye", t("Public rooms")),
     way("clubs", "people", t("Clubs")),
     isNew ? way("practise", "cards", t("Practise alone")) : way("learn", "book", t("Lessons")),
+    hasRooms && way("rooms", "eye", t("Public rooms")),
   ];
   return section(t("More ways to play"), null, h("ul", "ways", ways));
 }

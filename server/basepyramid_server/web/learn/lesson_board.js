@@ -1,6 +1,6 @@
-// A lesson's board. All its cards are known, so the page plays it with no server.
+// A lesson's or a puzzle's board. All its cards are known, so the page plays it with no server.
 
-/** @import { KnownBoard, Move } from "../net/board.js" */
+/** @import { Cards, KnownBoard, Move } from "../net/board.js" */
 import { canRecycle, exposed, know, PAIR_SUM, predict, value } from "../net/board.js";
 
 /**
@@ -18,22 +18,27 @@ const ROWS = 7;
 /** @param {string} text */
 const cardsOf = (text) => text.match(/\S+/g)?.map((card) => (card === "--" ? null : card)) ?? [];
 
+/** Each slot of the pyramid, and then of the base. */
+const LAYOUT = Array.from({ length: ROWS + 1 }, (_, row) => {
+  const width = Math.min(row + 1, ROWS);
+  return Array.from({ length: width }, (_, place) => {
+    const below = ((row + 1) * (row + 2)) / 2 + place;
+    const covers = row < ROWS - 1 ? [below, below + 1] : [];
+    return { row, col: ROWS - width + 2 * place, covered_by: covers };
+  });
+});
+
 /** @param {string} name Tells this board from others. @param {Position} position */
-export function boardOf(name, position) {
-  const layout = [];
-  const tableau = [];
-  for (let row = 0; row <= ROWS; row++) {
-    const width = Math.min(row + 1, ROWS);
-    const cards = cardsOf(row === ROWS ? position.base : (position.rows[row] ?? ""));
-    for (let place = 0; place < width; place++) {
-      /** @type {number} */
-      const below = layout.length + width;
-      const covers = row < ROWS - 1 ? [below, below + 1] : [];
-      layout.push({ row, col: ROWS - width + 2 * place, covered_by: covers });
-      tableau.push(cards[place] ?? null);
-    }
-  }
-  const [stock, waste] = [cardsOf(position.stock), cardsOf(position.waste)];
+export function boardOf(name, { rows, base, stock, waste, pass }) {
+  const tableau = LAYOUT.flatMap((slots, row) => {
+    const cards = cardsOf(row === ROWS ? base : (rows[row] ?? ""));
+    return slots.map((_, place) => cards[place] ?? null);
+  });
+  return faceUpBoard(name, { tableau, stock: cardsOf(stock), waste: cardsOf(waste), pass });
+}
+
+/** @param {string} name @param {{tableau: Cards, stock: Cards, waste: Cards, pass: number}} position */
+export function faceUpBoard(name, { tableau, stock, waste, pass }) {
   return know(
     {
       type: "board",
@@ -41,11 +46,11 @@ export function boardOf(name, position) {
       player: "",
       seq: 0,
       tableau,
-      layout,
+      layout: LAYOUT.flat(),
       stock: { top: stock[0] ?? null, count: stock.length },
       waste: [{ top: waste.at(-1) ?? null, count: waste.length }],
       seen: { stock, waste: [waste] },
-      pass: position.pass,
+      pass,
       left: tableau.filter(Boolean).length + stock.length + waste.length,
       status: "playing",
     },

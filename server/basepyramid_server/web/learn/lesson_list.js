@@ -87,6 +87,33 @@ export const lessons = () => [
     ),
   },
   {
+    id: "stranding",
+    title: t("Strand no card"),
+    teaches: t("The mistake that loses most games"),
+    position: {
+      rows: ["AS", "QD --", "8D -- --"],
+      base: "AD -- -- -- -- -- QS",
+      stock: "3C 5D 2C JH TH",
+      waste: "",
+      pass: 2,
+    },
+    puzzle: {
+      question: t("The Ace and the Queen in the base make 13. Do you take them, or draw?"),
+      right: {
+        move: "draw",
+        words: t("Yes. The Queen in the pyramid will need that Ace. Now clear the rest."),
+      },
+      wrong: {
+        move: "AD QS",
+        words: t("That strands the pyramid’s Queen: the only Ace left lies under it."),
+        marks: ["QD", "AS"],
+      },
+    },
+    moral: t(
+      "Cleared! Before you pair, look for those ranks in the pyramid. Will each still have a partner?",
+    ),
+  },
+  {
     id: "pyramid-first",
     title: t("Pyramid first"),
     teaches: t("Free the cards that hold others up"),

@@ -16,7 +16,7 @@ export class LessonRun {
   constructor(lesson, moves) {
     this.#lesson = lesson;
     this.#boards = [boardOf(lesson.id, lesson.position)];
-    for (const move of moves) if (!this.play(move)) break;
+    for (const move of moves) if (this.play(move)) break;
   }
 
   get board() {
@@ -55,19 +55,17 @@ export class LessonRun {
     return isGiven ? wrong.marks : [];
   }
 
-  /** Make a move, if the rules and the lesson allow it, and say whether they did. @param {Move} move */
+  /** Makes a move, or gives the reason not to. @param {Move} move */
   play(move) {
     const { advice, board } = this;
-    if (!advice) return false;
-    const allowed = this.#lesson.steps ? [advice] : legalMoves(board);
+    const allowed = !advice ? [] : this.#lesson.steps ? [advice] : legalMoves(board);
     const found = allowed.find((one) => isSame(one, move));
-    if (!found) return false;
+    if (!found) return t("Not yet: make the marked move first.");
     this.#boards.push(predict(board, found));
     this.moves.push(found);
-    return true;
   }
 
   takeBack() {
-    if (this.moves.pop()) this.#boards.pop();
+    if (this.state === "lost" && this.moves.pop()) this.#boards.pop();
   }
 }

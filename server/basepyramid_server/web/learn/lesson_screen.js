@@ -2,7 +2,6 @@
 
 /** @import { Lesson } from "./lesson_list.js" */
 import { languageSwitch } from "../app/language.js";
-import { partnerWords } from "../board/board_input.js";
 import { pairs } from "../board/rules.js";
 import { bar } from "../ui/components.js";
 import { button, iconButton } from "../ui/controls.js";
@@ -12,7 +11,7 @@ import { t } from "../ui/sentences.js";
 import { guardAgainstStrayTaps } from "../ui/taps.js";
 import { savedProgress, saveProgress } from "./lesson_progress.js";
 import { LessonRun } from "./lesson_run.js";
-import { LessonTable } from "./lesson_table.js";
+import { focusOnNextStep, LessonTable } from "./lesson_table.js";
 
 /**
  * @param {PageContext} context @param {Lesson} lesson
@@ -28,15 +27,18 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
   function onChange() {
     saveProgress(lesson.id, run.moves, run.state === "cleared");
     redraw();
-    if (run.state !== "playing") requestAnimationFrame(() => focusOn(".lesson-foot .primary"));
+    if (run.state !== "playing") focusOnNextStep();
+  }
+
+  function takeBack() {
+    run.takeBack();
+    table.show();
   }
 
   function footer() {
-    const { picked, fault } = table;
     if (run.state === "cleared") return next;
-    if (run.state === "lost") return button(t("Take it back"), () => table.takeBack(), "primary");
-    if (fault) return h("p", "bad", fault);
-    return picked ? h("p", {}, partnerWords(picked)) : pairs();
+    if (run.state === "lost") return button(t("Take it back"), takeBack, "primary");
+    return table.message() || pairs();
   }
 
   context.show(lesson.title, "game", () =>
@@ -63,7 +65,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
       h("div", "lesson-foot", footer()),
     ),
   );
-  onChange();
+  table.show();
   guardAgainstStrayTaps(table.element, signal);
   // A cleared lesson outlasts a reload, but is fresh when it is next chosen.
   signal.addEventListener("abort", () => run.state === "cleared" && saveProgress(lesson.id, []));
@@ -73,9 +75,4 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
 function laurels() {
   const traits = { class: "laurels won", "aria-hidden": "true" };
   return h("div", traits, h("span", "emblem", icon("trophy")), h("p", "big good", t("Cleared!")));
-}
-
-/** @param {string} selector */
-function focusOn(selector) {
-  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
 }

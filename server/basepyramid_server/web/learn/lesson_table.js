@@ -1,30 +1,38 @@
-// A lesson's board, and the taps and keys that play it.
+// A lesson's or a puzzle's board, and the taps and keys that play it.
 
-/** @import { Move } from "../net/board.js" */
+/** @import { KnownBoard, Move } from "../net/board.js" */
 /** @import { Input } from "../net/inputs.js" */
-/** @import { LessonRun } from "./lesson_run.js" */
-import { complaintWords } from "../board/board_input.js";
+import { complaintWords, partnerWords } from "../board/board_input.js";
 import { BoardView } from "../board/board_view.js";
 import { keyOf } from "../board/keyboard.js";
 import { moveWords } from "../board/move_words.js";
 import { Inputs, inputFor } from "../net/inputs.js";
 import { celebrate } from "../ui/confetti.js";
+import { h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
-import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
+
+/**
+ * @typedef {object} Run One go at a board.
+ * @property {KnownBoard} board
+ * @property {string} state It takes moves while this is "playing".
+ * @property {Move | undefined} advice
+ * @property {M.PlainMove | null} [mistake] A move to mark as the one that lost.
+ * @property {string[]} blamed The cards that say why.
+ * @property {(move: Move) => string | undefined} play Makes a move, or gives the reason not to.
+ */
 
 export class LessonTable {
   #view = new BoardView((...inputs) => this.#give(...inputs));
   element = this.#view.element;
-  /** Why the last input did nothing, if so. */
-  fault = "";
+  #fault = "";
   #run;
   #inputs;
   #isGuided;
   #onChange;
   #isHinted = false;
 
-  /** @param {LessonRun} run @param {boolean} isGuided @param {() => void} onChange @param {AbortSignal} signal */
+  /** @param {Run} run @param {boolean} isGuided @param {() => void} onChange @param {AbortSignal} signal */
   constructor(run, isGuided, onChange, signal) {
     this.#run = run;
     this.#isGuided = isGuided;
@@ -37,16 +45,16 @@ export class LessonTable {
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused card as Space comes up, whatever became of its going down.
     this.element.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
-    this.#show();
   }
 
   get picked() {
     return this.#inputs.picked;
   }
 
-  /** The move that is pointed out on the board, if any. */
-  get marked() {
-    return this.#isGuided || this.#isHinted ? this.#run.advice : undefined;
+  /** Why the last input did nothing, or else what the picked card pairs with. */
+  message() {
+    if (this.#fault) return h("p", "bad", this.#fault);
+    return this.picked && h("p", {}, partnerWords(this.picked));
   }
 
   /** Marks a move that wins. */
@@ -58,25 +66,18 @@ export class LessonTable {
     this.#give({ kind: "unpick" });
   }
 
-  takeBack() {
-    if (this.#run.state !== "lost") return;
-    this.#run.takeBack();
-    this.#show();
-    this.#onChange();
-  }
-
   /** @param {Input[]} inputs */
   #give(...inputs) {
     if (this.#run.state !== "playing") return;
-    this.fault = "";
+    this.#fault = "";
     for (const input of inputs) this.#inputs.add(input);
-    this.#show();
-    this.#onChange();
+    this.show();
   }
 
   /** @param {Move} move */
   #play(move) {
-    if (!this.#run.play(move)) return this.#refuse(t("Not yet: make the marked move first."));
+    const refusal = this.#run.play(move);
+    if (refusal) return this.#refuse(refusal);
     const isCleared = this.#run.state === "cleared";
     if (move.cards) sound(isCleared ? "finish" : "pair");
     if (isCleared) celebrate();
@@ -85,14 +86,18 @@ export class LessonTable {
 
   /** @param {string} words */
   #refuse(words) {
-    this.fault = words;
+    this.#fault = words;
     sound("refusal");
     announce(words);
   }
 
-  #show() {
-    this.#view.show(this.#run.board, this.picked, this.marked);
-    this.#view.markCards("mistaken", this.#run.blamed);
+  /** Draws the run as it now is. */
+  show() {
+    const { board, mistake, blamed } = this.#run;
+    this.#view.show(board, this.picked, this.#isGuided || this.#isHinted ? this.#run.advice : null);
+    this.#view.markMove("mistaken", mistake);
+    this.#view.markCards("needed", blamed);
+    this.#onChange();
   }
 
   /** The keys of a race, except that Space presses any button that is off the board. @param {KeyboardEvent} event */
@@ -110,4 +115,11 @@ export class LessonTable {
     }
     event.preventDefault();
   }
+}
+
+/** Puts the focus on what to do next, once that has been drawn. */
+export function focusOnNextStep() {
+  requestAnimationFrame(() =>
+    /** @type {HTMLElement | null} */ (document.querySelector(".lesson-foot .primary"))?.focus(),
+  );
 }

@@ -4,6 +4,7 @@
 import { BoardView } from "../board/board_view.js";
 import { moveWords } from "../board/move_words.js";
 import { apply } from "../net/board.js";
+import { drills } from "../puzzles/drills.js";
 import { mainButtons, notice, smallPrint } from "../ui/components.js";
 import { button, iconButton, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -45,7 +46,7 @@ export async function reviewPage(context) {
       h("h1", {}, review.headline || review.summary),
       table,
       h("div", { class: "review-step", role: "status" }, stepper()),
-      mainButtons(again(t("Try again from here"), stepped())),
+      mainButtons(again(t("Try again from here"), stepped()), drills(review.reason_kind)),
       withheld && smallPrint(withheld),
     ),
     h("div", "stack tight centred faint small-print", footnotes(review), replay),

@@ -39,6 +39,7 @@ def review_of(
         move=made + 1 if mistake else None,
         headline=headline,
         reason=why,
+        reason_kind=reason.kind if reason else None,
         reason_cards=cards_to_mark(reason, board, mistake) if reason and mistake else (),
         lifelines=lifelines,
         withheld=withheld,

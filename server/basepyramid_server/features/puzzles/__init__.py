@@ -1,0 +1,1 @@
+"""Puzzles from lost games and from simulated ones, their ratings, and the rush."""
