@@ -1,6 +1,7 @@
 """Several nodes as real processes: workers on one port, Docker's files, and deploy/."""
 
 import asyncio
+import inspect
 import json
 import os
 import re
@@ -19,6 +20,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from basepyramid_cli.commands.serve import serve
 from basepyramid_client import Client
 from basepyramid_server.runtime.limits import Limits
 from basepyramid_server.store import backup, keys
@@ -230,6 +232,14 @@ def test_systemd_accepts_the_units(tmp_path):
     assert (len(units), done.returncode) == (3, 0), done.stderr
     assert "basepyramid" not in done.stderr  # a setting that it does not know is only a warning
     assert int(unit_settings("basepyramid.service", "LimitNOFILE")[0]) > Limits().sockets
+
+
+def test_sample_settings_are_flags_of_serve_and_hosting_installs_every_file_for_it():
+    names = re.findall(r'^BASEPYRAMID_(\w+)=""$', (ROOT / "deploy/settings.env").read_text(), re.M)
+    assert names[:3] == ["TIME_ZONE", "PUBLIC_URL", "CONTACT"]
+    assert {name.lower() for name in names} <= inspect.signature(serve).parameters.keys()
+    used = re.findall(r"deploy/[\w.*]+", (ROOT / "docs/hosting.md").read_text())
+    assert len(set(used)) == 4 and all(list(ROOT.glob(pattern)) for pattern in used)
 
 
 async def test_small_server_races_through_caddy_with_https_and_rotates_its_backups(

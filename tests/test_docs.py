@@ -45,7 +45,7 @@ def test_server_refuses_only_with_codes_from_the_table():
 
 def test_every_limit_is_listed_with_its_default():
     listed = dict(
-        re.findall(r"^\| `(\w+)` \| ([\d,./]+) \|", (ROOT / "docs/server.md").read_text(), re.M)
+        re.findall(r"^\| `(\w+)` \| ([\d,./]+) \|", (ROOT / "docs/scaling.md").read_text(), re.M)
     )
     assert listed.keys() == vars(Limits()).keys()
     assert (

@@ -73,6 +73,11 @@ class SavedProfile:
     def earlier(self, server: str) -> list[Earlier]:
         return self.read().earlier.get(server, [])
 
+    def tokens(self, server: str) -> list[str]:
+        """Gives the present token and then the earlier ones."""
+        present = self.identity(server)
+        return ([present.token] if present else []) + [one.token for one in self.earlier(server)]
+
     def drop(self, server: str) -> None:
         saved = self.read()
         if saved.identities.pop(server, None):

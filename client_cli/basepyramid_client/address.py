@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from basepyramid_protocol.codes import tidy_code
 from basepyramid_protocol.errors import bad_input
@@ -54,8 +54,10 @@ class Address:
     def url(self) -> str:
         return f"{'wss' if self.secure else 'ws'}://{self._host_and_port}{self.path}/ws"
 
-    def link(self, path: str) -> str:
-        """The URL of one of the browser client's pages."""
+    def link(self, path: str, join_code: str | None = None) -> str:
+        """The URL of one of the browser client's pages. Only an invitation holds the join code."""
+        if join_code and path.startswith(("r/", "c/", "t/", "invite/")):
+            path += f"#join={quote(join_code, safe='')}"
         scheme = "https" if self.secure else "http"
         host = self._host_and_port.removesuffix(f":{_SCHEME_PORTS[scheme]}")
         return f"{scheme}://{host}{self.path}/{path}"
@@ -82,3 +84,9 @@ def parse_room(typed: str) -> tuple[Address | None, str]:
     """The server and the code in a link to a room or a replay, or None and a bare code."""
     server = _SERVER_OF_LINK.search(typed)
     return Address.parse(server[0]) if server else None, tidy_code(typed)
+
+
+def join_code_in(typed: str) -> str | None:
+    """The join code in an invitation's link, if it has one."""
+    found = re.search(r"#join=([^\s<>\"]+)", typed)
+    return unquote(found[1]) if found else None

@@ -5,7 +5,7 @@ import itertools
 import random
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -17,7 +17,7 @@ from basepyramid_client.request_methods import E, RequestMethods
 from basepyramid_client.state import State, Unanswered
 from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, codes, events, requests
 from basepyramid_protocol.cards import DRAW, RECYCLE
-from basepyramid_protocol.fields import VERSION
+from basepyramid_protocol.fields import MAX_TOKENS_ASKED, VERSION
 
 FIRST_RETRY_S = 0.1
 LONGEST_RETRY_S = 3
@@ -69,6 +69,9 @@ class Client(RequestMethods):
         device: str | None = None,
         guide: bool = False,
         language: str | None = "en",
+        join_code: str | None = None,
+        held: Sequence[str] = (),
+        read_only: bool = False,
     ) -> None:
         self.address = Address.parse(server)
         self.name = name or ""
@@ -78,6 +81,7 @@ class Client(RequestMethods):
         self.tournament: events.Tournament | None = None
         self.field: events.Field | None = None
         self.lan_address: str | None = None
+        self.join_code: str | None = None  # of a friends-only server, for invitations
         self.server_version: str | None = None  # None before 0.4.0
         # Why the client has stopped for good, if it has.
         self.failure: Refusal | None = None
@@ -89,6 +93,8 @@ class Client(RequestMethods):
             VERSION, name or None, token, bot, link, codes.new_id(), 0, wait, recovery, device
         )
         self._hello.guide, self._hello.language = guide, language
+        self._hello.join_code, self._hello.read_only = join_code, read_only
+        self._hello.held = list(held[:MAX_TOKENS_ASKED]) or None
         self._connection: Connection | None = None
         self._runner: asyncio.Task[None] | None = None
         self._ids = itertools.count(1)
@@ -136,6 +142,11 @@ class Client(RequestMethods):
         """How long your oldest unanswered move has waited, or 0 if there is none."""
         unanswered = self.state._unanswered
         return time.monotonic() - unanswered[0].made_at if unanswered else 0
+
+    def link_to(self, path: str, server: str | None = None) -> str:
+        """Gives a page's link, at the address that others know. An invitation has any join code."""
+        known = server or self.lan_address
+        return (Address.parse(known) if known else self.address).link(path, self.join_code)
 
     def now_ms(self) -> int:
         """The server's clock."""
@@ -302,11 +313,12 @@ class Client(RequestMethods):
     async def _open(self) -> Connection:
         self._hello.attempt += 1
         self._connection = connection = await Connection.open(self.address, self._hello)
-        self.name, self.token = connection.welcome.name, connection.welcome.token
+        self.name, self.token = connection.welcome.name, connection.welcome.token or None
         # With no name from now on, or it would undo a change made on another device.
         self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
         self.lan_address = connection.welcome.public_url or connection.welcome.lan_address
         self.server_version = connection.welcome.version
+        self.join_code = connection.welcome.join_code
         self._clock_ahead_ms = connection.welcome.now_ms - _steady_ms()
         return connection
 

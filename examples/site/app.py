@@ -10,8 +10,8 @@ Run this, and then the server, in one shell. Open http://localhost:8000.
         --embed-origin http://localhost:8000 --theme examples/site/theme.css \\
         --webhook http://127.0.0.1:8000/webhook
 
-Only page.js, and the methods of `Club` down to `take_webhook`, know of basepyramid. The rest stands
-for the site that you already have.
+Only page.js, `_wanted`, and the methods of `Club` down to `take_webhook`, know of basepyramid. The
+rest stands for the site that you already have.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -54,10 +54,10 @@ class Club:
         self._lock, self._tables = threading.Lock(), sqlite3.connect(file, check_same_thread=False)
         self._tables.executescript(TABLES)
 
-    def frame_address(self, member: str, name: str) -> str:
-        """Asks the server for a link that signs this member in, and opens the daily."""
+    def frame_address(self, member: str, name: str, page: str) -> str:
+        """Asks the server for a link that signs this member in, and opens one of its pages."""
         link = self._post("players", external_id=member, name=name)["link"]
-        return f"{self.public}/link?page=daily&header=no#{link}"
+        return f"{self.public}/link?page={quote(page, safe='')}&header=no#{link}"
 
     def sign_out(self, member: str) -> None:
         """Signs this member out of the server, in every frame and tab that they have left open."""
@@ -116,7 +116,7 @@ class Pages(BaseHTTPRequestHandler):
     club: Club
 
     def do_GET(self) -> None:
-        if self.path == "/":
+        if urlsplit(self.path).path == "/":
             self._home()
         elif self.path == "/results":
             self._send(json.dumps(self.club.results()), "application/json")
@@ -137,7 +137,7 @@ class Pages(BaseHTTPRequestHandler):
                 self._send("Taken.", "text/plain")
             except WebhookVerificationError:
                 self.send_error(HTTPStatus.UNAUTHORIZED)
-        elif self.path == "/login":
+        elif urlsplit(self.path).path == "/login":
             self._log_in(dict(parse_qsl(body.decode(errors="replace"))))
         elif self.path == "/logout":
             self._log_out()
@@ -151,7 +151,8 @@ class Pages(BaseHTTPRequestHandler):
             return
         [(member, name)] = found
         try:
-            self._page("play.html", name=name, frame=self.club.frame_address(member, name))
+            frame = self.club.frame_address(member, name, self._wanted() or "daily")
+            self._page("play.html", name=name, frame=frame)
         except HTTPError as refusal:
             self._page("login.html", why=f"The card table said: {refusal.reason}.")
         except OSError:
@@ -178,6 +179,14 @@ class Pages(BaseHTTPRequestHandler):
         else:
             self._go_home("")
 
+    def _wanted(self) -> str:
+        """Gives the page, such as a friend's challenge, on which somebody chose Sign in."""
+        return dict(parse_qsl(urlsplit(self.path).query)).get("basepyramid_page", "")
+
+    def _query(self) -> str:
+        """Gives what carries that page through the log-in."""
+        return f"?{urlencode({'basepyramid_page': self._wanted()})}" if self._wanted() else ""
+
     def _session(self) -> str:
         cookie = SimpleCookie(self.headers.get("Cookie", "")).get("club")
         return cookie.value if cookie else ""
@@ -185,11 +194,11 @@ class Pages(BaseHTTPRequestHandler):
     def _page(self, part: str, **values: str) -> None:
         page, main = (Template((HERE / name).read_text("utf-8")) for name in ("page.html", part))
         escaped = {name: escape(text) for name, text in values.items()}
-        self._send(page.substitute(main=main.substitute(escaped)), "text/html")
+        self._send(page.substitute(main=main.substitute(escaped, query=self._query())), "text/html")
 
     def _go_home(self, token: str) -> None:
         self.send_response(HTTPStatus.SEE_OTHER)
-        self.send_header("Location", "/")
+        self.send_header("Location", f"/{self._query()}")
         self.send_header("Set-Cookie", f"club={token}; HttpOnly; SameSite=Lax")
         self.end_headers()
 

@@ -42,11 +42,12 @@ class Code(StrEnum):
     #: The room or tournament is locked or has removed you, the operator has fixed your name,
     #: [membership](own-site.md#accounts) forbids it, the room's terms are the operator's, the
     #: race has not finished or has no hints or undo, or its deal
-    #: [still counts](rules.md#a-deal-that-still-counts).
+    #: [still counts](rules.md#a-deal-that-still-counts). Or you lack the
+    #: [join code](hosting.md#friends-only), or are not an operator.
     LOCKED = "locked"
     #: A newer connection has your seat. This one closes.
     REPLACED = "replaced"
-    #: You are over one of the [limits](server.md#limits).
+    #: You are over one of the [limits](scaling.md#limits).
     RATE_LIMITED = "rate_limited"
     #: The server cannot reach Redis or read a record, or its solver is busy; try
     #: again.
@@ -68,6 +69,7 @@ class Code(StrEnum):
 
 
 SIGN_IN_ENDED = "sign_in_ended"  # the `reason` with which a member's token gets `bad_token`
+NEEDS_JOIN_CODE = "join_code"  # the `reason` with which a newcomer's `hello` is refused
 
 
 class Refusal(Exception):

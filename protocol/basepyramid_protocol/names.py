@@ -42,19 +42,26 @@ _STACK = regex.compile(rf"(?:[\p{{Mn}}\p{{Me}}]\p{{Cf}}*){{{MAX_STACKED_MARKS + 
 _VISIBLE = regex.compile(r"[^\p{Z}\p{M}\p{Cf}]")
 
 
-def check_name(typed: str) -> str:
-    """Gives a name without its invisible characters, or refuses one that is unsafe to show."""
+def check_name(typed: str, *, shorten: bool = False) -> str:
+    """Gives a name without its invisible characters, or refuses one that is unsafe to show.
+
+    `shorten` cuts a long one to fit, for a name that nobody is there to correct.
+    """
     too_long = bad_input(
         t("A name is 1 to {most} characters, not all of them blank.", most=MAX_NAME_LENGTH)
     )
-    if len(typed) > MAX_TYPED_LENGTH:
+    if len(typed) > MAX_TYPED_LENGTH and not shorten:
         raise too_long
-    name = _EDGES.sub("", typed)
+    name = _EDGES.sub("", typed[:MAX_TYPED_LENGTH])
     if _UNSAFE.search(name):
         raise bad_input(t("A name cannot hold control or text-direction characters."))
     name = _NEEDED_OR_INVISIBLE.sub(r"\1", name)
     name = unicodedata.normalize("NFC", _SPACES.sub(" ", name).strip(" "))
-    if len(regex.findall(r"\X", name)) > MAX_NAME_LENGTH or not _VISIBLE.search(name):
+    characters = regex.findall(r"\X", name)
+    while shorten and (len(characters) > MAX_NAME_LENGTH or len(name.encode()) > MAX_NAME_BYTES):
+        characters.pop()
+        name = "".join(characters).rstrip(" ")
+    if len(characters) > MAX_NAME_LENGTH or not _VISIBLE.search(name):
         raise too_long
     if _STACK.search(name):
         raise bad_input(t("That name has too many marks on one letter."))

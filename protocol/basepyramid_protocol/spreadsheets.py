@@ -1,9 +1,9 @@
-"""Writes tables as CSV that a spreadsheet opens rightly."""
+"""Turns a table's pages into rows, and writes those as CSV in which every name stays text."""
 
 import csv
 import io
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
 import regex
@@ -34,25 +34,40 @@ _TRUTHS = "true false wahr falsch vrai faux verdadero verdadeiro vero falso waar
 _FORMULA = regex.compile(r"^[\s=+\-@']|^#[\p{L}/\d_]+[!?]$|^#n/a$")
 
 
-async def whole_csv(page_at: Callable[[int], Awaitable[Table]]) -> bytes:
-    """Gives a table from its pages. The byte order mark tells Excel that it is UTF-8."""
+class Sheet(NamedTuple):
+    rows: list[list[Cell]]  # with the heading first
+    total: int  # of entries in the table, of which it has MAX_ROWS at most
+
+    @property
+    def cut(self) -> str | None:
+        """Says so, if the sheet lacks some of the table."""
+        is_cut = self.total > MAX_ROWS
+        return f"Cut at {MAX_ROWS} rows: the table has {self.total}." if is_cut else None
+
+    def as_csv(self) -> bytes:
+        """The byte order mark tells Excel that it is UTF-8."""
+        out = io.StringIO()
+        csv.writer(out).writerows([_as_typed(cell) for cell in row] for row in self.rows)
+        return out.getvalue().encode("utf-8-sig")
+
+
+async def read_sheet(page_at: Callable[[int], Awaitable[Table]]) -> Sheet:
+    """Reads a table, given a function from an offset to the page that begins there."""
     pages = [await page_at(0)]
     while pages[-1].entries and (have := sum(len(page.entries) for page in pages)) < min(
         pages[0].total, MAX_ROWS
     ):
         pages.append(await page_at(have))
     rows = [_heading(pages[0]), *(row for page in pages for row in _rows(page))]
-    out = io.StringIO()
-    csv.writer(out).writerows([_as_typed(cell) for cell in row] for row in rows)
-    return out.getvalue().encode("utf-8-sig")
+    return Sheet(rows, pages[0].total)
 
 
 def file_name(table: Table, club: str | None = None) -> str:
-    """Names a table's file for its day or week and its club, in characters safe on any system."""
+    """Names a file for its table's day or week and club, safely for any system, with no ending."""
     if not isinstance(table, events.Leaderboard):
-        return "ladder.csv" if isinstance(table, events.Ladder) else "standings.csv"
+        return "ladder" if isinstance(table, events.Ladder) else "standings"
     of_club = regex.findall(r"[\p{L}\p{M}\p{N}]+", (club or "")[:40])
-    return "-".join(["week" if _is_week(table) else "daily", table.day, *of_club]) + ".csv"
+    return "-".join(["week" if _is_week(table) else "daily", table.day, *of_club])
 
 
 def _heading(table: Table) -> list[Cell]:

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from basepyramid_protocol import events
-from basepyramid_protocol.spreadsheets import whole_csv
+from basepyramid_protocol.spreadsheets import read_sheet
 
 CONVERTED = [
     *("May 5", "Mar-1", "1e-5", "1E+5", "5 May 2020", "SEPT2", "Jan. 3rd", "1. Okt", "5 de mayo"),
@@ -21,5 +21,5 @@ async def test_name_is_guarded_only_if_a_spreadsheet_would_convert_it(name):
     async def page(offset):
         return events.Ladder(1, 0, [events.Rung(1, "abc", name, 1500, False)], None, None)
 
-    [row] = csv.DictReader(io.StringIO((await whole_csv(page)).decode("utf-8-sig")))
+    [row] = csv.DictReader(io.StringIO((await read_sheet(page)).as_csv().decode("utf-8-sig")))
     assert row["Name"] == (f"'{name}" if name in CONVERTED else name)

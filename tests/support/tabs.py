@@ -6,6 +6,7 @@ import re
 import time
 from pathlib import Path
 
+import openpyxl
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import Error, expect
 
@@ -56,6 +57,13 @@ NOTE_PRESSES = """() => {
 }"""
 
 expect.set_options(timeout=20_000)
+
+
+async def saved_rows(download):
+    """Reads a workbook that a page has saved, as a dict for each row."""
+    with (await download.path()).open("rb") as file:
+        heading, *rows = openpyxl.load_workbook(file).active.values
+    return [dict(zip(heading, row, strict=True)) for row in rows]
 
 
 class Tab:

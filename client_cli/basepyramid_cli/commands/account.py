@@ -36,7 +36,8 @@ async def link(
             f"This profile is already {known.name} on {server}, with {' and '.join(stakes)}: "
             "give another --profile, or --replace to set that player aside."
         )
-    async with Client(server, name=caller.name, link=" ".join(code), device=DEVICE) as client:
+    typed, held = " ".join(code), caller.profile.tokens(server)
+    async with Client(server, name=caller.name, link=typed, device=DEVICE, held=held) as client:
         caller.profile.keep(server, Identity(client.name, str(client.token)))
     remember_server(caller)
     print(printable(f"You are now {client.name} on {server}."))
@@ -59,7 +60,7 @@ async def export(caller: Caller) -> None:
     """Print all that a server stores about you, as JSON."""
     saved = _saved_player(caller)
     try:
-        async with connected(caller) as (client, _):
+        async with connected(caller, read_only=True) as (client, _):
             exported = await client.export()
     except Refusal as refusal:
         if refusal.code != Code.BANNED:

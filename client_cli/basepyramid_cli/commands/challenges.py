@@ -9,7 +9,6 @@ from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_cli.commands.flags import Json, calling
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import challenge_words
-from basepyramid_client.address import Address
 from basepyramid_protocol.errors import bad_input
 
 
@@ -21,7 +20,7 @@ async def challenge(
     as_json: Json = False,
 ) -> None:
     """Send a run of yours as a challenge, and print its link."""
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         if race is None:
             if not (recent := (await client.profile()).recent):
                 raise bad_input("You have finished no race on this server yet.")
@@ -31,8 +30,7 @@ async def challenge(
     if as_json or own is None:
         print(json_file(challenge), end="")
     else:
-        server = Address.parse(client.lan_address) if client.lan_address else client.address
-        link = server.link(f"c/{challenge.challenge}")
+        link = client.link_to(f"c/{challenge.challenge}")
         print(challenge_words.boast(own.left, own.ms), link)
 
 
@@ -40,7 +38,7 @@ async def challenge(
 @calling
 async def challenges(caller: Caller, as_json: Json = False) -> None:
     """List your challenges, and your rated runs that wait or were matched."""
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         found = await client.challenges()
     if as_json:
         print(json_file(found), end="")

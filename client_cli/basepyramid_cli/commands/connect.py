@@ -8,15 +8,15 @@ from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from platformdirs import user_config_path, user_data_path
 
 from basepyramid_cli.saved_profiles import DEFAULT, Identity, SavedProfile
-from basepyramid_client.address import LOCAL_HOST, Address, parse_room
+from basepyramid_client.address import LOCAL_HOST, Address, join_code_in, parse_room
 from basepyramid_client.client import Client
 from basepyramid_client.connection import Unreachable
-from basepyramid_protocol.errors import SIGN_IN_ENDED, Code, Refusal
+from basepyramid_protocol.errors import NEEDS_JOIN_CODE, SIGN_IN_ENDED, Code, Refusal
 from basepyramid_protocol.names import check_name, printable
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class Caller:
     name: str | None
     profile_name: str
     config_dir: Path | None
+    join_code: str | None = None
+    read_only: bool = False  # it makes no player if it has none
 
     def __post_init__(self) -> None:
         self.profile = SavedProfile(
@@ -56,7 +58,8 @@ class Caller:
     def following(self, words: list[str]) -> tuple["Caller", str]:
         """The code in these words; and this caller, at the link's server if they are a link."""
         linked, code = parse_room(" ".join(words))
-        return replace(self, server=str(linked)) if linked else self, code
+        join_code = self.join_code or join_code_in(" ".join(words))
+        return replace(self, server=str(linked), join_code=join_code) if linked else self, code
 
 
 async def saying_where(client: Client, request: Awaitable[T]) -> T:
@@ -72,9 +75,10 @@ def data_folder(given: Path | None) -> Path:
 
 @asynccontextmanager
 async def connected(
-    caller: Caller, *, local_data: Path | None = None
+    caller: Caller, *, local_data: Path | None = None, read_only: bool = False
 ) -> AsyncIterator[tuple[Client, "Node | None"]]:
     """Gives a client, and the server that it started, if any. It needs `local_data` for that."""
+    caller.read_only = read_only
     async with AsyncExitStack() as stack:
         node = None
         try:
@@ -110,7 +114,10 @@ async def _hello(caller: Caller) -> Client:
     server = str(caller.address)
     known = caller.profile.identity(server)
     client = await _hello_as_saved(caller, known) if known else await _first_hello(caller)
-    identity = Identity(client.name, str(client.token), is_named=caller.name is not None)
+    if client.token is None:
+        caller.news = ""
+        return client
+    identity = Identity(client.name, client.token, is_named=caller.name is not None)
     if known and known.token == client.token:
         identity.room = known.room
         identity.is_named |= known.is_named
@@ -150,15 +157,28 @@ async def _first_hello(caller: Caller) -> Client:
 
 
 async def _connect(caller: Caller, name: str | None, token: str | None = None) -> Client:
-    client = Client(
-        str(caller.address), name=name, token=token, wait=True, device=DEVICE, guide=True
-    )
-    await client.connect()
+    options: dict[str, Any] = {"wait": True, "device": DEVICE, "guide": True}
+    options |= {"join_code": caller.join_code, "read_only": caller.read_only}
+    client = Client(str(caller.address), name=name, token=token, **options)
+    try:
+        await client.connect()
+    except Refusal as refusal:
+        if refusal.reason != NEEDS_JOIN_CODE or caller.join_code:
+            raise
+        if not (sys.stdin and sys.stdin.isatty() and (typed := _ask_for_join_code(refusal))):
+            raise Refusal(refusal.code, f"{refusal.message} Add --join-code WORDS.") from None
+        caller.join_code = typed
+        return await _connect(caller, name)
     if client.server_version is None:
         await client.close()
         why = f"The server at {caller.address} is too old for this client. Play in a browser."
         raise Refusal(Code.UNSUPPORTED_VERSION, why)
     return client
+
+
+def _ask_for_join_code(refusal: Refusal) -> str:
+    print(printable(refusal.message), "Join code: ", sep="\n", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
 
 
 def _first_name(profile: SavedProfile) -> str | None:

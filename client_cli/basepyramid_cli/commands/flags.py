@@ -16,6 +16,7 @@ from basepyramid_protocol.variants import VARIANTS
 
 DataDir = Annotated[Path | None, Option(help="Where the built-in Redis keeps its files.")]
 RedisUrl = Annotated[str | None, Option(help="Use this Redis, not the built-in one.")]
+PublicUrl = Annotated[str | None, Option(help="The address to put in every link.")]
 Ascii = Annotated[bool, Option("--ascii", help="Draw with no Unicode.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.", envvar="BASEPYRAMID_JSON")]
 Csv = Annotated[bool, Option("--csv", help="Print all of it as CSV.", envvar="BASEPYRAMID_CSV")]
@@ -45,8 +46,9 @@ def _caller(
     profile: Annotated[str, Option(help="Each profile is a separate player.")] = DEFAULT,
     port: Annotated[int, Option(min=1, max=65535, help="The local server's port.")] = DEFAULT_PORT,
     config_dir: Annotated[Path | None, Option(help="Where profiles are kept.")] = None,
+    join_code: Annotated[str | None, Option(help="For a friends-only server, once.")] = None,
 ) -> Caller:
-    return Caller(server, port, name, profile, config_dir)
+    return Caller(server, port, name, profile, config_dir, join_code)
 
 
 def calling(command: Callable[..., object]) -> Callable[..., object]:

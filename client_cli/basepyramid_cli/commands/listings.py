@@ -20,14 +20,14 @@ from basepyramid_protocol import days, events
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.fields import Period
 from basepyramid_protocol.names import printable
-from basepyramid_protocol.spreadsheets import whole_csv
+from basepyramid_protocol.spreadsheets import Sheet, read_sheet
 
 
 @command
 @calling
 async def rooms(caller: Caller, as_json: Json = False) -> None:
     """List a server's public rooms."""
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         rooms = await client.rooms()
     if as_json:
         print(json.dumps({"rooms": msgspec.to_builtins(rooms)}))
@@ -35,6 +35,12 @@ async def rooms(caller: Caller, as_json: Json = False) -> None:
         print(HEADING, *(room_row(room).rstrip() for room in rooms), sep="\n")
     else:
         print(f"No public room is open on {caller.address}.")
+
+
+def print_csv(sheet: Sheet) -> None:
+    sys.stdout.buffer.write(sheet.as_csv())
+    if sheet.cut:
+        print(sheet.cut, file=sys.stderr)
 
 
 def check_one_format(as_json: bool, as_csv: bool) -> None:
@@ -57,7 +63,7 @@ async def leaderboard(
 ) -> None:
     """Print the daily challenge's leaderboard."""
     check_one_format(as_json, as_csv)
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         now = await client.day()
         page_at: Callable[..., Awaitable[events.Leaderboard | events.Ladder]] = client.ladder
         if not ladder:  # the day is fixed here, so that midnight cannot come between two pages
@@ -69,7 +75,7 @@ async def leaderboard(
         elif day.strip().lower() != "today" or week or club:
             raise bad_input("The ladder has no --day, --week or --club.")
         if as_csv:
-            sys.stdout.buffer.write(await whole_csv(lambda at: page_at(offset=at, limit=100)))
+            print_csv(await read_sheet(lambda at: page_at(offset=at, limit=100)))
             return
         table = await page_at(offset=(page - 1) * limit, limit=limit)
     if page > 1 and not table.entries:

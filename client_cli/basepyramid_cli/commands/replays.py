@@ -39,7 +39,7 @@ async def replay(
         return await saying_where(client, asking)
 
     if as_json:
-        async with connected(caller) as (client, _):
+        async with connected(caller, read_only=True) as (client, _):
             print(json_file(await fetch(client)), end="")
     else:
         await open_terminal(caller, ascii, fetch)

@@ -14,7 +14,7 @@ from basepyramid_cli.commands import running
 from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.connect import data_folder
 from basepyramid_cli.commands.files import read_bytes, read_text
-from basepyramid_cli.commands.flags import DataDir, RedisUrl, WebhookFormat, each_of
+from basepyramid_cli.commands.flags import DataDir, PublicUrl, RedisUrl, WebhookFormat, each_of
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.zones import zone_named
@@ -99,7 +99,10 @@ def serve(
         int | None, Option(min=1, max=65535, help="Serve Prometheus metrics here.")
     ] = None,
     metrics_host: str = LOCAL_HOST,
-    public_url: Annotated[str | None, Option(help="The address to put in every link.")] = None,
+    public_url: PublicUrl = None,
+    join_code: Annotated[
+        str | None, Option(help="Words that a newcomer must give, to keep strangers out.")
+    ] = None,
     api_key: Annotated[
         list[str] | None,
         Option(help="24 characters or more, for your site's back end. Can be repeated."),
@@ -132,7 +135,7 @@ def serve(
         webhook, webhook_secret, webhook_format.value, topics, webhook_private
     )
     site = SiteSettings(
-        api_keys=tuple(key.strip() for key in api_key or ()),
+        api_keys=tuple(key.strip() for keys in api_key or () for key in keys.split(",") if key),
         members_only=members_only,
         embed_origins=each_of(embed_origin),
         name=site_name,
@@ -140,6 +143,7 @@ def serve(
         logo=logo_in(site_logo) if site_logo else None,
         theme=theme_in(theme) if theme else None,
         public_url=public_url,
+        join_code=join_code,
         webhook=posting or None,
     )
     settings = Settings(

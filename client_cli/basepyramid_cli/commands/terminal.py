@@ -93,6 +93,9 @@ async def _finish(caller: Caller, client: Client, app: PyramidApp) -> None:
             failure.message += " For two players on one machine, give each a --profile."
         elif failure.reason == SIGN_IN_ENDED:
             failure = signed_out(caller, failure)
+        elif failure.reason == "signed_out" and not caller.profile.identity(str(client.address)):
+            print(f"You are signed out of {client.address}.")
+            return
         elif failure.code == Code.BAD_TOKEN:
             failure.message = (
                 "This server no longer knows your player, who was deleted or signed out, or is "

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from basepyramid_cli.commands.app import group_of_commands
 from basepyramid_cli.commands.connect import Caller, connected, remember_server, saying_where
 from basepyramid_cli.commands.flags import Ascii, Csv, Json, Repeat, calling, each_of
-from basepyramid_cli.commands.listings import check_one_format, club_named
+from basepyramid_cli.commands.listings import check_one_format, club_named, print_csv
 from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_cli.commands.terminal import enter_tournament, open_terminal
 from basepyramid_cli.playback import json_file
@@ -19,7 +19,7 @@ from basepyramid_client import Client
 from basepyramid_client.address import Address
 from basepyramid_protocol import requests
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.spreadsheets import whole_csv
+from basepyramid_protocol.spreadsheets import read_sheet
 from basepyramid_protocol.zones import zone_named
 
 command = group_of_commands("tournament", "Hold or enter a tournament.")
@@ -59,7 +59,7 @@ async def create(
         return
     if address.is_loopback:
         print("Only this machine can open these links, so they are not for sharing.")
-    print(f"To enter:      {address.link(f't/{tournament.tournament}')}")
+    print(f"To enter:      {client.link_to(f't/{tournament.tournament}')}")
     print(f"  or           basepyramid tournament join {tournament.tournament} --server {address}")
     print(f"Projector:     {address.link(f'projector/{tournament.tournament}')}")
     print(f"To watch only: {address.link(f'projector/{tournament.watch_code}')}")
@@ -90,7 +90,7 @@ async def follow(caller: Caller, code: Link, ascii: Ascii = False) -> None:
 async def start(caller: Caller, code: Link) -> None:
     """Start a tournament of yours now."""
     caller, wanted = caller.following(code)
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         print(f"Started, with {(await client.start_tournament(wanted)).entrants} entered.")
 
 
@@ -100,10 +100,10 @@ async def standings(caller: Caller, code: Link, as_json: Json = False, as_csv: C
     """Print a tournament's standings."""
     caller, wanted = caller.following(code)
     check_one_format(as_json, as_csv)
-    async with connected(caller) as (client, _):
+    async with connected(caller, read_only=True) as (client, _):
         page_at = partial(client.standings, wanted, limit=100)
         if as_csv:
-            sys.stdout.buffer.write(await whole_csv(lambda offset: page_at(offset=offset)))
+            print_csv(await read_sheet(lambda offset: page_at(offset=offset)))
             return
         table = await page_at()
         while (

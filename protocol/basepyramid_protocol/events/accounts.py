@@ -14,10 +14,11 @@ class Device(Struct):
     this: Annotated[bool, doc("It is the one that asked.")]
 
 
-class Holder(Struct):
+class Holder(Struct, omit_defaults=True):
     token: str
     player: str
     name: str
+    blank: Annotated[bool, doc("A guest with no chosen name, and nothing to lose.")] = False
 
 
 class Welcome(Event, tag="welcome"):
@@ -35,6 +36,7 @@ class Welcome(Event, tag="welcome"):
         str | None, doc("The one asked for if it is offered, or else the server's.")
     ] = None
     version: Annotated[str | None, doc("The server's release, as in `about`.")] = None
+    join_code: Annotated[str | None, doc("On a friends-only server, for your invitations.")] = None
 
 
 class Link(Event, tag="link"):
@@ -61,6 +63,7 @@ class Account(Event, tag="account"):
     much_to_lose: Annotated[
         bool, doc("Two dailies, five races or a club: offer a recovery code.")
     ] = False
+    operator: Annotated[bool, doc("You can use the page `/admin`.")] = False
 
 
 class Recognised(Event, tag="recognised"):

@@ -18,6 +18,8 @@ InPlaceOfHello: TypeAlias = Annotated[
     Short | None, doc("Only before any `hello`, in place of one. It works for a banned player.")
 ]
 
+Tokens: TypeAlias = Annotated[list[Short], Meta(max_length=MAX_TOKENS_ASKED)]
+
 
 class Hello(Request, tag="hello"):
     """Comes first. Without a token it makes a new player. Answer: `welcome`."""
@@ -43,12 +45,20 @@ class Hello(Request, tag="hello"):
     language: Annotated[
         Short | None, doc("A BCP 47 tag, such as `de-AT`: what to write your sentences in.")
     ] = None
+    join_code: Annotated[Short | None, doc("What a friends-only server asks of a newcomer.")] = None
+    held: Annotated[
+        Tokens | None,
+        doc("With a code: the tokens that you have. One that is its player's is used again."),
+    ] = None
+    read_only: Annotated[
+        bool, doc("Without a token or a code, make no player. You can then only read listings.")
+    ] = False
 
     def __post_init__(self) -> None:
         if sum(secret is not None for secret in (self.token, self.link, self.recovery)) > 1:
             raise bad_input(t("Give only one of a token, a link code and a recovery code."))
         if self.device is not None:
-            self.device = check_name(self.device)
+            self.device = check_name(self.device, shorten=True)
         if self.name is not None:
             self.name = check_name(self.name)
 
@@ -73,8 +83,8 @@ class Account(Request, tag="account"):
 
 
 class SignOut(Request, tag="sign_out"):
-    """Ends the token of another device of yours, its connections, and any link code that it made.
-    Answer: `account`."""
+    """Ends the token of a device of yours, even this one, with its connections and any link code
+    that it made. Answer: `account`."""
 
     device: Short
 
@@ -82,7 +92,7 @@ class SignOut(Request, tag="sign_out"):
 class Recognise(Request, tag="recognise"):
     """Asks whose these tokens are, for a client that keeps earlier ones. Answer: `recognised`."""
 
-    tokens: Annotated[list[Short], Meta(max_length=MAX_TOKENS_ASKED)]
+    tokens: Tokens
 
 
 class Export(Request, tag="export"):

@@ -55,13 +55,17 @@ class Handler(NamedTuple):
     limits: tuple[AddressLimit, ...]
     after_last_race: bool
     for_members: bool
+    for_operators: bool
 
 
 HANDLERS: dict[type, Handler] = {}
 
 
 def handler(
-    *limits: AddressLimit, after_last_race: bool = False, for_members: bool = False
+    *limits: AddressLimit,
+    after_last_race: bool = False,
+    for_members: bool = False,
+    for_operators: bool = False,
 ) -> Callable[[Function], Function]:
     """Declares the handler of the request that its parameter `asked` is annotated with.
 
@@ -71,11 +75,12 @@ def handler(
     `frames` and `traffic`, and pays for any race that it starts.
     `after_last_race` first counts the race that the caller last saw, so the answer includes it.
     `for_members` refuses a guest on a members-only server.
+    `for_operators` refuses anyone who is not an operator at that moment.
     """
 
     def declare(function: Function) -> Function:
         asked = get_type_hints(function)["asked"]
-        HANDLERS[asked] = Handler(function, limits, after_last_race, for_members)
+        HANDLERS[asked] = Handler(function, limits, after_last_race, for_members, for_operators)
         return function
 
     return declare

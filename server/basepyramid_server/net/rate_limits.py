@@ -31,7 +31,13 @@ NodeLimit: TypeAlias = Literal[
     "account_changes",
 ]
 SharedLimit: TypeAlias = Literal[
-    "new_players", "new_rooms", "new_tournaments", "new_challenges", "wrong_codes", "wrong_keys"
+    "new_players",
+    "new_rooms",
+    "new_tournaments",
+    "new_challenges",
+    "wrong_codes",
+    "wrong_join_codes",
+    "wrong_keys",
 ]  # in Redis
 AddressLimit: TypeAlias = NodeLimit | SharedLimit
 

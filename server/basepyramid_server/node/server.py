@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.features.moderation.server_log import Warnings
 from basepyramid_server.net import addresses
 from basepyramid_server.node import migration
 from basepyramid_server.node.features import services_with_features
@@ -53,9 +54,10 @@ async def running_node(
         await database.check()
         await preflight.check_abilities(database, settings.min_replicas)
         await backup.check_not_restoring(database)
+        node = Node(settings, database)
+        stack.enter_context(node.services[Warnings].listening())
         await preflight.warn_of_risks(database, settings.min_replicas)
         database.servers.require_replicas(settings.min_replicas)
-        node = Node(settings, database)
         await migration.migrate(node.services)
         if settings.metrics_port is not None:
             metrics = node.services.metrics

@@ -13,6 +13,8 @@ from basepyramid_protocol.errors import Code, Refusal, bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts.handlers import hello, without_hello
 from basepyramid_server.features.accounts.members import check_may_compete
+from basepyramid_server.features.accounts.newcomers import check_is_listing
+from basepyramid_server.features.accounts.operators import check_is_operator
 from basepyramid_server.net.connection import Connection, DelayedFlush, Outgoing
 from basepyramid_server.net.dispatch import HANDLERS, Caller
 from basepyramid_server.net.rate_limits import AddressLimits, RateLimiter, TokenBucket
@@ -60,7 +62,7 @@ class Session:
 
     @property
     def player(self) -> str | None:
-        return self._caller.player if self._caller else None
+        return (self._caller and self._caller.player) or None
 
     @property
     def connection(self) -> Connection:
@@ -210,10 +212,14 @@ class Session:
 
 async def _dispatch(caller: Caller, asked: requests.Request) -> None:
     declared = HANDLERS[type(asked)]
+    if not caller.player:
+        check_is_listing(asked)
     if declared.for_members:
         check_may_compete(caller.services.site, caller.player)
     for limit in declared.limits:
         await caller.address.charge(limit)
+    if declared.for_operators:
+        await check_is_operator(caller.services, caller.player)
     with paid_by(caller.address):
         if declared.after_last_race:
             await caller[Membership].count_last_race()

@@ -46,6 +46,7 @@ class Limits:
     new_challenges: Rate = Rate(180, 0.5)  # and runs that wait for a rival; each is kept for weeks
     # Enough for typing mistakes, too few to guess a room, a club or a link code.
     wrong_codes: Rate = Rate(120, 0.5)
+    wrong_join_codes: Rate = Rate(60, 0.02)  # words are easier to guess than random codes
     wrong_keys: Rate = Rate(30, 0.1)  # of the operator's back end
 
     # An address, on each node: these cost only that node's time.

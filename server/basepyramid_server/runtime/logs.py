@@ -11,6 +11,11 @@ from basepyramid_protocol.release import RELEASE
 _OWN = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
+def fields_of(record: logging.LogRecord) -> dict[str, object]:
+    """Gives what was logged as `extra`."""
+    return {name: held for name, held in vars(record).items() if name not in _OWN}
+
+
 class LogFormatter(logging.Formatter):
     """A line for each record, with its `extra` fields. Either form escapes control characters."""
 
@@ -22,8 +27,7 @@ class LogFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         head = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
-        fields = {name: held for name, held in vars(record).items() if name not in _OWN}
-        fields, self._first_line_adds = fields | self._first_line_adds, {}
+        fields, self._first_line_adds = fields_of(record) | self._first_line_adds, {}
         trace = self.formatException(record.exc_info) if record.exc_info else ""
         if self._as_json:
             tail = {"pid": record.process} | ({"traceback": trace} if trace else {})

@@ -22,6 +22,8 @@ class Stake(NamedTuple):
 
 
 PLAYER_PARTS: dict[str, PlayerPart] = {}  # by their titles in an export
+# Follows the making of a player. It may run twice for one.
+PLAYER_MADE: Hook[[Services, str], None] = Hook()
 # Gives what a player would lose of a feature. A guest with anything to lose is kept for good.
 STAKES: Hook[[Services, str], list[Stake]] = Hook()
 # Gives, by title, what a feature holds about a player in keys that are not the player's own.

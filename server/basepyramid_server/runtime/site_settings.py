@@ -10,6 +10,7 @@ from basepyramid_server.failure import CannotStart
 WebhookFormat: TypeAlias = Literal["json", "discord", "slack"]
 TOPICS = ("races", "dailies", "tournaments", "days")
 MIN_KEY_LENGTH = 24  # too long to guess, so a right key need never be refused
+MAX_JOIN_CODE = 60  # so that an invitation still fits a QR code
 SECRET_BYTES = range(24, 65)  # as Standard Webhooks asks
 
 
@@ -54,8 +55,11 @@ class SiteSettings:
     theme: str | None = field(default=None, repr=False)  # a stylesheet
     public_url: str | None = None  # this server's, with no slash at its end
     webhook: WebhookSettings | None = None
+    join_code: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
+        if self.join_code is not None and not 0 < len(self.join_code.strip()) <= MAX_JOIN_CODE:
+            raise CannotStart(f"A --join-code is 1 to {MAX_JOIN_CODE} characters.")
         if self.members_only and not self.api_keys:
             raise CannotStart("--members-only needs --api-key, or nobody could become a member.")
         for key in self.api_keys:

@@ -35,7 +35,7 @@ MOST_TRIES, BETWEEN_TRIES_S = 5, 3  # enough to outlast a fail-over
 # link codes are here too, because one that was restored might be used for a second time.
 _LEFT_OUT = re.compile(
     r"bp:(\{\d+\}:replicated|\{(nodes|quick)\}.*|(link|deals|usage|analysis|staged):.*"
-    r"|guest-sweep|restoring)"
+    r"|guest-sweep|last-backup|restoring)"
 )
 # What a node writes though nobody has used it.
 _SET_UP = re.compile(r"bp:(format|calendar|\{puzzles\}.*|\{\d+\}:pulse|\{(webhook|push)\}.*)")

@@ -1,5 +1,6 @@
 """Players and their names."""
 
+import re
 import secrets
 from collections.abc import Iterable
 
@@ -96,6 +97,11 @@ class PlayerStore(Store):
         if before is None:
             raise UnknownPlayer
         return str(before.decode())
+
+
+def is_guests_name(name: str) -> bool:
+    """Says whether this is a name that `create` makes up."""
+    return re.fullmatch(r"Guest \d{4}", name) is not None
 
 
 def name_if_welcome(name: bytes | None, banned: bytes | None) -> str:

@@ -23,7 +23,7 @@ COMMANDS = """
     SPUBLISH SREM SSUBSCRIBE STRLEN SUNSUBSCRIBE ZADD ZCARD ZCOUNT ZMSCORE ZRANGE ZRANGEBYSCORE
     ZRANK ZREM ZREMRANGEBYRANK ZREMRANGEBYSCORE ZSCORE
 """
-ADVICE = "docs/server.md says what a node needs of Redis."
+ADVICE = "docs/scaling.md says what a node needs of Redis."
 NEARLY_FULL = 0.8  # of the memory that Redis may use
 MEMORY_CHECK_S, MEMORY_REMINDER_S = 60, 3600
 

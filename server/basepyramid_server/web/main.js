@@ -9,7 +9,7 @@ import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
 import { Client } from "./net/client.js";
 import { signInOnArrival } from "./own_site/arrival.js";
-import { fitFrame, tellOfRaces } from "./own_site/frame.js";
+import { fitFrame, isHeadless, tellOfRaces, wayBack } from "./own_site/frame.js";
 import { roomPath } from "./rooms/room_actions.js";
 import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
@@ -34,7 +34,7 @@ function arrive({ section, name }) {
   if (room && !inRoomPage && !client.hasPart) client.lookUp("leave");
   inTournamentPage = section === "t";
   if (queue && section !== "quick") client.lookUp("cancel");
-  mount(byId("top"), () => header(section));
+  mount(byId("top"), () => (isHeadless() ? wayBack() : header(section)));
   redraw();
 }
 

@@ -2,7 +2,17 @@
 export as namespace M;
 export interface About { type: "about"; contact: string | null; privacy_notice: string | null; guest_days: number; replay_days: number; version?: string | null; id?: number | string | null; }
 export interface Device { device: string; name: string | null; seen_at_ms: number | null; this: boolean; }
-export interface Account { type: "account"; devices: Array<Device>; has_recovery: boolean; stakes: Array<string>; much_to_lose?: boolean; id?: number | string | null; }
+export interface Account { type: "account"; devices: Array<Device>; has_recovery: boolean; stakes: Array<string>; much_to_lose?: boolean; operator?: boolean; id?: number | string | null; }
+export interface AdminDone { type: "admin_done"; target: string; name?: string; link?: string | null; id?: number | string | null; }
+export interface DayCounts { day: string; players: number; new_players: number; races: number; dailies: number; }
+export interface LogWarning { message: string; details: string; at_ms: number; }
+export interface ReportedName { id: string; is_club: boolean; name: string; names: Array<string>; reports: number; last_at: number; }
+export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
+export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
+export interface LoggedAction { at_ms: number; by: string; action: string; target: string; }
+export interface AdminOverview { type: "admin_overview"; version: string; days: Array<DayCounts>; backed_up_at_ms: number | null; store_bytes: number; warnings: Array<LogWarning>; reports: Array<ReportedName>; rooms: Array<Listing>; tournaments: Array<Tournament>; actions: Array<LoggedAction>; names: Record<string, unknown>; id?: number | string | null; }
+export interface FoundPlayer { player: string; name: string; seen_at_ms: number | null; banned: boolean; name_fixed: boolean; operator: boolean; }
+export interface AdminPlayers { type: "admin_players"; players: Array<FoundPlayer>; total: number; id?: number | string | null; }
 export interface Pile { top: string | null; count: number; }
 export interface Slot { row: number; col: number; covered_by: Array<number>; }
 export interface Seen { stock: Array<string | null>; waste: Array<Array<string | null>>; }
@@ -32,7 +42,6 @@ export interface Runner { place: number; player: string; name: string; left: num
 export interface Field { type: "field"; round: number; total: number; runners: Array<Runner>; place: number | null; tournament?: string | null; playing?: number; leader?: Runner | null; id?: number | string | null; }
 export interface Forgotten { type: "forgotten"; id?: number | string | null; }
 export interface Entry { place: number; player: string; name: string; left: number; ms: number; cards: number; race: string | null; locked?: boolean; }
-export interface Tournament { type: "tournament"; tournament: string; name: string; stage: string; round: number; rounds: number; entrants: number; pace: string; variant: string; grade: string | null; lifelines: number; time_limit_s: number; watching: string; custom: boolean; generated_names: boolean; watch_code: string; organiser: string | null; entered: boolean; locked: boolean; paused: boolean; club: string | null; repeat: string | null; starts_at_ms: number | null; round_starts_at_ms: number | null; next_round_at_ms: number | null; closes_at_ms: number | null; standings_version: number; dealt?: number | null; round_ends_at_ms?: number | null; entry?: string | null; can_enter?: boolean; turn?: string | null; elsewhere?: boolean; actions?: Array<string>; next_tournament?: string | null; next_starts_at_ms?: number | null; id?: number | string | null; }
 export interface Happening { type: "happening"; online: number; playing: number; live: boolean; leaders: Array<Entry>; tournaments: Array<Tournament>; has_rooms?: boolean; has_ratings?: boolean; id?: number | string | null; }
 export interface Hint { type: "hint"; race: string; seq: number; verdict: string; move: PlainMove | null; summary: string; id?: number | string | null; }
 export interface Discards { player: string; ms: Array<number>; left: Array<number>; }
@@ -70,7 +79,7 @@ export interface RaceOver { type: "race_over"; outcome: Outcome; id?: number | s
 export interface ClubDay { club: string; name: string; members: number; played: number; cleared: number; place: number | null; leaders: Array<Entry>; yet_to_play: Array<Member>; }
 export interface Band { left: number; ms: number | null; players: number; mine: boolean; }
 export interface Recap { type: "recap"; day: string; clubs: Array<ClubDay>; share?: string | null; standing?: Array<boolean> | null; entries?: Array<Entry>; bands?: Array<Band>; id?: number | string | null; }
-export interface Holder { token: string; player: string; name: string; }
+export interface Holder { token: string; player: string; name: string; blank?: boolean; }
 export interface Recognised { type: "recognised"; holders: Array<Holder>; id?: number | string | null; }
 export interface Recovery { type: "recovery"; code: string; id?: number | string | null; }
 export interface RemovedFromClub { type: "removed_from_club"; club: string; name: string; closed: boolean; id?: number | string | null; }
@@ -91,21 +100,24 @@ export interface Player { player: string; name: string; ready: boolean; status: 
 export interface Waiter { player: string; name: string; looking: boolean; hidden?: boolean; }
 export interface Situation { part: string; can?: Array<string>; line?: number | null; waiting_for?: string | null; people?: Array<string>; missing?: number | null; until_ms?: number | null; left_out?: Array<string>; stake?: string | null; place?: number | null; threats?: Array<string>; news?: string | null; leaving?: string | null; }
 export interface Room { type: "room"; room: string; race: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; players: Array<Player>; seats: number; host: string | null; watch_code: string; public: boolean; locked: boolean; custom: boolean; watching: string; time_limit_s: number; waiting_for: string | null; commit: string | null; starts_at_ms: number | null; ends_at_ms: number | null; interrupted: boolean; kind: string; rated: boolean; day: string | null; cards: number; grade: string | null; hints: boolean; can_rematch?: boolean | null; can_invite?: boolean | null; first_to?: number | null; asked_grade?: string | null; waiters?: Array<Waiter>; shortened_by?: string | null; host_away?: boolean; generated_names?: boolean; can_undo?: boolean; lifelines?: number; tournament?: string | null; round?: number | null; last_race?: string | null; challenge?: string | null; apart?: boolean; open?: boolean; held?: boolean; helped?: boolean; can_pause?: boolean; paused_at_ms?: number | null; you?: Situation | null; make_up?: boolean; series?: Series | null; id?: number | string | null; }
-export interface Listing { room: string; state: "countdown" | "finished" | "racing" | "waiting"; variant: string; seats: number; names: Array<string>; locked: boolean; watching: string; spectators: number; rated: boolean; active?: number | null; last_race?: string | null; open?: boolean; }
 export interface Rooms { type: "rooms"; rooms: Array<Listing>; finished: Array<string>; online?: number; playing?: number; id?: number | string | null; }
 export interface Seat { type: "seat"; state: "countdown" | "finished" | "racing" | "waiting" | null; outcome: Outcome | null; id?: number | string | null; }
 export interface Show { type: "show"; kind: string; race: string; day?: string | null; id?: number | string | null; }
 export interface Standings { type: "standings"; tournament: string; total: number; entries: Array<Placing>; me: Placing | null; offset?: number; round_leaders?: Array<Placing>; version?: number; barred?: Array<Member>; id?: number | string | null; }
 export interface Tournaments { type: "tournaments"; tournaments: Array<Tournament>; id?: number | string | null; }
 export interface Trap { type: "trap"; day: string | null; lost: number; reviewed: number; races: Array<string>; move?: PlainMove | null; passed?: string | null; id?: number | string | null; }
-export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; public_url?: string | null; language?: string | null; version?: string | null; id?: number | string | null; }
+export interface Welcome { type: "welcome"; player: string; name: string; token: string; now_ms: number; lan_address?: string | null; public_url?: string | null; language?: string | null; version?: string | null; join_code?: string | null; id?: number | string | null; }
 export interface GivenMove { action: "draw" | "pair" | "recycle"; cards?: Array<string> | null; }
-export type Event = About | Account | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Puzzle | PuzzleResult | Puzzles | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Show | Standings | Tournament | Tournaments | Trap | Welcome;
+export type Event = About | Account | AdminDone | AdminOverview | AdminPlayers | Board | Challenge | ChallengeNews | Challenges | Clubs | Day | Diff | Error | Export | Feed | Field | Forgotten | Happening | Hint | History | IdleWarning | Invitation | Ladder | Leaderboard | LeftRoom | Link | Outlook | Outlooks | Pacers | Pong | Presence | Profile | Progress | Puzzle | PuzzleResult | Puzzles | Queue | RaceOver | Recap | Recognised | Recovery | RemovedFromClub | Renamed | Replay | Reported | Result | Results | Review | Room | Rooms | Seat | Show | Standings | Tournament | Tournaments | Trap | Welcome;
 export interface Requests {
   about: { id?: number | string | null; };
   accept_challenge: { challenge: string; id?: number | string | null; };
   account: { stakes?: boolean; id?: number | string | null; };
   add_bot: { level?: "careful" | "casual" | "keen" | "novice" | "sharp" | "shrewd" | "steady"; id?: number | string | null; };
+  admin_act: { action: "ban" | "close" | "close_club" | "delete" | "dismiss" | "dismiss_club" | "end_tournament" | "free_name" | "link" | "rename" | "rename_club" | "strike" | "unban"; target: string; value?: string; id?: number | string | null; };
+  admin_overview: { id?: number | string | null; };
+  admin_players: { name?: string; id?: number | string | null; };
+  admin_schedule: { name: string; rounds?: number; pace?: "own" | "together"; time_limit_s?: number; countdown_s?: number | null; break_s?: number; open_s?: number; starts_at_ms?: number | null; variant?: string; grade?: "easy" | "hard" | "medium" | null; lifelines?: number; seeds?: Array<string> | null; public?: boolean; watching?: "delayed" | "live" | "progress"; generated_names?: boolean; rank_bots?: boolean; club?: string | null; repeat?: "daily" | "weekly" | null; time_zone?: string; local_start?: string | null; id?: number | string | null; };
   away: { away?: boolean; id?: number | string | null; };
   cancel: { id?: number | string | null; };
   challenge: { challenge: string; id?: number | string | null; };
@@ -125,7 +137,7 @@ export interface Requests {
   ghost: { day?: string | null; race?: string | null; player?: string | null; id?: number | string | null; };
   hand_over: { player: string; id?: number | string | null; };
   happening: { follow?: boolean; id?: number | string | null; };
-  hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; language?: string | null; id?: number | string | null; };
+  hello: { version: number; name?: string | null; token?: string | null; bot?: boolean; link?: string | null; window?: string | null; attempt?: number; wait?: boolean; recovery?: string | null; device?: string | null; guide?: boolean; language?: string | null; join_code?: string | null; held?: Array<string> | null; read_only?: boolean; id?: number | string | null; };
   hide_name: { player: string; hidden?: boolean; id?: number | string | null; };
   hint: { id?: number | string | null; };
   history: { id?: number | string | null; };
@@ -192,6 +204,10 @@ export interface Answers {
   accept_challenge: Room;
   account: Account;
   add_bot: Room;
+  admin_act: AdminDone;
+  admin_overview: AdminOverview;
+  admin_players: AdminPlayers;
+  admin_schedule: AdminDone;
   away: Pong;
   cancel: Queue;
   challenge: Challenge;

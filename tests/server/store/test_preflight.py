@@ -20,7 +20,7 @@ from tests.support.redises import RedisServer
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
-DOCS = (Path(__file__).parents[3] / "docs/server.md").read_text()
+DOCS = (Path(__file__).parents[3] / "docs/scaling.md").read_text()
 LEAST_ACL = re.search(r"ACL SETUSER cards on >PASSWORD (.*?)```", DOCS, re.S)[1].split()
 
 

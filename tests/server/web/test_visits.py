@@ -63,7 +63,7 @@ async def test_visit_to_the_daily(node, open_tab, asked, stack):
     await tab.play(STUCK["moves"])
     await tab.shows("lost it: ")
     await tab.press("Leaderboard")
-    await tab.shows("Save as CSV")
+    await tab.shows("Save as a spreadsheet")
     await tab.page.go_back()
     await tab.press("See why")
     await tab.shows("Try again, with no help")

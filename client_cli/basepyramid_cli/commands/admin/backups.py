@@ -20,11 +20,13 @@ from basepyramid_cli.commands.files import is_standard_stream, opened
 from basepyramid_cli.commands.flags import DataDir
 from basepyramid_protocol import Refusal, days
 from basepyramid_protocol.errors import bad_input
+from basepyramid_server.features.moderation.operators_page import LAST_BACKUP
 from basepyramid_server.node import migration
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import backup as backups
 from basepyramid_server.store.builtin import process
+from basepyramid_server.store.database import Unavailable
 
 GZIP_START = b"\x1f\x8b"
 DRAFT_PREFIX, DRAFT_LOCK = ".basepyramid-draft-", "draft.lock"
@@ -39,6 +41,8 @@ async def backup(
     with _written(file) as output:
         async for line in backups.dump(services.database):
             output.write(line)
+    with suppress(Unavailable):  # a full Redis takes no write, and the backup is good all the same
+        await services.database.call("SET", LAST_BACKUP, services.database.now())
     if not is_standard_stream(file):
         print(f"Backed up to {file}.")
 

@@ -1,8 +1,10 @@
 """Declares an `admin` command, and opens the store for it."""
 
+import getpass
 import inspect
+import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -70,6 +72,13 @@ async def _opened(
             )
         services[RoomUpdater].live_nodes = await services.heartbeats.living()
         yield services
+
+
+def who_is_typing() -> str:
+    """Names this command's user for the log of actions."""
+    with suppress(OSError, KeyError):
+        return f"command line ({os.environ.get('SUDO_USER') or getpass.getuser()})"
+    return "command line"
 
 
 def check_has_data(data_dir: Path) -> None:

@@ -8,24 +8,34 @@ import msgspec
 from typer import Option
 
 from basepyramid_cli.commands import tournament
-from basepyramid_cli.commands.admin.group import on_the_store
+from basepyramid_cli.commands.admin.group import on_the_store, who_is_typing
 from basepyramid_cli.commands.flags import Json
 from basepyramid_cli.commands.listings import day_typed
 from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_cli.terminal.draw.tournament_words import tournament_row
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
 from basepyramid_protocol import requests
-from basepyramid_protocol.names import check_name
 from basepyramid_server.features.daily.store import DailyStore
-from basepyramid_server.features.moderation.actions import close_room
+from basepyramid_server.features.moderation import actions, statistics
 from basepyramid_server.features.moderation.race_export import RaceExport
-from basepyramid_server.features.tournaments.rules import organising
 from basepyramid_server.features.tournaments.rules.messages import Reader, describe
-from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
-from basepyramid_server.features.tournaments.updates import TournamentUpdater
+from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.race import messages
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.runtime.services import Services
+
+
+@on_the_store()
+async def stats(
+    services: Services,
+    days: Annotated[int, Option(min=1, max=3660, help="How many, up to today.")] = 30,
+    as_json: Json = False,
+) -> None:
+    """Count each day's players, new players, races and dailies."""
+    found = msgspec.to_builtins(await statistics.last_days(services, days))
+    line = "{day:10}  {players:>7}  {new_players:>11}  {races:>7}  {dailies:>7}"
+    rows = [line.format_map(one) for one in ({name: name for name in found[0]}, *found)]
+    print(json.dumps({"days": found}) if as_json else "\n".join(rows))
 
 
 @on_the_store()
@@ -47,7 +57,7 @@ async def rooms(services: Services, as_json: Json = False) -> None:
 @on_the_store()
 async def close(services: Services, code: str) -> None:
     """End a room's race, unrated, and send everyone away."""
-    await close_room(services, code)
+    await actions.act(services, who_is_typing(), "close", code)
     print("Closed.")
 
 
@@ -64,8 +74,8 @@ async def schedule(
     """Hold a public tournament, once or again and again."""
     options |= tournament.schedule_of(at, repeat, time_zone)
     asked = requests.CreateTournament(name, public=True, **options)
-    made = await services[TournamentUpdater].create(asked, None)
-    print(f"Scheduled, with the code {made.code}.")
+    made = await actions.schedule(services, who_is_typing(), asked)
+    print(f"Scheduled, with the code {made.target}.")
 
 
 @on_the_store()
@@ -85,15 +95,7 @@ async def end_tournament(
     name: Annotated[str | None, Option(help="Also rename it to this.")] = None,
 ) -> None:
     """End a tournament as it stands, and stop it from repeating."""
-
-    def end(stored: TournamentSnapshot) -> None:
-        tournament = stored.tournament
-        organising.end(tournament, stored.now)
-        tournament.terms.repeat = None
-        tournament.terms.name = check_name(name or tournament.terms.name)
-
-    found = await services[TournamentStore].find(code)
-    await services[TournamentUpdater].change(found.tournament.code, end)
+    await actions.act(services, who_is_typing(), "end_tournament", code, name or "")
     print("Ended.")
 
 

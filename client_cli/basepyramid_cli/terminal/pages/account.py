@@ -27,7 +27,9 @@ async def check_for_recovery(shell: Shell) -> None:
         return
     with suppress(Refusal):
         account = await shell.client.account()
-        shell.needs_recovery = bool(account.stakes) and not account.has_recovery
+        shell.needs_recovery = bool(account.stakes) and not (
+            account.has_recovery or account.operator
+        )
 
 
 def recovery_keys(shell: Shell) -> list[Key]:
@@ -52,7 +54,7 @@ async def earlier_players(shell: Shell, *, only_lost: bool = False) -> list[even
     holders = await shell.client.recognise(
         [one.token for one in earlier if one.lost or not only_lost]
     )
-    return [one for one in holders if one.player != shell.client.state.player]
+    return [one for one in holders if one.player != shell.client.state.player and not one.blank]
 
 
 def switch_to(shell: Shell, holder: events.Holder) -> None:
@@ -71,7 +73,10 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
     def lines(self, found: tuple[events.Account, list[events.Holder]]) -> list[Text]:
         account, earlier = found
         rows = [self._device_row(one) for one in account.devices]
-        rows += [f"{text.fit(one.name, 30)}{'an earlier player here':30}" for one in earlier]
+        rows += [
+            f"{text.fit(one.name, 30)}#{one.player[:4]}  {'an earlier player here':24}"
+            for one in earlier
+        ]
         recovery = "You have a recovery code."
         if is_member(self.shell):
             recovery = "Your account signs you in on any device."
@@ -88,7 +93,7 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         chosen = self.cursor.chosen(rows)
         if isinstance(chosen, events.Holder):
             keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
-        elif not chosen.this:
+        else:
             keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
         if not is_member(shell):
             keys.append(Key("r", "recovery code", self._recovery))
@@ -105,11 +110,14 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         when = "this device" if device.this else ""
         if device.seen_at_ms and not device.this:
             when = f"last used {text.local_day_name(device.seen_at_ms, self.client.now_ms())}"
-        return f"{text.fit(device.name or 'Unnamed device', 30)}{when:30}"
+        return f"{text.fit(device.name or 'Unnamed device', 30)}#{device.device[:4]}  {when:24}"
 
     def _sign_out(self, device: events.Device) -> None:
         async def sign_out() -> None:
             account = await self.client.sign_out(device.device)
+            if device.this:  # the server now closes the connection, which ends the app
+                self.shell.profile.drop(str(self.client.address))
+                return
             self.refresh()
             if account.has_recovery:
                 self.shell.tell(
@@ -118,6 +126,11 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
                 )
 
         question = f"Sign out {device.name or 'that device'}? It will need a code to be you again."
+        if device.this:
+            account = self.data[0] if self.data else None
+            is_kept = account and (account.has_recovery or account.devices[1:])
+            if not (is_kept or is_member(self.shell)):
+                question = "Sign out? You have no recovery code, so you will lose this player."
         self.shell.confirm(question, sign_out)
 
     def _recovery(self) -> None:
@@ -132,7 +145,8 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
 
     def _use_code(self) -> None:
         async def use(code: str) -> None:
-            async with Client(str(self.client.address), link=code) as other:
+            server = str(self.client.address)
+            async with Client(server, link=code, held=self.shell.profile.tokens(server)) as other:
                 self.shell.switch_player(other.name, str(other.token))
 
         def ask() -> None:

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from basepyramid_cli.terminal.ui.page import Key, Shell
-from basepyramid_client.address import Address
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.names import printable
@@ -109,10 +108,7 @@ def is_local_only(shell: Shell) -> bool:
 
 def link_to(shell: Shell, path: str) -> str:
     """Gives a link to one of the site's pages, or nothing if no other machine could open it."""
-    if is_local_only(shell):
-        return ""
-    lan = shell.lan_address()
-    return (Address.parse(lan) if lan else shell.client.address).link(path)
+    return "" if is_local_only(shell) else shell.client.link_to(path, shell.lan_address())
 
 
 def report_name(shell: Shell, player: str, name: str) -> None:

@@ -8,7 +8,8 @@ which only a link from the operator's site renews, and which signing out deletes
 """
 
 import secrets
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from basepyramid_server.store.database import Database, Store
 from basepyramid_server.store.players import PlayerStore, UnknownPlayer, name_if_welcome
 
 MAX_TOKENS = 10  # a player; one more ends the one that has gone unused the longest
+MAX_MEMBERS_TOKENS = 50  # as a frame with no storage takes one each time that it is shown
 LINK_MS = 10 * 60_000
 SIGN_IN_MS = 12 * 3_600_000
 LONGEST_SIGN_IN_MS = 2 * SIGN_IN_MS  # however many races extend it
@@ -28,8 +30,8 @@ DEVICE_ID_LENGTH = 12
 
 
 # A list of the hashes of a player's tokens. Their own hash has `seen`, `link_device`, the hashes of
-# their `link` and `recovery` codes, and for each `device:ID` its time and name. A member also has
-# `sign_outs`, and `device:ID:until`, to when a race has extended a sign-in.
+# their `link` and `recovery` codes, and for each `device:ID` its time and name. It may have
+# `sign_outs`, and for a member `device:ID:until`, to when a race has extended a sign-in.
 tokens_key = player_part("tokens", "tokens", "LRANGE", 0, -1, shown=len)
 
 
@@ -44,8 +46,8 @@ def token_key(digest: str) -> str:
 
 
 def link_key(digest: str) -> str:
-    """A string: the player that the link code with this SHA-256 leads to, when it expires, and for
-    a member their `sign_outs` when it was made."""
+    """A string: the player that the link code with this SHA-256 leads to, when it expires, and
+    their `sign_outs` when it was made."""
     return f"bp:link:{digest}"
 
 
@@ -53,6 +55,7 @@ class Device(NamedTuple):
     digest: str  # of its token
     name: str | None
     seen_at: int | None
+    is_signed_in: bool
 
     @property
     def id(self) -> str:
@@ -61,7 +64,7 @@ class Device(NamedTuple):
 
 class SignedOut(Refusal):
     def __init__(self) -> None:
-        why = t("This device has been signed out from another.")
+        why = t("This device has been signed out.")
         super().__init__(Code.BAD_TOKEN, why, "signed_out")
 
 
@@ -79,7 +82,7 @@ class Link(NamedTuple):
 
     player: str
     name: str
-    sign_outs: int = 0  # how often a member had been signed out when it was made
+    sign_outs: int = 0  # how often all of the player's links had been ended when it was made
 
 
 class SignedIn(NamedTuple):
@@ -105,10 +108,17 @@ class CredentialStore(Store):
         held, _ = await self._database.call_all(
             [("RPUSH", tokens_key(player), digest), ("SET", token_key(digest), player)]
         )
-        if held > MAX_TOKENS:
+        if held > (MAX_MEMBERS_TOKENS if codes.is_member_id(player) else MAX_TOKENS):
             others = [one for one in await self._all_devices(player) if one.digest != digest]
-            await self._end(player, others[-1])
+            await self._end(player, _least_needed(player, others))
         return token
+
+    async def token_among(self, tokens: Sequence[str], player: str) -> str | None:
+        """Gives the first of these tokens that is this player's."""
+        holders = await self._database.call_all(
+            [("GET", token_key(digest_of(token))) for token in tokens]
+        )
+        return tokens[holders.index(player.encode())] if player.encode() in holders else None
 
     async def recognise(self, token: str) -> tuple[str, str]:
         """Gives the id and name of the player who has this token, unless they are banned."""
@@ -134,8 +144,13 @@ class CredentialStore(Store):
 
     async def extend(self, player: str, digest: str, until: int) -> None:
         """Makes a member's sign-in last until then, but no longer than LONGEST_SIGN_IN_MS."""
-        fields = _field_of(digest), _extension_field_of(digest)
-        await self._database.run("extend_sign_in", [keys.player(player)], *fields, until)
+        await self._database.run(
+            "extend_sign_in", [keys.player(player)], *_fields_of(digest), until
+        )
+
+    async def end_links(self, player: str) -> None:
+        """Makes every unused link code of a player's fail."""
+        await self._players.set_field(player, "sign_outs", str(await self._sign_outs(player) + 1))
 
     async def sign_out_member(self, player: str) -> None:
         await self._database.run("sign_out_member", [keys.player(player)])
@@ -161,49 +176,53 @@ class CredentialStore(Store):
             *await self._database.run("note_visit", [keys.player(player)], *facts)
         )
 
-    async def devices(self, player: str) -> list[Device]:
-        """Gives the devices on which a player is signed in, the most recently used first."""
-        signed_in = []
-        for device in await self._all_devices(player):
-            with suppress(SignInEnded):
-                await self._signed_in_until(player, device.digest)
-                signed_in.append(device)
-        return signed_in
+    async def devices(self, player: str, asking: str) -> list[list[Device]]:
+        """Gives the devices on which a player is signed in, the most recently used first.
+
+        A member's devices that have one name are given together, as they are mostly views of one
+        frame. The device whose token has the hash `asking` always stands alone.
+        """
+        groups: dict[str, list[Device]] = {}
+        newest_first = reversed(await self._all_devices(player))
+        for one in sorted(newest_first, key=lambda device: -(device.seen_at or 0)):
+            is_grouped = codes.is_member_id(player) and one.digest != asking
+            if one.is_signed_in:
+                groups.setdefault((is_grouped and one.name) or one.digest, []).append(one)
+        return list(groups.values())
 
     async def _all_devices(self, player: str) -> list[Device]:
-        tokens = await self._database.call("LRANGE", tokens_key(player), 0, -1)
-        if not (digests := [digest.decode() for digest in reversed(tokens)]):
-            return []
-        notes = await self._database.call("HMGET", keys.player(player), *map(_field_of, digests))
+        """Gives a device for each of a player's tokens, in the order that they were issued."""
+        digests = await self._database.texts("LRANGE", tokens_key(player), 0, -1)
+        found = await self._database.call_all(
+            [("HMGET", keys.player(player), *_fields_of(digest)) for digest in digests]
+        )
         devices = []
-        for digest, note in zip(digests, notes, strict=True):
+        for digest, (note, extension) in zip(digests, found, strict=True):
             at, _, name = (note or b"").decode().partition(" ")
-            devices.append(Device(digest, name or None, int(at) if at else None))
-        return sorted(devices, key=lambda device: -(device.seen_at or 0))
+            has_ended = self._database.now() >= _end_of_sign_in(note, extension)
+            is_signed_in = not (codes.is_member_id(player) and has_ended)
+            devices.append(Device(digest, name or None, int(at) if at else None, is_signed_in))
+        return devices
 
-    async def sign_out(self, player: str, device_id: str) -> None:
-        found = [device for device in await self.devices(player) if device.id == device_id]
-        if not found:
-            raise Refusal(Code.NO_SUCH_PLAYER, t("That device is not signed in as you."))
-        await self._end(player, found[0])
+    async def sign_out(self, player: str, device_id: str, asking: str) -> None:
+        for group in await self.devices(player, asking):
+            if any(device.id == device_id for device in group):
+                for device in group:
+                    await self._end(player, device)
+                return
+        raise Refusal(Code.NO_SUCH_PLAYER, t("That device is not signed in as you."))
 
-    async def issue_link(self, player: str, digest: str) -> tuple[str, int]:
-        """Gives a code for one use, and when it expires. It ends with the token of this hash."""
-        code = codes.new_code(codes.LINK_CODE_LENGTH)
-        until = await self._database.time() + LINK_MS
+    async def issue_devices_link(self, player: str, digest: str) -> tuple[str, int]:
+        """Gives a link that ends the one before it, and itself ends with the token of this hash."""
+        code, until = await self.issue_link(player)
         await self._players.set_field(player, "link_device", digest[:DEVICE_ID_LENGTH])
         earlier = await self._players.set_field(player, "link", digest_of(code))
-        await self._database.call_all(
-            [
-                ("DEL", link_key(earlier)),
-                ("PSETEX", link_key(digest_of(code)), LINK_MS, f"{player} {until}"),
-            ]
-        )
+        await self._database.call("DEL", link_key(earlier))
         await self.signed_in(player, digest)  # it may have been signed out meanwhile
         return code, until
 
-    async def issue_members_link(self, player: str) -> tuple[str, int]:
-        """Gives a code as `issue_link` does. It ends no other, as a site's every page has one."""
+    async def issue_link(self, player: str) -> tuple[str, int]:
+        """Gives a code for one use, and when it expires. It ends no other."""
         code = codes.new_code(codes.LINK_CODE_LENGTH)
         until = await self._database.time() + LINK_MS
         held = f"{player} {until} {await self._sign_outs(player)}"
@@ -251,11 +270,8 @@ class CredentialStore(Store):
         """Gives when a member's sign-in ends, or refuses if it has. Gives None for a guest."""
         if not codes.is_member_id(player):
             return None
-        note, extension = await self._database.call(
-            "HMGET", keys.player(player), _field_of(digest), _extension_field_of(digest)
-        )
-        began = int(note.split()[0]) if note else 0
-        until = min(max(began + SIGN_IN_MS, int(extension or 0)), began + LONGEST_SIGN_IN_MS)
+        held = await self._database.call("HMGET", keys.player(player), *_fields_of(digest))
+        until = _end_of_sign_in(*held)
         if self._database.now() >= until:
             raise SignInEnded
         return until
@@ -265,11 +281,10 @@ class CredentialStore(Store):
 
     async def _end(self, player: str, device: Device) -> None:
         await self._database.call("DEL", token_key(device.digest))
-        fields = _field_of(device.digest), _extension_field_of(device.digest)
         await self._database.call_all(
             [
                 ("LREM", tokens_key(player), 0, device.digest),
-                ("HDEL", keys.player(player), *fields),
+                ("HDEL", keys.player(player), *_fields_of(device.digest)),
             ]
         )
         link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")
@@ -300,9 +315,24 @@ def _hint(typed: str) -> str | None:
     )
 
 
+def _least_needed(player: str, devices: list[Device]) -> Device:
+    """Chooses the device that makes way for a new one. The list has the oldest token first."""
+    if not codes.is_member_id(player):
+        return min(devices, key=lambda device: device.seen_at or 0)
+    older = devices[: len(devices) // 2]  # a new one may have yet to begin its sign-in
+    namesakes = Counter(device.name for device in older)
+    return min(older, key=lambda one: (one.is_signed_in, -namesakes[one.name], one.seen_at or 0))
+
+
+def _end_of_sign_in(note: bytes | None, extension: bytes | None) -> int:
+    began = int(note.split()[0]) if note else 0
+    return min(max(began + SIGN_IN_MS, int(extension or 0)), began + LONGEST_SIGN_IN_MS)
+
+
 def _field_of(digest: str) -> str:
     return f"device:{digest[:DEVICE_ID_LENGTH]}"
 
 
-def _extension_field_of(digest: str) -> str:
-    return f"{_field_of(digest)}:until"
+def _fields_of(digest: str) -> tuple[str, str]:
+    """Gives a device's field, and that of the time to which a race has extended its sign-in."""
+    return _field_of(digest), f"{_field_of(digest)}:until"

@@ -10,6 +10,8 @@ from basepyramid_protocol.release import RELEASE
 from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts import members
 from basepyramid_server.features.accounts.credentials import CredentialStore, Link, digest_of
+from basepyramid_server.features.accounts.newcomers import check_join_code
+from basepyramid_server.features.accounts.operators import OperatorStore, check_is_no_operator
 from basepyramid_server.features.accounts.player_data import delete_player, export_player, stakes_of
 from basepyramid_server.features.accounts.watching import AccountWatch, with_contact
 from basepyramid_server.features.careers.profile import profile
@@ -28,8 +30,9 @@ from basepyramid_server.race.names.reserved_names import BANNED, DELETED, check_
 from basepyramid_server.race.room import Guest
 from basepyramid_server.rooms.membership import Membership
 from basepyramid_server.rooms.updates import RoomUpdater
+from basepyramid_server.runtime.player_parts import PLAYER_MADE
 from basepyramid_server.runtime.services import Services
-from basepyramid_server.store.players import NameIsFixed
+from basepyramid_server.store.players import NameIsFixed, is_guests_name
 
 
 async def hello(
@@ -40,13 +43,33 @@ async def hello(
     lan_address: str | None,
 ) -> Caller:
     """Finds or makes the player, welcomes them, and gives the caller for their later requests."""
-    credentials = services[CredentialStore]
     await address.check_everywhere(services[RoomUpdater].live_nodes)
     try:
-        found = await _find_or_make_player(asked, services, address)
+        player, name, token = await _sign_in(asked, services, address)
     except Refusal as refusal:
         raise with_contact(services, refusal) from None
-    player, name = found.player, found.name
+    connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
+    welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
+    welcome.public_url, welcome.join_code = services.site.public_url, services.site.join_code
+    welcome.language, welcome.version = connection.language.tag, RELEASE
+    connection.answer(Outgoing(welcome))
+    guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
+    caller = Caller(services, address, player, connection, guest, digest_of(token))
+    if player:
+        caller[AccountWatch].start()
+    return caller
+
+
+async def _sign_in(
+    asked: requests.Hello, services: Services, address: AddressLimits
+) -> tuple[str, str, str]:
+    """Gives the player's id, name and token. All are empty for a newcomer who only reads."""
+    if asked.token is None and asked.link is None and asked.recovery is None:
+        await check_join_code(services.site, asked.join_code, address)
+        if asked.read_only:
+            return "", "", ""
+    found = await _find_or_make_player(asked, services, address)
+    player, name, credentials = found.player, found.name, services[CredentialStore]
     wanted = asked.name or name
     if members.looks_marked(services.site, wanted):  # it dates from before there were members
         wanted = generated_name(player)
@@ -56,18 +79,12 @@ async def hello(
             await services.players.rename(player, wanted)
             name = wanted
     if (token := asked.token) is None:
-        token = await credentials.issue_token(player)
+        # A device with two tokens would be listed twice, and could outlast being signed out.
+        token = await credentials.token_among(asked.held or [], player)
+        token = token or await credentials.issue_token(player)
         await credentials.renew(found, digest_of(token))
         await credentials.note_visit(player, digest_of(token), asked.device)
-    connection.id = connection_id(player, asked.window, asked.attempt, connection.id)
-    welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
-    welcome.public_url = services.site.public_url
-    welcome.language, welcome.version = connection.language.tag, RELEASE
-    connection.answer(Outgoing(welcome))
-    guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
-    caller = Caller(services, address, player, connection, guest, digest_of(token))
-    caller[AccountWatch].start()
-    return caller
+    return player, name, token
 
 
 async def without_hello(
@@ -120,7 +137,9 @@ async def _find_or_make_player(
             return await (credentials.recover if is_recovery else credentials.follow_link)(code)
     await address.spend("new_players")
     services.metrics.new_players.inc()
-    return Link(*await services.players.create(asked.name))
+    made = Link(*await services.players.create(asked.name))
+    await PLAYER_MADE.run(services, made.player)
+    return made
 
 
 @handler("account_changes")
@@ -133,16 +152,21 @@ async def rename(caller: Caller, asked: requests.Rename) -> events.Profile:
     return await profile(caller, requests.Profile())
 
 
+async def _check_may_have_codes(caller: Caller) -> None:
+    members.check_may_have_codes(caller.player)
+    await check_is_no_operator(caller.services, caller.player)
+
+
 @handler("account_changes")
 async def link(caller: Caller, asked: requests.Link) -> events.Link:
-    members.check_may_have_codes(caller.player)
+    await _check_may_have_codes(caller)
     credentials = caller.services[CredentialStore]
-    return events.Link(*await credentials.issue_link(caller.player, caller.token_digest))
+    return events.Link(*await credentials.issue_devices_link(caller.player, caller.token_digest))
 
 
 @handler("account_changes")
 async def recovery(caller: Caller, asked: requests.Recovery) -> events.Recovery:
-    members.check_may_have_codes(caller.player)
+    await _check_may_have_codes(caller)
     code = await caller.services[CredentialStore].issue_recovery(caller.player)
     return events.Recovery(codes.in_groups(code))
 
@@ -152,7 +176,7 @@ async def account(caller: Caller, asked: requests.Account) -> events.Account:
     services, player = caller.services, caller.player
     devices = [
         events.Device(one.id, one.name, one.seen_at, one.digest == caller.token_digest)
-        for one in await services[CredentialStore].devices(player)
+        for one, *_ in await services[CredentialStore].devices(player, caller.token_digest)
     ]
     has_recovery = await services[CredentialStore].has_recovery(player)
     career = await services[CareerStore].load(player, days=())
@@ -160,14 +184,15 @@ async def account(caller: Caller, asked: requests.Account) -> events.Account:
     has_played = career and (played.bits.bit_count() >= 2 or career.tallies["races"] >= 5)
     much_to_lose = bool(has_played or await services[ClubStore].of(player))
     stakes = await stakes_of(services, player) if asked.stakes else []
-    return events.Account(devices, has_recovery, stakes, much_to_lose)
+    is_operator = await services[OperatorStore].has(player)
+    return events.Account(devices, has_recovery, stakes, much_to_lose, is_operator)
 
 
 @handler("account_changes", after_last_race=True)
 async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
-    if asked.device and caller.token_digest.startswith(asked.device):
-        raise bad_input(t("That is this device. Sign it out from another."))
-    await caller.services[CredentialStore].sign_out(caller.player, asked.device)
+    await caller.services[CredentialStore].sign_out(
+        caller.player, asked.device, caller.token_digest
+    )
     return await account(caller, requests.Account())
 
 
@@ -179,7 +204,8 @@ async def recognise(caller: Caller, asked: requests.Recognise) -> events.Recogni
         try:
             player, name = await caller.services[CredentialStore].recognise(token)
             if not codes.is_member_id(player):
-                holders.append(events.Holder(token, player, name))
+                is_blank = is_guests_name(name) and not await stakes_of(caller.services, player)
+                holders.append(events.Holder(token, player, name, is_blank))
         except Refusal as refusal:
             if refusal.code == Code.UNAVAILABLE:
                 raise

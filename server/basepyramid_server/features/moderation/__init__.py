@@ -1,4 +1,4 @@
-"""Players' reports, and what an operator can do about them.
+"""Running a server: players' reports, the operator's page, and the actions of `admin`.
 
 No other feature uses it.
 """

@@ -1,24 +1,141 @@
-"""Carries out an operator's commands. It works on Redis directly, and the nodes follow."""
+"""Carries out an operator's actions, for the page and the command line alike, and logs each.
+
+It works on Redis directly, and the nodes follow.
+"""
 
 import re
+from typing import Literal, TypeAlias
 
-from basepyramid_protocol import codes
-from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_server.features.careers.rules.career import Career
+from basepyramid_protocol import codes, days, events, requests
+from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol.names import check_name
+from basepyramid_protocol.sentences import t
+from basepyramid_server.features.accounts.credentials import CredentialStore
+from basepyramid_server.features.accounts.operators import OperatorStore, check_is_no_operator
+from basepyramid_server.features.accounts.player_data import days_played, delete_player
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import CAREER_CHANGED
 from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED
-from basepyramid_server.features.clubs.store import Club, ClubStore, NoSuchClub
+from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.daily.store import DailyStore
 from basepyramid_server.features.moderation.reports import ClubReports, PlayerReports
+from basepyramid_server.features.moderation.server_log import ActionLog
+from basepyramid_server.features.tournaments.rules import organising
+from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
+from basepyramid_server.features.tournaments.updates import TournamentUpdater
 from basepyramid_server.race import timing
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.rooms.updates import MAX_ATTEMPTS, NoSuchRoom, RoomUpdater
 from basepyramid_server.runtime.services import Services
+from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 
+# No request can name the last two, so only the command line has them.
+Action: TypeAlias = requests.AdminAction | Literal["grant", "revoke"]
 
-async def close_room(services: Services, typed: str) -> None:
+
+async def act(
+    services: Services, by: str, action: Action, target: str, value: str = ""
+) -> events.AdminDone:
+    """`by` is an operator's id, or else words for who is at the command line."""
+    if action == "close":
+        done = await _close_room(services, target)
+    elif action == "end_tournament":
+        done = await _end_tournament(services, target, value)
+    elif action.endswith("_club"):
+        done = await _act_on_club(services, action, target, value)
+    else:
+        done = await _find_player(services, target)
+        if codes.is_id(by) and action in ("link", "ban", "delete"):
+            await check_is_no_operator(services, done.target)
+        done.link = await _act_on_player(services, action, done.target, value)
+    # A room's or a tournament's code is its key, so it is never logged.
+    await services[ActionLog].add(by, action, done.target if codes.is_id(done.target) else "")
+    return done
+
+
+async def schedule(
+    services: Services, by: str, asked: requests.CreateTournament
+) -> events.AdminDone:
+    if asked.starts_at_ms is None or asked.club is not None:
+        why = t("It has no organiser, so it needs a time to start at, and cannot be a club's.")
+        raise Refusal(Code.BAD_MESSAGE, why)
+    made = await services[TournamentUpdater].create(asked, None)
+    await services[ActionLog].add(by, "schedule", "")
+    return events.AdminDone(made.code)
+
+
+async def _act_on_player(services: Services, action: Action, player: str, value: str) -> str | None:
+    """Gives the sign-in code, if one was asked for."""
+    match action:
+        case "rename":
+            await services.players.rename(player, check_name(value), by_operator=True)
+        case "free_name":
+            await services.players.free_name(player)
+        case "ban" | "unban":
+            await services.players.ban(player, action == "ban")
+            await CAREER_CHANGED.run(services, player, await days_played(services, player))
+        case "delete":
+            await delete_player(services, player)
+        case "strike":
+            await _strike(services, player, days.check_day(value))
+        case "grant" | "revoke":
+            await services[OperatorStore].set(player, action == "grant")
+            await services[CredentialStore].end_links(player)  # another operator may hold one
+        case "link":
+            return (await services[CredentialStore].issue_link(player))[0]
+    if action in ("dismiss", "rename", "ban"):
+        await services[PlayerReports].dismiss(player)
+    return None
+
+
+async def _find_player(services: Services, typed: str) -> events.AdminDone:
+    """Finds a player by their id, or by the start of it as the leaderboards show it."""
+    start = _start_of_id(typed)
+    found = (
+        [start] if codes.is_id(start) else await services.players.everyone(start) if start else []
+    )
+    if len(found) > 1:
+        raise Refusal(Code.NO_SUCH_PLAYER, t("Several players have that id. Give more of it."))
+    if not (name := found and await services.database.text("HGET", keys.player(found[0]), "name")):
+        raise Refusal(Code.NO_SUCH_PLAYER, t("No player has that id. Find them by name."))
+    return events.AdminDone(found[0], name)
+
+
+async def _strike(services: Services, player: str, day: str) -> None:
+    career = await services[CareerStore].load(player, [day])
+    if not (career and day in career.attempts):
+        why = t("That player has no finished attempt on {day}.", day=day)
+        raise Refusal(Code.WRONG_STATE, why)
+    await services[DailyStore].strike(player, career.attempts[day])
+    await CAREER_CHANGED.run(services, player, [day])
+
+
+async def _act_on_club(
+    services: Services, action: Action, typed: str, name: str
+) -> events.AdminDone:
+    start = _start_of_id(typed)
+    found = await services[ClubStore].everything(start) if start else []
+    if len(found) != 1:
+        raise NoSuchClub(t("No club has that id, or several have."))
+    [club] = found
+    if action == "rename_club":
+        await services[ClubStore].rename(club, check_name(name))
+    await services[ClubReports].dismiss(club.id)
+    if action == "close_club":
+        await services[ClubStore].close(club)
+        for member in club.members:
+            await MEMBERSHIP_CHANGED.run(services, club.id, member)
+    return events.AdminDone(club.id, club.name)
+
+
+def _start_of_id(typed: str) -> str:
+    """Gives the hex digits that were typed, or nothing if they cannot begin an id."""
+    start = typed.strip().removeprefix("#").lower()
+    return start if re.fullmatch("[0-9a-f]{4,16}", start) else ""
+
+
+async def _close_room(services: Services, typed: str) -> events.AdminDone:
     """Deletes a room. A running race is finished first, so that its moves are kept."""
     for _ in range(MAX_ATTEMPTS):
         stored = await services[RoomStore].find(typed)
@@ -27,59 +144,17 @@ async def close_room(services: Services, typed: str) -> None:
         if stored.room.state == "racing":
             await services[RoomUpdater].change(stored.room.code, timing.cut_short)
         elif await services[RoomStore].delete(stored.room.code, stored):
-            return
+            return events.AdminDone(stored.room.code)
     raise Unavailable
 
 
-async def search_players(services: Services, words: str) -> dict[str, str]:
-    """Gives, by id, the names that hold these words, and those whose id starts with them."""
-    everyone, wanted, found = await services.players.everyone(), words.strip().casefold(), {}
-    for start in range(0, len(everyone), 1000):
-        names = await services.players.names(everyone[start : start + 1000], even_banned=True)
-        for player, name in names.items():
-            if wanted in name.casefold() or player.startswith(wanted.removeprefix("#")):
-                found[player] = name
-    return found
+async def _end_tournament(services: Services, typed: str, name: str) -> events.AdminDone:
+    def end(stored: TournamentSnapshot) -> None:
+        tournament = stored.tournament
+        organising.end(tournament, stored.now)
+        tournament.terms.repeat = None
+        tournament.terms.name = check_name(name or tournament.terms.name)
 
-
-async def find_player(services: Services, typed: str) -> Career:
-    """Finds a player by their id, or by the start of it as the leaderboards show it."""
-    start = typed.strip().removeprefix("#").lower()
-    found = [start] if codes.is_id(start) else []
-    if re.fullmatch("[0-9a-f]{4,15}", start):
-        found = await services.players.everyone(start)
-    if len(found) == 1 and (career := await services[CareerStore].load(found[0])):
-        return career
-    why = "Several players have that id." if found[1:] else "No player has that id."
-    raise Refusal(Code.NO_SUCH_PLAYER, f"{why} `admin players NAME` finds ids.")
-
-
-async def find_club(services: Services, typed: str) -> Club:
-    """Finds a club by its id, or by the start of it."""
-    start = typed.strip().removeprefix("#").lower()
-    is_id = re.fullmatch("[0-9a-f]{4,16}", start)
-    found = await services[ClubStore].everything(start) if is_id else []
-    if len(found) != 1:
-        why = "Several clubs have that id." if found else "No club has that id."
-        raise NoSuchClub(f"{why} `admin clubs` lists them.")
-    return found[0]
-
-
-async def close_club(services: Services, club: Club) -> None:
-    await services[ClubReports].dismiss(club.id)
-    await services[ClubStore].close(club)
-    for member in club.members:
-        await MEMBERSHIP_CHANGED.run(services, club.id, member)
-
-
-async def set_banned(services: Services, career: Career, banned: bool) -> None:
-    await services.players.ban(career.player, banned)
-    await services[PlayerReports].dismiss(career.player)
-    await CAREER_CHANGED.run(services, career.player, list(career.attempts))
-
-
-async def strike_attempt(services: Services, career: Career, day: str) -> None:
-    if day not in career.attempts:
-        raise bad_input(f"{career.name} has no finished attempt on {day}.")
-    await services[DailyStore].strike(career.player, career.attempts[day])
-    await CAREER_CHANGED.run(services, career.player, [day])
+    code = (await services[TournamentStore].find(typed)).tournament.code
+    await services[TournamentUpdater].change(code, end)
+    return events.AdminDone(code)

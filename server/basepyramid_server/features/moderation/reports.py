@@ -1,7 +1,6 @@
 """Players' reports of the names of players and of clubs, until the operator deals with them."""
 
 from hashlib import sha256
-from typing import NamedTuple
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
@@ -18,20 +17,9 @@ MAX_LISTED = 1000  # of each kind; the one reported longest ago makes way
 
 
 REPORTED = "bp:reported"  # sorted set: players by when their name was last reported
-
-
 REPORTED_CLUBS = "bp:reported-clubs"  # sorted set: clubs, likewise
-
-
 # A hash of when a player's name was reported, and what it was, by a hash of who reported it.
 reports_key = player_part("reports", "reports_of_name", "HVALS")
-
-
-class Reported(NamedTuple):
-    id: str  # of the player or the club
-    names: list[str]  # as they were when reported, the latest first
-    reports: int
-    last_at: int
 
 
 class ReportStore(Store):
@@ -58,16 +46,19 @@ class ReportStore(Store):
             await self.dismiss(other.decode())
         return True
 
-    async def all(self) -> list[Reported]:
-        """Gives the reported names, the most reported first."""
-        ids = await self._database.texts("ZRANGE", self._index, 0, -1)
-        found = await self._database.call_all([("HVALS", self._keys_of(one)[1]) for one in ids])
-        listed = []
-        for subject, held in zip(ids, found, strict=True):
-            if notes := sorted((note.decode().split(" ", 1) for note in held), reverse=True):
-                names = list(dict.fromkeys(name for _, name in notes))
-                listed.append(Reported(subject, names, len(notes), int(notes[0][0])))
-        return sorted(listed, key=lambda one: (-one.reports, -one.last_at))
+    async def all(self) -> list[events.ReportedName]:
+        ids, listed = await self._database.texts("ZRANGE", self._index, 0, -1), []
+        present = await self._database.call_all(
+            [("HGET", self._keys_of(i)[0], "name") for i in ids]
+        )
+        found = await self._database.call_all([("HVALS", self._keys_of(i)[1]) for i in ids])
+        for subject, name, held in zip(ids, present, found, strict=True):
+            notes = sorted((note.decode().split(" ", 1) for note in held), reverse=True)
+            if name and notes:
+                names = list(dict.fromkeys(then for _, then in notes))
+                facts = name.decode(), names, len(notes), int(notes[0][0])
+                listed.append(events.ReportedName(subject, self._index == REPORTED_CLUBS, *facts))
+        return listed
 
     async def dismiss(self, subject: str) -> None:
         await self._database.call_all(
@@ -87,6 +78,12 @@ class ClubReports(ReportStore):
 
     def _keys_of(self, subject: str) -> tuple[str, str]:
         return club_keys(subject)[0], club_reports_key(subject)
+
+
+async def reported_names(services: Services) -> list[events.ReportedName]:
+    """Gives those of players and of clubs, the most reported first."""
+    found = await services[PlayerReports].all() + await services[ClubReports].all()
+    return sorted(found, key=lambda one: (-one.reports, -one.last_at))
 
 
 @handler("account_changes")

@@ -24,6 +24,7 @@ from basepyramid_server.net.routes import Call, route
 from basepyramid_server.race import messages, new_rooms
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.rooms.updates import NoSuchRoom, RoomUpdater
+from basepyramid_server.runtime.player_parts import PLAYER_MADE
 from basepyramid_server.store import keys
 from basepyramid_server.store.players import UnknownPlayer
 from basepyramid_server.store.races import Unfinished
@@ -40,10 +41,10 @@ class KeyedCall(Call):
 
 class NewPlayer(Struct):
     external_id: Annotated[str, Meta(min_length=1, max_length=200), doc("The site's own id.")]
-    name: Annotated[str, doc("1 to 24 characters. It replaces their last.")]
+    name: Annotated[str, doc("It replaces their last. One over 24 characters is cut.")]
 
     def __post_init__(self) -> None:
-        self.name = check_name(self.name)
+        self.name = check_name(self.name, shorten=True)
 
 
 class SignIn(Struct):
@@ -100,7 +101,10 @@ async def sign_in(call: KeyedCall, asked: NewPlayer) -> SignIn:
     if call.receipt.subject:  # a retry, which must undo no later renaming or deletion
         [player] = call.receipt.subject
     else:
-        player, name = await services[MemberStore].find_or_create(asked.external_id, asked.name)
+        if not (found := await services[MemberStore].find(asked.external_id)):
+            found = await services[MemberStore].find_or_create(asked.external_id, asked.name)
+            await PLAYER_MADE.run(services, found[0])
+        player, name = found
         await services.players.name(player)  # which refuses one who is banned
         if name != asked.name:
             await services.players.rename(player, asked.name, by_operator=True)
@@ -109,7 +113,7 @@ async def sign_in(call: KeyedCall, asked: NewPlayer) -> SignIn:
         name = await services.players.name(player)
     except UnknownPlayer:
         raise Refusal(Code.NO_SUCH_PLAYER, "That member has since been deleted.") from None
-    return SignIn(player, name, *await services[CredentialStore].issue_members_link(player))
+    return SignIn(player, name, *await services[CredentialStore].issue_link(player))
 
 
 @route("POST", "players/{external_id}/sign-out", is_keyed=True)

@@ -1,5 +1,6 @@
 """Answers what is under /api/: JSON, spreadsheets and calendar files."""
 
+import asyncio
 from http import HTTPStatus
 from urllib.parse import parse_qsl, quote, unquote
 
@@ -8,7 +9,7 @@ from websockets.http11 import Response
 
 from basepyramid_protocol import Code, Refusal, codec, events
 from basepyramid_protocol.sentences import t
-from basepyramid_protocol.spreadsheets import Table, file_name, whole_csv
+from basepyramid_protocol.spreadsheets import MAX_ROWS, Table, file_name, read_sheet
 from basepyramid_server.features.accounts.credentials import CredentialStore
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.own_site import back_end
@@ -19,7 +20,7 @@ from basepyramid_server.net.http_connection import HttpRequest
 from basepyramid_server.net.rate_limits import AddressLimits
 from basepyramid_server.net.responses import read_only, respond
 from basepyramid_server.net.routes import Call, HttpRefusal, find
-from basepyramid_server.node.http import openapi
+from basepyramid_server.node.http import openapi, workbook
 from basepyramid_server.node.http.previews import root_of
 from basepyramid_server.runtime.services import Services
 
@@ -82,18 +83,25 @@ async def _serve_public(
     if parts == ["openapi.json"]:
         call.address.spend_here("replays")
         return _json(openapi.document(site.public_url))
-    if last.endswith(".csv"):
-        return await _spreadsheet([*first, last.removesuffix(".csv")], call, query)
     if first == ["tournament"] and last.endswith(".ics"):
         typed = last.removesuffix(".ics")
         call.address.spend_here("replays")
         async with call.address.guessing():
             stored = await call.services[TournamentStore].find(typed)
         return calendar.serve(stored, typed, site.public_url or root_of(request), language)
+    is_known = call.player or back_end.bears_key(request, site)
+    if site.join_code is not None and not is_known and parts != ["about"]:
+        why = t("This server is for friends only. Send a player's token, or the API key.")
+        raise Refusal(Code.BAD_TOKEN, why)
+    stem, _, ending = last.rpartition(".")
+    if ending in ("csv", "xlsx"):
+        return await _spreadsheet([*first, stem], ending, call, query)
     return _json(msgspec.json.encode(await _answer(parts, call, query), enc_hook=language.write))
 
 
-async def _spreadsheet(parts: list[str], call: Call, query: dict[str, str]) -> Response:
+async def _spreadsheet(
+    parts: list[str], ending: str, call: Call, query: dict[str, str]
+) -> Response:
     async def page(offset: int) -> Table:
         wanted = query | {"offset": str(offset), "limit": "100"}
         if pages and isinstance(pages[0], events.Leaderboard):
@@ -106,10 +114,19 @@ async def _spreadsheet(parts: list[str], call: Call, query: dict[str, str]) -> R
 
     pages: list[Table] = []
     call.address.spend_here("spreadsheets")
-    response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", await whole_csv(page))
+    sheet = await read_sheet(page)
+    if ending == "csv":
+        response = respond(HTTPStatus.OK, "text/csv; charset=utf-8", sheet.as_csv())
+    else:  # in a thread, as a large one would hold up every race
+        book = await asyncio.to_thread(workbook.as_xlsx, sheet)
+        response = respond(HTTPStatus.OK, workbook.KIND, book)
     clubs = call.services[ClubStore]
     club = await clubs.find(query.get("club", "")) if parts == ["leaderboard"] else None
     name = file_name(pages[0], club.name if club else None)
+    if sheet.cut:
+        response.headers["X-Truncated"] = sheet.cut
+        name += f"-first-{MAX_ROWS}-rows"
+    name += f".{ending}"
     plain = name.encode("ascii", "replace").decode().replace("?", "_")
     response.headers["Content-Disposition"] = f'attachment; filename="{plain}"' + (
         "" if name == plain else f"; filename*=UTF-8''{quote(name)}"

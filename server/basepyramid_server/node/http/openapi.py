@@ -8,9 +8,10 @@ import msgspec
 
 from basepyramid_protocol import codec, events
 from basepyramid_protocol.release import RELEASE
-from basepyramid_protocol.spreadsheets import Table
+from basepyramid_protocol.spreadsheets import MAX_ROWS, Table
 from basepyramid_server.features.own_site.reports import Payload
 from basepyramid_server.net.routes import ROUTES, Route
+from basepyramid_server.node.http import workbook
 
 _SCHEMAS = "#/components/schemas/"
 _TEXT = {"type": "string"}
@@ -43,7 +44,9 @@ def document(public_url: str | None) -> bytes:
         operation = _operation(route, types)
         paths.setdefault(f"/api/{route.path}", {})[route.method.lower()] = operation
         if route.gives in get_args(Table):
-            paths[f"/api/{route.path}.csv"] = _as_file(operation, "csv", "The whole table.")
+            for ending in ("csv", "xlsx"):
+                whole = _as_file(operation, ending, f"The table's first {MAX_ROWS} rows.")
+                paths[f"/api/{route.path}.{ending}"] = whole
     standings = paths["/api/tournament/{code}"]["get"]
     paths["/api/tournament/{code}.ics"] = _as_file(standings, "calendar", "A tournament's date.")
     unions: Schema = {"ClientMessage": codec.REQUESTS, "ServerMessage": codec.EVENTS}
@@ -122,7 +125,8 @@ def _operation(route: Route, types: _Types) -> Schema:
 
 
 def _as_file(operation: Schema, kind: str, summary: str) -> Schema:
-    done = {"description": "Done.", "content": {f"text/{kind}": {"schema": _TEXT}}}
+    media = workbook.KIND if kind == "xlsx" else f"text/{kind}"
+    done = {"description": "Done.", "content": {media: {"schema": _TEXT}}}
     changes = {
         "operationId": f"{operation['operationId']}_{kind}",
         "summary": summary,

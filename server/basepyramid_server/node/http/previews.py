@@ -21,7 +21,7 @@ from basepyramid_server.net.origins import host_of
 from basepyramid_server.net.responses import respond
 
 _ROOT = re.compile(r"https?://[\w.:\[\]-]{1,260}(/[\w.~-]{1,64}){0,8}", re.ASCII)
-_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t|c)/[A-Z0-9]{6,11}")
+_ROOM_LINK = re.compile(r"https?://[!-~]{1,150}/(r|watch|t|c)/[A-Z0-9]{6,11}(#join=[!-~]{1,720})?")
 
 
 def title_of(page: str) -> str:

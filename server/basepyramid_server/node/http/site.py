@@ -26,7 +26,7 @@ from basepyramid_server.runtime.site_settings import SiteSettings
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "club", "days", "invite", "profile", "link"),
-    *("t", "tournaments", "projector", "c"),
+    *("t", "tournaments", "projector", "c", "admin"),
     *("replay", "review", "retry", "about", "learn", "bots", "practise", "puzzles", "rush"),
 }
 _KINDS = {
@@ -118,6 +118,7 @@ class Site:
             "publicUrl": site.public_url,
             "origins": self._framers + ([tidy_origin(site.url)] if site.url else []),
             "hasMembers": bool(site.api_keys),
+            "friendsOnly": site.join_code is not None,
             "membersOnly": site.members_only,
         }
         if facts := {name: held for name, held in facts.items() if held}:

@@ -21,7 +21,7 @@ _TLS_REMEDIES = {
     ),
     "IP address mismatch": (
         "The certificate does not name the IP address that the URL, the cluster or a sentinel "
-        "gave. Add that to it, or use host names: docs/server.md says how, under TLS"
+        "gave. Add that to it, or use host names: docs/scaling.md says how, under TLS"
     ),
     "unable to get local issuer|self.signed certificate": (
         "For a private authority, add ssl_ca_certs=FILE to the URL"

@@ -14,7 +14,7 @@ SENTINEL_PORT = 26379
 
 _BAD_URL = (
     "A Redis URL looks like redis://:PASSWORD@HOST:6379/0, with any / ? # or @ in the password "
-    "percent-encoded. docs/server.md has the other forms."
+    "percent-encoded. docs/scaling.md has the other forms."
 )
 # These win over the URL's own. Replies are read as RESP2 bytes. A retry could run a script twice.
 # And redis-py's time-outs use asyncio.wait_for, which in Python 3.11 can swallow a cancellation.

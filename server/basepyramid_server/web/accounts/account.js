@@ -1,5 +1,6 @@
 // Keeping a player: the recovery code, and the other players that this browser has been.
 
+import { TOKENS_ASKED } from "../net/connection.js";
 import { earlier } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
 import { isMember } from "../net/site.js";
@@ -10,8 +11,6 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { copy, dialog, download } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
-
-const TOKENS_ASKED = 16;
 
 /** Makes a recovery code, and shows it. @param {Client} client */
 export async function showRecoveryCode(client) {
@@ -40,8 +39,8 @@ export function recoveryOffer(client) {
   }
   async function look() {
     // Listing what they have costs the server more, so that is asked only if it will be shown.
-    const { much_to_lose, has_recovery } = await client.ask("account", { stakes: false });
-    if (much_to_lose && !has_recovery && !isMember(client.player))
+    const { much_to_lose, has_recovery, operator } = await client.ask("account", { stakes: false });
+    if (much_to_lose && !has_recovery && !operator && !isMember(client.player))
       account = await client.ask("account");
     if (account?.stakes.length) remember("offered", "yes");
   }
@@ -74,5 +73,5 @@ export async function earlierPlayers(client, onlyLost = false) {
     const answer = await client.ask("recognise", { tokens: tokens.splice(0, TOKENS_ASKED) });
     holders.push(...answer.holders);
   }
-  return holders.filter((one) => one.player !== client.player);
+  return holders.filter((one) => one.player !== client.player && !one.blank);
 }

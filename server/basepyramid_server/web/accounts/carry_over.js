@@ -72,7 +72,7 @@ export async function carriedPage(context) {
           name: nameOf(client),
           stakes: list(stakes),
         })
-      : t("You will be the same player here as where this link was made.");
+      : t("This browser will be the player that this link was made for.");
   const steps = [
     button(t("Continue"), async () => become(await tokenFor(code), then), "primary"),
     link(then, t("Go on without it")),

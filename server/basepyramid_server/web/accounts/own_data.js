@@ -5,10 +5,10 @@ import { recall } from "../net/saved.js";
 import { agreesTo, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { nameOf } from "../ui/words.js";
-import { afterDeletion } from "./switching.js";
+import { startWithout } from "./switching.js";
 
 /** The token of the player whom this tab shows, whatever another tab has done since. @param {Client} client */
-const tokenOf = ({ connection }) => connection.welcome?.token ?? recall("token") ?? "";
+export const tokenOf = ({ connection }) => connection.welcome?.token ?? recall("token") ?? "";
 
 /** @template {"export" | "forget"} T @param {Client} client @param {T} type @param {string} token */
 function ask(client, type, token) {
@@ -30,5 +30,5 @@ export async function deleteData(client) {
   const warning = t("Your name, rating, results and streak will go. This cannot be undone.");
   if (!(await agreesTo(title, warning, t("Delete")))) return;
   await ask(client, "forget", token);
-  await afterDeletion(token);
+  await startWithout(token, "deleted");
 }

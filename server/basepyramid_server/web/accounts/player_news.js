@@ -46,6 +46,7 @@ export function playerNews(client) {
       return [words, signInLink("button"), ok];
     }
     if (change === "switched") return [t("This browser has switched to {name}.", { name }), ok];
+    if (change === "left") return [t("You have signed out, so you are a new guest."), signIn, ok];
     if (change === "signed_out") {
       return [t("This device was signed out from another, so you are a new guest."), signIn, ok];
     }

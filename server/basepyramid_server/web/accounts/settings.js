@@ -1,6 +1,6 @@
 // The part of your own profile where you change your name, your devices and your data.
 
-import { whenWords } from "../daily/dates.js";
+import { momentWords } from "../daily/dates.js";
 import { isMember } from "../net/site.js";
 import { publicLink } from "../rooms/invitation.js";
 import {
@@ -12,17 +12,19 @@ import {
   rowWords,
   section,
   smallPrint,
+  tile,
 } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { agreesTo, dialog } from "../ui/notices.js";
 import { preferences } from "../ui/preferences.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, who } from "../ui/words.js";
+import { asTyped, nameOf, who } from "../ui/words.js";
 import { earlierPlayers, showRecoveryCode } from "./account.js";
 import { NameField } from "./naming.js";
-import { deleteData, exportData } from "./own_data.js";
-import { become } from "./switching.js";
+import { deleteData, exportData, tokenOf } from "./own_data.js";
+import { become, startWithout } from "./switching.js";
 
 /** @param {PageContext} context @returns {View} */
 export function settings({ client, signal }) {
@@ -57,6 +59,17 @@ function devices(client) {
     [account, others] = [await client.ask("account"), await earlierPlayers(client)];
   }
   /** @param {M.Device} one */
+  async function leave(one) {
+    const isKept = isMember(client.player) || account?.has_recovery || account?.devices[1];
+    const warning = isKept
+      ? t("You will have to sign in to be {name} here again.", { name: nameOf(client) })
+      : t("You have no recovery code and no other device, so you will lose this player for good.");
+    if (!(await agreesTo(t("Sign out of this device?"), warning, t("Sign out")))) return;
+    const token = tokenOf(client);
+    await client.ask("sign_out", { device: one.device });
+    await startWithout(token, "left");
+  }
+  /** @param {M.Device} one */
   async function signOut(one) {
     const title = one.name
       ? t("Sign out {device}?", { device: asTyped(one.name) })
@@ -64,7 +77,7 @@ function devices(client) {
     const warning = t("It will need a code to be you again.");
     if (!(await agreesTo(title, warning, t("Sign out")))) return;
     await client.ask("sign_out", { device: one.device }).finally(refresh);
-    if (!account?.has_recovery) return;
+    if (!account?.has_recovery || account.operator) return;
     const advice = t(
       "Whoever has that device may have your recovery code too. A new code ends the old one.",
     );
@@ -74,12 +87,15 @@ function devices(client) {
   }
   /** @param {M.Device} one */
   function device(one) {
-    const when = one.seen_at_ms && whenWords(one.seen_at_ms, client.connection.now());
+    const when = one.seen_at_ms && momentWords(one.seen_at_ms, client.connection.now());
     const name = one.name ? asTyped(one.name) : t("Unnamed device");
+    const hasTwin = account?.devices.some((other) => other !== one && other.name === one.name);
+    const tag =
+      hasTwin && h("small", { class: "tag", translate: "no" }, ` #${one.device.slice(0, 4)}`);
     return listRow(
       one.device,
-      rowWords(name, one.this ? t("This device") : when),
-      !one.this && button(t("Sign out"), () => signOut(one), "chip"),
+      rowWords([name, tag], one.this ? t("This device") : when),
+      button(t("Sign out"), () => (one.this ? leave : signOut)(one), "chip"),
     );
   }
   /** @param {M.Holder} one */
@@ -113,21 +129,26 @@ function devices(client) {
   }
 
   refresh().catch(() => {}); // the banner says if the server is away
-  return () =>
+  function codesWords() {
+    if (isMember(client.player)) return t("Your account signs you in on any device.");
+    if (account?.operator)
+      return t("An operator adds a device with {command}.", {
+        command: code("basepyramid admin link"),
+      });
+    if (account?.has_recovery) return t("You have a recovery code.");
+    return t("You have no recovery code. If you lose these devices, you lose your player.");
+  }
+  return () => [
+    account?.operator && tile("admin", icon("sliders"), t("Your server")),
     section(
       t("Your devices"),
       link("link", t("Sign in"), "chip"),
       account && [
         rowList(account.devices.map(device), others.map(earlier)),
-        smallPrint(
-          isMember(client.player)
-            ? t("Your account signs you in on any device.")
-            : account.has_recovery
-              ? t("You have a recovery code.")
-              : t("You have no recovery code. If you lose these devices, you lose your player."),
-        ),
-        !isMember(client.player) &&
+        smallPrint(codesWords()),
+        !(isMember(client.player) || account.operator) &&
           buttonRow(button(t("Add a device"), addDevice), button(t("Recovery code"), makeCode)),
       ],
-    );
+    ),
+  ];
 }

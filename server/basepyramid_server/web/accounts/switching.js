@@ -6,7 +6,7 @@ import { recall, reload, remember } from "../net/saved.js";
 import { url } from "../ui/dom.js";
 import { closeDialogs } from "../ui/notices.js";
 
-/** @typedef {"switched" | "signed_out" | "deleted"} Change */
+/** @typedef {"switched" | "signed_out" | "left" | "deleted"} Change */
 
 // Any other page might enter a room or start a race as the new player, so its tab goes Home.
 const RELOADED = ["daily", "days", "leaderboard", "ladder", "clubs", "invite", "profile", "about"];
@@ -54,9 +54,9 @@ export function become(token, path = "profile") {
   return restart(adopt(token), path);
 }
 
-/** Starts again without a player who has just been deleted. @param {string} token Theirs. */
-export function afterDeletion(token) {
-  note(token, "deleted");
+/** Starts again without a token that has just been ended here. @param {string} token @param {Change} change */
+export function startWithout(token, change) {
+  note(token, change);
   discard(token);
   return restart(token, "");
 }
@@ -72,6 +72,7 @@ export function followPlayer(client) {
   }
   client.listen((event) => {
     const reason = event?.type === "error" && event.reason;
+    if (isRestarting) return;
     if (own && (reason === "signed_out" || reason === "deleted")) {
       note(own, reason);
       // The token is kept, as a server that has lost its data also says that a player has gone.

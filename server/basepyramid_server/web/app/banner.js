@@ -49,7 +49,8 @@ function connectionNews(client) {
   let hasBeenLost = false;
   client.listen((event) => {
     hasBeenLost ||= event === null;
-    byId("page").inert = Boolean(connection.stopped);
+    byId("page").inert = Boolean(connection.stopped) && connection.stopped !== "join_code";
+    hasBeenLost &&= connection.stopped !== "join_code";
   });
   return () => {
     if (connection.stopped === "banned") return [connection.why, ...bannedSteps(client)];

@@ -2,6 +2,7 @@
 
 import { aboutPage } from "../accounts/about.js";
 import { carriedPage } from "../accounts/carry_over.js";
+import { forFriendsOnly } from "../accounts/friends_only.js";
 import { linkPage } from "../accounts/sign_in.js";
 import { profilePage } from "../careers/profile.js";
 import { challengePage } from "../challenges/challenge_page.js";
@@ -14,6 +15,7 @@ import { homePage } from "../home/home.js";
 import { joinPage, roomsPage } from "../home/rooms.js";
 import { botsPage, practisePage } from "../home/solo.js";
 import { learnPage } from "../learn/learn.js";
+import { adminPage } from "../moderation/admin.js";
 import { puzzlesPage } from "../puzzles/puzzle_screen.js";
 import { rushPage } from "../puzzles/rush.js";
 import { ladderPage } from "../quick/ladder.js";
@@ -64,6 +66,7 @@ const pages = {
   profile: profilePage,
   link: (context) => (location.hash ? carriedPage(context) : linkPage(context)),
   about: aboutPage,
+  admin: adminPage,
   replay: replayPage,
   review: reviewPage,
   t: tournamentPage,
@@ -76,5 +79,5 @@ const pages = {
 };
 
 export const PAGES = new Map(
-  Object.entries(pages).map(([path, page]) => [path, reloadingIfOutdated(page)]),
+  Object.entries(pages).map(([path, page]) => [path, reloadingIfOutdated(forFriendsOnly(page))]),
 );

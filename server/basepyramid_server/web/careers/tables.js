@@ -2,10 +2,9 @@
 
 import { avatar } from "../ui/avatars.js";
 import { buttonRow, faintLine } from "../ui/components.js";
-import { button, link } from "../ui/controls.js";
+import { link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { download, toast } from "../ui/notices.js";
 import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { nameOf, raceTime, who } from "../ui/words.js";
@@ -93,20 +92,6 @@ export function leaderLine(leader, score) {
     faintLine(score),
   );
   return h("div", "table-leader", avatar(leader), words);
-}
-
-/** A club's table needs the player's token, which a link cannot carry. @param {Client} client @param {string} route @param {Record<string, unknown>} query */
-export function csvButton(client, route, query) {
-  async function save() {
-    const token = { Authorization: `Bearer ${client.connection.welcome?.token}` };
-    const asking = { headers: query.club ? token : undefined };
-    const answer = await fetch(url(`api/${route}.csv`, query), asking).catch(() => null);
-    if (!answer?.ok) return toast(t("The file could not be made just now. Try again in a minute."));
-    const header = answer.headers.get("Content-Disposition") ?? "";
-    const name = header.match(/UTF-8''(.+)/)?.[1] ?? header.match(/"(.+?)"/)?.[1];
-    download(decodeURIComponent(name ?? `${route}.csv`), await answer.blob());
-  }
-  return button([icon("download"), t("Save as CSV")], save, "chip");
 }
 
 /** Anything but a row's number means the first page. @param {URLSearchParams} query */

@@ -15,3 +15,9 @@ export function whenWords(ms, now) {
   const local = (/** @type {number} */ at) => dayOf(at - new Date(at).getTimezoneOffset() * 60_000);
   return dayName(local(ms), local(now));
 }
+
+/** Names a moment's day, and gives its time. @param {number} ms @param {number} now */
+export function momentWords(ms, now) {
+  const time = new Date(ms).toLocaleTimeString(DATE_LOCALE, { timeStyle: "short" });
+  return `${whenWords(ms, now)}, ${time}`;
+}

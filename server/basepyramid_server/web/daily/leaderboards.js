@@ -1,8 +1,8 @@
 // The daily and weekly leaderboards.
 
+import { spreadsheetButton } from "../careers/spreadsheet.js";
 import {
   beatenWords,
-  csvButton,
   entriesTable,
   leaderLine,
   offsetIn,
@@ -134,7 +134,11 @@ function leaderboard(client, asked, { table, leader, openDay }) {
     total > 0 &&
       panel(
         entriesTable(t("Leaderboard"), entries, client.player, options),
-        pager(table, here, csvButton(client, "leaderboard", { day: table.day, club, period })),
+        pager(
+          table,
+          here,
+          spreadsheetButton(client, "leaderboard", { day: table.day, club, period }),
+        ),
       ),
     isOffPage &&
       section(

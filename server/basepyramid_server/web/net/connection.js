@@ -13,6 +13,8 @@ import {
 import { recall, remember } from "./saved.js";
 
 const LOST_TOKENS_TRIED = 3;
+/** The most that one request can hold. */
+export const TOKENS_ASKED = 16;
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 3000;
@@ -38,6 +40,8 @@ export class Connection {
   stopped = "";
   /** The server's last refusal of this connection itself, for a person. */
   why = "";
+  /** What a newcomer has given to a friends-only server. @type {string | null} */
+  joinCode = null;
   /** @type {WebSocket | null} */
   #socket = null;
   /** The last socket that opened. @type {WebSocket | null} */
@@ -170,6 +174,7 @@ export class Connection {
     this.#lineage.attempt++;
     const who = {
       token: this.#offered,
+      join_code: this.joinCode,
       device: deviceName(),
       language: LANGUAGE,
       ...this.#lineage,
@@ -191,6 +196,7 @@ export class Connection {
     }
     const word = event.type === "error" ? event.code : event.type;
     if (["forgotten", "replaced", "banned"].includes(word)) this.stopped = word;
+    if (event.type === "error" && event.reason === "join_code") this.stopped = event.reason;
     if (event.type === "error" && (this.stopped || !this.online)) this.why = event.message;
     if (event.type === "error" && event.reason === "sign_in_ended") this.#forgetMember();
     if (event.type === "welcome" && this.#adopt(event.token)) {
@@ -256,7 +262,9 @@ export class Connection {
 
 /** Gives a token for the player that a link or recovery code leads to. @param {string} code */
 export async function tokenFor(code) {
-  return (await askAlone("hello", { version: 1, link: code })).token;
+  const tokens = [recall("token"), ...earlier().map((one) => one.token)];
+  const held = tokens.filter((token) => token !== null).slice(0, TOKENS_ASKED);
+  return (await askAlone("hello", { version: 1, link: code, held })).token;
 }
 
 /**

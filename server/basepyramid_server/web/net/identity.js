@@ -3,8 +3,8 @@
 // A member's token is the exception. It is neither set aside nor copied, as the computer may be shared.
 
 import { t } from "../ui/sentences.js";
-import { recall, remember } from "./saved.js";
-import { isMember } from "./site.js";
+import { isOnlyInThisTab, recall, remember } from "./saved.js";
+import { isFramed, isMember } from "./site.js";
 
 /** The site's root, wherever a proxy has put it. */
 export const ROOT = new URL("../../", import.meta.url);
@@ -28,7 +28,7 @@ export function switchTo(token, { lost = false } = {}) {
   const kept = present && !isMember(present) ? [{ token: present, lost }, ...earlier()] : earlier();
   remember("earlier", JSON.stringify(kept.filter((one) => one.token !== token)));
   remember("token", token);
-  if (!present) return;
+  if (!present || present === token) return;
   for (const key of /** @type {const} */ (["named", "draft", "room", "offered"]))
     remember(key, null);
 }
@@ -105,5 +105,6 @@ export function deviceName() {
     Linux: /Linux/,
   });
   if (!browser) return system ?? t("A browser");
+  if (isFramed() && isOnlyInThisTab("token")) return t("{browser} in a frame", { browser });
   return system ? t("{browser} on {system}", { browser, system }) : browser;
 }

@@ -1,6 +1,6 @@
 // What this browser remembers. Where storage is forbidden, it lasts as long as the tab.
 
-/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "language" | "header" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys"} Key */
+/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "language" | "header" | "start" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys"} Key */
 
 /** @type {Map<Key, string | null>} */
 const fallback = new Map(history.state?.kept);
@@ -10,6 +10,9 @@ if (fallback.size) history.replaceState({ ...history.state, kept: null }, "");
 export function rememberInThisTab(key, value) {
   fallback.set(key, value);
 }
+
+/** @param {Key} key */
+export const isOnlyInThisTab = (key) => fallback.has(key);
 
 /** Loads the page afresh, without forgetting what only this tab remembers. */
 export function reload() {

@@ -2,7 +2,7 @@
 
 /**
  * @type {{name?: string, url?: string, logo?: string, publicUrl?: string, origins?: string[],
- *   hasMembers?: boolean, membersOnly?: boolean}}
+ *   hasMembers?: boolean, membersOnly?: boolean, friendsOnly?: boolean}}
  */
 export const SITE = JSON.parse(
   document.querySelector('meta[name="site"]')?.getAttribute("content") ?? "{}",

@@ -1,7 +1,7 @@
 // The table of ratings.
 
+import { spreadsheetButton } from "../careers/spreadsheet.js";
 import {
-  csvButton,
   leaderLine,
   offsetIn,
   PAGE_ROWS,
@@ -49,7 +49,7 @@ export async function ladderPage(context) {
           ],
           (rung) => rung.player === client.player,
         ),
-        pager(table, (changes) => url("ladder", changes), csvButton(client, "ladder", {})),
+        pager(table, (changes) => url("ladder", changes), spreadsheetButton(client, "ladder")),
       ),
     h(
       "p",

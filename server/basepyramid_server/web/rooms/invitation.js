@@ -10,6 +10,9 @@ import { knowsCode } from "./room_actions.js";
 
 /** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
 export function publicLink(client, path) {
+  const words = client.connection.welcome?.join_code;
+  const isInvitation = /^($|r\/|c\/|t\/|invite\/)/.test(path);
+  if (words && isInvitation) path += `#join=${encodeURIComponent(words)}`;
   if (SITE.publicUrl) return `${SITE.publicUrl}/${path}`;
   const lan = client.connection.welcome?.lan_address;
   return lan ? `http://${lan}/${path}` : url(path);

@@ -3,6 +3,7 @@
 import { recoveryOffer } from "../accounts/account.js";
 import { NameField, needsName } from "../accounts/naming.js";
 import { offerToLearn, rules } from "../board/rules.js";
+import { spreadsheetButton } from "../careers/spreadsheet.js";
 import { linkBox, publicLink } from "../rooms/invitation.js";
 import {
   buttonRow,
@@ -167,11 +168,6 @@ export function overview(context, current, signal) {
     /** @param {string} label @param {number} by */
     const turn = (label, by) =>
       button(label, () => Object.assign(standings, { offset: Math.max(0, offset + by) }), "chip");
-    const csv = {
-      href: url(`api/tournament/${code}.csv`),
-      download: "standings.csv",
-      class: "chip",
-    };
     let title = standings.rounds ? t("Standings") : t("Entrants");
     if (tournament.pace === "own" && tournament.stage === "running") title = t("Standings so far");
     return section(
@@ -197,7 +193,7 @@ export function overview(context, current, signal) {
       buttonRow(
         offset > 0 && turn(t("Higher"), -ROWS),
         offset + ROWS < total && turn(t("Lower"), ROWS),
-        standings.rounds > 0 && h("a", csv, icon("download"), t("Save as CSV")),
+        standings.rounds > 0 && spreadsheetButton(client, `tournament/${code}`),
       ),
     );
   }

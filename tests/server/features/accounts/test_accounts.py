@@ -58,7 +58,6 @@ async def test_device_is_listed_and_signed_out_on_every_node(ann, node, new_node
         None: True,
         "Safari on iPhone": False,
     }
-    assert await ann.refused("sign_out", device=devices[None]["device"]) == "bad_message"
     left = await ann.ask("sign_out", device=devices["Safari on iPhone"]["device"])
     assert len(left["devices"]) == 1
     ending = await phone.expect("error", code="bad_token", reason="signed_out")
@@ -67,6 +66,26 @@ async def test_device_is_listed_and_signed_out_on_every_node(ann, node, new_node
     assert await refusal_of_hello(dial, node, token=phone.token) == "bad_token"
     holders = (await ann.ask("recognise", tokens=[phone.token, ann.token]))["holders"]
     assert holders == [{"token": ann.token, "player": ann.player, "name": "Ann"}]
+
+
+async def test_code_on_a_device_that_is_already_you_adds_none_and_it_can_sign_itself_out(
+    ann, bob, node, dial
+):
+    code = (await ann.ask("recovery"))["code"]
+    again = await dial(node, recovery=code, held=["junk", bob.token, ann.token])
+    assert again.token == ann.token
+    [device] = (await again.ask("account"))["devices"]
+    assert (await again.ask("sign_out", device=device["device"]))["devices"] == []
+    await ann.expect("error", code="bad_token", reason="signed_out")
+    assert (await dial(node, recovery=code, held=[ann.token])).token != ann.token
+
+
+async def test_only_a_nameless_guest_with_nothing_to_lose_is_blank(ann, node, dial):
+    idle, keen = await dial(node), await dial(node)
+    await play_daily(keen, node, moves=1)
+    await keen.ask("profile")
+    holders = (await ann.ask("recognise", tokens=[w.token for w in (ann, idle, keen)]))["holders"]
+    assert [one.get("blank", False) for one in holders] == [False, True, False]
 
 
 async def test_eleventh_device_ends_the_one_unused_for_longest(ann, node, dial):

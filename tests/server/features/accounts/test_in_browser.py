@@ -51,7 +51,8 @@ async def test_lost_player_is_offered_while_the_guest_still_works(open_tab, node
     await tab.shows("knows your earlier player, Dee")
     await tab.press("Switch back")
     await is_player(tab, "Dee")
-    await tab.shows("An earlier player here")
+    await tab.shows("This device")
+    await expect(tab.text("An earlier player here")).to_have_count(0)  # who has no name or games
 
 
 async def test_cookie_brings_the_player_back_over_plain_http(open_tab, node):
@@ -118,11 +119,31 @@ async def test_recovery_code_is_offered_used_and_its_device_signed_out(open_tab,
     async with other.page.expect_download() as saving:
         await other.press("Export my data")
     assert json.loads((await (await saving.value).path()).read_text())["name"] == "Dee"
-    await other.press("Sign out")
+    await other.tap(other.page.locator("li", has_text="Today").get_by_text("Sign out"))
     await other.press("Sign out")
     await other.press("Make a new code")
     await expect(other.page.locator("dialog .code")).not_to_have_text(code)
     await tab.shows("This device was signed out from another")
+
+
+async def test_phone_that_gives_its_own_code_is_listed_once_and_signs_itself_out(
+    ann, node, dial, phone_of
+):
+    code = (await ann.ask("recovery"))["code"]
+    for _ in range(2):
+        await dial(node, recovery=code, device="Safari on iPhone")
+    tab = await phone_of(node, ann, "/link")
+    await tab.fill("The code", code)
+    await is_player(tab, "Ann")
+    rows = tab.page.locator("li", has_text="Sign out")
+    await expect(rows).to_have_count(3)
+    assert len(set(await rows.all_inner_texts())) == 3
+    await tab.audit("devices")
+    await tab.tap(rows.filter(has_text="This device").get_by_role("button"))
+    await tab.press("Sign out")
+    await tab.shows("You have signed out")
+    assert ann.token not in str(await tab.page.context.storage_state())
+    await ann.expect("error", reason="signed_out")
 
 
 async def test_every_tab_follows_a_switch_and_a_deletion_takes_only_its_own_token(

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from basepyramid_protocol.zones import zone_named
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
-from tests.support.tabs import PHONE
+from tests.support.tabs import PHONE, saved_rows
 
 pytestmark = pytest.mark.fixed_day
 
@@ -121,8 +121,8 @@ async def test_club_plays_a_week_across_a_change_of_the_clocks(new_node, deals, 
     await ann.press("Card table")
     await ann.go(f"/leaderboard?period=week&day=2030-03-10&club={ann.path.rpartition('/')[2]}")
     async with ann.page.expect_download() as saving:
-        await ann.press("Save as CSV")
+        await ann.press("Save as a spreadsheet")
     file = await saving.value
-    assert file.suggested_filename == "week-2030-03-04-Card-table.csv"
-    rows = [row.split(",") for row in (await file.path()).read_text("utf-8-sig").splitlines()]
-    assert [(row[1], row[-1]) for row in rows[1:]] == [("Ann", "36"), ("Bob", "25"), ("Cat", "20")]
+    assert file.suggested_filename == "week-2030-03-04-Card-table.xlsx"
+    rows = [(row["Name"], row["Cards"]) for row in await saved_rows(file)]
+    assert rows == [("Ann", 36), ("Bob", 25), ("Cat", 20)]

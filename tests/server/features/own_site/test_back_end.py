@@ -295,9 +295,9 @@ async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, di
     await until(lambda: node.services.database.call("EXISTS", RESULT_LOG[0]))
     for path in ("about", "rooms", "feed", "leaderboard", "ladder"):
         await ask(f"GET {path}")
-    for path in ("leaderboard.csv", "ladder.csv"):
+    for path in ("leaderboard.csv", "ladder.csv", "leaderboard.xlsx", "ladder.xlsx"):
         await ask(f"GET {path}")
-    for ending in ("", ".csv", ".ics"):
+    for ending in ("", ".csv", ".xlsx", ".ics"):
         await ask("GET tournament/{code}" + ending, cup)
     await ask("GET challenge/{code}", challenge)
     await ask("GET rooms/{code}", room["room"])

@@ -19,7 +19,7 @@ from tests.support.browser import HOST, OTHER_HOST
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.other_browsers import Firefox, WebKit, running
-from tests.support.own_site import KEY, SECRET, serving_http, sign_in, sign_out
+from tests.support.own_site import KEY, SECRET, member, serving_http, sign_in, sign_out
 from tests.support.processes import free_port, serving
 from tests.support.tabs import PHONE, Tab
 from tests.support.wire import start_race, until
@@ -42,7 +42,7 @@ PARENT = """<!doctype html><iframe src="{}" width="380" height="640"></iframe>
 
 
 async def test_example_site_from_log_in_to_a_posted_result(
-    open_tab, shared_redis, deals, stack, monkeypatch
+    open_tab, shared_redis, deals, stack, monkeypatch, dial
 ):
     deals("1")
     club, cards = free_port(), free_port()
@@ -66,9 +66,9 @@ async def test_example_site_from_log_in_to_a_posted_result(
         await page.get_by_label("Password").fill(password)
         await page.get_by_role("button", name="Log in").click()
 
-    async def framed(page):
+    async def framed(page, path="/daily"):
         frame = await (await page.wait_for_selector("iframe")).content_frame()
-        await frame.wait_for_url(f"{public}/daily")
+        await frame.wait_for_url(public + path)
         return Tab(frame, public)
 
     async def picture(page, name):
@@ -116,8 +116,21 @@ async def test_example_site_from_log_in_to_a_posted_result(
     await guest.go("/leaderboard")
     await expect(guest.page.locator("main .member").first).to_have_text("Ann <b>")
     await picture(guest.page, "table")
+
+    friend = await member(server, dial, "Bob")
+    await start_race(friend, seed="2")
+    await friend.ask("resign")
+    race = (await friend.expect("result"))["race"]
+    page = f"/c/{(await friend.ask('create_challenge', race=race))['challenge']}"
+    await guest.go(page)
     await guest.press("Sign in")
-    await expect(guest.page).to_have_url(f"{home}/")
+    for password in ("wrong", "right"):
+        await guest.page.get_by_label("Name").fill("Ann <b>")
+        await guest.page.get_by_label("Password").fill(password)
+        await guest.page.get_by_role("button", name="Log in").click()
+    frame = await framed(guest.page, page)
+    await frame.shows("Bob")
+    await expect(frame.page.locator("#banner")).to_be_empty()
 
 
 async def test_link_goes_straight_on_unless_a_stranger_could_cost_you_a_player(
@@ -194,7 +207,9 @@ async def test_shared_computer_keeps_nothing_of_a_member_whose_sign_in_has_ended
         await skip(node, SIGN_IN_MS / 1000)
         await tab.go("/profile")
     await tab.shows("Your sign-in to The Card Club has ended, so you are a guest.")
-    await expect(tab.page.locator("#banner a")).to_have_attribute("href", home)
+    await expect(tab.page.locator("#banner a")).to_have_attribute(
+        "href", f"{home}?basepyramid_page=profile"
+    )
     await tab.shows("You have no recovery code.")
     await expect(tab.page.get_by_text(re.compile("Annabel|Catherine"))).to_have_count(0)
     await tab.audit("sign-in-ended")
@@ -270,3 +285,29 @@ async def test_only_a_named_site_frames_a_page_and_a_reload_there_needs_no_stora
     await frame.fill("The code", (await sign_in(node, "Ann"))["link"])
     await expect(frame.page.locator("h1 .member")).to_have_text("Ann")
     await expect(frame.page.locator("#top")).to_be_hidden()
+
+
+async def test_tall_frame_keeps_toasts_and_dialogs_in_sight_and_has_a_way_back(
+    new_node, open_tab, parent
+):
+    origin = f"http://{OTHER_HOST}:{parent.port}"
+    node = await new_node(site=SiteSettings((KEY,), embed_origins=(origin,)))
+    parent.source = f"http://{HOST}:{node.port}/profile?header=no"
+    page = (await open_tab(node, None)).page
+    await page.goto(origin)
+    await page.locator("iframe").evaluate("frame => frame.height = 3000")
+    frame = Tab(page.frames[1], "")
+
+    async def is_in_sight(selector):
+        await expect(frame.page.locator(selector)).to_be_in_viewport(ratio=1)
+
+    await frame.fill("Your name", "Dee")
+    await is_in_sight("#toast p")
+    await frame.press("Delete my data")
+    await is_in_sight("dialog")
+    assert await page.evaluate("scrollY") < 1000
+    await frame.press("Cancel")
+    await expect(frame.page.locator("#top")).to_be_hidden()
+    await frame.press("Privacy")
+    await frame.tap(frame.page.get_by_role("link", name="Back"))
+    await frame.shows("Your devices")

@@ -9,6 +9,7 @@ from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_protocol import Refusal, codes
 from basepyramid_server.features.accounts import watching as sign_ins
 from basepyramid_server.features.accounts.credentials import (
+    MAX_MEMBERS_TOKENS,
     SIGN_IN_MS,
     CredentialStore,
     SignInEnded,
@@ -22,6 +23,7 @@ from basepyramid_server.store import keys
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.own_site import KEY, call, member, sign_in, sign_out
+from tests.support.processes import serving
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
@@ -160,3 +162,46 @@ async def test_terminal_points_to_the_site_and_keeps_nothing_of_the_member(node,
     assert not [word for word in ("Annabel", "Catherine", codes.MEMBER_ENDING) if word in saved]
     async with connected(caller) as (client, _):
         assert not codes.is_member_id(client.state.player)
+
+
+async def test_views_of_a_frame_are_one_row_and_never_push_out_a_real_device(new_node, dial):
+    node = await new_node(site=SITE)
+
+    async def view(device):
+        wire = await dial(node, link=(await sign_in(node, "Ann"))["link"], device=device)
+        await wire.close()
+        return wire.token
+
+    real = await view("Chrome on Android")
+    for _ in range(MAX_MEMBERS_TOKENS + 5):
+        last = await view("Chrome in a frame")
+    phone = await dial(node, token=real)
+    frames, this = (await phone.ask("account"))["devices"]
+    assert (frames["name"], this["this"]) == ("Chrome in a frame", True)
+    assert (await phone.ask("sign_out", device=frames["device"]))["devices"] == [this]
+    assert (
+        await (await dial(node, hello=False)).refused("hello", version=1, token=last) == "bad_token"
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("Maria de los Angeles de la Cruz", "Maria de los Angeles de"),
+        ("x" * 5000, "x" * 24),
+        ("👩‍👩‍👧‍👦" * 30, "👩‍👩‍👧‍👦" * 16),  # which is 400 bytes
+    ],
+    ids=["words", "huge", "bytes"],
+)
+async def test_long_name_is_shortened(new_node, given, kept):
+    answer = await call(
+        await new_node(site=SITE), "POST players", {"external_id": "1", "name": given}
+    )
+    assert answer.json["name"] == kept
+
+
+async def test_variable_takes_an_old_and_a_new_key(shared_redis, store, monkeypatch):
+    monkeypatch.setenv("BASEPYRAMID_API_KEY", f"{KEY}, new-{KEY},newer-{KEY}")
+    async with serving("--port", 0, "--redis-url", shared_redis, "--deal-pool", 0) as server:
+        for key in (KEY, f"new-{KEY}", f"newer-{KEY}"):
+            assert (await call(server, "POST rooms", {}, key=key)).status == 200

@@ -1,7 +1,6 @@
 """An evening for 40: three phones, a terminal, a mirrored laptop, and programs for the rest."""
 
 import asyncio
-import csv
 import json
 from random import Random
 
@@ -12,7 +11,7 @@ from basepyramid_server.bots.policies import steady
 from basepyramid_server.race.names.naming import generated_name
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.tabs import PHONE
+from tests.support.tabs import PHONE, saved_rows
 from tests.support.tournaments import hold, play_round
 
 pytestmark = pytest.mark.fixed_day
@@ -176,10 +175,9 @@ async def test_evening_for_forty(open_tab, open_terminal, new_client, node, rela
     await tablet.shows("You came #1 of 40")
     await tablet.audit("tournament-podium")
     async with north.page.expect_download() as saving:
-        await north.press("Save as CSV")
-    with (await (await saving.value).path()).open(encoding="utf-8-sig") as file:
-        rows = {row["Name"]: row for row in csv.DictReader(file)}
-    assert (rows["'=South"]["Round 1 points"], rows["East"]["Round 2 left"]) == ("100.0", "49")
+        await north.press("Save as a spreadsheet")
+    rows = {row["Name"]: row for row in await saved_rows(await saving.value)}
+    assert (rows["=South"]["Round 1 points"], rows["East"]["Round 2 left"]) == (100, 49)
     await tablet.press("Replay")
     await tablet.shows("Office cup, round 1")
     await tablet.shows("#1 of 40 in the round")

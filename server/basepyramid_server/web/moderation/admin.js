@@ -1,0 +1,245 @@
+// The operator's page: how the server is doing, and what needs attention.
+
+import { momentWords } from "../daily/dates.js";
+import { Refusal } from "../net/connection.js";
+import { publicLink } from "../rooms/invitation.js";
+import {
+  buttonRow,
+  code,
+  faintLine,
+  feltPanel,
+  figures,
+  listRow,
+  notice,
+  rowList,
+  rowWords,
+  section,
+  smallPrint,
+  twoColumns,
+} from "../ui/components.js";
+import { askFor, button, choice, form, link, menu, more } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { copy, toast } from "../ui/notices.js";
+import { list, t } from "../ui/sentences.js";
+import { asTyped, DAY_MS, factsLine, nameOf, plainName } from "../ui/words.js";
+import { actionButton, playerPage, playerRow } from "./admin_player.js";
+import { dayCharts } from "./day_charts.js";
+
+const STALE_BACKUP_MS = 2 * DAY_MS;
+const FIRST_PLAYERS = 5;
+
+/** @param {PageContext} context */
+export async function adminPage(context) {
+  try {
+    await (context.name ? playerPage : overviewPage)(context);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "locked")) throw error;
+    const command = code(`basepyramid admin grant ${context.client.player}`);
+    const words = t("If this server is yours, run this on it: {command}", { command });
+    const again = button(t("Try again"), () => context.router.open(), "primary");
+    context.show(t("Locked"), "sheet", notice("lock", error.message, words, again));
+  }
+}
+
+/** @param {PageContext} context */
+async function overviewPage(context) {
+  const { client } = context;
+  const state = await client.ask("admin_overview");
+  const refresh = async () => Object.assign(state, await client.ask("admin_overview"));
+  const [charts, search] = [dayCharts(), await playerSearch(client)];
+  const schedule = scheduleForm(client, refresh);
+  const act = actionButton(client, refresh);
+  const when = (/** @type {number} */ ms) => momentWords(ms, client.connection.now());
+
+  function health() {
+    const { version, backed_up_at_ms: backedUp, store_bytes: bytes } = state;
+    const isStale = !backedUp || backedUp + STALE_BACKUP_MS < client.connection.now();
+    return feltPanel(
+      h("h1", {}, t("Your server")),
+      figures([
+        [t("Players today"), state.days.at(-1)?.players],
+        [t("Version"), version],
+        [t("Store"), t("{size} MB", { size: Math.ceil(bytes / 2 ** 20) })],
+      ]),
+      h(
+        "p",
+        isStale ? "overdue" : "faint",
+        backedUp
+          ? t("Last backup: {when}", { when: when(backedUp) })
+          : t("No backup has been made."),
+      ),
+    );
+  }
+
+  /** @param {M.ReportedName} one */
+  function report({ id, is_club: isClub, name, names, reports, last_at: at }) {
+    const earlier = names.filter((then) => then !== name).map(asTyped);
+    const facts = factsLine([
+      isClub && t("Club"),
+      t("{count} report", "{count} reports", { count: reports }),
+      when(at),
+      earlier.length > 0 && t("Reported as {names}", { names: list(earlier) }),
+    ]);
+    const steps = isClub
+      ? [act("rename_club", id, name), act("close_club", id, name), act("dismiss_club", id, name)]
+      : [link(`admin/${id}`, t("Manage"), "chip"), act("dismiss", id, name)];
+    return listRow(id, rowWords(asTyped(name), facts), buttonRow(steps));
+  }
+
+  /** @param {M.Listing} one */
+  function room({ room, names }) {
+    const people = list(names.map((name) => asTyped(plainName({ name }))));
+    return listRow(room, rowWords(code(room), people), act("close", room, room));
+  }
+
+  /** @param {M.Tournament} one */
+  function tournament({ tournament: id, name, stage, starts_at_ms: at }) {
+    const note = stage === "running" ? t("On now") : at ? when(at) : t("Not begun");
+    return listRow(
+      id,
+      rowWords(link(`t/${id}`, asTyped(name), "plain"), note),
+      act("end_tournament", id, name),
+    );
+  }
+
+  /** @param {M.LoggedAction} one */
+  function logged({ at_ms: at, by, action, target }) {
+    const named = (/** @type {string} */ id) =>
+      nameOf({ player: id, name: String(state.names[id] ?? id) });
+    const what = [code(action.replace("_", "-")), " ", target && named(target)];
+    return h("li", {}, rowWords(what, factsLine([named(by), when(at)])));
+  }
+
+  /** @param {M.LogWarning} one */
+  const warning = ({ message, details, at_ms: at }) =>
+    h("li", {}, rowWords(h("span", { lang: "en" }, message), factsLine([when(at), details])));
+
+  /** @type {(rows: Child[], ifNone: string) => Child} */
+  const rowsOr = (rows, ifNone) => (rows.length ? rowList(rows) : faintLine(ifNone));
+
+  const friendsOnly = () =>
+    client.connection.welcome?.join_code &&
+    section(
+      t("Friends only"),
+      null,
+      h("p", "secret", code(client.connection.welcome.join_code)),
+      buttonRow(button(t("Copy an invitation"), () => copy(publicLink(client, "")), "chip")),
+    );
+
+  context.show(t("Your server"), "spread", () =>
+    twoColumns(
+      [
+        health(),
+        state.warnings.length > 0 &&
+          section(t("Warnings"), null, rowList(state.warnings.map(warning))),
+        section(
+          t("Reports"),
+          null,
+          rowsOr(state.reports.map(report), t("No name has been reported.")),
+        ),
+        charts(state.days),
+      ],
+      [
+        search(),
+        friendsOnly(),
+        section(t("Rooms"), null, rowsOr(state.rooms.map(room), t("No room is open."))),
+        section(t("Tournaments"), null, rowList(state.tournaments.map(tournament)), schedule()),
+        state.actions.length > 0 &&
+          section(t("What operators did"), null, rowList(state.actions.map(logged))),
+      ],
+      "columns even admin",
+    ),
+  );
+}
+
+/** Begins with those who were last seen. @param {Client} client @returns {Promise<View>} */
+async function playerSearch(client) {
+  let { players, total } = await client.ask("admin_players");
+  players = players.slice(0, FIRST_PLAYERS);
+  /** @param {string} name */
+  async function find(name) {
+    ({ players, total } = await client.ask("admin_players", { name }));
+  }
+  return () =>
+    section(
+      t("Players"),
+      smallPrint(t("{count} player", "{count} players", { count: total })),
+      askFor(t("A name, or the start of an id"), t("Find"), find, {
+        required: false,
+        maxlength: 200,
+      }),
+      rowList(
+        players.map((one) =>
+          listRow(
+            one.player,
+            playerRow(client, one),
+            link(`admin/${one.player}`, t("Manage"), "chip"),
+          ),
+        ),
+      ),
+    );
+}
+
+/** @param {Client} client @param {() => unknown} refresh @returns {View} */
+function scheduleForm(client, refresh) {
+  /** @type {{rounds: number, pace: "together" | "own", repeat: "daily" | "weekly" | null}} */
+  const chosen = { rounds: 3, pace: "together", repeat: null };
+  /** @param {HTMLFormElement} sent */
+  async function schedule(sent) {
+    const typed = new FormData(sent);
+    const start = String(typed.get("start"));
+    await client.ask("admin_schedule", {
+      ...chosen,
+      name: String(typed.get("name")),
+      public: true,
+      open_s: DAY_MS / 1000,
+      starts_at_ms: new Date(start).getTime(),
+      time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      local_start: chosen.repeat && start,
+    });
+    sent.reset();
+    sent.closest("details")?.removeAttribute("open");
+    toast(t("Done."));
+    await refresh();
+  }
+  const set = (/** @type {string} */ field) => (/** @type {unknown} */ value) =>
+    Object.assign(chosen, { [field]: value });
+  /** @type {(label: string, traits: object) => Child} */
+  const field = (label, traits) => h("label", {}, label, h("input", { required: true, ...traits }));
+  return () =>
+    more(
+      t("Schedule a tournament"),
+      form(
+        schedule,
+        "stack",
+        field(t("Its name"), { name: "name", maxlength: 1000, autocomplete: "off" }),
+        field(t("When, in your own time"), { name: "start", type: "datetime-local" }),
+        menu(
+          t("Rounds"),
+          [1, 3, 5, 7, 10].map((n) => [n, String(n)]),
+          chosen.rounds,
+          set("rounds"),
+        ),
+        choice(
+          t("Rounds are played"),
+          [
+            ["together", t("All at once")],
+            ["own", t("Within a day")],
+          ],
+          chosen.pace,
+          set("pace"),
+        ),
+        choice(
+          t("Repeat"),
+          [
+            [null, t("Never")],
+            ["daily", t("Every day")],
+            ["weekly", t("Every week")],
+          ],
+          chosen.repeat,
+          set("repeat"),
+        ),
+        h("button", "primary", t("Schedule")),
+      ),
+    );
+}
