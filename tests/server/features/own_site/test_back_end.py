@@ -268,7 +268,7 @@ async def test_openapi_is_valid_and_describes_real_answers_and_messages(node, di
             check(operation["requestBody"]["content"]["application/json"]["schema"], body)
         kinds = operation["responses"]["200" if status == 200 else "default"]["content"]
         schema = kinds[answer.headers.get_content_type()]["schema"]
-        check(schema, found := getattr(answer, "json", answer.body.decode()))
+        check(schema, found := getattr(answer, "json", answer.body.decode(errors="replace")))
         return found
 
     signed = await ask("POST players", body={"external_id": "7", "name": "Ann"})
