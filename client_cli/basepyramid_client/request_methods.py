@@ -58,6 +58,8 @@ class RequestMethods(ABC):
     day = _method(requests.Day, events.Day)
     recap = _method(requests.Recap, events.Recap)
     trap = _method(requests.Trap, events.Trap)
+    round_trap = _method(requests.RoundTrap, events.Trap)
+    show = _method(requests.Show, events.Show)
     practice = _method(requests.Practice, events.Room)
     ghost = _method(requests.Ghost, events.Room)
     leaderboard = _method(requests.Leaderboard, events.Leaderboard)

@@ -27,7 +27,7 @@ async def test_latecomer_watches_is_seated_and_is_told_of_sitting_out(terminal, 
 
 
 async def test_lobby_says_for_whom_it_waits_and_start_asks_before_leaving_them_out(
-    terminal, bob, deals
+    terminal, bob, deals, slow_start
 ):
     deals("1")
     await terminal.press("f")

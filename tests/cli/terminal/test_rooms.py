@@ -65,6 +65,10 @@ async def test_spectator_sees_two_boards_and_switches_among_more(terminal, bob, 
     dan = await dial(node, name="Dan")
     await start_race(bob, cat, dan, public=True)
     await terminal.press("w")
+    await terminal.shows("other boards")  # it goes straight to a live race
+    await terminal.press("escape")
+    await terminal.shows("public rooms")
+    await terminal.press("p")
     await terminal.shows("Bob, Cat, Dan")
     await terminal.press("enter")
     await until(lambda: terminal.text().count("5♦") == 2)

@@ -13,10 +13,10 @@ from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.pages.puzzles import PuzzlePage
 from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
+from basepyramid_cli.terminal.pages.show import ShowPage
 from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
 from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
 from basepyramid_client.address import parse_room
@@ -113,7 +113,7 @@ class HomePage(DayPage):
             Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
             Key("z", "Puzzles", lambda: shell.show(PuzzlePage(shell))),
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
-            Key("w", "Watch a public room", lambda: shell.show(PublicRoomsPage(shell))),
+            Key("w", "Watch", lambda: shell.show(ShowPage(shell))),
             Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),
             Key("o", "Tournaments", lambda: shell.show(TournamentsPage(shell))),
             Key("l", "Leaderboards", lambda: shell.show(LeaderboardPage(shell))),

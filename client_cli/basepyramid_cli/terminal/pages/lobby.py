@@ -101,6 +101,7 @@ class LobbyPage(RoomPage):
                 if not chosen.house:
                     keys.append(Key("h", "make host", lambda: client.hand_over(chosen.player)))
             elif len(room.players) > 1:
+                keys.append(Key("k", "only host", lambda: client.configure(play=False)))
                 keys.append(Key("down", "pick a player", None))
         return keys
 

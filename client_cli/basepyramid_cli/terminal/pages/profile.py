@@ -78,6 +78,8 @@ class ProfilePage(FetchedPage[events.Profile]):
 
     def _row(self, race: events.Outcome) -> str:
         when = text.local_day_name(race.started_at_ms, self.client.now_ms())
+        if race.kind == "daily" and race.day and self.data and self.data.today:
+            when = text.day_name(race.day, self.data.today)
         place = (
             f"{race.place} of {race.players}"
             if race.players > 1 and race.kind != "tournament"

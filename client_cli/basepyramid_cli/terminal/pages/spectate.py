@@ -28,6 +28,7 @@ class SpectatePage(RoomPage):
         self._pair = BoardPair([player.player for player in self.room.players])
         self._table = False
         self._follows_lead = True
+        self._fewest: dict[str, int] = {}  # cards on each late board, which a lifeline can raise
 
     def shown(self) -> None:
         self.shell.do(self.client.history())  # which puts those who are level in order
@@ -81,8 +82,10 @@ class SpectatePage(RoomPage):
         state = self.client.state
         if not self._sees_boards_late():
             return state.ranked()
+        for player, view in state.boards.items():
+            self._fewest[player] = min(view.left, self._fewest.get(player, view.left))
         late = [
-            replace(one, left=board.left, status=board.status)
+            replace(one, left=self._fewest[one.player], status=board.status)
             if (board := state.boards.get(one.player)) and one.player != self.you
             else one
             for one in state.ranked()

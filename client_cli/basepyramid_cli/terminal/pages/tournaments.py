@@ -19,6 +19,7 @@ from basepyramid_protocol.names import printable
 
 ROWS = 11
 BARRED_NAMED = 4
+POINTS = "Up to 100 points a round, by place. Ties go to fewest cards left, then time."
 
 
 class TournamentsPage(FetchedPage[list[events.Tournament]]):
@@ -89,8 +90,9 @@ class TournamentPage(FetchedPage[events.Standings]):
         heading, *rows = words.standings_lines(self.data, self.client.state.player)
         table = [self.text(f" {heading}", "faint"), *self.cursor.draw(self, rows)] if rows else []
         is_waiting = tournament.round_starts_at_ms and self._ending()
-        wait = "Your replay and review will be here when the round ends." if is_waiting else ""
-        top += [self._best(self.data), self.text(wait, "faint")]
+        note = POINTS if any(any(one.rounds) for one in self.data.entries) else ""
+        note = "Your replay and review will be here when the round ends." if is_waiting else note
+        top += [self._best(self.data), self.text(note, "faint")]
         return text.indent([Text(), *top, *table], 1)
 
     def hint(self) -> Text:

@@ -81,7 +81,7 @@ export class LiveShow {
   #heading(room) {
     const { state, connection } = this.#client;
     const seconds = Math.ceil(((room.starts_at_ms ?? 0) - connection.now()) / 1000);
-    if (room.state === "finished") return t("That is the round");
+    if (room.state === "finished") return t("Finished");
     if (room.state === "waiting") return t("Waiting for the race");
     if (room.state === "countdown")
       return seconds > 0 ? t("Starting in {seconds}", { seconds }) : t("Go!");

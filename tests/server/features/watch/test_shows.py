@@ -64,3 +64,17 @@ async def test_new_server_plays_bots_and_offers_their_deal(open_tab, node):
     await tab.page.wait_for_url("**/r/*")
     await skip(node, 3)
     await tab.has_left(49)
+
+
+async def test_show_gives_way_to_a_live_race_in_both_clients(open_tab, terminal, node, bob, cat):
+    tab = await open_tab(node, "/watch")
+    await terminal.press("w")
+    await terminal.shows("two bots on a fresh deal")
+    await tab.shows("Two bots on a fresh deal")
+    await start_race(bob, cat, public=True)
+    await tab.shows("Cat")
+    await terminal.shows("Cat")
+    await terminal.press("escape")
+    await terminal.shows("race this deal")
+    await terminal.press("g")
+    await terminal.shows("(ghost)")
