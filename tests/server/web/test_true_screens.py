@@ -105,6 +105,16 @@ async def test_dailies_are_dated_by_the_servers_days_in_the_readers_region(node,
     await expect(rows).to_contain_text(["Today", "Yesterday", "16 Jan 2030"])
 
 
+async def test_german_is_whole_in_a_results_table(node, ann, bob, phone_of):
+    code = await start_race(ann, bob)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    tab = await phone_of(node, ann, f"/r/{code}")
+    note = tab.page.locator("td small.faint").first
+    await note.evaluate("note => { note.textContent = 'abgeräumt, 2 Rettungen'; }")
+    assert await note.evaluate("it => it.closest('td').scrollWidth <= it.closest('td').clientWidth")
+
+
 async def test_paths_work_as_they_are_typed_and_pasted(node, open_tab):
     tab = await open_tab(node, None)
     for path in ("/Daily", "/daily.", "/daily/", "/DAILY/2030-01-16).", "/daily%20", "//daily"):

@@ -1,5 +1,6 @@
 """Something to watch on any server: the best live race, or else the best finished one."""
 
+import asyncio
 import time
 from contextlib import suppress
 from functools import partial
@@ -9,6 +10,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.pages.replay import ReplayPage
+from basepyramid_cli.terminal.pages.result import ResultPage
 from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import Refusal, events
@@ -18,7 +20,7 @@ MAX_SEEN = 30
 
 
 class ShowPage(FetchedPage[list[events.Listing]]):
-    """Keeps looking for a live race, whose page then lies over this one until it is left."""
+    """Keeps looking for a live race, whose page then lies over this one until it is over."""
 
     REFRESH_S = 2
 
@@ -37,7 +39,21 @@ class ShowPage(FetchedPage[list[events.Listing]]):
             self._watched.add(best.room)
             with suppress(Refusal):  # its deal may be locked to this player
                 await self.client.watch(best.room)
+                self.shell.do(self._leave_at_end(best.room))
         return live
+
+    async def _leave_at_end(self, code: str) -> None:
+        """Goes on from a live race's result, unless the viewer has done something there."""
+
+        def is_there() -> bool:
+            return self.client.state.room is not None and self.client.state.room.room == code
+
+        while is_there() and not self.client.state.result:
+            await asyncio.sleep(self.REFRESH_S / 4)
+        await asyncio.sleep(LINGER_S)
+        is_idle = is_there() and not (self.client.state.me or self.client.state.waiter)
+        if is_idle and isinstance(self.shell.page, ResultPage):
+            await self.client.leave()
 
     def tick(self) -> None:
         super().tick()

@@ -55,7 +55,7 @@ export class Playback {
   }
 
   get turningPoints() {
-    return turningPoints(this.#race, true);
+    return turningPoints(this.#race);
   }
 
   time() {

@@ -55,8 +55,10 @@ export class RaceView {
       ),
     );
     const rows = ranked.map((runner) => this.#row(runner, ranked, race, large.includes(runner)));
-    const points = turningPoints(race, Boolean(race.isOver));
-    const caption = captionAt(isPart ? points.filter((one) => one.kind === "loss") : points, ms);
+    // A live race's clock stops at its end, and only the finish is worth leaving up.
+    const only = isPart ? "loss" : race.isOver && length === undefined && "finish";
+    const points = turningPoints(race).filter((one) => !only || one.kind === only);
+    const caption = captionAt(points, ms);
     const isDuel = runners.length === 2 && large.length === 2 && !ranks;
     const traits = {
       class: `show ${isDuel ? "duel" : ""} ${large.length ? "" : "boardless"}`,

@@ -16,9 +16,9 @@ const [CLOSE_MS, CLOSE_CARDS] = [3000, 2];
  * @typedef {{kind: "lead" | "comeback" | "loss" | "finish", ms: number, until?: number, player: string, words: Child}} TurningPoint
  */
 
-/** In order of time. @param {Race} race @param {boolean} isOver @returns {TurningPoint[]} */
-export function turningPoints(race, isOver) {
-  const points = [...losses(race), ...leadChanges(race), ...(isOver ? closeFinish(race) : [])];
+/** In order of time. @param {Race} race @returns {TurningPoint[]} */
+export function turningPoints(race) {
+  const points = [...losses(race), ...leadChanges(race), ...(race.isOver ? closeFinish(race) : [])];
   return points.sort((a, b) => a.ms - b.ms);
 }
 

@@ -74,7 +74,9 @@ async def test_show_gives_way_to_a_live_race_in_both_clients(open_tab, terminal,
     await start_race(bob, cat, public=True)
     await tab.shows("Cat")
     await terminal.shows("Cat")
-    await terminal.press("escape")
+    for wire in (bob, cat):
+        await wire.ask("resign")
+    await tab.shows("Race this deal")
     await terminal.shows("race this deal")
     await terminal.press("g")
     await terminal.shows("(ghost)")
