@@ -37,6 +37,7 @@ _SITTING = (
     requests.NextDeal,
     requests.AcceptChallenge,
     requests.SendBack,
+    requests.SendChallenge,
     requests.RaceLater,
 )
 _WATCHING = (requests.Watch, requests.WatchLeaders)

@@ -31,7 +31,8 @@ FLAGS = [
     "--no-first-run",
     "--remote-debugging-port=0",
     # It reaches nothing but the tests' own servers.
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {OTHER_HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {OTHER_HOST} 127.0.0.1, "
+    "MAP localhost 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     # Every tab is a player who is looking at it.
@@ -103,7 +104,7 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
         if message.type == "error" and not any(words in message.text for words in EXPECTED):
             errors.append(message.text)
 
-    async def open_one(server, path="/", *, device=DESKTOP, beside=None, scheme="http"):
+    async def open_one(server, path="/", *, device=DESKTOP, beside=None, scheme="http", host=HOST):
         nonlocal browser
         if browser is None:
             address = request.getfixturevalue("chromium")
@@ -115,7 +116,7 @@ async def open_tab(request, stack, monkeypatch, tmp_path_factory):
             context = await browser.new_context(**device, ignore_https_errors=True)
             own.push_async_callback(context.close)
             await context.add_init_script(EMPTY_PLACEHOLDERS)
-        tab = Tab(await context.new_page(), f"{scheme}://{HOST}:{server.port}")
+        tab = Tab(await context.new_page(), f"{scheme}://{host}:{server.port}")
         tab.page.on("pageerror", lambda error: errors.append(error.stack))
         tab.page.on("console", note)
         if path:

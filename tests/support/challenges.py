@@ -57,3 +57,32 @@ async def places(wire, code):
 async def versus(wire, other):
     found = (await wire.ask("profile", player=other.player))["versus"]
     return found["wins"], found["losses"], found["ties"]
+
+
+async def inbox(wire, **fields):
+    return (await wire.ask("inbox", **fields))["items"]
+
+
+async def news(wire):
+    """Gives the kind and the name of each item but the results of their own races."""
+    return [(one["kind"], one.get("name")) for one in await inbox(wire) if one["kind"] != "result"]
+
+
+async def meet(*wires):
+    """Has them race, so that they can challenge each other."""
+    for wire in wires:
+        wire.unread.clear()
+    await start_race(*wires)
+    for wire in wires:
+        await wire.ask("resign")
+    for wire in wires:
+        await wire.ask("result_seen", race=(await wire.expect("result"))["race"])
+        await wire.ask("leave")
+
+
+async def challenge_person(wire, other, *nodes, moves=1):
+    """Gives the code of the challenge, once it has been run and the other has been told."""
+    room = await wire.ask("send_challenge", player=other.player)
+    await run(wire, room, *nodes, moves=moves)
+    await wire.ask("challenge", challenge=room["challenge"])
+    return room["challenge"]

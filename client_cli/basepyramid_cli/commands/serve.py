@@ -87,6 +87,10 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, Option(help="Another site whose pages may connect. Can be repeated.")
     ] = None,
+    push_origin: Annotated[
+        list[str] | None,
+        Option(help="A push service to allow, besides the browser makers' own. Can be repeated."),
+    ] = None,
     trusted_proxy: Annotated[
         list[str] | None,
         Option(help="Whose X-Forwarded-For counts: a network, or `none`. Loopback if unset."),
@@ -157,6 +161,7 @@ def serve(
         replay_days=replay_days,
         max_pace=max_pace,
         allowed_origins=each_of(allow_origin),
+        push_origins=each_of(push_origin),
         trusted_proxies=proxies_in(each_of(trusted_proxy) or LOOPBACK),
         limits=Limits().changed(each_of(limits)),
         metrics_host=metrics_host,

@@ -11,10 +11,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_cli.terminal.draw import challenge_words, room_words
+from basepyramid_cli.terminal.draw import room_words
 from basepyramid_cli.terminal.draw.card_keys import HoldGuard
 from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
-from basepyramid_cli.terminal.follow_ups import StartHold, UnseenResults
+from basepyramid_cli.terminal.follow_ups import InboxNews, StartHold
 from basepyramid_cli.terminal.pages.home import HomePage
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.lobby import LobbyPage
@@ -74,7 +74,7 @@ class PyramidApp(Shell):
         self._holds = HoldGuard()
         self._room_seen = client.state.room
         self._played_at = self._board_left_at = -math.inf
-        self._unseen = UnseenResults(self, self._is_idle, self.tell)
+        self._inbox_news = InboxNews(self, self._is_idle)
         self._start_hold = StartHold(self)
 
     def compose(self) -> ComposeResult:
@@ -85,7 +85,7 @@ class PyramidApp(Shell):
         self.set_interval(TICK_S, self._tick)
         self.paint()
         self.page.shown()
-        self._unseen.look()
+        self._inbox_news.look()
         if self._news:
             self.say(self._news, "accent")
             self._notice = self._notice[0], math.inf  # until a key is pressed
@@ -140,7 +140,7 @@ class PyramidApp(Shell):
         # A page beneath this one must not come back with a name that has since been hidden.
         for page in self._pages if isinstance(event, events.Renamed) else [self.page]:
             page.hear(event)
-        self._unseen.hear(event)
+        self._inbox_news.hear(event)
         if isinstance(event, events.LeftRoom):
             self.can_return, self._room_seen = False, None
             self.last_room = None
@@ -152,12 +152,6 @@ class PyramidApp(Shell):
             you = self.client.state.player
             if before and is_same_room and (words := room_words.new_host(before, event, you)):
                 self.say(words, "accent")
-        elif isinstance(event, events.RemovedFromClub) and not self.client.state.racing:
-            what = "The operator has closed" if event.closed else "You were removed from"
-            self.say(f"{what} the club {event.name}.", "accent")
-            self.do(self.client.clubs(acknowledge=event.club))
-        elif isinstance(event, events.ChallengeNews) and not self.client.state.racing:
-            self.say(challenge_words.news_words(event), "accent")
         elif isinstance(event, events.Queue) and event.elsewhere:
             self.say("You began to search on another device, so this search has stopped.", "accent")
         elif isinstance(event, events.Error) and self.client.refusal:
@@ -167,7 +161,7 @@ class PyramidApp(Shell):
     def _tick(self) -> None:
         if self.is_running:  # a timer can still fire while the screens are being taken down
             self.page.tick()
-            self._unseen.look()
+            self._inbox_news.look()
             self.paint()
 
     def _is_idle(self) -> bool:

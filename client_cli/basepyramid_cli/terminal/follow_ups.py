@@ -1,54 +1,57 @@
 """Requests that the app makes of its own accord, whichever page is on top."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from basepyramid_cli.terminal.draw.result_words import unseen_words
+from basepyramid_cli.terminal.pages.inbox import open_item
 from basepyramid_cli.terminal.ui.page import Shell
 from basepyramid_protocol import Refusal, events
 
+RETRY_S = 3
 
-class UnseenResults:
-    """Shows each result that ended out of this player's sight, when that interrupts nothing."""
 
-    def __init__(
-        self,
-        shell: Shell,
-        is_idle: Callable[[], bool],
-        tell: Callable[[str, Callable[[], object]], None],
-    ) -> None:
-        self._shell, self._client, self._is_idle, self._tell = shell, shell.client, is_idle, tell
-        self._may_have_any, self._is_asking, self._has_asked = True, False, False
+class InboxNews:
+    """Follows the inbox, and tells of each new item once, when that interrupts nothing."""
+
+    def __init__(self, shell: Shell, is_idle: Callable[[], bool]) -> None:
+        self._shell, self._client, self._is_idle = shell, shell.client, is_idle
+        self._is_following = False
+        self._told: set[str] = set()
 
     def hear(self, event: events.Event | None) -> None:
-        if event is None or isinstance(event, events.RaceOver):
-            self._may_have_any = True
+        if event is None:
+            self._is_following = False
+        elif isinstance(event, events.Inbox):
+            self._shell.inbox = event.items
 
     def look(self) -> None:
-        # The first request does not wait, because the server keeps results only from then on.
-        is_time = self._client.online and (self._is_idle() or not self._has_asked)
-        if self._may_have_any and is_time and not self._is_asking:
-            self._may_have_any, self._is_asking, self._has_asked = False, True, True
-            self._shell.do(self._ask())
+        if self._client.online and not self._is_following:
+            self._is_following = True
+            self._shell.do(self._follow())
+        state, is_idle = self._client.state, self._is_idle()
+        on_screen = state.result.race if state.result else ""
+        new = [one for one in self._shell.inbox if not (one.seen or one.item in self._told)]
+        is_in_heat = bool(state.room and state.room.tournament)
+        for item in reversed(new):
+            is_urgent = item.kind in ("round", "tournament_soon")
+            if item.race == on_screen or (is_in_heat and item.tournament):
+                continue
+            if is_idle and item.kind == "result" and not item.challenge:
+                self._shell.do(open_item(self._shell, item))
+            elif is_idle or is_urgent:
+                self._shell.say(f"{item.text} See your inbox, on Home.", "accent")
+            else:
+                continue
+            self._told.add(item.item)
+            return
 
-    async def _ask(self) -> None:
-        with suppress(Refusal):
-            found, state = await self._client.results(), self._client.state
-            on_screen = state.result.race if state.result else None
-            if unseen := next((one for one in found if one.outcome.race != on_screen), None):
-                self._may_have_any = True  # until it has been read, and there may be more
-                if self._is_idle():
-                    self._tell(unseen_words(unseen, state.player), lambda: self._read(unseen))
-        self._is_asking = False
-
-    def _read(self, unseen: events.Unseen) -> None:
-        async def note() -> None:
-            with suppress(Refusal):
-                await self._client.result_seen(str(unseen.outcome.race))
-            self._is_asking = False
-
-        self._is_asking = True
-        self._shell.do(note())
+    async def _follow(self) -> None:
+        try:
+            await self._client.inbox()
+        except Refusal:
+            await asyncio.sleep(RETRY_S)
+            self._is_following = False
 
 
 class StartHold:

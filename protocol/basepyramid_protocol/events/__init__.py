@@ -10,6 +10,7 @@ from basepyramid_protocol.events.challenges import *
 from basepyramid_protocol.events.clubs import *
 from basepyramid_protocol.events.daily import *
 from basepyramid_protocol.events.home import *
+from basepyramid_protocol.events.inbox import *
 from basepyramid_protocol.events.moderation import *
 from basepyramid_protocol.events.puzzles import *
 from basepyramid_protocol.events.quick import *

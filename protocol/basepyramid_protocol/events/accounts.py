@@ -94,6 +94,7 @@ class About(Event, tag="about"):
     ]
     replay_days: float
     version: Annotated[str | None, doc("The server's release, such as `0.4.0`.")] = None
+    push_key: Annotated[str | None, doc("Its public VAPID key, in base64url.")] = None
 
 
 class Forgotten(Event, tag="forgotten"):

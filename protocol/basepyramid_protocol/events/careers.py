@@ -98,6 +98,8 @@ class Profile(Event, tag="profile"):
     ] = ()
     insight: Annotated[str | None, doc("A sentence on those, if they have enough games.")] = None
     weakness: Annotated[ReasonKind | None, doc("The reason that `insight` says to work on.")] = None
+    can_challenge: Annotated[bool, doc("You have raced them, or share a club.")] = False
+    muted: Annotated[bool, doc("You refuse their challenges.")] = False
 
 
 class Unseen(Struct):

@@ -25,7 +25,7 @@ class ChallengeEntry(Struct):
 class Challenge(Event, tag="challenge"):
     """A run that others race later, and how they did. It holds no card and no seed."""
 
-    challenge: Annotated[str, doc("Its code. Its page is `/c/CODE`.")]
+    challenge: Annotated[str, doc("Its code, one for each sender. Its page is `/c/CODE`.")]
     sender: Annotated[str, doc("A player id.")]
     name: Annotated[str, doc("The sender's.")]
     closes_at_ms: Annotated[int, doc("No attempt begins after this.")]
@@ -37,9 +37,11 @@ class Challenge(Event, tag="challenge"):
     lifelines: int
     custom: Annotated[bool, doc("A player chose the deal, so it may not be winnable.")]
     sender_is_playing: bool = False
-    full: Annotated[bool, doc("It has all the 200 attempts that it can take.")] = False
-    to: Annotated[Member | None, doc("The player that it was sent back to.")] = None
-    sent_back: Annotated[str | None, doc("The code of the one that you sent back.")] = None
+    full: Annotated[bool, doc("Its 200 attempts have all been claimed.")] = False
+    to: Annotated[Member | None, doc("The one player that it was sent to.")] = None
+    declined: Annotated[bool, doc("That player has declined it.")] = False
+    rival: Annotated[str | None, doc("Whom you played: your sender, or your latest taker.")] = None
+    sent_back: Annotated[str | None, doc("The code of the one that you sent back, and ran.")] = None
     news: Annotated[bool, doc("It has changed for you since you last asked for it.")] = False
     rated: Annotated[bool, doc("It is a match played apart, which only its players see.")] = False
     waiting: Annotated[bool, doc("Its first run can still find a rival.")] = False
@@ -49,18 +51,18 @@ class Challenge(Event, tag="challenge"):
 
 
 class Challenges(Event, tag="challenges"):
-    """Your latest 50, the newest first. `entries` has only the leader's, the sender's, the latest
-    and yours."""
+    """Your latest 50, the newest first. `entries` has only the leader's, the sender's, the latest,
+    your rival's and yours."""
 
-    challenges: Annotated[list[Challenge], doc("Those that you sent, took or were sent back.")]
+    challenges: Annotated[list[Challenge], doc("Those that you sent, took or were sent.")]
     matches: Annotated[list[Challenge], doc("Your matches played apart that you ran first.")]
 
 
 class ChallengeNews(Event, tag="challenge_news"):
-    """Sent to each connection of yours when somebody's run concerns you."""
+    """Sent to each connection of yours when somebody's run puts an item in your inbox."""
 
     challenge: str
-    what: Annotated[str, doc("`raced` you in it, `sent_back` to you, or `matched` your run.")]
+    what: Annotated[str, doc("`raced` you in it, `sent_back` a challenge, or `matched` your run.")]
     player: Annotated[str, doc("Whose run it is.")]
     name: str
     result: Annotated[str | None, doc("You `won`, `lost` or `tied`. Nil for `sent_back`.")]

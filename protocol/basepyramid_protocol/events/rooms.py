@@ -115,6 +115,7 @@ class Room(Event, tag="room"):
     tournament: Annotated[str | None, doc("Its code, in a round of one that you play.")] = None
     round: int | None = None
     last_race: Annotated[str | None, doc("The id of its last finished race.")] = None
+    last_challenge: Annotated[str | None, doc("The latest that `race_later` made here.")] = None
     challenge: Annotated[str | None, doc("Its code, in an attempt at one.")] = None
     apart: Annotated[bool, doc("A quick match whose two runs are at different times.")] = False
     open: Annotated[bool, doc("Nobody counts its seats: `seats` is only its cap.")] = False

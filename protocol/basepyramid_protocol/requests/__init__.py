@@ -10,6 +10,7 @@ from basepyramid_protocol.requests.challenges import *
 from basepyramid_protocol.requests.clubs import *
 from basepyramid_protocol.requests.daily import *
 from basepyramid_protocol.requests.home import *
+from basepyramid_protocol.requests.inbox import *
 from basepyramid_protocol.requests.moderation import *
 from basepyramid_protocol.requests.puzzles import *
 from basepyramid_protocol.requests.quick import *

@@ -17,12 +17,14 @@ class Profile(Request, tag="profile"):
 
 
 class Results(Request, tag="results"):
-    """Asks for the results that you have not seen, among your last 20 races. It leaves out
+    """Asks for the results in your inbox, among your last 20 races. It leaves out
     practice, tournaments, and races from before you first asked. Answer: `results`."""
+
+    race: Annotated[Short | None, doc("Asks for this one alone.")] = None
 
 
 class ResultSeen(Request, tag="result_seen"):
-    """Says that you have been shown a result, so `results` gives it to no device. Answer:
+    """Says that you have been shown a result, which takes it out of your inbox. Answer:
     `pong`."""
 
     race: Short

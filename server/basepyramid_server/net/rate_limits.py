@@ -33,6 +33,7 @@ NodeLimit: TypeAlias = Literal[
 SharedLimit: TypeAlias = Literal[
     "new_players",
     "new_rooms",
+    "invitations",
     "new_tournaments",
     "new_challenges",
     "wrong_codes",

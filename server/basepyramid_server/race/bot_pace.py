@@ -27,6 +27,7 @@ PACE_MS: dict[Level, tuple[int, int]] = {
 LOOKING_MS = (500, 900)  # while Sharp only reads the stock
 # When hurried, this much of the race is played out at each step, and the steps are this far apart.
 HURRIED_STEP_MS, HURRIED_GAP_MS = 2000, 40
+FOLLOWING_GAP_MS = 1000  # between two readings of a run that is still being played
 
 
 def chance_for(room: Room, seat: Seat, purpose: str) -> Random:
@@ -98,6 +99,7 @@ def horizon_ms(room: Room, now: int) -> int:
 def next_due(room: Room, now: int) -> list[int]:
     """Gives the moments at which a bot will next move, or should be thought for again."""
     due = [seat.thinking_until for seat in room.playing() if seat.thinking_until > now]
+    due += [now + FOLLOWING_GAP_MS for seat in room.seats if seat.follows_live_run]
     if mover := next_mover(room, now):
         at = now + HURRIED_GAP_MS if is_hurried(room) else room.moment(next_move_ms(room, mover))
         due.append(now + HURRIED_GAP_MS if mover.score.rewinding and at <= now else at)

@@ -50,6 +50,7 @@ def room(room: Room, code: str) -> events.Room:
         shortened_by=race.shortened_by,
         host_away=room.host_overdue,
         last_race=room.last_race,
+        last_challenge=room.last_challenge if code == room.code else None,
         tournament=heat_of.tournament if heat_of and code == room.code else None,
         round=heat_of.number if heat_of else None,
         challenge=race.challenge if room.kind is kinds.CHALLENGE else None,

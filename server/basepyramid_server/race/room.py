@@ -93,8 +93,9 @@ class Ghost(Struct):
     """A recorded run, for the server to play again."""
 
     steps: list[Step]
-    status: Status  # how it ended
+    status: Status  # how it ended, or `playing` if its player is still adding to it
     hidden: bool = False  # it was run under a generated name
+    interrupted: bool = False
 
 
 class Seat(Struct, omit_defaults=True):
@@ -133,6 +134,11 @@ class Seat(Struct, omit_defaults=True):
         """The player whose name this is: the one who sits here, or whose ghost does."""
         player = self.player.removeprefix(GHOST_PREFIX)
         return None if player.startswith(HOUSE) else player
+
+    @property
+    def follows_live_run(self) -> bool:
+        """Whether it plays back a run that its player has yet to finish, in another room."""
+        return self.ghost is not None and self.ghost.status == "playing"
 
     @property
     def bot_level(self) -> Level | None:
@@ -253,6 +259,7 @@ class Room(Struct, omit_defaults=True):
     # If the operator has named any, nobody else may sit in any of its races, or change its terms.
     invited: tuple[str, ...] = ()
     name_key: str = ""  # for its generated names: see names/naming.py
+    last_challenge: str | None = None  # the latest that somebody made by playing first here
 
     @property
     def state(self) -> State:
@@ -349,6 +356,10 @@ class Room(Struct, omit_defaults=True):
 
     def is_present(self, player: str | None) -> bool:
         return any(player in here.members for here in self.attendance.values())
+
+    def is_alone(self, player: str) -> bool:
+        """Says whether nobody else who has a part in it is here."""
+        return all(here.members <= {player} for here in self.attendance.values())
 
     def spectators(self) -> int:
         return sum(here.spectators for here in self.attendance.values())

@@ -126,6 +126,63 @@ def leave(room: Room, player: str) -> None:
             room.locked = False
 
 
+def move_on(room: Room, player: str) -> None:
+    """Goes on to something else, which is leaving unless they keep their part."""
+    if not keeps_part(room, player):
+        leave(room, player)
+    elif room.state == "waiting" and (seat := room.seat_of(player)):
+        seat.ready = False
+
+
+def keeps_part(room: Room, player: str) -> bool:
+    """Says whether somebody who goes on to something else is only away. Nobody is waiting for them
+    in an open room that they are alone in, and its link may yet bring a friend."""
+    is_idle = room.state in ("waiting", "finished")
+    return room.options.open and is_idle and not room.invited and room.is_alone(player)
+
+
+def those_taking_part(room: Room) -> list[str]:
+    """Gives the people whom a run that is made here challenges. Its maker sent the link."""
+    people = {place.player for place in possible_hosts(room)} | {room.host, room.maker}
+    return [player for player in people if player and player not in room.barred]
+
+
+def refusal_to_play_first(room: Room, player: str) -> Refusal | None:
+    may_ask = room.host == player or (room.options.open and room.place_of(player) is not None)
+    if not (may_ask and room.kind.can_invite):
+        return Refusal(Code.NOT_HOST, t("Only the host of a room for friends can do that."))
+    if room.invited:
+        return Refusal(Code.LOCKED, t("This race was arranged, so its terms cannot be changed."))
+    if room.state in ("countdown", "racing"):
+        return Refusal(Code.WRONG_STATE, t("That can only be done before the countdown."))
+    if not room.is_alone(player):
+        return Refusal(Code.WRONG_STATE, t("Somebody has just come. You can race them now."))
+    return None
+
+
+def check_may_play_first(room: Room, player: str) -> None:
+    if refusal := refusal_to_play_first(room, player):
+        raise refusal
+
+
+def play_first(room: Room, player: str, challenge: str, race: str) -> None:
+    """Notes the challenge that somebody who is alone here is about to run."""
+    check_may_play_first(room, player)
+    if room.state == "finished":
+        _reopen(room, race)
+    room.last_challenge = challenge
+
+
+def reopen_if_forgotten(room: Room, empty_before: int, race: str) -> None:
+    """Has a link that is opened long after a race lead to a lobby, and not to that result."""
+    if room.options.open and room.empty_since is not None and room.empty_since <= empty_before:
+        if room.state == "finished":
+            _reopen(room, race)
+        room.last_race = None
+        for seat in room.seats:
+            seat.ready, seat.news = seat.house, None
+
+
 def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
     if not may_call_rematch(room, player):
         raise Refusal(Code.NOT_PLAYING, t("Only the players and the host can call a rematch."))
@@ -228,12 +285,14 @@ def _reopen(room: Room, race: str) -> None:
     delayed_room.keep_race(room)
     if standings.series_winner(room):
         standings.begin_series(room)
-    room.race = Race(race)
+    started_at, room.race = room.moment(0), Race(race)
     for seat in list(room.seats):
         seat.score, seat.ready, seat.rating = Score(), seat.house, None
         seat.plan, seat.thinking_until, seat.not_before_ms = None, 0, 0
         seat.ended_at, seat.has_won, seat.forfeit = None, False, None
         if not seat.holder:
             waiting_list.unseat(room, seat)
+        elif room.options.open and seat.away_since is not None and seat.away_since <= started_at:
+            waiting_list.displace(room, seat, "left_out")
     waiting_list.fill_seats(room)
     waiting_list.fill_empty_seats(room)

@@ -66,6 +66,8 @@ def _as_player(room: Room, player: str, place: Seat | None, is_host: bool) -> It
     is_time = room.kind.rematch and (room.state == "finished" or may_accept)
     if is_time and seating.may_call_rematch(room, player):
         yield "rematch"
+    if room.options.seats > 1 and seating.refusal_to_play_first(room, player) is None:
+        yield "race_later"
     if room.state == "waiting" and room.is_run_by_host and (is_host or room.host_overdue):
         is_next = waiting_list.in_turn(room)[:1] == [place]
         if seat or room.starters() or (is_next and waiting_list.yielding_seat(room)):
@@ -100,6 +102,8 @@ def _has_room(room: Room) -> bool:
 def _cost_of_leaving(room: Room, player: str, place: Seat | None, is_host: bool) -> str | None:
     if place and room.is_committed(player):
         return "resigns"
+    if seating.keeps_part(room, player):
+        return None
     is_host &= not room.invited  # an arranged room's host has nothing to hand over
     if is_host and room.seat_of(player) is None:
         return "hosting"
@@ -114,7 +118,9 @@ def _cost_of_leaving(room: Room, player: str, place: Seat | None, is_host: bool)
 def _wait(room: Room, player: str) -> dict[str, Any]:
     """Gives `waiting_for`, and the fields that go with it."""
     if room.state == "racing" and not room.is_racing(player):
-        people = _others((seat for seat in room.playing() if not seat.house), player)
+        people = _others(
+            (one for one in room.playing() if one.follows_live_run or not one.house), player
+        )
         return {"waiting_for": "racers" if people else "bots", "people": people}
     if room.state in ("countdown", "racing"):
         return {}

@@ -133,7 +133,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
     elif race.state == "racing":
         assert race.ends_at is not None
         due.append(race.ends_at if now < race.ends_at else race.ends_at + BOT_OVERTIME_MS)
-        due += bot_pace.next_due(room, now) if room.playing() else [now]
+        due += bot_pace.next_due(room, now) or ([] if room.playing() else [now])
         due += rewinds.next_due(room, now)
         if (idle := idle_deadline(room)) is not None:
             due.append(idle if race.warned_until == idle else idle - IDLE_WARNING_MS)
@@ -179,9 +179,10 @@ def _run_race(room: Room, now: int) -> None:
             seat.score.status = seat.ghost.status
     if now >= race.ends_at or bot_pace.is_hurried(room):
         for seat in room.playing():  # only bots are left
-            if not bot_pace.has_time_to_move(room, seat) or now >= race.ends_at + BOT_OVERTIME_MS:
+            has_more = seat.follows_live_run or bot_pace.has_time_to_move(room, seat)
+            if not has_more or now >= race.ends_at + BOT_OVERTIME_MS:
                 seat.score.status = "timed_out"
-    if not room.playing():
+    if not (room.playing() or any(seat.follows_live_run for seat in room.seats)):
         race.state, race.finished_at, room.last_race = "finished", now, race.id
         standings.award_wins(room)
 

@@ -95,10 +95,10 @@ def fill_seats(room: Room, is_lost: Callable[[Seat], bool] | None = None) -> Non
 
 
 def fill_empty_seats(room: Room) -> None:
-    """Gives the seats that nobody is in turn for to onlookers; in an open room, to anyone."""
+    """Gives the seats that nobody is in turn for to those who are here, onlookers too."""
     for waiter in list(room.waiting_list):
-        may_sit = room.options.open or room.is_present(waiter.player)
-        if len(room.seats) < room.options.seats and may_sit and is_admitted(room, waiter):
+        may_sit = room.is_present(waiter.player) and is_admitted(room, waiter)
+        if len(room.seats) < room.options.seats and may_sit:
             seat(room, waiter)
 
 
@@ -123,4 +123,4 @@ def is_admitted(room: Room, waiter: Seat) -> bool:
 
 def _keeps_turn(room: Room, waiter: Seat) -> bool:
     is_maker = waiter.player == room.maker and waiter.interest == "returning"
-    return is_maker or room.is_present(waiter.player)
+    return (is_maker and not room.options.open) or room.is_present(waiter.player)

@@ -38,6 +38,9 @@ class Ledger:
             return Attempt(race, code, [player])
         return None
 
+    async def players_running(self) -> list[str]:
+        return await self._database.texts("HKEYS", self._running)
+
     async def anyone_running(self) -> str | None:
         return await self._database.text("HRANDFIELD", self._running)
 

@@ -20,7 +20,7 @@ from basepyramid_server.race.room import Played, Room, Seat, Step, status_after
 from basepyramid_server.rooms.lifelines import Lifelines
 from basepyramid_server.rooms.move_store import MovePermit, MoveStore
 from basepyramid_server.rooms.updates import RoomUpdater
-from basepyramid_server.runtime.services import Services, deadline
+from basepyramid_server.runtime.services import Hook, Services, deadline
 from basepyramid_server.solving.queue import NodeAsker, SolverQueue
 from basepyramid_server.store.deadlines import Deadline
 
@@ -29,6 +29,9 @@ MOVE_COST = 6  # in the units of a client's traffic
 MAX_MOVES_AT_ONCE = 32  # in one room, so that it holds up no other's deadline for long
 
 BOTS = NodeAsker("bots")
+
+# Stores what has been added to a run that a seat is playing back.
+FOLLOWING_RUN: Hook[[Services, Room, Seat], None] = Hook()
 
 
 class BotRunner:
@@ -53,6 +56,10 @@ class BotRunner:
             people = filter(None, (place.person for place in room.named_places()))
             names = await self._services.players.names(people)
             await self._updater.change(code, partial(seating.rename, names=names))
+        for following in [one for one in room.seats if one.follows_live_run and room.is_dealt]:
+            await FOLLOWING_RUN.run(self._services, room, following)
+            stored, _ = await self._updater.change(code)
+            room = stored.room or room
         seats = [seat for seat in room.playing() if seat.house or seat.score.rewinding]
         if not seats or room.race.paused_at:
             return

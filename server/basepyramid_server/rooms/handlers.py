@@ -19,6 +19,8 @@ from basepyramid_server.store import keys
 
 @handler("new_rooms")
 async def create(caller: Caller, asked: requests.Create) -> None:
+    if asked.open:
+        await caller.address.charge("invitations")
     await caller[Membership].create(asked)
 
 
@@ -67,6 +69,8 @@ async def rematch(caller: Caller, asked: requests.Rematch) -> None:
 @handler()
 async def configure(caller: Caller, asked: requests.Configure) -> None:
     guest, holder = caller.guest, caller.connection.id
+    if asked.open is True and not caller[Membership].room().options.open:
+        await caller.address.charge("invitations")
     await caller[Membership].act(lambda room, _: hosting.configure(room, guest, holder, asked))
 
 

@@ -98,10 +98,12 @@ class Membership:
     ) -> None:
         def sit(room: Room) -> None:
             feed.attend(room)  # somebody may have gone since it was last stored
+            seating.reopen_if_forgotten(room, long_ago, codes.new_race_id())
             how(room, self._caller.guest, self._connection.id)
             feed.attend(room)
 
-        code = codes.tidy_code(typed)
+        code, services = codes.tidy_code(typed), self._services
+        long_ago = services.database.now() - services.settings.room_expiry_s * 1000
         if codes.is_code(code, codes.WATCH_CODE_LENGTH):
             raise NoSuchRoom(t("A code of that length is for watching only: watch it instead."))
         if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
@@ -151,12 +153,12 @@ class Membership:
             code = codes.tidy_code(typed)
             await self._enter(feed, code, has_place=holds, guest=guest, granted=granted)
 
-    async def step_out(self) -> None:
+    async def step_out(self, how: Callable[[Room, str], None] = seating.leave) -> None:
         """Leaves whatever room this connection is in, to do something that needs none."""
         self.check_free()
         if self._place and not self._place[0].gone:
             code = self._place[0].code
-            await self.depart(seating.leave)
+            await self.depart(how)
             self._connection.send(Outgoing(events.LeftRoom(code, "left")))
         await self.count_last_race()
 
@@ -289,12 +291,15 @@ class Membership:
 
     async def _move_on(self, viewer: Viewer, feed: RoomFeed) -> None:
         """Leaves one room for another. A busy node stores the leaving of a finished race later."""
-        can_wait = viewer.seated and not viewer.gone and feed.replica.room.state == "finished"
+        room = feed.replica.room
+        can_wait = (
+            viewer.seated and not (viewer.gone or room.options.open) and room.state == "finished"
+        )
         if can_wait and self._services.database.load_meter.is_busy():
             feed.note_departure(viewer)
             await self.close()
         else:
-            await self.depart(seating.leave)
+            await self.depart(seating.move_on)
 
     async def depart(self, action: Callable[[Room, str], None]) -> None:
         """Stops following the room, having first applied `action` if the guest has a part in it."""

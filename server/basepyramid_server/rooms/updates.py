@@ -30,7 +30,7 @@ MAX_ATTEMPTS = 30
 GAP_A_BOT_MS, UNSEEN_GAP_MS = 20, 1000
 # On a busy node, a change that can share its write waits this long for others.
 FOLD_S = 0.002
-ARRANGED_WAIT_MS = 7 * DAY_MS  # for the first race of a room that was made through the API
+INVITATION_MS = 7 * DAY_MS  # an open room, and one made through the API until its first race
 
 # Gives an attempt at the daily its deal, or None if none is ready.
 CHOOSING_DEAL: Hook[[Services, Room], Deal | None] = Hook()
@@ -188,9 +188,10 @@ class RoomUpdater:
         here.members |= {player}
 
     def _expiry_of(self, room: Room) -> int:
-        """Gives how long a room lasts with nobody in it. The operator's waits for its players."""
+        """Gives how long a room lasts with nobody in it. An invitation waits for its players."""
         is_awaited = room.kind.can_invite and room.maker is None and room.last_race is None
-        return max(self._expiry_ms, ARRANGED_WAIT_MS) if is_awaited else self._expiry_ms
+        is_awaited |= room.kind.can_invite and room.options.open
+        return max(self._expiry_ms, INVITATION_MS) if is_awaited else self._expiry_ms
 
     def _has_unknown_nodes(self, stored: RoomSnapshot) -> bool:
         """Says whether anyone is here through a node that has died, or has only just started.

@@ -42,6 +42,7 @@ class Limits:
     connections: int = 1200
     new_players: Rate = Rate(700, 1)
     new_rooms: Rate = Rate(1000, 3)  # and clubs
+    invitations: Rate = Rate(1000, 0.02)  # open rooms; each is kept for a week after a visit
     new_tournaments: Rate = Rate(30, 0.01)  # each can take 20 proved deals
     new_challenges: Rate = Rate(180, 0.5)  # and runs that wait for a rival; each is kept for weeks
     # Enough for typing mistakes, too few to guess a room, a club or a link code.

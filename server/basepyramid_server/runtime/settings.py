@@ -7,7 +7,7 @@ from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.languages.offered import Languages
 from basepyramid_server.runtime.limits import Limits
-from basepyramid_server.runtime.site_settings import SiteSettings
+from basepyramid_server.runtime.site_settings import SiteSettings, check_url
 
 # Enough for 300 races at once on one grade, with a share still kept back for other addresses.
 DEAL_POOL = 400
@@ -26,6 +26,7 @@ class Settings:
     replay_days: float = 90
     max_pace: float = 5
     allowed_origins: tuple[str, ...] = ()
+    push_origins: tuple[str, ...] = ()  # besides the browser makers' own push services
     trusted_proxies: tuple[str, ...] = LOOPBACK
     limits: Limits = field(default_factory=Limits)
     metrics_host: str = "127.0.0.1"
@@ -45,6 +46,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         Languages(self.language)  # refuses one that is not offered
+        for origin in self.push_origins:
+            check_url(origin, "--push-origin")
         if self.min_replicas and not self.redis_url:
             raise CannotStart(
                 "The built-in Redis has no replica: --min-replicas needs --redis-url."

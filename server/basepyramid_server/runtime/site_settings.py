@@ -28,7 +28,7 @@ class WebhookSettings:
     private: bool = False  # a chat is also told of what is not public
 
     def __post_init__(self) -> None:
-        _check_url(self.url, "--webhook")
+        check_url(self.url, "--webhook")
         if not set(self.topics) <= set(TOPICS):
             raise CannotStart(f"--webhook-events takes any of: {', '.join(TOPICS)}.")
         needs_secret = self.format == "json" or self.secret is not None
@@ -69,9 +69,9 @@ class SiteSettings:
                     "`openssl rand -hex 32` makes one."
                 )
         if self.url is not None:
-            _check_url(self.url, "--site-url")
+            check_url(self.url, "--site-url")
         if self.public_url is not None:
-            _check_url(self.public_url, "--public-url")
+            check_url(self.public_url, "--public-url")
             if any(mark in self.public_url for mark in "?#@"):
                 raise CannotStart("--public-url is an address and perhaps a path, and no more.")
             object.__setattr__(self, "public_url", self.public_url.rstrip("/"))
@@ -85,7 +85,7 @@ def _is_secret(text: str) -> bool:
         return False
 
 
-def _check_url(url: str, flag: str) -> None:
+def check_url(url: str, flag: str) -> None:
     """Refuses without quoting it, as it may hold a secret."""
     try:
         parts = urlsplit(url)

@@ -7,10 +7,13 @@ import { offerLanguages } from "./app/language.js";
 import { Router } from "./app/router.js";
 import { PAGES } from "./app/routes.js";
 import { watchForUpgrades } from "./app/upgrade.js";
+import { followInbox } from "./inbox/items.js";
 import { Client } from "./net/client.js";
+import { workWithService } from "./notifications/service.js";
 import { signInOnArrival } from "./own_site/arrival.js";
 import { fitFrame, isHeadless, tellOfRaces, wayBack } from "./own_site/frame.js";
 import { roomPath } from "./rooms/room_actions.js";
+import { attendTournaments } from "./tournaments/attendance.js";
 import { byId, mount, redraw, url } from "./ui/dom.js";
 import { showRefusals } from "./ui/notices.js";
 import { showHand } from "./ui/preferences.js";
@@ -51,6 +54,9 @@ client.listen((event) => {
   }
 });
 showBanner(client, () => inRoomPage || inTournamentPage);
+followInbox(client);
+workWithService(client, router);
+attendTournaments(client);
 followPlayer(client);
 tellOfRaces(client);
 followTheme();

@@ -10,8 +10,6 @@ from basepyramid_protocol import events
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.names import printable
 
-_RESULTS = {"won": "You won.", "lost": "You lost.", "tied": "A tie."}
-
 
 def boast(left: int, ms: int) -> str:
     if left:
@@ -30,7 +28,7 @@ def apart_words(room: events.Room) -> str:
     if not room.apart:
         return ""
     if len(room.players) > 1:
-        return "Your rival played earlier. Their run is recorded."
+        return "Your rival started earlier. Their run is recorded."
     if room.state == "finished":
         return "The next to look for a match races this run. You will be told."
     return "Nobody is here, so you go first. A rival races you later."
@@ -44,21 +42,6 @@ def record_against(name: str, versus: events.Versus) -> str:
     return (
         f"Against {printable(name)}: won {versus.wins}, lost {versus.losses}, tied {versus.ties}."
     )
-
-
-def news_words(news: events.ChallengeNews) -> str:
-    if news.what == "sent_back":
-        return f"{news.name} sent you a challenge back. See Challenges."
-    if news.what == "matched":
-        change = "" if news.rating_change is None else f" Rating {news.rating_change:+}."
-        return f"{news.name} raced your waiting run. {_RESULTS.get(str(news.result))}{change}"
-    return f"{news.name} raced your challenge. {_RESULTS.get(str(news.result))}"
-
-
-def home_note(listed: Sequence[events.Challenge], now_ms: int) -> str:
-    if any(one.to and one.attempt != "finished" and now_ms < one.closes_at_ms for one in listed):
-        return ": your turn"
-    return ": news" if any(one.news for one in listed) else ""
 
 
 def row(challenge: events.Challenge, you: str, now_ms: int) -> str:
@@ -76,7 +59,9 @@ def row(challenge: events.Challenge, you: str, now_ms: int) -> str:
         standing = "your clock runs"
     elif own is None:
         standing = "your turn" if is_open else "closed"
-    elif challenge.total > 1:
+    elif challenge.declined and not challenge.rival:
+        standing = "declined"
+    elif challenge.rival:
         change = "" if own.rating_change is None else f", rating {own.rating_change:+}"
         standing = f"place {own.place} of {challenge.total}{change}"
     elif challenge.rated:

@@ -54,7 +54,7 @@ def label(
     if player.player == you:
         tags += " (you)"
     elif player.ghost:
-        tags += " (ghost)" if player.player.startswith("ghost-") else " (recorded)"
+        tags += " (recorded)"
     elif player.bot:
         tags += " (bot)"
     else:

@@ -1,9 +1,10 @@
 """The ways of starting a room that several pages offer."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
-from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page import Action, Key, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.names import printable
@@ -30,8 +31,22 @@ def practice_keys(shell: Shell, day: events.Day) -> list[Key]:
 
 
 def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> None:
-    room = shell.client.create(seats=2, bots=1, bot_level=level, grade="easy", lifelines=lifelines)
-    start_at_once(shell, room)
+    create = partial(shell.client.create, seats=2, bots=1, bot_level=level, lifelines=lifelines)
+    mind_rounds(shell, lambda: start_at_once(shell, create(grade="easy")))
+
+
+def quick_match(shell: Shell) -> None:
+    mind_rounds(shell, lambda: shell.client.quick(apart=True))
+
+
+def challenge(shell: Shell, player: str) -> None:
+    mind_rounds(shell, lambda: shell.client.send_challenge(player))
+
+
+def mind_rounds(shell: Shell, start: Action) -> None:
+    """Asks before a race that could keep the player out of a tournament's round."""
+    near = [item.text for item in shell.inbox if item.kind in ("tournament", "tournament_soon")]
+    shell.confirm(f"{near[0]}\nA round will not wait. Race anyway?" if near else None, start)
 
 
 def race_a_friend(shell: Shell) -> None:

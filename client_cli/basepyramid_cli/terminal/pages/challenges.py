@@ -1,6 +1,7 @@
 """The list of a player's challenges, the page of one, and the keys that send one."""
 
 from contextlib import suppress
+from functools import partial
 
 from rich.text import Text
 
@@ -81,8 +82,17 @@ class ChallengePage(FetchedPage[events.Challenge]):
         shell, client, challenge, keys = self.shell, self.client, self.data, []
         if challenge and self._can_start(challenge):
             word = "resume" if challenge.attempt == "running" else "start"
-            keys.append(Key("s", word, lambda: client.accept_challenge(self._code)))
+            start = partial(client.accept_challenge, self._code)
+            keys.append(Key("s", word, lambda: actions.mind_rounds(shell, start)))
             keys += actions.name_keys(shell)
+            if any(one.kind == "your_turn" and one.challenge == self._code for one in shell.inbox):
+                keys.append(Key("x", "decline", self._decline))
+        elif challenge and self._is_full(challenge):
+            keys.append(
+                Key("s", "play unranked", lambda: client.accept_challenge(self._code, True))
+            )
+        elif challenge and challenge.rated and (rival := challenge.rival):
+            keys.append(Key("b", "rematch", lambda: actions.challenge(shell, rival)))
         elif challenge and not challenge.rated and challenge.attempt == "finished":
             if code := challenge.sent_back:
                 keys.append(Key("b", "your reply", lambda: shell.show(ChallengePage(shell, code))))
@@ -90,7 +100,10 @@ class ChallengePage(FetchedPage[events.Challenge]):
                 one.player != client.state.player and not one.bot for one in challenge.entries
             ):
                 keys.append(Key("b", "send one back", lambda: client.send_back(self._code)))
-            keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
+            if challenge.sender == client.state.player:
+                keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
+            else:
+                keys.append(Key("c", "send it on", lambda: self._send_on(challenge)))
         if challenge and challenge.entries:
             row = self.cursor.chosen(challenge.entries)
             if race := row.race:
@@ -103,6 +116,21 @@ class ChallengePage(FetchedPage[events.Challenge]):
     def hint(self) -> Text:
         is_asked = self.data and self._can_start(self.data) and not self.data.generated_names
         return self.text(actions.name_question(self.shell) if is_asked else "", "accent", "y")
+
+    async def _decline(self) -> None:
+        await self.client.decline_challenge(self._code)
+        self.shell.back()
+
+    async def _send_on(self, challenge: events.Challenge) -> None:
+        """Each sender has a link of their own, so that their friends play against them."""
+        if (own := entry_of(challenge, self.client.state.player)) and own.race:
+            self.data = await self.client.create_challenge(own.race)
+            self._code = self.data.challenge
+            self.shell.copy(share_line(self.shell, self.data))
+
+    def _is_full(self, challenge: events.Challenge) -> bool:
+        is_open = self.client.now_ms() < challenge.closes_at_ms
+        return is_open and challenge.full and challenge.attempt == "none"
 
     def _can_start(self, challenge: events.Challenge) -> bool:
         is_open = self.client.now_ms() < challenge.closes_at_ms and not challenge.full
@@ -119,7 +147,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
                 lines.append(self.text(f"{name} is playing it now. You race it next.", "accent"))
             return lines
         if challenge.attempt == "none":
-            return [Text("It is full." if challenge.full else "It has closed.")]
+            return [Text("It is full." if self._is_full(challenge) else "It has closed.")]
         if challenge.rated and challenge.total == 1:
             if not challenge.waiting:
                 return [Text("This run is unrated.")]
@@ -128,14 +156,17 @@ class ChallengePage(FetchedPage[events.Challenge]):
                 lines += self.paragraph(review.headline, "accent")
                 lines += self.paragraph(review.withheld or "", "faint")
             return lines
-        rivals = [one for one in challenge.entries if one.versus and one.player != you]
-        rival = next((one for one in rivals if one.player == challenge.sender), None)
         lines = [
             self.text(challenge_words.record_against(one.name, one.versus), "accent")
-            for one in ([rival] if rival else rivals[:1])
-            if one.versus
+            for one in challenge.entries
+            if one.versus and one.player == challenge.rival
         ]
-        if not challenge.rated:
+        if challenge.to and challenge.sender == you and not challenge.rival:
+            words = (
+                "{} declined it." if challenge.declined else "It is {}'s turn. They have been told."
+            )
+            lines.append(Text(words.format(printable(challenge.to.name))))
+        elif not challenge.rated and challenge.sender == you:
             way_in = self.text(_way_in(self.shell, challenge), "good", "c")
             lines += [Text("Send this to a friend:"), way_in]
         return lines
@@ -167,14 +198,18 @@ async def join_or_find(client: Client, code: str) -> events.Room | events.Challe
 
 
 def lobby_keys(page: RoomPage) -> list[Key]:
-    """Gives the key by which a host who is alone plays now, and is raced later."""
-    room, away = page.room, page.client.state.presence.away
-    is_alone = all(one.player == page.you or one.player in away for one in room.players)
-    # It closes the room, which would turn away whoever waits, and lose a series' score.
-    is_needed = room.waiters or (room.first_to and len(room.players) > 1 and room.last_race)
-    if room.host == page.you and room.can_invite and room.seats > 1 and is_alone and not is_needed:
-        return [Key("n", "play now", page.client.race_later)]
-    return []
+    """Gives the key by which somebody who is alone plays now, and is raced later."""
+    shell, code = page.shell, page.room.last_challenge
+    keys = [Key("n", "play now", page.client.race_later)] if page.can("race_later") else []
+    if code and not waiting_run(page):
+        keys.append(Key("g", "last run", lambda: shell.show(ChallengePage(shell, code))))
+    return keys
+
+
+def waiting_run(page: RoomPage) -> events.InboxItem | None:
+    """Gives the item for a run that was made in this room, if it is this player's turn at it."""
+    turns = (one for one in page.shell.inbox if one.kind == "your_turn")
+    return next((one for one in turns if one.challenge == page.room.last_challenge), None)
 
 
 def result_keys(page: RoomPage) -> list[Key]:
@@ -184,11 +219,13 @@ def result_keys(page: RoomPage) -> list[Key]:
         return [Key("enter", "the table", lambda: shell.show(ChallengePage(shell, code)))]
     has_run = result and any(line.player == page.you for line in result.standings)
     is_secret = result and result.seed is None and (room.day or room.round or room.apart)
+    rivals = [line for line in result.standings if line.ghost] if result and room.apart else []
+    keys = [Key("b", "rematch", partial(actions.challenge, shell, one.player)) for one in rivals]
     if not (result and has_run) or is_secret or room.helped:
-        return []
+        return keys
 
     async def send() -> None:
         challenge = await page.client.create_challenge(result.race)
         shell.show(ChallengePage(shell, challenge.challenge))
 
-    return [Key("s", "challenge", send)]
+    return [*keys, Key("s", "challenge", send)]

@@ -96,6 +96,8 @@ class ClubPage(FetchedPage[list[events.Club]]):
             Key("enter", "profile", lambda: shell.show(ProfilePage(shell, member.player))),
             Key("c", "copy", lambda: shell.copy(club.invitation)),
         ]
+        if member.player != you:
+            keys.append(Key("s", "challenge", lambda: actions.challenge(shell, member.player)))
         if club.members[0].player == you != member.player:
             question = f"Remove {self._name(club, member)}? The invitation code will change."
             remove = partial(self._remove, member)

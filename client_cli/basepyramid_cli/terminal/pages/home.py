@@ -4,12 +4,13 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import challenge_words, text
+from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.challenges import ChallengePage, ChallengesPage, join_or_find
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
+from basepyramid_cli.terminal.pages.inbox import InboxPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
@@ -28,7 +29,6 @@ from basepyramid_protocol.errors import bad_input
 class HomePage(DayPage):
     ROW_CLICK = "enter"
     _returned: events.Holder | None = None  # an earlier player whom the server had lost
-    _challenges = ""  # what follows that word
 
     _around: events.Happening | None = None
 
@@ -41,9 +41,6 @@ class HomePage(DayPage):
         with suppress(Refusal):
             found = await account.earlier_players(self.shell, only_lost=True)
             self._returned = found[0] if found else None
-        with suppress(Refusal):
-            listed = (await self.client.challenges()).challenges
-            self._challenges = challenge_words.home_note(listed, self.client.now_ms())
         with suppress(Refusal):
             self._around = await self.client.happening()
         return await super().fetch()
@@ -81,7 +78,7 @@ class HomePage(DayPage):
 
     def hear(self, event: events.Event | None) -> None:
         # After `race_over`, they may have left its room on another device.
-        if isinstance(event, events.RaceOver | events.ChallengeNews):
+        if isinstance(event, events.RaceOver):
             self.refresh()
         super().hear(event)
 
@@ -103,13 +100,13 @@ class HomePage(DayPage):
         return [choice for choice in self._choices() if is_filled.get(choice.key, True)]
 
     def _choices(self) -> list[Key]:
-        shell, client = self.shell, self.client
+        shell = self.shell
         choices = [
             Key("b", "Race a bot", lambda: shell.show(BotsPage(shell))),
-            Key("m", "Quick match, rated", lambda: client.quick(apart=True)),
+            Key("m", "Quick match, rated", lambda: actions.quick_match(shell)),
             Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
             Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
-            Key("g", f"Challenges{self._challenges}", lambda: shell.show(ChallengesPage(shell))),
+            Key("g", "Challenges", lambda: shell.show(ChallengesPage(shell))),
             Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
             Key("z", "Puzzles", lambda: shell.show(PuzzlePage(shell))),
             Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
@@ -121,6 +118,9 @@ class HomePage(DayPage):
             Key("c", "Clubs", lambda: shell.show(ClubsPage(shell))),
             Key("y", "Your profile, name and replays", lambda: shell.show(ProfilePage(shell))),
         ]
+        if news := shell.inbox:
+            label = text.fit(f"Inbox ({len(news)}): {news[0].text}", 38)
+            choices.insert(0, Key("i", label, lambda: shell.show(InboxPage(shell))))
         if (code := shell.last_room) and shell.can_return:
             choices.insert(0, Key("r", f"Return to room {code}", self._return))
         if holder := self._returned:

@@ -158,7 +158,7 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         if entry and not entry.locked and (race := entry.race):
             ghost = partial(client.ghost, race=race)
             keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
-            keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
+            keys.append(Key("g", "race it", lambda: actions.practise(shell, ghost)))
         if table and self._server and not weekly:
             keys += actions.practice_keys(shell, self._server)
         return keys

@@ -14,6 +14,7 @@ from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS
+from basepyramid_protocol.names import printable
 
 
 class LobbyPage(RoomPage):
@@ -53,6 +54,12 @@ class LobbyPage(RoomPage):
             )
         if words := room_words.way_in(you):
             return self.text(words, "accent")
+        if self.can("race_later") and (turn := challenges.waiting_run(self)):
+            return self.text(f"{printable(turn.text)} Press n to play.", "accent")
+        if self.can("race_later") and room.open and room.host != self.you:
+            return self.text(
+                "Nobody else is here. Press n to play now: they race you later.", "accent"
+            )
         news = room_words.NEWS.get(you.news or "")
         if self.can("ready") and you.waiting_for != "options":
             return self.text(

@@ -59,7 +59,7 @@ class ProfilePage(FetchedPage[events.Profile]):
         if chosen and (race := chosen.race):
             ghost = partial(client.ghost, race=race, player=self._player)
             keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
-            keys.append(Key("g", "race ghost", lambda: actions.practise(shell, ghost)))
+            keys.append(Key("g", "race it", lambda: actions.practise(shell, ghost)))
         if (shown := self.data) and shown.grades:
             keys.append(Key("p", "progress", lambda: shell.show(ProgressPage(shell, shown))))
         if self._player == client.state.player:
@@ -71,6 +71,10 @@ class ProfilePage(FetchedPage[events.Profile]):
                 Key("x", "delete", self._delete),
             ]
         elif it := self.data:
+            if it.can_challenge:
+                keys.append(Key("s", "challenge", lambda: actions.challenge(shell, it.player)))
+            if it.can_challenge or it.muted:
+                keys.append(Key("m", "unmute" if it.muted else "mute", lambda: self._mute(it)))
             keys.append(
                 Key("r", "report name", lambda: actions.report_name(shell, it.player, it.name))
             )
@@ -89,6 +93,10 @@ class ProfilePage(FetchedPage[events.Profile]):
         score = text.score(race.status, race.left, race.ms)
         note = "unranked" if race.unranked else change
         return f"{when:16}{text.fit(race.kind, 11)}{place:9}{score:24}{note:>10}"
+
+    async def _mute(self, it: events.Profile) -> None:
+        await self.client.mute(it.player, not it.muted)
+        self.refresh()
 
     async def _rename(self, name: str) -> None:
         self.data = await self.client.rename(name)

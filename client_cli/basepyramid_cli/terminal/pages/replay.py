@@ -78,7 +78,7 @@ class ReplayPage(Page):
             Key("down", "", lambda: playback.change_speed(-1)),
             Key("end", "", lambda: playback.seek(playback.length_ms)),
             *([Key("x", "losing move", self._next_loss)] if self._losses() else []),
-            *([Key("g", "ghost", self._ghost)] if has_help or not replay.lifelines else []),
+            *([Key("g", "race it", self._ghost)] if has_help or not replay.lifelines else []),
             *([Key("v", "review", self._review)] if has_help or is_own_attempt else []),
             Key("e", "save", self._save),
         ]

@@ -81,6 +81,7 @@ class Shell(App[None]):
         self.again: Callable[[], Awaitable[object]] | None = None  # plays its deal again
         self.warns = False  # in practice, say as soon as the board cannot be cleared
         self.needs_recovery = False  # they have something to lose, and no recovery code
+        self.inbox: list[events.InboxItem] = []
         self.starting = False  # a room is being made, and its lobby is not worth showing
         self.has_switched = self._notice_is_refusal = False
         self._own_server, self._notice, self._pages = own_server, (Text(), 0.0), list[Page]()

@@ -14,8 +14,10 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from basepyramid_protocol import codes
+from basepyramid_protocol.codes import DEVICE_ID_LENGTH
 from basepyramid_protocol.errors import SIGN_IN_ENDED, Code, Refusal
 from basepyramid_protocol.sentences import t
+from basepyramid_server.features.notifications.subscriptions import push_field
 from basepyramid_server.runtime.player_parts import player_part
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Database, Store
@@ -26,7 +28,6 @@ MAX_MEMBERS_TOKENS = 50  # as a frame with no storage takes one each time that i
 LINK_MS = 10 * 60_000
 SIGN_IN_MS = 12 * 3_600_000
 LONGEST_SIGN_IN_MS = 2 * SIGN_IN_MS  # however many races extend it
-DEVICE_ID_LENGTH = 12
 
 
 # A list of the hashes of a player's tokens. Their own hash has `seen`, `link_device`, the hashes of
@@ -87,7 +88,6 @@ class Link(NamedTuple):
 
 class SignedIn(NamedTuple):
     name: str
-    was_removed: bool  # from a club, at any time
     until: int | None  # when a member's sign-in ends
 
 
@@ -157,9 +157,9 @@ class CredentialStore(Store):
 
     async def signed_in(self, player: str, digest: str) -> SignedIn:
         """Reads a player, or refuses if this token of theirs would no longer be accepted."""
-        (stored_name, banned, was_removed), place = await self._database.call_all(
+        (stored_name, banned), place = await self._database.call_all(
             [
-                ("HMGET", keys.player(player), "name", "banned", "was_removed"),
+                ("HMGET", keys.player(player), "name", "banned"),
                 ("LPOS", tokens_key(player), digest),
             ]
         )
@@ -167,7 +167,7 @@ class CredentialStore(Store):
         until = await self._signed_in_until(player, digest)
         if place is None:
             raise SignedOut
-        return SignedIn(name, bool(was_removed), until)
+        return SignedIn(name, until)
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> str:
         """Also gives the player's name, or refuses one who has been deleted or banned."""
@@ -284,7 +284,7 @@ class CredentialStore(Store):
         await self._database.call_all(
             [
                 ("LREM", tokens_key(player), 0, device.digest),
-                ("HDEL", keys.player(player), *_fields_of(device.digest)),
+                ("HDEL", keys.player(player), *_fields_of(device.digest), push_field(device.id)),
             ]
         )
         link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")

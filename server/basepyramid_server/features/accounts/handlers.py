@@ -19,6 +19,7 @@ from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.daily.attempts import DailyAttempts
 from basepyramid_server.features.daily.store import DailyStore
+from basepyramid_server.features.notifications.subscriptions import SubscriptionStore
 from basepyramid_server.features.quick.search import MatchSearch
 from basepyramid_server.net.connection import Connection, Outgoing
 from basepyramid_server.net.dispatch import Caller, Requester, handler
@@ -223,7 +224,8 @@ async def export(caller: Caller, asked: requests.Export) -> events.Export:
 async def about(caller: Requester, asked: requests.About) -> events.About:
     """Who runs the server."""
     its = caller.services.settings
-    return events.About(its.contact, its.privacy_notice, its.guest_days, its.replay_days, RELEASE)
+    facts = its.contact, its.privacy_notice, its.guest_days, its.replay_days, RELEASE
+    return events.About(*facts, await caller.services[SubscriptionStore].public_key())
 
 
 @handler()

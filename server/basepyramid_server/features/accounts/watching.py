@@ -9,7 +9,8 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignedIn, SignInEnded
 from basepyramid_server.features.careers.rules.career import Outcome
 from basepyramid_server.features.careers.store import unpack_outcome
-from basepyramid_server.features.clubs.store import ClubStore
+from basepyramid_server.features.inbox.following import InboxFollower
+from basepyramid_server.features.inbox.store import CHANGED
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.net.dispatch import Caller
 from basepyramid_server.rooms.membership import Membership
@@ -39,7 +40,6 @@ class AccountWatch:
 
     def __init__(self, caller: Caller) -> None:
         self._caller, self._connection, self._services = caller, caller.connection, caller.services
-        self._removals_told: set[str] = set()  # clubs
         self._account_is_stale = False
         self._account_reader: asyncio.Task[None] | None = None
         self._signed_in_until: int | None = None  # a member's, as last read
@@ -55,6 +55,7 @@ class AccountWatch:
     def on_account_changed(self) -> None:
         """Reads the player again soon, as they may have been renamed, banned or signed out."""
         self._account_is_stale = True
+        self._caller[InboxFollower].refresh()  # which may have changed while nobody listened
         if self._account_reader is None:
             self._account_reader = asyncio.create_task(self._follow_account())
 
@@ -62,6 +63,9 @@ class AccountWatch:
         """Tells the client how a race of theirs ended, unless it was there for the result."""
         if not self._caller[Membership].sees_result_of(outcome.race):
             self._connection.send(Outgoing(events.RaceOver(outcome.shown(to_owner=True))))
+
+    def on_inbox_changed(self) -> None:
+        self._caller[InboxFollower].refresh()
 
     def on_told(self, event: events.Event) -> None:
         self._connection.send(Outgoing(event))
@@ -100,19 +104,10 @@ class AccountWatch:
         finally:
             self._account_reader = None
 
-    async def _tell_of_removals(self) -> None:
-        removals = await self._services[ClubStore].removals(self._caller.player)
-        for news in removals:
-            if news.club not in self._removals_told:
-                self._connection.send(Outgoing(news))
-        self._removals_told = {news.club for news in removals}
-
     async def _read_account(self) -> bool:
         """Brings this connection into line with its stored player. False if Redis is away."""
         with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
             stored = await self._read_sign_in()
-            if stored.was_removed:
-                await self._tell_of_removals()
             if stored.name == self._caller.guest.name:
                 return True
         async with self._connection.lock:
@@ -147,6 +142,8 @@ class _Channel:
         for listener in self.listeners:
             if not event:
                 listener.on_account_changed()
+            elif event == CHANGED:
+                listener.on_inbox_changed()
             elif not event.startswith(TOLD):
                 for outcome in readable(unpack_outcome, [event]):
                     listener.on_race_counted(outcome)

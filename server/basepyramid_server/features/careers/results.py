@@ -1,39 +1,62 @@
-"""Which results each player has seen, so that each is shown once, on whichever device."""
+"""Puts each result in its player's inbox, so that it is shown once, on whichever device."""
 
 from basepyramid_protocol import codes, events, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.features.careers.profile import career_of
-from basepyramid_server.features.careers.rules.career import RECENT_RACES, Outcome
+from basepyramid_server.features.careers.rules import rivals
+from basepyramid_server.features.careers.rules.career import Outcome
 from basepyramid_server.features.careers.store import recent_key, unpack_outcome
+from basepyramid_server.features.inbox.rules.items import Item, item_id
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.race.kinds import KINDS, TOURNAMENT
+from basepyramid_server.rooms.counting import COUNTED, Uncounted
 from basepyramid_server.rooms.handlers import result_for
 from basepyramid_server.rooms.store import RoomStore
-from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
+from basepyramid_server.runtime.services import Services
 from basepyramid_server.store.encoding import readable
 
-ID_START = 8  # characters of a race's id, which tell one player's recent races apart
-# More than are ever looked up, because results are not always seen in order.
-KEPT = RECENT_RACES + 10
 AT_A_TIME = 3
 
 
-async def _unseen(database: Database, player: str) -> list[Outcome]:
-    """Gives recent races, oldest first. Those from before the first call count as seen."""
-    if not (held := await database.run("seen_results", [keys.player(player)], "", KEPT)):
-        return []
-    since, *seen = held.decode().split()
-    recent = readable(unpack_outcome, await database.call("LRANGE", recent_key(player), 0, -1))
-    new = [one for one in reversed(recent) if one.started_at >= int(since) and _is_kept(one)]
-    return [one for one in new if one.race[:ID_START] not in seen]
+def item_of(outcome: Outcome, *, is_tie: bool = False) -> Item | None:
+    """Practice needs no telling, and a place in a heat means nothing by itself."""
+    kind = KINDS.get(outcome.kind)
+    if kind is None or kind.is_throwaway or kind is TOURNAMENT:
+        return None
+    item = Item(outcome.race, "result", race=outcome.race)
+    if outcome.players == 1:
+        item.number = outcome.left
+    elif outcome.players == 2:
+        item.result = "tied" if is_tie else rivals.duel(outcome.place, 3 - outcome.place)
+        item.number = outcome.rating_change
+    else:
+        item.place = outcome.place, outcome.players
+    return item
+
+
+@COUNTED.add
+async def _tell(services: Services, race: Uncounted) -> None:
+    record = race.record
+    is_tie = all(one.place == 1 for one in record.finishers)
+    # A waiting run is counted alone only when it lapses, which is news of its own.
+    for one in () if record.is_waiting_run else record.people:
+        if item := item_of(Outcome.of(record, one), is_tie=is_tie):
+            item.challenge = record.attempt_at_challenge if len(record.finishers) == 1 else None
+            await services[Inbox].add([one.player], item, if_asked=True)
 
 
 @handler("lookups", after_last_race=True)
 async def unseen(caller: Caller, asked: requests.Results) -> events.Results:
     services, found = caller.services, []
-    for outcome in (await _unseen(services.database, caller.player))[:AT_A_TIME]:
+    races = {item.race for item in await services[Inbox].items(caller.player, asks=True)}
+    races &= {asked.race} if asked.race else races - {None}
+    recent = (
+        await services.database.call("LRANGE", recent_key(caller.player), 0, -1) if races else []
+    )
+    outcomes = [one for one in readable(unpack_outcome, reversed(recent)) if one.race in races]
+    for outcome in outcomes[:AT_A_TIME]:
         await caller.address.charge("replays")
         finished = await services.races.find(outcome.race)
         # Whether a seed is still a secret is for `replay` to decide.
@@ -48,15 +71,8 @@ async def unseen(caller: Caller, asked: requests.Results) -> events.Results:
 async def note_seen(caller: Caller, asked: requests.ResultSeen) -> events.Pong:
     if not codes.is_id(asked.race, codes.RACE_ID_LENGTH):
         raise bad_input(t("That is not a race's id."))
-    database = caller.services.database
-    await database.run("seen_results", [keys.player(caller.player)], asked.race[:ID_START], KEPT)
-    return events.Pong(database.now())
-
-
-def _is_kept(outcome: Outcome) -> bool:
-    """Practice needs no telling, and a place in a heat means nothing by itself."""
-    kind = KINDS.get(outcome.kind)
-    return kind is not None and not kind.is_throwaway and kind is not TOURNAMENT
+    await caller.services[Inbox].remove([caller.player], asked.race, item_id(asked.race, "result"))
+    return events.Pong(caller.services.database.now())
 
 
 @handler("lookups")

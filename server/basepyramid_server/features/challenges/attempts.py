@@ -25,8 +25,13 @@ from basepyramid_server.runtime.services import Service, Services
 from basepyramid_server.store.deals import Deal, Pool
 
 
+class Full(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.LIMIT_REACHED, t("This challenge is full. You can send a new one."))
+
+
 class Challenges(Service):
-    async def from_race(self, record: Record, player: str, *, hides_seed: bool) -> Challenge:
+    async def from_race(self, record: Record, player: str, *, hides_seed: bool) -> Table:
         """Gives the one challenge from a finished race, and makes it if there is none yet."""
         challenges = self._services[ChallengeStore]
         if not any(one.player == player for one in record.finishers):
@@ -36,7 +41,7 @@ class Challenges(Service):
         table = await challenges.load(record.challenge) if record.challenge else None
         if table and not table.challenge.rated and await self.is_open(table.challenge):
             if record.attempt_at_challenge:
-                return table.challenge
+                return table
             hides_seed = True
         if hides_seed:
             raise Refusal(Code.LOCKED, t("Others have yet to play that deal. Send it afterwards."))
@@ -46,21 +51,27 @@ class Challenges(Service):
         for entry in table.entries.values():  # so that deleting any of them finds it
             if entry.turn == 0 and entry.house_name is None:
                 await challenges.note(entry.player, table.challenge)
-        return table.challenge
+        return table
 
-    async def one_from(self, source: str, make: Callable[[], Awaitable[Challenge]]) -> Table:
+    async def one_from(
+        self,
+        source: str,
+        make: Callable[[], Awaitable[Challenge]],
+        still_holds: Callable[[Table], bool] = lambda table: True,
+    ) -> Table:
         """Gives the one challenge from a source, however often, and however far, it is asked for.
 
-        Nobody learns a challenge's code until it has been claimed for its source.
+        One that no longer holds is followed by another. Nobody learns a challenge's code until it
+        has been claimed for its source.
         """
         challenges = self._services[ChallengeStore]
-        if await challenges.made_from(source) is None:
-            made = await make()
-            if not await challenges.claim_source(source, made):
-                await challenges.delete(made.code)
-        if (table := await challenges.load(await challenges.made_from(source) or "")) is None:
-            raise NoSuchChallenge
-        return table
+        held = await challenges.made_from(source)
+        if held and (table := await challenges.load(held)) and still_holds(table):
+            return table
+        made = await make()
+        if (code := await challenges.claim_source(source, held, made)) != made.code:
+            await challenges.delete(made.code)  # another device was quicker
+        return await challenges.find(code)
 
     async def create(
         self,
@@ -71,10 +82,12 @@ class Challenges(Service):
         to: str | None = None,
         rated: bool = False,
         name_key: str | None = None,
+        room: str | None = None,
+        answers: str | None = None,
     ) -> Challenge:
         closes_at = await self._services.database.time() + (WAITING_MS if rated else OPEN_MS)
         code = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
-        challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key)
+        challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key, room, answers)
         await self._services[ChallengeStore].create(challenge, entries)
         return challenge
 
@@ -92,21 +105,27 @@ class Challenges(Service):
         await self._services.players.name(player)  # they may have been deleted from elsewhere
         ledger = challenges.ledger(challenge)
         build = partial(attempt_room, challenge=challenge, player=player)
-        if room := await self._services[Attempts].start(ledger, player, challenge.closes_at, build):
+        attempts = self._services[Attempts]
+        if table.is_shut:
+            room = await attempts.running(ledger, player)
+        else:
+            room = await attempts.start(ledger, player, challenge.closes_at, build)
+        if room:
             await challenges.note(player, challenge)
-            await challenges.clear_news(player, challenge.code)
+            if room.state == "waiting":
+                await challenges.note_sender(table, player)
             return room
         if await ledger.has_played(player):
             raise Refusal(Code.ALREADY_PLAYED, t("You have had your attempt at this challenge."))
         if await ledger.time() >= challenge.closes_at:
             raise Refusal(Code.WRONG_STATE, t("This challenge has closed. You can send a new one."))
-        raise Refusal(Code.LIMIT_REACHED, t("This challenge is full. You can send a new one."))
+        raise Full
 
-    async def running(self, challenge: Challenge, player: str) -> Room | None:
-        """Gives the room of an attempt that has begun and not ended. An ended one is counted."""
+    async def is_running(self, challenge: Challenge, player: str) -> bool:
+        """Says whether an attempt has begun and not ended. An ended one is counted."""
         ledger = self._services[ChallengeStore].ledger(challenge)
         room = await self._services[Attempts].running(ledger, player)
-        return room if room and room.state != "waiting" else None
+        return room is not None and room.state != "waiting"
 
     async def is_open(self, challenge: Challenge) -> bool:
         ledger = self._services[ChallengeStore].ledger(challenge)
@@ -115,7 +134,7 @@ class Challenges(Service):
     async def has_finished(self, table: Table, player: str) -> bool:
         if player in table.entries:
             return True
-        await self.running(table.challenge, player)  # they may have finished this very moment
+        await self.is_running(table.challenge, player)  # they may have finished this very moment
         return await self._services[ChallengeStore].ledger(table.challenge).has_played(player)
 
     async def if_in_play(self, code: str) -> Table | None:
@@ -137,6 +156,7 @@ async def _find_challenge_locks(services: Services, question: Question) -> list[
     for code in filter(None, (question.contest.challenge, made)):
         if table := await challenges.if_in_play(code):
             has_finished = await challenges.has_finished(table, player)
+            has_finished |= table.is_shut and question.asker.runner == "self"  # an unranked run
             asker = question.asker._replace(has_finished=has_finished)
             lock: Lock = "match" if table.challenge.rated else "challenge"
             found.append(FoundLock(lock, asker, _when_it_opens(lock), challenge=code))

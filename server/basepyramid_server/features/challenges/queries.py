@@ -9,9 +9,11 @@ from websockets.http11 import Response
 from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.challenges.attempts import Challenges
-from basepyramid_server.features.challenges.rules import messages
+from basepyramid_server.features.challenges.news import mark_read
+from basepyramid_server.features.challenges.rules import items, messages
 from basepyramid_server.features.challenges.rules.messages import Reader
-from basepyramid_server.features.challenges.store import ChallengeStore, NoSuchChallenge, news_key
+from basepyramid_server.features.challenges.store import ChallengeStore, NoSuchChallenge
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.features.replays.handlers import CHOOSING_PACERS
 from basepyramid_server.net.dispatch import Caller, Requester, handler
 from basepyramid_server.net.rate_limits import AddressLimits
@@ -19,6 +21,7 @@ from basepyramid_server.net.responses import plain
 from basepyramid_server.net.routes import Call, route
 from basepyramid_server.race import kinds
 from basepyramid_server.race.room import Room
+from basepyramid_server.rooms.attempts import Attempts
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.rooms.updates import NoSuchRoom
 from basepyramid_server.runtime.services import Services
@@ -47,13 +50,15 @@ async def describe_challenge(
 ) -> events.Challenge:
     """With `is_seen`, it is no longer news."""
     services, me = caller.services, caller.player
-    sent = (await services[ChallengeStore].find(typed)).challenge
+    store, challenges = services[ChallengeStore], services[Challenges]
+    sent = (await store.find(typed)).challenge
     # Each of these counts a run that has just ended, so the table is read after them.
-    is_running = bool(me and await services[Challenges].running(sent, me))
-    sender_is_playing = bool(await services[Challenges].running(sent, sent.sender))
-    is_open = await services[Challenges].is_open(sent)
-    has_news = is_seen and await services[ChallengeStore].clear_news(me, sent.code)
-    table = await services[ChallengeStore].find(sent.code)
+    is_running = bool(me) and await challenges.is_running(sent, me)
+    sender_is_playing = await challenges.is_running(sent, sent.sender)
+    is_open = await challenges.is_open(sent)
+    has_space = await services[Attempts].has_space(store.ledger(sent))
+    table = (await store.find(typed)).as_seen_by(me)
+    has_news = is_seen and await mark_read(services, me, sent.code)
     if sent.rated and me not in table.entries:
         raise NoSuchChallenge
     rivals = await services[CareerStore].rivals(me) if me else {}
@@ -61,7 +66,8 @@ async def describe_challenge(
     shown = table.ranked()
     names = await services.players.names(messages.people_in(table, shown))
     answer = messages.challenge(table, shown, names, reader, is_open=is_open)
-    answer.sender_is_playing = sender_is_playing
+    answer.sender_is_playing = sender_is_playing and table.sender == sent.sender
+    answer.full |= not has_space
     return answer
 
 
@@ -72,16 +78,21 @@ async def listed(caller: Caller, asked: requests.Challenges) -> events.Challenge
         return answer
     for_entries = sum(len(table.entries) for table in tables) // ENTRIES_A_LOOKUP
     caller.address.spend_here("lookups", len(tables) // READS_A_LOOKUP + for_entries)
+    tables = [
+        table._replace(opened_from=me if me in table.links else table.sender_of(me))
+        for table in tables
+    ]
     briefs = [(table, messages.in_brief(table, me)) for table in tables]
     names = await services.players.names(
         player for brief in briefs for player in messages.people_in(*brief)
     )
     rivals = await services[CareerStore].rivals(me)
-    news = await services.database.texts("SMEMBERS", news_key(me))
+    news = list(filter(items.is_news, await services[Inbox].items(me)))
     for table, shown in briefs:
         sent = table.challenge
-        is_running = me not in table.entries and bool(await services[Challenges].running(sent, me))
-        reader = Reader(me, services.database.now(), rivals, is_running, sent.code in news)
+        is_running = me not in table.entries and await services[Challenges].is_running(sent, me)
+        has_news = any(items.is_about(item, sent.code) for item in news)
+        reader = Reader(me, services.database.now(), rivals, is_running, has_news)
         is_open = me in table.entries or await services[Challenges].is_open(sent)
         message = messages.challenge(table, shown, names, reader, is_open=is_open)
         (answer.matches if sent.rated else answer.challenges).append(message)
@@ -95,7 +106,7 @@ async def _runs_to_pace(caller: Caller, room: Room) -> dict[str, str]:
     if not (code and (table := await caller.services[ChallengeStore].load(code))):
         return {}
     others = [one for _, one in table.ranked() if one.player != caller.player]
-    sender = [one for one in others if one.player == table.challenge.sender]
+    sender = [one for one in others if one.player == table.sender_of(caller.player)]
     return {one.player: one.race for one in sender + others[:1]}
 
 

@@ -3,11 +3,12 @@
 The attempt's claim stays until this is done, and every step can be repeated.
 """
 
-from basepyramid_protocol import events
-from basepyramid_server.features.careers.rules.rivals import Duel
 from basepyramid_server.features.careers.store import CareerStore
+from basepyramid_server.features.challenges.news import tell_of_run
 from basepyramid_server.features.challenges.rules.state import Entry, Table
 from basepyramid_server.features.challenges.store import ChallengeStore
+from basepyramid_server.features.inbox.rules.items import Item
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.race.record import Record
 from basepyramid_server.rooms.counting import ENTERING, Uncounted
 from basepyramid_server.runtime.services import Services
@@ -29,8 +30,10 @@ async def _enter(services: Services, race: Uncounted) -> bool:
         return False
     challenge = tables[0].challenge
     [runner] = [one for one in record.finishers if not one.recorded]
-    waits = record.is_waiting_run
     ledger = services[ChallengeStore].ledger(challenge)
+    waits = challenge.rated and runner.player == challenge.sender
+    if waits and not record.is_waiting_run:  # unless a rival has begun, it is counted by itself
+        waits = tables[0].is_decided or bool(set(await ledger.players_running()) - {runner.player})
     if (attempt := await ledger.running(runner.player)) and attempt.race == record.race:
         entry = Entry.of(record, runner)
         entry.shard = shard if waits else 0
@@ -47,6 +50,8 @@ async def _enter(services: Services, race: Uncounted) -> bool:
         await services.races.put_off(shard, record.race, challenge.closes_at + LAPSE_MS)
         return True
     await services[ChallengeStore].withdraw(challenge.code)
+    lapsed = Item(challenge.code, "lapsed", challenge=challenge.code)
+    await services[Inbox].add([runner.player], lapsed)
     return False
 
 
@@ -57,42 +62,35 @@ async def _add(
     challenge, player = table.challenge, entry.player
     if (rating := await services[CareerStore].rating(player)) is None:
         return []  # they have been deleted meanwhile
-    entry.unrated = challenge.rated and player == challenge.sender and not waits
+    entry.unrated = challenge.rated and player == challenge.sender and not record.is_waiting_run
     entry.rating_changes = {
         one.player: one.rating_change for one in record.finishers if one.rating_change is not None
     }
-    is_new = await services[ChallengeStore].add_entry(challenge, entry)
+    await services[ChallengeStore].add_entry(challenge, entry)
     table = await services[ChallengeStore].load(challenge.code) or table
     if player not in table.entries:
         return []
     if player == challenge.sender or not challenge.rated:
         await services[ChallengeStore].note(player, challenge)
-    if waits:
+    if player == challenge.sender:
+        await services[ChallengeStore].note_sent(challenge)
+    if waits and not entry.unrated:
         await services[ChallengeStore].offer(challenge.code, rating.points)
     elif table.is_decided:
         await services[ChallengeStore].withdraw(challenge.code)
         if first := table.entries.get(challenge.sender):
             await services.races.close(first.shard, first.race, services.settings.replay_ms)
 
-    marked, news = [], dict[str, Duel | None]()
-    for other in table.passed_on_by & table.entries.keys() - {player}:
-        news[other] = table.duel(other, player)
-    for rival, duel in table.duels_settled_by(player).items():
-        news[rival] = theirs = table.duel(rival, player)
-        # A match's second race has both its players, and so counts their duel itself.
-        is_between_people = not (entry.bot or table.entries[rival].bot)
-        if is_between_people and not challenge.rated and challenge.name_key is None:
-            for one, other, how in ((player, rival, duel), (rival, player, theirs)):
+    marked = []
+    # A match's second race has both its players, and so counts their duel itself.
+    is_counted = not (challenge.rated or entry.bot) and challenge.name_key is None
+    for rival, duel in table.duels_settled_by(player).items() if is_counted else ():
+        if not table.entries[rival].bot:
+            for one, other, how in (
+                (player, rival, duel),
+                (rival, player, table.duel(rival, player)),
+            ):
                 marked.append((one, mark := f"{record.race}:{other}"))
                 await services[CareerStore].count_duel(one, other, how, mark, read_at)
-    if player == challenge.sender and challenge.to and challenge.to not in table.entries:
-        news[challenge.to] = None
-    name = table.naming.name(player, (await services.players.names([player]))[player])
-    for rival, result in news.items():
-        await services[ChallengeStore].note(rival, challenge, is_news=True)
-        if is_new:
-            what = "matched" if challenge.rated else "raced" if result else "sent_back"
-            change = entry.rating_changes.get(rival)
-            told = events.ChallengeNews(challenge.code, what, player, name, result, change)
-            await services.players.tell(rival, table.naming.for_reader(told, rival))
+    await tell_of_run(services, table, player)
     return marked

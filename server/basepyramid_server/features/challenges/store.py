@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -25,22 +26,23 @@ from basepyramid_server.store.encoding import Unreadable
 KEPT_MS = 30 * DAY_MS  # after it has closed
 MAX_LISTED = 50  # of a player's challenges, and of their matches
 NEIGHBOURS = 20  # waiting runs that are looked at on each side of a rating
-_REPLY, _PASSED, _HIDDEN = "reply:", "passed:", "hidden:"
+MAX_MUTED = 200
+_REPLY, _LINK, _FROM, _HIDDEN = "reply:", "link:", "from:", "hidden:"
 
 
 WAITING_RUNS = "bp:waiting-runs"  # sorted set: matches played apart that lack a rival, by rating
 
 
-# Sorted sets of the codes of a player's latest challenges, and matches, by time; and a set of those
-# that have changed since they last looked. `last_match` is a field of their own hash.
+# Sorted sets of the codes of a player's latest challenges, and matches, and of the ids of those
+# whom they have muted, by time. `last_match` is a field of their own hash.
 challenges_key = player_part("challenges", "challenges", "ZRANGE", 0, -1)
 matches_key = player_part("matches", "matches", "ZRANGE", 0, -1)
-news_key = player_part("news", "challenges_with_news", "SMEMBERS")
+muted_key = player_part("muted", "muted_players", "ZRANGE", 0, -1)
 
 
 def challenge_key(code: str, part: str = "") -> str:
-    """A hash of `doc`, `turns`, `reply:ID` with the code of a player's reply, `passed:ID` for
-    each who has passed it on, and `hidden:ID` for each whose name is hidden; and its parts:
+    """A hash of `doc`, `turns`, `declined` and `shut`; and for each player `reply:ID`, `link:ID`,
+    `from:ID` and `hidden:ID`, as a Table describes them. Its parts are:
 
     table     a hash, by player: their turn, a space, and their Entry as JSON
     running   as a day's
@@ -49,8 +51,14 @@ def challenge_key(code: str, part: str = "") -> str:
 
 
 def challenge_from_key(source: str) -> str:
-    """A string: the code of the challenge made from this race's id, or this room's code."""
+    """A string: the code of the challenge that a race's id, a room's code, a sender's own code or
+    a `source_of` leads to."""
     return f"bp:challenge-from:{source}"
+
+
+def source_of(*parts: str) -> str:
+    """Names a reason for a challenge without keeping the ids of its players."""
+    return sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
 class NoSuchChallenge(Refusal):
@@ -85,11 +93,18 @@ class ChallengeStore(Store):
             VARIANTS[challenge.deal.variant]
         except (msgspec.DecodeError, ValueError, KeyError) as fault:
             raise Unreadable("challenge", fault) from None
-        replies = [(name, held) for name, held in fields.items() if name.startswith(_REPLY)]
-        sent_back = {name.removeprefix(_REPLY): held.decode() for name, held in replies}
-        passed_on_by = frozenset(player for player in entries if _PASSED + player in fields)
-        hidden = (name.removeprefix(_HIDDEN) for name in fields if name.startswith(_HIDDEN))
-        return Table(challenge, entries, sent_back, passed_on_by, frozenset(hidden))
+
+        def by_player(prefix: str) -> dict[str, str]:
+            found = (name for name in fields if name.startswith(prefix))
+            return {name.removeprefix(prefix): fields[name].decode() for name in found}
+
+        people = (
+            by_player(_REPLY),
+            by_player(_LINK),
+            by_player(_FROM),
+            frozenset(by_player(_HIDDEN)),
+        )
+        return Table(challenge, entries, *people, "declined" in fields, "shut" in fields)
 
     async def load_each(self, some: Iterable[str]) -> list[Table]:
         """Passes over those that have gone, or cannot be read."""
@@ -100,62 +115,77 @@ class ChallengeStore(Store):
         return list(filter(None, found))
 
     async def find(self, typed: str) -> Table:
-        """Gives the challenge that has this code, or that a room of this code became."""
-        code: str | None = codes.tidy_code(typed)
-        if code and codes.is_code(code, codes.JOIN_CODE_LENGTH):
-            code = await self.made_from(code)
-        is_code = code and codes.is_code(code, codes.CHALLENGE_CODE_LENGTH)
-        if code and is_code and (table := await self.load(code)):
-            return table
+        """Gives the challenge that has this code, or that it is a room's or a sender's code for."""
+        code = codes.tidy_code(typed)
+        if codes.is_code(code, codes.JOIN_CODE_LENGTH):
+            code = await self.made_from(code) or ""
+        if codes.is_code(code, codes.CHALLENGE_CODE_LENGTH):
+            if table := await self.load(code):
+                return table
+            if (first := await self.made_from(code)) and (table := await self.load(first)):
+                senders = (player for player, link in table.links.items() if link == code)
+                return table._replace(opened_from=next(senders, None))
         raise NoSuchChallenge
 
     async def made_from(self, source: str) -> str | None:
-        """Gives the code of the challenge that was made from a source.
-
-        That is a finished race's id, a room's code, or `later:` and the id of a race never run.
-        """
         return await self._database.text("GET", challenge_from_key(source))
 
-    async def claim_source(self, source: str, challenge: Challenge) -> bool:
-        """Makes this the one challenge from a source, unless that has one."""
+    async def claim_source(self, source: str, was: str | None, challenge: Challenge) -> str:
+        """Makes this the challenge from a source, if that is as it `was`. Gives the one that is."""
         key, keep_ms = challenge_from_key(source), self._keep_ms(challenge)
-        return bool(await self._database.call("SET", key, challenge.code, "NX", "PX", keep_ms))
+        return await self._database.swap(key, was or "", challenge.code, keep_ms)
 
-    async def lead_from_room(self, room: str, challenge: Challenge) -> None:
-        key = challenge_from_key(room)
-        await self._database.call("PSETEX", key, self._keep_ms(challenge), challenge.code)
+    async def lead_to(self, code: str, source: str, challenge: Challenge) -> None:
+        """Has a source lead to one of a challenge's codes, for as long as that is kept."""
+        await self._database.call(
+            "PSETEX", challenge_from_key(source), self._keep_ms(challenge), code
+        )
 
-    async def claim_reply(self, answered: Challenge, player: str, reply: str) -> str:
-        """Gives the code of the one challenge that a player sends back from another."""
-        key, field = challenge_key(answered.code), _REPLY + player
+    async def link_for(self, table: Table, sender: str) -> str:
+        """Gives the code by which a challenge is from this player, and makes it if need be."""
+        challenge = table.challenge
+        if sender == challenge.sender or sender in table.links:
+            return table.link_of(sender)
+        link = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
+        await self.lead_to(challenge.code, link, challenge)
+        key, field = challenge_key(challenge.code), _LINK + sender
         _, held, *_ = await self._database.call_all(
-            [("HSETNX", key, field, reply), ("HGET", key, field), *self._expiries(answered)]
+            [("HSETNX", key, field, link), ("HGET", key, field), *self._expiries(challenge)]
         )
         return str(held.decode())
 
-    async def pass_on(self, challenge: Challenge, player: str) -> None:
-        marking = "HSET", challenge_key(challenge.code), _PASSED + player, 1
-        await self._database.call_all([marking, *self._expiries(challenge)])
+    async def mark(self, challenge: Challenge, flag: Literal["declined", "shut"]) -> None:
+        await self._set(challenge.code, flag, "")
+
+    async def note_sender(self, table: Table, player: str) -> None:
+        """Notes whose code a player has come by."""
+        if table.sender != table.sender_of(player):
+            await self._set(table.challenge.code, _FROM + player, table.sender)
+
+    async def note_sent(self, challenge: Challenge) -> None:
+        """Notes that a challenge to one person is on its way, as its sender has run."""
+        if challenge.answers:
+            await self._set(challenge.answers, _REPLY + challenge.sender, challenge.code)
+        if challenge.to and challenge.name_key is None:
+            source = source_of("to", challenge.sender, challenge.to)
+            await self.lead_to(challenge.code, source, challenge)
 
     async def hide_name(self, code: str, player: str) -> None:
-        if await self._database.call("EXISTS", challenge_key(code)):
-            await self._database.call("HSET", challenge_key(code), _HIDDEN + player, 1)
+        await self._set(code, _HIDDEN + player, "")
 
     def ledger(self, challenge: Challenge) -> Ledger:
         """The table says who has played, so a run ends with `add_entry`."""
         _, table, running = _keys(challenge.code)
         return Ledger(self._database, running, table, most=challenge.most_runs)
 
-    async def add_entry(self, challenge: Challenge, entry: Entry) -> bool:
-        """Gives whether the entry is new."""
+    async def add_entry(self, challenge: Challenge, entry: Entry) -> None:
         arguments = entry.player, msgspec.json.encode(entry), challenge.closes_at + KEPT_MS
-        return bool(await self._database.run("add_entry", _keys(challenge.code)[:2], *arguments))
+        await self._database.run("add_entry", _keys(challenge.code)[:2], *arguments)
 
-    async def note(self, player: str, challenge: Challenge, *, is_news: bool = False) -> None:
+    async def note(self, player: str, challenge: Challenge) -> None:
         """Puts a challenge first in a player's list."""
-        listed = matches_key if challenge.rated else challenges_key
-        names = [key(player) for key in (keys.player, listed, news_key)]
-        await self._database.run("note_challenge", names, challenge.code, MAX_LISTED, int(is_news))
+        names = [keys.player(player), (matches_key if challenge.rated else challenges_key)(player)]
+        await self._database.run("note_latest", names, challenge.code, MAX_LISTED)
 
     async def codes_of(self, player: str, listed: Callable[[str], str]) -> list[str]:
         """Gives a player's `challenges` or `matches`, the latest first."""
@@ -165,9 +195,15 @@ class ChallengeStore(Store):
         sent = await self.codes_of(player, challenges_key)
         return await self.load_each(sent + await self.codes_of(player, matches_key))
 
-    async def clear_news(self, player: str, code: str) -> bool:
-        """Gives whether there was any."""
-        return bool(await self._database.call("SREM", news_key(player), code))
+    async def mute(self, player: str, other: str) -> None:
+        names = [keys.player(player), muted_key(player)]
+        await self._database.run("note_latest", names, other, MAX_MUTED)
+
+    async def unmute(self, player: str, other: str) -> None:
+        await self._database.call("ZREM", muted_key(player), other)
+
+    async def has_muted(self, player: str, other: str) -> bool:
+        return await self._database.call("ZSCORE", muted_key(player), other) is not None
 
     async def offer(self, code: str, rating: int) -> None:
         await self._database.call("ZADD", WAITING_RUNS, rating, code)
@@ -208,6 +244,9 @@ class ChallengeStore(Store):
             for one, entries, *_ in await self.load_each(await self.codes_of(player, listed))
         ]
 
+    async def _set(self, code: str, field: str, held: str) -> None:
+        await self._database.run("update_hash", [challenge_key(code)], field, held)
+
     def _keep_ms(self, challenge: Challenge) -> int:
         return max(1, challenge.closes_at + KEPT_MS - self._database.now())
 
@@ -237,7 +276,7 @@ async def _erase(services: Services, player: str) -> None:
             await services[ChallengeStore].delete(code)
         else:
             await services.database.call("HDEL", challenge_key(code, "table"), player)
-            fields = _REPLY + player, _PASSED + player, _HIDDEN + player
+            fields = (prefix + player for prefix in (_REPLY, _LINK, _FROM, _HIDDEN))
             await services.database.call("HDEL", challenge_key(code), *fields)
 
 

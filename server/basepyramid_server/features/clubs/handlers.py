@@ -6,6 +6,8 @@ from typing import Any
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.sentences import t
 from basepyramid_server.features.clubs.store import Club, ClubStore
+from basepyramid_server.features.inbox.rules.items import Item
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.net.rate_limits import AddressLimits
 from basepyramid_server.runtime.player_parts import DELETING, EXPORTING, STAKES, Stake
@@ -27,7 +29,9 @@ def charge_for_reading(clubs: Iterable[Club], address: AddressLimits) -> None:
 @handler("lookups")
 async def list_clubs(caller: Caller, asked: requests.Clubs) -> events.Clubs:
     if asked.acknowledge is not None:
-        await caller.services[ClubStore].forget_removal(caller.player, asked.acknowledge)
+        await caller.services[Inbox].remove_if(
+            caller.player, lambda one: one.club == asked.acknowledge
+        )
     return await _clubs_of(caller)
 
 
@@ -54,6 +58,7 @@ async def join(caller: Caller, asked: requests.JoinClub) -> events.Clubs:
     async with caller.address.guessing():
         club = await clubs.invited_to(asked.invitation)
         await clubs.join(caller.player, asked.invitation, int(caller.services.limits.club_members))
+    await caller.services[Inbox].remove([caller.player], club.id)  # any news of a removal
     await MEMBERSHIP_CHANGED.run(caller.services, club.id, caller.player)
     return await _clubs_of(caller)
 
@@ -67,9 +72,23 @@ async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
 
 @handler("lookups")
 async def remove_member(caller: Caller, asked: requests.RemoveMember) -> events.Clubs:
-    await (await _store_for(caller)).remove(asked.club, caller.player, asked.player)
+    club = await (await _store_for(caller)).remove(asked.club, caller.player, asked.player)
+    news = Item(
+        club.id,
+        "removed_from_club",
+        str(caller.services.database.now()),
+        club=club.id,
+        title=club.name,
+    )
+    await caller.services[Inbox].add([asked.player], news)
     await MEMBERSHIP_CHANGED.run(caller.services, asked.club, asked.player)
     return await _clubs_of(caller)
+
+
+async def close_club(services: Services, club: Club) -> None:
+    await services[ClubStore].close(club)
+    news = Item(club.id, "club_closed", club=club.id, title=club.name)
+    await services[Inbox].add(club.members, news)
 
 
 @EXPORTING.add

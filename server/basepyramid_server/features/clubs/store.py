@@ -2,22 +2,17 @@
 
 from typing import NamedTuple
 
-import msgspec
-
-from basepyramid_protocol import Code, Refusal, codes, events
+from basepyramid_protocol import Code, Refusal, codes
 from basepyramid_protocol.sentences import t
 from basepyramid_server.runtime.player_parts import player_part
 from basepyramid_server.store import keys
-from basepyramid_server.store.database import Argument, Store
+from basepyramid_server.store.database import Store
 
 MAX_CLUBS = 10  # a player
 
 
 # A set with the id of every club that they are in, and perhaps some that they were.
 clubs_key = player_part("clubs", "clubs", "SMEMBERS")
-# A hash, by club, of the `removed_from_club` messages that they have yet to acknowledge. The field
-# `was_removed` of a player's own hash says whether it is worth reading.
-removals_key = player_part("removals", "removals_from_clubs", "HVALS")
 
 
 def club_keys(club_id: str) -> list[str]:
@@ -106,7 +101,6 @@ class ClubStore(Store):
                 count=most_members,
             )
             raise _ended() if joined is None else Refusal(Code.LIMIT_REACHED, full)
-        await self.forget_removal(player, club.id)
 
     async def find(self, club_id: str) -> Club | None:
         return await self._load(club_id) if codes.is_id(club_id) else None
@@ -124,16 +118,11 @@ class ClubStore(Store):
         await self._database.call("DEL", *club_keys(club.id), club_reports_key(club.id))
         leaving = [("SREM", clubs_key(member), club.id) for member in club.members]
         await self._database.call_all([("DEL", invitation_key(club.invitation)), *leaving])
-        await self._tell_of_removal(club, club.members, closed=True)
-
-    async def forget_removal(self, player: str, club_id: str) -> None:
-        """Stops telling a player that they were removed."""
-        await self._database.call("HDEL", removals_key(player), club_id)
 
     async def leave(self, club_id: str, player: str) -> None:
         await self._drop(await self.as_member(club_id, player), player, "")
 
-    async def remove(self, club_id: str, owner: str, player: str) -> None:
+    async def remove(self, club_id: str, owner: str, player: str) -> Club:
         club = await self.as_member(club_id, owner)
         if club.members[0] != owner:
             raise Refusal(Code.NOT_HOST, t("Only the club's owner can remove a member."))
@@ -141,18 +130,10 @@ class ClubStore(Store):
             raise Refusal(Code.NO_SUCH_PLAYER, t("Name another member of the club."))
         # They know the invitation, and could come back by it under any name.
         await self._drop(club, player, await self._new_invitation(club.id))
-        await self._tell_of_removal(club, [player], closed=False)
+        return club
 
-    async def removals(self, player: str) -> list[events.RemovedFromClub]:
-        """Gives the removals that a player has yet to acknowledge."""
-        held = await self._database.call("HVALS", removals_key(player))
-        return [msgspec.json.decode(one, type=events.RemovedFromClub) for one in held]
-
-    async def _tell_of_removal(self, club: Club, players: list[str], *, closed: bool) -> None:
-        news = msgspec.json.encode(events.RemovedFromClub(club.id, club.name, closed))
-        terms: list[Argument] = [club.id, news, MAX_CLUBS]
-        calls = [([keys.player(one), removals_key(one)], terms) for one in players]
-        await self._database.run_each("note_removal", calls)
+    async def are_clubmates(self, one: str, other: str) -> bool:
+        return any(other in club.members for club in await self.of(one))
 
     async def _drop(self, club: Club, player: str, invitation: str) -> None:
         names = [*club_keys(club.id), club_reports_key(club.id)]

@@ -15,7 +15,7 @@ from basepyramid_server.features.accounts.operators import OperatorStore, check_
 from basepyramid_server.features.accounts.player_data import days_played, delete_player
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import CAREER_CHANGED
-from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED
+from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED, close_club
 from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.daily.store import DailyStore
 from basepyramid_server.features.moderation.reports import ClubReports, PlayerReports
@@ -123,7 +123,7 @@ async def _act_on_club(
         await services[ClubStore].rename(club, check_name(name))
     await services[ClubReports].dismiss(club.id)
     if action == "close_club":
-        await services[ClubStore].close(club)
+        await close_club(services, club)
         for member in club.members:
             await MEMBERSHIP_CHANGED.run(services, club.id, member)
     return events.AdminDone(club.id, club.name)

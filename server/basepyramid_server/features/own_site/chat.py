@@ -3,12 +3,10 @@
 Discord takes 2,000 characters in a message, and Slack 3,000 in a section.
 """
 
-import re
 from collections.abc import Callable
 from datetime import date
 from html import escape
 from typing import Any, TypeAlias
-from unicodedata import bidirectional
 
 from basepyramid_protocol.codes import MEMBER_MARK
 from basepyramid_protocol.sentences import clock, joined, t
@@ -21,7 +19,7 @@ from basepyramid_server.features.own_site.reports import (
     TournamentLine,
 )
 from basepyramid_server.languages.language import ENGLISH, Language
-from basepyramid_server.race.names.reserved_names import BANNED, DELETED
+from basepyramid_server.race.names.in_sentences import isolated, known_as
 
 MOST_LINES, DAYS_WINNERS = 10, 3
 MOST_UNITS = 1700  # of UTF-16, which leaves room for the link
@@ -54,7 +52,7 @@ def for_slack(report: Report, language: Language = ENGLISH) -> dict[str, Any]:
 
 def _words(report: Report, quote: Quote, language: Language) -> str:
     def name(line: Line) -> str:
-        shown = _isolated(quote(language.write(_known_as(line.name))))
+        shown = isolated(quote(language.write(known_as(line.name))))
         is_hidden = not isinstance(line, DayLine) and line.hidden  # a tick would be a clue to who
         return f"{shown} {MEMBER_MARK}" if line.external_id and not is_hidden else shown
 
@@ -72,7 +70,7 @@ def _words(report: Report, quote: Quote, language: Language) -> str:
         title = t("The daily challenge of {day} has closed.", day=date.fromisoformat(report.day))
     else:
         total = report.total
-        title = t("The tournament {name} is over.", name=_isolated(quote(report.name)))
+        title = t("The tournament {name} is over.", name=isolated(quote(report.name)))
     title = language.write(title)
     rows = [language.write(_row(line, name(line))) for line in lines[:MOST_LINES]]
     while len("\n".join([title, *rows]).encode("utf-16-le")) > 2 * MOST_UNITS:
@@ -80,19 +78,6 @@ def _words(report: Report, quote: Quote, language: Language) -> str:
     if (count := total - len(rows)) > 0:
         rows.append(t("{count} other took part.", "{count} others took part.", count=count))
     return "\n".join([title, *map(language.write, rows)])
-
-
-def _known_as(name: str) -> str:
-    """The names that the server gives to people are English in a report, and are translated."""
-    if guest := re.fullmatch(r"Guest (\d{4})", name):
-        return t("Guest {number}", number=guest[1])
-    return {DELETED: t("Deleted player"), BANNED: t("Banned player")}.get(name, name)
-
-
-def _isolated(name: str) -> str:
-    """Keeps a right-to-left name from changing places with the numbers beside it."""
-    is_reversed = any(bidirectional(letter) in ("R", "AL", "AN") for letter in name)
-    return f"\u2068{name}\u2069" if is_reversed else name
 
 
 def _daily_words(line: RaceLine, name: str, day: date) -> str:

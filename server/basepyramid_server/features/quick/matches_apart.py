@@ -6,14 +6,17 @@ from functools import partial
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.challenges.attempts import Challenges
-from basepyramid_server.features.challenges.rules.rooms import attempt_room, recorded_seat
-from basepyramid_server.features.challenges.rules.state import Challenge, Entry, SharedDeal
+from basepyramid_server.features.challenges.rules.rooms import attempt_room, record, recorded_seat
+from basepyramid_server.features.challenges.rules.state import Challenge, SharedDeal
 from basepyramid_server.features.challenges.store import ChallengeStore, matches_key
 from basepyramid_server.net.rate_limits import AddressLimits
 from basepyramid_server.race import kinds
-from basepyramid_server.race.room import Room, Seat
+from basepyramid_server.race.room import Ghost, Room, Seat, Step
 from basepyramid_server.rooms.attempts import Attempts
-from basepyramid_server.runtime.services import Service
+from basepyramid_server.rooms.bots import FOLLOWING_RUN
+from basepyramid_server.rooms.store import RoomStore
+from basepyramid_server.rooms.updates import RoomUpdater
+from basepyramid_server.runtime.services import Service, Services
 from basepyramid_server.store.deals import Pool
 from basepyramid_server.store.encoding import Unreadable
 
@@ -46,27 +49,44 @@ class MatchesApart(Service):
         await address.spend("new_challenges")
         seed, grade = await self._services[Challenges].take_deal(POOLS)
         match = await services[Challenges].create(player, SharedDeal(seed, grade=grade), rated=True)
-        return await self._start(match, player, None)
+        if room := await self._start(match, player, None):
+            await services[ChallengeStore].offer(match.code, rating)
+        return room
 
     async def _take(self, code: str, player: str) -> Room | None:
-        """Gives a room with this waiting run in it. A run that can never be matched is dropped."""
+        """Gives a room with this first run in it. A run that can never be matched is dropped."""
         services, store = self._services, self._services[ChallengeStore]
-        if (table := await store.load(code)) and table.is_waiting(services.database.now()):
+        if table := await store.load(code):
             match = table.challenge
-            is_free = await services[Attempts].has_space(store.ledger(match))
-            if match.sender == player or not is_free:
+            if match.sender == player or not await services[Attempts].has_space(
+                store.ledger(match)
+            ):
                 return None
-            if rival := await self._seat_for(table.entries[match.sender]):
-                return await self._start(match, player, rival)
+            run, table = await self.first_run(match), await store.load(code)
+            if table and not table.entries and run is None:
+                if await store.ledger(match).running(match.sender):
+                    return None  # it is in its countdown
+            elif table and run and (not table.entries or table.is_waiting(services.database.now())):
+                career = await services[CareerStore].load(match.sender, days=())
+                if career and not career.banned:
+                    rival = recorded_seat(match.sender, career.name, career.rating, run)
+                    return await self._start(match, player, rival)
         await store.withdraw(code)
         return None
 
-    async def _seat_for(self, run: Entry) -> Seat | None:
-        career = await self._services[CareerStore].load(run.player, days=())
-        finished = await self._services.races.find(run.race)
-        if career is None or career.banned or finished is None:
+    async def first_run(self, match: Challenge) -> Ghost | None:
+        """Gives a match's first run as far as it has gone, or None if it has shown no cards."""
+        services, store = self._services, self._services[ChallengeStore]
+        if room := await services[Attempts].running(store.ledger(match), match.sender):
+            moves = (await services[RoomStore].load(room.code)).moves(match.sender)
+            run = Ghost([Step(one.move, one.ms) for one in moves], "playing")
+            return run if room.is_dealt else None
+        table = await store.load(match.code)
+        entry = table.entries.get(match.sender) if table else None
+        if not (entry and (finished := await services.races.find(entry.race))):
             return None
-        return recorded_seat(run, career.name, career.rating, finished.steps[run.player])
+        steps = list(finished.steps[match.sender])
+        return Ghost(steps, entry.status, interrupted=finished.record.interrupted)
 
     async def _start(self, match: Challenge, player: str, rival: Seat | None) -> Room | None:
         services = self._services
@@ -80,3 +100,22 @@ class MatchesApart(Service):
         store = self._services[ChallengeStore]
         tables = await store.load_each(await store.codes_of(player, matches_key))
         return sum(table.is_waiting(self._services.database.now()) for table in tables)
+
+
+@FOLLOWING_RUN.add
+async def _follow_first_run(services: Services, room: Room, seat: Seat) -> None:
+    """Brings a match's first run up to date in the room of its second."""
+    table = await services[ChallengeStore].load(str(room.race.challenge))
+    found = await services[MatchesApart].first_run(table.challenge) if table else None
+
+    def catch_up(room: Room) -> None:
+        own = room.seat_of(seat.player)
+        if own and own.ghost and own.ghost.status == "playing":
+            # If its player has been deleted, or Redis has lost it, the match is unrated.
+            run = found or Ghost(own.ghost.steps, "timed_out", interrupted=True)
+            if len(run.steps) < len(own.ghost.steps):
+                run.steps = own.ghost.steps
+            record(own, run)
+            room.race.interrupted |= run.interrupted
+
+    await services[RoomUpdater].change(room.code, catch_up)

@@ -87,7 +87,7 @@ class MatchSearch:
         self._apart_at = self._ticket.since + APART_MS if is_wanted else None
 
     async def _begin(self) -> None:
-        await self._membership.step_out()
+        await self._membership.step_out(seating.move_on)
         await self._read_rating()
         since = self._services.database.now()
         self._ticket = self._ticket._replace(holder=self._connection.id, since=since)

@@ -8,6 +8,7 @@ from basepyramid_protocol.sentences import t
 from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.heats import Heats
+from basepyramid_server.features.tournaments.news import tell_entrant, tell_of_removal
 from basepyramid_server.features.tournaments.round_store import RoundStore
 from basepyramid_server.features.tournaments.rules import entrants, organising
 from basepyramid_server.features.tournaments.rules.state import Tournament
@@ -37,6 +38,7 @@ class Entries(Service):
             is_member = (await services[EntrantStore].part(tournament, player)).is_member
             if player in tournament.barred or not is_member:
                 await services[EntrantStore].remove(tournament.code, player)
+        await tell_entrant(services, tournament, player)
 
     async def judge(self, tournament: Tournament, asked: requests.ManageTournament) -> None:
         """Does one of the organiser's actions on a player."""
@@ -53,6 +55,7 @@ class Entries(Service):
         tournament = (await self._services[TournamentUpdater].change(code, judge)).tournament
         if is_out := action in ("remove", "bar"):  # after the bar, or they could enter in between
             await services[EntrantStore].remove(code, player, by_organiser=True)
+            await tell_of_removal(services, tournament, player)
             await self._services[TournamentUpdater].change(code, lambda stored: None)
         await self._services[Heats].update_last_heat(tournament, player, is_out=is_out)
         if action in ("hide_name", "bar"):
@@ -90,6 +93,7 @@ async def _follow_club(services: Services, club: str, player: str) -> None:
         part = await services[EntrantStore].part(tournament, player)
         if part.is_entrant and not part.is_member and tournament.stage != "finished":
             await services[EntrantStore].remove(tournament.code, player)
+            await tell_of_removal(services, tournament, player)
             await services[Heats].update_last_heat(tournament, player, is_out=True)
         else:
             await services[EntrantStore].announce(tournament.code, player)

@@ -10,6 +10,7 @@ from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.entries import Entries
 from basepyramid_server.features.tournaments.following import Following
 from basepyramid_server.features.tournaments.heats import Heats
+from basepyramid_server.features.tournaments.news import tell_entrant
 from basepyramid_server.features.tournaments.queries import TournamentQueries
 from basepyramid_server.features.tournaments.round_store import RoundStore
 from basepyramid_server.features.tournaments.rules import entrants, organising
@@ -79,6 +80,7 @@ async def leave(caller: Caller, asked: requests.LeaveTournament) -> events.Tourn
     if stored.entered and not tournament.is_over:  # one who has played stays in the standings
         has_played = await caller.services[RoundStore].of_player(tournament, caller.player)
         await (store.withdraw if has_played else store.remove)(tournament.code, caller.player)
+        await tell_entrant(caller.services, tournament, caller.player)
     caller[Following].drop(stored.tournament.code)
     return await _describe(caller, asked.tournament)
 
@@ -129,6 +131,7 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
         raise Refusal(Code.WRONG_STATE, t("That round has just ended."))
     if not _has_board(room, player):
         raise entrants.played_all(tournament)
+    await tell_entrant(services, tournament, player)
     await membership.join(room.code)
 
 

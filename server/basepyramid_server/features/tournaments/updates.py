@@ -12,8 +12,9 @@ from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.tournaments import recurrence
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.heats import Heats
+from basepyramid_server.features.tournaments.news import tell_everyone
 from basepyramid_server.features.tournaments.round_store import RoundStore
-from basepyramid_server.features.tournaments.rules import organising, rounds, standings
+from basepyramid_server.features.tournaments.rules import news, organising, rounds, standings
 from basepyramid_server.features.tournaments.rules.state import Tournament
 from basepyramid_server.features.tournaments.store import (
     NoSuchTournament,
@@ -104,6 +105,7 @@ class TournamentUpdater:
 
     async def _advance(self, stored: TournamentSnapshot, *, is_urgent: bool) -> bool:
         tournament, now, services = stored.tournament, stored.now, self._services
+        await tell_everyone(services, tournament, now)
         if tournament.finished_at and not tournament.is_filed:
             await self._file(tournament, stored.entrants, now)
         before = tournament.stage, tournament.rounds_done
@@ -118,6 +120,7 @@ class TournamentUpdater:
 
         is_undealt &= not has_closed
         due, rows = rounds.next_due(tournament, now, stored.running, is_undealt=is_undealt), None
+        due = min(filter(None, (due, news.next_change(tournament, now))), default=None)
         table_due = tournament.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
         if has_closed or (
             stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
@@ -191,6 +194,7 @@ class TournamentUpdater:
         tournament.next_codes = _new_codes() if tournament.terms.repeat else None
         if await self._store.claim_watch_code(tournament):
             due = rounds.next_due(tournament, now, 0)
+            due = min(filter(None, (due, news.next_change(tournament, now))), default=None)
             await self._store.save(TournamentSnapshot(tournament, now), due, rows=[])
 
     async def _announce(self, tournament: Tournament) -> None:

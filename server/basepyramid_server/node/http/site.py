@@ -26,7 +26,7 @@ from basepyramid_server.runtime.site_settings import SiteSettings
 PAGES = {
     *("", "r", "new", "join", "rooms", "watch", "bot", "practice", "ghost", "quick", "daily"),
     *("friend", "leaderboard", "ladder", "clubs", "club", "days", "invite", "profile", "link"),
-    *("t", "tournaments", "projector", "c", "admin"),
+    *("t", "tournaments", "projector", "c", "inbox", "admin"),
     *("replay", "review", "retry", "about", "learn", "bots", "practise", "puzzles", "rush"),
 }
 _KINDS = {
@@ -91,6 +91,8 @@ class Site:
         response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
         if not path.startswith("/static/"):
             response.headers["Vary"] = "Accept-Language"  # as well
+        if path == "/static/worker.js":
+            response.headers["Service-Worker-Allowed"] = "../"  # the site's root
         if zipped and status != HTTPStatus.NOT_MODIFIED:
             response.headers["Content-Encoding"] = "gzip"
         return response
@@ -154,6 +156,8 @@ def _static() -> dict[str, File]:
         name: File.of(name, (_PACKAGE / "web" / name).read_bytes(), _FOR_A_DAY)
         for name in ("manifest.json", "icon.svg")
     }
+    worker = (_PACKAGE / "web/notifications/worker.js").read_bytes()
+    found["worker.js"] = File.of("worker.js", worker, "no-cache")
     for folder, caching in (
         (_PACKAGE / "bundle", _FOR_GOOD),
         (_PACKAGE / "web/pictures", _FOR_A_DAY),

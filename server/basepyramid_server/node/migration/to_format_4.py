@@ -11,6 +11,7 @@ from basepyramid_server.features.outbox.store import OutboxStore, Post, outbox_k
 from basepyramid_server.features.own_site.notices import QUEUE
 from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
 from basepyramid_server.node.migration.format_1_progress import give_progress
+from basepyramid_server.node.migration.format_3_news import fill_inbox
 from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.race.record import Record
 from basepyramid_server.rooms.store import RoomStore
@@ -25,6 +26,7 @@ _LASTING_BY_MISTAKE = ("bp:player:*:counted:*", "bp:day:*:running", "bp:challeng
 
 async def migrate(services: Services) -> None:
     database = services.database
+    database.set_clock(await database.time())
     await database.call_all([("DEL", key) for key in _DROPPED])
     for pattern in _LASTING_BY_MISTAKE:
         found = await database.scan(pattern)
@@ -37,6 +39,7 @@ async def migrate(services: Services) -> None:
         await _migrate_race(database, key, name_keys)
     for player in await services.players.everyone():
         await _migrate_player(services, player)
+        await fill_inbox(services, player)
 
 
 async def _migrate_webhooks(services: Services) -> None:

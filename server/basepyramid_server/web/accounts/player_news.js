@@ -1,4 +1,4 @@
-// What has become of this browser's player, and of their clubs.
+// What has become of this browser's player.
 
 /** @import { News } from "../app/banner.js" */
 import { stopOffering } from "../net/identity.js";
@@ -70,28 +70,5 @@ export function playerNews(client) {
       "This server no longer knows your player, so you are a new guest. If they were not deleted or signed out, you will get them back when its data returns.",
     );
     return [words, signIn, ok];
-  };
-}
-
-/** @param {Client} client @returns {News} */
-export function clubNews(client) {
-  /** By club. @type {Map<string, M.RemovedFromClub>} */
-  const removals = new Map();
-  client.listen((event) => {
-    if (event?.type === "removed_from_club") removals.set(event.club, event);
-    if (event?.type === "clubs") for (const one of event.clubs) removals.delete(one.club);
-  });
-  return () => {
-    const [removal] = removals.values();
-    if (!removal) return null;
-    const club = asTyped(removal.name);
-    function acknowledge() {
-      removals.delete(removal.club);
-      return client.ask("clubs", { acknowledge: removal.club });
-    }
-    const words = removal.closed
-      ? t("The server's operator has closed your club, {club}.", { club })
-      : t("You were removed from the club {club}.", { club });
-    return [words, button(t("OK"), acknowledge)];
   };
 }

@@ -2,6 +2,7 @@
 
 import { momentWords } from "../daily/dates.js";
 import { isMember } from "../net/site.js";
+import { notificationSettings } from "../notifications/push.js";
 import { publicLink } from "../rooms/invitation.js";
 import {
   buttonRow,
@@ -29,6 +30,7 @@ import { become, startWithout } from "./switching.js";
 /** @param {PageContext} context @returns {View} */
 export function settings({ client, signal }) {
   const [name, deviceList] = [new NameField(client, signal), devices(client)];
+  const notifications = notificationSettings(client);
   return () => [
     section(
       t("Settings"),
@@ -36,6 +38,7 @@ export function settings({ client, signal }) {
       isMember(client.player) ? faintLine(t("Your name comes from your account.")) : name.view(),
       preferences(),
     ),
+    notifications(),
     deviceList(),
     section(
       t("Your data"),

@@ -2,13 +2,14 @@
 // a time: a sentence, and then any buttons.
 
 import { carryOverOffer } from "../accounts/carry_over.js";
-import { bannedSteps, clubNews, playerNews } from "../accounts/player_news.js";
-import { missedResults } from "../careers/missed_results.js";
-import { challengeBanner } from "../challenges/list.js";
+import { bannedSteps, playerNews } from "../accounts/player_news.js";
+import { inboxNews } from "../inbox/inbox.js";
+import { noteResultShown } from "../inbox/items.js";
+import { notificationNews } from "../notifications/push.js";
+import { offlineNews } from "../notifications/service.js";
 import { guestNews } from "../own_site/guests.js";
 import { leaveButton, roomPath } from "../rooms/room_actions.js";
 import { naming, newsWords } from "../rooms/room_words.js";
-import { attendTournaments } from "../tournaments/attendance.js";
 import { button, link } from "../ui/controls.js";
 import { byId, h, mount } from "../ui/dom.js";
 import { toast } from "../ui/notices.js";
@@ -20,25 +21,21 @@ import { nameOf } from "../ui/words.js";
 /** @param {Client} client @param {() => boolean} isInRoomPage Whether the page shows the client's own room. */
 export function showBanner(client, isInRoomPage) {
   const trouble = connectionNews(client);
-  const tournamentNews = attendTournaments(client);
-  /** The most pressing first. None of these interrupts a race. @type {News[]} */
-  const between = [
-    missedResults(client, isInRoomPage), // nothing may hide it, as it counts as seen when asked for
-    playerNews(client),
-    clubNews(client),
-    challengeBanner(client),
-    () => (isInRoomPage() ? null : tournamentNews()),
-  ];
+  const [offline, own, news] = [offlineNews(client), playerNews(client), inboxNews(client)];
+  const notifications = notificationNews(client);
   const forGuests = guestNews(client);
   const carryOver = carryOverOffer(client);
   tellOfChanges(client, isInRoomPage);
   mount(byId("banner"), () => {
+    if (isInRoomPage()) noteResultShown(client);
     const calm = !client.isPlaying;
     const words =
+      offline() ??
       trouble() ??
-      (calm ? between.map((news) => news()).find(Boolean) : null) ??
+      (calm ? own() : null) ??
+      news() ??
       (isInRoomPage() ? null : roomNews(client)) ??
-      (calm ? (forGuests() ?? carryOver()) : null);
+      (calm ? (notifications() ?? forGuests() ?? carryOver()) : null);
     return words && h("p", {}, h("span", {}, words[0]), words.slice(1));
   });
 }

@@ -1,5 +1,6 @@
 // The name, the sections, and the switches for language and for light and dark.
 
+import { inboxCount } from "../inbox/items.js";
 import { recall, remember } from "../net/saved.js";
 import { SITE, siteName } from "../net/site.js";
 import { iconButton } from "../ui/controls.js";
@@ -23,12 +24,14 @@ export function header(section) {
     ["leaderboard", "podium", t("Leaderboards")],
     ["profile", "person", t("You")],
   ];
+  const count = inboxCount();
   const links = sections.map(([path, picture, label]) =>
     h(
       "a",
       { href: url(path), "aria-current": path === (WITHIN[section] ?? section) && "page" },
       icon(picture),
       label,
+      path === "" && count > 0 && h("span", { class: "unread", title: t("Inbox") }, count),
     ),
   );
   const logo = h("img", {

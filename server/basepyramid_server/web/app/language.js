@@ -21,6 +21,9 @@ export function offerLanguages(pages) {
   labelPage();
 }
 
+/** The address of the catalogue that is in use. English has none. */
+export const catalogueFile = () => FILES[LANGUAGE] && url(`static/${FILES[LANGUAGE]}`);
+
 /** A globe, which opens the device's own menu. Each language is named in itself. */
 export function languageSwitch() {
   const options = Object.keys(FILES).map((tag) =>

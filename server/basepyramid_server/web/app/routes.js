@@ -14,6 +14,7 @@ import { leaderboardPage } from "../daily/leaderboards.js";
 import { homePage } from "../home/home.js";
 import { joinPage, roomsPage } from "../home/rooms.js";
 import { botsPage, practisePage } from "../home/solo.js";
+import { inboxPage } from "../inbox/inbox.js";
 import { learnPage } from "../learn/learn.js";
 import { adminPage } from "../moderation/admin.js";
 import { puzzlesPage } from "../puzzles/puzzle_screen.js";
@@ -56,6 +57,7 @@ const pages = {
   ghost: ghostPage,
   quick: leavingRoom(quickPage),
   c: challengePage,
+  inbox: inboxPage,
   daily: dailyPage,
   days: daysPage,
   leaderboard: leaderboardPage,

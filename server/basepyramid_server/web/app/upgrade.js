@@ -14,6 +14,7 @@ let isOutdated = false;
 export function watchForUpgrades(client) {
   let hasConnected = false;
   client.listen(async (event) => {
+    hasConnected ||= event === null; // with no network, the page came from the service worker
     if (event?.type !== "welcome") return;
     const isReconnection = hasConnected;
     hasConnected = true;

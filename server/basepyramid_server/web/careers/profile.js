@@ -1,6 +1,7 @@
 // A player's profile. It leads with what this player does most.
 
 import { settings } from "../accounts/settings.js";
+import { challengePersonButton, muteButton } from "../challenges/personal.js";
 import { recordAgainst } from "../challenges/words.js";
 import { reportButton } from "../moderation/report.js";
 import { weeksView } from "../progress/weeks.js";
@@ -37,13 +38,14 @@ export async function profilePage(context) {
       drills(profile.weakness),
       best.length ? figures(best) : faintLine(t("No races yet.")),
       h("p", {}, recordAgainst(nameOf(person), profile.versus)),
+      profile.can_challenge && challengePersonButton(context, profile.player, "primary"),
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
     const record = [header, weeks(), done.map((one) => one.view())];
     const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
     if (!ownSettings) {
       const report = reportButton(client, nameOf(profile), { player: profile.player });
-      return [record, races, h("div", "actions day-key", report)];
+      return [record, races, h("div", "actions day-key", muteButton(client, profile), report)];
     }
     const own = h("div", { class: "stack", id: "settings" }, ownSettings());
     return twoColumns([record], [races, own]);

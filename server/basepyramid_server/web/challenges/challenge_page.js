@@ -3,7 +3,10 @@
 import { recoveryOffer } from "../accounts/account.js";
 import { NameField, needsName } from "../accounts/naming.js";
 import { offerToLearn } from "../board/rules.js";
+import { inboxAtAGlance } from "../inbox/inbox.js";
+import { inboxItems, isYourTurnAt } from "../inbox/items.js";
 import { tidyCode } from "../net/codes.js";
+import { offerNotifications } from "../notifications/push.js";
 import { mayLeaveRoom, roomPath } from "../rooms/room_actions.js";
 import { avatar } from "../ui/avatars.js";
 import { mainButtons, section, smallPrint, twoColumns } from "../ui/components.js";
@@ -15,22 +18,16 @@ import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
 import { clock, gameName, nameOf, raceTime, scoreOf, signed, who } from "../ui/words.js";
 import { comparison } from "./comparison.js";
-import {
-  awaitingYou,
-  challengeRows,
-  challengesPage,
-  listOnPage,
-  pressing,
-  refreshList,
-} from "./list.js";
+import { challengesPage } from "./list.js";
+import { challengePersonButton, declineButtons } from "./personal.js";
 import { passOn } from "./send.js";
 import {
   canTake,
   closingWords,
+  dareWords,
   duelWords,
   entryOf,
   recordAgainst,
-  rivalIn,
   senderOf,
 } from "./words.js";
 
@@ -68,6 +65,7 @@ export async function challengePage(context) {
   const name = new NameField(client, signal);
   const asksName = needsName(client) && !challenge.generated_names;
   const recovery = challenge.attempt === "finished" ? recoveryOffer(client) : null;
+  const otherNews = inboxAtAGlance(context, t("More for you"));
   /** Whose run the player has chosen to set beside theirs. */
   let chosen = "";
   /** @type {Map<string, View>} */
@@ -95,8 +93,9 @@ export async function challengePage(context) {
     const now = client.connection.now();
     const isOn = attempt === "running" || canTake(challenge, now);
     const [sender, sent] = [senderOf(challenge), entryOf(challenge, challenge.sender)];
+    const unranked = !isOn && challenge.full && now < challenge.closes_at_ms;
     const start = () =>
-      play(() => client.ask("accept_challenge", { challenge: challenge.challenge }));
+      play(() => client.ask("accept_challenge", { challenge: challenge.challenge, unranked }));
     return [
       h(
         "section",
@@ -107,33 +106,43 @@ export async function challengePage(context) {
         h("p", { role: "status" }, prospect(challenge, client.player, now)),
         isOn && asksName && name.view(),
         mainButtons(
+          unranked && button(t("Play it unranked"), start, "primary"),
           isOn
             ? button(attempt === "running" ? t("Resume") : t("Start"), start, "primary large")
-            : link("friend", t("Send one of your own"), "button primary"),
+            : link("friend", t("Send one of your own"), unranked ? "button" : "button primary"),
         ),
         isOn && smallPrint(termsOf(challenge, now)),
       ),
       canTake(challenge, now) && offerToLearn(`c/${challenge.challenge}`),
       entries.length > 1 && section(t("So far"), null, table(challenge, client.player)),
+      attempt === "none" &&
+        isYourTurnAt(challenge.challenge) &&
+        declineButtons(context, challenge, nameOf(sender)),
     ];
   }
 
   /** @param {M.ChallengeEntry} [rival] */
   function nextSteps(rival) {
     const { challenge: code, sent_back, rated, closes_at_ms } = challenge;
-    if (rated) return link("quick", t("Quick match"), "button primary");
+    if (rated) {
+      return [
+        rival && challengePersonButton(context, rival.player, "primary", t("Rematch")),
+        link("quick", t("Quick match"), rival ? "button" : "button primary"),
+      ];
+    }
     // One that they have already sent back is the next to play.
-    const isAnswered = awaitingYou(client).some((one) => one.sender === rival?.player);
+    const isAnswered = inboxItems().some(
+      (one) => one.kind === "your_turn" && one.player === rival?.player,
+    );
     const canAnswer = rival && !rival.bot && !sent_back && !isAnswered;
     const isOpen = client.connection.now() < closes_at_ms;
     const sendBack = () => client.ask("send_back", { challenge: code, player: rival?.player });
     const label = [icon("share"), rival ? t("Challenge a friend") : t("Send the link")];
-    const isLatest = !rival && !challenge.to;
-    function sendOn() {
-      // So that they too are told of new runs. A share sheet must open at once, so it does not wait.
+    const isLatest = !rival && (!challenge.to || challenge.declined);
+    async function sendOn() {
+      // Each sender has a link of their own, so that their friends play against them.
       const race = challenge.sender !== client.player && entryOf(challenge, client.player)?.race;
-      if (race) client.lookUp("create_challenge", { race });
-      return passOn(context, challenge);
+      return passOn(context, race ? await client.ask("create_challenge", { race }) : challenge);
     }
     return [
       canAnswer && button(t("Send one back"), () => play(sendBack), "primary"),
@@ -145,7 +154,7 @@ export async function challengePage(context) {
 
   /** @param {M.ChallengeEntry} mine */
   function outcome(mine) {
-    const rival = entryOf(challenge, chosen) ?? rivalIn(challenge, client.player);
+    const rival = entryOf(challenge, chosen) ?? entryOf(challenge, challenge.rival);
     const runs = rival ? [mine, rival] : [mine];
     const key = runs.map((one) => one.player).join();
     if (!comparisons.has(key)) comparisons.set(key, comparison(client, runs));
@@ -160,7 +169,8 @@ export async function challengePage(context) {
       mainButtons(nextSteps(rival)),
     );
     const standings =
-      rival && section(t("The table"), closing(), table(challenge, client.player, compare));
+      challenge.total > 1 &&
+      section(t("The table"), closing(), table(challenge, client.player, compare));
     const looks = section(
       rival ? t("Side by side") : t("Your run"),
       null,
@@ -169,17 +179,10 @@ export async function challengePage(context) {
     return twoColumns([otherNews(), verdict, standings], [looks, recovery?.()]);
   }
 
-  function otherNews() {
-    const others = pressing(client).filter((one) => one.challenge !== challenge.challenge);
-    return (
-      others.length > 0 &&
-      section(t("More for you"), null, challengeRows(client, others.slice(0, 3)))
-    );
-  }
-
   function show() {
     const title = challenge.rated ? t("Quick match") : t("Challenge");
     const hasRun = challenge.attempt === "finished";
+    if (hasRun && challenge.sender === client.player) offerNotifications();
     context.show(title, hasRun ? "spread" : "sheet", () => {
       const mine = entryOf(challenge, client.player);
       return hasRun && mine ? outcome(mine) : [invitation(), otherNews()];
@@ -190,8 +193,6 @@ export async function challengePage(context) {
     !challenge.rated && h("small", "faint", closingWords(challenge, client.connection.now()));
 
   show();
-  listOnPage(context);
-  refreshList(client);
   client.listen((event) => {
     const isNews = event?.type === "challenge_news" && event.challenge === challenge.challenge;
     if (isNews || event?.type === "welcome" || event?.type === "race_over") refresh();
@@ -204,22 +205,15 @@ export async function challengePage(context) {
 function titleOf(challenge, you) {
   const values = { name: nameOf(senderOf(challenge)) };
   if (challenge.sender === you) return t("Your challenge");
-  if (challenge.to?.player === you) return t("{name} sent one back", values);
   return t("{name} challenges you", values);
 }
 
 /** What lies ahead for someone who has no run in it. @param {M.Challenge} challenge @param {string} you @param {number} now */
 function prospect(challenge, you, now) {
-  const sent = entryOf(challenge, challenge.sender);
-  const values = { name: nameOf(senderOf(challenge)) };
   if (challenge.attempt === "running") return t("Your clock is running.");
-  if (challenge.full) return t("This challenge is full.");
-  if (!canTake(challenge, now)) return t("This challenge has closed.");
-  if (challenge.sender === you) return t("You have yet to play it yourself.");
-  if (challenge.sender_is_playing)
-    return t("{name} is playing it right now. You race it next.", values);
-  if (!sent) return t("Nobody has set a score yet, so you set the pace.");
-  return sent.left ? t("Can you leave fewer cards?") : t("Can you clear it faster?");
+  if (now >= challenge.closes_at_ms) return t("This challenge has closed.");
+  if (challenge.full) return t("This challenge is full. You can still play its deal, on no table.");
+  return challenge.sender === you ? t("You have yet to play it yourself.") : dareWords(challenge);
 }
 
 /** @param {M.Challenge} challenge @param {number} now */
@@ -246,6 +240,8 @@ function waitingWords(challenge, now) {
   if (now >= challenge.closes_at_ms) return t("This challenge closed before anyone else raced it.");
   const sender = { name: nameOf(senderOf(challenge)) };
   if (challenge.sender_is_playing) return t("{name} is still playing.", sender);
+  if (challenge.to && challenge.declined)
+    return t("{name} declined your challenge.", { name: nameOf(challenge.to) });
   if (challenge.to)
     return t("It is {name}'s turn, and they have been told.", { name: nameOf(challenge.to) });
   return t("Whoever opens your link races this run. You will be told how they did.");

@@ -1,6 +1,7 @@
 // The buttons that make a challenge, and pass its link on.
 
 import { NameField, needsName } from "../accounts/naming.js";
+import { offerNotifications } from "../notifications/push.js";
 import { linkBox, publicLink } from "../rooms/invitation.js";
 import { faintLine } from "../ui/components.js";
 import { button } from "../ui/controls.js";
@@ -23,31 +24,19 @@ export function challengeButton(context, room, { race, seed, standings }, kind =
   return button([icon("share"), t("Challenge a friend")], send, kind);
 }
 
-/** For a host who is alone in a room that others can be invited to. @param {PageContext} context */
-export function playNowButton(context) {
-  const { client } = context;
-  const { room, presence } = client.state;
-  if (!room?.can_invite || room.host !== client.player || room.seats === 1) return null;
-  const others = room.players.filter((one) => one.player !== client.player);
-  if (others.some((one) => !presence.away.includes(one.player))) return null;
-  // It closes the room, which would turn away whoever waits, and lose a series' score.
-  if (room.waiters?.length || (room.first_to && others.length && room.last_race)) return null;
-  const play = async () => (await hasName(context)) && client.ask("race_later");
-  return button([icon("clock"), t("Play now, they race you later")], play);
-}
-
 /** A phone's share sheet, or else the link itself. @param {PageContext} context @param {M.Challenge} challenge */
 export function passOn({ client }, challenge) {
   const mine = entryOf(challenge, client.player);
   const line = mine ? boast(mine) : t("Race me at Base Pyramid Solitaire");
   const address = publicLink(client, `c/${challenge.challenge}`);
+  offerNotifications();
   if (hasShareSheet()) return share(line, address);
   const terms = t("They race your run whenever they like, on the same deal. You will be told.");
   return dialog(t("Challenge a friend"), [linkBox(line, address, []), faintLine(terms)]);
 }
 
 /** Asks a guest whom the challenge is from. False if they back out. @param {PageContext} context */
-async function hasName({ client, signal }) {
+export async function hasName({ client, signal }) {
   if (!needsName(client) || client.state.room?.generated_names) return true;
   const asking = within(signal);
   const name = new NameField(client, asking.signal);

@@ -4,7 +4,7 @@ import { faintLine } from "../ui/components.js";
 import { t } from "../ui/sentences.js";
 import { clock, DAY_MS, nameOf, span } from "../ui/words.js";
 
-/** @param {M.Challenge} challenge @param {string} [player] */
+/** @param {M.Challenge} challenge @param {string | null} [player] */
 export const entryOf = ({ entries }, player) => entries.find((one) => one.player === player);
 
 /** @param {M.Challenge} challenge */
@@ -14,11 +14,14 @@ export const senderOf = ({ sender, name, generated_names: hidden }) => ({
   hidden,
 });
 
-/** The run to set beside yours: the sender's, or that of whom you sent it to, or else the best. @param {M.Challenge} challenge @param {string} you */
-export function rivalIn(challenge, you) {
-  const others = challenge.entries.filter((one) => one.player !== you);
-  const named = challenge.sender === you ? challenge.to?.player : challenge.sender;
-  return others.find((one) => one.player === named) ?? others.find((one) => !one.bot) ?? others[0];
+/** What there is to beat. @param {M.Challenge} challenge */
+export function dareWords(challenge) {
+  const sent = entryOf(challenge, challenge.sender);
+  const values = { name: nameOf(senderOf(challenge)) };
+  if (challenge.sender_is_playing)
+    return t("{name} is playing it right now. You race it next.", values);
+  if (!sent) return t("Nobody has set a score yet, so you set the pace.");
+  return sent.left ? t("Can you leave fewer cards?") : t("Can you clear it faster?");
 }
 
 /** The line that goes with the link. @param {{left: number, ms: number}} run */
@@ -76,7 +79,7 @@ export function apartWords({ apart, players, state }) {
   const rival = players.find((one) => one.ghost);
   const values = { name: rival && nameOf(rival) };
   if (rival && state === "finished") return t("You raced the recorded run of {name}.", values);
-  if (rival) return t("{name} played earlier. You race their recorded run.", values);
+  if (rival) return t("{name} started earlier. You race their recorded run.", values);
   return state === "finished"
     ? t("The next player to look for a match races this run. You will be told how it went.")
     : t("Nobody is here now, so you go first. A rival will race your recorded run.");

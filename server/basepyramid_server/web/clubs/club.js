@@ -2,6 +2,7 @@
 
 import { recoveryOffer } from "../accounts/account.js";
 import { entriesTable, playerLink } from "../careers/tables.js";
+import { challengePersonButton } from "../challenges/personal.js";
 import { reportButton } from "../moderation/report.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
@@ -100,6 +101,7 @@ export async function clubPage(context) {
         "state",
         at ? isOwner() && button(t("Remove"), () => remove(one), "chip") : t("Owner"),
       ),
+      one.player !== client.player && challengePersonButton(context, one.player),
     );
   /** @param {string} title @param {M.Leaderboard} table */
   function table(title, { entries, me, period, total }) {

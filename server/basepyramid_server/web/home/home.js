@@ -2,8 +2,9 @@
 
 import { fan } from "../board/card_art.js";
 import { rules } from "../board/rules.js";
-import { challengeNews } from "../challenges/list.js";
+import { rivalsOnHome } from "../challenges/personal.js";
 import { todayCard } from "../daily/today.js";
+import { inboxAtAGlance } from "../inbox/inbox.js";
 import { recall } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
 import { mainButtons, section, stacked, tile } from "../ui/components.js";
@@ -21,7 +22,7 @@ const WAY_BACK_REFRESH_MS = 60_000;
 export function homePage(context) {
   const { client } = context;
   const [wayBack, around] = [wayBackToRoom(context), happening(context)];
-  const challenges = challengeNews(context);
+  const news = inboxAtAGlance(context, t("For you"));
   /** @type {M.Profile | null} */
   let profile = null;
   /** @type {View | undefined} */
@@ -42,12 +43,13 @@ export function homePage(context) {
     ];
     return [
       wayBack(),
+      news(),
       isNew && welcome(),
       !isNew && h("h1", "unseen", t("Base Pyramid Solitaire")),
       h(
         "div",
         isNew ? "stack" : "columns today-first",
-        stacked(challenges(), today?.()),
+        stacked(today?.(), rivalsOnHome(context, profile)),
         h("div", "tiles", ways),
       ),
       h(
@@ -92,6 +94,7 @@ function otherWays(isNew, hasRooms) {
     way("new", "sliders", t("Host a room")),
     way("tournaments/new", "trophy", t("Hold a tournament")),
     way("clubs", "people", t("Clubs")),
+    !isNew && way("c", "flag", t("Your challenges")),
     isNew ? way("practise", "cards", t("Practise alone")) : way("learn", "book", t("Lessons")),
     hasRooms && way("rooms", "eye", t("Public rooms")),
   ];

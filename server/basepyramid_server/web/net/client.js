@@ -23,6 +23,7 @@ const ENTERING = [
   "next_deal",
   "accept_challenge",
   "send_back",
+  "send_challenge",
   "race_later",
   "watch_leaders",
 ];

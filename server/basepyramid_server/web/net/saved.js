@@ -1,6 +1,6 @@
 // What this browser remembers. Where storage is forbidden, it lasts as long as the tab.
 
-/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "language" | "header" | "start" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys"} Key */
+/** @typedef {"token" | "earlier" | "news" | "change" | "offered" | "named" | "draft" | "room" | "stays" | "unsent" | "theme" | "language" | "header" | "start" | "taught" | "lessons" | "pacers" | "sound" | "hand" | "practice" | "warn" | "keys" | "push"} Key */
 
 /** @type {Map<Key, string | null>} */
 const fallback = new Map(history.state?.kept);

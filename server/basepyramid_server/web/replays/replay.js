@@ -63,7 +63,7 @@ export async function replayPage(context) {
           (playback.hasHelp || isOwnAttempt) &&
           chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
         (playback.hasHelp || !replay.lifelines) &&
-          chip(url("ghost", { race, player }), t("Race it"), t("Race {name}'s ghost", named)),
+          chip(url("ghost", { race, player }), t("Race it"), t("Race the run of {name}", named)),
       ),
     );
   }

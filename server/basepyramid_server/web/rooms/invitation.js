@@ -1,6 +1,7 @@
 // The links that bring others to a room.
 
 import { SITE } from "../net/site.js";
+import { offerNotifications } from "../notifications/push.js";
 import { buttonRow, code, tightStack } from "../ui/components.js";
 import { button } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -25,6 +26,7 @@ function linkTo(client, room) {
 
 /** A phone's share sheet, or else the link itself. @param {Client} client @param {M.Room} room */
 export function sendInvitation(client, room) {
+  offerNotifications();
   if (!hasShareSheet()) return showLinks(client, room);
   return share(t("Race me at Base Pyramid Solitaire"), linkTo(client, room));
 }

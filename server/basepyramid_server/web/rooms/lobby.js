@@ -2,7 +2,7 @@
 
 import { NameField, needsName } from "../accounts/naming.js";
 import { offerToLearn, rules } from "../board/rules.js";
-import { playNowButton } from "../challenges/send.js";
+import { playFirst } from "../challenges/play_first.js";
 import { botLabel } from "../home/solo.js";
 import { recall } from "../net/saved.js";
 import { avatar } from "../ui/avatars.js";
@@ -48,6 +48,7 @@ export function lobby(context, signal) {
   const showsName = client.joined && !client.state.room?.generated_names;
   const asksName = needsName(client) && showsName;
   let hasInvited = false;
+  const playingFirst = playFirst(context, signal, () => name.settle());
 
   /** @param {boolean} ready */
   async function sit(ready) {
@@ -56,14 +57,17 @@ export function lobby(context, signal) {
     if (client.seated && ready) await client.ask("ready");
   }
 
-  /** @param {M.Room} room */
-  function nextSteps(room) {
+  /** @param {M.Room} room @param {ReturnType<typeof playingFirst>} first */
+  function nextSteps(room, first) {
     const { state } = client;
     const hosts = state.you.part === "host";
     const canBeReady = state.can("ready") || (state.can("sit") && !hosts);
     const isAlone = room.players.every((one) => one === state.me || one.house);
+    const hasBots = room.players.some((one) => one.house);
     const needsPeople = state.can("invite") && state.you.waiting_for === "players";
-    const isInviteUrgent = needsPeople && (!canBeReady || (isAlone && !hasInvited));
+    const hasSent = hasInvited || !isAlone;
+    const playsFirst = Boolean(first?.isDue || (hasSent && state.can("race_later") && !hasBots));
+    const isInviteUrgent = !playsFirst && needsPeople && (!canBeReady || (isAlone && !hasInvited));
     /** @type {(label: string, action: () => unknown, stands: boolean) => Child} */
     const own = (label, action, stands) =>
       button(label, action, { class: stands && "primary", key: "own" });
@@ -72,13 +76,15 @@ export function lobby(context, signal) {
       return sendInvitation(client, room);
     }
     return [
+      playsFirst && first?.step(true),
       state.can("invite") &&
         button([icon("share"), t("Invite")], invite, { class: isInviteUrgent && "primary" }),
       state.can("unready") &&
         own(t("Not ready"), () => client.ask("ready", { ready: false }), false),
-      canBeReady && own(t("Ready"), () => sit(true), !isInviteUrgent),
+      canBeReady && own(t("Ready"), () => sit(true), !isInviteUrgent && !playsFirst),
       state.can("sit") && hosts && own(t("Take a seat"), () => sit(false), false),
       state.can("queue") && own(t("Wait for a seat"), () => sit(false), !hosts),
+      !playsFirst && first?.step(false),
     ];
   }
 
@@ -102,18 +108,19 @@ export function lobby(context, signal) {
     const { state } = client;
     const { room, you } = state;
     if (!room) return null;
-    const status = sentences(newsWords(you), partWords(you) ?? waitingFor(client, room));
+    const first = playingFirst();
+    const status =
+      first?.words || sentences(newsWords(you), partWords(you) ?? waitingFor(client, room));
     const start = state.can("start") && button(t("Start now"), startNow, "chip");
-    const playNow = playNowButton(context);
     const top = feltPanel(
       knowsCode(room) &&
         room.can_invite &&
         h("p", "eyebrow", t("Room {code}", { code: code(room.room) })),
-      h("h1", {}, title(client, room)), // Its seconds would be read out one by one.
+      h("h1", {}, first?.title ?? title(client, room)), // Its seconds would be read out one by one.
       h("p", { role: you.until_ms ? null : "status" }, status),
       asksName && name.view(),
-      mainButtons(nextSteps(room)),
-      buttonRow(playNow ?? start),
+      mainButtons(nextSteps(room, first)),
+      buttonRow(!state.can("race_later") && start),
     );
     const list = [room.players.map((one) => seat(client, room, one)), onlookers(client, room)];
     const change =
@@ -126,7 +133,7 @@ export function lobby(context, signal) {
         more(
           t("More"),
           !asksName && showsName && name.view(),
-          buttonRow(playNow && start, extras(client, room)),
+          buttonRow(state.can("race_later") && start, extras(client, room)),
         ),
       ),
       !recall("taught") &&

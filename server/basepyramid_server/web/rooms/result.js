@@ -1,6 +1,7 @@
 // A finished race: what happened, and one next step.
 
 import { recoveryOffer } from "../accounts/account.js";
+import { challengeRivalsButtons } from "../challenges/personal.js";
 import { challengeButton } from "../challenges/send.js";
 import { apartWords, recordsAgainst } from "../challenges/words.js";
 import { dailyResult } from "../daily/daily_result.js";
@@ -60,7 +61,8 @@ export function result(context) {
           nextSteps(client, raced, room, ended, profile),
           mayReview && link(`review/${race}`, [icon("hint"), review]),
           Boolean(mine?.left) && sameDeal("button"),
-          !mine?.left && challengeButton(context, raced, ended),
+          !mine?.left && challengeRivalsButtons(context, raced, ended),
+          challengeButton(context, raced, ended),
         ),
         daily?.(),
       ),

@@ -1,5 +1,6 @@
 // What a person can do about their place in a room, on whichever screen offers it.
 
+import { mayMissRound } from "../tournaments/attendance.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { agreesTo } from "../ui/notices.js";
@@ -8,6 +9,7 @@ import { partWords } from "./room_words.js";
 
 /** The address that leads back to where the client is. @param {Client} client */
 export function roomPath({ joined, state }) {
+  if (!state.room) return "";
   if (joined && state.room?.tournament) return `t/${state.room.tournament}`;
   return `${joined ? "r" : "watch"}/${state.room?.room}`;
 }
@@ -19,7 +21,7 @@ export const knowsCode = (room) => room.room !== room.watch_code;
 export function leaveButton(client, label = t("Leave"), kind = "") {
   // Pressing Leave is answer enough, unless it also hands the room to someone else.
   const isHosting = client.state.you.leaving === "hosting";
-  const leave = async () => (!isHosting || (await mayLeaveRoom(client))) && client.ask("leave");
+  const leave = async () => (!isHosting || (await mayGiveUpPlace(client))) && client.ask("leave");
   return button(label, leave, kind);
 }
 
@@ -54,13 +56,16 @@ export function wayIn(client) {
   return button(t("Join the next race"), () => askForSeat(client), kind);
 }
 
-/** Asks before something that would give up a place in a lobby, or a room that others are in. @param {Client} client */
-export async function mayLeaveRoom(client) {
+/** Asks before another race, if it could cost a place in a room or a round. @param {Client} client */
+export const mayLeaveRoom = async (client) =>
+  (await mayGiveUpPlace(client)) && mayMissRound(client);
+
+/** @param {Client} client */
+async function mayGiveUpPlace(client) {
   const { room, you } = client.state;
   const loss = {
     hosting: t("You are its host. Someone else there will take over."),
     place: t("You will give up your place there."),
   }[you.leaving ?? ""];
-  if (!room || !loss) return true;
-  return agreesTo(t("Leave this room?"), loss, t("Leave it"));
+  return !room || !loss || agreesTo(t("Leave this room?"), loss, t("Leave it"));
 }

@@ -20,8 +20,7 @@ export function headline([first, second], you) {
   if (!second) return t("{count} card left", "{count} cards left", { count: first.left });
   if (second.place === 1) return t("A tie");
   if (first.player === you) return t("You win!");
-  const values = { name: nameOf(first) };
-  return first.ghost ? t("{name}'s ghost wins", values) : t("{name} wins", values);
+  return t("{name} wins", { name: nameOf(first) });
 }
 
 /** How a series stands, or who took it. @param {Pick<M.Result, "series" | "series_winner">} result @param {string} you @returns {Child} */

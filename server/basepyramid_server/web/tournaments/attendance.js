@@ -1,33 +1,22 @@
-// Keeps a player in their tournaments on every page: awake, told, and dealt what they came back to.
+// Keeps a player in their tournaments on every page: awake, warned, and dealt what they came back to.
 
-import { button, link } from "../ui/controls.js";
-import { toast } from "../ui/notices.js";
+import { agreesTo } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { keepAwake } from "../ui/wake_lock.js";
 import { asTyped } from "../ui/words.js";
 
 const SOON_MS = 3_600_000;
+const RACE_MS = 600_000; // the usual time limit
 
-/** @param {Client} client @returns {import("../app/banner.js").News} */
+/** @param {Client} client */
 export function attendTournaments(client) {
   const { tournaments } = client;
-  /** @type {M.Tournament[]} */
-  let before = [];
   /** @type {AbortController | null} */
   let awake = null;
-  const current = () => tournaments.own.filter((one) => isAtHand(one, client.connection.now()));
 
   client.listen((event) => {
     if (event?.type !== "tournament" && event?.type !== "tournaments") return;
-    for (const { watch_code: code, name } of before) {
-      const isOut = ["removed", "barred", "members_only"].includes(
-        tournaments.find(code)?.entry ?? "",
-      );
-      if (isOut) toast(t("You are no longer in {name}.", { name: asTyped(name) }));
-    }
-    before = tournaments.own;
-
-    const waits = current().some((one) => one.pace === "together");
+    const waits = tournaments.own.some((one) => dealsWithin(client, one, SOON_MS));
     if (!waits) awake?.abort();
     else if (!awake || awake.signal.aborted) {
       awake = new AbortController();
@@ -35,7 +24,7 @@ export function attendTournaments(client) {
     }
 
     // The round's clock is running, so there is nothing to gain by asking first.
-    const missed = before.find(hasBegunWithout);
+    const missed = tournaments.own.find((one) => one.pace === "together" && one.turn === "open");
     if (missed && tournaments.plays && !document.hidden && !client.isPlaying)
       client.lookUp("next_deal", { tournament: missed.tournament });
   });
@@ -43,24 +32,30 @@ export function attendTournaments(client) {
     if (!document.hidden && client.connection.online) tournaments.catchUp();
   });
   tournaments.setPlaying(true);
-
-  return () => {
-    const tournament = tournaments.own.find(hasBegunWithout) ?? current()[0];
-    if (!tournament || !tournaments.plays) return null;
-    const values = { name: asTyped(tournament.name), round: tournament.round };
-    if (hasBegunWithout(tournament)) {
-      const play = () => client.ask("next_deal", { tournament: tournament.tournament });
-      return [t("Round {round} of {name} is on.", values), button(t("Play now"), play)];
-    }
-    return [t("You are in {name}.", values), link(`t/${tournament.tournament}`, t("Return"))];
-  };
 }
 
-/** @param {M.Tournament} tournament */
-const hasBegunWithout = ({ pace, turn }) => pace === "together" && turn === "open";
+/** Asks before a race that could keep the player out of a round. @param {Client} client */
+export async function mayMissRound(client) {
+  const near = client.tournaments.own.find((one) => dealsWithin(client, one, RACE_MS));
+  if (!near) return true;
+  const words = t("A round of {name} may begin while you race, and it will not wait for you.", {
+    name: asTyped(near.name),
+  });
+  return agreesTo(t("Start another race?"), words, t("Start"), { isHarmless: true });
+}
 
-/** Whether there is, or will soon be, something to play in it. @param {M.Tournament} tournament @param {number} now */
-function isAtHand({ stage, pace, turn, starts_at_ms: startsAt }, now) {
-  if (stage === "waiting") return (startsAt ?? now) < now + SOON_MS;
-  return pace === "together" || turn === "open" || turn === "dealt";
+/** Takes up a round that has begun without the player. @param {Client} client @param {M.InboxItem} item */
+export async function playRound(client, { tournament }) {
+  if (client.isPlaying && client.state.room?.kind !== "practice") {
+    const words = t("You resign this race, and are dealt the round.");
+    if (!(await agreesTo(t("Leave this race?"), words, t("Resign")))) return;
+    await client.lookUp("leave");
+  }
+  await client.ask("next_deal", { tournament: String(tournament) });
+}
+
+/** Whether a round could be dealt unasked within this time. @param {Client} client @param {M.Tournament} tournament @param {number} ms */
+function dealsWithin({ connection }, { stage, pace, starts_at_ms: startsAt }, ms) {
+  const isNear = stage === "running" || (startsAt ?? 0) < connection.now() + ms;
+  return pace === "together" && isNear;
 }

@@ -169,8 +169,7 @@ export function who(one, you, among, always = false) {
   const twins = among.filter((other) => one.twin && other.twin && other.player !== one.player);
   let length = 4;
   while (twins.some((twin) => twin.player.startsWith(one.player.slice(0, length)))) length++;
-  const recording = one.player.startsWith("ghost-") ? t("ghost") : t("recorded");
-  const role = one.player === you ? t("you") : one.ghost ? recording : one.bot && t("bot");
+  const role = one.player === you ? t("you") : one.ghost ? t("recorded") : one.bot && t("bot");
   return h(
     "span",
     "who",

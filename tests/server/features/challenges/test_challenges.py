@@ -44,7 +44,7 @@ async def test_challenge_is_taken_once_and_its_sender_is_told(ann, bob, node):
         await ann.ask("challenge", challenge=code)
 
 
-async def test_everyone_in_a_race_is_in_its_one_challenge(ann, bob, cat, node, dial):
+async def test_race_has_one_table_and_each_racer_sends_their_own_run(ann, bob, cat, node, dial):
     await start_race(ann, bob)
     await ann.play(WON, stop=1)
     for wire in (ann, bob):
@@ -52,14 +52,15 @@ async def test_everyone_in_a_race_is_in_its_one_challenge(ann, bob, cat, node, d
     race = (await ann.expect("result"))["race"]
     assert await cat.refused("create_challenge", race=race) == "locked"
     both = await asyncio.gather(*(wire.ask("create_challenge", race=race) for wire in (ann, bob)))
-    [(code, sender)] = {(one["challenge"], one["sender"]) for one in both}
-    assert await bob.refused("accept_challenge", challenge=code) == "already_played"
+    assert [one["sender"] for one in both] == [ann.player, bob.player]
+    anns, code = (one["challenge"] for one in both)
+    assert await bob.refused("accept_challenge", challenge=anns) == "already_played"
     await take(cat, code, node, moves=0)
     assert sorted(await places(cat, code)) == [(1, "Ann", 47), (2, "Bob", 49), (2, "Cat", 49)]
     assert await versus(ann, bob) == (1, 0, 0)
-    assert [one["player"] for one in (await cat.ask("profile"))["rivals"]] == [sender]
-    for wire, result in ((ann, "won"), (bob, "tied")):  # both have sent it
-        await wire.expect("challenge_news", what="raced", name="Cat", result=result)
+    assert [one["player"] for one in (await cat.ask("profile"))["rivals"]] == [bob.player]
+    await bob.expect("challenge_news", challenge=code, what="raced", name="Cat", result="tied")
+    assert not await ann.seen("challenge_news")
 
 
 async def test_helped_run_and_locked_deal_cannot_be_sent(ann, node):
@@ -128,7 +129,7 @@ async def test_no_route_gives_a_card_seed_or_race_to_one_who_may_still_take_it(
     await skip(node, 3)
     await ann.expect("board")
     assert (await cat.ask("challenge", challenge=lobby["room"]))["sender_is_playing"]
-    assert await cat.refused("join", room=lobby["room"], look=True) == "no_such_room"
+    assert (await cat.ask("join", room=lobby["room"], look=True))["last_challenge"] == code
     assert await cat.refused("join", room=running["room"], look=True) == "locked"
     done = await finish(ann, running["race"], 0)
     again = await ann.ask("retry", race=done["race"])
@@ -163,20 +164,17 @@ async def test_no_route_gives_a_card_seed_or_race_to_one_who_may_still_take_it(
         await cat.ask("leave")
 
 
-async def test_rooms_link_leads_to_its_challenge_for_a_week(ann, bob, cat, node):
+async def test_rooms_code_leads_to_its_challenge_for_a_week(ann, bob, cat, node):
     lobby = await ann.ask("create", open=True, time_limit_s=120, lifelines=1)
     await bob.ask("join", room=lobby["room"])
     assert await ann.refused("race_later") == "wrong_state"
-    assert await bob.refused("race_later") == "not_host"
+    assert await bob.refused("race_later") == "wrong_state"
     await bob.ask("away")
     room = await ann.ask("race_later")
     assert (await ann.ask("race_later"))["race"] == room["race"]
     assert (room["time_limit_s"], room["lifelines"]) == (120, 1)
-    await bob.expect("left_room", reason="closed")
     await run(ann, room, node, moves=1)
     await skip(node, WEEK_S - 60)
-    page = await get(node, f"/r/{lobby['room']}")
-    assert (page.status, page.headers["Location"]) == (302, f"../c/{room['challenge']}")
     assert (
         b"challenge" in (await get(node, f"/c/{room['challenge']}")).body.split(b"og:title")[1][:80]
     )
@@ -190,15 +188,19 @@ async def test_rooms_link_leads_to_its_challenge_for_a_week(ann, bob, cat, node)
     assert (await get(node, f"/api/challenge/{lobby['room']}")).json["entries"][0]["race"]
 
 
-async def test_room_is_not_closed_on_someone_who_waits_or_in_mid_series(ann, bob, cat, node):
-    await start_race(ann, bob, first_to=2)
-    await ann.play(WON, stop=1)
-    for wire in (ann, bob):
-        await wire.ask("resign")
-    await ann.expect("result")
-    await ann.ask("rematch")
-    await bob.ask("away")
-    assert "series" in (await ann.ask("race_later"))["message"]
+async def test_room_with_seats_lets_its_host_play_first_and_then_leads_to_the_challenge(
+    ann, bob, cat, node, store
+):
+    code = (await ann.ask("create", seats=2))["room"]
+    await bob.ask("join", room=code)
+    await ann.ask("away")
+    assert await bob.refused("race_later") == "not_host"
+    await bob.ask("leave")
+    room = await ann.ask("race_later")
+    await run(ann, room, node, moves=1)
+    await until(lambda: not store.exists(keys.room(code)) or skip(node, 1000))
+    page = await get(node, f"/r/{code}")
+    assert (page.status, page.headers["Location"]) == (302, f"../c/{room['challenge']}")
 
     lobby = await ann.ask("create", seats=1)
     await cat.ask("join", room=lobby["room"], wait=True)

@@ -1,14 +1,11 @@
 """Racing someone who is not there, on phones."""
 
 import re
-from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import expect
 
 from basepyramid_protocol import codes
-from basepyramid_server.node import server
-from basepyramid_server.runtime.settings import Settings
 from tests.support.challenges import play_apart, send, take
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -34,22 +31,11 @@ async def race(tab, node, moves):
         await tab.resign()
 
 
-async def test_two_people_who_are_never_online_together_play_three_challenges_from_one_link(
-    open_tab, deals, stack, shared_redis, store, tmp_path
-):
-    deals(*["1"] * 10)
-    running = await stack.enter_async_context(AsyncExitStack())
-
-    async def start(port):
-        options = {"redis_url": shared_redis, "deal_pool": 0, "max_pace": 0}
-        settings = Settings("127.0.0.1", port, tmp_path, **options)
-        return await running.enter_async_context(server.running_node(settings))
-
+async def test_link_of_a_host_who_played_first_leads_to_their_run_and_to_more(open_tab, node):
     async def put_away(tab):
         await tab.page.goto("about:blank")
         await until(lambda: not node.others_than(""))
 
-    node = await start(0)
     ann = await open_tab(node, "/friend", device=PHONE)
     await ann.fill("Your name", "Ann")
     await expect(ann.page).to_have_url(re.compile("/r/"))
@@ -57,19 +43,15 @@ async def test_two_people_who_are_never_online_together_play_three_challenges_fr
     await ann.press("Play now, they race you later")
     await race(ann, node, 1)
     await ann.shows("Whoever opens your link races this run")
+    await ann.go(link)
+    await ann.shows("Your run waits")
     await put_away(ann)
-
-    await skip(node, 3600)
-    await until(lambda: not store.keys("*:room:*"))
-    port, offset_ms = node.port, node.services.database.offset_ms
-    await running.aclose()
-    node = await start(port)
-    await skip(node, offset_ms / 1000)
+    await skip(node, 86_400)
 
     bob = await open_tab(node, link, device=PHONE)
     for words in ("Ann challenges you", "47 cards left", "New here? Learn by playing"):
         await bob.shows(words)
-    assert not store.keys("*:room:*")
+    await bob.audit("lobby-run-waits")
     await bob.page.get_by_label("Your name").fill("Bob")
     await bob.press("Start")
     await expect(bob.page.locator(".rivals li", has_text="Ann")).to_contain_text("recorded")
@@ -84,8 +66,9 @@ async def test_two_people_who_are_never_online_together_play_three_challenges_fr
     await put_away(bob)
 
     await ann.go("/")
-    await ann.shows("Bob beat you")
-    await ann.press("Bob sent one back")
+    await ann.shows("Bob raced your run. You lost.")
+    await ann.audit("home-news")
+    await ann.tap(ann.page.locator("li", has_text="Bob challenges you").get_by_role("link"))
     await ann.press("Start")
     await ann.has_board()
     await ann.page.reload()
@@ -100,11 +83,28 @@ async def test_two_people_who_are_never_online_together_play_three_challenges_fr
     await ann.shows("It is Bob's turn")
     await put_away(ann)
 
-    await bob.go(link)
-    await bob.press("Ann sent one back")
+    await bob.go("/inbox")
+    await bob.audit("inbox")
+    await bob.press("Play")
     await bob.press("Start")
     await race(bob, node, 2)
     await bob.shows("Against Ann: won 2, lost 1")
+
+    await bob.go("/")
+    await bob.press("Challenge")
+    await race(bob, node, 1)
+    await bob.shows("It is Ann's turn")
+    await ann.go("/")
+    await ann.press("Play")
+    await ann.press("Decline and mute")
+    await ann.press("Mute")
+    await bob.go("/")
+    await bob.shows("Ann declined your challenge.")
+    await bob.press("Challenge")
+    await bob.shows("They are not taking challenges from you.")
+    await ann.press("Bob")
+    await ann.press("Unmute")
+    await ann.audit("profile-of-rival")
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -127,11 +127,13 @@ async def test_result_is_sent_and_its_sender_hears_on_any_page(
     code = await tab.page.locator("dialog .code").inner_text()
     await tab.go("/about")
     await take(bob, code, node)
-    await expect(tab.page.locator("#banner")).to_contain_text("Bob beat you")
+    await expect(tab.page.locator("#banner")).to_contain_text("Bob raced your run. You lost.")
     await tab.press("See it")
     await take(cat, code, node, moves=0)
-    await tab.press("Compare")
     await tab.shows("You beat Cat")
+    await tab.press("Compare")
+    await tab.shows("Bob beat you")
+    await tab.press("OK")  # to what notifications need
     await expect(tab.page.locator("#banner")).to_be_empty()
 
     code = (await send(bob))["challenge"]
@@ -181,16 +183,16 @@ async def test_lone_quick_match_sets_a_run_and_then_races_a_recorded_one(open_ta
     await race(tab, node, 1)
     await tab.shows("The next player to look for a match races this run")
     await tab.audit("quick-waiting")
-    await tab.go("/")
+    await tab.go("/c")
     await tab.shows("Your run waits for a rival")
     await play_apart(bob, node, moves=2)
-    await tab.shows("Your waiting run found a rival")
+    await tab.shows("Bob raced your waiting run. You lost.")
     await tab.audit("quick-told")
     await play_apart(bob, node, moves=1)
     await tab.go("/quick")
     await tab.shows("Looking for a rival")
     await skip(node, 5)
-    await tab.shows("Bob played earlier")
+    await tab.shows("Bob started earlier")
     await race(tab, node, 2)
     await tab.shows("Against Bob: won 1, lost 1")
     await tab.audit("quick-result")

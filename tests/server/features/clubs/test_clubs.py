@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from basepyramid_server.features.clubs.handlers import close_club
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.moderation.reports import ClubReports
 from tests.support.league import play_daily
@@ -41,9 +42,9 @@ async def test_removed_member_is_told_now_and_on_each_visit_until_they_answer(
     later = await dial(node, token=bob.token)
     await later.expect("removed_from_club", club=club)
     assert (await later.ask("clubs", acknowledge=club))["clubs"] == []
-    assert await node.services[ClubStore].removals(bob.player) == []
+    assert (await later.ask("inbox"))["items"] == []
 
-    await node.services[ClubStore].close(await node.services[ClubStore].find(club))
+    await close_club(node.services, await node.services[ClubStore].find(club))
     await cat.expect("removed_from_club", club=club, closed=True)
 
 

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from basepyramid_protocol import codec
+from basepyramid_server.features.accounts.player_data import delete_player
 from basepyramid_server.features.challenges.store import WAITING_RUNS
 from basepyramid_server.features.quick.matches_apart import MatchesApart
 from basepyramid_server.features.replays.rules.verify import verify
@@ -238,3 +239,48 @@ async def test_leaving_a_live_countdown_loses_to_a_rival_who_then_resigns(
         await rival.expect("board", race=room["race"])
         await rival.ask("resign")
     assert (await quitter.expect("race_over"))["outcome"]["rating_change"] == -105
+
+
+@pytest.mark.parametrize("last", ["first", "second"])
+async def test_run_is_matched_while_it_is_played_and_rated_when_both_have_ended(
+    ann, bob, node, last
+):
+    first = await search_apart(ann, node)
+    await ann.expect("board")
+    await ann.play(WON, stop=1)
+    second = await search_apart(bob, node)
+    assert [one["name"] for one in second["players"]] == ["Ann", "Bob"]
+    await skip(node, 3)
+    await bob.expect("board")
+    await ann.play(WON, start=1, stop=2)
+    await bob.play(WON, stop=1)
+    await until(lambda: any(one.get("left") == 45 for one in bob.frames) or skip(node, 1))
+    early, late = (bob, ann) if last == "first" else (ann, bob)
+    await early.ask("resign")
+    await skip(node, 30)
+    assert not await bob.seen("result")
+    assert (await early.ask("profile"))["rating"] == (await late.ask("profile"))["rating"]
+    assert await late.refused("replay", race=(first if early is ann else second)["race"])
+    await late.ask("resign")
+    await skip(node, 1)
+    lines = (await bob.expect("result"))["standings"]
+    assert [(one["name"], one["left"], one["rating_change"]) for one in lines] == [
+        ("Ann", 45, 105),
+        ("Bob", 47, -105),
+    ]
+    await ann.expect("challenge_news", what="matched", result="won", rating_change=105)
+    assert [(await wire.ask("profile"))["races"] for wire in (ann, bob)] == [1, 1]
+
+
+async def test_match_is_unrated_if_its_first_player_is_deleted_in_mid_run(ann, bob, node):
+    await search_apart(ann, node)
+    await ann.expect("board")
+    second = await search_apart(bob, node)
+    await node.services.players.ban(ann.player, True)
+    await delete_player(node.services, ann.player)
+    await skip(node, 3)
+    await bob.expect("board")
+    await bob.ask("resign")
+    await skip(node, 600)
+    result = await bob.expect("result", race=second["race"])
+    assert {one.get("rating_change") for one in result["standings"]} == {None}

@@ -19,17 +19,18 @@ class Reader(NamedTuple):
 
 
 def in_brief(table: Table, player: str) -> list[tuple[int, Entry]]:
-    """Gives the entries that a listing has: the leader's, the sender's, the latest and theirs."""
+    """Gives the entries that a listing has: the leader's, the latest, theirs and their rival's."""
     ranked = table.ranked()
     latest = sorted(ranked, key=lambda placed: placed[1].turn)[-1:]
-    wanted = {player, table.challenge.sender, *(one.player for _, one in ranked[:1] + latest)}
+    wanted = {player, table.sender, table.rival_of(player)}
+    wanted |= {one.player for _, one in ranked[:1] + latest}
     return [(place, one) for place, one in ranked if one.player in wanted]
 
 
 def people_in(table: Table, shown: list[tuple[int, Entry]]) -> list[str]:
     """Gives those whose names `challenge` needs."""
     people = [one.player for _, one in shown if one.house_name is None]
-    return [*people, *filter(None, (table.challenge.sender, table.challenge.to))]
+    return [*people, *filter(None, (table.sender, table.challenge.to))]
 
 
 def challenge(
@@ -60,14 +61,16 @@ def challenge(
         )
 
     message = events.Challenge(
-        challenge=sent.code,
-        sender=sent.sender,
-        name=name_of(sent.sender),
+        challenge=table.link_of(table.sender),
+        sender=table.sender,
+        name=name_of(table.sender),
+        rival=table.rival_of(reader.player) if has_played else None,
+        declined=table.is_declined,
         closes_at_ms=sent.closes_at,
         attempt="finished" if has_played else "running" if reader.is_running else "none",
         entries=[entry(*placed) for placed in shown],
         total=len(table.entries),
-        full=len(table.entries) >= sent.most_runs,
+        full=table.is_shut or len(table.entries) >= sent.most_runs,
         to=events.Member(sent.to, name_of(sent.to)) if sent.to else None,
         sent_back=table.sent_back.get(reader.player),
         news=reader.has_news,

@@ -1,9 +1,7 @@
 """Builds the room for one player's attempt at a challenge, or for their half of a match."""
 
-from collections.abc import Sequence
-
 from basepyramid_protocol import requests
-from basepyramid_server.features.challenges.rules.state import Challenge, Entry
+from basepyramid_server.features.challenges.rules.state import Challenge
 from basepyramid_server.race import kinds, new_rooms
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.room import (
@@ -14,7 +12,6 @@ from basepyramid_server.race.room import (
     Room,
     Score,
     Seat,
-    Step,
 )
 
 
@@ -48,10 +45,23 @@ def attempt_room(
     return room
 
 
-def recorded_seat(entry: Entry, name: str, rating: Rating, steps: Sequence[Step]) -> Seat:
-    """Seats a waiting run. Unlike a ghost's, its result is its own player's, so it has their id."""
-    seat = Seat(entry.player, name, Score(), HOUSE, house=True, ready=True, rating=rating)
-    seat.ghost = Ghost(list(steps), entry.status)
-    if entry.forfeit:
-        seat.forfeit = "no_move"
+def unranked_deal(challenge: Challenge) -> new_rooms.KnownDeal:
+    """Gives a full challenge's deal, to be played with no help and on no table."""
+    deal = challenge.deal
+    return new_rooms.KnownDeal(
+        *(deal.seed, None, frozenset(), deal.deck, deal.variant, deal.head_start),
+        lifelines=deal.lifelines,
+        challenge=challenge.code,
+    )
+
+
+def recorded_seat(player: str, name: str, rating: Rating, run: Ghost) -> Seat:
+    """Seats a match's first run. Its result is its player's own, so it has their id."""
+    seat = Seat(player, name, Score(), HOUSE, house=True, ready=True, rating=rating)
+    record(seat, run)
     return seat
+
+
+def record(seat: Seat, run: Ghost) -> None:
+    seat.ghost = run
+    seat.forfeit = "no_move" if run.status == "resigned" and not run.steps else None

@@ -20,6 +20,7 @@ from basepyramid_server.race.record import Finisher, Record
 
 OPEN_MS, WAITING_MS = 7 * DAY_MS, 3 * DAY_MS  # a challenge, and a rated run
 MAX_RUNS = 200
+UNPLAYED_MS = 2 * 3_600_000  # after which a challenge that has no run was abandoned
 
 
 class SharedDeal(Struct, omit_defaults=True):
@@ -45,9 +46,11 @@ class Challenge(Struct, omit_defaults=True):
     sender: str
     closes_at: int
     deal: SharedDeal
-    to: str | None = None  # the player that it was sent back to
+    to: str | None = None  # the one player that it was sent to
     rated: bool = False
     name_key: str | None = None  # if it has generated names, as the room that it came from did
+    room: str | None = None  # the code of the room whose people it is for
+    answers: str | None = None  # the code of the challenge that it was sent back from
 
     @property
     def most_runs(self) -> int:
@@ -92,15 +95,45 @@ class Table(NamedTuple):
 
     challenge: Challenge
     entries: Mapping[str, Entry]  # by player
-    sent_back: Mapping[str, str]  # the code of each player's reply
-    passed_on_by: frozenset[str] = frozenset()  # who are told of new runs, as its sender is
+    sent_back: Mapping[str, str]  # the code of each player's reply, once they have run it
+    # Anyone in the table can send it on, with a code of their own. Whoever comes by that code plays
+    # against them.
+    links: Mapping[str, str] = {}  # each such sender's code
+    came_from: Mapping[str, str] = {}  # the sender of each player who came by one
     hidden: frozenset[str] = frozenset()  # whose names have been hidden since it was made
+    is_declined: bool = False
+    is_shut: bool = False  # it was full, and has since been played unranked
+    opened_from: str | None = None  # the sender whose code it was found by, if not its first
+
+    @property
+    def sender(self) -> str:
+        return self.opened_from or self.challenge.sender
+
+    def sender_of(self, player: str) -> str:
+        sender = self.came_from.get(player, "")
+        return sender if sender in self.links else self.challenge.sender
+
+    def link_of(self, sender: str) -> str:
+        return self.links.get(sender, self.challenge.code)
+
+    def as_seen_by(self, player: str) -> "Table":
+        """Once they have begun, it is from whoever sent it to them, or by their own code theirs."""
+        has_begun = player in self.entries or player in self.came_from
+        if has_begun and self.opened_from != player:
+            return self._replace(opened_from=self.sender_of(player))
+        return self
 
     @property
     def naming(self) -> Naming:
         """Its sender chose to send it under their own name, unless nobody has theirs."""
         hidden = self.hidden | {one.player for one in self.entries.values() if one.hidden}
-        return Naming(self.challenge.name_key, hidden - {self.challenge.sender})
+        return Naming(self.challenge.name_key, hidden - {self.sender})
+
+    def wants_runs(self, now: int) -> bool:
+        """Says whether it still waits for people, so that another need not be made for them."""
+        closes_at, is_full = self.challenge.closes_at, len(self.entries) >= MAX_RUNS
+        until = closes_at if self.entries else closes_at - OPEN_MS + UNPLAYED_MS
+        return now < until and not (self.is_declined or is_full)
 
     @property
     def is_decided(self) -> bool:
@@ -124,20 +157,32 @@ class Table(NamedTuple):
     def duels_settled_by(self, player: str) -> dict[str, Duel]:
         """Gives how a run did against those that it completes a pair with.
 
-        A pair is the sender and one taker. The sender usually runs first, but need not.
+        A pair is a sender and one taker. The sender usually runs first, but need not.
         """
-        sender, own = self.challenge.sender, self.entries[player]
+        own = self.entries[player]
         return {
             rival.player: self.duel(player, rival.player)
             for rival in self.entries.values()
-            if rival.turn < own.turn and sender in (player, rival.player)
+            if rival.turn < own.turn and self._are_paired(player, rival.player)
         }
 
-    def latest_rival_of(self, player: str) -> str | None:
-        """Gives the person whom a player would answer: the sender, or else the latest to run."""
-        others = [one for one in self.entries.values() if one.player != player]
-        people = [one for one in others if one.house_name is None]
-        latest = max(
-            people, key=lambda one: (one.player == self.challenge.sender, one.turn), default=None
-        )
-        return latest.player if latest else None
+    def rival_of(self, player: str) -> str | None:
+        """Gives whose run to set beside a player's: their sender's, or their latest taker's."""
+        if player != self.sender:
+            return self.sender if self.sender in self.entries else None
+        own_turn = self.entries[player].turn if player in self.entries else 0
+        rivals = [
+            one
+            for one in self.entries.values()
+            if (one.turn or own_turn) and self._are_paired(player, one.player)
+        ]
+        return max(rivals, key=lambda one: one.turn).player if rivals else None
+
+    def whom_to_answer(self, player: str) -> str | None:
+        """Gives their rival, or failing that any other person in the table."""
+        people = (one for one in self.entries if self.entries[one].house_name is None)
+        other = next((one for one in people if one != player), None)
+        return self.as_seen_by(player).rival_of(player) or other
+
+    def _are_paired(self, one: str, other: str) -> bool:
+        return one != other and (self.sender_of(one) == other or self.sender_of(other) == one)

@@ -69,6 +69,7 @@ class Tournament(Struct, omit_defaults=True):
     barred: list[str] = []
     hidden: list[str] = []  # those whose names the organiser has hidden
     name_key: str = ""  # for its generated names: see race/names/naming.py
+    told: tuple[str, str] = ("", "")  # the ids of the items that its entrants were last given
     # The standings are worked out now and then, and not for every change.
     standings_version: int = 0
     tabled_changes: int = 0

@@ -1,0 +1,4 @@
+"""Web Push for what cannot wait in the inbox, and the daily reminder.
+
+Other features may use `subscriptions`.
+"""
