@@ -18,7 +18,11 @@ from basepyramid_server.features.careers.tables import CAREER_CHANGED
 from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED, close_club
 from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.daily.store import DailyStore
-from basepyramid_server.features.moderation.reports import ClubReports, PlayerReports
+from basepyramid_server.features.moderation.reports import (
+    ClubReports,
+    PlayerReports,
+    dismiss_reports,
+)
 from basepyramid_server.features.moderation.server_log import ActionLog
 from basepyramid_server.features.tournaments.rules import organising
 from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
@@ -85,7 +89,7 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
         case "link":
             return (await services[CredentialStore].issue_link(player))[0]
     if action in ("dismiss", "rename", "ban"):
-        await services[PlayerReports].dismiss(player)
+        await dismiss_reports(services, PlayerReports, player)
     return None
 
 
@@ -121,7 +125,7 @@ async def _act_on_club(
     [club] = found
     if action == "rename_club":
         await services[ClubStore].rename(club, check_name(name))
-    await services[ClubReports].dismiss(club.id)
+    await dismiss_reports(services, ClubReports, club.id)
     if action == "close_club":
         await close_club(services, club)
         for member in club.members:

@@ -5,13 +5,17 @@ from hashlib import sha256
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
+from basepyramid_server.features.accounts.operators import OperatorStore
 from basepyramid_server.features.clubs.store import NoSuchClub, club_keys, club_reports_key
+from basepyramid_server.features.inbox.rules.items import Item
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.runtime.player_parts import DELETING, player_part
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Store
 
+TOPIC = "reports"  # in an inbox
 MAX_REPORTS = 50  # of one name
 MAX_LISTED = 1000  # of each kind; the one reported longest ago makes way
 
@@ -95,9 +99,21 @@ async def report(caller: Caller, asked: requests.Report) -> events.Reported:
         raise NoSuchClub(t("There is no such club. It may have closed."))
     if asked.player is not None and not await services[PlayerReports].add(me, asked.player):
         raise Refusal(Code.NO_SUCH_PLAYER, t("There is no such player. They may have left."))
+    for operator in await services[OperatorStore].all():
+        # While one is unread, more reports add nothing, so nobody can flood an operator's phone.
+        items = await services[Inbox].items(operator)
+        if not any(item.topic == TOPIC and not item.seen for item in items):
+            await services[Inbox].add([operator], Item(TOPIC, "report", codes.new_id()))
     return events.Reported()
+
+
+async def dismiss_reports(services: Services, kind: type[ReportStore], subject: str) -> None:
+    """Drops a name's reports. With the last of all, the operators' news of them goes too."""
+    await services[kind].dismiss(subject)
+    if not any(await services.database.call_all([("ZCARD", REPORTED), ("ZCARD", REPORTED_CLUBS)])):
+        await services[Inbox].remove(await services[OperatorStore].all(), TOPIC)
 
 
 @DELETING.add
 async def _dismiss(services: Services, player: str) -> None:
-    await services[PlayerReports].dismiss(player)
+    await dismiss_reports(services, PlayerReports, player)

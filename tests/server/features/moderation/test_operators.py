@@ -14,10 +14,10 @@ from basepyramid_server.features.accounts.player_data import expire_guests
 from basepyramid_server.features.moderation import actions, server_log
 from basepyramid_server.features.moderation.statistics import _count_race, last_days
 from basepyramid_server.rooms.counting import COUNTED
-from basepyramid_server.runtime.site_settings import SiteSettings
+from basepyramid_server.runtime.site_settings import SiteSettings, WebhookSettings
 from tests.support.clock import go_to, skip
 from tests.support.league import beat, join_club, play_daily, table
-from tests.support.own_site import KEY, member, sign_in
+from tests.support.own_site import KEY, SECRET, Receiver, member, sign_in
 from tests.support.processes import run
 from tests.support.wire import until
 
@@ -118,6 +118,38 @@ async def test_actions_are_logged_with_who_did_them(ann, olga, node, admin, capl
 
     await until(lambda: typed in logged())
     assert logged()[-3:] == [*reversed(done), typed]
+
+
+async def test_reports_are_one_item_in_an_operators_inbox_until_all_are_dealt_with(ann, bob, olga):
+    async def news(wire):
+        return [one for one in (await wire.ask("inbox"))["items"] if one["kind"] == "report"]
+
+    await ann.ask("report", player=bob.player)
+    [first] = await news(olga)
+    await ann.ask("report", club=(club := await join_club(bob)))
+    assert (await news(olga), await news(ann)) == ([first], [])
+    await olga.ask("inbox", seen=[first["item"]])
+    await bob.ask("report", player=ann.player)
+    assert [one["seen"] for one in await news(olga)] == [False]
+
+    await olga.ask("admin_act", action="dismiss_club", target=club)
+    await olga.ask("admin_act", action="rename", target=bob.player, value="Robert")
+    assert await news(olga)
+    await ann.ask("forget")
+    assert await news(olga) == []
+
+
+async def test_failing_webhook_is_a_warning_on_the_page(olga, node, twin, dial, stack):
+    receiver = stack.enter_context(Receiver().listening())
+    receiver.answer = lambda post: (500, {})
+    posting = await twin(site=SiteSettings(webhook=WebhookSettings(receiver.url, SECRET)))
+    await play_daily(await dial(posting), posting, node, moves=1)
+
+    async def warnings():
+        found = (await olga.ask("admin_overview"))["warnings"]
+        return [str(one) for one in found if "500" in one["message"] + one["details"]]
+
+    assert "secret-path" not in "".join(await until(warnings))
 
 
 async def test_days_are_counted_once_and_outlast_the_node(ann, bob, node, twin, monkeypatch):
