@@ -9,6 +9,7 @@ from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import TableStore
 from basepyramid_server.features.challenges.store import ChallengeStore
 from basepyramid_server.features.daily.store import DailyStore, table_of
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.features.quick.ladder import rating_of
 from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.features.replays.rules.replay import replay_of
@@ -51,6 +52,7 @@ async def violations(world, witnesses):
     found += await _tournaments(world.services, records.values())
     found += await _challenges(world.services, records.values())
     found += await _dailies(world.services, records.values())
+    found += await _inboxes(world.services, witnesses, records.values())
     for line in world.log.read_text().splitlines():
         if not line.startswith("{") or "traceback" in json.loads(line):
             found.append(f"logged: {line}")
@@ -66,8 +68,28 @@ async def restored_violations(services, witnesses, dealt):
     found = [f"unfinished: race {race} has no record" for race in dealt - {r.race for r in records}]
     for witness in witnesses:
         found += await _career(services, witness.state.player, records)
-    found += await _tournaments(services, records)
+    found += await _tournaments(services, records) + await _inboxes(services, witnesses, records)
     return found + await _challenges(services, records) + await _dailies(services, records)
+
+
+async def _inboxes(services, witnesses, records):
+    """Each player has a turn for just the challenges that wait for them, and their own results."""
+    found, turns = [], defaultdict(set)
+    for code in {record.challenge for record in records if record.attempt_at_challenge}:
+        table = await services[ChallengeStore].load(code)
+        room = table.challenge.room and (await services[RoomStore].load(table.challenge.room)).room
+        for player in {table.challenge.to, room and room.maker} - table.entries.keys():
+            turns[player].add(code)
+    for witness in witnesses:
+        me = witness.state.player
+        items = await services[Inbox].items(me)
+        if {item.challenge for item in items if item.kind == "your_turn"} != turns[me]:
+            found.append(f"untold: {me}'s turns")
+        own = {r.race for r in records if r.kind in ("casual", "daily") and me in r.named_players()}
+        has_asked = any(isinstance(event, events.Inbox) for event in witness.seen)
+        if has_asked and not own <= {item.race for item in items}:
+            found.append(f"untold: {me}'s results")
+    return found
 
 
 async def _dailies(services, records):

@@ -40,13 +40,13 @@ class Witness(Client):
             self.endings.append((event.race, dict(self.state.boards)))
 
 
-async def persist(request, done=lambda: False):
+async def persist(request, done=lambda: False, also=None):
     """A request whose answer was lost may have been carried out: `done` tells."""
     while not done():
         try:
             return await request()
         except Refusal as refusal:
-            if refusal.code != "unavailable":
+            if refusal.code not in ("unavailable", also):
                 raise
             await asyncio.sleep(0.1)
     return None
@@ -94,19 +94,36 @@ async def daily(player, chance):
     await race(player, chance)
 
 
+async def attempt(player, enter, chance):
+    """Runs a challenge, and gives its code."""
+
+    def is_in():
+        room = player.state.room
+        return room and room.challenge and room.race != last
+
+    last = player.state.room and player.state.room.race
+    await persist(enter, is_in)
+    await race(player, chance)
+    return player.state.room.challenge
+
+
+async def invitation(host, friend, chance):
+    """The host has gone when the friend opens the link. The last challenge is left waiting."""
+    code = (await persist(lambda: host.create(open=True))).room
+    await persist(lambda: host.join(code))
+    await persist(host.leave, lambda: not host.state.room)
+    await persist(lambda: friend.join(code))
+    # A node that has died may still count the host as there.
+    sent = await attempt(friend, partial(persist, friend.race_later, also="wrong_state"), chance)
+    while not any(item.challenge == sent for item in await persist(host.inbox)):
+        await asyncio.sleep(0.1)
+    await attempt(host, partial(host.accept_challenge, sent), chance)
+    await attempt(host, partial(host.send_challenge, friend.state.player), chance)
+
+
 async def challenge(sender, taker, chance):
     """One sends a run of their own, and the other takes it and sends one back."""
-
-    async def play(player, enter):
-        def is_in():
-            room = player.state.room
-            return room and room.challenge and room.race != last
-
-        last = player.state.room and player.state.room.race
-        await persist(enter, is_in)
-        await race(player, chance)
-        return player.state.room.challenge
-
+    play = partial(attempt, chance=chance)
     code = (await persist(lambda: sender.create(seats=1, countdown_s=0))).room
     await persist(lambda: sender.join(code))
     await persist(sender.ready, lambda: sender.state.room.state != "waiting")
@@ -164,8 +181,9 @@ async def table(port, everyone, chance, enough, night):
             for guest in guests:
                 await persist(guest.connect)
                 stack.push_async_callback(guest.close)
+                await persist(guest.inbox)
             for kind in chance.sample(
-                ["casual", "casual", "quick", "quick", "daily", "tournament", "challenge"], 7
+                ["casual", "link", "quick", "quick", "daily", "tournament", "challenge"], 7
             ):
                 if enough():
                     return
@@ -173,6 +191,8 @@ async def table(port, everyone, chance, enough, night):
                     await casual(one, other, fan, chance)
                 elif kind == "tournament":
                     await tournament(fan, [one, other], chance)
+                elif kind == "link":
+                    await invitation(one, other, chance)
                 elif kind == "challenge":
                     await challenge(one, other, chance)
                 elif kind == "daily" or not night.locked():

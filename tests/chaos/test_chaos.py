@@ -50,6 +50,11 @@ async def test_every_kind_of_fault_loses_nothing_and_the_checker_would_notice(tm
         assert await is_noticed(
             "miscounted", keys.player(rated), lambda key: redis.hdel(key, "rivals")
         )
+        racer = next(
+            w for w in run.witnesses if w.sent and any(race == watched for race, _ in w.endings)
+        )
+        inbox = f"{keys.player(racer.state.player)}:inbox"
+        assert await is_noticed("untold", inbox, redis.delete)
         assert await is_noticed("misrated", LADDER, lambda key: redis.zrem(key, rated))
 
 

@@ -101,6 +101,8 @@ async def test_clubmate_is_challenged_and_their_challenge_declined(terminal, nod
     await terminal.press("escape")
     await terminal.shows("the table")
     await terminal.press("q")
+    await terminal.shows("Invitation code")
+    await terminal.press("escape", "escape")
     await run(
         bob, await bob.ask("send_challenge", player=terminal.client.state.player), node, moves=0
     )
