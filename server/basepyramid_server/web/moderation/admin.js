@@ -105,7 +105,7 @@ async function overviewPage(context) {
   /** @param {M.LoggedAction} one */
   function logged({ at_ms: at, by, action, target }) {
     const named = (/** @type {string} */ id) =>
-      nameOf({ player: id, name: String(state.names[id] ?? id) });
+      id in state.names ? nameOf({ player: id, name: String(state.names[id]) }) : code(id);
     const what = [code(action.replace("_", "-")), " ", target && named(target)];
     return h("li", {}, rowWords(what, factsLine([named(by), when(at)])));
   }

@@ -6,6 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from basepyramid_server.features.moderation import actions
+from basepyramid_server.runtime.site_settings import SiteSettings
+from tests.support.languages import Reader
 from tests.support.league import join_club, play_daily, table
 from tests.support.tabs import PHONE
 
@@ -84,3 +86,25 @@ async def test_operator_does_every_chore_on_a_phone(ann, bob, cat, node, dial, p
     await tab.page.get_by_text("A year").click()
     await tab.unfold("The numbers")
     await expect(tab.page.locator("tbody tr")).to_have_count(364)
+
+
+@pytest.mark.parametrize("tag", ["de", "ru"])
+async def test_pages_fit_a_phone_in_a_long_language(tag, ann, bob, node, twin, open_tab):
+    await ann.ask("rename", name="Анна")
+    await bob.ask("rename", name="Борис")
+    await play_daily(ann, node)
+    [club] = (await ann.ask("create_club", name="Клуб"))["clubs"]
+    await bob.ask("report", player=ann.player)
+    await bob.ask("report", club=club["club"])
+    await actions.act(node.services, "command line", "grant", bob.player)
+    private = await twin(site=SiteSettings(join_code="Сезам"))
+    device = PHONE | {"locale": tag, "reduced_motion": "reduce"}
+    reader = Reader(await open_tab(private, "/admin", device=device), tag)
+    await reader.look("friends-only", "Already play here?")
+    code = (await actions.act(node.services, "command line", "link", bob.player)).link
+    await reader.go(f"/link?page=admin#{code}")
+    await reader.unfold("Schedule a tournament")
+    await reader.look("admin", "No backup has been made.")
+    await reader.press("Manage")
+    await reader.look("admin-player", "Sign-in link")
+    assert not reader.faults
