@@ -31,16 +31,16 @@ class Wire:
         self.player, self.token = welcome["player"], welcome["token"]
         return self
 
-    async def send(self, kind, **fields):
+    async def send(self, kind, /, **fields):
         message = {"type": kind, **fields}
         await self.socket.send(json.dumps(message) if self.as_json else msgpack.packb(message))
 
-    async def ask(self, kind, **fields):
+    async def ask(self, kind, /, **fields):
         request_id = next(self._ids)
         await self.send(kind, id=request_id, **fields)
         return await self.expect(None, id=request_id)
 
-    async def refused(self, kind, **fields):
+    async def refused(self, kind, /, **fields):
         answer = await self.ask(kind, **fields)
         assert answer["type"] == "error", answer
         return answer["code"]

@@ -41,7 +41,7 @@ async def test_lobby_says_for_whom_it_waits_and_start_asks_before_leaving_them_o
     await terminal.press("s")
     await terminal.shows("Start without them?")
     await terminal.press("y")
-    await terminal.shows("Starting in")
+    await terminal.shows("pass 1/3")
 
 
 async def test_result_says_who_wants_a_rematch_and_who_has_left(terminal, race_in, bob):

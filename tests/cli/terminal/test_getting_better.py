@@ -64,3 +64,19 @@ async def test_progress_has_a_chart_and_a_calendar_that_opens_a_day(
         await terminal.shows(words)
     await terminal.click("7*")
     await terminal.shows("yesterday: leaderboard")
+
+
+async def test_practice_is_paused_and_its_deal_played_again(terminal, race_in):
+    await race_in(terminal)
+    dealt = terminal.client.state.board
+    await terminal.press("p")
+    await terminal.shows("Paused. Press p to resume.")
+    await terminal.press("space", "p")
+    await terminal.shows("pass 1/3")
+    assert terminal.client.state.board == dealt
+    await terminal.press("q", "y")
+    await terminal.shows("d same deal")
+    await terminal.pause()
+    await terminal.press("d")
+    await terminal.shows("pass 1/3")
+    assert (terminal.client.state.room.kind, terminal.client.state.board) == ("practice", dealt)

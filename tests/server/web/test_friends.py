@@ -229,6 +229,7 @@ async def test_another_person_s_action_moves_no_focus_and_closes_no_dialog(phone
     await expect(host.page.locator("dialog li")).to_have_count(1)
     await host.page.keyboard.press("Enter")
     await cat.expect("room", host=cat.player)
+    await cat.ask("configure", countdown_s=30)
     await cat.ask("start")
     await host.shows("Starting in")
     await expect(host.page.locator("dialog[open]")).to_have_count(1)

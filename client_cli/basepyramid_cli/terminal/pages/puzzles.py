@@ -213,6 +213,7 @@ class RushPage(PuzzlePage):
 
 class RushTablesPage(FetchedPage[events.Puzzles]):
     TITLE = "rush"
+    _club = 0  # whose table is shown
 
     async def fetch(self) -> events.Puzzles:
         return await self.client.puzzles()
@@ -223,7 +224,8 @@ class RushTablesPage(FetchedPage[events.Puzzles]):
         if (last := standing.rush) and last.is_over:
             honour = " A personal best!" if last.solved > last.to_beat else ""
             lines.insert(3, self.text(f"Your last rush: {last.solved} solved.{honour}", "accent"))
-        for table in standing.tables:
+        if standing.tables:
+            table = standing.tables[self._club % len(standing.tables)]
             lines += [Text(), self.text(f"{printable(table.name)}, this week", "faint")]
             for one in table.entries:
                 name = text.fit(text.marked(one.name, one.player, 34), 34)
@@ -238,5 +240,9 @@ class RushTablesPage(FetchedPage[events.Puzzles]):
         def play() -> None:
             self.shell.show(RushPage(self.shell, is_new=is_new))
 
+        def next_club() -> None:
+            self._club += 1
+
+        clubs = [Key("tab", "next club", next_club)] if self.data and self.data.tables[1:] else []
         # Not Enter or a card's key, which someone may still be pressing as a rush ends.
-        return [Key("p", "play" if is_new else "carry on", play), *self.back_keys()]
+        return [Key("p", "play" if is_new else "carry on", play), *clubs, *self.back_keys()]

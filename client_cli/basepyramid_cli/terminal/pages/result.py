@@ -159,7 +159,7 @@ class ResultPage(RoomPage):
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
             if self._own_line(result) and self.room.kind != "practice":
                 again = partial(self.client.retry, result.race)
-                keys.append(Key("s", "same deal", lambda: actions.practise(shell, again)))
+                keys.append(Key("d", "same deal", lambda: actions.practise(shell, again)))
             toggle = "standings" if self._pair else "boards"
             if any(line.left for line in result.standings):
                 keys.append(Key("t", toggle, lambda: self._toggle(result)))

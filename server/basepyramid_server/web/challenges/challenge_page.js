@@ -11,7 +11,7 @@ import { mayLeaveRoom, roomPath } from "../rooms/room_actions.js";
 import { avatar } from "../ui/avatars.js";
 import { mainButtons, section, smallPrint, twoColumns } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
+import { h, redraw, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { resultsTable, scoreColumns } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
@@ -173,7 +173,7 @@ export async function challengePage(context) {
       section(t("The table"), closing(), table(challenge, client.player, compare));
     const looks = section(
       rival ? t("Side by side") : t("Your run"),
-      null,
+      mine.race && link(url("retry", { race: mine.race }), t("Same deal again"), "chip"),
       comparisons.get(key)?.(),
     );
     return twoColumns([otherNews(), verdict, standings], [looks, recovery?.()]);

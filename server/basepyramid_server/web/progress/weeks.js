@@ -83,11 +83,19 @@ function clearsTable(weeks, grade) {
 
 /** A bar is all of a week's games, of every grade. Each reason fills the share that it lost. @param {M.Week[]} weeks */
 function mistakesTable(weeks) {
-  const names = Object.entries(reasonNames());
+  const names = Object.entries(reasonNames()); // the first pen is green, so it is used last
   /** @param {M.Week} week */
   function mistakes({ mistakes: counts, grades }) {
     const made = names.flatMap(([kind, name], pen) =>
-      counts[kind] ? [{ name, count: Number(counts[kind]), "--colour": `var(--pen-${pen})` }] : [],
+      counts[kind]
+        ? [
+            {
+              name,
+              count: Number(counts[kind]),
+              "--colour": `var(--pen-${(pen + 1) % names.length})`,
+            },
+          ]
+        : [],
     );
     const parts = made.map(({ name: _, count, ...colour }) =>
       h("span", { ...colour, "--done": count / racesIn(grades) }),

@@ -10,6 +10,7 @@ from basepyramid_server.store import backup, keys
 from tests.support.challenges import play_apart, send, take
 from tests.support.clock import skip
 from tests.support.league import beat, begin_daily, play_daily
+from tests.support.puzzles import stock_pool
 from tests.support.web import get
 from tests.support.wire import start_race, until
 
@@ -127,6 +128,8 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     await ann.ask("join_club", invitation=club["invitation"])
     await dial(node, recovery=(await ann.ask("recovery"))["code"], device="Her phone")
     await ann.ask("link")
+    await stock_pool(node)
+    await ann.ask("puzzle")
     cup = (await bob.ask("create_tournament", name="Cup"))["tournament"]
     await ann.ask("join_tournament", tournament=cup)
     await bob.ask("report", player=ann.player)

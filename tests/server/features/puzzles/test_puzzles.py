@@ -3,7 +3,6 @@
 import asyncio
 import json
 
-import msgpack
 import pytest
 
 from basepyramid_server.features.puzzles.rules import training
@@ -66,8 +65,7 @@ async def test_wrong_answer_says_why_and_only_the_first_is_scored(ann, node, kin
 
 async def test_kind_can_be_asked_for(ann):
     for wanted in ("trap", "clear") * 3:
-        await ann.socket.send(msgpack.packb({"type": "puzzle", "kind": wanted}))
-        assert (await ann.expect("puzzle", where=lambda one: "id" not in one))["kind"] == wanted
+        assert (await ann.ask("puzzle", kind=wanted))["kind"] == wanted
 
 
 async def test_answers_from_two_devices_at_once_are_scored_once(ann, twin, dial):
@@ -112,7 +110,8 @@ async def test_lost_game_comes_back_each_next_day_until_it_is_right(ann, bob, no
     assert not (await bob.ask("puzzle"))["own"]
     own = await ann.ask("puzzle")
     assert own["own"] and own["kind"] == "trap"
-    assert not (await ann.ask("puzzle"))["own"]  # it can be skipped
+    for _ in range(training.SKIPPED_TURNS):
+        assert not (await ann.ask("puzzle"))["own"]
     assert (await ann.ask("puzzle"))["puzzle"] == own["puzzle"]
     assert (await answer(ann, own, is_right=False))["rating"] == 1500
     await answer(ann, own)  # a second try does not count

@@ -12,6 +12,7 @@ from basepyramid_server.features.puzzles.rules.puzzle import Puzzle
 from basepyramid_server.race.rating import Rating, rate
 
 MOST_SEEN, MOST_UNANSWERED, MOST_OWN = 200, 20, 20
+SKIPPED_TURNS = 3
 EASIER_BY = 100  # points below the player, who should solve more than they miss
 RUSH_MS, RUSH_WRONG = 180_000, 3
 RUSH_FIRST_POINTS, RUSH_STEP = 1100, 40  # so that everyone's rush grows harder alike
@@ -58,8 +59,8 @@ class Training(Struct, omit_defaults=True):
         return next((one for one in self.own if one.puzzle.id == puzzle), None)
 
     def due(self, now: int) -> list[OwnPuzzle]:
-        """Lists their own puzzles that are due. One that they have just skipped waits a turn."""
-        skipped = self.unanswered[-1:] if self.unanswered[-1:] == self.seen[-1:] else []
+        """Lists their own puzzles that are due. One that they skip waits a few turns."""
+        skipped = set(self.seen[-SKIPPED_TURNS:]).intersection(self.unanswered)
         return [one for one in self.own if one.due_at <= now and one.puzzle.id not in skipped]
 
     def choose(self, sample: Sequence[Puzzle], *, for_rush: bool = False) -> Puzzle:
