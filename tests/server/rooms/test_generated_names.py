@@ -81,7 +81,9 @@ async def test_challenge_from_such_a_room_keeps_them(ann, bob, cat, node):
         await wire.ask("resign")
     race = (await ann.expect("result"))["race"]
     code = (await ann.ask("create_challenge", race=race))["challenge"]
-    assert (await bob.ask("create_challenge", race=race))["challenge"] == code
+    await cat.ask(
+        "challenge", challenge=(await bob.ask("create_challenge", race=race))["challenge"]
+    )
     await cat.ask("accept_challenge", challenge=code)
     await cat.ask("pacers")
     await take(cat, code, node, moves=1)

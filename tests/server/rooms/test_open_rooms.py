@@ -80,7 +80,11 @@ async def test_someone_away_is_waited_for_and_then_left_out_and_loses_nothing(
     assert absent.player not in seated(room)
     for wire in (bob, other):
         await wire.ask("resign")
-    room = await bob.ask("rematch")
+    assert absent.player not in seated(await bob.ask("rematch"))
+    await absent.ask("away", away=False)
+    room = await bob.expect(
+        "room", lambda room: absent.player in seated(room), state="waiting", last_race=room["race"]
+    )
     assert (room["players"][-1]["player"], room["players"][-1]["wins"]) == (absent.player, 1)
     assert room["host"] == ann.player
 

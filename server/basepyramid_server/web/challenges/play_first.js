@@ -40,7 +40,7 @@ export function playFirst(context, signal, settleName) {
     if ((await settleName()) && (await hasName(context))) await client.ask("race_later");
   }
   /** @param {Child} label @returns {Offer["step"]} */
-  const playing = (label) => (stands) => button(label, play, { class: stands && "primary" });
+  const playing = (label) => (stands) => button(label, play, { class: stands && "primary large" });
 
   return () => {
     const { state, player, connection } = client;

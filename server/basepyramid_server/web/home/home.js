@@ -116,7 +116,9 @@ function wayBackToRoom({ client, signal }) {
   );
   return () => {
     if (!seat?.state || seat.state === "finished") return null;
-    const label = seat.state === "waiting" ? t("Return to your room") : t("Return to your race");
-    return link(`r/${recall("room")}`, label, "button primary large");
+    const path = `r/${recall("room")}`;
+    return seat.state === "waiting"
+      ? link(path, t("Return to your room"))
+      : link(path, t("Return to your race"), "button primary large");
   };
 }

@@ -1,7 +1,7 @@
 // Shows the inbox: one item in the banner of any page, a few on Home, and all on a page of its own.
 
 /** @import { News } from "../app/banner.js" */
-import { whenWords } from "../daily/dates.js";
+import { momentWords } from "../daily/dates.js";
 import { standingsTable, verdict } from "../rooms/verdict.js";
 import { playRound } from "../tournaments/attendance.js";
 import { avatar } from "../ui/avatars.js";
@@ -32,9 +32,11 @@ export function inboxNews(client) {
       return [urgent.text, urgent === round && stepButton(client, urgent, "button")];
     }
     if (pagesThatList.size) return null;
+    // A lobby offers its own run.
+    const offered = client.state.can("race_later") && (client.state.room?.last_challenge ?? "");
     const item =
       round ??
-      items.find((one) => fresh.has(one.item)) ??
+      items.find((one) => fresh.has(one.item) && one.challenge !== offered) ??
       items.find((one) => one.tournament && TO_PLAY.includes(one.kind));
     if (!item) return null;
     const close = TO_PLAY.includes(item.kind)
@@ -87,7 +89,7 @@ function rows(client, items) {
     const { player, name } = one;
     const isToPlay = TO_PLAY.includes(one.kind);
     const picture = icon(one.tournament ? "trophy" : one.club ? "people" : "flag");
-    const when = whenWords(one.at_ms, client.connection.now());
+    const when = momentWords(one.at_ms, client.connection.now());
     return listRow(
       one.item,
       player && name ? avatar({ player, name }) : h("span", "picture", picture),

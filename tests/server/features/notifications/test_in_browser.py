@@ -2,12 +2,12 @@
 
 import json
 import re
-from contextlib import suppress
 
 import pytest
-from playwright.async_api import Error, expect
+from playwright.async_api import expect
 
 from basepyramid_server.features.outbox import sender
+from basepyramid_server.node.http import site
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.pushes import PushService
@@ -17,21 +17,19 @@ from tests.support.wire import until
 pytestmark = pytest.mark.fixed_day
 
 # Chromium's own push service is out of reach, so the page is given a subscription to the stand-in.
-# With no screen, it shows no notification either, so the worker notes those that it asks for.
 SUBSCRIBED = """const { endpoint, ...keys } = %s;
 const made = { endpoint, toJSON: () => ({ keys }), unsubscribe: async () => true };
 if (window.PushManager) PushManager.prototype.subscribe = async () => made;
 Object.defineProperty(window.Notification ?? {}, "permission", { value: "granted" });"""
-NOTING = """() => {
-    self.shown = null;
-    self.registration.showNotification = async (title, options) => { self.shown = options; };
-}"""
-TAP = """() => {
-    const notification = { ...self.shown, close() {} };
-    self.dispatchEvent(Object.assign(new Event("notificationclick"), {
-        notification, waitUntil: (work) => work.catch(() => {}),
-    }));
-}"""
+# With no screen, Chromium shows no notification, and a worker's badge crashes it. So this goes
+# before the worker's own code. It keeps the words of a notification that is asked for, and taps it.
+TAPPING = b"""navigator.setAppBadge = async () => {};
+registration.showNotification = async (title, options) => {
+    await (await caches.open("shown")).put("/shown", new Response(options.body));
+    const tap = { notification: { ...options, close() {} }, waitUntil: (it) => it.catch(() => {}) };
+    dispatchEvent(Object.assign(new Event("notificationclick"), tap));
+};"""
+SHOWN = "async () => (await caches.match('/shown')).text()"
 IS_KEPT = "async () => Boolean(await caches.match(location.origin + '/', { ignoreVary: true }))"
 
 
@@ -43,6 +41,8 @@ def service(stack):
 @pytest.fixture
 async def node(new_node, deals, service, monkeypatch):
     monkeypatch.setattr(sender, "POLL_S", 0.05)
+    worker = site.File.of("worker.js", TAPPING + site._static()["worker.js"].body, "no-cache")
+    monkeypatch.setitem(site._static(), "worker.js", worker)
     deals(*["1"] * 20)
     return await new_node(max_pace=0, push_origins=(service.origin,))
 
@@ -68,12 +68,6 @@ class Phone:
         await until(lambda: not self.node.others_than(""))
         await skip(self.node, 86_400)
 
-    async def noting_worker(self):
-        worker = self.tab.page.context.service_workers[-1]
-        with suppress(Error):  # Chromium stops an idle worker, and starts it again
-            await worker.evaluate(NOTING)
-            return worker
-
     async def tap_notification(self, words):
         """Has the service worker show the latest push with these words, and goes where it leads."""
 
@@ -88,18 +82,17 @@ class Phone:
         devtools.on(
             "ServiceWorker.workerRegistrationUpdated", lambda it: found.extend(it["registrations"])
         )
-        await self.tab.go("/about")  # which wakes the worker
+        await self.tab.go("/about")
         await self.tab.shows("What it keeps")
-        worker = await until(self.noting_worker)
+        await page.evaluate("navigator.serviceWorker.ready.then(() => {})")
         await devtools.send("ServiceWorker.enable")
         await until(lambda: found)
         fields = {"origin": self.tab.origin, "registrationId": found[0]["registrationId"]}
         await devtools.send(
             "ServiceWorker.deliverPushMessage", fields | {"data": json.dumps(post.json)}
         )
-        assert (await until(lambda: worker.evaluate("self.shown")))["body"] == post.json["text"]
-        await worker.evaluate(TAP)
         await self.tab.is_at(f"/{post.json['path']}")
+        assert await page.evaluate(SHOWN) == post.json["text"]
 
 
 @pytest.fixture
