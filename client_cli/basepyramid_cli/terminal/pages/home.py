@@ -94,10 +94,9 @@ class HomePage(DayPage):
         ]
 
     def _listed(self) -> list[Key]:
-        """Leaves out the pages that are empty on this server. Their keys still work."""
-        around = self._around
-        is_filled = {"w": around and around.has_rooms, "t": around and around.has_ratings}
-        return [choice for choice in self._choices() if is_filled.get(choice.key, True)]
+        """Leaves out the top ratings while nobody has one. Their key still works."""
+        has_ratings = self._around and self._around.has_ratings
+        return [choice for choice in self._choices() if has_ratings or choice.key != "t"]
 
     def _choices(self) -> list[Key]:
         shell = self.shell

@@ -171,12 +171,11 @@ async def test_home_lists_public_rooms_and_ratings_only_once_there_are_some(
     await tab.shows("Join with a code")
     await terminal.shows("ready for you")
     await expect(tab.text("Public rooms")).to_have_count(0)
-    assert "public room" not in terminal.text() and "Top ratings" not in terminal.text()
+    assert "Top ratings" not in terminal.text()
     await tab.page.close()
     await beat(ann, bob, node)
     await bob.ask("create", public=True)
     other = await twin()  # which has yet to cache what is happening
     await (await phone_of(other, ann, "/")).shows("Public rooms")
     terminal = await open_terminal(other, "Cat")
-    await terminal.shows("Watch a public room")
     await terminal.shows("Top ratings")
