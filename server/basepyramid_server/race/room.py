@@ -425,4 +425,5 @@ class Room(Struct, omit_defaults=True):
 
 @lru_cache(maxsize=4096)
 def dealt_board(variant: str, seed: str | None, deck: tuple[Card, ...] | None) -> Board:
+    assert seed or deck, "A race has no board until it has a deal."
     return Board.deal(VARIANTS[variant], deck or deck_of(str(seed)))

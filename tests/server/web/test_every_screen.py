@@ -105,7 +105,7 @@ async def test_screens_round_the_daily(open_tab, node, dial, device):
         ("/about", "What it keeps"),
         ("/join", "Join a room"),
         ("/quick", "Looking for a rival"),
-        ("/watch", "Waiting for a race"),
+        ("/watch", "Two bots on a fresh deal"),
     ]:
         await tab.go(path)
         await tab.shows(words)

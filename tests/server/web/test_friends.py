@@ -211,7 +211,7 @@ async def test_removed_leader_neither_leads_nor_wins_and_is_told(friends, node):
         await host.press(label)
     await host.shows("they take no win")
     await host.press("Remove")
-    await expect(host.page.locator(".rivals li:not(.leads)")).to_contain_text(["removed"])
+    await expect(host.page.locator(".rivals li")).to_have_count(1)
     await host.resign()
     await host.shows("You win!")
     await friend.shows("Your race is over: Ann wins")

@@ -219,7 +219,7 @@ async def test_every_other_screen_is_translated_and_fits(open_reader, node, dial
         ("/about", "What it keeps"),
         ("/join", "Join a room"),
         ("/quick", "Looking for a rival"),
-        ("/watch", "Waiting for a race"),
+        ("/watch", "Two bots on a fresh deal"),
         ("/r/CCCCCC", "No such room"),
         ("/tournaments", "Hold a tournament"),
     ]:

@@ -164,7 +164,7 @@ async def test_host_copies_the_link_kicks_and_starts(open_tab, node, bob):
 
 async def test_watch_follows_a_live_race_then_its_replay(open_tab, node, ann, bob, cat):
     tab = await open_tab(node, "/watch?bare")
-    await tab.shows("Waiting for a race")
+    await tab.shows("Two bots on a fresh deal")
     room = await begin_quick(ann, bob, node)
     await tab.shows("progress only")
     await ann.play(WON, stop=2)

@@ -157,7 +157,7 @@ class ResultPage(RoomPage):
                     is_first = line.place == 1 and len(result.standings) > 1
                     label = "could it be cleared?" if is_first else "what lost it?"
                     keys.append(Key("v", label, lambda: shell.show(ReviewPage(shell, result.race))))
-            if self._own_line(result) and self.room.kind != "practice":
+            if (self._own_line(result) or result.seed) and self.room.kind != "practice":
                 again = partial(self.client.retry, result.race)
                 keys.append(Key("d", "same deal", lambda: actions.practise(shell, again)))
             toggle = "standings" if self._pair else "boards"
@@ -165,6 +165,11 @@ class ResultPage(RoomPage):
                 keys.append(Key("t", toggle, lambda: self._toggle(result)))
             if (pair := self._pair) and len(result.standings) > 2:
                 keys.append(Key("tab", "next board", lambda: pair.switch(1)))
+        if self.can("options") and self.room.seats > 1 + sum(
+            one.house for one in self.room.players
+        ):
+            lock = partial(self.client.lock, not self.room.locked)
+            keys.append(Key("k", "unlock" if self.room.locked else "lock", lock))
         back = self.back_keys(go=self._close_boards) if self._pair else self.leave_keys()
         return [*keys, *people_keys(self), *account.recovery_keys(shell), *back]
 
