@@ -143,7 +143,12 @@ async function overviewPage(context) {
         search(),
         friendsOnly(),
         section(t("Rooms"), null, rowsOr(state.rooms.map(room), t("No room is open."))),
-        section(t("Tournaments"), null, rowList(state.tournaments.map(tournament)), schedule()),
+        section(
+          t("Tournaments"),
+          null,
+          state.tournaments.length > 0 && rowList(state.tournaments.map(tournament)),
+          schedule(),
+        ),
         state.actions.length > 0 &&
           section(t("What operators did"), null, rowList(state.actions.map(logged))),
       ],

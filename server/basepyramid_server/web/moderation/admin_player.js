@@ -1,6 +1,6 @@
 // What an operator can do to a player, a club, a room or a tournament.
 
-import { momentWords } from "../daily/dates.js";
+import { longDate, momentWords } from "../daily/dates.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
 import { buttonRow, code, faintLine, listRow, panel, rowList, section } from "../ui/components.js";
@@ -98,7 +98,7 @@ export async function playerPage(context) {
     const attempt = (/** @type {M.Outcome} */ run) =>
       listRow(
         String(run.day),
-        h("span", "row-words", factsLine([run.day ?? "", scoreOf(run)])),
+        h("span", "row-words", factsLine([longDate(String(run.day)), scoreOf(run)])),
         act("strike", String(run.day)),
       );
     return [
@@ -116,7 +116,7 @@ export async function playerPage(context) {
           !one.operator && act("delete"),
         ),
       ),
-      attempts.length > 0 && section(t("Daily"), null, rowList(attempts.map(attempt))),
+      attempts.length > 0 && section(t("Dailies"), null, rowList(attempts.map(attempt))),
     ];
   });
 }
