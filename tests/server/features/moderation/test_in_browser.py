@@ -103,8 +103,9 @@ async def test_pages_fit_a_phone_in_a_long_language(tag, ann, bob, node, twin, o
     await reader.look("friends-only", "Already play here?")
     code = (await actions.act(node.services, "command line", "link", bob.player)).link
     await reader.go(f"/link?page=admin#{code}")
+    await reader.shows("No backup has been made.")  # the link loads the page afresh
     await reader.unfold("Schedule a tournament")
-    await reader.look("admin", "No backup has been made.")
+    await reader.look("admin")
     await reader.press("Manage")
     await reader.look("admin-player", "Sign-in link")
     assert not reader.faults
