@@ -79,4 +79,4 @@ async def test_show_gives_way_to_a_live_race_in_both_clients(open_tab, terminal,
     await tab.shows("Race this deal")
     await terminal.shows("race this deal")
     await terminal.press("g")
-    await terminal.shows("(ghost)")
+    await terminal.shows("Keen (recorded)")
