@@ -40,7 +40,7 @@ async def search_apart(wire, *nodes):
     wire.unread.clear()
     assert (await wire.ask("quick", apart=True))["searching"]
     await skip(nodes[0], 5, *nodes[1:])
-    return await wire.expect("room", state="countdown")
+    return await wire.expect("room", lambda room: room["state"] in ("countdown", "racing"))
 
 
 async def play_apart(wire, *nodes, moves=None):

@@ -30,7 +30,7 @@ class DayRecord(Struct, frozen=True):
 
 class GradeRecord(Struct, frozen=True):
     grade: str
-    races: Annotated[int, doc("Of fresh `base` deals, with no hint, undo or lifelines.")]
+    races: Annotated[int, doc("Of fresh `base` deals, with no help or lifelines.")]
     clears: int
     best_ms: Annotated[int, doc("0 for none.")]
 

@@ -37,7 +37,7 @@ class PuzzleResult(Event, tag="puzzle_result"):
 
     puzzle: str
     solved: bool
-    scored: Annotated[bool, doc("False for a second try.")]
+    scored: Annotated[bool, doc("False for a second try, or a puzzle that you have had.")]
     summary: Annotated[str, doc("For a person.")]
     made: Annotated[int, doc("`mistake` is on the board after this many of your moves.")]
     mistake: Annotated[PlainMove | None, doc("A trap's pair that loses, or your move that lost.")]

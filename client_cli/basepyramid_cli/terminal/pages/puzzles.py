@@ -66,7 +66,8 @@ class PuzzlePage(Page):
     def title(self) -> tuple[str, str]:
         if (puzzle := self._puzzle) is None:
             return "puzzles", ""
-        change = f" ({first.rating_change:+})" if (first := self._first) and not puzzle.own else ""
+        first = self._first
+        change = f" ({first.rating_change:+})" if first and first.rating_change else ""
         name = "from a game you lost" if puzzle.own else "puzzles"
         return name, f"your rating {(first or puzzle).rating}{change}"
 

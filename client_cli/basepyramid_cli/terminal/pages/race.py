@@ -66,7 +66,7 @@ class RacePage(RoomPage):
 
     def hint(self) -> Text:
         state = self.client.state
-        if self.room.apart and not state.board:
+        if self.room.apart and not (self._input.picked or (state.board and state.board.seq)):
             return self.text(challenge_words.apart_words(self.room), "accent")
         if state.rewinding:
             stuck = printable(state.lesson or "Stuck.")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -14,13 +15,18 @@ from basepyramid_server.features.daily.store import DailyStore
 from basepyramid_server.features.puzzles.rules.puzzle import SHARES, Puzzle, Theme, themes_for
 from basepyramid_server.features.puzzles.rules.training import RUSH_MS, OwnPuzzle, Rush, Training
 from basepyramid_server.features.puzzles.store import PuzzleStore
+from basepyramid_server.features.replays.analysis import Analysis
+from basepyramid_server.game.review import Finding
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.rooms.locks import KEPT_MS, access_to_record
 from basepyramid_server.runtime.services import Services
+from basepyramid_server.solving import jobs
+from basepyramid_server.solving.queue import SolverQueue
 from basepyramid_server.store.deals import PATIENCE_S, RETRY_S
 
 TABLE_ROWS = 10
+EXPLAIN_S = 1  # of the solver's time, for a wrong answer to an endgame
 
 
 @handler("puzzles")
@@ -30,7 +36,7 @@ async def puzzle(caller: Caller, asked: requests.Puzzle) -> events.Puzzle:
     sample = [own] if own else await _sample(caller.services, themes)
 
     def serve(training: Training) -> events.Puzzle:
-        training.note_served(chosen := training.choose(sample))
+        training.note_served(chosen := training.choose(sample), is_own=own is not None)
         return chosen.shown(training.rating, None, own=own is not None)
 
     return await store.change(caller.player, serve)
@@ -58,14 +64,14 @@ async def rush(caller: Caller, asked: requests.Rush) -> events.Puzzle:
 
 
 @handler("puzzles")
-async def solve_puzzle(caller: Caller, asked: requests.SolvePuzzle) -> events.PuzzleResult:
+async def solve_puzzle(caller: Caller, asked: requests.SolvePuzzle) -> events.PuzzleResult | None:
     store, now = caller.services[PuzzleStore], await caller.services[DailyStore].now()
     before = await store.training(caller.player)
     own = before.find_own(asked.puzzle)
     found = own.puzzle if own else await store.find(asked.puzzle)
     if found is None or found.id not in before.seen:
         raise bad_input(t("That is not one of your puzzles. Ask for another."))
-    judged = found.judge([move.as_move() for move in asked.moves])
+    judged = found.judge(moves := [move.as_move() for move in asked.moves])
 
     def score(training: Training) -> tuple[events.PuzzleResult, Rating | None]:
         result = replace(judged)
@@ -80,7 +86,19 @@ async def solve_puzzle(caller: Caller, asked: requests.SolvePuzzle) -> events.Pu
     result, rating = await store.change(caller.player, score, is_ranked=is_person)
     if rating and is_person:
         await store.update(replace(found, rating=rating))
-    return result
+    if result.solved or found.theme != "clear":
+        return result
+
+    async def explained() -> events.PuzzleResult:
+        with suppress(Refusal):  # it has been scored, so a busy solver costs only the reason
+            finding = await caller.services[SolverQueue].ask(
+                caller.address, Finding, jobs.last_chance, found.board(), moves, EXPLAIN_S
+            )
+            found.explain(result, moves, finding)
+        return result
+
+    caller[Analysis].answer_later(explained)
+    return None
 
 
 @handler("lookups")

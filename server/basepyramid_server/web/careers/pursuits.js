@@ -131,7 +131,7 @@ function clearing({ races, clears, best, grades = [] }) {
         t("By difficulty"),
         null,
         table(),
-        h("small", "faint", t("Fresh deals, played with no hint, undo or lifelines.")),
+        h("small", "faint", t("Fresh deals, played with no hint, undo, pause or lifelines.")),
       ),
   };
 }

@@ -95,7 +95,9 @@ export function practisePage(context) {
       toggle(t("Warn me when I can no longer win"), chosen.warn, controls.setter(chosen, "warn")),
       more(t("More"), controls.lifelinesMenu(chosen)),
       button(t("Start"), start, "primary large"),
-      smallPrint(t("A run with a hint, an undo, the warning or lifelines sets no best time.")),
+      smallPrint(
+        t("A run with a hint, an undo, a pause, the warning or lifelines sets no best time."),
+      ),
     ),
     offerToLearn("practise"),
   ]);

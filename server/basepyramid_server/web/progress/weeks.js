@@ -48,7 +48,7 @@ export function weeksView(all) {
           : h("b", {}, gradeName(grade)),
         clearsTable(weeks, grade),
         mistakesTable(weeks),
-        smallPrint(t("Fresh deals, played with no hint, undo or lifelines.")),
+        smallPrint(t("Fresh deals, played with no hint, undo, pause or lifelines.")),
       )
     );
   };

@@ -82,7 +82,7 @@ export function showPuzzle(context, signal, puzzle, { heading, aside, onward, on
   context.show(t("Puzzles"), "game", () =>
     h(
       "div",
-      { class: "lesson puzzle", "data-state": run.state },
+      { class: "lesson puzzle", "data-kind": puzzle.kind, "data-state": run.state },
       h(
         "div",
         "lesson-top",

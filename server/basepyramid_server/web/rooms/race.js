@@ -50,7 +50,8 @@ export function race(context, signal) {
       h("h2", {}, t("Paused")),
       button([icon("play"), t("Resume")], () => input.switchPause(), "primary large"),
     );
-    const message = input.message() ?? ((!board && apartWords(room)) || pairs());
+    const apart = !board?.seq && apartWords(room); // a first run has no countdown to say it in
+    const message = input.message() ?? (apart ? h("p", "explanation", apart) : pairs());
     return [
       h(
         "div",

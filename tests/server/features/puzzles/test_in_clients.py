@@ -64,10 +64,12 @@ async def test_loss_leads_to_its_lesson_and_puzzles_and_comes_back(
     await tab.press("Puzzles on this")
     right, wrong = await served.next()
     assert served.puzzle.theme == "stranded"
-    await tab.press("Draw")
+    await tab.shows("Which open pair loses")
+    await expect(tab.page.locator(".turn")).to_be_hidden()
+    await tab.page.keyboard.press("Space")
     await tab.shows("The answer to this puzzle is one pair.")
     await play(tab, served, wrong)
-    await tab.shows("The pair that loses is")
+    await tab.shows("No, that pair is safe. The pair that loses is")
     await expect(tab.page.locator(".card.mistaken")).to_have_count(2)
     await expect(tab.page.locator(".card.needed").first).to_be_visible()
     assert await tab.page.evaluate(FITS) == []

@@ -8,6 +8,7 @@ import pytest
 from basepyramid_server.features.puzzles.rules import training
 from basepyramid_server.features.puzzles.store import PuzzleStore
 from basepyramid_server.runtime.limits import Limits, Rate
+from basepyramid_server.solving import queue
 from tests.support.clock import go_to, skip
 from tests.support.decks import careless_game, careless_seed
 from tests.support.league import begin_daily, join_club
@@ -61,6 +62,29 @@ async def test_wrong_answer_says_why_and_only_the_first_is_scored(ann, node, kin
     assert (again["scored"], again["rating"]) == (False, wrong["rating"])
     after = await node.services[PuzzleStore].find(puzzle["puzzle"])
     assert after.rating.points > before.rating.points and after.rating.races == 1
+
+
+async def test_wrong_endgame_is_scored_though_the_solver_will_not_explain_it(ann, monkeypatch):
+    monkeypatch.setattr(queue, "MAX_QUEUED", 0)
+    wrong = await answer(ann, await ann.ask("puzzle", kind="clear"), is_right=False)
+    assert wrong["rating"] < 1500
+    assert (wrong["summary"], wrong["mistake"]) == ("The board was not cleared.", None)
+
+
+async def test_puzzle_whose_answer_was_shown_earns_nothing_when_it_comes_again(new_node, dial):
+    await stock_pool(node := await new_node(), seeded_puzzles()[:1])
+    ann, bob = await dial(node), await dial(node)
+    await ann.ask("puzzle")  # a skip shows no answer
+    wrong = await answer(ann, await ann.ask("puzzle"), is_right=False)
+    again = await answer(ann, await ann.ask("puzzle"))
+    assert (wrong["scored"], again["scored"], again["rating"]) == (True, False, wrong["rating"])
+
+    # Nor can a second tab find out the answer that a rush is waiting for.
+    waiting = await bob.ask("rush", start=True)
+    await answer(bob, await bob.ask("puzzle"), is_right=False)
+    await answer(bob, waiting)
+    score = (await bob.ask("puzzles"))["rush"]
+    assert (score["solved"], score["wrong"]) == (0, 1)
 
 
 async def test_kind_can_be_asked_for(ann):

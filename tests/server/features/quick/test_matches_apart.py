@@ -29,7 +29,10 @@ def recorded(room):
     return [one["name"] for one in room["players"] if one["ghost"]]
 
 
-async def test_waiting_run_is_matched_once_and_both_ratings_change_once(ann, bob, cat, node, store):
+@pytest.mark.usefixtures("slow_start")
+async def test_waiting_run_is_matched_once_and_both_ratings_change_once(
+    ann, bob, cat, node, store, slow_start
+):
     room = await search_apart(ann, node)
     assert (room["kind"], room["rated"], room["apart"], recorded(room)) == ("quick", True, True, [])
     first = await run(ann, room, node)
@@ -90,6 +93,13 @@ async def test_nothing_of_a_waiting_runs_end_is_shown_early(ann, bob, cat, node,
     await bob.expect("progress", player=ann.player, left=WON["moves"][1]["left"])
     assert {one["status"] for one in await bob.seen("progress", player=ann.player)} == {"playing"}
     assert not await bob.seen("board", player=ann.player)
+
+
+async def test_first_run_starts_at_once_and_the_second_has_a_countdown(ann, bob, node):
+    await search_apart(ann, node)
+    await ann.expect("board")
+    assert "countdown" not in [room["state"] for room in await ann.seen("room")]
+    assert (await search_apart(bob, node))["state"] == "countdown"
 
 
 async def test_second_player_has_the_whole_time_limit(ann, bob, node):

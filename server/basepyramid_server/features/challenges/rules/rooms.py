@@ -4,15 +4,7 @@ from basepyramid_protocol import requests
 from basepyramid_server.features.challenges.rules.state import Challenge
 from basepyramid_server.race import kinds, new_rooms
 from basepyramid_server.race.rating import Rating
-from basepyramid_server.race.room import (
-    HOUSE,
-    USUAL_COUNTDOWN_S,
-    Ghost,
-    Race,
-    Room,
-    Score,
-    Seat,
-)
+from basepyramid_server.race.room import HOUSE, Ghost, Race, Room, Score, Seat
 
 
 def attempt_room(
@@ -31,8 +23,6 @@ def attempt_room(
         variant=deal.variant,
         time_limit_s=deal.time_limit_s,
         finish_window_s=deal.time_limit_s,
-        # A match begins when its search ends, and not at a tap, so even its first run is warned.
-        countdown_s=USUAL_COUNTDOWN_S if challenge.rated else None,
         watching="progress",
         lifelines=deal.lifelines,
         generated_names=challenge.name_key is not None,

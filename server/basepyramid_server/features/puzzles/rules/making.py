@@ -6,12 +6,7 @@ from itertools import chain
 from basepyramid_protocol.cards import Move
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.progress.rules import NO_MISTAKE, OTHER
-from basepyramid_server.features.puzzles.rules.puzzle import (
-    LosingPair,
-    Puzzle,
-    Theme,
-    is_over_budget,
-)
+from basepyramid_server.features.puzzles.rules.puzzle import LosingPair, Puzzle, Theme
 from basepyramid_server.game.board import KINGS, Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.reasons import reason_for
@@ -31,6 +26,11 @@ MOST_CARDS: dict[Theme, int] = {
 FEWEST_CARDS, MOST_MOVES = 6, 14  # of an endgame
 REVIEW_POSITIONS, NEARBY_BOARDS = 100_000, 60
 FIRST_SIGMA = 5  # a puzzle's first rating is a guess, though a better one than a new player's
+POSITIONS = 5000  # for one question to the solver. What it cannot prove in these is no puzzle.
+
+
+def is_over_budget(positions: int) -> bool:
+    return positions >= POSITIONS
 
 
 def from_seeds(seeds: Iterable[str], themes: Collection[Theme]) -> list[Puzzle]:

@@ -14,7 +14,7 @@ from basepyramid_protocol.sentences import joined, t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board, Cards, Tableau, settle
 from basepyramid_server.game.reasons import Reason
-from basepyramid_server.game.review import last_chance
+from basepyramid_server.game.review import Finding
 from basepyramid_server.race.rating import Rating
 from basepyramid_server.race.reason_words import card_name, cards_to_mark, why_lost
 
@@ -28,11 +28,6 @@ SHARES: dict[Theme, int] = {
     "deadlock": 8,
     "tangle": 5,
 }
-POSITIONS = 5000  # for one question to the solver. What it cannot prove in these is no puzzle.
-
-
-def is_over_budget(positions: int) -> bool:
-    return positions >= POSITIONS
 
 
 def themes_for(kind: str | None, reason: ReasonKind | None) -> list[Theme]:
@@ -88,32 +83,34 @@ class Puzzle(Struct, array_like=True):
             return self._judge_trap(board, moves[0] if moves else None)
         if is_cleared:
             return self._result(True, t("Cleared!"))
-        found = last_chance(board, moves, is_over_budget)
-        if found.verdict != "mistake":
-            return self._result(False, t("The board was not cleared."), made=len(moves))
-        words = t("After that move, the board could no longer be cleared.")
-        mistake = LosingPair(moves[found.made], found.reason)
-        return self._result(False, words, board.after(moves[: found.made]), mistake, found.made)
+        return self._result(False, t("The board was not cleared."), made=len(moves))
+
+    def explain(self, result: events.PuzzleResult, moves: Sequence[Move], found: Finding) -> None:
+        """Adds the move that lost an endgame to its result, if the solver found one."""
+        if found.verdict == "mistake":
+            words = t("After that move, the board could no longer be cleared.")
+            board, result.made = self.board().after(moves[: found.made]), found.made
+            _point_out(result, words, board, LosingPair(moves[found.made], found.reason))
 
     def _judge_trap(self, board: Board, picked: Move | None) -> events.PuzzleResult:
         for one in self.losing:
             if picked and set(one.move.cards) == set(picked.cards):
-                return self._result(True, t("Yes, that pair loses."), board, one)
+                return _point_out(self._result(True), t("Yes, that pair loses."), board, one)
         card, other = map(card_name, self.losing[0].move.cards)
         words = t("The pair that loses is {card} with {other}.", card=card, other=other)
-        return self._result(False, words, board, self.losing[0])
+        if picked:
+            words = joined(" ", (t("No, that pair is safe."), words))
+        return _point_out(self._result(False), words, board, self.losing[0])
 
-    def _result(
-        self,
-        solved: bool,
-        words: str,
-        board: Board | None = None,
-        mistake: LosingPair | None = None,
-        made: int = 0,
-    ) -> events.PuzzleResult:
-        move = events.PlainMove(*mistake.move) if mistake else None
-        result = events.PuzzleResult(self.id, solved, False, words, made, move, ())
-        if board and mistake and mistake.reason:
-            result.summary = joined(" ", (words, why_lost(mistake.reason)))
-            result.reason_cards = cards_to_mark(mistake.reason, board, mistake.move)
-        return result
+    def _result(self, solved: bool, words: str = "", made: int = 0) -> events.PuzzleResult:
+        return events.PuzzleResult(self.id, solved, False, words, made, None, ())
+
+
+def _point_out(
+    result: events.PuzzleResult, words: str, board: Board, mistake: LosingPair
+) -> events.PuzzleResult:
+    result.summary, result.mistake = words, events.PlainMove(*mistake.move)
+    if mistake.reason:
+        result.summary = joined(" ", (words, why_lost(mistake.reason)))
+        result.reason_cards = cards_to_mark(mistake.reason, board, mistake.move)
+    return result

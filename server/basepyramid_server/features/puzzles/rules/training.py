@@ -71,12 +71,14 @@ class Training(Struct, omit_defaults=True):
         seen = {name: order for order, name in enumerate(self.seen)}
         return min(sample, key=lambda one: (seen.get(one.id, -1), abs(one.rating.points - level)))
 
-    def note_served(self, puzzle: Puzzle, *, for_rush: bool = False) -> None:
+    def note_served(self, puzzle: Puzzle, *, is_own: bool = False, for_rush: bool = False) -> None:
+        """A pooled puzzle whose answer they may have been shown is not scored again."""
+        is_scored = is_own or puzzle.id not in self.seen or puzzle.id in self.unanswered
         self.seen = [*(one for one in self.seen if one != puzzle.id), puzzle.id][-MOST_SEEN:]
         self.unanswered = [one for one in self.unanswered if one != puzzle.id]
         if for_rush and self.rush:
             self.rush.puzzle = puzzle.id
-        else:
+        elif is_scored:
             self.unanswered = [*self.unanswered, puzzle.id][-MOST_UNANSWERED:]
 
     def score(self, puzzle: Puzzle, result: events.PuzzleResult, tomorrow: int) -> Rating | None:
