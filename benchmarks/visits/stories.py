@@ -36,7 +36,7 @@ async def load(tab: Tab, path: str) -> None:
     await _all(*map(tab.fetch, _bundle()))
     await _all(_cookie(tab, ""), tab.fetch("/static/icon.svg"))
     token = (await tab.connect())["token"]
-    asked = tab.ask("play_tournaments", play=True), tab.ask("results"), tab.ask("challenges")
+    asked = tab.ask("play_tournaments", play=True), tab.ask("inbox")
     await _all(_cookie(tab, f"{token}."), *asked)
 
 

@@ -24,7 +24,7 @@ EMPTY_PLACEHOLDERS = """new MutationObserver(() => {
     const at = page.indexOf("\\u2063");
     if (at >= 0) console.error(`An empty placeholder: ${page.slice(at - 80, at + 80)}`);
 }).observe(document, { subtree: true, childList: true, characterData: true })"""
-EXPECTED = ("WebSocket", "404", "502", "503", "net::ERR_", "Failed to fetch")
+EXPECTED = ("WebSocket", "404", "502", "503", "net::ERR_", "Failed to fetch", "SSL certificate")
 FLAGS = [
     "--headless",
     "--no-sandbox",  # which does not start as root

@@ -34,7 +34,7 @@ async def test_daily_begins_only_on_start_and_leads_to_the_leaderboard(terminal,
     await terminal.press("r")
     await terminal.click("g ghost")
     await start(terminal, node)
-    await terminal.shows("Ann (ghost)")
+    await terminal.shows("Ann (recorded)")
 
 
 async def test_client_left_open_over_midnight_offers_the_new_day(open_terminal, node, ann):
@@ -84,7 +84,7 @@ async def test_leaderboard_pages_finds_me_and_keeps_replays_locked(terminal, nod
     await terminal.shows("Your place: 102 of 102")
     await terminal.shows("Strangers' runs open when the day is over.")
     assert not any(
-        key in terminal.text() for key in ("r replay", "g race ghost", "p practise", "p again")
+        key in terminal.text() for key in ("r replay", "g race it", "p practise", "p again")
     )
     await terminal.press("pagedown")
     await terminal.shows(" 16  Deleted player")

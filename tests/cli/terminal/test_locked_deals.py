@@ -66,7 +66,7 @@ async def test_todays_runs_are_offered_only_to_clubmates(open_terminal, node, an
     await terminal.press("d")
     await offers(terminal, "p again, no help", "race the leader")
     await terminal.press("l")
-    await offers(terminal, "Your place: 3 of 3", "r replay", "race ghost")
+    await offers(terminal, "Your place: 3 of 3", "r replay", "race it")
     await terminal.press("enter")
     await offers(terminal, "Recent races", "enter replay")
     await terminal.press("escape", "down", "enter")

@@ -214,7 +214,7 @@ async def test_removed_leader_neither_leads_nor_wins_and_is_told(friends, node):
     await expect(host.page.locator(".rivals li")).to_have_count(1)
     await host.resign()
     await host.shows("You win!")
-    await friend.shows("Your race is over: Ann wins")
+    await friend.shows("Your race is over. You lost.")
 
 
 async def test_another_person_s_action_moves_no_focus_and_closes_no_dialog(phone, node, bob, cat):
@@ -415,7 +415,7 @@ async def test_result_follows_a_player_who_has_left_or_closed_the_page(phone, no
     await tab.press("Leave")
     await tab.is_at("/")
     await bob.ask("resign")
-    await tab.shows("Your race is over: You win! · Rating +105.")
+    await tab.shows("Your race is over. You won. Rating +105.")
     await expect(other.text("Return to your race")).to_have_count(0)
 
     await other.press("Quick match")

@@ -98,7 +98,7 @@ async def test_room_that_turns_made_up_names_on_is_hosted_reviewed_and_sent_on(
     await tab.shows("To win, 1 of")
     await tab.page.go_back()
     await tab.tap(rival.get_by_text("Race it"))
-    await tab.shows("ghost")
+    await tab.shows("recorded")
     await has_no_trace_of(tab, "Zzyzx")
 
     dee = await dial(node)

@@ -65,7 +65,7 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     await offers_none(tab, "What lost it")
     await tab.audit("locked-retry-result")
     await tab.press("Replay")
-    await expect(tab.control("Race Ann's ghost")).to_be_visible()
+    await expect(tab.control("Race the run of Ann")).to_be_visible()
     await offers_none(tab, "Review")
     await tab.go(f"/replay/{best['race']}")
     await tab.shows("That opens tomorrow")
@@ -82,7 +82,7 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     await tab.go("/")
     await tab.press("Best run")
     await tab.is_at(f"/replay/{best['race']}")
-    await expect(tab.control("Race Bob's ghost")).to_be_visible()
+    await expect(tab.control("Race the run of Bob")).to_be_visible()
 
 
 async def test_todays_runs_are_offered_only_to_clubmates_who_have_played(
@@ -105,9 +105,9 @@ async def test_todays_runs_are_offered_only_to_clubmates_who_have_played(
     await offers_none(tab, "Replay", "Race it")
     await tab.go(f"/profile/{cat.player}")
     await tab.press("Replay")
-    await expect(tab.control("Race Cat's ghost")).to_be_visible()
+    await expect(tab.control("Race the run of Cat")).to_be_visible()
     await offers_none(tab, "Review")
-    await tab.press("Race Cat's ghost")
+    await tab.press("Race the run of Cat")
     await tab.shows("no help")
 
 

@@ -41,8 +41,8 @@ async def test_daily_through_to_the_leaderboard_a_replay_and_a_ghost(open_tab, n
     await tab.shows("41 left")
     await tab.page.get_by_label("Previous move").click()
     await tab.shows(f"{MOVES[2]['left']} left")
-    await tab.press("Race Bob")
-    await tab.shows("Bob ghost")
+    await tab.press("Race the run of Bob")
+    await tab.shows("Bob recorded")
     await tab.page.go_back()
     await tab.is_at(f"/replay/{race}")
 

@@ -1,5 +1,7 @@
 """The player's inbox. The server words each item."""
 
+from functools import partial
+
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
@@ -45,6 +47,7 @@ class InboxPage(Page):
 async def open_item(shell: Shell, item: events.InboxItem) -> None:
     """Takes an item's one next step."""
     client = shell.client
+    dismiss = partial(client.inbox, done=(item.item,))
     if item.challenge:  # whose page settles the item
         shell.show(ChallengePage(shell, item.challenge))
     elif item.kind == "daily":
@@ -57,10 +60,8 @@ async def open_item(shell: Shell, item: events.InboxItem) -> None:
         shell.show(ClubsPage(shell))
     elif item.race:
         found = await client.results(item.race)
-        shell.tell(
-            unseen_words(found[0], client.state.player) if found else item.text, lambda: None
-        )
+        shell.tell(unseen_words(found[0], client.state.player) if found else item.text, dismiss)
     else:
         shell.say(f"See {client.link_to(item.path, shell.lan_address())}", "accent")
-    if not (item.challenge or item.kind in (*TO_PLAY, "daily")):
-        await client.inbox(done=(item.item,))
+    if not (item.challenge or item.race or item.kind in (*TO_PLAY, "daily")):
+        await dismiss()

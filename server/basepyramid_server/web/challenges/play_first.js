@@ -70,7 +70,10 @@ export function playFirst(context, signal, settleName) {
     const offer = playing([icon("clock"), t("Play now, they race you later")]);
     return {
       words:
-        !hasBots && isInvited && t("Nobody else is here. They will be told when you have run."),
+        !hasBots &&
+        isInvited &&
+        !state.me?.ready &&
+        t("Nobody else is here. They will be told when you have run."),
       isDue: !hasBots && isInvited,
       step: (stands) => [
         offer(stands),

@@ -30,10 +30,11 @@ export function followInbox(client) {
   }
   /** What a page in view has shown is not pushed. */
   function markSeen() {
-    const seen = items.filter((one) => !one.seen && !fresh.has(one.item)).map((one) => one.item);
-    if (document.hidden || !seen.length) return;
-    for (const id of seen) fresh.add(id);
-    client.lookUp("inbox", { seen });
+    const shown = document.hidden ? [] : items.filter((one) => !one.seen && !fresh.has(one.item));
+    for (const one of shown) fresh.add(one.item);
+    // A result is never pushed, and most are about to be taken out by their own screen.
+    const seen = shown.filter((one) => one.kind !== "result").map((one) => one.item);
+    if (seen.length) client.lookUp("inbox", { seen });
   }
   client.listen((event) => {
     if (event?.type === "welcome") ask();

@@ -134,6 +134,8 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     await ann.ask("join_tournament", tournament=cup)
     await bob.ask("report", player=ann.player)
     await ann.ask("report", player=bob.player)
+    await ann.ask("mute", player=bob.player)
+    await ann.ask("remind", hour=9)
     hers = (ann.player, "Quite Unique", "Her phone")
 
     stored = await mentions(node, *hers, live_too=True)
@@ -141,7 +143,7 @@ async def test_backup_export_and_deletion_miss_no_key_of_a_player(ann, bob, node
     rooms = {key for key in stored if ":room:" in key}
     assert stored - passing <= await mentions(node, *hers, live_too=False)
 
-    own = [key for key in stored - passing if key.startswith(keys.player(ann.player))]
+    own = [key for key in stored - passing if ann.player in key]
     data = (await ann.ask("export"))["data"]
     assert len(own) == len(data) and all(data.values())
     assert data["clubs"] == [{"club": club["club"], "name": "Ours", "owner": False}]
