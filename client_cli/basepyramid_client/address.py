@@ -57,7 +57,8 @@ class Address:
     def link(self, path: str, join_code: str | None = None) -> str:
         """The URL of one of the browser client's pages. Only an invitation holds the join code."""
         if join_code and path.startswith(("r/", "c/", "t/", "invite/")):
-            path += f"#join={quote(join_code, safe='')}"
+            words = quote(join_code.strip(), safe="")  # a chat would cut punctuation off its end
+            path += "#join=" + re.sub(r"[._~-]$", lambda mark: f"%{ord(mark[0]):X}", words)
         scheme = "https" if self.secure else "http"
         host = self._host_and_port.removesuffix(f":{_SCHEME_PORTS[scheme]}")
         return f"{scheme}://{host}{self.path}/{path}"
@@ -87,6 +88,6 @@ def parse_room(typed: str) -> tuple[Address | None, str]:
 
 
 def join_code_in(typed: str) -> str | None:
-    """The join code in an invitation's link, if it has one."""
-    found = re.search(r"#join=([^\s<>\"]+)", typed)
+    """The join code in an invitation's link, without punctuation that follows the link."""
+    found = re.search(r'#join=([^\s<>"]*[^\s<>".,;:!?)])', typed)
     return unquote(found[1]) if found else None

@@ -167,7 +167,7 @@ async def _connect(caller: Caller, name: str | None, token: str | None = None) -
             raise
         if not (sys.stdin and sys.stdin.isatty() and (typed := _ask_for_join_code(refusal))):
             raise Refusal(refusal.code, f"{refusal.message} Add --join-code WORDS.") from None
-        caller.join_code = typed
+        caller.join_code = join_code_in(typed) or typed
         return await _connect(caller, name)
     if client.server_version is None:
         await client.close()

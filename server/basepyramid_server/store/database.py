@@ -205,7 +205,7 @@ class Database:
         return str((await self.run("swap", [key], old, new, keep_ms)).decode())
 
     async def scan(self, pattern: str) -> list[str]:
-        """Lists the keys that match. It reads the whole key space, so no client may cause it."""
+        """Lists the keys that match. It reads the whole key space, so no player may cause it."""
         found: set[bytes] = set()
         await self.read_format()  # which finds the primary, if that has yet to be done
         for owner in self.servers.owners():

@@ -47,7 +47,7 @@ async def players(
 
 @on_the_store()
 async def grant(services: Services, player: Player) -> None:
-    """Make a player an operator, who can use the page /admin."""
+    """Make a player an operator, who can use the page /admin. It ends their recovery code."""
     await _do(services, "grant", player, "is an operator, and can use the page /admin")
 
 

@@ -80,6 +80,8 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
         recovery = "You have a recovery code."
         if is_member(self.shell):
             recovery = "Your account signs you in on any device."
+        elif account.operator:
+            recovery = "An operator adds a device with `basepyramid admin link`."
         elif not account.has_recovery:
             recovery = "You have no recovery code. If you lose these devices, you lose your player."
         listed = self.cursor.draw(self, rows, BODY_HEIGHT - 5)
@@ -95,7 +97,7 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
             keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
         else:
             keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
-        if not is_member(shell):
+        if not (is_member(shell) or self.data[0].operator):
             keys.append(Key("r", "recovery code", self._recovery))
             keys.append(Key("d", "add a device", lambda: show_link(shell)))
         return [

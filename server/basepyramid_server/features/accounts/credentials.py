@@ -251,6 +251,12 @@ class CredentialStore(Store):
         await self._database.call("DEL", recovery_key(earlier))
         return code
 
+    async def end_recovery(self, player: str) -> None:
+        earlier = await self._database.text("HGET", keys.player(player), "recovery")
+        await self._database.call_all(
+            [("HDEL", keys.player(player), "recovery"), ("DEL", recovery_key(earlier or ""))]
+        )
+
     async def has_recovery(self, player: str) -> bool:
         return bool(await self._database.call("HEXISTS", keys.player(player), "recovery"))
 

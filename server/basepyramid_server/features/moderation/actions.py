@@ -18,7 +18,9 @@ from basepyramid_server.features.careers.tables import CAREER_CHANGED
 from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED, close_club
 from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.daily.store import DailyStore
+from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.features.moderation.reports import (
+    TOPIC,
     ClubReports,
     PlayerReports,
     dismiss_reports,
@@ -83,9 +85,15 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
             await delete_player(services, player)
         case "strike":
             await _strike(services, player, days.check_day(value))
-        case "grant" | "revoke":
-            await services[OperatorStore].set(player, action == "grant")
-            await services[CredentialStore].end_links(player)  # another operator may hold one
+        case "grant":
+            await services[OperatorStore].set(player, True)
+            # A code that was made on a page, perhaps by somebody else, must sign no operator in.
+            await services[CredentialStore].end_links(player)
+            await services[CredentialStore].end_recovery(player)
+        case "revoke":
+            await services[OperatorStore].set(player, False)
+            await services[CredentialStore].end_links(player)
+            await services[Inbox].remove([player], TOPIC)
         case "link":
             return (await services[CredentialStore].issue_link(player))[0]
     if action in ("dismiss", "rename", "ban"):
@@ -95,7 +103,7 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
 
 async def _find_player(services: Services, typed: str) -> events.AdminDone:
     """Finds a player by their id, or by the start of it as the leaderboards show it."""
-    start = _start_of_id(typed)
+    start = start_of_id(typed)
     found = (
         [start] if codes.is_id(start) else await services.players.everyone(start) if start else []
     )
@@ -118,7 +126,7 @@ async def _strike(services: Services, player: str, day: str) -> None:
 async def _act_on_club(
     services: Services, action: Action, typed: str, name: str
 ) -> events.AdminDone:
-    start = _start_of_id(typed)
+    start = start_of_id(typed)
     found = await services[ClubStore].everything(start) if start else []
     if len(found) != 1:
         raise NoSuchClub(t("No club has that id, or several have."))
@@ -133,7 +141,7 @@ async def _act_on_club(
     return events.AdminDone(club.id, club.name)
 
 
-def _start_of_id(typed: str) -> str:
+def start_of_id(typed: str) -> str:
     """Gives the hex digits that were typed, or nothing if they cannot begin an id."""
     start = typed.strip().removeprefix("#").lower()
     return start if re.fullmatch("[0-9a-f]{4,16}", start) else ""

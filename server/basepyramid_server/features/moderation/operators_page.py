@@ -1,5 +1,7 @@
 """Answers the operator's page. The `admin` commands use the same listings."""
 
+from unicodedata import combining, normalize
+
 from basepyramid_protocol import events, requests
 from basepyramid_protocol.codes import is_id
 from basepyramid_protocol.release import RELEASE
@@ -66,15 +68,26 @@ async def schedule(caller: Caller, asked: requests.AdminSchedule) -> events.Admi
 
 
 async def search_players(services: Services, words: str) -> list[events.FoundPlayer]:
-    """Finds those whose name holds these words, or whose id starts with them. It is slow."""
-    everyone, operators = await services.players.everyone(), await services[OperatorStore].all()
-    wanted, found = words.strip().casefold(), []
+    """Finds those whose name holds these words, or whose id starts with them.
+
+    Anything but a whole id reads every player.
+    """
+    wanted, id_start = _as_searched(words), actions.start_of_id(words)
+    everyone = [id_start] if is_id(id_start) else await services.players.everyone()
+    operators, found = await services[OperatorStore].all(), []
     for start in range(0, len(everyone), BATCH):
         some, fields = everyone[start : start + BATCH], ("name", "seen", "banned", "name_fixed")
         held = await services.database.call_all([("HMGET", keys.player(p), *fields) for p in some])
         for player, (stored, seen, banned, fixed) in zip(some, held, strict=True):
             name = (stored or b"").decode(errors="replace")
-            if name and (wanted in name.casefold() or player.startswith(wanted.removeprefix("#"))):
+            has_id = id_start and player.startswith(id_start)
+            if name and (has_id or wanted in _as_searched(name)):
                 facts = bool(banned), bool(fixed), player in operators
                 found.append(events.FoundPlayer(player, name, seen and int(float(seen)), *facts))
     return sorted(found, key=lambda one: -(one.seen_at_ms or 0))
+
+
+def _as_searched(name: str) -> str:
+    """Drops case and accents, and straightens the apostrophe that a phone types."""
+    letters = normalize("NFKD", name.strip().casefold().replace("\u2019", "'"))
+    return "".join(letter for letter in letters if not combining(letter))

@@ -51,6 +51,7 @@ class ReportStore(Store):
         return True
 
     async def all(self) -> list[events.ReportedName]:
+        """Also drops those of a name that has gone, as when a club's last member has left."""
         ids, listed = await self._database.texts("ZRANGE", self._index, 0, -1), []
         present = await self._database.call_all(
             [("HGET", self._keys_of(i)[0], "name") for i in ids]
@@ -58,7 +59,9 @@ class ReportStore(Store):
         found = await self._database.call_all([("HVALS", self._keys_of(i)[1]) for i in ids])
         for subject, name, held in zip(ids, present, found, strict=True):
             notes = sorted((note.decode().split(" ", 1) for note in held), reverse=True)
-            if name and notes:
+            if not name:
+                await self.dismiss(subject)
+            elif notes:
                 names = list(dict.fromkeys(then for _, then in notes))
                 facts = name.decode(), names, len(notes), int(notes[0][0])
                 listed.append(events.ReportedName(subject, self._index == REPORTED_CLUBS, *facts))

@@ -1,6 +1,7 @@
 // On a friends-only server, a newcomer gives the join code before any page is shown.
 
 /** @import { Page } from "../app/router.js" */
+import { decoded } from "../net/codes.js";
 import { Refusal, tokenFor } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
 import { SITE, siteName } from "../net/site.js";
@@ -16,11 +17,17 @@ import { become } from "./switching.js";
 /** @param {Page} page @returns {Page} */
 export function forFriendsOnly(page) {
   return async (context) => {
-    const words = new URLSearchParams(location.hash.slice(1)).get("join");
+    const words = joinCodeIn(location.hash);
     if (words) history.replaceState(history.state, "", location.pathname + location.search);
     if (SITE.friendsOnly && (await isKeptOut(context))) await letIn(context, words);
     return page(context);
   };
+}
+
+/** Leaves out punctuation that follows the link in a sentence. @param {string} link */
+function joinCodeIn(link) {
+  const found = link.match(/#join=([^\s<>"]*[^\s<>".,;:!?)])/);
+  return found && decoded(found[1]);
 }
 
 /** Waits for the answer to `hello`. @param {PageContext} context */
@@ -33,9 +40,9 @@ async function isKeptOut({ client, signal }) {
 async function letIn(context, invitedWith) {
   const { client, signal } = context;
   const { connection } = client;
-  /** @param {string} words */
+  /** @param {string} words Or a whole invitation, pasted. */
   async function give(words) {
-    connection.joinCode = words.slice(0, 200);
+    connection.joinCode = (joinCodeIn(words) ?? words).slice(0, 200);
     connection.restart();
     if (await isKeptOut(context)) throw new Refusal("locked", connection.why);
   }

@@ -80,7 +80,7 @@ function devices(client) {
     const warning = t("It will need a code to be you again.");
     if (!(await agreesTo(title, warning, t("Sign out")))) return;
     await client.ask("sign_out", { device: one.device }).finally(refresh);
-    if (!account?.has_recovery || account.operator) return;
+    if (!account?.has_recovery) return;
     const advice = t(
       "Whoever has that device may have your recovery code too. A new code ends the old one.",
     );

@@ -11,6 +11,8 @@ export const fresh = new Set();
 /** The race whose own result screen has been shown here. */
 let shownResult = "";
 
+export const allItems = () => items;
+
 /** All but any that would only lead to the page that is open. */
 export const inboxItems = () =>
   items.filter((one) => one.race !== shownResult && url(one.path) !== location.href);

@@ -1,6 +1,7 @@
 // The operator's page: how the server is doing, and what needs attention.
 
 import { momentWords } from "../daily/dates.js";
+import { allItems, fresh } from "../inbox/items.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
 import {
@@ -18,7 +19,7 @@ import {
   twoColumns,
 } from "../ui/components.js";
 import { askFor, button, choice, form, link, menu, more } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { copy, toast } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
 import { asTyped, DAY_MS, factsLine, nameOf, plainName } from "../ui/words.js";
@@ -49,6 +50,7 @@ async function overviewPage(context) {
   const [charts, search] = [dayCharts(), await playerSearch(client)];
   const schedule = scheduleForm(client, refresh);
   const act = actionButton(client, refresh);
+  followReports(context, refresh);
   const when = (/** @type {number} */ ms) => momentWords(ms, client.connection.now());
 
   function health() {
@@ -142,19 +144,31 @@ async function overviewPage(context) {
       [
         search(),
         friendsOnly(),
-        section(t("Rooms"), null, rowsOr(state.rooms.map(room), t("No room is open."))),
         section(
           t("Tournaments"),
           null,
           state.tournaments.length > 0 && rowList(state.tournaments.map(tournament)),
           schedule(),
         ),
+        section(t("Rooms"), null, rowsOr(state.rooms.map(room), t("No room is open."))),
         state.actions.length > 0 &&
           section(t("What operators did"), null, rowList(state.actions.map(logged))),
       ],
       "columns even admin",
     ),
   );
+}
+
+/** The page lists a new report at once, so no banner tells of it. @param {PageContext} context @param {() => Promise<unknown>} refresh */
+function followReports({ client, signal }, refresh) {
+  const news = () => allItems().find((one) => one.kind === "report")?.item ?? "";
+  let listed = news();
+  client.listen(() => {
+    if (!news() || news() === listed) return;
+    listed = news();
+    refresh().then(redraw, () => {}); // the banner says if the server is away
+  }, signal);
+  signal.addEventListener("abort", () => fresh.delete(listed));
 }
 
 /** Begins with those who were last seen. @param {Client} client @returns {Promise<View>} */

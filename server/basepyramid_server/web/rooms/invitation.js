@@ -9,11 +9,18 @@ import { copy, dialog, hasShareSheet, share } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { knowsCode } from "./room_actions.js";
 
+/** Also escapes the punctuation at which a chat would end a link. @param {string} words */
+const forLink = (words) =>
+  encodeURIComponent(words.trim()).replace(
+    /[!'()*]|[._~-]$/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+  );
+
 /** A link that works from another machine, if there can be one. @param {Client} client @param {string} path */
 export function publicLink(client, path) {
   const words = client.connection.welcome?.join_code;
   const isInvitation = /^($|r\/|c\/|t\/|invite\/)/.test(path);
-  if (words && isInvitation) path += `#join=${encodeURIComponent(words)}`;
+  if (words && isInvitation) path += `#join=${forLink(words)}`;
   if (SITE.publicUrl) return `${SITE.publicUrl}/${path}`;
   const lan = client.connection.welcome?.lan_address;
   return lan ? `http://${lan}/${path}` : url(path);

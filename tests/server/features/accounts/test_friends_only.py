@@ -17,8 +17,8 @@ from tests.support.web import get
 
 pytestmark = pytest.mark.fixed_day
 
-WORDS = "Ann's grüne Tür"
-IN_A_LINK = "#join=Ann%27s%20gr%C3%BCne%20T%C3%BCr"
+WORDS = "Ann's grüne Tür."
+IN_A_LINK = "#join=Ann%27s%20gr%C3%BCne%20T%C3%BCr%2E"
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ async def test_only_a_new_player_needs_the_words_as_people_type_them(ann, privat
         answer = await wire.ask("hello", version=1, **fields)
         assert (answer["code"], answer["reason"]) == ("locked", "join_code")
     assert len(store.keys("bp:player:{*}")) == 1
-    for typed in (" ANN'S GRÜNE TÜR\n", "ann’s  gru\u0308ne\u00a0tür\u200b"):
+    for typed in (" ANN'S GRÜNE TÜR.\n", "ann’s  gru\u0308ne\u00a0tür.\u200b"):
         await dial(private, join_code=typed)
     await dial(private, token=ann.token)  # who came in before there was this code
     await dial(private, link=(await ann.ask("link"))["code"])
@@ -81,7 +81,7 @@ async def test_listing_commands_make_no_player(ann, node, private, dial, store, 
     assert "--join-code" in one_sentence(await command(private, "leaderboard"))
     listed = await command(private, "leaderboard", "--json", "--join-code", WORDS)
     assert json.loads(listed.stdout)["entries"][0]["name"] == "Ann"
-    link = f"http://127.0.0.1:{private.port}/t/{cup}{IN_A_LINK}"
+    link = f"http://127.0.0.1:{private.port}/t/{cup}{IN_A_LINK})."
     assert (await asyncio.to_thread(run, "tournament", "standings", link)).returncode == 0
     reader = await dial(node, read_only=True)
     for kind in ("create", "daily", "link", "forget"):
@@ -112,10 +112,15 @@ async def test_newcomer_gives_the_words_or_opens_an_invitation(ann, node, privat
     await tab.press("Invite")
     invitation = tab.page.locator(".invitation .code", has_text="#join=").first
     path = (await invitation.text_content()).removeprefix(tab.origin)
+    assert path.endswith(IN_A_LINK)
     await tab.page.wait_for_function("() => document.querySelector('.invitation img').naturalWidth")
-    friend = await open_tab(private, path, device=PHONE)
+    friend = await open_tab(private, f"{path}!", device=PHONE)
     await friend.is_at(path.partition("#")[0])
     await expect(friend.control("Ready")).to_be_visible()
+
+    paster = await open_tab(private, "/leaderboard", device=PHONE)
+    await paster.fill("Join code", f"Come and play ({tab.origin}{path}).")
+    await paster.shows("Ann")
 
     laptop = await open_tab(private, f"/link?page=profile#{(await ann.ask('link'))['code']}")
     await expect(laptop.page.locator("h1")).to_contain_text("Ann")

@@ -18,7 +18,6 @@ async def test_operator_does_every_chore_on_a_phone(ann, bob, cat, node, dial, p
     await play_daily(ann, node)
     club = await join_club(bob)
     room = (await bob.ask("create"))["room"]
-    await cat.ask("report", player=ann.player)
     await cat.ask("report", club=club)
     olga = await dial(node, name="Olga")
     tab = await phone_of(node, olga, "/admin")
@@ -28,6 +27,8 @@ async def test_operator_does_every_chore_on_a_phone(ann, bob, cat, node, dial, p
     await tab.press("Your server")
     await tab.shows("No backup has been made.")
     await tab.shows("Today 4, at most 4")
+    await cat.ask("report", player=ann.player)  # while the page is open
+    await expect(tab.page.get_by_role("button", name="Dismiss")).to_have_count(2)
     await tab.audit("admin")
 
     async def confirm(label):
@@ -56,6 +57,7 @@ async def test_operator_does_every_chore_on_a_phone(ann, bob, cat, node, dial, p
 
     await tab.press("Manage")  # the reported player
     await tab.shows("Last seen: Today")
+    await expect(tab.page.locator("#banner")).to_be_empty()
     await tab.audit("admin-player")
     await confirm("Strike")
     await expect(tab.control("Strike")).to_have_count(0)

@@ -15,6 +15,7 @@ from basepyramid_server.features.moderation import actions, server_log
 from basepyramid_server.features.moderation.statistics import _count_race, last_days
 from basepyramid_server.rooms.counting import COUNTED
 from basepyramid_server.runtime.site_settings import SiteSettings, WebhookSettings
+from basepyramid_server.store import keys
 from tests.support.clock import go_to, skip
 from tests.support.league import beat, join_club, play_daily, table
 from tests.support.own_site import KEY, SECRET, Receiver, member, sign_in
@@ -74,9 +75,12 @@ async def test_every_request_is_refused_to_a_guest_a_member_and_a_revoked_operat
 
 async def test_only_the_command_line_signs_an_operator_in(ann, olga, node, dial, admin):
     earlier = (await olga.ask("admin_act", action="link", target=ann.player))["link"]
+    recovery = (await ann.ask("recovery"))["code"]
     assert "is an operator" in await admin("grant", ann.player[:8])
     newcomer = await dial(node, hello=False)
     assert await newcomer.refused("hello", version=1, link=earlier) == "bad_token"
+    assert await newcomer.refused("hello", version=1, recovery=recovery) == "bad_token"
+    assert not (await ann.ask("account"))["has_recovery"]
     for action in ("link", "ban", "delete"):
         assert await olga.refused("admin_act", action=action, target=ann.player) == "locked"
     assert await olga.refused("admin_act", action="grant", target=ann.player) == "bad_message"
@@ -137,6 +141,32 @@ async def test_reports_are_one_item_in_an_operators_inbox_until_all_are_dealt_wi
     assert await news(olga)
     await ann.ask("forget")
     assert await news(olga) == []
+
+
+async def test_news_of_reports_outlasts_neither_their_club_nor_the_right(ann, bob, olga, node):
+    await ann.ask("report", club=(club := await join_club(bob)))
+    await ann.ask("report", player=bob.player)
+    await bob.ask("leave_club", club=club)
+    assert [one["id"] for one in (await olga.ask("admin_overview"))["reports"]] == [bob.player]
+    await olga.ask("admin_act", action="dismiss", target=bob.player)
+    assert (await olga.ask("inbox"))["items"] == []
+
+    await ann.ask("report", player=bob.player)
+    await typed_on(node, "revoke", olga)
+    assert (await olga.ask("inbox"))["items"] == []
+
+
+async def test_search_takes_a_name_as_it_is_typed_on_a_phone(olga, node, dial, monkeypatch):
+    async def found(words):
+        return [one["name"] for one in (await olga.ask("admin_players", name=words))["players"]]
+
+    await dial(node, name="José O'Neil")
+    await node.services.database.call("HSET", keys.player("ed" * 8), "name", "Zoe", "seen", 1)
+    assert await found("jose o’n") == await found(" JOSE\u0301") == ["José O'Neil"]
+    assert await found("Ed") == []  # which is a name, though an id can start so
+    assert await found("#EDED") == ["Zoe"]
+    monkeypatch.setattr(node.services.database, "scan", None)  # a whole id needs none
+    assert (await found("ed" * 8), await found("de" * 8)) == (["Zoe"], [])
 
 
 async def test_failing_webhook_is_a_warning_on_the_page(olga, node, twin, dial, stack):
