@@ -61,6 +61,8 @@ async def test_loss_leads_to_its_lesson_and_puzzles_and_comes_back(
     await tab.page.go_back()
     await tab.shows("lost it")
     await tab.audit("review-drills")
+    again = await tab.control("Try again from here").bounding_box()
+    assert again["y"] + again["height"] < height - 56  # above the bar of links
     await tab.press("Puzzles on this")
     right, wrong = await served.next()
     assert served.puzzle.theme == "stranded"
