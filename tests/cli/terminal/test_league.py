@@ -32,7 +32,7 @@ async def test_daily_begins_only_on_start_and_leads_to_the_leaderboard(terminal,
     await terminal.press("escape", "q")
     await terminal.shows("You: resigned, 47 left.")
     await terminal.press("r")
-    await terminal.click("g ghost")
+    await terminal.click("g race it")
     await start(terminal, node)
     await terminal.shows("Ann (recorded)")
 

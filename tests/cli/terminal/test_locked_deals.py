@@ -72,7 +72,7 @@ async def test_todays_runs_are_offered_only_to_clubmates(open_terminal, node, an
     await terminal.press("escape", "down", "enter")
     await terminal.shows("enter replay")
     await terminal.press("escape", "r")
-    await offers(terminal, "g ghost", "v review")
+    await offers(terminal, "g race it", "v review")
 
 
 async def test_members_only_server_opens_the_day_after_an_attempt(

@@ -222,7 +222,7 @@ async def test_start_leaves_out_the_unready_and_the_absent_who_keep_their_wins(a
     await bob.ask("resign")
     room = await bob.ask("rematch")
     assert {line["player"]: line["wins"] for line in room["players"]} == {
-        bob.player: 1,
+        bob.player: 0,  # a race run alone is no win
         ann.player: 1,
     }
 

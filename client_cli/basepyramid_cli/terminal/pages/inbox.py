@@ -60,7 +60,8 @@ async def open_item(shell: Shell, item: events.InboxItem) -> None:
         shell.show(ClubsPage(shell))
     elif item.race:
         found = await client.results(item.race)
-        shell.tell(unseen_words(found[0], client.state.player) if found else item.text, dismiss)
+        words = unseen_words(found[0], client.state.player) if found else item.text
+        shell.tell(words, lambda: shell.do(dismiss()))
     else:
         shell.say(f"See {client.link_to(item.path, shell.lan_address())}", "accent")
     if not (item.challenge or item.race or item.kind in (*TO_PLAY, "daily")):

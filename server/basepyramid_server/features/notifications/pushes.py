@@ -59,7 +59,7 @@ class PushSender(Sender):
         claims = {"aud": str(url.origin()), "sub": _contact(services.settings)}
         headers = (await services[SubscriptionStore].signer()).sign(claims) | {
             "Content-Encoding": "aes128gcm",
-            "TTL": str(max(0, wanted[0].until - services.database.now()) // 1000),
+            "ttl": str(max(0, wanted[0].until - services.database.now()) // 1000),
             "Topic": push.item,  # so that a second try replaces the first, if that still waits
             "Urgency": "high" if wanted[0].tournament else "normal",
         }

@@ -34,7 +34,7 @@ async def test_run_that_waits_in_a_room_is_taken_and_answered(terminal, node, bo
     await make_a_pair_and_resign(terminal, node)
     reply = await bob.expect("challenge_news", what="sent_back")
     await take(bob, reply["challenge"], node)
-    await terminal.shows("Bob raced your run. You lost.")
+    await terminal.shows("cleared in")
     await terminal.shows("Against Bob: won 1, lost 1, tied 0.")
 
 

@@ -56,7 +56,7 @@ async def test_turn_and_answer_are_each_pushed_once_in_the_devices_language(
     fields = {"text": TURN, "item": item["item"], "path": f"c/{code}", "count": 1}
     assert post.json == fields | {"title": "Base Pyramid"}
     assert f"k={(await ann.ask('about'))['push_key']}" in post.headers["Authorization"]
-    assert 6 * 86_400 < int(post.headers["TTL"]) <= 7 * 86_400
+    assert 6 * 86_400 < int(post.headers["ttl"]) <= 7 * 86_400
     await take(bob, code, node, moves=2)
     await bob.ask("profile")
     await delivered()
