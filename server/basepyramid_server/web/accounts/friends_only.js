@@ -17,9 +17,15 @@ import { become } from "./switching.js";
 /** @param {Page} page @returns {Page} */
 export function forFriendsOnly(page) {
   return async (context) => {
-    const words = joinCodeIn(location.hash);
+    const { client, router, signal } = context;
+    // With no network there is no answer to wait for, and the lessons need none.
+    const willHear = isKeptOut(client) || navigator.onLine;
+    const words = willHear ? joinCodeIn(location.hash) : null;
     if (words) history.replaceState(history.state, "", location.pathname + location.search);
-    if (SITE.friendsOnly && (await isKeptOut(context))) await letIn(context, words);
+    if (SITE.friendsOnly && willHear) await answerToHello(context);
+    if (isKeptOut(client)) await letIn(context, words);
+    // Someone whom the server no longer knows, when their page reconnects, is a newcomer again.
+    client.listen(() => isKeptOut(client) && router.reopen(), signal);
     return page(context);
   };
 }
@@ -30,11 +36,12 @@ function joinCodeIn(link) {
   return found && decoded(found[1]);
 }
 
-/** Waits for the answer to `hello`. @param {PageContext} context */
-async function isKeptOut({ client, signal }) {
-  await client.until(() => client.connection.online || client.connection.stopped, signal);
-  return client.connection.stopped === "join_code";
-}
+/** @param {PageContext} context */
+const answerToHello = ({ client, signal }) =>
+  client.until(() => client.connection.online || client.connection.stopped, signal);
+
+/** @param {Client} client */
+const isKeptOut = (client) => client.connection.stopped === "join_code";
 
 /** Returns once they are in. @param {PageContext} context @param {string | null} invitedWith */
 async function letIn(context, invitedWith) {
@@ -44,7 +51,8 @@ async function letIn(context, invitedWith) {
   async function give(words) {
     connection.joinCode = (joinCodeIn(words) ?? words).slice(0, 200);
     connection.restart();
-    if (await isKeptOut(context)) throw new Refusal("locked", connection.why);
+    await answerToHello(context);
+    if (isKeptOut(client)) throw new Refusal("locked", connection.why);
   }
   const isLink = context.section === "link";
   /** @param {string} code */

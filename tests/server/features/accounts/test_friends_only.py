@@ -7,11 +7,13 @@ import pytest
 from playwright.async_api import expect
 
 from basepyramid_server.failure import CannotStart
+from basepyramid_server.features.accounts.player_data import delete_player
 from basepyramid_server.runtime.limits import Limits
 from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.league import play_daily
 from tests.support.own_site import KEY, member
 from tests.support.processes import one_sentence, run
+from tests.support.relay import Relay
 from tests.support.tabs import PHONE
 from tests.support.web import get
 
@@ -124,3 +126,25 @@ async def test_newcomer_gives_the_words_or_opens_an_invitation(ann, node, privat
 
     laptop = await open_tab(private, f"/link?page=profile#{(await ann.ask('link'))['code']}")
     await expect(laptop.page.locator("h1")).to_contain_text("Ann")
+
+
+async def test_lessons_open_offline_and_a_player_lost_meanwhile_is_asked_again(
+    private, open_tab, stack
+):
+    network = await stack.enter_async_context(Relay(private.port))
+    tab = await open_tab(network, f"/{IN_A_LINK}", device=PHONE)
+    await tab.shows("Race a friend")
+    await tab.go("/profile")  # which forgets the words
+    await tab.shows("This device")
+    network.refusing = True
+    await network.cut()
+    await tab.page.context.set_offline(True)
+    await tab.press("Lessons")
+    await tab.shows("Lesson 1 of")
+
+    [player] = await private.services.players.everyone()
+    await delete_player(private.services, player)
+    network.refusing = False
+    await tab.page.context.set_offline(False)
+    await tab.fill("Join code", WORDS)
+    await tab.shows("Lesson 1 of")
