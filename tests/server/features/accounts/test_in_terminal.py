@@ -4,6 +4,7 @@ import re
 
 from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
+from basepyramid_server.features.moderation import actions
 from basepyramid_server.race.names.naming import generated_name
 from tests.support.league import play_daily
 from tests.support.processes import run
@@ -57,6 +58,14 @@ async def test_recovery_code_is_offered_and_its_device_signed_out(terminal, race
     await terminal.shows("Signed out.")
     await terminal.press("space", "i")
     await terminal.shows("deleted after 90 days")
+
+
+async def test_operator_is_offered_no_code_that_would_be_refused(terminal, node):
+    await actions.act(node.services, "command line", "grant", terminal.client.state.player)
+    await terminal.shows("Race a bot")
+    await terminal.press("y", "a")
+    await terminal.shows("An operator adds a device with")
+    assert "recovery code" not in terminal.text()
 
 
 async def test_host_hides_and_removes_a_racer(terminal, race_in, bob):
