@@ -43,6 +43,9 @@ class RaceStore(Store):
         key = keys.staged_race(race.record.race)
         await self._database.call("PSETEX", key, STAGED_MS, pack_staged(race))
 
+    async def is_staged(self, race: str) -> bool:
+        return bool(await self._database.call("EXISTS", keys.staged_race(race)))
+
     async def renew_staged(self, race: str) -> bool:
         return bool(await self._database.call("PEXPIRE", keys.staged_race(race), STAGED_MS))
 

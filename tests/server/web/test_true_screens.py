@@ -25,6 +25,23 @@ async def test_lead_goes_by_scores_and_not_by_boards_that_have_gone_back(open_ta
     assert await (await open_tab(node)).evaluate_with_source(LEADER) == "you"
 
 
+# Both boards' last scores arrived in one frame, though they were made 1.2 s apart.
+CLOSE_FINISH = """async () => {
+    const { turningPoints } = await import("/source/watch/story.js");
+    const { Timeline } = await import("/source/net/timeline.js");
+    const racers = [["Ann", 60000], ["Bob", 61200]].map(([name, ms]) => (
+        { player: name, name, ms, left: 0 }));
+    const timeline = new Timeline();
+    const players = racers.map(({ player }) => ({ player, ms: [0, 61300], left: [52, 0] }));
+    timeline.setHistory({ players });
+    return JSON.stringify(turningPoints({ racers, timeline, isOver: true }).at(-1)?.words ?? "");
+}"""
+
+
+async def test_close_finish_goes_by_the_servers_times(open_tab, node):
+    assert "1.2" in await (await open_tab(node)).evaluate_with_source(CLOSE_FINISH)
+
+
 async def test_race_run_alone_is_no_win(ann):
     await start_race(ann, first_to=1)
     await ann.ask("resign")

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from basepyramid_protocol import codes, events, requests
+from basepyramid_protocol import Code, Refusal, codes, events, requests
+from basepyramid_protocol.sentences import t
 from basepyramid_server.features.challenges.attempts import Challenges, Full
 from basepyramid_server.features.challenges.news import mark_read
 from basepyramid_server.features.challenges.queries import describe_challenge
@@ -24,6 +25,8 @@ async def create(caller: Caller, asked: requests.CreateChallenge) -> events.Chal
     services = caller.services
     async with caller.address.guessing():
         (record, _), access = await open_race(caller, asked.race, "replay")
+    if await services.races.is_staged(record.race):
+        raise Refusal(Code.LOCKED, t("Those runs never raced each other. Send your own instead."))
     await MARKING_HIDDEN.run(services, [record])
     hides_seed = "seed" not in access.rights
     table = await services[Challenges].from_race(record, caller.player, hides_seed=hides_seed)

@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from basepyramid_protocol import codes, days, events, requests
+from basepyramid_protocol import Refusal, codes, days, events, requests
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE
@@ -18,11 +18,14 @@ from basepyramid_server.features.daily.attempts import DailyAttempts
 from basepyramid_server.features.daily.store import DailyStore, table_of
 from basepyramid_server.features.home.result_log import FEATURED
 from basepyramid_server.features.replays.analysis import Analysis
+from basepyramid_server.features.replays.handlers import open_race
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.race import kinds
 from basepyramid_server.race.bot_runs import BotRun, play_alone
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.race.room import HOUSE, Step, dealt_board
+from basepyramid_server.rooms.locks import access_to_record
+from basepyramid_server.rooms.updates import NoSuchRoom
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.solving.queue import Asker, SolverQueue
 from basepyramid_server.store.database import Unavailable
@@ -38,25 +41,20 @@ Run = tuple[Finisher, list[Step]]
 
 @handler("analyses", "replays", "lookups")
 async def show(caller: Caller, asked: requests.Show) -> None:
-    caller[Analysis].answer_later(lambda: caller.services[Shows].choose(asked.seen, caller.address))
+    caller[Analysis].answer_later(lambda: caller.services[Shows].choose(asked.seen, caller))
 
 
 class Shows:
     def __init__(self, services: Services) -> None:
         self._services, self._staging = services, asyncio.Lock()
-        self._bots_race, self._bots_until = "", 0
+        self._bots_seed, self._bots_until = "", 0
 
-    async def choose(self, seen: tuple[str, ...], asker: Asker) -> events.Show:
-        if (best := await self._best_of_day(seen, asker)) is not None:
-            return best
-        for race in await self._services.database.texts("ZRANGE", FEATURED, 0, -1, "REV"):
-            if race not in seen:
-                return events.Show("recent", race)
-        async with self._staging:
-            if self._services.database.now() >= self._bots_until:
-                self._bots_race = await self._stage_bots(asker)
-                self._bots_until = self._services.database.now() + BOTS_SHARED_MS
-        return events.Show("bots", self._bots_race)
+    async def choose(self, seen: tuple[str, ...], caller: Caller) -> events.Show:
+        return (
+            await self._best_of_day(seen, caller.address)
+            or await self._recent(seen, caller)
+            or await self._bots(caller.address)
+        )
 
     async def _best_of_day(self, seen: tuple[str, ...], asker: Asker) -> events.Show | None:
         """Races the best runs of the last closed day that anybody played, unless that is seen."""
@@ -70,21 +68,48 @@ class Shows:
         else:
             return None
         races = await services[DailyStore].ledger(day).races(players)
-        if (race := _race_id(*races.values())) in seen:
+        found = [one for its in races.values() if (one := await self._open_to_all(its))]
+        if not found or (race := _race_id(*(one.record.race for one in found))) in seen:
             return None
         if not await services.races.renew_staged(race):
-            found = [one for its in races.values() if (one := await services.races.find(its))]
-            if not found:  # their replays have expired
-                return None
             runs = [(one, steps[one.player]) for record, steps in found for one in record.people]
             await self._stage(race, str(found[0].record.seed), day, runs, asker)
         return events.Show("day", race, day)
 
-    async def _stage_bots(self, asker: Asker) -> str:
-        if not (deal := await self._services.deals.take_soon([Pool(BASE.name, None)])):
-            raise Unavailable(t("The server is still finding a deal. Try again shortly."))
-        await self._stage(race := _race_id(deal.seed), deal.seed, None, [], asker)
-        return race
+    async def _open_to_all(self, race: str) -> Finished | None:
+        """Gives a run unless it has expired or is locked: a staged copy would have no lock."""
+        found = await self._services.races.find(race)
+        access = found and await access_to_record(self._services, found.record, "")
+        return found if access and "replay" in access.rights else None
+
+    async def _recent(self, seen: tuple[str, ...], caller: Caller) -> events.Show | None:
+        """Gives the latest public race that this viewer has not seen, and can open."""
+        database = self._services.database
+        for race in await database.texts("ZRANGE", FEATURED, 0, -1, "REV"):
+            if race in seen:
+                continue
+            try:
+                await open_race(caller, race, "replay")
+            except NoSuchRoom:  # its replay has expired
+                await database.call("ZREM", FEATURED, race)
+            except Refusal:
+                caller.address.spend_here("lookups")
+            else:
+                return events.Show("recent", race)
+        return None
+
+    async def _bots(self, asker: Asker) -> events.Show:
+        services = self._services
+        async with self._staging:
+            # The deal is kept before it is staged, so a request that is given up wastes none.
+            if services.database.now() >= self._bots_until:
+                if not (deal := await services.deals.take_soon([Pool(BASE.name, None)])):
+                    raise Unavailable(t("The server is still finding a deal. Try again shortly."))
+                self._bots_seed = deal.seed
+                self._bots_until = services.database.now() + BOTS_SHARED_MS
+            if not await services.races.renew_staged(race := _race_id(self._bots_seed)):
+                await self._stage(race, self._bots_seed, None, [], asker)
+        return events.Show("bots", race)
 
     async def _stage(
         self, race: str, seed: str, day: str | None, runs: list[Run], asker: Asker

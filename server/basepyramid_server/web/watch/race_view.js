@@ -12,7 +12,7 @@ import { cardName, lifelineMarks, statusWord, who } from "../ui/words.js";
 import { chart, swatch } from "./chart.js";
 import { captionAt, turningPoints } from "./story.js";
 
-/** @typedef {Somebody & {left: number, status: string, level?: string | null, away?: boolean, removed?: boolean, forfeit?: string | null, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
+/** @typedef {Somebody & {left: number, ms?: number, status: string, level?: string | null, away?: boolean, removed?: boolean, forfeit?: string | null, lifelines?: number | null, lifelines_spent?: number}} Racer With how they stand at the end, or now. */
 /** @typedef {Racer & Standing & {left: number, place: number, allLifelines: number}} Runner Its `place` is 0 if it has none to show. */
 /** @typedef {{racers: Racer[], timeline: Timeline, cards: number, you: string, lifelines?: number, isOver?: boolean}} Race */
 /**

@@ -100,7 +100,8 @@ function leadChanges({ racers, timeline }) {
 /** @param {Race} race Its racers are its standings. @returns {TurningPoint[]} */
 function closeFinish({ racers: [first, second], timeline }) {
   if (!second || second.forfeit) return [];
-  const [ahead, behind] = [first, second].map((one) => timeline.at(one.player, Infinity).ms);
+  // The timeline will not do: where only progress is shown, its times are those of arrival.
+  const [ahead, behind] = [first.ms ?? 0, second.ms ?? 0];
   const values = { name: nameOf(first), count: second.left - first.left };
   const isClose = values.count ? values.count <= CLOSE_CARDS : behind - ahead <= CLOSE_MS;
   if (!isClose || !behind || (!values.count && ahead === behind)) return [];

@@ -1,14 +1,18 @@
 """What `show` finds to watch, and how both clients play it."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
+from basepyramid_server.features.home.result_log import FEATURED
+from basepyramid_server.features.watch.shows import Shows
 from basepyramid_server.store import keys
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
 from tests.support.league import play_daily
 from tests.support.tabs import PHONE
-from tests.support.wire import start_race
+from tests.support.wire import start_race, until
 
 pytestmark = pytest.mark.fixed_day
 
@@ -50,6 +54,47 @@ async def test_all_who_watch_share_one_deal_and_none_is_taken_before(node, store
     shows = [await wire.ask("show") for wire in (ann, bob)]
     assert (shows[0]["race"], store.llen(pool)) == (shows[1]["race"], 39)
     assert {name for _, name in await racers_of(ann, shows[0])} == {"Keen", "Shrewd"}
+
+
+async def test_requests_that_are_given_up_take_no_more_deals(node, store, ann, monkeypatch):
+    staging = asyncio.Queue()
+
+    async def never_finish(*_):
+        staging.put_nowait(None)
+        await asyncio.Event().wait()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Shows, "_stage", never_finish)
+        for _ in range(2):  # each takes the place of the one before
+            await ann.send("show")
+            assert await until(staging.qsize) == 1
+            staging.get_nowait()
+    assert len(await racers_of(ann, await ann.ask("show"))) == 2
+    assert store.llen(keys.deals("base", None)) == 39
+
+
+async def test_run_that_is_an_open_challenge_is_left_out_of_its_day(node, ann, bob, cat):
+    await play_daily(ann, node, moves=3)
+    await play_daily(bob, node)
+    await go_to(node, "2030-01-17 12:00")
+    staged = (await cat.ask("show"))["race"]
+    assert await bob.refused("create_challenge", race=staged) == "locked"
+    own = (await bob.ask("day"))["yesterday_race"]
+    await bob.ask("create_challenge", race=own)
+    assert await cat.refused("replay", race=own) == "locked"
+    assert {name for _, name in await racers_of(cat, await cat.ask("show"))} == {"Ann", "Shrewd"}
+
+
+async def test_races_that_cannot_be_opened_are_passed_over(node, store, ann, bob):
+    await start_race(ann, public=True, watching="delayed")
+    await ann.play(WON)
+    delayed = (await ann.expect("result"))["race"]
+    await until(lambda: store.zcard(FEATURED))
+    store.zadd(FEATURED, {"0" * len(delayed): 1})  # as if its replay had expired
+    assert (await bob.ask("show"))["kind"] == "bots"
+    assert store.zcard(FEATURED) == 1
+    await skip(node, 31)
+    assert (await bob.ask("show"))["race"] == delayed
 
 
 async def test_new_server_plays_bots_and_offers_their_deal(open_tab, node):
