@@ -31,6 +31,10 @@ class Playback:
     def board(self, player: str) -> BoardView:
         return self._boards[player][len(self._made_by(player))]
 
+    def score(self, player: str) -> int:
+        """Gives the fewest cards that a player has had left, which a lifeline cannot raise."""
+        return min(board.left for board in self._boards[player][: len(self._made_by(player)) + 1])
+
     def last_move(self, player: str) -> events.Diff | None:
         made = self._made_by(player)
         return made[-1] if made and isinstance(made[-1], events.Diff) else None

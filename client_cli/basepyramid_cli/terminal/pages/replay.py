@@ -7,6 +7,7 @@ from functools import partial
 from rich.text import Text
 
 from basepyramid_cli.playback import Playback, json_file
+from basepyramid_cli.story import Racer
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages import actions
@@ -113,6 +114,19 @@ class ReplayPage(Page):
         before, self._ticked = self._ticked, time.monotonic()
         self.playback.advance((self._ticked - before) * 1000)
 
+    def racers(self) -> list[Racer]:
+        """Gives how everyone stands at the moment that is shown."""
+        label, score = partial(text.label, among=self.standings), self.playback.score
+        return [
+            Racer(one.player, label(one), score(one.player), self._outlook(one.player))
+            for one in self.standings
+            if not one.forfeit
+        ]
+
+    @property
+    def standings(self) -> list[events.Standing]:
+        return self._replay.standings
+
     def _side(self, player: str) -> list[Text]:
         standings, board = self._replay.standings, self.playback.board(player)
         line = next(line for line in standings if line.player == player)
@@ -120,11 +134,13 @@ class ReplayPage(Page):
         label = partial(text.label, line, self.client.state.player, among=standings)
         note = "" if status == "playing" else text.status_word(status)
         heading, *rows = headed_board(board, label, note, self.theme)
-        known = [
-            one for one in self._outlooks or [] if one.player == player and one.seq <= board.seq
-        ]
         last_move = self.playback.last_move(player)
-        return [heading, verdict_line(known[-1] if known else None, last_move, self.theme), *rows]
+        return [heading, verdict_line(self._outlook(player), last_move, self.theme), *rows]
+
+    def _outlook(self, player: str) -> events.Outlook | None:
+        seq = self.playback.board(player).seq
+        known = [one for one in self._outlooks or [] if one.player == player and one.seq <= seq]
+        return known[-1] if known else None
 
     def _losses(self) -> list[events.Outlook]:
         losses = [one for one in self._outlooks or [] if one.verdict == "loss" and one.seq]

@@ -7,11 +7,13 @@ from functools import partial
 
 from rich.text import Text
 
+from basepyramid_cli.story import Story, close_finish
+from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.pages.replay import ReplayPage
 from basepyramid_cli.terminal.pages.result import ResultPage
-from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import Refusal, events
 
@@ -27,6 +29,7 @@ class ShowPage(FetchedPage[list[events.Listing]]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._playing: tuple[events.Show, ReplayPage] | None = None
+        self._story = Story(PARAGRAPH_WIDTH)
         self._seen: list[str] = []
         self._watched: set[str] = set()  # live rooms, so that leaving one does not lead back to it
         self._next_show, self._is_asking = 0.0, False
@@ -79,9 +82,15 @@ class ShowPage(FetchedPage[list[events.Listing]]):
         return self._playing[1].body() if self._playing else self.message("Finding a race...")
 
     def hint(self) -> Text:
-        if self._playing and self._playing[1].playback.at_end:
-            return self.text("Press g to race this deal.", "accent", "g")
-        return self._playing[1].hint() if self._playing else Text()
+        if not self._playing:
+            return Text()
+        page = self._playing[1]
+        if page.playback.at_end:
+            margin, winner = close_finish(page.standings), text.label(page.standings[0], width=24)
+            finish = f"{winner.rstrip()} wins {margin}. " if margin else ""
+            return self.text(f"{finish}Press g to race this deal.", "accent", "g")
+        caption = self._story.caption(page.playback.ms, page.racers())
+        return self.text(caption, "accent") if caption else page.hint()
 
     def bindings(self) -> list[Key]:
         keys = [Key("p", "public rooms", lambda: self.shell.show(PublicRoomsPage(self.shell)))]
@@ -102,6 +111,7 @@ class ShowPage(FetchedPage[list[events.Listing]]):
             self._seen.append(show.race)
             self._playing = show, ReplayPage(self.shell, await self.client.replay(race=show.race))
             self._playing[1].shown()
+            self._story = Story(PARAGRAPH_WIDTH)
         except Refusal:
             pass  # one that is locked has now been seen, and a busy server is asked again
         finally:

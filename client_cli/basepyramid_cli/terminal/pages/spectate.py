@@ -5,11 +5,12 @@ from functools import partial
 from msgspec.structs import replace
 from rich.text import Text
 
+from basepyramid_cli.story import Racer, Story
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.draw.board import COMPACT
 from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages.people import people_keys
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, PARAGRAPH_WIDTH, Key, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
@@ -26,6 +27,7 @@ class SpectatePage(RoomPage):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._pair = BoardPair([player.player for player in self.room.players])
+        self._story = Story(PARAGRAPH_WIDTH)
         self._table = False
         self._follows_lead = True
         self._fewest: dict[str, int] = {}  # cards on each late board, which a lifeline can raise
@@ -58,7 +60,7 @@ class SpectatePage(RoomPage):
             wait = room_words.while_others_play(self.situation, self.room, self.client.now_ms())
             role = "good" if me.status == "cleared" else "accent"
             return self.text(f"{OUTCOMES[me.status]} {wait}", role)
-        if words := room_words.way_in(self.situation):
+        if words := self._caption() or room_words.way_in(self.situation):
             return self.text(words, "accent")
         line = "   ".join(f"{self.label(one)} {one.left}" for one in self._ranked())
         return self.text(text.fit(line, text.WIDTH - 2).rstrip(), "faint")
@@ -73,6 +75,17 @@ class SpectatePage(RoomPage):
                     keys.append(Key("f", "follow the lead", self._follow))
             keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
         return [*keys, *self.join_keys(), *people_keys(self), *self.leave_keys()]
+
+    def _caption(self) -> str:
+        room, outlooks = self.room, self.client.state.outlooks
+        if room.kind == "tournament":  # the lead of a heat is not the round's
+            return ""
+        racers = [
+            Racer(one.player, self.label(one), one.left, outlooks.get(one.player))
+            for one in room.players
+            if not one.removed
+        ]
+        return self._story.caption(self.client.now_ms() - (room.starts_at_ms or 0), racers)
 
     def _sees_boards_late(self) -> bool:
         """For a finished player the server delays only the boards, and not the scores."""
