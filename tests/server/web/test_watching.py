@@ -252,7 +252,8 @@ STORY = """async (runs) => {
     const timeline = new Timeline();
     const players = Object.entries(runs).map(([player, [ms, left]]) => ({ player, ms, left }));
     timeline.setHistory({ players });
-    const racers = players.map(({ player, left }) => ({ player, name: player, left: left.at(-1) }));
+    const racers = players.map(({ player, ms, left }) => (
+        { player, name: player, ms: ms.at(-1), left: left.at(-1) }));
     const points = turningPoints({ racers, timeline, isOver: true });
     return [points.map(({ kind, ms, player }) => [kind, ms, player]),
         [10_500, 11_500].map((ms) => captionAt(points, ms)?.player ?? null)];
