@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
+from basepyramid_server.features.accounts.operators import OperatorStore
 from basepyramid_server.features.outbox.store import OutboxStore, Post
 from basepyramid_server.features.own_site.notices import Notice
 from basepyramid_server.node.server import running_node
@@ -28,6 +29,7 @@ from tests.support.clock import go_to, skip
 from tests.support.decks import DATA, WON
 from tests.support.league import begin_daily, match, play_daily
 from tests.support.own_site import KEY, call, sign_in
+from tests.support.puzzles import stock_pool
 from tests.support.tournaments import hold, play_round
 from tests.support.wire import Wire, start_race
 
@@ -125,6 +127,19 @@ class Story:
         post = Post("undelivered", services.database.now(), msgspec.msgpack.encode(Notice(record)))
         await services[OutboxStore].add("webhook", post)
 
+    async def news_puzzles_and_operators(self):
+        link = (await self.east.ask("challenge", challenge=self.codes["challenge"]))["entries"][0]
+        own = (await self.east.ask("create_challenge", race=link["race"]))["challenge"]
+        self.ask_later(self.south, "challenge", challenge=own)
+        await self.west.ask("mute", player=self.east.player)
+        self.ask_later(self.west, "profile", player=self.east.player)
+        await self.west.ask("remind", hour=19, time_zone="Europe/Berlin")
+        self.ask_later(self.north, "inbox")
+        await stock_pool(self.node)
+        self.ask_later(self.west, "profile")
+        await self.west.ask("puzzle")
+        await self.node.services[OperatorStore].set(self.centre.player, True)
+
     async def unfinished_races(self):
         """Each of these is left after three moves."""
         north, east = self.north, self.east
@@ -177,6 +192,7 @@ async def make(folder):
         await story.challenges()
         await story.generated_names()
         await story.own_site()
+        await story.news_puzzles_and_operators()
         await story.unfinished_races()
         expected = {"tokens": [wire.token for wire in wires], "asked": await story.answers()}
         lines = [line async for line in backup.dump(database, live_too=True)]

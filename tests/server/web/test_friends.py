@@ -375,7 +375,7 @@ async def test_share_sheet_is_given_the_link_where_there_is_one(phone):
     await tab.go("/friend")
     await tab.press("Invite")
     assert await tab.page.evaluate("shared.url") == tab.page.url
-    await expect(tab.page.locator("main .primary")).to_have_text("Ready")
+    await expect(tab.page.locator("main .primary")).to_contain_text("Play now")
 
 
 async def test_drop_in_time_is_explained_and_taps_for_the_board_press_nothing_after_it(

@@ -127,13 +127,17 @@ async def test_share_has_the_pyramid_that_was_left_and_no_card(ann, bob, node):
 
 
 async def test_small_field_is_named_and_a_larger_one_has_one_measure(ann, node, dial):
+    async def another_plays(moves):
+        await play_daily(wire := await dial(node), node, moves=moves)
+        await wire.ask("day")  # which waits for the race to be counted
+
     await play_daily(ann, node, moves=1)
     for moves in (None, 4, 0):
-        await play_daily(await dial(node), node, moves=moves)
+        await another_plays(moves)
     recap = await ann.ask("recap")
     assert ([one["left"] for one in recap["entries"]][:3], "bands" in recap) == ([0, 41, 47], False)
     assert "beaten" not in await ann.ask("day")
-    await play_daily(await dial(node), node)
+    await another_plays(None)
     recap = await ann.ask("recap")
     assert [band["players"] for band in recap["bands"]] == [2, 0, 0, 0, 0, 0, 0, 3]
     assert (recap["bands"][-1]["mine"], "entries" in recap) == (True, False)
