@@ -38,7 +38,7 @@ class Challenge(Event, tag="challenge"):
     custom: Annotated[bool, doc("A player chose the deal, so it may not be winnable.")]
     sender_is_playing: bool = False
     full: Annotated[bool, doc("Its 200 attempts have all been claimed.")] = False
-    to: Annotated[Member | None, doc("The one player that it was sent to.")] = None
+    to: Annotated[Member | None, doc("Whom it was sent to, or who invited its sender.")] = None
     declined: Annotated[bool, doc("That player has declined it.")] = False
     rival: Annotated[str | None, doc("Whom you played: your sender, or your latest taker.")] = None
     sent_back: Annotated[str | None, doc("The code of the one that you sent back, and ran.")] = None

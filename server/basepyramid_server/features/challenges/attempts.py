@@ -84,10 +84,12 @@ class Challenges(Service):
         name_key: str | None = None,
         room: str | None = None,
         answers: str | None = None,
+        inviter: str | None = None,
     ) -> Challenge:
         closes_at = await self._services.database.time() + (WAITING_MS if rated else OPEN_MS)
         code = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
         challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key, room, answers)
+        challenge.inviter = inviter
         await self._services[ChallengeStore].create(challenge, entries)
         return challenge
 

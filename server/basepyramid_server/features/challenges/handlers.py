@@ -5,7 +5,7 @@ from functools import partial
 from basepyramid_protocol import Code, Refusal, codes, events, requests
 from basepyramid_protocol.sentences import t
 from basepyramid_server.features.challenges.attempts import Challenges, Full
-from basepyramid_server.features.challenges.news import mark_read
+from basepyramid_server.features.challenges.news import end_turn, mark_read
 from basepyramid_server.features.challenges.queries import describe_challenge
 from basepyramid_server.features.challenges.rules import rooms
 from basepyramid_server.features.challenges.rules.state import Challenge, SharedDeal, Table
@@ -47,6 +47,7 @@ async def accept(caller: Caller, asked: requests.AcceptChallenge) -> None:
             raise
         # A place that came free later would go to somebody who may have seen the cards.
         await caller.services[ChallengeStore].mark(table.challenge, "shut")
+        await end_turn(caller.services, caller.player, table.challenge.code)
         await caller[Membership].practise(rooms.unranked_deal(table.challenge))
 
 
@@ -65,7 +66,11 @@ async def race_later(caller: Caller, asked: requests.RaceLater) -> None:
             deal.seed, deal.deck, deal.custom = race.seed, race.deck, True
         else:
             await add_seed(caller, deal, pools_of(room))
-        return await challenges.create(me, deal, name_key=room.naming.key, room=room.code)
+        is_named = room.maker and room.maker != me and not room.naming.hides(room.maker)
+        inviter = room.maker if is_named and room.maker not in room.barred else None
+        return await challenges.create(
+            me, deal, name_key=room.naming.key, room=room.code, inviter=inviter
+        )
 
     def is_next(table: Table) -> bool:
         is_answered = me in table.entries and len(table.entries) > 1

@@ -7,7 +7,7 @@ from basepyramid_protocol import Refusal, events
 from basepyramid_server.features.challenges.rules import items
 from basepyramid_server.features.challenges.rules.state import Table
 from basepyramid_server.features.challenges.store import ChallengeStore
-from basepyramid_server.features.inbox.rules.items import Item
+from basepyramid_server.features.inbox.rules.items import Item, item_id
 from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.net.dispatch import Caller
 from basepyramid_server.race import seating
@@ -19,13 +19,18 @@ from basepyramid_server.runtime.services import Services
 async def tell_of_run(services: Services, table: Table, runner: str) -> None:
     """Tells those whom a run was against how it went, and those who are next that it is time."""
     challenge = table.challenge
-    await services[Inbox].remove([runner], challenge.code)
+    await end_turn(services, runner, challenge.code)
     for rival in table.duels_settled_by(runner):
         await _tell(services, table, rival, items.of_duel(table, rival, runner))
     invited = [challenge.to] if challenge.to else []
     if challenge.room and (room := (await services[RoomStore].load(challenge.room)).room):
         invited += seating.those_taking_part(room) if room.last_challenge == challenge.code else []
     await _invite(services, table, invited)
+
+
+async def end_turn(services: Services, player: str, code: str) -> None:
+    """Takes out a turn and no other news, and keeps out one that is only now on its way."""
+    await services[Inbox].remove([player], code, item_id(code, "your_turn"))
 
 
 async def mark_read(services: Services, player: str, code: str) -> bool:
@@ -45,11 +50,13 @@ async def _invite_latecomer(caller: Caller) -> None:
     if room and room.last_challenge and caller.player in seating.those_taking_part(room):
         with suppress(Refusal):  # the room has already answered
             table = await services[ChallengeStore].load(room.last_challenge)
-            if table and table.entries and services.database.now() < table.challenge.closes_at:
+            if table and table.entries:
                 await _invite(services, table, [caller.player])
 
 
 async def _invite(services: Services, table: Table, players: Iterable[str]) -> None:
+    if not table.wants_runs(services.database.now()):
+        return
     for player in set(players) - table.entries.keys():
         item, challenge = items.of_turn(table), table.challenge
         # Under generated names, a mute that worked would show who was behind one.

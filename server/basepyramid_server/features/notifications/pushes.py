@@ -11,7 +11,7 @@ from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.features.inbox.store import ITEM_ADDED, Inbox
 from basepyramid_server.features.notifications.subscriptions import QUEUE, SubscriptionStore
 from basepyramid_server.features.outbox.sender import Request, Sender
-from basepyramid_server.features.outbox.store import OutboxStore, Post, post_id
+from basepyramid_server.features.outbox.store import MARK_MS, OutboxStore, Post, post_id
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.runtime.settings import Settings
 
@@ -45,7 +45,9 @@ class PushSender(Sender):
         if not (subscription and subscription.is_allowed(services.settings.push_origins)):
             return None
         items = await services[Inbox].items(push.player)
-        wanted = [item for item in items if item.id == push.item and not item.seen]
+        # An item that is added again keeps its first time, which the outbox may have forgotten.
+        new = (item for item in items if not item.seen and post.at < item.at + MARK_MS)
+        wanted = [item for item in new if item.id == push.item]
         if not (shown := await services[Inbox].shown(push.player, wanted)):
             return None
         language, url = services.languages.choose(subscription.language), URL(subscription.endpoint)

@@ -2,6 +2,9 @@
 
 import pytest
 
+from basepyramid_server.features.challenges.news import tell_of_run
+from basepyramid_server.features.challenges.rules import state
+from basepyramid_server.features.challenges.store import ChallengeStore
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.runtime.limits import Limits, Rate
 from tests.support.challenges import finish, inbox, news, places, run, take, versus
@@ -50,6 +53,7 @@ async def test_friend_who_comes_first_plays_first_and_the_host_is_told(ann, bob,
     guided = await dial(node, token=bob.token, guide=True)
     assert "race_later" in (await guided.ask("join", room=code, look=True))["you"]["can"]
     challenge = await play_now(guided, node, 1)
+    assert (await guided.ask("challenge", challenge=challenge))["to"]["name"] == "Ann"
 
     await skip(node, DAY_S)
     back = await dial(node, token=ann.token)
@@ -156,3 +160,36 @@ async def test_open_rooms_are_charged_however_they_are_made(twin, dial):
     assert await wire.refused("create", open=True) == "rate_limited"
     await wire.ask("create", seats=2)
     assert await wire.refused("configure", open=True) == "rate_limited"
+
+
+async def test_telling_of_a_run_late_gives_no_stale_turn_and_loses_no_answer(ann, bob, node):
+    code = (await ann.ask("create", open=True))["room"]
+    first = await ann.ask("race_later")
+    await bob.ask("join", room=code, look=True)
+    second = await bob.ask("race_later")
+    await run(bob, second, node, moves=0)
+    await bob.ask("challenge", challenge=second["challenge"])
+    await run(ann, first, node, moves=1)
+    await ann.ask("profile")
+    assert await news(bob) == [("answered", "Ann")]
+    # As a node would see it that had read the table before Bob's run, or that repeats Bob's.
+    table = await node.services[ChallengeStore].find(first["challenge"])
+    before = table._replace(entries={ann.player: table.entries[ann.player]})
+    await tell_of_run(node.services, before, ann.player)
+    await tell_of_run(node.services, table, bob.player)
+    assert await news(bob) == [("answered", "Ann")]
+
+
+async def test_full_run_of_a_room_is_nobodys_turn_and_is_followed_by_another(
+    ann, bob, cat, node, dial, monkeypatch, slow_start
+):
+    monkeypatch.setattr(state, "MAX_RUNS", 2)
+    code = (await ann.ask("create", open=True))["room"]
+    first = await play_now(ann, node, 1)
+    await bob.ask("accept_challenge", challenge=first)
+    await cat.ask("join", room=code, look=True)
+    assert await news(cat) == [("your_turn", "Ann")]
+    await cat.ask("accept_challenge", challenge=first, unranked=True)
+    await (late := await dial(node)).ask("join", room=code, look=True)
+    assert (await news(cat), await news(late)) == ([], [])
+    assert (await late.ask("race_later"))["challenge"] != first

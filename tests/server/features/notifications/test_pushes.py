@@ -4,7 +4,7 @@ from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.features.outbox import sender
 from basepyramid_server.features.outbox.store import outbox_key
 from basepyramid_server.store import backup
-from tests.support.challenges import challenge_person, inbox, meet, take
+from tests.support.challenges import challenge_person, inbox, meet, run, take
 from tests.support.clock import go_to, skip
 from tests.support.league import play_daily
 from tests.support.pushes import PushService
@@ -62,6 +62,23 @@ async def test_turn_and_answer_are_each_pushed_once_in_the_devices_language(
     await delivered()
     [answer] = service.texts_for("ann")
     assert service.texts_for("bob") == [TURN] and "Bob" in answer and "raced" not in answer
+
+
+async def test_turn_is_not_pushed_again_when_another_friend_runs_days_later(
+    ann, bob, cat, node, service, delivered, store
+):
+    await bob.ask("subscribe_push", **service.device("bob"))
+    code = (await bob.ask("create", open=True))["room"]
+    await bob.ask("leave")
+    for wire in (ann, cat):
+        await wire.ask("join", room=code)
+        room = await wire.ask("race_later")
+        await run(wire, room, node, moves=0)
+        await wire.ask("challenge", challenge=room["challenge"])
+        await delivered()
+        await skip(node, 2 * 86_400)
+        store.delete("none", *store.keys(outbox_key("push", "queued:*")))  # Redis's clock is real
+    assert service.texts_for("bob") == [TURN]
 
 
 async def test_nobody_is_pushed_what_they_have_seen(ann, bob, node, service, delivered, store):

@@ -30,7 +30,7 @@ def in_brief(table: Table, player: str) -> list[tuple[int, Entry]]:
 def people_in(table: Table, shown: list[tuple[int, Entry]]) -> list[str]:
     """Gives those whose names `challenge` needs."""
     people = [one.player for _, one in shown if one.house_name is None]
-    return [*people, *filter(None, (table.sender, table.challenge.to))]
+    return [*people, *filter(None, (table.sender, table.challenge.waits_for))]
 
 
 def challenge(
@@ -71,7 +71,7 @@ def challenge(
         entries=[entry(*placed) for placed in shown],
         total=len(table.entries),
         full=table.is_shut or len(table.entries) >= sent.most_runs,
-        to=events.Member(sent.to, name_of(sent.to)) if sent.to else None,
+        to=events.Member(to, name_of(to)) if (to := sent.waits_for) else None,
         sent_back=table.sent_back.get(reader.player),
         news=reader.has_news,
         rated=sent.rated,

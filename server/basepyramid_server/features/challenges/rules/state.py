@@ -51,6 +51,11 @@ class Challenge(Struct, omit_defaults=True):
     name_key: str | None = None  # if it has generated names, as the room that it came from did
     room: str | None = None  # the code of the room whose people it is for
     answers: str | None = None  # the code of the challenge that it was sent back from
+    inviter: str | None = None  # its room's maker, if it was their friend who played first
+
+    @property
+    def waits_for(self) -> str | None:
+        return self.to or self.inviter
 
     @property
     def most_runs(self) -> int:
@@ -133,7 +138,7 @@ class Table(NamedTuple):
         """Says whether it still waits for people, so that another need not be made for them."""
         closes_at, is_full = self.challenge.closes_at, len(self.entries) >= MAX_RUNS
         until = closes_at if self.entries else closes_at - OPEN_MS + UNPLAYED_MS
-        return now < until and not (self.is_declined or is_full)
+        return now < until and not (self.is_declined or self.is_shut or is_full)
 
     @property
     def is_decided(self) -> bool:
