@@ -99,7 +99,8 @@ class ChallengePage(FetchedPage[events.Challenge]):
             elif any(
                 one.player != client.state.player and not one.bot for one in challenge.entries
             ):
-                keys.append(Key("b", "send one back", lambda: client.send_back(self._code)))
+                reply = partial(client.send_back, self._code)
+                keys.append(Key("b", "send one back", lambda: actions.mind_rounds(shell, reply)))
             if challenge.sender == client.state.player:
                 keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
             else:
@@ -200,7 +201,8 @@ async def join_or_find(client: Client, code: str) -> events.Room | events.Challe
 def lobby_keys(page: RoomPage) -> list[Key]:
     """Gives the key by which somebody who is alone plays now, and is raced later."""
     shell, code = page.shell, page.room.last_challenge
-    keys = [Key("n", "play now", page.client.race_later)] if page.can("race_later") else []
+    play = partial(actions.mind_rounds, shell, page.client.race_later)
+    keys = [Key("n", "play now", play)] if page.can("race_later") else []
     if code and not waiting_run(page):
         keys.append(Key("g", "last run", lambda: shell.show(ChallengePage(shell, code))))
     return keys

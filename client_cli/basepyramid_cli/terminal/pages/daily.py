@@ -68,9 +68,10 @@ class DailyPage(DayPage):
 
     def bindings(self) -> list[Key]:
         shell, client, day, keys = self.shell, self.client, self.data, []
-        if day and day.attempt != "finished":
-            word = "resume" if day.attempt == "running" else "start"
-            keys.append(Key("s", word, client.daily))
+        if day and day.attempt == "running":
+            keys.append(Key("s", "resume", client.daily))
+        elif day and day.attempt != "finished":
+            keys.append(Key("s", "start", lambda: actions.mind_rounds(shell, client.daily)))
         elif day and (outcome := day.outcome):
             race, ghost = str(outcome.race), partial(client.ghost, day=day.day)
             keys += [
@@ -83,7 +84,8 @@ class DailyPage(DayPage):
             if not day.locked:
                 keys.append(Key("g", "race the leader", lambda: actions.practise(shell, ghost)))
         if day and (day.make_up == "running" or _saves_streak(day)):
-            keys.append(Key("m", "yesterday", lambda: client.daily(make_up=True)))
+            make_up = partial(client.daily, make_up=True)
+            keys.append(Key("m", "yesterday", lambda: actions.mind_rounds(shell, make_up)))
         keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
         return [*keys, *actions.name_keys(shell), *self.back_keys()]
 

@@ -185,7 +185,7 @@ class ResultPage(RoomPage):
                 keys.insert(0, Key("c", "copy", lambda: shell.copy(share)))
             return keys
         if room.apart:
-            return [Key("m", "new rival", lambda: self.client.quick(apart=True))]
+            return [Key("m", "new rival", lambda: actions.quick_match(shell))]
         if not room.can_rematch:
             if state.me and not room.challenge and (again := shell.again):
                 return [Key("enter", "again", lambda: actions.practise(shell, again))]
@@ -197,11 +197,11 @@ class ResultPage(RoomPage):
                 word = "open the next race"
             elif room.seats == 1:
                 word = "new deal"
-            keys.insert(0, Key("enter", word, self._rematch))
+            keys.insert(0, Key("enter", word, lambda: actions.mind_rounds(shell, self._rematch)))
         elif room.state == "waiting":
             keys.insert(0, Key("enter", "lobby", shell.put_result_away))
         if room.kind == "quick" and state.me:
-            keys.append(Key("m", "new rival", lambda: self.client.quick(apart=True)))
+            keys.append(Key("m", "new rival", lambda: actions.quick_match(shell)))
         if self.can("options"):
             keys.append(Key("e", "options", lambda: shell.show(NewRoomPage(shell, room))))
             if state.result and self._could_use_lifelines(state.result):

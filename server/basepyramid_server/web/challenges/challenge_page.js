@@ -50,6 +50,22 @@ export function challengeResult(context, signal) {
   return () => {};
 }
 
+/** Goes on from a waiting run's result to its match's, once it has one. @param {PageContext} context @param {string} race @param {AbortSignal} signal */
+export function followWaitingRun(context, race, signal) {
+  const { client } = context;
+  async function look() {
+    if (!inboxItems().some((one) => one.kind === "matched")) return;
+    const listed = await client.lookUp("challenges");
+    const match = listed?.matches.find((one) => entryOf(one, client.player)?.race === race);
+    if (!match?.rival || signal.aborted || document.hidden) return;
+    context.become(`c/${match.challenge}`);
+    client.lookUp("leave");
+  }
+  client.listen((event) => event?.type === "inbox" && look(), signal);
+  document.addEventListener("visibilitychange", look, { signal });
+  look();
+}
+
 /** Goes on to the challenge that a room became, if it became one. @param {PageContext} context @param {string} code */
 export async function followToChallenge(context, code) {
   const found = await context.client.lookUp("challenge", { challenge: code });

@@ -1,5 +1,6 @@
 // What a lobby offers somebody who finds nobody there: their run now, which the others race later.
 
+import { mayMissRound } from "../tournaments/attendance.js";
 import { button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -37,7 +38,8 @@ export function playFirst(context, signal, settleName) {
   refresh();
 
   async function play() {
-    if ((await settleName()) && (await hasName(context))) await client.ask("race_later");
+    if (!(await settleName()) || !(await hasName(context))) return;
+    if (last?.attempt === "running" || (await mayMissRound(client))) await client.ask("race_later");
   }
   /** @param {Child} label @returns {Offer["step"]} */
   const playing = (label) => (stands) => button(label, play, { class: stands && "primary large" });

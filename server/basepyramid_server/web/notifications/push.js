@@ -12,14 +12,18 @@ import { LANGUAGE, t } from "../ui/sentences.js";
 import { dayOf } from "../ui/words.js";
 import { registration } from "./service.js";
 
-// What is remembered is `offered`, `off`, or whose they are and when the server was last told.
+// What is remembered is `off`, or whose they are and when the server was last told.
 const stampOf = (/** @type {Client} */ { player }) => `${player} ${LANGUAGE} ${dayOf(Date.now())}`;
 const isOn = (/** @type {Client} */ { player }) =>
   Boolean(player && recall("push")?.startsWith(player));
 
+/** It is not remembered, so that nobody is asked on arrival. */
+let isOffered = false;
+
 /** Call it when the player sends something that will be answered later. */
 export function offerNotifications() {
-  if (!recall("push") && window === top) remember("push", "offered");
+  isOffered = window === top;
+  redraw();
 }
 
 /** What stands in the way of notifications here, if anything. */
@@ -87,7 +91,7 @@ export function notificationNews(client) {
     if (await turnOn(client)) toast(t("Notifications are on. Your profile has their settings."));
   }
   return () => {
-    if (recall("push") !== "offered") return null;
+    if (!isOffered || recall("push")) return null;
     const why = obstacle();
     if (why) return [why, button(t("OK"), refuse)];
     const words = t("Get a notification when it is your turn?");

@@ -1,10 +1,12 @@
 // A finished race: what happened, and one next step.
 
 import { recoveryOffer } from "../accounts/account.js";
+import { followWaitingRun } from "../challenges/challenge_page.js";
 import { challengeRivalsButtons } from "../challenges/personal.js";
 import { challengeButton } from "../challenges/send.js";
 import { apartWords, recordsAgainst } from "../challenges/words.js";
 import { dailyResult } from "../daily/daily_result.js";
+import { mayMissRound } from "../tournaments/attendance.js";
 import { buttonRow, mainButtons, panel, smallPrint } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
@@ -22,7 +24,7 @@ import { standingsTable, verdict } from "./verdict.js";
 /** @import { Screen } from "./room_page.js" */
 
 /** @type {Screen} */
-export function result(context) {
+export function result(context, signal) {
   const { client } = context;
   const { room: raced, result: ended } = client.state;
   if (!raced || !ended) return () => {};
@@ -61,8 +63,8 @@ export function result(context) {
           nextSteps(client, raced, room, ended, profile),
           mayReview && link(`review/${race}`, [icon("hint"), review]),
           Boolean(mine?.left) && sameDeal("button"),
-          !mine?.left && challengeRivalsButtons(context, raced, ended),
-          challengeButton(context, raced, ended),
+          challengeRivalsButtons(context, raced, ended),
+          !mine?.left && challengeButton(context, raced, ended),
         ),
         daily?.(),
       ),
@@ -93,6 +95,7 @@ export function result(context) {
   }
 
   context.show(t("Result"), "sheet", view);
+  if (raced.apart && standings.length === 1) followWaitingRun(context, race, signal);
   announce(headline(standings, client.player));
   // It tells of a clear's honours, the record against a rival, and the next bot.
   if (mine && (!mine.left || standings.length > 1))
@@ -172,6 +175,7 @@ function nextSteps(client, raced, room, { race, standings }, profile) {
     return mine && link(again, t("Play again"), "button primary");
   }
   async function rematch() {
+    if (client.seated && !(await mayMissRound(client))) return;
     await client.ask("rematch");
     client.putResultAway();
   }
@@ -206,6 +210,7 @@ function lifelinesButton(client, room, { standings }) {
   const nobodyCleared = standings.every((line) => line.left) && room.lifelines === 0;
   if (!(nobodyCleared && client.seated && client.state.can("options"))) return null;
   async function reopen() {
+    if (!(await mayMissRound(client))) return;
     await reopenWith(client, { lifelines: USUAL_LIFELINES });
     await client.ask("ready");
   }

@@ -120,7 +120,10 @@ function screenFor({ client, query }, room) {
   else if (last) return room.challenge ? challengeResult : result;
   if (room.state === "waiting") return lobby;
   // When only the server's own seats still play, the result is too near to start watching them.
-  const isAllButOver = room.players.every((one) => one.house || one.status !== "playing");
+  // A recorded run that its player is still adding to is not one of those.
+  const isAllButOver =
+    client.state.you.waiting_for !== "racers" &&
+    room.players.every((one) => one.house || one.status !== "playing");
   const staysAtTable = me?.status === "playing" || (isAllButOver && client.state.board);
   return client.seated && staysAtTable ? race : spectate;
 }

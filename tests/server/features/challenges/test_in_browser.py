@@ -6,10 +6,11 @@ import pytest
 from playwright.async_api import expect
 
 from basepyramid_protocol import codes
-from tests.support.challenges import play_apart, send, take
+from tests.support.challenges import finish, play_apart, search_apart, send, take
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.tabs import DESKTOP, PHONE
+from tests.support.tournaments import hold
 from tests.support.wire import until
 
 pytestmark = pytest.mark.fixed_day
@@ -197,4 +198,51 @@ async def test_lone_quick_match_sets_a_run_and_then_races_a_recorded_one(open_ta
     await tab.shows("Bob started earlier")
     await race(tab, node, 2)
     await tab.shows("Against Bob: won 1, lost 1")
+    await expect(tab.control("Rematch")).to_be_visible()
+    await expect(tab.page.get_by_role("button", name="Challenge a friend")).to_have_count(1)
     await tab.audit("quick-result")
+
+
+async def test_two_whose_runs_overlap_are_each_told_how_the_match_stands(phone_of, node, ann, bob):
+    async def search():
+        await tab.go("/quick")
+        await tab.shows("Looking for a rival")
+        await skip(node, 5)
+
+    tab = await phone_of(node, ann, "/")
+    await search()
+    await race(tab, node, 1)
+    await tab.shows("The next player to look for a match races this run")
+    await play_apart(bob, node, moves=2)
+    await tab.shows("Bob beat you")
+
+    room = await search_apart(bob, node)
+    await bob.expect("board", race=room["race"])
+    await search()
+    await tab.shows("Bob started earlier")
+    await race(tab, node, 2)
+    await tab.shows("If you leave, you keep your score")
+    await finish(bob, room["race"], 1)
+    await tab.shows("Against Bob: won 1, lost 1")
+
+
+async def test_entrant_is_warned_before_a_rematch_and_told_of_the_round_during_it(
+    phone_of, node, ann, bob
+):
+    tab = await phone_of(node, ann, "/bot?level=novice")
+    await race(tab, node, 1)
+    await expect(tab.control("Rematch")).to_be_visible()
+    code = await hold(bob, ann, bob)
+    await ann.close()  # or it would be dealt the round
+    await tab.page.reload()
+    await tab.shows("You are in Cup")
+    await tab.press("Rematch")
+    await tab.shows("A round of Cup may begin while you race")
+    await tab.press("Start")
+    await tab.has_board()
+    await bob.ask("start_tournament", tournament=code)
+    await tab.shows("Round 1 of Cup is on.")
+    await tab.press("Play now")
+    await tab.press("Resign")
+    await tab.is_at(f"/t/{code}")
+    await tab.has_board()

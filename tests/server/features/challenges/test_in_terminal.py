@@ -7,6 +7,7 @@ from tests.support.challenges import inbox, play_apart, run, send, take
 from tests.support.clock import skip
 from tests.support.processes import one_sentence
 from tests.support.processes import run as command
+from tests.support.tournaments import hold
 
 
 @pytest.fixture
@@ -112,3 +113,13 @@ async def test_clubmate_is_challenged_and_their_challenge_declined(terminal, nod
     await terminal.press("x")
     await terminal.shows("Nothing new.")
     assert {one["kind"] for one in await inbox(bob)} == {"declined", "your_turn"}
+
+
+async def test_entrant_is_warned_before_the_daily(terminal, node, bob, dial):
+    await terminal.shows("Daily challenge")
+    await hold(bob, await dial(node, token=terminal.client.token))
+    await terminal.shows("Inbox (1)")
+    await terminal.press("d")
+    await terminal.shows("s start")
+    await terminal.press("s")
+    await terminal.shows("A round will not wait. Race anyway?")

@@ -127,6 +127,7 @@ async def test_two_phones_race_by_one_link_and_then_by_notification_alone(phone,
     await bob.tab.audit("lobby-alone")
     await bob.tab.press("Play now")
     await bob.race(1)
+    await bob.tab.shows("It is Ann's turn, and they have been told.")
     await bob.turn_on()
     await bob.put_away_for_a_day()
 
@@ -161,6 +162,9 @@ async def test_plain_http_is_told_what_notifications_need(open_tab, node):
     await tab.press("Invite")
     await tab.press("Close")
     await tab.shows("Notifications need HTTPS")
+    await tab.page.reload()
+    await tab.shows("Who is here")
+    await expect(tab.page.locator("#banner")).to_be_empty()  # never on arrival
 
 
 async def test_site_opens_with_no_network_and_never_from_its_copy_while_the_server_answers(
