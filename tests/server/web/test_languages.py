@@ -61,7 +61,7 @@ async def race(tab, node, steps):
 
 
 async def test_a_russian_and_a_german_race_from_a_challenge_link_with_no_english(
-    open_reader, node, store, deals
+    open_reader, node, store, deals, slow_start
 ):
     store.delete(*store.keys("*deals*"))
     deals(*[STUCK["seed"]] * 4)
