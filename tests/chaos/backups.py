@@ -11,6 +11,7 @@ from basepyramid_protocol import events
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.node.server import running_node
+from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import backup, keys, snapshot
 from basepyramid_server.store.builtin.process import builtin_redis
@@ -58,9 +59,11 @@ async def _has_settled(node):
     # A waiting run is not due for days.
     asking = [("ZRANGEBYSCORE", keys.due(n), 0, now + DAY_MS) for n in range(keys.SHARDS)]
     tournaments = [one.tournament for one in await services[TournamentStore].everything()]
-    if any(await services.database.call_all(asking)) or any(
-        t.stage == "running" for t in tournaments
-    ):
+    due = {name.decode() for names in await services.database.call_all(asking) for name in names}
+    # An invitation lasts a week, with nothing under way.
+    rooms = await services[RoomStore].everything()
+    due -= {room.code for room in rooms if room.options.open and room.state == "waiting"}
+    if due or any(t.stage == "running" for t in tournaments):
         await skip(node, 300)
         await asyncio.sleep(0.1)
         return False

@@ -29,7 +29,7 @@ async def test_latecomer_watches_is_seated_and_is_told_of_sitting_out(terminal, 
 async def test_lobby_says_for_whom_it_waits_and_start_asks_before_leaving_them_out(
     terminal, bob, deals, slow_start
 ):
-    deals("1")
+    deals(*["1"] * 3)
     await terminal.press("f")
     await terminal.shows("private, easy")
     assert "seat" not in terminal.text() and "http" not in terminal.text()
@@ -133,7 +133,7 @@ async def test_result_of_a_series_waits_through_a_rematch_and_past_the_room(
 async def test_hosts_options_hold_the_start_and_players_are_told(
     terminal, open_terminal, node, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     room = await terminal.client.create(seats=2, bots=1, play=False)
     bob = await open_terminal(node, "Bob")
     await bob.client.join(room.room)

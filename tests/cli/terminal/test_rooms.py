@@ -32,12 +32,12 @@ async def test_joining_by_code_forgives_typing_and_explains_a_wrong_one(terminal
 async def test_lobby_says_that_it_waits_for_a_deal(terminal, deals):
     await terminal.press("p", "enter")
     await terminal.shows("Waiting for the server to prove a deal winnable.")
-    deals("1")
+    deals(*["1"] * 3)
     await terminal.shows("pass 1/3")
 
 
 async def test_host_locks_kicks_and_starts(terminal, bob, cat, deals):
-    deals("1")
+    deals(*["1"] * 3)
     room = await terminal.client.create(seats=4, countdown_s=0)
     for wire in (bob, cat):
         await wire.ask("join", room=room.room)

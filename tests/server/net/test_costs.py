@@ -76,7 +76,8 @@ async def test_address_over_its_traffic_is_read_no_more_until_it_has_credit(limi
     await start_race(neighbour)
     await neighbour.play(WON)
     await until(lambda: share.credit <= 0 and share._banked < 1)
-    assert sum(len(wire.frames) for wire in wires) < 60
+    # The read that uses the credit up can hold all 30 of one socket's frames.
+    assert sum(len(wire.frames) for wire in wires) < 50 + 30
 
     share.credit = 10_000
     for wire in wires:

@@ -12,12 +12,14 @@ import { closeDialogs } from "../ui/notices.js";
 const RELOADED = ["daily", "days", "leaderboard", "ladder", "clubs", "invite", "profile", "about"];
 const WHY = "basepyramid-change";
 let isRestarting = false;
+/** Two tabs that each make a new guest start afresh twice, and the reason must outlast that. @type {Change | null} */
+let lastChange = null;
 
 /** Why this tab last started afresh, if that is how it came to be loaded. @returns {Change | null} */
 export function takeChange() {
-  const change = history.state?.[WHY] ?? null;
-  if (change) history.replaceState(null, "");
-  return change;
+  lastChange = history.state?.[WHY] ?? null;
+  if (lastChange) history.replaceState(null, "");
+  return lastChange;
 }
 
 /** Tells the other tabs what became of a token. Only its start is kept. @param {string} token @param {Change} change */
@@ -36,7 +38,11 @@ async function restart(token, path) {
   const here = RELOADED.includes(section) ? location.href : "";
   // If storage has been wiped, the cookie is all that is left.
   if (recall("token") || recall("earlier")) await saveCookie();
-  history.replaceState({ [WHY]: token.startsWith(about) && change }, "", url(path ?? here));
+  history.replaceState(
+    { [WHY]: token.startsWith(about) ? change : lastChange },
+    "",
+    url(path ?? here),
+  );
   reload();
 }
 

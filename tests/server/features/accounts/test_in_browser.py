@@ -247,8 +247,8 @@ async def test_open_table_follows_a_rename_and_a_club_races_its_own_leader(
     player = (await bob.ask("clubs"))["clubs"][0]["members"][1]["player"]
     await bob.ask("remove_member", club=club["club"], player=player)
     await tab.resign()
-    await tab.go(f"/invite/{club['invitation']}")
     await tab.shows("You were removed from the club Ours.")
+    await tab.go(f"/invite/{club['invitation']}")
     await tab.shows("no longer stands")
 
 
