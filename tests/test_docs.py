@@ -75,14 +75,14 @@ def test_links_lead_somewhere():
 
 
 async def test_bot_in_the_docs_races_to_a_result(node, deals):
-    deals("1")
+    deals(*["1"] * 3)
     source = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.S)[1]
     assert source == (ROOT / "examples/bot.py").read_text()
     await races_to_a_result(sys.executable, "-c", source, f"127.0.0.1:{node.port}")
 
 
 async def test_javascript_bot_races_to_a_result(node, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await races_to_a_result(NODE_JS, ROOT / "examples/bot.js", f"ws://127.0.0.1:{node.port}/ws")
 
 

@@ -161,7 +161,7 @@ async def test_setting_the_machines_clock_back_does_not_move_the_servers(
 async def test_latecomer_to_an_open_room_keeps_their_place_through_a_lost_connection(
     new_client, relay, ann, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     code = (await ann.ask("create", open=True, countdown_s=0))["room"]
     await ann.ask("start")
     client = await new_client(relay)

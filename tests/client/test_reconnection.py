@@ -127,7 +127,7 @@ async def test_host_with_no_seat_returns_as_the_host(client, relay):
 
 
 async def test_search_goes_on(client, relay, bob, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await client.ask("quick")
     await reconnect(client, relay)
     await bob.ask("quick")

@@ -14,7 +14,7 @@ def command(node):
 
 
 async def test_leaderboard_prints_a_table_or_json_and_explains_bad_pages(node, ann, deals, command):
-    deals("1")
+    deals(*["1"] * 3)
     await go_to(node, "2030-01-06 12:00")
     await play_daily(ann, node, moves=1)
     await go_to(node, "2030-01-07 12:00")

@@ -210,7 +210,7 @@ async def test_seat_given_to_an_onlooker_yields_until_they_are_ready(ann, bob, c
 
 
 async def test_start_leaves_out_the_unready_and_the_absent_who_keep_their_wins(ann, bob, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await reach("racing", bob, ann)
     await ann.play(WON, stop=1)
     for wire in (ann, bob):
@@ -247,7 +247,7 @@ async def test_waiting_is_no_way_round_a_lock_a_kick_or_the_dailys_secrecy(
     assert part_of(cat.player, await ann.ask("kick", player=bob.player)) == "waiting"
     assert await bob.refused("join", room=code, look=True) == "locked"
     assert part_of(cat.player, await ann.ask("lock", locked=False)) == "seated"
-    deals("1")
+    deals(*["1"] * 3)
     daily = (await bob.ask("daily"))["room"]
     for how in ("wait", "look"):
         assert await cat.refused("join", room=daily, **{how: True}) == "locked"

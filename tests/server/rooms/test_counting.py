@@ -91,7 +91,7 @@ async def test_node_that_froze_while_counting_cannot_count_later(
 async def test_node_killed_between_a_finish_and_its_table_write(
     new_node, dial, store, shared_redis, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     flags = ("--port", 0, "--redis-url", shared_redis, "--no-rate-limits", "--deal-pool", 0)
     async with serving(*flags) as doomed:
         ann = await dial(doomed, name="Ann")

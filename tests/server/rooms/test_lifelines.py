@@ -210,7 +210,7 @@ async def test_program_that_knows_nothing_of_lifelines_plays_on(new_client, node
 
 
 async def test_undo_goes_back_a_move_at_a_time_and_sets_no_best_time(ann, deals, monkeypatch):
-    deals("1")
+    deals(*["1"] * 3)
     await start_race(ann, seed=None)
     assert await ann.refused("undo", seq=1) == "wrong_state"
     await ann.play(WON, stop=2)
@@ -239,7 +239,7 @@ async def test_review_numbers_its_move_along_the_line_without_undos(ann):
 
 
 async def test_race_with_a_rival_and_the_daily_have_no_undo(ann, bob, cat, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await start_race(ann, bob)
     await cat.ask("daily")
     for wire in (ann, cat):

@@ -145,7 +145,7 @@ async def test_organiser_hides_a_name_from_heat_mates_and_open_replays(ann, bob,
 async def test_name_hidden_after_a_challenge_was_made_is_hidden_in_it_and_its_reply(
     ann, bob, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     await start_race(ann, bob)
     race = (await finish(ann, bob))["race"]
     code = (await ann.ask("create_challenge", race=race))["challenge"]

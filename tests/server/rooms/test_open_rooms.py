@@ -99,7 +99,7 @@ async def test_latecomer_is_in_the_next_race_however_they_join(code, ann, bob, c
 
 
 async def test_bots_do_not_race_by_themselves(ann, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await ann.ask("create", open=True, bots=2, play=False)
     assert (await view(ann))["state"] == "waiting"
     assert (await ann.ask("start"))["state"] == "countdown"

@@ -43,7 +43,7 @@ async def test_series_goes_to_the_first_alone_at_n_and_the_next_race_begins_anot
 
 
 async def test_each_result_says_how_the_series_stands_with_those_who_sat_out(ann, bob, cat, deals):
-    deals("1")
+    deals(*["1"] * 3)
     code = (await ann.ask("create", open=True, first_to=2, seed="1", countdown_s=0))["room"]
     for wire in (bob, cat):
         await wire.ask("join", room=code)
@@ -146,7 +146,7 @@ async def test_configure_drops_an_option_that_no_longer_fits(ann):
 
 
 async def test_configure_seats_and_unseats_the_host_and_the_bots(ann, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await ann.ask("create", seats=3, bots=2, countdown_s=0)
     steps = [
         ({"bots": 1}, ["Ann", "Steady"]),

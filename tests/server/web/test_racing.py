@@ -194,7 +194,7 @@ async def test_waking_phone_replaces_a_socket_that_died_silently(open_tab, relay
 
 
 async def test_restarted_server_returns_the_same_board(open_tab, shared_redis, deals):
-    deals("1")
+    deals(*["1"] * 3)
     flags = ("--port", free_port(), "--redis-url", shared_redis, "--deal-pool", 0)
     async with serving(*flags) as first:
         assert f"http://127.0.0.1:{first.port}/".encode() in await first.stdout.readline()

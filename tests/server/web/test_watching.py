@@ -200,7 +200,7 @@ async def test_watch_page_leaves_a_dead_race_for_a_live_one(open_tab, node, ann,
 async def test_watch_page_leaves_a_solo_race_for_rivals_and_a_frozen_one_for_a_show(
     open_tab, node, ann, bob, cat, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     await start_race(cat, public=True)
     tab = await open_tab(node, "/watch")
     await tab.shows("Cat")
@@ -312,7 +312,7 @@ async def test_followed_racer_outlasts_a_rematch_and_a_replay_opens_on_your_own_
 async def test_overlay_waits_with_no_chart_and_judges_no_board_before_the_deal(
     open_tab, node, ann, dial, deals
 ):
-    deals("1")
+    deals(*["1"] * 3)
     code = (await ann.ask("create", seats=1, countdown_s=0, watching="delayed"))["room"]
     await ann.close()
     tab = await open_tab(node, f"/watch/{code}?bare")

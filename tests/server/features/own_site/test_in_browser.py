@@ -44,7 +44,7 @@ PARENT = """<!doctype html><iframe src="{}" width="380" height="640"></iframe>
 async def test_example_site_from_log_in_to_a_posted_result(
     open_tab, shared_redis, deals, stack, monkeypatch, dial
 ):
-    deals("1")
+    deals(*["1"] * 3)
     club, cards = free_port(), free_port()
     home, public = f"http://{OTHER_HOST}:{club}", f"http://{HOST}:{cards}"
     monkeypatch.setenv("BASEPYRAMID_API_KEY", KEY)
@@ -242,7 +242,7 @@ def parent(stack):
 @pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # as Selenium itself does
 @pytest.mark.parametrize("kind", [Firefox, WebKit])
 async def test_member_races_in_a_frame_of_another_site(kind, tmp_path, new_node, deals, parent):
-    deals("1")
+    deals(*["1"] * 3)
     origin = f"http://localhost:{parent.port}"
     node = await new_node(site=SiteSettings((KEY,), embed_origins=(origin,)))
     ann = await sign_in(node, "Ann")

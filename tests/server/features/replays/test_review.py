@@ -95,7 +95,7 @@ async def test_lost_race_is_reviewed_retried_and_replayed(ann, bob, cat, variant
 
 
 async def test_following_hints_clears_the_board_and_sets_no_best_time(ann, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await start_race(ann, seed=None)
     answer = {"status": "playing", "seq": 0}
     while answer["status"] == "playing":

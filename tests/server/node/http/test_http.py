@@ -52,7 +52,7 @@ def test_server_and_client_list_the_same_pages():
 
 
 async def test_json_routes_have_the_sockets_answers_and_locks(node, ann, bob, deals):
-    deals("1")
+    deals(*["1"] * 3)
     await go_to(node, "2030-01-16 12:00")
     result = await play_daily(ann, node, moves=1)
     await bob.ask("create", public=True)
