@@ -10,7 +10,7 @@ import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
 import { earlierPlayers } from "./account.js";
 import { deleteData, exportData } from "./own_data.js";
-import { become, takeChange } from "./switching.js";
+import { become, forgetChange, takeChange } from "./switching.js";
 
 /** What a banned player can still do. @param {Client} client */
 export const bannedSteps = (client) => [
@@ -30,6 +30,7 @@ export function playerNews(client) {
   function close() {
     if (earlier) stopOffering(earlier.token);
     [earlier, change] = [undefined, null];
+    forgetChange();
     remember("news", null);
   }
   return () => {

@@ -22,6 +22,11 @@ export function takeChange() {
   return lastChange;
 }
 
+/** The player has read why. */
+export function forgetChange() {
+  lastChange = null;
+}
+
 /** Tells the other tabs what became of a token. Only its start is kept. @param {string} token @param {Change} change */
 function note(token, change) {
   remember("change", `${token.slice(0, 8)} ${change}`);
@@ -38,11 +43,8 @@ async function restart(token, path) {
   const here = RELOADED.includes(section) ? location.href : "";
   // If storage has been wiped, the cookie is all that is left.
   if (recall("token") || recall("earlier")) await saveCookie();
-  history.replaceState(
-    { [WHY]: token.startsWith(about) ? change : lastChange },
-    "",
-    url(path ?? here),
-  );
+  const unread = recall("news") ? null : lastChange; // other news is the reason this time
+  history.replaceState({ [WHY]: token.startsWith(about) ? change : unread }, "", url(path ?? here));
   reload();
 }
 

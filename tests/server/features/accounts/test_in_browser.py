@@ -285,3 +285,20 @@ async def test_host_reports_a_name_in_a_race_and_hides_it(open_tab, node, bob):
     await expect(tab.page.locator(".rivals")).to_contain_text(generated_name(bob.player))
     await expect(tab.control("Report name")).to_have_count(0)
     await tab.audit("people")
+
+
+async def test_reason_for_a_fresh_start_outlasts_another_only_until_it_is_read(
+    open_tab, node, ann, bob, cat
+):
+    tab = await named_tab(open_tab, node, "Spare")
+    await tab.go("/link")
+    await tab.fill("The code", (await ann.ask("link"))["code"])
+    await tab.shows("This browser has switched to Ann.")
+    other = await open_tab(node, "/healthz", beside=tab)
+    become = "it => localStorage.setItem('basepyramid.token', it)"
+    await other.page.evaluate(become, bob.token)
+    await tab.shows("This browser has switched to Bob.")
+    await tab.press("OK")
+    await other.page.evaluate(become, cat.token)
+    await is_player(tab, "Cat")
+    await expect(tab.page.locator("#banner")).to_be_empty()
