@@ -109,7 +109,7 @@ async def _have_met(services: Services, one: str, other: str) -> bool:
     careers = services[CareerStore]
     if other in await careers.rivals(one) or one in await careers.rivals(other):
         return True
-    return one != other and await services[ClubStore].are_clubmates(one, other)
+    return one != other and other in await services[ClubStore].clubmates(one)
 
 
 def _waits(caller: Caller) -> Callable[[Table], bool]:

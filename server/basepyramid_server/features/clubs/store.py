@@ -132,8 +132,10 @@ class ClubStore(Store):
         await self._drop(club, player, await self._new_invitation(club.id))
         return club
 
-    async def are_clubmates(self, one: str, other: str) -> bool:
-        return any(other in club.members for club in await self.of(one))
+    async def clubmates(self, player: str) -> set[str]:
+        """Gives everyone in a player's clubs, themselves included. A stranger has none."""
+        clubs = await self.of(player) if player else []
+        return {member for club in clubs for member in club.members}
 
     async def _drop(self, club: Club, player: str, invitation: str) -> None:
         names = [*club_keys(club.id), club_reports_key(club.id)]

@@ -17,7 +17,7 @@ async def find_day_lock(services: Services, question: Question) -> list[FoundLoc
         return []
     asker = question.asker._replace(has_finished=await daily.has_finished(day, player))
     others = set(question.runners) - {player}
-    are_mates = others and others <= await _clubmates(services, player)
+    are_mates = others and others <= await services[ClubStore].clubmates(player)
     if are_mates and all([await daily.has_finished(day, other) for other in others]):
         asker = asker._replace(runner="clubmate")
     if day != await daily.today():
@@ -46,7 +46,7 @@ async def locked_runs(
     if not (runners and await services[DailyAttempts].is_open(day)):
         return set()
     has_finished = await services[DailyAttempts].has_finished(day, player)
-    mates = await _clubmates(services, player) if has_finished else set()
+    mates = await services[ClubStore].clubmates(player) if has_finished else set()
 
     def is_locked(runner: str) -> bool:
         asker = _asker(services, "clubmate" if runner in mates else "stranger")
@@ -57,8 +57,3 @@ async def locked_runs(
 
 def _asker(services: Services, runner: access.Runner) -> access.Asker:
     return access.Asker(runner=runner, is_only_account=services.site.members_only)
-
-
-async def _clubmates(services: Services, player: str) -> set[str]:
-    clubs = await services[ClubStore].of(player) if player else []
-    return {member for club in clubs for member in club.members}

@@ -57,22 +57,25 @@ class MatchesApart(Service):
         """Gives a room with this first run in it. A run that can never be matched is dropped."""
         services, store = self._services, self._services[ChallengeStore]
         if table := await store.load(code):
-            match = table.challenge
-            if match.sender == player or not await services[Attempts].has_space(
-                store.ledger(match)
-            ):
+            match, ledger = table.challenge, store.ledger(table.challenge)
+            if match.sender == player or not await services[Attempts].has_space(ledger):
                 return None
+            # Reading the run counts one that has just ended, so the table is read again after it.
             run, table = await self.first_run(match), await store.load(code)
-            if table and not table.entries and run is None:
-                if await store.ledger(match).running(match.sender):
-                    return None  # it is in its countdown
-            elif table and run and (not table.entries or table.is_waiting(services.database.now())):
-                career = await services[CareerStore].load(match.sender, days=())
-                if career and not career.banned:
-                    rival = recorded_seat(match.sender, career.name, career.rating, run)
-                    return await self._start(match, player, rival)
+            is_unfinished = table is not None and not table.entries
+            if is_unfinished and run is None and await ledger.running(match.sender):
+                return None  # it has yet to show its cards
+            is_waiting = is_unfinished or (table and table.is_waiting(services.database.now()))
+            if run and is_waiting and (rival := await self._seat_for(match.sender, run)):
+                return await self._start(match, player, rival)
         await store.withdraw(code)
         return None
+
+    async def _seat_for(self, player: str, run: Ghost) -> Seat | None:
+        career = await self._services[CareerStore].load(player, days=())
+        if career is None or career.banned:
+            return None
+        return recorded_seat(player, career.name, career.rating, run)
 
     async def first_run(self, match: Challenge) -> Ghost | None:
         """Gives a match's first run as far as it has gone, or None if it has shown no cards."""
@@ -110,7 +113,7 @@ async def _follow_first_run(services: Services, room: Room, seat: Seat) -> None:
 
     def catch_up(room: Room) -> None:
         own = room.seat_of(seat.player)
-        if own and own.ghost and own.ghost.status == "playing":
+        if own and own.ghost and own.follows_live_run:
             # If its player has been deleted, or Redis has lost it, the match is unrated.
             run = found or Ghost(own.ghost.steps, "timed_out", interrupted=True)
             if len(run.steps) < len(own.ghost.steps):
