@@ -1,6 +1,6 @@
 """The error that stops a node from starting."""
 
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol import Code, Refusal
 
 
 class CannotStart(Refusal):

@@ -11,8 +11,7 @@ from basepyramid_cli.playback import json_file
 from basepyramid_cli.saved_profiles import Identity
 from basepyramid_client import own_data
 from basepyramid_client.client import Client
-from basepyramid_protocol import Code, Refusal, codes
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Code, Refusal, bad_input, codes
 from basepyramid_protocol.names import printable
 
 

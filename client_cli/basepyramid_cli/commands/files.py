@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input
 
 MAX_FILE_BYTES = 16 * 2**20
 

@@ -16,8 +16,7 @@ from basepyramid_cli.commands.flags import Csv, Json, calling
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages.leaderboards import my_place, table_lines
 from basepyramid_cli.terminal.pages.public_rooms import HEADING, room_row
-from basepyramid_protocol import days, events
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input, days, events
 from basepyramid_protocol.fields import Period
 from basepyramid_protocol.names import printable
 from basepyramid_protocol.spreadsheets import Sheet, read_sheet

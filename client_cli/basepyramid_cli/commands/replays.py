@@ -15,9 +15,8 @@ from basepyramid_cli.commands.terminal import open_terminal
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
 from basepyramid_client.client import Client
-from basepyramid_protocol import Refusal, events
+from basepyramid_protocol import Refusal, bad_input, events
 from basepyramid_protocol.codes import RACE_ID_LENGTH
-from basepyramid_protocol.errors import bad_input
 
 
 @command

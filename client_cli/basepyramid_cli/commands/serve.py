@@ -16,7 +16,7 @@ from basepyramid_cli.commands.connect import data_folder
 from basepyramid_cli.commands.files import read_bytes, read_text
 from basepyramid_cli.commands.flags import DataDir, PublicUrl, RedisUrl, WebhookFormat, each_of
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input
 from basepyramid_protocol.zones import zone_named
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.net import addresses

@@ -14,9 +14,8 @@ from typer import Option
 from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.files import read_text
 from basepyramid_cli.commands.flags import Deck, Json, Seed, Variant
-from basepyramid_protocol import Card, Move, Refusal
+from basepyramid_protocol import Card, Move, Refusal, bad_input
 from basepyramid_protocol.cards import CARDS, check_deck, check_seed, parse_cards, parse_deck
-from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.variants import variant_named
 from basepyramid_server.game import solver
 from basepyramid_server.game.board import Board

@@ -17,8 +17,7 @@ from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw.tournament_words import standings_lines
 from basepyramid_client import Client
 from basepyramid_client.address import Address
-from basepyramid_protocol import requests
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input, requests
 from basepyramid_protocol.spreadsheets import read_sheet
 from basepyramid_protocol.zones import zone_named
 

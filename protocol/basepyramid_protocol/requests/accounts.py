@@ -5,11 +5,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta
 
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import (
-    MAX_TOKENS_ASKED,
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import MAX_TOKENS_ASKED, Request, doc
 from basepyramid_protocol.names import check_name
 from basepyramid_protocol.requests.shared import Named, Pasted, Short
 from basepyramid_protocol.sentences import t

@@ -2,10 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from basepyramid_protocol.fields import (
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Request, doc
 from basepyramid_protocol.requests.shared import Pasted, Short
 
 ChallengeCode: TypeAlias = Annotated[

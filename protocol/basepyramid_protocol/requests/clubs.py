@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-from basepyramid_protocol.fields import (
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Request, doc
 from basepyramid_protocol.requests.shared import Named, Pasted, Short
 
 

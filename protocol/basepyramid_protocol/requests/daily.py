@@ -4,11 +4,7 @@ from typing import Annotated, TypeAlias
 
 from basepyramid_protocol.days import check_day
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import (
-    Period,
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Period, Request, doc
 from basepyramid_protocol.requests.shared import Limit, Offset, Short
 from basepyramid_protocol.sentences import t
 

@@ -4,10 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from basepyramid_protocol.fields import (
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Request, doc
 
 
 class Rooms(Request, tag="rooms"):

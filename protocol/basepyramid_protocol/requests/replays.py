@@ -5,10 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import (
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Request, doc
 from basepyramid_protocol.requests.shared import GivenMoves, Pasted, Short
 from basepyramid_protocol.sentences import t
 

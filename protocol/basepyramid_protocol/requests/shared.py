@@ -6,10 +6,7 @@ from msgspec import Meta, Struct
 
 from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import (
-    Request,
-    doc,
-)
+from basepyramid_protocol.fields import Request, doc
 from basepyramid_protocol.names import check_name
 from basepyramid_protocol.sentences import t
 

@@ -6,12 +6,7 @@ from msgspec import Meta
 
 from basepyramid_protocol import cards as card_text
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.fields import (
-    Grade,
-    Request,
-    Watching,
-    doc,
-)
+from basepyramid_protocol.fields import Grade, Request, Watching, doc
 from basepyramid_protocol.requests.shared import (
     Countdown,
     Lifelines,

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from basepyramid_protocol import BoardView
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import BoardView, Move
 from basepyramid_protocol.events import Seen
 from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol import BoardView, Code, Refusal
+from basepyramid_protocol import BoardView, Code, Refusal, t
 from basepyramid_protocol.cards import (
     CARDS,
     DRAW,
@@ -20,7 +20,6 @@ from basepyramid_protocol.cards import (
 )
 from basepyramid_protocol.events import Pile, Seen
 from basepyramid_protocol.fields import Status
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import Variant
 
 Cards: TypeAlias = tuple[Card, ...]

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.careful_player import CarefulPlayer

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 
 
 class Rewind(Struct, frozen=True):

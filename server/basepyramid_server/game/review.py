@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Literal, NamedTuple
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.reasons import Reason, reason_for
 from basepyramid_server.game.solver import Solution, solve

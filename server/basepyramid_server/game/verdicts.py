@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver import Solution, Verdict, solve
 

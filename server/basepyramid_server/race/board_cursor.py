@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move, events
 from basepyramid_protocol.fields import Status
 from basepyramid_server.game.board import Board, Cards
 from basepyramid_server.game.line import Line, Rewind

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
+from basepyramid_protocol import Move
 from basepyramid_protocol.bot_levels import Level
-from basepyramid_protocol.cards import Move
 from basepyramid_server.bots.levels import is_reading
 from basepyramid_server.race import rewinds
 from basepyramid_server.race.room import Room, Seat

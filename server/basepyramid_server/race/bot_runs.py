@@ -3,8 +3,8 @@
 from random import Random
 from typing import NamedTuple
 
+from basepyramid_protocol import Move
 from basepyramid_protocol.bot_levels import Level
-from basepyramid_protocol.cards import Move
 from basepyramid_protocol.fields import Status
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight

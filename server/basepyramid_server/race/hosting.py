@@ -6,10 +6,8 @@ from typing import Any
 from msgspec import UNSET, convert
 from msgspec.structs import asdict
 
-from basepyramid_protocol import requests
-from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol import Code, Refusal, bad_input, requests, t
 from basepyramid_protocol.fields import Level
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE, variant_named
 from basepyramid_server.game.solver import search_for
 from basepyramid_server.race import seating, standings, waiting_list

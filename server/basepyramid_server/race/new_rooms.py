@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from basepyramid_protocol import requests
-from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol import Card, Move, requests
 from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move, events
 from basepyramid_server.game.line import Rewind
 from basepyramid_server.game.verdicts import Verdicts
 from basepyramid_server.race.room import Played, Step

@@ -1,7 +1,6 @@
 """Pauses practice. Its start and its end move on by the pause's length, so no time is counted."""
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.race.room import Room
 
 LONGEST_PAUSE_MS = 3_600_000  # so that an abandoned room still ends

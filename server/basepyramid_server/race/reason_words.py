@@ -1,7 +1,7 @@
 """Puts into words why a board is stuck, and why a move lost it."""
 
+from basepyramid_protocol import t
 from basepyramid_protocol.cards import PAIR_SUM, Card, Move, value
-from basepyramid_protocol.sentences import t
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.reasons import Reason
 

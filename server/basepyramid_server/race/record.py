@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol import Card, Move, events
 from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.fields import Grade, Level, Status, fields_for
 from basepyramid_server.game.board import Board

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_protocol.fields import LIFELINE_PAUSE_S
-from basepyramid_protocol.sentences import t
 from basepyramid_server.game.line import Line, Rewind
 from basepyramid_server.game.review import LifelineFinding
 from basepyramid_server.race.room import Played, Room, Seat

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.race import delayed_room, standings, waiting_list
 from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.kinds import QUICK

@@ -7,8 +7,7 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from basepyramid_protocol import Refusal
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move, Refusal
 from basepyramid_server.bots import levels
 from basepyramid_server.bots.sight import Sight
 from basepyramid_server.game.line import Action, Line, Rewind

@@ -7,8 +7,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from basepyramid_protocol import Refusal
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move, Refusal
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import Finding, LifelineFinding

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from basepyramid_protocol import Code, Refusal
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_protocol.codes import GHOST_PREFIX
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.sentences import t
 from basepyramid_server.game.board import Board
 from basepyramid_server.race import access
 from basepyramid_server.race.access import Lock, Right

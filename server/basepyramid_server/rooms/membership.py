@@ -5,8 +5,7 @@ from contextlib import suppress
 from copy import copy
 from functools import partial
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.net.dispatch import Caller
 from basepyramid_server.race import delayed_room, kinds, new_rooms, rewinds, seating

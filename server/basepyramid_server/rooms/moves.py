@@ -8,9 +8,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from functools import cache
 from typing import Any, TypeAlias
 
-from basepyramid_protocol import Code, Refusal, requests
+from basepyramid_protocol import Code, Refusal, requests, t
 from basepyramid_protocol.cards import Action, Card, Move
-from basepyramid_protocol.sentences import t
 from basepyramid_server.race.rewinds import undo_of
 from basepyramid_server.race.room import status_after
 from basepyramid_server.rooms.feed import RoomFeed

@@ -5,9 +5,8 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 
-from basepyramid_protocol import Code, Refusal, codes
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.sentences import t
 from basepyramid_server.race import bot_pace, timing
 from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room

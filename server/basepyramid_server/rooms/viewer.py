@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import Code, events
+from basepyramid_protocol import Code, events, t
 from basepyramid_protocol.fields import Message, Status
-from basepyramid_protocol.sentences import t
 from basepyramid_server.net.connection import Connection, Outgoing
 from basepyramid_server.race import timing
 from basepyramid_server.race.access import Right, Rights

@@ -12,7 +12,7 @@ import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 from basepyramid_protocol.fields import Grade
 from basepyramid_protocol.variants import Variant
 from basepyramid_server.game import grading

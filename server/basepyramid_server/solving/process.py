@@ -9,8 +9,7 @@ from contextlib import suppress
 from subprocess import PIPE
 from typing import TypeVar
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.solving import jobs
 
 MAX_LOGGED_BYTES = 8192  # in one record

@@ -15,8 +15,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.solving.process import SolverProcess
 from basepyramid_server.store.database import Store, Unavailable

@@ -19,8 +19,7 @@ from typing import BinaryIO, Literal, cast
 import msgspec
 from redis.exceptions import OutOfMemoryError
 
-from basepyramid_protocol.errors import Refusal, bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Refusal, bad_input, t
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database, Unavailable

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.driver.cluster import Cluster

@@ -11,9 +11,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_protocol.cards import CARDS, DRAW, RECYCLE, Move
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.line import Action, Rewind
 from basepyramid_server.race.kinds import KINDS

@@ -4,9 +4,8 @@ import re
 import secrets
 from collections.abc import Iterable
 
-from basepyramid_protocol import Code, Refusal, codec, codes, events
+from basepyramid_protocol import Code, Refusal, codec, codes, events, t
 from basepyramid_protocol.codes import GHOST_PREFIX
-from basepyramid_protocol.sentences import t
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Store

@@ -13,7 +13,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from typing import Any, NamedTuple
 
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Argument, Database, Unavailable
 from basepyramid_server.store.driver import pause

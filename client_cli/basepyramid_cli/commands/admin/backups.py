@@ -18,8 +18,7 @@ from basepyramid_cli.commands.admin.group import admin_command, check_has_data, 
 from basepyramid_cli.commands.connect import data_folder
 from basepyramid_cli.commands.files import is_standard_stream, opened
 from basepyramid_cli.commands.flags import DataDir
-from basepyramid_protocol import Refusal, days
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Refusal, bad_input, days
 from basepyramid_server.features.moderation.operators_page import LAST_BACKUP
 from basepyramid_server.node import migration
 from basepyramid_server.runtime.services import Services

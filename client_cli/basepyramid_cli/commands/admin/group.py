@@ -13,7 +13,7 @@ from basepyramid_cli.commands.app import group_of_commands
 from basepyramid_cli.commands.connect import data_folder
 from basepyramid_cli.commands.flags import DataDir, RedisUrl
 from basepyramid_cli.commands.request_flags import Command, with_flags
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input
 from basepyramid_server.node import migration
 from basepyramid_server.node.features import services_with_features
 from basepyramid_server.rooms.updates import RoomUpdater

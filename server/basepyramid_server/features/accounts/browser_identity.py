@@ -14,8 +14,7 @@ from http import HTTPStatus
 import msgspec
 from websockets.http11 import Request, Response
 
-from basepyramid_protocol import requests
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import bad_input, requests
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignInEnded, digest_of
 from basepyramid_server.features.accounts.player_data import stakes_of
 from basepyramid_server.net.http_connection import HttpRequest

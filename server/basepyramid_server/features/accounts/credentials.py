@@ -13,10 +13,9 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from basepyramid_protocol import codes
+from basepyramid_protocol import codes, t
 from basepyramid_protocol.codes import DEVICE_ID_LENGTH
 from basepyramid_protocol.errors import SIGN_IN_ENDED, Code, Refusal
-from basepyramid_protocol.sentences import t
 from basepyramid_server.features.notifications.subscriptions import push_field
 from basepyramid_server.runtime.player_parts import player_part
 from basepyramid_server.store import keys

@@ -4,10 +4,8 @@ from contextlib import suppress
 
 from websockets.frames import CloseCode
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Code, Refusal, bad_input, codes, events, requests, t
 from basepyramid_protocol.release import RELEASE
-from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts import members
 from basepyramid_server.features.accounts.credentials import CredentialStore, Link, digest_of
 from basepyramid_server.features.accounts.newcomers import check_join_code

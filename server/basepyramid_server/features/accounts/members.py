@@ -4,9 +4,7 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol import Code, Refusal, codes
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, codes, t
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.runtime.site_settings import SiteSettings
 

@@ -5,9 +5,8 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol import Code, Refusal, requests
+from basepyramid_protocol import Code, Refusal, requests, t
 from basepyramid_protocol.errors import NEEDS_JOIN_CODE
-from basepyramid_protocol.sentences import t
 from basepyramid_server.net.rate_limits import AddressLimits, TooMany
 from basepyramid_server.runtime.site_settings import SiteSettings
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from basepyramid_protocol import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.runtime.player_parts import DELETING, EXPORTING, STAKES, Stake
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.store.database import Store

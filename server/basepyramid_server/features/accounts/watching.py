@@ -4,8 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from basepyramid_protocol import Code, Refusal, codec, codes, events
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codec, codes, events, t
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignedIn, SignInEnded
 from basepyramid_server.features.careers.rules.career import Outcome
 from basepyramid_server.features.careers.store import unpack_outcome

@@ -1,7 +1,6 @@
 """Answers `profile`. Other features add their own parts to it."""
 
-from basepyramid_protocol import Code, Refusal, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, events, requests, t
 from basepyramid_server.features.careers.rules import progress, rivals
 from basepyramid_server.features.careers.rules.career import Career
 from basepyramid_server.features.careers.store import CareerStore

@@ -1,8 +1,6 @@
 """Puts each result in its player's inbox, so that it is shown once, on whichever device."""
 
-from basepyramid_protocol import codes, events, requests
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, codes, events, requests, t
 from basepyramid_server.features.careers.profile import career_of
 from basepyramid_server.features.careers.rules import rivals
 from basepyramid_server.features.careers.rules.career import Outcome

@@ -3,8 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from basepyramid_protocol import Code, Refusal, codes
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_server.features.challenges.rules.rooms import attempt_room
 from basepyramid_server.features.challenges.rules.state import (
     OPEN_MS,

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.features.challenges.attempts import Challenges, Full
 from basepyramid_server.features.challenges.news import end_turn, mark_read
 from basepyramid_server.features.challenges.queries import describe_challenge

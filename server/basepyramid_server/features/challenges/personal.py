@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from basepyramid_protocol import Code, Refusal, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, events, requests, t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.careers.profile import SHOWING_PROFILE, career_of
 from basepyramid_server.features.careers.store import CareerStore

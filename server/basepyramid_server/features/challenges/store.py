@@ -9,9 +9,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from basepyramid_protocol import Code, Refusal, codes
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.features.challenges.rules.state import Challenge, Entry, Table
 from basepyramid_server.race.names.naming import Naming

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from basepyramid_protocol import events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import events, requests, t
 from basepyramid_server.features.clubs.store import Club, ClubStore
 from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.features.inbox.store import Inbox

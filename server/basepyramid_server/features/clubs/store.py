@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from basepyramid_protocol import Code, Refusal, codes
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_server.runtime.player_parts import player_part
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Store

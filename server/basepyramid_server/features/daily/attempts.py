@@ -3,9 +3,7 @@
 import logging
 from functools import partial
 
-from basepyramid_protocol import days
-from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, days, t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.daily.rules import attempt_room, grade_of_day
 from basepyramid_server.features.daily.store import DailyStore, Now

@@ -1,7 +1,6 @@
 """Starts an attempt at the daily or practice on a day's deal, and chooses the runs that pace it."""
 
-from basepyramid_protocol import Code, Refusal, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, requests, t
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import TableStore
 from basepyramid_server.features.clubs.handlers import charge_for_reading

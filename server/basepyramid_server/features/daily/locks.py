@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import t
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.daily.attempts import DailyAttempts
 from basepyramid_server.race import access

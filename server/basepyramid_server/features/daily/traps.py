@@ -14,8 +14,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from basepyramid_protocol import Code, Refusal, events, requests
-from basepyramid_protocol.cards import Card
+from basepyramid_protocol import Card, Code, Refusal, events, requests
 from basepyramid_server.features.careers.tables import TableStore
 from basepyramid_server.features.daily.attempts import DailyAttempts
 from basepyramid_server.features.daily.locks import access_to_day

@@ -6,10 +6,8 @@ It works on Redis directly, and the nodes follow.
 import re
 from typing import Literal, TypeAlias
 
-from basepyramid_protocol import codes, days, events, requests
-from basepyramid_protocol.errors import Code, Refusal
+from basepyramid_protocol import Code, Refusal, codes, days, events, requests, t
 from basepyramid_protocol.names import check_name
-from basepyramid_protocol.sentences import t
 from basepyramid_server.features.accounts.credentials import CredentialStore
 from basepyramid_server.features.accounts.operators import OperatorStore, check_is_no_operator
 from basepyramid_server.features.accounts.player_data import days_played, delete_player

@@ -2,9 +2,7 @@
 
 from hashlib import sha256
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, codes, events, requests, t
 from basepyramid_server.features.accounts.operators import OperatorStore
 from basepyramid_server.features.clubs.store import NoSuchClub, club_keys, club_reports_key
 from basepyramid_server.features.inbox.rules.items import Item

@@ -1,8 +1,6 @@
 """Turning notifications on and off."""
 
-from basepyramid_protocol import codes, events, requests
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, codes, events, requests, t
 from basepyramid_server.features.notifications import reminders
 from basepyramid_server.features.notifications.subscriptions import Subscription, SubscriptionStore
 from basepyramid_server.net.dispatch import Caller, handler

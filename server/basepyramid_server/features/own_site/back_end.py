@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 import msgspec
 
-from basepyramid_protocol.errors import Code, Refusal, bad_input
+from basepyramid_protocol import Code, Refusal, bad_input
 from basepyramid_server.features.own_site.receipts import Receipt
 from basepyramid_server.features.own_site.routes import KeyedCall, SignIn
 from basepyramid_server.languages.language import Language

@@ -6,8 +6,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import UNSET, Meta, Struct
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Code, Refusal, bad_input, codes, events, requests
 from basepyramid_protocol.fields import MAX_SEATS, doc
 from basepyramid_protocol.names import check_name
 from basepyramid_server.features.accounts.credentials import CredentialStore

@@ -6,9 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from basepyramid_protocol import Code, Refusal, days, events, requests
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, days, events, requests, t
 from basepyramid_server.features.clubs.handlers import charge_for_reading
 from basepyramid_server.features.clubs.store import Club, ClubStore
 from basepyramid_server.features.daily.store import DailyStore

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import t
 from basepyramid_server.features.puzzles.rules.puzzle import SHARES, Puzzle, Theme
 from basepyramid_server.features.puzzles.rules.training import Training
 from basepyramid_server.runtime.player_parts import STAKES, Stake, player_part

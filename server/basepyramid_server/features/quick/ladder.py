@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from basepyramid_protocol import events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import events, requests, t
 from basepyramid_server.features.careers.rules.career import Career
 from basepyramid_server.features.careers.store import CareerStore
 from basepyramid_server.features.careers.tables import (

@@ -4,8 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from basepyramid_protocol import Code, Refusal, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, events, requests, t
 from basepyramid_server.features.replays.handlers import finisher_meant, open_race
 from basepyramid_server.features.replays.rules.explanations import hint_of, review_of
 from basepyramid_server.game.line import Line

@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from basepyramid_protocol import codes, events, requests
-from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, codes, events, requests, t
 from basepyramid_server.features.replays.rules.replay import pacer_of, replay_of
 from basepyramid_server.game.line import Line
 from basepyramid_server.net.dispatch import Caller, Requester, handler

@@ -5,9 +5,7 @@ from http import HTTPStatus
 
 from websockets.http11 import Response
 
-from basepyramid_protocol import codes
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, codes, t
 from basepyramid_server.features.tournaments.store import TournamentSnapshot
 from basepyramid_server.languages.language import Language
 from basepyramid_server.net.responses import respond

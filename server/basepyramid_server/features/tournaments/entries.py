@@ -2,9 +2,7 @@
 
 from contextlib import suppress
 
-from basepyramid_protocol import Code, Refusal, codes, requests
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, bad_input, codes, requests, t
 from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.heats import Heats

@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.features.daily.traps import find_trap
 from basepyramid_server.features.replays.analysis import Analysis
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore

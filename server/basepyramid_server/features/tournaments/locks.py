@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from basepyramid_protocol import events
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import events, t
 from basepyramid_server.features.replays.handlers import SHOWING_REPLAY
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.round_store import RoundStore

@@ -1,7 +1,6 @@
 """Answers requests for standings and lists of tournaments."""
 
-from basepyramid_protocol import Code, Refusal, codes, events, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.features.careers.profile import SHOWING_PROFILE
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.tournaments.round_store import RoundStore

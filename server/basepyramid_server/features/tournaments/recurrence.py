@@ -3,8 +3,7 @@
 from datetime import datetime, timedelta
 from itertools import count
 
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, t
 from basepyramid_protocol.zones import zone_named
 from basepyramid_server.features.tournaments.rules.state import Terms
 

@@ -7,8 +7,7 @@ from itertools import chain
 
 import msgspec
 
-from basepyramid_protocol import Code, Refusal, codes
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_server.features.tournaments.rules import organising, rounds, standings
 from basepyramid_server.features.tournaments.rules.standings import Row
 from basepyramid_server.features.tournaments.rules.state import MAX_ENTRANTS, Tournament

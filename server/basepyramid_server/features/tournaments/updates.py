@@ -6,8 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from basepyramid_protocol import Code, Refusal, codes, requests
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, codes, requests, t
 from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.tournaments import recurrence
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore

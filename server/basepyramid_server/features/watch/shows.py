@@ -9,9 +9,8 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from basepyramid_protocol import Refusal, codes, days, events, requests
+from basepyramid_protocol import Refusal, codes, days, events, requests, t
 from basepyramid_protocol.bot_levels import Level
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.careers.tables import TableStore
 from basepyramid_server.features.daily.attempts import DailyAttempts

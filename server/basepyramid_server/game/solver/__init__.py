@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from basepyramid_protocol.cards import Card, Move
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Card, Move, bad_input
 from basepyramid_protocol.variants import Variant
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver.one_pile import OnePile

@@ -6,8 +6,7 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, t
 
 # Accents, and the optional vowels of Arabic and Hebrew. Other scripts spell with their marks.
 _IGNORED = regex.compile(

@@ -3,7 +3,7 @@
 import re
 from unicodedata import bidirectional
 
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import t
 from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 
 

@@ -5,8 +5,7 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import bad_input, t
 from basepyramid_server.race.names.twins import twins_among
 
 DELETED, BANNED = "Deleted player", "Banned player"  # shown in place of their names

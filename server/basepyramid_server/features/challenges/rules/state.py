@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
-from basepyramid_protocol.cards import Card, Move
+from basepyramid_protocol import Card, Move
 from basepyramid_protocol.days import DAY_MS
 from basepyramid_protocol.fields import Grade, Status
 from basepyramid_protocol.variants import BASE

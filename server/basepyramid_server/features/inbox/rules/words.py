@@ -1,8 +1,7 @@
 """Puts an item into a sentence, with its one next step. Both clients and every push show these."""
 
-from basepyramid_protocol import events
+from basepyramid_protocol import events, joined, t
 from basepyramid_protocol.fields import fields_for
-from basepyramid_protocol.sentences import joined, t
 from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.race.names.in_sentences import isolated, known_as
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.progress.rules import NO_MISTAKE, OTHER
 from basepyramid_server.features.puzzles.rules.puzzle import LosingPair, Puzzle, Theme

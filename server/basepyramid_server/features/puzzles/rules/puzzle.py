@@ -6,11 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Move
-from basepyramid_protocol.errors import bad_input
+from basepyramid_protocol import Move, bad_input, events, joined, t
 from basepyramid_protocol.fields import ReasonKind
-from basepyramid_protocol.sentences import joined, t
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.game.board import Board, Cards, Tableau, settle
 from basepyramid_server.game.reasons import Reason

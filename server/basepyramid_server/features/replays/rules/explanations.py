@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Move
-from basepyramid_protocol.sentences import joined, t
+from basepyramid_protocol import Move, events, joined, t
 from basepyramid_server.features.replays.rules.replay import recorded_move
 from basepyramid_server.game.line import Line
 from basepyramid_server.game.review import ORDERS, Finding

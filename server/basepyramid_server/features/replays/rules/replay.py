@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from basepyramid_protocol import events
-from basepyramid_protocol.cards import Move
+from basepyramid_protocol import Move, events
 from basepyramid_server.game.deal import commit_of, deck_of
 from basepyramid_server.game.line import Rewind
 from basepyramid_server.race.board_cursor import BoardCursor

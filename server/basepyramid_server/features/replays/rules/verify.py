@@ -5,11 +5,9 @@ from typing import Any
 
 import msgspec
 
-from basepyramid_protocol import events, requests
+from basepyramid_protocol import Refusal, bad_input, events, requests, t
 from basepyramid_protocol.board_view import steps_of
 from basepyramid_protocol.cards import Move, check_deck, check_seed
-from basepyramid_protocol.errors import Refusal, bad_input
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import variant_named
 from basepyramid_server.features.replays.rules.replay import recorded_step
 from basepyramid_server.game.board import Board

@@ -5,8 +5,7 @@ Clients get these as codes, and only put them into words. docs/tournaments.md ha
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from basepyramid_protocol.errors import Code, Refusal
-from basepyramid_protocol.sentences import t
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.features.tournaments.rules import rounds
 from basepyramid_server.features.tournaments.rules.state import MAX_ENTRANTS, Tournament
 

@@ -2,10 +2,8 @@
 
 import msgspec
 
-from basepyramid_protocol import requests
+from basepyramid_protocol import Code, Refusal, bad_input, requests, t
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.errors import Code, Refusal, bad_input
-from basepyramid_protocol.sentences import t
 from basepyramid_protocol.variants import variant_named
 from basepyramid_server.features.tournaments.rules.state import Terms, Tournament
 from basepyramid_server.game.solver import search_for
