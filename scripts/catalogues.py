@@ -93,7 +93,7 @@ def _browser_calls(file: Path) -> Iterator[str]:
 
 def _python_calls(file: Path) -> Iterator[str]:
     text = file.read_text(encoding="utf-8")
-    for call in ast.walk(ast.parse(text)) if "sentences import" in text else ():
+    for call in ast.walk(ast.parse(text)):
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id == "t":
             if not all(isinstance(form, ast.Constant) for form in call.args):
                 raise NotLiteral(f"{file}:{call.lineno}: t() is given what is not a literal.")
