@@ -261,9 +261,10 @@ class RoomUpdater:
             room.race.is_lost = await self._services[Lifelines].is_lost(room)
         timing.advance(room, stored.now)
         timing.begin_race_if_due(room, stored.now)
+        deal = None
         if timing.needs_deal(room):
-            # If the write then collides, this deal is never used. Proving another is cheap.
-            room.race.seed, room.race.grade = await self._deal(room) or (None, None)
+            deal = await self._deal(room)
+            room.race.seed, room.race.grade = deal or (None, None)
         passing = b""
         if room.can_start() and (room.race.seed or room.race.deck):
             timing.begin_countdown(room, stored.now)
@@ -282,6 +283,9 @@ class RoomUpdater:
         n = await self._rooms.save(stored, room, due, by, passing)
         if n:
             self._set_alarms(stored, room, due)
+        elif deal and not room.race.day:  # nobody has seen it, and the retry needs one
+            with suppress(Unavailable):
+                await self._services.deals.give_back(pools_of(room), deal)
         return n
 
     def _set_alarms(self, stored: RoomSnapshot, room: Room, due: int) -> None:

@@ -56,7 +56,7 @@ class DealStore(Store):
         """Adds a dealer's deals to their pools, and then ends its claim."""
         await self._database.call_all(
             [
-                ("RPUSH", keys.deals(*pool), *(f"{deal.seed} {deal.grade}" for deal in deals))
+                ("RPUSH", keys.deals(*pool), *map(_entry, deals))
                 for pool, deals in made.items()
                 if deals
             ]
@@ -82,3 +82,12 @@ class DealStore(Store):
             return None
         seed, _, grade = entry.decode().partition(" ")
         return Deal(seed, cast(Grade, grade) or pool.grade)
+
+    async def give_back(self, pools: Sequence[Pool], deal: Deal) -> None:
+        """Returns a deal that was taken from one of these pools, and has been stored nowhere."""
+        pool = next((pool for pool in pools if pool.grade == deal.grade), pools[0])
+        await self._database.call("LPUSH", keys.deals(*pool), _entry(deal))
+
+
+def _entry(deal: Deal) -> str:
+    return f"{deal.seed} {deal.grade or ''}"

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from basepyramid_server.game.deal import commit_of
 from basepyramid_server.rooms import feed, updates
 from basepyramid_server.rooms import store as rooms
 from basepyramid_server.rooms.registry import FeedRegistry
@@ -162,6 +163,18 @@ async def test_shared_write_that_is_not_answered_fails_for_all_who_are_in_it(
     monkeypatch.setattr("basepyramid_server.rooms.viewer.Viewer.is_asking", lambda *_: False)
     answers = await together(code, ann.ask("ready"), bob.ask("ready"))
     assert [answer["code"] for answer in answers] == ["unavailable"] * 2
+
+
+async def test_write_that_collides_uses_up_no_deal(ann, node, deals, monkeypatch):
+    save = node.services[RoomStore].save
+
+    async def collide_once(*arguments):
+        monkeypatch.setattr(node.services[RoomStore], "save", save)
+
+    deals("1")
+    await ann.ask("create", seats=1, countdown_s=30)
+    monkeypatch.setattr(node.services[RoomStore], "save", collide_once)
+    assert (await ann.ask("ready"))["commit"] == commit_of("1")
 
 
 async def test_rival_hears_that_a_player_has_moved_on(ann, bob):
