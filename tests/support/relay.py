@@ -77,7 +77,7 @@ class Relay:
                     due, data = arrival
                     await asyncio.sleep(max(0, due - now()))
                     await flow.wait()
-                    if self._mount and data.startswith((b"GET ", b"POST ")):
+                    if self._mount and data.startswith((b"GET ", b"HEAD ", b"POST ")):
                         assert data.split()[1].startswith(self._mount + b"/"), data
                         data = data.replace(self._mount, b"", 1)
                     writer.write(data)

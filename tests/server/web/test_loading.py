@@ -93,24 +93,25 @@ async def test_failed_load_says_so_and_tries_again_once_the_server_answers(
 
 
 async def test_every_load_works_beside_another_build_and_under_a_path(
-    open_tab, node, new_node, upgrade, stack, tmp_path
+    open_tab, node, twin, upgrade, stack, tmp_path
 ):
-    earlier = await new_node()
+    earlier = await twin()
     await get(earlier, "/about")  # so that it has read its own build
     upgrade()
     proxy = await stack.enter_async_context(nginx.in_front_of([earlier, node], tmp_path))
     mounted = await stack.enter_async_context(Relay(proxy.port, mount=b"/games"))
     for server, path in ((proxy, "/about"), (mounted, "/games/r/CCCCCC")):
-        was_next, statuses = set(), []
+        was_next, answers = set(), []
         for _ in range(20):  # nginx chooses which node sends the page
             tab = await open_tab(server, None)
-            tab.page.on("response", lambda answer, to=statuses: to.append(answer.status))
+            tab.page.on("response", lambda answer, to=answers: to.append(answer))
             was_next.add("app-NEXT" in await (await tab.go(path)).text())
             await has_started(tab)
             await tab.page.close()
             if len(was_next) == 2:
                 break
-        assert (was_next, set(statuses)) == ({False, True}, {200})
+        assert was_next == {False, True}
+        assert [(one.request.method, one.url) for one in answers if one.status != 200] == []
 
 
 async def test_tab_from_before_an_upgrade_races_on_and_then_reloads(open_tab, relay, upgrade):

@@ -51,9 +51,9 @@ async def test_guesses_at_a_recovery_code_are_limited(node, dial):
     assert (answers[0], "rate_limited" in answers) == ("bad_token", True)
 
 
-async def test_device_is_listed_and_signed_out_on_every_node(ann, node, new_node, dial):
+async def test_device_is_listed_and_signed_out_on_every_node(ann, node, twin, dial):
     code = (await ann.ask("link"))["code"]
-    phone = await dial(await new_node(), link=code, device="Safari on iPhone")
+    phone = await dial(await twin(), link=code, device="Safari on iPhone")
     devices = {one["name"]: one for one in (await ann.ask("account"))["devices"]}
     assert {name: one["this"] for name, one in devices.items()} == {
         None: True,
