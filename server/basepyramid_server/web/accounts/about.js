@@ -25,14 +25,12 @@ export async function aboutPage(context) {
     t("One cookie, which only lets this browser be your player again."),
   ];
   context.show(t("About"), "sheet", () => [
-    h("h1", {}, t("About this server")),
-    section(t("Contact"), null, h("p", "as-written", contact ?? t("Its operator has given none."))),
-    about.privacy_notice &&
-      section(t("Privacy notice"), null, h("p", "as-written", about.privacy_notice)),
+    h("h1", t("About this server")),
+    section(t("Contact"), h("p.as-written", contact ?? t("Its operator has given none."))),
+    about.privacy_notice && section(t("Privacy notice"), h("p.as-written", about.privacy_notice)),
     section(
       t("What it keeps"),
-      null,
-      rowList(kept.map((line) => line && h("li", {}, line))),
+      rowList(kept.map((line) => line && h("li", line))),
       buttonRow(link("profile", t("Export or delete your data"))),
     ),
   ]);

@@ -19,8 +19,8 @@ export async function showRecoveryCode(client) {
   const note = [t("Your Base Pyramid recovery code:"), secret, t("Use it at {where}", { where })];
   const save = () => download("base-pyramid-recovery.txt", `${note.join("\n\n")}\n`);
   await dialog(t("Your recovery code"), [
-    h("p", {}, t("Write it down, or save it. It is not shown again.")),
-    h("p", "secret", code(secret, "big")),
+    h("p", t("Write it down, or save it. It is not shown again.")),
+    h("p.secret", code(secret, "big")),
     faintLine(t("On any device, choose Sign in and give it. Anyone who has it can be you.")),
     buttonRow(
       button(t("Copy"), () => copy(secret), "chip"),
@@ -44,15 +44,12 @@ export function recoveryOffer(client) {
       account = await client.ask("account");
     if (account?.stakes.length) remember("offered", "yes");
   }
-  function decline() {
-    account = null;
-  }
   if (!recall("offered")) look().catch(() => {});
   return () =>
     account &&
     account.stakes.length > 0 &&
     panel(
-      h("h2", "named", icon("key"), t("Keep your progress")),
+      h("h2.named", icon("key"), t("Keep your progress")),
       faintLine(
         t("You have {stakes}. A code gets it all back if you lose this device.", {
           stakes: list(account.stakes),
@@ -60,7 +57,7 @@ export function recoveryOffer(client) {
       ),
       buttonRow(
         button(t("Get a recovery code"), accept, "chip"),
-        button(t("Not now"), decline, "chip"),
+        button(t("Not now"), () => (account = null), "chip"),
       ),
     );
 }

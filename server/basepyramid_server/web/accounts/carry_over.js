@@ -25,7 +25,7 @@ function isInAnApp() {
   return APPS.test(userAgent) || (IOS.test(userAgent) && !/Safari/.test(userAgent) && !isInstalled);
 }
 
-/** @param {Client} client @returns {import("../app/banner.js").News} */
+/** @param {Client} client @returns {News} */
 export function carryOverOffer(client) {
   const isWanted = isInAnApp();
   async function offer() {
@@ -39,13 +39,12 @@ export function carryOverOffer(client) {
     await dialog(t("Go on in your own browser"), [
       h(
         "p",
-        {},
         t(
           "This link opens this page there, as the same player. It works once, and is only for you.",
         ),
       ),
       buttonRow(
-        h("a", { href: outside, class: "button primary" }, t("Open it")),
+        h("a.button.primary", { href: outside }, t("Open it")),
         button(t("Copy the link"), () => copy(address.href)),
       ),
       smallPrint(t("If nothing opens, copy the link and paste it into your browser.")),

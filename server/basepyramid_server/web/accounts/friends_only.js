@@ -1,6 +1,5 @@
 // On a friends-only server, a newcomer gives the join code before any page is shown.
 
-/** @import { Page } from "../app/router.js" */
 import { decoded } from "../net/codes.js";
 import { Refusal, tokenFor } from "../net/connection.js";
 import { ROOT } from "../net/identity.js";
@@ -70,12 +69,12 @@ async function letIn(context, invitedWith) {
   const asIs = { autocapitalize: "none", spellcheck: "false" };
   context.show(t("Friends only"), "sheet", () => [
     feltPanel(
-      h("h1", {}, t("{site} is for friends only", { site: asTyped(siteName()) })),
+      h("h1", t("{site} is for friends only", { site: asTyped(siteName()) })),
       faintLine(why || t("Ask whoever invited you for its join code. You need it only once.")),
       askFor(t("Join code"), t("Come in"), give, asIs),
     ),
     panel(
-      h("h2", {}, t("Already play here?")),
+      h("h2", t("Already play here?")),
       signInLink("button"),
       askFor(t("A code from your other device, or your recovery code"), t("Sign in"), signIn, asIs),
     ),

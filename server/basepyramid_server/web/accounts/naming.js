@@ -47,9 +47,9 @@ export class NameField {
       oninput: ({ target }) => this.#type(target.value),
       onchange: () => void this.#keepFirstName(),
     });
-    const why = this.#why && h("p", { class: "why", role: "alert" }, this.#why);
-    const label = h("label", {}, t("Your name"), input);
-    return form(() => this.#save(), "ask", label, h("button", {}, t("Save")), why);
+    const why = this.#why && h("p.why", { role: "alert" }, this.#why);
+    const label = h("label", t("Your name"), input);
+    return form(() => this.#save(), "ask", label, h("button", t("Save")), why);
   }
 
   /** Call before the action that shows the name to others. False if what is typed is refused. */

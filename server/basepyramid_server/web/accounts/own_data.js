@@ -2,6 +2,7 @@
 
 import { askAlone } from "../net/connection.js";
 import { recall } from "../net/saved.js";
+import { button } from "../ui/controls.js";
 import { agreesTo, download } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { nameOf } from "../ui/words.js";
@@ -15,14 +16,20 @@ function ask(client, type, token) {
   return client.connection.stopped === "banned" ? askAlone(type, { token }) : client.ask(type);
 }
 
+/** @param {Client} client @param {string} [kind] */
+export const dataButtons = (client, kind) => [
+  button(t("Export my data"), () => exportData(client), kind),
+  button(t("Delete my data"), () => deleteData(client), kind),
+];
+
 /** @param {Client} client */
-export async function exportData(client) {
+async function exportData(client) {
   const { id: _, ...data } = await ask(client, "export", tokenOf(client));
   download("base-pyramid-data.json", JSON.stringify(data, null, 2));
 }
 
 /** @param {Client} client */
-export async function deleteData(client) {
+async function deleteData(client) {
   const token = tokenOf(client);
   const title = client.name
     ? t("Delete {name}?", { name: nameOf(client) })

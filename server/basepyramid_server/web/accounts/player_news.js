@@ -1,6 +1,5 @@
 // What has become of this browser's player.
 
-/** @import { News } from "../app/banner.js" */
 import { stopOffering } from "../net/identity.js";
 import { recall, remember } from "../net/saved.js";
 import { SITE } from "../net/site.js";
@@ -9,14 +8,7 @@ import { button, link } from "../ui/controls.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
 import { earlierPlayers } from "./account.js";
-import { deleteData, exportData } from "./own_data.js";
 import { become, forgetChange, takeChange } from "./switching.js";
-
-/** What a banned player can still do. @param {Client} client */
-export const bannedSteps = (client) => [
-  button(t("Export my data"), () => exportData(client)),
-  button(t("Delete my data"), () => deleteData(client)),
-];
 
 /** @param {Client} client @returns {News} */
 export function playerNews(client) {
@@ -53,16 +45,12 @@ export function playerNews(client) {
     }
     if (change === "deleted") {
       if (!earlier) return [t("Your player was deleted, so you are a new guest."), ok];
-      return [
-        t("That player was deleted. This browser still has {name}.", { name: nameOf(earlier) }),
-        back,
-        ok,
-      ];
+      const other = { name: nameOf(earlier) };
+      return [t("That player was deleted. This browser still has {name}.", other), back, ok];
     }
     if (earlier) {
-      const words = t("The server knows your earlier player, {name}, again.", {
-        name: nameOf(earlier),
-      });
+      const other = { name: nameOf(earlier) };
+      const words = t("The server knows your earlier player, {name}, again.", other);
       return [words, back, button(t("Not now"), close)];
     }
     if (news === "found") return [t("The server knows you again, {name}.", { name }), ok];

@@ -12,6 +12,7 @@ import {
   rowList,
   rowWords,
   section,
+  sectionWith,
   smallPrint,
   tile,
 } from "../ui/components.js";
@@ -24,7 +25,7 @@ import { t } from "../ui/sentences.js";
 import { asTyped, nameOf, who } from "../ui/words.js";
 import { earlierPlayers, showRecoveryCode } from "./account.js";
 import { NameField } from "./naming.js";
-import { deleteData, exportData, tokenOf } from "./own_data.js";
+import { dataButtons, tokenOf } from "./own_data.js";
 import { become, startWithout } from "./switching.js";
 
 /** @param {PageContext} context @returns {View} */
@@ -34,19 +35,15 @@ export function settings({ client, signal }) {
   return () => [
     section(
       t("Settings"),
-      null,
       isMember(client.player) ? faintLine(t("Your name comes from your account.")) : name.view(),
       preferences(),
     ),
     notifications(),
     deviceList(),
-    section(
+    sectionWith(
       t("Your data"),
       link("about", t("Privacy"), "chip"),
-      buttonRow(
-        button(t("Export my data"), () => exportData(client), "chip"),
-        button(t("Delete my data"), () => deleteData(client), "chip"),
-      ),
+      buttonRow(dataButtons(client, "chip")),
     ),
   ];
 }
@@ -93,8 +90,7 @@ function devices(client) {
     const when = one.seen_at_ms && momentWords(one.seen_at_ms, client.connection.now());
     const name = one.name ? asTyped(one.name) : t("Unnamed device");
     const hasTwin = account?.devices.some((other) => other !== one && other.name === one.name);
-    const tag =
-      hasTwin && h("small", { class: "tag", translate: "no" }, ` #${one.device.slice(0, 4)}`);
+    const tag = hasTwin && h("small.tag", { translate: "no" }, ` #${one.device.slice(0, 4)}`);
     return listRow(
       one.device,
       rowWords([name, tag], one.this ? t("This device") : when),
@@ -105,20 +101,15 @@ function devices(client) {
   const earlier = (one) =>
     listRow(
       one.token.slice(-8),
-      h(
-        "span",
-        "row-words",
-        who(one, "", [], true),
-        h("small", "faint", t("An earlier player here")),
-      ),
+      h("span.row-words", who(one, "", [], true), h("small.faint", t("An earlier player here"))),
       button(t("Switch"), () => become(one.token), "chip"),
     );
   async function addDevice() {
     const secret = (await client.ask("link")).code.replace(/(.{4})(?=.)/g, "$1-");
     const where = code(publicLink(client, "link"));
     await dialog(t("Add a device"), [
-      h("p", {}, t("There, choose Sign in or open {where}, and give this code:", { where })),
-      h("p", "secret", code(secret, "big")),
+      h("p", t("There, choose Sign in or open {where}, and give this code:", { where })),
+      h("p.secret", code(secret, "big")),
       faintLine(t("It works once, for 10 minutes. Anyone who uses it becomes you.")),
     ]);
     await refresh();
@@ -134,16 +125,14 @@ function devices(client) {
   refresh().catch(() => {}); // the banner says if the server is away
   function codesWords() {
     if (isMember(client.player)) return t("Your account signs you in on any device.");
-    if (account?.operator)
-      return t("An operator adds a device with {command}.", {
-        command: code("basepyramid admin link"),
-      });
+    const command = code("basepyramid admin link");
+    if (account?.operator) return t("An operator adds a device with {command}.", { command });
     if (account?.has_recovery) return t("You have a recovery code.");
     return t("You have no recovery code. If you lose these devices, you lose your player.");
   }
   return () => [
     account?.operator && tile("admin", icon("sliders"), t("Your server")),
-    section(
+    sectionWith(
       t("Your devices"),
       link("link", t("Sign in"), "chip"),
       account && [

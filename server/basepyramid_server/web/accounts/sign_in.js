@@ -2,10 +2,9 @@
 
 import { tokenFor } from "../net/connection.js";
 import { isMember } from "../net/site.js";
-import { faintLine, feltPanel, panel, rowList, rowWords } from "../ui/components.js";
+import { faintLine, feltPanel, iconPicture, panel, rowList, rowWords } from "../ui/components.js";
 import { askFor } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { agreesTo } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
 import { nameOf } from "../ui/words.js";
@@ -29,12 +28,11 @@ export function linkPage(context) {
       return;
     await become(await tokenFor(code));
   }
-  /** @type {(name: "screen" | "key", title: string, words: string) => Child} */
-  const way = (name, title, words) =>
-    h("li", {}, h("span", "picture", icon(name)), rowWords(title, words));
+  /** @type {(name: Icon, title: string, words: string) => Child} */
+  const way = (name, title, words) => h("li", iconPicture(name), rowWords(title, words));
   context.show(t("Sign in"), "sheet", () => [
     feltPanel(
-      h("h1", {}, t("Sign in")),
+      h("h1", t("Sign in")),
       faintLine(t("Bring your streak, rating and clubs to this device.")),
       askFor(t("The code"), t("Continue"), use, {
         autocapitalize: "characters",
@@ -42,7 +40,7 @@ export function linkPage(context) {
       }),
     ),
     panel(
-      h("h2", {}, t("Where to find a code")),
+      h("h2", t("Where to find a code")),
       rowList(
         way("screen", t("On your other device"), t("Open You, and choose Add a device.")),
         way("key", t("Your recovery code"), t("Seven groups of four, if you saved one.")),

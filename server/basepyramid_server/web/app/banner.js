@@ -2,7 +2,8 @@
 // a time: a sentence, and then any buttons.
 
 import { carryOverOffer } from "../accounts/carry_over.js";
-import { bannedSteps, playerNews } from "../accounts/player_news.js";
+import { dataButtons } from "../accounts/own_data.js";
+import { playerNews } from "../accounts/player_news.js";
 import { inboxNews } from "../inbox/inbox.js";
 import { noteResultShown } from "../inbox/items.js";
 import { notificationNews } from "../notifications/push.js";
@@ -36,7 +37,7 @@ export function showBanner(client, isInRoomPage) {
       news() ??
       (isInRoomPage() ? null : roomNews(client)) ??
       (calm ? (notifications() ?? forGuests() ?? carryOver()) : null);
-    return words && h("p", {}, h("span", {}, words[0]), words.slice(1));
+    return words && h("p", h("span", words[0]), words.slice(1));
   });
 }
 
@@ -50,7 +51,7 @@ function connectionNews(client) {
     hasBeenLost &&= connection.stopped !== "join_code";
   });
   return () => {
-    if (connection.stopped === "banned") return [connection.why, ...bannedSteps(client)];
+    if (connection.stopped === "banned") return [connection.why, ...dataButtons(client)];
     if (connection.stopped === "replaced") {
       const takeBack = button(t("Play here"), () => connection.restart());
       return [t("You are playing in another tab or device."), takeBack];

@@ -14,9 +14,9 @@ export function errorPage(context, { code, message }) {
   const primary = "button primary";
   const watch =
     section === "r" && link(`watch/${encodeURIComponent(name)}`, t("Watch it"), primary);
-  const again = (kind = "") => button(t("Try again"), () => router.open(), kind);
-  const ownRoom = router.client.state.room?.room ?? recall("room") ?? name;
-  /** @type {Record<string, [import("../ui/icons.js").Icon, string, Child?]>} */
+  const again = (kind = "", label = t("Try again")) => button(label, () => router.open(), kind);
+  const ownRoom = `r/${router.client.state.room?.room ?? recall("room") ?? name}`;
+  /** @type {Record<string, [Icon, string, Child?]>} */
   const known = {
     no_such_room: [
       "cards",
@@ -27,20 +27,12 @@ export function errorPage(context, { code, message }) {
       ],
     ],
     room_full: ["people", t("That room is full"), watch],
-    unseated: [
-      "people",
-      t("You are out of the room"),
-      button(t("Go back in"), () => router.open(), "primary"),
-    ],
+    unseated: ["people", t("You are out of the room"), again("primary", t("Go back in"))],
     locked: ofRace
       ? ["lock", t("No spoilers"), [link("daily", t("Today's deal"), primary), again()]]
       : ["lock", t("Locked"), watch],
     kicked: ["people", t("You were removed"), watch],
-    still_playing: [
-      "flag",
-      t("You are in a race"),
-      link(`r/${ownRoom}`, t("Return to it"), primary),
-    ],
+    still_playing: ["flag", t("You are in a race"), link(ownRoom, t("Return to it"), primary)],
     unavailable: ["clock", t("Not just now"), again("primary")],
     rate_limited: ["clock", t("Not just now"), again("primary")],
     no_such_club: [
@@ -55,11 +47,8 @@ export function errorPage(context, { code, message }) {
   // The server's own words for a bad request are for programmers, and a page's comes from its address.
   const words = code === "bad_message" ? t("Part of it may be missing or mistyped.") : message;
   const layout = context.query.has("bare") ? "bare" : "sheet";
-  context.show(
-    title,
-    layout,
-    notice(picture, title, words, next, link("", t("Home"), next ? "button" : primary)),
-  );
+  const home = link("", t("Home"), next ? "button" : primary);
+  context.show(title, layout, notice(picture, title, words, next, home));
   if (code === "unavailable") {
     client.listen((event) => event?.type === "welcome" && router.open(), context.signal);
   }

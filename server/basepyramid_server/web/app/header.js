@@ -16,7 +16,7 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 /** @param {string} section The first part of the page's path. */
 export function header(section) {
-  /** @type {[string, import("../ui/icons.js").Icon, string][]} */
+  /** @type {[string, Icon, string][]} */
   const sections = [
     ["", "cards", t("Play")],
     ["daily", "calendar", t("Daily")],
@@ -31,15 +31,11 @@ export function header(section) {
       { href: url(path), "aria-current": path === (WITHIN[section] ?? section) && "page" },
       icon(picture),
       label,
-      path === "" && count > 0 && h("span", { class: "unread", title: t("Inbox") }, count),
+      path === "" && count > 0 && h("span.unread", { title: t("Inbox") }, count),
     ),
   );
-  const logo = h("img", {
-    src: url(SITE.logo ?? "static/icon.svg"),
-    alt: "",
-    width: 28,
-    height: 28,
-  });
+  const src = url(SITE.logo ?? "static/icon.svg");
+  const logo = h("img", { src, alt: "", width: 28, height: 28 });
   const home = {
     href: SITE.url ?? url(""),
     target: SITE.url && "_top",

@@ -32,7 +32,7 @@ export function languageSwitch() {
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => void switchTo(target.value);
   const traits = { "aria-label": t("Language"), translate: "no", onchange };
-  return h("label", "language", icon("globe"), h("select", traits, options));
+  return h("label.language", icon("globe"), h("select", traits, options));
 }
 
 /** @type {Map<string, string>} */

@@ -60,10 +60,7 @@ async function fetchCatalogue() {
 async function recover(error) {
   console.error(error);
   await parsed;
-  if (error instanceof SyntaxError) {
-    say(words.tooOld);
-    return;
-  }
+  if (error instanceof SyntaxError) return say(words.tooOld);
   say(words.failed);
   // Reloading with no server to answer would leave the browser's own error page, which never retries.
   do await pause(FIRST_RETRY_MS * 2 ** (countFailures((count) => count + 1) - 1));

@@ -99,25 +99,16 @@ export class Router {
     this.#pages = pages;
     this.#onOpen = onOpen;
     client.listen(showNews);
-    addEventListener("popstate", () => {
-      closeDialogs();
-      this.open();
-    });
+    addEventListener("popstate", () => this.reopen());
     addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a");
       const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-      if (
-        link &&
-        plain &&
-        !link.download &&
-        link.target !== "_top" &&
-        link.href.startsWith(ROOT.href)
-      ) {
-        event.preventDefault();
-        closeDialogs();
-        // A slow page that makes a room must not be started again by an impatient tap.
-        if (!(link.href === location.href && link.closest("main"))) this.go(link.href);
-      }
+      if (!link || !plain || link.download || link.target === "_top") return;
+      if (!link.href.startsWith(ROOT.href)) return;
+      event.preventDefault();
+      closeDialogs();
+      // A slow page that makes a room must not be started again by an impatient tap.
+      if (!(link.href === location.href && link.closest("main"))) this.go(link.href);
     });
   }
 

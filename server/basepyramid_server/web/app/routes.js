@@ -23,14 +23,7 @@ import { ladderPage } from "../quick/ladder.js";
 import { quickPage } from "../quick/quick.js";
 import { replayPage } from "../replays/replay.js";
 import { reviewPage } from "../replays/review.js";
-import {
-  botPage,
-  friendPage,
-  ghostPage,
-  leavingRoom,
-  practicePage,
-  retryPage,
-} from "../rooms/launch.js";
+import * as launch from "../rooms/launch.js";
 import { newRoomPage } from "../rooms/options.js";
 import { roomPage } from "../rooms/room_page.js";
 import { projectorPage } from "../tournaments/projector.js";
@@ -38,8 +31,6 @@ import { tournamentPage } from "../tournaments/tournament_page.js";
 import { tournamentsPage } from "../tournaments/tournaments.js";
 import { tvPage } from "../watch/tv.js";
 import { reloadingIfOutdated } from "./upgrade.js";
-
-/** @import { Page } from "./router.js" */
 
 /** @type {Record<string, Page>} */
 const pages = {
@@ -49,13 +40,13 @@ const pages = {
   new: newRoomPage,
   join: joinPage,
   rooms: roomsPage,
-  friend: friendPage,
-  bot: botPage,
-  practice: practicePage,
+  friend: launch.friendPage,
+  bot: launch.botPage,
+  practice: launch.practicePage,
   bots: botsPage,
   practise: practisePage,
-  ghost: ghostPage,
-  quick: leavingRoom(quickPage),
+  ghost: launch.ghostPage,
+  quick: launch.leavingRoom(quickPage),
   c: challengePage,
   inbox: inboxPage,
   daily: dailyPage,
@@ -77,7 +68,7 @@ const pages = {
   learn: learnPage,
   puzzles: puzzlesPage,
   rush: rushPage,
-  retry: retryPage,
+  retry: launch.retryPage,
 };
 
 export const PAGES = new Map(

@@ -1,7 +1,6 @@
 // Brings a tab from before an upgrade up to date. It has all its files and the server still speaks
 // its messages, so it can wait until a reload would cost the player nothing.
 
-/** @import { Page } from "./router.js" */
 import { reload } from "../net/saved.js";
 
 let isOutdated = false;

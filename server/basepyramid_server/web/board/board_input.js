@@ -43,11 +43,9 @@ export class BoardInput {
     this.#warning = new LossWarning(client, () => this.#warning.isLost && announce(lostWords()));
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused button as Space comes up, whatever became of its going down.
-    addEventListener(
-      "keyup",
-      (event) => event.key === " " && this.#takesKeys(event) && event.preventDefault(),
-      { signal },
-    );
+    /** @param {KeyboardEvent} event */
+    const lift = (event) => event.key === " " && this.#takesKeys(event) && event.preventDefault();
+    addEventListener("keyup", lift, { signal });
   }
 
   /** @param {M.Event | null} event */
@@ -91,27 +89,24 @@ export class BoardInput {
   message() {
     const { state, connection, inputs } = this.#client;
     const { picked } = inputs;
-    const say = (/** @type {string} */ kind, /** @type {Child} */ words) => h("p", kind, words);
     if (performance.now() - state.unanswered[0]?.madeAt > STALLED_MS) {
       const words = t(
         "Not getting through: {count} move kept until the server answers.",
         "Not getting through: {count} moves kept until the server answers.",
         { count: state.unanswered.length },
       );
-      return say("bad", words);
+      return h("p.bad", words);
     }
     if (state.idleUntil) {
       const seconds = Math.max(0, Math.ceil((state.idleUntil - connection.now()) / 1000));
-      return say("bad", t("Everyone else has finished. Move within {seconds} s.", { seconds }));
+      return h("p.bad", t("Everyone else has finished. Move within {seconds} s.", { seconds }));
     }
-    if (performance.now() < this.#news.until) return say("bad", this.#news.words);
-    if (this.#advice) return say("good", this.#advice.summary);
-    if (picked) return say("", partnerWords(picked));
-    if (this.#lifelineWords) return say("explanation", this.#lifelineWords);
-    if (this.#warning.isLost) return say("bad", lostWords());
-    return this.#warning.isUnsure
-      ? say("", t("The solver cannot tell if this can be cleared."))
-      : null;
+    if (performance.now() < this.#news.until) return h("p.bad", this.#news.words);
+    if (this.#advice) return h("p.good", this.#advice.summary);
+    if (picked) return h("p", partnerWords(picked));
+    if (this.#lifelineWords) return h("p.explanation", this.#lifelineWords);
+    if (this.#warning.isLost) return h("p.bad", lostWords());
+    if (this.#warning.isUnsure) return h("p", t("The solver cannot tell if this can be cleared."));
   }
 
   /** Your board as the server last sent it, unless you have moved since. */
@@ -126,11 +121,9 @@ export class BoardInput {
     if (rewinding)
       return [whyStuck ?? t("Stuck!"), " ", t("A lifeline takes you back in a few seconds.")];
     if (mistake) return [takenBack(mistake), " ", reason ?? t("Try another move here.")];
-    return (
-      undecided &&
-      t(
-        "The solver could not tell which move lost it. This is the last board known to be winnable.",
-      )
+    if (!undecided) return null;
+    return t(
+      "The solver could not tell which move lost it. This is the last board known to be winnable.",
     );
   }
 
@@ -234,11 +227,9 @@ export function complaintWords({ about, cards: [first, second] = [] }, board) {
 }
 
 /** @param {M.PlainMove} move */
-function takenBack({ action, cards: [first, second] }) {
+function takenBack({ action, cards }) {
+  const [first, second] = cards.map(cardName);
   if (action === "draw") return t("Taken back: the draw.");
   if (action === "recycle") return t("Taken back: the recycle.");
-  return t("Taken back: {first} with {second}.", {
-    first: cardName(first),
-    second: cardName(second),
-  });
+  return t("Taken back: {first} with {second}.", { first, second });
 }

@@ -1,10 +1,18 @@
 // A board on the screen. Its cards stay the same elements from move to move, so they can animate.
 
-/** @import { Move } from "../net/board.js" */
 /** @import { Input } from "../net/inputs.js" */
-import { canRecycle, DECK, isBase, isExposed, PAIR_SUM, PASSES, value } from "../net/board.js";
+import {
+  canRecycle,
+  DECK,
+  isBase,
+  isExposed,
+  PAIR_SUM,
+  PASSES,
+  pilesOf,
+  value,
+} from "../net/board.js";
 import { pileKeys, slotKeys } from "../net/inputs.js";
-import { element, h } from "../ui/dom.js";
+import { element, h, labelled } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { patch } from "../ui/patch.js";
 import { t } from "../ui/sentences.js";
@@ -29,15 +37,15 @@ export function dealing(variant) {
     return h("span", { class: kind, "--row": row, "--col": col, "--nth": nth });
   });
   const kind = tableKind(hasBase, places.filter(([row]) => row === 0).length);
-  const stock = h("span", { class: "card back pile", "--pile": 0, "--nth": 0 });
-  const table = h("div", kind, hasBase && h("div", "tray"), cards, stock);
-  return h("div", { class: "board filling dealing", "aria-hidden": "true" }, table);
+  const stock = h("span.card.back.pile", { "--pile": 0, "--nth": 0 });
+  const table = h("div", { class: kind }, hasBase && h("div.tray"), cards, stock);
+  return h("div.board.filling.dealing", { "aria-hidden": "true" }, table);
 }
 
 export class BoardView {
   // Cards are meant to be tapped fast.
   #table = element(h("div", { role: "group", "aria-label": t("Board"), "data-repeats": true }));
-  element = element(h("div", "board", this.#table));
+  element = element(h("div.board", this.#table));
   /** @type {HTMLElement[]} */
   #slots = [];
   /** Where each slot is, in words. @type {string[]} */
@@ -46,17 +54,11 @@ export class BoardView {
   #looks = new WeakMap();
   /** The stock, then each waste pile. @type {{card: HTMLElement, label: HTMLElement}[]} */
   #piles = [];
-  #passes = element(h("span", "passes"));
-  #discards = element(h("span", { class: "card discards", "aria-hidden": "true" }));
+  #passes = element(h("span.passes"));
+  #discards = element(h("span.card.discards", { "aria-hidden": "true" }));
   // Two buttons, so that one tap too many on Draw never turns the stock over.
-  #draw = element(h("button", { type: "button", class: "turn primary" }, t("Draw")));
-  #recycle = element(
-    h(
-      "button",
-      { type: "button", class: "recycle primary", "aria-label": t("Recycle"), title: t("Recycle") },
-      icon("recycle"),
-    ),
-  );
+  #draw = element(h("button.turn.primary", { type: "button" }, t("Draw")));
+  #recycle = element(h("button.recycle.primary", { ...labelled(t("Recycle")) }, icon("recycle")));
   #isPlayable;
   /** @type {M.Board | null} */
   #shown = null;
@@ -117,10 +119,8 @@ export class BoardView {
     }
     this.markMove("advised", advised);
     patch(this.#passes, t("Pass {pass}/{passes}", { pass: board.pass, passes: PASSES }));
-    const inPlay = [board.stock, ...board.waste].reduce(
-      (sum, pile) => sum + pile.count,
-      board.tableau.filter(Boolean).length,
-    );
+    const inPiles = pilesOf(board).reduce((sum, pile) => sum + pile.count, 0);
+    const inPlay = inPiles + board.tableau.filter(Boolean).length;
     this.#discards.classList.toggle("back", inPlay < DECK);
     this.#discards.style.setProperty("--depth", String((DECK - inPlay) / DECK));
     this.#passes.classList.toggle("last", board.pass === PASSES);
@@ -184,18 +184,18 @@ export class BoardView {
     });
     this.#piles = pileKeys(board).map((key, pile) => ({
       card: this.#card("pile", key, { "--pile": pile }),
-      label: element(h("span", { class: "count", "--pile": pile })),
+      label: element(h("span.count", { "--pile": pile })),
     }));
     const hasBase = board.layout.some((_, slot) => isBase(board, slot));
     this.#table.className = tableKind(hasBase, board.layout.filter(({ row }) => !row).length);
     patch(
       this.#table,
-      hasBase && h("div", "tray"),
+      hasBase && h("div.tray"),
       this.#isPlayable && this.#discards,
       this.#slots,
       this.#piles.map(({ card, label }) => [card, label]),
       this.#passes,
-      this.#isPlayable && h("div", "turns", this.#draw, this.#recycle),
+      this.#isPlayable && h("div.turns", this.#draw, this.#recycle),
     );
   }
 
@@ -230,33 +230,22 @@ export class BoardView {
   /** @param {M.Board} board @param {string | null} picked */
   #showPiles(board, picked) {
     const before = this.#shown;
-    const tops = [board.stock, ...board.waste].map((pile) => pile.top);
-    [board.stock, ...board.waste].forEach(({ top, count: cards }, pile) => {
+    const tops = pilesOf(board).map((pile) => pile.top);
+    pilesOf(board).forEach(({ top, count: cards }, pile) => {
       const { card, label } = this.#piles[pile];
-      const was = before && [before.stock, ...before.waste][pile];
+      const was = before && pilesOf(before)[pile];
       const moved = before && was && !stillness.matches && board.seq > before.seq;
-      if (
-        moved &&
-        was.top &&
-        cards < was.count &&
-        !tops.includes(was.top) &&
-        board.pass === before.pass
-      ) {
-        copyOf(card, FLIGHT_MS).classList.add("flying");
-      }
+      const hasShrunk = moved && cards < was.count && board.pass === before.pass;
+      const isPaired = hasShrunk && was.top && !tops.includes(was.top);
+      if (isPaired) copyOf(card, FLIGHT_MS).classList.add("flying");
       const words = pileWords(pile, cards);
-      this.#dress(
-        card,
-        top,
-        top ? words.name : words.faceDown,
-        top !== null,
-        top !== null && top === picked,
-      );
+      if (top) this.#dress(card, top, words.name, true, top === picked);
+      else this.#dress(card, null, words.faceDown, false, false);
       card.classList.toggle("empty", !cards);
       card.classList.toggle("back", cards > 0 && !top);
       card.classList.toggle("closed", !pile && board.waste.length > 1);
       card.classList.toggle("deep", cards > 1);
-      patch(label, h("span", {}, words.title), " ", h("b", {}, cards));
+      patch(label, h("span", words.title), " ", h("b", cards));
       if (moved && pile && cards > was.count) {
         copyOf(card, DRAW_MS).classList.add("drawn");
         card.animate({ opacity: [0, 0] }, DRAW_MS);

@@ -67,7 +67,7 @@ const symbols = [
     return svg("symbol", { id: `court-${court}`, viewBox: "0 0 40 40", ...OUTLINED }, paths);
   }),
 ];
-document.body.append(element(svg("svg", { class: "unseen", "aria-hidden": "true" }, symbols)));
+document.body.append(element(svg("svg.unseen", { "aria-hidden": "true" }, symbols)));
 
 /** @param {string} card */
 export const isRed = (card) => "DH".includes(card[1]);
@@ -78,7 +78,7 @@ export function face(card) {
     svg("svg", { class: kind, key: kind, "aria-hidden": "true" }, svg("use", { href: `#${id}` }));
   const suit = `suit-${card[1]}`;
   return [
-    h("span", { class: "rank", translate: "no" }, rank(card)),
+    h("span.rank", { translate: "no" }, rank(card)),
     drawing("pip", suit),
     card[0] in PORTRAITS ? drawing("court", `court-${card[0]}`) : drawing("pip middle", suit),
   ];
@@ -90,5 +90,5 @@ export function fan(cards) {
     const kind = card ? `card open ${isRed(card) ? "red" : ""}` : "card back";
     return h("span", { class: kind, "--turn": at - (cards.length - 1) / 2 }, card && face(card));
   });
-  return h("div", { class: "fan", "aria-hidden": "true" }, held);
+  return h("div.fan", { "aria-hidden": "true" }, held);
 }

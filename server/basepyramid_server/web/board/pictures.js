@@ -11,8 +11,8 @@ const shapes = (places) =>
 function picture(all, solid) {
   const rows = Math.max(...all.map(([row]) => row)) + 1;
   return svg(
-    "svg",
-    { class: "mini", viewBox: `0 0 14 ${(rows * 1.6).toFixed(1)}`, "aria-hidden": "true" },
+    "svg.mini",
+    { viewBox: `0 0 14 ${(rows * 1.6).toFixed(1)}`, "aria-hidden": "true" },
     svg("path", { d: shapes(all), opacity: 0.2 }),
     svg("path", { d: shapes(solid) }),
   );
@@ -34,8 +34,6 @@ export function miniPyramid(left, cards) {
 /** Which of a board's cards are still there. @param {M.Board} board */
 export function boardOutline({ tableau, layout }) {
   const places = layout.map(({ row, col }) => [row, col]);
-  return picture(
-    places,
-    places.filter((_, slot) => tableau[slot]),
-  );
+  const left = places.filter((_, slot) => tableau[slot]);
+  return picture(places, left);
 }

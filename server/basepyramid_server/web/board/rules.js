@@ -14,22 +14,11 @@ import { labelOf } from "./keyboard.js";
 const PAIRS = ["A Q", "2 J", "3 10", "4 9", "5 8", "6 7"];
 
 export function pairs() {
-  const pair = (/** @type {string} */ ranks) => {
-    const [low, high] = ranks.split(" ");
-    return h(
-      "li",
-      { translate: "no" },
-      h("b", {}, low),
-      h("span", "unseen", " + "),
-      h("b", {}, high),
-    );
-  };
-  const traits = { class: "pairs", "aria-label": t("Pairs that make 13") };
-  return h(
-    "ul",
-    traits,
-    PAIRS.map((ranks) => pair(ranks)),
-  );
+  const all = PAIRS.map((ranks) => {
+    const [low, high] = ranks.split(" ").map((rank) => h("b", rank));
+    return h("li", { translate: "no" }, low, h("span.unseen", " + "), high);
+  });
+  return h("ul.pairs", { "aria-label": t("Pairs that make 13") }, all);
 }
 
 /** Offers the guided deal to someone who has yet to take a pair. @param {string} [then] The page after it. */
@@ -52,16 +41,8 @@ export function rules(variant = "base", { can_undo: canUndo, lifelines } = {}) {
       : t("Everyone has the same deal, and no undo. Fewest cards left wins, then fastest."),
     lifelines ? lifelineWords() : null,
   ];
-  return h(
-    "div",
-    "rules",
-    h(
-      "ol",
-      {},
-      lines.map((line) => line && h("li", {}, line)),
-    ),
-    pairs(),
-  );
+  const items = lines.map((line) => line && h("li", line));
+  return h("div.rules", h("ol", items), pairs());
 }
 
 export const lifelineWords = () =>

@@ -6,12 +6,13 @@ import { recordAgainst } from "../challenges/words.js";
 import { reportButton } from "../moderation/report.js";
 import { weeksView } from "../progress/weeks.js";
 import { drills } from "../puzzles/drills.js";
+import { tournamentRow } from "../tournaments/tournament_words.js";
 import { avatar } from "../ui/avatars.js";
-import { faintLine, figures, listRow, rowList, section, twoColumns } from "../ui/components.js";
+import { faintLine, figures, listSection, twoColumns } from "../ui/components.js";
 import { iconButton, link } from "../ui/controls.js";
 import { byId, h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { asTyped, nameOf, who } from "../ui/words.js";
+import { nameOf, who } from "../ui/words.js";
 import { pursuits } from "./pursuits.js";
 import { recentRaces } from "./recent_races.js";
 
@@ -29,15 +30,14 @@ export async function profilePage(context) {
     const person = { player: profile.player, name: isOwn ? client.name : profile.name };
     const best = done.flatMap((one) => one.figures).slice(0, FIGURES);
     const header = h(
-      "section",
-      "box felt centred profile-head",
+      "section.box.felt.centred.profile-head",
       isOwn && iconButton("sliders", t("Settings"), () => byId("settings").scrollIntoView()),
       avatar(person),
-      h("h1", {}, who(person, "", [], true)),
-      profile.insight && h("p", "good", profile.insight),
+      h("h1", who(person, "", [], true)),
+      profile.insight && h("p.good", profile.insight),
       drills(profile.weakness),
       best.length ? figures(best) : faintLine(t("No races yet.")),
-      h("p", {}, recordAgainst(nameOf(person), profile.versus)),
+      h("p", recordAgainst(nameOf(person), profile.versus)),
       profile.can_challenge && challengePersonButton(context, profile.player, "primary"),
       isOwn && !best.length && link("daily", t("Play today's deal"), "button primary"),
     );
@@ -45,9 +45,9 @@ export async function profilePage(context) {
     const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
     if (!ownSettings) {
       const report = reportButton(client, nameOf(profile), { player: profile.player });
-      return [record, races, h("div", "actions day-key", muteButton(client, profile), report)];
+      return [record, races, h("div.actions.day-key", muteButton(client, profile), report)];
     }
-    const own = h("div", { class: "stack", id: "settings" }, ownSettings());
+    const own = h("div.stack", { id: "settings" }, ownSettings());
     return twoColumns([record], [races, own]);
   });
 }
@@ -60,12 +60,6 @@ function tournaments(entered) {
     if (stage === "finished") return t("#{place} of {entrants}", { place, entrants });
     return t("#{place} of {entrants} so far", { place, entrants });
   }
-  const rows = entered.map((one) =>
-    listRow(
-      one.tournament,
-      link(`t/${one.tournament}`, asTyped(one.name), "plain named"),
-      h("span", "state", placeWords(one)),
-    ),
-  );
-  return rows.length > 0 && section(t("Tournaments"), null, rowList(rows));
+  const rows = entered.map((one) => tournamentRow(one, placeWords(one)));
+  return listSection(t("Tournaments"), rows);
 }

@@ -4,11 +4,11 @@
 import { calendar } from "../daily/calendar.js";
 import { whenWords } from "../daily/dates.js";
 import { botFace } from "../ui/avatars.js";
-import { figures, listRow, rowList, section } from "../ui/components.js";
+import { figures, listRow, listSection, rowList, section, sectionWith } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, svg } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { resultsTable } from "../ui/results_table.js";
+import { figuresTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { botName, dayOf, gradeName, raceTime } from "../ui/words.js";
 import { playerLink } from "./tables.js";
@@ -40,7 +40,7 @@ function daily(profile, now) {
       [t("Daily streak"), profile.streak],
       [t("Best streak"), profile.best_streak],
     ],
-    view: () => section(t("Daily challenges"), null, month()),
+    view: () => section(t("Daily challenges"), month()),
   };
 }
 
@@ -54,10 +54,9 @@ function bots({ bots: all = [] }, isOwn) {
     listRow(
       one.level,
       botFace(one.level),
-      h("b", {}, botName(one.level)),
-      one.wins > 0 &&
-        h("span", { class: "good", role: "img", "aria-label": t("Beaten") }, icon("check")),
-      h("span", "state", recordWords(one)),
+      h("b", botName(one.level)),
+      one.wins > 0 && h("span.good", { role: "img", "aria-label": t("Beaten") }, icon("check")),
+      h("span.state", recordWords(one)),
     );
   return {
     races: sum(met.map((one) => one.wins + one.losses)),
@@ -68,7 +67,7 @@ function bots({ bots: all = [] }, isOwn) {
         ]
       : [],
     view: () =>
-      section(
+      sectionWith(
         t("Against the bots"),
         isOwn && link("bots", t("Race one"), "chip"),
         rowList(met.map(row)),
@@ -83,9 +82,9 @@ function rated(profile, now) {
     races: wins + losses + ties,
     figures: [[provisional ? t("Provisional rating") : t("Rating"), rating]],
     view: () =>
-      section(
+      sectionWith(
         t("Quick matches"),
-        h("span", "faint", recordWords(profile)),
+        h("span.faint", recordWords(profile)),
         ratings.length > 1 ? ratingChart(ratings, now) : figures([[t("Rating"), rating]]),
       ),
   };
@@ -96,11 +95,11 @@ function rivals({ rivals: all = [], player, wins, losses, ties }) {
   const races = sum(all.map(({ versus }) => versus.wins + versus.losses + versus.ties));
   const won = sum(all.map(({ versus }) => versus.wins));
   const row = (/** @type {M.Rival} */ one) =>
-    listRow(one.player, playerLink(one, player, all), h("span", "state", recordWords(one.versus)));
+    listRow(one.player, playerLink(one, player, all), h("span.state", recordWords(one.versus)));
   return {
     races: all.length && Math.max(0.5, races - wins - losses - ties),
     figures: won ? [[t("Wins over rivals"), won]] : [],
-    view: () => section(t("Rivals"), null, rowList(all.slice(0, RIVALS).map(row))),
+    view: () => listSection(t("Rivals"), all.slice(0, RIVALS).map(row)),
   };
 }
 
@@ -111,17 +110,11 @@ function clearing({ races, clears, best, grades = [] }) {
   const share = (/** @type {{clears: number, races: number}} */ one) =>
     one.races ? t("{clears} of {races}", { clears: one.clears, races: one.races }) : "–";
   const table = () =>
-    resultsTable(
-      t("By difficulty"),
-      [...grades],
-      [
-        [t("Deal"), (one) => gradeName(one.grade)],
-        [t("Cleared"), share, "end"],
-        [t("Best"), (one) => (one.best_ms ? raceTime(one.best_ms) : "–"), "end"],
-      ],
-      undefined,
-      (one) => one.grade,
-    );
+    figuresTable(t("By difficulty"), grades, [
+      [t("Deal"), (one) => gradeName(one.grade)],
+      [t("Cleared"), share, "end"],
+      [t("Best"), (one) => (one.best_ms ? raceTime(one.best_ms) : "–"), "end"],
+    ]);
   return {
     races,
     figures: [...fastest, [t("Cleared"), share({ clears, races })]],
@@ -129,9 +122,8 @@ function clearing({ races, clears, best, grades = [] }) {
       grades.some((one) => one.races || one.best_ms) &&
       section(
         t("By difficulty"),
-        null,
         table(),
-        h("small", "faint", t("Fresh deals, played with no hint, undo, pause or lifelines.")),
+        h("small.faint", t("Fresh deals, played with no hint, undo, pause or lifelines.")),
       ),
   };
 }
@@ -146,20 +138,13 @@ function ratingChart(points, now) {
   const values = { first: ends[0].rating, last: ends[1].rating, races: ratings.length };
   const label = t("From {first} to {last}, over {races} rated races", values);
   const plot = { viewBox: `0 0 ${ratings.length - 1} 100`, preserveAspectRatio: "none" };
+  const line = svg("path.line.colour-0", { d });
+  const days = ends.map((point) => h("span", whenWords(point.at_ms, now)));
   return h(
-    "figure",
-    "chart ratings",
-    h("span", "most", high),
-    h("span", "least", low),
-    svg(
-      "svg",
-      { ...plot, role: "img", "aria-label": label },
-      svg("path", { class: "line pen-0", d }),
-    ),
-    h(
-      "figcaption",
-      {},
-      ends.map((point) => h("span", {}, whenWords(point.at_ms, now))),
-    ),
+    "figure.chart.ratings",
+    h("span.most", high),
+    h("span.least", low),
+    svg("svg", { ...plot, role: "img", "aria-label": label }, line),
+    h("figcaption", days),
   );
 }

@@ -1,9 +1,9 @@
 // A profile's latest races, each with its rival and a way to look at it again.
 
 import { whenWords } from "../daily/dates.js";
-import { listRow, rowList, rowWords, section } from "../ui/components.js";
+import { buttonRow, listRow, rowList, rowWords, section } from "../ui/components.js";
 import { link, more } from "../ui/controls.js";
-import { h, url } from "../ui/dom.js";
+import { url } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { dayName, nameOf, scoreOf, signed } from "../ui/words.js";
 
@@ -39,27 +39,15 @@ export function recentRaces({ recent, player, today }, client) {
         ? dayName(one.day, today)
         : whenWords(one.started_at_ms, client.connection.now()),
     ];
-    return listRow(
-      `${race}-${one.started_at_ms}`,
-      rowWords(title(one), facts.filter(Boolean).join(" · ")),
-      race &&
-        h(
-          "span",
-          "actions",
-          left > 0 && !isLocked && link(url(`review/${race}`, { player }), t("Review"), "chip"),
-          link(`replay/${race}`, t("Replay"), "chip"),
-          player !== client.player && link(url("ghost", { race, player }), t("Race it"), "chip"),
-        ),
-    );
+    const ways = race && [
+      left > 0 && !isLocked && link(url(`review/${race}`, { player }), t("Review"), "chip"),
+      link(`replay/${race}`, t("Replay"), "chip"),
+      player !== client.player && link(url("ghost", { race, player }), t("Race it"), "chip"),
+    ];
+    const words = rowWords(title(one), facts.filter(Boolean).join(" · "));
+    return listRow(`${race}-${one.started_at_ms}`, words, ways && buttonRow(ways));
   }
   const [latest, earlier] = [recent.slice(0, AT_FIRST), recent.slice(AT_FIRST)];
-  return (
-    latest.length > 0 &&
-    section(
-      t("Recent races"),
-      null,
-      rowList(latest.map(row)),
-      earlier.length > 0 && more(t("Earlier races"), rowList(earlier.map(row))),
-    )
-  );
+  const rest = earlier.length > 0 && more(t("Earlier races"), rowList(earlier.map(row)));
+  return latest.length > 0 && section(t("Recent races"), rowList(latest.map(row)), rest);
 }

@@ -3,11 +3,11 @@
 import { avatar } from "../ui/avatars.js";
 import { buttonRow, faintLine } from "../ui/components.js";
 import { link } from "../ui/controls.js";
-import { h, url } from "../ui/dom.js";
+import { h, labelled, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { resultsTable } from "../ui/results_table.js";
+import { resultsTable, scoreColumns } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
-import { nameOf, raceTime, who } from "../ui/words.js";
+import { nameOf, who } from "../ui/words.js";
 
 export const PAGE_ROWS = 20;
 
@@ -19,14 +19,11 @@ export const PAGE_ROWS = 20;
 export function playerLink(one, you, among, isTagged = false) {
   const hasTwin = among.some((other) => other.name === one.name && other.player !== one.player);
   const label = [avatar(one), who(one, you, [], isTagged || hasTwin)];
-  return one.hidden
-    ? h("span", "named", label)
-    : link(`profile/${one.player}`, label, "plain named");
+  return one.hidden ? h("span.named", label) : link(`profile/${one.player}`, label, "plain named");
 }
 
 /** The first three places are medals. @param {{place: number}} row */
-export const placeMark = ({ place }) =>
-  h("span", place <= 3 ? `medal medal-${place}` : "medal", place);
+export const placeMark = ({ place }) => h(`span.medal.medal-${place}`, place);
 
 /** The one measure of a run against a field. @param {number | null | undefined} percent */
 export const beatenWords = (percent) =>
@@ -39,33 +36,19 @@ export const beatenWords = (percent) =>
 export function entriesTable(label, entries, you, { weekly = false, isFull = false } = {}) {
   /** @param {M.Entry} entry */
   function replay({ race, locked }) {
-    if (locked) {
-      const why = t("Opens when the day is over");
-      return h(
-        "span",
-        { class: "faint", role: "img", "aria-label": why, title: why },
-        icon("lock"),
-      );
-    }
-    const words = { "aria-label": t("Replay"), title: t("Replay") };
-    return (
-      race && h("a", { href: url(`replay/${race}`), class: "chip replay", ...words }, icon("play"))
-    );
+    const why = labelled(t("Opens when the day is over"));
+    if (locked) return h("span.faint", { role: "img", ...why }, icon("lock"));
+    const traits = { href: url(`replay/${race}`), class: "chip replay", ...labelled(t("Replay")) };
+    return race && h("a", traits, icon("play"));
   }
-  return resultsTable(
-    label,
-    [...entries],
-    [
-      ["#", placeMark],
-      [t("Player"), (entry) => playerLink(entry, you, entries, isFull), "wide"],
-      weekly
-        ? [t("Cards"), (entry) => entry.cards, "end"]
-        : [t("Left"), (entry) => entry.left, "end"],
-      [t("Time"), (entry) => (entry.ms ? raceTime(entry.ms) : "–"), "end"],
-      isFull && !weekly && [t("Run"), replay, "end"],
-    ],
-    (entry) => entry.player === you,
-  );
+  const [left, time] = scoreColumns();
+  return resultsTable(label, entries, you, [
+    ["#", placeMark],
+    [t("Player"), (entry) => playerLink(entry, you, entries, isFull), "wide"],
+    weekly ? [t("Cards"), (entry) => entry.cards, "end"] : left,
+    time,
+    isFull && !weekly && [t("Run"), replay, "end"],
+  ]);
 }
 
 /** @param {"day" | "week" | "ladder" | "clubs"} current @param {string | null} [club] @param {string | null} [day] */
@@ -79,19 +62,13 @@ export function tabs(current, club, day) {
   const links = all.map(([name, label, href]) =>
     h("a", { href, "aria-current": name === current && "page" }, label),
   );
-  return h("nav", { class: "tabs", "aria-label": t("Leaderboards") }, links);
+  return h("nav.tabs", { "aria-label": t("Leaderboards") }, links);
 }
 
 /** @param {M.Member} leader @param {Child} score */
 export function leaderLine(leader, score) {
-  const words = h(
-    "div",
-    {},
-    h("p", "eyebrow", t("In first place")),
-    h("b", {}, nameOf(leader)),
-    faintLine(score),
-  );
-  return h("div", "table-leader", avatar(leader), words);
+  const words = [h("p.eyebrow", t("In first place")), h("b", nameOf(leader))];
+  return h("div.table-leader", avatar(leader), h("div", words, faintLine(score)));
 }
 
 /** Anything but a row's number means the first page. @param {URLSearchParams} query */
@@ -104,9 +81,8 @@ export function pager({ offset, total, my_offset: mine }, here, last) {
   const page = (/** @type {number} */ at, /** @type {string} */ label) =>
     link(here({ offset: at - (at % PAGE_ROWS) }), label, "chip");
   return h(
-    "div",
-    "between",
-    h("small", "faint", t("{count} player", "{count} players", { count: total })),
+    "div.between",
+    h("small.faint", t("{count} player", "{count} players", { count: total })),
     buttonRow(
       offset > 0 && page(Math.max(0, offset - PAGE_ROWS), t("Higher")),
       offset + PAGE_ROWS < total && page(offset + PAGE_ROWS, t("Lower")),

@@ -9,7 +9,7 @@ import { tidyCode } from "../net/codes.js";
 import { offerNotifications } from "../notifications/push.js";
 import { mayLeaveRoom, roomPath } from "../rooms/room_actions.js";
 import { avatar } from "../ui/avatars.js";
-import { mainButtons, section, smallPrint, twoColumns } from "../ui/components.js";
+import { mainButtons, section, sectionWith, smallPrint, twoColumns } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, redraw, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -29,6 +29,7 @@ import {
   entryOf,
   recordAgainst,
   senderOf,
+  titleOf,
 } from "./words.js";
 
 /** @import { Screen } from "../rooms/room_page.js" */
@@ -114,11 +115,10 @@ export async function challengePage(context) {
       play(() => client.ask("accept_challenge", { challenge: challenge.challenge, unranked }));
     return [
       h(
-        "section",
-        "box felt centred challenge",
-        h("span", "sender", avatar(sender)),
-        h("h1", {}, titleOf(challenge, client.player)),
-        sent && h("p", "big good", scoreOf(sent)),
+        "section.box.felt.centred.challenge",
+        h("span.sender", avatar(sender)),
+        h("h1", titleOf(challenge, client.player)),
+        sent && h("p.big.good", scoreOf(sent)),
         h("p", { role: "status" }, prospect(challenge, client.player, now)),
         isOn && asksName && name.view(),
         mainButtons(
@@ -130,7 +130,7 @@ export async function challengePage(context) {
         isOn && smallPrint(termsOf(challenge, now)),
       ),
       canTake(challenge, now) && offerToLearn(`c/${challenge.challenge}`),
-      entries.length > 1 && section(t("So far"), null, table(challenge, client.player)),
+      entries.length > 1 && section(t("So far"), table(challenge, client.player)),
       attempt === "none" &&
         isYourTurnAt(challenge.challenge) &&
         declineButtons(context, challenge, nameOf(sender)),
@@ -177,17 +177,16 @@ export async function challengePage(context) {
     const compare = (/** @type {M.ChallengeEntry} */ one) =>
       !runs.includes(one) && button(t("Compare"), () => (chosen = one.player), "chip");
     const verdict = h(
-      "section",
-      "box felt centred challenge",
-      h("h1", {}, rival ? duelWords(mine, rival) : scoreOf(mine)),
-      rival ? faceOff(mine, rival) : h("p", {}, waitingWords(challenge, client.connection.now())),
-      rival && !rival.hidden && h("p", "good", recordAgainst(nameOf(rival), rival.versus)),
+      "section.box.felt.centred.challenge",
+      h("h1", rival ? duelWords(mine, rival) : scoreOf(mine)),
+      rival ? faceOff(mine, rival) : h("p", waitingWords(challenge, client.connection.now())),
+      rival && !rival.hidden && h("p.good", recordAgainst(nameOf(rival), rival.versus)),
       mainButtons(nextSteps(rival)),
     );
     const standings =
       challenge.total > 1 &&
-      section(t("The table"), closing(), table(challenge, client.player, compare));
-    const looks = section(
+      sectionWith(t("The table"), closing(), table(challenge, client.player, compare));
+    const looks = sectionWith(
       rival ? t("Side by side") : t("Your run"),
       mine.race && link(url("retry", { race: mine.race }), t("Same deal again"), "chip"),
       comparisons.get(key)?.(),
@@ -206,7 +205,7 @@ export async function challengePage(context) {
   }
 
   const closing = () =>
-    !challenge.rated && h("small", "faint", closingWords(challenge, client.connection.now()));
+    !challenge.rated && h("small.faint", closingWords(challenge, client.connection.now()));
 
   show();
   client.listen((event) => {
@@ -215,13 +214,6 @@ export async function challengePage(context) {
   }, signal);
   document.addEventListener("visibilitychange", refresh, { signal });
   every(LOOK_MS, signal, () => challenge.sender_is_playing && refresh());
-}
-
-/** @param {M.Challenge} challenge @param {string} you */
-function titleOf(challenge, you) {
-  const values = { name: nameOf(senderOf(challenge)) };
-  if (challenge.sender === you) return t("Your challenge");
-  return t("{name} challenges you", values);
 }
 
 /** What lies ahead for someone who has no run in it. @param {M.Challenge} challenge @param {string} you @param {number} now */
@@ -269,13 +261,13 @@ function faceOff(mine, rival) {
   const side = (one, other) =>
     h(
       "div",
-      one.place < other.place ? "ahead" : "",
+      { class: one.place < other.place && "ahead" },
       avatar(one),
-      h("b", {}, one === mine ? t("You") : nameOf(one)),
-      h("span", {}, scoreOf(one)),
-      one.left === other.left && one.ms > 0 && h("small", "faint", raceTime(one.ms)),
+      h("b", one === mine ? t("You") : nameOf(one)),
+      h("span", scoreOf(one)),
+      one.left === other.left && one.ms > 0 && h("small.faint", raceTime(one.ms)),
     );
-  return h("div", "face-off", side(mine, rival), side(rival, mine));
+  return h("div.face-off", side(mine, rival), side(rival, mine));
 }
 
 /** @param {M.Challenge} challenge @param {string} you @param {(one: M.ChallengeEntry) => Child} [compare] */
@@ -283,16 +275,11 @@ function table({ entries, rated }, you, compare) {
   /** @param {M.ChallengeEntry} one */
   const change = ({ rating_change }) =>
     typeof rating_change === "number" ? signed(rating_change) : "–";
-  return resultsTable(
-    t("The table"),
-    entries,
-    [
-      ["#", (one) => one.place],
-      [t("Player"), (one) => h("div", "named", avatar(one), who(one, you, entries)), "wide"],
-      ...scoreColumns(),
-      rated === true && [t("Rating"), change, "end"],
-      compare !== undefined && entries.length > 2 && [t("Runs"), compare, "end"],
-    ],
-    (one) => one.player === you,
-  );
+  return resultsTable(t("The table"), entries, you, [
+    ["#", (one) => one.place],
+    [t("Player"), (one) => h("div.named", avatar(one), who(one, you, entries)), "wide"],
+    ...scoreColumns(),
+    rated === true && [t("Rating"), change, "end"],
+    compare !== undefined && entries.length > 2 && [t("Runs"), compare, "end"],
+  ]);
 }

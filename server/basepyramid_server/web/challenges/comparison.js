@@ -33,14 +33,14 @@ export function comparison(client, entries) {
     const name = entry.player === client.player ? t("You") : nameOf(entry);
     const cleared = t("Cleared in {time}.", { time: raceTime(entry.ms) });
     const picture = entry.left
-      ? h("div", "picture-of-run", review && board.element)
-      : h("div", "picture-of-run felt", icon("trophy"));
+      ? h("div.picture-of-run", review && board.element)
+      : h("div.picture-of-run.felt", icon("trophy"));
     return h(
-      "div",
-      { class: "run", key: entry.player },
-      h("h3", "named", swatch(entry, entries), name),
+      "div.run",
+      { key: entry.player },
+      h("h3.named", swatch(entry, entries), name),
       picture,
-      h("p", "small-print", entry.left ? (review?.headline ?? why ?? t("Thinking…")) : cleared),
+      h("p.small-print", entry.left ? (review?.headline ?? why ?? t("Thinking…")) : cleared),
       buttonRow(
         why && button(t("Try again"), load, "chip"),
         review && link(url(`review/${entry.race}`, { player: entry.player }), t("Review"), "chip"),
@@ -50,14 +50,11 @@ export function comparison(client, entries) {
   }
 
   return () => {
-    const lines = sides.map(({ entry: { player }, timeline }) => ({
-      player,
-      ...timeline.at(player, Infinity),
-    }));
+    const lines = sides.map(({ entry, timeline }) => timeline.at(entry.player, Infinity));
     const length = Math.max(...lines.map((line) => line.ms), 1000);
     const cards = sides[0].replay?.cards ?? 52;
     return [
-      h("div", "runs", sides.map(column)),
+      h("div.runs", sides.map(column)),
       sides[0].review?.withheld && smallPrint(sides[0].review.withheld),
       sides.every((side) => side.replay) && chart(lines, cards, length, length),
     ];

@@ -1,13 +1,12 @@
 // The page that lists a player's challenges, and their matches played apart.
 
 import { avatar } from "../ui/avatars.js";
-import { listRow, notice, section } from "../ui/components.js";
+import { iconPicture, listRow, notedWords, notice, section } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
 import { nameOf, scoreOf, signed } from "../ui/words.js";
-import { canTake, closingWords, duelWords, entryOf, senderOf } from "./words.js";
+import { canTake, closingWords, duelWords, entryOf, senderOf, titleOf } from "./words.js";
 
 /** @param {PageContext} context */
 export async function challengesPage(context) {
@@ -27,8 +26,8 @@ export async function challengesPage(context) {
       return notice("people", t("No challenges yet"), how, start);
     }
     return [
-      h("h1", {}, t("Challenges")),
-      groups.map(([title, some]) => some.length > 0 && section(title, null, rows(client, some))),
+      h("h1", t("Challenges")),
+      groups.map(([title, some]) => some.length > 0 && section(title, rows(client, some))),
     ];
   });
 }
@@ -41,15 +40,15 @@ const isYourTurn = ({ connection }, challenge) =>
 function rows(client, challenges) {
   const each = challenges.map((challenge) => {
     const { other, title, note } = summaryOf(client, challenge);
-    const picture = other ? avatar(other) : h("span", "picture", icon("clock"));
-    const words = h("span", "words", h("b", {}, title), " ", h("small", "faint", note));
+    const picture = other ? avatar(other) : iconPicture("clock");
+    const words = notedWords(h("b", title), note);
     const mark = isYourTurn(client, challenge)
-      ? h("span", "chip primary", challenge.attempt === "running" ? t("Resume") : t("Play"))
-      : challenge.news && h("span", "role fresh", t("New"));
+      ? h("span.chip.primary", challenge.attempt === "running" ? t("Resume") : t("Play"))
+      : challenge.news && h("span.role.fresh", t("New"));
     const row = link(`c/${challenge.challenge}`, [picture, words, mark], "plain");
     return listRow(challenge.challenge, row);
   });
-  return h("ul", "rows news-rows", each);
+  return h("ul.rows.news-rows", each);
 }
 
 /** @param {Client} client @param {M.Challenge} challenge @returns {{other?: M.Member | null, title: Child, note: Child}} */
@@ -59,9 +58,8 @@ function summaryOf({ player, connection }, challenge) {
   const other = challenge.sender === player ? challenge.to : senderOf(challenge);
   const values = { name: other && nameOf(other) };
   if (!mine) {
-    const from = t("{name} challenges you", values);
     const note = challenge.attempt === "running" ? t("Your clock is running") : closing;
-    return { other, title: challenge.sender === player ? t("Your challenge") : from, note };
+    return { other, title: titleOf(challenge, player), note };
   }
   if (!rival && challenge.rated) {
     const title = challenge.waiting ? t("Your run waits for a rival") : t("An unrated run");
@@ -74,10 +72,8 @@ function summaryOf({ player, connection }, challenge) {
     return { other, title, note: [scoreOf(mine), " · ", closing] };
   }
   if (challenge.total > 2) {
-    const title = t("You are #{place} of {total} in a challenge", {
-      place: mine.place,
-      total: challenge.total,
-    });
+    const standing = { place: mine.place, total: challenge.total };
+    const title = t("You are #{place} of {total} in a challenge", standing);
     return { other: rival, title, note: [scoreOf(mine), " · ", closing] };
   }
   const change = mine.rating_change;

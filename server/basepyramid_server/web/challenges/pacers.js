@@ -28,8 +28,7 @@ export function followPacers(client, signal) {
 }
 
 /** The number of a pacer's last discard by this time. @param {M.Pacer} pacer @param {number} ms */
-const lastAt = (pacer, ms) =>
-  Math.max(
-    0,
-    pacer.ms.findLastIndex((at) => at <= ms),
-  );
+function lastAt(pacer, ms) {
+  const last = pacer.ms.findLastIndex((at) => at <= ms);
+  return Math.max(0, last);
+}

@@ -58,7 +58,7 @@ export function playFirst(context, signal, settleName) {
     if (last && canTake(last, now) && (sent || last.sender_is_playing)) {
       return {
         title: t("{name} challenges you", { name: nameOf(senderOf(last)) }),
-        words: [sent && h("b", "good", scoreOf(sent), ". "), dareWords(last)],
+        words: [sent && h("b.good", scoreOf(sent), ". "), dareWords(last)],
         isDue: true,
         step: playing(t("Start")),
       };
@@ -70,13 +70,11 @@ export function playFirst(context, signal, settleName) {
     const hasBots = state.room?.players.some((one) => one.house);
     const isInvited = state.room?.host !== player || Boolean(state.room.last_race);
     const offer = playing([icon("clock"), t("Play now, they race you later")]);
+    const isDue = !hasBots && isInvited;
+    const alone = t("Nobody else is here. They will be told when you have run.");
     return {
-      words:
-        !hasBots &&
-        isInvited &&
-        !state.me?.ready &&
-        t("Nobody else is here. They will be told when you have run."),
-      isDue: !hasBots && isInvited,
+      words: isDue && !state.me?.ready && alone,
+      isDue,
       step: (stands) => [
         offer(stands),
         last?.attempt === "finished" && link(page, t("Last result"), "chip"),

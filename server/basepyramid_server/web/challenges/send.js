@@ -32,7 +32,7 @@ export function passOn({ client }, challenge) {
   offerNotifications();
   if (hasShareSheet()) return share(line, address);
   const terms = t("They race your run whenever they like, on the same deal. You will be told.");
-  return dialog(t("Challenge a friend"), [linkBox(line, address, []), faintLine(terms)]);
+  return dialog(t("Challenge a friend"), [linkBox(line, address), faintLine(terms)]);
 }
 
 /** Asks a guest whom the challenge is from. False if they back out. @param {PageContext} context */

@@ -14,6 +14,12 @@ export const senderOf = ({ sender, name, generated_names: hidden }) => ({
   hidden,
 });
 
+/** @param {M.Challenge} challenge @param {string} you */
+export function titleOf(challenge, you) {
+  if (challenge.sender === you) return t("Your challenge");
+  return t("{name} challenges you", { name: nameOf(senderOf(challenge)) });
+}
+
 /** What there is to beat. @param {M.Challenge} challenge */
 export function dareWords(challenge) {
   const sent = entryOf(challenge, challenge.sender);

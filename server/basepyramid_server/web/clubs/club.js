@@ -6,6 +6,7 @@ import { challengePersonButton } from "../challenges/personal.js";
 import { reportButton } from "../moderation/report.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
+import { tournamentRow } from "../tournaments/tournament_words.js";
 import {
   bar,
   buttonRow,
@@ -15,7 +16,7 @@ import {
   mainButtons,
   panel,
   rowList,
-  section,
+  sectionWith,
   twoColumns,
 } from "../ui/components.js";
 import { button, link, more } from "../ui/controls.js";
@@ -97,8 +98,7 @@ export async function clubPage(context) {
       one.player,
       playerLink(one, client.player, club.members),
       h(
-        "span",
-        "state",
+        "span.state",
         at ? isOwner() && button(t("Remove"), () => remove(one), "chip") : t("Owner"),
       ),
       one.player !== client.player && challengePersonButton(context, one.player),
@@ -107,7 +107,7 @@ export async function clubPage(context) {
   function table(title, { entries, me, period, total }) {
     const weekly = period === "week";
     const isBelow = me && !entries.some((one) => one.player === me.player);
-    return section(
+    return sectionWith(
       title,
       link(url("leaderboard", { club: id, period: weekly && period }), t("See all"), "chip"),
       total
@@ -120,16 +120,15 @@ export async function clubPage(context) {
     const { day, hasPlayed, today, week, held } = facts;
     const { played, members } = day;
     const header = h(
-      "section",
-      "box felt centred club-head",
-      h("p", "eyebrow", t("Club")),
-      h("h1", {}, asTyped(club.name)),
+      "section.box.felt.centred.club-head",
+      h("p.eyebrow", t("Club")),
+      h("h1", asTyped(club.name)),
       members > 1
         ? [
             bar(played / members),
-            h("p", {}, t("{played} of {members} played today", { played, members })),
+            h("p", t("{played} of {members} played today", { played, members })),
           ]
-        : h("p", {}, t("It is just you so far. Send the invitation to a friend.")),
+        : h("p", t("It is just you so far. Send the invitation to a friend.")),
       mainButtons(
         !hasPlayed &&
           link("daily", t("Play today's deal"), members > 1 ? "button primary" : "button"),
@@ -167,17 +166,14 @@ function yetToPlay(client, { yet_to_play: waiting, members, played, name }) {
   const count = members - played - waiting.length;
   const remind = () =>
     share(t("{club}, today's deal is waiting", { club: name }), publicLink(client, "daily"));
+  const names = waiting.map((one) => playerLink(one, client.player, waiting));
   const others = waiting.some((one) => one.player !== client.player);
-  return section(
+  return sectionWith(
     t("Yet to play"),
     others && button(t("Remind them"), remind, "chip"),
-    waiting.length
-      ? h(
-          "div",
-          "actions club-waiting",
-          waiting.map((one) => playerLink(one, client.player, waiting)),
-        )
-      : h("p", "good", t("Everyone has played today.")),
+    names.length
+      ? h("div.actions.club-waiting", names)
+      : h("p.good", t("Everyone has played today.")),
     count > 0 && faintLine(t("And {count} other", "And {count} others", { count })),
   );
 }
@@ -185,18 +181,17 @@ function yetToPlay(client, { yet_to_play: waiting, members, played, name }) {
 /** @param {M.Tournament[]} held @param {string | false} newPath */
 function tournaments(held, newPath) {
   /** @param {M.Tournament} one */
-  function row({ tournament, name, stage, starts_at_ms: at }) {
+  function row(one) {
+    const { stage, starts_at_ms: at } = one;
     const when =
       at && new Date(at).toLocaleString(DATE_LOCALE, { dateStyle: "medium", timeStyle: "short" });
     const past = stage === "finished" && [t("Finished"), " · ", when];
-    const state = stage === "running" ? t("On now") : past || when || t("Open to enter");
-    return listRow(
-      tournament,
-      link(`t/${tournament}`, asTyped(name), "plain named"),
-      h("span", "state", state),
+    return tournamentRow(
+      one,
+      stage === "running" ? t("On now") : past || when || t("Open to enter"),
     );
   }
-  return section(
+  return sectionWith(
     t("Tournaments"),
     newPath && link(newPath, t("Hold one"), "chip"),
     held.length ? rowList(held.map(row)) : faintLine(t("None is planned.")),

@@ -3,15 +3,18 @@
 import { NameField, needsName } from "../accounts/naming.js";
 import { tabs } from "../careers/tables.js";
 import { reportButton } from "../moderation/report.js";
-import { faintLine, feltPanel, panel, tile } from "../ui/components.js";
+import { faintLine, feltPanel, iconPicture, panel, tile } from "../ui/components.js";
 import { askFor, button, link, more } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
 import { asTyped, nameOf } from "../ui/words.js";
 
-const membersWords = (/** @type {number} */ count) =>
-  t("{count} member", "{count} members", { count });
+/** @param {M.Club} club */
+function clubTile({ club, name, members }) {
+  const size = t("{count} member", "{count} members", { count: members.length });
+  return tile(`club/${club}`, icon("people"), asTyped(name), size);
+}
 
 /** Asks a newcomer's name first, and then goes to the club that a request adds. @param {PageContext} context */
 function joining(context) {
@@ -40,24 +43,12 @@ export async function clubsPage(context) {
   const join = (/** @type {string} */ invitation) =>
     enter(() => client.ask("join_club", { invitation }));
   context.show(t("Clubs"), "sheet", () => [
-    h("h1", {}, t("Clubs")),
+    h("h1", t("Clubs")),
     tabs("clubs"),
+    h("div.tiles", clubs.map(clubTile)),
     h(
-      "div",
-      "tiles",
-      clubs.map((one) =>
-        tile(
-          `club/${one.club}`,
-          icon("people"),
-          asTyped(one.name),
-          membersWords(one.members.length),
-        ),
-      ),
-    ),
-    h(
-      "section",
-      clubs.length ? "box" : "box felt",
-      h("h2", {}, t("Start a club")),
+      clubs.length ? "section.box" : "section.box.felt",
+      h("h2", t("Start a club")),
       faintLine(t("Your family, office or class gets its own leaderboards for the daily.")),
       name?.view(),
       askFor(t("A new club's name"), t("Create"), create),
@@ -77,11 +68,10 @@ export async function invitePage(context) {
   const facts = () => ({ owner: nameOf(club.owner), count: club.members });
   context.show(t("Invitation"), "sheet", () => [
     feltPanel(
-      h("span", "picture", icon("people")),
-      h("h1", {}, t("You are invited to {club}", { club: asTyped(club.name) })),
+      iconPicture("people"),
+      h("h1", t("You are invited to {club}", { club: asTyped(club.name) })),
       h(
         "p",
-        {},
         t(
           "{owner} owns this club, and it has {count} member.",
           "{owner} owns this club, and it has {count} members.",
@@ -93,8 +83,7 @@ export async function invitePage(context) {
       button(t("Join the club"), join, "primary large"),
     ),
     h(
-      "div",
-      "actions day-key",
+      "div.actions.day-key",
       link("link", t("Played before? Sign in"), "chip"),
       club.club && reportButton(client, asTyped(club.name), { club: club.club }),
     ),

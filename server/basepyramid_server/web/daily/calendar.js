@@ -18,10 +18,13 @@ export function calendar({ days = [] }, today) {
   const [year, thisMonth] = today.split("-").map(Number);
   /** From January of this year, so it can be negative. */
   let month = thisMonth - 1;
+  const weekdays = Array.from({ length: 7 }, (_, n) =>
+    h("small", { "aria-hidden": "true" }, dateWords(shiftDay(A_MONDAY, n), { weekday: "narrow" })),
+  );
   /** @param {string} day */
   function cell(day) {
     const number = Number(day.slice(8));
-    if (day > today || day < earliest) return h("span", { class: "day faint", key: day }, number);
+    if (day > today || day < earliest) return h("span.day.faint", { key: day }, number);
     return dayLink(day, today, played.get(day), number);
   }
   /** @type {(name: "back" | "next", label: string, by: number, disabled: boolean) => Child} */
@@ -30,31 +33,22 @@ export function calendar({ days = [] }, today) {
   return () => {
     const [first, next] = [Date.UTC(year, month), Date.UTC(year, month + 1)];
     const start = dayOf(first);
-    const weekdays = Array.from({ length: 7 }, (_, n) =>
-      h(
-        "small",
-        { "aria-hidden": "true" },
-        dateWords(shiftDay(A_MONDAY, n), { weekday: "narrow" }),
-      ),
-    );
     const blanks = Array.from({ length: (new Date(first).getUTCDay() + 6) % 7 }, () => h("span"));
     const cells = Array.from({ length: (next - first) / DAY_MS }, (_, n) =>
       cell(shiftDay(start, n)),
     );
     return stacked(
       h(
-        "div",
-        "between",
+        "div.between",
         turn("back", t("Earlier month"), -1, start <= earliest),
         h("b", { "aria-live": "polite" }, dateWords(start, { month: "long", year: "numeric" })),
         turn("next", t("Later month"), 1, dayOf(next) > today),
       ),
-      h("div", "days month", weekdays, blanks, cells),
+      h("div.days.month", weekdays, blanks, cells),
       h(
-        "p",
-        "actions faint small-print day-key",
-        h("span", {}, h("span", "mark cleared"), t("Cleared")),
-        h("span", {}, h("span", "mark played"), t("Played")),
+        "p.actions.faint.small-print.day-key",
+        h("span", h("span.mark.cleared"), t("Cleared")),
+        h("span", h("span.mark.played"), t("Played")),
       ),
     );
   };
@@ -68,7 +62,7 @@ export async function daysPage(context) {
   const month = calendar(profile, profile.today ?? dayOf(client.connection.now()));
   context.show(t("Past days"), "sheet", () => [
     feltPanel(
-      h("h1", {}, t("Past days")),
+      h("h1", t("Past days")),
       days.length > 0
         ? figures([
             [t("Streak"), streak],

@@ -6,7 +6,7 @@ import { offerToLearn, rules } from "../board/rules.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { mustSignIn, signInLink } from "../own_site/guests.js";
-import { panel, section, smallPrint, tile, twoColumns } from "../ui/components.js";
+import { panel, sectionWith, smallPrint, tile, twoColumns } from "../ui/components.js";
 import { button, link, more, toggle } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -49,15 +49,10 @@ export async function dailyPage(context) {
   /** @param {M.Day} day */
   function terms({ day, today, attempt, make_up: makeUp }) {
     if (attempt !== "none") return null;
-    if (makeUp === "open" && day === shiftDay(today, -1)) {
-      return h(
-        "p",
-        {},
-        t("You can still make it up today: one try, which counts for your streak."),
-      );
-    }
+    if (makeUp === "open" && day === shiftDay(today, -1))
+      return h("p", t("You can still make it up today: one try, which counts for your streak."));
     const words = t("The same deal for everyone. One try, and ten minutes that do not stop.");
-    return day === today && [h("p", {}, words), name?.view()];
+    return day === today && [h("p", words), name?.view()];
   }
 
   context.show(t("Daily challenge"), "spread", () => {
@@ -70,9 +65,9 @@ export async function dailyPage(context) {
         day.attempt === "none" && offerToLearn("daily"),
       ],
       [
-        field && section(t("The field"), all, field),
+        field && sectionWith(t("The field"), all, field),
         move && panel(move),
-        h("div", "tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
+        h("div.tiles", onwards(day, !field, Boolean(state.recap?.clubs.length))),
         offer(),
         panel(pacersSwitch(), more(t("How to play"), rules(), turnWords(day))),
       ],
@@ -83,27 +78,15 @@ export async function dailyPage(context) {
 /** @param {M.Day} day @param {boolean} withTable @param {boolean} hasClub */
 function onwards({ day, outcome, total, place, locked }, withTable, hasClub) {
   const lesson = locked ? t("See where it went wrong") : t("See how to clear it");
+  const [ghost, table] = [url("ghost", { day }), url("leaderboard", { day })];
+  const canRaceLeader = !locked && total > 0 && place !== 1;
+  const hasLost = outcome && outcome.left > 0;
   return [
-    outcome &&
-      outcome.left > 0 &&
-      tile(`review/${outcome.race}`, icon("hint"), t("Review your game"), lesson),
-    !locked &&
-      total > 0 &&
-      place !== 1 &&
-      tile(
-        url("ghost", { day }),
-        icon("bolt"),
-        t("Race the leader"),
-        t("Their run, as they played it"),
-      ),
+    hasLost && tile(`review/${outcome.race}`, icon("hint"), t("Review your game"), lesson),
+    canRaceLeader &&
+      tile(ghost, icon("bolt"), t("Race the leader"), t("Their run, as they played it")),
     outcome && tile(`replay/${outcome.race}`, icon("play"), t("Replay"), t("Watch your run again")),
-    withTable &&
-      tile(
-        url("leaderboard", { day }),
-        icon("podium"),
-        t("Leaderboard"),
-        t("The day and the week"),
-      ),
+    withTable && tile(table, icon("podium"), t("Leaderboard"), t("The day and the week")),
     tile("days", icon("calendar"), t("Past days"), t("A year of deals to play")),
     !hasClub &&
       tile("clubs", icon("people"), t("Start a club"), t("Compare with friends each day")),

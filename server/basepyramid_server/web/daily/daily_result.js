@@ -26,9 +26,8 @@ export function dailyResult(context, room) {
     if (!day?.outcome) return buttonRow(link("daily", t("The daily challenge")));
     const isTodayPlayed = day.recent?.some((one) => one.day === day.today) ?? true;
     return h(
-      "div",
-      "stack day-result",
-      h("div", "day-head", pyramid(recap?.standing), h("h2", {}, standingWords(day, recap))),
+      "div.stack.day-result",
+      h("div.day-head", pyramid(recap?.standing), h("h2", standingWords(day, recap))),
       mainButtons(
         isTodayPlayed
           ? shareButton(state)

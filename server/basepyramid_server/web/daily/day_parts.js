@@ -18,7 +18,7 @@ export function pyramid(standing) {
     const place = { x: col * 10 + 1.5, y: row * 17 + 1, width: 17, height: 15, rx: 3 };
     return svg("rect", { class: kind, ...place });
   });
-  return svg("svg", { class: "day-pyramid", viewBox: "0 0 140 137", "aria-hidden": "true" }, cards);
+  return svg("svg.day-pyramid", { viewBox: "0 0 140 137", "aria-hidden": "true" }, cards);
 }
 
 /** Where a finished attempt stands. In a small field it names who leads. @param {M.Day} day @param {M.Recap} [recap] */
@@ -37,16 +37,13 @@ export function standingWords({ outcome, place, total, beaten, day, today }, rec
 export function dayLink(day, today, run, label) {
   const words = !run ? t("Not played") : scoreOf(run);
   const kinds = ["day", run && (run.left ? "played" : "cleared"), day === today && "today"];
+  const href = url(day === today ? "daily" : `daily/${day}`);
   return h(
     "a",
-    {
-      key: day,
-      href: url(day === today ? "daily" : `daily/${day}`),
-      class: kinds.filter(Boolean).join(" "),
-    },
+    { key: day, href, class: kinds.filter(Boolean).join(" ") },
     h("span", { "aria-hidden": "true" }, label),
-    h("span", { class: "mark", "aria-hidden": "true" }, run && icon(run.left ? "check" : "star")),
-    h("span", "unseen", t("{date}: {result}", { date: longDate(day), result: words })),
+    h("span.mark", { "aria-hidden": "true" }, run && icon(run.left ? "check" : "star")),
+    h("span.unseen", t("{date}: {result}", { date: longDate(day), result: words })),
   );
 }
 
@@ -63,10 +60,9 @@ export function streakStrip({ today, streak, recent = [], streak_if_made_up: men
       ? t("Your streak can still be saved")
       : t("Play today to start a streak");
   return h(
-    "div",
-    "streak",
-    h("p", streak ? "lit" : "", icon("flame"), words),
-    h("div", { class: "days", role: "group", "aria-label": t("The last seven days") }, cells),
+    "div.streak",
+    h("p", { class: streak && "lit" }, icon("flame"), words),
+    h("div.days", { role: "group", "aria-label": t("The last seven days") }, cells),
   );
 }
 
@@ -76,11 +72,11 @@ export function makeUpOffer(state) {
   const play = () => state.play(true);
   if (makeUp === "running") {
     const words = t("You are making up yesterday, and its clock is running.");
-    return h("div", "day-note", h("p", {}, words), button(t("Resume yesterday"), play, "primary"));
+    return h("div.day-note", h("p", words), button(t("Resume yesterday"), play, "primary"));
   }
   if (!mended || mended <= streak + 1 || attempt === "running") return null;
   const words = t("You missed yesterday. Make it up for a {days}-day streak.", { days: mended });
-  return h("div", "day-note", h("p", {}, words), button(t("Make up yesterday"), play));
+  return h("div.day-note", h("p", words), button(t("Make up yesterday"), play));
 }
 
 /** While a day's deal still counts, only those who have played it can try it again. @param {{day: string, locked?: boolean, attempt?: string}} day @param {string} kind */
@@ -93,8 +89,7 @@ export function practiseLink({ day, locked, attempt }, kind) {
 /** Says what is kept from a player who has had their attempt, and until when. @param {M.Day} day */
 export function whatOpens({ locked, attempt }) {
   if (!locked || attempt !== "finished") return null;
-  const words = t("The winning line, hints and everyone's runs open tomorrow.");
-  return smallPrint(words);
+  return smallPrint(t("The winning line, hints and everyone's runs open tomorrow."));
 }
 
 /** @param {DayState} state */
@@ -114,15 +109,8 @@ function clubWords({ members, played, leaders: [leader] }, you) {
 
 /** How each of the player's clubs is doing. @param {DayState} state @param {string} you */
 export function clubLines({ recap }, you) {
-  const line = (/** @type {M.ClubDay} */ club) => {
-    const words = h(
-      "span",
-      {},
-      h("b", {}, asTyped(club.name)),
-      " ",
-      h("small", {}, clubWords(club, you)),
-    );
+  return recap?.clubs.map((club) => {
+    const words = h("span", h("b", asTyped(club.name)), " ", h("small", clubWords(club, you)));
     return link(`club/${club.club}`, [icon("people"), words, icon("next")], "day-note");
-  };
-  return recap?.clubs.map(line);
+  });
 }

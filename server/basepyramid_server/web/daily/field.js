@@ -3,7 +3,7 @@
 /** @import { DayState } from "./day_state.js" */
 import { fan } from "../board/card_art.js";
 import { beatenWords, entriesTable } from "../careers/tables.js";
-import { bar, buttonRow, faintLine, tightStack } from "../ui/components.js";
+import { bar, buttonRow, faintLine, stacked, tightStack } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
@@ -25,30 +25,22 @@ export function theField({ day, recap }, you) {
   const row = (/** @type {M.Band} */ band, /** @type {number} */ at) =>
     h(
       "li",
-      band.mine ? "mine" : "",
-      h("span", {}, bandWords(band, bands[at - 1])),
+      { class: band.mine && "mine" },
+      h("span", bandWords(band, bands[at - 1])),
       bar(band.players / most),
-      h("span", "end", band.players),
-      h("span", {}, band.mine && h("small", "role", t("you"))),
+      h("span.end", band.players),
+      h("span", band.mine && h("small.role", t("you"))),
     );
   const { cleared, total } = day;
   const clears = cleared
     ? t("{cleared} of {total} cleared it.", { cleared, total })
     : t("Nobody has cleared it.");
-  return h(
-    "div",
-    "stack day-field",
-    h("p", {}, clears, " ", beatenWords(day.beaten)),
-    h(
-      "ul",
-      { class: "bands", "aria-label": t("How many players had each result") },
-      bands.map(row),
-    ),
-  );
+  const traits = { class: "bands", "aria-label": t("How many players had each result") };
+  return stacked(h("p", clears, " ", beatenWords(day.beaten)), h("ul", traits, bands.map(row)));
 }
 
 /** @param {M.Trap} trap */
-function moveWords({ move, passed }) {
+function trapMoveWords({ move, passed }) {
   const [first, second] = (move?.cards ?? []).map(cardName);
   if (first) return t("Pairing the {first} with the {second}", { first, second });
   return passed
@@ -59,16 +51,14 @@ function moveWords({ move, passed }) {
 /** @param {M.Trap} trap @param {Child} [aside] */
 export function trapWords(trap, aside) {
   const { reviewed, lost } = trap;
-  const count = trap.races.length;
+  const values = { count: trap.races.length, reviewed };
   const toll =
     reviewed < lost
-      ? t("It lost {count} of the {reviewed} games that we checked.", { count, reviewed })
-      : t("It lost the game for {count} player.", "It lost the game for {count} players.", {
-          count,
-        });
+      ? t("It lost {count} of the {reviewed} games that we checked.", values)
+      : t("It lost the game for {count} player.", "It lost the game for {count} players.", values);
   return [
-    h("p", "eyebrow", t("The costliest move")),
-    h("b", {}, moveWords(trap)),
+    h("p.eyebrow", t("The costliest move")),
+    h("b", trapMoveWords(trap)),
     faintLine(toll, " ", aside),
   ];
 }
@@ -87,25 +77,25 @@ export function losingMove(client, state) {
 /** @param {readonly string[]} cards @param {Child} words @param {string} race Whose review says why. */
 function moveCard(cards, words, race) {
   const why = buttonRow(link(`review/${race}`, t("See why"), "chip"));
-  return h("div", "day-trap", cards.length > 0 && fan([...cards]), tightStack(words, why));
+  return h("div.day-trap", cards.length > 0 && fan([...cards]), tightStack(words, why));
 }
 
 /** @param {Client} client @returns {(day: M.Day) => Child} */
 function ownMistake(client) {
-  /** @type {M.Review | undefined} */
+  /** @type {M.Review | null | undefined} */
   let review;
   let askedFor = "";
   /** @param {string} race */
   async function ask(race) {
     askedFor = race;
-    review = await client.ask("review", { race }).catch(() => undefined); // the page is whole without it
+    review = await client.lookUp("review", { race });
     redraw();
   }
   return ({ outcome }) => {
     if (!outcome?.race || !outcome.left) return null;
     if (askedFor !== outcome.race) ask(outcome.race);
     if (review?.race !== outcome.race || !review.mistake) return null;
-    return moveCard(review.mistake.cards, h("b", {}, review.headline), review.race);
+    return moveCard(review.mistake.cards, h("b", review.headline), review.race);
   };
 }
 

@@ -11,7 +11,7 @@ import {
   tabs,
 } from "../careers/tables.js";
 import { Refusal } from "../net/connection.js";
-import { buttonRow, faintLine, feltPanel, panel, section } from "../ui/components.js";
+import { buttonRow, faintLine, feltPanel, footnote, panel, section } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, redraw, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -70,7 +70,7 @@ export async function leaderboardPage(context) {
     redraw();
   });
   context.show(t("Leaderboard"), "sheet", () => [
-    h("h1", {}, ours ? link(`club/${club}`, asTyped(ours.name), "plain") : t("Leaderboard")),
+    h("h1", ours ? link(`club/${club}`, asTyped(ours.name), "plain") : t("Leaderboard")),
     tabs(period, club, day),
     leaderboard(client, asked, facts),
   ]);
@@ -87,70 +87,40 @@ function leaderboard(client, asked, { table, leader, openDay }) {
   const date = dateWords(table.day, { day: "numeric", month: "long" });
   const week = isLatest ? t("This week") : t("Week of {date}", { date });
   const turn = (/** @type {"back" | "next"} */ name, /** @type {string} */ label, to = "") =>
-    h("a", { class: "button round", href: here({ day: to }), "aria-label": label }, icon(name));
+    h("a.button.round", { href: here({ day: to }), "aria-label": label }, icon(name));
   const isOffPage = me && !entries.some((entry) => entry.player === client.player);
-  const options = { weekly, isFull: true };
-  const steps =
-    isLatest && !me
-      ? link("daily", t("Today's deal"), "button primary")
-      : !weekly && [
-          practiseLink(openDay ?? { day: table.day }, "chip"),
-          leader &&
-            !leader.locked &&
-            leader.player !== client.player &&
-            link(
-              url("ghost", { day: table.day, player: leader.player }),
-              t("Race the leader"),
-              "chip",
-            ),
-        ];
+  /** @type {(label: string, some: M.Entry[]) => Child} */
+  const rows = (label, some) => entriesTable(label, some, client.player, { weekly, isFull: true });
+  const ghost = url("ghost", { day: table.day, player: leader?.player });
+  const canRaceLeader = leader && !leader.locked && leader.player !== client.player;
+  const practice = !weekly && [
+    practiseLink(openDay ?? { day: table.day }, "chip"),
+    canRaceLeader && link(ghost, t("Race the leader"), "chip"),
+  ];
+  const steps = isLatest && !me ? link("daily", t("Today's deal"), "button primary") : practice;
+  const standing = me && t("You are #{place} of {total}.", { place: me.place, total });
+  const beaten = beatenWords(table.beaten);
+  const save = spreadsheetButton(client, "leaderboard", { day: table.day, club, period });
   const score = (/** @type {M.Entry} */ entry) =>
     weekly ? t("{count} card", "{count} cards", { count: entry.cards }) : scoreOf(entry);
 
   return [
     feltPanel(
       h(
-        "div",
-        "day-turner",
+        "div.day-turner",
         turn("back", t("Earlier"), shiftDay(table.day, weekly ? -7 : -1)),
-        h("h2", {}, weekly ? week : dayName(table.day, today)),
+        h("h2", weekly ? week : dayName(table.day, today)),
         !isLatest && turn("next", t("Later"), later),
       ),
       leader
         ? leaderLine(leader, score(leader))
         : faintLine(isLatest ? t("Nobody is here yet.") : t("Nobody is on this leaderboard.")),
-      me &&
-        typeof table.beaten === "number" &&
-        h(
-          "p",
-          {},
-          t("You are #{place} of {total}.", { place: me.place, total }),
-          " ",
-          beatenWords(table.beaten),
-        ),
+      standing && beaten && h("p", standing, " ", beaten),
       buttonRow(steps),
       openDay && whatOpens(openDay),
     ),
-    total > 0 &&
-      panel(
-        entriesTable(t("Leaderboard"), entries, client.player, options),
-        pager(
-          table,
-          here,
-          spreadsheetButton(client, "leaderboard", { day: table.day, club, period }),
-        ),
-      ),
-    isOffPage &&
-      section(
-        t("Around you"),
-        null,
-        entriesTable(t("Around you"), table.neighbours, client.player, options),
-      ),
-    weekly &&
-      h(
-        "p",
-        "faint centred small-print",
-        t("Most cards cleared from Monday to Sunday, then least time."),
-      ),
+    total > 0 && panel(rows(t("Leaderboard"), entries), pager(table, here, save)),
+    isOffPage && section(t("Around you"), rows(t("Around you"), table.neighbours)),
+    weekly && footnote(t("Most cards cleared from Monday to Sunday, then least time.")),
   ];
 }

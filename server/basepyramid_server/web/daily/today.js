@@ -34,15 +34,14 @@ export function todayCard(context) {
 }
 
 /** @param {M.Day} day @returns {[Child, Child]} A title, and the line beneath it. */
-function unplayedWords({ day, today, attempt, total }) {
-  const count = total;
+function unplayedWords({ day, today, attempt, total: count }) {
   if (attempt === "running") return [t("Your clock is running"), t("Go back and finish it.")];
   if (day !== today) {
     const others = t("{count} player had a go.", "{count} players had a go.", { count });
-    return [t("You missed this one"), total ? others : t("Nobody has played it yet.")];
+    return [t("You missed this one"), count ? others : t("Nobody has played it yet.")];
   }
   const others = t("{count} player has had a go.", "{count} players have had a go.", { count });
-  return [t("Today's deal"), total ? others : t("Be the first to play it.")];
+  return [t("Today's deal"), count ? others : t("Be the first to play it.")];
 }
 
 /** Offers what was locked yesterday, to a player who had a go. @param {DayState} state @param {M.Day} day */
@@ -51,7 +50,7 @@ function yesterday(state, { today, recent = [], yesterday_race: race, attempt })
   const day = shiftDay(today, -1);
   const hasLost = recent.some((run) => run.day === day && run.left > 0);
   return buttonRow(
-    h("span", "faint small-print", t("Yesterday")),
+    h("span.faint.small-print", t("Yesterday")),
     hasLost && link(`review/${race}`, t("Full review"), "chip"),
     button(t("Best run"), () => state.showBestRun(day), "chip"),
   );
@@ -76,12 +75,11 @@ export function dayCard(state, you, heading, steps, before) {
   return h(
     "section",
     traits,
-    h("p", "eyebrow", date),
+    h("p.eyebrow", date),
     h(
-      "div",
-      "day-head",
+      "div.day-head",
       pyramid(run ? recap?.standing : null),
-      tightStack(h(heading, "big", title), faintLine(words)),
+      tightStack(h(`${heading}.big`, title), faintLine(words)),
     ),
     before,
     mainButtons(steps),

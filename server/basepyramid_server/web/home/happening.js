@@ -2,7 +2,7 @@
 
 import { tournamentList } from "../tournaments/tournament_words.js";
 import { avatar } from "../ui/avatars.js";
-import { listRow, rowList, section, tile } from "../ui/components.js";
+import { listRow, rowList, sectionWith, tile } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -56,9 +56,9 @@ export function happening({ client, signal }) {
     const events = tournamentList(tournaments.slice(0, TOURNAMENTS), client.connection.now());
     return [
       news?.live && tile("watch", icon("eye"), t("Watch a live race"), words),
-      tournaments.length > 0 && section(t("Tournaments"), all("tournaments"), events),
+      tournaments.length > 0 && sectionWith(t("Tournaments"), all("tournaments"), events),
       leaders.length > 0 &&
-        section(t("Today's leaders"), all("leaderboard"), rowList(leaders.map(leader))),
+        sectionWith(t("Today's leaders"), all("leaderboard"), rowList(leaders.map(leader))),
     ];
   };
   return { view, hasRooms: () => Boolean(news?.has_rooms) };
@@ -67,11 +67,6 @@ export function happening({ client, signal }) {
 /** @param {M.Entry} one */
 function leader(one) {
   const score = one.left ? t("{left} left", { left: one.left }) : raceTime(one.ms);
-  return listRow(
-    one.player,
-    h("b", {}, one.place),
-    avatar(one),
-    h("span", "who", nameOf(one)),
-    h("span", "state", score),
-  );
+  const name = [avatar(one), h("span.who", nameOf(one))];
+  return listRow(one.player, h("b", one.place), name, h("span.state", score));
 }

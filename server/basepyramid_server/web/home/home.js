@@ -45,23 +45,20 @@ export function homePage(context) {
       wayBack(),
       news(),
       isNew && welcome(),
-      !isNew && h("h1", "unseen", t("Base Pyramid Solitaire")),
+      !isNew && h("h1.unseen", t("Base Pyramid Solitaire")),
       h(
-        "div",
-        isNew ? "stack" : "columns today-first",
+        isNew ? "div.stack" : "div.columns.today-first",
         stacked(today?.(), rivalsOnHome(context, profile)),
-        h("div", "tiles", ways),
+        h("div.tiles", ways),
       ),
       h(
-        "div",
-        "abreast",
-        isNew && section(t("How to play"), null, rules()),
+        "div.abreast",
+        isNew && section(t("How to play"), rules()),
         stacked(around.view(), isNew && otherWays(isNew, around.hasRooms())),
         !isNew && otherWays(isNew, around.hasRooms()),
       ),
       h(
-        "p",
-        "actions last small-print",
+        "p.actions.last.small-print",
         link("link", t("Sign in"), "faint"),
         link("about", t("About this server, and your privacy"), "faint"),
       ),
@@ -72,12 +69,11 @@ export function homePage(context) {
 
 function welcome() {
   return h(
-    "section",
-    "box felt hero",
+    "section.box.felt.hero",
     fan(["6H", "7S", "AD", "QC", "KH"]),
     stacked(
-      h("h1", {}, t("Base Pyramid Solitaire")),
-      h("p", {}, t("Pair cards that make 13. Race anyone on the very same deal.")),
+      h("h1", t("Base Pyramid Solitaire")),
+      h("p", t("Pair cards that make 13. Race anyone on the very same deal.")),
       mainButtons(link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
       link(url("bot", { level: "novice" }), t("I know the rules"), "faint"),
       link("link", t("Played before? Sign in"), "faint"),
@@ -87,8 +83,8 @@ function welcome() {
 
 /** @param {boolean} isNew @param {boolean} hasRooms */
 function otherWays(isNew, hasRooms) {
-  /** @type {(path: string, picture: import("../ui/icons.js").Icon, label: string) => Child} */
-  const way = (path, picture, label) => h("li", {}, link(path, [icon(picture), label], "plain"));
+  /** @type {(path: string, picture: Icon, label: string) => Child} */
+  const way = (path, picture, label) => h("li", link(path, [icon(picture), label], "plain"));
   const ways = [
     way("join", "key", t("Join with a code")),
     way("new", "sliders", t("Host a room")),
@@ -98,7 +94,7 @@ function otherWays(isNew, hasRooms) {
     isNew ? way("practise", "cards", t("Practise alone")) : way("learn", "book", t("Lessons")),
     hasRooms && way("rooms", "eye", t("Public rooms")),
   ];
-  return section(t("More ways to play"), null, h("ul", "ways", ways));
+  return section(t("More ways to play"), h("ul.ways", ways));
 }
 
 /** Offers the room that this browser was last in, while the server says it has a place there. @param {PageContext} context */

@@ -2,7 +2,7 @@
 
 import { layoutPicture } from "../board/pictures.js";
 import { tidyCode } from "../net/codes.js";
-import { listRow, notice, rowList, section } from "../ui/components.js";
+import { listRow, listSection, notice, seatWords } from "../ui/components.js";
 import { askFor, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
@@ -15,10 +15,8 @@ const REFRESH_MS = 2000;
 export function joinPage(context) {
   const enter = (/** @type {string} */ typed) =>
     context.go(`r/${encodeURIComponent(tidyCode(typed))}`);
-  const field = askFor(t("Room code or link"), t("Join"), enter, {
-    autocapitalize: "characters",
-    spellcheck: "false",
-  });
+  const asIs = { autocapitalize: "characters", spellcheck: "false" };
+  const field = askFor(t("Room code or link"), t("Join"), enter, asIs);
   const words = t("The code is at the top of your friend's lobby. A tournament's works too.");
   context.show(t("Join"), "sheet", notice("key", t("Join a room"), words, field));
 }
@@ -31,22 +29,22 @@ export async function roomsPage(context) {
   context.show(title, "sheet", () => {
     const host = link("new", t("Host a room"), "button primary");
     if (!rooms.length) return notice("eye", title, t("No public room is open just now."), host);
-    /** @param {string} heading @param {string[]} states */
-    function group(heading, ...states) {
-      const some = rooms.filter((room) => states.includes(room.state));
-      return some.length > 0 && section(heading, null, rowList(some.map(row)));
-    }
+    /** @param {string[]} states */
+    const rows = (...states) => rooms.filter((room) => states.includes(room.state)).map(row);
     return [
-      h("div", "between", h("h1", {}, title), host),
-      group(t("Waiting for players"), "waiting"),
-      group(t("Racing now"), "racing", "countdown"),
-      group(t("Just finished"), "finished"),
+      h("div.between", h("h1", title), host),
+      listSection(t("Waiting for players"), rows("waiting")),
+      listSection(t("Racing now"), rows("racing", "countdown")),
+      listSection(t("Just finished"), rows("finished")),
     ];
   });
   every(REFRESH_MS, signal, async () => {
     if (!document.hidden) ({ rooms } = await client.ask("rooms").catch(() => ({ rooms })));
   });
 }
+
+/** @param {M.Listing} room */
+export const namesIn = ({ names }) => list(names.map((name) => asTyped(plainName({ name }))));
 
 /** @param {M.Listing} room */
 function row(room) {
@@ -70,13 +68,8 @@ function row(room) {
         ];
   return listRow(
     room.room,
-    h("span", "good", layoutPicture(room.variant)),
-    h(
-      "span",
-      "seat",
-      h("b", {}, list(room.names.map((name) => asTyped(plainName({ name }))))),
-      h("small", "faint", facts.filter(Boolean).join(" · ")),
-    ),
-    h("span", "actions", ways),
+    h("span.good", layoutPicture(room.variant)),
+    seatWords(h("b", namesIn(room)), facts.filter(Boolean).join(" · ")),
+    h("span.actions", ways),
   );
 }

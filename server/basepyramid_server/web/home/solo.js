@@ -13,7 +13,7 @@ import {
   tightStack,
   tileLabel,
 } from "../ui/components.js";
-import { button, link, more, toggle } from "../ui/controls.js";
+import { button, link, more } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
@@ -25,11 +25,8 @@ export function botLabel(level, record) {
   const levels = Object.keys(LEVELS);
   const values = { strength: levels.indexOf(level) + 1, most: levels.length };
   const steps = levels.map((_, at) => h("i", { class: at < values.strength && "on", "--at": at }));
-  const traits = {
-    class: "strength",
-    role: "img",
-    "aria-label": t("Strength {strength} of {most}", values),
-  };
+  const words = t("Strength {strength} of {most}", values);
+  const traits = { class: "strength", role: "img", "aria-label": words };
   const title = [botName(level), " ", h("span", traits, steps)];
   return tileLabel(botFace(level), title, [LEVELS[level].summary(), " ", record]);
 }
@@ -47,7 +44,7 @@ export async function botsPage(context) {
     const { wins = 0, losses = 0 } = recordOf(level) ?? {};
     const record =
       wins + losses > 0 && t("You have won {wins} and lost {losses}.", { wins, losses });
-    const mark = wins > 0 && h("span", "beaten", icon("check"), t("Beaten"));
+    const mark = wins > 0 && h("span.beaten", icon("check"), t("Beaten"));
     return link(path(level), [botLabel(level, record), mark], "tile");
   }
 
@@ -55,27 +52,22 @@ export async function botsPage(context) {
   const promise = isStrongest
     ? t("There is none stronger.")
     : t("Beat it, and the next one up is suggested.");
-  context.show(t("Race a bot"), "spread", () =>
-    h(
-      "div",
-      "columns even",
-      stacked(
-        h(
-          "section",
-          "box felt centred opponent",
-          botFace(suggested),
-          h("h1", {}, t("Race a bot")),
-          faintLine(promise),
-          mainButtons(
-            link(path(suggested), t("Race {bot}", { bot: botName(suggested) }), "button primary"),
-          ),
-        ),
-        offerToLearn("bots"),
-        panel(controls.lifelinesMenu(chosen)),
-      ),
-      tightStack(Object.keys(LEVELS).map(row)),
-    ),
-  );
+  context.show(t("Race a bot"), "spread", () => {
+    const start = link(
+      path(suggested),
+      t("Race {bot}", { bot: botName(suggested) }),
+      "button primary",
+    );
+    const words = [h("h1", t("Race a bot")), faintLine(promise)];
+    const top = h(
+      "section.box.felt.centred.opponent",
+      botFace(suggested),
+      words,
+      mainButtons(start),
+    );
+    const left = stacked(top, offerToLearn("bots"), panel(controls.lifelinesMenu(chosen)));
+    return h("div.columns.even", left, tightStack(Object.keys(LEVELS).map(row)));
+  });
 }
 
 /** @param {PageContext} context */
@@ -88,11 +80,11 @@ export function practisePage(context) {
   }
   const title = t("Practise alone");
   context.show(title, "sheet", () => [
-    h("h1", {}, title),
+    h("h1", title),
     panel(
       controls.gameChoice(chosen),
       controls.gradeChoice(chosen),
-      toggle(t("Warn me when I can no longer win"), chosen.warn, controls.setter(chosen, "warn")),
+      controls.toggleFor(chosen, "warn", t("Warn me when I can no longer win")),
       more(t("More"), controls.lifelinesMenu(chosen)),
       button(t("Start"), start, "primary large"),
       smallPrint(

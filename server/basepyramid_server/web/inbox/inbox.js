@@ -1,14 +1,20 @@
 // Shows the inbox: one item in the banner of any page, a few on Home, and all on a page of its own.
 
-/** @import { News } from "../app/banner.js" */
 import { momentWords } from "../daily/dates.js";
 import { standingsTable, verdict } from "../rooms/verdict.js";
 import { playRound } from "../tournaments/attendance.js";
 import { avatar } from "../ui/avatars.js";
-import { buttonRow, listRow, notice, panel, section } from "../ui/components.js";
+import {
+  buttonRow,
+  iconPicture,
+  listRow,
+  notedWords,
+  notice,
+  panel,
+  sectionWith,
+} from "../ui/components.js";
 import { button, iconButton, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { dialog } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { dismiss, fresh, inboxItems } from "./items.js";
@@ -54,7 +60,7 @@ export function inboxAtAGlance({ client, signal }, title) {
     const rank = (/** @type {M.InboxItem} */ one) => Number(!TO_PLAY.includes(one.kind));
     const first = items.sort((one, other) => rank(one) - rank(other)).slice(0, AT_A_GLANCE);
     const all = items.length > first.length && link("inbox", t("See all"), "chip");
-    return items.length > 0 && section(title, all, rows(client, first));
+    return items.length > 0 && sectionWith(title, all, rows(client, first));
   };
 }
 
@@ -69,7 +75,7 @@ export async function inboxPage(context) {
       const words = t("When it is your turn, or a run of yours is answered, it shows here.");
       return notice("check", t("Nothing new"), words, past);
     }
-    return [h("h1", {}, t("Inbox")), panel(rows(client, items)), buttonRow(past)];
+    return [h("h1", t("Inbox")), panel(rows(client, items)), buttonRow(past)];
   });
 }
 
@@ -88,23 +94,17 @@ function rows(client, items) {
   function row(one) {
     const { player, name } = one;
     const isToPlay = TO_PLAY.includes(one.kind);
-    const picture = icon(one.tournament ? "trophy" : one.club ? "people" : "flag");
+    const picture = iconPicture(one.tournament ? "trophy" : one.club ? "people" : "flag");
     const when = momentWords(one.at_ms, client.connection.now());
     return listRow(
       one.item,
-      player && name ? avatar({ player, name }) : h("span", "picture", picture),
-      h(
-        "span",
-        "words",
-        h(fresh.has(one.item) ? "b" : "span", {}, one.text),
-        " ",
-        h("small", "faint", when),
-      ),
+      player && name ? avatar({ player, name }) : picture,
+      notedWords(h(fresh.has(one.item) ? "b" : "span", one.text), when),
       stepButton(client, one, isToPlay ? "chip primary" : "chip"),
       !isToPlay && iconButton("close", t("Dismiss"), () => dismiss(client, one)),
     );
   }
-  return h("ul", "rows news-rows", items.map(row));
+  return h("ul.rows.news-rows", items.map(row));
 }
 
 /** @param {Client} client @param {M.InboxItem} item @param {string} kind */
@@ -124,7 +124,7 @@ async function showResult(client, item) {
   await dismiss(client, item);
   const { player } = client;
   const result = found?.result;
-  if (!result) return dialog(t("Result"), h("p", {}, item.text)); // its replay has expired
+  if (!result) return dialog(t("Result"), h("p", item.text)); // its replay has expired
   const isStuck = result.standings.some((line) => line.player === player && line.left);
   return dialog(t("Result"), [
     verdict(result, player),

@@ -66,37 +66,31 @@ function listView(all, pathOf, skip) {
   const next = left.find(isBegun) ?? left[0];
   const tiles = all.map((lesson, at) => {
     const isDone = !left.includes(lesson);
-    const mark = isDone ? icon("check") : h("b", "lesson-number", at + 1);
-    const title = [lesson.title, isDone && h("small", "unseen", " ", t("Done"))];
+    const mark = isDone ? icon("check") : h("b.lesson-number", at + 1);
+    const title = [lesson.title, isDone && h("small.unseen", " ", t("Done"))];
     return tile(pathOf(lesson), mark, title, lesson.teaches);
   });
-  if (!next) return [readyToRace(), h("div", "stack lessons", tiles)];
+  if (!next) return [readyToRace(), h("div.stack.lessons", tiles)];
+  const novice = tile(NOVICE, botFace("novice"), t("Race Novice"), t("The gentlest of the bots"));
   const label = isBegun(next)
     ? t("Continue: {title}", { title: next.title })
     : t("Start: {title}", { title: next.title });
   return [
     h(
-      "section",
-      "box felt centred learning",
+      "section.box.felt.centred.learning",
       fan(["6H", "7C"]),
-      h("h1", {}, t("Learn to play")),
+      h("h1", t("Learn to play")),
       mainButtons(link(pathOf(next), label, "button primary"), skip),
     ),
-    h(
-      "div",
-      "stack lessons",
-      tiles,
-      tile(NOVICE, botFace("novice"), t("Race Novice"), t("The gentlest of the bots")),
-    ),
+    h("div.stack.lessons", tiles, novice),
   ];
 }
 
 function readyToRace() {
   return h(
-    "section",
-    "box felt centred learning",
+    "section.box.felt.centred.learning",
     botFace("novice"),
-    h("h1", {}, t("Ready to race")),
+    h("h1", t("Ready to race")),
     faintLine(t("Novice, the gentlest of the bots, gets the same cards as you.")),
     mainButtons(link(NOVICE, t("Race Novice"), "button primary")),
   );

@@ -1,6 +1,6 @@
 // A lesson's or a puzzle's board. All its cards are known, so the page plays it with no server.
 
-/** @import { Cards, KnownBoard, Move } from "../net/board.js" */
+/** @import { Cards, KnownBoard } from "../net/board.js" */
 import { canRecycle, exposed, know, PAIR_SUM, predict, value } from "../net/board.js";
 
 /**

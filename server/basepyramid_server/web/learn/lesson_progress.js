@@ -1,6 +1,5 @@
 // How far this browser has got with each lesson.
 
-/** @import { Move } from "../net/board.js" */
 import { recall, remember } from "../net/saved.js";
 
 /** @typedef {{moves: Move[], isDone: boolean}} Progress */

@@ -1,6 +1,5 @@
 // One go at a lesson: the moves made so far, and what to say about them.
 
-/** @import { Move } from "../net/board.js" */
 /** @import { Lesson } from "./lesson_list.js" */
 import { predict } from "../net/board.js";
 import { t } from "../ui/sentences.js";

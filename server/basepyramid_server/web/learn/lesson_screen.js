@@ -43,26 +43,19 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
 
   context.show(lesson.title, "game", () =>
     h(
-      "div",
-      { class: "lesson", "data-state": run.state },
+      "div.lesson",
+      { "data-state": run.state },
       h(
-        "div",
-        "lesson-top",
+        "div.lesson-top",
         iconButton("back", t("All lessons"), () => context.go(list)),
-        h("h1", {}, h("small", "eyebrow", caption), " ", lesson.title),
+        h("h1", h("small.eyebrow", caption), " ", lesson.title),
         lesson.puzzle && iconButton("hint", t("Hint"), () => table.hint()),
         skip,
         bar(1 - run.board.left / cards),
       ),
-      h("p", { class: "coaching", role: "status" }, run.words),
-      h(
-        "div",
-        "lesson-field",
-        table.element,
-        run.state === "cleared" && laurels(),
-        languageSwitch(),
-      ),
-      h("div", "lesson-foot", footer()),
+      h("p.coaching", { role: "status" }, run.words),
+      h("div.lesson-field", table.element, run.state === "cleared" && laurels(), languageSwitch()),
+      h("div.lesson-foot", footer()),
     ),
   );
   table.show();
@@ -74,5 +67,5 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
 /** Stands where the cards were. The lesson's own words say the same to a screen reader. */
 function laurels() {
   const traits = { class: "laurels won", "aria-hidden": "true" };
-  return h("div", traits, h("span", "emblem", icon("trophy")), h("p", "big good", t("Cleared!")));
+  return h("div", traits, h("span.emblem", icon("trophy")), h("p.big.good", t("Cleared!")));
 }

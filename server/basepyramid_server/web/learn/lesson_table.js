@@ -1,16 +1,16 @@
 // A lesson's or a puzzle's board, and the taps and keys that play it.
 
-/** @import { KnownBoard, Move } from "../net/board.js" */
+/** @import { KnownBoard } from "../net/board.js" */
 /** @import { Input } from "../net/inputs.js" */
 import { complaintWords, partnerWords } from "../board/board_input.js";
 import { BoardView } from "../board/board_view.js";
 import { keyOf } from "../board/keyboard.js";
-import { moveWords } from "../board/move_words.js";
 import { Inputs, inputFor } from "../net/inputs.js";
 import { celebrate } from "../ui/confetti.js";
 import { h } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
+import { moveWords } from "../ui/words.js";
 
 /**
  * @typedef {object} Run One go at a board.
@@ -53,8 +53,8 @@ export class LessonTable {
 
   /** Why the last input did nothing, or else what the picked card pairs with. */
   message() {
-    if (this.#fault) return h("p", "bad", this.#fault);
-    return this.picked && h("p", {}, partnerWords(this.picked));
+    if (this.#fault) return h("p.bad", this.#fault);
+    return this.picked && h("p", partnerWords(this.picked));
   }
 
   /** Marks a move that wins. */

@@ -1,9 +1,12 @@
 // The operator's page: how the server is doing, and what needs attention.
 
 import { momentWords } from "../daily/dates.js";
+import { namesIn } from "../home/rooms.js";
 import { allItems, fresh } from "../inbox/items.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
+import { menuFor, named } from "../rooms/option_controls.js";
+import { nameField, paceChoice, repeatChoice, startField } from "../tournaments/new_tournament.js";
 import {
   buttonRow,
   code,
@@ -11,18 +14,20 @@ import {
   feltPanel,
   figures,
   listRow,
+  listSection,
   notice,
   rowList,
   rowWords,
   section,
+  sectionWith,
   smallPrint,
   twoColumns,
 } from "../ui/components.js";
-import { askFor, button, choice, form, link, menu, more } from "../ui/controls.js";
+import { askFor, button, form, link, more } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { copy, toast } from "../ui/notices.js";
 import { list, t } from "../ui/sentences.js";
-import { asTyped, DAY_MS, factsLine, nameOf, plainName } from "../ui/words.js";
+import { asTyped, DAY_MS, factsLine, nameOf } from "../ui/words.js";
 import { actionButton, playerPage, playerRow } from "./admin_player.js";
 import { dayCharts } from "./day_charts.js";
 
@@ -56,20 +61,17 @@ async function overviewPage(context) {
   function health() {
     const { version, backed_up_at_ms: backedUp, store_bytes: bytes } = state;
     const isStale = !backedUp || backedUp + STALE_BACKUP_MS < client.connection.now();
+    const backup = backedUp
+      ? t("Last backup: {when}", { when: when(backedUp) })
+      : t("No backup has been made.");
     return feltPanel(
-      h("h1", {}, t("Your server")),
+      h("h1", t("Your server")),
       figures([
         [t("Players today"), state.days.at(-1)?.players],
         [t("Version"), version],
         [t("Store"), t("{size} MB", { size: Math.ceil(bytes / 2 ** 20) })],
       ]),
-      h(
-        "p",
-        isStale ? "overdue" : "faint",
-        backedUp
-          ? t("Last backup: {when}", { when: when(backedUp) })
-          : t("No backup has been made."),
-      ),
+      h("p", { class: isStale ? "bad" : "faint" }, backup),
     );
   }
 
@@ -89,42 +91,37 @@ async function overviewPage(context) {
   }
 
   /** @param {M.Listing} one */
-  function room({ room, names }) {
-    const people = list(names.map((name) => asTyped(plainName({ name }))));
-    return listRow(room, rowWords(code(room), people), act("close", room, room));
-  }
+  const room = (one) =>
+    listRow(one.room, rowWords(code(one.room), namesIn(one)), act("close", one.room, one.room));
 
   /** @param {M.Tournament} one */
   function tournament({ tournament: id, name, stage, starts_at_ms: at }) {
     const note = stage === "running" ? t("On now") : at ? when(at) : t("Not begun");
-    return listRow(
-      id,
-      rowWords(link(`t/${id}`, asTyped(name), "plain"), note),
-      act("end_tournament", id, name),
-    );
+    const title = link(`t/${id}`, asTyped(name), "plain");
+    return listRow(id, rowWords(title, note), act("end_tournament", id, name));
   }
 
   /** @param {M.LoggedAction} one */
   function logged({ at_ms: at, by, action, target }) {
-    const named = (/** @type {string} */ id) =>
+    const nameFor = (/** @type {string} */ id) =>
       id in state.names ? nameOf({ player: id, name: String(state.names[id]) }) : code(id);
-    const what = [code(action.replace("_", "-")), " ", target && named(target)];
-    return h("li", {}, rowWords(what, factsLine([named(by), when(at)])));
+    const what = [code(action.replace("_", "-")), " ", target && nameFor(target)];
+    return h("li", rowWords(what, factsLine([nameFor(by), when(at)])));
   }
 
   /** @param {M.LogWarning} one */
   const warning = ({ message, details, at_ms: at }) =>
-    h("li", {}, rowWords(h("span", { lang: "en" }, message), factsLine([when(at), details])));
+    h("li", rowWords(h("span", { lang: "en" }, message), factsLine([when(at), details])));
 
-  /** @type {(rows: Child[], ifNone: string) => Child} */
-  const rowsOr = (rows, ifNone) => (rows.length ? rowList(rows) : faintLine(ifNone));
+  /** @type {(title: string, rows: Child[], ifNone: string) => Child} */
+  const listOr = (title, rows, ifNone) =>
+    listSection(title, rows) || section(title, faintLine(ifNone));
 
   const friendsOnly = () =>
     client.connection.welcome?.join_code &&
     section(
       t("Friends only"),
-      null,
-      h("p", "secret", code(client.connection.welcome.join_code)),
+      h("p.secret", code(client.connection.welcome.join_code)),
       buttonRow(button(t("Copy an invitation"), () => copy(publicLink(client, "")), "chip")),
     );
 
@@ -132,13 +129,8 @@ async function overviewPage(context) {
     twoColumns(
       [
         health(),
-        state.warnings.length > 0 &&
-          section(t("Warnings"), null, rowList(state.warnings.map(warning))),
-        section(
-          t("Reports"),
-          null,
-          rowsOr(state.reports.map(report), t("No name has been reported.")),
-        ),
+        listSection(t("Warnings"), state.warnings.map(warning)),
+        listOr(t("Reports"), state.reports.map(report), t("No name has been reported.")),
         charts(state.days),
       ],
       [
@@ -146,13 +138,11 @@ async function overviewPage(context) {
         friendsOnly(),
         section(
           t("Tournaments"),
-          null,
           state.tournaments.length > 0 && rowList(state.tournaments.map(tournament)),
           schedule(),
         ),
-        section(t("Rooms"), null, rowsOr(state.rooms.map(room), t("No room is open."))),
-        state.actions.length > 0 &&
-          section(t("What operators did"), null, rowList(state.actions.map(logged))),
+        listOr(t("Rooms"), state.rooms.map(room), t("No room is open.")),
+        listSection(t("What operators did"), state.actions.map(logged)),
       ],
       "columns even admin",
     ),
@@ -179,23 +169,16 @@ async function playerSearch(client) {
   async function find(name) {
     ({ players, total } = await client.ask("admin_players", { name }));
   }
+  /** @param {M.FoundPlayer} one */
+  const row = (one) =>
+    listRow(one.player, playerRow(client, one), link(`admin/${one.player}`, t("Manage"), "chip"));
+  const traits = { required: false, maxlength: 200 };
   return () =>
-    section(
+    sectionWith(
       t("Players"),
       smallPrint(t("{count} player", "{count} players", { count: total })),
-      askFor(t("A name, or the start of an id"), t("Find"), find, {
-        required: false,
-        maxlength: 200,
-      }),
-      rowList(
-        players.map((one) =>
-          listRow(
-            one.player,
-            playerRow(client, one),
-            link(`admin/${one.player}`, t("Manage"), "chip"),
-          ),
-        ),
-      ),
+      askFor(t("A name, or the start of an id"), t("Find"), find, traits),
+      rowList(players.map(row)),
     );
 }
 
@@ -221,44 +204,18 @@ function scheduleForm(client, refresh) {
     toast(t("Done."));
     await refresh();
   }
-  const set = (/** @type {string} */ field) => (/** @type {unknown} */ value) =>
-    Object.assign(chosen, { [field]: value });
-  /** @type {(label: string, traits: object) => Child} */
-  const field = (label, traits) => h("label", {}, label, h("input", { required: true, ...traits }));
   return () =>
     more(
       t("Schedule a tournament"),
       form(
         schedule,
         "stack",
-        field(t("Its name"), { name: "name", maxlength: 1000, autocomplete: "off" }),
-        field(t("When, in your own time"), { name: "start", type: "datetime-local" }),
-        menu(
-          t("Rounds"),
-          [1, 3, 5, 7, 10].map((n) => [n, String(n)]),
-          chosen.rounds,
-          set("rounds"),
-        ),
-        choice(
-          t("Rounds are played"),
-          [
-            ["together", t("All at once")],
-            ["own", t("Within a day")],
-          ],
-          chosen.pace,
-          set("pace"),
-        ),
-        choice(
-          t("Repeat"),
-          [
-            [null, t("Never")],
-            ["daily", t("Every day")],
-            ["weekly", t("Every week")],
-          ],
-          chosen.repeat,
-          set("repeat"),
-        ),
-        h("button", "primary", t("Schedule")),
+        nameField(),
+        startField(),
+        menuFor(chosen, "rounds", t("Rounds"), named([1, 3, 5, 7, 10], String)),
+        paceChoice(chosen, t("Within a day")),
+        repeatChoice(chosen),
+        h("button.primary", t("Schedule")),
       ),
     );
 }

@@ -3,7 +3,7 @@
 import { longDate, momentWords } from "../daily/dates.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
-import { buttonRow, code, faintLine, listRow, panel, rowList, section } from "../ui/components.js";
+import { buttonRow, code, faintLine, listRow, listSection, panel } from "../ui/components.js";
 import { askFor, button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { agreesTo, closeDialogs, copy, dialog, toast } from "../ui/notices.js";
@@ -58,7 +58,7 @@ function showLink(client, name, secret) {
     name: asTyped(name),
   });
   return dialog(t("Sign-in link"), [
-    h("p", {}, code(address)),
+    h("p", code(address)),
     faintLine(words),
     buttonRow(button(t("Copy link"), () => copy(address), "primary")),
   ]);
@@ -72,7 +72,7 @@ export function playerRow(client, one) {
     one.banned && t("Banned"),
     when ? t("Last seen: {when}", { when }) : false,
   ]);
-  return h("span", "row-words", who(one, client.player, [], true), h("small", "faint", facts));
+  return h("span.row-words", who(one, client.player, [], true), h("small.faint", facts));
 }
 
 /** @param {PageContext} context */
@@ -98,7 +98,7 @@ export async function playerPage(context) {
     const attempt = (/** @type {M.Outcome} */ run) =>
       listRow(
         String(run.day),
-        h("span", "row-words", factsLine([longDate(String(run.day)), scoreOf(run)])),
+        h("span.row-words", factsLine([longDate(String(run.day)), scoreOf(run)])),
         act("strike", String(run.day)),
       );
     return [
@@ -107,7 +107,7 @@ export async function playerPage(context) {
         link(`profile/${one.player}`, t("Profile"), "chip"),
       ),
       panel(
-        h("h1", {}, playerRow(client, one)),
+        h("h1", playerRow(client, one)),
         buttonRow(
           !one.operator && !one.banned && act("link"),
           act("rename"),
@@ -116,7 +116,7 @@ export async function playerPage(context) {
           !one.operator && act("delete"),
         ),
       ),
-      attempts.length > 0 && section(t("Dailies"), null, rowList(attempts.map(attempt))),
+      listSection(t("Dailies"), attempts.map(attempt)),
     ];
   });
 }

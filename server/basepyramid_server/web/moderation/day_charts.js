@@ -4,7 +4,7 @@ import { dateWords } from "../daily/dates.js";
 import { section } from "../ui/components.js";
 import { choice, more } from "../ui/controls.js";
 import { h, svg } from "../ui/dom.js";
-import { resultsTable } from "../ui/results_table.js";
+import { figuresTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 
 /** @typedef {"players" | "new_players" | "races" | "dailies"} Count */
@@ -31,44 +31,28 @@ export function dayCharts() {
     ];
     /** @type {(count: [Count, string]) => [string, (day: M.DayCounts) => Child, string]} */
     const column = ([count, title]) => [title, (day) => day[count], "end"];
-    const table = resultsTable(
-      t("By day"),
-      [...days].reverse(),
-      [[t("Day"), shortDate], ...counts.map(column)],
-      undefined,
-      (row) => row.day,
-    );
+    const table = figuresTable(t("By day"), [...days].reverse(), [
+      [t("Day"), shortDate],
+      ...counts.map(column),
+    ]);
     return section(
       t("By day"),
-      null,
       choice(t("Period"), periods, chosen.days, (days) => Object.assign(chosen, { days })),
-      counts.map(([count, title], pen) =>
-        chart(
-          title,
-          days.map((day) => day[count]),
-          pen,
-        ),
-      ),
-      h("p", "between faint small-print", h("span", {}, shortDate(days[0])), t("Today")),
+      counts.map(([count, title], pen) => chart(title, days, count, pen)),
+      h("p.between.faint.small-print", h("span", shortDate(days[0])), t("Today")),
       more(t("The numbers"), table),
     );
   };
 }
 
-/** @param {string} title @param {number[]} values @param {number} pen Which of the theme's colours. */
-function chart(title, values, pen) {
+/** @param {string} title @param {M.DayCounts[]} days @param {Count} count @param {number} pen Which of the theme's colours. */
+function chart(title, days, count, pen) {
+  const values = days.map((day) => day[count]);
   const most = Math.max(...values);
   const bars = values.map((value, at) => `M${at} 0v${-value}h.85V0z`).join("");
   const box = `0 ${-(most || 1)} ${values.length} ${most || 1}`;
   const words = t("Today {today}, at most {most}", { today: values[values.length - 1], most });
-  return h(
-    "div",
-    `day-chart colour-${pen}`,
-    h("p", "between", h("b", {}, title), h("small", "faint", words)),
-    svg(
-      "svg",
-      { viewBox: box, preserveAspectRatio: "none", "aria-hidden": "true" },
-      svg("path", { d: bars }),
-    ),
-  );
+  const heading = h("p.between", h("b", title), h("small.faint", words));
+  const plot = { viewBox: box, preserveAspectRatio: "none", "aria-hidden": "true" };
+  return h(`div.day-chart.colour-${pen}`, heading, svg("svg", plot, svg("path", { d: bars })));
 }

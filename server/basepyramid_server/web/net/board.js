@@ -22,18 +22,8 @@ export const value = (card) => RANKS.indexOf(card[0]) + 1;
 export function apply(board, diff) {
   const { seq, stock, waste, pass, left, status, removed, rewinding, why_stuck } = diff;
   const { rewound_to, mistake, reason, reason_cards, undecided, why_stuck: _, ...rest } = board;
-  const tableau = without(board, removed);
-  return {
-    ...rest,
-    seq,
-    stock,
-    waste,
-    pass,
-    left,
-    status,
-    tableau,
-    ...(rewinding && { rewinding, why_stuck }),
-  };
+  const moved = { seq, stock, waste, pass, left, status, tableau: without(board, removed) };
+  return { ...rest, ...moved, ...(rewinding && { rewinding, why_stuck }) };
 }
 
 /** @param {M.Board} board @param {number} slot */
@@ -46,12 +36,13 @@ export function isBase({ layout }, slot) {
   return !layout[slot].covered_by.length && !layout.some((s) => s.covered_by.includes(slot));
 }
 
+/** The stock, and then each waste pile. @param {M.Board} board */
+export const pilesOf = ({ stock, waste }) => [stock, ...waste];
+
 /** @param {M.Board} board */
 export function exposed(board) {
   const free = board.tableau.filter((_, slot) => isExposed(board, slot));
-  return [...free, board.stock.top, ...board.waste.map((pile) => pile.top)].filter(
-    (card) => card !== null,
-  );
+  return [...free, ...pilesOf(board).map((pile) => pile.top)].filter((card) => card !== null);
 }
 
 /** @param {M.Board} board */
@@ -75,10 +66,8 @@ export function know(board, openStock) {
 
 /** Follow the server's answer to a move. @param {KnownBoard} known @param {M.Diff} diff */
 export function follow(known, diff) {
-  const seen = seenWithout(
-    diff.pass > known.pass ? recycled(known.seen) : known.seen,
-    diff.removed,
-  );
+  const turned = diff.pass > known.pass ? recycled(known.seen) : known.seen;
+  const seen = seenWithout(turned, diff.removed);
   return know({ ...apply(known, diff), seen }, known.openStock);
 }
 

@@ -1,9 +1,8 @@
 // Requests and moves, and taking the seat back after a lost connection.
 
-/** @import { Move } from "./board.js" */
 /** @import { Complaint, Input } from "./inputs.js" */
 import { t } from "../ui/sentences.js";
-import { Connection, Refusal } from "./connection.js";
+import { Connection, PASSING, Refusal } from "./connection.js";
 import { Inputs } from "./inputs.js";
 import { recall, remember } from "./saved.js";
 import { State } from "./state.js";
@@ -27,7 +26,6 @@ const ENTERING = [
   "race_later",
   "watch_leaders",
 ];
-const PASSING = ["unavailable", "rate_limited"];
 
 /** @param {string | false} [cause] */
 const silence = (cause) => new Refusal("unavailable", cause || t("The server is not answering."));
@@ -45,9 +43,7 @@ export class Client {
   inputs = new Inputs(
     () => (this.#canMove ? this.state.board : null),
     (move) => this.play(move),
-    (complaint) => {
-      this.complaint = complaint;
-    },
+    (complaint) => (this.complaint = complaint),
   );
   connection = new Connection(
     (event) => (event ? this.#hear(event) : this.#lose()),
@@ -319,11 +315,8 @@ export class Client {
     this.#hasSavedUnsent = true;
     if (board.seq > saved.seq) return false; // the player has since gone on from another device
     const madeAt = performance.now();
-    this.state.unanswered = saved.unanswered.map((/** @type {object} */ sent) => ({
-      ...sent,
-      id: ++this.#lastId,
-      madeAt,
-    }));
+    const renewed = (/** @type {object} */ sent) => ({ ...sent, id: ++this.#lastId, madeAt });
+    this.state.unanswered = saved.unanswered.map(renewed);
     this.inputs.reset(saved.waiting, saved.picked);
     return true;
   }

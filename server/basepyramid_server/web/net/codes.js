@@ -1,9 +1,6 @@
 // Finds the code or race id in what somebody typed or pasted, as the protocol's `tidy_code` does.
 
-export const WATCH_CODE_LENGTH = 8;
-export const TOURNAMENT_CODE_LENGTHS = [7, 10];
-export const CHALLENGE_CODE_LENGTH = 11;
-export const RACE_ID_LENGTH = 24;
+export const CODE_LENGTHS = { watch: 8, tournament: [7, 10], challenge: 11, race: 24 };
 
 const SYMBOL = "[CDFHJKLMQRWXY2-9]";
 const IN_LINK = /\/(?:r|c|t|projector|watch|replay|review|invite|link)\/([^/?#\s]+)/i;

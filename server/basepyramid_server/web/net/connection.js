@@ -24,6 +24,9 @@ const ANSWER_MS = 6000;
 const WAKING_ANSWER_MS = 2000;
 const BLOCKED_MS = 3000;
 
+/** The codes of refusals after which the same request may work later. */
+export const PASSING = ["unavailable", "rate_limited"];
+
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
@@ -141,11 +144,10 @@ export class Connection {
   /** Firefox holds a socket back for up to a minute after failed ones, so first ask over HTTP. */
   async #reopen() {
     if (this.stopped) return;
-    const asking = {
-      cache: /** @type {const} */ ("no-store"),
-      signal: AbortSignal.timeout(ANSWER_MS),
-    };
-    const answer = await fetch(new URL("healthz", ROOT), asking).catch(() => null);
+    const signal = AbortSignal.timeout(ANSWER_MS);
+    const answer = await fetch(new URL("healthz", ROOT), { cache: "no-store", signal }).catch(
+      () => null,
+    );
     if (this.stopped || this.#socket) return;
     if (!answer?.ok) this.#blockedSince = Infinity;
     // A node that answers 503 may still serve some rooms. A proxy answers these for one that is away.
@@ -164,12 +166,8 @@ export class Connection {
     const socket = openSocket();
     this.#socket = socket;
     this.#deadline = performance.now() + ANSWER_MS;
-    const lost = earlier().filter((one) => one.lost);
-    const tokens = [
-      this.#token,
-      recall("token"),
-      ...lost.slice(0, LOST_TOKENS_TRIED).map((one) => one.token),
-    ];
+    const lost = earlier().flatMap((one) => (one.lost ? [one.token] : []));
+    const tokens = [this.#token, recall("token"), ...lost.slice(0, LOST_TOKENS_TRIED)];
     this.#offered = tokens.find((token) => token && !this.#refused.has(token)) ?? null;
     this.#lineage.attempt++;
     const who = {
@@ -241,15 +239,10 @@ export class Connection {
 
   #watch() {
     if (!this.#socket) return;
-    if (performance.now() > this.#deadline) this.drop();
-    else if (
-      this.online &&
-      this.#deadline === Infinity &&
-      performance.now() > this.#heardAt + IDLE_MS &&
-      (!document.hidden || this.#isExpecting())
-    ) {
-      this.send({ type: "ping" });
-    }
+    if (performance.now() > this.#deadline) return this.drop();
+    const isQuiet = this.#deadline === Infinity && performance.now() > this.#heardAt + IDLE_MS;
+    const isNeeded = !document.hidden || this.#isExpecting();
+    if (this.online && isQuiet && isNeeded) this.send({ type: "ping" });
   }
 
   #wake() {

@@ -1,7 +1,7 @@
 // Turns a player's taps and keys into moves. One that needs an unanswered move waits for it, in
 // order. The terminal's board_input.py does the same, and one set of cases holds both.
 
-/** @import { KnownBoard, Move } from "./board.js" */
+/** @import { KnownBoard } from "./board.js" */
 import {
   canRecycle,
   exposed,
@@ -9,6 +9,7 @@ import {
   isExposed,
   PAIR_SUM,
   PASSES,
+  pilesOf,
   stockMayBeEmpty,
   value,
 } from "./board.js";
@@ -101,7 +102,7 @@ export class Inputs {
     if (kind === "miss") return "miss";
     if (kind === "slot" || kind === "pile") {
       const n = Number(at);
-      const card = kind === "slot" ? board.tableau[n] : [board.stock, ...board.waste][n].top;
+      const card = kind === "slot" ? board.tableau[n] : pilesOf(board)[n].top;
       if (!card) return kind === "pile" ? "no_card" : null;
       if (kind === "slot" && !isExposed(board, n)) return "covered";
       this.#pick(card);
@@ -138,7 +139,7 @@ export function located(board, input) {
 /** @param {KnownBoard} board @param {Input} input */
 function mustWait(board, { kind, at }) {
   if (kind === "pile") {
-    const { count, top } = [board.stock, ...board.waste][Number(at)];
+    const { count, top } = pilesOf(board)[Number(at)];
     return count > 0 && !top && (at !== 0 || board.openStock);
   }
   return kind === "draw" ? stockMayBeEmpty(board) : kind === "recycle" && board.unsure;

@@ -1,6 +1,6 @@
 // What the client knows of the room that it is in. No I/O.
 
-/** @import { KnownBoard, Move } from "./board.js" */
+/** @import { KnownBoard } from "./board.js" */
 import { VARIANTS } from "../variants.js";
 import { apply, follow, know, predict } from "./board.js";
 import { Timeline } from "./timeline.js";
@@ -82,9 +82,9 @@ export class State {
         }
         this.room = event;
         for (const line of [
-          ...(this.result?.standings ?? []),
-          ...(this.result?.series?.score ?? []),
-        ]) {
+          this.result?.standings ?? [],
+          this.result?.series?.score ?? [],
+        ].flat()) {
           const now = event.players.find((one) => one.player === line.player);
           if (now) Object.assign(line, { name: now.name, hidden: now.hidden, twin: now.twin });
         }

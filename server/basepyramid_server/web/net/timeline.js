@@ -7,7 +7,7 @@ import { apply } from "./board.js";
 /** @typedef {{frames: Frame[], discards: {ms: number, left: number}[], outlooks: M.Outlook[]}} Run */
 /**
  * How one player stands at a moment.
- * @typedef {{frame?: Frame, left?: number, ms: number, spent: number, outlooks: M.Outlook[], discards: Run["discards"]}} Standing
+ * @typedef {{player: string, frame?: Frame, left?: number, ms: number, spent: number, outlooks: M.Outlook[], discards: Run["discards"]}} Standing
  */
 
 export class Timeline {
@@ -40,10 +40,8 @@ export class Timeline {
 
   /** The time of the last thing that is known to have happened. */
   get length() {
-    const last = [...this.#runs.values()].flatMap((run) => [
-      run.frames.at(-1),
-      run.discards.at(-1),
-    ]);
+    const runs = [...this.#runs.values()];
+    const last = runs.flatMap((run) => [run.frames.at(-1), run.discards.at(-1)]);
     return Math.max(0, ...last.map((one) => one?.ms ?? 0));
   }
 
@@ -93,7 +91,7 @@ export class Timeline {
     const discards = run.discards.filter((one) => one.ms <= ms);
     const outlooks = run.outlooks.filter((one) => frame && one.seq <= frame.board.seq);
     const spent = run.frames.filter((one) => one.ms <= ms && one.board.rewinding).length;
-    return { frame, discards, outlooks, spent, ms: 0, ...discards.at(-1) };
+    return { player, frame, discards, outlooks, spent, ms: 0, ...discards.at(-1) };
   }
 
   /** @param {string} player */

@@ -1,7 +1,8 @@
 // What a client knows of the tournaments that it follows, and following them again when it returns.
 
+import { PASSING } from "./connection.js";
+
 const FOLLOWING = ["create_tournament", "join_tournament", "follow_tournament"];
-const PASSING = ["unavailable", "rate_limited"];
 const RETRY_MS = 2000;
 
 export class Tournaments {

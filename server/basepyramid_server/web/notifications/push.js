@@ -1,7 +1,6 @@
 // Notifications. They are off until the player asks, and a browser's refusal is final, so they are
 // offered only once there is something to wait for.
 
-/** @import { News } from "../app/banner.js" */
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { faintLine, section } from "../ui/components.js";
@@ -140,7 +139,6 @@ export function notificationSettings(client) {
     const why = obstacle();
     return section(
       t("Notifications"),
-      null,
       why ? faintLine(why) : toggle(t("On this device"), wanted ?? isOn(client), flip, note),
       sent?.push && menu(t("Remind me of the daily"), hours, sent.reminder_hour ?? null, remind),
     );

@@ -1,7 +1,6 @@
 // Starts the service worker, and keeps it and the app's icon in step with the page.
 
 /** @import { Router } from "../app/router.js" */
-/** @import { News } from "../app/banner.js" */
 import { catalogueFile } from "../app/language.js";
 import { inboxCount } from "../inbox/items.js";
 import { link } from "../ui/controls.js";

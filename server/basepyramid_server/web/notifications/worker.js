@@ -12,12 +12,8 @@ worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("push", (/** @type {any} */ event) => {
   const { title, text, item, path, count } = event.data.json();
   const icon = `${ROOT}static/pictures/icon-192.png`;
-  const shown = worker.registration.showNotification(title, {
-    body: text,
-    tag: item,
-    icon,
-    data: path,
-  });
+  const options = { body: text, tag: item, icon, data: path };
+  const shown = worker.registration.showNotification(title, options);
   event.waitUntil(Promise.allSettled([shown, worker.navigator.setAppBadge?.(count)]));
 });
 

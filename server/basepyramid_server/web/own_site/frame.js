@@ -51,7 +51,7 @@ export function fitFrame() {
  * looks again at each tap, key and toast.
  */
 function followVisiblePart() {
-  const whole = document.body.appendChild(element(h("div", "whole-frame")));
+  const whole = document.body.appendChild(element(h("div.whole-frame")));
   const observer = new IntersectionObserver((entries) => {
     const { top, bottom, height } = entries[entries.length - 1].intersectionRect;
     const { style } = document.documentElement;
@@ -71,17 +71,17 @@ function followVisiblePart() {
 export function tellOfRaces(client) {
   /** @type {{race: string, kind: string, player: string} | null} */
   let running = null;
+  /** @param {Partial<M.Standing | M.Outcome>} [run] */
+  function end({ place, status, left, ms } = {}) {
+    tell("race_ended", { ...running, place, status, left, ms });
+    running = null;
+  }
   client.listen((event) => {
     const { room, me } = client.state;
     if (event?.type === "result" && running?.race === event.race) {
-      const own = event.standings.find((line) => line.player === client.player);
-      const { place, status, left, ms } = own ?? {};
-      tell("race_ended", { ...running, place, status, left, ms });
-      running = null;
+      end(event.standings.find((line) => line.player === client.player));
     } else if (event?.type === "race_over" && running?.race === event.outcome.race) {
-      const { place, status, left, ms } = event.outcome;
-      tell("race_ended", { ...running, place, status, left, ms });
-      running = null;
+      end(event.outcome);
     } else if (me && room?.state === "racing" && running?.race !== room.race) {
       running = { race: room.race, kind: room.kind, player: client.player };
       tell("race_started", running);

@@ -21,14 +21,11 @@ export function signInLink(kind) {
   const isLink = location.pathname === `${ROOT.pathname}link`;
   const page = isLink ? new URLSearchParams(location.search).get("page") : thisPage();
   if (page) address.searchParams.set("basepyramid_page", page);
-  return h(
-    "a",
-    { href: page ? address.href : SITE.url, target: "_top", class: kind },
-    t("Sign in"),
-  );
+  const href = page ? address.href : SITE.url;
+  return h("a", { href, target: "_top", class: kind }, t("Sign in"));
 }
 
-/** @param {Client} client @returns {import("../app/banner.js").News} */
+/** @param {Client} client @returns {News} */
 export function guestNews(client) {
   return () => {
     if (!client.connection.welcome || isMember(client.player)) return null;

@@ -1,10 +1,11 @@
 // A player's own weeks: the share cleared and the median time at each grade, and their mistakes.
 
 import { dateWords } from "../daily/dates.js";
-import { bar, section, smallPrint } from "../ui/components.js";
+import { named } from "../rooms/option_controls.js";
+import { bar, sectionWith, smallPrint } from "../ui/components.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { resultsTable } from "../ui/results_table.js";
+import { figuresTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { clock, gradeName } from "../ui/words.js";
 
@@ -34,22 +35,19 @@ export function weeksView(all) {
   const grades = GRADES.filter(played);
   let grade = [...grades].sort((one, other) => played(other) - played(one))[0];
   let most = FIRST_WEEKS;
+  const options = named(grades, gradeName);
   return () => {
+    if (!grades.length) return null;
     const weeks = all.slice(-most);
-    /** @type {[string, Child][]} */
-    const options = grades.map((one) => [one, gradeName(one)]);
-    return (
-      grades.length > 0 &&
-      section(
-        t("Week by week"),
-        all.length > most && button(t("All"), () => (most = all.length), "chip"),
-        grades.length > 1
-          ? choice(t("Deal"), options, grade, (chosen) => (grade = chosen))
-          : h("b", {}, gradeName(grade)),
-        clearsTable(weeks, grade),
-        mistakesTable(weeks),
-        smallPrint(t("Fresh deals, played with no hint, undo, pause or lifelines.")),
-      )
+    return sectionWith(
+      t("Week by week"),
+      all.length > most && button(t("All"), () => (most = all.length), "chip"),
+      grades.length > 1
+        ? choice(t("Deal"), options, grade, (chosen) => (grade = chosen))
+        : h("b", gradeName(grade)),
+      clearsTable(weeks, grade),
+      mistakesTable(weeks),
+      smallPrint(t("Fresh deals, played with no hint, undo, pause or lifelines.")),
     );
   };
 }
@@ -60,25 +58,18 @@ function clearsTable(weeks, grade) {
     week.grades.filter((one) => one.grade === grade).map((one) => ({ ...week, ...one })),
   );
   const slowest = Math.max(1, ...rows.map((row) => row.median_ms ?? 0));
-  return resultsTable(
-    t("Week by week"),
-    rows,
-    [
-      [t("Week of"), weekName],
-      [
-        t("Cleared"),
-        ({ clears, races }) => [t("{clears} of {races}", { clears, races }), bar(clears / races)],
-        "drawn",
-      ],
-      [
-        t("Median time"),
-        ({ median_ms: ms }) => (ms === null ? "–" : [clock(ms), bar(ms / slowest)]),
-        "drawn",
-      ],
-    ],
-    undefined,
-    (row) => row.monday,
-  );
+  /** @type {(week: M.GradeWeek) => Child} */
+  const share = ({ clears, races }) => [
+    t("{clears} of {races}", { clears, races }),
+    bar(clears / races),
+  ];
+  /** @type {(week: M.GradeWeek) => Child} */
+  const median = ({ median_ms: ms }) => (ms === null ? "–" : [clock(ms), bar(ms / slowest)]);
+  return figuresTable(t("Week by week"), rows, [
+    [t("Week of"), weekName],
+    [t("Cleared"), share, "drawn"],
+    [t("Median time"), median, "drawn"],
+  ]);
 }
 
 /** A bar is all of a week's games, of every grade. Each reason fills the share that it lost. @param {M.Week[]} weeks */
@@ -86,35 +77,19 @@ function mistakesTable(weeks) {
   const names = Object.entries(reasonNames()); // the first pen is green, so it is used last
   /** @param {M.Week} week */
   function mistakes({ mistakes: counts, grades }) {
-    const made = names.flatMap(([kind, name], pen) =>
-      counts[kind]
-        ? [
-            {
-              name,
-              count: Number(counts[kind]),
-              "--colour": `var(--pen-${(pen + 1) % names.length})`,
-            },
-          ]
-        : [],
-    );
-    const parts = made.map(({ name: _, count, ...colour }) =>
-      h("span", { ...colour, "--done": count / racesIn(grades) }),
-    );
-    const words = made.map(({ name, count, ...colour }) => h("small", colour, `${name}: ${count}`));
-    return [h("span", "bar", parts), made.length ? words : "–"];
+    const made = names.flatMap(([kind, name], pen) => {
+      const colour = `colour-${(pen + 1) % names.length}`;
+      return counts[kind] ? [{ name, count: Number(counts[kind]), colour }] : [];
+    });
+    const games = racesIn(grades);
+    const parts = made.map((one) => h("span", { class: one.colour, "--done": one.count / games }));
+    const words = made.map((one) => h("small", { class: one.colour }, `${one.name}: ${one.count}`));
+    return [h("span.bar", parts), made.length ? words : "–"];
   }
-  return (
-    weeks.some((week) => Object.keys(week.mistakes).length) &&
-    resultsTable(
-      t("Mistakes"),
-      weeks,
-      [
-        [t("Week of"), weekName],
-        [t("Mistakes"), mistakes, "drawn mistakes"],
-        [t("Games"), (week) => racesIn(week.grades), "end"],
-      ],
-      undefined,
-      (week) => week.monday,
-    )
-  );
+  if (!weeks.some((week) => Object.keys(week.mistakes).length)) return null;
+  return figuresTable(t("Mistakes"), weeks, [
+    [t("Week of"), weekName],
+    [t("Mistakes"), mistakes, "drawn mistakes"],
+    [t("Games"), (week) => racesIn(week.grades), "end"],
+  ]);
 }

@@ -1,6 +1,5 @@
 // One puzzle: the moves of the present try, and what the server said of them.
 
-/** @import { Move } from "../net/board.js" */
 import { faceUpBoard, winningMove } from "../learn/lesson_board.js";
 import { predict } from "../net/board.js";
 import { t } from "../ui/sentences.js";

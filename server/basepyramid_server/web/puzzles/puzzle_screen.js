@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { toast } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
 import { sound } from "../ui/sounds.js";
-import { within } from "../ui/timers.js";
+import { inTurn } from "../ui/timers.js";
 import { cardName, rank, signed } from "../ui/words.js";
 import { PuzzleRun } from "./puzzle_run.js";
 
@@ -19,13 +19,11 @@ const SUITS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 export async function puzzlesPage(context) {
   const { client, query } = context;
   const reason = /** @type {"stranded" | null} */ (query.get("reason")); // the server checks it
-  let shown = within(context.signal);
+  const nextScreen = inTurn(context.signal);
 
   async function next() {
     const puzzle = await client.ask("puzzle", { reason });
-    shown.abort();
-    shown = within(context.signal);
-    showPuzzle(context, shown.signal, puzzle, {
+    showPuzzle(context, nextScreen(), puzzle, {
       heading: (first) => heading(puzzle, first),
       aside: link("rush", [icon("bolt"), t("Rush")], "chip"),
       onward: (isJudged) =>
@@ -40,7 +38,7 @@ function heading(puzzle, first) {
   const [rating, change] = [first?.rating ?? puzzle.rating, first?.rating_change];
   const level = [t("Your rating: {rating}", { rating }), change ? ` (${signed(change)})` : null];
   const title = puzzle.own ? t("From a game you lost") : t("Puzzles");
-  return [h("small", "eyebrow", level), " ", title];
+  return [h("small.eyebrow", level), " ", title];
 }
 
 /**
@@ -55,7 +53,7 @@ export function showPuzzle(context, signal, puzzle, { heading, aside, onward, on
   const run = new PuzzleRun(puzzle, submit);
   const table = new LessonTable(run, false, redraw, signal);
 
-  /** @param {import("../net/board.js").Move[]} moves */
+  /** @param {Move[]} moves */
   async function submit(moves) {
     const answer = { puzzle: puzzle.puzzle, moves };
     const result = await context.client.ask("solve_puzzle", answer).catch((refusal) => {
@@ -81,20 +79,19 @@ export function showPuzzle(context, signal, puzzle, { heading, aside, onward, on
   ];
   context.show(t("Puzzles"), "game", () =>
     h(
-      "div",
-      { class: "lesson puzzle", "data-kind": puzzle.kind, "data-state": run.state },
+      "div.lesson.puzzle",
+      { "data-kind": puzzle.kind, "data-state": run.state },
       h(
-        "div",
-        "lesson-top",
+        "div.lesson-top",
         iconButton("back", t("Home"), () => context.go("")),
-        h("h1", {}, heading(run.firstResult)),
+        h("h1", heading(run.firstResult)),
         run.advice && iconButton("hint", t("Hint"), () => table.hint()),
         aside,
       ),
-      h("p", { class: "coaching", role: "status" }, run.result?.summary ?? puzzle.question),
-      h("div", "lesson-field", table.element),
+      h("p.coaching", { role: "status" }, run.result?.summary ?? puzzle.question),
+      h("div.lesson-field", table.element),
       buriedCards(run.board),
-      h("div", "lesson-foot", footer()),
+      h("div.lesson-foot", footer()),
     ),
   );
   table.show();
@@ -109,11 +106,7 @@ function buriedCards({ seen }) {
   }
   /** @type {(title: string, cards: (string | null)[]) => Child} */
   const pile = (title, cards) =>
-    cards.length > 0 && [h("b", {}, title), cards.map((card) => card && chip(card))];
-  return h(
-    "p",
-    "buried",
-    pile(t("Stock"), seen.stock),
-    pile(t("Waste"), [...seen.waste[0]].reverse()),
-  );
+    cards.length > 0 && [h("b", title), cards.map((card) => card && chip(card))];
+  const waste = [...seen.waste[0]].reverse();
+  return h("p.buried", pile(t("Stock"), seen.stock), pile(t("Waste"), waste));
 }

@@ -1,13 +1,13 @@
 // The rush: its page, with a player's best and their clubs' tables, and the three minutes.
 
 import { placeMark, playerLink } from "../careers/tables.js";
-import { faintLine, feltPanel, figures, mainButtons, section } from "../ui/components.js";
+import { faintLine, feltPanel, figures, mainButtons, sectionWith } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
-import { every, within } from "../ui/timers.js";
+import { every, inTurn, within } from "../ui/timers.js";
 import { asTyped, clock } from "../ui/words.js";
 import { showPuzzle } from "./puzzle_screen.js";
 
@@ -17,12 +17,7 @@ const MOST_WRONG = 3;
 /** @param {PageContext} context */
 export async function rushPage(context) {
   const { client } = context;
-  let shown = within(context.signal);
-  function nextScreen() {
-    shown.abort();
-    shown = within(context.signal);
-    return shown.signal;
-  }
+  const nextScreen = inTurn(context.signal);
 
   /** @param {boolean} hasJustEnded */
   async function showStanding(hasJustEnded) {
@@ -61,43 +56,32 @@ export async function rushPage(context) {
 
 /** @param {M.RushScore} score @param {number} toGo */
 function heading({ solved, wrong, is_over }, toGo) {
-  const words = t("Solved: {solved}. Wrong: {wrong} of {most}.", {
-    solved,
-    wrong,
-    most: MOST_WRONG,
-  });
+  const score = { solved, wrong, most: MOST_WRONG };
+  const words = t("Solved: {solved}. Wrong: {wrong} of {most}.", score);
   const time = h("span", { role: "timer", translate: "no" }, clock(Math.max(0, toGo) + 999));
-  return [h("small", "eyebrow", words), " ", is_over ? t("The rush is over") : time];
+  return [h("small.eyebrow", words), " ", is_over ? t("The rush is over") : time];
 }
 
 /** @param {M.Puzzles} standing @param {M.RushScore | null} score @param {Child} start @param {string} you */
 function standingView({ best_rush: best, tables }, score, start, you) {
   /** @param {M.RushTable} table */
   const clubTable = ({ name, entries }) =>
-    section(
+    sectionWith(
       asTyped(name),
-      h("span", "faint", t("This week")),
+      h("span.faint", t("This week")),
       entries.length
-        ? resultsTable(
-            t("This week"),
-            entries,
-            [
-              ["#", placeMark],
-              [t("Player"), (entry) => playerLink(entry, you, entries), "wide"],
-              [t("Solved"), (entry) => entry.solved, "end"],
-            ],
-            (entry) => entry.player === you,
-          )
+        ? resultsTable(t("This week"), entries, you, [
+            ["#", placeMark],
+            [t("Player"), (entry) => playerLink(entry, you, entries), "wide"],
+            [t("Solved"), (entry) => entry.solved, "end"],
+          ])
         : faintLine(t("Nobody has scored yet.")),
     );
   return [
     feltPanel(
-      h("h1", {}, score ? t("The rush is over") : t("Rush")),
-      !score &&
-        h("p", {}, t("Solve as many puzzles as you can in three minutes. Three wrong end it.")),
-      score &&
-        score.solved > score.to_beat &&
-        h("p", "honour", icon("star"), t("A personal best!")),
+      h("h1", score ? t("The rush is over") : t("Rush")),
+      !score && h("p", t("Solve as many puzzles as you can in three minutes. Three wrong end it.")),
+      score && score.solved > score.to_beat && h("p.honour", icon("star"), t("A personal best!")),
       figures([Boolean(score) && [t("Solved"), score?.solved], best > 0 && [t("Your best"), best]]),
       mainButtons(start, link("puzzles", t("Puzzles"))),
     ),

@@ -10,7 +10,7 @@ import {
   playerLink,
   tabs,
 } from "../careers/tables.js";
-import { faintLine, feltPanel, panel } from "../ui/components.js";
+import { faintLine, feltPanel, footnote, panel } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { resultsTable } from "../ui/results_table.js";
@@ -24,7 +24,7 @@ export async function ladderPage(context) {
   const { entries, total } = table;
   const rating = (/** @type {M.Rung} */ rung) => `${rung.rating}${rung.provisional ? "?" : ""}`;
   context.show(t("Ratings"), "sheet", () => [
-    h("h1", {}, t("Ratings")),
+    h("h1", t("Ratings")),
     tabs("ladder"),
     feltPanel(
       total > 0 &&
@@ -39,22 +39,13 @@ export async function ladderPage(context) {
     ),
     total > 0 &&
       panel(
-        resultsTable(
-          t("Ratings"),
-          entries,
-          [
-            ["#", placeMark],
-            [t("Player"), (rung) => playerLink(rung, client.player, entries, true), "wide"],
-            [t("Rating"), rating, "end"],
-          ],
-          (rung) => rung.player === client.player,
-        ),
+        resultsTable(t("Ratings"), entries, client.player, [
+          ["#", placeMark],
+          [t("Player"), (rung) => playerLink(rung, client.player, entries, true), "wide"],
+          [t("Rating"), rating, "end"],
+        ]),
         pager(table, (changes) => url("ladder", changes), spreadsheetButton(client, "ladder")),
       ),
-    h(
-      "p",
-      "faint centred small-print",
-      t("A rating with a ? is provisional: it needs more races."),
-    ),
+    footnote(t("A rating with a ? is provisional: it needs more races.")),
   ]);
 }

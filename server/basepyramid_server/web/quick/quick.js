@@ -43,8 +43,8 @@ function askName(context) {
   context.show(t("Quick match"), "sheet", () => [
     feltPanel(
       fan(["", "", ""]),
-      h("h1", {}, t("Quick match")),
-      h("p", {}, t("A rated race with a stranger, who will see your name.")),
+      h("h1", t("Quick match")),
+      h("p", t("A rated race with a stranger, who will see your name.")),
       name.view(),
       mainButtons(button(t("Find a rival"), search, "primary large")),
     ),
@@ -56,18 +56,16 @@ function askName(context) {
 function searching(client) {
   const { queue } = client.state;
   if (!queue) return null;
-  const why = queue.enough_waiting
-    ? t("Nobody is here, and five of your runs are already waiting for a rival.")
-    : t("Nobody is here just now.");
+  let words = t("If nobody is here, you will race a recorded run, or set one.");
+  if (queue.offer_bot)
+    words = queue.enough_waiting
+      ? t("Nobody is here, and five of your runs are already waiting for a rival.")
+      : t("Nobody is here just now.");
   return feltPanel(
     fan(["", "", ""]),
-    h("h1", {}, t("Looking for a rival")),
-    h("p", { class: "big", translate: "no" }, clock(client.connection.now() - queue.since_ms)),
-    h(
-      "p",
-      { role: "status" },
-      queue.offer_bot ? why : t("If nobody is here, you will race a recorded run, or set one."),
-    ),
+    h("h1", t("Looking for a rival")),
+    h("p.big", { translate: "no" }, clock(client.connection.now() - queue.since_ms)),
+    h("p", { role: "status" }, words),
     mainButtons(
       link("", t("Cancel")),
       queue.offer_bot && link("bot", t("Race a bot, unrated"), "button primary"),

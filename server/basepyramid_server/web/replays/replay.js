@@ -1,11 +1,11 @@
 // A finished race.
 
 import { dateWords, whenWords } from "../daily/dates.js";
-import { RACE_ID_LENGTH, tidyCode } from "../net/codes.js";
+import { CODE_LENGTHS, tidyCode } from "../net/codes.js";
 import { publicLink } from "../rooms/invitation.js";
 import { standingsTable } from "../rooms/verdict.js";
 import { avatar } from "../ui/avatars.js";
-import { buttonRow, listRow, rowList, seatWords, section } from "../ui/components.js";
+import { buttonRow, listRow, listSection, seatWords, section } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, download } from "../ui/notices.js";
@@ -22,10 +22,8 @@ const ASKING_GAP_MS = 10_000;
 export async function replayPage(context) {
   const { client, signal } = context;
   const name = tidyCode(context.name);
-  const { id: _, ...replay } = await client.ask(
-    "replay",
-    name.length === RACE_ID_LENGTH ? { race: name } : { room: name },
-  );
+  const asked = name.length === CODE_LENGTHS.race ? { race: name } : { room: name };
+  const { id: _, ...replay } = await client.ask("replay", asked);
   signal.throwIfAborted();
   const { race, standings, heat_of: round } = replay;
   if (round?.tournament) keepUpWith(round.tournament, replay, client, signal);
@@ -50,15 +48,12 @@ export async function replayPage(context) {
     const named = { name: plainName(line) };
     const isOwnAttempt = line === mine && replay.kind !== "practice";
     /** @type {(path: string, words: string, label: string) => Child} */
-    const chip = (path, words, label) =>
-      h("a", { href: path, class: "chip", "aria-label": label }, words);
+    const chip = (path, words, label) => h("a.chip", { href: path, "aria-label": label }, words);
     return listRow(
       player,
       avatar(line, standings),
       seatWords(who(line, client.player, standings), fieldPlace(round, line)),
-      h(
-        "span",
-        "actions",
+      buttonRow(
         line.left > 0 &&
           (playback.hasHelp || isOwnAttempt) &&
           chip(url(`review/${race}`, { player }), t("Review"), t("Review {name}", named)),
@@ -68,21 +63,15 @@ export async function replayPage(context) {
     );
   }
 
-  /** @param {import("../watch/story.js").TurningPoint} point @param {number} at */
-  function pointRow(point, at) {
+  /** @param {import("../watch/story.js").TurningPoint} point */
+  function pointRow(point) {
     const jump = () => {
       playback.jumpTo(point);
       scrollTo(0, 0);
     };
-    return listRow(
-      String(at),
-      button(clock(point.ms), jump, "chip"),
-      h("span", "grows", point.words),
-    );
+    return h("li", button(clock(point.ms), jump, "chip"), h("span.grows", point.words));
   }
 
-  const story = (points = playback.turningPoints) =>
-    points.length > 0 && section(t("Turning points"), null, rowList(points.map(pointRow)));
   const save = () => download(`replay-${race}.json`, JSON.stringify(replay));
   const back = round?.tournament
     ? link(`t/${round.tournament}`, t("Standings"), "chip")
@@ -90,11 +79,10 @@ export async function replayPage(context) {
   context.show(t("Replay"), "stage", () => [
     screen(billing(), back),
     h(
-      "div",
-      "sheet",
-      section(round ? t("This heat") : t("Result"), null, standingsTable(standings, client.player)),
-      story(),
-      section(t("Review a run, or race it"), null, rowList(standings.map(runRow))),
+      "div.sheet",
+      section(round ? t("This heat") : t("Result"), standingsTable(standings, client.player)),
+      listSection(t("Turning points"), playback.turningPoints.map(pointRow)),
+      listSection(t("Review a run, or race it"), standings.map(runRow)),
       buttonRow(
         button(t("Copy link"), () => copy(publicLink(client, `replay/${race}`)), "chip"),
         button(t("Save as JSON"), save, "chip"),

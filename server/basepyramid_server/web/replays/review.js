@@ -2,7 +2,6 @@
 // the deal still counts.
 
 import { BoardView } from "../board/board_view.js";
-import { moveWords } from "../board/move_words.js";
 import { apply } from "../net/board.js";
 import { drills } from "../puzzles/drills.js";
 import { mainButtons, notice, smallPrint } from "../ui/components.js";
@@ -10,6 +9,7 @@ import { button, iconButton, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/sentences.js";
+import { moveWords } from "../ui/words.js";
 
 /** The step before the win's first, at which the losing move is shown. */
 const MISTAKE = -1;
@@ -26,30 +26,25 @@ export async function reviewPage(context) {
   function again(label, stepped = []) {
     const moves = stepped.map(({ action, cards }) => cards.join(" ") || action).join();
     const path = url("retry", { race, player, seq: board.seq, moves });
-    const traits = { href: path, class: "button primary" };
-    return h("a", traits, withheld ? t("Try again, with no help") : label);
+    return h("a.button.primary", { href: path }, withheld ? t("Try again, with no help") : label);
   }
   if (!line.length && !mistake) {
     const picture = verdict === "cleared" ? "trophy" : "cards";
     const title = t("No losing move to show");
-    return context.show(
-      t("Review"),
-      "sheet",
-      notice(picture, title, review.summary, again(t("Play this deal")), replay),
-    );
+    const steps = [again(t("Play this deal")), replay];
+    return context.show(t("Review"), "sheet", notice(picture, title, review.summary, steps));
   }
   const { table, stepper, stepped } = walkThrough(review, context.signal);
   context.show(t("Review"), "spread", () => [
     h(
-      "section",
-      "box felt review",
-      h("h1", {}, review.headline || review.summary),
+      "section.box.felt.review",
+      h("h1", review.headline || review.summary),
       table,
-      h("div", { class: "review-step", role: "status" }, stepper()),
+      h("div.review-step", { role: "status" }, stepper()),
       mainButtons(again(t("Try again from here"), stepped()), drills(review.reason_kind)),
       withheld && smallPrint(withheld),
     ),
-    h("div", "stack tight centred faint small-print", footnotes(review), replay),
+    h("div.stack.tight.centred.faint.small-print", footnotes(review), replay),
   ]);
 }
 
@@ -73,18 +68,18 @@ function walkThrough({ board, line, mistake, reason, reason_cards: blamed = [] }
       return reason ?? t("After that move, the board could no longer be cleared.");
     if (at === line.length) return t("Cleared.");
     const place = t("To win, {number} of {count}", { number: at + 1, count: line.length });
-    return [h("small", "eyebrow", place), " ", moveWords(line[at])];
+    return [h("small.eyebrow", place), " ", moveWords(line[at])];
   }
 
   function stepper() {
-    if (!line.length) return h("p", {}, words());
+    if (!line.length) return h("p", words());
     const fast = (/** @type {boolean} */ isAtEnd) => ({
       "data-repeats": true,
       "aria-disabled": String(isAtEnd),
     });
     return [
       at !== MISTAKE && iconButton("back", t("Previous move"), () => step(-1), fast(at === first)),
-      h("p", {}, words()),
+      h("p", words()),
       at === MISTAKE
         ? button([t("See the win"), icon("next")], () => step(1), { key: "next" })
         : iconButton("next", t("Next move"), () => step(1), fast(at === line.length)),
@@ -114,5 +109,5 @@ function footnotes({ luck, lifelines: count = 0 }) {
         { count },
       ),
   ];
-  return lines.map((words) => words && h("p", {}, words));
+  return lines.map((words) => words && h("p", words));
 }

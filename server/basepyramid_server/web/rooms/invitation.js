@@ -43,7 +43,7 @@ export function showLinks(client, room) {
   const watch = publicLink(client, `watch/${room.watch_code}`);
   const overlay = button(t("Copy overlay link"), () => copy(`${watch}?bare`), "chip");
   return dialog(t("Invite a friend"), [
-    linkBox(t("Send this link, or let them scan it"), linkTo(client, room), []),
+    linkBox(t("Send this link, or let them scan it"), linkTo(client, room)),
     buttonRow(
       knowsCode(room) && button(t("Copy watch-only link"), () => copy(watch), "chip"),
       overlay,
@@ -56,22 +56,15 @@ export const whyUnreachable = (address) =>
   /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address).hostname) &&
   t("Only this machine can reach the server. Start it with --host 0.0.0.0 to let others in.");
 
-/** A link with its QR code. @param {string} title @param {string} address @param {Child} more */
+/** A link with its QR code. @param {string} title @param {string} address @param {Child} [more] */
 export function linkBox(title, address, more) {
   const picture = { alt: t("QR code of the link"), width: 132, height: 132 };
   const warning = whyUnreachable(address);
+  const copying = button(t("Copy link"), () => copy(address));
   return h(
-    "section",
-    "box invitation",
+    "section.box.invitation",
     h("img", { src: url("qr.svg", { link: address }), ...picture }),
-    tightStack(
-      h("b", {}, title),
-      code(address),
-      buttonRow(
-        button(t("Copy link"), () => copy(address)),
-        more,
-      ),
-    ),
-    warning && h("p", "faint small-print across", warning),
+    tightStack(h("b", title), code(address), buttonRow(copying, more)),
+    warning && h("p.faint.small-print.across", warning),
   );
 }

@@ -6,14 +6,14 @@ import { mayLeaveRoom, roomPath } from "./room_actions.js";
 
 /**
  * Wraps a page that enters a new room, so that it first asks about any seat that it would give up.
- * @param {import("../app/router.js").Page} page @returns {import("../app/router.js").Page}
+ * @param {Page} page @returns {Page}
  */
 export function leavingRoom(page) {
   return async (context) =>
     (await mayLeaveRoom(context.client)) ? page(context) : context.become(roomPath(context.client));
 }
 
-/** @param {(context: PageContext) => Promise<unknown>} start @returns {import("../app/router.js").Page} */
+/** @param {(context: PageContext) => Promise<unknown>} start @returns {Page} */
 function launching(start) {
   return leavingRoom(async (context) => {
     await start(context);

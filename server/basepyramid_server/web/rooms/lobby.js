@@ -13,7 +13,9 @@ import {
   mainButtons,
   panel,
   rowList,
+  seatWords,
   section,
+  sectionWith,
   tightStack,
 } from "../ui/components.js";
 import { button, link, more } from "../ui/controls.js";
@@ -96,11 +98,8 @@ export function lobby(context, signal) {
       "{names} are not ready, and will watch this race. They keep their wins.",
       leftOut,
     );
-    const ask = () =>
-      agreesTo(t("Start without them?"), warning, t("Start"), {
-        signal,
-        isHarmless: true,
-      });
+    const options = { signal, isHarmless: true };
+    const ask = () => agreesTo(t("Start without them?"), warning, t("Start"), options);
     if ((!leftOut.count || (await ask())) && (await name.settle())) await client.ask("start");
   }
 
@@ -115,9 +114,9 @@ export function lobby(context, signal) {
     const top = feltPanel(
       knowsCode(room) &&
         room.can_invite &&
-        h("p", "eyebrow", t("Room {code}", { code: code(room.room) })),
-      h("h1", {}, first?.title ?? title(client, room)), // Its seconds would be read out one by one.
-      h("p", { role: you.until_ms ? null : "status" }, status),
+        h("p.eyebrow", t("Room {code}", { code: code(room.room) })),
+      h("h1", first?.title ?? title(client, room)),
+      h("p", { role: you.until_ms ? null : "status" }, status), // or each second would be read out
       asksName && name.view(),
       mainButtons(nextSteps(room, first)),
       buttonRow(!state.can("race_later") && start),
@@ -127,9 +126,9 @@ export function lobby(context, signal) {
       state.can("options") && button(t("Options"), () => changeOptions(client), "chip");
     return [
       top,
-      section(t("Who is here"), peopleButton(client, "chip"), rowList(list)),
+      sectionWith(t("Who is here"), peopleButton(client, "chip"), rowList(list)),
       panel(
-        h("div", "between", h("p", "faint terms", optionsLine(room)), change),
+        h("div.between", h("p.faint.terms", optionsLine(room)), change),
         more(
           t("More"),
           !asksName && showsName && name.view(),
@@ -137,10 +136,9 @@ export function lobby(context, signal) {
         ),
       ),
       !recall("taught") &&
-        section(t("How to play"), null, rules(room.variant, room), offerToLearn(`r/${room.room}`)),
+        section(t("How to play"), rules(room.variant, room), offerToLearn(`r/${room.room}`)),
       h(
-        "div",
-        "actions last",
+        "div.actions.last",
         room.last_race && link(`replay/${room.last_race}`, t("Last race"), "chip"),
         leaveButton(client, t("Leave"), "chip"),
       ),
@@ -177,19 +175,14 @@ function seat({ player: you, state }, room, one) {
     hasScore && t("{count} win", "{count} wins", { count: wins }),
   ];
   const readiness = one.ready
-    ? h("b", "state good", icon("check"), t("Ready"))
-    : h("span", "state", t("Not ready"));
+    ? h("b.state.good", icon("check"), t("Ready"))
+    : h("span.state", t("Not ready"));
   return h(
     "li",
     { key: player, "data-player": player, class: isAway && "away" },
     avatar(one),
-    h(
-      "span",
-      "seat",
-      who(one, you, room.players),
-      h("small", "faint", notes.filter(Boolean).join(" · ")),
-    ),
-    isAway ? h("span", "state", t("Away")) : readiness,
+    seatWords(who(one, you, room.players), notes.filter(Boolean).join(" · ")),
+    isAway ? h("span.state", t("Away")) : readiness,
   );
 }
 
@@ -210,7 +203,7 @@ function onlookers({ state }, room) {
       t("{names} has opened the link.", "{names} have opened the link.", looking),
     fans > 0 && t("{count} watching.", { count: fans }),
   );
-  return words.some(Boolean) && h("li", {}, h("span", "faint", words));
+  return words.some(Boolean) && h("li", h("span.faint", words));
 }
 
 /** @param {Client} client @param {M.Room} room */
@@ -227,11 +220,8 @@ function extras(client, room) {
 function addBot(client) {
   const rows = Object.keys(LEVELS).map((name) => {
     const level = /** @type {M.Requests["add_bot"]["level"]} */ (name);
-    return button(
-      botLabel(name),
-      () => client.ask("add_bot", { level }).then(closeDialogs),
-      "tile",
-    );
+    const add = () => client.ask("add_bot", { level }).then(closeDialogs);
+    return button(botLabel(name), add, "tile");
   });
   return dialog(t("Add a bot"), tightStack(rows));
 }

@@ -16,31 +16,34 @@ import { VARIANTS } from "../variants.js";
 const MINUTES = [1, 2, 3, 5, 10, 20, 60];
 const MOST_LIFELINES = 5;
 
-/** @param {Chosen} chosen @param {string} field */
-export const setter = (chosen, field) => (/** @type {unknown} */ value) => {
-  chosen[field] = value;
-};
+/** @type {(chosen: Chosen, field: string, label: string, values: [unknown, string][]) => Child} */
+export const menuFor = (chosen, field, label, values) =>
+  menu(label, values, chosen[field], (value) => (chosen[field] = value));
 
-/** @template Value @param {Value[]} values @param {(value: Value) => string} name @returns {[Value, string][]} */
+/** @type {(chosen: Chosen, field: string, label: string, values: [unknown, Child][], kind?: "presets") => Child} */
+export const choiceFor = (chosen, field, label, values, kind) =>
+  choice(label, values, chosen[field], (value) => (chosen[field] = value), kind);
+
+/** @type {(chosen: Chosen, field: string, label: string, note?: string) => Child} */
+export const toggleFor = (chosen, field, label, note) =>
+  toggle(label, chosen[field], (isOn) => (chosen[field] = isOn), note);
+
+/** @template Value, Name @param {Value[]} values @param {(value: Value) => Name} name @returns {[Value, Name][]} */
 export const named = (values, name) => values.map((value) => [value, name(value)]);
 
 /** @param {number} first @param {number} last */
-export const numbers = (first, last) =>
-  named(
-    Array.from({ length: last - first + 1 }, (_, n) => first + n),
-    String,
-  );
+export const numbers = (first, last) => named([...Array(last + 1).keys()].slice(first), String);
 
 /**
  * A few ready-made sets of options. The one that `chosen` matches is marked.
  * @param {string} label @param {Chosen} chosen
- * @param {[import("../ui/icons.js").Icon, string, string, Chosen][]} presets Each has a title and a note.
+ * @param {[Icon, string, string, Chosen][]} presets Each has a title and a note.
  */
 export function presetChoice(label, chosen, presets) {
   /** @type {[number, Child][]} */
   const values = presets.map(([picture, title, note], at) => [
     at,
-    [icon(picture), h("b", {}, title), h("small", {}, note)],
+    [icon(picture), h("b", title), h("small", note)],
   ]);
   const matching = presets.findIndex(([, , , options]) =>
     Object.entries(options).every(([field, value]) => chosen[field] === value),
@@ -50,13 +53,9 @@ export function presetChoice(label, chosen, presets) {
 
 /** @param {Chosen} chosen */
 export function gameChoice(chosen) {
-  /** @type {[string, Child][]} */
-  const games = Object.keys(VARIANTS).map((one) => [
-    one,
-    [layoutPicture(one), h("b", {}, gameName(one))],
-  ]);
-  const control = choice(t("Game"), games, chosen.variant, setter(chosen, "variant"), "presets");
-  return h("div", "stack tight games", control, smallPrint(VARIANTS[chosen.variant]?.summary()));
+  const games = named(Object.keys(VARIANTS), (one) => [layoutPicture(one), h("b", gameName(one))]);
+  const control = choiceFor(chosen, "variant", t("Game"), games, "presets");
+  return h("div.stack.tight.games", control, smallPrint(VARIANTS[chosen.variant]?.summary()));
 }
 
 /** Only one game's deals are graded. @param {Chosen} chosen */
@@ -72,15 +71,14 @@ export function gradeChoice(chosen) {
     hard: t("It can be cleared, but seldom is."),
   };
   const grades = named(["easy", "medium", "hard", null], gradeName);
-  const control = choice(t("Difficulty"), grades, chosen.grade, setter(chosen, "grade"));
+  const control = choiceFor(chosen, "grade", t("Difficulty"), grades);
   return tightStack(control, smallPrint(notes[chosen.grade] ?? t("Any deal that can be cleared.")));
 }
 
 /** @param {Chosen} chosen */
 export function lifelinesMenu(chosen) {
-  /** @type {[number, string][]} */
-  const values = [[0, t("none")], ...numbers(1, MOST_LIFELINES)];
-  const control = menu(t("Lifelines"), values, chosen.lifelines, setter(chosen, "lifelines"));
+  const counts = numbers(1, MOST_LIFELINES);
+  const control = menuFor(chosen, "lifelines", t("Lifelines"), [[0, t("none")], ...counts]);
   return [control, chosen.lifelines > 0 && smallPrint(lifelineWords())];
 }
 
@@ -89,18 +87,13 @@ export function timeLimitMenu(chosen) {
   const limits = [...new Set([...MINUTES.map((minutes) => minutes * 60), chosen.time_limit_s])];
   const name = (/** @type {number} */ seconds) =>
     seconds % 60 ? t("{seconds} s", { seconds }) : span(seconds * 1000);
-  return menu(
-    t("Time limit"),
-    named(limits, name),
-    chosen.time_limit_s,
-    setter(chosen, "time_limit_s"),
-  );
+  return menuFor(chosen, "time_limit_s", t("Time limit"), named(limits, name));
 }
 
 /** @param {Chosen} chosen */
 export function watchingMenu(chosen) {
   const values = named(["live", "delayed", "progress"], watchingWords);
-  return menu(t("Spectators see"), values, chosen.watching, setter(chosen, "watching"));
+  return menuFor(chosen, "watching", t("Spectators see"), values);
 }
 
 /** @param {Chosen} chosen */
@@ -108,5 +101,5 @@ export function generatedNamesToggle(chosen) {
   const why = t(
     "Such as Swift Otter, for a classroom or a stream. Nobody can tell who is who, so these races set no best time or record.",
   );
-  return toggle(t("Made-up names"), chosen.generated_names, setter(chosen, "generated_names"), why);
+  return toggleFor(chosen, "generated_names", t("Made-up names"), why);
 }

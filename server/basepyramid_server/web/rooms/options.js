@@ -1,7 +1,7 @@
 // A room's options, for a new room or between races: a few presets, and the rest under More.
 
 import { panel } from "../ui/components.js";
-import { form, menu, more, toggle } from "../ui/controls.js";
+import { field, form, more } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { closeDialogs, dialog } from "../ui/notices.js";
 import { t } from "../ui/sentences.js";
@@ -22,7 +22,7 @@ export function newRoomPage(context) {
     context.go(roomPath(client));
   });
   const title = t("Host a room");
-  context.show(title, "sheet", () => [h("h1", {}, title), panel(options())]);
+  context.show(title, "sheet", () => [h("h1", title), panel(options())]);
 }
 
 /** Lets the host change the next race's options. It does not start meanwhile. @param {Client} client */
@@ -86,16 +86,11 @@ function optionsForm(verb, submit, room) {
     };
     return submit(fields, JSON.stringify(chosen) !== JSON.stringify(optionsOf(room)));
   }
-  const submitButton = h("button", "primary large pinned", verb);
-  return () =>
-    form(
-      send,
-      "stack",
-      presets(chosen),
-      controls.gameChoice(chosen),
-      more(t("More"), rest(chosen, room)),
-      submitButton,
-    );
+  const save = h("button.primary.large.pinned", verb);
+  return () => {
+    const others = more(t("More"), rest(chosen, room));
+    return form(send, "stack", presets(chosen), controls.gameChoice(chosen), others, save);
+  };
 }
 
 /** @param {Chosen} chosen */
@@ -114,39 +109,28 @@ function presets(chosen) {
 
 /** @param {Chosen} chosen @param {M.Room} [room] */
 function rest(chosen, room) {
-  const set = (/** @type {string} */ field) => controls.setter(chosen, field);
+  const { menuFor, toggleFor, numbers } = controls;
   const taken = Math.max(1, room?.players.filter((one) => !one.gone).length ?? 1);
-  /** @type {[number | null, string][][]} */
-  const [seats, targets] = [
-    [[null, t("open to all")], ...controls.numbers(taken, MAX_SEATS)],
-    [[null, t("no end")], ...controls.numbers(1, MAX_FIRST_TO)],
-  ];
   const dealNames = { kept: t("as it is"), server: t("a fresh one"), own: t("your own") };
   const deals = Object.entries(dealNames).filter(([deal]) => deal !== "kept" || keepsDeal(room));
-  const field = {
-    autocomplete: "off",
+  const typed = field(t("A seed, or 52 cards"), {
     autocapitalize: "off",
     spellcheck: "false",
-    maxlength: 1000,
-  };
-  const typed = h("input", {
-    ...field,
-    required: true,
     value: chosen.typed,
-    oninput: ({ target }) => set("typed")(target.value),
+    oninput: ({ target }) => (chosen.typed = target.value),
   });
   return [
     chosen.deal === "server" && controls.gradeChoice(chosen),
-    menu(t("First to"), targets, chosen.first_to, set("first_to")),
+    menuFor(chosen, "first_to", t("First to"), [[null, t("no end")], ...numbers(1, MAX_FIRST_TO)]),
     controls.lifelinesMenu(chosen),
     controls.timeLimitMenu(chosen),
-    menu(t("Seats"), seats, chosen.seats, set("seats")),
-    !room && toggle(t("I play too"), chosen.play, set("play"), t("Turn it off to only host.")),
-    toggle(t("Public"), chosen.public, set("public"), t("Anyone can find it, without the link.")),
+    menuFor(chosen, "seats", t("Seats"), [[null, t("open to all")], ...numbers(taken, MAX_SEATS)]),
+    !room && toggleFor(chosen, "play", t("I play too"), t("Turn it off to only host.")),
+    toggleFor(chosen, "public", t("Public"), t("Anyone can find it, without the link.")),
     controls.watchingMenu(chosen),
     controls.generatedNamesToggle(chosen),
-    menu(t("Deal"), deals, chosen.deal, set("deal")),
-    chosen.deal === "own" && h("label", {}, t("A seed, or 52 cards"), typed),
+    menuFor(chosen, "deal", t("Deal"), deals),
+    chosen.deal === "own" && typed,
   ];
 }
 

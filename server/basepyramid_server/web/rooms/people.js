@@ -3,7 +3,7 @@
 
 import { reportButton } from "../moderation/report.js";
 import { avatar } from "../ui/avatars.js";
-import { rowList } from "../ui/components.js";
+import { buttonRow, rowList } from "../ui/components.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { agreesTo, dialog } from "../ui/notices.js";
@@ -39,13 +39,8 @@ function row(client, one) {
     button(t("Remove"), () => removePlayer(client, one), "chip"),
   ];
   const report = !one.house && !hidden && reportButton(client, nameOf(one), { player });
-  return h(
-    "li",
-    { key: player, "data-player": player },
-    avatar(one),
-    who(one, "", [], !one.house),
-    h("span", "actions", powers, report),
-  );
+  const name = [avatar(one), who(one, "", [], !one.house)];
+  return h("li", { key: player, "data-player": player }, name, buttonRow(powers, report));
 }
 
 /** @param {Client} client @param {Person} one */

@@ -40,23 +40,16 @@ export function race(context, signal) {
     const { elapsed } = timesOf(client, room);
     const seconds = Math.ceil(-elapsed / 1000);
     const beat = h("span", { key: seconds }, seconds > 0 ? seconds : t("Go!"));
-    const countdown = [
-      dealing(room.variant),
-      h("p", { class: "seconds", "aria-live": "assertive" }, beat),
-    ];
-    const paused = h(
-      "div",
-      "on-pause",
-      h("h2", {}, t("Paused")),
-      button([icon("play"), t("Resume")], () => input.switchPause(), "primary large"),
-    );
+    const countdown = h("p.seconds", { "aria-live": "assertive" }, beat);
+    const resume = button([icon("play"), t("Resume")], () => input.switchPause(), "primary large");
+    const paused = h("div.on-pause", h("h2", t("Paused")), resume);
+    const table = board ? input.element : [dealing(room.variant), countdown];
     const apart = !board?.seq && apartWords(room); // a first run has no countdown to say it in
-    const message = input.message() ?? (apart ? h("p", "explanation", apart) : pairs());
+    const message = input.message() ?? (apart ? h("p.explanation", apart) : pairs());
     return [
       h(
-        "div",
-        "dash",
-        h("h1", "unseen", t("Race")),
+        "div.dash",
+        h("h1.unseen", t("Race")),
         clocks(client, room),
         room.hints && iconButton("hint", t("Hint"), () => input.hint()),
         room.can_undo &&
@@ -71,8 +64,8 @@ export function race(context, signal) {
           : client.isPlaying && iconButton("flag", t("Resign"), () => resign(client, room, signal)),
       ),
       rivals(racers(room), client.player, room.cards, leader),
-      h("div", "field", room.paused_at_ms ? paused : board ? input.element : countdown),
-      h("div", "message", client.isPlaying ? message : t("The result comes in a moment.")),
+      h("div.field", room.paused_at_ms ? paused : table),
+      h("div.message", client.isPlaying ? message : t("The result comes in a moment.")),
     ];
   }
 
@@ -81,13 +74,8 @@ export function race(context, signal) {
     if (!room) return;
     const { elapsed, toGo } = timesOf(client, room);
     const standing = standingWords(racers(room), client.player);
-    announce(
-      t("{time} gone, {rest} to go: {standing}.", {
-        time: clock(elapsed),
-        rest: clock(toGo),
-        standing,
-      }),
-    );
+    const values = { time: clock(elapsed), rest: clock(toGo), standing };
+    announce(t("{time} gone, {rest} to go: {standing}.", values));
   }
 
   context.show(t("Race"), "game", view);
@@ -160,8 +148,7 @@ function clocks(client, room) {
     spectators > 0 && t("{count} watching", { count: spectators }),
   ];
   return h(
-    "p",
-    "clocks",
+    "p.clocks",
     h("b", { role: "timer", translate: "no" }, clock(elapsed)),
     h(
       "small",

@@ -39,15 +39,15 @@ export function raceDetails(client, room, { race, standings, seed }) {
       left > line.left
         ? t("{left} left, best {best}", { left, best: line.left })
         : t("{left} left", { left });
-    const caption = h("figcaption", {}, who(line, client.player, standings), " ", score);
+    const caption = h("figcaption", who(line, client.player, standings), " ", score);
     return view && h("figure", { key: line.player }, caption, view.element);
   }
 
   return () => {
     const last = Math.max(...standings.map((line) => line.ms));
-    const lines = standings.map(({ player }) => ({ player, ...timeline.at(player, Infinity) }));
+    const lines = standings.map(({ player }) => timeline.at(player, Infinity));
     const key = standings.map((line) =>
-      h("span", "named", swatch(line, standings), who(line, client.player, standings)),
+      h("span.named", swatch(line, standings), who(line, client.player, standings)),
     );
     const deal = seed
       ? t("Seed {seed}", { seed: code(seed) })
@@ -56,8 +56,8 @@ export function raceDetails(client, room, { race, standings, seed }) {
         : t("The seed is secret while others can still play this deal.");
     const details = more(
       t("Chart, boards and seed"),
-      last > 0 && [chart(lines, room.cards, last, last), h("div", "actions small-print", key)],
-      h("div", "finals", standings.map(finalBoard)),
+      last > 0 && [chart(lines, room.cards, last, last), h("div.actions.small-print", key)],
+      h("div.finals", standings.map(finalBoard)),
       smallPrint(deal),
     );
     return h("div", { onclick: () => void open() }, details);

@@ -55,9 +55,9 @@ export function result(context, signal) {
       verdict(
         ended,
         client.player,
-        honour && h("p", "honour", icon("star"), honour),
-        h("p", { role: "status", class: "good" }, whoIsWhere(client, room, ended)),
-        raced.apart && h("p", {}, apartWords(raced)),
+        honour && h("p.honour", icon("star"), honour),
+        h("p.good", { role: "status" }, whoIsWhere(client, room, ended)),
+        raced.apart && h("p", apartWords(raced)),
         profile && recordsAgainst(standings, profile),
         mainButtons(
           nextSteps(client, raced, room, ended, profile),
@@ -84,8 +84,7 @@ export function result(context, signal) {
       ),
       recovery?.(),
       h(
-        "div",
-        "actions last",
+        "div.actions.last",
         client.state.can("options") && button(t("Options"), () => changeOptions(client), "chip"),
         room.players.filter((one) => one.house).length + 1 < room.seats && hostButtons(client),
         peopleButton(client, "chip"),
@@ -181,24 +180,17 @@ function nextSteps(client, raced, room, { race, standings }, profile) {
   }
   if (!client.seated && room.state === "waiting")
     return button(t("Go to the lobby"), () => client.putResultAway(), "primary");
-  if (!client.seated)
-    return [
-      wayIn(client),
-      state.can("rematch") &&
-        button(t("Open the next race"), rematch, {
-          class: state.can("queue") && state.you.part !== "host" ? null : "primary",
-        }),
-    ];
+  if (!client.seated) {
+    const kind = state.can("queue") && state.you.part !== "host" ? "" : "primary";
+    return [wayIn(client), state.can("rematch") && button(t("Open the next race"), rematch, kind)];
+  }
 
   const beaten =
     mine?.place === 1 && standings.length === 2 && standings[1].place > 1 && standings[1].level;
   const level = beaten && profile?.next_bot !== beaten && profile?.next_bot;
+  const nextBot = url("bot", { level, lifelines: raced.lifelines });
   const onward = level
-    ? link(
-        url("bot", { level, lifelines: raced.lifelines }),
-        t("Race {bot} next", { bot: botName(level) }),
-        "button primary",
-      )
+    ? link(nextBot, t("Race {bot} next", { bot: botName(level) }), "button primary")
     : mine && raced.kind === "quick" && link("quick", t("New rival"), "button primary");
   const word =
     raced.seats === 1 ? t("New deal") : raced.rated ? t("Rematch, unrated") : t("Rematch");

@@ -65,13 +65,13 @@ export function rivals(racers, you, cards, leader) {
         class: `${one.player === you ? "mine" : ""} ${one.player === leader ? "leads" : ""} ${one.ghost && !one.player.startsWith("ghost-") ? "recorded" : ""}`,
       },
       miniPyramid(one.onBoard ?? one.left, cards),
-      h("span", "named", one.level && botFace(one.level), who(one, you, racers)),
-      h("b", {}, h("span", { "aria-hidden": "true", translate: "no" }, one.onBoard ?? one.left)),
-      h("span", "unseen", t("{left} left", { left: one.onBoard ?? one.left })),
-      h("small", "note", one.note),
+      h("span.named", one.level && botFace(one.level), who(one, you, racers)),
+      h("b", h("span", { "aria-hidden": "true", translate: "no" }, one.onBoard ?? one.left)),
+      h("span.unseen", t("{left} left", { left: one.onBoard ?? one.left })),
+      h("small.note", one.note),
     ),
   );
-  return h("ul", { class: "rivals", "aria-label": t("Progress") }, rows);
+  return h("ul.rivals", { "aria-label": t("Progress") }, rows);
 }
 
 /** For a screen reader. @param {Racer[]} racers @param {string} you */

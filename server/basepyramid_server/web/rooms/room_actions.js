@@ -50,7 +50,7 @@ export function askForSeat(client) {
 export function wayIn(client) {
   const { state } = client;
   const words = partWords(state.you);
-  if (words) return h("p", "good", words);
+  if (words) return h("p.good", words);
   if (!state.can("sit") && !state.can("queue")) return null;
   const kind = state.you.part === "host" ? "" : "primary";
   return button(t("Join the next race"), () => askForSeat(client), kind);

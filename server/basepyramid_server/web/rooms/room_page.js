@@ -1,17 +1,12 @@
 // A room's address: enters it, and shows whichever screen its state calls for.
 
 import { challengeResult, followToChallenge } from "../challenges/challenge_page.js";
-import {
-  CHALLENGE_CODE_LENGTH,
-  TOURNAMENT_CODE_LENGTHS,
-  tidyCode,
-  WATCH_CODE_LENGTH,
-} from "../net/codes.js";
+import { CODE_LENGTHS, tidyCode } from "../net/codes.js";
 import { Refusal } from "../net/connection.js";
 import { recall, remember } from "../net/saved.js";
 import { url } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
-import { within } from "../ui/timers.js";
+import { inTurn, within } from "../ui/timers.js";
 import { spectate } from "../watch/spectate.js";
 import { lobby } from "./lobby.js";
 import { releaseStart } from "./options.js";
@@ -27,10 +22,10 @@ import { mayLeaveRoom, roomPath } from "./room_actions.js";
 /** @param {PageContext} context */
 export async function roomPage(context) {
   const code = tidyCode(context.name);
-  if (TOURNAMENT_CODE_LENGTHS.includes(code.length)) return context.become(`t/${code}`);
-  if (code.length === CHALLENGE_CODE_LENGTH) return context.become(`c/${code}`);
+  if (CODE_LENGTHS.tournament.includes(code.length)) return context.become(`t/${code}`);
+  if (code.length === CODE_LENGTHS.challenge) return context.become(`c/${code}`);
   const sit =
-    context.section === "r" && code.length !== WATCH_CODE_LENGTH && !context.query.has("bare");
+    context.section === "r" && code.length !== CODE_LENGTHS.watch && !context.query.has("bare");
   const { room: own } = context.client.state;
   const isOwn = own?.room === code || own?.watch_code === code;
   if (context.client.hasPart && !context.query.has("bare")) {
@@ -86,21 +81,18 @@ function keepAddress({ client, query }) {
 /** Show the client's room until the signal. @param {PageContext} context @param {AbortSignal} signal */
 function follow(context, signal) {
   const { client } = context;
-  /** @type {{screen: Screen, race: string, stop: AbortController, update: ReturnType<Screen>} | undefined} */
+  const nextScreen = inTurn(signal);
+  /** @type {{screen: Screen, race: string, update: ReturnType<Screen>} | undefined} */
   let shown;
   /** @param {M.Event | null} event */
   function draw(event) {
     const { room } = client.state;
     if (!room) return;
     const screen = screenFor(context, room);
-    if (
-      shown?.screen !== screen ||
-      (shown.race !== room.race && screen !== result && screen !== spectate)
-    ) {
-      shown?.stop.abort();
-      const stop = within(signal);
-      const update = screen(context, stop.signal, shown?.screen === race);
-      shown = { screen, race: room.race, stop, update };
+    const outlastsRace = screen === result || screen === spectate;
+    if (shown?.screen !== screen || (shown.race !== room.race && !outlastsRace)) {
+      const update = screen(context, nextScreen(), shown?.screen === race);
+      shown = { screen, race: room.race, update };
     }
     shown.update(room, event);
   }

@@ -84,10 +84,8 @@ export function waitingFor({ state: { you }, connection }, room) {
     case "return": {
       if (!you.until_ms) return t("Waiting for {names} to come back.", people);
       const wait = span(you.until_ms - connection.now());
-      return t("Waiting for {names} to come back. The race starts without them in {wait}.", {
-        ...people,
-        wait,
-      });
+      const values = { ...people, wait };
+      return t("Waiting for {names} to come back. The race starts without them in {wait}.", values);
     }
     case "start":
       return t("Waiting for the host to start the race.");

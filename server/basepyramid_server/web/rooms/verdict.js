@@ -1,6 +1,7 @@
 // How a race came out: the headline, and the standings.
 
 import { avatar } from "../ui/avatars.js";
+import { seatWords } from "../ui/components.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { resultsTable, scoreColumns } from "../ui/results_table.js";
@@ -14,19 +15,15 @@ export function verdict(result, you, ...children) {
   const [first, second] = standings;
   const mine = standings.find((line) => line.player === you);
   const isWon = mine?.place === 1 && (second ? second.place > 1 : !mine.left);
-  const emblem = isWon
-    ? icon("trophy")
-    : second?.place > 1
-      ? avatar(first, standings)
-      : icon("cards");
+  const ifNotWon = second?.place > 1 ? avatar(first, standings) : icon("cards");
   const series = seriesWords(result, you);
   return h(
-    "section",
-    `box felt centred verdict ${isWon ? "won" : ""}`,
-    h("span", "emblem", emblem),
-    h("h1", {}, headline(standings, you)),
-    mine && h("p", {}, ownWords(mine, standings)),
-    series && h("p", result.series_winner ? "big good" : "good", series),
+    "section.box.felt.centred.verdict",
+    { class: isWon && "won" },
+    h("span.emblem", isWon ? icon("trophy") : ifNotWon),
+    h("h1", headline(standings, you)),
+    mine && h("p", ownWords(mine, standings)),
+    series && h("p.good", { class: result.series_winner && "big" }, series),
     children,
   );
 }
@@ -39,11 +36,8 @@ function ownWords({ status, left, ms, forfeit }, standings) {
   if (!left) return t("You cleared the board in {time}.", { time: raceTime(ms) });
   const quitter = standings.find((line) => line.forfeit === "no_move");
   if (quitter) return t("{name} gave up before their first move.", { name: nameOf(quitter) });
-  return [
-    outcomeWords(status),
-    " ",
-    t("{count} card was left.", "{count} cards were left.", { count: left }),
-  ];
+  const rest = t("{count} card was left.", "{count} cards were left.", { count: left });
+  return [outcomeWords(status), " ", rest];
 }
 
 /** @param {M.Standing[]} standings @param {string} you */
@@ -58,29 +52,18 @@ export function standingsTable(standings, you) {
     const note = count
       ? t("{status}, {count} lifeline", "{status}, {count} lifelines", { status, count })
       : status;
-    return h(
-      "div",
-      "named",
-      avatar(line, standings),
-      h("span", "seat", who(line, you, standings), h("small", "faint", note)),
-    );
+    return h("div.named", avatar(line, standings), seatWords(who(line, you, standings), note));
   }
   const rating = (/** @type {M.Standing} */ line) => [
-    h("div", {}, line.rating),
-    h("small", {}, signed(line.rating_change ?? 0)),
+    h("div", line.rating),
+    h("small", signed(line.rating_change ?? 0)),
   ];
-  return resultsTable(
-    t("Standings"),
-    standings,
-    [
-      ["#", (line) => line.place],
-      [t("Player"), player, "wide"],
-      ...scoreColumns(),
-      isRated && [t("Rating"), rating, "end"],
-      !isRated &&
-        standings.some((line) => line.wins) &&
-        standings.length > 1 && [t("Wins"), (line) => line.wins, "end"],
-    ],
-    (line) => line.player === you,
-  );
+  const hasWins = !isRated && standings.length > 1 && standings.some((line) => line.wins);
+  return resultsTable(t("Standings"), standings, you, [
+    ["#", (line) => line.place],
+    [t("Player"), player, "wide"],
+    ...scoreColumns(),
+    isRated && [t("Rating"), rating, "end"],
+    hasWins && [t("Wins"), (line) => line.wins, "end"],
+  ]);
 }

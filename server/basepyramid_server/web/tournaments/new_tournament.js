@@ -1,21 +1,10 @@
 // The form that makes a tournament: a name and a preset, with the rest under More.
 
 /** @import { Chosen } from "../rooms/option_controls.js" */
-import {
-  gameChoice,
-  generatedNamesToggle,
-  gradeChoice,
-  gradeOf,
-  lifelinesMenu,
-  named,
-  numbers,
-  presetChoice,
-  setter,
-  timeLimitMenu,
-  watchingMenu,
-} from "../rooms/option_controls.js";
+import * as controls from "../rooms/option_controls.js";
+import { choiceFor, menuFor, named, numbers } from "../rooms/option_controls.js";
 import { smallPrint } from "../ui/components.js";
-import { choice, form, menu, more } from "../ui/controls.js";
+import { field, form, more } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { span } from "../ui/words.js";
@@ -53,17 +42,13 @@ export async function newTournamentPage(context) {
       ...options,
       ...(repeats ? { time_zone: zone, local_start: start } : { repeat: null }),
       name: String(typed.get("name")),
-      grade: gradeOf(chosen),
+      grade: controls.gradeOf(chosen),
       public: audience === "anyone",
       club: club(),
       starts_at_ms: start ? new Date(start).getTime() : null,
     });
     context.become(`t/${tournament}`);
   }
-
-  /** @template Value @param {string} label @param {string} field @param {[Value, string][]} values */
-  const segments = (label, field, values) =>
-    choice(label, values, chosen[field], setter(chosen, field));
 
   function view() {
     /** @type {[string, string][]} */
@@ -72,44 +57,56 @@ export async function newTournamentPage(context) {
       ["anyone", t("anyone: list it")],
       ...owned.map((one) => /** @type {[string, string]} */ ([one.club, one.name])),
     ];
-    const name = h("input", { name: "name", required: true, maxlength: 1000, autocomplete: "off" });
-    const start = h("input", { name: "start", type: "datetime-local", required: true });
     return [
-      h("h1", {}, t("Hold a tournament")),
+      h("h1", t("Hold a tournament")),
       form(
         create,
         "box",
-        h("label", {}, t("Its name"), name),
+        nameField(),
         presets(chosen),
-        segments(t("Starts"), "isTimed", [
+        choiceFor(chosen, "isTimed", t("Starts"), [
           [false, t("When I say")],
           [true, t("At a set time")],
         ]),
-        chosen.isTimed && h("label", {}, t("When, in your own time"), start),
-        menu(t("Who can enter"), audiences, chosen.audience, setter(chosen, "audience")),
-        chosen.isTimed &&
-          club() &&
-          segments(t("Repeat"), "repeat", [
-            [null, t("Never")],
-            ["daily", t("Every day")],
-            ["weekly", t("Every week")],
-          ]),
+        chosen.isTimed && startField(),
+        menuFor(chosen, "audience", t("Who can enter"), audiences),
+        chosen.isTimed && club() && repeatChoice(chosen),
         more(t("More"), details(chosen)),
-        h("button", "primary large", t("Create")),
+        h("button.primary.large", t("Create")),
       ),
     ];
   }
   context.show(t("Hold a tournament"), "sheet", view);
 }
 
+export const nameField = () => field(t("Its name"), { name: "name" });
+
+export const startField = () =>
+  field(t("When, in your own time"), { name: "start", type: "datetime-local" });
+
+/** @param {Chosen} chosen @param {string} own What own pace is called. */
+export const paceChoice = (chosen, own) =>
+  choiceFor(chosen, "pace", t("Rounds are played"), [
+    ["together", t("All at once")],
+    ["own", own],
+  ]);
+
+/** @param {Chosen} chosen */
+export const repeatChoice = (chosen) =>
+  choiceFor(chosen, "repeat", t("Repeat"), [
+    [null, t("Never")],
+    ["daily", t("Every day")],
+    ["weekly", t("Every week")],
+  ]);
+
 /** @param {Chosen} chosen */
 function presets(chosen) {
-  const control = presetChoice(t("Format"), chosen, [
+  const control = controls.presetChoice(t("Format"), chosen, [
     ["bolt", t("Quick cup"), t("3 rounds in about 10 min"), PRESETS.quick],
     ["trophy", t("Full cup"), t("5 rounds in about 20 min"), PRESETS.full],
     ["calendar", t("Own pace"), t("5 rounds, open a day"), PRESETS.own],
   ]);
-  return h("div", "cups", control);
+  return h("div.cups", control);
 }
 
 /** @param {Chosen} chosen */
@@ -119,30 +116,23 @@ function details(chosen) {
     if (seconds >= HOUR_S) return t("{count} hour", "{count} hours", { count: seconds / HOUR_S });
     return span(seconds * 1000);
   };
-  /** @param {string} label @param {string} field @param {number[]} seconds */
-  const lengths = (label, field, seconds) =>
-    menu(label, named(seconds, lasting), chosen[field], setter(chosen, field));
-  /** @type {[string, string][]} */
-  const paces = [
-    ["together", t("All at once")],
-    ["own", t("When each likes")],
-  ];
+  const openings = named([1800, HOUR_S, 3 * HOUR_S, 8 * HOUR_S, DAY_S, 7 * DAY_S], lasting);
   return [
-    choice(t("Rounds are played"), paces, chosen.pace, setter(chosen, "pace")),
-    menu(t("Rounds"), numbers(1, MOST_ROUNDS), chosen.rounds, setter(chosen, "rounds")),
-    timeLimitMenu(chosen),
+    paceChoice(chosen, t("When each likes")),
+    menuFor(chosen, "rounds", t("Rounds"), numbers(1, MOST_ROUNDS)),
+    controls.timeLimitMenu(chosen),
     chosen.pace === "own"
-      ? lengths(t("Open for"), "open_s", [1800, HOUR_S, 3 * HOUR_S, 8 * HOUR_S, DAY_S, 7 * DAY_S])
-      : lengths(t("Break"), "break_s", [10, 20, 30, 60, 120, 300, 600]),
-    gameChoice(chosen),
-    gradeChoice(chosen),
-    lifelinesMenu(chosen),
-    watchingMenu(chosen),
+      ? menuFor(chosen, "open_s", t("Open for"), openings)
+      : menuFor(chosen, "break_s", t("Break"), named([10, 20, 30, 60, 120, 300, 600], lasting)),
+    controls.gameChoice(chosen),
+    controls.gradeChoice(chosen),
+    controls.lifelinesMenu(chosen),
+    controls.watchingMenu(chosen),
     smallPrint(
       chosen.watching === "progress"
         ? t("The big screen shows who leads, and no cards.")
         : t("Anyone who can see the big screen, or has the link, can copy the leaders' moves."),
     ),
-    generatedNamesToggle(chosen),
+    controls.generatedNamesToggle(chosen),
   ];
 }

@@ -76,13 +76,12 @@ export function organiserBox(client, tournament, barred) {
   /** @param {M.Member} one */
   function barredRow(one) {
     const lift = () => manage(client, tournament, { action: "unbar", player: one.player });
-    const name = h("span", "grows", who(one, "", [], true));
+    const name = h("span.grows", who(one, "", [], true));
     return listRow(one.player, name, button(t("Lift the bar"), lift, "chip"));
   }
   const { actions = [], stage, entrants, pace } = tournament;
   return section(
     t("You organise this"),
-    null,
     stage === "waiting" &&
       !entrants &&
       pace === "together" &&
@@ -102,7 +101,7 @@ export function organiserBox(client, tournament, barred) {
   );
 }
 
-/** @param {Client} client @param {() => M.Tournament} current @param {M.Placing} one @param {() => M.Placing | undefined} latest Gives their row as it now is. */
+/** @param {Client} client @param {() => M.Tournament} current @param {M.Placing} one @param {() => M.Placing | null | undefined} latest Gives their row as it now is. */
 export function entrantButton(client, current, one, latest) {
   const { player } = one;
   /** @param {Order} order */
@@ -136,28 +135,17 @@ export function entrantButton(client, current, one, latest) {
 
   /** @param {M.RoundResult | null} run @param {number} at */
   function strikeButton(run, at) {
+    if (!run || run.unranked) return null;
     const round = at + 1;
+    const question = t("Strike {name}'s round {round}?", { name: nameOf(latest() ?? one), round });
     const words = t("That run scores nothing, and its player is told. This cannot be undone.");
-    const strike = () =>
-      confirm(
-        t("Strike {name}'s round {round}?", { name: nameOf(latest() ?? one), round }),
-        words,
-        t("Strike"),
-        {
-          action: "strike",
-          round,
-        },
-      );
-    return (
-      run &&
-      !run.unranked &&
-      button(t("Strike round {round}: {run}", { round, run: runWords(run) }), strike)
-    );
+    const strike = () => confirm(question, words, t("Strike"), { action: "strike", round });
+    return button(t("Strike round {round}: {run}", { round, run: runWords(run) }), strike);
   }
 
   function choices() {
     const row = latest();
-    if (!row) return h("p", {}, t("They are no longer on this page of the standings."));
+    if (!row) return h("p", t("They are no longer on this page of the standings."));
     const naming = row.hidden
       ? button(t("Show name"), () => act({ action: "show_name" }).then(closeDialogs))
       : button(t("Hide name"), () => act({ action: "hide_name" }).then(closeDialogs));

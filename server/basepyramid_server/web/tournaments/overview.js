@@ -14,6 +14,7 @@ import {
   rowList,
   seatWords,
   section,
+  sectionWith,
   smallPrint,
   tightStack,
   twoColumns,
@@ -79,14 +80,11 @@ export function overview(context, current, signal) {
   /** @param {M.Tournament} tournament */
   function nextSteps(tournament) {
     const { entry, turn, pace, round, dealt, next_tournament: next } = tournament;
-    if (tournament.stage === "finished")
-      return next
-        ? link(
-            `t/${next}`,
-            t("Next: {date}", { date: localTime(tournament.next_starts_at_ms ?? 0) }),
-            "button primary",
-          )
-        : link("tournaments", t("More tournaments"));
+    if (tournament.stage === "finished") {
+      if (!next) return link("tournaments", t("More tournaments"));
+      const date = localTime(tournament.next_starts_at_ms ?? 0);
+      return link(`t/${next}`, t("Next: {date}", { date }), "button primary");
+    }
     const start = startButton(client, tournament);
     const kind = start ? "" : "primary";
     const playsHere = code !== watchCode;
@@ -115,54 +113,33 @@ export function overview(context, current, signal) {
       href: url(`api/tournament/${next ?? code}.ics`),
       download: "tournament.ics",
     };
+    const toGo = endsAt && t("{time} to go", { time: countdown(endsAt, now) });
+    const isBetweenRounds = tournament.pace === "together" && !tournament.round_starts_at_ms;
     return h(
-      "section",
-      "box felt centred tournament-top",
-      tightStack(h("h1", {}, asTyped(name)), smallPrint(termsLine(tournament))),
+      "section.box.felt.centred.tournament-top",
+      tightStack(h("h1", asTyped(name)), smallPrint(termsLine(tournament))),
       (isDecided && standings.page && podium(standings.page.entries)) ||
-        h("p", "big stage-words", stageWords(tournament, now)),
-      endsAt &&
-        field &&
-        h(
-          "p",
-          "good",
-          factsLine([
-            t("{time} to go", { time: countdown(endsAt, now) }),
-            stillPlaying(field),
-            pauseWords(tournament),
-          ]),
-        ),
+        h("p.big.stage-words", stageWords(tournament, now)),
+      toGo && field && h("p.good", factsLine([toGo, stillPlaying(field), pauseWords(tournament)])),
       h("p", { role: "status" }, words.join(" ")),
       tournament.can_enter && naming?.view(),
       mainButtons(nextSteps(tournament)),
       tournament.elsewhere &&
-        tournament.pace === "together" &&
-        !tournament.round_starts_at_ms &&
+        isBetweenRounds &&
         code !== watchCode &&
         h(
-          "div",
-          "actions small-print",
+          "div.actions.small-print",
           t("Your rounds go to another device or tab first."),
           button(t("Play here"), join, "chip"),
         ),
-      (isAhead || next) &&
-        h("a", { ...calendar, class: "chip" }, icon("calendar"), t("Add to calendar")),
+      (isAhead || next) && h("a.chip", { ...calendar }, icon("calendar"), t("Add to calendar")),
     );
   }
 
   /** @param {M.Tournament} tournament @param {M.Standings} page */
   function table(tournament, { entries, me, total, offset = 0 }) {
     /** @param {M.Placing} one */
-    const manage = (one) =>
-      entrantButton(
-        client,
-        current,
-        one,
-        () =>
-          [...(standings.page?.entries ?? []), standings.page?.me].find(
-            (row) => row?.player === one.player,
-          ) ?? undefined,
-      );
+    const manage = (one) => entrantButton(client, current, one, () => standings.rowOf(one.player));
     const isOffPage = me && !entries.some((one) => one.player === me.player);
     const rows = isOffPage ? [...entries, me] : entries;
     /** @param {string} label @param {number} by */
@@ -170,17 +147,11 @@ export function overview(context, current, signal) {
       button(label, () => Object.assign(standings, { offset: Math.max(0, offset + by) }), "chip");
     let title = standings.rounds ? t("Standings") : t("Entrants");
     if (tournament.pace === "own" && tournament.stage === "running") title = t("Standings so far");
-    return section(
+    return sectionWith(
       title,
-      h("small", "faint", entrantsWords(tournament.entrants)),
+      h("small.faint", entrantsWords(tournament.entrants)),
       total
-        ? standingsTable(
-            rows,
-            tournament,
-            standings.rounds,
-            client.player,
-            organises ? manage : undefined,
-          )
+        ? standingsTable(rows, tournament, standings.rounds, client.player, organises && manage)
         : faintLine(t("Nobody has entered.")),
       standings.rounds > 0 &&
         smallPrint(
@@ -219,8 +190,8 @@ export function overview(context, current, signal) {
         organises && organiserBox(client, tournament, page?.barred ?? []),
         isInviting && invitation,
         tournament.stage === "waiting" && tournament.entered && offerToLearn(`t/${code}`),
-        page?.me?.rounds.some(Boolean) && section(t("Your rounds"), null, ownRounds(page.me)),
-        best && section(t("Best in round {round}", { round: rounds }), null, best),
+        page?.me?.rounds.some(Boolean) && section(t("Your rounds"), ownRounds(page.me)),
+        best && section(t("Best in round {round}", { round: rounds }), best),
       ],
       [
         page && table(tournament, page),
@@ -242,7 +213,7 @@ function ownRounds({ rounds }) {
     listRow(
       run.race,
       seatWords(
-        h("b", {}, t("Round {round}", { round }), " ", h("span", "good", `+${points(run.points)}`)),
+        h("b", t("Round {round}", { round }), " ", h("span.good", `+${points(run.points)}`)),
         run.unranked ? unrankedWords(run.unranked) : runWords(run),
       ),
       link(`replay/${run.race}`, t("Replay"), "chip"),

@@ -19,26 +19,23 @@ export function ownWords(client, tournament, standings) {
   if (entry === "left") return [t("You have left, and keep your points.")];
   if (entry !== "entered") return [outsiderWords(tournament)];
   if (stage === "waiting") return [t("You are in. Have this site open when it starts.")];
-  const struck = me?.rounds.map(
+  const struck = (me?.rounds ?? []).map(
     (run, at) =>
       run?.unranked === "struck" &&
       t("The organiser struck your round {round}.", { round: at + 1 }),
   );
-  if (tournament.round_starts_at_ms) return [...roundWords(client, tournament), ...(struck ?? [])];
+  if (tournament.round_starts_at_ms) return [...roundWords(client, tournament), ...struck];
   if (!me || !standings.isOf(tournament)) return [];
   const values = { place: me.place, total: tournament.entrants, points: points(me.points) };
   const hasPlayed = me.rounds.some(Boolean);
   if (stage === "finished") {
-    const none = tournament.round > 0 && t("You played no round.");
-    return [
-      hasPlayed ? t("You came #{place} of {total}, with {points} points.", values) : none,
-      ...(struck ?? []),
-    ];
+    if (!hasPlayed) return [tournament.round > 0 && t("You played no round.")];
+    return [t("You came #{place} of {total}, with {points} points.", values), ...struck];
   }
   return [
     pace === "own" ? ownPaceWords(client, tournament) : lastRoundWords(tournament.round, me),
     hasPlayed && t("You are #{place} of {total}, with {points} points.", values),
-    ...(struck ?? []),
+    ...struck,
   ];
 }
 
@@ -67,10 +64,8 @@ function roundWords(client, tournament) {
   const field = client.tournaments.fieldOf(tournament);
   if (turn === "open")
     return [t("This round began without you. You can play the time that is left.")];
-  if (turn === "late")
-    return [
-      round < rounds ? t("You play from the next round.") : t("The last round began without you."),
-    ];
+  if (turn === "late" && round < rounds) return [t("You play from the next round.")];
+  if (turn === "late") return [t("The last round began without you.")];
   if (isPlayingElsewhere(client, tournament)) return [t("Your board is on another device or tab.")];
   const ending = outcomeWords(ownSeat(client, tournament)?.status ?? "");
   return [

@@ -13,15 +13,7 @@ import { asTyped, factsLine } from "../ui/words.js";
 import { LiveShow } from "../watch/live_show.js";
 import { followLeadingHeat } from "./leading_heat.js";
 import { endRoundButton, pauseButton, startButton } from "./organiser.js";
-import {
-  between,
-  dealScene,
-  fieldRanks,
-  finale,
-  gathering,
-  undealtScene,
-  wayIn,
-} from "./projector_scenes.js";
+import * as scenes from "./projector_scenes.js";
 import { RoundHighlights } from "./round_highlights.js";
 import { LiveStandings, onPodium } from "./standings.js";
 import { countdown, pauseWords, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
@@ -61,7 +53,7 @@ export async function projectorPage(context) {
     const field = isLate ? null : client.tournaments.fieldOf(tournament);
     const racers = heat?.players ?? [];
     const ranks =
-      field && field.total > racers.length && fieldRanks(field, tournament, you, racers);
+      field && field.total > racers.length && scenes.fieldRanks(field, tournament, you, racers);
     // A place in one heat is not a place in the round.
     const isPart = (field?.total ?? tournament.entrants) > racers.length;
     const billing = heat && live.view(heat, { you, ranks, isPart });
@@ -70,26 +62,20 @@ export async function projectorPage(context) {
       ? heat?.state === "racing" && heat.ends_at_ms
       : tournament.round_ends_at_ms;
     const news = field ? stillPlaying(field) : !endsAt && t("That is the round");
+    const timer = { role: "timer", translate: "no" };
+    const onlyRanks = ranks && h("div.show.boardless", { "data-racers": "few" }, ranks);
     return {
       name: "round",
       under: factsLine([
-        h("b", {}, t("Round {round} of {rounds}", values)),
+        h("b", t("Round {round} of {rounds}", values)),
         isLate ? billing?.title : news,
         isPart && !ranks && heat && t("One heat of the round"),
         pauseWords(tournament),
       ]),
       figure:
         endsAt &&
-        h(
-          "span",
-          { role: "timer", translate: "no", class: endsAt < now + 30_000 && "urgent" },
-          countdown(endsAt, now),
-        ),
-      body:
-        billing?.show ??
-        (ranks
-          ? h("div", { class: "show boardless", "data-racers": "few" }, ranks)
-          : undealtScene()),
+        h("span", { ...timer, class: endsAt < now + 30_000 && "urgent" }, countdown(endsAt, now)),
+      body: billing?.show ?? (onlyRanks || scenes.undealtScene()),
     };
   }
 
@@ -98,39 +84,26 @@ export async function projectorPage(context) {
     const [now, heat, { page }] = [client.connection.now(), leadingHeat(), standings];
     const { stage, round_starts_at_ms: dealtAt, watching } = tournament;
     const [under, figure] = [termsLine(tournament), stageWords(tournament, now)];
-    const invitation = address && !tournament.locked && wayIn(address, code);
+    const invitation = address && !tournament.locked && scenes.wayIn(address, code);
     const isScored = !dealtAt && watching !== "delayed" && standings.isOf(tournament);
     const isHeatWorthKeeping = heat && !(isScored && heat.players.length < tournament.entrants);
-    if (
-      isHeatWorthKeeping ||
-      (dealtAt && watching !== "delayed" && client.tournaments.fieldOf(tournament))
-    )
+    const isLive = dealtAt && watching !== "delayed";
+    if (isHeatWorthKeeping || (isLive && client.tournaments.fieldOf(tournament)))
       return roundScene(tournament, heat, now);
-    if (dealtAt && watching !== "delayed")
-      return { name: "deal", under, body: dealScene(tournament, dealtAt - now) };
+    if (isLive) return { name: "deal", under, body: scenes.dealScene(tournament, dealtAt - now) };
     if (!page) return { name: "loading", under, body: null };
-    if (stage === "finished" && standings.isOf(tournament))
-      return {
-        name: "finale",
-        under,
-        figure: !onPodium(page.entries).length && figure,
-        body: finale(page, tournament),
-      };
-    const hasScores = page.entries.some((one) => one.rounds.some(Boolean));
-    if (!hasScores)
-      return { name: "gathering", under, figure, body: [invitation, gathering(page, tournament)] };
-    return {
-      name: "between",
-      under,
-      figure,
-      body: between(
-        page,
-        tournament,
-        standings.rounds,
-        invitation,
-        tournament.pace === "together" && highlights.view(tournament, page, standings.rounds),
-      ),
-    };
+    if (stage === "finished" && standings.isOf(tournament)) {
+      const body = scenes.finale(page, tournament);
+      return { name: "finale", under, figure: !onPodium(page.entries).length && figure, body };
+    }
+    if (!page.entries.some((one) => one.rounds.some(Boolean))) {
+      const body = [invitation, scenes.gathering(page, tournament)];
+      return { name: "gathering", under, figure, body };
+    }
+    const { rounds } = standings;
+    const best = tournament.pace === "together" && highlights.view(tournament, page, rounds);
+    const body = scenes.between(page, tournament, rounds, invitation, best);
+    return { name: "between", under, figure, body };
   }
 
   /** @param {M.Tournament} tournament */
@@ -139,22 +112,18 @@ export async function projectorPage(context) {
       document.fullscreenElement
         ? document.exitFullscreen()
         : document.documentElement.requestFullscreen();
+    const isEntered =
+      isProjecting && tournament.entry === "entered" && tournament.stage !== "finished";
+    const advice =
+      isEntered && t("You are entered too. Play on another device, or in another tab.");
     return h(
-      "div",
-      "actions projector-controls",
+      "div.actions.projector-controls",
       link(`t/${own.find(first.watch_code)?.tournament ?? code}`, t("Back"), "chip"),
       mayBeProjecting &&
         document.fullscreenEnabled &&
         iconButton("screen", t("Full screen"), fullScreen),
       languageSwitch(),
-      h(
-        "span",
-        "grows faint",
-        isProjecting &&
-          tournament.entry === "entered" &&
-          tournament.stage !== "finished" &&
-          t("You are entered too. Play on another device, or in another tab."),
-      ),
+      h("span.grows.faint", advice),
       isProjecting && [
         endRoundButton(client, tournament, "chip"),
         pauseButton(client, tournament, "chip"),
@@ -169,15 +138,13 @@ export async function projectorPage(context) {
     const { name, under, figure, body } = scene(tournament);
     shown = name;
     return h(
-      "div",
-      `screen felt projector at-${name}`,
+      `div.screen.felt.projector.at-${name}`,
       h(
-        "div",
-        "marquee",
-        h("div", {}, h("h1", {}, asTyped(tournament.name)), faintLine(under)),
-        h("p", "figure", figure),
+        "div.marquee",
+        h("div", h("h1", asTyped(tournament.name)), faintLine(under)),
+        h("p.figure", figure),
       ),
-      h("div", { class: "scene", key: name }, body),
+      h("div.scene", { key: name }, body),
       controls(tournament),
     );
   });

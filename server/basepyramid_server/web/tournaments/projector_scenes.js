@@ -21,15 +21,13 @@ const RUNNERS_UP = 5;
 /** The link, as a QR code and in words, unless no other device could open it. @param {string} address @param {string} code */
 export function wayIn(address, code) {
   const [{ host, pathname }, why] = [new URL(address), whyUnreachable(address)];
-  if (why)
-    return h("section", "way-in local", h("h2", {}, t("Phones cannot join yet")), h("p", {}, why));
+  if (why) return h("section.way-in.local", h("h2", t("Phones cannot join yet")), h("p", why));
   const site = host + pathname.slice(0, -code.length);
   return h(
-    "section",
-    "way-in",
+    "section.way-in",
     h("img", { src: url("qr.svg", { link: address }), alt: t("QR code of the link") }),
-    h("h2", {}, t("Scan to play")),
-    h("p", { class: "address", translate: "no" }, site, h("b", {}, code)),
+    h("h2", t("Scan to play")),
+    h("p.address", { translate: "no" }, site, h("b", code)),
   );
 }
 
@@ -39,18 +37,17 @@ export function gathering({ entries }, { entrants }) {
   const others = entrants - entries.length;
   const letters = entries.reduce((sum, one) => sum + one.name.length + FRAME_LETTERS, 1);
   return h(
-    "section",
-    "gathering",
-    h("h2", {}, entrants ? entrantsWords(entrants) : t("Who will be first?")),
+    "section.gathering",
+    h("h2", entrants ? entrantsWords(entrants) : t("Who will be first?")),
     h(
-      "ul",
-      { class: "crowd", "--scale": (LETTERS_THAT_FIT / letters) ** 0.42 },
+      "ul.crowd",
+      { "--scale": (LETTERS_THAT_FIT / letters) ** 0.42 },
       names,
       others > 0 &&
         letters > LETTERS_THAT_FIT &&
-        h("li", "others", t("and {count} more", { count: others })),
+        h("li.others", t("and {count} more", { count: others })),
     ),
-    h("div", "how", h("p", {}, t("Pair cards that make 13. Fewest cards left wins.")), pairs()),
+    h("div.how", h("p", t("Pair cards that make 13. Fewest cards left wins.")), pairs()),
   );
 }
 
@@ -59,10 +56,9 @@ export function dealScene({ round, rounds }, ms) {
   const seconds = Math.ceil(ms / 1000);
   const title = round === rounds && rounds > 1 ? t("Final round") : t("Round {round}", { round });
   return h(
-    "div",
-    "dealing-now",
+    "div.dealing-now",
     fan(["", "", "", "", ""]),
-    h("h2", {}, title),
+    h("h2", title),
     h("p", { key: `at ${Math.max(0, seconds)}` }, seconds > 0 ? seconds : t("Go!")),
   );
 }
@@ -70,8 +66,8 @@ export function dealScene({ round, rounds }, ms) {
 /** A round that began while every entrant was away. */
 export function undealtScene() {
   const words = t("Entrants, open this site on your phone to play the time that is left.");
-  const title = h("h2", {}, t("The cards are waiting"));
-  return h("div", "dealing-now", fan(["", "", "", "", ""]), title, h("div", "call", words));
+  const title = h("h2", t("The cards are waiting"));
+  return h("div.dealing-now", fan(["", "", "", "", ""]), title, h("div.call", words));
 }
 
 /** The leaders of the whole round. Each row slides to its place. @param {M.Field} field @param {M.Tournament} tournament @param {string} you @param {M.Player[]} heat Those on show, who keep their colours. */
@@ -85,8 +81,8 @@ export function fieldRanks({ runners }, { variant }, you, heat) {
       h(
         "div",
         rowTraits(one, cards, at === 0 && runners[1]?.place > 1, heat),
-        h("b", "place", one.place),
-        h("span", "named", entrant(one, you)),
+        h("b.place", one.place),
+        h("span.named", entrant(one, you)),
         miniPyramid(one.left, cards),
         cardsLeft(one.left),
         h(
@@ -100,7 +96,7 @@ export function fieldRanks({ runners }, { variant }, you, heat) {
   const rows = runners
     .map(row)
     .sort((a, b) => String(a.traits.key).localeCompare(String(b.traits.key)));
-  return h("ol", { class: "ranks field-ranks", "aria-label": t("Leaders of the round") }, rows);
+  return h("ol.ranks.field-ranks", { "aria-label": t("Leaders of the round") }, rows);
 }
 
 /**
@@ -122,40 +118,21 @@ export function between(page, tournament, scored, invitation, highlights) {
         "--from": scored > 1 ? Math.min(earlier.indexOf(one), ROWS) : ROWS,
         "--share": one.points / (top[0].points || 1),
       },
-      h("b", `medal medal-${one.place}`, one.place),
+      h(`b.medal.medal-${one.place}`, one.place),
       avatar(one),
       entrant(one),
-      h("span", "gain", movement(one.moved)),
-      h("span", "gain faint", lately(one, tournament, scored)),
-      h("b", "total", points(one.points)),
+      h("span.gain", movement(one.moved)),
+      h("span.gain.faint", lately(one, tournament, scored)),
+      h("b.total", points(one.points)),
     );
   const best = tournament.pace === "together" && roundLeaders(page, scored);
+  const title = h("h2", t("Best in round {round}", { round: scored }));
+  const leaders = best && h("section.round-best", title, best, faintLine(pointsWords()));
+  const traits = { key: `after ${scored}`, "--rows": Math.max(6, top.length) };
   return [
-    h(
-      "ol",
-      {
-        class: "ladder-board",
-        key: `after ${scored}`,
-        "aria-label": t("Standings"),
-        "--rows": Math.max(6, top.length),
-      },
-      top.map(row),
-    ),
+    h("ol.ladder-board", { "aria-label": t("Standings"), ...traits }, top.map(row)),
     highlights,
-    (best || invitation) &&
-      h(
-        "div",
-        "beside",
-        best &&
-          h(
-            "section",
-            "round-best",
-            h("h2", {}, t("Best in round {round}", { round: scored })),
-            best,
-            faintLine(pointsWords()),
-          ),
-        invitation,
-      ),
+    (leaders || invitation) && h("div.beside", leaders, invitation),
   ];
 }
 
@@ -166,19 +143,13 @@ export function finale({ entries }, tournament) {
   const others = entries.slice(steps, steps + RUNNERS_UP).filter((one) => one.points > 0);
   const date = new Date(startedAt ?? 0).toLocaleDateString(DATE_LOCALE, { dateStyle: "long" });
   const row = (/** @type {M.Placing} */ one) =>
-    listRow(
-      one.player,
-      h("b", "medal", one.place),
-      entrant(one),
-      h("span", "faint", points(one.points)),
-    );
+    h("li", h("b.medal", one.place), entrant(one), h("span.faint", points(one.points)));
   return h(
-    "div",
-    "finale",
+    "div.finale",
     steps > 0 && [fan(["AS", "QH", "KC"]), fan(["KD", "JS", "2H"])],
     podium(entries),
-    others.length > 0 && h("ul", "runners-up", others.map(row)),
+    others.length > 0 && h("ul.runners-up", others.map(row)),
     steps > 0 && faintLine(date, " · ", entrantsWords(entrants)),
-    nextAt && h("p", "good", t("Next: {date}", { date: localTime(nextAt) })),
+    nextAt && h("p.good", t("Next: {date}", { date: localTime(nextAt) })),
   );
 }

@@ -40,10 +40,9 @@ export class RoundHighlights {
     this.#board.markTaken(frame.before);
     const title = t("The best run: {name}, at {speed}×", { name: nameOf(best), speed });
     return h(
-      "div",
-      "highlights",
-      h("section", "panel", h("h2", {}, title), this.#board.element),
-      trap?.move && h("section", "round-trap", trapWords(trap)),
+      "div.highlights",
+      h("section.panel", h("h2", title), this.#board.element),
+      trap?.move && h("section.round-trap", trapWords(trap)),
     );
   }
 

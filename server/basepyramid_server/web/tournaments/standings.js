@@ -43,17 +43,19 @@ export class LiveStandings {
       if (key === asked || now < notBefore) return;
       [asked, notBefore] = [key, now + Math.min(10_000, GAP_AN_ENTRANT_MS * tournament.entrants)];
       try {
-        this.page = await client.ask("standings", {
-          tournament: tournament.tournament,
-          offset,
-          limit,
-        });
+        const code = tournament.tournament;
+        this.page = await client.ask("standings", { tournament: code, offset, limit });
         [this.#phase, this.rounds] = [phaseOf(tournament), roundsScored(tournament)];
         if (offset >= this.page.total) this.offset = 0;
       } catch {
         [asked, notBefore] = ["", now + 2000];
       }
     });
+  }
+
+  /** @param {string} player */
+  rowOf(player) {
+    return [...(this.page?.entries ?? []), this.page?.me].find((row) => row?.player === player);
   }
 
   /** Whether the page has every round that has ended. @param {M.Tournament} tournament */
@@ -82,23 +84,18 @@ export function lately({ rounds }, tournament, scored) {
 
 /**
  * @param {M.Placing[]} entries @param {M.Tournament} tournament @param {number} scored Rounds.
- * @param {string} you @param {(one: M.Placing) => Child} [manage]
+ * @param {string} you @param {((one: M.Placing) => Child) | false} manage
  */
 export function standingsTable(entries, tournament, scored, you, manage) {
   const hasScores = entries.some((one) => one.rounds.some(Boolean));
   const latest = tournament.pace === "own" ? t("Played") : t("Round {round}", { round: scored });
-  return resultsTable(
-    t("Standings"),
-    entries,
-    [
-      hasScores && ["#", (one) => [h("b", {}, one.place), " ", movement(one.moved)]],
-      [t("Player"), (one) => h("div", "named", avatar(one), entrant(one, you)), "wide"],
-      hasScores && [latest, (one) => lately(one, tournament, scored), "end faint lately"],
-      hasScores && [t("Points"), (one) => h("b", {}, points(one.points)), "end"],
-      manage !== undefined && [t("More"), manage, "end"],
-    ],
-    (one) => one.player === you,
-  );
+  return resultsTable(t("Standings"), entries, you, [
+    hasScores && ["#", (one) => [h("b", one.place), " ", movement(one.moved)]],
+    [t("Player"), (one) => h("div.named", avatar(one), entrant(one, you)), "wide"],
+    hasScores && [latest, (one) => lately(one, tournament, scored), "end faint lately"],
+    hasScores && [t("Points"), (one) => h("b", points(one.points)), "end"],
+    manage && [t("More"), manage, "end"],
+  ]);
 }
 
 /** @param {M.Placing[]} entries From the first. */
@@ -112,27 +109,25 @@ export function podium(entries) {
       "li",
       { class: `step-${one.place}`, key: one.player },
       h(
-        "div",
-        "laureate",
+        "div.laureate",
         one.place === 1 && icon("trophy"),
         avatar(one),
-        h("b", {}, entrant(one)),
-        h("span", "faint", t("{points} points", { points: points(one.points) })),
+        h("b", entrant(one)),
+        h("span.faint", t("{points} points", { points: points(one.points) })),
       ),
-      h("span", "block", one.place),
+      h("span.block", one.place),
     ),
   );
-  return steps.length > 0 && h("ol", { class: "podium", "aria-label": t("Podium") }, steps);
+  return steps.length > 0 && h("ol.podium", { "aria-label": t("Podium") }, steps);
 }
 
 /** Who did best in the round that has just ended. @param {M.Standings} page @param {number} round */
 export function roundLeaders({ round_leaders: best = [] }, round) {
   const rows = best.map((one) => {
     const run = one.rounds[round - 1];
-    const state = run && h("span", "state", runWords(run));
-    return (
-      run && listRow(one.player, h("b", `medal medal-${run.place}`, run.place), entrant(one), state)
-    );
+    if (!run) return null;
+    const medal = h(`b.medal.medal-${run.place}`, run.place);
+    return listRow(one.player, medal, entrant(one), h("span.state", runWords(run)));
   });
-  return rows.some(Boolean) && h("ul", "rows best", rows);
+  return rows.some(Boolean) && h("ul.rows.best", rows);
 }

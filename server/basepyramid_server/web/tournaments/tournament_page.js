@@ -3,7 +3,7 @@
 /** @import { Screen } from "../rooms/room_page.js" */
 import { tidyCode } from "../net/codes.js";
 import { race } from "../rooms/race.js";
-import { within } from "../ui/timers.js";
+import { inTurn } from "../ui/timers.js";
 import { keepAwake } from "../ui/wake_lock.js";
 import { overview } from "./overview.js";
 
@@ -21,22 +21,22 @@ export async function tournamentPage(context) {
   signal.throwIfAborted();
   if (first.stage !== "finished") keepAwake(signal);
 
-  /** @type {{name: string, stop: AbortController, hear?: ReturnType<Screen>} | undefined} */
-  let shown;
+  const nextScreen = inTurn(signal);
+  let shown = "";
+  /** @type {ReturnType<Screen> | undefined} */
+  let hear;
   /** @param {M.Event | null} event */
   function follow(event) {
     const { room } = client.state;
     const heat = room?.tournament && client.isPlaying ? room : null;
     if (heat && heat.tournament !== code) return context.become(`t/${heat.tournament}`);
     const name = heat?.race ?? "overview";
-    if (shown?.name !== name) {
-      shown?.stop.abort();
-      const stop = within(signal);
-      shown = { name, stop };
-      if (heat) shown.hear = race(context, stop.signal);
-      else overview(context, current, stop.signal);
+    if (shown !== name) {
+      shown = name;
+      if (heat) hear = race(context, nextScreen());
+      else overview(context, current, nextScreen());
     }
-    if (heat) shown.hear?.(heat, event);
+    if (heat) hear?.(heat, event);
   }
   client.listen(follow, signal);
   follow(null);

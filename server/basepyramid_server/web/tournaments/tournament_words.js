@@ -1,9 +1,8 @@
 // Sentences about a tournament, and its line in a list.
 
-import { listRow, rowList } from "../ui/components.js";
+import { iconPicture, listRow, rowList, seatWords } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { DATE_LOCALE, number, t } from "../ui/sentences.js";
 import { asTyped, clock, factsLine, gameName, gradeName, raceTime, span } from "../ui/words.js";
 
@@ -11,14 +10,8 @@ const SOON_MS = 600_000;
 
 /** A time in the viewer's own zone. @param {number} ms */
 export function localTime(ms) {
-  const [day, time] = [
-    { weekday: "short", day: "numeric", month: "short" },
-    { hour: "numeric", minute: "2-digit" },
-  ];
-  return new Date(ms).toLocaleString(
-    DATE_LOCALE,
-    /** @type {Intl.DateTimeFormatOptions} */ ({ ...day, ...time }),
-  );
+  const day = /** @type {const} */ ({ weekday: "short", day: "numeric", month: "short" });
+  return new Date(ms).toLocaleString(DATE_LOCALE, { ...day, hour: "numeric", minute: "2-digit" });
 }
 
 /** @param {number} value */
@@ -43,13 +36,11 @@ export function runWords({ left, ms }) {
 }
 
 /** @param {M.Field} field */
-export const stillPlaying = ({ playing = 0, total }) =>
-  total
-    ? t("{count} of {total} is still playing", "{count} of {total} are still playing", {
-        count: playing,
-        total,
-      })
-    : t("Nobody is playing yet");
+export function stillPlaying({ playing: count = 0, total }) {
+  if (!total) return t("Nobody is playing yet");
+  const values = { count, total };
+  return t("{count} of {total} is still playing", "{count} of {total} are still playing", values);
+}
 
 /** @param {M.Tournament} tournament */
 export function termsLine(tournament) {
@@ -91,6 +82,12 @@ export function stageWords(tournament, now) {
   return t("Round {round} of {rounds}", { round, rounds });
 }
 
+/** Its name, as a link, and a few words on how it stands. @param {{tournament: string, name: string}} one @param {Child} state */
+export function tournamentRow({ tournament, name }, state) {
+  const title = link(`t/${tournament}`, asTyped(name), "plain named");
+  return listRow(tournament, title, h("span.state", state));
+}
+
 /** @param {M.Tournament[]} tournaments @param {number} now */
 export function tournamentList(tournaments, now) {
   /** @param {M.Tournament} tournament */
@@ -101,11 +98,11 @@ export function tournamentList(tournaments, now) {
     if (stage === "waiting" && startsAt) when = localTime(startsAt);
     else if (stage === "running")
       when = pace === "own" ? t("Open now") : t("Round {round} of {rounds}", { round, rounds });
-    const facts = h("small", "faint", factsLine([when, entrantsWords(tournament.entrants)]));
+    const facts = factsLine([when, entrantsWords(tournament.entrants)]);
     return listRow(
       code,
-      h("span", { class: "picture", "aria-hidden": "true" }, icon("trophy")),
-      h("span", "seat grows", h("b", {}, asTyped(tournament.name)), facts),
+      iconPicture("trophy"),
+      seatWords(h("b", asTyped(tournament.name)), facts),
       link(`t/${code}`, tournament.entered ? t("Return") : t("Open"), "chip"),
     );
   }

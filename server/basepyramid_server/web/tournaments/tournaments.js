@@ -15,13 +15,9 @@ export async function tournamentsPage(context) {
   const { tournaments } = await client.ask("tournaments");
   context.show(t("Tournaments"), "sheet", () => [
     feltPanel(
-      h("span", "emblem", icon("trophy")),
-      h("h1", {}, t("Tournaments")),
-      h(
-        "p",
-        {},
-        t("Everyone plays the same deals, round by round. For a class, an office or a club."),
-      ),
+      h("span.emblem", icon("trophy")),
+      h("h1", t("Tournaments")),
+      h("p", t("Everyone plays the same deals, round by round. For a class, an office or a club.")),
       mainButtons(
         link("tournaments/new", t("Hold a tournament"), "button primary"),
         link("join", t("Enter by code")),
@@ -30,7 +26,7 @@ export async function tournamentsPage(context) {
     panel(
       tournaments.length
         ? tournamentList(tournaments, client.connection.now())
-        : h("p", "faint centred", t("None is open just now.")),
+        : h("p.faint.centred", t("None is open just now.")),
     ),
   ]);
 }

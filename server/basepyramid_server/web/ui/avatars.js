@@ -47,15 +47,11 @@ const BOTS = {
 /** @param {string} level */
 export function botFace(level) {
   const [colour, features, hat] = BOTS[level] ?? BOTS.steady;
-  const lines = {
-    stroke: INK,
-    "stroke-width": 2,
-    "stroke-linecap": "round",
-    "stroke-linejoin": "round",
-  };
+  const rounded = { "stroke-linecap": "round", "stroke-linejoin": "round" };
+  const lines = { stroke: INK, "stroke-width": 2, ...rounded };
   return svg(
-    "svg",
-    { class: "avatar", viewBox: "0 0 48 48", "aria-hidden": "true", ...lines },
+    "svg.avatar",
+    { viewBox: "0 0 48 48", "aria-hidden": "true", ...lines },
     svg("rect", { x: 4, y: 25, width: 40, height: 9, rx: 3, fill: GOLD }),
     svg("rect", { x: 8, y: 16, width: 32, height: 27, rx: 9, fill: colour }),
     svg("path", { d: hat, fill: level === "shrewd" ? "#4b3a78" : GOLD }),
@@ -88,9 +84,6 @@ export function avatar({ player, name, hidden, level }, racers) {
   if (level) return botFace(level);
   const traits = { class: `avatar colour-${colourOf(player, racers)}`, translate: "no" };
   // Shown by a style, so that it is not read out or copied with the name.
-  return h("span", {
-    ...traits,
-    "data-initial": [...plainName({ player, name, hidden })][0],
-    "aria-hidden": "true",
-  });
+  const [initial] = plainName({ player, name, hidden });
+  return h("span", { ...traits, "data-initial": initial, "aria-hidden": "true" });
 }

@@ -10,13 +10,10 @@ const STRAY_TAP_MS = 400; // a tap this soon was meant for the board
 export function celebrate(words) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const pieces = Array.from({ length: PIECES }, (_, n) => {
-    const flight = {
-      "--across": Math.random() - 0.5,
-      "--height": Math.random(),
-      "--wait": n / PIECES,
-    };
+    const [across, height] = [Math.random() - 0.5, Math.random()];
+    const flight = { "--across": across, "--height": height, "--wait": n / PIECES };
     const suit = svg("use", { href: `#suit-${"HSDC"[n % 4]}` });
-    return h("i", flight, svg("svg", {}, suit));
+    return h("i", flight, svg("svg", suit));
   });
   const traits = { class: "confetti", "aria-hidden": "true", "data-words": words };
   const shower = document.body.appendChild(element(h("div", traits, pieces)));

@@ -3,7 +3,7 @@
 /** @import { Traits } from "./dom.js" */
 import { Refusal } from "../net/connection.js";
 import { stacked } from "./components.js";
-import { h, redraw, url } from "./dom.js";
+import { h, labelled, redraw, url } from "./dom.js";
 import { icon } from "./icons.js";
 import { patch } from "./patch.js";
 
@@ -31,22 +31,21 @@ const keyOf = (label) => [label].flat().find((part) => typeof part === "string")
  * @param {Child} label @param {() => unknown} action @param {Traits | string} [traits]
  */
 export function button(label, action, traits = {}) {
-  const given = typeof traits === "string" ? { class: traits || null } : traits;
+  const given = typeof traits === "string" ? { class: traits } : traits;
   /** @param {{currentTarget: HTMLElement}} event */
   const onclick = ({ currentTarget }) =>
     void (given["data-repeats"] ? action() : onceAtATime(currentTarget, action));
   return h("button", { type: "button", key: keyOf(label), onclick, ...given }, label);
 }
 
-/** A round button whose words are read out, and not shown. @param {import("./icons.js").Icon} name @param {string} label @param {() => unknown} action @param {Traits} [traits] */
+/** A round button whose words are read out, and not shown. @param {Icon} name @param {string} label @param {() => unknown} action @param {Traits} [traits] */
 export function iconButton(name, label, action, traits = {}) {
-  const words = { key: name, "aria-label": label, title: label };
-  return button(icon(name), action, { class: "round", ...words, ...traits });
+  return button(icon(name), action, { class: "round", key: name, ...labelled(label), ...traits });
 }
 
 /** @param {string} path From the site's root. @param {Child} label @param {string} [kind] */
 export function link(path, label, kind = "button") {
-  return h("a", { href: url(path), key: path, class: kind || null }, label);
+  return h("a", { href: url(path), key: path, class: kind }, label);
 }
 
 /** A refusal shows beneath it, and what was typed stays. @param {(form: HTMLFormElement) => unknown} submit @param {string} kind @param {Child[]} children */
@@ -63,18 +62,19 @@ export function form(submit, kind, ...children) {
       patch(why, error.message);
     });
   }
-  return h("form", { class: kind, onsubmit }, children, h("p", { class: "why", role: "alert" }));
+  return h("form", { class: kind, onsubmit }, children, h("p.why", { role: "alert" }));
+}
+
+/** A field that must be filled, which its form reads when it is sent. @param {string} label @param {Traits} traits */
+export function field(label, traits) {
+  const usual = { required: true, autocomplete: "off", maxlength: 1000 };
+  return h("label", label, h("input", { ...usual, ...traits }));
 }
 
 /** One field and its button. @param {string} label @param {string} verb @param {(typed: string) => unknown} submit @param {Traits} [traits] */
 export function askFor(label, verb, submit, traits = {}) {
-  const usual = { name: "typed", required: true, autocomplete: "off", maxlength: 1000 };
-  return form(
-    (sent) => submit(String(new FormData(sent).get("typed"))),
-    "ask",
-    h("label", {}, label, h("input", { ...usual, ...traits })),
-    h("button", {}, verb),
-  );
+  const send = (/** @type {HTMLFormElement} */ sent) => submit(sent.typed.value);
+  return form(send, "ask", field(label, { name: "typed", ...traits }), h("button", verb));
 }
 
 /**
@@ -90,7 +90,7 @@ export function choice(label, values, chosen, choose, kind = "segments") {
     const input = h("input", { ...traits, onchange: () => void choose(value) });
     return h("label", { key: JSON.stringify(value) }, input, words);
   });
-  return h("fieldset", { key: label }, h("legend", {}, label), h("div", kind, options));
+  return h("fieldset", { key: label }, h("legend", label), h("div", { class: kind }, options));
 }
 
 /**
@@ -106,23 +106,20 @@ export function menu(label, values, chosen, choose) {
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => void choose(JSON.parse(target.value));
   const select = h("select", { "aria-label": label, onchange }, options);
-  return h("label", { class: "setting", key: label }, h("span", {}, label), select);
+  return h("label.setting", { key: label }, h("span", label), select);
 }
 
 /** @param {string} label @param {boolean} isOn @param {(isOn: boolean) => unknown} change @param {Child} [note] */
 export function toggle(label, isOn, change, note) {
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => void change(target.checked);
-  return h(
-    "label",
-    { class: "setting", key: label },
-    h("span", {}, label, note && h("small", {}, note)),
-    h("input", { type: "checkbox", role: "switch", checked: isOn, onchange }),
-  );
+  const words = h("span", label, note && h("small", note));
+  const input = h("input", { type: "checkbox", role: "switch", checked: isOn, onchange });
+  return h("label.setting", { key: label }, words, input);
 }
 
 /** What is a tap away. @param {string} summary @param {Child[]} children */
 export function more(summary, ...children) {
-  const heading = h("summary", {}, summary);
-  return h("details", { class: "more", key: summary }, heading, stacked(children));
+  const heading = h("summary", summary);
+  return h("details.more", { key: summary }, heading, stacked(children));
 }

@@ -9,15 +9,28 @@ import { patch, VirtualElement } from "./patch.js";
 /** @typedef {import("./patch.js").Traits} Traits */
 /** @typedef {() => Child} View */
 
-/** @param {keyof HTMLElementTagNameMap} tag @param {Traits | string} [traits] A string is the class. @param {Child[]} children */
-export function h(tag, traits = {}, ...children) {
-  return new VirtualElement(tag, traits, children);
+/** @typedef {keyof HTMLElementTagNameMap} Tag */
+/** @typedef {Tag | `${Tag}.${string}`} Selector A tag and its classes, such as `p.faint`. */
+/** @typedef {[Traits, ...Child[]] | Child[]} Contents Any traits, and then the children. */
+
+/** Describes an element: `h("a.chip", { href }, words)`. @param {Selector} selector @param {Contents} contents */
+export const h = (selector, ...contents) => describe(selector, contents);
+
+/** @param {string} selector @param {Contents} contents */
+export const svg = (selector, ...contents) =>
+  describe(selector, contents, "http://www.w3.org/2000/svg");
+
+/** @param {string} selector @param {any[]} contents @param {string} [namespace] */
+function describe(selector, contents, namespace) {
+  const [tag, ...classes] = selector.split(".");
+  const traits = contents[0]?.constructor === Object ? contents.shift() : {};
+  if (traits.class) classes.push(traits.class);
+  const named = { ...traits, class: classes.join(" ") || null };
+  return new VirtualElement(tag, named, contents, namespace);
 }
 
-/** @param {string} tag @param {Traits | string} traits @param {Child[]} children */
-export function svg(tag, traits, ...children) {
-  return new VirtualElement(tag, traits, children, "http://www.w3.org/2000/svg");
-}
+/** The traits that name a picture, to a screen reader and under a mouse. @param {string} words */
+export const labelled = (words) => ({ "aria-label": words, title: words });
 
 /** Makes a real element, for code that changes it directly. @param {VirtualElement} described */
 export function element(described) {

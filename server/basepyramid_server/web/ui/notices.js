@@ -17,7 +17,7 @@ export function toast(words) {
   const place = byId("toast");
   // An open dialog hides and silences all that is outside it.
   (document.querySelector("dialog[open]") ?? document.body).append(place);
-  patch(place, element(h("p", {}, words)));
+  patch(place, element(h("p", words)));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => patch(place), TOAST_MS);
 }
@@ -25,7 +25,7 @@ export function toast(words) {
 /** For screen readers only. @param {Child} words */
 export function announce(words) {
   const log = byId("spoken");
-  log.append(element(h("p", {}, words)));
+  log.append(element(h("p", words)));
   if (log.children.length > SPOKEN_LINES) log.firstChild?.remove();
 }
 
@@ -55,8 +55,7 @@ export function dialog(title, body, yes, { signal, isHarmless } = {}) {
     h("h2", { id, tabindex: -1, "data-first": !yes }, title),
     typeof body === "function" ? body() : body,
     h(
-      "div",
-      "actions answers",
+      "div.actions.answers",
       button(yes ? t("Cancel") : t("Close"), () => box.close(), { "data-first": Boolean(yes) }),
       yes && button(yes, () => box.close("yes"), isHarmless ? "primary" : "danger"),
     ),
@@ -80,8 +79,7 @@ export function dialog(title, body, yes, { signal, isHarmless } = {}) {
 }
 
 /** A dialog of one paragraph. @type {(title: Child, words: Child, yes: string, options?: Parameters<typeof dialog>[3]) => Promise<boolean>} */
-export const agreesTo = (title, words, yes, options) =>
-  dialog(title, h("p", {}, words), yes, options);
+export const agreesTo = (title, words, yes, options) => dialog(title, h("p", words), yes, options);
 
 export function closeDialogs() {
   for (const box of document.querySelectorAll("dialog")) box.close();
@@ -100,10 +98,7 @@ export async function copy(text) {
     const copied = document.execCommand("copy");
     field.remove();
     if (focused instanceof HTMLElement) focused.focus();
-    if (!copied) {
-      await dialog(t("Copy this"), h("p", {}, code(text)));
-      return;
-    }
+    if (!copied) return dialog(t("Copy this"), h("p", code(text)));
   }
   toast(t("Copied."));
 }
@@ -119,13 +114,11 @@ export const hasShareSheet = () => "share" in navigator && matchMedia("(pointer:
 
 /** A phone's share sheet, or else the clipboard. @param {string} text @param {string} [url] */
 export async function share(text, url) {
-  if (!hasShareSheet()) return copy(url ?? text);
+  const passed = url ?? text;
+  if (!hasShareSheet()) return copy(passed);
   // Closing the sheet is an AbortError. Any other is a refusal, as in a frame or an app's browser.
   const refusal = await navigator.share({ text, url }).catch((error) => error);
   if (!refusal || refusal.name === "AbortError") return;
-  const body = [
-    h("p", {}, code(url ?? text)),
-    button(t("Copy"), () => copy(url ?? text), "primary"),
-  ];
+  const body = [h("p", code(passed)), button(t("Copy"), () => copy(passed), "primary")];
   await dialog(t("Copy this"), body);
 }

@@ -19,11 +19,10 @@
 const HTML = "http://www.w3.org/1999/xhtml";
 
 export class VirtualElement {
-  /** @param {string} tag @param {Traits | string} traits A string is the class. @param {Children} children */
+  /** @param {string} tag @param {Traits} traits @param {Children} children */
   constructor(tag, traits, children, namespace = HTML) {
     this.tag = tag;
-    /** @type {Traits} */
-    this.traits = typeof traits === "string" ? { class: traits || null } : traits;
+    this.traits = traits;
     this.children = children;
     this.namespace = namespace;
   }

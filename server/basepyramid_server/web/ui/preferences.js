@@ -13,13 +13,12 @@ export function showHand() {
 
 export function preferences() {
   return h(
-    "div",
-    "settings",
+    "div.settings",
     toggle(t("Sound"), hasSound(), (isOn) => remember("sound", isOn ? null : "off")),
     toggle(t("Left-handed"), recall("hand") === "left", (isOn) => {
       remember("hand", isOn ? "left" : null);
       showHand();
     }),
-    h("div", "setting", h("span", {}, t("Language")), languageSwitch()),
+    h("div.setting", h("span", t("Language")), languageSwitch()),
   );
 }

@@ -34,10 +34,8 @@ export function sound(name) {
   if (!audio || !hasSound()) return;
   for (const [at, frequency] of SOUNDS[name].entries()) {
     const start = audio.currentTime + at * NOTE_S;
-    const [tone, level] = [
-      new OscillatorNode(audio, { frequency }),
-      new GainNode(audio, { gain: 0 }),
-    ];
+    const tone = new OscillatorNode(audio, { frequency });
+    const level = new GainNode(audio, { gain: 0 });
     level.gain
       .setValueAtTime(VOLUME, start)
       .exponentialRampToValueAtTime(VOLUME / 50, start + NOTE_S);

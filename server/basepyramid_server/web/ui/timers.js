@@ -26,6 +26,16 @@ export function within(parent) {
   return child;
 }
 
+/** Gives a maker of signals, for screens that take turns. Making one aborts the last. @param {AbortSignal} parent */
+export function inTurn(parent) {
+  let shown = within(parent);
+  return () => {
+    shown.abort();
+    shown = within(parent);
+    return shown.signal;
+  };
+}
+
 /** @param {number} ms @param {AbortSignal} signal */
 export async function pause(ms, signal) {
   await new Promise((resolve) => setTimeout(resolve, ms));

@@ -21,10 +21,9 @@ function update() {
     const isWanted = reasons.size > 0 && !document.hidden;
     if (isWanted && lock && !lock.released) return lock;
     await lock?.release();
+    if (!isWanted) return null;
     // Plain http has no such lock, and a phone that is saving its battery refuses one.
-    return isWanted
-      ? ((await navigator.wakeLock?.request("screen").catch(() => null)) ?? null)
-      : null;
+    return (await navigator.wakeLock?.request("screen").catch(() => null)) ?? null;
   });
 }
 

@@ -35,6 +35,13 @@ export function cardName(card) {
   return card[1] === "H" ? t("{rank} of hearts", values) : t("{rank} of spades", values);
 }
 
+/** A move, as advice. @param {{action: string, cards?: string[]}} move */
+export function moveWords({ action, cards = [] }) {
+  const [card, other] = cards.map(cardName);
+  if (action === "pair") return t("Pair the {card} with the {other}.", { card, other });
+  return action === "draw" ? t("Draw.") : t("Recycle the waste.");
+}
+
 /** @param {string} status */
 export const statusWord = (status) =>
   ({
@@ -89,11 +96,8 @@ export const factsLine = (facts) =>
 
 /** A mark for each lifeline left, and a hollow one for each spent. @param {number} left @param {number} all */
 export function lifelineMarks(left, all) {
-  const traits = {
-    class: "lifelines",
-    role: "img",
-    "aria-label": t("{count} lifeline left", "{count} lifelines left", { count: left }),
-  };
+  const words = t("{count} lifeline left", "{count} lifelines left", { count: left });
+  const traits = { class: "lifelines", role: "img", "aria-label": words };
   return h("span", traits, "●".repeat(left) + "○".repeat(Math.max(0, all - left)));
 }
 
@@ -136,7 +140,7 @@ function peopleIn(event) {
 /** A name, isolated from the direction of the text round it. @param {Somebody} one */
 export function nameOf(one) {
   if (!isMember(one.player)) return asTyped(plainName(one));
-  return h("bdi", { translate: "no", class: "member", title: t("Member") }, plainName(one));
+  return h("bdi.member", { translate: "no", title: t("Member") }, plainName(one));
 }
 
 /**
@@ -171,12 +175,11 @@ export function who(one, you, among, always = false) {
   while (twins.some((twin) => twin.player.startsWith(one.player.slice(0, length)))) length++;
   const role = one.player === you ? t("you") : one.ghost ? t("recorded") : one.bot && t("bot");
   return h(
-    "span",
-    "who",
+    "span.who",
     nameOf(one),
     !one.ghost &&
       (always || twins.length > 0) &&
-      h("small", { class: "tag", translate: "no" }, ` #${one.player.slice(0, length)}`),
-    role && h("small", "role", ` ${role}`),
+      h("small.tag", { translate: "no" }, ` #${one.player.slice(0, length)}`),
+    role && h("small.role", ` ${role}`),
   );
 }

@@ -18,10 +18,8 @@ const DASHES = ["", "7 4", "2 4", "10 4 2 4", "14 5"];
  */
 function pen({ player }, among) {
   const order = among.filter((other) => other.player < player).length;
-  return {
-    class: `line pen-${colourOf(player, among)}`,
-    "stroke-dasharray": DASHES[order % DASHES.length],
-  };
+  const dashes = DASHES[order % DASHES.length];
+  return { class: `line colour-${colourOf(player, among)}`, "stroke-dasharray": dashes };
 }
 
 /** A sample of one player's line, to put beside their name. @param {Racer} one @param {Racer[]} among */
@@ -54,23 +52,14 @@ export function chart(racers, cards, ms, length = Math.ceil((ms + 1) / 15_000) *
   );
   const plot = { viewBox: `0 0 1000 ${cards}`, preserveAspectRatio: "none", role: "img" };
   const grid = [0, 1, 2, 3, 4].map((n) => `M0 ${(cards * n) / 4}H1000`).join("");
+  const label = { "aria-label": t("Each player's cards left, over time") };
+  const key = marks.length ? t("Cards left · ✕ the move that lost it") : t("Cards left");
   return h(
-    "figure",
-    "chart",
-    h("span", "most", cards),
-    h("span", "least", 0),
-    svg(
-      "svg",
-      { ...plot, "aria-label": t("Each player's cards left, over time") },
-      svg("path", { class: "grid", d: grid }),
-      lines,
-    ),
-    h("div", { class: "marks", "aria-hidden": "true" }, marks),
-    h(
-      "figcaption",
-      {},
-      h("span", {}, marks.length ? t("Cards left · ✕ the move that lost it") : t("Cards left")),
-      h("span", { translate: "no" }, clock(length)),
-    ),
+    "figure.chart",
+    h("span.most", cards),
+    h("span.least", 0),
+    svg("svg", { ...plot, ...label }, svg("path.grid", { d: grid }), lines),
+    h("div.marks", { "aria-hidden": "true" }, marks),
+    h("figcaption", h("span", key), h("span", { translate: "no" }, clock(length))),
   );
 }

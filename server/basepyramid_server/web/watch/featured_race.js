@@ -2,7 +2,7 @@
 
 /** @import { Billing } from "./screen.js" */
 import { longDate } from "../daily/dates.js";
-import { Refusal } from "../net/connection.js";
+import { PASSING, Refusal } from "../net/connection.js";
 import { headline } from "../rooms/room_words.js";
 import { t } from "../ui/sentences.js";
 import { pause, within } from "../ui/timers.js";
@@ -72,11 +72,8 @@ export async function showFeaturedRaces(client, signal, put, own) {
         const { room, result } = client.state;
         hasEnded ||= result !== null;
         if (hasEnded || !room || room.state === "waiting") break;
-        if (
-          (await isOutdone(room, performance.now() < movedAt + FROZEN_MS)) &&
-          !client.state.result
-        )
-          break;
+        const hasMoved = performance.now() < movedAt + FROZEN_MS;
+        if ((await isOutdone(room, hasMoved)) && !client.state.result) break;
       }
       if (hasEnded) await pause(LINGER_MS - LOOK_MS / 2, signal);
     } finally {
@@ -128,7 +125,7 @@ export async function showFeaturedRaces(client, signal, put, own) {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (best && !["unavailable", "rate_limited"].includes(error.code))
+      if (best && !PASSING.includes(error.code))
         barred.set(best.room, performance.now() + PASS_OVER_MS);
       else await pause(LOOK_MS, signal);
     }

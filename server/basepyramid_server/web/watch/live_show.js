@@ -54,14 +54,8 @@ export class LiveShow {
     // A deal that cannot be won gives none, whatever the room's option.
     const hasLifelines = room.players.some((one) => typeof one.lifelines === "number");
     const lifelines = replay ? replay.lifelines : hasLifelines ? room.lifelines : 0;
-    const race = {
-      racers,
-      timeline,
-      cards: room.cards,
-      you,
-      lifelines,
-      isOver: Boolean(standings),
-    };
+    const isOver = Boolean(standings);
+    const race = { racers, timeline, cards: room.cards, you, lifelines, isOver };
     return {
       title: standings && !isPart ? headline(standings, you) : this.#heading(room),
       facts: [

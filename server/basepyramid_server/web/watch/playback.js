@@ -79,12 +79,17 @@ export class Playback {
       h("option", { value: speed, selected: speed === this.#speed }, `${speed}×`),
     );
     /** @param {{target: HTMLSelectElement}} event */
-    const onchange = ({ target }) => {
-      this.#speed = Number(target.value);
-    };
+    const onchange = ({ target }) => (this.#speed = Number(target.value));
+    const slider = h("input", {
+      type: "range",
+      max: Math.ceil(this.#length),
+      value: this.#ms,
+      "aria-label": t("Position"),
+      "aria-valuetext": t("Move {move} of {moves}", values),
+      oninput: ({ target }) => this.#goTo(Number(target.value)),
+    });
     return h(
-      "div",
-      "controls felt",
+      "div.controls.felt",
       iconButton("back", t("Previous move"), () => this.step(-1), fast),
       iconButton(this.playing ? "pause" : "play", words, () => this.toggle(), {
         class: "round primary",
@@ -96,19 +101,7 @@ export class Playback {
         disabled: !points.length,
       }),
       h("select", { "aria-label": t("Speed"), onchange }, speeds),
-      h(
-        "div",
-        "track",
-        h("input", {
-          type: "range",
-          max: Math.ceil(this.#length),
-          value: this.#ms,
-          "aria-label": t("Position"),
-          "aria-valuetext": t("Move {move} of {moves}", values),
-          oninput: ({ target }) => this.#goTo(Number(target.value)),
-        }),
-        marks,
-      ),
+      h("div.track", slider, marks),
     );
   }
 

@@ -68,9 +68,9 @@ export class RaceView {
     return h(
       "div",
       traits,
-      h("div", "boards", panels),
-      ranks || h("ol", { class: "ranks", "aria-label": t("Standings") }, rows),
-      hasBegun && h("div", "plot", chart(lines, race.cards, ms, length)),
+      h("div.boards", panels),
+      ranks || h("ol.ranks", { "aria-label": t("Standings") }, rows),
+      hasBegun && h("div.plot", chart(lines, race.cards, ms, length)),
       caption && h("p", { class: `caption of-${caption.kind}`, key: caption.ms }, caption.words),
     );
   }
@@ -115,8 +115,8 @@ export class RaceView {
   #row(runner, ranked, { you, cards }, isLarge) {
     const { player, frame, left } = runner;
     const parts = [
-      h("b", "place", runner.place || ""),
-      h("span", "named", swatch(runner, ranked), who(runner, you, ranked)),
+      h("b.place", runner.place || ""),
+      h("span.named", swatch(runner, ranked), who(runner, you, ranked)),
       frame ? boardOutline(frame.board) : miniPyramid(left, cards),
       cardsLeft(left),
       outlook(runner),
@@ -124,12 +124,8 @@ export class RaceView {
     const traits = rowTraits(runner, cards, isLeader(runner, ranked), ranked);
     const onclick = () => this.pick(this.picked === player ? null : player);
     const marks = { "aria-pressed": String(this.picked === player), "data-large": isLarge };
-    return listRow(
-      player,
-      frame
-        ? h("button", { type: "button", onclick, ...traits, ...marks }, parts)
-        : h("div", traits, parts),
-    );
+    if (!frame) return listRow(player, h("div", traits, parts));
+    return listRow(player, h("button", { type: "button", onclick, ...traits, ...marks }, parts));
   }
 }
 
@@ -142,7 +138,7 @@ export function rowTraits({ player, left }, cards, leads, racers) {
 /** @param {number} left */
 export const cardsLeft = (left) => [
   h("b", { "aria-hidden": "true", translate: "no" }, left),
-  h("span", "unseen", t("{left} left", { left })),
+  h("span.unseen", t("{left} left", { left })),
 ];
 
 /** What stands above a large board. @param {Runner} runner @param {Runner[]} ranked @param {string} you */
@@ -154,17 +150,15 @@ function heading(runner, ranked, you) {
     return h("span", traits, face(card).slice(0, 2));
   });
   return h(
-    "div",
-    "heading",
-    h("h2", "named", avatar(runner, ranked), who(runner, you, ranked)),
+    "div.heading",
+    h("h2.named", avatar(runner, ranked), who(runner, you, ranked)),
     h(
-      "p",
-      "score",
-      h("b", {}, t("{left} left", { left })),
-      left > runner.left && h("span", "faint", t("best {left}", { left: runner.left })),
+      "p.score",
+      h("b", t("{left} left", { left })),
+      left > runner.left && h("span.faint", t("best {left}", { left: runner.left })),
     ),
     outlook(runner),
-    h("p", "last-move", took),
+    h("p.last-move", took),
   );
 }
 
@@ -206,7 +200,7 @@ function outlook(runner) {
     "span",
     { class: `outlook ${kind}`, title: words },
     h("span", { "aria-hidden": "true" }, sign),
-    h("span", "words", words),
+    h("span.words", words),
     allLifelines > 0 && lifelineMarks(allLifelines - spent, allLifelines),
   );
 }

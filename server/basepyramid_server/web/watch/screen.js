@@ -10,11 +10,10 @@ import { factsLine } from "../ui/words.js";
 /** @param {Billing} billing @param {Child} actions @param {Child} [note] Between the title and the race. */
 export function screen({ title, facts, show }, actions, note) {
   return h(
-    "div",
-    "screen felt watching",
-    h("div", "billing", h("h1", {}, title), faintLine(factsLine(facts))),
+    "div.screen.felt.watching",
+    h("div.billing", h("h1", title), faintLine(factsLine(facts))),
     actions && buttonRow(actions, languageSwitch()),
-    note && h("p", "own-part", note),
+    note && h("p.own-part", note),
     show,
   );
 }

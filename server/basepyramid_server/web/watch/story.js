@@ -83,13 +83,9 @@ function leadChanges({ racers, timeline }) {
       const words = isComeback
         ? t("{name} takes the lead, having been {cards} behind.", values)
         : t("{name} takes the lead from {other}.", values);
-      if (isComeback || ms - since >= HELD_MS)
-        points.push({
-          kind: isComeback ? "comeback" : "lead",
-          ms,
-          player: run.racer.player,
-          words,
-        });
+      const { player } = run.racer;
+      if (isComeback) points.push({ kind: "comeback", ms, player, words });
+      else if (ms - since >= HELD_MS) points.push({ kind: "lead", ms, player, words });
     }
     if (!leader || left < leader.left) [leader, since, run.mostBehind] = [run, ms, 0];
     for (const one of runs) one.mostBehind = Math.max(one.mostBehind, one.left - leader.left);
