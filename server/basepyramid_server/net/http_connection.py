@@ -1,6 +1,7 @@
-"""Speaks HTTP/1.1 on one TCP connection, until it closes or becomes a WebSocket. h11 reads it.
+"""One TCP connection, until it closes or becomes a WebSocket.
 
-Every request gets a response, however bad it is: a proxy takes a server that hangs up for dead.
+aiohttp speaks the HTTP. This adds the limits on time, size and traffic. Every request gets a
+response, however bad it is: a proxy takes a server that hangs up for dead.
 """
 
 import asyncio
@@ -9,265 +10,220 @@ from contextlib import suppress
 from email.utils import formatdate
 from http import HTTPStatus
 from typing import Protocol, cast
-from urllib.parse import urlsplit
 
-import h11
-from websockets.datastructures import Headers
-from websockets.exceptions import InvalidHeader
-from websockets.http11 import Request, Response
+from aiohttp import web
+from aiohttp.http_exceptions import HttpProcessingError, LineTooLong
 
+from basepyramid_protocol import Code
+from basepyramid_server.net.responses import HttpRefusal, plain
 from basepyramid_server.net.traffic import TrafficShare
 
-REQUEST_S = 10  # to take the last response, and send the whole of the next request
+REQUEST_S = 10  # to take the last response, and send the next request's headers
+BODY_S = 10
 # Longer than proxies keep an idle connection, so none sends a request just as the node closes it.
 PROXY_IDLE_S = 620
 CLOSE_S = 2
-MAX_HEAD_BYTES = 32 * 1024
-# A longer body than these ends the connection.
-MAX_BODY_BYTES, MAX_BODY_PIECES = 64 * 1024, 64
-PATHS_WITH_BODIES = ("/api/", "/identity/")  # any other's body is skipped
+MAX_HEAD_BYTES, MAX_BODY_BYTES = 32 * 1024, 64 * 1024
+# aiohttp stops parsing a body once this much is unread, or a sixteenth as many chunks.
+BODY_BUFFER_BYTES = 1024
 # What these take from a share of traffic.
 CONNECTION_COST, HTTP_REQUEST_COST, BAD_REQUEST_COST = 1, 2, 30
 BYTES_A_UNIT, HEADERS_A_UNIT = 1024, 32
-_ASKS_TO_UPGRADE = h11.MIGHT_SWITCH_PROTOCOL  # type: ignore[attr-defined]  # it is documented
+_TOO_LONG = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "That request is too long."
+_TOO_SLOW = HTTPStatus.REQUEST_TIMEOUT, "That request took too long to arrive."
+_NOT_HTTP = HTTPStatus.BAD_REQUEST, "That is not HTTP."
 
 
-class HttpRequest(Request):
-    body: bytes | None = b""  # None if it was over the limit
-
-
-class RequestHandler(Protocol):
+class Owner(Protocol):
     def opened(self, client: "HttpConnection") -> TrafficShare | None:
         """Gives the share of the connection's peer, or None if it has too many connections."""
 
-    def on_request(self, client: "HttpConnection", request: HttpRequest, cost: int) -> None:
-        """Must lead to one call of `respond` or `upgrade`."""
-
-    def error_response(self, status: HTTPStatus, words: str) -> Response: ...
+    async def answer(
+        self, client: "HttpConnection", request: web.BaseRequest, cost: int
+    ) -> web.Response:
+        """Gives a request's response, which is not sent if it has called `upgrade`."""
 
     def closed(self, client: "HttpConnection") -> None:
-        """Is called once, when the connection has closed or become a WebSocket."""
+        """Is called when the connection has closed or become a WebSocket."""
 
 
-class HttpConnection(asyncio.Protocol):
-    """Serves requests in order. It reads no further while one is unanswered or unsent."""
+class HttpConnection(web.RequestHandler):
+    """It reads two of aiohttp's private attributes, so that library's major version is capped."""
 
-    def __init__(self, handler: RequestHandler) -> None:
+    def __init__(self, owner: Owner) -> None:
+        super().__init__(
+            web.Server(self._serve),
+            loop=asyncio.get_running_loop(),
+            access_log=None,  # type: ignore[arg-type]  # as its docs allow
+            auto_decompress=False,
+            tcp_keepalive=False,
+            max_line_size=MAX_HEAD_BYTES,
+            max_field_size=MAX_HEAD_BYTES,
+            read_bufsize=BODY_BUFFER_BYTES,
+        )
         self.peer = ""
-        self.is_proxy = False  # the handler sets it
-        self._is_resting = False  # a proxy's, between requests
-        self._handler = handler
-        self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
-        self._request: HttpRequest | None = None
-        self._body_bytes = self._body_pieces = 0
-        self._is_answering = self._is_last = self._is_lingering = self._is_backed_up = False
+        self.is_proxy = False  # the owner sets it
+        self.share = TrafficShare.unlimited()
+        self._owner = owner
+        self._head_bytes = 0  # of a request that has not all come
+        self._is_answering = self._is_last = False
         self._has_ended = False  # the client will send no more
         self._timer: asyncio.TimerHandle | None = None
 
-    def respond(self, response: Response) -> None:
-        if self._transport.is_closing():
-            return
-        http, request = self._http, self._request
-        self._is_answering, self._request = False, None
-        goes_on = not self._is_last and (
-            http.their_state is h11.DONE
-            or (http.their_state is _ASKS_TO_UPGRADE and _wants_more(request))
-        )
-        status = HTTPStatus(response.status_code)
-        # `Headers` has checked each value, so h11 need not write them, which is slow.
-        lines = [f"HTTP/1.1 {status:d} {status.phrase}", f"Date: {formatdate(usegmt=True)}"]
-        lines += [f"{name}: {held}" for name, held in response.headers.raw_items()]
-        lines.append("\r\n" if goes_on else "Connection: close\r\n\r\n")
-        has_body = status != HTTPStatus.NOT_MODIFIED and not (request and request.method == "HEAD")
-        head = "\r\n".join(lines).encode("latin-1")
-        self._transport.write(head + response.body if has_body else head)
-        if goes_on:
-            self._http = h11.Connection(h11.SERVER, MAX_HEAD_BYTES)
-            unread, has_ended = http.trailing_data
-            if unread:
-                self._http.receive_data(unread)
-            if has_ended:
-                self._http.receive_data(b"")
-            self._after(REQUEST_S, self._time_out)
-            asyncio.get_running_loop().call_soon(self._read_in_turn)
-        else:
-            self._linger()
-
-    def upgrade(self, response: Response, successor: asyncio.Protocol) -> bool:
+    def upgrade(self, answer: bytes, successor: asyncio.Protocol) -> bool:
         """Sends a 101 and hands the socket over. Gives False if the client has spoilt that."""
-        transport = self._transport
-        if transport.is_closing():
+        if self._socket.is_closing() or self._has_ended or self._message_tail:
             return False
-        if self._http.their_state in (h11.SEND_BODY, h11.MUST_CLOSE) or any(
-            self._http.trailing_data
-        ):
-            self._refuse(HTTPStatus.BAD_REQUEST, "Send nothing until the handshake is answered.")
-            return False
-        transport.write(response.serialize())
+        self._socket.write(answer)
+        self.transport = None  # or aiohttp would close it
         self.connection_lost(None)
-        transport.set_protocol(successor)
-        successor.connection_made(transport)
-        transport.resume_reading()
+        self._socket.set_protocol(successor)
+        successor.connection_made(self._socket)
+        self._socket.resume_reading()
         return True
 
-    def close(self) -> None:
-        """Closes the connection, after the response to any request that has arrived."""
+    def close_when_answered(self) -> None:
         self._is_last = True
-        if not (self._is_answering or self._is_lingering):
-            self._after(CLOSE_S, self._transport.abort)
-            self._transport.close()
+        if self._is_idle():
+            self._after(CLOSE_S, self._socket.abort)
+            self._socket.close()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
+        super().connection_made(transport)
+        self._socket = cast(asyncio.Transport, transport)
         self.peer = str((transport.get_extra_info("peername") or [""])[0])
-        if (share := self._handler.opened(self)) is None:
+        if share := self._owner.opened(self):
+            self.share = share
+            share.credit -= CONNECTION_COST
+            self._after(REQUEST_S, self._time_out)
+        else:
             self._has_ended = True  # so that it holds no file while it lingers
             self._refuse(HTTPStatus.TOO_MANY_REQUESTS, "Too many connections from your address.")
-            return
-        self._share = share
-        share.credit -= CONNECTION_COST
-        self._after(REQUEST_S, self._time_out)
 
     def data_received(self, data: bytes) -> None:
-        self._share.credit -= len(data) // BYTES_A_UNIT
-        if self._is_resting:
-            self._after(REQUEST_S, self._time_out)
-        if not self._is_lingering:
-            self._http.receive_data(data)
-        self._transport.pause_reading()
-        self._read_in_turn()
+        """aiohttp also calls this, with no data, to parse more of what it holds."""
+        super().data_received(data)
+        self.share.credit -= len(data) // BYTES_A_UNIT
+        if data and not self._messages:  # it completed no request, and so no request pays for it
+            self.share.credit -= 1
+        if data and self._is_idle():
+            if not self._head_bytes:
+                self._after(REQUEST_S, self._time_out)
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES:
+                self._refuse(*_TOO_LONG)
+        if self._socket.is_reading() and self.share.is_spent():
+            self._socket.pause_reading()
+            self.share.wait(self._read_on)
 
-    def eof_received(self) -> bool:
-        """Keeps the connection open, as a client that has sent all may still be listening."""
+    def eof_received(self) -> bool:  # type: ignore[override]  # asyncio reads the result
+        """Stays open while there is something to answer, as the client may still be listening."""
         self._has_ended = True
-        if self._is_lingering:
-            return False
-        self._http.receive_data(b"")
-        self._read()
-        return True
+        if self._is_idle() and self._head_bytes:
+            self._refuse(*_NOT_HTTP)
+        return self.connected and not self._is_idle()
 
-    def pause_writing(self) -> None:
-        self._is_backed_up = True
-
-    def resume_writing(self) -> None:
-        self._is_backed_up = False
-        asyncio.get_running_loop().call_soon(self._read_in_turn)
-
-    def connection_lost(self, error: Exception | None) -> None:
+    def connection_lost(self, exc: BaseException | None) -> None:
+        super().connection_lost(exc)
         if self._timer:
             self._timer.cancel()
-        self._handler.closed(self)
+        self._owner.closed(self)
 
-    def _read_in_turn(self) -> None:
-        if self._share.is_spent():
-            self._share.wait(self._read)
-        else:
-            self._read()
+    def handle_error(
+        self,
+        request: web.BaseRequest,
+        status: int = 500,
+        exc: BaseException | None = None,
+        message: str | None = None,
+    ) -> web.Response:
+        """Answers what aiohttp could not parse. Its own answer would log the client's address."""
+        self.share.credit -= BAD_REQUEST_COST
+        return plain(*_TOO_LONG) if isinstance(exc, LineTooLong) else plain(*_NOT_HTTP)
 
-    def _read(self) -> None:
-        transport = self._transport
-        if self._is_answering or transport.is_closing() or transport.get_protocol() is not self:
-            return
-        if self._is_lingering:
-            self._share.credit -= 1
-            transport.resume_reading()
-        elif not self._is_backed_up:
-            try:
-                self._read_events()
-            except (h11.RemoteProtocolError, InvalidHeader, ValueError) as error:
-                self._share.credit -= BAD_REQUEST_COST
-                is_long = getattr(error, "error_status_hint", 0) == 431
-                status = HTTPStatus(431) if is_long else HTTPStatus.BAD_REQUEST
-                self._refuse(
-                    status, "That request is too long." if is_long else "That is not HTTP."
-                )
+    async def finish_response(
+        self, request: web.BaseRequest, resp: web.StreamResponse, start_time: float | None
+    ) -> tuple[web.StreamResponse, bool]:
+        """Sends a response. A body that is still arriving unread ends the connection."""
+        if not self.connected:
+            return resp, True
+        self._is_last = self._is_last or not (request.keep_alive and request.content.is_eof())
+        if self._is_last:
+            resp.force_close()
+        self._after(REQUEST_S, self._time_out)
+        sent = await super().finish_response(request, resp, start_time)
+        self._is_answering = False
+        if self._is_last or (self._has_ended and not self._messages):
+            self._linger()
+        return sent
 
-    def _read_events(self) -> None:
-        while True:
-            event = self._http.next_event()
-            if isinstance(event, h11.Request):
-                self._body_bytes = self._body_pieces = 0
-                # The method first, as it shapes the response even if the rest is unreadable.
-                self._request = request = HttpRequest("", Headers(), event.method.decode())
-                request.path = _origin_form(event.target.decode())
-                request.protocol = f"HTTP/{event.http_version.decode()}"
-                for name, held in event.headers:
-                    request.headers[name.decode()] = held.decode("latin-1")
-                if self._http.they_are_waiting_for_100_continue:
-                    if not request.path.startswith(PATHS_WITH_BODIES):
-                        break
-                    go_on = h11.InformationalResponse(status_code=100, headers=[])
-                    self._transport.write(self._http.send(go_on))
-            elif isinstance(event, h11.Data):
-                reading = cast(HttpRequest, self._request)
-                self._body_bytes += len(event.data)
-                self._body_pieces += 1
-                if self._body_bytes > MAX_BODY_BYTES or self._body_pieces > MAX_BODY_PIECES:
-                    reading.body = None
-                    break
-                if reading.path.startswith(PATHS_WITH_BODIES):
-                    reading.body = (reading.body or b"") + event.data
-            elif isinstance(event, h11.EndOfMessage):
-                break
-            elif isinstance(event, h11.ConnectionClosed):
-                self.close()
-                return
-            else:
-                if self._request or self._http.trailing_data[0]:
-                    self._share.credit -= 1  # for a read that brought only part of a request
-                self._transport.resume_reading()
-                return
-        assert self._request and self._timer
-        self._timer.cancel()
-        self._is_answering = True
-        headers = len(list(self._request.headers.raw_items()))
-        cost = HTTP_REQUEST_COST + self._body_pieces + headers // HEADERS_A_UNIT
-        self._handler.on_request(self, self._request, cost)
+    async def _serve(self, request: web.BaseRequest) -> web.Response:
+        self._is_answering, self._head_bytes = True, 0
+        if self._timer:
+            self._timer.cancel()
+        if not request.raw_path.isascii():
+            return self.handle_error(request)
+        cost = HTTP_REQUEST_COST + len(request.headers) // HEADERS_A_UNIT
+        return await self._owner.answer(self, request, cost)
+
+    def _is_idle(self) -> bool:
+        return self.connected and not (self._is_answering or self._messages)
+
+    def _read_on(self) -> None:
+        if not self._socket.is_closing() and self._socket.get_protocol() is self:
+            self._socket.resume_reading()
 
     def _refuse(self, status: HTTPStatus, words: str) -> None:
-        self._is_last = True
-        self.respond(self._handler.error_response(status, words))
+        """Answers something that aiohttp has not seen as a request, and closes."""
+        response = plain(status, words)
+        headers = {**response.headers, "Date": formatdate(usegmt=True), "Connection": "close"}
+        lines = [f"HTTP/1.1 {status:d} {status.phrase}", *map(": ".join, headers.items())]
+        self._socket.write("\r\n".join([*lines, "", str(response.text)]).encode())
+        self._linger()
 
     def _time_out(self) -> None:
-        if self._is_backed_up:
-            self._transport.abort()
-        elif self._request or self._http.trailing_data[0]:
-            self._refuse(HTTPStatus.REQUEST_TIMEOUT, "That request took too long to arrive.")
+        if self.writing_paused:
+            self._socket.abort()
+        elif self._head_bytes:
+            self._refuse(*_TOO_SLOW)
         elif self.is_proxy:
-            self._after(PROXY_IDLE_S, self.close)
-            self._is_resting = True
+            self._after(PROXY_IDLE_S, self.close_when_answered)
         else:
-            self.close()
+            self.close_when_answered()
 
     def _linger(self) -> None:
         """Ends the connection gently. Closing it with input unread could destroy the response."""
-        self._is_lingering = True
-        self._after(REQUEST_S if self._is_backed_up else CLOSE_S, self._transport.abort)
-        if self._has_ended:
-            self._transport.close()
-        elif not self._transport.is_closing():
-            with suppress(OSError):
-                self._transport.write_eof()
-            self._transport.resume_reading()
+        self.transport = None  # or aiohttp would close it now
+        self.force_close()
+        if not self._socket.is_closing():
+            self._after(REQUEST_S if self.writing_paused else CLOSE_S, self._socket.abort)
+            if self._has_ended:
+                self._socket.close()
+            else:
+                with suppress(OSError):
+                    self._socket.write_eof()
+                self._socket.resume_reading()
 
     def _after(self, seconds: float, then: Callable[[], None]) -> None:
         """Replaces the connection's one timer."""
-        self._is_resting = False
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, then)
 
 
-def _wants_more(request: Request | None) -> bool:
-    """Says whether a client whose upgrade has been passed over will send more requests."""
-    if request is None or request.protocol != "HTTP/1.1":
-        return False
-    return "close" not in ",".join(request.headers.get_all("Connection")).lower()
-
-
-def _origin_form(target: str) -> str:
-    """Gives the path and query of a target, which a client may have written as a whole URL."""
-    if not target.lower().startswith(("http://", "https://")):
-        return target
-    parts = urlsplit(target)
-    return f"{parts.path or '/'}?{parts.query}".removesuffix("?")
+async def read_body(request: web.BaseRequest) -> bytes:
+    """Reads a request's body, within the limits on its size and time."""
+    body, share = b"", cast(HttpConnection, request.protocol).share
+    try:
+        if request.headers.get("Expect", "").lower() == "100-continue" and request.transport:
+            request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        async with asyncio.timeout(BODY_S):
+            async for piece in request.content.iter_any():
+                if len(body := body + piece) > MAX_BODY_BYTES:
+                    why = f"A body is at most {MAX_BODY_BYTES // 1024} KiB."
+                    raise HttpRefusal(HTTPStatus(413), Code.BAD_MESSAGE, why)
+                share.credit -= 1
+                await asyncio.sleep(0)  # or a body of tiny chunks would hold up every race
+    except (OSError, HttpProcessingError, web.RequestPayloadError) as error:
+        status, why = _TOO_SLOW if isinstance(error, TimeoutError) else _NOT_HTTP
+        raise HttpRefusal(status, Code.BAD_MESSAGE, why) from None
+    return body

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
-from websockets.http11 import Request
+from aiohttp.web import BaseRequest
 
 from basepyramid_server.failure import CannotStart
 
@@ -27,29 +27,29 @@ def tidy_origin(typed: str) -> str:
         ) from None
 
 
-def host_of(request: Request) -> str:
+def host_of(request: BaseRequest) -> str:
     """Gives the host that the browser asked for, which a proxy may have moved to another header.
 
     No page can set either header on a handshake, so it does not matter who the peer is.
     """
-    named = request.headers.get_all("X-Forwarded-Host") or request.headers.get_all("Host")
-    return ",".join(named).partition(",")[0].strip()
+    named = request.headers.get("X-Forwarded-Host") or request.headers.get("Host", "")
+    return named.partition(",")[0].strip()
 
 
-def is_own_page(request: Request, public: Collection[str]) -> bool:
+def is_own_page(request: BaseRequest, public: Collection[str]) -> bool:
     """Says whether a browser sent a request from a page of this very site.
 
     `public` holds the origin of `--public-url`, if there is one.
     """
     # A proxy may not pass `Host` on. Browsers send this header only to secure sites.
-    relation = request.headers.get_all("Sec-Fetch-Site")
+    relation = request.headers.getall("Sec-Fetch-Site", [])
     is_own = relation == ["same-origin"] if relation else is_admitted(request, public)
-    return is_own and bool(request.headers.get_all("Origin"))
+    return is_own and "Origin" in request.headers
 
 
-def is_admitted(request: Request, allowed: Collection[str]) -> bool:
+def is_admitted(request: BaseRequest, allowed: Collection[str]) -> bool:
     """Says whether a handshake comes from an allowed page, or from no browser at all."""
-    origins, own_host = request.headers.get_all("Origin"), host_of(request).lower()
+    origins, own_host = request.headers.getall("Origin", []), host_of(request).lower()
 
     def is_own(origin: str) -> bool:
         # Behind a TLS proxy the scheme differs from this node's, so only the host is compared.

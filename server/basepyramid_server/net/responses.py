@@ -2,8 +2,9 @@
 
 from http import HTTPStatus
 
-from websockets.datastructures import Headers
-from websockets.http11 import Response
+from aiohttp.web import Response
+
+from basepyramid_protocol import Refusal
 
 POLICY = "; ".join(
     [
@@ -21,18 +22,27 @@ POLICY = "; ".join(
 )
 
 
+class HttpRefusal(Refusal):
+    """A refusal whose status is not the one that its code usually has."""
+
+    def __init__(self, status: HTTPStatus, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.status = status
+
+
 def respond(
     status: HTTPStatus, kind: str, body: bytes, *, cache: str = "no-store", policy: str = POLICY
 ) -> Response:
     headers = {
         "Content-Type": kind,
         "Content-Length": str(len(body)),
+        "Server": "basepyramid",
         "Cache-Control": cache,
         "Content-Security-Policy": policy,
         "X-Content-Type-Options": "nosniff",
         "Referrer-Policy": "no-referrer",  # a room's link is its key
     }
-    return Response(status, status.phrase, Headers(headers), body)
+    return Response(status=status, headers=headers, body=body)
 
 
 def read_only() -> Response:

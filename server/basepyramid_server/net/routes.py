@@ -2,25 +2,16 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
 
-from basepyramid_protocol.errors import Refusal, bad_input
+from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
 from basepyramid_server.net.dispatch import Requester
 from basepyramid_server.net.rate_limits import AddressLimit
 
 Function = TypeVar("Function", bound=Callable[..., Awaitable[msgspec.Struct]])
-
-
-class HttpRefusal(Refusal):
-    """A refusal whose status is not the one that its code usually has."""
-
-    def __init__(self, status: HTTPStatus, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.status = status
 
 
 @dataclass(eq=False, slots=True)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol, cast
 
+from aiohttp.web import BaseRequest
+from websockets.datastructures import Headers
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
@@ -56,8 +58,15 @@ class WebSocket(asyncio.Protocol):
         self._timer: asyncio.TimerHandle | None = None
         self._probe_answered: asyncio.Event | None = None
 
-    def answer_handshake(self, request: Request) -> Response:
-        return self._protocol.accept(request)
+    def answer_handshake(self, request: BaseRequest) -> Response:
+        headers = Headers(
+            (name, held)
+            for name, held in request.headers.items()
+            if name.lower().startswith(("connection", "upgrade", "sec-websocket-"))
+            and held.isascii()
+        )
+        version = "HTTP/{}.{}".format(*request.version)
+        return self._protocol.accept(Request(request.raw_path, headers, request.method, version))
 
     def serve(self, handler: MessageHandler) -> None:
         self.is_open, self._handler = True, handler

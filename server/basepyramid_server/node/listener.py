@@ -6,12 +6,12 @@ import socket
 from collections.abc import Callable
 from http import HTTPStatus
 
+from aiohttp.web import BaseRequest, Response
 from websockets.frames import CloseCode
-from websockets.http11 import Request, Response
 
 from basepyramid_server.features.own_site.back_end import bears_key
 from basepyramid_server.net import addresses
-from basepyramid_server.net.http_connection import HttpConnection, HttpRequest
+from basepyramid_server.net.http_connection import HttpConnection
 from basepyramid_server.net.origins import host_of
 from basepyramid_server.net.rate_limits import AddressLimits, RateLimiter
 from basepyramid_server.net.responses import plain
@@ -39,7 +39,7 @@ class Listener:
         # With the limits that each counts against. A trusted proxy's count against none.
         self._http_connections: dict[HttpConnection, AddressLimits | None] = {}
         self._sockets: set[WebSocket] = set()
-        self._requests: set[asyncio.Task[None]] = set()
+        self._requests: set[object] = set()  # their tasks, which can outlast their connections
         # A rush of requests is answered a few at a time, so that moves go first.
         self._turns = PacedShare(RUSH)
         self._draining = False
@@ -68,7 +68,7 @@ class Listener:
         while self._http_connections or self._sockets or self._requests or self.sessions:
             for client in self._http_connections.keys() - told:  # one may be only just accepted
                 told.add(client)
-                client.close()
+                client.close_when_answered()
             await asyncio.sleep(DRAIN_POLL_S)
 
     def opened(self, client: HttpConnection) -> TrafficShare | None:
@@ -83,17 +83,12 @@ class Listener:
         if address := self._http_connections.pop(client, None):
             address.closed_http()
 
-    def error_response(self, status: HTTPStatus, words: str) -> Response:
-        return plain(status, words)
-
-    def on_request(self, client: HttpConnection, request: HttpRequest, cost: int) -> None:
-        self._requests.add(task := asyncio.create_task(self._answer(client, request, cost)))
-        task.add_done_callback(self._requests.discard)
-
-    async def _answer(self, client: HttpConnection, request: HttpRequest, cost: int) -> None:
+    async def answer(self, client: HttpConnection, request: BaseRequest, cost: int) -> Response:
         services, limit = self._services, self._services.limits.sockets
+        self._requests.add(asyncio.current_task())
         try:
-            sender = self._proxies.client(client.peer, request)
+            hops = request.headers.getall("X-Forwarded-For", [])
+            sender = self._proxies.client(client.peer, hops)
             address = AddressLimits(services[RateLimiter], sender)
             # Nothing that others at its address send may use up the back end's share.
             is_back_end = bears_key(request, services.site)
@@ -101,19 +96,18 @@ class Listener:
             refusal = await self._wait_for_turn(share, cost)
             state = {"healthy": self._is_healthy(), "full": len(self.sessions) >= limit}
             response = refusal or await self._router.route(request, address, **state)
+            return response or self._shake_hands(client, request, address)
         except Exception:
             log.exception("An HTTP request failed.")
-            response = plain(HTTPStatus.INTERNAL_SERVER_ERROR, "The server has a fault.")
-        if response:
-            client.respond(response)
-        elif self._draining:
-            client.respond(plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is stopping."))
-        else:
-            self._shake_hands(client, request, address)
+            return plain(HTTPStatus.INTERNAL_SERVER_ERROR, "The server has a fault.")
+        finally:
+            self._requests.discard(asyncio.current_task())
 
     def _shake_hands(
-        self, client: HttpConnection, request: Request, address: AddressLimits
-    ) -> None:
+        self, client: HttpConnection, request: BaseRequest, address: AddressLimits
+    ) -> Response:
+        if self._draining:
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "This server is stopping.")
         services = self._services
         websocket = WebSocket(self._sockets, address.frames(), services.limits.unsent_kib * 1024)
         answer = websocket.answer_handshake(request)
@@ -123,11 +117,14 @@ class Listener:
             response.headers.update(
                 {name: told[name] for name in ("Allow", "Upgrade") if name in told}
             )
-            client.respond(response)
-        elif client.upgrade(answer, websocket):
-            needs_lan = _is_local(client, request) and not services.site.public_url
-            lan_address = self.lan_address if needs_lan else None
-            websocket.serve(Session(websocket, services, address, lan_address, self.sessions))
+            return response
+        if request.body_exists or not client.upgrade(answer.serialize(), websocket):
+            client.close_when_answered()
+            return plain(HTTPStatus.BAD_REQUEST, "Send nothing until the handshake is answered.")
+        needs_lan = _is_local(client, request) and not services.site.public_url
+        lan_address = self.lan_address if needs_lan else None
+        websocket.serve(Session(websocket, services, address, lan_address, self.sessions))
+        return Response()
 
     async def _wait_for_turn(self, share: TrafficShare, cost: int) -> Response | None:
         """Charges a request to its address's share, or gives a refusal if that takes too long."""
@@ -138,7 +135,7 @@ class Listener:
         return None
 
 
-def _is_local(client: HttpConnection, request: Request) -> bool:
+def _is_local(client: HttpConnection, request: BaseRequest) -> bool:
     """Says whether a client is on this machine.
 
     Behind a proxy every peer is local, so this goes by the name that the client used as well.

@@ -5,9 +5,7 @@ from contextlib import suppress
 
 import pytest
 from websockets.asyncio.client import connect
-from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.http11 import Request
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node.http.proxies import Proxies
@@ -152,19 +150,17 @@ async def test_full_node_and_full_gallery_turn_people_away(limited, dial):
     ],
 )
 def test_forwarded_address_counts_only_from_a_trusted_proxy(peer, forwarded, client):
-    request = Request("/ws", Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
-    assert Proxies(["192.0.2.0/30"]).client(peer, request) == client
+    assert Proxies(["192.0.2.0/30"]).client(peer, [forwarded] if forwarded else []) == client
 
 
 def test_untrusted_sender_of_a_forwarded_address_is_logged_once_without_its_address(caplog):
-    proxies, request = Proxies(["127.0.0.1"]), Request("/", Headers())
-    proxies.client("10.1.2.3", request)
-    request.headers["X-Forwarded-For"] = "198.51.100.1"
+    proxies, request = Proxies(["127.0.0.1"]), ["198.51.100.1"]
+    proxies.client("10.1.2.3", [])
     proxies.client("127.0.0.1", request)
     assert not caplog.records
     for _ in range(3):
         proxies.client("10.1.2.3", request)
-    request.headers["X-Forwarded-For"] = "10.1.2.3"  # a second proxy, behind the trusted one
+    request.append("10.1.2.3")  # a second proxy, behind the trusted one
     assert Proxies(["127.0.0.1"]).client("127.0.0.1", request) == "10.1.2.3"
     assert [record.sender for record in caplog.records] == ["private", "private"]
     logged = str([vars(record) for record in caplog.records])

@@ -12,12 +12,12 @@ from hashlib import sha256
 from http import HTTPStatus
 
 import msgspec
-from websockets.http11 import Request, Response
+from aiohttp.web import BaseRequest, Response
 
 from basepyramid_protocol import bad_input, requests
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignInEnded, digest_of
 from basepyramid_server.features.accounts.player_data import stakes_of
-from basepyramid_server.net.http_connection import HttpRequest
+from basepyramid_server.net.http_connection import read_body
 from basepyramid_server.net.origins import is_own_page
 from basepyramid_server.net.rate_limits import AddressLimits
 from basepyramid_server.net.responses import plain, respond
@@ -31,20 +31,20 @@ _VALUE = r"[\w.!-]{0,3000}"
 ARRIVAL_PATH = "/identity/link"
 
 
-def serve_cookie(request: Request, public: Collection[str]) -> Response:
+def serve_cookie(request: BaseRequest, public: Collection[str]) -> Response:
     """Answers with what the cookie held, and replaces that unless the header is empty."""
-    given = request.headers.get_all(HEADER)
+    given = request.headers.getall(HEADER, [])
     if not (given and is_own_page(request, public)):
         return plain(HTTPStatus.FORBIDDEN, "Only this site's own pages can use its cookie.")
     if not re.fullmatch(_VALUE, given[0], re.ASCII):
         return plain(HTTPStatus.BAD_REQUEST, "That is not a list of tokens.")
-    origin = request.headers.get_all("Origin")[0]
+    origin = request.headers["Origin"]
     # Servers on two ports of one host share their cookies, so each has a name of its own.
-    name = f"basepyramid-{sha256(origin.encode()).hexdigest()[:8]}"
+    name = f"basepyramid-{sha256(origin.encode(errors='replace')).hexdigest()[:8]}"
     traits = f"Max-Age={LONGEST_S}; HttpOnly; SameSite=Strict"
     if origin.startswith("https:"):  # the prefix keeps a sibling domain from setting it
         name, traits = f"__Host-{name}", f"{traits}; Secure; Path=/"
-    cookies = "; ".join(request.headers.get_all("Cookie"))
+    cookies = "; ".join(request.headers.getall("Cookie", []))
     held = re.search(rf"(?:^|;\s*){name}=({_VALUE})(?:;|$)", cookies, re.ASCII)
     response = plain(HTTPStatus.OK, held[1] if held else "")
     if given[0]:
@@ -65,14 +65,14 @@ class _Arrival(msgspec.Struct):
 
 
 async def serve_arrival(
-    request: HttpRequest, services: Services, address: AddressLimits
+    request: BaseRequest, services: Services, address: AddressLimits
 ) -> Response:
     """Tells a page whom a link's code would sign in, so that it knows whether to ask first.
 
     It uses the code up only if the browser is already its player, whose sign-in it then renews.
     """
     try:
-        asked = msgspec.json.decode(request.body or b"", type=_Asked)
+        asked = msgspec.json.decode(await read_body(request), type=_Asked)
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise bad_input("Send a `link`, and perhaps a `token`.") from None
     address.spend_here("replays")

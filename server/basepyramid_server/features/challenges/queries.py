@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from http import HTTPStatus
 
-from websockets.http11 import Response
+from aiohttp.web import Response
 
 from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_server.features.careers.store import CareerStore

@@ -2,36 +2,33 @@
 
 import hmac
 from hashlib import sha256
-from http import HTTPStatus
 
 import msgspec
+from aiohttp.web import BaseRequest
 
 from basepyramid_protocol import Code, Refusal, bad_input
 from basepyramid_server.features.own_site.receipts import Receipt
 from basepyramid_server.features.own_site.routes import KeyedCall, SignIn
 from basepyramid_server.languages.language import Language
-from basepyramid_server.net.http_connection import MAX_BODY_BYTES, HttpRequest
-from basepyramid_server.net.routes import Call, HttpRefusal, Route
+from basepyramid_server.net.http_connection import read_body
+from basepyramid_server.net.routes import Call, Route
 from basepyramid_server.runtime.site_settings import SiteSettings
 
 MAX_IDEMPOTENCY_KEY = 255
 
 
-async def serve(
-    route: Route, call: Call, request: HttpRequest, query: dict[str, str], language: Language
-) -> bytes:
+async def serve(route: Route, call: Call, request: BaseRequest, language: Language) -> bytes:
     if not bears_key(request, call.services.site):
         if bearer_of(request):
             await call.address.spend("wrong_keys")
         raise Refusal(Code.BAD_TOKEN, "Send `Authorization: Bearer KEY`, with an --api-key.")
-    if request.body is None:
-        why = f"A body is at most {MAX_BODY_BYTES // 1024} KiB."
-        raise HttpRefusal(HTTPStatus(413), Code.BAD_MESSAGE, why)
-    has_body = route.method == "POST"
-    asked = [_read(request.body, route.body)] if route.body else route.read_query(query, call.name)
-    key = ",".join(request.headers.get_all("Idempotency-Key")) if has_body else ""
-    if len(key) > MAX_IDEMPOTENCY_KEY:
-        raise bad_input(f"An Idempotency-Key is at most {MAX_IDEMPOTENCY_KEY} characters.")
+    if route.body:
+        asked = [_read(await read_body(request), route.body)]
+    else:
+        asked = route.read_query(dict(request.query), call.name)
+    key = request.headers.get("Idempotency-Key", "") if route.method == "POST" else ""
+    if len(key) > MAX_IDEMPOTENCY_KEY or not key.isprintable():
+        raise bad_input(f"An Idempotency-Key is at most {MAX_IDEMPOTENCY_KEY} characters of text.")
     whole = msgspec.json.encode([route.path, call.name, *asked])
     receipt = Receipt(call.services.database, key, whole)
     await receipt.read()
@@ -45,13 +42,13 @@ async def serve(
     return await receipt.finish(answer)
 
 
-def bearer_of(request: HttpRequest) -> str | None:
+def bearer_of(request: BaseRequest) -> str | None:
     """Other schemes of authorization are passed over: they are meant for a proxy."""
-    scheme, _, token = "".join(request.headers.get_all("Authorization")).partition(" ")
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" and token.isascii() else None
 
 
-def bears_key(request: HttpRequest, site: SiteSettings) -> bool:
+def bears_key(request: BaseRequest, site: SiteSettings) -> bool:
     if not (site.api_keys and (given := bearer_of(request))):
         return False
     # Hashes have one length, and every key is compared, so the time says nothing of any.

@@ -10,7 +10,7 @@ from http import HTTPStatus
 
 from basepyramid_protocol import Code, codes
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_server.net.routes import HttpRefusal
+from basepyramid_server.net.responses import HttpRefusal
 from basepyramid_server.store.database import Database, Unavailable
 
 KEEP_MS = DAY_MS

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
-from websockets.http11 import Response
+from aiohttp.web import Response
 
 from basepyramid_protocol import bad_input, codes, t
 from basepyramid_server.features.tournaments.store import TournamentSnapshot

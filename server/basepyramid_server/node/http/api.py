@@ -2,10 +2,10 @@
 
 import asyncio
 from http import HTTPStatus
-from urllib.parse import parse_qsl, quote, unquote
+from urllib.parse import quote, unquote
 
 import msgspec
-from websockets.http11 import Response
+from aiohttp.web import BaseRequest, Response
 
 from basepyramid_protocol import Code, Refusal, codec, events
 from basepyramid_protocol.sentences import t
@@ -16,10 +16,9 @@ from basepyramid_server.features.own_site import back_end
 from basepyramid_server.features.tournaments import calendar
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.languages.language import Language
-from basepyramid_server.net.http_connection import HttpRequest
 from basepyramid_server.net.rate_limits import AddressLimits
-from basepyramid_server.net.responses import read_only, respond
-from basepyramid_server.net.routes import Call, HttpRefusal, find
+from basepyramid_server.net.responses import HttpRefusal, read_only, respond
+from basepyramid_server.net.routes import Call, find
 from basepyramid_server.node.http import openapi, workbook
 from basepyramid_server.node.http.previews import root_of
 from basepyramid_server.runtime.services import Services
@@ -38,22 +37,21 @@ _STATUSES: dict[str, HTTPStatus] = {
 
 
 async def serve(
-    request: HttpRequest, services: Services, address: AddressLimits, language: Language
+    request: BaseRequest, services: Services, address: AddressLimits, language: Language
 ) -> Response:
-    path, _, query = request.path.removeprefix("/api/").partition("?")
+    path = request.rel_url.raw_path.removeprefix("/api/")
     parts = [unquote(part) for part in path.strip("/").split("/")]
     method = "GET" if request.method == "HEAD" else request.method
-    asked = dict(parse_qsl(query))
     try:
         if services.site.api_keys and (found := find(method, parts, is_keyed=True)):
             call = Call(services, address, "", found[1])
-            return _json(await back_end.serve(found[0], call, request, asked, language))
+            return _json(await back_end.serve(found[0], call, request, language))
         if method != "GET":
             return refuse(_no_such_route(), language) if services.site.api_keys else read_only()
         address.spend_here("lookups")
         call = Call(services, address, "", "")
         call.player = await _player(request, call)
-        return await _serve_public(parts, call, asked, request, language)
+        return await _serve_public(parts, call, request, language)
     except Refusal as refusal:
         return refuse(refusal, language)
 
@@ -66,7 +64,7 @@ def refuse(refusal: Refusal, language: Language) -> Response:
     )
     usual = _STATUSES.get(refusal.code, HTTPStatus.NOT_FOUND)
     response = _json(body, refusal.status if isinstance(refusal, HttpRefusal) else usual)
-    if response.status_code == HTTPStatus.UNAUTHORIZED:
+    if response.status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
@@ -76,10 +74,10 @@ def _json(body: bytes, status: HTTPStatus = HTTPStatus.OK) -> Response:
 
 
 async def _serve_public(
-    parts: list[str], call: Call, query: dict[str, str], request: HttpRequest, language: Language
+    parts: list[str], call: Call, request: BaseRequest, language: Language
 ) -> Response:
     *first, last = parts
-    site = call.services.site
+    site, query = call.services.site, dict(request.query)
     if parts == ["openapi.json"]:
         call.address.spend_here("replays")
         return _json(openapi.document(site.public_url))
@@ -134,7 +132,7 @@ async def _spreadsheet(
     return response
 
 
-async def _player(request: HttpRequest, call: Call) -> str:
+async def _player(request: BaseRequest, call: Call) -> str:
     """Gives the player whose token the request bears, or an empty string for a stranger.
 
     A back end that sends its key with every request is a stranger.

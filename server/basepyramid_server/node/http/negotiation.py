@@ -2,15 +2,15 @@
 
 import re
 
-from websockets.http11 import Request
+from aiohttp.web import BaseRequest
 
 MOST_LANGUAGES = 16
 _WEIGHED = re.compile(r"\s*([\w*-]+)\s*(?:;\s*q=([01](?:\.\d{0,3})?)\s*)?")
 
 
-def prefers_gzip(request: Request) -> bool:
+def prefers_gzip(request: BaseRequest) -> bool:
     """Says whether the client takes gzip, and likes it at least as much as no compression."""
-    listed = ",".join(request.headers.get_all("Accept-Encoding")).lower().split(",")
+    listed = ",".join(request.headers.getall("Accept-Encoding", [])).lower().split(",")
     weights = {
         found[1].removeprefix("x-"): float(found[2] or 1)
         for found in map(_WEIGHED.fullmatch, listed)
@@ -21,14 +21,14 @@ def prefers_gzip(request: Request) -> bool:
     return weight > 0 and weight >= weights.get("identity", others)
 
 
-def languages_wanted(request: Request) -> list[str]:
+def languages_wanted(request: BaseRequest) -> list[str]:
     """Gives the first few tags of `Accept-Language`, the best liked first."""
-    listed = ",".join(request.headers.get_all("Accept-Language")).split(",")[:MOST_LANGUAGES]
+    listed = ",".join(request.headers.getall("Accept-Language", [])).split(",")[:MOST_LANGUAGES]
     weights = {found[1]: float(found[2] or 1) for found in map(_WEIGHED.fullmatch, listed) if found}
     return sorted((tag for tag in weights if weights[tag]), key=lambda tag: -weights[tag])
 
 
-def already_has(request: Request, tag: str) -> bool:
+def already_has(request: BaseRequest, tag: str) -> bool:
     """Says whether `If-None-Match` covers this entity tag. Weak and strong tags compare alike."""
-    listed = ",".join(request.headers.get_all("If-None-Match"))
-    return listed.strip() == "*" or tag.removeprefix("W/") in re.findall(r'"[^"]*"', listed)
+    is_any = request.headers.get("If-None-Match") == "*"
+    return is_any or any(one.value == tag for one in request.if_none_match or ())

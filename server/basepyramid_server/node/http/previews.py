@@ -11,7 +11,7 @@ from html import escape
 from http import HTTPStatus
 
 import segno
-from websockets.http11 import Request, Response
+from aiohttp.web import BaseRequest, Response
 
 from basepyramid_protocol.errors import bad_input
 from basepyramid_protocol.sentences import t
@@ -44,14 +44,11 @@ def title_of(page: str) -> str:
     return titles.get(page) or t("Race at Base Pyramid Solitaire")
 
 
-def root_of(request: Request) -> str:
+def root_of(request: BaseRequest) -> str:
     """Gives the site's address as the asker knows it, which a picture's link must be given in."""
-
-    def header(name: str) -> str:
-        return "".join(request.headers.get_all(name)[:1])
-
-    scheme = "https" if header("X-Forwarded-Proto").startswith("https") else "http"
-    root = f"{scheme}://{host_of(request)}{header('X-Forwarded-Prefix').rstrip('/')}"
+    header = request.headers.get
+    scheme = "https" if header("X-Forwarded-Proto", "").startswith("https") else "http"
+    root = f"{scheme}://{host_of(request)}{header('X-Forwarded-Prefix', '').rstrip('/')}"
     return root if _ROOT.fullmatch(root) else ""
 
 

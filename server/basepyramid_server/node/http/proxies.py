@@ -7,8 +7,6 @@ from contextlib import suppress
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
-from websockets.http11 import Request
-
 from basepyramid_server.failure import CannotStart
 
 # One household or office is given at least this much of IPv6, so it counts as one address.
@@ -32,10 +30,9 @@ class Proxies:
         found = _parse(peer) if self._trusted else None
         return found is not None and any(found in network for network in self._trusted)
 
-    def client(self, peer: str, request: Request | None = None) -> str:
+    def client(self, peer: str, forwarded_for: Iterable[str] = ()) -> str:
         """Gives the nearest hop that is not a trusted proxy. It could have made up the rest."""
-        headers = request.headers.get_all("X-Forwarded-For") if request else []
-        hops = [hop for header in headers for hop in header.split(",")]
+        hops = [hop for header in forwarded_for for hop in header.split(",")]
         found = _parse(peer)
         while found and hops:
             if not any(found in network for network in self._trusted):

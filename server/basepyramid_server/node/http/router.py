@@ -1,14 +1,12 @@
 """Which part of the server answers an HTTP request."""
 
 from http import HTTPStatus
-from urllib.parse import parse_qsl
 
-from websockets.http11 import Response
+from aiohttp.web import BaseRequest, Response
 
 from basepyramid_protocol.errors import Refusal
 from basepyramid_server.features.accounts import browser_identity as identity
 from basepyramid_server.features.challenges.queries import redirect_room_link
-from basepyramid_server.net.http_connection import HttpRequest
 from basepyramid_server.net.origins import is_admitted, tidy_origin
 from basepyramid_server.net.rate_limits import AddressLimits
 from basepyramid_server.net.responses import plain, read_only
@@ -29,10 +27,10 @@ class Router:
         self._site = Site(services.site, services.languages)
 
     async def route(
-        self, request: HttpRequest, address: AddressLimits, *, healthy: bool, full: bool
+        self, request: BaseRequest, address: AddressLimits, *, healthy: bool, full: bool
     ) -> Response | None:
         """A response, or None to go on with the WebSocket handshake."""
-        path, _, query = request.path.partition("?")
+        path = request.rel_url.raw_path
         language = self._services.languages.choose(*languages_wanted(request))
         try:
             if self._services.database.has_newer_format:
@@ -46,7 +44,7 @@ class Router:
                 response = await identity.serve_arrival(request, self._services, address)
             elif path.startswith("/api/"):
                 response = await api.serve(request, self._services, address, language)
-                for origin in self._origins.intersection(request.headers.get_all("Origin")[:1]):
+                if (origin := request.headers.get("Origin", "")) in self._origins:
                     response.headers["Access-Control-Allow-Origin"] = origin
             elif request.method not in ("GET", "HEAD"):
                 response = read_only()
@@ -62,7 +60,7 @@ class Router:
                 response = plain(HTTPStatus.OK, "ok") if healthy else down
             elif path == "/qr.svg":
                 address.spend_here("lookups")
-                response = qr_code(dict(parse_qsl(query)).get("link", ""))
+                response = qr_code(request.query.get("link", ""))
             else:
                 moved = await redirect_room_link(path, self._services, address)
                 response = moved or self._site.serve(path, request, language)

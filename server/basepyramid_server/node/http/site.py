@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from websockets.http11 import Request, Response
+from aiohttp.web import BaseRequest, Response
 
 from basepyramid_server.languages.language import Language
 from basepyramid_server.languages.offered import Languages
@@ -52,7 +52,7 @@ class File(NamedTuple):
 
     @classmethod
     def of(cls, name: str, body: bytes, caching: str) -> "File":
-        tag = f'W/"{sha256(body).hexdigest()[:16]}"'
+        tag = sha256(body).hexdigest()[:16]
         return cls(_KINDS[_extension(name)], body, gzip.compress(body, mtime=0), tag, caching)
 
 
@@ -71,7 +71,7 @@ class Site:
         self._template = self._dressed(_template())
         self._page = lru_cache(maxsize=256)(self._write_page)
 
-    def serve(self, path: str, request: Request, language: Language) -> Response:
+    def serve(self, path: str, request: BaseRequest, language: Language) -> Response:
         status = HTTPStatus.OK
         if path.startswith("/static/"):
             if (file := self._file_named(path.removeprefix("/static/"))) is None:
@@ -88,9 +88,9 @@ class Site:
         if status == HTTPStatus.OK and already_has(request, file.tag):
             status = HTTPStatus.NOT_MODIFIED
         response = respond(status, file.kind, body, cache=file.caching, policy=self._policy)
-        response.headers.update({"ETag": file.tag, "Vary": "Accept-Encoding"})
+        response.headers.update({"ETag": f'W/"{file.tag}"', "Vary": "Accept-Encoding"})
         if not path.startswith("/static/"):
-            response.headers["Vary"] = "Accept-Language"  # as well
+            response.headers.add("Vary", "Accept-Language")
         if path == "/static/worker.js":
             response.headers["Service-Worker-Allowed"] = "../"  # the site's root
         if zipped and status != HTTPStatus.NOT_MODIFIED:
