@@ -18,18 +18,21 @@ from benchmarks.shared.servers import Running, children_cpu_s, running
 SERVERS = {
     "everysec": "basepyramid",
     "json": "basepyramid, JSON",
-    "colyseus": "Colyseus",
+    "judging": "Colyseus, same work",
+    "colyseus": "Colyseus, no work",
     "always": "basepyramid, always",
     "cluster": "basepyramid, cluster",
     "floor": "Bare relay",
 }
-PEERS = ("colyseus", "floor")
+PEERS = ("judging", "colyseus", "floor")
 BASELINE = "Baseline"
 TARGETS = (
+    ("race_ms", "A whole race", "judging", 0.9),
+    ("cpu_us", "A move", "judging", 1),
+    ("p99_ms", "p99", "judging", 1),
+    ("socket_kib", "Memory", "judging", 1),
     ("race_ms", "A whole race", "colyseus", 2),
     ("cpu_us", "A move", "colyseus", 1.25),
-    ("p99_ms", "p99", "colyseus", 1),
-    ("socket_kib", "Memory", "colyseus", 1),
     ("race_ms", "A whole race", BASELINE, 1),
     ("cpu_us", "A move", BASELINE, 1),
     ("p99_ms", "p99", BASELINE, 1),

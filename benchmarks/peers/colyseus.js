@@ -1,18 +1,10 @@
 // Answers each move and tells the rival. It checks no rules and stores nothing.
-import { Room, Server } from "@colyseus/core";
-import { WebSocketTransport } from "@colyseus/ws-transport";
-import { isNativeAccelerationEnabled } from "msgpackr";
-
-// Without either of these, it would be measured at less than its best.
-if (Number.parseInt(process.versions.node, 10) < 22) {
-  throw new Error("Colyseus needs Node.js 22 or later.");
-}
-if (!isNativeAccelerationEnabled) {
-  throw new Error("msgpackr's native part is missing: run `npm ci` in benchmarks/peers.");
-}
+import { Room } from "@colyseus/core";
+import { serve } from "./colyseus_server.js";
 
 class Race extends Room {
   maxClients = 2;
+  patchRate = 60_000; // it has no state to synchronise, and null would start a faster timer
 
   onCreate() {
     this.onMessage("move", (client, { seq, cards }) => {
@@ -33,6 +25,4 @@ class Race extends Room {
   }
 }
 
-const server = new Server({ transport: new WebSocketTransport(), greet: false });
-server.define("race", Race);
-server.listen(Number(process.argv[2]), "127.0.0.1");
+serve(Race);

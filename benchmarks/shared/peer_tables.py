@@ -50,7 +50,7 @@ class Colyseus(Peer):
             one.send(LEAVE_ROOM)
         self.sockets, path = [], "create/race"
         for side in (0, 1):
-            seat = await self._reserve(path)
+            seat = await self._reserve(path, json.dumps({"seed": seed}))
             path = f"joinById/{seat['roomId']}"
             url = f"ws://127.0.0.1:{self.port}/{seat['processId']}/{seat['roomId']}"
             self.sockets.append(
@@ -71,10 +71,10 @@ class Colyseus(Peer):
             self.sockets[side].send(JOIN_ROOM)
             self.joined[side].set()
 
-    async def _reserve(self, path: str) -> Any:
+    async def _reserve(self, path: str, body: str) -> Any:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        head = "Host: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: 2"
-        writer.write(f"POST /matchmake/{path} HTTP/1.0\r\n{head}\r\n\r\n{{}}".encode())
+        head = f"Host: 127.0.0.1\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+        writer.write(f"POST /matchmake/{path} HTTP/1.0\r\n{head}\r\n\r\n{body}".encode())
         answer = await reader.read()
         writer.close()
         return json.loads(answer.partition(b"\r\n\r\n")[2])

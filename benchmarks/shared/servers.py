@@ -70,6 +70,7 @@ async def running(name: str, python: str = sys.executable) -> AsyncIterator[Runn
     """Runs a peer by its name; or else basepyramid, on a `cluster` or with this `appendfsync`."""
     peers: dict[str, tuple[type[Peer], str, str]] = {
         "colyseus": (Colyseus, "node", "colyseus.js"),
+        "judging": (Colyseus, "node", "colyseus_judging.js"),
         "floor": (Floor, sys.executable, "floor.py"),
     }
     async with AsyncExitStack() as stack:
@@ -77,9 +78,10 @@ async def running(name: str, python: str = sys.executable) -> AsyncIterator[Runn
             (kind, program, file), port = peers[name], free_port()
             if program == "node" and not _has_current_peers():
                 subprocess.run(["npm", "ci"], cwd=PEERS, check=True)
-            command = ("env", "NODE_ENV=production", program, PEERS / file, port)
+            url, redises = await start_redis(stack, "everysec") if name == "judging" else ("", [])
+            command = ("env", "NODE_ENV=production", program, PEERS / file, port, url)
             server = await stack.enter_async_context(listening(port, *command))
-            yield Running(port, partial(kind, port), server)
+            yield Running(port, partial(kind, port), server, redises)
             return
         url, redises = await start_store(stack, name)
         port, node = await start_node(stack, url, python, *UNDER_LOAD, "--deal-pool", 0)
