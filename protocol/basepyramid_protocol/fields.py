@@ -1,5 +1,6 @@
 """The base of every message, and the field types that both directions use."""
 
+from functools import cache
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -43,5 +44,9 @@ class Event(Message):
 
 def fields_for(kind: type[Struct], source: Struct, *left_out: str) -> dict[str, Any]:
     """Gives those of a structure's fields that `kind` has too, to make one of that kind with."""
-    names = set(kind.__struct_fields__).intersection(source.__struct_fields__).difference(left_out)
-    return {name: getattr(source, name) for name in names}
+    return {name: getattr(source, name) for name in _shared(kind, type(source), left_out)}
+
+
+@cache
+def _shared(one: type[Struct], other: type[Struct], left_out: tuple[str, ...]) -> set[str]:
+    return set(one.__struct_fields__).intersection(other.__struct_fields__).difference(left_out)

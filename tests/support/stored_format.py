@@ -17,7 +17,7 @@ import msgspec
 
 from basepyramid_server.features.accounts.operators import OperatorStore
 from basepyramid_server.features.outbox.store import OutboxStore, Post
-from basepyramid_server.features.own_site.notices import Notice
+from basepyramid_server.features.own_site.webhook import Notice
 from basepyramid_server.node.server import running_node
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.runtime.site_settings import SiteSettings

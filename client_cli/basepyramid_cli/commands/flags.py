@@ -1,8 +1,6 @@
 """The flags that several commands share, and where on the command line they may go."""
 
-import inspect
 from collections.abc import Callable, Collection
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -26,17 +24,6 @@ Deck = Annotated[str | None, Option(help="These 52 cards, such as '10h, QS, ...'
 Variant = Annotated[str, Option(help=f"One of {', '.join(VARIANTS)}.")]
 
 
-class Repeat(StrEnum):
-    daily = "daily"
-    weekly = "weekly"
-
-
-class WebhookFormat(StrEnum):
-    json = "json"
-    discord = "discord"
-    slack = "slack"
-
-
 def _caller(
     server: Annotated[
         str | None,
@@ -53,7 +40,7 @@ def _caller(
 
 def calling(command: Callable[..., object]) -> Callable[..., object]:
     """Gives a command the flags that make its first argument, a Caller."""
-    return with_flags(command, list(inspect.signature(_caller).parameters.values()), _caller)
+    return with_flags(command, _caller)
 
 
 def each_of(given: list[str] | None) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Gives a command a flag for each field of a request, so that an option is declared only once."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from functools import wraps
 from typing import Annotated, Any, TypeAlias
@@ -17,9 +17,10 @@ _FLAG_NAMES = {"open_s": "open_for"}  # any other is its field's name, without t
 
 
 def with_flags(
-    command: Command, flags: list[inspect.Parameter], gather: Callable[..., object]
+    command: Command, gather: Callable[..., object], flags: Collection[inspect.Parameter] = ()
 ) -> Command:
-    """Replaces a command's first argument with flags, from whose values `gather` makes it."""
+    """Has `gather` make a command's first argument, from `flags` or else from its own."""
+    flags = flags or inspect.signature(gather).parameters.values()
     first, *own = inspect.signature(command).parameters.values()
 
     @wraps(command, assigned=("__name__", "__doc__"))
@@ -38,7 +39,7 @@ def options_of(request: type[Message], *left_out: str) -> Callable[[Command], Co
     described = types.type_info(request)
     assert isinstance(described, types.StructType)
     flags = [_flag(field) for field in described.fields if field.name not in ("id", *left_out)]
-    return lambda command: with_flags(command, flags, _tidied)
+    return lambda command: with_flags(command, _tidied, flags)
 
 
 def _flag(field: types.Field) -> inspect.Parameter:

@@ -14,7 +14,7 @@ from basepyramid_cli.commands import running
 from basepyramid_cli.commands.app import command
 from basepyramid_cli.commands.connect import data_folder
 from basepyramid_cli.commands.files import read_bytes, read_text
-from basepyramid_cli.commands.flags import DataDir, PublicUrl, RedisUrl, WebhookFormat, each_of
+from basepyramid_cli.commands.flags import DataDir, PublicUrl, RedisUrl, each_of
 from basepyramid_client.address import DEFAULT_PORT, LOCAL_HOST
 from basepyramid_protocol import bad_input
 from basepyramid_protocol.zones import zone_named
@@ -25,7 +25,13 @@ from basepyramid_server.node.workers import running_workers
 from basepyramid_server.runtime import logs
 from basepyramid_server.runtime.limits import Limits
 from basepyramid_server.runtime.settings import LOOPBACK, Settings
-from basepyramid_server.runtime.site_settings import TOPICS, Logo, SiteSettings, WebhookSettings
+from basepyramid_server.runtime.site_settings import (
+    TOPICS,
+    Logo,
+    SiteSettings,
+    WebhookFormat,
+    WebhookSettings,
+)
 
 MAX_NOTICE_LENGTH = 20_000
 MAX_LOOK_BYTES = 2**20  # of a logo, or a theme
@@ -125,7 +131,7 @@ def serve(
     webhook_secret: Annotated[
         str | None, Option(help="24 to 64 bytes in base64, which sign each post. json needs it.")
     ] = None,
-    webhook_format: Annotated[WebhookFormat, Option(case_sensitive=False)] = WebhookFormat.json,
+    webhook_format: Annotated[WebhookFormat, Option(case_sensitive=False)] = "json",
     webhook_private: Annotated[
         bool, Option("--webhook-private", help="Also tell a chat of private races and tournaments.")
     ] = False,
@@ -135,9 +141,7 @@ def serve(
 ) -> None:
     """Run a server."""
     topics = each_of(webhook_events) or TOPICS
-    posting = webhook and WebhookSettings(
-        webhook, webhook_secret, webhook_format.value, topics, webhook_private
-    )
+    posting = webhook_secret, webhook_format, topics, webhook_private
     site = SiteSettings(
         api_keys=tuple(key.strip() for keys in api_key or () for key in keys.split(",") if key),
         members_only=members_only,
@@ -148,8 +152,9 @@ def serve(
         theme=theme_in(theme) if theme else None,
         public_url=public_url,
         join_code=join_code,
-        webhook=posting or None,
+        webhook=WebhookSettings(webhook, *posting) if webhook else None,
     )
+    proxies = each_of(trusted_proxy) or LOOPBACK
     settings = Settings(
         host,
         port,
@@ -162,7 +167,7 @@ def serve(
         max_pace=max_pace,
         allowed_origins=each_of(allow_origin),
         push_origins=each_of(push_origin),
-        trusted_proxies=proxies_in(each_of(trusted_proxy) or LOOPBACK),
+        trusted_proxies=() if [word.lower() for word in proxies] == ["none"] else proxies,
         limits=Limits().changed(each_of(limits)),
         metrics_host=metrics_host,
         metrics_port=metrics_port,
@@ -199,10 +204,6 @@ async def _serve(settings: Settings, workers: int) -> None:
     async with running_workers(settings, workers) as (host, port):
         _announce(host, port, settings.site.public_url)
         await asyncio.Future()
-
-
-def proxies_in(given: tuple[str, ...]) -> tuple[str, ...]:
-    return () if [word.lower() for word in given] == ["none"] else given
 
 
 def words_in(file: Path) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from basepyramid_cli.commands.app import group_of_commands
 from basepyramid_cli.commands.connect import Caller, connected, remember_server, saying_where
-from basepyramid_cli.commands.flags import Ascii, Csv, Json, Repeat, calling, each_of
+from basepyramid_cli.commands.flags import Ascii, Csv, Json, calling, each_of
 from basepyramid_cli.commands.listings import check_one_format, club_named, print_csv
 from basepyramid_cli.commands.request_flags import options_of
 from basepyramid_cli.commands.terminal import enter_tournament, open_terminal
@@ -26,7 +26,7 @@ command = group_of_commands("tournament", "Hold or enter a tournament.")
 Link = Annotated[list[str], Argument(metavar="CODE", help="A tournament's code or link.")]
 # The fields that are given otherwise on a command line than in a message.
 SET_APART = ("name", "starts_at_ms", "seeds", "club", "repeat", "time_zone", "local_start")
-RepeatFlag = Annotated[Repeat | None, Option(case_sensitive=False)]
+RepeatFlag = Annotated[requests.Repeat | None, Option(case_sensitive=False)]
 TimeZone = Annotated[str | None, Option(help="Such as Europe/Paris. It is needed to repeat.")]
 
 
@@ -105,21 +105,20 @@ async def standings(caller: Caller, code: Link, as_json: Json = False, as_csv: C
             print_csv(await read_sheet(lambda offset: page_at(offset=offset)))
             return
         table = await page_at()
-        while (
-            len(table.entries) < table.total
-            and (more := await page_at(offset=len(table.entries))).entries
-        ):
-            table.entries += more.entries
+        while len(table.entries) < table.total:
+            if not (more := (await page_at(offset=len(table.entries))).entries):
+                break
+            table.entries += more
     if as_json:
         print(json_file(table), end="")
     else:
-        rows = (
-            standings_lines(table, client.state.player) if table.total else ["Nobody has entered."]
-        )
-        print(*(row.rstrip() for row in rows), sep="\n")
+        rows = standings_lines(table, client.state.player) if table.total else []
+        print(*[row.rstrip() for row in rows] or ["Nobody has entered."], sep="\n")
 
 
-def schedule_of(at: str | None, repeat: Repeat | None, time_zone: str | None) -> dict[str, Any]:
+def schedule_of(
+    at: str | None, repeat: requests.Repeat | None, time_zone: str | None
+) -> dict[str, Any]:
     """Gives the options for a start at a time that is in that zone, or else in this machine's."""
     if repeat and not (at and time_zone):
         raise bad_input("--repeat needs --at, and a --time-zone such as Europe/Paris.")
@@ -133,7 +132,7 @@ def schedule_of(at: str | None, repeat: Repeat | None, time_zone: str | None) ->
     starts_at_ms = round(moment.replace(tzinfo=moment.tzinfo or zone).timestamp() * 1000)
     return {
         "starts_at_ms": starts_at_ms,
-        "repeat": repeat and repeat.value,
+        "repeat": repeat,
         "time_zone": time_zone or "UTC",
         "local_start": moment.isoformat() if repeat and moment.tzinfo is None else None,
     }

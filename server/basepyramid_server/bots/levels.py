@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from basepyramid_protocol.bot_levels import Level
 from basepyramid_protocol.cards import DRAW, RECYCLE, Move
-from basepyramid_server.bots import foresight, memory, policies
-from basepyramid_server.bots.sight import Sight
+from basepyramid_server.bots import policies
+from basepyramid_server.bots.sight import Sight, recalled
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.solver import Solution, solve
 
@@ -54,7 +54,7 @@ def is_reading(level: Level, kept: Sequence[Move] | None) -> bool:
 
 def remember(level: Level, sight: Sight, chance: Random) -> Board:
     """Gives the board to plan on, for a bot that has asked for a plan."""
-    return memory.remember(sight, SKILLS[level].recall, chance)
+    return recalled(sight, SKILLS[level].recall, chance)
 
 
 def plan(remembered: Board) -> Solution:
@@ -89,7 +89,7 @@ def _is_possible(move: Move, sight: Sight) -> bool:
 
 def _by_eye(level: Level, sight: Sight, chance: Random) -> Move:
     if skill := SKILLS.get(level):
-        return foresight.careful(sight, skill.notice, chance, is_patient=skill.is_patient)
+        return policies.careful(sight, skill.notice, chance, is_patient=skill.is_patient)
     return POLICIES[level](sight.view, chance)
 
 

@@ -1,12 +1,14 @@
-"""All that a bot is told about its board."""
+"""All that a bot is told about its board, and what it remembers of that."""
 
 from collections.abc import Sequence
+from itertools import chain
+from random import Random
 from typing import NamedTuple
 
 from basepyramid_protocol import BoardView, Move
 from basepyramid_protocol.events import Seen
 from basepyramid_protocol.variants import Variant
-from basepyramid_server.game.board import Board
+from basepyramid_server.game.board import Board, settle
 
 
 class Sight(NamedTuple):
@@ -31,3 +33,17 @@ class Sight(NamedTuple):
             set(move.cards) == set(mistake.cards) and (move.cards or made == len(self.line))
             for made, mistake in self.mistakes
         )
+
+
+def recalled(sight: Sight, recall: float, chance: Random) -> Board:
+    """Gives the board as a bot believes it to be, once the stock has run out.
+
+    `recall` is the chance that it knows where a buried card lies. It muddles the rest together.
+    """
+    assert not sight.view.stock.count
+    piles = [[card for card in pile if card] for pile in sight.seen.waste]
+    buried = chain.from_iterable(pile[:-1] for pile in piles)
+    forgotten = [card for card in buried if chance.random() >= recall]
+    guesses = dict(zip(forgotten, chance.sample(forgotten, len(forgotten)), strict=True))
+    waste = tuple(tuple(guesses.get(card, card) for card in pile) for pile in piles)
+    return settle(sight.variant, sight.view.tableau, (), waste, sight.view.pass_)[0]

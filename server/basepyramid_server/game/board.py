@@ -6,18 +6,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from basepyramid_protocol import BoardView, Code, Refusal, t
-from basepyramid_protocol.cards import (
-    CARDS,
-    DRAW,
-    PAIR_SUM,
-    PASSES,
-    RECYCLE,
-    VALUES,
-    Card,
-    Move,
-    value,
-)
+from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, t, value
+from basepyramid_protocol.cards import CARDS, DRAW, PAIR_SUM, PASSES, RECYCLE, VALUES
 from basepyramid_protocol.events import Pile, Seen
 from basepyramid_protocol.fields import Status
 from basepyramid_protocol.variants import Variant

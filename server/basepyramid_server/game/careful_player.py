@@ -13,17 +13,8 @@ from itertools import combinations, tee
 from random import Random
 from typing import TypeAlias
 
-from basepyramid_protocol.cards import (
-    CARDS,
-    DRAW,
-    PAIR_SUM,
-    PASSES,
-    RECYCLE,
-    SUITS,
-    VALUES,
-    Card,
-    Move,
-)
+from basepyramid_protocol import Card, Move
+from basepyramid_protocol.cards import CARDS, DRAW, PAIR_SUM, PASSES, RECYCLE, SUITS, VALUES
 from basepyramid_server.game.board import KINGS, Board
 from basepyramid_server.game.solver.search import Search
 

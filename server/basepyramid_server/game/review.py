@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from basepyramid_protocol import Move
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.reasons import Reason, reason_for
-from basepyramid_server.game.solver import Solution, solve
+from basepyramid_server.game.solver import solve
 from basepyramid_server.game.verdicts import verdicts
 
 ORDERS = 20  # of the unseen stock, to try a losing move against
@@ -41,26 +41,20 @@ def review(
     boards = history[len(head_start) :]
     if boards[-1].status == "cleared":
         return Finding("cleared", len(moves))
-    # A lost board stays lost, so halving finds the last that is not.
-    won, lost, best = -1, len(boards), Solution("loss", [])
-    while lost - won > 1:
-        middle = (won + lost) // 2
-        found = solve(boards[middle], give_up)
-        if found.verdict == "unknown":
-            return Finding("unknown")
-        won, lost, best = (middle, lost, found) if found.verdict == "win" else (won, middle, best)
-    if won < 0:
-        return Finding("unwinnable")
+    found = verdicts(boards[0], moves, give_up)
+    if found.verdict != "win":
+        return Finding("unknown" if found.verdict == "unknown" else "unwinnable")
+    won = found.last_won
     if won == len(moves):
-        return Finding("still_winnable", won, best.moves)
+        return Finding("still_winnable", won, found.line)
     seen = {card for board in history[: len(head_start) + won + 1] for card in board.exposed()}
     unseen = [at for at, card in enumerate(boards[won].stock) if card not in seen]
     # First, as the other orders may use up the time.
-    reason = reason_for(boards[won], moves[won], best.moves, give_up)
+    reason = reason_for(boards[won], moves[won], found.line, give_up)
     return Finding(
         "mistake",
         won,
-        _line_showing(reason, boards[won], moves[won], give_up) or best.moves,
+        _line_showing(reason, boards[won], moves[won], give_up) or found.line,
         len(unseen),
         _lucky_orders(boards[won], unseen, moves[won], give_up),
         reason,

@@ -195,8 +195,7 @@ def check_not_arranged(room: Room) -> None:
 def _check_changeable(room: Room) -> None:
     check_not_arranged(room)
     if not room.kind.can_invite:
-        why = t("The options of this kind of room cannot be changed.")
-        raise Refusal(Code.WRONG_STATE, why)
+        raise Refusal(Code.WRONG_STATE, t("The options of this kind of room cannot be changed."))
 
 
 def _check_waiting(room: Room) -> None:

@@ -4,7 +4,7 @@ from basepyramid_protocol import events
 from basepyramid_protocol.fields import fields_for
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.game.deal import commit_of
-from basepyramid_server.race import kinds, pausing, standings, timing
+from basepyramid_server.race import kinds, standings, timing
 from basepyramid_server.race.delayed_room import DELAY_MS
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.race.room import Room, Seat
@@ -58,7 +58,7 @@ def room(room: Room, code: str) -> events.Room:
         held=room.is_held,
         helped=race.hinted,
         series=_series(room),
-        can_pause=pausing.may_pause(room),
+        can_pause=timing.may_pause(room),
         paused_at_ms=race.paused_at,
         **fields_for(events.Room, options, "grade"),
     )

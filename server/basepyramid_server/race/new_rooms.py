@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from basepyramid_protocol import Card, Move, requests
 from basepyramid_protocol.codes import GHOST_PREFIX
+from basepyramid_protocol.fields import fields_for
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.race import hosting, kinds, seating
 from basepyramid_server.race.access import Rights
@@ -24,7 +27,7 @@ class NewRoomIds(NamedTuple):
     max_pace: float
 
 
-class KnownDeal(NamedTuple):
+class KnownDeal(Struct):
     """A deal that has been played before."""
 
     seed: str | None
@@ -56,10 +59,9 @@ def arranged(ids: NewRoomIds, asked: requests.Create, invited: Sequence[str]) ->
 
 
 def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) -> Room:
-    race = Race(ids.race, kinds.PRACTICE.name, day=deal.day, reserved=(player,))
+    race = Race(ids.race, kinds.PRACTICE.name, custom=True, **fields_for(Race, deal))
     race.hides_seed, race.has_help = "seed" not in deal.rights, "help" in deal.rights
-    race.seed, race.deck, race.custom = deal.seed, deal.deck, True
-    race.head_start, race.round, race.challenge = deal.head_start, deal.round, deal.challenge
+    race.reserved, race.is_lost = (player,), False if deal.lifelines else None
     asked = requests.Create(
         seats=2 if ghost else 1,
         variant=deal.variant,
@@ -67,8 +69,6 @@ def practice(ids: NewRoomIds, deal: KnownDeal, player: str, ghost: Seat | None) 
         finish_window_s=LONGEST_S,
         lifelines=deal.lifelines,
     )
-    if deal.lifelines:
-        race.is_lost = False
     room = empty(ids, asked, race)
     if ghost:
         room.seats.append(ghost)

@@ -97,9 +97,12 @@ class Record(Struct, array_like=True):
 
     @property
     def naming(self) -> Naming:
-        sat_out = self.series.sat_out if self.series else []
-        hidden = [one.player for one in self.finishers if one.hidden]
-        return Naming(self.name_key, hidden + [one.player for one in sat_out if one.hidden])
+        people: list[Finisher | SatOut] = [*self.finishers, *self.sat_out]
+        return Naming(self.name_key, [one.player for one in people if one.hidden])
+
+    @property
+    def sat_out(self) -> list[SatOut]:
+        return self.series.sat_out if self.series else []
 
     def name_of(self, one: Finisher, names: Mapping[str, str]) -> str:
         return self.naming.name(one.player, one.house_name or names[one.player])
@@ -108,10 +111,9 @@ class Record(Struct, array_like=True):
         for one in self.finishers:
             if one.player == player:
                 one.hidden = hidden
-        sat_out = self.series.sat_out if self.series else []
-        for at, other in enumerate(sat_out):
+        for at, other in enumerate(self.sat_out):
             if other.player == player:
-                sat_out[at] = other._replace(hidden=hidden)
+                self.sat_out[at] = other._replace(hidden=hidden)
 
     @property
     def heat_of(self) -> Round | None:
@@ -161,8 +163,7 @@ class Record(Struct, array_like=True):
 
     def named_players(self) -> list[str]:
         """Gives those whose names `result` needs."""
-        sat_out = self.series.sat_out if self.series else []
-        return [one.player for one in self.finishers] + [one.player for one in sat_out]
+        return [one.player for one in self.finishers] + [one.player for one in self.sat_out]
 
     def shown_players(self) -> list[str]:
         """Gives those who are shown under their own names."""
@@ -217,28 +218,15 @@ def record_of(room: Room) -> Record:
         for finisher, old, new in zip(finishers, before, after, strict=True):
             finisher.ratings = old, new
     return Record(
-        race.id,
-        race.kind,
-        options.variant,
-        race.seed,
-        race.deck,
-        race.custom,
-        race.day,
-        options.public,
-        race.starts_at,
-        options.time_limit_s,
-        race.interrupted,
-        finishers,
-        race.head_start,
-        race.hinted,
-        race.round,
-        room.lifelines,
-        race.grade,
+        race=race.id,
+        started_at=race.starts_at,
+        finishers=finishers,
+        lifelines=room.lifelines,
         series=_series(room),
-        challenge=race.challenge,
         name_key=room.naming.key,
         shown_at=(race.finished_at or 0) + DELAY_MS if options.watching == "delayed" else 0,
-        was_played=race.was_played,
+        **fields_for(Record, race),
+        **fields_for(Record, options, "grade", "lifelines"),
     )
 
 

@@ -427,3 +427,11 @@ class Room(Struct, omit_defaults=True):
 def dealt_board(variant: str, seed: str | None, deck: tuple[Card, ...] | None) -> Board:
     assert seed or deck, "A race has no board until it has a deal."
     return Board.deal(VARIANTS[variant], deck or deck_of(str(seed)))
+
+
+class Attempt(Struct, frozen=True):
+    """The one race in which these players may play the deal, and the code of its room."""
+
+    race: str
+    code: str
+    players: list[str]

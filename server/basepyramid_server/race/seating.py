@@ -34,8 +34,7 @@ def join(room: Room, guest: Guest, holder: str, interest: Interest | None = None
     if room.seat_of(guest.player):
         waiting_list.offer_hosting(room, place)
     elif interest == "looking":
-        if place not in room.waiting_list:
-            _wait(room, place)
+        _wait(room, place)
     else:
         waiting_list.fill_seats(room)  # those who were waiting come first
         try:
@@ -44,8 +43,7 @@ def join(room: Room, guest: Guest, holder: str, interest: Interest | None = None
         except NoSeat:
             if interest is None:
                 raise
-            if place not in room.waiting_list:
-                _wait(room, place)
+            _wait(room, place)
 
 
 def new_place(guest: Guest, holder: str, interest: Interest | None = None) -> Seat:
@@ -186,8 +184,7 @@ def rematch(room: Room, player: str, race: str, ready: bool = True) -> None:
     if not may_call_rematch(room, player):
         raise Refusal(Code.NOT_PLAYING, t("Only the players and the host can call a rematch."))
     if not room.kind.rematch:
-        why = t("This kind of room has no rematch. Start another.")
-        raise Refusal(Code.WRONG_STATE, why)
+        raise Refusal(Code.WRONG_STATE, t("This kind of room has no rematch. Start another."))
     if room.state == "racing":
         raise Refusal(Code.WRONG_STATE, t("The race is still running. Wait for its result."))
     # In any other state somebody else asked first, and this is an acceptance.
@@ -269,6 +266,8 @@ def _sit(room: Room, place: Seat, is_newcomer: bool) -> None:
 
 
 def _wait(room: Room, place: Seat) -> None:
+    if place in room.waiting_list:
+        return
     only_looks = place.interest == "looking"
     if not room.kind.rematch or (only_looks and place.player == room.host):
         raise NoSeat(t("There is no seat to wait for. You can watch."))

@@ -3,10 +3,10 @@
 from collections.abc import Container
 from typing import Literal
 
+from basepyramid_protocol import Code, Refusal, t
 from basepyramid_server.race import (
     bot_pace,
     delayed_room,
-    pausing,
     rewinds,
     seating,
     standings,
@@ -27,6 +27,7 @@ ATTENDANCE_CHECK_MS = 60_000
 NAME_CHECK_MS = 6 * 3_600_000
 # Bots may finish their moves from before the deadline after it, but not for longer than this.
 BOT_OVERTIME_MS = 300_000
+LONGEST_PAUSE_MS = 3_600_000  # so that an abandoned room still ends
 
 
 def make_up_for_outage(room: Room, lost_ms: int) -> None:
@@ -87,7 +88,7 @@ def begin_race_if_due(room: Room, now: int) -> None:
 
 def advance(room: Room, now: int) -> None:
     """Applies the time-outs, the finish and the effects of absences that have fallen due."""
-    pausing.resume_if_due(room, now)
+    resume_if_due(room, now)
     if room.state == "racing" and room.race.paused_at is None:
         _run_race(room, now)
     _mind_absences(room, now)
@@ -129,7 +130,7 @@ def next_due(room: Room, now: int, expiry_ms: int) -> int:
     if race.state == "countdown":
         due.append(race.starts_at)
     elif race.paused_at is not None:
-        due.append(race.paused_at + pausing.LONGEST_PAUSE_MS)
+        due.append(race.paused_at + LONGEST_PAUSE_MS)
     elif race.state == "racing":
         assert race.ends_at is not None
         due.append(race.ends_at if now < race.ends_at else race.ends_at + BOT_OVERTIME_MS)
@@ -216,11 +217,42 @@ def _mind_absences(room: Room, now: int) -> None:
 
 def _idle_since(room: Room) -> int | None:
     playing = room.playing()
-    if (
-        room.race.last_since is None
-        or not playing
-        or playing[0].house
-        or not room.kind.idle_timeout
-    ):
+    can_idle = playing and not playing[0].house and room.kind.idle_timeout
+    if room.race.last_since is None or not can_idle:
         return None
     return max(room.race.last_since, room.moment(playing[0].score.move_ms))
+
+
+def may_pause(room: Room) -> bool:
+    """A delayed view is timed from the start, so a room that has one cannot move that."""
+    return room.is_practice and room.options.watching != "delayed"
+
+
+def set_paused(room: Room, player: str, is_paused: bool, now: int) -> None:
+    """Pauses practice. Its start and end move on by the pause's length, so no time is counted."""
+    if not room.is_racing(player):
+        raise Refusal(Code.NOT_PLAYING, t("You are not in a running race."))
+    if not may_pause(room):
+        raise Refusal(Code.LOCKED, t("Only practice can be paused."))
+    if is_paused:
+        room.race.paused_at = room.race.paused_at or now
+        room.race.hinted = True  # it is time to think, so the run sets no best time
+    else:
+        _resume(room, now)
+
+
+def resume_if_due(room: Room, now: int) -> None:
+    """Ends a pause that has lasted as long as it may, or whose player has given up."""
+    if (since := room.race.paused_at) is not None:
+        has_given_up = all(seat.house for seat in room.playing())
+        if has_given_up or now >= since + LONGEST_PAUSE_MS:
+            _resume(room, min(now, since + LONGEST_PAUSE_MS))
+
+
+def _resume(room: Room, now: int) -> None:
+    race = room.race
+    if race.paused_at is not None:
+        assert race.starts_at is not None and race.ends_at is not None
+        length = max(0, now - race.paused_at)
+        race.starts_at, race.ends_at = race.starts_at + length, race.ends_at + length
+        race.paused_at = None

@@ -5,9 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from basepyramid_server.race.attempt import Attempt
 from basepyramid_server.race.new_rooms import NewRoomIds
-from basepyramid_server.race.room import Room
+from basepyramid_server.race.room import Attempt, Room
 from basepyramid_server.rooms.counting import count_race
 from basepyramid_server.rooms.store import RoomStore
 from basepyramid_server.rooms.updates import NoSuchRoom, RoomUpdater

@@ -84,6 +84,11 @@ class RoomFeed:
             if not await self._wait_for(lambda: self._loads > loads, TIMEOUT_S):
                 raise Unavailable
 
+    async def change(self, action: Callable[[Room], None]) -> None:
+        """Changes the room, and waits until its viewers have been shown that."""
+        _, n = await self._updater.change(self.code, action)
+        await self.wait_for_event(n)
+
     async def check_names(self) -> None:
         """Brings the names of absent players up to date, before this node first shows the room."""
         if not self._names_are_checked:
@@ -102,8 +107,7 @@ class RoomFeed:
     async def show_names(self, names: Mapping[str, str]) -> None:
         if self.differs_from(names):
             with suppress(NoSuchRoom, Unreadable):
-                _, n = await self._updater.change(self.code, lambda it: seating.rename(it, names))
-                await self.wait_for_event(n)
+                await self.change(lambda room: seating.rename(room, names))
 
     @contextmanager
     def expecting_room(self) -> Iterator[None]:
@@ -176,7 +180,7 @@ class RoomFeed:
     async def store_departure_of(self, connection: Connection) -> None:
         """Call this before a connection enters, as it may only just have left."""
         if connection.id in self._departures:
-            await self.wait_for_event((await self._updater.change(self.code, self.attend))[1])
+            await self.change(self.attend)
             self._departures.pop(connection.id, None)
 
     def has_spectators(self, count: int) -> bool:
@@ -356,9 +360,7 @@ class RoomFeed:
             self._check_due = self._write_due = False
             try:
                 if write:
-                    await self.wait_for_event(
-                        (await self._updater.change(self.code, self.attend))[1]
-                    )
+                    await self.change(self.attend)
                     if not self._write_due:  # or there may be a departure that came too late
                         self._departures.clear()
             except (NoSuchRoom, Unreadable):

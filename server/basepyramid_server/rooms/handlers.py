@@ -7,7 +7,7 @@ from basepyramid_protocol import Refusal, codes, events, requests
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.net.rate_limits import TooMany
-from basepyramid_server.race import hosting, pausing, seating
+from basepyramid_server.race import hosting, seating, timing
 from basepyramid_server.race.record import Record
 from basepyramid_server.race.room import Room
 from basepyramid_server.rooms.locks import access_to_record
@@ -53,7 +53,7 @@ async def resign(caller: Caller, asked: requests.Resign) -> None:
 
 @handler()
 async def pause(caller: Caller, asked: requests.Pause) -> None:
-    await caller[Membership].act(pausing.set_paused, asked.paused, caller.services.database.now())
+    await caller[Membership].act(timing.set_paused, asked.paused, caller.services.database.now())
 
 
 @handler("lookups")

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import partial
+from typing import TypeAlias
 
 from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.net.connection import Outgoing
@@ -24,6 +25,7 @@ from basepyramid_server.runtime.services import Hook
 from basepyramid_server.store import keys
 
 STRANGER = Guest("stranger", "")
+WayIn: TypeAlias = Callable[[Room, Guest, str], None]  # the last is the connection's id
 ENTERED_ROOM: Hook[[Caller], None] = Hook()
 
 
@@ -92,9 +94,7 @@ class Membership:
                 raise
             await self.watch(asked.room)
 
-    async def join(
-        self, typed: str, how: Callable[[Room, Guest, str], None] = seating.join
-    ) -> None:
+    async def join(self, typed: str, how: WayIn = seating.join) -> None:
         def sit(room: Room) -> None:
             feed.attend(room)  # somebody may have gone since it was last stored
             seating.reopen_if_forgotten(room, long_ago, codes.new_race_id())
@@ -155,10 +155,9 @@ class Membership:
     async def step_out(self, how: Callable[[Room, str], None] = seating.leave) -> None:
         """Leaves whatever room this connection is in, to do something that needs none."""
         self.check_free()
-        if self._place and not self._place[0].gone:
-            code = self._place[0].code
+        if viewer := self._viewer:
             await self.depart(how)
-            self._connection.send(Outgoing(events.LeftRoom(code, "left")))
+            self._connection.send(Outgoing(events.LeftRoom(viewer.code, "left")))
         await self.count_last_race()
 
     async def count_last_race(self) -> None:
@@ -181,12 +180,12 @@ class Membership:
 
     def check_free(self, unless: kinds.RoomKind | None = None) -> None:
         """Refuses if entering another room would resign a race, unless it is of this kind."""
-        if self._place and not self._place[0].gone:
-            viewer, feed = self._place
-            room = feed.replica.room
-            if viewer.seated and room.is_committed(viewer.player) and room.kind is not unless:
-                why = t("You are in a race: finish it or resign first.")
-                raise Refusal(Code.STILL_PLAYING, why)
+        if (viewer := self._viewer) and viewer.seated:
+            room = self.room()
+            if room.is_committed(viewer.player) and room.kind is not unless:
+                raise Refusal(
+                    Code.STILL_PLAYING, t("You are in a race: finish it or resign first.")
+                )
 
     async def rename(self, name: str) -> None:
         """Uses this name from now on, and shows it in the room where this guest is seated."""
@@ -253,7 +252,7 @@ class Membership:
         if room.race.hinted and not viewer.awaiting_resync:
             note(room)  # there is nothing more to store
         else:
-            await feed.wait_for_event((await self._updater.change(feed.code, note))[1])
+            await feed.change(note)
 
     async def _change_own_room(self, action: Callable[[Room], None]) -> None:
         """Changes the room, and stores who is here, if this guest has a part in one."""
@@ -267,7 +266,7 @@ class Membership:
 
         with suppress(NoSuchRoom):
             if feed.replica.room.is_member(self._caller.player):
-                await feed.wait_for_event((await self._updater.change(feed.code, change))[1])
+                await feed.change(change)
 
     async def _enter(
         self,
@@ -315,8 +314,7 @@ class Membership:
             viewer.muted = True
             try:
                 with suppress(NoSuchRoom):
-                    _, n = await self._updater.change(feed.code, as_guest)
-                    await feed.wait_for_event(n)
+                    await feed.change(as_guest)
             except Refusal:
                 viewer.muted = False
                 feed.resync()
@@ -338,7 +336,14 @@ class Membership:
         return self.here()[1].replica.room
 
     def room_if_any(self) -> Room | None:
-        return self._place[1].replica.room if self._place and not self._place[0].gone else None
+        return self.room() if self._viewer else None
+
+    def is_seated(self) -> bool:
+        return self._viewer is not None and self._viewer.seated
+
+    @property
+    def _viewer(self) -> Viewer | None:
+        return self._place[0] if self._place and not self._place[0].gone else None
 
     def _is_in(self, code: str) -> bool:
         return self._place is not None and self._place[1].code == code
@@ -363,8 +368,6 @@ class Membership:
 
         race = room.race
         is_being_dealt = race.round and room.state != "finished" and room.kind.ranked
-        if not race.hides_seed or is_being_dealt:
-            return None
-        if await still_counts(self._services, room):
+        if not race.hides_seed or is_being_dealt or await still_counts(self._services, room):
             return None
         return (await self._updater.change(room.code, show_seed))[1]

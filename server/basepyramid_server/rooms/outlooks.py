@@ -42,9 +42,8 @@ async def find_outlook(
     reason = None
     if found.first_lost <= len(moves) and (losing := [*line, *moves[: found.first_lost]]):
         before = opening.after(losing[:-1])
-        reason = (
-            await solver.ask(asker, Finding, last_chance, before, losing[-1:], seconds)
-        ).reason
+        finding = await solver.ask(asker, Finding, last_chance, before, losing[-1:], seconds)
+        reason = finding.reason
     track.answer(made, len(moves), found, reason and why_lost(reason))
     return found
 

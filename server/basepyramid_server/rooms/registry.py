@@ -1,5 +1,6 @@
 """Keeps one feed for each room that this node has connections in."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -68,9 +69,9 @@ class FeedRegistry:
                 places += feed.replica.room.named_places()
         return {place.person for place in places if place.person}
 
-    def showing_any(self, names: Mapping[str, str]) -> list[RoomFeed]:
-        """Gives the feeds whose rooms have another name for any of these players."""
-        return [feed for feed in self._open.values() if feed.differs_from(names)]
+    async def show_names(self, names: Mapping[str, str]) -> None:
+        feeds = [feed for feed in self._open.values() if feed.differs_from(names)]
+        await asyncio.gather(*(feed.show_names(names) for feed in feeds))
 
     def save_all_attendance(self) -> None:
         for feed in self._open.values():

@@ -81,7 +81,7 @@ class NameChanges:
         for connection in self._connections() if frames else ():
             for player in connection.named.keys() & frames.keys():
                 connection.send(frames[player])
-        await asyncio.gather(*(feed.show_names(names) for feed in self._feeds.showing_any(names)))
+        await self._feeds.show_names(names)
 
 
 def players_named_in(answer: Message) -> list[str]:

@@ -1,21 +1,13 @@
 """Reads and writes rooms."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import record_of
 from basepyramid_server.race.room import Played, Room
-from basepyramid_server.store import keys
+from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.database import Argument, Database, Store
-from basepyramid_server.store.encoding import (
-    Unreadable,
-    pack_finished,
-    pack_room,
-    readable,
-    unpack_moves,
-    unpack_room,
-)
+from basepyramid_server.store.encoding import readable
 
 # A change to a cached room is refused if it was decided for a time that is after Redis's, or
 # further before it than this.
@@ -39,7 +31,7 @@ class RoomSnapshot:
     is_cached: bool = False
 
     def moves(self, player: str) -> list[Played]:
-        return unpack_moves(self.logs.get(player, b""))
+        return encoding.unpack_moves(self.logs.get(player, b""))
 
     def is_finished_by(self, room: Room) -> bool:
         """Whether saving this room over it ends the race."""
@@ -61,13 +53,10 @@ class RoomStore(Store):
 
     async def load(self, code: str) -> RoomSnapshot:
         shard = keys.shard_of(code)
-        now, lost_ms, flat = await self._database.run(
-            "load_room", [keys.room(code), keys.pulse(shard)]
-        )
+        names = keys.room(code), keys.pulse(shard)
+        now, lost_ms, flat = await self._database.run("load_room", names)
         self._lost_ms[shard] = lost_ms
-        if not flat:
-            return RoomSnapshot(None, now, lost_ms)
-        return _snapshot(flat, now, lost_ms)
+        return _snapshot(flat, now, lost_ms) if flat else RoomSnapshot(None, now, lost_ms)
 
     def hold(self, code: str, n: int, doc: bytes, logs: dict[str, bytes]) -> None:
         """Caches a room for `cached`, until `forget`. The caller keeps `logs` up to date."""
@@ -84,14 +73,14 @@ class RoomStore(Store):
     def count_racing(self) -> int:
         """Counts the cached rooms whose race is running. Another thread may call this."""
         docs = [held.doc for held in list(self._known.values())]
-        return sum(room.state == "racing" for room in readable(unpack_room, docs))
+        return sum(room.state == "racing" for room in readable(encoding.unpack_room, docs))
 
     def cached(self, code: str) -> RoomSnapshot | None:
         """Gives this node's copy of a room, if it has one. `save` checks that it was right."""
         if (held := self._known.get(code)) is None:
             return None
         stored = self.assume_free(code)
-        stored.room = room = unpack_room(held.doc)
+        stored.room = room = encoding.unpack_room(held.doc)
         if room.state == "racing":
             stored.logs = {seat.player: held.logs.get(seat.player, b"") for seat in room.seats}
         stored.doc, stored.as_read = held.doc, _with_scores(room, held.doc, stored.logs)
@@ -110,7 +99,7 @@ class RoomStore(Store):
 
         `passing` is a document that the room went through on the way, which is announced first.
         """
-        code, race, doc = room.code, room.race, pack_room(room)
+        code, race, doc = room.code, room.race, encoding.pack_room(room)
         check: tuple[Argument, ...]
         if stored.is_cached:
             check = "doc", stored.doc, stored.now, stored.now + CACHED_MS, stored.lost_ms
@@ -123,7 +112,7 @@ class RoomStore(Store):
         arguments += [b"" if doc == stored.as_read else doc, by, room.created_at if listed else ""]
         arguments += [race.id, race.starts_at or 0, race.ends_at or 0]
         finishes = stored.is_finished_by(room)
-        arguments += [pack_finished(record_of(room), stored.logs) if finishes else b""]
+        arguments += [encoding.pack_finished(record_of(room), stored.logs) if finishes else b""]
         guessed_logs = stored.logs if stored.is_cached else {}
         arguments += [passing, len(guessed_logs)]
         for player, log in guessed_logs.items():
@@ -146,8 +135,7 @@ class RoomStore(Store):
 
     async def claim_watch_code(self, watch_code: str, code: str) -> bool:
         """Says whether the watch-only code is now this room's, which it may have been before."""
-        held = await self._database.run("swap", [keys.watch_code(watch_code)], "", code, 0)
-        return bool(held == code.encode())
+        return await self._database.swap(keys.watch_code(watch_code), "", code) == code
 
     async def release_watch_code(self, watch_code: str) -> None:
         await self._database.call("DEL", keys.watch_code(watch_code))
@@ -156,7 +144,7 @@ class RoomStore(Store):
         """The room that has this code, or this watch-only code."""
         code = shown = codes.tidy_code(typed)
         if codes.is_code(shown, codes.WATCH_CODE_LENGTH):
-            code = (await self._database.call("GET", keys.watch_code(shown)) or b"").decode()
+            code = await self._database.text("GET", keys.watch_code(shown)) or ""
         if not codes.is_code(code, codes.JOIN_CODE_LENGTH):
             return None
         stored = await self.load(code)
@@ -168,7 +156,7 @@ class RoomStore(Store):
         for shard in range(keys.SHARDS):
             names = await self._database.call("ZRANGE", keys.due(shard), 0, -1)
             asking = [("HGET", keys.room(name.decode()), "doc") for name in names]
-            found += readable(unpack_room, await self._database.call_all(asking))
+            found += readable(encoding.unpack_room, await self._database.call_all(asking))
         return found
 
     async def newest_public(self, most: int) -> list[Room]:
@@ -186,17 +174,13 @@ class RoomStore(Store):
         hashes = await self._database.call_all(
             [("HGETALL", keys.room(code)) for _, code in sorted(found, reverse=True)[:most]]
         )
-        rooms = []
-        for flat in filter(None, hashes):
-            with suppress(Unreadable):
-                rooms.append(_with_times_of_moves(flat))
-        return rooms
+        return readable(_with_times_of_moves, hashes)
 
 
 def _snapshot(flat: list[bytes], now: int, lost_ms: int) -> RoomSnapshot:
     fields = dict(zip(flat[::2], flat[1::2], strict=True))
     doc, rev, n = fields[b"doc"], int(fields[b"rev"]), int(fields[b"n"])
-    room, logs = unpack_room(doc), {}
+    room, logs = encoding.unpack_room(doc), {}
     for seat in room.seats:
         logs[seat.player] = fields.get(keys.moves_field(seat.player).encode(), b"")
     as_read, finished = _with_scores(room, doc, logs), room.state == "finished"
@@ -208,17 +192,19 @@ def _with_scores(room: Room, doc: bytes, logs: dict[str, bytes]) -> bytes:
     if room.state != "racing":
         return doc
     for seat in room.seats:
-        for played in unpack_moves(logs[seat.player], seat.score.seq):
+        for played in encoding.unpack_moves(logs[seat.player], seat.score.seq):
             seat.score.record(played)
-    return pack_room(room)
+    return encoding.pack_room(room)
 
 
 def _with_times_of_moves(flat: list[bytes]) -> Room:
     """Reads a room for a listing, which needs only the time of each board's last move."""
     fields = dict(zip(flat[::2], flat[1::2], strict=True))
-    room = unpack_room(fields[b"doc"])
+    room = encoding.unpack_room(fields[b"doc"])
     for seat in room.playing():
-        for played in unpack_moves(fields.get(keys.moves_field(seat.player).encode(), b""), -1):
+        for played in encoding.unpack_moves(
+            fields.get(keys.moves_field(seat.player).encode(), b""), -1
+        ):
             seat.score.move_ms = played.ms
     return room
 

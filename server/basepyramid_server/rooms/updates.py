@@ -2,8 +2,11 @@
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_protocol.days import DAY_MS
@@ -11,17 +14,19 @@ from basepyramid_server.race import bot_pace, timing
 from basepyramid_server.race.new_rooms import NewRoomIds
 from basepyramid_server.race.room import Attendance, Room
 from basepyramid_server.rooms.alarms import Alarms
-from basepyramid_server.rooms.change_queue import Change, ChangeQueue
 from basepyramid_server.rooms.lifelines import Lifelines
 from basepyramid_server.rooms.locks import note_counting_deal, still_counts
 from basepyramid_server.rooms.start_costs import Bill, StartCosts, pools_of
 from basepyramid_server.rooms.store import RoomSnapshot, RoomStore
+from basepyramid_server.runtime.lock import CallbackLock
 from basepyramid_server.runtime.services import Hook, Services
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
 from basepyramid_server.store.deals import Deal
 from basepyramid_server.store.encoding import pack_room
 
+# What a change was decided on, with the room as changed; and the room's last event number.
+Changed: TypeAlias = tuple[RoomSnapshot, int]
 MAX_ATTEMPTS = 30
 # Reading a room costs more than a bot's move in it, so a room of many bots has their moves made
 # several together: this long apart for each bot, or this long if nobody is there. They keep their
@@ -35,6 +40,36 @@ INVITATION_MS = 7 * DAY_MS  # an open room, and one made through the API until i
 CHOOSING_DEAL: Hook[[Services, Room], Deal | None] = Hook()
 # May change a rated room's seats, just before the write that finishes its race.
 FINISHING_RATED_RACE: Hook[[Services, Room], None] = Hook()
+
+
+@dataclass(slots=True, eq=False)
+class Change:
+    action: Callable[[Room], None]
+    by: str  # the connection that it answers, if any
+    # It may be stored in one write with others like it, so that no client sees it by itself.
+    folds: bool
+    # How it went, if it was tried in the write of a change ahead of it.
+    outcome: Changed | Exception | None = None
+
+
+class ChangeQueue(CallbackLock):
+    """Changes queue up here, so only those from different nodes ever collide."""
+
+    __slots__ = ("changes",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.changes: list[Change] = []  # in the order in which they came
+
+    def folding_into(self, first: Change, room: Room) -> Iterator[Change]:
+        """Gives the changes that can share the write of `first`, which has been applied.
+
+        Each must be applied before the next is asked for. None follows one that starts the race.
+        """
+        for change in self.changes[self.changes.index(first) + 1 :]:
+            if not change.folds or change.outcome or room.state != "waiting" or room.can_start():
+                return
+            yield change
 
 
 class NoSuchRoom(Refusal):
@@ -66,19 +101,17 @@ class RoomUpdater:
         self._queues: dict[str, ChangeQueue] = {}
 
     async def create(self, build: Callable[[NewRoomIds], Room]) -> Room:
-        def build_and_pay(ids: NewRoomIds, bill: Bill) -> Room:
+        return await self.start_costs.billed(partial(self._create, build))
+
+    async def _create(self, build: Callable[[NewRoomIds], Room], bill: Bill) -> Room:
+        def build_and_pay(ids: NewRoomIds) -> Room:
             bill.charge(room := build(ids))
             return room
 
-        return await self.start_costs.billed(
-            lambda bill: self._create(lambda ids: build_and_pay(ids, bill))
-        )
-
-    async def _create(self, build: Callable[[NewRoomIds], Room]) -> Room:
         for attempt in range(MAX_ATTEMPTS):
             code = codes.new_code(codes.JOIN_CODE_LENGTH)
             stored = await self._rooms.load(code) if attempt else self._rooms.assume_free(code)
-            if room := await self.create_at(code, codes.new_race_id(), build, stored):
+            if room := await self.create_at(code, codes.new_race_id(), build_and_pay, stored):
                 return room
         raise Unavailable
 
@@ -121,11 +154,8 @@ class RoomUpdater:
         by: str = "",
         *,
         folds: bool = False,
-    ) -> tuple[RoomSnapshot, int]:
-        """Applies what is due, then `action`, which may run more than once.
-
-        Gives what was decided on, with the room as changed, and the room's last event number.
-        """
+    ) -> Changed:
+        """Applies what is due, then `action`, which may run more than once."""
         if action is _nothing:
             return await self._change(code, Change(action, by, folds))
         return await self.start_costs.billed(
@@ -136,9 +166,7 @@ class RoomUpdater:
         """Applies what is due by Redis's own copy and clock. Gives the last event's number."""
         return (await self._change(code, Change(_nothing, "", folds=False), may_guess=False))[1]
 
-    async def _change(
-        self, code: str, change: Change, *, may_guess: bool = True
-    ) -> tuple[RoomSnapshot, int]:
+    async def _change(self, code: str, change: Change, *, may_guess: bool = True) -> Changed:
         queue = self._queues.get(code) or self._queues.setdefault(code, ChangeQueue())
         queue.changes.append(change)
         try:
@@ -158,7 +186,7 @@ class RoomUpdater:
             if not queue.changes:
                 del self._queues[code]
 
-    async def _read_and_change(self, code: str, change: Change) -> tuple[RoomSnapshot, int]:
+    async def _read_and_change(self, code: str, change: Change) -> Changed:
         for attempt in range(MAX_ATTEMPTS):
             stored = await self._rooms.load(code)
             if self._has_unknown_nodes(stored):

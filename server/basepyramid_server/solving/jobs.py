@@ -94,9 +94,8 @@ def main() -> None:
             try:
                 answer = pickle.dumps(job(*arguments))
             except Exception:
-                sys.exit(
-                    traceback.format_exc()
-                )  # in one write, so that it is one record in the log
+                # In one write, so that it is one record in the log.
+                sys.exit(traceback.format_exc())
             sys.stdout.buffer.write(len(answer).to_bytes(4) + answer)
             sys.stdout.buffer.flush()
 

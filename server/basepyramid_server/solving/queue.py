@@ -35,11 +35,6 @@ class Found(Protocol):
 Answer = TypeVar("Answer", bound=Found)
 
 
-def analysis_key(digest: str) -> str:
-    """A string: what the solver answered to the question with this hash."""
-    return f"bp:analysis:{digest}"
-
-
 class Busy(Refusal):
     def __init__(self) -> None:
         super().__init__(Code.UNAVAILABLE, t("The solver is busy. Try again shortly."))
@@ -185,18 +180,19 @@ class SolverQueue:
         del self._questions[digest]
 
 
+ANSWERS = "bp:analysis"  # and a question's hash, a string: what the solver answered
 KEEP_MS = 3_600_000
 KEEP_UNDECIDED_MS = 300_000  # a quieter moment may decide it
 
 
 class SolverCache(Store):
     async def get(self, digest: str) -> bytes | None:
-        found: bytes | None = await self._database.call("GET", analysis_key(digest))
+        found: bytes | None = await self._database.call("GET", f"{ANSWERS}:{digest}")
         return found
 
     async def put(self, digest: str, answer: bytes, *, is_decided: bool) -> None:
         keep_ms = KEEP_MS if is_decided else KEEP_UNDECIDED_MS
-        await self._database.call("PSETEX", analysis_key(digest), keep_ms, answer)
+        await self._database.call("PSETEX", f"{ANSWERS}:{digest}", keep_ms, answer)
 
 
 @BACKGROUND.add

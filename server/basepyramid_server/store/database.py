@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha1
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from redis.exceptions import NoScriptError
 
@@ -30,11 +30,6 @@ FORMAT_TRUSTED_S = 5
 
 Key = str | bytes
 Argument = Key | int | float
-
-
-class Script(NamedTuple):
-    source: str
-    digest: str
 
 
 class Unavailable(Refusal):
@@ -263,9 +258,9 @@ class Store:
 
 
 @cache
-def _script(name: str) -> Script:
-    """Finds a script by its name, in any folder of the server."""
+def _script(name: str) -> tuple[str, str]:
+    """Finds a script by its name, in any folder of the server. Gives its source and digest."""
     package = Path(__file__).parent.parent
     files = (next(package.rglob(f"lua/{part}.lua")) for part in ("prelude", name))
     source = "".join(file.read_text("utf-8") for file in files)
-    return Script(source, sha1(source.encode(), usedforsecurity=False).hexdigest())
+    return source, sha1(source.encode(), usedforsecurity=False).hexdigest()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import accumulate
 from operator import itemgetter, sub
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
@@ -61,7 +61,7 @@ def _log_once(what: str, fault: str) -> None:
     log.error("A stored record cannot be read.", extra={"record": what, "fault": fault})
 
 
-def readable(unpack: Callable[[bytes], T], records: Iterable[bytes | None]) -> list[T]:
+def readable(unpack: Callable[[Any], T], records: Iterable[Any]) -> list[T]:
     """Unpacks records for a listing, and passes over those that are missing or unreadable."""
     found = []
     for record in filter(None, records):

@@ -38,8 +38,7 @@ class HeartbeatStore(Store):
 
     async def living(self, silence_ms: int = SILENCE_MS) -> frozenset[str]:
         since = await self._database.time() - silence_ms
-        found = await self._database.call("ZRANGEBYSCORE", keys.NODES, since, "+inf")
-        return frozenset(name.decode() for name in found)
+        return frozenset(await self._database.texts("ZRANGEBYSCORE", keys.NODES, since, "+inf"))
 
     async def has_heard_older_node(self, within_ms: int) -> bool:
         own_format = f"{encoding.FORMAT_VERSION}-"

@@ -66,24 +66,21 @@ class PlayerStore(Store):
             raise UnknownPlayer if renamed is None else NameIsFixed
         await self.announce_name(player)
 
-    async def free_name(self, player: str) -> None:
-        await self.set_field(player, "name_fixed", "")
-
     async def ban(self, player: str, banned: bool) -> None:
         await self.set_field(player, "banned", "1" if banned else "")
         await self.announce_name(player)
 
     async def announce_name(self, player: str) -> None:
         """Tells every node that the name to show for a player has changed."""
-        await self._database.run("announce", [keys.NAMES], player)
+        await self._database.call("SPUBLISH", keys.NAMES, player)
 
     async def announce_hiding(self, player: str, place: str) -> None:
         """Tells every node that a race, by its id, or a tournament, by its code, hides a name."""
-        await self._database.run("announce", [keys.NAMES], f"{player} {place}")
+        await self._database.call("SPUBLISH", keys.NAMES, f"{player} {place}")
 
     async def tell(self, player: str, event: events.Event) -> None:
         """Sends an event to each of a player's connections."""
-        await self._database.run("announce", [keys.player(player)], TOLD + codec.encode(event))
+        await self._database.call("SPUBLISH", keys.player(player), TOLD + codec.encode(event))
 
     async def everyone(self, prefix: str = "") -> list[str]:
         """The ids that start with these hex digits. Slow."""

@@ -4,16 +4,9 @@ from collections.abc import AsyncIterator, Iterable
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
-from basepyramid_server.store import keys
+from basepyramid_server.store import encoding, keys
 from basepyramid_server.store.database import Store
-from basepyramid_server.store.encoding import (
-    Finished,
-    pack_staged,
-    readable,
-    unpack_finished,
-    unpack_record,
-    with_record,
-)
+from basepyramid_server.store.encoding import Finished, readable
 
 BATCH = 100
 STAGED_MS = 2 * 3_600_000
@@ -35,13 +28,13 @@ class RaceStore(Store):
             if held == b"":
                 raise Unfinished
             if held:
-                return unpack_finished(held)
+                return encoding.unpack_finished(held)
         return None
 
     async def stage(self, race: Finished) -> None:
         """Keeps, for a while, a race that was never run. Only `find` sees it."""
         key = keys.staged_race(race.record.race)
-        await self._database.call("PSETEX", key, STAGED_MS, pack_staged(race))
+        await self._database.call("PSETEX", key, STAGED_MS, encoding.pack_staged(race))
 
     async def is_staged(self, race: str) -> bool:
         return bool(await self._database.call("EXISTS", keys.staged_race(race)))
@@ -52,29 +45,29 @@ class RaceStore(Store):
     async def records(self, places: Iterable[tuple[int, str]]) -> dict[str, Record]:
         """Reads races by their shards and ids, without moves. Any that has expired is left out."""
         held = await self._database.call_all([("GET", keys.race(*place)) for place in places])
-        return {record.race: record for record in readable(unpack_record, held)}
+        return {record.race: record for record in readable(encoding.unpack_record, held)}
 
     async def in_shard(self, shard: int, race: str) -> Finished | None:
         held = await self._database.call("GET", keys.race(shard, race))
-        return next(iter(readable(unpack_finished, [held])), None)
+        return next(iter(readable(encoding.unpack_finished, [held])), None)
 
     async def every_finished(self) -> AsyncIterator[Finished]:
         """Reads every race that is kept. It is slow, and for operators only."""
         names = await self._database.scan(keys.EVERY_RACE)
         for start in range(0, len(names), BATCH):
             asking = [("GET", name) for name in names[start : start + BATCH]]
-            for found in readable(unpack_finished, await self._database.call_all(asking)):
+            for found in readable(encoding.unpack_finished, await self._database.call_all(asking)):
                 yield found
 
     async def record(self, shard: int, race: str) -> Record | None:
         """Gives a finished race of this shard without its moves, or None if it has gone."""
         held = await self._database.call("GET", keys.race(shard, race))
-        return unpack_record(held) if held else None
+        return encoding.unpack_record(held) if held else None
 
     async def uncounted(self, shard: int, race: str) -> tuple[int, Record] | None:
         """The time, and the race's record if it has yet to be counted."""
         found = await self._database.run("load_uncounted", _keys(shard, race), race)
-        if found and (races := readable(unpack_record, [found[1]])):
+        if found and (races := readable(encoding.unpack_record, [found[1]])):
             return found[0], races[0]
         return None
 
@@ -82,9 +75,11 @@ class RaceStore(Store):
         """Changes whether a race that has already finished shows a player's own name."""
         key = keys.race(shard, race)
         if held := await self._database.call("GET", key):
-            record = unpack_finished(held).record
+            record = encoding.unpack_finished(held).record
             record.hide_name(player, hidden)
-            await self._database.call("SET", key, with_record(held, record), "XX", "KEEPTTL")
+            await self._database.call(
+                "SET", key, encoding.with_record(held, record), "XX", "KEEPTTL"
+            )
 
     async def put_off(self, shard: int, race: str, until: int) -> None:
         """Leaves a race uncounted until then, unless it has been counted."""

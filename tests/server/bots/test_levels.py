@@ -8,8 +8,8 @@ from basepyramid_protocol.bot_levels import LEVELS
 from basepyramid_protocol.cards import DRAW, RECYCLE, Move
 from basepyramid_protocol.fields import Level
 from basepyramid_protocol.variants import BASE, VARIANTS
-from basepyramid_server.bots import foresight, levels, memory
-from basepyramid_server.bots.sight import Sight
+from basepyramid_server.bots import levels, policies
+from basepyramid_server.bots.sight import Sight, recalled
 from basepyramid_server.game.board import Board, settle
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.game.review import review
@@ -79,7 +79,7 @@ def test_sharp_reads_the_stock_and_remembers_exactly_what_it_was_shown(variant):
 @every_variant
 def test_poor_memory_muddles_only_buried_cards(variant):
     board, sight = read_through(variant)
-    believed = memory.remember(sight, 0.5, Random(0))
+    believed = recalled(sight, 0.5, Random(0))
     assert believed.waste != board.waste
     assert (believed.tableau, believed.piles()) == (board.tableau, board.piles())
     assert sorted(sum(believed.waste, ())) == sorted(sum(board.waste, ()))
@@ -92,7 +92,7 @@ def test_pair_that_is_seen_to_strand_a_card_is_truly_lost():
         for seq, board in enumerate(dealt.through(moves)):
             sight = Sight.of(board, seq, moves[:seq])
             for pair in sight.view.pairs():
-                if foresight.strands_a_card(sight, pair):
+                if policies.strands_a_card(sight, pair):
                     seen += 1
                     assert solve(board.play(Move("pair", pair))[0]).verdict == "loss"
     assert seen > 20

@@ -17,7 +17,7 @@ import pytest
 
 from basepyramid_server.features.careers.store import recent_key
 from basepyramid_server.features.outbox.store import OutboxStore
-from basepyramid_server.features.own_site.notices import Notice
+from basepyramid_server.features.own_site.webhook import Notice
 from basepyramid_server.node import migration
 from basepyramid_server.node.features import services_with_features
 from basepyramid_server.runtime.settings import Settings

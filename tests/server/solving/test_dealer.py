@@ -9,8 +9,7 @@ from basepyramid_server.game import grading
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
 from basepyramid_server.solving import jobs
-from basepyramid_server.solving.deal_pools import Dealer
-from basepyramid_server.solving.demand import Demand
+from basepyramid_server.solving.deal_pools import Dealer, Demand
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import CLAIM_MS, CLAIMS, POOLS, Pool
 from tests.support.clock import skip

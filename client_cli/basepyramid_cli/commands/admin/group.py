@@ -1,7 +1,6 @@
 """Declares an `admin` command, and opens the store for it."""
 
 import getpass
-import inspect
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -42,8 +41,7 @@ def on_the_store(
             async with services as opened:
                 await act(services=opened, **given)
 
-        flags = list(inspect.signature(opening).parameters.values())
-        return admin_command(with_flags(run, flags, opening))
+        return admin_command(with_flags(run, opening))
 
     return declare
 

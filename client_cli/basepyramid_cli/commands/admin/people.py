@@ -74,9 +74,8 @@ async def link(
 @on_the_store()
 async def rename(services: Services, player: Player, name: str) -> None:
     """Give a player a name that they cannot change."""
-    await _do(
-        services, "rename", player, f"is now {check_name(name)}, until `admin free-name`", name
-    )
+    news = f"is now {check_name(name)}, until `admin free-name`"
+    await _do(services, "rename", player, news, name)
 
 
 @on_the_store()

@@ -18,7 +18,6 @@ from basepyramid_protocol import requests
 from basepyramid_server.features.daily.store import DailyStore
 from basepyramid_server.features.moderation import actions, statistics
 from basepyramid_server.features.moderation.race_export import RaceExport
-from basepyramid_server.features.tournaments.rules.messages import Reader, describe
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.race import messages
 from basepyramid_server.rooms.store import RoomStore
@@ -81,10 +80,8 @@ async def schedule(
 @on_the_store()
 async def tournaments(services: Services) -> None:
     """List every tournament that is kept."""
-    rows = [
-        tournament_row(describe(one.tournament, one.entrants, Reader(one.tournament.code)), one.now)
-        for one in await services[TournamentStore].everything()
-    ]
+    everything = await services[TournamentStore].everything()
+    rows = [tournament_row(one.described(), one.now) for one in everything]
     print(*rows or ["There is no tournament."], sep="\n")
 
 

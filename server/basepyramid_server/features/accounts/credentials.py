@@ -62,12 +62,6 @@ class Device(NamedTuple):
         return self.digest[:DEVICE_ID_LENGTH]
 
 
-class SignedOut(Refusal):
-    def __init__(self) -> None:
-        why = t("This device has been signed out.")
-        super().__init__(Code.BAD_TOKEN, why, "signed_out")
-
-
 class SignInEnded(Refusal):
     def __init__(self, site: str | None = None) -> None:
         if site:
@@ -135,17 +129,15 @@ class CredentialStore(Store):
 
     async def renew(self, link: Link, digest: str) -> None:
         """Begins a member's sign-in afresh on the device that has followed a link."""
-        own, field = [keys.player(link.player)], _field_of(digest)
-        if codes.is_member_id(link.player) and not await self._database.run(
-            "sign_in_member", own, field, link.sign_outs
-        ):
-            raise SignInEnded
+        if codes.is_member_id(link.player):
+            own, field = [keys.player(link.player)], _field_of(digest)
+            if not await self._database.run("sign_in_member", own, field, link.sign_outs):
+                raise SignInEnded
 
     async def extend(self, player: str, digest: str, until: int) -> None:
         """Makes a member's sign-in last until then, but no longer than LONGEST_SIGN_IN_MS."""
-        await self._database.run(
-            "extend_sign_in", [keys.player(player)], *_fields_of(digest), until
-        )
+        own = [keys.player(player)]
+        await self._database.run("extend_sign_in", own, *_fields_of(digest), until)
 
     async def end_links(self, player: str) -> None:
         """Makes every unused link code of a player's fail."""
@@ -156,24 +148,20 @@ class CredentialStore(Store):
 
     async def signed_in(self, player: str, digest: str) -> SignedIn:
         """Reads a player, or refuses if this token of theirs would no longer be accepted."""
-        (stored_name, banned), place = await self._database.call_all(
-            [
-                ("HMGET", keys.player(player), "name", "banned"),
-                ("LPOS", tokens_key(player), digest),
-            ]
-        )
+        naming = "HMGET", keys.player(player), "name", "banned"
+        finding = "LPOS", tokens_key(player), digest
+        (stored_name, banned), place = await self._database.call_all([naming, finding])
         name = name_if_welcome(stored_name, banned)
         until = await self._signed_in_until(player, digest)
         if place is None:
-            raise SignedOut
+            raise Refusal(Code.BAD_TOKEN, t("This device has been signed out."), "signed_out")
         return SignedIn(name, until)
 
     async def note_visit(self, player: str, digest: str, device_name: str | None) -> str:
         """Also gives the player's name, or refuses one who has been deleted or banned."""
         facts = _field_of(digest), device_name or "", int(codes.is_member_id(player))
-        return name_if_welcome(
-            *await self._database.run("note_visit", [keys.player(player)], *facts)
-        )
+        name, banned = await self._database.run("note_visit", [keys.player(player)], *facts)
+        return name_if_welcome(name, banned)
 
     async def devices(self, player: str, asking: str) -> list[list[Device]]:
         """Gives the devices on which a player is signed in, the most recently used first.
@@ -264,11 +252,10 @@ class CredentialStore(Store):
         if (code := codes.tidy_recovery_code(typed)) is None:
             raise UnknownPlayer(_hint(typed) or t("A recovery code is seven groups of four."))
         digest = digest_of(code)
-        player = (await self._database.call("GET", recovery_key(digest)) or b"").decode()
-        if await self._database.call("HGET", keys.player(player), "recovery") != digest.encode():
-            raise UnknownPlayer(
-                t("That recovery code is mistyped, or a newer one has replaced it.")
-            )
+        player = await self._database.text("GET", recovery_key(digest)) or ""
+        if await self._database.text("HGET", keys.player(player), "recovery") != digest:
+            why = t("That recovery code is mistyped, or a newer one has replaced it.")
+            raise UnknownPlayer(why)
         return Link(player, await self._players.name(player))
 
     async def _signed_in_until(self, player: str, digest: str) -> int | None:
@@ -286,16 +273,14 @@ class CredentialStore(Store):
 
     async def _end(self, player: str, device: Device) -> None:
         await self._database.call("DEL", token_key(device.digest))
+        fields = *_fields_of(device.digest), push_field(device.id)
         await self._database.call_all(
-            [
-                ("LREM", tokens_key(player), 0, device.digest),
-                ("HDEL", keys.player(player), *_fields_of(device.digest), push_field(device.id)),
-            ]
+            [("LREM", tokens_key(player), 0, device.digest), ("HDEL", keys.player(player), *fields)]
         )
         link, maker = await self._database.call("HMGET", keys.player(player), "link", "link_device")
         if link and maker == device.id.encode():
             await self._database.call("DEL", link_key(link.decode()))
-        await self._database.run("announce", [keys.player(player)], b"")
+        await self._database.call("SPUBLISH", keys.player(player), b"")
 
 
 def _hint(typed: str) -> str | None:

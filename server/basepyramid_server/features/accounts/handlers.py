@@ -103,7 +103,8 @@ async def without_hello(
 
 def _check_name(name: str, services: Services) -> None:
     check_not_reserved(name, services.languages.in_each(DELETED, BANNED))
-    members.check_guests_name(services.site, name)
+    if members.looks_marked(services.site, name):
+        raise bad_input(t("A tick or (member) marks a member here. Choose a name without it."))
     services.blocked_words.check(name)
 
 
@@ -152,7 +153,8 @@ async def rename(caller: Caller, asked: requests.Rename) -> events.Profile:
 
 
 async def _check_may_have_codes(caller: Caller) -> None:
-    members.check_may_have_codes(caller.player)
+    if codes.is_member_id(caller.player):  # a code would outlast their sign-in
+        raise Refusal(Code.LOCKED, t("Your account signs you in on any device."))
     await check_is_no_operator(caller.services, caller.player)
 
 
@@ -189,9 +191,8 @@ async def account(caller: Caller, asked: requests.Account) -> events.Account:
 
 @handler("account_changes", after_last_race=True)
 async def sign_out(caller: Caller, asked: requests.SignOut) -> events.Account:
-    await caller.services[CredentialStore].sign_out(
-        caller.player, asked.device, caller.token_digest
-    )
+    credentials = caller.services[CredentialStore]
+    await credentials.sign_out(caller.player, asked.device, caller.token_digest)
     return await account(caller, requests.Account())
 
 

@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 import regex
 
-from basepyramid_protocol import Code, Refusal, bad_input, codes, t
+from basepyramid_protocol import Code, Refusal, codes, t
 from basepyramid_server.race.names.twins import twins_among
 from basepyramid_server.runtime.site_settings import SiteSettings
 
@@ -15,13 +15,10 @@ _BRACKETED = regex.compile(r"(?<=[\p{Ps}<])[^\p{Ps}\p{Pe}<>]+")
 
 def check_may_compete(site: SiteSettings, player: str) -> None:
     if site.members_only and not codes.is_member_id(player):
-        raise Refusal(Code.LOCKED, _sign_in_words(site))
-
-
-def check_may_have_codes(player: str) -> None:
-    """Refuses a member a link code or a recovery code, which would outlast their sign-in."""
-    if codes.is_member_id(player):
-        raise Refusal(Code.LOCKED, t("Your account signs you in on any device."))
+        why = t("That is for members. Sign in at the site that runs this server.")
+        if where := site.url or site.name:
+            why = t("That is for members. Sign in at {site} to play.", site=where)
+        raise Refusal(Code.LOCKED, why)
 
 
 def check_may_forget(site: SiteSettings, player: str) -> None:
@@ -38,14 +35,3 @@ def looks_marked(site: SiteSettings, name: str) -> bool:
     plain = regex.sub(r"\p{M}", "", normalize("NFKD", name))
     labels = _BRACKETED.findall(plain)
     return bool(_TICK.search(plain)) or any(twins_among([label, "member"]) for label in labels)
-
-
-def check_guests_name(site: SiteSettings, name: str) -> None:
-    if looks_marked(site, name):
-        raise bad_input(t("A tick or (member) marks a member here. Choose a name without it."))
-
-
-def _sign_in_words(site: SiteSettings) -> str:
-    if where := site.url or site.name:
-        return t("That is for members. Sign in at {site} to play.", site=where)
-    return t("That is for members. Sign in at the site that runs this server.")

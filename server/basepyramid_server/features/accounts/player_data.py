@@ -6,22 +6,12 @@ from contextlib import suppress
 
 from basepyramid_protocol import codes, events
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_server.features.accounts.credentials import (
-    link_key,
-    recovery_key,
-    token_key,
-    tokens_key,
-)
+from basepyramid_server.features.accounts import credentials
 from basepyramid_server.features.accounts.watching import PlayerChannels
 from basepyramid_server.features.careers.store import days_key
 from basepyramid_server.features.careers.tables import CAREER_CHANGED
-from basepyramid_server.runtime.player_parts import (
-    DELETING,
-    EXPORTING,
-    PLAYER_PARTS,
-    STAKES,
-    as_texts,
-)
+from basepyramid_server.runtime import player_parts
+from basepyramid_server.runtime.player_parts import PLAYER_PARTS, as_texts
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
@@ -42,14 +32,14 @@ async def export_player(services: Services, player: str) -> events.Export:
     data = {"account": fields | dict.fromkeys(fields.keys() & {"link", "recovery"}, "a hash")}
     for (title, part), answer in zip(PLAYER_PARTS.items(), answers, strict=True):
         data[title] = part.shown(answer)
-    for more in await EXPORTING.run(services, player):
+    for more in await player_parts.EXPORTING.run(services, player):
         data |= more
     return events.Export(player, name, data)
 
 
 async def delete_player(services: Services, player: str) -> None:
     played_on = await days_played(services, player)
-    last_steps = await DELETING.run(services, player)
+    last_steps = await player_parts.DELETING.run(services, player)
     await _delete_keys(services, player)
     await asyncio.gather(*(step() for step in last_steps if step))
     await CAREER_CHANGED.run(services, player, played_on)
@@ -62,7 +52,7 @@ async def days_played(services: Services, player: str) -> list[str]:
 
 async def stakes_of(services: Services, player: str) -> list[str]:
     """Lists what a player has to lose."""
-    stakes = [stake for some in await STAKES.run(services, player) for stake in some]
+    stakes = [stake for some in await player_parts.STAKES.run(services, player) for stake in some]
     return [stake.words for stake in sorted(stakes, key=lambda stake: stake.order)]
 
 
@@ -102,11 +92,12 @@ async def expire_guests(services: Services, term_ms: int) -> None:
 async def _delete_keys(services: Services, player: str, if_last_seen: bytes = b"") -> bool:
     """Deletes a player's keys, and those that lead to them. False if they were seen since."""
     parts = [one.key(player) for one in PLAYER_PARTS.values()]
-    own = [keys.player(player), tokens_key(player), *parts]
+    own = [keys.player(player), credentials.tokens_key(player), *parts]
     if (hashes := await services.database.run("delete_player", own, if_last_seen)) is None:
         return False
     link, recovery, *tokens = as_texts(hashes)
-    leading = [link_key(link), recovery_key(recovery), *map(token_key, tokens)]
+    leading = [credentials.link_key(link), credentials.recovery_key(recovery)]
+    leading += map(credentials.token_key, tokens)
     await services.database.call_all([("DEL", key) for key in leading])
     await services.players.announce_name(player)
     return True

@@ -1,27 +1,24 @@
 """Keeps each connection in step with its player, who may be changed from elsewhere."""
 
 import asyncio
-import logging
 from contextlib import suppress
 
 from basepyramid_protocol import Code, Refusal, codec, codes, events, t
 from basepyramid_server.features.accounts.credentials import CredentialStore, SignedIn, SignInEnded
-from basepyramid_server.features.careers.rules.career import Outcome
 from basepyramid_server.features.careers.store import unpack_outcome
 from basepyramid_server.features.inbox.following import InboxFollower
 from basepyramid_server.features.inbox.store import CHANGED
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.net.dispatch import Caller
 from basepyramid_server.rooms.membership import Membership
+from basepyramid_server.runtime.rereader import Rereader
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.store import keys
 from basepyramid_server.store.encoding import readable
 from basepyramid_server.store.players import TOLD
 
-RETRY_S = CHECK_S = 1
+CHECK_S = 1
 AFTER_RACE_MS = 60_000  # that a member stays signed in past a race's limit, to see its result
-
-log = logging.getLogger(__name__)
 
 
 def with_contact(services: Services, refusal: Refusal) -> Refusal:
@@ -39,8 +36,7 @@ class AccountWatch:
 
     def __init__(self, caller: Caller) -> None:
         self._caller, self._connection, self._services = caller, caller.connection, caller.services
-        self._account_is_stale = False
-        self._account_reader: asyncio.Task[None] | None = None
+        self._reader = Rereader(self._read_account)
         self._signed_in_until: int | None = None  # a member's, as last read
 
     def start(self) -> None:
@@ -48,26 +44,27 @@ class AccountWatch:
 
     async def close(self) -> None:
         self._services[PlayerChannels].remove(self._caller.player, self)
-        if self._account_reader:
-            self._account_reader.cancel()
+        self._reader.stop()
 
     def on_account_changed(self) -> None:
         """Reads the player again soon, as they may have been renamed, banned or signed out."""
-        self._account_is_stale = True
-        self._caller[InboxFollower].refresh()  # which may have changed while nobody listened
-        if self._account_reader is None:
-            self._account_reader = asyncio.create_task(self._follow_account())
+        self._caller[
+            InboxFollower
+        ].reader.note_change()  # it may have changed while nobody listened
+        self._reader.note_change()
 
-    def on_race_counted(self, outcome: Outcome) -> None:
-        """Tells the client how a race of theirs ended, unless it was there for the result."""
-        if not self._caller[Membership].sees_result_of(outcome.race):
-            self._connection.send(Outgoing(events.RaceOver(outcome.shown(to_owner=True))))
-
-    def on_inbox_changed(self) -> None:
-        self._caller[InboxFollower].refresh()
-
-    def on_told(self, event: events.Event) -> None:
-        self._connection.send(Outgoing(event))
+    def on_event(self, event: bytes) -> None:
+        """Takes an event from the player's channel, which store/keys.py describes."""
+        if not event:
+            self.on_account_changed()
+        elif event == CHANGED:
+            self._caller[InboxFollower].reader.note_change()
+        elif not event.startswith(TOLD):
+            for outcome in readable(unpack_outcome, [event]):
+                if not self._caller[Membership].sees_result_of(outcome.race):
+                    self._connection.send(Outgoing(events.RaceOver(outcome.shown(to_owner=True))))
+        elif told := codec.decode_event(event.removeprefix(TOLD)):
+            self._connection.send(Outgoing(told))
 
     def check_sign_in(self) -> None:
         """Reads the account again if the sign-in has run out, or would during this race."""
@@ -91,37 +88,25 @@ class AccountWatch:
         self._signed_in_until = stored.until
         return stored
 
-    async def _follow_account(self) -> None:
-        try:
-            while self._account_is_stale and not self._connection.closing:
-                self._account_is_stale = False
-                if not await self._read_account():
-                    self._account_is_stale = True
-                    await asyncio.sleep(RETRY_S)
-        except Exception:
-            log.exception("A change to a player could not be followed.")
-        finally:
-            self._account_reader = None
-
-    async def _read_account(self) -> bool:
-        """Brings this connection into line with its stored player. False if Redis is away."""
+    async def _read_account(self) -> None:
+        """Brings this connection into line with its stored player. Raises if Redis is away."""
+        if self._connection.closing:
+            return
         with suppress(Refusal):  # nearly always nothing has changed, and no request need wait
-            stored = await self._read_sign_in()
-            if stored.name == self._caller.guest.name:
-                return True
+            if (await self._read_sign_in()).name == self._caller.guest.name:
+                return
         async with self._connection.lock:
             try:
                 await self._caller[Membership].rename((await self._read_sign_in()).name)
             except Refusal as refusal:
                 if refusal.code == Code.UNAVAILABLE:
-                    return False
+                    raise
                 message = with_contact(self._services, refusal).message
                 error = events.Error(refusal.code, message)
                 if refusal.code == Code.BAD_TOKEN:
                     error.reason = refusal.reason or "deleted"
                 self._connection.send(Outgoing(error))
                 self._connection.close(refusal.code)
-        return True
 
 
 class _Channel:
@@ -139,15 +124,7 @@ class _Channel:
 
     def on_event(self, event: bytes) -> None:
         for listener in self.listeners:
-            if not event:
-                listener.on_account_changed()
-            elif event == CHANGED:
-                listener.on_inbox_changed()
-            elif not event.startswith(TOLD):
-                for outcome in readable(unpack_outcome, [event]):
-                    listener.on_race_counted(outcome)
-            elif told := codec.decode_event(event.removeprefix(TOLD)):
-                listener.on_told(told)
+            listener.on_event(event)
 
 
 class PlayerChannels:

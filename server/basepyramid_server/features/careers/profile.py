@@ -25,9 +25,10 @@ async def profile(caller: Requester, asked: requests.Profile) -> events.Profile:
     would_spoil = career.player != me and career.keep_what_others_see(services.database.now())
     shown = career.profile(to_owner=career.player == me)
     await _name_opponents(services, career, shown.recent, me)
-    progress.show(shown, {} if would_spoil else await services[CareerStore].progress(career.player))
+    fields = {} if would_spoil else await services[CareerStore].progress(career.player)
+    progress.show(shown, fields)
     if career.player == me:
-        shown.rivals = tuple(await _rivals(services, me))
+        shown.rivals = tuple(await _rivals(services, fields.get("rivals", "")))
     elif me:
         records = await services[CareerStore].rivals(me)
         shown.versus = records.get(career.player, events.Versus(0, 0, 0))
@@ -41,9 +42,8 @@ async def career_of(services: Services, player: str) -> Career:
     return career
 
 
-async def _rivals(services: Services, me: str) -> list[events.Rival]:
+async def _rivals(services: Services, field: str) -> list[events.Rival]:
     """Gives each rival under the name that they have in the race where the two last met."""
-    field = await services[CareerStore].rivals_field(me)
     versus, meetings = rivals.read(field), rivals.last_meetings(field)
     records = await services.races.records(set(meetings.values()))
     await MARKING_HIDDEN.run(services, records.values())

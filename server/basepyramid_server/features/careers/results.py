@@ -50,17 +50,14 @@ async def unseen(caller: Caller, asked: requests.Results) -> events.Results:
     services, found = caller.services, []
     races = {item.race for item in await services[Inbox].items(caller.player, asks=True)}
     races &= {asked.race} if asked.race else races - {None}
-    recent = (
-        await services.database.call("LRANGE", recent_key(caller.player), 0, -1) if races else []
-    )
+    key = recent_key(caller.player)
+    recent = await services.database.call("LRANGE", key, 0, -1) if races else []
     outcomes = [one for one in readable(unpack_outcome, reversed(recent)) if one.race in races]
     for outcome in outcomes[:AT_A_TIME]:
         await caller.address.charge("replays")
         finished = await services.races.find(outcome.race)
         # Whether a seed is still a secret is for `replay` to decide.
-        result = (
-            await result_for(caller, finished.record, "", hides_seed=True) if finished else None
-        )
+        result = finished and await result_for(caller, finished.record, "", hides_seed=True)
         found.append(events.Unseen(outcome.shown(to_owner=True), result))
     return events.Results(found)
 

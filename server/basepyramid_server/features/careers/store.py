@@ -73,7 +73,7 @@ class CareerStore(Store):
         )
 
     async def progress(self, player: str) -> dict[str, str]:
-        """Gives the player's fields, for `progress.show`."""
+        """Gives the player's fields, for `progress.show` and `rivals`."""
         fields = await self._database.fields("HGETALL", keys.player(player))
         return {name: held.decode(errors="replace") for name, held in fields.items()}
 
@@ -131,10 +131,7 @@ class CareerStore(Store):
 
     async def rivals(self, player: str) -> dict[str, events.Versus]:
         """Gives a player's record against each of their rivals, the latest first."""
-        return rivals.read(await self.rivals_field(player))
-
-    async def rivals_field(self, player: str) -> str:
-        return await self._database.text("HGET", keys.player(player), "rivals") or ""
+        return rivals.read(await self._database.text("HGET", keys.player(player), "rivals") or "")
 
     async def release_marks(self, race: str, players: Iterable[str]) -> None:
         """Lets the marks that stop a second count expire. Call it only once the race is closed."""

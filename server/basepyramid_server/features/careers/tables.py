@@ -54,10 +54,8 @@ class TableSlice(NamedTuple):
 class TableStore(Store):
     async def write(self, player: str, sort_keys: dict[str, SortKey | None]) -> None:
         commands: list[Sequence[Argument]] = [
-            ("ZADD", table, pack_sort_key(sort_key), player)
-            if sort_key
-            else ("ZREM", table, player)
-            for table, sort_key in sort_keys.items()
+            ("ZADD", table, pack_sort_key(its), player) if its else ("ZREM", table, player)
+            for table, its in sort_keys.items()
         ]
         await self._database.call_all(commands)
 

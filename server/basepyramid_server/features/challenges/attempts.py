@@ -2,17 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from typing import Any
 
 from basepyramid_protocol import Code, Refusal, codes, t
+from basepyramid_server.features.challenges.rules import state
 from basepyramid_server.features.challenges.rules.rooms import attempt_room
-from basepyramid_server.features.challenges.rules.state import (
-    OPEN_MS,
-    WAITING_MS,
-    Challenge,
-    Entry,
-    SharedDeal,
-    Table,
-)
+from basepyramid_server.features.challenges.rules.state import Challenge, Entry, SharedDeal, Table
 from basepyramid_server.features.challenges.store import ChallengeStore, NoSuchChallenge
 from basepyramid_server.features.daily.attempts import DailyAttempts
 from basepyramid_server.race.access import Lock
@@ -73,22 +68,12 @@ class Challenges(Service):
         return await challenges.find(code)
 
     async def create(
-        self,
-        sender: str,
-        deal: SharedDeal,
-        entries: Sequence[Entry] = (),
-        *,
-        to: str | None = None,
-        rated: bool = False,
-        name_key: str | None = None,
-        room: str | None = None,
-        answers: str | None = None,
-        inviter: str | None = None,
+        self, sender: str, deal: SharedDeal, entries: Sequence[Entry] = (), **terms: Any
     ) -> Challenge:
-        closes_at = await self._services.database.time() + (WAITING_MS if rated else OPEN_MS)
-        code = codes.new_code(codes.CHALLENGE_CODE_LENGTH)
-        challenge = Challenge(code, sender, closes_at, deal, to, rated, name_key, room, answers)
-        challenge.inviter = inviter
+        """`terms` are any of a Challenge's optional fields."""
+        challenge = Challenge(codes.new_code(codes.CHALLENGE_CODE_LENGTH), sender, 0, deal, **terms)
+        now = await self._services.database.time()
+        challenge.closes_at = now + (state.WAITING_MS if challenge.rated else state.OPEN_MS)
         await self._services[ChallengeStore].create(challenge, entries)
         return challenge
 

@@ -62,9 +62,8 @@ async def send_back(caller: Caller, asked: requests.SendBack) -> None:
 async def decline(caller: Caller, asked: requests.DeclineChallenge) -> events.Challenge:
     services, me, table = caller.services, caller.player, await find(caller, asked.challenge)
     challenge, inbox = table.challenge, services[Inbox]
-    turns = await inbox.remove_if(
-        me, lambda one: (one.topic, one.kind) == (challenge.code, "your_turn")
-    )
+    turn = challenge.code, "your_turn"
+    turns = await inbox.remove_if(me, lambda one: (one.topic, one.kind) == turn)
     if me == challenge.to and me not in table.entries:
         await services[ChallengeStore].mark(challenge, "declined")
         news = Item(challenge.code, "declined", challenge=challenge.code).by(me, table.naming)

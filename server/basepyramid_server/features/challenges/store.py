@@ -97,13 +97,9 @@ class ChallengeStore(Store):
             found = (name for name in fields if name.startswith(prefix))
             return {name.removeprefix(prefix): fields[name].decode() for name in found}
 
-        people = (
-            by_player(_REPLY),
-            by_player(_LINK),
-            by_player(_FROM),
-            frozenset(by_player(_HIDDEN)),
-        )
-        return Table(challenge, entries, *people, "declined" in fields, "shut" in fields)
+        links = by_player(_REPLY), by_player(_LINK), by_player(_FROM)
+        hidden = frozenset(by_player(_HIDDEN))
+        return Table(challenge, entries, *links, hidden, "declined" in fields, "shut" in fields)
 
     async def load_each(self, some: Iterable[str]) -> list[Table]:
         """Passes over those that have gone, or cannot be read."""
@@ -136,9 +132,8 @@ class ChallengeStore(Store):
 
     async def lead_to(self, code: str, source: str, challenge: Challenge) -> None:
         """Has a source lead to one of a challenge's codes, for as long as that is kept."""
-        await self._database.call(
-            "PSETEX", challenge_from_key(source), self._keep_ms(challenge), code
-        )
+        key = challenge_from_key(source)
+        await self._database.call("PSETEX", key, self._keep_ms(challenge), code)
 
     async def link_for(self, table: Table, sender: str) -> str:
         """Gives the code by which a challenge is from this player, and makes it if need be."""

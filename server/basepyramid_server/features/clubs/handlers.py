@@ -28,9 +28,8 @@ def charge_for_reading(clubs: Iterable[Club], address: AddressLimits) -> None:
 @handler("lookups")
 async def list_clubs(caller: Caller, asked: requests.Clubs) -> events.Clubs:
     if asked.acknowledge is not None:
-        await caller.services[Inbox].remove_if(
-            caller.player, lambda one: one.club == asked.acknowledge
-        )
+        inbox = caller.services[Inbox]
+        await inbox.remove_if(caller.player, lambda one: one.club == asked.acknowledge)
     return await _clubs_of(caller)
 
 
@@ -72,13 +71,8 @@ async def leave(caller: Caller, asked: requests.LeaveClub) -> events.Clubs:
 @handler("lookups")
 async def remove_member(caller: Caller, asked: requests.RemoveMember) -> events.Clubs:
     club = await (await _store_for(caller)).remove(asked.club, caller.player, asked.player)
-    news = Item(
-        club.id,
-        "removed_from_club",
-        str(caller.services.database.now()),
-        club=club.id,
-        title=club.name,
-    )
+    occasion = str(caller.services.database.now())
+    news = Item(club.id, "removed_from_club", occasion, club=club.id, title=club.name)
     await caller.services[Inbox].add([asked.player], news)
     await MEMBERSHIP_CHANGED.run(caller.services, asked.club, asked.player)
     return await _clubs_of(caller)

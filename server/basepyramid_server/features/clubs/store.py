@@ -79,8 +79,8 @@ class ClubStore(Store):
     async def invited_to(self, typed: str) -> Club:
         invitation = codes.tidy_code(typed)
         if codes.is_code(invitation, codes.INVITATION_LENGTH):
-            found = await self._database.call("GET", invitation_key(invitation))
-            club = await self._load(found.decode()) if found else None
+            found = await self._database.text("GET", invitation_key(invitation))
+            club = await self._load(found) if found else None
             if club and club.invitation == invitation:
                 return club
         raise _ended()

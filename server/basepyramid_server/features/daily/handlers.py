@@ -31,9 +31,8 @@ async def practice(caller: Caller, asked: requests.Practice) -> None:
     daily = caller.services[DailyAttempts]
     day = await daily.day_asked(asked.day)
     (access := await access_to_day(caller.services, day, caller.player)).require("retry")
-    await caller[Membership].practise(
-        KnownDeal(await daily.seed_to_practise(day), day, access.rights)
-    )
+    seed = await daily.seed_to_practise(day)
+    await caller[Membership].practise(KnownDeal(seed, day, access.rights))
 
 
 @handler("new_rooms")

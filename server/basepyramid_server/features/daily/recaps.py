@@ -145,8 +145,8 @@ async def _club_day(
     size = len(club.members)
     page = await services[TableStore].page_among(club.members, table_of(day, "day"), 0, size, me)
     played = await services[DailyStore].ledger(day).races(club.members)  # unranked attempts too
-    waiting = [one for one in club.members if one not in played]
-    names = await services.players.names(waiting[:named])
+    waiting = [one for one in club.members if one not in played][:named]
+    names = await services.players.names(waiting)
     banned = {player for player, name in names.items() if name == BANNED}
     return events.ClubDay(
         club=club.id,
@@ -156,9 +156,7 @@ async def _club_day(
         cleared=sum(row.sort_key[0] == 0 for row in page.rows),
         place=page.mine.place if page.mine else None,
         leaders=await _entries(services, page.rows[:CLUB_LEADERS], day, me),
-        yet_to_play=[
-            events.Member(one, names[one]) for one in waiting[:named] if one not in banned
-        ],
+        yet_to_play=[events.Member(one, names[one]) for one in waiting if one not in banned],
     )
 
 

@@ -32,13 +32,8 @@ def day_key(date: str, part: str) -> str:
     return f"bp:day:{{{date}}}:{part}"
 
 
-def week_key(monday: str) -> str:
-    """A table."""
-    return f"bp:week:{monday}"
-
-
 def table_of(day: str, period: Period) -> str:
-    return day_key(day, "table") if period == "day" else week_key(days.week_of(day)[0])
+    return day_key(day, "table") if period == "day" else f"bp:week:{days.week_of(day)[0]}"
 
 
 class Now(NamedTuple):
@@ -67,10 +62,7 @@ class DailyStore(Store):
 
     async def offer_seed(self, day: str, seed: str) -> str:
         """Makes this the day's seed, unless another came first. Gives the one that stands."""
-        first, stands = await self._database.call_all(
-            [("SETNX", day_key(day, "seed"), seed), ("GET", day_key(day, "seed"))]
-        )
-        return seed if first else str(stands.decode())
+        return await self._database.swap(day_key(day, "seed"), "", seed)
 
     def ledger(self, day: str, *, make_up: bool = False) -> Ledger:
         """Gives the attempts made on a day, or those that made it up on the day after."""
@@ -93,12 +85,10 @@ class DailyStore(Store):
         known = PlayedDays(first, int(bits, 16))
         played = known.plus(day for day, held in zip(wanted, found, strict=True) if held)
         if played.bits.bit_count() != count:
-            every_day = await self._database.call("HKEYS", attempts)
-            played = PlayedDays().plus(day.decode() for day in every_day)
+            played = PlayedDays().plus(await self._database.texts("HKEYS", attempts))
         if played != known:
-            await self._database.run(
-                "update_hash", [own], "played_days", f"{played.first} {played.bits:x}"
-            )
+            summary = f"{played.first} {played.bits:x}"
+            await self._database.run("update_hash", [own], "played_days", summary)
         return {str(one.day): one for one in readable(unpack_outcome, found)}, played
 
     async def played(self, player: str, today: str) -> PlayedDays:
@@ -109,15 +99,10 @@ class DailyStore(Store):
         return int(await self._database.call("ZCOUNT", table_of(day, "day"), 0, slowest))
 
     async def strike(self, player: str, attempt: Outcome) -> None:
-        struck = msgspec.structs.replace(attempt, unranked="struck")
-        await self._database.run(
-            "strike_attempt",
-            [key(player) for key in (days_key, recent_key, best_key, keys.player)],
-            str(attempt.day),
-            msgspec.msgpack.encode(struck),
-            f"best:{grade_of_day(str(attempt.day))}",
-            attempt.ms,
-        )
+        struck = msgspec.msgpack.encode(msgspec.structs.replace(attempt, unranked="struck"))
+        names = [key(player) for key in (days_key, recent_key, best_key, keys.player)]
+        best = f"best:{grade_of_day(day := str(attempt.day))}"
+        await self._database.run("strike_attempt", names, day, struck, best, attempt.ms)
 
     async def erase(self, player: str, played_on: Sequence[str]) -> None:
         parts = ("played", "make-up:played")

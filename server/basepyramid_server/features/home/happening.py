@@ -11,7 +11,6 @@ from basepyramid_server.features.daily.leaderboards import entry_of
 from basepyramid_server.features.daily.store import DailyStore, table_of
 from basepyramid_server.features.home.result_log import FEATURED
 from basepyramid_server.features.quick.store import LADDER
-from basepyramid_server.features.tournaments.rules import messages
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.net.connection import Connection, Outgoing
 from basepyramid_server.net.dispatch import Caller, Requester, handler
@@ -132,6 +131,7 @@ class Happening:
         names = await services.players.names(row.player for row in page.rows)
         tournaments = services[TournamentStore]
         listed = await tournaments.load_each(await tournaments.listed(TOURNAMENTS))
+        to_enter = [one for one in listed if not (one.tournament.is_over or one.tournament.locked)]
         return events.Happening(
             online=rooms.online,
             playing=rooms.playing,
@@ -139,9 +139,5 @@ class Happening:
             has_ratings=bool(await services.database.call("EXISTS", LADDER)),
             live=any(room.active for room in rooms.rooms),
             leaders=[entry_of(row, names, {}) for row in page.rows],
-            tournaments=[
-                messages.describe(one, stored.entrants, messages.Reader(one.code, False))
-                for stored in listed
-                if not ((one := stored.tournament).is_over or one.locked)
-            ][:SHOWN_TOURNAMENTS],
+            tournaments=[one.described() for one in to_enter[:SHOWN_TOURNAMENTS]],
         )

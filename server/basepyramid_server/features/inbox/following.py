@@ -1,19 +1,17 @@
 """Answers `inbox`, and keeps each connection that has asked for it up to date."""
 
 import asyncio
-import logging
 
-from basepyramid_protocol import Refusal, events, requests
+from basepyramid_protocol import events, requests
 from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.features.inbox.store import Inbox
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.rooms.renames import RENAMED
+from basepyramid_server.runtime.rereader import Rereader
 from basepyramid_server.runtime.services import BACKGROUND, Services
 
-RETRY_S = CHECK_S = 1
-
-log = logging.getLogger(__name__)
+CHECK_S = 1
 
 
 @handler("lookups", after_last_race=True)
@@ -34,8 +32,7 @@ class InboxFollower:
         self.items: list[Item] = []  # as last sent
         self._sent: events.Inbox | None = None  # None until the client asks
         self._removals_sent: set[str] = set()
-        self._is_stale = False
-        self._reader: asyncio.Task[None] | None = None
+        self.reader = Rereader(self._read)
 
     async def show(self, items: list[Item]) -> events.Inbox:
         """Gives the message, which the caller must send before it lets the connection's lock go."""
@@ -44,29 +41,9 @@ class InboxFollower:
         (followers.add if items else followers.discard)(self)
         return self._sent
 
-    def refresh(self) -> None:
-        """Reads the inbox again soon."""
-        self._is_stale = True
-        self._reader = self._reader or asyncio.create_task(self._follow())
-
     async def close(self) -> None:
         self._services[FollowersWithNews].all.discard(self)
-        if self._reader:
-            self._reader.cancel()
-
-    async def _follow(self) -> None:
-        try:
-            while self._is_stale:
-                self._is_stale = False
-                try:
-                    await self._read()
-                except Refusal:
-                    self._is_stale = True
-                    await asyncio.sleep(RETRY_S)
-        except Exception:
-            log.exception("An inbox could not be followed.")
-        finally:
-            self._reader = None
+        self.reader.stop()
 
     async def _read(self) -> None:
         connection, store = self._caller.connection, self._services[Inbox]
@@ -99,7 +76,7 @@ class FollowersWithNews:
 async def _show_new_names(services: Services, names: dict[str, str]) -> None:
     for follower in services[FollowersWithNews].all if names else ():
         if any(item.player in names for item in follower.items):
-            follower.refresh()
+            follower.reader.note_change()
 
 
 @BACKGROUND.add
@@ -109,4 +86,4 @@ async def _take_out_lapsed_items(services: Services) -> None:
         now = services.database.now()
         for follower in services[FollowersWithNews].all:
             if any(item.until <= now for item in follower.items):
-                follower.refresh()
+                follower.reader.note_change()

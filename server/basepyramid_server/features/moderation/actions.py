@@ -17,12 +17,7 @@ from basepyramid_server.features.clubs.handlers import MEMBERSHIP_CHANGED, close
 from basepyramid_server.features.clubs.store import ClubStore, NoSuchClub
 from basepyramid_server.features.daily.store import DailyStore
 from basepyramid_server.features.inbox.store import Inbox
-from basepyramid_server.features.moderation.reports import (
-    TOPIC,
-    ClubReports,
-    PlayerReports,
-    dismiss_reports,
-)
+from basepyramid_server.features.moderation import reports
 from basepyramid_server.features.moderation.server_log import ActionLog
 from basepyramid_server.features.tournaments.rules import organising
 from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
@@ -75,7 +70,7 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
         case "rename":
             await services.players.rename(player, check_name(value), by_operator=True)
         case "free_name":
-            await services.players.free_name(player)
+            await services.players.set_field(player, "name_fixed", "")
         case "ban" | "unban":
             await services.players.ban(player, action == "ban")
             await CAREER_CHANGED.run(services, player, await days_played(services, player))
@@ -91,11 +86,11 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
         case "revoke":
             await services[OperatorStore].set(player, False)
             await services[CredentialStore].end_links(player)
-            await services[Inbox].remove([player], TOPIC)
+            await services[Inbox].remove([player], reports.TOPIC)
         case "link":
             return (await services[CredentialStore].issue_link(player))[0]
     if action in ("dismiss", "rename", "ban"):
-        await dismiss_reports(services, PlayerReports, player)
+        await reports.dismiss_reports(services, reports.PlayerReports, player)
     return None
 
 
@@ -131,7 +126,7 @@ async def _act_on_club(
     [club] = found
     if action == "rename_club":
         await services[ClubStore].rename(club, check_name(name))
-    await dismiss_reports(services, ClubReports, club.id)
+    await reports.dismiss_reports(services, reports.ClubReports, club.id)
     if action == "close_club":
         await close_club(services, club)
         for member in club.members:

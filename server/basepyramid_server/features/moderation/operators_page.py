@@ -9,7 +9,6 @@ from basepyramid_server.features.accounts.operators import OperatorStore
 from basepyramid_server.features.moderation import actions, statistics
 from basepyramid_server.features.moderation.reports import reported_names
 from basepyramid_server.features.moderation.server_log import ActionLog, Warnings
-from basepyramid_server.features.tournaments.rules.messages import Reader, describe
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.race import messages
@@ -30,6 +29,7 @@ async def overview(caller: Caller, asked: requests.AdminOverview) -> events.Admi
     rooms = sorted(await services[RoomStore].everything(), key=lambda room: -room.created_at)
     rooms = [room for room in rooms if room.state != "finished" or len(room.seats) > 1]
     tournaments = services[TournamentStore]
+    listed = await tournaments.load_each(await tournaments.listed(MOST_LISTED))
     done = await services[ActionLog].latest(MOST_LISTED)
     named = {one.by for one in done} | {one.target for one in done if "club" not in one.action}
     return events.AdminOverview(
@@ -40,10 +40,7 @@ async def overview(caller: Caller, asked: requests.AdminOverview) -> events.Admi
         warnings=await services[Warnings].latest(),
         reports=(await reported_names(services))[:MOST_LISTED],
         rooms=[messages.listing(room, database.now()) for room in rooms[:MOST_LISTED]],
-        tournaments=[
-            describe(one.tournament, one.entrants, Reader(one.tournament.code))
-            for one in await tournaments.load_each(await tournaments.listed(MOST_LISTED))
-        ],
+        tournaments=[one.described() for one in listed],
         actions=done,
         names=await services.players.names(filter(is_id, named), even_banned=True),
     )

@@ -51,9 +51,8 @@ class ReportStore(Store):
     async def all(self) -> list[events.ReportedName]:
         """Also drops those of a name that has gone, as when a club's last member has left."""
         ids, listed = await self._database.texts("ZRANGE", self._index, 0, -1), []
-        present = await self._database.call_all(
-            [("HGET", self._keys_of(i)[0], "name") for i in ids]
-        )
+        naming = [("HGET", self._keys_of(i)[0], "name") for i in ids]
+        present = await self._database.call_all(naming)
         found = await self._database.call_all([("HVALS", self._keys_of(i)[1]) for i in ids])
         for subject, name, held in zip(ids, present, found, strict=True):
             notes = sorted((note.decode().split(" ", 1) for note in held), reverse=True)

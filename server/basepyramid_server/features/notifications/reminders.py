@@ -31,12 +31,9 @@ async def set_reminder(services: Services, player: str, hour: int, zone: str) ->
     local = datetime.fromtimestamp(await services.database.time() / 1000, zone_named(zone))
     day = local.date() + timedelta(days=local.hour >= hour)
     due = round(datetime.combine(day, time(hour), local.tzinfo).timestamp() * 1000)
-    await services.database.call_all(
-        [
-            ("SET", reminder_key(player), f"{hour} {local.tzinfo}"),
-            ("ZADD", keys.due(keys.shard_of(player)), due, _PREFIX + player),
-        ]
-    )
+    setting = "SET", reminder_key(player), f"{hour} {local.tzinfo}"
+    timing = "ZADD", keys.due(keys.shard_of(player)), due, _PREFIX + player
+    await services.database.call_all([setting, timing])
 
 
 @DELETING.add
@@ -57,10 +54,8 @@ async def _remind(services: Services, due: Deadline) -> None:
     daily = services[DailyAttempts]
     # A server that was stopped at that hour must not wake anybody later on.
     is_in_time = datetime.fromtimestamp(now.ms / 1000, zone_named(zone)).hour - int(hour) in (0, 1)
-    has_played = await daily.running(now.today, player) or await daily.has_finished(
-        now.today, player
-    )
-    if is_in_time and not has_played:
+    is_playing = await daily.running(now.today, player)
+    if is_in_time and not (is_playing or await daily.has_finished(now.today, player)):
         item = Item(TOPIC, "daily", now.today, until=now.calendar.ends_at(now.today))
         await services[Inbox].add([player], item)
     await set_reminder(services, player, int(hour), zone)

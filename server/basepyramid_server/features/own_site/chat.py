@@ -10,23 +10,17 @@ from typing import Any, TypeAlias
 
 from basepyramid_protocol.codes import MEMBER_MARK
 from basepyramid_protocol.sentences import clock, joined, t
-from basepyramid_server.features.own_site.reports import (
-    DayLine,
-    DayReport,
-    RaceLine,
-    RaceReport,
-    Report,
-    TournamentLine,
-)
+from basepyramid_server.features.own_site import reports
+from basepyramid_server.features.own_site.reports import DayLine, RaceLine, Report
 from basepyramid_server.languages.language import ENGLISH, Language
-from basepyramid_server.race.names.in_sentences import isolated, known_as
+from basepyramid_server.race.names.naming import isolated, known_as
 
 MOST_LINES, DAYS_WINNERS = 10, 3
 MOST_UNITS = 1700  # of UTF-16, which leaves room for the link
 SUPPRESS_EMBEDS = 1 << 2
 
 Quote: TypeAlias = Callable[[str], str]
-Line: TypeAlias = RaceLine | TournamentLine | DayLine
+Line: TypeAlias = RaceLine | reports.TournamentLine | DayLine
 
 
 def for_discord(report: Report, language: Language = ENGLISH) -> dict[str, Any]:
@@ -58,14 +52,14 @@ def _words(report: Report, quote: Quote, language: Language) -> str:
 
     lines: list[Line] = [*report.standings]
     total = len(lines)
-    if isinstance(report, RaceReport):
+    if isinstance(report, reports.RaceReport):
         if report.kind == "daily":
             day = date.fromisoformat(str(report.day))
             return language.write(_daily_words(report.standings[0], name(lines[0]), day))
         winners = [line for line in lines if line.place == 1]
         title = t("{name} won a race.", name=name(winners[0]))
         title = title if len(winners) == 1 else t("A race ended in a tie.")
-    elif isinstance(report, DayReport):
+    elif isinstance(report, reports.DayReport):
         lines, total = [line for line in lines if line.place <= DAYS_WINNERS], report.total
         title = t("The daily challenge of {day} has closed.", day=date.fromisoformat(report.day))
     else:
@@ -95,7 +89,7 @@ def _daily_words(line: RaceLine, name: str, day: date) -> str:
 def _row(line: Line, name: str) -> str:
     # `#1` and not `1.`, which Discord would take for a list, and number afresh after a tie.
     who = {"place": line.place, "name": name}
-    if isinstance(line, TournamentLine):
+    if isinstance(line, reports.TournamentLine):
         who["count"] = round(line.points)
         return t("#{place} {name}: {count} point", "#{place} {name}: {count} points", **who)
     if not line.left:

@@ -102,10 +102,8 @@ async def solve_puzzle(caller: Caller, asked: requests.SolvePuzzle) -> events.Pu
 @handler("lookups")
 async def puzzles(caller: Caller, asked: requests.Puzzles) -> events.Puzzles:
     services = caller.services
-    training, now = (
-        await services[PuzzleStore].training(caller.player),
-        await services[DailyStore].now(),
-    )
+    training = await services[PuzzleStore].training(caller.player)
+    now = await services[DailyStore].now()
     charge_for_reading(clubs := await services[ClubStore].of(caller.player), caller.address)
     return events.Puzzles(
         training.rating.points,

@@ -160,11 +160,10 @@ class MatchSearch:
                 if not await services[MatchmakingStore].leave(self._ticket):
                     return False  # a live rival has just come
                 self._apart_at = services.database.now() + APART_MS
-                matches, player = services[MatchesApart], self._ticket.player
+                matches = services[MatchesApart]
+                player, rating = self._ticket.player, self._rating.points
                 room = await matches.running(player)  # an earlier try may have seated them
-                room = room or await matches.room_for(
-                    player, self._rating.points, self._caller.address
-                )
+                room = room or await matches.room_for(player, rating, self._caller.address)
                 self._enough_waiting = room is None
                 if room:
                     await self._sit_apart(room)
@@ -265,6 +264,5 @@ def _is_full(room: Room) -> bool:
 def _room_for_match(ids: new_rooms.NewRoomIds, players: Sequence[str], rated: bool) -> Room:
     """Builds an empty room for a match. Each player's own node seats them, if they are there."""
     race = Race(ids.race, kinds.QUICK.name, rated, reserved=tuple(players))
-    return new_rooms.empty(
-        ids, requests.Create(seats=len(players), public=True, watching="progress"), race
-    )
+    asked = requests.Create(seats=len(players), public=True, watching="progress")
+    return new_rooms.empty(ids, asked, race)

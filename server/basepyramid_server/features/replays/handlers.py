@@ -1,8 +1,10 @@
 """Opens finished races: to watch, to play again, or to pace a run of the same deal."""
 
 from contextlib import suppress
+from typing import Any
 
 from basepyramid_protocol import Code, Refusal, bad_input, codes, events, requests, t
+from basepyramid_protocol.fields import fields_for
 from basepyramid_server.features.replays.rules.replay import pacer_of, replay_of
 from basepyramid_server.game.line import Line
 from basepyramid_server.net.dispatch import Caller, Requester, handler
@@ -54,7 +56,7 @@ async def retry(caller: Caller, asked: requests.Retry) -> None:
     head_start += tuple(one.as_move() for one in asked.moves)
     if asked.seq > len(run) or record.dealt().after(head_start).status != "playing":
         raise bad_input(t("That run had ended by then. Give an earlier `seq`."))
-    await caller[Membership].practise(_deal(record, access)._replace(head_start=head_start))
+    await caller[Membership].practise(_deal(record, access, head_start=head_start))
 
 
 async def race_ghost(caller: Caller, race: str, whose: str | None) -> None:
@@ -66,9 +68,7 @@ async def race_ghost(caller: Caller, race: str, whose: str | None) -> None:
     name = record.name_of(one, await names_in(caller.services, [record]))
     run = Ghost(steps[one.player], one.status, one.hidden)
     seat = ghost_seat(record.naming.alias(one.player), name, run)
-    await caller[Membership].practise(
-        _deal(record, access)._replace(lifelines=record.lifelines), seat
-    )
+    await caller[Membership].practise(_deal(record, access, lifelines=record.lifelines), seat)
 
 
 async def _replay(caller: Requester, asked: requests.Replay) -> tuple[events.Replay, Record]:
@@ -108,17 +108,10 @@ def finisher_meant(record: Record, named: str | None, asker: str) -> Finisher:
     raise Refusal(Code.NO_SUCH_PLAYER, t("That player was not in that race."))
 
 
-def _deal(record: Record, access: Access) -> KnownDeal:
-    return KnownDeal(
-        record.seed,
-        record.day,
-        access.rights,
-        record.deck,
-        record.variant,
-        record.head_start,
-        record.round,
-        challenge=access.challenge or record.challenge,
-    )
+def _deal(record: Record, access: Access, **changes: Any) -> KnownDeal:
+    deal = KnownDeal(rights=access.rights, **fields_for(KnownDeal, record, "lifelines") | changes)
+    deal.challenge = access.challenge or record.challenge
+    return deal
 
 
 @handler("lookups", "replays")

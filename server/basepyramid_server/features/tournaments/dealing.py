@@ -7,19 +7,21 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 
-from basepyramid_protocol import Refusal
+from basepyramid_protocol import Code, Refusal
 from basepyramid_server.features.tournaments.follower import Follower
 from basepyramid_server.features.tournaments.heats import Heats
 from basepyramid_server.features.tournaments.rules import rounds
 from basepyramid_server.features.tournaments.rules.heats import HEAT_SIZE
 from basepyramid_server.features.tournaments.rules.state import Heat, Tournament
 from basepyramid_server.features.tournaments.store import TournamentStore
+from basepyramid_server.rooms.membership import Membership
 from basepyramid_server.runtime.services import Services
 
 HEATS_AT_ONCE = 16
 # A player's chosen device may be on another node, which has this long to deal to it.
 OTHER_DEVICES_WAIT_MS = rounds.SHORTEST_ROUND_MS // 2
 RETRY_S, FAULT_RETRY_S = 0.2, 1
+SEATING_TRIES = 10
 
 log = logging.getLogger(__name__)
 
@@ -90,32 +92,49 @@ class Dealing:
     async def _deal_heat(
         self, tournament: Tournament, group: list[Follower], turns: asyncio.Semaphore
     ) -> None:
-        new = [one.seating for one in group if not one.part.dealt]
+        new = [one.caller for one in group if not one.part.dealt]
         async with turns:
             guests = {one.guest: one.connection.id for one in new}
             heat = await self._heats.deal(tournament, tournament.round, guests) if new else None
         await _all_of(self._seat(tournament, follower, heat) for follower in group)
 
     async def _seat(self, tournament: Tournament, follower: Follower, heat: Heat | None) -> None:
-        player, seating = follower.player, follower.seating
+        player = follower.player
         if heat and player in heat.players:
-            await seating.take_seat(heat.code)
+            await _take_seat(follower, heat.code)
         # An earlier try may have claimed the round for this very connection, and then failed.
         elif room := await self._heats.running_room(tournament, player):
             own = room.seat_of(player)
             holder = own.holder if own else ""
-            if holder == seating.connection.id or (holder and not room.is_present(player)):
-                await seating.take_seat(room.code)
+            if holder == follower.caller.connection.id or (holder and not room.is_present(player)):
+                await _take_seat(follower, room.code)
         self._finish(player, tournament.round)
 
 
+async def _take_seat(follower: Follower, code: str) -> None:
+    """Enters a heat that has a seat for this player, between the connection's own requests."""
+    for _ in range(SEATING_TRIES):
+        async with follower.caller.connection.lock:
+            if not follower.followed:
+                return
+            try:
+                await follower.caller[Membership].take_reserved_seat(code)
+                return
+            except Refusal as refusal:
+                if refusal.code == Code.UNAVAILABLE:
+                    raise
+                if refusal.code != Code.STILL_PLAYING:  # as its last heat may still seem to be
+                    return
+        await asyncio.sleep(RETRY_S)
+
+
 def _is_away(follower: Follower) -> bool:
-    return follower.seating.connection.away
+    return follower.caller.connection.away
 
 
 def _is_free(follower: Follower, tournament: Tournament) -> bool:
     """Says whether it is in no other race. This node may not yet have seen its last heat finish."""
-    room = follower.seating.room()
+    room = follower.caller[Membership].room_if_any()
     is_own_heat = room and room.race.round and room.race.round.tournament == tournament.code
     return room is None or bool(is_own_heat) or not room.is_committed(follower.player)
 

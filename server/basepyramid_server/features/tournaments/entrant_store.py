@@ -1,13 +1,13 @@
 """Stores who is in each tournament, and reads each player's part in one."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from basepyramid_server.features.clubs.store import club_keys
 from basepyramid_server.features.tournaments.rules.entrants import Full, Participation
 from basepyramid_server.features.tournaments.rules.state import MAX_ENTRANTS, Tournament
-from basepyramid_server.features.tournaments.store import tournament_key
-from basepyramid_server.store import keys
+from basepyramid_server.features.tournaments.store import tournament_key, tournament_keys
 from basepyramid_server.store.database import Argument, Store
 
 
@@ -20,23 +20,13 @@ class EntrantStore(Store):
     async def remove(self, code: str, player: str, *, by_organiser: bool = False) -> None:
         await self._set(code, player, "", "removed" if by_organiser else "")
 
-    async def withdraw(self, code: str, player: str) -> None:
-        """Keeps an entrant in the standings, and has them dealt no more."""
-        await self._update(code, player, "out", "left")
+    async def note(self, code: str, player: str, **notes: str) -> None:
+        """Sets an entrant's `out`, `device` or `closed`, as in Participation. Empty clears one.
 
-    async def bring_back(self, code: str, player: str) -> None:
-        await self._update(code, player, "out", "")
-
-    async def choose_device(self, code: str, player: str, device: str) -> None:
-        await self._update(code, player, "out", "", "device", device)
-
-    async def note_closed(self, code: str, player: str, device: str) -> None:
-        """Notes that a player's chosen window has gone, or with none that it is back."""
-        await self._update(code, player, "closed", device)
-
-    async def announce(self, code: str, player: str) -> None:
-        """Has every node read a player's part again, and with no player only the tournament."""
-        await self._update(code, player)
+        Every node then reads that player's part again, and with no player only the tournament.
+        """
+        names = tournament_keys(code, "", "entrants")
+        await self._database.run("note_entrant", names, player, *chain(*notes.items()))
 
     async def in_order(self, code: str) -> list[str]:
         """Gives the entrants in the order that they entered."""
@@ -93,14 +83,9 @@ class EntrantStore(Store):
         return {race for race, heat in zip(races, heats, strict=True) if heat}
 
     async def _set(self, code: str, player: str, most: Argument, note: str) -> int | None:
-        names = [tournament_key(code), keys.due(keys.shard_of(code))]
-        names += [tournament_key(code, "entrants"), tournament_key(code, "field")]
+        names = tournament_keys(code, "", "due", "entrants", "field")
         done: int | None = await self._database.run("set_entrant", names, code, player, most, note)
         return done
-
-    async def _update(self, code: str, player: str, *notes: str) -> None:
-        names = [tournament_key(code), tournament_key(code, "entrants")]
-        await self._database.run("note_entrant", names, player, *notes)
 
 
 def _text(held: bytes | None) -> Any:

@@ -94,7 +94,7 @@ async def _follow_club(services: Services, club: str, player: str) -> None:
             await tell_of_removal(services, tournament, player)
             await services[Heats].update_last_heat(tournament, player, is_out=True)
         else:
-            await services[EntrantStore].announce(tournament.code, player)
+            await services[EntrantStore].note(tournament.code, player)
 
 
 @DELETING.add

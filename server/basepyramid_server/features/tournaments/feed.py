@@ -23,6 +23,7 @@ from basepyramid_server.features.tournaments.store import (
 )
 from basepyramid_server.net.connection import Outgoing
 from basepyramid_server.race.room import Round
+from basepyramid_server.rooms.membership import Membership
 from basepyramid_server.rooms.renames import RENAMED
 from basepyramid_server.runtime.services import Services
 
@@ -63,20 +64,17 @@ class TournamentFeed:
 
     async def _run(self) -> None:
         async with asyncio.TaskGroup() as deals:
-            await self._keep_looking(deals)
-
-    async def _keep_looking(self, deals: asyncio.TaskGroup) -> None:
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(max(0, self._ticked + TICK_S - time.monotonic())):
-                    await self._changed.wait()
-            try:
-                await self._look(deals)
-            except Exception as error:
-                if not isinstance(error, Refusal):
-                    log.exception("A tournament could not be followed.")
-                self.on_subscribed()
-                await asyncio.sleep(RETRY_S if isinstance(error, Refusal) else TICK_S)
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(max(0, self._ticked + TICK_S - time.monotonic())):
+                        await self._changed.wait()
+                try:
+                    await self._look(deals)
+                except Exception as error:
+                    if not isinstance(error, Refusal):
+                        log.exception("A tournament could not be followed.")
+                    self.on_subscribed()
+                    await asyncio.sleep(RETRY_S if isinstance(error, Refusal) else TICK_S)
 
     async def _look(self, deals: asyncio.TaskGroup) -> None:
         if is_tick := time.monotonic() >= self._ticked + TICK_S:
@@ -124,19 +122,18 @@ class TournamentFeed:
             if follower not in self.followers or follower.told_at > stored.now:
                 continue
             if (reader := follower.reader(stored, now)) not in frames:
-                frames[reader] = Outgoing(
-                    messages.describe(stored.tournament, stored.entrants, reader, self._upcoming)
-                )
+                frames[reader] = Outgoing(stored.described(reader, self._upcoming))
             news, told = frames[reader].message, follower.told
             assert isinstance(news, events.Tournament)
             if news != told and (everything or _gist(news) != _gist(told)):
                 follower.told = news
-                follower.seating.connection.send(frames[reader])
+                follower.caller.connection.send(frames[reader])
                 if count % SENDS_A_TURN == 0:
                     await asyncio.sleep(0)
 
     async def _tell_field(self, tournament: Tournament) -> None:
-        rooms = {room.code: room for one in self.followers if (room := one.seating.room())}
+        present = (one.caller[Membership].room_if_any() for one in self.followers)
+        rooms = {room.code: room for room in present if room}
         here = {
             seat.player: LiveScore(seat.score.left, seat.score.discard_ms, seat.playing)
             for room in rooms.values()
@@ -153,11 +150,11 @@ class TournamentFeed:
         self.names |= await self._services.players.names(scores.keys() - self.names.keys())
         field = Field(tournament, scores, self.names)
         for count, follower in enumerate(list(self.followers), start=1):
-            is_here = follower.plays or follower.seating.is_seated()
+            is_here = follower.plays or follower.caller[Membership].is_seated()
             message = field.seen_by(follower.player, follower.code, plays=is_here)
             if message != follower.field_told:
                 follower.field_told = message
-                follower.seating.connection.send(Outgoing(message))
+                follower.caller.connection.send(Outgoing(message))
             if count % SENDS_A_TURN == 0:
                 await asyncio.sleep(0)
 

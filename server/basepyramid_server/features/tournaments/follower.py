@@ -1,7 +1,7 @@
 """One connection's following of one tournament."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Protocol
 
 from basepyramid_protocol import events
 from basepyramid_server.features.tournaments.rules import entrants, rounds
@@ -9,32 +9,17 @@ from basepyramid_server.features.tournaments.rules.entrants import Participation
 from basepyramid_server.features.tournaments.rules.messages import Reader
 from basepyramid_server.features.tournaments.rules.state import Tournament
 from basepyramid_server.features.tournaments.store import TournamentSnapshot
-from basepyramid_server.net.connection import Connection
+from basepyramid_server.net.dispatch import Caller
 from basepyramid_server.race.connection_ids import window_of
-from basepyramid_server.race.room import Guest, Room
-
-
-class Seating(Protocol):
-    """What dealing a round needs of a connection."""
-
-    connection: Connection
-
-    @property
-    def guest(self) -> Guest: ...
-
-    def room(self) -> Room | None: ...
-
-    def is_seated(self) -> bool: ...
-
-    async def take_seat(self, code: str) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
 class Follower:
-    seating: Seating
+    caller: Caller
     player: str
     code: str  # the one that it came in by
     part: Participation
+    followed: Collection[str]  # every tournament that its connection follows, as that changes
     plays: bool = False  # it is to be dealt rounds
     since: int = 0  # when it began to wait for them
     dealt_round: int = 0  # the last that it was dealt, or passed over for
@@ -44,7 +29,7 @@ class Follower:
 
     @property
     def window(self) -> str:
-        return window_of(self.seating.connection.id)
+        return window_of(self.caller.connection.id)
 
     @property
     def is_chosen_device(self) -> bool:

@@ -51,7 +51,7 @@ async def join(caller: Caller, asked: requests.JoinTournament) -> None:
 async def follow(caller: Caller, asked: requests.FollowTournament) -> None:
     stored = await _find(caller, asked.tournament)
     if asked.play and stored.entered:
-        await caller.services[EntrantStore].bring_back(stored.tournament.code, caller.player)
+        await caller.services[EntrantStore].note(stored.tournament.code, caller.player, out="")
     await _follow(caller, stored, asked.tournament, plays=asked.play, takes_over=False)
 
 
@@ -77,8 +77,10 @@ async def leave(caller: Caller, asked: requests.LeaveTournament) -> events.Tourn
     stored = await _find(caller, asked.tournament)
     tournament, store = stored.tournament, caller.services[EntrantStore]
     if stored.entered and not tournament.is_over:  # one who has played stays in the standings
-        has_played = await caller.services[RoundStore].of_player(tournament, caller.player)
-        await (store.withdraw if has_played else store.remove)(tournament.code, caller.player)
+        if await caller.services[RoundStore].of_player(tournament, caller.player):
+            await store.note(tournament.code, caller.player, out="left")
+        else:
+            await store.remove(tournament.code, caller.player)
         await tell_entrant(caller.services, tournament, caller.player)
     caller[Following].drop(stored.tournament.code)
     return await _describe(caller, asked.tournament)
@@ -95,16 +97,14 @@ async def start(caller: Caller, asked: requests.StartTournament) -> events.Tourn
 
 @handler("lookups", "account_changes")
 async def manage(caller: Caller, asked: requests.ManageTournament) -> events.Tournament:
+    def act(stored: TournamentSnapshot) -> None:
+        organising.manage(stored.tournament, asked.action, stored.now, asked.round)
+
     tournament = await _organised(caller, asked.tournament)
     if asked.action in organising.OF_A_PLAYER:
         await caller.services[Entries].judge(tournament, asked)
     else:
-        await caller.services[TournamentUpdater].change(
-            tournament.code,
-            lambda stored: organising.manage(
-                stored.tournament, asked.action, stored.now, asked.round
-            ),
-        )
+        await caller.services[TournamentUpdater].change(tournament.code, act)
     return await _describe(caller, asked.tournament)
 
 
@@ -120,9 +120,8 @@ async def next_deal(caller: Caller, asked: requests.NextDeal) -> None:
         part = await services[EntrantStore].part(tournament, player)
         number = entrants.round_to_deal(tournament, part, stored.now)
         membership.check_free()
-        await services[EntrantStore].choose_device(
-            tournament.code, player, window_of(caller.connection.id)
-        )
+        window = window_of(caller.connection.id)
+        await services[EntrantStore].note(tournament.code, player, out="", device=window)
         guests = {caller.guest: caller.connection.id}
         await services[Heats].deal(tournament, number, guests, is_late=tournament.is_together)
         room = await services[Heats].running_room(tournament, player)

@@ -11,14 +11,7 @@ from typing import cast
 
 from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.round_store import RoundStore
-from basepyramid_server.features.tournaments.rules import rounds
-from basepyramid_server.features.tournaments.rules.heats import (
-    UNCLAIMED,
-    begin_heat,
-    heat_room,
-    hide_names,
-    remove_from_heat,
-)
+from basepyramid_server.features.tournaments.rules import heats, rounds
 from basepyramid_server.features.tournaments.rules.state import Heat, RoundRun, Tournament
 from basepyramid_server.features.tournaments.store import TournamentStore
 from basepyramid_server.race import timing
@@ -42,7 +35,7 @@ class Heats(Service):
         """Makes a heat of those guests who have yet to play the round. Each has a connection."""
         players = [guest.player for guest in guests]
         heat = await self._services[Attempts].claim_room(
-            lambda ids: heat_room(ids, tournament, number, players),
+            lambda ids: heats.heat_room(ids, tournament, number, players),
             partial(self._services[RoundStore].claim, tournament, number),
         )
         if heat:
@@ -59,7 +52,7 @@ class Heats(Service):
                 if room.state != "waiting":
                     return room
                 names = await services.players.names(heat.players)
-                guests = {Guest(one, names[one]): UNCLAIMED for one in heat.players}
+                guests = {Guest(one, names[one]): heats.UNCLAIMED for one in heat.players}
                 return await self._begin(tournament, heat, guests, await services.database.time())
         return None
 
@@ -81,8 +74,8 @@ class Heats(Service):
         def update(room: Room) -> None:
             if room.race.round and room.race.round.tournament == tournament.code:
                 if is_out:
-                    remove_from_heat(room, player)
-                hide_names(room, tournament)
+                    heats.remove_from_heat(room, player)
+                heats.hide_names(room, tournament)
 
         running = await self.running_room(tournament, player)
         last = await self._services[EntrantStore].last_heat(tournament.code, player)
@@ -118,9 +111,9 @@ class Heats(Service):
         is_late: bool = False,
     ) -> Room | None:
         def begin(room: Room) -> None:
-            begin_heat(room, tournament, guests, now, is_late=is_late)
+            heats.begin_heat(room, tournament, guests, now, is_late=is_late)
             for guest, holder in guests.items():
-                if holder != UNCLAIMED:
+                if holder != heats.UNCLAIMED:
                     self._services[RoomUpdater].mark_present(room, guest.player)
 
         with suppress(NoSuchRoom):

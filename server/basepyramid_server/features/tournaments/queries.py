@@ -4,7 +4,6 @@ from basepyramid_protocol import Code, Refusal, codes, events, requests, t
 from basepyramid_server.features.careers.profile import SHOWING_PROFILE
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.tournaments.round_store import RoundStore
-from basepyramid_server.features.tournaments.rules import messages
 from basepyramid_server.features.tournaments.rules.standings import Row, shown_names
 from basepyramid_server.features.tournaments.rules.state import Tournament
 from basepyramid_server.features.tournaments.store import TournamentSnapshot, TournamentStore
@@ -55,7 +54,7 @@ class TournamentQueries(Service):
         tournaments = self._services[TournamentStore]
         held = await tournaments.load_each(await tournaments.past(club), me)
         address.spend_here("lookups", len(held) // READS_A_LOOKUP)
-        return events.Tournaments(list(map(_listing, held)))
+        return events.Tournaments([one.described() for one in held])
 
     async def listed(
         self, me: str, address: AddressLimits, *, public: bool = True
@@ -75,7 +74,7 @@ class TournamentQueries(Service):
             is_mine = stored.entered or tournament.organiser == me or code in of_clubs
             is_open = tournament.terms.public and not tournament.locked
             if not tournament.is_over and (is_mine or is_open):
-                listed.append(_listing(stored))
+                listed.append(stored.described())
         return events.Tournaments(listed)
 
     async def leading_heat(self, tournament: Tournament) -> Room:
@@ -115,11 +114,6 @@ class TournamentQueries(Service):
             round_leaders=tuple(map(shown, stored.round_leaders)),
             version=tournament.standings_version,
         )
-
-
-def _listing(stored: TournamentSnapshot) -> events.Tournament:
-    reader = messages.Reader(stored.tournament.code, stored.entered)
-    return messages.describe(stored.tournament, stored.entrants, reader)
 
 
 @SHOWING_PROFILE.add

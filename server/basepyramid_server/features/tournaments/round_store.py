@@ -5,42 +5,35 @@ from collections.abc import Mapping
 from basepyramid_protocol.variants import VARIANTS
 from basepyramid_server.features.tournaments.rules.field import LiveScore
 from basepyramid_server.features.tournaments.rules.state import Heat, RoundRun, Tournament
-from basepyramid_server.features.tournaments.store import tournament_key
-from basepyramid_server.race.attempt import Attempt
-from basepyramid_server.race.room import Round
-from basepyramid_server.store import keys
+from basepyramid_server.features.tournaments.store import tournament_key, tournament_keys
+from basepyramid_server.race.room import Attempt, Round
 from basepyramid_server.store.database import Argument, Store
 
 
 class RoundStore(Store):
     async def claim(self, tournament: Tournament, number: int, wanted: Attempt) -> Heat | None:
         """Gives the heat with those of its players who had no attempt yet, if there are any."""
-        parts = ("", "entrants", f"round:{number}", "heats", "field")
-        opening = LiveScore(VARIANTS[tournament.terms.variant].goal + 1, 0, True).packed()
-        terms: list[Argument] = [number, wanted.race, wanted.code, opening]
-        found = await self._database.run(
-            "claim_heat",
-            [tournament_key(tournament.code, part) for part in parts],
-            *terms,
-            *wanted.players,
+        names = tournament_keys(
+            tournament.code, "", "entrants", f"round:{number}", "heats", "field"
         )
+        opening = LiveScore(VARIANTS[tournament.terms.variant].goal + 1, 0, True).packed()
+        terms = number, wanted.race, wanted.code, opening
+        found = await self._database.run("claim_heat", names, *terms, *wanted.players)
         if not (found and found[1]):
             return None
         return Heat(wanted.race, wanted.code, [one.decode() for one in found[1]], number, found[0])
 
     async def score(self, of: Round, race: str, runs: Mapping[str, RoundRun]) -> None:
         """Ends a heat. Any of its players who has no score here is taken not to have played."""
-        code = of.tournament
-        names = [tournament_key(code), keys.due(keys.shard_of(code))]
-        names += [tournament_key(code, part) for part in (f"round:{of.number}", "heats", "field")]
+        names = tournament_keys(of.tournament, "", "due", f"round:{of.number}", "heats", "field")
         arguments: list[Argument] = []
         for player, (_, left, ms, unranked) in runs.items():
             text = f"{race} {left} {ms} {unranked or ''}".rstrip()
             arguments += [player, text, LiveScore(left or 0, ms, False).packed()]
-        await self._database.run("score_heat", names, code, race, *arguments)
+        await self._database.run("score_heat", names, of.tournament, race, *arguments)
 
     async def strike(self, of: Round, player: str) -> bool:
-        names = [tournament_key(of.tournament, part) for part in ("", f"round:{of.number}")]
+        names = tournament_keys(of.tournament, "", f"round:{of.number}")
         return bool(await self._database.run("strike_run", names, player))
 
     async def of_player(self, tournament: Tournament, player: str) -> dict[int, RoundRun]:

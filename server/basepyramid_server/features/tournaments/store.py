@@ -7,8 +7,9 @@ from itertools import chain
 
 import msgspec
 
-from basepyramid_protocol import Code, Refusal, codes, t
+from basepyramid_protocol import Code, Refusal, codes, events, t
 from basepyramid_server.features.tournaments.rules import organising, rounds, standings
+from basepyramid_server.features.tournaments.rules.messages import Reader, describe
 from basepyramid_server.features.tournaments.rules.standings import Row
 from basepyramid_server.features.tournaments.rules.state import MAX_ENTRANTS, Tournament
 from basepyramid_server.race import kinds
@@ -46,7 +47,13 @@ def tournament_key(code: str, part: str = "") -> str:
     return f"{whole}:{part}" if part else whole
 
 
-def tournament_watch_code_key(code: str) -> str:
+def tournament_keys(code: str, *parts: str) -> list[str]:
+    """Gives a script's keys: some of those parts, and for `due` its shard's deadlines."""
+    due = keys.due(keys.shard_of(code))
+    return [due if part == "due" else tournament_key(code, part) for part in parts]
+
+
+def watch_code_key(code: str) -> str:
     """A string: the code of the tournament that this follows."""
     return f"bp:tournament-watch:{code}"
 
@@ -84,6 +91,13 @@ class TournamentSnapshot:
     rows: Sequence[Row] = ()
     round_leaders: Sequence[Row] = ()
 
+    def described(
+        self, reader: Reader | None = None, upcoming: Tournament | None = None
+    ) -> events.Tournament:
+        """With no reader, it is as a listing shows it."""
+        reader = reader or Reader(self.tournament.code, self.entered)
+        return describe(self.tournament, self.entrants, reader, upcoming)
+
 
 class TournamentStore(Store):
     async def find(
@@ -92,13 +106,13 @@ class TournamentStore(Store):
         """Gives the tournament that has this code or this watch-only code, or refuses."""
         code = codes.tidy_code(typed)
         if codes.is_code(code, codes.TOURNAMENT_WATCH_CODE_LENGTH):
-            code = await self._database.text("GET", tournament_watch_code_key(code)) or ""
+            code = await self._database.text("GET", watch_code_key(code)) or ""
         if not codes.is_code(code, codes.TOURNAMENT_CODE_LENGTH):
             raise NoSuchTournament
         return await self.load(code, player, page)
 
     async def load(self, code: str, player: str = "", page: range = range(0)) -> TournamentSnapshot:
-        names = [tournament_key(code, part) for part in ("", "entrants", "heats", "table")]
+        names = tournament_keys(code, "", "entrants", "heats", "table")
         names.append(keys.pulse(keys.shard_of(code)))
         fields: list[Argument] = ["leaders", *page] if page else []
         if (found := await self._database.run("load_tournament", names, player, *fields)) is None:
@@ -133,9 +147,8 @@ class TournamentStore(Store):
         """Writes it, with any new standings. False if `stored` is out of date."""
         tournament = stored.tournament
         doc, until = msgspec.msgpack.encode(tournament), rounds.dealing_until(tournament)
-        parts = ["table", "field", "entrants", "heats"]
+        parts = ["", "due", "table", "field", "entrants", "heats"]
         parts += [f"round:{n + 1}" for n in range(tournament.terms.rounds)] if keep_ms else []
-        names = [tournament_key(tournament.code), keys.due(keys.shard_of(tournament.code))]
         claims: Argument = stored.claims if counts_on_heats else ""
         dealt: Argument = tournament.round if tournament.is_together else "any"
         arguments: list[Argument] = [tournament.code, stored.rev, claims, stored.changes]
@@ -146,7 +159,7 @@ class TournamentStore(Store):
             arguments += ["total", len(rows), "leaders", leaders]
             for index, row in enumerate(rows):
                 arguments += [index, msgspec.msgpack.encode(row), f"of:{row.player}", index]
-        names += [tournament_key(tournament.code, part) for part in parts]
+        names = tournament_keys(tournament.code, *parts)
         return bool(await self._database.run("save_tournament", names, *arguments))
 
     async def upcoming(self, tournament: Tournament) -> Tournament | None:
@@ -207,9 +220,8 @@ class TournamentStore(Store):
         return await self._database.texts("ZRANGE", tournaments_key(player), 0, -1, "REV")
 
     async def claim_watch_code(self, tournament: Tournament) -> bool:
-        key = tournament_watch_code_key(tournament.watch_code)
-        _, held = await self._database.call_all([("SETNX", key, tournament.code), ("GET", key)])
-        return bool(held == tournament.code.encode())
+        key = watch_code_key(tournament.watch_code)
+        return await self._database.swap(key, "", tournament.code) == tournament.code
 
     async def add_to_list(self, tournament: Tournament) -> None:
         """Lists a public or a club's tournament. The operator's come before all others."""
@@ -227,9 +239,7 @@ class TournamentStore(Store):
 
     async def retire(self, tournament: Tournament, keep_ms: int) -> None:
         """Takes a finished one off its list, and lets its watch-only code expire with it."""
-        await self._database.call(
-            "PEXPIRE", tournament_watch_code_key(tournament.watch_code), keep_ms
-        )
+        await self._database.call("PEXPIRE", watch_code_key(tournament.watch_code), keep_ms)
         if key := _list_for(tournament):
             await self._database.call("ZREM", key, tournament.code)
         if tournament.terms.club and tournament.round:
@@ -241,9 +251,8 @@ class TournamentStore(Store):
     async def everything(self) -> list[TournamentSnapshot]:
         """Reads every tournament. It is slow, and for operators only."""
         pattern = f"bp:*:tournament:{'?' * codes.TOURNAMENT_CODE_LENGTH}"
-        return await self.load_each(
-            key.rpartition(":")[2] for key in await self._database.scan(pattern)
-        )
+        found = await self._database.scan(pattern)
+        return await self.load_each(key.rpartition(":")[2] for key in found)
 
 
 def _list_for(tournament: Tournament) -> str | None:

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
+from typing import TypeVar, cast
 from weakref import WeakValueDictionary
 
 from basepyramid_protocol import Code, Refusal, codes, requests, t
@@ -24,7 +25,6 @@ from basepyramid_server.features.tournaments.store import (
 from basepyramid_server.race.names.naming import new_name_key
 from basepyramid_server.rooms.updates import MAX_ATTEMPTS, RoomUpdater
 from basepyramid_server.runtime.services import Hook, Services, deadline
-from basepyramid_server.runtime.turns import in_turns
 from basepyramid_server.store import keys
 from basepyramid_server.store.database import Unavailable
 from basepyramid_server.store.deadlines import Deadline
@@ -40,6 +40,7 @@ TABLE_GAP_MS, TABLE_GAP_AN_ENTRANT_MS = 500, 2
 TOURNAMENT_FINISHED: Hook[[Services, Tournament], None] = Hook()
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 class TournamentUpdater:
@@ -121,13 +122,12 @@ class TournamentUpdater:
         due, rows = rounds.next_due(tournament, now, stored.running, is_undealt=is_undealt), None
         due = min(filter(None, (due, news.next_change(tournament, now))), default=None)
         table_due = tournament.tabled_at + TABLE_GAP_MS + TABLE_GAP_AN_ENTRANT_MS * stored.entrants
-        if has_closed or (
-            stored.changes != tournament.tabled_changes and (is_urgent or now >= table_due)
-        ):
+        is_stale = stored.changes != tournament.tabled_changes
+        if has_closed or (is_stale and (is_urgent or now >= table_due)):
             rows = await self._rows(tournament)
             tournament.tabled_changes, tournament.tabled_at = stored.changes, now
             tournament.standings_version += 1
-        elif stored.changes != tournament.tabled_changes:
+        elif is_stale:
             due = min(due or table_due, table_due)
         kept_until = (tournament.finished_at or 0) + self._keep_ms
         keep_ms = max(1, kept_until - now) if tournament.is_filed else None
@@ -168,9 +168,8 @@ class TournamentUpdater:
         empty_in_a_row = 0 if entrants else tournament.empty_in_a_row + 1
         is_wanted = tournament.organiser is None or empty_in_a_row < MOST_EMPTY_IN_A_ROW
         if tournament.terms.repeat and tournament.next_codes and is_wanted:
-            starts_at = recurrence.next_start(
-                tournament.terms, max(tournament.planned_at, now - LATEST_START_MS)
-            )
+            after = max(tournament.planned_at, now - LATEST_START_MS)
+            starts_at = recurrence.next_start(tournament.terms, after)
             following = Tournament(
                 *tournament.next_codes, tournament.organiser, tournament.terms, now, starts_at
             )
@@ -181,7 +180,7 @@ class TournamentUpdater:
                 await self._store_new(following, now)
                 await self._announce(following)
         if tournament.previous:  # which led to this one
-            await self._services[EntrantStore].announce(tournament.previous, "")
+            await self._services[EntrantStore].note(tournament.previous, "")
         await self._store.retire(tournament, self._keep_ms)
         tournament.is_filed = True
         log.info("A tournament finished.", extra={"entrants": entrants, "rounds": tournament.round})
@@ -202,11 +201,9 @@ class TournamentUpdater:
             await self._store.remember(tournament.organiser, tournament.code)
 
     async def _check_club(self, tournament: Tournament) -> None:
-        if tournament.terms.club is not None:
-            club = await self._services[ClubStore].as_member(
-                tournament.terms.club, tournament.organiser or ""
-            )
-            if club.members[0] != tournament.organiser:
+        if (club := tournament.terms.club) is not None:
+            organiser = tournament.organiser or ""
+            if (await self._services[ClubStore].as_member(club, organiser)).members[0] != organiser:
                 raise NotOwner
 
 
@@ -224,3 +221,13 @@ def _new_codes() -> tuple[str, str]:
 async def _attend_to(services: Services, due: Deadline) -> None:
     with suppress(NoSuchTournament):
         await services[TournamentUpdater].change(due.name)
+
+
+async def in_turns(steps: Generator[None, None, T]) -> T:
+    """Runs long work a step in each turn of the loop, so that moves are answered meanwhile."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return cast(T, end.value)
+        await asyncio.sleep(0)

@@ -20,7 +20,7 @@ from basepyramid_server.features.replays.analysis import Analysis
 from basepyramid_server.features.replays.handlers import open_race
 from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.race import kinds
-from basepyramid_server.race.bot_runs import BotRun, play_alone
+from basepyramid_server.race.bot_pace import BotRun, play_alone
 from basepyramid_server.race.record import Finisher, Record
 from basepyramid_server.race.room import HOUSE, Step, dealt_board
 from basepyramid_server.rooms.locks import access_to_record

@@ -8,7 +8,7 @@ from basepyramid_server.features.accounts.credentials import link_key, recovery_
 from basepyramid_server.features.careers.store import best_key, days_key, recent_key, unpack_outcome
 from basepyramid_server.features.challenges.store import ChallengeStore, challenge_key
 from basepyramid_server.features.outbox.store import OutboxStore, Post, outbox_key
-from basepyramid_server.features.own_site.notices import QUEUE
+from basepyramid_server.features.own_site.webhook import QUEUE
 from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
 from basepyramid_server.node.migration.format_1_progress import give_progress
 from basepyramid_server.node.migration.format_3_news import fill_inbox

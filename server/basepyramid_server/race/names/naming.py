@@ -4,14 +4,17 @@ What is stored always has players' own ids. They are changed here, on the way ou
 """
 
 import hmac
+import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, TypeVar, cast
+from unicodedata import bidirectional
 from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from basepyramid_protocol import codes
+from basepyramid_protocol import codes, t
+from basepyramid_server.race.names.reserved_names import BANNED, DELETED
 
 # Stored results are shown under these, so neither list may change.
 _QUALITIES = """
@@ -95,3 +98,16 @@ def _with_ids(held: Any, shown: Callable[[str], str]) -> Any:
         names = set(held.__struct_fields__) - _NEVER_PLAYERS
         return replace(held, **{name: _with_ids(getattr(held, name), shown) for name in names})
     return held
+
+
+def known_as(name: str) -> str:
+    """Has the names that the server gives to people, which are stored in English, translated."""
+    if guest := re.fullmatch(r"Guest (\d{4})", name):
+        return t("Guest {number}", number=guest[1])
+    return {DELETED: t("Deleted player"), BANNED: t("Banned player")}.get(name, name)
+
+
+def isolated(name: str) -> str:
+    """Keeps a right-to-left name from changing places with the words and numbers beside it."""
+    is_reversed = any(bidirectional(letter) in ("R", "AL", "AN") for letter in name)
+    return f"\u2068{name}\u2069" if is_reversed else name

@@ -12,7 +12,7 @@ from basepyramid_server.features.tournaments.rules.organising import new_tournam
 from basepyramid_server.features.tournaments.rules.standings import SCORES_A_STEP, ranking
 from basepyramid_server.features.tournaments.rules.state import RoundRun, Terms, Tournament
 from basepyramid_server.features.tournaments.store import unpack_tournament
-from basepyramid_server.runtime.turns import in_turns
+from basepyramid_server.features.tournaments.updates import in_turns
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,6 +1,7 @@
 """Builds the room for one player's attempt at a challenge, or for their half of a match."""
 
 from basepyramid_protocol import requests
+from basepyramid_protocol.fields import fields_for
 from basepyramid_server.features.challenges.rules.state import Challenge
 from basepyramid_server.race import kinds, new_rooms
 from basepyramid_server.race.rating import Rating
@@ -12,9 +13,8 @@ def attempt_room(
 ) -> Room:
     """Builds a room that the player has yet to enter. Nobody's finish shortens their time."""
     deal, kind = challenge.deal, kinds.APART if challenge.rated else kinds.CHALLENGE
-    race = Race(ids.race, kind.name, challenge.rated, challenge=challenge.code, reserved=(player,))
-    race.seed, race.deck, race.head_start = deal.seed, deal.deck, deal.head_start
-    race.grade, race.custom, race.was_played = deal.grade, deal.custom, deal.was_played
+    race = Race(ids.race, kind.name, challenge.rated, **fields_for(Race, deal))
+    race.challenge, race.reserved = challenge.code, (player,)
     race.hides_seed = challenge.rated and rival is None
     if deal.lifelines:
         race.is_lost = False  # or the first run would have had none
@@ -37,12 +37,8 @@ def attempt_room(
 
 def unranked_deal(challenge: Challenge) -> new_rooms.KnownDeal:
     """Gives a full challenge's deal, to be played with no help and on no table."""
-    deal = challenge.deal
-    return new_rooms.KnownDeal(
-        *(deal.seed, None, frozenset(), deal.deck, deal.variant, deal.head_start),
-        lifelines=deal.lifelines,
-        challenge=challenge.code,
-    )
+    terms = fields_for(new_rooms.KnownDeal, challenge.deal)
+    return new_rooms.KnownDeal(day=None, rights=frozenset(), challenge=challenge.code, **terms)
 
 
 def recorded_seat(player: str, name: str, rating: Rating, run: Ghost) -> Seat:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from basepyramid_protocol import Card, Move
 from basepyramid_protocol.days import DAY_MS
-from basepyramid_protocol.fields import Grade, Status
+from basepyramid_protocol.fields import Grade, Status, fields_for
 from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.careers.rules.rivals import Duel
 from basepyramid_server.race.names.naming import Naming
@@ -81,13 +81,8 @@ class Entry(Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, record: Record, one: Finisher) -> "Entry":
-        return cls(
-            *(one.player, record.race, one.status, one.left, one.ms),
-            house_name=one.house_name,
-            hidden=one.hidden,
-            bot=one.unfair == "bot",
-            forfeit=one.forfeit is not None,
-        )
+        bot, forfeit = one.unfair == "bot", one.forfeit is not None
+        return cls(race=record.race, bot=bot, forfeit=forfeit, **fields_for(cls, one, "forfeit"))
 
     @property
     def mark(self) -> tuple[bool, int, int]:
@@ -159,28 +154,21 @@ class Table(NamedTuple):
         own, other = self.entries[player].mark, self.entries[rival].mark
         return "won" if own < other else "lost" if own > other else "tied"
 
-    def duels_settled_by(self, player: str) -> dict[str, Duel]:
-        """Gives how a run did against those that it completes a pair with.
+    def duels_settled_by(self, player: str) -> list[str]:
+        """Gives those whose runs this player's completes a pair with.
 
         A pair is a sender and one taker. The sender usually runs first, but need not.
         """
-        own = self.entries[player]
-        return {
-            rival.player: self.duel(player, rival.player)
-            for rival in self.entries.values()
-            if rival.turn < own.turn and self._are_paired(player, rival.player)
-        }
+        earlier = (one for one in self.entries.values() if one.turn < self.entries[player].turn)
+        return [one.player for one in earlier if self._are_paired(player, one.player)]
 
     def rival_of(self, player: str) -> str | None:
         """Gives whose run to set beside a player's: their sender's, or their latest taker's."""
         if player != self.sender:
             return self.sender if self.sender in self.entries else None
         own_turn = self.entries[player].turn if player in self.entries else 0
-        rivals = [
-            one
-            for one in self.entries.values()
-            if (one.turn or own_turn) and self._are_paired(player, one.player)
-        ]
+        apart = (one for one in self.entries.values() if one.turn or own_turn)
+        rivals = [one for one in apart if self._are_paired(player, one.player)]
         return max(rivals, key=lambda one: one.turn).player if rivals else None
 
     def whom_to_answer(self, player: str) -> str | None:

@@ -3,7 +3,7 @@
 from basepyramid_protocol import events, joined, t
 from basepyramid_protocol.fields import fields_for
 from basepyramid_server.features.inbox.rules.items import Item
-from basepyramid_server.race.names.in_sentences import isolated, known_as
+from basepyramid_server.race.names.naming import isolated, known_as
 
 
 def message(item: Item, name: str | None) -> events.InboxItem:

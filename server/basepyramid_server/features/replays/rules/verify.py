@@ -27,9 +27,8 @@ def verify(replay: events.Replay) -> None:
             requests.Move(number, early.action, list(early.cards))
             opening, _ = opening.play(Move(early.action, early.cards))
         except Refusal as refusal:
-            raise bad_input(
-                f"Move {number} of the head start is illegal. {refusal.message}"
-            ) from None
+            why = f"Move {number} of the head start is illegal. {refusal.message}"
+            raise bad_input(why) from None
     dealt = BoardCursor(replay.race, replay.board.player, opening, 0).snapshot(opening.status)
     _compare("The opening board", replay.board, dealt)
     seats = [_check_run(replay, run, opening) for run in replay.players]

@@ -53,18 +53,15 @@ def refusal_to_enter(
     tournament: Tournament, entrants: int, player: str, part: Participation
 ) -> Refusal | None:
     """Gives the answer to someone who is not an entrant, and cannot become one."""
-    entry, admission = (
-        entry_of(tournament, entrants, player, part),
-        _admission(tournament, entrants),
-    )
     if part.is_entrant:
         return None
+    entry = entry_of(tournament, entrants, player, part)
+    admission = _admission(tournament, entrants)
     if admission == "closed":
         return Refusal(Code.WRONG_STATE, t("That tournament is over. You can see its standings."))
     if entry == "barred":
-        return Refusal(
-            Code.LOCKED, t("The organiser removed you from this tournament. You can watch.")
-        )
+        why = t("The organiser removed you from this tournament. You can watch.")
+        return Refusal(Code.LOCKED, why)
     if entry == "members_only":
         return Refusal(Code.LOCKED, t("That is for a club's members. You can watch."))
     if admission == "locked":
@@ -74,9 +71,8 @@ def refusal_to_enter(
 
 def turn_of(tournament: Tournament, part: Participation, now: int) -> Turn | None:
     """Gives an entrant's part in the round that is running, or at `own` pace in all the rounds."""
-    if not (
-        part.is_entrant and tournament.round and rounds.is_in_play(tournament, tournament.round)
-    ):
+    is_on = tournament.round and rounds.is_in_play(tournament, tournament.round)
+    if not (part.is_entrant and is_on):
         return None
     if part.is_in_heat:
         return "dealt"

@@ -76,10 +76,8 @@ def ranking(
                 behind, level = len(order) - not_behind, not_behind - ahead - 1
                 points, place = (2 + 2 * behind + level) * unit // (2 * len(order)), ahead + 1
             if (run := one_round.get(player)) and run.left is not None:
-                score = RoundScore(
-                    run.left, run.ms, 100 * points / unit, run.race, place, run.unranked
-                )
-                rows[player].rounds[number] = score
+                facts = run.left, run.ms, 100 * points / unit, run.race, place, run.unranked
+                rows[player].rounds[number] = RoundScore(*facts)
             its_left, its_ms = mark or (cards, 0)
             totals[player] = _Totals(lacking - points, left + its_left, ms + its_ms)
             if (number * len(before) + len(totals)) % SCORES_A_STEP == 0:

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from basepyramid_protocol.fields import Grade, Watching
-from basepyramid_server.race.attempt import Attempt
 from basepyramid_server.race.names.naming import Naming
+from basepyramid_server.race.room import Attempt
 
 MAX_ENTRANTS = 2000
 
