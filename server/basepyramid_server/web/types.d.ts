@@ -1,4 +1,4 @@
-// The types that nearly every module names. `M`, the messages, is declared in messages.d.ts.
+// The types that many modules name. `M`, the messages, is declared in messages.d.ts.
 
 type PageContext = import("./app/router.js").PageContext;
 type Client = import("./net/client.js").Client;

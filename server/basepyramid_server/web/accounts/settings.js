@@ -9,6 +9,7 @@ import {
   code,
   faintLine,
   listRow,
+  notedWords,
   rowList,
   rowWords,
   section,
@@ -101,7 +102,7 @@ function devices(client) {
   const earlier = (one) =>
     listRow(
       one.token.slice(-8),
-      h("span.row-words", who(one, "", [], true), h("small.faint", t("An earlier player here"))),
+      notedWords(who(one, "", [], true), t("An earlier player here")),
       button(t("Switch"), () => become(one.token), "chip"),
     );
   async function addDevice() {

@@ -37,7 +37,7 @@ export function showBanner(client, isInRoomPage) {
       news() ??
       (isInRoomPage() ? null : roomNews(client)) ??
       (calm ? (notifications() ?? forGuests() ?? carryOver()) : null);
-    return words && h("p", h("span", words[0]), words.slice(1));
+    return words && h("p.centred-row", h("span", words[0]), words.slice(1));
   });
 }
 

@@ -27,7 +27,7 @@ export function header(section) {
   const count = inboxCount();
   const links = sections.map(([path, picture, label]) =>
     h(
-      "a",
+      "a.row",
       { href: url(path), "aria-current": path === (WITHIN[section] ?? section) && "page" },
       icon(picture),
       label,
@@ -39,10 +39,10 @@ export function header(section) {
   const home = {
     href: SITE.url ?? url(""),
     target: SITE.url && "_top",
-    class: SITE.name || SITE.logo ? "brand of-site" : "brand",
+    class: (SITE.name || SITE.logo) && "of-site",
   };
   return [
-    h("a", home, logo, h("span", { translate: "no" }, siteName())),
+    h("a.brand.row", home, logo, h("span", { translate: "no" }, siteName())),
     h("nav", { "aria-label": t("Sections") }, links),
     languageSwitch(),
     iconButton("moon", t("Switch between light and dark"), switchTheme, { "data-repeats": true }),

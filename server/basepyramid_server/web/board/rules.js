@@ -18,7 +18,7 @@ export function pairs() {
     const [low, high] = ranks.split(" ").map((rank) => h("b", rank));
     return h("li", { translate: "no" }, low, h("span.unseen", " + "), high);
   });
-  return h("ul.pairs", { "aria-label": t("Pairs that make 13") }, all);
+  return h("ul.pairs.centred-row", { "aria-label": t("Pairs that make 13") }, all);
 }
 
 /** Offers the guided deal to someone who has yet to take a pair. @param {string} [then] The page after it. */
@@ -42,7 +42,7 @@ export function rules(variant = "base", { can_undo: canUndo, lifelines } = {}) {
     lifelines ? lifelineWords() : null,
   ];
   const items = lines.map((line) => line && h("li", line));
-  return h("div.rules", h("ol", items), pairs());
+  return h("div.rules.stack", h("ol.stack.tight", items), pairs());
 }
 
 export const lifelineWords = () =>

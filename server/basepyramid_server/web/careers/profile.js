@@ -45,7 +45,7 @@ export async function profilePage(context) {
     const races = [recentRaces(profile, client), tournaments(profile.tournaments ?? [])];
     if (!ownSettings) {
       const report = reportButton(client, nameOf(profile), { player: profile.player });
-      return [record, races, h("div.actions.day-key", muteButton(client, profile), report)];
+      return [record, races, h("div.centred-row", muteButton(client, profile), report)];
     }
     const own = h("div.stack", { id: "settings" }, ownSettings());
     return twoColumns([record], [races, own]);

@@ -3,7 +3,7 @@
 
 import { calendar } from "../daily/calendar.js";
 import { whenWords } from "../daily/dates.js";
-import { botFace } from "../ui/avatars.js";
+import { botFace, pen } from "../ui/avatars.js";
 import { figures, listRow, listSection, rowList, section, sectionWith } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h, svg } from "../ui/dom.js";
@@ -138,7 +138,7 @@ function ratingChart(points, now) {
   const values = { first: ends[0].rating, last: ends[1].rating, races: ratings.length };
   const label = t("From {first} to {last}, over {races} rated races", values);
   const plot = { viewBox: `0 0 ${ratings.length - 1} 100`, preserveAspectRatio: "none" };
-  const line = svg("path.line.colour-0", { d });
+  const line = svg("path.line", { d, ...pen(0) });
   const days = ends.map((point) => h("span", whenWords(point.at_ms, now)));
   return h(
     "figure.chart.ratings",

@@ -68,7 +68,7 @@ export function tabs(current, club, day) {
 /** @param {M.Member} leader @param {Child} score */
 export function leaderLine(leader, score) {
   const words = [h("p.eyebrow", t("In first place")), h("b", nameOf(leader))];
-  return h("div.table-leader", avatar(leader), h("div", words, faintLine(score)));
+  return h("div.table-leader.row", avatar(leader), h("div", words, faintLine(score)));
 }
 
 /** Anything but a row's number means the first page. @param {URLSearchParams} query */

@@ -260,7 +260,7 @@ function faceOff(mine, rival) {
   /** @param {M.ChallengeEntry} one @param {M.ChallengeEntry} other */
   const side = (one, other) =>
     h(
-      "div",
+      "div.centred",
       { class: one.place < other.place && "ahead" },
       avatar(one),
       h("b", one === mine ? t("You") : nameOf(one)),

@@ -33,8 +33,8 @@ export function comparison(client, entries) {
     const name = entry.player === client.player ? t("You") : nameOf(entry);
     const cleared = t("Cleared in {time}.", { time: raceTime(entry.ms) });
     const picture = entry.left
-      ? h("div.picture-of-run", review && board.element)
-      : h("div.picture-of-run.felt", icon("trophy"));
+      ? h("div.picture-of-run.in-middle", review && board.element)
+      : h("div.picture-of-run.in-middle.felt", icon("trophy"));
     return h(
       "div.run",
       { key: entry.player },

@@ -1,7 +1,7 @@
 // The page that lists a player's challenges, and their matches played apart.
 
 import { avatar } from "../ui/avatars.js";
-import { iconPicture, listRow, notedWords, notice, section } from "../ui/components.js";
+import { iconPicture, listRow, notice, rowWords, section } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
@@ -41,7 +41,7 @@ function rows(client, challenges) {
   const each = challenges.map((challenge) => {
     const { other, title, note } = summaryOf(client, challenge);
     const picture = other ? avatar(other) : iconPicture("clock");
-    const words = notedWords(h("b", title), note);
+    const words = rowWords(title, note);
     const mark = isYourTurn(client, challenge)
       ? h("span.chip.primary", challenge.attempt === "running" ? t("Resume") : t("Play"))
       : challenge.news && h("span.role.fresh", t("New"));

@@ -2,7 +2,7 @@
 
 import { mayLeaveRoom, roomPath } from "../rooms/room_actions.js";
 import { avatar } from "../ui/avatars.js";
-import { listRow, notedWords, section } from "../ui/components.js";
+import { listRow, rowWords, section } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { agreesTo, toast } from "../ui/notices.js";
@@ -46,7 +46,7 @@ export function rivalsOnHome(context, profile) {
   const rivals = (profile?.rivals ?? []).filter((one) => !one.hidden).slice(0, RIVALS_ON_HOME);
   const rows = rivals.map((one) => {
     const record = t("Won {wins}, lost {losses}", { ...one.versus });
-    const words = notedWords(h("b", nameOf(one)), record);
+    const words = rowWords(nameOf(one), record);
     const profileLink = link(`profile/${one.player}`, [avatar(one), words], "plain");
     return listRow(one.player, profileLink, challengePersonButton(context, one.player));
   });
@@ -77,7 +77,7 @@ export function declineButtons(context, { challenge, generated_names }, name) {
     context.go("");
   }
   return h(
-    "div.actions.last",
+    "div.centred-row.last",
     button(t("Decline"), () => decline(false), "chip"),
     !generated_names && button(t("Decline and mute"), () => decline(true), "chip"),
   );

@@ -83,7 +83,7 @@ export async function invitePage(context) {
       button(t("Join the club"), join, "primary large"),
     ),
     h(
-      "div.actions.day-key",
+      "div.centred-row",
       link("link", t("Played before? Sign in"), "chip"),
       club.club && reportButton(client, asTyped(club.name), { club: club.club }),
     ),

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { DAY_MS, dayOf, shiftDay } from "../ui/words.js";
 import { dateWords } from "./dates.js";
-import { dayLink } from "./day_parts.js";
+import { dayLink } from "./day_views.js";
 
 const DAYS_OPEN = 366;
 const A_MONDAY = "2024-01-01";
@@ -46,9 +46,9 @@ export function calendar({ days = [] }, today) {
       ),
       h("div.days.month", weekdays, blanks, cells),
       h(
-        "p.actions.faint.small-print.day-key",
-        h("span", h("span.mark.cleared"), t("Cleared")),
-        h("span", h("span.mark.played"), t("Played")),
+        "p.centred-row.faint.small-print.day-key",
+        h("span.row", h("span.mark.cleared"), t("Cleared")),
+        h("span.row", h("span.mark.played"), t("Played")),
       ),
     );
   };

@@ -12,10 +12,9 @@ import { h, url } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { DATE_LOCALE, t } from "../ui/sentences.js";
 import { shiftDay } from "../ui/words.js";
-import { practiseLink, shareButton, whatOpens } from "./day_parts.js";
 import { DayState } from "./day_state.js";
+import { dayCard, practiseLink, shareButton, whatOpens } from "./day_views.js";
 import { losingMove, theField } from "./field.js";
-import { dayCard } from "./today.js";
 
 /** @param {PageContext} context */
 export async function dailyPage(context) {

@@ -77,7 +77,7 @@ export function losingMove(client, state) {
 /** @param {readonly string[]} cards @param {Child} words @param {string} race Whose review says why. */
 function moveCard(cards, words, race) {
   const why = buttonRow(link(`review/${race}`, t("See why"), "chip"));
-  return h("div.day-trap", cards.length > 0 && fan([...cards]), tightStack(words, why));
+  return h("div.day-trap.centred-row", cards.length > 0 && fan([...cards]), tightStack(words, why));
 }
 
 /** @param {Client} client @returns {(day: M.Day) => Child} */

@@ -19,7 +19,7 @@ import { t } from "../ui/sentences.js";
 import { everyWhileSeen } from "../ui/timers.js";
 import { asTyped, dayName, dayOf, scoreOf, shiftDay } from "../ui/words.js";
 import { dateWords } from "./dates.js";
-import { practiseLink, whatOpens } from "./day_parts.js";
+import { practiseLink, whatOpens } from "./day_views.js";
 
 const REFRESH_MS = 15_000;
 

@@ -3,7 +3,7 @@
 import { fan } from "../board/card_art.js";
 import { rules } from "../board/rules.js";
 import { rivalsOnHome } from "../challenges/personal.js";
-import { todayCard } from "../daily/today.js";
+import { todayCard } from "../daily/day_views.js";
 import { inboxAtAGlance } from "../inbox/inbox.js";
 import { recall } from "../net/saved.js";
 import { botFace } from "../ui/avatars.js";
@@ -58,7 +58,7 @@ export function homePage(context) {
         !isNew && otherWays(isNew, around.hasRooms()),
       ),
       h(
-        "p.actions.last.small-print",
+        "p.centred-row.last.small-print",
         link("link", t("Sign in"), "faint"),
         link("about", t("About this server, and your privacy"), "faint"),
       ),
@@ -69,12 +69,12 @@ export function homePage(context) {
 
 function welcome() {
   return h(
-    "section.box.felt.hero",
+    "section.box.felt.hero.centred",
     fan(["6H", "7S", "AD", "QC", "KH"]),
     stacked(
       h("h1", t("Base Pyramid Solitaire")),
       h("p", t("Pair cards that make 13. Race anyone on the very same deal.")),
-      mainButtons(link("learn?then=bot", [icon("play"), t("Play")], "button primary")),
+      mainButtons(link("learn?then=bot", [icon("play", "solid"), t("Play")], "button primary")),
       link(url("bot", { level: "novice" }), t("I know the rules"), "faint"),
       link("link", t("Played before? Sign in"), "faint"),
     ),
@@ -84,7 +84,7 @@ function welcome() {
 /** @param {boolean} isNew @param {boolean} hasRooms */
 function otherWays(isNew, hasRooms) {
   /** @type {(path: string, picture: Icon, label: string) => Child} */
-  const way = (path, picture, label) => h("li", link(path, [icon(picture), label], "plain"));
+  const way = (path, picture, label) => h("li", link(path, [icon(picture), label], "plain row"));
   const ways = [
     way("join", "key", t("Join with a code")),
     way("new", "sliders", t("Host a room")),

@@ -2,7 +2,7 @@
 
 import { layoutPicture } from "../board/pictures.js";
 import { tidyCode } from "../net/codes.js";
-import { listRow, listSection, notice, seatWords } from "../ui/components.js";
+import { listRow, listSection, notice, rowWords } from "../ui/components.js";
 import { askFor, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { list, t } from "../ui/sentences.js";
@@ -69,7 +69,7 @@ function row(room) {
   return listRow(
     room.room,
     h("span.good", layoutPicture(room.variant)),
-    seatWords(h("b", namesIn(room)), facts.filter(Boolean).join(" · ")),
+    rowWords(namesIn(room), facts.filter(Boolean).join(" · ")),
     h("span.actions", ways),
   );
 }

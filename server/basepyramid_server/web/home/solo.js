@@ -44,7 +44,7 @@ export async function botsPage(context) {
     const { wins = 0, losses = 0 } = recordOf(level) ?? {};
     const record =
       wins + losses > 0 && t("You have won {wins} and lost {losses}.", { wins, losses });
-    const mark = wins > 0 && h("span.beaten", icon("check"), t("Beaten"));
+    const mark = wins > 0 && h("span.beaten.centred", icon("check"), t("Beaten"));
     return link(path(level), [botLabel(level, record), mark], "tile");
   }
 

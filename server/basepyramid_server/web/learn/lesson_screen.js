@@ -46,7 +46,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
       "div.lesson",
       { "data-state": run.state },
       h(
-        "div.lesson-top",
+        "div.lesson-top.actions",
         iconButton("back", t("All lessons"), () => context.go(list)),
         h("h1", h("small.eyebrow", caption), " ", lesson.title),
         lesson.puzzle && iconButton("hint", t("Hint"), () => table.hint()),
@@ -55,7 +55,7 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
       ),
       h("p.coaching", { role: "status" }, run.words),
       h("div.lesson-field", table.element, run.state === "cleared" && laurels(), languageSwitch()),
-      h("div.lesson-foot", footer()),
+      h("div.lesson-foot.row", footer()),
     ),
   );
   table.show();
@@ -66,6 +66,6 @@ export function showLesson(context, lesson, { caption, list, next, skip }) {
 
 /** Stands where the cards were. The lesson's own words say the same to a screen reader. */
 function laurels() {
-  const traits = { class: "laurels won", "aria-hidden": "true" };
+  const traits = { class: "laurels centred won", "aria-hidden": "true" };
   return h("div", traits, h("span.emblem", icon("trophy")), h("p.big.good", t("Cleared!")));
 }

@@ -3,7 +3,15 @@
 import { longDate, momentWords } from "../daily/dates.js";
 import { Refusal } from "../net/connection.js";
 import { publicLink } from "../rooms/invitation.js";
-import { buttonRow, code, faintLine, listRow, listSection, panel } from "../ui/components.js";
+import {
+  buttonRow,
+  code,
+  faintLine,
+  listRow,
+  listSection,
+  notedWords,
+  panel,
+} from "../ui/components.js";
 import { askFor, button, link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { agreesTo, closeDialogs, copy, dialog, toast } from "../ui/notices.js";
@@ -72,7 +80,7 @@ export function playerRow(client, one) {
     one.banned && t("Banned"),
     when ? t("Last seen: {when}", { when }) : false,
   ]);
-  return h("span.row-words", who(one, client.player, [], true), h("small.faint", facts));
+  return notedWords(who(one, client.player, [], true), facts);
 }
 
 /** @param {PageContext} context */

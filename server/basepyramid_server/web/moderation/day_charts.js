@@ -1,6 +1,7 @@
 // The operator's charts: a bar a day, for each of four counts.
 
 import { dateWords } from "../daily/dates.js";
+import { pen } from "../ui/avatars.js";
 import { section } from "../ui/components.js";
 import { choice, more } from "../ui/controls.js";
 import { h, svg } from "../ui/dom.js";
@@ -38,15 +39,15 @@ export function dayCharts() {
     return section(
       t("By day"),
       choice(t("Period"), periods, chosen.days, (days) => Object.assign(chosen, { days })),
-      counts.map(([count, title], pen) => chart(title, days, count, pen)),
+      counts.map(([count, title], colour) => chart(title, days, count, colour)),
       h("p.between.faint.small-print", h("span", shortDate(days[0])), t("Today")),
       more(t("The numbers"), table),
     );
   };
 }
 
-/** @param {string} title @param {M.DayCounts[]} days @param {Count} count @param {number} pen Which of the theme's colours. */
-function chart(title, days, count, pen) {
+/** @param {string} title @param {M.DayCounts[]} days @param {Count} count @param {number} colour Which of the theme's colours. */
+function chart(title, days, count, colour) {
   const values = days.map((day) => day[count]);
   const most = Math.max(...values);
   const bars = values.map((value, at) => `M${at} 0v${-value}h.85V0z`).join("");
@@ -54,5 +55,5 @@ function chart(title, days, count, pen) {
   const words = t("Today {today}, at most {most}", { today: values[values.length - 1], most });
   const heading = h("p.between", h("b", title), h("small.faint", words));
   const plot = { viewBox: box, preserveAspectRatio: "none", "aria-hidden": "true" };
-  return h(`div.day-chart.colour-${pen}`, heading, svg("svg", plot, svg("path", { d: bars })));
+  return h("div.day-chart", pen(colour), heading, svg("svg", plot, svg("path", { d: bars })));
 }

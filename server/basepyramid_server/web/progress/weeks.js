@@ -2,6 +2,7 @@
 
 import { dateWords } from "../daily/dates.js";
 import { named } from "../rooms/option_controls.js";
+import { pen } from "../ui/avatars.js";
 import { bar, sectionWith, smallPrint } from "../ui/components.js";
 import { button, choice } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -77,13 +78,12 @@ function mistakesTable(weeks) {
   const names = Object.entries(reasonNames()); // the first pen is green, so it is used last
   /** @param {M.Week} week */
   function mistakes({ mistakes: counts, grades }) {
-    const made = names.flatMap(([kind, name], pen) => {
-      const colour = `colour-${(pen + 1) % names.length}`;
-      return counts[kind] ? [{ name, count: Number(counts[kind]), colour }] : [];
-    });
+    const made = names
+      .map(([kind, name], at) => ({ name, count: Number(counts[kind] ?? 0), colour: pen(at + 1) }))
+      .filter((one) => one.count);
     const games = racesIn(grades);
-    const parts = made.map((one) => h("span", { class: one.colour, "--done": one.count / games }));
-    const words = made.map((one) => h("small", { class: one.colour }, `${one.name}: ${one.count}`));
+    const parts = made.map((one) => h("span", { ...one.colour, "--done": one.count / games }));
+    const words = made.map((one) => h("small", one.colour, `${one.name}: ${one.count}`));
     return [h("span.bar", parts), made.length ? words : "–"];
   }
   if (!weeks.some((week) => Object.keys(week.mistakes).length)) return null;

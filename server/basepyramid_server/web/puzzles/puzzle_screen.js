@@ -82,7 +82,7 @@ export function showPuzzle(context, signal, puzzle, { heading, aside, onward, on
       "div.lesson.puzzle",
       { "data-kind": puzzle.kind, "data-state": run.state },
       h(
-        "div.lesson-top",
+        "div.lesson-top.actions",
         iconButton("back", t("Home"), () => context.go("")),
         h("h1", heading(run.firstResult)),
         run.advice && iconButton("hint", t("Hint"), () => table.hint()),
@@ -91,7 +91,7 @@ export function showPuzzle(context, signal, puzzle, { heading, aside, onward, on
       h("p.coaching", { role: "status" }, run.result?.summary ?? puzzle.question),
       h("div.lesson-field", table.element),
       buriedCards(run.board),
-      h("div.lesson-foot", footer()),
+      h("div.lesson-foot.row", footer()),
     ),
   );
   table.show();
@@ -108,5 +108,5 @@ function buriedCards({ seen }) {
   const pile = (title, cards) =>
     cards.length > 0 && [h("b", title), cards.map((card) => card && chip(card))];
   const waste = [...seen.waste[0]].reverse();
-  return h("p.buried", pile(t("Stock"), seen.stock), pile(t("Waste"), waste));
+  return h("p.buried.centred-row", pile(t("Stock"), seen.stock), pile(t("Waste"), waste));
 }

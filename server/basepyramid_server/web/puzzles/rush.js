@@ -81,7 +81,9 @@ function standingView({ best_rush: best, tables }, score, start, you) {
     feltPanel(
       h("h1", score ? t("The rush is over") : t("Rush")),
       !score && h("p", t("Solve as many puzzles as you can in three minutes. Three wrong end it.")),
-      score && score.solved > score.to_beat && h("p.honour", icon("star"), t("A personal best!")),
+      score &&
+        score.solved > score.to_beat &&
+        h("p.honour.row", icon("star", "solid"), t("A personal best!")),
       figures([Boolean(score) && [t("Solved"), score?.solved], best > 0 && [t("Your best"), best]]),
       mainButtons(start, link("puzzles", t("Puzzles"))),
     ),

@@ -5,7 +5,7 @@ import { CODE_LENGTHS, tidyCode } from "../net/codes.js";
 import { publicLink } from "../rooms/invitation.js";
 import { standingsTable } from "../rooms/verdict.js";
 import { avatar } from "../ui/avatars.js";
-import { buttonRow, listRow, listSection, seatWords, section } from "../ui/components.js";
+import { buttonRow, listRow, listSection, notedWords, section } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
 import { h, url } from "../ui/dom.js";
 import { copy, download } from "../ui/notices.js";
@@ -52,7 +52,7 @@ export async function replayPage(context) {
     return listRow(
       player,
       avatar(line, standings),
-      seatWords(who(line, client.player, standings), fieldPlace(round, line)),
+      notedWords(who(line, client.player, standings), fieldPlace(round, line)),
       buttonRow(
         line.left > 0 &&
           (playback.hasHelp || isOwnAttempt) &&

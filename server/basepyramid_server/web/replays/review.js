@@ -37,10 +37,10 @@ export async function reviewPage(context) {
   const { table, stepper, stepped } = walkThrough(review, context.signal);
   context.show(t("Review"), "spread", () => [
     h(
-      "section.box.felt.review",
+      "section.box.felt.review.centred",
       h("h1", review.headline || review.summary),
       table,
-      h("div.review-step", { role: "status" }, stepper()),
+      h("div.review-step.centred-row", { role: "status" }, stepper()),
       mainButtons(again(t("Try again from here"), stepped()), drills(review.reason_kind)),
       withheld && smallPrint(withheld),
     ),

@@ -11,9 +11,9 @@ import {
   code,
   feltPanel,
   mainButtons,
+  notedWords,
   panel,
   rowList,
-  seatWords,
   section,
   sectionWith,
   tightStack,
@@ -138,7 +138,7 @@ export function lobby(context, signal) {
       !recall("taught") &&
         section(t("How to play"), rules(room.variant, room), offerToLearn(`r/${room.room}`)),
       h(
-        "div.actions.last",
+        "div.centred-row.last",
         room.last_race && link(`replay/${room.last_race}`, t("Last race"), "chip"),
         leaveButton(client, t("Leave"), "chip"),
       ),
@@ -175,13 +175,13 @@ function seat({ player: you, state }, room, one) {
     hasScore && t("{count} win", "{count} wins", { count: wins }),
   ];
   const readiness = one.ready
-    ? h("b.state.good", icon("check"), t("Ready"))
+    ? h("b.state.good.row", icon("check"), t("Ready"))
     : h("span.state", t("Not ready"));
   return h(
     "li",
     { key: player, "data-player": player, class: isAway && "away" },
     avatar(one),
-    seatWords(who(one, you, room.players), notes.filter(Boolean).join(" · ")),
+    notedWords(who(one, you, room.players), notes.filter(Boolean).join(" · ")),
     isAway ? h("span.state", t("Away")) : readiness,
   );
 }

@@ -43,7 +43,7 @@ export function presetChoice(label, chosen, presets) {
   /** @type {[number, Child][]} */
   const values = presets.map(([picture, title, note], at) => [
     at,
-    [icon(picture), h("b", title), h("small", note)],
+    [icon(picture), h("b", title), h("small.faint", note)],
   ]);
   const matching = presets.findIndex(([, , , options]) =>
     Object.entries(options).every(([field, value]) => chosen[field] === value),

@@ -39,8 +39,8 @@ export function race(context, signal) {
     if (!room) return null;
     const { elapsed } = timesOf(client, room);
     const seconds = Math.ceil(-elapsed / 1000);
-    const beat = h("span", { key: seconds }, seconds > 0 ? seconds : t("Go!"));
-    const countdown = h("p.seconds", { "aria-live": "assertive" }, beat);
+    const beat = h("span.in-middle", { key: seconds }, seconds > 0 ? seconds : t("Go!"));
+    const countdown = h("p.seconds.in-middle", { "aria-live": "assertive" }, beat);
     const resume = button([icon("play"), t("Resume")], () => input.switchPause(), "primary large");
     const paused = h("div.on-pause", h("h2", t("Paused")), resume);
     const table = board ? input.element : [dealing(room.variant), countdown];
@@ -48,7 +48,7 @@ export function race(context, signal) {
     const message = input.message() ?? (apart ? h("p.explanation", apart) : pairs());
     return [
       h(
-        "div.dash",
+        "div.dash.row",
         h("h1.unseen", t("Race")),
         clocks(client, room),
         room.hints && iconButton("hint", t("Hint"), () => input.hint()),
@@ -65,7 +65,7 @@ export function race(context, signal) {
       ),
       rivals(racers(room), client.player, room.cards, leader),
       h("div.field", room.paused_at_ms ? paused : table),
-      h("div.message", client.isPlaying ? message : t("The result comes in a moment.")),
+      h("div.message.in-middle", client.isPlaying ? message : t("The result comes in a moment.")),
     ];
   }
 
@@ -151,7 +151,7 @@ function clocks(client, room) {
     "p.clocks",
     h("b", { role: "timer", translate: "no" }, clock(elapsed)),
     h(
-      "small",
+      "small.faint",
       { class: toGo < URGENT_MS && "urgent" },
       room.shortened_by === "clear"
         ? t("{time} to go after a clear", { time })

@@ -5,7 +5,7 @@ import { followWaitingRun } from "../challenges/challenge_page.js";
 import { challengeRivalsButtons } from "../challenges/personal.js";
 import { challengeButton } from "../challenges/send.js";
 import { apartWords, recordsAgainst } from "../challenges/words.js";
-import { dailyResult } from "../daily/daily_result.js";
+import { dailyResult } from "../daily/day_views.js";
 import { mayMissRound } from "../tournaments/attendance.js";
 import { buttonRow, mainButtons, panel, smallPrint } from "../ui/components.js";
 import { button, link } from "../ui/controls.js";
@@ -55,7 +55,7 @@ export function result(context, signal) {
       verdict(
         ended,
         client.player,
-        honour && h("p.honour", icon("star"), honour),
+        honour && h("p.honour.row", icon("star", "solid"), honour),
         h("p.good", { role: "status" }, whoIsWhere(client, room, ended)),
         raced.apart && h("p", apartWords(raced)),
         profile && recordsAgainst(standings, profile),
@@ -84,7 +84,7 @@ export function result(context, signal) {
       ),
       recovery?.(),
       h(
-        "div.actions.last",
+        "div.centred-row.last",
         client.state.can("options") && button(t("Options"), () => changeOptions(client), "chip"),
         room.players.filter((one) => one.house).length + 1 < room.seats && hostButtons(client),
         peopleButton(client, "chip"),

@@ -1,7 +1,7 @@
 // How a race came out: the headline, and the standings.
 
 import { avatar } from "../ui/avatars.js";
-import { seatWords } from "../ui/components.js";
+import { notedWords } from "../ui/components.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { resultsTable, scoreColumns } from "../ui/results_table.js";
@@ -52,7 +52,7 @@ export function standingsTable(standings, you) {
     const note = count
       ? t("{status}, {count} lifeline", "{status}, {count} lifelines", { status, count })
       : status;
-    return h("div.named", avatar(line, standings), seatWords(who(line, you, standings), note));
+    return h("div.named", avatar(line, standings), notedWords(who(line, you, standings), note));
   }
   const rating = (/** @type {M.Standing} */ line) => [
     h("div", line.rating),

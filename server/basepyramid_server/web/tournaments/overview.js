@@ -10,9 +10,9 @@ import {
   faintLine,
   listRow,
   mainButtons,
+  notedWords,
   panel,
   rowList,
-  seatWords,
   section,
   sectionWith,
   smallPrint,
@@ -212,7 +212,7 @@ function ownRounds({ rounds }) {
   const row = (run, round) =>
     listRow(
       run.race,
-      seatWords(
+      notedWords(
         h("b", t("Round {round}", { round }), " ", h("span.good", `+${points(run.points)}`)),
         run.unranked ? unrankedWords(run.unranked) : runWords(run),
       ),

@@ -140,7 +140,7 @@ export async function projectorPage(context) {
     return h(
       `div.screen.felt.projector.at-${name}`,
       h(
-        "div.marquee",
+        "div.marquee.between",
         h("div", h("h1", asTyped(tournament.name)), faintLine(under)),
         h("p.figure", figure),
       ),

@@ -5,7 +5,7 @@ import { miniPyramid } from "../board/pictures.js";
 import { pairs } from "../board/rules.js";
 import { whyUnreachable } from "../rooms/invitation.js";
 import { avatar } from "../ui/avatars.js";
-import { faintLine, listRow } from "../ui/components.js";
+import { faintLine } from "../ui/components.js";
 import { h, url } from "../ui/dom.js";
 import { DATE_LOCALE, t } from "../ui/sentences.js";
 import { VARIANTS } from "../variants.js";
@@ -21,10 +21,11 @@ const RUNNERS_UP = 5;
 /** The link, as a QR code and in words, unless no other device could open it. @param {string} address @param {string} code */
 export function wayIn(address, code) {
   const [{ host, pathname }, why] = [new URL(address), whyUnreachable(address)];
-  if (why) return h("section.way-in.local", h("h2", t("Phones cannot join yet")), h("p", why));
+  if (why)
+    return h("section.way-in.centred.local", h("h2", t("Phones cannot join yet")), h("p", why));
   const site = host + pathname.slice(0, -code.length);
   return h(
-    "section.way-in",
+    "section.way-in.centred",
     h("img", { src: url("qr.svg", { link: address }), alt: t("QR code of the link") }),
     h("h2", t("Scan to play")),
     h("p.address", { translate: "no" }, site, h("b", code)),
@@ -33,7 +34,9 @@ export function wayIn(address, code) {
 
 /** Who has entered, before there are any scores. @param {M.Standings} page @param {M.Tournament} tournament */
 export function gathering({ entries }, { entrants }) {
-  const names = entries.map((one) => listRow(one.player, avatar(one), entrant(one)));
+  const names = entries.map((one) =>
+    h("li.name-tag.row", { key: one.player }, avatar(one), entrant(one)),
+  );
   const others = entrants - entries.length;
   const letters = entries.reduce((sum, one) => sum + one.name.length + FRAME_LETTERS, 1);
   return h(
@@ -45,9 +48,9 @@ export function gathering({ entries }, { entrants }) {
       names,
       others > 0 &&
         letters > LETTERS_THAT_FIT &&
-        h("li.others", t("and {count} more", { count: others })),
+        h("li.name-tag.row.others", t("and {count} more", { count: others })),
     ),
-    h("div.how", h("p", t("Pair cards that make 13. Fewest cards left wins.")), pairs()),
+    h("div.how.centred", h("p", t("Pair cards that make 13. Fewest cards left wins.")), pairs()),
   );
 }
 
@@ -56,7 +59,7 @@ export function dealScene({ round, rounds }, ms) {
   const seconds = Math.ceil(ms / 1000);
   const title = round === rounds && rounds > 1 ? t("Final round") : t("Round {round}", { round });
   return h(
-    "div.dealing-now",
+    "div.dealing-now.centred",
     fan(["", "", "", "", ""]),
     h("h2", title),
     h("p", { key: `at ${Math.max(0, seconds)}` }, seconds > 0 ? seconds : t("Go!")),
@@ -67,7 +70,7 @@ export function dealScene({ round, rounds }, ms) {
 export function undealtScene() {
   const words = t("Entrants, open this site on your phone to play the time that is left.");
   const title = h("h2", t("The cards are waiting"));
-  return h("div.dealing-now", fan(["", "", "", "", ""]), title, h("div.call", words));
+  return h("div.dealing-now.centred", fan(["", "", "", "", ""]), title, h("div.call", words));
 }
 
 /** The leaders of the whole round. Each row slides to its place. @param {M.Field} field @param {M.Tournament} tournament @param {string} you @param {M.Player[]} heat Those on show, who keep their colours. */
@@ -111,7 +114,7 @@ export function between(page, tournament, scored, invitation, highlights) {
   /** @param {M.Placing} one @param {number} at */
   const row = (one, at) =>
     h(
-      "li",
+      "li.row",
       {
         key: one.player,
         "--at": at,
@@ -143,12 +146,17 @@ export function finale({ entries }, tournament) {
   const others = entries.slice(steps, steps + RUNNERS_UP).filter((one) => one.points > 0);
   const date = new Date(startedAt ?? 0).toLocaleDateString(DATE_LOCALE, { dateStyle: "long" });
   const row = (/** @type {M.Placing} */ one) =>
-    h("li", h("b.medal", one.place), entrant(one), h("span.faint", points(one.points)));
+    h(
+      "li.name-tag.row",
+      h("b.medal", one.place),
+      entrant(one),
+      h("span.faint", points(one.points)),
+    );
   return h(
     "div.finale",
     steps > 0 && [fan(["AS", "QH", "KC"]), fan(["KD", "JS", "2H"])],
     podium(entries),
-    others.length > 0 && h("ul.runners-up", others.map(row)),
+    others.length > 0 && h("ul.runners-up.centred-row", others.map(row)),
     steps > 0 && faintLine(date, " · ", entrantsWords(entrants)),
     nextAt && h("p.good", t("Next: {date}", { date: localTime(nextAt) })),
   );

@@ -109,13 +109,13 @@ export function podium(entries) {
       "li",
       { class: `step-${one.place}`, key: one.player },
       h(
-        "div.laureate",
+        "div.laureate.centred",
         one.place === 1 && icon("trophy"),
         avatar(one),
         h("b", entrant(one)),
         h("span.faint", t("{points} points", { points: points(one.points) })),
       ),
-      h("span.block", one.place),
+      h("span.block.in-middle", one.place),
     ),
   );
   return steps.length > 0 && h("ol.podium", { "aria-label": t("Podium") }, steps);

@@ -1,6 +1,6 @@
 // Sentences about a tournament, and its line in a list.
 
-import { iconPicture, listRow, rowList, seatWords } from "../ui/components.js";
+import { iconPicture, listRow, rowList, rowWords } from "../ui/components.js";
 import { link } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { DATE_LOCALE, number, t } from "../ui/sentences.js";
@@ -102,7 +102,7 @@ export function tournamentList(tournaments, now) {
     return listRow(
       code,
       iconPicture("trophy"),
-      seatWords(h("b", asTyped(tournament.name)), facts),
+      rowWords(asTyped(tournament.name), facts),
       link(`t/${code}`, tournament.entered ? t("Return") : t("Open"), "chip"),
     );
   }

@@ -59,6 +59,9 @@ export function botFace(level) {
   );
 }
 
+/** The trait that gives an element one of the theme's colours, as `--colour`. @param {number} number */
+export const pen = (number) => ({ "--colour": `var(--pen-${number % COLOURS})` });
+
 /** @param {string} player */
 const ownColour = (player) =>
   [...player].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % COLOURS;
@@ -82,8 +85,8 @@ export function colourOf(player, racers = []) {
 /** @param {{player: string, name: string, hidden?: boolean, level?: string | null}} one `level` is that of a bot of the server's. @param {{player: string}[]} [racers] */
 export function avatar({ player, name, hidden, level }, racers) {
   if (level) return botFace(level);
-  const traits = { class: `avatar colour-${colourOf(player, racers)}`, translate: "no" };
+  const traits = { translate: "no", ...pen(colourOf(player, racers)) };
   // Shown by a style, so that it is not read out or copied with the name.
   const [initial] = plainName({ player, name, hidden });
-  return h("span", { ...traits, "data-initial": initial, "aria-hidden": "true" });
+  return h("span.avatar", { ...traits, "data-initial": initial, "aria-hidden": "true" });
 }

@@ -25,14 +25,11 @@ export const footnote = styled("p.faint.centred.small-print");
 /** @param {string} key What tells it from the other rows. @param {Child[]} children */
 export const listRow = (key, ...children) => h("li", { key }, ...children);
 
-/** A person in a row, with a line beneath their name. @param {Child} name @param {Child} note */
-export const seatWords = (name, note) => h("span.seat", name, h("small.faint", note));
+/** The words of a row or a tile, with a note beneath them. @param {Child} title @param {Child} note */
+export const notedWords = (title, note) => h("span.row-words", title, " ", h("small.faint", note));
 
-/** The same for a piece of news. @param {Child} title @param {Child} note */
-export const notedWords = (title, note) => h("span.words", title, " ", h("small.faint", note));
-
-/** A row's name, with a line beneath it. @param {Child} title @param {Child} note */
-export const rowWords = (title, note) => h("span.row-words", h("b", title), h("small.faint", note));
+/** The same with a bold title. @param {Child} title @param {Child} note */
+export const rowWords = (title, note) => notedWords(h("b", title), note);
 
 /** Side by side on a wide screen. @param {Child[]} left @param {Child[]} right */
 export const twoColumns = (left, right, kind = "columns even") =>
@@ -54,7 +51,7 @@ export const iconPicture = (name) => h("span.picture", icon(name));
 
 /** What a tile holds, for a button or a link of the class `tile`. @param {Child} picture @param {Child} title @param {Child} [note] */
 export function tileLabel(picture, title, note) {
-  const words = notedWords(h("b", title), note);
+  const words = rowWords(title, note);
   return [h("span.picture", { "aria-hidden": "true" }, picture), words];
 }
 

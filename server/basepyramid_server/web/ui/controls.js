@@ -106,20 +106,20 @@ export function menu(label, values, chosen, choose) {
   /** @param {{target: HTMLSelectElement}} event */
   const onchange = ({ target }) => void choose(JSON.parse(target.value));
   const select = h("select", { "aria-label": label, onchange }, options);
-  return h("label.setting", { key: label }, h("span", label), select);
+  return h("label.setting.between", { key: label }, h("span", label), select);
 }
 
 /** @param {string} label @param {boolean} isOn @param {(isOn: boolean) => unknown} change @param {Child} [note] */
 export function toggle(label, isOn, change, note) {
   /** @param {{target: HTMLInputElement}} event */
   const onchange = ({ target }) => void change(target.checked);
-  const words = h("span", label, note && h("small", note));
+  const words = h("span", label, note && h("small.faint", note));
   const input = h("input", { type: "checkbox", role: "switch", checked: isOn, onchange });
-  return h("label.setting", { key: label }, words, input);
+  return h("label.setting.between", { key: label }, words, input);
 }
 
 /** What is a tap away. @param {string} summary @param {Child[]} children */
 export function more(summary, ...children) {
-  const heading = h("summary", summary);
+  const heading = h("summary.row", summary);
   return h("details.more", { key: summary }, heading, stacked(children));
 }

@@ -49,8 +49,8 @@ const PATHS = {
 
 /** @typedef {keyof typeof PATHS} Icon */
 
-/** @param {Icon} name */
-export function icon(name) {
-  const traits = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" };
-  return svg("svg", traits, svg("path", { d: PATHS[name] }));
+/** @param {Icon} name @param {"solid"} [kind] */
+export function icon(name, kind) {
+  const traits = { class: kind, viewBox: "0 0 24 24", "aria-hidden": "true" };
+  return svg("svg.icon", traits, svg("path", { d: PATHS[name] }));
 }

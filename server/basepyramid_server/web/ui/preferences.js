@@ -19,6 +19,6 @@ export function preferences() {
       remember("hand", isOn ? "left" : null);
       showHand();
     }),
-    h("div.setting", h("span", t("Language")), languageSwitch()),
+    h("div.setting.between", h("span", t("Language")), languageSwitch()),
   );
 }

@@ -2,7 +2,7 @@
 
 /** @import { Standing } from "../net/timeline.js" */
 import { isLosingMove } from "../net/timeline.js";
-import { colourOf } from "../ui/avatars.js";
+import { colourOf, pen } from "../ui/avatars.js";
 import { h, svg } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
 import { clock } from "../ui/words.js";
@@ -16,16 +16,16 @@ const DASHES = ["", "7 4", "2 4", "10 4 2 4", "14 5"];
  * of the racers' ids, which is the same in a race, its result and its replay.
  * @param {Racer} one @param {Racer[]} among
  */
-function pen({ player }, among) {
+function lineTraits({ player }, among) {
   const order = among.filter((other) => other.player < player).length;
   const dashes = DASHES[order % DASHES.length];
-  return { class: `line colour-${colourOf(player, among)}`, "stroke-dasharray": dashes };
+  return { class: "line", "stroke-dasharray": dashes, ...pen(colourOf(player, among)) };
 }
 
 /** A sample of one player's line, to put beside their name. @param {Racer} one @param {Racer[]} among */
 export function swatch(one, among) {
   const traits = { class: "swatch", viewBox: "0 0 22 8", "aria-hidden": "true" };
-  return svg("svg", traits, svg("path", { ...pen(one, among), d: "M0 4H22" }));
+  return svg("svg", traits, svg("path", { ...lineTraits(one, among), d: "M0 4H22" }));
 }
 
 /**
@@ -37,11 +37,10 @@ export function chart(racers, cards, ms, length = Math.ceil((ms + 1) / 15_000) *
   const x = (/** @type {number} */ at) => ((1000 * at) / Math.max(1, length)).toFixed(1);
   const lines = racers.map((racer) => {
     const { player: key, discards, isFaint } = racer;
+    if (!discards.length) return null;
     const steps = discards.map((one) => `H${x(one.ms)}V${cards - one.left}`);
-    const d = `M0 ${cards - discards[0]?.left}${steps.join("")}H${x(ms)}`;
-    return (
-      discards.length > 0 && svg("path", { ...pen(racer, racers), key, d, opacity: isFaint && 0.3 })
-    );
+    const d = `M0 ${cards - discards[0].left}${steps.join("")}H${x(ms)}`;
+    return svg("path", { ...lineTraits(racer, racers), key, d, opacity: isFaint && 0.3 });
   });
   const marks = racers.flatMap(({ discards, outlooks, isFaint }) =>
     outlooks.filter(isLosingMove).map((loss) => {

@@ -89,7 +89,7 @@ export class Playback {
       oninput: ({ target }) => this.#goTo(Number(target.value)),
     });
     return h(
-      "div.controls.felt",
+      "div.controls.felt.centred-row",
       iconButton("back", t("Previous move"), () => this.step(-1), fast),
       iconButton(this.playing ? "pause" : "play", words, () => this.toggle(), {
         class: "round primary",

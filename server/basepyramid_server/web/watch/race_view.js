@@ -4,7 +4,7 @@
 import { BoardView } from "../board/board_view.js";
 import { face, isRed } from "../board/card_art.js";
 import { boardOutline, miniPyramid } from "../board/pictures.js";
-import { avatar, colourOf } from "../ui/avatars.js";
+import { avatar, colourOf, pen } from "../ui/avatars.js";
 import { listRow } from "../ui/components.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/sentences.js";
@@ -132,7 +132,7 @@ export class RaceView {
 /** Of a row of `.ranks`, which fills with its racer's colour as their cards go. @param {{player: string, left: number}} one @param {number} cards @param {boolean} leads @param {{player: string}[]} racers */
 export function rowTraits({ player, left }, cards, leads, racers) {
   const done = Math.max(0, cards - left) / cards;
-  return { class: `colour-${colourOf(player, racers)} ${leads ? "leading" : ""}`, "--done": done };
+  return { class: leads ? "row leading" : "row", "--done": done, ...pen(colourOf(player, racers)) };
 }
 
 /** @param {number} left */

@@ -29,7 +29,7 @@ export function spectate(context, signal, hasJustPlayed) {
     const { timeline, player, you } = client.state;
     const { left = 0, ms } = timeline.at(player, Infinity);
     return h(
-      "div.moment",
+      "div.moment.centred",
       h("span.emblem", icon(left ? "cards" : you.place === 1 ? "trophy" : "star")),
       h("p.big", scoreOf({ left, ms })),
       button(t("Watch the others"), () => (momentUntil = 0), "primary"),
