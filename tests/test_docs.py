@@ -81,6 +81,13 @@ async def test_bot_in_the_docs_races_to_a_result(node, deals):
     await races_to_a_result(sys.executable, "-c", source, f"127.0.0.1:{node.port}")
 
 
+async def test_bot_for_many_deals_plays_them_all(node):
+    command = sys.executable, ROOT / "examples/many_deals.py", f"127.0.0.1:{node.port}", "3"
+    bot = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    said = (await bot.communicate())[0].decode()
+    assert sum(map(int, re.findall(r"'(?:cleared|stuck)': (\d+)", said))) == 3
+
+
 async def test_javascript_bot_races_to_a_result(node, deals):
     deals(*["1"] * 3)
     await races_to_a_result(NODE_JS, ROOT / "examples/bot.js", f"ws://127.0.0.1:{node.port}/ws")

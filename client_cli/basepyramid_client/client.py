@@ -24,6 +24,7 @@ LONGEST_RETRY_S = 3
 ANSWER_TIMEOUT_S = 10
 SOLVER_TIMEOUT_S = 30
 MAX_UNANSWERED_MOVES = 100
+RESEND_MS = 500  # after "not now", if the server does not say how long
 
 # Refusals that say "not now" rather than "no".
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
@@ -50,11 +51,18 @@ def _steady_ms() -> float:
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)) * 1000
 
 
+def _refusal_in(error: events.Error) -> Refusal:
+    refusal = Refusal(error.code, error.message, error.reason)
+    refusal.retry_ms = error.retry_ms
+    return refusal
+
+
 class Client(RequestMethods):
     """One player on one server. Use it with `async with`.
 
     It reconnects by itself, takes its seat back, and resends the moves that were not answered.
-    A request that the server refuses raises Refusal.
+    It keeps to the server's rate, and waits and resends when it is told to. Any other refusal
+    raises Refusal: a request's from its method, and a move's from `turns` or `result`.
     """
 
     def __init__(
@@ -110,6 +118,7 @@ class Client(RequestMethods):
         self._changed = asyncio.Event()
         self._clock_ahead_ms = 0.0
         self._undoing = asyncio.Lock()
+        self._resend_timer: asyncio.TimerHandle | None = None  # no move is sent until it fires
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -186,8 +195,8 @@ class Client(RequestMethods):
     async def turns(self) -> AsyncIterator[BoardView]:
         """Your board, each time all your moves are answered, from the start until you finish.
 
-        While you wait for a seat, so does this. It raises Refusal if the rules refuse a move, or if
-        you have no seat and are not waiting for one.
+        While you wait for a seat, so does this. It raises Refusal if a move is refused, or if you
+        have no seat and are not waiting for one.
         """
 
         def settled() -> bool:
@@ -203,12 +212,14 @@ class Client(RequestMethods):
             await self.wait_for(lambda: self._room().race != race or settled())
             if self._room().race != race or not self.state.racing:
                 return
-            refusal, self.refusal = self.refusal, None
-            if refusal is None:
-                yield self.state.boards[self.state.player]
-            elif refusal.code not in _PASSING:
-                raise refusal
-            await asyncio.sleep(0 if refusal is None else 0.5)
+            self._raise_refused_move()
+            yield self.state.boards[self.state.player]
+            await asyncio.sleep(0)  # in case the caller made no move
+
+    def _raise_refused_move(self) -> None:
+        if refusal := self.state._refused:
+            self.state._refused = self.refusal = None
+            raise refusal
 
     async def rounds(self) -> AsyncIterator[int]:
         """The number of each round that you are dealt, in the tournament that you have joined.
@@ -261,8 +272,11 @@ class Client(RequestMethods):
         return True
 
     async def result(self) -> events.Result:
-        """Wait for the race to finish."""
-        await self.wait_for(lambda: self._room() is not None and self.state.result is not None)
+        """Wait for the race to finish. It raises Refusal if your last move is refused."""
+        await self.wait_for(
+            lambda: self._room() and (self.state.result or (self.refusal and self.state._refused))
+        )
+        self._raise_refused_move()
         assert self.state.result
         return self.state.result
 
@@ -279,7 +293,6 @@ class Client(RequestMethods):
         return self.state.room
 
     async def _ask(self, request: requests.Request, answer_kind: type[E]) -> E:
-        request.id = request_id = next(self._ids)
         solving = isinstance(
             request,
             requests.Review
@@ -289,26 +302,40 @@ class Client(RequestMethods):
             | requests.RoundTrap
             | requests.Show,
         )
-        try:
-            async with asyncio.timeout(SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S):
-                await self.wait_for(lambda: self._connection and not self._resuming)
-                assert self._connection
-                future = asyncio.get_running_loop().create_future()
-                self._asked[request_id] = request, future
-                self._connection.send(request)
-                answer = await future
-        except TimeoutError:
-            raise Refusal(Code.UNAVAILABLE, "The server is not answering.") from None
-        if isinstance(answer, events.Error):
-            raise Refusal(answer.code, answer.message)
+        now = asyncio.get_running_loop().time
+        give_up_at = now() + (SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S)
+        while isinstance(answer := await self._ask_once(request, give_up_at), events.Error):
+            if answer.retry_ms is None or now() + answer.retry_ms / 1000 + 1 > give_up_at:
+                raise _refusal_in(answer)
+            await asyncio.sleep(max(answer.retry_ms, RESEND_MS) / 1000)
         if not isinstance(answer, answer_kind):
             raise Refusal(Code.BAD_MESSAGE, "The server's answer made no sense.")
         return answer
 
+    async def _ask_once(self, request: requests.Request, give_up_at: float) -> events.Event:
+        request.id = request_id = next(self._ids)
+        try:
+            async with asyncio.timeout_at(give_up_at):
+                await self.wait_for(lambda: self._connection and not self._resuming)
+                assert self._connection
+                future: asyncio.Future[events.Event] = asyncio.Future()
+                self._asked[request_id] = request, future
+                self._connection.send(request)
+                return await future
+        except TimeoutError:
+            raise Refusal(Code.UNAVAILABLE, "The server is not answering.") from None
+
+    def _resend_moves(self) -> None:
+        """Sends the unanswered moves again, under new ids so that old errors do not count."""
+        self._resend_timer, state = None, self.state
+        state._unanswered = [sent._replace(id=next(self._ids)) for sent in state._unanswered]
+        for sent in state._unanswered:
+            self._send_move(sent)
+
     def _send_move(self, sent: Unanswered) -> None:
         cards = list(sent.move.cards) or None
         request = requests.Move(sent.seq, sent.move.action, cards, self._room().race, id=sent.id)
-        if self._connection and not self._resuming:
+        if self._connection and not (self._resuming or self._resend_timer):
             self._connection.send(request)
 
     async def _open(self) -> Connection:
@@ -449,19 +476,24 @@ class Client(RequestMethods):
 
     def _hear_error(self, error: events.Error) -> None:
         if error.code in (Code.REPLACED, Code.BANNED, Code.BAD_TOKEN):
-            self._fail(Refusal(error.code, error.message, error.reason))
-        # The moves sent behind a refused one are refused too. By then they have been dropped, and
-        # their errors must not take down the moves made since.
-        elif any(sent.id == error.id for sent in self.state._unanswered):
-            self.state._unanswered = []
-            self.refusal = Refusal(error.code, error.message)
+            self._fail(_refusal_in(error))
+        # The moves sent behind a refused one are refused too. By then they have been dropped or
+        # are to be resent, and their errors must not take down the moves made since.
+        elif any(sent.id == error.id for sent in self.state._unanswered) and not self._resend_timer:
+            if error.code in _PASSING:
+                wait_s = max(error.retry_ms or 0, RESEND_MS) / 1000
+                loop = asyncio.get_running_loop()
+                self._resend_timer = loop.call_later(wait_s, self._resend_moves)
+            else:
+                self.state._unanswered = []
+                self.state._refused = self.refusal = _refusal_in(error)
 
     def _hear_own_board(self, board: events.Board) -> None:
         above = [sent for sent in self.state._unanswered if sent.seq > board.seq]
-        resend = self._resuming and above and above[0].seq == board.seq + 1
-        self.state._unanswered, self._resuming = above if resend else [], False
-        for sent in self.state._unanswered:
-            self._send_move(sent)
+        self.state._unanswered = above if above and above[0].seq == board.seq + 1 else []
+        was_resuming, self._resuming = self._resuming, False
+        if was_resuming and not self._resend_timer:
+            self._resend_moves()
 
     def _go_offline(self) -> None:
         self._connection, self._resuming = None, self.state.room is not None

@@ -3,8 +3,11 @@
 import asyncio
 import socket
 import ssl
+import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from math import inf
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import broadcast
@@ -16,6 +19,8 @@ from basepyramid_protocol import Code, Refusal, codec, events, requests
 OPEN_TIMEOUT_S = 8
 # A connection that has died without a word is noticed within twice this.
 PING_S = 5
+# Of the server's rate. The rest is for pings, and for messages that the network bunches together.
+SHARE_OF_RATE = 0.95
 
 
 class Unreachable(Refusal):
@@ -30,14 +35,30 @@ class Connection:
     def __init__(self, websocket: ClientConnection, welcome: events.Welcome) -> None:
         self._socket = websocket
         self.welcome = welcome
+        self._gap_s = 1 / ((welcome.message_rate or inf) * SHARE_OF_RATE)
+        self._burst_s = (welcome.message_burst or 0) * SHARE_OF_RATE * self._gap_s
+        # When the whole burst will have been earned again. `hello` and one to spare are spent.
+        self._rested_at = time.monotonic() + 2 * self._gap_s
+        self._unsent: deque[bytes] = deque()
 
     @classmethod
     async def open(cls, address: Address, hello: requests.Hello) -> "Connection":
         return cls(*await open_with(address, hello, events.Welcome))
 
     def send(self, request: requests.Request) -> None:
-        """Sends without waiting. What is sent as the connection dies is lost."""
-        broadcast([self._socket], codec.encode(request))
+        """Sends in order, within the server's rate. What is unsent as the socket dies is lost."""
+        self._unsent.append(codec.encode(request))
+        if len(self._unsent) == 1:
+            self._send_due()
+
+    def _send_due(self) -> None:
+        while self._unsent:
+            now = time.monotonic()
+            if (wait_s := self._rested_at - self._burst_s - now) > 0:
+                asyncio.get_running_loop().call_later(wait_s, self._send_due)
+                return
+            self._rested_at = max(self._rested_at, now) + self._gap_s
+            broadcast([self._socket], self._unsent.popleft())
 
     async def events(self) -> AsyncIterator[events.Event]:
         """Yields what the server sends until the connection closes, less what cannot be read."""
@@ -51,6 +72,10 @@ class Connection:
                     yield event
 
     async def close(self) -> None:
+        """Closes the socket, once all that waits for its turn has been sent."""
+        while self._unsent and self._socket.close_code is None:
+            await asyncio.sleep(self._gap_s)
+        self._unsent.clear()
         await self._socket.close()
 
 

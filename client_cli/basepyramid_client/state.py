@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from basepyramid_protocol import BoardView, Move, events
+from basepyramid_protocol import BoardView, Move, Refusal, events
 from basepyramid_protocol.prediction import KnownBoard
 from basepyramid_protocol.variants import VARIANTS
 
@@ -39,6 +39,7 @@ class State:
         self.rewound_at = 0  # the `seq` at which your board last went back
         self._discard_ms: dict[str, float] = {}
         self._unanswered: list[Unanswered] = []
+        self._refused: Refusal | None = None  # a move of this race, until the caller is told
         self._known: KnownBoard | None = None  # your board, as far as the server has answered
 
     @property
@@ -151,7 +152,7 @@ class State:
         if self.room and self.result and self.result.series and not self.result.series_winner:
             self.result.series = self.room.series
         if not self.racing or self.rewinding:
-            self._unanswered, self.idle_until_ms = [], None
+            self._unanswered, self._refused, self.idle_until_ms = [], None, None
 
     def _score(self, event: events.Diff | events.Progress) -> None:
         if line := self._line_of(event.player):

@@ -37,6 +37,8 @@ class Welcome(Event, tag="welcome"):
     ] = None
     version: Annotated[str | None, doc("The server's release, as in `about`.")] = None
     join_code: Annotated[str | None, doc("On a friends-only server, for your invitations.")] = None
+    message_burst: Annotated[int | None, doc("How many messages you may send at once.")] = None
+    message_rate: Annotated[float | None, doc("How many a second after that.")] = None
 
 
 class Link(Event, tag="link"):

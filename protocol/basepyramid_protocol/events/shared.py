@@ -97,3 +97,6 @@ class Error(Event, tag="error"):
         str | None,
         doc("Why `bad_token` ends a connection: `signed_out`, `deleted` or `sign_in_ended`."),
     ] = None
+    retry_ms: Annotated[
+        int | None, doc("With `rate_limited`: how long to wait before sending it again.")
+    ] = None

@@ -150,7 +150,9 @@ class Connection:
         await self._socket.until_answered()
 
     def refuse(self, refusal: Refusal) -> None:
-        error = events.Error(refusal.code, refusal.message, self.move_seq, refusal.reason)
+        error = events.Error(
+            refusal.code, refusal.message, self.move_seq, refusal.reason, refusal.retry_ms
+        )
         self.answer(Outgoing(error))
 
     def close(self, reason: str, code: CloseCode = CloseCode.POLICY_VIOLATION) -> None:

@@ -169,7 +169,9 @@ class AddressLimits:
     def refusal(self, limit: str) -> TooMany:
         """Gives the refusal for a limit that has been reached, and tells the operator."""
         self._all.note_reached(limit)
-        return TooMany(limit)
+        refusal, rate = TooMany(limit), getattr(self._all.limits, limit)
+        refusal.retry_ms = rate.gap_ms if isinstance(rate, Rate) else None
+        return refusal
 
     def spend_deal(self) -> bool:
         """Gives whether this address may take one more deal, however few are left."""

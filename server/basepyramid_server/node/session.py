@@ -159,7 +159,9 @@ class Session:
 
     def _spend(self) -> None:
         if self._messages and not self._messages.spend():
-            raise Refusal(Code.RATE_LIMITED, t("Too many messages: slow down."))
+            refusal = Refusal(Code.RATE_LIMITED, t("Too many messages: slow down."))
+            refusal.retry_ms = self._services.limits.messages.gap_ms
+            raise refusal
 
     def _fail(self, error: Exception) -> None:
         """Answers a refusal, or closes the socket on a fault of the server's own."""

@@ -23,6 +23,11 @@ class Rate(NamedTuple):
     burst: int
     per_second: float
 
+    @property
+    def gap_ms(self) -> int:
+        """How long it takes to earn one more."""
+        return ceil(1000 / self.per_second)
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -51,6 +51,8 @@ async def hello(
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     welcome.public_url, welcome.join_code = services.site.public_url, services.site.join_code
     welcome.language, welcome.version = connection.language.tag, RELEASE
+    if services.settings.rate_limits:
+        welcome.message_burst, welcome.message_rate = services.limits.messages
     connection.answer(Outgoing(welcome))
     guest = Guest(player, name, asked.bot, asked.wait, asked.guide)
     caller = Caller(services, address, player, connection, guest, digest_of(token))
