@@ -3,11 +3,13 @@
 import asyncio
 
 from rich.cells import cell_len
+from textual.widgets import OptionList
 
 from basepyramid_cli.terminal.app import STRAY_KEYS_S
 from basepyramid_cli.terminal.draw.card_keys import pile_keys, slot_keys
-from basepyramid_cli.terminal.draw.text import WIDTH
+from basepyramid_cli.terminal.pages.home import HomePage
 from basepyramid_cli.terminal.ui.canvas import Canvas
+from tests.support.key_meanings import check_keys
 from tests.support.wire import until
 
 
@@ -37,7 +39,9 @@ class Terminal:
         except TimeoutError:
             raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}") from None
         for line in self.app.screen_stack[0].query_one(Canvas)._lines:
-            assert cell_len(line.plain.rstrip()) <= WIDTH, f"too wide: {line.plain!r}"
+            assert cell_len(line.plain.rstrip()) <= self.app.page.width, f"too wide: {line.plain!r}"
+        assert len(self.app.page.body()) <= self.app.page.height + 1, f"too tall:\n{self.text()}"
+        check_keys(self.app.page.all_keys())
 
     async def pause(self):
         """Stops pressing for as long as it takes to notice that the board has gone."""
@@ -61,6 +65,23 @@ class Terminal:
     async def click(self, words):
         await self.shows(words)
         await self.pilot.click(offset=self.place_of(words))
+
+    async def choose(self, words):
+        """Chooses a line of the menu under `?`."""
+        await until(lambda: words in self.offers())
+        await self.press("?")
+        await self.choose_in_menu(words)
+
+    async def choose_in_menu(self, words):
+        menu = await until(lambda: next(iter(self.app.screen.query(OptionList)), None))
+        menu.highlighted = next(n for n, one in enumerate(menu.options) if words in one.prompt)
+        await self.press("enter")
+
+    def offers(self):
+        """Gives the keys and labels that are under `?`."""
+        page = self.app.page
+        keys = page._more() if isinstance(page, HomePage) else page.all_keys()
+        return "".join(f" {key.key} {key.label}\n" for key in keys if key.label)
 
     async def pick(self, card):
         def key():

@@ -13,6 +13,7 @@ def open_terminal(stack, new_client, tmp_path):
     async def open_one(server, name="Ann", *, theme=Theme(), token=None, **options):  # noqa: B008
         client = await new_client(server, name=name, token=token, wait=True, guide=True)
         app = PyramidApp(client, SavedProfile(tmp_path / "config"), theme, **options)
+        app.animation_level = "none"  # or each press would wait for the screen to be still
         opened, done = asyncio.Future(), asyncio.Event()
 
         # Textual's context variables must be set and reset in one task.

@@ -1,5 +1,6 @@
 """`basepyramid challenge` and `challenges`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument
@@ -32,6 +33,9 @@ async def challenge(
     else:
         link = client.link_to(f"c/{challenge.challenge}")
         print(challenge_words.boast(own.left, own.ms), link)
+        if client.address.is_loopback and not client.lan_address:
+            advice = "For a friend elsewhere, first restart the server with `serve --host 0.0.0.0`."
+            print(f"Only this machine can open that link. {advice}", file=sys.stderr)
 
 
 @command

@@ -12,8 +12,8 @@ from textual.binding import Binding, BindingType
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
 from basepyramid_cli.terminal.draw import room_words
-from basepyramid_cli.terminal.draw.card_keys import HoldGuard
-from basepyramid_cli.terminal.draw.theme import FELT, INK, Theme
+from basepyramid_cli.terminal.draw.card_keys import DRAW_KEY
+from basepyramid_cli.terminal.draw.theme import DARK, FELT, GOLD, INK, Theme
 from basepyramid_cli.terminal.follow_ups import InboxNews, StartHold
 from basepyramid_cli.terminal.pages.home import HomePage
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
@@ -24,14 +24,16 @@ from basepyramid_cli.terminal.pages.result import ResultPage
 from basepyramid_cli.terminal.pages.spectate import SpectatePage
 from basepyramid_cli.terminal.pages.tournaments import TournamentPage
 from basepyramid_cli.terminal.ui import dialogs
+from basepyramid_cli.terminal.ui.board_page import BoardPage
 from basepyramid_cli.terminal.ui.canvas import Canvas
 from basepyramid_cli.terminal.ui.page import OwnServer, Page, Shell
 from basepyramid_client.client import Client
 from basepyramid_protocol import Refusal, events
 
-TICK_S = 0.2
+TICK_S, FRAME_S = 0.2, 0.04
 # When a board gives way to another page, keys are dropped until the player has paused this long.
 STRAY_KEYS_S, LONGEST_STRAY_KEYS_S = 0.7, 3
+REPEAT_GAP_S = 0.11  # keyboards repeat at 10 a second or faster, and nobody reads cards that fast
 GOINGS = {"kicked": "The host removed you from the room.", "closed": "That room is gone."}
 
 
@@ -42,12 +44,20 @@ class PyramidApp(Shell):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
     CSS = f"""
     Screen {{ align: center middle; overflow: hidden; }}
-    Dialog Vertical {{ width: 72; height: auto; padding: 0 2; border: round $foreground; }}
+    Dialog VerticalScroll {{
+        width: 74; height: auto; max-height: 100%; padding: 0 2; border: round $foreground;
+        scrollbar-size-vertical: 1;
+    }}
     Dialog Input {{ margin: 1 0; }}
+    Dialog OptionList {{ background: transparent; background-tint: transparent !important; }}
+    Dialog .option-list--option-highlighted {{ text-style: bold underline; }}
+    App.colour Dialog .option-list--option-highlighted {{
+        color: black; background: {GOLD}; text-style: bold;
+    }}
     App.colour Screen {{ background: {FELT}; color: {INK}; }}
     App.colour Dialog {{ background: black 40%; }}
-    App.colour Dialog Vertical {{ background: #081c16; }}
-    App.ascii Dialog Vertical {{ border: ascii $foreground; }}
+    App.colour Dialog VerticalScroll {{ background: {DARK}; border: round {GOLD}; }}
+    App.ascii Dialog VerticalScroll {{ border: ascii $foreground; }}
     """
 
     def __init__(
@@ -71,9 +81,9 @@ class PyramidApp(Shell):
         self._called_for: tuple[type[Page] | None, str] = None, ""
         self._kept = profile.identity(str(client.address))
         self._canvas = Canvas(self._press)
-        self._holds = HoldGuard()
+        self._last_key = "", 0.0
         self._room_seen = client.state.room
-        self._played_at = self._board_left_at = -math.inf
+        self._played_at = -math.inf
         self._inbox_news = InboxNews(self, self._is_idle)
         self._start_hold = StartHold(self)
 
@@ -83,18 +93,24 @@ class PyramidApp(Shell):
     def on_mount(self) -> None:
         self.client.listeners.append(self._hear)
         self.set_interval(TICK_S, self._tick)
+        self.set_interval(FRAME_S, self._next_frame)
         self.paint()
         self.page.shown()
+        self.do(self._notice_newcomer(), quietly=True)
         self._inbox_news.look()
         if self._news:
             self.say(self._news, "accent")
             self._notice = self._notice[0], math.inf  # until a key is pressed
-        room = self.client.state.room
-        if room and room.host == self.client.state.player and room.seats > len(room.players):
-            self.offer_lan()
+        self.offer_seats()
 
     def on_unmount(self) -> None:
         self.client.listeners.remove(self._hear)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.paint)
+
+    async def _notice_newcomer(self) -> None:
+        self.is_new = not (await self.client.profile()).races
 
     def show_day(self, day: str) -> None:
         self.show(LeaderboardPage(self, day=day))
@@ -105,12 +121,14 @@ class PyramidApp(Shell):
     def _press(self, key: str, at: float) -> None:
         if isinstance(dialog := self.screen, dialogs.Dialog):
             # Typed so soon after the key that opened it that it could not yet take it itself.
-            if isinstance(dialog, dialogs.Confirm):
-                dialog.call_after_refresh(dialog.answer, key)
+            dialog.call_after_refresh(dialog.answer, key)
             return
         self._choose_page()
         key = self.page.key_for(key)
-        if self._holds.is_held(key, at) or self.starting or self._is_stray(key):
+        # A terminal never says that a key went up, so a held key is known by its pace.
+        (last_key, last_at), self._last_key = self._last_key, (key, at)
+        is_held = key == last_key == DRAW_KEY and at - last_at < REPEAT_GAP_S
+        if is_held or self.starting or self._is_stray(key):
             return
         self._notice = Text(), 0.0
         try:
@@ -122,7 +140,7 @@ class PyramidApp(Shell):
     def _is_stray(self, key: str) -> bool:
         """Says whether a key was meant for a board that has just gone."""
         now = time.monotonic()
-        if isinstance(self.page, RacePage):
+        if isinstance(self.page, BoardPage):
             self._played_at = -math.inf if key == "q" else now
             return False
         if now < min(self._played_at + STRAY_KEYS_S, self._board_left_at + LONGEST_STRAY_KEYS_S):
@@ -152,6 +170,8 @@ class PyramidApp(Shell):
             you = self.client.state.player
             if before and is_same_room and (words := room_words.new_host(before, event, you)):
                 self.say(words, "accent")
+        elif isinstance(event, events.Diff) and event.status == "cleared":
+            self.cheer()
         elif isinstance(event, events.Queue) and event.elsewhere:
             self.say("You began to search on another device, so this search has stopped.", "accent")
         elif isinstance(event, events.Error) and self.client.refusal:
@@ -162,6 +182,10 @@ class PyramidApp(Shell):
         if self.is_running:  # a timer can still fire while the screens are being taken down
             self.page.tick()
             self._inbox_news.look()
+            self.paint()
+
+    def _next_frame(self) -> None:
+        if time.monotonic() < self.moving_until:
             self.paint()
 
     def _is_idle(self) -> bool:
@@ -190,7 +214,8 @@ class PyramidApp(Shell):
             return
         before, self._called_for = self._called_for[0], called_for
         if before is RacePage:
-            self._board_left_at = time.monotonic()
+            self.is_new = False
+            self.leave_board()
         if before:
             del self._pages[[type(page) for page in self._pages].index(before) :]
         if kind:

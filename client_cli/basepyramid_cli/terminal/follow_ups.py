@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from basepyramid_cli.terminal.pages.inbox import open_item
 from basepyramid_cli.terminal.ui.page import Shell
@@ -62,7 +61,7 @@ class StartHold:
         self._sent: tuple[str, bool] | None = None  # the room, and whether it is held
 
     def look(self) -> None:
-        room, wanted = self._client.state.room, self._shell.page.holds_start()
+        room, wanted = self._client.state.room, self._shell.page.holds_start
         if not self._client.online:  # a hold lapses after a minute away
             self._sent = None
         elif room and room.host == self._client.state.player and self._sent != (room.room, wanted):
@@ -70,8 +69,4 @@ class StartHold:
             is_held = room.held or self._sent == (room.room, True)
             self._sent = room.room, wanted
             if wanted or is_held:
-                self._shell.do(self._send(wanted))
-
-    async def _send(self, hold: bool) -> None:
-        with suppress(Refusal):
-            await self._client.hold(hold)
+                self._shell.do(self._client.hold(wanted), quietly=True)

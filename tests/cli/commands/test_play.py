@@ -66,8 +66,8 @@ def client_in(keyboard, screen, *words):
 async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
     window = Window()
     with client_in(window, window) as client:
-        await until(lambda: window.shows(b"Practise alone"))
-        window.press(b"p")
+        await until(lambda: window.shows(b"Race a friend"))
+        window.press(b"a")
         await until(lambda: window.shows(b"If I cannot win"))
         window.press(b"\r")
         await until(lambda: window.shows(b"pass 1/3"))
@@ -85,7 +85,7 @@ async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
 async def test_client_ends_however_much_it_writes_to_a_closed_window():
     keyboard, screen = Window(), Window()  # apart, so that keys can cause writes after the close
     with client_in(keyboard, screen, "create", "--seats", "1") as client:
-        await until(lambda: screen.shows(b"copy command"))
+        await until(lambda: screen.shows(b"a friend types"))
         family = psutil.Process(client.pid).children(recursive=True)
         screen.close()
         keyboard.press(b"c" * 100 + b"\x03")  # each copy is a write
@@ -102,7 +102,7 @@ async def test_open_client_of_a_member_who_is_signed_out_ends_and_points_to_the_
     await asyncio.to_thread(run, "link", link, "--server", f"127.0.0.1:{node.port}")
     window = Window()
     with client_in(window, window, "--server", f"127.0.0.1:{node.port}") as client:
-        await until(lambda: window.shows(b"Practise alone"))
+        await until(lambda: window.shows(b"Race a friend"))
         await sign_out(node, "Annabel")
         await until(lambda: window.shows(b"has ended. Sign in again at https://club.example."))
         await until(lambda: client.poll() is not None)

@@ -52,7 +52,7 @@ async def test_result_says_who_wants_a_rematch_and_who_has_left(terminal, race_i
     await terminal.shows("You take the series!")
     await terminal.shows("You were 2 cards ahead of Bob.")
     assert "what lost it" not in terminal.text()
-    await terminal.press("t")
+    await terminal.press("tab")
     await terminal.shows("resigned 49 left")
     await terminal.shows("seed 1")
     await terminal.press("escape")
@@ -81,7 +81,7 @@ async def test_keys_meant_for_the_board_do_nothing_on_the_result(
     await terminal.press("a")
     await skip(node, 121)
     await terminal.shows("Bob wins.")
-    await terminal.press("r", "v", "t")
+    await terminal.press("w", "v", "tab")
     await terminal.client.profile()  # by when a replay would have come
     assert "Bob wins." in terminal.text()
 
@@ -137,7 +137,7 @@ async def test_hosts_options_hold_the_start_and_players_are_told(
     room = await terminal.client.create(seats=2, bots=1, play=False)
     bob = await open_terminal(node, "Bob")
     await bob.client.join(room.room)
-    await terminal.shows("e options")
+    await terminal.shows("Bob")
     await terminal.press("e")
     await bob.shows("The host is changing the options.")
     await bob.press("enter")

@@ -18,7 +18,7 @@ async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
     await race_in(terminal)
     await terminal.client.resign()
     await terminal.pause()
-    await terminal.click("new deal, with lifelines")
+    await terminal.click("+ lifelines")
     await terminal.shows("●●●")
     await terminal.play(GAME)
     await terminal.shows("Stuck: ")
@@ -28,7 +28,7 @@ async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
     await terminal.play(REST)
     await terminal.shows("Lifelines spent: Ann 1")
     await terminal.pause()
-    await terminal.press("r")
+    await terminal.press("w")
     await terminal.shows("replay ")
     await terminal.press("end")
     await terminal.shows("cleared  0 left")
@@ -36,7 +36,7 @@ async def test_lifelines_are_offered_after_a_loss_and_lead_to_a_clear(
 
 async def test_practice_warns_and_undoes(terminal, deals):
     deals(*[SEED] * 5)  # a write that collides with another uses one up
-    await terminal.press("p")
+    await terminal.press("a")
     await terminal.click("If I cannot win")
     await terminal.press("enter")
     await terminal.shows("u undo")
@@ -75,8 +75,8 @@ async def test_practice_is_paused_and_its_deal_played_again(terminal, race_in):
     await terminal.shows("pass 1/3")
     assert terminal.client.state.board == dealt
     await terminal.press("q", "y")
-    await terminal.shows("d same deal")
+    await terminal.shows("Resigned")
     await terminal.pause()
-    await terminal.press("d")
+    await terminal.press("a")
     await terminal.shows("pass 1/3")
     assert (terminal.client.state.room.kind, terminal.client.state.board) == ("practice", dealt)

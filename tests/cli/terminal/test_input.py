@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS, printed_on
+from basepyramid_cli.terminal.draw.card_keys import printed_on
 from tests.support.inputs import at_a_steady_pace, games_to_draw
 from tests.support.wire import until
 
@@ -41,10 +41,10 @@ async def test_stall_is_said_beside_the_board_and_its_moves_arrive(open_terminal
 
 @pytest.mark.parametrize("keyboard", ["azerty", "russian"])
 async def test_card_keys_keep_their_places_on_a_chosen_keyboard(terminal, race_in, keyboard):
-    await terminal.press(*"k" * list(KEYBOARDS).index(keyboard))
-    await terminal.shows(f"keyboard: {keyboard}")
+    await terminal.choose("Keyboard: qwerty")
+    await terminal.choose_in_menu(keyboard)
     assert terminal.app.profile.read().keyboard == keyboard
     await race_in(terminal)
-    await terminal.shows(f" {printed_on('a', keyboard)} ─")
+    await terminal.shows(f"  {printed_on('a', keyboard)}  ")
     await terminal.press(*(printed_on(key, keyboard) for key in "asdn"), "space")
     await until(lambda: terminal.client.state.boards[terminal.client.state.player].seq == 3)

@@ -22,7 +22,9 @@ async def node(node_at):
 
 async def offers(terminal, shown, *absent):
     await terminal.shows(shown)
-    assert [words for words in absent if words in terminal.text()] == [], terminal.text()
+    assert [words for words in absent if words in terminal.text() + terminal.offers()] == [], (
+        terminal.text()
+    )
 
 
 async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
@@ -38,8 +40,8 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     await terminal.shows(f"Move {losing_seq} lost it")
     await terminal.shows(OPENS)
     await terminal.pause()
-    await terminal.press("r")
-    await offers(terminal, "v review", "x losing move")
+    await terminal.press("w")
+    await offers(terminal, "v review", "losing move")
     await terminal.press("v")
     await offers(terminal, "try again, with no help", "A winning line:")
     await terminal.press("enter")
@@ -51,10 +53,10 @@ async def test_daily_names_the_losing_move_today_and_gives_the_rest_tomorrow(
     await go_to(node, "2030-01-17 12:00")
     await terminal.client.leave()
     terminal = await open_terminal(node, token=terminal.client.token)
-    await terminal.click("v full review")
+    await terminal.click("Full review")
     await terminal.shows("A winning line: 0 of")
     await terminal.press("escape")
-    await terminal.click("u best run")
+    await terminal.click("Best run")
     await terminal.shows(f"replay {best['race']}")
 
 
@@ -64,15 +66,15 @@ async def test_todays_runs_are_offered_only_to_clubmates(open_terminal, node, an
         await play_daily(wire, node, moves=moves)
     terminal = await open_terminal(node, token=ann.token)
     await terminal.press("d")
-    await offers(terminal, "p again, no help", "race the leader")
+    await offers(terminal, "a again, no help", "race the leader")
     await terminal.press("l")
-    await offers(terminal, "Your place: 3 of 3", "r replay", "race it")
+    await offers(terminal, "Your place: 3 of 3", "w replay", "race it")
     await terminal.press("enter")
     await offers(terminal, "Recent races", "enter replay")
     await terminal.press("escape", "down", "enter")
     await terminal.shows("enter replay")
-    await terminal.press("escape", "r")
-    await offers(terminal, "g race it", "v review")
+    await terminal.press("escape", "w")
+    await offers(terminal, "a race it", "v review")
 
 
 async def test_members_only_server_opens_the_day_after_an_attempt(
@@ -85,9 +87,10 @@ async def test_members_only_server_opens_the_day_after_an_attempt(
     await play_daily(ann, node, moves=1)
     terminal = await open_terminal(node, token=ann.token)
     await terminal.press("d")
-    await offers(terminal, "g race the leader", OPENS, "no help")
+    await offers(terminal, "You: ", OPENS, "no help")
+    assert "race the leader" in terminal.offers()
     await terminal.press("l")
-    await terminal.click("r replay")
+    await terminal.click("w replay")
     await terminal.click("v review")
     await terminal.shows("A winning line: 0 of")
 
@@ -108,9 +111,9 @@ async def test_replay_of_a_round_played_together_waits_for_its_end(terminal, ann
     await ann.ask("start_tournament", tournament=code)
     await terminal.shows("pass 1/3")
     await terminal.press("q", "y")
-    await offers(terminal, "will be here when the round ends", " r replay")
+    await offers(terminal, "will be here when the round ends", " w replay")
     await play_round(bob, 1, moves=1)
-    await terminal.shows(" r replay")
+    await terminal.shows(" w replay")
 
 
 async def test_arranged_room_offers_only_what_works(open_terminal, new_node, dial):
@@ -119,14 +122,14 @@ async def test_arranged_room_offers_only_what_works(open_terminal, new_node, dia
     terms = {"players": [terminal.client.state.player, bob.player], "seed": "1", "countdown_s": 0}
     code = (await call(node, "POST rooms", terms)).json["room"]
     await terminal.client.join(code)
-    await offers(terminal, "enter ready", "options", "play now", "add bot", "s start", "copy")
+    await offers(terminal, "enter ready", "options", "play now", "add a bot", "s start", "copy")
     await bob.ask("join", room=code)
     await bob.ask("ready")
     await terminal.press("enter")
     await terminal.shows("pass 1/3")
     await bob.ask("resign")
     await terminal.press("q", "y")
-    await offers(terminal, "This deal was chosen", "e options", "with lifelines")
+    await offers(terminal, "This deal was chosen", "e options", "lifelines")
 
 
 async def test_hidden_name_leaves_a_series_and_a_replay_beneath_a_review(terminal, ann, bob):
@@ -144,7 +147,7 @@ async def test_hidden_name_leaves_a_series_and_a_replay_beneath_a_review(termina
     await terminal.shows("First to 3: Bob 1")
     await terminal.shows("Against Bob")
     await terminal.pause()
-    await terminal.press("r")
+    await terminal.press("w")
     await terminal.click("v review")
     await terminal.shows("A winning line")
     await ann.ask("hide_name", player=bob.player)

@@ -27,7 +27,7 @@ async def test_whole_race_by_keys_then_a_rematch_with_the_score(terminal, race_i
     assert "██" in terminal.text()
     await terminal.press("enter")
     await terminal.shows("1 win")
-    await terminal.press("r")
+    await terminal.press("w")
     await terminal.shows("replay ")
     await terminal.press("escape")
     deals("2")

@@ -30,7 +30,7 @@ async def test_joining_by_code_forgives_typing_and_explains_a_wrong_one(terminal
 
 
 async def test_lobby_says_that_it_waits_for_a_deal(terminal, deals):
-    await terminal.press("p", "enter")
+    await terminal.press("a", "enter")
     await terminal.shows("Waiting for the server to prove a deal winnable.")
     deals(*["1"] * 3)
     await terminal.shows("pass 1/3")
@@ -42,7 +42,8 @@ async def test_host_locks_kicks_and_starts(terminal, bob, cat, deals):
     for wire in (bob, cat):
         await wire.ask("join", room=room.room)
     await terminal.shows("Cat")
-    await terminal.press("l", "down", "k")
+    await terminal.choose("lock")
+    await terminal.press("down", "x")
     await terminal.shows("Remove Bob")
     await terminal.press("y")
     await bob.expect("left_room", reason="kicked")
@@ -68,7 +69,7 @@ async def test_spectator_sees_two_boards_and_switches_among_more(terminal, bob, 
     await terminal.shows("other boards")  # it goes straight to a live race
     await terminal.press("escape")
     await terminal.shows("public rooms")
-    await terminal.press("p")
+    await terminal.press("tab")
     await terminal.shows("Bob, Cat, Dan")
     await terminal.press("enter")
     await until(lambda: terminal.text().count("5♦") == 2)

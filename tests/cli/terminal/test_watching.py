@@ -20,8 +20,8 @@ async def test_boards_follow_the_lead_and_bars_are_in_order(open_terminal, node,
     await cat.play(LOST, stop=LOSING_SEQ)
     await terminal.shows("cannot clear since 0:")
     await until(lambda: "Ann" not in terminal.rows()[1].text)
-    await terminal.press("t")
-    assert sorted(("Ann", "Bob", "Cat"), key=lambda name: terminal.place_of(name)[1]) == [
+    await terminal.press("tab")
+    assert sorted(("Ann", "Bob", "Cat"), key=lambda name: terminal.place_of(name)[::-1]) == [
         "Cat",
         "Bob",
         "Ann",
@@ -30,9 +30,9 @@ async def test_boards_follow_the_lead_and_bars_are_in_order(open_terminal, node,
     for wire in (ann, bob, cat):
         await wire.ask("resign")
     await terminal.shows("Cat wins")
-    await terminal.press("r")
+    await terminal.press("w")
     await terminal.shows("losing move")
-    await terminal.press("x")
+    await terminal.press("!")
     await terminal.shows("cannot clear")
 
 
@@ -83,3 +83,17 @@ async def test_delayed_race_has_one_clock_and_shows_its_finish_late(open_termina
     await terminal.shows("Ann 49")
     await skip(node, 21)
     await terminal.shows("Cleared in 0:2")
+
+
+async def test_replay_has_the_captions_of_a_live_race(terminal, node, ann, bob, monkeypatch):
+    monkeypatch.setattr("basepyramid_cli.story.LINE_MS", 600_000)
+    await terminal.client.watch(await start_race(ann, bob))
+    await ann.play(LOST, stop=LOSING_SEQ)
+    await skip(node, 300)
+    await bob.play(WON, stop=1)
+    for wire in (ann, bob):
+        await wire.ask("resign")
+    await terminal.click("w replay")
+    await terminal.shows("replay ")
+    await terminal.press("1")
+    await terminal.shows("Ann loses the board.")

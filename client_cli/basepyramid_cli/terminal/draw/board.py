@@ -1,179 +1,200 @@
-"""Draws a board as lines of text."""
+"""Draws a board as lines of text, with cards of any size."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from rich.style import Style
 from rich.text import Text
 
+from basepyramid_cli.terminal.draw.big_letters import big
 from basepyramid_cli.terminal.draw.card_keys import pile_keys, slot_keys
-from basepyramid_cli.terminal.draw.theme import Theme, rank
+from basepyramid_cli.terminal.draw.theme import GOLD, Theme, face_style, rank, shaded, tinted
 from basepyramid_protocol import BoardView, Card
 from basepyramid_protocol.cards import PASSES
 from basepyramid_protocol.events import Pile
+from basepyramid_protocol.variants import CLASSIC
 
-CARD_HEIGHT = 4
-ROW_STEP = 2  # less than a card's height, so each row lies over the one above
+BUTTON_WIDTH = 13
+EMBLEM = ("AS", "6H", "7C", "9D", "QS", "4H")
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(NamedTuple):
     card_width: int
-    pitch: int
-    base_height: int
+    card_height: int
+    pitch: int  # from one card to the next in its row
+    step: int  # from one row to the next, which lies over it
 
     @property
     def width(self) -> int:
         return 6 * self.pitch + self.card_width
 
+    @property
+    def height(self) -> int:
+        return 6 * self.step + 2 * self.card_height + 1
 
-FULL = Size(card_width=7, pitch=8, base_height=4)  # 55 by 21
-COMPACT = Size(card_width=5, pitch=5, base_height=3)  # 35 by 20, so that two fit side by side
+
+COMPACT = Size(5, 3, 5, 2)  # two fit side by side in 80 columns
+SIZES = (
+    Size(13, 10, 14, 4),
+    Size(11, 8, 12, 3),
+    Size(9, 7, 10, 3),
+    Size(9, 7, 9, 3),
+    Size(9, 5, 10, 2),
+    Size(7, 6, 8, 3),
+    Size(7, 4, 8, 2),
+)
 
 
+def size_within(width: int, height: int) -> Size:
+    return next((one for one in SIZES if one.width <= width and one.height <= height), COMPACT)
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a board shows besides its cards."""
+
+    playable: bool = False  # each open card shows its key, and can be clicked
+    can_draw: bool = False
+    picked: Card | None = None
+    advised: tuple[str, ...] = ()  # a move's cards, or `draw` or `recycle` for that button
+    needed: tuple[Card, ...] = ()  # those that a reason speaks of
+    glows: tuple[tuple[str, float], ...] = ()  # a place that a card has left, and how brightly
+
+
+@lru_cache(maxsize=8)
 def draw_board(
-    board: BoardView,
-    theme: Theme,
-    size: Size,
-    *,
-    playable: bool = False,
-    selected: Collection[Card] = (),
-    needed: Collection[Card] = (),
+    board: BoardView, theme: Theme, size: Size, marks: Marks | None = None
 ) -> list[Text]:
-    """Draws a board. A playable one shows each exposed card's key, and can be clicked.
+    painter = _Painter(board, theme, size, marks or Marks())
+    painter.paint()
+    return painter.lines()
 
-    `selected` has the cards to mark, and `draw` or `recycle` to mark that button. `needed` has
-    the cards that a reason speaks of.
-    """
-    return _Painter(board, theme, size, playable, selected, needed).paint()
+
+def draw_emblem(theme: Theme, height: int) -> list[Text]:
+    """Draws the top of a pyramid, as large as fits."""
+    for size, rows in (*((size, 3) for size in SIZES), (SIZES[-1], 2)):
+        if (needed := (rows - 1) * size.step + size.card_height) <= height:
+            cards = EMBLEM[: rows * (rows + 1) // 2]
+            tableau = (*cards, *[None] * (len(CLASSIC.layout) - len(cards)))
+            board = BoardView(0, tableau, CLASSIC.layout, Pile(None, 0), (), 1, 0, "playing")
+            return draw_board(board, theme, size)[:needed]
+    return []
 
 
 class _Painter:
-    def __init__(
-        self,
-        board: BoardView,
-        theme: Theme,
-        size: Size,
-        playable: bool,
-        selected: Collection[Card],
-        needed: Collection[Card],
-    ) -> None:
-        self.board, self.theme, self.size = board, theme, size
-        self.playable, self.selected, self.needed = playable, selected, needed
+    def __init__(self, board: BoardView, theme: Theme, size: Size, marks: Marks) -> None:
+        self.board, self.theme, self.size, self.marks = board, theme, size, marks
         self.base = [slot for slot in range(len(board.layout)) if board.is_base(slot)]
         rows = [place.row for slot, place in enumerate(board.layout) if slot not in self.base]
-        self.rule = max(rows, default=0) * ROW_STEP + CARD_HEIGHT
-        height = self.rule + 1 + size.base_height
+        self.rule = max(rows, default=0) * size.step + size.card_height
+        height = self.rule + 1 + size.card_height
         self.cells = [[(" ", Style.null())] * size.width for _ in range(height)]
+        self.places: dict[str, tuple[int, int]] = {}
 
-    def paint(self) -> list[Text]:
-        self._tableau()
-        self._piles()
+    def lines(self) -> list[Text]:
+        runs = (groupby(row, key=lambda cell: cell[1]) for row in self.cells)
         return [
-            Text.assemble(
-                *(
-                    ("".join(char for char, _ in run), style)
-                    for style, run in groupby(row, key=lambda cell: cell[1])
-                )
-            )
-            for row in self.cells
+            Text.assemble(*(("".join(char for char, _ in run), style) for style, run in row))
+            for row in runs
         ]
 
-    def _tableau(self) -> None:
+    def paint(self) -> None:
         board, size, keys = self.board, self.size, slot_keys(self.board)
         if self.base:
             rule = " base ".center(size.width, self.theme.pick("─", "-"))
             self._put(0, self.rule, rule, self.theme.style("gap"))
         for slot, (card, place) in enumerate(zip(board.tableau, board.layout, strict=True)):
-            if card is None:
-                continue
-            x, y, height = place.col * size.pitch // 2, place.row * ROW_STEP, CARD_HEIGHT
-            if slot in self.base:
-                y, height = self.rule + 1, size.base_height
-            self._card(
-                x, y, height, card, keys[slot] if board.is_exposed(slot) else None, f"slot {slot}"
-            )
-            if len(place.covered_by) == 2 and all(board.tableau[over] for over in place.covered_by):
-                # A scrap of its bottom edge would show between those two, like a minus sign.
-                middle, foot = x + size.card_width // 2, y + height - 1
-                self._put(middle, foot, " ", self.cells[foot][middle][1])
+            x, y = place.col * size.pitch // 2, place.row * size.step
+            self.places[f"slot {slot}"] = x, self.rule + 1 if slot in self.base else y
+            if card:
+                self._card(f"slot {slot}", card, keys[slot] if board.is_exposed(slot) else None)
+        if board.waste:  # or it is only a picture
+            self._piles()
+        for name, strength in self.marks.glows:
+            self._glow(*self.places[name], strength)
 
     def _piles(self) -> None:
         """Draws the stock and waste in the top corners, or in the base's place if there is none."""
         board, size, theme = self.board, self.size, self.theme
-        roomy, piles = size.pitch > size.card_width, [board.stock, *board.waste]
+        top, is_split = 0 if self.base else self.rule, bool(self.base) and size == COMPACT
+        piles = zip((board.stock, *board.waste), pile_keys(board), strict=False)
+        for number, (pile, key) in enumerate(piles):
+            x, name = number * size.pitch * (6 if is_split else 1), f"pile {number}"
+            self.places[name] = x, top
+            if pile.top:
+                self._card(name, pile.top, key)
+            elif not number and board.waste[1:]:  # it is face down
+                self._box(x, top, "back" if pile.count else "gap", "draw")
+            else:  # it is empty, or the server has yet to show its top
+                self._box(x, top, "exposed" if pile.count else "gap", name)
+            words = ["waste" if number else "stock", str(pile.count)]
+            if size.card_width > 7:
+                words = [" ".join(words)]
+            elif not self.base:
+                words = words[1:]
+            for y, word in enumerate(words, start=top + size.card_height):
+                self._put(x, y, word.center(size.card_width), theme.style("faint"))
         passes = f"pass {board.pass_}/{PASSES}"
-        top, columns = self.rule, [number * size.pitch for number in range(len(piles))]
-        passes_at, button_top = (
-            (size.width - len(passes), self.rule + size.base_height),
-            self.rule + 1,
-        )
-        if self.base:
-            top, button_top, passes_at = 0, 2, (passes_at[0] if roomy else size.card_width + 1, 0)
-            columns[1] = size.pitch if roomy else size.width - size.card_width
-        for number, (x, pile, key) in enumerate(
-            zip(columns, piles, pile_keys(board), strict=False)
-        ):
-            self._pile(x, top, number, pile, key)
-        self._put(*passes_at, passes, theme.style("accent" if board.pass_ == PASSES else "faint"))
-        if self.playable and (board.stock.count or board.can_recycle):
+        x = size.card_width + 1 if is_split else size.width - len(passes)
+        self._put(x, top, passes, theme.style("accent" if board.pass_ == PASSES else "faint"))
+        if self.marks.can_draw and (board.stock.count or board.can_recycle):
             # The two are never in one place, or a click too many would turn the stock over.
-            label, key, x, y = "space: draw ", "draw", size.width - 12, button_top
+            label, key, x, y = "space: draw", "draw", size.width - BUTTON_WIDTH, top + 1
             if not board.stock.count:
                 label, key = f"{theme.key('r')}: recycle", "recycle"
-                x, y = (x, y + 3) if self.base else (x - 12, y)
-            style = theme.style("selected" if key in self.selected else "title", key)
-            for row, line in enumerate(["", label, ""], start=y):
-                self._put(x, row, line.center(12), style)
+                x, y = (x, y + 3) if self.base else (x - BUTTON_WIDTH, y)
+            role = "advised" if key in self.marks.advised else "button"
+            self._box(x, y, role, key, (BUTTON_WIDTH, 3))
+            self._put(x + 1, y + 1, label.center(BUTTON_WIDTH - 2), theme.style(role, key))
 
-    def _pile(self, x: int, y: int, number: int, pile: Pile, key: str) -> None:
-        width, height = self.size.card_width, CARD_HEIGHT if self.base else self.size.base_height
-        name, press = "waste" if number else "stock", f"pile {number}"
-        if pile.top:
-            self._card(x, y, height, pile.top, key, press)
-        else:
-            # Cards with no top are face down, or the server has yet to show them.
-            if not number and len(self.board.waste) > 1:
-                press = "draw"
-            role = "covered edge" if pile.count else "gap"
-            style = self.theme.style(role, press if self.playable else None)
-            self._box(x, y, height, style, heavy=False)
-            self._put(x + width // 2, y + 1, "?" if pile.count else " ", style)
-        faint, strong = self.theme.style("faint"), self.theme.style("strong")
-        if self.base:
-            self._put(x, y + height, name.center(width), faint)
-            self._put(x, y + height + 1, str(pile.count).center(width), strong)
-        else:
-            self._put(x, y + height, str(pile.count).center(width), strong)
-
-    def _card(self, x: int, y: int, height: int, card: Card, key: str | None, click: str) -> None:
-        theme, width = self.theme, self.size.card_width
-        role = "covered" if key is None else "selected" if card in self.selected else "exposed"
-        press = click if self.playable else None
+    def _card(self, name: str, card: Card, key: str | None) -> None:
+        theme, marks, (x, y) = self.theme, self.marks, self.places[name]
+        width, height = self.size.card_width, self.size.card_height
+        role = "advised" if card in marks.advised else "exposed"
+        role = "covered" if key is None else "picked" if card == marks.picked else role
+        press = name if marks.playable else None
         ink = theme.style(f"{role} red" if card[1] in "DH" else role, press)
-        self._box(x, y, height, theme.style(f"{role} edge", press), heavy=role == "selected")
-        self._put(x + 1, y + 1, (rank(card) + theme.suit(card)).center(width - 2), ink)
-        if card in self.needed:
+        self._box(x, y, role, name)
+        self._put(x + 1, y + 1, theme.card(card), ink)
+        if theme.unicode and (height >= 7 if key else self.size.step >= 4):
+            lines = big(rank(card), theme, is_half=height < 10 or not key)
+            for row, line in enumerate(lines, start=y + 2 if key else y + 1):
+                self._put(x + (width - len(line) + (1 if key else 3)) // 2, row, line, ink)
+        if key and height > 4:
+            self._put(x + width - 2, y + height - 2, theme.suit(card), ink)
+        if card in marks.needed:
             self._put(x + width // 2 - 1, y, " ! ", theme.style("alarm", press))
-        if key and self.playable:
-            self._put(
-                x + width // 2 - 1,
-                y + height - 1,
-                f" {theme.key(key)} ",
-                theme.style(f"{role} key", click),
-            )
+        if key and marks.playable:
+            style = theme.style("key", press)
+            self._put(x + width // 2 - 1, y + height - 2, f" {theme.key(key)} ", style)
 
-    def _box(self, x: int, y: int, height: int, style: Style, *, heavy: bool) -> None:
-        glyphs = (
-            self.theme.pick("┏━┓┃┗┛", "#=####") if heavy else self.theme.pick("╭─╮│╰╯", ".-.|''")
-        )
-        top_left, across, top_right, side, bottom_left, bottom_right = tuple(glyphs)
-        inside = self.size.card_width - 2
-        self._put(x, y, top_left + across * inside + top_right, style)
-        for line in range(y + 1, y + height - 1):
-            self._put(x, line, side + " " * inside + side, style)
-        self._put(x, y + height - 1, bottom_left + across * inside + bottom_right, style)
+    def _box(self, x: int, y: int, role: str, name: str, size: tuple[int, int] = (0, 0)) -> None:
+        """Draws a card's shape. In colour it is solid, and casts a shadow on those beneath."""
+        width, height = size if all(size) else (self.size.card_width, self.size.card_height)
+        face = self.theme.style(role, name if self.marks.playable else None)
+        is_tight = self.size.pitch == self.size.card_width
+        top, middle, bottom = self.theme.frame(role, is_narrow=is_tight)
+        for row, glyphs in enumerate([top, *[middle] * (height - 2), bottom], start=y):
+            for column in () if is_tight else (x - 1, x + width):
+                if 0 <= column < self.size.width:
+                    self.cells[row][column] = " ", shaded(self.cells[row][column][1])
+            for column, char in enumerate(glyphs[0] + glyphs[1] * (width - 2) + glyphs[2], start=x):
+                self.cells[row][column] = char, face_style(face, self.cells[row][column][1], char)
+
+    def _glow(self, x: int, y: int, strength: float) -> None:
+        """Lights the place that a card has left, and throws sparks. It hides nothing."""
+        width, height = self.size.card_width, self.size.card_height
+        for row in self.cells[y + 1 : y + height - 1] if self.theme.colour else ():
+            lit = [(char, tinted(style, GOLD, strength)) for char, style in row[x : x + width]]
+            row[x : x + width] = lit
+        spread = 1 - strength * 0.8
+        for across, down in (1, 0), (-1, 0), (0.6, 1), (-0.6, 1), (0.6, -1), (-0.6, -1):
+            column = x + width // 2 + round(across * spread * (width // 2))
+            line = self.cells[y + (height - 1) // 2 + round(down * spread * ((height - 1) // 2))]
+            if line[column][0] == " ":
+                line[column] = "*", line[column][1] + self.theme.style("spark")
 
     def _put(self, x: int, y: int, text: str, style: Style) -> None:
         for column, char in enumerate(text, start=x):

@@ -1,4 +1,4 @@
-"""Says which key picks which card, on any keyboard, and tells a press from a held key.
+"""Says which key picks which card, on any keyboard.
 
 A key is named by what QWERTY has in its place. A terminal sends only the character, so the player
 says which keyboard they have.
@@ -11,6 +11,7 @@ BASE_KEYS = "zxcvbnm"
 STOCK_KEY = "k"
 WASTE_KEY = "l"
 DRAW_KEY = "space"
+CARD_KEYS = {*PYRAMID_KEYS, *BASE_KEYS, STOCK_KEY, WASTE_KEY}
 
 # What each keyboard prints on its three rows of letters.
 KEYBOARDS = {
@@ -22,9 +23,6 @@ KEYBOARDS = {
     "russian": "йцукенгшщз фывапролд ячсмить",
 }
 QWERTY = "qwerty"
-
-# Keyboards repeat at 10 a second or faster. Nobody reads cards that fast.
-REPEAT_GAP_S = 0.11
 
 
 def slot_keys(board: BoardView) -> list[str]:
@@ -57,15 +55,3 @@ def place_of(character: str, keyboard: str) -> str | None:
 
 def _in_same_place(key: str, rows: str, other_rows: str) -> str | None:
     return dict(zip(rows.replace(" ", ""), other_rows.replace(" ", ""), strict=True)).get(key)
-
-
-class HoldGuard:
-    """A terminal never says that a key went up, so a held key is known by its pace."""
-
-    def __init__(self) -> None:
-        self._last: tuple[str, float] = ("", 0)
-
-    def is_held(self, key: str, at: float) -> bool:
-        """Whether this is the draw key repeating. No other key does harm when held."""
-        (last_key, last_at), self._last = self._last, (key, at)
-        return key == last_key == DRAW_KEY and at - last_at < REPEAT_GAP_S

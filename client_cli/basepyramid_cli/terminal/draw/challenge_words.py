@@ -77,7 +77,7 @@ def table_rows(challenge: events.Challenge, you: str) -> list[str]:
     for one in challenge.entries:
         tag = " (you)" if one.player == you else " (bot)" if one.bot else ""
         tag = tag or text.member_label(one.player)
-        name = text.fit(text.fit(one.name, min(24, 30 - len(tag))).rstrip() + tag, 31)
+        name = text.tagged(one.name, tag, 30) + " "
         change = "" if one.rating_change is None else f"{one.rating_change:+}"
         rows.append(
             f"{one.place:3}. {name}{text.score(one.status, one.left, one.ms):24}{change:>5}"

@@ -24,12 +24,6 @@ def help_text(name: str, keyboard: str = card_keys.QWERTY) -> str:
         keys[card_keys.WASTE_KEY] = "the top of the waste"
     else:
         keys[" ".join(card_keys.BASE_KEYS[: game.waste_piles])] = "the top of a waste pile"
-    keys |= {
-        card_keys.DRAW_KEY: "draw (or a right click)",
-        "r": "recycle the waste",
-        "esc": "unpick",
-        "q": "resign",
-    }
     return "\n".join(
         [
             "Pair uncovered cards that make 13:  A+Q  2+J  3+10  4+9  5+8  6+7",
@@ -38,5 +32,6 @@ def help_text(name: str, keyboard: str = card_keys.QWERTY) -> str:
             *textwrap.wrap(about, WIDTH),
             "",
             *(f"{printed(key):16}{meaning}" for key, meaning in keys.items()),
+            "Or click the cards. A right click draws, and Esc puts a card down.",
         ]
     )

@@ -18,12 +18,10 @@ TAG_LENGTH = 4
 CUT = "..."
 
 Seated: TypeAlias = events.Player | events.Standing
+Ranked: TypeAlias = events.Entry | events.Rung | events.Placing
+Named: TypeAlias = Seated | Ranked | events.Waiter | events.Member
 
-WATCHING = {
-    "live": "boards live",
-    "delayed": "boards 30 s late",
-    "progress": "progress only",
-}
+WATCHING = {"live": "boards live", "delayed": "boards 30 s late", "progress": "progress only"}
 VERDICTS = {"win": "can clear", "loss": "cannot clear", "unknown": "unclear"}
 UNRANKED = {
     "bot": "A declared bot's run is kept off the leaderboards and the ladder.",
@@ -59,13 +57,20 @@ def label(
         tags += " (bot)"
     else:
         tags += member_label(player.player)
-    is_removed = (
-        player.removed if isinstance(player, events.Player) else player.forfeit == "removed"
-    )
-    name = "Removed player" if is_removed else player.name
-    if width is None:
-        return printable(name) + tags
+    is_out = player.removed if isinstance(player, events.Player) else player.forfeit == "removed"
+    name = "Removed player" if is_out else player.name
+    return printable(name) + tags if width is None else tagged(name, tags, width)
+
+
+def tagged(name: str, tags: str, width: int) -> str:
     return fit(fit(name, max(1, width - len(tags))).rstrip() + tags, width)
+
+
+def table_name(one: Named, you: str, width: int, among: Iterable[Named] = ()) -> str:
+    """A name in a table, with enough of its player's id to tell it from its namesakes."""
+    twins = (other.player for other in among if other.name == one.name)
+    mark = " (you)" if one.player == you else member_label(one.player)
+    return tagged(one.name, f" {tag(one.player, twins)}{mark}", width)
 
 
 def member_label(player: str) -> str:
@@ -75,8 +80,7 @@ def member_label(player: str) -> str:
 
 def marked(name: str, player: str, width: int = WIDTH) -> str:
     """A name and any member's label, in at most this many cells. The name gives way first."""
-    mark = member_label(player)
-    return fit(name, width - len(mark)).rstrip() + mark
+    return tagged(name, member_label(player), width).rstrip()
 
 
 def tag(player: str, others: Iterable[str] = ()) -> str:
@@ -123,21 +127,30 @@ def race_time(ms: int) -> str:
     return f"{clock(ms)}.{ms % 1000 // 10:02}"
 
 
+def move_words(move: events.PlainMove | events.RecordedMove, theme: Theme) -> str:
+    return " + ".join(map(theme.card, move.cards)) or move.action
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def lifelines(player: events.Player, room: events.Room, theme: Theme) -> str:
-    """Draws a mark for each lifeline that a player has left, and a fainter one for each spent."""
+def state_note(player: events.Player, room: events.Room, away: Sequence[str], theme: Theme) -> str:
+    """Says how a racer has ended, or that they are away, or else marks their lifelines."""
+    if player.status != "playing":
+        return "removed" if player.removed else status_word(player.status)
+    if player.player in away:
+        return "away"
     left = player.lifelines or 0
-    return theme.pick("●", "+") * left + theme.pick("○", "-") * ((room.lifelines or 0) - left)
+    spent = 0 if player.lifelines is None else (room.lifelines or 0) - left
+    return theme.pick("●", "+") * left + theme.pick("○", "-") * spent
 
 
 def bar(left: int, cards: int, width: int, theme: Theme, role: str = "bar") -> Text:
     done = width * max(0, cards - left) // cards
     return Text.assemble(
-        (theme.pick("█", "#") * done, theme.style(role)),
-        (theme.pick("░", ".") * (width - done), theme.style("gap")),
+        (theme.pick("━", "#") * done, theme.style(role)),
+        (theme.pick("─", ".") * (width - done), theme.style("gap")),
     )
 
 
@@ -152,44 +165,6 @@ def indent(lines: Sequence[Text], by: int) -> list[Text]:
 
 
 def centred(line: Text, width: int = WIDTH) -> Text:
-    return Text.assemble(" " * ((width - line.cell_len) // 2), line)
-
-
-def progress_lines(
-    room: events.Room,
-    you: str,
-    away: Sequence[str],
-    theme: Theme,
-    width: int,
-    height: int,
-    order: Sequence[events.Player] = (),
-) -> list[Text]:
-    """A bar for each player: in this order, or else by seat, so that they do not jump about."""
-    lines = []
-    spacing = height // max(1, len(room.players))
-    for player in order or room.players:
-        own = player.player == you
-        style, role = theme.style("accent" if own else "plain"), "accent" if own else "bar"
-        note = "away" if player.player in away else ""
-        if player.status != "playing":
-            note = "removed" if player.removed else status_word(player.status)
-        elif not note and player.lifelines is not None:
-            note = lifelines(player, room, theme)
-        if spacing >= 2:
-            tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
-            rated = f" {rating(player.rating, player.provisional)}" if player.rating else ""
-            lines.append(Text(label(player, you, width - len(rated), room.players) + rated, style))
-            lines.append(
-                Text.assemble(bar(player.left, room.cards, width - len(tail), theme, role), tail)
-            )
-            if spacing >= 3:
-                lines.append(Text())
-        else:
-            room_for_name = width // 2 + 1
-            length = width - room_for_name - 4
-            middle = (
-                fit(note, length) if note else bar(player.left, room.cards, length, theme, role)
-            )
-            name = label(player, you, room_for_name, room.players)
-            lines.append(Text.assemble((name, style), " ", middle, f" {player.left:2}"))
-    return lines
+    """A line in the middle of exactly this many cells, if it fits."""
+    spare = width - line.cell_len
+    return Text.assemble(" " * (spare // 2), line, " " * (spare - spare // 2))

@@ -6,38 +6,42 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rich.style import Style
+from textual.color import Color
 
 from basepyramid_cli.terminal.draw import card_keys
 from basepyramid_protocol import Card
 
-FELT = "#0f2e24"
-INK = "#e8efe9"
+# Each of these is near enough to one of the 256 colours that some terminals are limited to.
+FELT, DARK, SHADOW, INK, GOLD = "#073b2a", "#0b1512", "#59635d", "#eef3ee", "#ffd75f"
 
 # Each role's style with colour, and without.
 _STYLES = {
     "plain": ("", ""),
     "strong": ("bold", "bold"),
-    "faint": ("#8fae9f", "dim"),
-    "accent": ("bold #ffd75f", "bold"),
+    "faint": ("#9dc0ae", "dim"),
+    "accent": (f"bold {GOLD}", "bold"),
     "good": ("bold #87d787", "bold"),
     "bad": ("bold #ff8787", "bold"),
     "bar": ("#87d787", ""),
-    "title": ("bold #e8efe9 on #081c16", "reverse"),
+    "spark": ("bold #ffffff", "bold"),
+    "title": (f"{INK} on {DARK}", "reverse"),
+    "foot": (f"on {DARK}", ""),
     "alarm": ("bold #ffffff on #af0000", "bold reverse"),
-    "cursor": ("bold #000000 on #ffd75f", "reverse"),
-    "gap": ("#4f7566", "dim"),
-    "exposed": ("bold #000000 on #ffffff", "bold"),
-    "exposed red": ("bold #d70000 on #ffffff", "bold"),
-    "exposed edge": ("#8a8a8a on #ffffff", ""),
-    "exposed key": ("bold #005fd7 on #ffffff", "bold"),
-    "covered": ("#1c1c1c on #949e98", "dim"),
-    "covered red": ("#870000 on #949e98", "dim"),
-    "covered edge": ("#56615b on #949e98", "dim"),
-    "selected": ("bold #000000 on #ffd75f", "bold reverse"),
-    "selected red": ("bold #d70000 on #ffd75f", "bold reverse"),
-    "selected edge": ("#000000 on #ffd75f", "bold reverse"),
-    "selected key": ("bold #005fd7 on #ffd75f", "bold reverse"),
+    "cursor": (f"bold #000000 on {GOLD}", "reverse"),
+    "gap": ("#3f7f66", "dim"),
+    "button": (f"bold {INK} on #17694c", ""),
+    "back": ("#5f87d7 on #1f4a9e", "dim"),
+    "exposed": ("bold #1c1c1c on #ffffff", "bold"),
+    "exposed red": ("bold #d7002a on #ffffff", "bold"),
+    "key": ("bold #0043c7 on #d7e4ff", "bold reverse"),
+    "covered": ("#121212 on #bfc3bc", "dim"),
+    "covered red": ("#a00018 on #bfc3bc", "dim"),
+    "picked": (f"bold #1c1c1c on {GOLD}", "bold reverse"),
+    "picked red": (f"bold #d7002a on {GOLD}", "bold reverse"),
+    "advised": ("bold #1c1c1c on #afffd7", "bold"),
+    "advised red": ("bold #d7002a on #afffd7", "bold"),
 }
+_HALF_BLOCKS = "▗▄▖▐▌▝▀▘"
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 
 
@@ -71,6 +75,16 @@ class Theme:
     def pick(self, fancy: str, plain: str) -> str:
         return fancy if self.unicode else plain
 
+    def frame(self, role: str, *, is_narrow: bool) -> tuple[str, str, str]:
+        """Gives the left, middle and right of a card's top line, inner lines and bottom line."""
+        fill = self.pick("░", ":") if role == "back" else " "
+        is_marked = role in ("picked", "advised")
+        if not self.unicode:
+            return ("#=#", "# #", "#=#") if is_marked else (".-.", f"|{fill}|", "'-'")
+        if self.colour and role != "gap":
+            return "▗▄▖", f"▐{fill}▌" if is_narrow else f" {fill} ", "▝▀▘"
+        return ("┏━┓", "┃ ┃", "┗━┛") if is_marked else ("╭─╮", f"│{fill}│", "╰─╯")
+
     def suit(self, card: Card) -> str:
         return self.pick(_SUITS[card[1]], card[1].lower())
 
@@ -86,3 +100,23 @@ def rank(card: Card) -> str:
 def _style(definition: str, press: str | None) -> Style:
     style = Style.parse(definition)
     return style + Style(meta={"press": press}) if press else style
+
+
+@lru_cache(maxsize=4096)
+def tinted(style: Style, colour: str, strength: float) -> Style:
+    """Gives a style with its background moved towards a colour."""
+    ground = Color.from_rich_color(style.bgcolor) if style.bgcolor else Color.parse(FELT)
+    return style + Style(bgcolor=ground.blend(Color.parse(colour), strength).rich_color)
+
+
+def shaded(beneath: Style) -> Style:
+    """Gives the style of a shadow, which shows only on another card."""
+    return Style(bgcolor=SHADOW) if beneath.bgcolor else Style.null()
+
+
+@lru_cache(maxsize=4096)
+def face_style(face: Style, beneath: Style, char: str) -> Style:
+    """Gives the style of one cell of a card. Half of a cell on its edge shows what is beneath."""
+    if char not in _HALF_BLOCKS:
+        return face
+    return shaded(beneath) + Style(color=face.bgcolor, meta=face.meta)

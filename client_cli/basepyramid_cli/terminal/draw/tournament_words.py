@@ -118,9 +118,7 @@ def standings_lines(page: events.Standings, you: str) -> list[str]:
     for one in page.entries:
         runs = [(number, run) for number, run in enumerate(one.rounds, start=1) if run]
         latest = f"{runs[-1][0]}: {run_words(runs[-1][1])}" if runs else ""
-        label = " (you)" if one.player == you else text.member_label(one.player)
-        tags = f" {text.tag(one.player)}{label}"
-        name = text.fit(text.fit(one.name, 31 - len(tags)).rstrip() + tags, 32)
+        name = text.table_name(one, you, 31) + " "
         moved = f"{one.moved:+}" if one.moved else ""
         rows.append(f"{one.place:6}  {moved:5}{name}{text.fit(latest, 22)}{one.points:7.1f}")
     return rows

@@ -1,19 +1,16 @@
 """What a player can do to keep their player, or to be rid of it."""
 
-import shlex
-from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell, arrow_keys
+from basepyramid_cli.terminal.pages import actions, invitations
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client import Client
-from basepyramid_protocol import Refusal, codes, events
-from basepyramid_protocol.names import printable
+from basepyramid_protocol import codes, events
 
 
 def is_member(shell: Shell) -> bool:
@@ -23,19 +20,15 @@ def is_member(shell: Shell) -> bool:
 
 async def check_for_recovery(shell: Shell) -> None:
     """Notes whether to offer a recovery code."""
-    if is_member(shell):
-        return
-    with suppress(Refusal):
+    if not is_member(shell):
         account = await shell.client.account()
-        shell.needs_recovery = bool(account.stakes) and not (
-            account.has_recovery or account.operator
-        )
+        is_safe = account.has_recovery or account.operator
+        shell.needs_recovery = bool(account.stakes) and not is_safe
 
 
-def recovery_keys(shell: Shell) -> list[Key]:
-    if not shell.needs_recovery:
-        return []
-    return [Key("a", "get a recovery code", lambda: show_recovery(shell))]
+def recovery_keys(shell: Shell) -> Keys:
+    if shell.needs_recovery:
+        yield Key("k", "get a recovery code", lambda: show_recovery(shell))
 
 
 async def show_recovery(shell: Shell) -> None:
@@ -51,9 +44,8 @@ async def show_recovery(shell: Shell) -> None:
 async def earlier_players(shell: Shell, *, only_lost: bool = False) -> list[events.Holder]:
     """Gives the other players that this profile has been, and that the server knows."""
     earlier = shell.profile.earlier(str(shell.client.address))
-    holders = await shell.client.recognise(
-        [one.token for one in earlier if one.lost or not only_lost]
-    )
+    tokens = [one.token for one in earlier if one.lost or not only_lost]
+    holders = await shell.client.recognise(tokens)
     return [one for one in holders if one.player != shell.client.state.player and not one.blank]
 
 
@@ -84,29 +76,23 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
             recovery = "An operator adds a device with `basepyramid admin link`."
         elif not account.has_recovery:
             recovery = "You have no recovery code. If you lose these devices, you lose your player."
-        listed = self.cursor.draw(self, rows, BODY_HEIGHT - 5)
-        return text.indent([Text(), Text(f" {recovery}"), Text(), *listed], 1)
+        return [Text(f" {recovery}"), Text(), *self.cursor.draw(rows, 2)]
 
-    def bindings(self) -> list[Key]:
-        shell, keys = self.shell, []
+    def bindings(self) -> Keys:
         if self.data is None:
-            return self.back_keys()
-        rows: list[events.Device | events.Holder] = [*self.data[0].devices, *self.data[1]]
-        chosen = self.cursor.chosen(rows)
-        if isinstance(chosen, events.Holder):
-            keys.append(Key("enter", "switch", partial(switch_to, shell, chosen)))
-        else:
-            keys.append(Key("enter", "sign out", partial(self._sign_out, chosen)))
-        if not (is_member(shell) or self.data[0].operator):
-            keys.append(Key("r", "recovery code", self._recovery))
-            keys.append(Key("d", "add a device", lambda: show_link(shell)))
-        return [
-            *keys,
-            Key("u", "use a code", self._use_code),
-            Key("e", "export", self._export),
-            Key("i", "about this server", lambda: shell.show(AboutPage(shell))),
-            *self.back_keys(),
-        ]
+            return
+        shell, (account, earlier) = self.shell, self.data
+        rows: list[events.Device | events.Holder] = [*account.devices, *earlier]
+        if isinstance(chosen := self.cursor.chosen(rows), events.Holder):
+            yield Key("enter", "switch", partial(switch_to, shell, chosen))
+        elif chosen:
+            yield Key("enter", "sign out", partial(self._sign_out, account, chosen))
+        if not (is_member(shell) or account.operator):
+            yield Key("k", "recovery code", partial(self._recovery, account))
+            yield Key("", "add a device", lambda: show_link(shell))
+        yield Key("", "use a code", partial(self._use_code, account))
+        yield Key("", "export", self._export)
+        yield Key("", "about this server", lambda: show_about(shell))
 
     def _device_row(self, device: events.Device) -> str:
         when = "this device" if device.this else ""
@@ -114,102 +100,72 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
             when = f"last used {text.local_day_name(device.seen_at_ms, self.client.now_ms())}"
         return f"{text.fit(device.name or 'Unnamed device', 30)}#{device.device[:4]}  {when:24}"
 
-    def _sign_out(self, device: events.Device) -> None:
+    def _sign_out(self, account: events.Account, device: events.Device) -> None:
         async def sign_out() -> None:
-            account = await self.client.sign_out(device.device)
+            left = await self.client.sign_out(device.device)
             if device.this:  # the server now closes the connection, which ends the app
                 self.shell.profile.drop(str(self.client.address))
                 return
             self.refresh()
-            if account.has_recovery:
+            if left.has_recovery:
                 self.shell.tell(
                     "Signed out. Whoever has that device may know your recovery code,\n"
-                    "or have made another: press r here to replace it."
+                    "or have made another: press k here to replace it."
                 )
 
         question = f"Sign out {device.name or 'that device'}? It will need a code to be you again."
-        if device.this:
-            account = self.data[0] if self.data else None
-            is_kept = account and (account.has_recovery or account.devices[1:])
-            if not (is_kept or is_member(self.shell)):
-                question = "Sign out? You have no recovery code, so you will lose this player."
+        is_kept = account.has_recovery or account.devices[1:] or is_member(self.shell)
+        if device.this and not is_kept:
+            question = "Sign out? You have no recovery code, so you will lose this player."
         self.shell.confirm(question, sign_out)
 
-    def _recovery(self) -> None:
+    def _recovery(self, account: events.Account) -> None:
         async def show() -> None:
             await show_recovery(self.shell)
             self.refresh()
 
         question = "Make a recovery code?"
-        if self.data and self.data[0].has_recovery:
+        if account.has_recovery:
             question = "Make a new recovery code? The one that you have will stop working."
         self.shell.confirm(question, show)
 
-    def _use_code(self) -> None:
+    def _use_code(self, account: events.Account) -> None:
         async def use(code: str) -> None:
             server = str(self.client.address)
             async with Client(server, link=code, held=self.shell.profile.tokens(server)) as other:
                 self.shell.switch_player(other.name, str(other.token))
 
-        def ask() -> None:
-            self.shell.prompt("A code from another device, or a recovery code:", use)
-
-        if self.data and not is_member(self.shell) and (stakes := self.data[0].stakes):
-            who = f"{self.client.name}, who has {' and '.join(stakes)}"
-            self.shell.confirm(f"Stop being {who}? You can switch back later.", ask)
-        else:
-            ask()
+        ask = partial(self.shell.prompt, "A code from another device, or a recovery code:", use)
+        who = f"{self.client.name}, who has {' and '.join(account.stakes)}"
+        question = f"Stop being {who}? You can switch back later."
+        self.shell.confirm(question if account.stakes and not is_member(self.shell) else None, ask)
 
     async def _export(self) -> None:
-        actions.save_file(
-            self.shell, "basepyramid-data.json", json_file(await self.client.export())
-        )
+        exported = json_file(await self.client.export())
+        actions.save_file(self.shell, "basepyramid-data.json", exported)
 
 
 async def show_link(shell: Shell) -> None:
+    if shell.can_open_to_lan():
+        shell.offer_lan()  # as no other device could use the code yet
+        return
     link = await shell.client.link()
-    server = shell.lan_address() or str(shell.client.address)
-    words = shlex.join(["link", codes.in_groups(link.code), "--server", server])
     shell.tell(
         "To be this player on another device, run this there:\n\n"
-        f"{shell.command} {words}\n\n"
+        f"{invitations.command(shell, 'link', codes.in_groups(link.code))}\n\n"
         f"It works once, for {text.span(link.expires_at_ms - shell.client.now_ms() + 5000)}. "
-        "Anyone who uses it becomes you."
+        f"Anyone who uses it becomes you. {invitations.reach_words(shell)}"
     )
 
 
-class AboutPage(FetchedPage[events.About]):
-    TITLE = "about this server"
-    _lines = _top = 0
-
-    async def fetch(self) -> events.About:
-        return await self.client.about()
-
-    def lines(self, about: events.About) -> list[Text]:
-        paragraphs = [
-            f"Contact: {about.contact or 'the operator has given none.'}",
-            "",
-            "The server keeps your name, results, rating, clubs and devices until you delete them. "
-            f"It keeps a race's moves for {about.replay_days:g} days.",
-        ]
-        if about.guest_days:
-            paragraphs.append(
-                "A guest with no result, club or recovery code is deleted after "
-                f"{about.guest_days:g} days away."
-            )
-        paragraphs += ["", *(about.privacy_notice or "").splitlines()]
-        wrapped = [
-            line.plain
-            for paragraph in paragraphs
-            for line in Text(printable(paragraph)).wrap(self.shell.console, text.WIDTH - 6)
-        ]
-        self._lines = len(wrapped)
-        shown = wrapped[self._top :]
-        return text.indent([Text(), *map(Text, shown)], 3)
-
-    def bindings(self) -> list[Key]:
-        label = "scroll" if self._lines >= BODY_HEIGHT else ""
-        return [*arrow_keys("up", "down", label, self._scroll), *self.back_keys()]
-
-    def _scroll(self, by: int) -> None:
-        self._top = max(0, min(self._top + by, self._lines - BODY_HEIGHT + 1))
+async def show_about(shell: Shell) -> None:
+    about = await shell.client.about()
+    words = (
+        f"Contact: {about.contact or 'the operator has given none.'}\n\n"
+        "The server keeps your name, results, rating, clubs and devices until you delete them. "
+        f"It keeps a race's moves for {about.replay_days:g} days."
+    )
+    if about.guest_days:
+        words += "\nA guest with no result, club or recovery code is "
+        words += f"deleted after {about.guest_days:g} days away."
+    shell.tell(f"{words}\n\n{about.privacy_notice or ''}".strip())

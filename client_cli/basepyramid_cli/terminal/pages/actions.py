@@ -4,35 +4,33 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from basepyramid_cli.terminal.ui.page import Action, Key, Shell
+from rich.text import Text
+
+from basepyramid_cli.terminal.pages.guided_deal import GuidedDealPage
+from basepyramid_cli.terminal.ui.page import Action, Key, Keys, Page, Shell
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import Level
-from basepyramid_protocol.names import printable
 
 USUAL_LIFELINES = 3
 
-
-def practise(shell: Shell, enter: Callable[[], Awaitable[object]]) -> None:
-    """Enters a practice room, and remembers how, so that its result can offer another go."""
-
-    async def start() -> None:
-        await enter()
-        shell.again = enter
-
-    _make_room(shell, start())
+Request = Callable[[], Awaitable[object]]
 
 
-def practice_keys(shell: Shell, day: events.Day) -> list[Key]:
+def practice_key(shell: Shell, label: str, enter: Request, key: str = "a") -> Key:
+    """Gives a key that enters a practice room, whose result can then offer another go."""
+    return Key(key, label, lambda: make_room(shell, enter, again=enter))
+
+
+def day_practice_keys(shell: Shell, day: events.Day) -> Keys:
     """Gives the key that practises a day. While its deal still counts, that needs an attempt."""
-    if day.locked and day.attempt != "finished":
-        return []
-    label = "again, no help" if day.locked else "practise"
-    return [Key("p", label, lambda: practise(shell, lambda: shell.client.practice(day.day)))]
+    if day.attempt == "finished" or not day.locked:
+        label = "again, no help" if day.locked else "practise"
+        yield practice_key(shell, label, lambda: shell.client.practice(day.day))
 
 
 def race_a_bot(shell: Shell, level: Level = "steady", lifelines: int = 0) -> None:
     create = partial(shell.client.create, seats=2, bots=1, bot_level=level, lifelines=lifelines)
-    mind_rounds(shell, lambda: start_at_once(shell, create(grade="easy")))
+    mind_rounds(shell, lambda: make_room(shell, partial(create, grade="easy"), shell.client.ready))
 
 
 def quick_match(shell: Shell) -> None:
@@ -45,63 +43,52 @@ def challenge(shell: Shell, player: str) -> None:
 
 def mind_rounds(shell: Shell, start: Action) -> None:
     """Asks before a race that could keep the player out of a tournament's round."""
-    near = [item.text for item in shell.inbox if item.kind in ("tournament", "tournament_soon")]
-    shell.confirm(f"{near[0]}\nA round will not wait. Race anyway?" if near else None, start)
+    near = [item for item in shell.inbox if item.kind in ("tournament", "tournament_soon")]
+
+    async def ask() -> None:
+        own = await shell.client.tournaments(public=False)
+        waiting = {one.tournament for one in own if one.pace == "own"}
+        told = [item.text for item in near if item.tournament not in waiting]
+        shell.confirm(f"{told[0]}\nA round will not wait. Race anyway?" if told else None, start)
+
+    shell.act(ask if near else start)
 
 
-def race_a_friend(shell: Shell) -> None:
-    host(shell, shell.client.create(open=True, grade="easy"))
+def newcomer_keys(page: Page) -> Keys:
+    """Gives the keys to the guided deal and to a name, for a page that leads to a race."""
+    yield Key("t", "how to play" if page.shell.is_new else "", page.opening(GuidedDealPage))
+    yield Key("y", "" if page.shell.is_named else "your name", lambda: ask_name(page))
 
 
-def name_keys(shell: Shell) -> list[Key]:
-    """Gives the key that asks for a name, on a page where others are about to see it."""
-
+def ask_name(page: Page) -> None:
     async def rename(typed: str) -> None:
-        await shell.client.rename(typed)
-        shell.is_named = True
+        await page.client.rename(typed)
+        page.shell.is_named = True
+        page.shown()
 
-    label = "" if shell.is_named else "your name"
-    return [Key("y", label, lambda: shell.prompt("Your name:", rename))]
+    page.shell.prompt("Your name:", rename)
 
 
-def name_question(shell: Shell) -> str:
+def name_question(page: Page, *, is_hidden: bool = False) -> Text:
     """Gives the line that asks a newcomer for a name, or nothing once they have had the chance."""
-    if shell.is_named:
-        return ""
-    return f"Others will see you as {printable(shell.client.name)}. Press y to choose a name."
+    if page.shell.is_named or is_hidden:
+        return Text()
+    words = f"Others will see you as {page.client.name}. Press y to choose a name."
+    return page.text(words, "accent", "y")
 
 
-def start_at_once(shell: Shell, creation: Awaitable[object]) -> None:
-    """Makes a room and readies in it, without showing its lobby."""
-
-    async def start() -> None:
-        await creation
-        await shell.client.ready()
-
-    _make_room(shell, start())
-
-
-def host(shell: Shell, creation: Awaitable[events.Room]) -> None:
-    """Makes a room, and offers to let other machines in if it has seats for them."""
-
-    async def open_room() -> None:
-        room = await creation
-        shell.starting = False
-        shell.paint()
-        if room.seats > len(room.players):
-            shell.offer_lan()
-
-    _make_room(shell, open_room())
-
-
-def _make_room(shell: Shell, making: Awaitable[object]) -> None:
-    """Carries out requests that make a room. Keys do nothing meanwhile, so two presses make one."""
+def make_room(shell: Shell, *requests: Request, again: Request | None = None) -> None:
+    """Makes a room. Meanwhile no lobby is shown, and keys do nothing, so two presses make one."""
 
     async def make() -> None:
         try:
-            await making
+            for request in requests:
+                await request()
         finally:
             shell.starting = False
+        shell.again = again or shell.again
+        shell.paint()
+        shell.offer_seats()
 
     shell.starting = True
     shell.do(make())
@@ -116,19 +103,9 @@ def save_file(shell: Shell, name: str, words: str) -> None:
         shell.say(f"Saved as {name}.", "good")
 
 
-def is_local_only(shell: Shell) -> bool:
-    """Says whether this machine alone can reach the server."""
-    return shell.client.address.is_loopback and not shell.lan_address()
-
-
-def link_to(shell: Shell, path: str) -> str:
-    """Gives a link to one of the site's pages, or nothing if no other machine could open it."""
-    return "" if is_local_only(shell) else shell.client.link_to(path, shell.lan_address())
-
-
-def report_name(shell: Shell, player: str, name: str) -> None:
+def report_name(shell: Shell, one: events.Player | events.Waiter | events.Profile) -> None:
     async def report() -> None:
-        await shell.client.report(player)
+        await shell.client.report(one.player)
         shell.say("Reported. The server's operator can now see it.", "good")
 
-    shell.confirm(f"Report the name {name} to the server's operator?", report)
+    shell.confirm(f"Report the name {one.name} to the server's operator?", report)

@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import Key
+from basepyramid_cli.terminal.ui.page import Key, Keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS, Level
@@ -12,6 +11,7 @@ from basepyramid_protocol.bot_levels import LEVELS, Level
 
 class BotsPage(FetchedPage[events.Profile]):
     TITLE = "race a bot"
+    CENTRED = True
     ROW_CLICK = "enter"
     REFRESH_S = float("inf")
     _lifelines = 0
@@ -29,25 +29,19 @@ class BotsPage(FetchedPage[events.Profile]):
             for level in LEVELS
         ]
         heading = self.text("From the weakest to the strongest", "faint")
-        lines = [*[Text()] * 4, heading, Text(), *self.cursor.draw(self, rows)]
-        return [text.centred(line) for line in lines]
+        return [heading, Text(), *self.cursor.draw(rows)]
 
     def hint(self) -> Text:
         return self.text(LEVELS[self._chosen()].summary if self.data else "", "faint")
 
-    def bindings(self) -> list[Key]:
-        return [
-            Key("up/down", "choose", None),
-            *([Key("enter", "race", self._race)] if self.data else []),
-            Key("f", f"lifelines: {self._lifelines or 'none'}", self._switch_lifelines),
-            *self.back_keys(),
-        ]
+    def bindings(self) -> Keys:
+        level, lifelines = self._chosen(), self._lifelines
+        if self.data:
+            yield Key("enter", "race", lambda: actions.race_a_bot(self.shell, level, lifelines))
+        yield Key("+", f"lifelines: {lifelines or 'none'}", self._switch_lifelines)
 
     def _chosen(self) -> Level:
         return list(LEVELS)[self.cursor.row]
 
     def _switch_lifelines(self) -> None:
         self._lifelines = 0 if self._lifelines else actions.USUAL_LIFELINES
-
-    def _race(self) -> None:
-        actions.race_a_bot(self.shell, self._chosen(), self._lifelines)

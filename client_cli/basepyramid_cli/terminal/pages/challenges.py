@@ -8,14 +8,14 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import challenge_words, text
 from basepyramid_cli.terminal.draw.challenge_words import entry_of
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.pages.review import ReviewPage, review_if_open
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.pages.invitations import Invitation
+from basepyramid_cli.terminal.pages.replay import replay_key
+from basepyramid_cli.terminal.pages.review import ReviewPage
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage, RoomPage
 from basepyramid_client import Client
 from basepyramid_protocol import Code, Refusal, events
 from basepyramid_protocol.codes import CHALLENGE_CODE_LENGTH
-from basepyramid_protocol.names import printable
 
 
 class ChallengesPage(FetchedPage[list[events.Challenge]]):
@@ -30,20 +30,17 @@ class ChallengesPage(FetchedPage[list[events.Challenge]]):
         if not found:
             return self.message("None yet. Finish any race, and send it as a challenge.")
         you, now = self.client.state.player, self.client.now_ms()
-        rows = [challenge_words.row(one, you, now) for one in found]
-        return [Text(), *text.indent(self.cursor.draw(self, rows, BODY_HEIGHT - 1), 2)]
+        return self.cursor.draw([challenge_words.row(one, you, now) for one in found])
 
     def bindings(self) -> list[Key]:
-        return [*([Key("enter", "open", self._open)] if self.data else []), *self.back_keys()]
-
-    def _open(self) -> None:
-        if self.data:
-            self.shell.show(ChallengePage(self.shell, self.cursor.chosen(self.data).challenge))
+        one = self.cursor.chosen(self.data)
+        return [Key("enter", "open", self.opening(ChallengePage, one.challenge))] if one else []
 
 
 class ChallengePage(FetchedPage[events.Challenge]):
     """Only its Start key begins the attempt."""
 
+    CENTRED = True
     REFRESH_S = 5
 
     def __init__(self, shell: Shell, code: str) -> None:
@@ -55,11 +52,11 @@ class ChallengePage(FetchedPage[events.Challenge]):
         challenge = await self.client.challenge(self._code)
         own = entry_of(challenge, self.client.state.player)
         if self.data is None and challenge.waiting and own and own.left and own.race:
-            self.shell.do(self._fetch_review(own.race))
+            self.shell.do(self._fetch_review(own.race), quietly=True)
         return challenge
 
     async def _fetch_review(self, race: str) -> None:
-        self._review = await review_if_open(self.client, race)
+        self._review = await self.client.review(race)
 
     def hear(self, event: events.Event | None) -> None:
         if isinstance(event, events.ChallengeNews | events.Renamed):
@@ -70,53 +67,53 @@ class ChallengePage(FetchedPage[events.Challenge]):
             return "quick match, played apart" if challenge else "challenge", ""
         remaining = challenge.closes_at_ms - self.client.now_ms()
         closes = challenge_words.closing(remaining)
+        if self.shell.own_server and remaining > 0:
+            closes = "open only while your server runs"
         return f"challenge from {text.marked(challenge.name, challenge.sender)}", closes
 
     def lines(self, challenge: events.Challenge) -> list[Text]:
-        top = [Text(), *self._lead(challenge), Text()]
+        top = [*self._lead(challenge), Text()]
         rows = challenge_words.table_rows(challenge, self.client.state.player)
-        table = self.cursor.draw(self, rows, BODY_HEIGHT - len(top))
-        return [*map(text.centred, top), *text.indent(table, 6)]
+        return [*top, *self.cursor.draw(rows, len(top))]
 
-    def bindings(self) -> list[Key]:
-        shell, client, challenge, keys = self.shell, self.client, self.data, []
-        if challenge and self._can_start(challenge):
+    def bindings(self) -> Keys:
+        shell, you, challenge = self.shell, self.client.state.player, self.data
+        if challenge is None:
+            return
+        accept = partial(self.client.accept_challenge, self._code)
+        if self._can_start(challenge):
             word = "resume" if challenge.attempt == "running" else "start"
-            start = partial(client.accept_challenge, self._code)
-            keys.append(Key("s", word, lambda: actions.mind_rounds(shell, start)))
-            keys += actions.name_keys(shell)
+            yield Key("s", word, lambda: actions.mind_rounds(shell, accept))
+            yield from actions.newcomer_keys(self)
             if any(one.kind == "your_turn" and one.challenge == self._code for one in shell.inbox):
-                keys.append(Key("x", "decline", self._decline))
-        elif challenge and self._is_full(challenge):
-            keys.append(
-                Key("s", "play unranked", lambda: client.accept_challenge(self._code, True))
-            )
-        elif challenge and challenge.rated and (rival := challenge.rival):
-            keys.append(Key("b", "rematch", lambda: actions.challenge(shell, rival)))
-        elif challenge and not challenge.rated and challenge.attempt == "finished":
+                yield Key("x", "decline", self._decline)
+        elif self._is_full(challenge):
+            yield Key("s", "start, unranked", lambda: accept(True))
+        elif challenge.rated and (rival := challenge.rival):
+            yield Key("g", "challenge again", lambda: actions.challenge(shell, rival))
+        elif not challenge.rated and challenge.attempt == "finished":
             if code := challenge.sent_back:
-                keys.append(Key("b", "your reply", lambda: shell.show(ChallengePage(shell, code))))
-            elif any(
-                one.player != client.state.player and not one.bot for one in challenge.entries
-            ):
-                reply = partial(client.send_back, self._code)
-                keys.append(Key("b", "send one back", lambda: actions.mind_rounds(shell, reply)))
-            if challenge.sender == client.state.player:
-                keys.append(Key("c", "copy", lambda: shell.copy(share_line(shell, challenge))))
+                yield Key("g", "your challenge back", self.opening(ChallengePage, code))
+            elif any(one.player != you and not one.bot for one in challenge.entries):
+                reply = partial(self.client.send_back, self._code)
+                yield Key("g", "challenge back", lambda: actions.mind_rounds(shell, reply))
+            if challenge.sender == you:
+                yield from self._invitation(challenge).keys()
             else:
-                keys.append(Key("c", "send it on", lambda: self._send_on(challenge)))
-        if challenge and challenge.entries:
-            row = self.cursor.chosen(challenge.entries)
-            if race := row.race:
-                keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
-                if row.left:
-                    review = ReviewPage(shell, race, row.player)
-                    keys.append(Key("v", "review", lambda: shell.show(review)))
-        return [*keys, *self.back_keys()]
+                yield Key("f", "send it to a friend", lambda: self._send_on(challenge))
+        if (row := self.cursor.chosen(challenge.entries)) and row.race:
+            yield replay_key(shell, row.race)
+            if row.left:
+                yield Key("v", "review", self.opening(ReviewPage, row.race, row.player))
 
     def hint(self) -> Text:
         is_asked = self.data and self._can_start(self.data) and not self.data.generated_names
-        return self.text(actions.name_question(self.shell) if is_asked else "", "accent", "y")
+        return actions.name_question(self, is_hidden=not is_asked)
+
+    def _invitation(self, challenge: events.Challenge) -> Invitation:
+        own = entry_of(challenge, self.client.state.player)
+        boast = challenge_words.boast(own.left, own.ms) if own else ""
+        return Invitation(self, "c", challenge.challenge, boast)
 
     async def _decline(self) -> None:
         await self.client.decline_challenge(self._code)
@@ -127,7 +124,6 @@ class ChallengePage(FetchedPage[events.Challenge]):
         if (own := entry_of(challenge, self.client.state.player)) and own.race:
             self.data = await self.client.create_challenge(own.race)
             self._code = self.data.challenge
-            self.shell.copy(share_line(self.shell, self.data))
 
     def _is_full(self, challenge: events.Challenge) -> bool:
         is_open = self.client.now_ms() < challenge.closes_at_ms
@@ -138,7 +134,7 @@ class ChallengePage(FetchedPage[events.Challenge]):
         return challenge.attempt == "running" or (challenge.attempt == "none" and is_open)
 
     def _lead(self, challenge: events.Challenge) -> list[Text]:
-        you, name = self.client.state.player, printable(challenge.name)
+        you, name = self.client.state.player, challenge.name
         if challenge.attempt == "running":
             return [self.text("  s  Resume  ", "cursor", "s"), Text("Your clock is running.")]
         if self._can_start(challenge):
@@ -163,26 +159,12 @@ class ChallengePage(FetchedPage[events.Challenge]):
             if one.versus and one.player == challenge.rival
         ]
         if challenge.to and challenge.sender == you and not challenge.rival:
-            words = (
-                "{} declined it." if challenge.declined else "It is {}'s turn. They have been told."
-            )
-            lines.append(Text(words.format(printable(challenge.to.name))))
+            to = challenge.to.name
+            told = f"It is {to}'s turn. They have been told."
+            lines.append(self.text(f"{to} declined it." if challenge.declined else told))
         elif not challenge.rated and challenge.sender == you:
-            way_in = self.text(_way_in(self.shell, challenge), "good", "c")
-            lines += [Text("Send this to a friend:"), way_in]
+            lines += self._invitation(challenge).lines()
         return lines
-
-
-def share_line(shell: Shell, challenge: events.Challenge) -> str:
-    own = entry_of(challenge, shell.client.state.player)
-    way_in = _way_in(shell, challenge)
-    return f"{challenge_words.boast(own.left, own.ms)} {way_in}" if own else way_in
-
-
-def _way_in(shell: Shell, challenge: events.Challenge) -> str:
-    """Gives its link, or a command if only this machine can reach the server."""
-    code = challenge.challenge
-    return actions.link_to(shell, f"c/{code}") or f"{shell.command} join {code}"
 
 
 async def join_or_find(client: Client, code: str) -> events.Room | events.Challenge:
@@ -198,14 +180,12 @@ async def join_or_find(client: Client, code: str) -> events.Room | events.Challe
         raise
 
 
-def lobby_keys(page: RoomPage) -> list[Key]:
+def lobby_keys(page: RoomPage) -> Keys:
     """Gives the key by which somebody who is alone plays now, and is raced later."""
-    shell, code = page.shell, page.room.last_challenge
-    play = partial(actions.mind_rounds, shell, page.client.race_later)
-    keys = [Key("n", "play now", play)] if page.can("race_later") else []
-    if code and not waiting_run(page):
-        keys.append(Key("g", "last run", lambda: shell.show(ChallengePage(shell, code))))
-    return keys
+    if page.can("race_later"):
+        yield Key("n", "play now", lambda: actions.mind_rounds(page.shell, page.client.race_later))
+    if (code := page.room.last_challenge) and not waiting_run(page):
+        yield Key("g", "last challenge", page.opening(ChallengePage, code))
 
 
 def waiting_run(page: RoomPage) -> events.InboxItem | None:
@@ -214,20 +194,20 @@ def waiting_run(page: RoomPage) -> events.InboxItem | None:
     return next((one for one in turns if one.challenge == page.room.last_challenge), None)
 
 
-def result_keys(page: RoomPage) -> list[Key]:
+def result_keys(page: RoomPage, result: events.Result) -> Keys:
     """Gives the key that leads from a result to its challenge, if it has or can have one."""
-    shell, room, result = page.shell, page.room, page.client.state.result
-    if code := room.challenge:
-        return [Key("enter", "the table", lambda: shell.show(ChallengePage(shell, code)))]
-    has_run = result and any(line.player == page.you for line in result.standings)
-    is_secret = result and result.seed is None and (room.day or room.round or room.apart)
-    rivals = [line for line in result.standings if line.ghost] if result and room.apart else []
-    keys = [Key("b", "rematch", partial(actions.challenge, shell, one.player)) for one in rivals]
-    if not (result and has_run) or is_secret or room.helped:
-        return keys
 
     async def send() -> None:
         challenge = await page.client.create_challenge(result.race)
         shell.show(ChallengePage(shell, challenge.challenge))
 
-    return [*keys, Key("s", "challenge", send)]
+    shell, room = page.shell, page.room
+    if room.challenge:
+        yield Key("enter", "the table", page.opening(ChallengePage, room.challenge))
+        return
+    rivals = [line.player for line in result.standings if line.ghost and room.apart]
+    if rivals:
+        yield Key("g", "challenge again", lambda: actions.challenge(shell, rivals[0]))
+    is_secret = result.seed is None and (room.day or room.round or room.apart)
+    if any(line.player == page.you for line in result.standings) and not (is_secret or room.helped):
+        yield Key("", "challenge a friend", send) if rivals else Key("g", "challenge", send)

@@ -1,18 +1,16 @@
 """A player's clubs, and one club's members."""
 
-from functools import partial
-
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import account, actions
+from basepyramid_cli.terminal.pages.invitations import reach_keys, reach_words
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import bad_input
-from basepyramid_protocol.names import printable
 
 
 class ClubsPage(FetchedPage[list[events.Club]]):
@@ -29,19 +27,18 @@ class ClubsPage(FetchedPage[list[events.Club]]):
             f"{text.fit(club.name, 48)}{text.count(len(club.members), 'member'):>14}"
             for club in found
         ]
-        return text.indent([Text(), *self.cursor.draw(self, rows)], 8)
+        return self.cursor.draw(rows)
 
-    def bindings(self) -> list[Key]:
-        shell, keys = self.shell, []
-        if self.data:
-            club = self.cursor.chosen(self.data)
-            keys.append(Key("enter", "open", lambda: shell.show(ClubPage(shell, club))))
-        keys.append(Key("n", "new club", lambda: shell.prompt("The club's name:", self._create)))
-        keys.append(Key("j", "join", lambda: shell.prompt("Invitation code:", self._look_up)))
-        return [*keys, *actions.name_keys(shell), *account.recovery_keys(shell), *self.back_keys()]
+    def bindings(self) -> Keys:
+        if club := self.cursor.chosen(self.data):
+            yield Key("enter", "open", self.opening(ClubPage, club))
+        yield Key("h", "host a club", lambda: self.shell.prompt("The club's name:", self._create))
+        yield Key("j", "join", lambda: self.shell.prompt("Invitation code:", self._look_up))
+        yield from actions.newcomer_keys(self)
+        yield from account.recovery_keys(self.shell)
 
     def hint(self) -> Text:
-        return self.text(actions.name_question(self.shell), "accent", "y")
+        return actions.name_question(self)
 
     async def _create(self, name: str) -> None:
         await self._note_joining(await self.client.create_club(name))
@@ -58,7 +55,7 @@ class ClubsPage(FetchedPage[list[events.Club]]):
 
     async def _note_joining(self, clubs: list[events.Club]) -> None:
         self.data, self.shell.is_named = clubs, True
-        await account.check_for_recovery(self.shell)
+        self.shell.do(account.check_for_recovery(self.shell), quietly=True)
 
 
 class ClubPage(FetchedPage[list[events.Club]]):
@@ -76,46 +73,35 @@ class ClubPage(FetchedPage[list[events.Club]]):
         if (club := self._club()) is None:
             return self.message("You are no longer in this club.")
         rows = [
-            f"{text.fit(self._name(club, member), 56)}{'' if number else 'owner':6}"
+            f"{text.table_name(member, '', 56, club.members)}{'' if number else 'owner':6}"
             for number, member in enumerate(club.members)
         ]
-        invitation = Text(" Invitation code: ") + self.text(
-            printable(club.invitation), "accent", "c"
-        )
-        members = self.cursor.draw(self, rows, BODY_HEIGHT - 4)
-        return text.indent([Text(), invitation, Text(), *members], 8)
+        code = Text(" Invitation code: ") + self.text(club.invitation, "accent", "c")
+        reach = self.text(f" {reach_words(self.shell)}", "good", "f")
+        return [code, reach, Text(), *self.cursor.draw(rows, 3)]
 
-    def bindings(self) -> list[Key]:
+    def bindings(self) -> Keys:
         shell, you = self.shell, self.client.state.player
-        if (club := self._club()) is None:
-            return self.back_keys()
-        member = self.cursor.chosen(club.members)
-        keys = [
-            Key("d", "day", lambda: shell.show(LeaderboardPage(shell, club))),
-            Key("w", "week", lambda: shell.show(LeaderboardPage(shell, club, "week"))),
-            Key("enter", "profile", lambda: shell.show(ProfilePage(shell, member.player))),
-            Key("c", "copy", lambda: shell.copy(club.invitation)),
-        ]
+        if not ((club := self._club()) and (member := self.cursor.chosen(club.members))):
+            return
+        yield Key("l", "leaderboard", self.opening(LeaderboardPage, club))
+        yield Key("enter", "profile", self.opening(ProfilePage, member.player))
         if member.player != you:
-            keys.append(Key("s", "challenge", lambda: actions.challenge(shell, member.player)))
+            yield Key("g", "challenge", lambda: actions.challenge(shell, member.player))
+        yield Key("c", "copy", lambda: shell.copy(club.invitation))
+        yield from reach_keys(shell)
         if club.members[0].player == you != member.player:
-            question = f"Remove {self._name(club, member)}? The invitation code will change."
-            remove = partial(self._remove, member)
-            keys.append(Key("k", "remove", lambda: shell.confirm(question, remove)))
-        leave = Key("x", "leave", lambda: shell.confirm("Leave this club?", self._leave))
-        return [*keys, leave, *self.back_keys()]
+            name = text.table_name(member, you, 56, club.members).rstrip()
+            question = f"Remove {name}? The invitation code will change."
+            yield Key("x", "remove", lambda: shell.confirm(question, lambda: self._remove(member)))
+        yield Key("", "leave the club", lambda: shell.confirm("Leave this club?", self._leave))
 
     def _club(self) -> events.Club | None:
         return next((club for club in self.data or [] if club.club == self._id), None)
-
-    def _name(self, club: events.Club, member: events.Member) -> str:
-        twins = (other.player for other in club.members if other.name == member.name)
-        return f"{member.name} {text.tag(member.player, twins)}{text.member_label(member.player)}"
 
     async def _remove(self, member: events.Member) -> None:
         self.data = await self.client.remove_member(self._id, member.player)
 
     async def _leave(self) -> None:
         self.data = await self.client.leave_club(self._id)
-        if self.shell.page is self:
-            self.shell.back()
+        self.shell.back(self)

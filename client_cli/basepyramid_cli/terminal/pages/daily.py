@@ -6,13 +6,18 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
+from basepyramid_cli.terminal.pages.invitations import link_to
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
-from basepyramid_cli.terminal.pages.replay import show_replay
+from basepyramid_cli.terminal.pages.replay import replay_key
 from basepyramid_cli.terminal.pages.review import ReviewPage
-from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
-from basepyramid_protocol.names import printable
+
+TERMS = (
+    "One winnable deal for everyone, and one ranked attempt each.",
+    "You have ten minutes, and the clock does not stop if you quit.",
+)
 
 
 class DayPage(FetchedPage[events.Day]):
@@ -37,67 +42,55 @@ class DayPage(FetchedPage[events.Day]):
 
 
 class DailyPage(DayPage):
+    CENTRED = True
+
     def title(self) -> tuple[str, str]:
         return "daily challenge", f"next deal in {self.until_next()}" if self.data else ""
 
     def lines(self, day: events.Day) -> list[Text]:
-        if day.attempt == "running":
-            middle = [self._button("Resume"), Text(), Text("Your attempt's clock is running.")]
-        elif day.outcome:
-            middle = attempt_lines(day, self.shell)
-        else:
-            middle = [
-                self._button("Start"),
-                Text(),
-                Text("One winnable deal for everyone, and one ranked attempt each."),
-                Text("You have ten minutes, and the clock does not stop if you quit."),
-            ]
-        if day.make_up == "running":
-            middle += [Text(), self.text("You are making up yesterday: m resumes.", "accent", "m")]
-        elif _saves_streak(day):
-            offer = f"Press m to make up yesterday, for a streak of {day.streak_if_made_up} days."
-            middle += [Text(), self.text(offer, "accent", "m")]
-        facts = [
-            f"{text.count(day.total, 'player')} so far",
-            f"streak {text.count(day.streak, 'day')}",
-            f"best {day.best_streak}",
-        ]
         title = "Today's deal" if day.running_day in (None, day.today) else "Yesterday's deal"
-        body = [*[Text()] * 4, self.text(title, "accent"), Text(), *middle, Text()]
-        return [text.centred(line) for line in (*body, self.text("   ".join(facts), "faint"))]
+        lines = [self.text(title, "accent"), Text()]
+        if day.attempt == "running":
+            lines += [self._button("Resume"), Text(), Text("Your attempt's clock is running.")]
+        elif day.outcome:
+            lines += attempt_lines(day, self)
+        else:
+            lines += [self._button("Start"), Text(), *map(Text, TERMS)]
+        if day.make_up == "running":
+            lines += [Text(), self.text("You are making up yesterday: n resumes.", "accent", "n")]
+        elif _saves_streak(day):
+            offer = f"Press n to make up yesterday, for a streak of {day.streak_if_made_up} days."
+            lines += [Text(), self.text(offer, "accent", "n")]
+        streak = f"streak {text.count(day.streak, 'day')}   best {day.best_streak}"
+        facts = f"{text.count(day.total, 'player')} so far   {streak}"
+        return [*lines, Text(), self.text(facts, "faint")]
 
-    def bindings(self) -> list[Key]:
-        shell, client, day, keys = self.shell, self.client, self.data, []
+    def bindings(self) -> Keys:
+        shell, client, day = self.shell, self.client, self.data
         if day and day.attempt == "running":
-            keys.append(Key("s", "resume", client.daily))
+            yield Key("s", "resume", client.daily)
         elif day and day.attempt != "finished":
-            keys.append(Key("s", "start", lambda: actions.mind_rounds(shell, client.daily)))
-        elif day and (outcome := day.outcome):
+            yield Key("s", "start", lambda: actions.mind_rounds(shell, client.daily))
+        yield Key("l", "leaderboard", self.opening(LeaderboardPage))
+        if day and day.attempt == "finished" and (outcome := day.outcome):
             race, ghost = str(outcome.race), partial(client.ghost, day=day.day)
-            keys += [
-                Key("c", "copy", self._copy),
-                Key("r", "replay", lambda: show_replay(shell, race)),
-                *actions.practice_keys(shell, day),
-            ]
+            yield Key("c", "copy", lambda: shell.copy(share_line(shell, day)))
             if outcome.left:
-                keys.append(Key("v", "review", lambda: shell.show(ReviewPage(shell, race))))
+                yield Key("v", "review", self.opening(ReviewPage, race))
+            yield from actions.day_practice_keys(shell, day)
+            yield replay_key(shell, race)
             if not day.locked:
-                keys.append(Key("g", "race the leader", lambda: actions.practise(shell, ghost)))
+                yield actions.practice_key(shell, "race the leader", ghost, "")
         if day and (day.make_up == "running" or _saves_streak(day)):
             make_up = partial(client.daily, make_up=True)
-            keys.append(Key("m", "yesterday", lambda: actions.mind_rounds(shell, make_up)))
-        keys.append(Key("l", "leaderboard", lambda: shell.show(LeaderboardPage(shell))))
-        return [*keys, *actions.name_keys(shell), *self.back_keys()]
+            yield Key("n", "play yesterday's now", lambda: actions.mind_rounds(shell, make_up))
+        yield from actions.newcomer_keys(self)
 
     def hint(self) -> Text:
-        return self.text(actions.name_question(self.shell), "accent", "y")
+        return actions.name_question(self)
 
     def _button(self, word: str) -> Text:
         return self.text(f"  s  {word}  ", "cursor", "s")
-
-    def _copy(self) -> None:
-        if self.data and self.data.share:
-            self.shell.copy(share_line(self.shell, self.data))
 
 
 def _saves_streak(day: events.Day) -> bool:
@@ -106,13 +99,13 @@ def _saves_streak(day: events.Day) -> bool:
 
 
 def share_line(shell: Shell, day: events.Day) -> str:
-    return f"{day.share} {actions.link_to(shell, 'daily')}".rstrip() if day.share else ""
+    return f"{day.share} {link_to(shell, 'daily')}".rstrip() if day.share else ""
 
 
-def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
+def attempt_lines(day: events.Day, page: Page) -> list[Text]:
     """How a finished attempt went, and its line to share."""
     assert day.outcome
-    outcome, theme = day.outcome, shell.card_theme
+    outcome = day.outcome
     standing = f"Place {day.place} of {day.total}."
     if day.total == 1:
         standing = "Nobody else has played yet."
@@ -122,12 +115,10 @@ def attempt_lines(day: events.Day, shell: Shell) -> list[Text]:
     standing = text.UNRANKED.get(outcome.unranked or "", standing)
     opens = "The winning line, hints and everyone's runs open tomorrow."
     return [
-        Text(
-            f"You: {text.score(outcome.status, outcome.left, outcome.ms)}.", theme.style("strong")
-        ),
-        Text(standing, theme.style("bad" if outcome.unranked else "plain")),
-        *([Text(opens, theme.style("faint"))] if day.locked else []),
+        page.text(f"You: {text.score(outcome.status, outcome.left, outcome.ms)}.", "strong"),
+        page.text(standing, "bad" if outcome.unranked else "plain"),
+        *([page.text(opens, "faint")] if day.locked else []),
         Text(),
-        Text(printable(day.share or ""), theme.style("good", "c")),
-        Text(actions.link_to(shell, "daily"), theme.style("good", "c")),
+        page.text(day.share or "", "good", "c"),
+        page.text(link_to(page.shell, "daily"), "good", "c"),
     ]

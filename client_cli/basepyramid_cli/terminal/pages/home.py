@@ -1,15 +1,22 @@
 """The first screen."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.big_letters import big
+from basepyramid_cli.terminal.draw.board import draw_emblem
+from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS
 from basepyramid_cli.terminal.pages import account, actions
 from basepyramid_cli.terminal.pages.bots import BotsPage
 from basepyramid_cli.terminal.pages.challenges import ChallengePage, ChallengesPage, join_or_find
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage, DayPage
+from basepyramid_cli.terminal.pages.guided_deal import GuidedDealPage
 from basepyramid_cli.terminal.pages.inbox import InboxPage
 from basepyramid_cli.terminal.pages.leaderboards import LadderPage, LeaderboardPage
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage, PracticePage
@@ -19,62 +26,64 @@ from basepyramid_cli.terminal.pages.replay import show_replay
 from basepyramid_cli.terminal.pages.review import ReviewPage
 from basepyramid_cli.terminal.pages.show import ShowPage
 from basepyramid_cli.terminal.pages.tournaments import TournamentsPage
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page import Key, Keys
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import Code, Refusal, days, events
 from basepyramid_protocol.codes import TOURNAMENT_CODE_LENGTHS, WATCH_CODE_LENGTH
 from basepyramid_protocol.errors import bad_input
 
+FRIEND, MORE = "Send a link, and race now or later", "Practice, quick match, tournaments, you"
+TAGLINE = "Same deal for everyone. Pair cards that make 13. Clear them first."
+
 
 class HomePage(DayPage):
+    CENTRED = True
     ROW_CLICK = "enter"
-    _returned: events.Holder | None = None  # an earlier player whom the server had lost
-
+    _returned: Sequence[events.Holder] = ()  # earlier players whom the server had lost
     _around: events.Happening | None = None
 
     def title(self) -> tuple[str, str]:
         return "", f"{self.client.name} on {self.client.address}"
 
     async def fetch(self) -> events.Day:
+        self.shell.do(self._look_around(), quietly=True)
         await self._check_last_room()
-        await account.check_for_recovery(self.shell)
-        with suppress(Refusal):
-            found = await account.earlier_players(self.shell, only_lost=True)
-            self._returned = found[0] if found else None
-        with suppress(Refusal):
-            self._around = await self.client.happening()
         return await super().fetch()
 
-    def body(self) -> list[Text]:
-        rows = [f"{choice.shown}   {choice.label:38}" for choice in self._listed()]
-        cards = [["6H"], ["9S", "4D"], ["QC", "7H", "AS"]]
-        banner = [
-            Text(" ").join(
-                self.text(f" {self.theme.card(c)} ", "exposed red" if c[1] in "DH" else "exposed")
-                for c in row
-            )
-            for row in cards
-        ]
-        body = [
-            *([Text()] if len(rows) < 13 else []),
-            *banner,
-            Text(),
-            self.text("Base Pyramid Solitaire", "accent"),
-            self.text(
-                "Same deal for everyone. Pair cards that make 13. Clear them first.", "faint"
-            ),
-            Text(),
-            *self.cursor.draw(self, rows, BODY_HEIGHT - 7),
-        ]
-        return [text.centred(line) for line in body]
+    async def _look_around(self) -> None:
+        self._around = await self.client.happening()
+        self._returned = await account.earlier_players(self.shell, only_lost=True)
+        await account.check_for_recovery(self.shell)
 
-    def hint(self) -> Text:
-        offers = [
-            self.text(f"{key.shown} {key.label}", "accent", key.key) for key in self._yesterday()
+    def body(self) -> list[Text]:
+        news = list(self._news())
+        listed = [*news, *self._ways()]
+        rows = self.cursor.draw([text.fit(f"{k.key:1}   {k.label:16} {n}", 62) for k, n in listed])
+        for row, (key, _) in zip(rows, listed, strict=True):
+            if row is not rows[self.cursor.row]:
+                row.stylize(self.theme.style("accent"), 0, 2)
+                row.stylize(self.theme.style("faint"), 6 + max(16, len(key.label)))
+        rows[len(news) : len(news)] = [Text()] if news else []
+        gap = [Text()] if self.height > text.HEIGHT else []
+        menu = [Text(), self.text(self._day_line(), "good"), *gap, *rows]
+        return [*self._banner(self.height - len(menu)), *menu]
+
+    def _banner(self, height: int) -> list[Text]:
+        """Gives the game's name, under as large a pyramid of cards as fits."""
+        theme = self.theme
+        name = big("BASE PYRAMID", theme, is_half=True) if theme.unicode else ["BASE PYRAMID"]
+        words = [*(self.text(line, "accent") for line in name), Text(), self.text(TAGLINE, "faint")]
+        return [*draw_emblem(theme, height - len(words)), *words][:height]
+
+    def _day_line(self) -> str:
+        if (day := self.data) is None:
+            return ""
+        facts = [
+            f"{date.fromisoformat(day.today):%A %d %B}".replace(" 0", " "),
+            f"streak {text.count(day.streak, 'day')}" if day.streak else "",
+            f"#{day.place} of {day.total} today" if day.place else "",
         ]
-        if not offers:
-            return Text()
-        return Text("   ").join([self.text("Yesterday's daily:", "faint"), *offers])
+        return self.theme.pick("  ·  ", " - ").join(filter(None, facts))
 
     def hear(self, event: events.Event | None) -> None:
         # After `race_over`, they may have left its room on another device.
@@ -82,74 +91,82 @@ class HomePage(DayPage):
             self.refresh()
         super().hear(event)
 
-    def bindings(self) -> list[Key]:
-        choices = self._choices()
+    def all_keys(self) -> list[Key]:
+        listed = [key for key, _ in (*self._news(), *self._ways())]
+        chosen = self.cursor.chosen(listed)
         return [
-            Key("enter", "choose", self.cursor.chosen(self._listed()).action),
-            Key("question_mark", "how to play", self.shell.show_help),
-            Key("k", f"keyboard: {self.theme.keyboard}", self.shell.change_keyboard),
+            Key("enter", "choose", chosen and chosen.action),
             *account.recovery_keys(self.shell),
+            *(key._replace(label="") for key in (*listed, *self._more()) if key.key),
             Key("q", "quit", self.shell.ask_to_quit),
-            *(choice._replace(label="") for choice in (*choices, *self._yesterday())),
+            listed[-1]._replace(label="more"),
         ]
 
-    def _listed(self) -> list[Key]:
-        """Leaves out the top ratings while nobody has one. Their key still works."""
-        has_ratings = self._around and self._around.has_ratings
-        return [choice for choice in self._choices() if has_ratings or choice.key != "t"]
-
-    def _choices(self) -> list[Key]:
-        shell = self.shell
-        choices = [
-            Key("b", "Race a bot", lambda: shell.show(BotsPage(shell))),
-            Key("m", "Quick match, rated", lambda: actions.quick_match(shell)),
-            Key("d", f"Daily challenge{self._daily_note()}", lambda: shell.show(DailyPage(shell))),
-            Key("f", "Race a friend", lambda: actions.race_a_friend(shell)),
-            Key("g", "Challenges", lambda: shell.show(ChallengesPage(shell))),
-            Key("p", "Practise alone", lambda: shell.show(PracticePage(shell))),
-            Key("z", "Puzzles", lambda: shell.show(PuzzlePage(shell))),
-            Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join)),
-            Key("w", "Watch", lambda: shell.show(ShowPage(shell))),
-            Key("h", "Host a room, with options", lambda: shell.show(NewRoomPage(shell))),
-            Key("o", "Tournaments", lambda: shell.show(TournamentsPage(shell))),
-            Key("l", "Leaderboards", lambda: shell.show(LeaderboardPage(shell))),
-            Key("t", "Top ratings", lambda: shell.show(LadderPage(shell))),
-            Key("c", "Clubs", lambda: shell.show(ClubsPage(shell))),
-            Key("y", "Your profile, name and replays", lambda: shell.show(ProfilePage(shell))),
-        ]
-        if news := shell.inbox:
-            label = text.fit(f"Inbox ({len(news)}): {news[0].text}", 38)
-            choices.insert(0, Key("i", label, lambda: shell.show(InboxPage(shell))))
-        if (code := shell.last_room) and shell.can_return:
-            choices.insert(0, Key("r", f"Return to room {code}", self._return))
-        if holder := self._returned:
-            label = text.fit(f"Be {holder.name} again", 38)
-            choices.insert(0, Key("e", label, lambda: account.switch_to(shell, holder)))
-        return choices
-
-    def _yesterday(self) -> list[Key]:
-        """Gives the keys to what was locked yesterday, for a player who had a go."""
+    def _news(self) -> Iterator[tuple[Key, str]]:
+        """Gives what waits for this player, each with a note."""
         shell, today = self.shell, self.data
-        if not (today and (race := today.yesterday_race)):
-            return []
-        day = days.shift(today.today, -1)
-        keys = [Key("u", "best run", lambda: self._show_best_run(day))]
-        if any(run.day == day and run.left for run in today.recent):
-            keys.insert(0, Key("v", "full review", lambda: shell.show(ReviewPage(shell, race))))
-        return keys
+        for holder in self._returned[:1]:
+            yield Key("", f"Be {holder.name} again", partial(account.switch_to, shell, holder)), ""
+        if (code := shell.last_room) and shell.can_return:
+            yield Key("", f"Return to room {code}", self._return), ""
+        if items := shell.inbox:
+            yield Key("i", f"Inbox ({len(items)})", self.opening(InboxPage)), items[0].text
+        if shell.is_new:
+            yield self._learn(), "New here? A guided deal, in one minute"
+        if today and (race := today.yesterday_race):  # which was locked then
+            day, note = days.shift(today.today, -1), "Yesterday's daily"
+            if any(run.day == day and run.left for run in today.recent):
+                yield Key("v", "Full review", self.opening(ReviewPage, race)), note
+            yield Key("", "Best run", lambda: self._show_best_run(day)), note
+
+    def _ways(self) -> Iterator[tuple[Key, str]]:
+        shell, opening, day = self.shell, self.opening, self.data
+        notes = {"none": "Today's deal is ready for you", "running": "Your clock is running"}
+        daily = notes.get(day.attempt, f"Done. The next is in {self.until_next()}") if day else ""
+        watch = "Live now" if self._around and self._around.live else "The best recent races"
+        create = partial(self.client.create, open=True, grade="easy")
+        yield Key("b", "Race a bot", opening(BotsPage)), "Seven of them, from Novice to Sharp"
+        yield Key("f", "Race a friend", lambda: actions.make_room(shell, create)), FRIEND
+        yield Key("d", "Daily challenge", opening(DailyPage)), daily
+        yield Key("z", "Puzzles", opening(PuzzlePage)), "Find the pair that loses"
+        yield Key("w", "Watch", opening(ShowPage)), watch
+        yield Key("?", "More", lambda: shell.menu("More", self._more())), MORE
+
+    def _more(self) -> Keys:
+        shell, opening = self.shell, self.opening
+        yield Key("a", "Practise alone", opening(PracticePage))
+        yield Key("m", "Quick match, rated", lambda: actions.quick_match(shell))
+        yield Key("j", "Join by code", lambda: shell.prompt("Room code or link:", self._join))
+        yield Key("h", "Host a room, with options", opening(NewRoomPage))
+        yield Key("g", "Challenges", opening(ChallengesPage))
+        yield Key("o", "Tournaments", opening(TournamentsPage))
+        yield Key("l", "Leaderboards", opening(LeaderboardPage))
+        yield Key("i", "Inbox", opening(InboxPage))
+        yield Key("y", "Your profile, name and replays", opening(ProfilePage))
+        yield self._learn()
+        if self._around and self._around.has_ratings:
+            yield Key("", "Top ratings", opening(LadderPage))
+        yield Key("", "Clubs", opening(ClubsPage))
+        yield Key("", f"Keyboard: {self.theme.keyboard}", self._choose_keyboard)
+
+    def _learn(self) -> Key:
+        race = Key("enter", "race Novice", lambda: actions.race_a_bot(self.shell, "novice"))
+        return Key("t", "How to play", self.opening(GuidedDealPage, race))
+
+    def _choose_keyboard(self) -> None:
+        def use(name: str) -> None:
+            self.shell.card_theme = replace(self.theme, keyboard=name)
+            self.shell.profile.remember_keyboard(name)
+
+        keys = [Key("", name, partial(use, name)) for name in KEYBOARDS]
+        self.shell.menu("The cards' keys keep their places on any keyboard.", keys)
 
     async def _show_best_run(self, day: str) -> None:
         entries = (await self.client.leaderboard(day, limit=1)).entries
         if entries and entries[0].race:
-            show_replay(self.shell, entries[0].race)
+            await show_replay(self.shell, entries[0].race)
         else:
             self.shell.show_day(day)
-
-    def _daily_note(self) -> str:
-        if self.data is None:
-            return ""
-        notes = {"none": "ready for you", "running": "your clock runs"}
-        return f": {notes.get(self.data.attempt, f'next in {self.until_next()}')}"
 
     async def _check_last_room(self) -> None:
         """Offers the last room only while it has a place for this player."""

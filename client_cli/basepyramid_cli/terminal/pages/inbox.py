@@ -9,7 +9,7 @@ from basepyramid_cli.terminal.draw.result_words import unseen_words
 from basepyramid_cli.terminal.pages.challenges import ChallengePage, ChallengesPage
 from basepyramid_cli.terminal.pages.clubs import ClubsPage
 from basepyramid_cli.terminal.pages.daily import DailyPage
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Page, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell
 from basepyramid_protocol import events
 
 TO_PLAY = ("your_turn", "round", "tournament_soon", "tournament")
@@ -25,23 +25,20 @@ class InboxPage(Page):
 
     def body(self) -> list[Text]:
         if not self.shell.inbox:
-            return [Text()] * 8 + [text.centred(self.text("Nothing new.", "faint"))]
+            return self.message("Nothing new.")
         now = self.client.now_ms()
         rows = [
             f"{text.fit(item.text, text.WIDTH - 23)} {text.local_day_name(item.at_ms, now):>16}"
             for item in self.shell.inbox
         ]
-        return [Text(), *text.indent(self.cursor.draw(self, rows, BODY_HEIGHT - 1), 1)]
+        return self.cursor.draw(rows)
 
-    def bindings(self) -> list[Key]:
-        shell, keys = self.shell, []
-        if shell.inbox:
-            item = self.cursor.chosen(shell.inbox)
-            keys.append(Key("enter", item.step.lower(), lambda: open_item(shell, item)))
+    def bindings(self) -> Keys:
+        if item := self.cursor.chosen(self.shell.inbox):
+            yield Key("enter", item.step.lower(), lambda: open_item(self.shell, item))
             if item.kind not in TO_PLAY:
-                keys.append(Key("x", "dismiss", lambda: self.client.inbox(done=(item.item,))))
-        keys.append(Key("g", "all challenges", lambda: shell.show(ChallengesPage(shell))))
-        return [*keys, *self.back_keys()]
+                yield Key("x", "dismiss", lambda: self.client.inbox(done=(item.item,)))
+        yield Key("g", "all challenges", self.opening(ChallengesPage))
 
 
 async def open_item(shell: Shell, item: events.InboxItem) -> None:

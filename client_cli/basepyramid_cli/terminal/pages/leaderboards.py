@@ -9,8 +9,8 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.profile import ProfilePage
-from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import Key, Shell
+from basepyramid_cli.terminal.pages.replay import replay_key
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import days, events
 from basepyramid_protocol.fields import Period
@@ -29,10 +29,7 @@ def table_lines(table: events.Leaderboard | events.Ladder, you: str) -> list[str
         columns = "Rating "
     rows = [f"{'Place':>7}  {'Player':38}{columns:>20}"]
     for entry in entries:
-        twins = (other.player for other in entries if other.name == entry.name)
-        label = " (you)" if entry.player == you else text.member_label(entry.player)
-        tags = f" {text.tag(entry.player, twins)}{label}"
-        name = text.fit(text.fit(entry.name, 38 - len(tags)).rstrip() + tags, 38)
+        name = text.table_name(entry, you, 38, entries)
         if isinstance(entry, events.Rung):
             score = f"{entry.rating}{'?' if entry.provisional else ' '}"
         else:
@@ -52,49 +49,33 @@ def my_place(table: events.Leaderboard | events.Ladder) -> str:
 
 
 class TablePage(FetchedPage[Table]):
-    EMPTY = "Nobody is on this table."
-
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self.offset = 0
+    EMPTY: str
+    offset = 0
 
     def lines(self, found: Table) -> list[Text]:
         if not found.entries:
             return self.message(self.EMPTY)
         heading, *rows = table_lines(found, self.client.state.player)
-        table = [Text(), self.text(f" {heading}", "faint"), *self.cursor.draw(self, rows)]
-        return text.indent(table, 5)
+        return self.cursor.draw(rows, heading=heading)
 
     def hint(self) -> Text:
         return self.text(my_place(self.data), "accent") if self.data and self.data.total else Text()
 
-    def bindings(self) -> list[Key]:
-        table, shell = self.data, self.shell
-        keys: list[Key] = []
-        if player := self.chosen():
-            keys.append(Key("enter", "profile", lambda: shell.show(ProfilePage(shell, player))))
-        if table and table.my_offset is not None:
-            keys.append(Key("m", "my place", self._find_me))
-        if table and table.offset:
-            keys.append(Key("pageup", "higher", lambda: self.go_to(self.offset - ROWS)))
-        if table and table.offset + ROWS < table.total:
-            keys.append(Key("pagedown", "lower", lambda: self.go_to(table.offset + ROWS)))
-        return [*keys, *self.own_keys(), *self.back_keys()]
-
-    def own_keys(self) -> list[Key]:
-        return []
-
-    def chosen(self) -> str | None:
-        entries = self.data.entries if self.data else []
-        return self.cursor.chosen(entries).player if entries else None
+    def bindings(self) -> Keys:
+        if (table := self.data) is None:
+            return
+        if one := self.cursor.chosen(table.entries):
+            yield Key("enter", "profile", self.opening(ProfilePage, one.player))
+        if (mine := table.my_offset) is not None:
+            yield Key("y", "your place", lambda: self.go_to(mine - ROWS // 2, min(mine, ROWS // 2)))
+        if table.offset:
+            yield Key("pageup", "higher", lambda: self.go_to(self.offset - ROWS))
+        if table.offset + ROWS < table.total:
+            yield Key("pagedown", "lower", lambda: self.go_to(table.offset + ROWS))
 
     def go_to(self, offset: int, row: int = 0) -> None:
         self.offset, self.cursor.row, self.data = max(0, offset), row, None
         self.refresh()
-
-    def _find_me(self) -> None:
-        if self.data and (mine := self.data.my_offset) is not None:
-            self.go_to(mine - ROWS // 2, min(mine, ROWS // 2))
 
 
 class LadderPage(TablePage[events.Ladder]):
@@ -109,18 +90,12 @@ class LadderPage(TablePage[events.Ladder]):
 
 class LeaderboardPage(TablePage[events.Leaderboard]):
     EMPTY = "Nobody has finished an attempt here."
+    _period: Period = "day"
+    _server: events.Day | None = None
 
-    def __init__(
-        self,
-        shell: Shell,
-        club: events.Club | None = None,
-        period: Period = "day",
-        day: str | None = None,
-    ) -> None:
+    def __init__(self, shell: Shell, club: events.Club | None = None, day: str = "") -> None:
         super().__init__(shell)
-        self._club, self._period = club, period
-        self._chosen = day  # None follows the server's day
-        self._server: events.Day | None = None
+        self._club, self._chosen = club, day or None  # None follows the server's day
 
     def title(self) -> tuple[str, str]:
         club = f" of {self._club.name}" if self._club else ""
@@ -140,38 +115,32 @@ class LeaderboardPage(TablePage[events.Leaderboard]):
         is_current = known and self.client.now_ms() < known.next_at_ms
         if not (known and is_current and known.day == (self._chosen or known.today)):
             self._server = await self.client.day(self._chosen)
+        club = self._club.club if self._club else None
         return await self.client.leaderboard(
-            self._chosen,
-            offset=self.offset,
-            limit=ROWS,
-            period=self._period,
-            club=self._club.club if self._club else None,
+            self._chosen, offset=self.offset, limit=ROWS, period=self._period, club=club
         )
 
-    def own_keys(self) -> list[Key]:
-        shell, client, table, weekly = self.shell, self.client, self.data, self._period == "week"
-        keys = [Key("left", "earlier", lambda: self._move(7 if weekly else 1))]
-        if self._server and self._chosen not in (None, self._server.today):
-            keys.append(Key("right", "later", lambda: self._move(-7 if weekly else -1)))
-        keys.append(Key("w", "day" if weekly else "week", self._toggle))
-        entry = self.cursor.chosen(table.entries) if table and table.entries else None
+    def bindings(self) -> Keys:
+        shell, table, step = self.shell, self.data, 7 if self._period == "week" else 1
+        yield from arrow_keys("left", "right", "date", lambda by: self._move(by * step))
+        yield Key("tab", "week" if step == 1 else "day", self._toggle)
+        entry = self.cursor.chosen(table.entries) if table else None
         if entry and not entry.locked and (race := entry.race):
-            ghost = partial(client.ghost, race=race)
-            keys.append(Key("r", "replay", lambda: show_replay(shell, race)))
-            keys.append(Key("g", "race it", lambda: actions.practise(shell, ghost)))
-        if table and self._server and not weekly:
-            keys += actions.practice_keys(shell, self._server)
-        return keys
+            yield replay_key(shell, race)
+            yield actions.practice_key(shell, "race it", partial(self.client.ghost, race=race), "")
+        if table and self._server and step == 1:
+            yield from actions.day_practice_keys(shell, self._server)
+        yield from super().bindings()
 
     def lines(self, table: events.Leaderboard) -> list[Text]:
         if not any(entry.locked for entry in table.entries):
             return super().lines(table)
         note = self.text("Strangers' runs open when the day is over.", "faint")
-        return [*super().lines(table), text.centred(note)]
+        return [*super().lines(table), Text(), note]
 
-    def _move(self, back: int) -> None:
+    def _move(self, by: int) -> None:
         if self._server:
-            day = days.shift(self._chosen or self._server.today, -back)
+            day = days.shift(self._chosen or self._server.today, by)
             self._chosen = day if day < self._server.today else None
             self.go_to(0)
 

@@ -1,41 +1,33 @@
 """The page on which players wait for a race."""
 
-import shlex
 from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
 from basepyramid_cli.terminal.pages import actions, challenges
+from basepyramid_cli.terminal.pages.invitations import Invitation, command
 from basepyramid_cli.terminal.pages.new_room import NewRoomPage
 from basepyramid_cli.terminal.pages.people import people_keys, remove
-from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.pages.replay import replay_key
+from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Keys
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS
-from basepyramid_protocol.names import printable
 
 
 class LobbyPage(RoomPage):
     def body(self) -> list[Text]:
         room = self.room
-        top = [
-            Text(),
-            *self._invitation(),
-            Text(),
-            self.text(room_words.options_line(room), "faint"),
-        ]
-        question = "" if room.generated_names else actions.name_question(self.shell)
-        top.append(self.text(question, "accent", "y"))
+        top = [*self._invitation(), self.text(room_words.options_line(room), "faint")]
+        top += [actions.name_question(self, is_hidden=room.generated_names), Text()]
         rows = [self._row(player) for player in room.players]
-        self._chosen_row()
-        height = BODY_HEIGHT - len(top) - 2
-        seats = self.cursor.draw(self, rows, height)
-        if not self.can("manage") and len(rows) <= height:
+        self._chosen()
+        seats = self.cursor.draw(rows, len(top) + 2)
+        if not self.can("manage") and len(seats) == len(rows):
             seats = [Text(f" {row}") for row in rows]
         empty = 0 if room.open else room.seats - len(rows)
-        more = f" {len(rows)} players: scroll with the arrow keys" if len(rows) > height else ""
+        more = f" {len(rows)} players: scroll with the arrow keys" if rows[len(seats) :] else ""
         last = f" ({text.count(empty, 'empty seat')})" if empty else ""
         asking = [one for one in room.waiters if not one.looking and one.player != self.you]
         looking = [one for one in room.waiters if one.looking and one.player != self.you]
@@ -44,117 +36,70 @@ class LobbyPage(RoomPage):
             room_words.about(looking, "has opened the link.", "have opened the link."),
         ]
         foot = " ".join(filter(None, [more + last or " ", *others]))
-        return text.indent([*top, *seats, self.text(foot, "faint")], 2)
+        return [*top, *seats, self.text(text.fit(foot, PARAGRAPH_WIDTH), "faint")]
 
     def hint(self) -> Text:
         room, you = self.room, self.situation
+        words = room_words.way_in(you)
         if room.state == "countdown":
-            return self.text(
-                room_words.sentences(self.countdown() + ".", room_words.way_in(you)), "accent"
-            )
-        if words := room_words.way_in(you):
-            return self.text(words, "accent")
-        if self.can("race_later") and (turn := challenges.waiting_run(self)):
-            return self.text(f"{printable(turn.text)} Press n to play.", "accent")
-        if self.can("race_later") and room.open and room.host != self.you:
-            return self.text(
-                "Nobody else is here. Press n to play now: they race you later.", "accent"
-            )
-        news = room_words.NEWS.get(you.news or "")
-        if self.can("ready") and you.waiting_for != "options":
-            return self.text(
-                room_words.sentences(news, "Press Enter when you are ready."), "accent"
-            )
-        return self.text(room_words.waiting_for(you, room, self.client.now_ms()), "faint")
+            words = room_words.sentences(self.countdown() + ".", words)
+        elif not words and self.can("race_later") and (turn := challenges.waiting_run(self)):
+            words = f"{turn.text} Press n to play."
+        elif not words and self.can("race_later") and room.open and room.host != self.you:
+            words = "Nobody else is here. Press n to play now: they race you later."
+        elif not words and self.can("ready") and you.waiting_for != "options":
+            news = room_words.NEWS.get(you.news or "")
+            words = room_words.sentences(news, "Press Enter when you are ready.")
+        waiting = room_words.waiting_for(you, room, self.client.now_ms())
+        return self.text(words or waiting, "accent" if words else "faint")
 
-    def bindings(self) -> list[Key]:
-        client, keys = self.client, []
-        if self.can("ready"):
-            keys.append(Key("enter", "ready", client.ready))
-        elif self.can("unready"):
-            keys.append(Key("enter", "not ready", lambda: client.ready(False)))
-        keys += self.join_keys()
+    def bindings(self) -> Keys:
+        client, room = self.client, self.room
+        if (wants := self.can("ready")) or self.can("unready"):
+            yield Key("enter", "ready" if wants else "not ready", lambda: client.ready(wants))
+        yield from self.join_keys()
+        yield from challenges.lobby_keys(self)
         if self.can("start"):
-            keys.append(Key("s", "start", self._start))
-        keys += challenges.lobby_keys(self) + self._host_keys()
-        if last := self.room.last_race:
-            keys.append(Key("r", "last race", lambda: show_replay(self.shell, last)))
-        if self.shell.can_open_to_lan():
-            keys.append(Key("o", "", self.shell.offer_lan))
+            yield Key("s", "start", self._start)
         if self._can_invite():
-            keys.append(Key("c", "copy command", self._copy))
-            if link := self._link():
-                keys.append(Key("b", "copy link", lambda: self.shell.copy(link)))
-        return [*keys, *people_keys(self), *actions.name_keys(self.shell), *self.leave_keys()]
-
-    def _host_keys(self) -> list[Key]:
-        client, room, keys = self.client, self.room, []
-        if self.can("options"):
-            lock = "unlock" if room.locked else "lock"
-            lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
-            keys += [
-                Key("e", "options", lambda: self.shell.show(NewRoomPage(self.shell, room))),
-                Key("l", lock, lambda: client.lock(not room.locked)),
-                Key("f", "lifelines", lambda: client.configure(lifelines=lifelines)),
-            ]
+            yield from Invitation(self, "r", room.room).keys()
+        yield from actions.newcomer_keys(self)
         if self.can("add_bot"):
-            keys.append(Key(f"1-{len(LEVELS)}", "add bot", None))
-            for number, level in enumerate(LEVELS, start=1):
-                keys.append(Key(str(number), "", partial(client.add_bot, level)))
-        if self.can("manage") and room.players:
-            chosen = room.players[self._chosen_row()]
+            yield Key("b", "add a bot", self._choose_bot)
+        if self.can("options"):
+            lifelines = 0 if room.lifelines else actions.USUAL_LIFELINES
+            yield Key("e", "options", self.opening(NewRoomPage, room))
+            yield Key("+", "lifelines", lambda: client.configure(lifelines=lifelines))
+            yield self.lock_key()
+        if room.last_race:
+            yield replay_key(self.shell, room.last_race, "replay the last race")
+        if self.can("manage") and (chosen := self._chosen()):
             if chosen.player != self.you:
-                keys.append(Key("k", "remove", lambda: remove(self, chosen)))
+                yield Key("x", f"remove {self.label(chosen)}", lambda: remove(self, chosen))
                 if not chosen.house:
-                    keys.append(Key("h", "make host", lambda: client.hand_over(chosen.player)))
+                    yield Key("h", "make them host", lambda: client.hand_over(chosen.player))
             elif len(room.players) > 1:
-                keys.append(Key("k", "only host", lambda: client.configure(play=False)))
-                keys.append(Key("down", "pick a player", None))
-        return keys
+                yield Key("", "host without playing", lambda: client.configure(play=False))
+                yield Key("down", "pick a player", None)
+        yield from people_keys(self)
 
-    def _chosen_row(self) -> int:
-        return self.cursor.follow([one.player for one in self.room.players])
+    def _choose_bot(self) -> None:
+        keys = [Key("", name.capitalize(), partial(self.client.add_bot, name)) for name in LEVELS]
+        self.shell.menu("Add a bot. They go from the weakest to the strongest.", keys)
+
+    def _chosen(self) -> events.Player | None:
+        return self.cursor.follow(self.room.players, lambda one: one.player)
 
     def _can_invite(self) -> bool:
         """A full room shows its code too, as a friend may need it to come back."""
         return bool(self.room.can_invite) and self.room.room != self.room.watch_code
 
     def _invitation(self) -> list[Text]:
-        watch = [
-            self.text("To watch only:", "faint"),
-            Text(f"  {self._command('watch', self.room.watch_code)}"),
-        ]
         if not self.room.can_invite:
             return []
-        if not self._can_invite():
-            return watch
-        where = "A friend types:"
-        if actions.is_local_only(self.shell):
-            where = "Only this machine can reach the server. In another terminal, a friend types:"
-        lines = [
-            self.text(where, "faint"),
-            self.text(f"  {self._command('join', self.room.room)}", "accent", "c"),
-        ]
-        if link := self._link():
-            lines += [
-                self.text("Or opens, in a browser:", "faint"),
-                self.text(f"  {link}", "accent", "b"),
-            ]
-        offer = self.text(
-            "Press o to open the server to your network, and get a link.", "good", "o"
-        )
-        return [*lines, *watch, *([offer] if self.shell.can_open_to_lan() else [])]
-
-    def _command(self, verb: str, code: str) -> str:
-        words = [verb, code, "--server", self.shell.lan_address() or str(self.client.address)]
-        if actions.is_local_only(self.shell):
-            # With this profile they would be this player, and take this seat.
-            other = "friend" if verb == "join" else "fan"
-            words += ["--profile", f"{other}2" if self.shell.profile.name == other else other]
-        return f"{self.shell.command} {shlex.join(words)}"
-
-    def _link(self) -> str:
-        return actions.link_to(self.shell, f"r/{self.room.room}")
+        join = Invitation(self, "r", self.room.room).lines() if self._can_invite() else []
+        watch = f"  {command(self.shell, 'watch', self.room.watch_code)}"
+        return [*join, Text(), self.text("To watch only:", "faint"), Text(watch), Text()]
 
     def _row(self, player: events.Player) -> str:
         away = player.player in self.client.state.presence.away
@@ -169,6 +114,3 @@ class LobbyPage(RoomPage):
         who = room_words.about(left_out, "is away or not ready.", "are away or not ready.")
         question = f"{who}\nStart without them? They watch, and keep their wins."
         self.shell.confirm(who and question, self.client.start)
-
-    def _copy(self) -> None:
-        self.shell.copy(self._command("join", self.room.room))

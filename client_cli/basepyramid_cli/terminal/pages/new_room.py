@@ -1,15 +1,15 @@
 """The page on which a host chooses a room's options. It offers only those that fit together."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import actions
-from basepyramid_cli.terminal.ui.page import Key, Page, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell, arrow_keys
 from basepyramid_protocol import events
 from basepyramid_protocol.bot_levels import LEVELS
-from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS
+from basepyramid_protocol.fields import MAX_FIRST_TO, MAX_SEATS, Grade
 from basepyramid_protocol.variants import BASE, VARIANTS
 
 MINUTES = (1, 2, 3, 5, 10, 20, 60)
@@ -43,10 +43,11 @@ class NewRoomPage(Page):
     """Makes a room; or, given one, changes its options. Its seats are changed in its lobby."""
 
     ROW_CLICK = "right"
+    SUBMIT = "create"
 
     def __init__(self, shell: Shell, room: events.Room | None = None) -> None:
         super().__init__(shell)
-        self._room = room
+        self._room, self.holds_start = room, room is not None
         # By `Client.create`'s arguments.
         self._chosen: dict[str, Any] = {
             "seats": room.seats if room and not room.open else None,  # None for an open room
@@ -67,27 +68,21 @@ class NewRoomPage(Page):
     def title(self) -> tuple[str, str]:
         return "options" if self._room else "host a room", ""
 
-    def holds_start(self) -> bool:
-        return self._room is not None
-
     def body(self) -> list[Text]:
         rows = [
             f"{label:18}< {values.get(self._chosen[name], '?'):^20} >"
             for name, (label, values) in self._choices().items()
         ]
-        return [Text()] * 4 + [text.centred(row) for row in self.cursor.draw(self, rows)]
+        return self.cursor.draw(rows)
 
     def hint(self) -> Text:
         name = self._highlighted()
         return self.text(NOTES.get((name, self._chosen[name]), ""), "faint")
 
-    def bindings(self) -> list[Key]:
-        return [
-            Key("up/down", "choose", None),
-            *arrow_keys("left", "right", "change", self._change),
-            Key("enter", "save" if self._room else "create", self._submit),
-            *self.back_keys(),
-        ]
+    def bindings(self) -> Keys:
+        yield Key("up/down", "choose", None)
+        yield from arrow_keys("left", "right", "change", self._change)
+        yield Key("enter", "save" if self._room else self.SUBMIT, self._submit)
 
     def _choices(self) -> dict[str, Choice]:
         chosen, room = self._chosen, self._room
@@ -102,15 +97,11 @@ class NewRoomPage(Page):
             choices["play"] = Choice("You", {True: "play", False: "host without playing"})
         choices["public"] = Choice("Who finds it", {False: "those with the code", True: "anyone"})
         choices["watching"] = Choice("Spectators see", text.WATCHING)
-        limits = {room.time_limit_s: text.span(room.time_limit_s * 1000)} if room else {}
-        choices["time_limit_s"] = Choice(
-            "Time limit", {m * 60: f"{m} min" for m in MINUTES} | limits
-        )
+        limits = [60 * minutes for minutes in MINUTES] + ([room.time_limit_s] if room else [])
+        choices["time_limit_s"] = Choice("Time limit", {s: text.span(s * 1000) for s in limits})
         choices["variant"] = Choice("Game", _named(*VARIANTS) | {BASE.name: "Base Pyramid"})
         if chosen["variant"] == BASE.name:
-            choices["grade"] = Choice(
-                "Difficulty", _named("easy", "medium", "hard") | {None: "any"}
-            )
+            choices["grade"] = Choice("Difficulty", _named(*get_args(Grade)) | {None: "any"})
         if chosen["seats"] != 1:
             choices["first_to"] = Choice("First to", {None: "no end"} | _numbers(1, MAX_FIRST_TO))
             choices["generated_names"] = Choice("Names", {False: "their own", True: "generated"})
@@ -144,19 +135,20 @@ class NewRoomPage(Page):
         elif self._room:
             self.shell.do(self._configure(options))
         else:
-            actions.host(self.shell, self.client.create(**options))
+            actions.make_room(self.shell, lambda: self.client.create(**options))
 
     async def _configure(self, options: dict[str, Any]) -> None:
         if (room := self.client.state.room) and room.state == "finished":
             await self.client.rematch(ready=False)
         await self.client.configure(**options)
         self.shell.put_result_away()
-        if self.shell.page is self:
-            self.shell.back()
+        self.shell.back(self)
 
 
 class PracticePage(NewRoomPage):
     """Chooses a game to play alone, and starts it."""
+
+    SUBMIT = "start"
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -164,10 +156,6 @@ class PracticePage(NewRoomPage):
 
     def title(self) -> tuple[str, str]:
         return "practise alone", ""
-
-    def bindings(self) -> list[Key]:
-        keys = super().bindings()
-        return [key._replace(label="start") if key.key == "enter" else key for key in keys]
 
     def _choices(self) -> dict[str, Choice]:
         every = super()._choices()
@@ -182,4 +170,4 @@ class PracticePage(NewRoomPage):
             room = await self.client.create(seats=1, time_limit_s=3600, **options)
             self.shell.practice_room = room.room
 
-        actions.start_at_once(self.shell, create())
+        actions.make_room(self.shell, create, self.client.ready)

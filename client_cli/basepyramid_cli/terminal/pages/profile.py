@@ -9,10 +9,11 @@ from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.account import AccountPage, is_member, show_link
 from basepyramid_cli.terminal.pages.progress import ProgressPage
 from basepyramid_cli.terminal.pages.replay import show_replay
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
-from basepyramid_protocol.names import printable
+
+DELETE = "Delete your name, rating, results and streak from this server?\nThis cannot be undone."
 
 
 class ProfilePage(FetchedPage[events.Profile]):
@@ -35,60 +36,48 @@ class ProfilePage(FetchedPage[events.Profile]):
         }
         if (met := it.versus) and met.wins + met.losses + met.ties:
             facts["You and them"] = f"you won {met.wins}, lost {met.losses}, tied {met.ties}"
-        if placed := [one for one in it.tournaments if one.place]:
-            latest = placed[0]
-            facts["Tournament"] = printable(
-                f"#{latest.place} of {latest.entrants} in {latest.name} ({latest.tournament})"
-            )
-        name = self.text(printable(it.name), "accent")
+        for one in [one for one in it.tournaments if one.place][:1]:
+            facts["Tournament"] = f"#{one.place} of {one.entrants} in {one.name} ({one.tournament})"
+        name = self.text(it.name, "accent")
         body = [
-            Text(),
             name + self.text(f" {text.tag(it.player)}{text.member_label(it.player)}", "faint"),
             *(self.paragraph(it.insight, "good", text.WIDTH - 4) if it.insight else []),
-            *(self.text(f"{label:14}", "faint") + Text(fact) for label, fact in facts.items()),
+            *(self.text(f"{label:14}", "faint") + self.text(fact) for label, fact in facts.items()),
             Text(),
             self.text("Recent races" if it.recent else "No races yet.", "faint"),
         ]
-        rows = self.cursor.draw(self, list(map(self._row, it.recent)), BODY_HEIGHT - len(body))
-        return [*text.indent(body, 3), *text.indent(rows, 2)]
+        rows = self.cursor.draw(list(map(self._row, it.recent)), len(body))
+        return [*text.indent(body, 1), *rows]
 
-    def bindings(self) -> list[Key]:
-        shell, client, keys = self.shell, self.client, []
-        recent = self.data.recent if self.data else []
-        chosen = self.cursor.chosen(recent) if recent else None
-        if chosen and (race := chosen.race):
-            ghost = partial(client.ghost, race=race, player=self._player)
-            keys.append(Key("enter", "replay", lambda: show_replay(shell, race)))
-            keys.append(Key("g", "race it", lambda: actions.practise(shell, ghost)))
-        if (shown := self.data) and shown.grades:
-            keys.append(Key("p", "progress", lambda: shell.show(ProgressPage(shell, shown))))
-        if self._player == client.state.player:
+    def bindings(self) -> Keys:
+        shell, it = self.shell, self.data
+        race = chosen.race if it and (chosen := self.cursor.chosen(it.recent)) else None
+        if race:
+            yield Key("enter", "replay", lambda: show_replay(shell, race))
+        if it and it.grades:
+            yield Key("tab", "progress", self.opening(ProgressPage, it))
+        if self._player == self.client.state.player:
             if not is_member(shell):
-                keys.append(Key("n", "name", lambda: shell.prompt("Your name:", self._rename)))
-                keys.append(Key("d", "add device", lambda: show_link(shell)))
-            keys += [
-                Key("a", "account", lambda: shell.show(AccountPage(shell))),
-                Key("x", "delete", self._delete),
-            ]
-        elif it := self.data:
+                yield Key("y", "your name", lambda: actions.ask_name(self))
+                yield Key("", "add a device", lambda: show_link(shell))
+            yield Key("k", "keep your player", self.opening(AccountPage))
+            yield Key("x", "delete your player", lambda: shell.confirm(DELETE, self.client.forget))
+        elif it:
             if it.can_challenge:
-                keys.append(Key("s", "challenge", lambda: actions.challenge(shell, it.player)))
+                yield Key("g", "challenge", lambda: actions.challenge(shell, it.player))
             if it.can_challenge or it.muted:
-                keys.append(Key("m", "unmute" if it.muted else "mute", lambda: self._mute(it)))
-            keys.append(
-                Key("r", "report name", lambda: actions.report_name(shell, it.player, it.name))
-            )
-        return [*keys, *self.back_keys()]
+                yield Key("", "unmute" if it.muted else "mute", lambda: self._mute(it))
+            yield Key("", "report name", lambda: actions.report_name(shell, it))
+        if race:
+            ghost = partial(self.client.ghost, race=race, player=self._player)
+            yield actions.practice_key(shell, "race it", ghost)
 
     def _row(self, race: events.Outcome) -> str:
         when = text.local_day_name(race.started_at_ms, self.client.now_ms())
         if race.kind == "daily" and race.day and self.data and self.data.today:
             when = text.day_name(race.day, self.data.today)
-        place = (
-            f"{race.place} of {race.players}"
-            if race.players > 1 and race.kind != "tournament"
-            else ""
-        )
+        has_place = race.players > 1 and race.kind != "tournament"
+        place = f"{race.place} of {race.players}" if has_place else ""
         change = "" if race.rating_change is None else f"{race.rating_change:+}"
         score = text.score(race.status, race.left, race.ms)
         note = "unranked" if race.unranked else change
@@ -97,14 +86,3 @@ class ProfilePage(FetchedPage[events.Profile]):
     async def _mute(self, it: events.Profile) -> None:
         await self.client.mute(it.player, not it.muted)
         self.refresh()
-
-    async def _rename(self, name: str) -> None:
-        self.data = await self.client.rename(name)
-        self.shell.is_named = True
-
-    def _delete(self) -> None:
-        self.shell.confirm(
-            "Delete your name, rating, results and streak from this server?\n"
-            "This cannot be undone.",
-            self.client.forget,
-        )

@@ -7,13 +7,12 @@ from typing import get_args
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import Key, Page, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell
 from basepyramid_protocol import days, events
 from basepyramid_protocol.fields import Grade
-from basepyramid_protocol.names import printable
 
 CHART_WIDTH, CHART_HEIGHT = 36, 5
-COLUMN = 47
+COLUMN = 45
 WEEKS_SHOWN = 7
 STEPS = {"left": -1, "right": 1, "up": -7, "down": 7}
 
@@ -25,12 +24,12 @@ class ProgressPage(Page):
         self._day = self._today = profile.today or days.day_of(self.client.now_ms())
 
     def title(self) -> tuple[str, str]:
-        return f"progress of {printable(self._profile.name)}", ""
+        return f"progress of {self._profile.name}", ""
 
     def body(self) -> list[Text]:
         left = [*self._chart(), Text(), *self._grades()]
         right = [*self._calendar(), Text(), *self._bots()]
-        return text.beside(text.indent([Text(), *left], 2), [Text(), *right], COLUMN)
+        return text.beside(left, right, COLUMN)
 
     def hint(self) -> Text:
         words = "not played"
@@ -38,17 +37,11 @@ class ProgressPage(Page):
             words = f"{run.left} left" if run.left else f"cleared in {text.race_time(run.ms)}"
         return self.text(f"{text.day_name(self._day, self._today).capitalize()}: {words}.", "faint")
 
-    def bindings(self) -> list[Key]:
-        weeks = Key(
-            "w", "week by week", lambda: self.shell.show(WeeksPage(self.shell, self._profile))
-        )
-        open_day = Key("enter", "open it", lambda: self.shell.show_day(self._day))
-        return [
-            Key("arrows", "choose a day", None),
-            open_day,
-            *([weeks] if self._profile.weeks else []),
-            *self.back_keys(),
-        ]
+    def bindings(self) -> Keys:
+        yield Key("arrows", "choose a day", None)
+        yield Key("enter", "open it", lambda: self.shell.show_day(self._day))
+        if self._profile.weeks:
+            yield Key("tab", "week by week", self.opening(WeeksPage, self._profile))
 
     def press(self, key: str) -> None:
         if key in STEPS:
@@ -126,14 +119,10 @@ class WeeksPage(Page):
             made = sorted(week.mistakes.items(), key=lambda item: -item[1])
             words = ", ".join(f"{kind.replace('_', ' ')} {count}" for kind, count in made) or "-"
             games = sum(one.races for one in week.grades)
-            bar = text.bar(
-                games - sum(week.mistakes.values()), max(1, games), 10, self.theme, "bad"
-            )
+            unlost = games - sum(week.mistakes.values())
+            bar = text.bar(unlost, max(1, games), 10, self.theme, "bad")
             lines.append(Text.assemble(self._name(week), bar, " ", text.fit(words, 60)))
-        return text.indent(lines, 1)
-
-    def bindings(self) -> list[Key]:
-        return self.back_keys()
+        return lines
 
     def _name(self, week: events.Week) -> str:
         return f"{date.fromisoformat(week.monday):%d %b} "

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, Key
+from basepyramid_cli.terminal.ui.page import Key, Keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_client.address import parse_room
 from basepyramid_protocol import events
@@ -29,29 +29,21 @@ class PublicRoomsPage(FetchedPage[list[events.Listing]]):
     def lines(self, rooms: list[events.Listing]) -> list[Text]:
         if not rooms:
             return self.message("No public room is open just now.")
-        rows = self.cursor.draw(self, [room_row(room) for room in rooms], BODY_HEIGHT - 2)
-        return text.indent([Text(), self.text(f" {HEADING}", "faint"), *rows], 1)
+        self._chosen()
+        return self.cursor.draw([room_row(room) for room in rooms], heading=HEADING)
 
-    def bindings(self) -> list[Key]:
-        chosen = [Key("enter", "watch", lambda: self.client.watch(self._chosen()))]
-        if self.data and not self.cursor.chosen(self.data).locked:
-            chosen.append(Key("j", "join", lambda: self.client.join(self._chosen())))
-        return [
-            *(chosen if self.data else []),
-            Key("c", "watch by code", lambda: self.shell.prompt("Code to watch:", self._watch)),
-            *self.back_keys(),
-        ]
+    def bindings(self) -> Keys:
+        if room := self._chosen():
+            yield Key("enter", "watch", lambda: self.client.watch(room.room))
+            if not room.locked:
+                yield Key("j", "join", lambda: self.client.join(room.room))
+        yield Key("w", "watch by code", lambda: self.shell.prompt("Code to watch:", self._watch))
 
     async def fetch(self) -> list[events.Listing]:
-        rooms = await self.client.rooms()
-        # The cursor stays with its room as newer ones come in above it.
-        codes = [room.room for room in rooms]
-        if (chosen := self._chosen()) in codes:
-            self.cursor.row = codes.index(chosen)
-        return rooms
+        return await self.client.rooms()
 
     async def _watch(self, typed: str) -> None:
         await self.client.watch(parse_room(typed)[1])
 
-    def _chosen(self) -> str:
-        return self.cursor.chosen(self.data).room if self.data else ""
+    def _chosen(self) -> events.Listing | None:
+        return self.cursor.follow(self.data or [], lambda room: room.room)

@@ -5,32 +5,15 @@ from functools import reduce
 
 from rich.text import Text
 
-from basepyramid_cli.terminal.draw import card_keys, text
-from basepyramid_cli.terminal.draw.board import FULL, draw_board
-from basepyramid_cli.terminal.ui import board_keys
-from basepyramid_cli.terminal.ui.board_input import BoardInput, Complaint
-from basepyramid_cli.terminal.ui.page import Key, Page, Shell
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.ui.board_page import BoardPage, face_up_board
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
-from basepyramid_protocol import BoardView, Code, Move, Refusal, events
-from basepyramid_protocol.cards import DRAW, RECYCLE, Card
+from basepyramid_protocol import Code, Move, Refusal, events
+from basepyramid_protocol.cards import DRAW, RECYCLE
 from basepyramid_protocol.fields import ReasonKind
-from basepyramid_protocol.names import printable
 from basepyramid_protocol.prediction import KnownBoard
 from basepyramid_protocol.requests import GivenMove
-from basepyramid_protocol.variants import BASE
-
-PANEL_COLUMN = FULL.width + 2
-PANEL_WIDTH = text.WIDTH - PANEL_COLUMN
-
-
-def _opening(puzzle: events.Puzzle) -> KnownBoard:
-    stock, waste = puzzle.stock, puzzle.waste
-    piles = [events.Pile(next(iter(pile), None), len(pile)) for pile in (stock, waste[::-1])]
-    left = sum(map(bool, puzzle.tableau)) + len(stock) + len(waste)
-    view = BoardView(
-        0, puzzle.tableau, BASE.layout, piles[0], (piles[1],), puzzle.pass_, left, "playing"
-    )
-    return KnownBoard(view, stock, (waste,), open_stock=True)
 
 
 def _can_clear(board: KnownBoard, tried: set[object]) -> bool:
@@ -44,20 +27,21 @@ def _can_clear(board: KnownBoard, tried: set[object]) -> bool:
     return not view.left or any(_can_clear(board.predict(move), tried) for move in moves)
 
 
-class PuzzlePage(Page):
+class PuzzlePage(BoardPage):
     def __init__(self, shell: Shell, reason: ReasonKind | None = None) -> None:
         super().__init__(shell)
         self._reason, self._moves, self._is_asking = reason, list[Move](), False
         self._puzzle: events.Puzzle | None = None
         self._result: events.PuzzleResult | None = None  # of the present try
         self._first: events.PuzzleResult | None = None  # which is the one that counts
-        self._input = BoardInput(self._board_to_play, self._play, self._complain)
 
     async def fetch(self) -> events.Puzzle | None:
         return await self.client.puzzle(reason=self._reason)
 
     async def judged(self, result: events.PuzzleResult) -> None:
         """Is called with the result of each try."""
+        if result.solved:
+            self.shell.cheer()
 
     def shown(self) -> None:
         if self._puzzle is None:
@@ -75,55 +59,40 @@ class PuzzlePage(Page):
         if (puzzle := self._puzzle) is None:
             return []
         board, result = self._board(puzzle), self._result
-        selected: Sequence[Card] = [picked] if (picked := self._input.picked) else []
-        panel = self.paragraph(puzzle.question, "accent", PANEL_WIDTH)
+        words, role = puzzle.question, "accent"
         if result:
-            panel = self.paragraph(result.summary, "good" if result.solved else "bad", PANEL_WIDTH)
-            selected = (move.cards or [move.action]) if (move := result.mistake) else []
+            words, role = result.summary, "good" if result.solved else "bad"
+        panel = [Text(), *self.paragraph(words, role, self.panel_width)]
         for name, pile in ("Stock", board.stock), ("Waste", board.waste[0][::-1]):
             if cards := " ".join(self.theme.card(card) for card in pile if card):
-                panel += [Text(), *self.paragraph(f"{name}: {cards}", "plain", PANEL_WIDTH)]
-        needed = result.reason_cards if result else ()
-        table = draw_board(
-            board.view, self.theme, FULL, playable=True, selected=selected, needed=needed
-        )
-        return text.beside(text.indent(table, 1), panel, PANEL_COLUMN)
+                panel += [Text(), *self.paragraph(f"{name}: {cards}", "plain", self.panel_width)]
+        marks = (result.mistake, result.reason_cards) if result else (None, ())
+        return self.with_panel(self.table(board.view, *marks), panel)
+
+    def can_draw(self) -> bool:
+        return self._puzzle is not None and self._puzzle.kind == "clear"
 
     def bindings(self) -> list[Key]:
-        keys = [Key("letters", "pick", None), Key(card_keys.DRAW_KEY, "draw", None)]
+        keys = [Key("letters", "pick", None), *self.board_keys()[:1]]
         if self._result:
-            keys = (
-                []
-                if self._result.solved
-                else [Key(self.theme.key("t"), "try again", self._restart)]
-            )
-        leave = Key(self.theme.key("q"), "back", self.shell.back)
-        return [*keys, *self.onward_keys(), leave, Key("escape", "", self.shell.back)]
+            keys = [] if self._result.solved else [Key("u", "undo, and try again", self._restart)]
+        return [*keys, *self.onward_keys()]
 
     def onward_keys(self) -> list[Key]:
-        rush = Key(self.theme.key("u"), "rush", lambda: self.shell.show(RushTablesPage(self.shell)))
+        rush = Key("tab", "rush", self.opening(RushTablesPage))
         return [Key("enter", "next" if self._first else "skip", self._next), rush]
-
-    def key_for(self, pressed: str) -> str:
-        return board_keys.by_place(pressed, self.theme)
-
-    def press(self, key: str) -> None:
-        given = board_keys.input_for(key)
-        if given is None or (key == "escape" and not self._input.picked):
-            super().press(self.theme.key(key))
-        elif self._board_to_play():
-            self._input.add(given)
 
     def _board(self, puzzle: events.Puzzle) -> KnownBoard:
         """A trap's board never moves. A lost endgame goes back to the move that lost it."""
         made = self._result.made if self._result and not self._result.solved else None
-        return reduce(KnownBoard.predict, self._moves[:made], _opening(puzzle))
+        opening = face_up_board(puzzle.tableau, puzzle.stock, puzzle.waste, puzzle.pass_)
+        return reduce(KnownBoard.predict, self._moves[:made], opening)
 
-    def _board_to_play(self) -> KnownBoard | None:
+    def board_to_play(self) -> KnownBoard | None:
         is_waiting = self._result or self._is_asking
         return self._board(self._puzzle) if self._puzzle and not is_waiting else None
 
-    def _play(self, move: Move) -> None:
+    def play(self, move: Move) -> None:
         assert self._puzzle
         if self._puzzle.kind == "clear":
             self._moves.append(move)
@@ -158,19 +127,13 @@ class PuzzlePage(Page):
 
     def _restart(self) -> None:
         self._moves, self._result = [], None
-        self._input.clear()
-
-    def _complain(self, complaint: Complaint) -> None:
-        board = self._board_to_play()
-        self.shell.say(
-            board_keys.complaint_words(complaint, board.view if board else None, self.theme)
-        )
+        self.input.clear()
 
 
 class RushPage(PuzzlePage):
     """It is opened over RushTablesPage, which shows the score when it closes."""
 
-    def __init__(self, shell: Shell, *, is_new: bool) -> None:
+    def __init__(self, shell: Shell, is_new: bool) -> None:
         super().__init__(shell)
         self._is_new = is_new
 
@@ -191,10 +154,8 @@ class RushPage(PuzzlePage):
         if (score := self._score()) is None:
             return "rush", ""
         to_go = f"{text.clock(score.ends_at_ms - self.client.now_ms() + 999)} to go"
-        return (
-            f"rush: {score.solved} solved, {score.wrong} of 3 wrong",
-            "over" if score.is_over else to_go,
-        )
+        tally = f"rush: {score.solved} solved, {score.wrong} of 3 wrong"
+        return tally, "over" if score.is_over else to_go
 
     def onward_keys(self) -> list[Key]:
         return [Key("enter", "next", self._next)] if self._first or not self._puzzle else []
@@ -208,8 +169,8 @@ class RushPage(PuzzlePage):
         return latest.rush if latest else None
 
     def _close(self) -> None:
-        if self.shell.page is self:
-            self.shell.back()
+        self.shell.leave_board()
+        self.shell.back(self)
 
 
 class RushTablesPage(FetchedPage[events.Puzzles]):
@@ -221,29 +182,25 @@ class RushTablesPage(FetchedPage[events.Puzzles]):
 
     def lines(self, standing: events.Puzzles) -> list[Text]:
         rules = "Solve as many puzzles as you can in three minutes. Three wrong end it."
-        lines = [Text(), Text(rules), Text(), Text(f"Your best: {standing.best_rush}")]
+        lines = [Text(rules), Text(), Text(f"Your best: {standing.best_rush}")]
         if (last := standing.rush) and last.is_over:
             honour = " A personal best!" if last.solved > last.to_beat else ""
-            lines.insert(3, self.text(f"Your last rush: {last.solved} solved.{honour}", "accent"))
+            lines.insert(2, self.text(f"Your last rush: {last.solved} solved.{honour}", "accent"))
         if standing.tables:
             table = standing.tables[self._club % len(standing.tables)]
-            lines += [Text(), self.text(f"{printable(table.name)}, this week", "faint")]
+            lines += [Text(), self.text(f"{table.name}, this week", "faint")]
             for one in table.entries:
-                name = text.fit(text.marked(one.name, one.player, 34), 34)
+                name = text.tagged(one.name, text.member_label(one.player), 34)
                 lines.append(Text(f"{one.place:3}  {name}{one.solved:4}"))
             if not table.entries:
                 lines.append(Text("Nobody has scored yet."))
-        return text.indent(lines, 3)
+        return lines
 
-    def bindings(self) -> list[Key]:
+    def bindings(self) -> Keys:
         is_new = not (self.data and self.data.rush and not self.data.rush.is_over)
+        yield Key("s", "start" if is_new else "resume", self.opening(RushPage, is_new))
+        if self.data and self.data.tables[1:]:
+            yield Key("tab", "next club", self._next_club)
 
-        def play() -> None:
-            self.shell.show(RushPage(self.shell, is_new=is_new))
-
-        def next_club() -> None:
-            self._club += 1
-
-        clubs = [Key("tab", "next club", next_club)] if self.data and self.data.tables[1:] else []
-        # Not Enter or a card's key, which someone may still be pressing as a rush ends.
-        return [Key("p", "play" if is_new else "carry on", play), *clubs, *self.back_keys()]
+    def _next_club(self) -> None:
+        self._club += 1

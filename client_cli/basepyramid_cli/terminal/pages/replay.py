@@ -1,28 +1,31 @@
 """Watching a finished race."""
 
 import time
-from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
 
 from basepyramid_cli.playback import Playback, json_file
-from basepyramid_cli.story import Racer
+from basepyramid_cli.story import Racer, Story, close_finish
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.review import ReviewPage
-from basepyramid_cli.terminal.ui.page import Key, Page, Shell
-from basepyramid_protocol import Refusal, codes, events
+from basepyramid_cli.terminal.ui.board_pair import BoardPair, Side
+from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Keys, Page, Shell, arrow_keys
+from basepyramid_protocol import codes, events
 
 BAR_WIDTH = 50
 
 
-def show_replay(shell: Shell, race: str) -> None:
-    async def fetch() -> None:
-        shell.show(ReplayPage(shell, await shell.client.replay(race=race)))
+async def show_replay(shell: Shell, race: str, *, at_end: bool = False) -> None:
+    page = ReplayPage(shell, await shell.client.replay(race=race))
+    if at_end:
+        page.playback.step(len(page.playback.moves))
+    shell.show(page)
 
-    shell.do(fetch())
+
+def replay_key(shell: Shell, race: str, label: str = "replay") -> Key:
+    return Key("w", label, lambda: show_replay(shell, race))
 
 
 class ReplayPage(Page):
@@ -30,8 +33,9 @@ class ReplayPage(Page):
         super().__init__(shell)
         self._replay, self.playback = replay, Playback(replay)
         players = [run.player for run in replay.players]
-        self._pair = BoardPair(sorted(players, key=lambda one: one != shell.client.state.player))
-        self._ticked = time.monotonic()
+        players.sort(key=lambda one: one != shell.client.state.player)
+        self._pair, self._story = BoardPair(self, players), Story(PARAGRAPH_WIDTH)
+        self._ticked, self._told_ms = time.monotonic(), 0.0
         self._outlooks: list[events.Outlook] | None = None
 
     def title(self) -> tuple[str, str]:
@@ -48,45 +52,51 @@ class ReplayPage(Page):
         return self._pair.draw(self._side)
 
     def hint(self) -> Text:
-        playback, theme = self.playback, self.theme
+        playback = self.playback
+        if playback.ms < self._told_ms:
+            self._story = Story(PARAGRAPH_WIDTH)
+        caption, self._told_ms = self._story.caption(playback.ms, self._racers()), playback.ms
+        if playback.at_end:
+            seed = f"seed {self._replay.seed}" if self._replay.seed else ""
+            caption = f"{self.close_finish()}{seed}"
+        if caption and (playback.playing or playback.at_end):
+            return self.text(caption, "accent")
         done = round(BAR_WIDTH * playback.ms / max(1, playback.length_ms))
-        bar = [
-            self.text(
-                theme.pick("━", "=") if cell < done else theme.pick("─", "-"),
-                "bar" if cell < done else "gap",
-                f"seek {cell}",
-            )
-            for cell in range(BAR_WIDTH)
-        ]
+        bar = text.bar(BAR_WIDTH - done, BAR_WIDTH, BAR_WIDTH, self.theme)
+        for cell in range(BAR_WIDTH):
+            bar.stylize(self.theme.style("plain", f"seek {cell}"), cell, cell + 1)
         now, end = text.race_time(int(playback.ms)), text.race_time(playback.length_ms)
-        return Text.assemble(f"{now} ", *bar, f" {end}")
+        return Text.assemble(f"{now} ", bar, f" {end}")
 
-    def bindings(self) -> list[Key]:
-        playback, replay = self.playback, self._replay
+    def bindings(self) -> Keys:
+        playback, replay, you = self.playback, self._replay, self.client.state.player
         # If the seed is secret, it is the answer to `outlooks` that says whether the solver helps.
         has_help = bool(replay.seed or replay.deck) or self._outlooks is not None
-        is_own_attempt = (
-            self.client.state.player in self._pair.showing and replay.kind != "practice"
-        )
-        keys = [
-            Key("space", "pause" if playback.playing else "play", playback.toggle),
-            Key(self.theme.pick("←→", "lt/rt"), "step", None),
-            Key("left", "", lambda: playback.step(-1)),
-            Key("right", "", lambda: playback.step(1)),
-            Key("0-9", "seek", None),
-            Key(self.theme.pick("↑↓", "up/dn"), "speed", None),
-            Key("up", "", lambda: playback.change_speed(1)),
-            Key("down", "", lambda: playback.change_speed(-1)),
-            Key("end", "", lambda: playback.seek(playback.length_ms)),
-            *([Key("x", "losing move", self._next_loss)] if self._losses() else []),
-            *([Key("g", "race it", self._ghost)] if has_help or not replay.lifelines else []),
-            *([Key("v", "review", self._review)] if has_help or is_own_attempt else []),
-            Key("e", "save", self._save),
-        ]
-        if len(self._replay.players) > 2:
-            keys.append(Key("tab", "next player", lambda: self._pair.switch(1)))
-            keys.append(Key("shift+tab", "", lambda: self._pair.switch(0)))
-        return [*keys, *self.back_keys()]
+        player = you if you in self._pair.showing else self._pair.showing[0]
+        yield Key("space", "pause" if playback.playing else "play", playback.toggle)
+        if self._losses():
+            yield Key("!", "losing move", self._next_loss)
+        if has_help or (player == you and replay.kind != "practice"):
+            yield Key("v", "review", self.opening(ReviewPage, replay.race, player))
+        if has_help or not replay.lifelines:
+            yield self.ghost_key("race it")
+        yield from arrow_keys("left", "right", "step", playback.step)
+        yield from arrow_keys("down", "up", "speed", playback.change_speed)
+        yield Key("0-9", "seek", None)
+        yield Key("end", "", lambda: playback.seek(playback.length_ms))
+        if len(replay.players) > 2:
+            yield Key("tab", "next player", lambda: self._pair.switch(1))
+            yield Key("shift+tab", "", lambda: self._pair.switch(0))
+        yield Key("", "save", self._save)
+
+    def ghost_key(self, label: str) -> Key:
+        ghost = partial(self.client.ghost, race=self._replay.race, player=self._pair.showing[0])
+        return actions.practice_key(self.shell, label, ghost)
+
+    def close_finish(self) -> str:
+        standings = self._replay.standings
+        winner, margin = text.label(standings[0], width=24).rstrip(), close_finish(standings)
+        return f"{winner} wins {margin}. " if margin else ""
 
     def press(self, key: str) -> None:
         length = self.playback.length_ms
@@ -103,39 +113,32 @@ class ReplayPage(Page):
 
     def shown(self) -> None:
         async def analyse() -> None:
-            with suppress(Refusal):  # the replay is whole without them
-                self._outlooks = await self.client.outlooks(self._replay.race)
+            self._outlooks = await self.client.outlooks(self._replay.race)
 
         if self._outlooks is None:
-            self.shell.do(analyse())
+            self.shell.do(analyse(), quietly=True)
         self._ticked = time.monotonic()
 
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
         self.playback.advance((self._ticked - before) * 1000)
 
-    def racers(self) -> list[Racer]:
+    def _racers(self) -> list[Racer]:
         """Gives how everyone stands at the moment that is shown."""
-        label, score = partial(text.label, among=self.standings), self.playback.score
+        label, score = partial(text.label, among=self._replay.standings), self.playback.score
         return [
             Racer(one.player, label(one), score(one.player), self._outlook(one.player))
-            for one in self.standings
+            for one in self._replay.standings
             if not one.forfeit
         ]
 
-    @property
-    def standings(self) -> list[events.Standing]:
-        return self._replay.standings
-
-    def _side(self, player: str) -> list[Text]:
+    def _side(self, player: str) -> Side:
         standings, board = self._replay.standings, self.playback.board(player)
         line = next(line for line in standings if line.player == player)
         status = line.status if self.playback.at_end else board.status
         label = partial(text.label, line, self.client.state.player, among=standings)
         note = "" if status == "playing" else text.status_word(status)
-        heading, *rows = headed_board(board, label, note, self.theme)
-        last_move = self.playback.last_move(player)
-        return [heading, verdict_line(self._outlook(player), last_move, self.theme), *rows]
+        return Side(board, label, note, self._outlook(player), self.playback.last_move(player))
 
     def _outlook(self, player: str) -> events.Outlook | None:
         seq = self.playback.board(player).seq
@@ -155,16 +158,6 @@ class ReplayPage(Page):
             self.shell.say(loss.reason, "accent")
         if loss.player not in self._pair.showing:
             self._pair.follow([loss.player, self._pair.showing[1]])
-
-    def _ghost(self) -> None:
-        race, player = self._replay.race, self._pair.showing[0]
-        actions.practise(self.shell, partial(self.client.ghost, race=race, player=player))
-
-    def _review(self) -> None:
-        you, showing = self.client.state.player, self._pair.showing
-        self.shell.show(
-            ReviewPage(self.shell, self._replay.race, you if you in showing else showing[0])
-        )
 
     def _save(self) -> None:
         # The id is the server's word, so it must not be able to name a path.

@@ -1,28 +1,19 @@
 """Where a run was lost, and a winning line to step through unless the deal still counts."""
 
-from contextlib import suppress
 from functools import partial, reduce
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.draw.board import COMPACT, draw_board
+from basepyramid_cli.terminal.draw.board import Marks, size_within
 from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.puzzles import PuzzlePage
-from basepyramid_cli.terminal.ui.page import Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
-from basepyramid_client import Client
-from basepyramid_protocol import BoardView, Refusal, events
+from basepyramid_protocol import BoardView, events
 from basepyramid_protocol.requests import GivenMove
 
-COLUMN = COMPACT.width + 5
-
-
-async def review_if_open(client: Client, race: str) -> events.Review | None:
-    """Gives the review of your own run, for a page that is whole without it."""
-    with suppress(Refusal):
-        return await client.review(race)
-    return None
+PANEL_WIDTH = 39
 
 
 class ReviewPage(FetchedPage[events.Review]):
@@ -48,24 +39,23 @@ class ReviewPage(FetchedPage[events.Review]):
             words += self._wrapped(luck, "faint")
         move = line[self._step] if self._step < len(line) else None
         if line:
-            coming = move and (" + ".join(map(self.theme.card, move.cards)) or move.action)
-            words += [
-                Text(),
-                self.text(f"A winning line: {self._step} of {len(line)} moves", "faint"),
-                self.text(f"Next: {coming}" if coming else "Cleared.", "accent"),
-            ]
+            coming = move and text.move_words(move, self.theme)
+            place = f"A winning line: {self._step} of {len(line)} moves"
+            words += [Text(), self.text(place, "faint")]
+            words.append(self.text(f"Next: {coming}" if coming else "Cleared.", "accent"))
         if review.withheld:
             words += [Text(), *self._wrapped(review.withheld, "faint")]
         marked = move if line else review.mistake
         needed = () if self._step else review.reason_cards
-        art = draw_board(
-            board, self.theme, COMPACT, selected=marked.cards if marked else (), needed=needed
-        )
-        return text.beside(text.indent([Text(), *art], 2), words, COLUMN)
+        size = size_within(self.width - PANEL_WIDTH - 4, self.height)
+        marks = Marks(advised=marked.cards if marked else (), needed=tuple(needed))
+        lines = text.beside(self.board_lines("line", board, size, marks), words, size.width + 3)
+        return text.beside(lines, [], size.width + 3 + PANEL_WIDTH)
 
-    def bindings(self) -> list[Key]:
+    def bindings(self) -> Keys:
         if (review := self.data) is None:
-            return [Key("r", "ask again", self.refresh), *self.back_keys()]
+            yield Key("enter", "ask again", self.refresh)
+            return
         # A cleared board leaves nothing to try, so its last move is left to make.
         stepped = review.line[:-1][: self._step]
         moves = tuple(GivenMove(one.action, list(one.cards)) for one in stepped)
@@ -73,19 +63,14 @@ class ReviewPage(FetchedPage[events.Review]):
         word = "try again from here" if review.line else "try again"
         if review.withheld:
             word = "try again, with no help"
-
-        def drill() -> None:
-            self.shell.show(PuzzlePage(self.shell, review.reason_kind))
-
-        return [
-            *(arrow_keys("left", "right", "step", self._go) if review.line else []),
-            Key("enter", word, lambda: actions.practise(self.shell, again)),
-            *([Key("p", "puzzles on this", drill)] if review.reason_kind else []),
-            *self.back_keys(),
-        ]
+        if review.line:
+            yield from arrow_keys("left", "right", "step", self._go)
+        yield actions.practice_key(self.shell, word, again, "enter")
+        if review.reason_kind:
+            yield Key("z", "puzzles on this", self.opening(PuzzlePage, review.reason_kind))
 
     def _wrapped(self, words: str, role: str) -> list[Text]:
-        return self.paragraph(words, role, text.WIDTH - COLUMN - 1)
+        return self.paragraph(words, role, PANEL_WIDTH)
 
     def _go(self, by: int) -> None:
         self._step = min(max(0, self._step + by), len(self.data.line) if self.data else 0)

@@ -3,17 +3,13 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import partial
 
 from rich.text import Text
 
-from basepyramid_cli.story import Story, close_finish
-from basepyramid_cli.terminal.draw import text
-from basepyramid_cli.terminal.pages import actions
 from basepyramid_cli.terminal.pages.public_rooms import PublicRoomsPage
 from basepyramid_cli.terminal.pages.replay import ReplayPage
 from basepyramid_cli.terminal.pages.result import ResultPage
-from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Shell
+from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import Refusal, events
 
@@ -29,7 +25,6 @@ class ShowPage(FetchedPage[list[events.Listing]]):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._playing: tuple[events.Show, ReplayPage] | None = None
-        self._story = Story(PARAGRAPH_WIDTH)
         self._seen: list[str] = []
         self._watched: set[str] = set()  # live rooms, so that leaving one does not lead back to it
         self._next_show, self._is_asking = 0.0, False
@@ -85,25 +80,21 @@ class ShowPage(FetchedPage[list[events.Listing]]):
         if not self._playing:
             return Text()
         page = self._playing[1]
-        if page.playback.at_end:
-            margin, winner = close_finish(page.standings), text.label(page.standings[0], width=24)
-            finish = f"{winner.rstrip()} wins {margin}. " if margin else ""
-            return self.text(f"{finish}Press g to race this deal.", "accent", "g")
-        caption = self._story.caption(page.playback.ms, page.racers())
-        return self.text(caption, "accent") if caption else page.hint()
+        if not page.playback.at_end:
+            return page.hint()
+        return self.text(f"{page.close_finish()}Press a to race this deal.", "accent", "a")
 
-    def bindings(self) -> list[Key]:
-        keys = [Key("p", "public rooms", lambda: self.shell.show(PublicRoomsPage(self.shell)))]
+    def bindings(self) -> Keys:
         if self._playing:
-            ghost = partial(self.client.ghost, race=self._playing[0].race)
-            keys.insert(0, Key("g", "race this deal", lambda: actions.practise(self.shell, ghost)))
-            keys.insert(1, Key("n", "next", self._skip))
-        return [*keys, *self.back_keys()]
+            yield self._playing[1].ghost_key("race this deal")
+            yield Key("enter", "next", self._skip)
+        yield Key("tab", "public rooms", self.opening(PublicRoomsPage))
 
     def _skip(self) -> None:
         if not self._is_asking:
             self._is_asking, self._next_show = True, time.monotonic() + self.REFRESH_S
-            self.shell.do(self._play_next())
+            # One that is locked has now been seen, and a busy server is asked again.
+            self.shell.do(self._play_next(), quietly=True)
 
     async def _play_next(self) -> None:
         try:
@@ -111,8 +102,5 @@ class ShowPage(FetchedPage[list[events.Listing]]):
             self._seen.append(show.race)
             self._playing = show, ReplayPage(self.shell, await self.client.replay(race=show.race))
             self._playing[1].shown()
-            self._story = Story(PARAGRAPH_WIDTH)
-        except Refusal:
-            pass  # one that is locked has now been seen, and a busy server is asked again
         finally:
             self._is_asking = False

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from basepyramid_cli.story import Racer, Story
-from basepyramid_cli.terminal.draw import room_words, text
-from basepyramid_cli.terminal.draw.board import COMPACT
-from basepyramid_cli.terminal.draw.board_pair import BoardPair, headed_board, verdict_line
+from basepyramid_cli.terminal.draw import room_words, scores, text
 from basepyramid_cli.terminal.pages.people import people_keys
-from basepyramid_cli.terminal.ui.page import BODY_HEIGHT, PARAGRAPH_WIDTH, Key, Shell, arrow_keys
+from basepyramid_cli.terminal.ui.board_pair import BoardPair, Side
+from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Keys, Shell, arrow_keys
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
@@ -26,7 +25,7 @@ OUTCOMES = {
 class SpectatePage(RoomPage):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._pair = BoardPair([player.player for player in self.room.players])
+        self._pair = BoardPair(self, [player.player for player in self.room.players])
         self._story = Story(PARAGRAPH_WIDTH)
         self._table = False
         self._follows_lead = True
@@ -45,9 +44,8 @@ class SpectatePage(RoomPage):
     def body(self) -> list[Text]:
         ranked = self._ranked()
         if self._table or self.room.watching == "progress":
-            away, height = self.client.state.presence.away, BODY_HEIGHT - 1
-            bars = text.progress_lines(self.room, self.you, away, self.theme, 60, height, ranked)
-            return text.indent([Text(), *bars], 10)
+            away, space = self.client.state.presence.away, (self.width - 2, self.height)
+            return scores.score_lines(self.room, ranked, self.you, away, self.theme, space)
         if self._follows_lead:
             best = sorted(ranked, key=lambda one: one.status != "playing")
             self._pair.follow([one.player for one in best[:2]])
@@ -63,18 +61,17 @@ class SpectatePage(RoomPage):
         if words := self._caption() or room_words.way_in(self.situation):
             return self.text(words, "accent")
         line = "   ".join(f"{self.label(one)} {one.left}" for one in self._ranked())
-        return self.text(text.fit(line, text.WIDTH - 2).rstrip(), "faint")
+        return self.text(text.fit(line, self.width - 2).rstrip(), "faint")
 
-    def bindings(self) -> list[Key]:
-        keys = []
+    def bindings(self) -> Keys:
         if self.room.watching != "progress":
             if len(self.room.players) > 2 and not self._table:
-                keys += arrow_keys("left", "right", "other boards", self._switch)
-                keys.append(Key("tab", "", lambda: self._switch(1)))
+                yield from arrow_keys("left", "right", "other boards", self._switch)
                 if not self._follows_lead:
-                    keys.append(Key("f", "follow the lead", self._follow))
-            keys.append(Key("t", "boards" if self._table else "all players", self._toggle))
-        return [*keys, *self.join_keys(), *people_keys(self), *self.leave_keys()]
+                    yield Key("enter", "follow the lead", self._follow)
+            yield Key("tab", "boards" if self._table else "all players", self._toggle)
+        yield from self.join_keys()
+        yield from people_keys(self)
 
     def _caption(self) -> str:
         room, outlooks = self.room, self.client.state.outlooks
@@ -105,18 +102,11 @@ class SpectatePage(RoomPage):
         ]
         return sorted(late, key=lambda one: one.left)
 
-    def _side(self, player: events.Player) -> list[Text]:
-        state = self.client.state
-        if (board := state.boards.get(player.player)) is None:
-            return [Text(self.label(player, COMPACT.width))]
-        note = "away" if player.player in state.presence.away else ""
-        if player.status != "playing":
-            note = text.status_word(player.status)
-        elif not (note or board.rewinding) and player.lifelines is not None:
-            note = text.lifelines(player, self.room, self.theme)
-        heading, *rows = headed_board(board, partial(self.label, player), note, self.theme)
-        outlook, last_move = state.outlooks.get(player.player), state.last_moves.get(player.player)
-        return [heading, verdict_line(outlook, last_move, self.theme), *rows]
+    def _side(self, player: events.Player) -> Side:
+        state, one = self.client.state, player.player
+        note = text.state_note(player, self.room, state.presence.away, self.theme)
+        outlook, last_move = state.outlooks.get(one), state.last_moves.get(one)
+        return Side(state.boards.get(one), partial(self.label, player), note, outlook, last_move)
 
     def _switch(self, way: int) -> None:
         self._follows_lead = False

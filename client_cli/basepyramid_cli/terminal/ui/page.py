@@ -1,8 +1,10 @@
 """What every screen is (a title, lines of text and keys), and what it may ask of the app."""
 
+import math
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from inspect import isawaitable
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -10,34 +12,34 @@ from rich.text import Text
 from textual.app import App
 
 from basepyramid_cli.saved_profiles import Identity, SavedProfile
-from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw import motion, text
+from basepyramid_cli.terminal.draw.board import Marks, Size, draw_board
 from basepyramid_cli.terminal.draw.card_keys import KEYBOARDS
-from basepyramid_cli.terminal.draw.help import help_text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_cli.terminal.ui import dialogs
 from basepyramid_client import Client
-from basepyramid_protocol import Refusal, events
+from basepyramid_protocol import BoardView, Refusal, events
 from basepyramid_protocol.names import printable
-from basepyramid_protocol.variants import BASE
 
 NOTICE_S = 5
-BODY_HEIGHT = text.HEIGHT - 3  # less the title, the notice and the help line
+FRAME_HEIGHT = 3  # the title, the notice and the line of keys
 PARAGRAPH_WIDTH = text.WIDTH - 2
 
-_KEY_NAMES = {"escape": "esc", "question_mark": "?", "pageup": "pgup", "pagedown": "pgdn"}
+_KEY_NAMES = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
 
 T = TypeVar("T")
 Action = Callable[[], object]
 
 
 class Key(NamedTuple):
-    key: str
-    label: str  # empty to leave it off the help line
+    """Something that a page offers. A letter means the same on every page: see docs/playing.md."""
+
+    key: str  # empty for what is rare enough to be only under `?`
+    label: str  # empty to list it nowhere
     action: Action | None
 
-    @property
-    def shown(self) -> str:
-        return _KEY_NAMES.get(self.key, self.key)
+
+Keys = Iterable[Key]
 
 
 def arrow_keys(less: str, more: str, label: str, go: Callable[[int], object]) -> list[Key]:
@@ -79,12 +81,14 @@ class Shell(App[None]):
         self.is_named = known.is_named if known else True  # or they have been asked for a name
         self.practice_room: str | None = None  # the room that was made to practise alone in
         self.again: Callable[[], Awaitable[object]] | None = None  # plays its deal again
+        self.is_new = False  # they have never played, here or in the guided deal
+        self.cheered_at = self.moving_until = self._board_left_at = -math.inf
         self.warns = False  # in practice, say as soon as the board cannot be cleared
         self.needs_recovery = False  # they have something to lose, and no recovery code
         self.inbox: list[events.InboxItem] = []
         self.starting = False  # a room is being made, and its lobby is not worth showing
         self.has_switched = self._notice_is_refusal = False
-        self._own_server, self._notice, self._pages = own_server, (Text(), 0.0), list[Page]()
+        self.own_server, self._notice, self._pages = own_server, (Text(), 0.0), list[Page]()
         self._result_seen: events.Result | None = None
 
     def paint(self) -> None:
@@ -97,17 +101,23 @@ class Shell(App[None]):
     def page(self) -> "Page":
         return self._pages[-1]
 
-    def do(self, request: Awaitable[object]) -> None:
-        """Carries out a request without holding up input, and says why if it is refused."""
+    def do(self, request: Awaitable[object], *, quietly: bool = False) -> None:
+        """Carries out a request without holding up input. Unless quiet, it says why if refused."""
 
         async def carry_out() -> None:
             try:
                 await request
             except Refusal as refusal:
-                self.say(refusal.message)
+                if not quietly:
+                    self.say(refusal.message)
             self.paint()
 
         self.run_worker(carry_out())
+
+    def cheer(self) -> None:
+        if self.animation_level != "none":
+            self.cheered_at = time.monotonic()
+            self.moving_until = self.cheered_at + motion.CONFETTI_S
 
     def act(self, action: Action) -> None:
         """Calls what a key or a question does. If that gives a request, it goes to `do`."""
@@ -115,17 +125,22 @@ class Shell(App[None]):
             self.do(request)
 
     def say(self, words: str, role: str = "bad") -> None:
-        self._notice = self.page.text(printable(words), role), time.monotonic() + NOTICE_S
+        self._notice = self.page.text(words, role), time.monotonic() + NOTICE_S
         self._notice_is_refusal = role == "bad"
 
     def show(self, page: "Page") -> None:
         self._pages.append(page)
         page.shown()
 
-    def back(self) -> None:
-        if len(self._pages) > 1:
+    def back(self, page: "Page | None" = None) -> None:
+        """Closes the top page. If a page is named, that is only done while it is on top."""
+        if len(self._pages) > 1 and page in (None, self.page):
             self._pages.pop()
             self.page.shown()
+
+    def leave_board(self) -> None:
+        """Notes that a board has gone unasked, so that the next keys may still be meant for it."""
+        self._board_left_at = time.monotonic()
 
     def switch_player(self, name: str, token: str) -> None:
         """Sets this player aside, and starts again as the one who has this token."""
@@ -151,46 +166,51 @@ class Shell(App[None]):
     def prompt(self, label: str, submit: Callable[[str], Awaitable[object]]) -> None:
         self._open(dialogs.Prompt(label, self.card_theme, submit))
 
-    def show_help(self) -> None:
-        room = self.client.state.room
-        self.tell(help_text(room.variant if room else BASE.name, self.card_theme.keyboard))
+    def menu(self, words: str, keys: Keys) -> None:
+        def choose(key: Key) -> None:
+            self.act(key.action or partial(page.press, key.key))
+            self.paint()
 
-    def change_keyboard(self) -> None:
-        """Goes on to the next keyboard layout, and remembers it."""
-        names = list(KEYBOARDS)
-        keyboard = names[(names.index(self.card_theme.keyboard) + 1) % len(names)]
-        self.card_theme = replace(self.card_theme, keyboard=keyboard)
-        self.profile.remember_keyboard(keyboard)
+        page = self.page
+        rows = [(page.key_name(key), key.label, partial(choose, key)) for key in keys if key.label]
+        self._open(dialogs.Menu(f"{words}\n", self.card_theme, rows))
 
     def tell(self, words: str, read: Action | None = None) -> None:
-        self._open(dialogs.Notice(words, read))
+        self._open(dialogs.Notice(words, self.card_theme, read))
 
     def lan_address(self) -> str | None:
-        return self._own_server.lan_address if self._own_server else self.client.lan_address
+        return self.own_server.lan_address if self.own_server else self.client.lan_address
 
     def can_open_to_lan(self) -> bool:
-        return self._own_server is not None and self._own_server.lan_address is None
+        return self.own_server is not None and self.own_server.lan_address is None
 
     def offer_lan(self) -> None:
         """Asks whether to let other machines reach this client's own server, if it has one."""
-        if (server := self._own_server) and self.can_open_to_lan():
+        if (server := self.own_server) and self.can_open_to_lan():
             self.confirm(
                 "The server is running here, and only this machine can reach it.\n"
                 "Open it to your local network, so that a friend can join?",
                 server.open_to_lan,
             )
 
+    def offer_seats(self) -> None:
+        """Offers that to a host whose room has seats for others."""
+        room = self.client.state.room
+        if room and room.host == self.client.state.player and room.seats > len(room.players):
+            self.offer_lan()
+
     def ask_to_quit(self) -> None:
-        server = self._own_server
+        server = self.own_server
         others = server.others_than(self.client.state.player) if server else 0
-        if not others or (isinstance(self.screen, dialogs.Confirm) and self.screen.quits):
-            self.exit()
-            return
+        is_asked = isinstance(self.screen, dialogs.Confirm) and self.screen.yes == self.exit
         question = (
             f"Quitting stops your server, and cuts off {text.count(others, 'other player')}.\n"
             "Quit anyway?"
         )
-        self._open(dialogs.Confirm(question, self.card_theme, self.exit, quits=True))
+        if others and not is_asked:
+            self._open(dialogs.Confirm(question, self.card_theme, self.exit))
+        else:
+            self.exit()
 
     def _open(self, dialog: dialogs.Dialog) -> None:
         if isinstance(self.screen, dialogs.Dialog):
@@ -202,10 +222,23 @@ class Page:
     """One screen. It is drawn afresh from the client's state whenever anything changes."""
 
     TITLE = ""
+    CENTRED = False  # each line by itself, and not the body as a block
     ROW_CLICK: str | None = None  # the key that a click on a row counts as, once it has chosen it
+    help = "Press a key, or choose a line."  # above the list under `?`
+    holds_start = False  # the room's next race must wait while this page is open
 
     def __init__(self, shell: Shell) -> None:
-        self.shell, self.client, self.cursor = shell, shell.client, Cursor()
+        self.shell, self.client, self.cursor = shell, shell.client, Cursor(self)
+        self._glows: dict[str, motion.Glows] = {}
+
+    @property
+    def width(self) -> int:
+        return max(text.WIDTH, self.shell.size.width)
+
+    @property
+    def height(self) -> int:
+        """How many lines the body can have."""
+        return max(text.HEIGHT, self.shell.size.height) - FRAME_HEIGHT
 
     @property
     def theme(self) -> Theme:
@@ -214,6 +247,10 @@ class Page:
     def key_for(self, pressed: str) -> str:
         """Gives the name that this page has for a key."""
         return self.theme.command_key(pressed)
+
+    def printed(self, key: str) -> str:
+        """Gives what to press for a key of that name."""
+        return key
 
     def hear(self, event: events.Event | None) -> None:
         """Is called with each event while the page is on top, and with `renamed` beneath it too."""
@@ -225,8 +262,16 @@ class Page:
     def body(self) -> list[Text]:
         raise NotImplementedError
 
-    def bindings(self) -> list[Key]:
-        raise NotImplementedError
+    def bindings(self) -> Keys:
+        """Gives what matters most first. The bottom line has only the first few."""
+        return []
+
+    def way_back(self) -> Key:
+        return Key("escape", "back", self.shell.back)
+
+    def all_keys(self) -> list[Key]:
+        keys = [*self.bindings(), self.way_back()]
+        return [*keys, Key("?", "more", lambda: self.shell.menu(self.help, keys))]
 
     def hint(self) -> Text:
         """Gives the words for the notice line, when there is no notice."""
@@ -242,58 +287,74 @@ class Page:
     def shown(self) -> None:
         """Called when the page comes to the top, or back to it."""
 
-    def holds_start(self) -> bool:
-        """Says whether the room's next race must wait while this page is open."""
-        return False
-
-    def back_keys(self, label: str = "back", go: Action | None = None) -> list[Key]:
-        """Gives Esc, which is the way back from every page, and `q`, which does the same."""
-        go = go or self.shell.back
-        return [Key("escape", label, go), Key("q", "", go)]
-
     def press(self, key: str) -> None:
         if self.cursor.press(key):
             key = self.ROW_CLICK or key
-        for bound in self.bindings():
-            if bound.key == key and bound.action:
+        for bound in self.all_keys():
+            # A click names what has no key by its label. `q` goes back wherever Esc does.
+            is_back = key == "q" and bound.key == "escape"
+            if bound.action and (is_back or key == (bound.key or bound.label)):
                 self.shell.act(bound.action)
                 return
 
+    def opening(self, kind: "Callable[..., Page]", *given: object) -> Action:
+        """Gives the action of opening another page over this one."""
+        return lambda: self.shell.show(kind(self.shell, *given))
+
+    def key_name(self, key: Key) -> str:
+        return _KEY_NAMES.get(key.key) or self.printed(key.key)
+
+    def board_lines(self, name: str, board: BoardView, size: Size, marks: Marks) -> list[Text]:
+        """Draws one of this page's boards, with a glow where cards have just left it."""
+        now, shell = time.monotonic(), self.shell
+        glows = self._glows.setdefault(name, motion.Glows(board)).at(now, board)
+        if glows and shell.animation_level != "none":
+            shell.moving_until = max(shell.moving_until, now + motion.GLOW_S / 2)
+            marks = replace(marks, glows=glows)
+        return draw_board(board, self.theme, size, marks)
+
+    def message(self, words: str) -> list[Text]:
+        return [*[Text()] * 8, self.text(words, "faint")]
+
     def text(self, words: str, role: str = "plain", press: str | None = None) -> Text:
-        return Text.assemble((words, self.theme.style(role, press)))
+        return Text.assemble((printable(words), self.theme.style(role, press)))
 
     def paragraph(self, words: str, role: str, width: int = PARAGRAPH_WIDTH) -> list[Text]:
         """Gives the server's words, wrapped."""
-        return list(self.text(printable(words), role).wrap(self.shell.console, width))
+        return list(self.text(words, role).wrap(self.shell.console, width))
 
 
 class Cursor:
     """A highlighted row that the arrow keys and the mouse move."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Page) -> None:
+        self._page = page
         self.row = self._rows = 0
         self._ids: Sequence[str] = ()
 
-    def follow(self, ids: Sequence[str]) -> int:
-        """Stays on the same id as rows come and go, or else goes to the top. Gives the row."""
-        was = self._ids[self.row] if self.row < len(self._ids) else None
+    def follow(self, rows: Sequence[T], id_of: Callable[[T], str]) -> T | None:
+        """Stays on the same id as rows come and go, or else goes to the top. Gives its row."""
+        was, ids = self.chosen(self._ids), [id_of(row) for row in rows]
         self.row, self._ids = ids.index(was) if was in ids else 0, ids
-        return self.row
+        return self.chosen(rows)
 
-    def chosen(self, rows: Sequence[T]) -> T:
-        return rows[self.row % len(rows)]
+    def chosen(self, rows: Sequence[T] | None) -> T | None:
+        return rows[self.row % len(rows)] if rows else None
 
     def press(self, key: str) -> bool:
         """Moves the cursor for a key or a click, and gives whether it was a click on a row."""
         clicked = key.startswith("row ")
-        step = {"up": -1, "down": 1, "tab": 1, "shift+tab": -1}.get(key, 0)
+        step = {"up": -1, "down": 1}.get(key, 0)
         self.row = int(key.split()[1]) if clicked else (self.row + step) % max(1, self._rows)
         return clicked
 
-    def draw(self, page: Page, rows: Sequence[str], height: int = BODY_HEIGHT) -> list[Text]:
+    def draw(self, rows: Sequence[str], above: int = 0, heading: str = "") -> list[Text]:
+        """Gives as many rows as fit under any heading, when other lines take up `above`."""
+        page, height = self._page, self._page.height - above - bool(heading)
         self.row, self._rows = max(0, min(self.row, len(rows) - 1)), len(rows)
         first = max(0, self.row - height + 1)
-        return [
+        lines = [
             page.text(f" {row} ", "cursor" if number == self.row else "plain", f"row {number}")
             for number, row in list(enumerate(rows))[first : first + height]
         ]
+        return [page.text(f" {heading}", "faint"), *lines] if heading else lines

@@ -1,12 +1,13 @@
 """The two usual kinds of page: of something fetched from the server, and of a room."""
 
 import time
+from functools import partial
 from typing import Generic
 
 from rich.text import Text
 
 from basepyramid_cli.terminal.draw import room_words, text
-from basepyramid_cli.terminal.ui.page import Key, Page, Shell, T
+from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell, T
 from basepyramid_protocol import events
 from basepyramid_protocol.situation import Situation
 
@@ -53,9 +54,6 @@ class FetchedPage(Page, Generic[T]):
         self._next_look, self._looks = time.monotonic() + self.REFRESH_S, self._looks + 1
         self.shell.do(look(self._looks))
 
-    def message(self, words: str) -> list[Text]:
-        return [Text()] * 8 + [text.centred(self.text(words, "faint"))]
-
 
 class RoomPage(Page):
     """A page that is shown only while in a room."""
@@ -89,22 +87,16 @@ class RoomPage(Page):
             now = room.paused_at_ms or self.client.now_ms()
             parts.append(f"{text.clock(room.ends_at_ms - now + 999)} to go")
             parts.append(f"time {text.clock(now - room.starts_at_ms)}")
-        names = {
-            "daily": "daily challenge",
-            "practice": "practice",
-            "challenge": "challenge",
-            "tournament": f"round {room.round}",
-        }
-        facts = [names.get(room.kind, f"room {room.room}")]
-        if room.rated:
-            facts.append("rated")
-        if room.grade and room.state != "waiting":
-            facts.append(room.grade)
-        if room.helped:
-            facts.append("no best time")
-        if self.is_unaided_practice:
-            facts.append("no help")
-        return ", ".join(facts), "   ".join(parts)
+        names = {"daily": "daily challenge", "tournament": f"round {room.round}"}
+        name = room.kind if room.kind in ("practice", "challenge") else f"room {room.room}"
+        facts = [
+            names.get(room.kind, name),
+            "rated" if room.rated else "",
+            room.grade if room.state != "waiting" else "",
+            "no best time" if room.helped else "",
+            "no help" if self.is_unaided_practice else "",
+        ]
+        return ", ".join(filter(None, facts)), "   ".join(parts)
 
     def label(self, player: events.Player, width: int | None = None) -> str:
         return text.label(player, self.you, width, self.room.players)
@@ -113,15 +105,17 @@ class RoomPage(Page):
         seconds = ((self.room.starts_at_ms or 0) - self.client.now_ms() + 999) // 1000
         return f"Starting in {seconds}" if seconds > 0 else "Go!"
 
-    def join_keys(self) -> list[Key]:
+    def join_keys(self) -> Keys:
         """Gives the key that asks for a seat, to someone who only watches and could have one."""
-        if not (self.can("sit") or self.can("queue")):
-            return []
-        label = "take a seat" if self.can("sit") else "join the next race"
-        code = self.room.room
-        return [Key("j", label, lambda: self.client.join(code, wait=True))]
+        if self.can("sit") or self.can("queue"):
+            label = "take a seat" if self.can("sit") else "join the next race"
+            yield Key("j", label, partial(self.client.join, self.room.room, wait=True))
 
-    def leave_keys(self) -> list[Key]:
+    def lock_key(self) -> Key:
+        is_locked = self.room.locked
+        return Key("", "unlock" if is_locked else "lock", lambda: self.client.lock(not is_locked))
+
+    def way_back(self) -> Key:
         label = "leave, keeping your score" if self.situation.stake else "leave"
         question = room_words.LEAVING.get(self.situation.leaving or "")
-        return self.back_keys(label, lambda: self.shell.confirm(question, self.client.leave))
+        return Key("escape", label, lambda: self.shell.confirm(question, self.client.leave))

@@ -36,7 +36,7 @@ async def test_home_offers_a_lost_player_who_works_again(node, bob, open_termina
     profile.keep(server, Identity("Guest", "another"), lost=True)
     terminal = await open_terminal(node)
     await terminal.shows("Be Bob again")
-    await terminal.press("e", "y")
+    await terminal.press("enter", "y")
     assert (terminal.app.has_switched, profile.identity(server).token) == (True, bob.token)
     assert terminal.client.token in [one.token for one in profile.earlier(server)]
 
@@ -44,35 +44,38 @@ async def test_home_offers_a_lost_player_who_works_again(node, bob, open_termina
 async def test_recovery_code_is_offered_and_its_device_signed_out(terminal, race_in, node, dial):
     await race_in(terminal)
     await terminal.client.resign()
-    await terminal.shows("get a recovery code")
-    await terminal.press("a")
+    await terminal.choose("get a recovery code")
     await terminal.shows("Write this down")
     code = re.search(r"(\w{4}-){6}\w{4}", terminal.text())[0]
     phone = await dial(node, recovery=code, device="Safari on iPhone")
     await terminal.press("space", "q")
     await terminal.shows("Race a bot")
-    await terminal.press("y", "a")
+    await terminal.press("y", "k")
     await terminal.click("Safari on iPhone")
     await terminal.press("enter", "y")
     await phone.expect("error", code="bad_token")
     await terminal.shows("Signed out.")
-    await terminal.press("space", "i")
-    await terminal.shows("deleted after 90 days")
+    await terminal.press("space")
+    await terminal.choose("about this server")
+    await terminal.shows("is deleted after 90")
 
 
 async def test_operator_is_offered_no_code_that_would_be_refused(terminal, node):
     await actions.act(node.services, "command line", "grant", terminal.client.state.player)
     await terminal.shows("Race a bot")
-    await terminal.press("y", "a")
+    await terminal.press("y", "k")
     await terminal.shows("An operator adds a device with")
     assert "recovery code" not in terminal.text()
 
 
 async def test_host_hides_and_removes_a_racer(terminal, race_in, bob):
     await race_in(terminal, bob)
-    await terminal.press("f2", "h")
+    await terminal.choose("people")
+    await terminal.choose_in_menu("Bob")
+    await terminal.choose_in_menu("hide name")
     await terminal.shows(generated_name(bob.player))
-    await terminal.press("k", "y")
+    await terminal.choose("people")
+    await terminal.press("enter", "x", "y")
     await bob.expect("left_room", reason="kicked")
 
 

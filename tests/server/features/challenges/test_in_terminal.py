@@ -31,7 +31,7 @@ async def test_run_that_waits_in_a_room_is_taken_and_answered(terminal, node, bo
     await make_a_pair_and_resign(terminal, node)
     await terminal.shows("Against Bob: won 1, lost 0, tied 0.")
     await terminal.pause()
-    await terminal.press("b")
+    await terminal.press("g")
     await make_a_pair_and_resign(terminal, node)
     reply = await bob.expect("challenge_news", what="sent_back")
     await take(bob, reply["challenge"], node)
@@ -42,15 +42,15 @@ async def test_run_that_waits_in_a_room_is_taken_and_answered(terminal, node, bo
 async def test_result_is_sent_and_a_lone_host_plays_now(terminal, node, bob, race_in):
     await race_in(terminal)
     await terminal.press("a", "s", "q", "y")
-    await terminal.shows("s challenge")
+    await terminal.shows("g challenge")
     await terminal.pause()
-    await terminal.press("s")
-    await terminal.shows("Send this to a friend")
+    await terminal.press("g")
+    await terminal.shows("first restart the server")
     [sent] = (await terminal.client.challenges()).challenges
     await terminal.shows(f"join {sent.challenge}")
     await terminal.press("escape", "q")
     await take(bob, sent.challenge, node, moves=0)
-    await terminal.shows("Inbox (1): Bob raced your run.")
+    await terminal.shows("Bob raced your run.")
     await terminal.press("i", "enter")
     await terminal.shows("Against Bob: won 1")
     await terminal.press("escape")
@@ -82,7 +82,9 @@ async def test_commands_send_and_list(node, ann):
     assert "no player" in one_sentence(await ask("challenge"))
     await ask("link", (await ann.ask("link"))["code"], "--replace")
     code = (await send(ann, moves=1))["challenge"]
-    said = (await ask("challenge")).stdout
+    sent = await ask("challenge")
+    said = sent.stdout
+    assert "Only this machine can open that link." in sent.stderr
     assert said.startswith("I got it down to 47 cards.") and said.endswith(f"/c/{code}\n")
     assert "nobody has raced it yet" in (await ask("challenges")).stdout
     assert json.loads((await ask("challenges", "--json")).stdout)["challenges"][0]["total"] == 1
@@ -91,11 +93,11 @@ async def test_commands_send_and_list(node, ann):
 async def test_clubmate_is_challenged_and_their_challenge_declined(terminal, node, bob):
     [club] = (await bob.ask("create_club", name="Cave"))["clubs"]
     await terminal.client.join_club(club["invitation"])
-    await terminal.press("c")
+    await terminal.choose("Clubs")
     await terminal.shows("Cave")
     await terminal.press("enter")
-    await terminal.shows("s challenge")
-    await terminal.press("s")
+    await terminal.shows("g challenge")
+    await terminal.press("g")
     await make_a_pair_and_resign(terminal, node)
     await terminal.shows("It is Bob's turn.")
     await terminal.pause()
@@ -123,3 +125,11 @@ async def test_entrant_is_warned_before_the_daily(terminal, node, bob, dial):
     await terminal.shows("s start")
     await terminal.press("s")
     await terminal.shows("A round will not wait. Race anyway?")
+
+
+async def test_entrant_at_their_own_pace_is_not_warned(terminal, node, bob, dial):
+    await terminal.shows("Daily challenge")
+    await hold(bob, await dial(node, token=terminal.client.token), pace="own")
+    await terminal.shows("Inbox (1)")
+    await terminal.press("m")
+    await terminal.shows("Looking for a rival")

@@ -149,5 +149,5 @@ async def test_month_of_learning_not_to_take_every_pair_is_told_truly(
     terminal = await open_terminal(node, token=ann.token)
     await terminal.press("y")
     await terminal.shows(insights[-1])
-    await terminal.press("p", "w")
+    await terminal.press("tab", "tab")
     await terminal.shows(f"stranded {weeks[0].count('stranded')}")

@@ -131,7 +131,7 @@ async def test_rush_outlasts_a_reload_and_ends_with_a_best_and_a_table(phone_of,
 
 async def type_moves(terminal, puzzle, moves):
     board = puzzle.board()
-    await until(lambda: terminal.app.page._board_to_play())
+    await until(lambda: terminal.app.page.board_to_play())
     for move in moves:
         keys = [key_of(board.view(0), card) for card in move.get("cards", ())]
         await terminal.press(*keys or ["space" if move["action"] == "draw" else "r"], "f12")
@@ -147,22 +147,25 @@ async def test_terminal_has_puzzles_and_the_rush(terminal, node):
         await until(lambda: getattr(terminal.app.page._puzzle, "puzzle", "") == served.puzzle.id)
         if (is_endgame := served.puzzle.theme == "clear") not in kinds:
             kinds.add(is_endgame)
+            await terminal.shows("letters pick")
+            assert ("draw" in terminal.rows()[-1].text) == is_endgame
+            assert is_endgame or "space: draw" not in terminal.text()
             await type_moves(terminal, served.puzzle, wrong)
-            await terminal.shows("t try again")
+            await terminal.shows("u undo, and try again")
             assert is_endgame or " ! " in terminal.text()
-            await terminal.press("t")
+            await terminal.press("u")
             await type_moves(terminal, served.puzzle, right)
             await terminal.shows("Cleared!" if is_endgame else "Yes, that pair")
         await terminal.press("enter")
     await served.next()
-    await terminal.press("u")
+    await terminal.press("tab")
     await terminal.shows("Your best: 0")
-    await terminal.press("p")
+    await terminal.press("s")
     right, _ = await served.next()
     await type_moves(terminal, served.puzzle, right)
     await terminal.shows("1 solved, 0 of 3 wrong")
     right, _ = await served.next()
-    await until(lambda: terminal.app.page._board_to_play())
+    await until(lambda: terminal.app.page.board_to_play())
     await skip(node, 181)
     await type_moves(terminal, served.puzzle, right)  # too late
     await terminal.shows("Your last rush: 1 solved. A personal best!")
@@ -175,11 +178,11 @@ async def test_home_lists_public_rooms_and_ratings_only_once_there_are_some(
     await tab.shows("Join with a code")
     await terminal.shows("ready for you")
     await expect(tab.text("Public rooms")).to_have_count(0)
-    assert "Top ratings" not in terminal.text()
+    assert "Top ratings" not in terminal.offers()
     await tab.page.close()
     await beat(ann, bob, node)
     await bob.ask("create", public=True)
     other = await twin()  # which has yet to cache what is happening
     await (await phone_of(other, ann, "/")).shows("Public rooms")
     terminal = await open_terminal(other, "Cat")
-    await terminal.shows("Top ratings")
+    await until(lambda: "Top ratings" in terminal.offers())

@@ -25,6 +25,8 @@ async def test_each_game_is_played_reviewed_and_tried_again_with_a_hint(terminal
 
 async def test_host_fills_seats_with_bots(terminal):
     await terminal.client.create(seats=3)
-    await terminal.shows("1-7 add bot")
-    await terminal.press("7", "7")
+    await terminal.shows("enter ready")
+    for _ in range(2):
+        await terminal.press("b")
+        await terminal.choose_in_menu("Sharp")
     await terminal.shows("Sharp 2 (bot)")

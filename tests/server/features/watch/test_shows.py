@@ -123,5 +123,5 @@ async def test_show_gives_way_to_a_live_race_in_both_clients(open_tab, terminal,
         await wire.ask("resign")
     await tab.shows("Race this deal")
     await terminal.shows("race this deal")
-    await terminal.press("g")
+    await terminal.press("a")
     await terminal.shows("Keen (recorded)")
