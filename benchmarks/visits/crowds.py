@@ -1,31 +1,49 @@
 """Many people arriving at one node: from everywhere for the daily, or from one school."""
 
 import asyncio
+import gc
+import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 
+from basepyramid_server.features.notifications.pushes import GRACE_MS
 from benchmarks.shared.report import target
 from benchmarks.shared.servers import children_cpu_s
-from benchmarks.visits import stories
+from benchmarks.visits import pushes, stories
 from benchmarks.visits.server import Server, address_of, cpu_ms, serving
 from benchmarks.visits.tab import Failed, Tab
 
 RUNS = 200  # different games, so that the solver has work
 HOME_S, MOVE_GAP_S = 5, 0.5
+ONE_FRIEND_IN = 10  # visitors, who then takes up an invitation that another has left
 PRACTICE_MOVES, PUPIL_GAP_S = 20, 0.75
 
 
 async def rush(people: int, seconds: float) -> None:
     runs = [stories.run_of(number) for number in range(min(people, RUNS))]
     print(f"{people:,} visits, begun over {seconds:g} s")
-    async with serving() as server:
+    invitations: list[str] = []
+    async with (
+        pushes.PushService() as service,
+        serving(sys.executable, "--push-origin", service.origin) as server,
+    ):
         tabs = [Tab(server.port, address_of(number)) for number in range(people)]
 
         async def visit(number: int) -> None:
-            await stories.visit(tabs[number], runs[number % RUNS], HOME_S, MOVE_GAP_S)
+            tab, moves = tabs[number], runs[number % RUNS]
+            await stories.visit(tab, moves, HOME_S, MOVE_GAP_S)
+            await service.subscribe(tab)
+            if number % ONE_FRIEND_IN == 0:
+                code = await pushes.invite(tab)
+                await asyncio.sleep(1)  # for the node to notice that its host has gone
+                invitations.append(code)
+            elif invitations:
+                await pushes.play_first(tab, invitations.pop(), moves[:5], MOVE_GAP_S)
 
         await _arrive(server, tabs, seconds, visit)
+        await asyncio.sleep(GRACE_MS / 1000 + 2)
+        print(f"Pushes: {service.pushes:,}")
 
 
 async def school(people: int, seconds: float) -> None:
@@ -80,6 +98,7 @@ async def _arrive(
         own, solver = time.process_time() * 1000, children_cpu_s(server.node) * 1000
         return [cpu_ms(server.node), cpu_ms(server.redis), solver, own]
 
+    gc.disable()  # this script's own collections would count as the server's delays
     before = used()
     await asyncio.gather(*map(one, range(len(tabs))))
     each = [(now - then) / len(tabs) for then, now in zip(before, used(), strict=True)]

@@ -22,14 +22,14 @@ class Server(NamedTuple):
 
 
 @asynccontextmanager
-async def serving(python: str = sys.executable) -> AsyncIterator[Server]:
+async def serving(python: str = sys.executable, *flags: object) -> AsyncIterator[Server]:
     """Runs this Python's build on its default limits. Every deal is the one that visitors know."""
     async with AsyncExitStack() as stack:
         url, [redis] = await start_redis(stack, "everysec")
         with Redis.from_url(url) as store:
             for pool in POOLS:
-                store.rpush(keys.deals(*pool), *[SEED] * 50)
-        yield Server(*await start_node(stack, url, python, "--deal-pool", 0), redis)
+                store.rpush(keys.deals(*pool), *[SEED] * 1000)
+        yield Server(*await start_node(stack, url, python, "--deal-pool", 0, *flags), redis)
 
 
 def cpu_ms(process: psutil.Process) -> float:

@@ -54,10 +54,11 @@ class Tab:
             raise Failed(f"{kind_of(path)}: {head[9:12].decode()}")
         self._spare_lines.append(line)
 
-    async def connect(self) -> Any:
+    async def connect(self, **fields: object) -> Any:
         self.sent["/ws"] += 1
         await asyncio.wait_for(self._socket.open(self._source), PATIENCE_S)
-        return await self.ask("hello", version=1, wait=True, guide=True, device="Chrome on Linux")
+        device = "Chrome on Linux"
+        return await self.ask("hello", version=1, wait=True, guide=True, device=device, **fields)
 
     def ask(self, kind: str, **fields: object) -> "asyncio.Future[Any]":
         """Sends a request at once. Its answer raises Failed if it is an error, or is too late."""
