@@ -39,10 +39,6 @@ def value(card: Card) -> int:
     return VALUES[card]
 
 
-def is_card(text: str) -> bool:
-    return text in VALUES
-
-
 def check_seed(seed: str) -> str:
     if not _SEED.fullmatch(seed):
         raise bad_input(t("A seed is 1 to 64 letters (A-Z, a-z), digits, dashes or underscores."))
@@ -55,13 +51,10 @@ def parse_cards(text: str) -> list[Card]:
     plain = unicodedata.normalize("NFKC", text).translate(_SUIT_SIGNS)
     for word in filter(None, _SEPARATORS.split(plain)):
         card = word.upper().replace("10", "T")
-        if not is_card(card):
-            raise bad_input(
-                t(
-                    "{word} is not a card: write a rank and a suit, like 10h or QS.",
-                    word=repr(word[:12]),
-                )
-            )
+        if card not in VALUES:
+            typed = repr(word[:12])
+            why = t("{word} is not a card: write a rank and a suit, like 10h or QS.", word=typed)
+            raise bad_input(why)
         cards.append(card)
     return cards
 
@@ -70,7 +63,7 @@ def check_deck(cards: list[Card]) -> tuple[Card, ...]:
     counts = Counter(cards)
     missing = " ".join(card for card in CARDS if not counts[card])
     repeated = " ".join(card for card in CARDS if counts[card] > 1)
-    unknown = " ".join(repr(word[:12]) for word in counts if not is_card(word))
+    unknown = " ".join(repr(word[:12]) for word in counts if word not in VALUES)
     faults = (
         missing and t("missing {cards}", cards=missing),
         repeated and t("repeated {cards}", cards=repeated),

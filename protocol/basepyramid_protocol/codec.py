@@ -85,10 +85,8 @@ def to_request(fields: dict[str, Any]) -> requests.Request:
     # Before the other fields, which another version may define differently.
     version = fields.get("version")
     if name == "hello" and type(version) is int and version != VERSION:
-        raise Refusal(
-            Code.UNSUPPORTED_VERSION,
-            t("This server speaks protocol version {version}.", version=VERSION),
-        )
+        why = t("This server speaks protocol version {version}.", version=VERSION)
+        raise Refusal(Code.UNSUPPORTED_VERSION, why)
     if _is_deeper(fields, MAX_REQUEST_DEPTH):
         raise bad_input(t("A message nests at most {depth} deep.", depth=MAX_REQUEST_DEPTH))
     return _convert(fields, REQUESTS[name])

@@ -47,10 +47,8 @@ class KnownBoard:
         view, stock, waste = self.view, self.stock, self.waste
         tableau, pass_ = view.tableau, view.pass_
         if move.action == "pair":
-            stock, waste = (
-                _without(stock, move.cards),
-                tuple(_without(p, move.cards) for p in waste),
-            )
+            stock = _without(stock, move.cards)
+            waste = tuple(_without(pile, move.cards) for pile in waste)
             tableau = _without_free_kings(view.without(move.cards))
         elif move.action == "draw":
             waste = tuple(pile + stock[n : n + 1] for n, pile in enumerate(waste))

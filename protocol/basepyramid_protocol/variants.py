@@ -67,14 +67,11 @@ class Variant:
 def _rows(widths: Iterable[int]) -> tuple[Slot, ...]:
     """Centred rows from the top, each card covered by those half a card aside in the next."""
     places = [(row, ROWS - n + 2 * k) for row, n in enumerate(widths) for k in range(n)]
-    return tuple(
-        Slot(
-            row,
-            col,
-            tuple(i for i, (r, c) in enumerate(places) if (r - row, abs(c - col)) == (1, 1)),
-        )
-        for row, col in places
-    )
+
+    def covering(row: int, col: int) -> tuple[int, ...]:
+        return tuple(i for i, (r, c) in enumerate(places) if (r - row, abs(c - col)) == (1, 1))
+
+    return tuple(Slot(row, col, covering(row, col)) for row, col in places)
 
 
 _PYRAMID = _rows(range(1, ROWS + 1))

@@ -23,9 +23,9 @@ class Verdicts(NamedTuple):
         return "win" if self.last_won >= 0 else "loss"
 
     def of(self, board: int) -> Verdict:
-        return (
-            "win" if board <= self.last_won else "loss" if board >= self.first_lost else "unknown"
-        )
+        if board <= self.last_won:
+            return "win"
+        return "loss" if board >= self.first_lost else "unknown"
 
 
 def verdicts(board: Board, moves: Sequence[Move], give_up: Callable[[int], bool]) -> Verdicts:

@@ -23,37 +23,28 @@ def why_stuck(board: Board) -> str:
 
 
 def why_lost(reason: Reason) -> str:
-    used, last = reason.cards[0], reason.cards[-1]
+    rank, card = rank_name(reason.cards[0]), card_name(reason.cards[-1])
     match reason.kind:
         case "stranded":
             return t(
                 "That used the last {rank} that {card} could reach: the rest lie over or under it.",
-                rank=rank_name(used),
-                card=card_name(last),
+                rank=rank,
+                card=card,
             )
         case "deadlock":
-            return t(
-                "That left {card} and {other} blocking each other's partners.",
-                card=card_name(reason.cards[1]),
-                other=card_name(last),
-            )
+            cards = {"card": card_name(reason.cards[1]), "other": card}
+            return t("That left {card} and {other} blocking each other's partners.", **cards)
         case "tangle":
             return t(
                 "That left {rank}s and {other}s covering one another, with too few to free them.",
-                rank=rank_name(used),
-                other=rank_name(last),
+                rank=rank,
+                other=rank_name(reason.cards[-1]),
             )
         case "wrong_card":
-            return t(
-                "That used the wrong {rank}: {card} would have kept the win.",
-                rank=rank_name(used),
-                card=card_name(last),
-            )
+            names = {"rank": rank, "card": card}
+            return t("That used the wrong {rank}: {card} would have kept the win.", **names)
         case "passed_over":
-            return t(
-                "That was too soon: {card} on the waste had to be paired first.",
-                card=card_name(last),
-            )
+            return t("That was too soon: {card} on the waste had to be paired first.", card=card)
 
 
 def cards_to_mark(reason: Reason, board: Board, mistake: Move) -> tuple[Card, ...]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+from random import Random
 
 import msgspec
 import pytest
@@ -11,7 +12,7 @@ from basepyramid_protocol.variants import BASE
 from basepyramid_server.features.replays.rules.verify import verify
 from basepyramid_server.game.board import Board
 from basepyramid_server.game.deal import deck_of
-from basepyramid_server.race import rewinds
+from basepyramid_server.race import bot_pace, rewinds
 from basepyramid_server.rooms import lifelines
 from basepyramid_server.solving.queue import SolverQueue
 from tests.support.clock import skip
@@ -138,7 +139,9 @@ async def test_ghost_spends_its_lifeline_and_its_rival_has_as_many(ann, bob, nod
     assert (ghost["ghost"], ghost["status"], ghost["lifelines_spent"]) == (True, "cleared", 1)
 
 
-async def test_bots_spend_lifelines_and_their_runs_verify(ann, node):
+async def test_bots_spend_lifelines_and_their_runs_verify(ann, node, monkeypatch):
+    # Their luck comes from the race's id, and with some ids all three clear at the first try.
+    monkeypatch.setattr(bot_pace, "Random", lambda seed: Random(seed.partition("/")[2]))
     options = {"seats": 4, "bots": 3, "bot_level": "novice", "time_limit_s": 3600}
     await start_race(ann, seed=SEED, lifelines=2, **options)
     await ann.ask("resign")

@@ -48,9 +48,8 @@ class AccountWatch:
 
     def on_account_changed(self) -> None:
         """Reads the player again soon, as they may have been renamed, banned or signed out."""
-        self._caller[
-            InboxFollower
-        ].reader.note_change()  # it may have changed while nobody listened
+        # The inbox too may have changed while nobody listened.
+        self._caller[InboxFollower].reader.note_change()
         self._reader.note_change()
 
     def on_event(self, event: bytes) -> None:

@@ -68,13 +68,9 @@ class ClubStore(Store):
         club = codes.new_id()
         invitation = await self._new_invitation(club)
         details, members = club_keys(club)
-        await self._database.call_all(
-            [
-                ("SADD", clubs_key(player), club),
-                ("HSET", details, "name", name, "invitation", invitation),
-                ("RPUSH", members, player),
-            ]
-        )
+        noting = "SADD", clubs_key(player), club
+        making = "HSET", details, "name", name, "invitation", invitation
+        await self._database.call_all([noting, making, ("RPUSH", members, player)])
 
     async def invited_to(self, typed: str) -> Club:
         invitation = codes.tidy_code(typed)

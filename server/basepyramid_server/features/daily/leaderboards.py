@@ -5,15 +5,10 @@ from functools import partial
 
 from basepyramid_protocol import days, events, requests
 from basepyramid_protocol.cards import CARDS
+from basepyramid_server.features.careers import tables
 from basepyramid_server.features.careers.rules.career import Career
 from basepyramid_server.features.careers.store import CareerStore
-from basepyramid_server.features.careers.tables import (
-    CAREER_CHANGED,
-    Row,
-    SortKey,
-    TableStore,
-    copy_to_tables,
-)
+from basepyramid_server.features.careers.tables import Row, SortKey, TableStore
 from basepyramid_server.features.clubs.handlers import charge_for_reading
 from basepyramid_server.features.clubs.store import ClubStore
 from basepyramid_server.features.daily.attempts import DailyAttempts, day_asked
@@ -87,7 +82,7 @@ async def _count_attempt(services: Services, race: Uncounted) -> None:
         await ledger.end(one.player, race.record.race, played=exists)
 
 
-@CAREER_CHANGED.add
+@tables.CAREER_CHANGED.add
 async def _update(services: Services, player: str, played_on: Sequence[str]) -> None:
     if not await _copy_days(services, player, played_on):
         await services[DailyStore].erase(player, played_on)
@@ -101,7 +96,7 @@ async def _remove(services: Services, player: str) -> None:
 
 async def _copy_days(services: Services, player: str, played_on: Sequence[str]) -> bool:
     weeks = list({other for day in played_on for other in days.week_of(day)})
-    return await copy_to_tables(services, player, weeks, partial(_sort_keys, played_on))
+    return await tables.copy_to_tables(services, player, weeks, partial(_sort_keys, played_on))
 
 
 def _sort_keys(played_on: Sequence[str], career: Career | None) -> dict[str, SortKey | None]:

@@ -14,9 +14,7 @@ from basepyramid_server.race.record import Record
 from basepyramid_server.rooms.counting import COUNTED, Uncounted
 from basepyramid_server.rooms.renames import names_in
 from basepyramid_server.runtime.services import Services
-from basepyramid_server.store import keys
-from basepyramid_server.store.database import Database
-from basepyramid_server.store.encoding import Unreadable, readable, unpack_record
+from basepyramid_server.store.encoding import Unreadable
 
 MAX_ITEMS, MAX_FEATURED, LOGGED_PLACES = 10_000, 20, 10
 
@@ -44,18 +42,14 @@ async def _log_tournament(services: Services, tournament: Tournament) -> None:
         await services.database.run("log_result", RESULT_LOG, tournament.code, MAX_ITEMS)
 
 
-async def _read(database: Database, asked: requests.Feed) -> list[tuple[int, Record | str | None]]:
+async def _read(services: Services, asked: requests.Feed) -> list[tuple[int, Record | str | None]]:
     """Gives each cursor with its race (None if expired), or its tournament's code."""
     later = f"({asked.after}", "+inf", "BYSCORE", "LIMIT", 0, asked.limit
     span = (-asked.limit, -1) if asked.after is None else later
-    cursors = await database.fields("ZRANGE", RESULT_LOG[0], *span, "WITHSCORES")
+    cursors = await services.database.fields("ZRANGE", RESULT_LOG[0], *span, "WITHSCORES")
     names = [name.split() for name in cursors]
-    asking = [("GET", keys.race(int(name[0]), name[1])) for name in names if len(name) == 2]
-    races = iter(await database.call_all(asking))
-    results = [
-        name[0] if len(name) == 1 else next(iter(readable(unpack_record, [next(races)])), None)
-        for name in names
-    ]
+    races = await services.races.records((int(name[0]), name[1]) for name in names if name[1:])
+    results = [races.get(name[1]) if name[1:] else name[0] for name in names]
     return list(zip((int(float(cursor)) for cursor in cursors.values()), results, strict=True))
 
 
@@ -64,7 +58,7 @@ async def _read(database: Database, asked: requests.Feed) -> list[tuple[int, Rec
 async def feed(caller: Requester, asked: requests.Feed) -> events.Feed:
     """The results of public races and tournaments, in the order that they finished."""
     services = caller.services
-    found, items = await _read(services.database, asked), []
+    found, items = await _read(services, asked), []
     now = services.database.now()
     # A delayed race holds back those after it, or a reader's cursor would pass it.
     found = list(takewhile(lambda one: _shown_at(one[1]) <= now, found))

@@ -105,12 +105,11 @@ class Inbox(Service):
         if over := [one for one in items if one.player in gone and one.kind != "matched"]:
             await self.change(player, done=over)
             return await self.shown(player, [one for one in items if one not in over])
-        return [
-            words.message(
-                one, generated_name(one.alias) if one.alias else names.get(str(one.player))
-            )
-            for one in items
-        ]
+
+        def name_in(item: Item) -> str | None:
+            return generated_name(item.alias) if item.alias else names.get(str(item.player))
+
+        return [words.message(one, name_in(one)) for one in items]
 
 
 def _keys(player: str) -> list[str]:

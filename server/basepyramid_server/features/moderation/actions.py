@@ -97,9 +97,9 @@ async def _act_on_player(services: Services, action: Action, player: str, value:
 async def _find_player(services: Services, typed: str) -> events.AdminDone:
     """Finds a player by their id, or by the start of it as the leaderboards show it."""
     start = start_of_id(typed)
-    found = (
-        [start] if codes.is_id(start) else await services.players.everyone(start) if start else []
-    )
+    found = [start] if start else []
+    if start and not codes.is_id(start):
+        found = await services.players.everyone(start)
     if len(found) > 1:
         raise Refusal(Code.NO_SUCH_PLAYER, t("Several players have that id. Give more of it."))
     if not (name := found and await services.database.text("HGET", keys.player(found[0]), "name")):

@@ -10,12 +10,8 @@ from yarl import URL
 from basepyramid_protocol import bad_input, codes, events, requests, t
 from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.features.inbox.store import ITEM_ADDED, Inbox
-from basepyramid_server.features.notifications import reminders
-from basepyramid_server.features.notifications.subscriptions import (
-    QUEUE,
-    Subscription,
-    SubscriptionStore,
-)
+from basepyramid_server.features.notifications import reminders, subscriptions
+from basepyramid_server.features.notifications.subscriptions import QUEUE, SubscriptionStore
 from basepyramid_server.features.outbox.sender import Request, Sender
 from basepyramid_server.features.outbox.store import MARK_MS, OutboxStore, Post, post_id
 from basepyramid_server.net.dispatch import Caller, handler
@@ -29,7 +25,7 @@ GRACE_MS = 3000  # for a page that is showing the item to say so
 @handler("account_changes")
 async def subscribe(caller: Caller, asked: requests.SubscribePush) -> events.Subscribed:
     language = caller.connection.language.tag
-    subscription = Subscription(asked.endpoint, asked.p256dh, asked.auth, language)
+    subscription = subscriptions.Subscription(asked.endpoint, asked.p256dh, asked.auth, language)
     if not subscription.is_allowed(caller.services.settings.push_origins):
         raise bad_input(t("This server does not send to that browser's push service."))
     try:

@@ -8,7 +8,7 @@ import logging
 from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from standardwebhooks import Webhook
@@ -84,13 +84,6 @@ async def _add(services: Services, topic: str, what: str, **subject: Any) -> Non
         services.metrics.posts[QUEUE].labels("dropped").inc()
 
 
-class Audience(NamedTuple):
-    """Who may hear of a result, and from when."""
-
-    is_public: bool  # a stranger can find it on this server
-    shown_at: int  # when it reaches spectators, if they are shown it late
-
-
 class WebhookSender(Sender):
     queue = QUEUE
 
@@ -122,15 +115,16 @@ class WebhookSender(Sender):
         )
         return False
 
-    async def _audience(self, notice: Notice, at: int) -> Audience:
+    async def _audience(self, notice: Notice, at: int) -> tuple[bool, int]:
+        """Gives whether a stranger can find a result here, and when late spectators see it."""
         if race := notice.race:
-            return Audience(race.public or bool(race.attempt_day), race.shown_at)
+            return race.public or bool(race.attempt_day), race.shown_at
         if notice.tournament:
             tournament = (await self._services[TournamentStore].load(notice.tournament)).tournament
             terms, finished_at = tournament.terms, tournament.finished_at or at
             shown_at = finished_at + DELAY_MS if terms.watching == "delayed" else 0
-            return Audience(terms.public and not terms.club, shown_at)
-        return Audience(True, 0)
+            return terms.public and not terms.club, shown_at
+        return True, 0
 
     async def _body(self, notice: Notice, at: int) -> bytes | None:
         """Gives None if there is nothing to say."""

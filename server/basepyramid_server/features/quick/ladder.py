@@ -3,15 +3,10 @@
 from collections.abc import Sequence
 
 from basepyramid_protocol import events, requests, t
+from basepyramid_server.features.careers import tables
 from basepyramid_server.features.careers.rules.career import Career
 from basepyramid_server.features.careers.store import CareerStore
-from basepyramid_server.features.careers.tables import (
-    CAREER_CHANGED,
-    Row,
-    SortKey,
-    TableStore,
-    copy_to_tables,
-)
+from basepyramid_server.features.careers.tables import Row, SortKey, TableStore
 from basepyramid_server.features.challenges.store import ChallengeStore, matches_key
 from basepyramid_server.features.quick.store import LADDER
 from basepyramid_server.net.dispatch import Requester, handler
@@ -66,14 +61,14 @@ async def _count(services: Services, race: Uncounted) -> None:
             await _update(services, one.player, ())
 
 
-@CAREER_CHANGED.add
+@tables.CAREER_CHANGED.add
 async def _update(services: Services, player: str, played_on: Sequence[str]) -> None:
     def sort_keys(career: Career | None) -> dict[str, SortKey | None]:
         if not (career and career.rating.races):
             return {LADDER: None}
         return {LADDER: (int(career.rating.provisional), _TOP_RATING - career.rating.points)}
 
-    await copy_to_tables(services, player, (), sort_keys)
+    await tables.copy_to_tables(services, player, (), sort_keys)
 
 
 @DELETING.add

@@ -45,18 +45,12 @@ class EntrantStore(Store):
     ) -> dict[str, Participation]:
         code, club = tournament.code, tournament.terms.club
         numbers = range(1, tournament.terms.rounds + 1)
-        entered, outs, devices, closings, *rounds = await self._database.call_all(
-            [
-                ("HMGET", tournament_key(code, "entrants"), *players),
-                ("HMGET", tournament_key(code), *(f"out:{one}" for one in players)),
-                ("HMGET", tournament_key(code), *(f"device:{one}" for one in players)),
-                ("HMGET", tournament_key(code), *(f"closed:{one}" for one in players)),
-                *(
-                    ("HMGET", tournament_key(code, f"round:{number}"), *players)
-                    for number in ([tournament.round] if tournament.is_together else numbers)
-                ),
-            ]
-        )
+        asking = [("HMGET", tournament_key(code, "entrants"), *players)]
+        for note in ("out", "device", "closed"):
+            asking.append(("HMGET", tournament_key(code), *(f"{note}:{one}" for one in players)))
+        for number in [tournament.round] if tournament.is_together else numbers:
+            asking.append(("HMGET", tournament_key(code, f"round:{number}"), *players))
+        entered, outs, devices, closings, *rounds = await self._database.call_all(asking)
         runs = [list(filter(None, its)) for its in zip(*rounds, strict=True)]
         running = await self._running(code, [run for its in runs for run in its])
         members = await self._database.call("LRANGE", club_keys(club)[1], 0, -1) if club else None

@@ -22,9 +22,8 @@ def heat_room(
         finish_window_s=terms.time_limit_s,
         **fields_for(requests.Create, terms, "grade", "public"),
     )
-    race = Race(
-        ids.race, kinds.TOURNAMENT.name, round=Round(tournament.code, number), hides_seed=True
-    )
+    of = Round(tournament.code, number)
+    race = Race(ids.race, kinds.TOURNAMENT.name, round=of, hides_seed=True)
     race.seed, race.grade = tournament.seeds[number - 1], terms.grade
     race.custom, race.reserved = bool(terms.seeds), tuple(players)
     room = new_rooms.empty(ids, asked, race)
