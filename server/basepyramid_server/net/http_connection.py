@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.utils import formatdate
 from http import HTTPStatus
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError, LineTooLong
@@ -52,7 +52,7 @@ class HttpConnection(web.RequestHandler):
 
     def __init__(self, owner: Owner) -> None:
         super().__init__(
-            web.Server(self._serve),
+            web.Server(self._serve, request_factory=self._begin),
             loop=asyncio.get_running_loop(),
             access_log=None,  # type: ignore[arg-type]  # as its docs allow
             auto_decompress=False,
@@ -156,10 +156,14 @@ class HttpConnection(web.RequestHandler):
             self._linger()
         return sent
 
-    async def _serve(self, request: web.BaseRequest) -> web.Response:
+    def _begin(self, *parts: Any) -> web.BaseRequest:
+        """Is called as a request leaves aiohttp's queue, a turn of the loop before `_serve`."""
         self._is_answering, self._head_bytes = True, 0
         if self._timer:
             self._timer.cancel()
+        return web.BaseRequest(*parts, loop=asyncio.get_running_loop())  # type: ignore[misc]
+
+    async def _serve(self, request: web.BaseRequest) -> web.Response:
         if not request.raw_path.isascii():
             return self.handle_error(request)
         cost = HTTP_REQUEST_COST + len(request.headers) // HEADERS_A_UNIT

@@ -17,6 +17,8 @@ from basepyramid_server.rooms.registry import FeedRegistry
 from basepyramid_server.runtime.services import Hook, Services
 
 RETRY_S = 1
+# Showing changes looks at every connection and room, so those within this time are shown together.
+GAP_S = 0.5
 
 
 # Marks, in these copies of finished races, the names that are hidden from outside them.
@@ -74,6 +76,8 @@ class NameChanges:
             except Refusal:
                 self._renamed |= renamed
                 self._may_have_missed = True
+            if renamed:
+                await asyncio.sleep(GAP_S)
 
     async def _show(self, names: dict[str, str], renamed: set[str]) -> None:
         await RENAMED.run(self._services, names)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha1
@@ -199,16 +199,21 @@ class Database:
         return str((await self.run("swap", [key], old, new, keep_ms)).decode())
 
     async def scan(self, pattern: str) -> list[str]:
-        """Lists the keys that match. It reads the whole key space, so no player may cause it."""
-        found: set[bytes] = set()
+        """Lists the keys that match, in no order."""
+        return list({key: None async for page in self.scan_pages(pattern) for key in page})
+
+    async def scan_pages(self, pattern: str) -> AsyncIterator[list[str]]:
+        """Gives the keys that match, a few at a time. One may come twice.
+
+        It reads the whole key space, so no player may cause it.
+        """
         await self.read_format()  # which finds the primary, if that has yet to be done
         for owner in self.servers.owners():
             cursor = None
             while cursor != b"0":
                 asking = "SCAN", cursor or 0, "MATCH", pattern, "COUNT", 1000
                 cursor, some = await self._call_on(owner, asking)
-                found.update(some)
-        return sorted(key.decode() for key in found)
+                yield [key.decode() for key in some]
 
     async def info(self) -> list[dict[str, str]]:
         """Gives what each primary says of itself."""

@@ -84,8 +84,8 @@ class PlayerStore(Store):
 
     async def everyone(self, prefix: str = "") -> list[str]:
         """The ids that start with these hex digits. Slow."""
-        found = await self._database.scan(keys.player(f"{prefix}*"))
-        return list(map(keys.hash_tag_of, found))
+        pages = self._database.scan_pages(keys.player(f"{prefix}*"))
+        return list({keys.hash_tag_of(key): None async for page in pages for key in page})
 
     async def set_field(self, player: str, field: str, held: str) -> str:
         """Sets a field of a player's hash, and gives what it held."""

@@ -2,7 +2,7 @@ from basepyramid_protocol import codec, requests
 from basepyramid_server.net.dispatch import HANDLERS
 
 
-def test_every_request_has_one_row():
+async def test_every_request_has_one_row(node):
     assert HANDLERS.keys() == set(codec.REQUESTS.values()) - {requests.Hello, requests.Move}
 
 

@@ -30,7 +30,7 @@ async def node(new_node, deals, monkeypatch):
 @pytest.fixture
 def asked(monkeypatch):
     """Counts what every client that speaks JSON asks this process's nodes for."""
-    counts, on_message, on_request = Counter(), Session.on_message, Listener.on_request
+    counts, on_message, answer = Counter(), Session.on_message, Listener.answer
 
     def note_message(session, frame):
         if isinstance(frame, str):
@@ -38,11 +38,11 @@ def asked(monkeypatch):
         on_message(session, frame)
 
     def note_request(listener, client, request, cost):
-        counts[kind_of(request.path)] += 1
-        on_request(listener, client, request, cost)
+        counts[kind_of(request.raw_path)] += 1
+        return answer(listener, client, request, cost)
 
     monkeypatch.setattr(Session, "on_message", note_message)
-    monkeypatch.setattr(Listener, "on_request", note_request)
+    monkeypatch.setattr(Listener, "answer", note_request)
     return counts
 
 

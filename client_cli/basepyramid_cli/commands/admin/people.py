@@ -1,6 +1,7 @@
 """The `admin` commands about players and clubs."""
 
 import json
+import sys
 from typing import Annotated
 
 import msgspec
@@ -36,7 +37,7 @@ async def players(
     as_json: Json = False,
 ) -> None:
     """Find players, the most recently seen first."""
-    found = await search_players(services, name)
+    found = (await search_players(services, name, sys.maxsize)).players
     rows = [
         printable(f"{one.player}  {one.name}{'  (operator)' if one.operator else ''}")
         for one in found

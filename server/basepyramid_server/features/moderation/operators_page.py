@@ -1,5 +1,6 @@
 """Answers the operator's page. The `admin` commands use the same listings."""
 
+from bisect import insort
 from unicodedata import combining, normalize
 
 from basepyramid_protocol import events, requests
@@ -48,8 +49,7 @@ async def overview(caller: Caller, asked: requests.AdminOverview) -> events.Admi
 
 @handler("replays", for_operators=True)
 async def players(caller: Caller, asked: requests.AdminPlayers) -> events.AdminPlayers:
-    found = await search_players(caller.services, asked.name)
-    return events.AdminPlayers(found[:MOST_LISTED], len(found))
+    return await search_players(caller.services, asked.name, MOST_LISTED)
 
 
 @handler("account_changes", for_operators=True)
@@ -64,14 +64,14 @@ async def schedule(caller: Caller, asked: requests.AdminSchedule) -> events.Admi
     return await actions.schedule(caller.services, caller.player, asked)
 
 
-async def search_players(services: Services, words: str) -> list[events.FoundPlayer]:
-    """Finds those whose name holds these words, or whose id starts with them.
+async def search_players(services: Services, words: str, most: int) -> events.AdminPlayers:
+    """Finds those whose name holds these words, or whose id starts with them, the last seen first.
 
     Anything but a whole id reads every player.
     """
     wanted, id_start = _as_searched(words), actions.start_of_id(words)
     everyone = [id_start] if is_id(id_start) else await services.players.everyone()
-    operators, found = await services[OperatorStore].all(), []
+    operators, found = await services[OperatorStore].all(), events.AdminPlayers([], 0)
     for start in range(0, len(everyone), BATCH):
         some, fields = everyone[start : start + BATCH], ("name", "seen", "banned", "name_fixed")
         held = await services.database.call_all([("HMGET", keys.player(p), *fields) for p in some])
@@ -80,8 +80,11 @@ async def search_players(services: Services, words: str) -> list[events.FoundPla
             has_id = id_start and player.startswith(id_start)
             if name and (has_id or wanted in _as_searched(name)):
                 facts = bool(banned), bool(fixed), player in operators
-                found.append(events.FoundPlayer(player, name, seen and int(float(seen)), *facts))
-    return sorted(found, key=lambda one: -(one.seen_at_ms or 0))
+                one = events.FoundPlayer(player, name, seen and int(float(seen)), *facts)
+                insort(found.players, one, key=lambda it: -(it.seen_at_ms or 0))
+                found.total += 1
+        del found.players[most:]
+    return found
 
 
 def _as_searched(name: str) -> str:

@@ -1,6 +1,6 @@
 """Gives every finished race whose deal anybody may see, for an operator to study or publish."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Hashable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -24,9 +24,10 @@ class RaceExport(Service):
         """Gives `replay` messages, each with its `grade`, in no order."""
         calendar = (await self._services[DailyStore].now()).calendar
         earliest = calendar.ends_at(days.shift(since, -1)) if since else 0
-        unlocked = await self._unlocked()
+        if not (unlocked := await self._unlocked(earliest)):
+            return
         async for record, steps in self._services.races.every_finished():
-            if record.started_at < earliest or record.race not in unlocked:
+            if record.race not in unlocked:
                 continue
             if not anonymise:
                 names = await names_in(self._services, [record])
@@ -37,20 +38,31 @@ class RaceExport(Service):
             replay = record.naming.for_reader(replay_of(record, steps, names, hides_seed=False), "")
             yield msgspec.to_builtins(replay) | {"grade": record.grade}
 
-    async def _unlocked(self) -> set[str]:
-        """Gives the ids of races that can be shown.
+    async def _unlocked(self, earliest: int) -> set[str]:
+        """Gives the ids of the races since `earliest` that can be shown.
 
         A deal can be raced before it is locked, as when it is tried twice and then sent as a
         challenge, so every race of a locked deal is left out. A closed day's deal is no secret.
         """
-        deals, locked = {}, set()
-        async for record, _ in self._services.races.every_finished():
-            deal = record.seed or record.deck
+        races, deals, locked = self._services.races, {}, set()
+        wanted = set()
+        async for record, _ in races.every_finished():
+            if record.started_at >= earliest:
+                wanted.add(_deal_of(record))
+        if not wanted:
+            return set()
+        async for record, _ in races.every_finished():
+            if (deal := _deal_of(record)) not in wanted:
+                continue
             if "seed" not in (await access_to_record(self._services, record, "")).rights:
                 locked.add(deal)
-            else:
+            elif record.started_at >= earliest:
                 deals[record.race] = None if record.day else deal
         return {race for race, deal in deals.items() if deal is None or deal not in locked}
+
+
+def _deal_of(record: Record) -> Hashable:
+    return record.seed or record.deck
 
 
 def is_on_show(record: Record) -> bool:

@@ -44,7 +44,7 @@ def lasting_keys(store):
 async def test_member_is_one_player_on_every_device_under_the_sites_name(node, dial, bob):
     answers = await asyncio.gather(*(call(node, "POST players", ANN) for _ in range(4)))
     [player] = {answer.json["player"] for answer in answers}
-    assert await node.services.players.everyone() == sorted([player, bob.player])
+    assert set(await node.services.players.everyone()) == {player, bob.player}
     phone, laptop = [await dial(node, link=one.json["link"], name="Eve") for one in answers[:2]]
     assert phone.player == laptop.player == player
     assert codes.is_member_id(player) and not codes.is_member_id(bob.player)
