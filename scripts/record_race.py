@@ -136,13 +136,15 @@ async def record() -> list[tuple[float, Screen]]:
 def main() -> None:
     screens = asyncio.run(record())
     frames = [picture(screen, WINDOW) for _, screen in screens[:-1]]
-    frames[len(frames) // 8].save(DOCS / "race.png", optimize=True)
+    words = ["".join(one.text for row in screen for one in row) for _, screen in screens]
+    with_a_pick = [number for number, shown in enumerate(words) if "pairs with" in shown]
+    frames[with_a_pick[len(with_a_pick) // 6]].save(DOCS / "race.png", optimize=True)
     # With one palette for all, a frame need hold only the pixels that have changed.
     samples = frames[:: len(frames) // 16]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
     for number, frame in enumerate(samples):
         sheet.paste(frame, (0, number * frame.height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     times = [round(1000 * (after - at)) for (at, _), (after, _) in pairwise(screens)]
     first.save(DOCS / "race.gif", save_all=True, append_images=rest, duration=times, loop=0)

@@ -34,7 +34,7 @@ async def challenge(
         link = client.link_to(f"c/{challenge.challenge}")
         print(challenge_words.boast(own.left, own.ms), link)
         if client.address.is_loopback and not client.lan_address:
-            advice = "For a friend elsewhere, first restart the server with `serve --host 0.0.0.0`."
+            advice = "For another machine, first restart the server with `serve --host 0.0.0.0`."
             print(f"Only this machine can open that link. {advice}", file=sys.stderr)
 
 

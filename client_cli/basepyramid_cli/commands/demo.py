@@ -93,7 +93,9 @@ def _print_boards(console: Console, theme: Theme, spectator: Client) -> None:
         ]
         for player in state.room.players
     )
-    console.print(*text.beside(left, right, text.WIDTH // 2), "", sep="\n")
+    lines = text.beside(text.beside(left, right, text.WIDTH // 2), [], text.WIDTH - 1)
+    console.print(*lines, sep="\n", style=theme.style("felt"))  # white cards need a dark ground
+    console.print()
 
 
 def _print_discard(

@@ -131,10 +131,7 @@ class PyramidApp(Shell):
         if is_held or self.starting or self._is_stray(key):
             return
         self._notice = Text(), 0.0
-        try:
-            self.page.press(key)
-        except Refusal as refusal:
-            self.say(refusal.message)
+        self.page.press(key)
         self.paint()
 
     def _is_stray(self, key: str) -> bool:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from basepyramid_cli import terminal as package
 from tests.support.key_meanings import MEANINGS, check_meaning
+from tests.support.tournaments import hold, play_round
+from tests.support.wire import until
 
 
 def literals(node):
@@ -57,3 +59,26 @@ async def test_home_has_six_ways_and_the_rest_under_more(terminal):
     await terminal.click("More")
     await terminal.click("Tournaments")
     await terminal.shows("None is open just now.")
+
+
+async def test_organiser_replays_strikes_and_bars_from_menus(terminal, node, dial, bob, deals):
+    deals("1", "2")
+    code = await hold(await dial(node, token=terminal.client.token), bob)
+    await terminal.client.follow_tournament(code)
+    await terminal.click("s start")
+    await terminal.shows("Round 1 of 2")
+    await play_round(bob, 1, moves=1)
+    await terminal.click("w replay")
+    await terminal.choose_in_menu("Round 1")
+    await terminal.shows("Cup, round 1")
+    await terminal.press("escape")
+    await terminal.choose("strike")
+    await terminal.choose_in_menu("Round 1")
+    await terminal.shows("Strike round 1 of Bob's, for good?")
+    await terminal.press("y")
+    await terminal.shows("unranked")
+    await terminal.choose("bar")
+    await terminal.press("y")
+    await terminal.choose("lift a bar")
+    await terminal.choose_in_menu("Bob")
+    await until(lambda: "lift a bar" not in terminal.offers())

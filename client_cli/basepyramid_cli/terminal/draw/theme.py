@@ -25,6 +25,7 @@ _STYLES = {
     "bar": ("#87d787", ""),
     "spark": ("bold #ffffff", "bold"),
     "title": (f"{INK} on {DARK}", "reverse"),
+    "felt": (f"{INK} on {FELT}", ""),
     "foot": (f"on {DARK}", ""),
     "alarm": ("bold #ffffff on #af0000", "bold reverse"),
     "cursor": (f"bold #000000 on {GOLD}", "reverse"),

@@ -146,16 +146,14 @@ class AccountPage(FetchedPage[tuple[events.Account, list[events.Holder]]]):
 
 
 async def show_link(shell: Shell) -> None:
-    if shell.can_open_to_lan():
-        shell.offer_lan()  # as no other device could use the code yet
-        return
     link = await shell.client.link()
-    shell.tell(
-        "To be this player on another device, run this there:\n\n"
-        f"{invitations.command(shell, 'link', codes.in_groups(link.code))}\n\n"
+    typed = invitations.command(shell, "link", codes.in_groups(link.code))
+    words = (
+        f"To be this player on another device, run this there:\n\n{typed}\n\n"
         f"It works once, for {text.span(link.expires_at_ms - shell.client.now_ms() + 5000)}. "
         f"Anyone who uses it becomes you. {invitations.reach_words(shell)}"
     )
+    shell.menu(words, [Key("c", "copy", lambda: shell.copy(typed)), *invitations.reach_keys(shell)])
 
 
 async def show_about(shell: Shell) -> None:

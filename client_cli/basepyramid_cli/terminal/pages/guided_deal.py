@@ -5,6 +5,8 @@ from importlib.resources import files
 
 from rich.text import Text
 
+from basepyramid_cli.terminal.draw import text
+from basepyramid_cli.terminal.draw.big_letters import big
 from basepyramid_cli.terminal.ui.board_page import PAIRS, BoardPage, face_up_board
 from basepyramid_cli.terminal.ui.page import Key, Shell
 from basepyramid_protocol import Move
@@ -29,7 +31,12 @@ class GuidedDealPage(BoardPage):
         move, words = self._step()
         words = words.format(recycle=self.theme.key("r"))
         panel = self.paragraph(words, "accent" if move else "good", self.panel_width)
-        return self.with_panel(self.table(self._board.view, move), [Text(), *panel])
+        table = self.table(self._board.view, move)
+        if move is None and self.theme.unicode:
+            cheer = [self.text(line, "accent") for line in big("CLEARED", self.theme, is_half=True)]
+            blank = [Text()] * (len(table) // 2 - 1)
+            table = [text.centred(line, self.size.width) for line in (*blank, *cheer)]
+        return self.with_panel(table, [Text(), *panel])
 
     def hint(self) -> Text:
         if (move := self._step()[0]) is None:

@@ -30,9 +30,9 @@ def command(shell: Shell, verb: str, code: str) -> str:
 def reach_words(shell: Shell) -> str:
     """Says who can use an invitation, unless anybody can."""
     if shell.can_open_to_lan():
-        return "For a friend elsewhere, first press f: it opens this server to your network."
+        return "For another machine, first press f: it opens this server to your network."
     if is_local_only(shell):
-        return "For a friend elsewhere, first restart the server with `serve --host 0.0.0.0`."
+        return "For another machine, first restart the server with `serve --host 0.0.0.0`."
     return "It works on your network, and only until you quit." if shell.own_server else ""
 
 

@@ -121,7 +121,11 @@ class ReplayPage(Page):
 
     def tick(self) -> None:
         before, self._ticked = self._ticked, time.monotonic()
-        self.playback.advance((self._ticked - before) * 1000)
+        playback, made = self.playback, self.playback.made
+        playback.advance((self._ticked - before) * 1000)
+        passed = playback.moves[made : playback.made]
+        if any(isinstance(move, events.Diff) and move.status == "cleared" for move in passed):
+            self.shell.cheer()
 
     def _racers(self) -> list[Racer]:
         """Gives how everyone stands at the moment that is shown."""

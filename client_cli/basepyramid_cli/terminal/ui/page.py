@@ -121,8 +121,11 @@ class Shell(App[None]):
 
     def act(self, action: Action) -> None:
         """Calls what a key or a question does. If that gives a request, it goes to `do`."""
-        if isawaitable(request := action()):
-            self.do(request)
+        try:
+            if isawaitable(request := action()):
+                self.do(request)
+        except Refusal as refusal:
+            self.say(refusal.message)
 
     def say(self, words: str, role: str = "bad") -> None:
         self._notice = self.page.text(words, role), time.monotonic() + NOTICE_S
