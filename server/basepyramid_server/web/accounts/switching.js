@@ -9,7 +9,7 @@ import { closeDialogs } from "../ui/notices.js";
 /** @typedef {"switched" | "signed_out" | "left" | "deleted"} Change */
 
 // Any other page might enter a room or start a race as the new player, so its tab goes Home.
-const RELOADED = ["daily", "days", "leaderboard", "ladder", "clubs", "invite", "profile", "about"];
+const RELOADED = /^(daily|days|leaderboard|ladder|clubs|invite|profile|about|learn)$/;
 const WHY = "basepyramid-change";
 let isRestarting = false;
 /** Two tabs that each make a new guest start afresh twice, and the reason must outlast that. @type {Change | null} */
@@ -40,7 +40,7 @@ async function restart(token, path) {
   closeDialogs();
   const [about, change] = (recall("change") ?? "").split(" ");
   const section = location.pathname.slice(ROOT.pathname.length).split("/")[0];
-  const here = RELOADED.includes(section) ? location.href : "";
+  const here = RELOADED.test(section) ? location.href : "";
   // If storage has been wiped, the cookie is all that is left.
   if (recall("token") || recall("earlier")) await saveCookie();
   const unread = recall("news") ? null : lastChange; // other news is the reason this time

@@ -11,7 +11,7 @@ import { sound } from "../ui/sounds.js";
 import { cardName, rank, rankName } from "../ui/words.js";
 import { BoardView } from "./board_view.js";
 import { keyOf } from "./keyboard.js";
-import { LossWarning } from "./loss_warning.js";
+import { lossWarning } from "./loss_warning.js";
 import { showHelp } from "./rules.js";
 
 const NEWS_MS = 4000;
@@ -40,7 +40,7 @@ export class BoardInput {
   constructor(client, signal, tellHowItStands) {
     this.#client = client;
     this.#tellHowItStands = tellHowItStands;
-    this.#warning = new LossWarning(client, () => this.#warning.isLost && announce(lostWords()));
+    this.#warning = lossWarning(client, () => announce(lostWords()));
     addEventListener("keydown", (event) => this.#press(event), { signal });
     // Firefox presses a focused button as Space comes up, whatever became of its going down.
     /** @param {KeyboardEvent} event */
@@ -105,8 +105,9 @@ export class BoardInput {
     if (this.#advice) return h("p.good", this.#advice.summary);
     if (picked) return h("p", partnerWords(picked));
     if (this.#lifelineWords) return h("p.explanation", this.#lifelineWords);
-    if (this.#warning.isLost) return h("p.bad", lostWords());
-    if (this.#warning.isUnsure) return h("p", t("The solver cannot tell if this can be cleared."));
+    if (this.#warning.isLost()) return h("p.bad", lostWords());
+    if (this.#warning.isUnsure())
+      return h("p", t("The solver cannot tell if this can be cleared."));
   }
 
   /** Your board as the server last sent it, unless you have moved since. */

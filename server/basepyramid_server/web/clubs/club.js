@@ -186,10 +186,8 @@ function tournaments(held, newPath) {
     const when =
       at && new Date(at).toLocaleString(DATE_LOCALE, { dateStyle: "medium", timeStyle: "short" });
     const past = stage === "finished" && [t("Finished"), " · ", when];
-    return tournamentRow(
-      one,
-      stage === "running" ? t("On now") : past || when || t("Open to enter"),
-    );
+    const state = stage === "running" ? t("On now") : past || when || t("Open to enter");
+    return tournamentRow(one, state);
   }
   return sectionWith(
     t("Tournaments"),

@@ -14,7 +14,7 @@ import { LiveShow } from "../watch/live_show.js";
 import { followLeadingHeat } from "./leading_heat.js";
 import { endRoundButton, pauseButton, startButton } from "./organiser.js";
 import * as scenes from "./projector_scenes.js";
-import { RoundHighlights } from "./round_highlights.js";
+import { roundHighlights } from "./round_highlights.js";
 import { LiveStandings, onPodium } from "./standings.js";
 import { countdown, pauseWords, stageWords, stillPlaying, termsLine } from "./tournament_words.js";
 
@@ -43,7 +43,7 @@ export async function projectorPage(context) {
   const standings = new LiveStandings(client, current, NAMES, signal);
   const leadingHeat = followLeadingHeat(client, current, signal, isProjecting);
   const live = new LiveShow(client, signal);
-  const highlights = new RoundHighlights(client, signal);
+  const highlights = roundHighlights(client, signal);
   const address = mayBeProjecting && code !== first.watch_code && publicLink(client, `t/${code}`);
   const you = mayBeProjecting ? "" : client.player;
 
@@ -101,7 +101,7 @@ export async function projectorPage(context) {
       return { name: "gathering", under, figure, body };
     }
     const { rounds } = standings;
-    const best = tournament.pace === "together" && highlights.view(tournament, page, rounds);
+    const best = tournament.pace === "together" && highlights(tournament, page, rounds);
     const body = scenes.between(page, tournament, rounds, invitation, best);
     return { name: "between", under, figure, body };
   }

@@ -15,7 +15,7 @@ export function celebrate(words) {
     const suit = svg("use", { href: `#suit-${"HSDC"[n % 4]}` });
     return h("i", flight, svg("svg", suit));
   });
-  const traits = { class: "confetti in-middle", "aria-hidden": "true", "data-words": words };
+  const traits = { class: "confetti", "aria-hidden": "true", "data-words": words };
   const shower = document.body.appendChild(element(h("div", traits, pieces)));
   const over = new AbortController();
   function end() {

@@ -71,7 +71,7 @@ export class RaceView {
       h("div.boards", panels),
       ranks || h("ol.ranks", { "aria-label": t("Standings") }, rows),
       hasBegun && h("div.plot", chart(lines, race.cards, ms, length)),
-      caption && h("p", { class: `caption of-${caption.kind}`, key: caption.ms }, caption.words),
+      caption && h(`p.caption.of-${caption.kind}`, { key: caption.ms }, caption.words),
     );
   }
 
@@ -197,8 +197,8 @@ function outlook(runner) {
   const { spent, allLifelines } = runner;
   const [kind, sign, words] = verdictOn(runner);
   return h(
-    "span",
-    { class: `outlook ${kind}`, title: words },
+    `span.outlook.${kind}`,
+    { title: words },
     h("span", { "aria-hidden": "true" }, sign),
     h("span.words", words),
     allLifelines > 0 && lifelineMarks(allLifelines - spent, allLifelines),

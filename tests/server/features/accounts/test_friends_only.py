@@ -146,5 +146,6 @@ async def test_lessons_open_offline_and_a_player_lost_meanwhile_is_asked_again(
     await delete_player(private.services, player)
     network.refusing = False
     await tab.page.context.set_offline(False)
-    await tab.fill("Join code", WORDS)
+    async with tab.page.expect_event("load"):  # the tab starts afresh, as a new guest
+        await tab.fill("Join code", WORDS)
     await tab.shows("Lesson 1 of")

@@ -178,7 +178,7 @@ async def test_refused_name_is_never_applied_later_and_a_saved_one_is_confirmed(
     await tab.fill("Your name", "Rude")
     await tab.shows("operator chose your name")
     await expect(tab.page.get_by_label("Your name")).to_have_value("Polite")
-    await players.free_name(player)
+    await players.set_field(player, "name_fixed", "")
     await tab.page.get_by_label("Your name").fill("Half typ")
     await tab.press("Privacy")
     await tab.press("Export or delete")
