@@ -2,12 +2,13 @@
 
 import inspect
 import json
+import re
 from pathlib import Path
 
 from msgspec import NODEFAULT
 from msgspec import inspect as types
 
-from basepyramid_protocol import codec
+from basepyramid_protocol import Code, codec
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "messages.md"
 OPENING = """\
@@ -30,7 +31,7 @@ class Reference:
             sections += [self._section(f"`{tag}`", kind) for tag, kind in messages.items()]
         sections.append("## Parts\n")
         sections += [self._section(part.__name__, part) for part in self.parts]
-        return "\n".join(sections)
+        return "\n".join([*sections, _error_codes()])
 
     def _section(self, title: str, kind: type) -> str:
         described = types.type_info(kind)
@@ -85,6 +86,14 @@ class Reference:
             types.NoneType: "nil",
         }
         return plain[type(kind)]
+
+
+def _error_codes() -> str:
+    """Gives the table of error codes, from the comment above each in `Code`."""
+    commented = re.findall(r'((?: +#: .*\n)+) +\w+ = "(\w+)"', inspect.getsource(Code))
+    meanings = {code: " ".join(comment.replace("#:", "").split()) for comment, code in commented}
+    rows = "".join(f"| `{code}` | {meanings[code]} |\n" for code in Code)
+    return f"## Error codes\n\n| Code | Means |\n| --- | --- |\n{rows}"
 
 
 if __name__ == "__main__":

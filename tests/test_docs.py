@@ -7,7 +7,7 @@ import playwright
 
 from basepyramid_protocol import Code
 from basepyramid_server.runtime.limits import Limits
-from scripts import browser_variants, bundle, error_table, message_reference, message_types
+from scripts import browser_variants, bundle, message_reference, message_types
 from tests.support.processes import missing
 
 ROOT = Path(__file__).parent.parent
@@ -33,8 +33,7 @@ def test_browsers_bundle_is_current():
 
 
 def test_every_error_code_is_explained():
-    assert error_table.PAGE.read_text() == error_table.page()
-    table = (ROOT / "docs/protocol.md").read_text().partition("## Errors")[2]
+    table = message_reference.PAGE.read_text().partition("## Error codes")[2]
     assert set(re.findall(r"^\| `(\w+)` \|", table, re.M)) == set(Code)
 
 

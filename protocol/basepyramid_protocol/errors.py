@@ -6,7 +6,7 @@ from enum import StrEnum
 class Code(StrEnum):
     """Why a request was refused. Later releases may add codes.
 
-    scripts/error_table.py makes the table in docs/protocol.md from the comment above each.
+    scripts/generate makes the table in docs/messages.md from the comment above each.
     """
 
     #: An unreadable frame, an unknown type, a wrong field, or no `hello` yet.
