@@ -9,10 +9,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.utils import formatdate
 from http import HTTPStatus
+from itertools import chain
 from typing import Any, Protocol, cast
 
-from aiohttp import web
+from aiohttp import StreamReader, web
 from aiohttp.http_exceptions import HttpProcessingError, LineTooLong
+from aiohttp.http_parser import RawRequestMessage
 
 from basepyramid_protocol import Code
 from basepyramid_server.net.responses import HttpRefusal, plain
@@ -48,7 +50,7 @@ class Owner(Protocol):
 
 
 class HttpConnection(web.RequestHandler):
-    """It reads two of aiohttp's private attributes, so that library's major version is capped."""
+    """It reads some of aiohttp's private attributes, so that library's major version is capped."""
 
     def __init__(self, owner: Owner) -> None:
         super().__init__(
@@ -66,6 +68,7 @@ class HttpConnection(web.RequestHandler):
         self.share = TrafficShare.unlimited()
         self._owner = owner
         self._head_bytes = 0  # of a request that has not all come
+        self._body: StreamReader | None = None  # of the latest request to be begun
         self._is_answering = self._is_last = False
         self._has_ended = False  # the client will send no more
         self._timer: asyncio.TimerHandle | None = None
@@ -87,6 +90,8 @@ class HttpConnection(web.RequestHandler):
         if self._is_idle():
             self._after(CLOSE_S, self._socket.abort)
             self._socket.close()
+        elif self._body and not self._body.is_eof():  # or it could hold up a node that is stopping
+            self._loop.call_later(CLOSE_S, self._body.set_exception, TimeoutError())
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -103,6 +108,7 @@ class HttpConnection(web.RequestHandler):
     def data_received(self, data: bytes) -> None:
         """aiohttp also calls this, with no data, to parse more of what it holds."""
         super().data_received(data)
+        self._check_body()
         self.share.credit -= len(data) // BYTES_A_UNIT
         if data and not self._messages:  # it completed no request, and so no request pays for it
             self.share.credit -= 1
@@ -119,6 +125,7 @@ class HttpConnection(web.RequestHandler):
     def eof_received(self) -> bool:  # type: ignore[override]  # asyncio reads the result
         """Stays open while there is something to answer, as the client may still be listening."""
         self._has_ended = True
+        self._check_body()
         if self._is_idle() and self._head_bytes:
             self._refuse(*_NOT_HTTP)
         return self.connected and not self._is_idle()
@@ -156,16 +163,26 @@ class HttpConnection(web.RequestHandler):
             self._linger()
         return sent
 
-    def _begin(self, *parts: Any) -> web.BaseRequest:
+    def _begin(self, head: RawRequestMessage, body: StreamReader, *parts: Any) -> web.BaseRequest:
         """Is called as a request leaves aiohttp's queue, a turn of the loop before `_serve`."""
-        self._is_answering, self._head_bytes = True, 0
+        self._is_answering, self._head_bytes, self._body = True, 0, body
         if self._timer:
             self._timer.cancel()
-        return web.BaseRequest(*parts, loop=asyncio.get_running_loop())  # type: ignore[misc]
+        self._check_body()
+        if head.url.absolute:  # a host that cannot be decoded would end aiohttp's task, unanswered
+            head = head._replace(url=head.url.relative())
+        return web.BaseRequest(head, body, *parts, loop=self._loop)  # type: ignore[misc]
+
+    def _check_body(self) -> None:
+        """Fails a body that can never end. What is queued behind one is its own parsing error."""
+        if self._body and not self._body.is_eof() and (self._has_ended or self._messages):
+            self._body.set_exception(web.RequestPayloadError())
 
     async def _serve(self, request: web.BaseRequest) -> web.Response:
         if not request.raw_path.isascii():
             return self.handle_error(request)
+        if len(request.raw_path) + sum(map(len, chain(*request.raw_headers))) > MAX_HEAD_BYTES:
+            return plain(*_TOO_LONG)  # aiohttp measures each line, and not their sum
         cost = HTTP_REQUEST_COST + len(request.headers) // HEADERS_A_UNIT
         return await self._owner.answer(self, request, cost)
 
@@ -173,7 +190,8 @@ class HttpConnection(web.RequestHandler):
         return self.connected and not (self._is_answering or self._messages)
 
     def _read_on(self) -> None:
-        if not self._socket.is_closing() and self._socket.get_protocol() is self:
+        is_full = self.connected and (self._reading_paused or self._buffer_paused)
+        if not (is_full or self._socket.is_closing()) and self._socket.get_protocol() is self:
             self._socket.resume_reading()
 
     def _refuse(self, status: HTTPStatus, words: str) -> None:

@@ -81,6 +81,16 @@ async def test_reported_name_is_listed_until_it_is_dealt_with(ann, bob, cat, adm
     assert json.loads((await admin("reports", "--json")).stdout) == {"reports": []}
 
 
+async def test_clubs_and_tournaments_are_listed_in_the_order_of_their_ids(dial, node, admin):
+    for _ in range(6):
+        owner = await dial(node)
+        await owner.ask("create_club", name="Club")
+        await owner.ask("create_tournament", name="Cup")
+    for listing in ("clubs", "tournaments"):
+        ids = [line.split()[0] for line in (await admin(listing)).stdout.splitlines()]
+        assert len(ids) == 6 and ids == sorted(ids)
+
+
 async def test_club_is_listed_renamed_and_closed(ann, admin, store):
     [club] = (await ann.ask("create_club", name="Rude"))["clubs"]
     listed = f"{club['club']}  owner {ann.player}  members 1    Rude\n"

@@ -103,7 +103,7 @@ class ClubStore(Store):
     async def everything(self, prefix: str = "") -> list[Club]:
         """Reads the clubs whose ids start with these hex digits. Slow, and for operators only."""
         found = await self._database.scan(club_keys(f"{prefix}*")[0])
-        clubs = [await self._load(keys.hash_tag_of(key)) for key in found]
+        clubs = [await self._load(keys.hash_tag_of(key)) for key in sorted(found)]
         return [club for club in clubs if club]
 
     async def rename(self, club: Club, name: str) -> None:

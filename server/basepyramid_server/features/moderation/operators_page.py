@@ -1,6 +1,5 @@
 """Answers the operator's page. The `admin` commands use the same listings."""
 
-from bisect import insort
 from unicodedata import combining, normalize
 
 from basepyramid_protocol import events, requests
@@ -81,9 +80,10 @@ async def search_players(services: Services, words: str, most: int) -> events.Ad
             if name and (has_id or wanted in _as_searched(name)):
                 facts = bool(banned), bool(fixed), player in operators
                 one = events.FoundPlayer(player, name, seen and int(float(seen)), *facts)
-                insort(found.players, one, key=lambda it: -(it.seen_at_ms or 0))
+                found.players.append(one)
                 found.total += 1
-        del found.players[most:]
+        if len(found.players) > most or start + BATCH >= len(everyone):
+            found.players = sorted(found.players, key=lambda it: -(it.seen_at_ms or 0))[:most]
     return found
 
 

@@ -1,4 +1,4 @@
-"""Turns notifications on and off, and pushes each item of the inbox that is not seen in time."""
+"""Pushes an item of the inbox to each of its player's devices, unless they have seen it by then."""
 
 import re
 from collections.abc import Sequence
@@ -7,61 +7,16 @@ from http import HTTPStatus
 import msgspec
 from yarl import URL
 
-from basepyramid_protocol import bad_input, codes, events, requests, t
 from basepyramid_server.features.inbox.rules.items import Item
 from basepyramid_server.features.inbox.store import ITEM_ADDED, Inbox
-from basepyramid_server.features.notifications import reminders, subscriptions
 from basepyramid_server.features.notifications.subscriptions import QUEUE, SubscriptionStore
 from basepyramid_server.features.outbox.sender import Request, Sender
 from basepyramid_server.features.outbox.store import MARK_MS, OutboxStore, Post, post_id
-from basepyramid_server.net.dispatch import Caller, handler
 from basepyramid_server.runtime.services import BACKGROUND, Services
 from basepyramid_server.runtime.settings import Settings
 
 PUSHED = {"your_turn", "answered", "matched", "tournament_soon", "round", "daily", "report"}
 GRACE_MS = 3000  # for a page that is showing the item to say so
-
-
-@handler("account_changes")
-async def subscribe(caller: Caller, asked: requests.SubscribePush) -> events.Subscribed:
-    language = caller.connection.language.tag
-    subscription = subscriptions.Subscription(asked.endpoint, asked.p256dh, asked.auth, language)
-    if not subscription.is_allowed(caller.services.settings.push_origins):
-        raise bad_input(t("This server does not send to that browser's push service."))
-    try:
-        subscription.encrypt(b"test")
-    except ValueError:
-        raise bad_input(t("Give p256dh and auth as the browser made them, in base64url.")) from None
-    await caller.services[SubscriptionStore].save(caller.player, _device(caller), subscription)
-    return await _subscribed(caller)
-
-
-@handler("account_changes")
-async def unsubscribe(caller: Caller, asked: requests.UnsubscribePush) -> events.Subscribed:
-    store = caller.services[SubscriptionStore]
-    await store.end(caller.player, _device(caller))
-    if not await store.of(caller.player):
-        await reminders.end_reminder(caller.services, caller.player)
-    return await _subscribed(caller)
-
-
-@handler("account_changes")
-async def remind(caller: Caller, asked: requests.Remind) -> events.Subscribed:
-    if asked.hour is None:
-        await reminders.end_reminder(caller.services, caller.player)
-    else:
-        await reminders.set_reminder(caller.services, caller.player, asked.hour, asked.time_zone)
-    return await _subscribed(caller)
-
-
-async def _subscribed(caller: Caller) -> events.Subscribed:
-    devices = await caller.services[SubscriptionStore].of(caller.player)
-    hour = await reminders.hour_of(caller.services, caller.player)
-    return events.Subscribed(_device(caller) in devices, hour)
-
-
-def _device(caller: Caller) -> str:
-    return caller.token_digest[: codes.DEVICE_ID_LENGTH]
 
 
 class Push(msgspec.Struct):

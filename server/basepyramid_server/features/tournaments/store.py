@@ -252,7 +252,7 @@ class TournamentStore(Store):
         """Reads every tournament. It is slow, and for operators only."""
         pattern = f"bp:*:tournament:{'?' * codes.TOURNAMENT_CODE_LENGTH}"
         found = await self._database.scan(pattern)
-        return await self.load_each(key.rpartition(":")[2] for key in found)
+        return await self.load_each(sorted(key.rpartition(":")[2] for key in found))
 
 
 def _list_for(tournament: Tournament) -> str | None:

@@ -24,6 +24,8 @@ EXCHANGES = [
     ([CHUNKED + b"2\r\nhi\r\n0\r\n\r\n"], [200, 200]),
     ([b"HEAD / HTTP/1.1\r\nHost: x\r\n\r\n"], [200, 200]),
     ([b"GET http://x/healthz?a HTTP/1.1\r\nHost: x\r\n\r\n"], [200, 200]),
+    ([b"GET http://xn--/healthz HTTP/1.1\r\nHost: x\r\n\r\n"], [200, 200]),
+    ([b"CONNECT xn--:1 HTTP/1.1\r\nHost: x\r\n\r\n"], [405, 200]),
     ([b"GET /ws HTTP/1.1\r\nHost: x\r\n\r\n"], [426, 200]),
     ([HEALTH + b"Connection: upgrade\r\nUpgrade: h2c\r\n\r\n"], [200, 200]),
     ([HEALTH + "Cookie: é\r\n\r\n".encode()], [200, 200]),
@@ -97,6 +99,33 @@ async def test_bad_body_is_refused(keyed, monkeypatch, rest, status):
     assert [response.status for response in responses] == [status]
 
 
+@pytest.mark.parametrize("rest", [b"junk\r\n", b""])
+async def test_body_that_is_spoilt_or_cut_short_later_is_refused_without_a_wait(keyed, rest):
+    reader, writer = await asyncio.open_connection("127.0.0.1", keyed.port)
+    writer.write(KEYED + b"Expect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n")
+    await reader.readuntil(b"\r\n\r\n")
+    writer.write(rest) if rest else writer.write_eof()
+    assert await reader.readline() == b"HTTP/1.1 400 Bad Request\r\n"
+    writer.close()
+
+
+async def test_body_that_has_stalled_does_not_hold_up_a_stop(keyed, monkeypatch):
+    monkeypatch.setattr(http_connection, "BODY_S", 3600)
+    monkeypatch.setattr(http_connection, "CLOSE_S", 0.05)
+    reader, writer = await asyncio.open_connection("127.0.0.1", keyed.port)
+    writer.write(KEYED + b"Expect: 100-continue\r\nContent-Length: 9\r\n\r\n")
+    await reader.readuntil(b"\r\n\r\n")
+    await asyncio.wait_for(keyed._listener.drain(), 20)
+    assert await reader.readline() == b"HTTP/1.1 408 Request Timeout\r\n"
+    writer.close()
+
+
+async def test_headers_that_arrive_behind_another_request_have_the_same_limit(node):
+    long = HEALTH + b"A: %s\r\n" % (b"x" * 17_000) * 2
+    responses = await exchange(node, HEALTH + b"\r\n" + long + b"\r\n")
+    assert [response.status for response in responses] == [200, 431]
+
+
 async def test_bytes_that_are_not_text_in_any_header_are_no_fault_of_the_servers(keyed):
     names = "Origin Cookie X-Forwarded-For X-Forwarded-Host X-Forwarded-Prefix Idempotency-Key"
     names += " Accept-Language Accept-Encoding If-None-Match Sec-WebSocket-Key X-Identity"
@@ -122,6 +151,8 @@ async def test_client_that_never_reads_has_only_a_little_kept_for_it(node):
     [connection] = await until(lambda: list(node._listener._http_connections))
     await until(lambda: connection.writing_paused)
     await get(node, "/healthz")
+    connection._read_on()  # as when its address's share has been earned again
+    assert not connection.transport.is_reading()
     assert connection.transport.get_write_buffer_size() < 128 * 1024
     writer.transport.abort()
 
