@@ -59,7 +59,7 @@ class PlayerStore(Store):
         return names
 
     async def rename(self, player: str, name: str, *, by_operator: bool = False) -> None:
-        """Changes a name. One that the operator gives stays until `free_name`."""
+        """Changes a name. One that the operator gives stays until the operator frees it."""
         names = [keys.player(player)]
         renamed = await self._database.run("rename_player", names, name, int(by_operator))
         if not renamed:
