@@ -1,4 +1,4 @@
-"""Records the README's pictures of the terminal: docs/race.gif, and docs/race.png from it.
+"""Records the README's animation of the terminal, docs/race.gif.
 
 Run it with `.venv/bin/python scripts/record_race.py`. It needs the font DejaVu Sans Mono.
 
@@ -136,9 +136,6 @@ async def record() -> list[tuple[float, Screen]]:
 def main() -> None:
     screens = asyncio.run(record())
     frames = [picture(screen, WINDOW) for _, screen in screens[:-1]]
-    words = ["".join(one.text for row in screen for one in row) for _, screen in screens]
-    with_a_pick = [number for number, shown in enumerate(words) if "pairs with" in shown]
-    frames[with_a_pick[len(with_a_pick) // 6]].save(DOCS / "race.png", optimize=True)
     # With one palette for all, a frame need hold only the pixels that have changed.
     samples = frames[:: len(frames) // 16]
     sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))

@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { resultsTable } from "../ui/results_table.js";
 import { t } from "../ui/sentences.js";
 import { every } from "../ui/timers.js";
-import { who } from "../ui/words.js";
+import { plainName, who } from "../ui/words.js";
 import { points, runWords } from "./tournament_words.js";
 
 const LOOK_MS = 100;
@@ -112,7 +112,7 @@ export function podium(entries) {
         "div.laureate.centred",
         one.place === 1 && icon("trophy"),
         avatar(one),
-        h("b", entrant(one)),
+        h("b", { "--letters": plainName(one).length }, entrant(one)),
         h("span.faint", t("{points} points", { points: points(one.points) })),
       ),
       h("span.block.in-middle", one.place),

@@ -15,6 +15,14 @@ import { LiveShow } from "./live_show.js";
 import { Playback } from "./playback.js";
 import { screen } from "./screen.js";
 
+const LOOK_MS = 2000;
+const LINGER_MS = 8000; // on a race's end, which offers its deal
+const MAX_SEEN = 30;
+const FROZEN_MS = 30_000;
+const PASS_OVER_MS = 30_000; // by then, a delayed race that was locked has been shown
+
+/** @typedef {() => (Billing & {ended?: string}) | null} Showing `ended` is the race's id, once it has. */
+
 /** @param {PageContext} context */
 export async function tvPage(context) {
   const own = context.client.hasPart ? context.client.state.room?.room : undefined;
@@ -51,14 +59,6 @@ export async function tvPage(context) {
   }
   await showFeaturedRaces(context.client, context.signal, put, own);
 }
-
-const LOOK_MS = 2000;
-const LINGER_MS = 8000; // on a race's end, which offers its deal
-const MAX_SEEN = 30;
-const FROZEN_MS = 30_000;
-const PASS_OVER_MS = 30_000; // by then, a delayed race that was locked has been shown
-
-/** @typedef {() => (Billing & {ended?: string}) | null} Showing `ended` is the race's id, once it has. */
 
 /**
  * @param {Client} client One that has no part in any room.

@@ -11,7 +11,7 @@ from basepyramid_server.bots.policies import steady
 from basepyramid_server.race.names.naming import generated_name
 from tests.support.clock import skip
 from tests.support.decks import WON
-from tests.support.tabs import PHONE, saved_rows
+from tests.support.tabs import DESKTOP, PHONE, saved_rows
 from tests.support.tournaments import hold, play_round
 
 pytestmark = pytest.mark.fixed_day
@@ -265,6 +265,25 @@ async def test_podium_fits_long_names_on_a_phone(open_tab, node, dial):
         tab = await open_tab(node, path, device=PHONE)
         await expect(tab.page.locator(".podium li")).to_have_count(3)
         await tab.audit(f"long-names-{path.split('/')[1]}")
+
+
+async def test_finale_keeps_the_longest_names_on_the_screen_and_off_its_title(open_tab, node, dial):
+    names = ("Александра Константинова", "M" * 24, "Wolfgang-Amadeus Schmidt", "W" * 24)
+    entrants = [await dial(node, name=name) for name in (*names, "Last")]
+    code = await hold(entrants[0], *entrants, rounds=1)
+    await entrants[0].ask("start_tournament", tournament=code)
+    await asyncio.gather(*(play_round(wire, 1, 5 - at) for at, wire in enumerate(entrants)))
+    tab = await open_tab(node, f"/projector/{code}")
+    await tab.page.emulate_media(reduced_motion="reduce")
+    await expect(tab.page.locator(".runners-up")).to_contain_text(names[3])
+    for size in (DESKTOP["viewport"], PHONE["viewport"], {"width": 640, "height": 360}):
+        await tab.page.set_viewport_size(size)
+        title, steps, fourth = [
+            await tab.page.locator(part).first.bounding_box()
+            for part in (".marquee", ".podium", ".runners-up li")
+        ]
+        assert title["y"] + title["height"] <= steps["y"]
+        assert 0 <= fourth["x"] <= size["width"] - fourth["width"]
 
 
 async def test_projector_calls_sleepers_and_an_open_replay_loses_a_hidden_name(
