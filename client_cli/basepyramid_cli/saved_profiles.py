@@ -33,6 +33,7 @@ class Saved(msgspec.Struct):
     identities: dict[str, Identity] = {}
     keyboard: str | None = None
     earlier: dict[str, list[Earlier]] = {}  # by server, the latest first
+    has_learned: bool = False  # they have finished the guided deal
 
 
 class SavedProfile:
@@ -83,16 +84,11 @@ class SavedProfile:
         if saved.identities.pop(server, None):
             self._write(saved)
 
-    def remember_server(self, server: str | None) -> None:
+    def remember(self, **choices: object) -> None:
+        """Sets some fields of `Saved`."""
         saved = self.read()
-        if saved.server != server:
-            saved.server = server
-            self._write(saved)
-
-    def remember_keyboard(self, keyboard: str) -> None:
-        saved = self.read()
-        saved.keyboard = keyboard
-        self._write(saved)
+        if (changed := msgspec.structs.replace(saved, **choices)) != saved:
+            self._write(changed)
 
     def _write(self, saved: Saved) -> None:
         try:

@@ -92,6 +92,7 @@ class Client(RequestMethods):
         self.lan_address: str | None = None
         self.join_code: str | None = None  # of a friends-only server, for invitations
         self.server_version: str | None = None  # None before 0.4.0
+        self.server_is_temporary = False  # it stops when the player who started it quits
         # Why the client has stopped for good, if it has.
         self.failure: Refusal | None = None
         # Why your last move was refused, until you make another.
@@ -346,6 +347,7 @@ class Client(RequestMethods):
         self._hello = replace(self._hello, name=None, token=self.token, link=None, recovery=None)
         self.lan_address = connection.welcome.public_url or connection.welcome.lan_address
         self.server_version = connection.welcome.version
+        self.server_is_temporary = connection.welcome.temporary
         self.join_code = connection.welcome.join_code
         self._clock_ahead_ms = connection.welcome.now_ms - _steady_ms()
         return connection

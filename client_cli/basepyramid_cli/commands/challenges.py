@@ -10,6 +10,7 @@ from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_cli.commands.flags import Json, calling
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw import challenge_words
+from basepyramid_cli.terminal.pages.invitations import how_to_open
 from basepyramid_protocol.errors import bad_input
 
 
@@ -34,8 +35,7 @@ async def challenge(
         link = client.link_to(f"c/{challenge.challenge}")
         print(challenge_words.boast(own.left, own.ms), link)
         if client.address.is_loopback and not client.lan_address:
-            advice = "For another machine, first restart the server with `serve --host 0.0.0.0`."
-            print(f"Only this machine can open that link. {advice}", file=sys.stderr)
+            print("Only this machine can open that link.", how_to_open(client), file=sys.stderr)
 
 
 @command

@@ -100,7 +100,7 @@ def remember_server(caller: Caller) -> None:
     if caller.server:
         # The local server under another name must stay one that can be started.
         local = caller.is_local or caller.address == Address(LOCAL_HOST, caller.port)
-        caller.profile.remember_server(None if local else str(caller.address))
+        caller.profile.remember(server=None if local else str(caller.address))
 
 
 def signed_out(caller: Caller, refusal: Refusal) -> Refusal:
@@ -195,7 +195,7 @@ async def _own_server(port: int, data_dir: Path) -> AsyncIterator["Node"]:
     from basepyramid_server.node.server import running_node
     from basepyramid_server.runtime.settings import Settings
 
-    async with running_node(Settings(LOCAL_HOST, port, data_dir)) as node:
+    async with running_node(Settings(LOCAL_HOST, port, data_dir, temporary=True)) as node:
         # The screen belongs to the app.
         log = data_dir.expanduser() / "server.log"
         logging.basicConfig(handlers=[logging.FileHandler(log, "w", delay=True)])

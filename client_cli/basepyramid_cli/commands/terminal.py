@@ -23,6 +23,7 @@ from basepyramid_protocol import Code, Refusal, codes, events
 from basepyramid_protocol.errors import SIGN_IN_ENDED, bad_input
 
 GOODBYE_S = 1
+PROGRAM = os.environ.get("BASEPYRAMID_COMMAND", "basepyramid")  # as the player types it
 
 
 async def open_terminal(
@@ -70,7 +71,7 @@ async def _run_app(
         caller.profile,
         Theme.of_terminal(force_ascii),
         own_server=node,
-        command=os.environ.get("BASEPYRAMID_COMMAND", "basepyramid"),
+        command=PROGRAM,
         opening=_page_of(entered),
         news=caller.news,
     )

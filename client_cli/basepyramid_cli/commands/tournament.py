@@ -12,9 +12,10 @@ from basepyramid_cli.commands.connect import Caller, connected, remember_server,
 from basepyramid_cli.commands.flags import Ascii, Csv, Json, calling, each_of
 from basepyramid_cli.commands.listings import check_one_format, club_named, print_csv
 from basepyramid_cli.commands.request_flags import options_of
-from basepyramid_cli.commands.terminal import enter_tournament, open_terminal
+from basepyramid_cli.commands.terminal import PROGRAM, enter_tournament, open_terminal
 from basepyramid_cli.playback import json_file
 from basepyramid_cli.terminal.draw.tournament_words import standings_lines
+from basepyramid_cli.terminal.pages.invitations import how_to_open
 from basepyramid_client import Client
 from basepyramid_client.address import Address
 from basepyramid_protocol import bad_input, requests
@@ -57,12 +58,12 @@ async def create(
         sys.stdout.write(json_file(tournament))
         return
     if address.is_loopback:
-        print("Only this machine can open these links, so they are not for sharing.")
+        print("Only this machine can open these links.", how_to_open(client))
     print(f"To enter:      {client.link_to(f't/{tournament.tournament}')}")
-    print(f"  or           basepyramid tournament join {tournament.tournament} --server {address}")
+    print(f"  or           {PROGRAM} tournament join {tournament.tournament} --server {address}")
     print(f"Projector:     {address.link(f'projector/{tournament.tournament}')}")
     print(f"To watch only: {address.link(f'projector/{tournament.watch_code}')}")
-    print(f"To start and run it: basepyramid tournament follow {tournament.tournament}")
+    print(f"To start and run it: {PROGRAM} tournament follow {tournament.tournament}")
 
 
 @command

@@ -110,7 +110,7 @@ class PyramidApp(Shell):
         self.call_after_refresh(self.paint)
 
     async def _notice_newcomer(self) -> None:
-        self.is_new = not (await self.client.profile()).races
+        self.is_new = not (self.profile.read().has_learned or (await self.client.profile()).races)
 
     def show_day(self, day: str) -> None:
         self.show(LeaderboardPage(self, day=day))

@@ -39,6 +39,7 @@ class Welcome(Event, tag="welcome"):
     join_code: Annotated[str | None, doc("On a friends-only server, for your invitations.")] = None
     message_burst: Annotated[int | None, doc("How many messages you may send at once.")] = None
     message_rate: Annotated[float | None, doc("How many a second after that.")] = None
+    temporary: Annotated[bool, doc("It stops when the player who started it quits.")] = False
 
 
 class Link(Event, tag="link"):

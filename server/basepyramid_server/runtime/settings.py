@@ -39,6 +39,7 @@ class Settings:
     contact: str | None = None
     privacy_notice: str | None = None
     site: SiteSettings = field(default_factory=SiteSettings)
+    temporary: bool = False  # a terminal client started it, and it stops when that player quits
 
     @property
     def replay_ms(self) -> int:

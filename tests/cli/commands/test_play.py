@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from basepyramid_cli.commands.connect import Caller, connected
 from basepyramid_server.features.accounts import handlers as account
 from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.own_site import KEY, sign_in, sign_out
@@ -80,6 +81,12 @@ async def test_client_starts_its_own_server_and_takes_it_away_again(ending):
         window.close()
         await until(lambda: client.poll() is not None)
         assert not any(map(is_running, family))
+
+
+async def test_clients_own_server_says_that_it_is_temporary(tmp_path):
+    caller = Caller(None, free_port(), "Ann", "default", tmp_path)
+    async with connected(caller, local_data=tmp_path / "data") as (client, _):
+        assert client.server_is_temporary
 
 
 async def test_client_ends_however_much_it_writes_to_a_closed_window():

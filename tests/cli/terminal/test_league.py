@@ -2,6 +2,7 @@ import pytest
 
 from basepyramid_cli.commands.replays import parse_replay
 from basepyramid_server.features.daily.store import day_key
+from basepyramid_server.features.home.happening import Happening
 from basepyramid_server.features.quick import matches_apart
 from basepyramid_server.features.replays.rules.verify import verify
 from tests.support.clock import go_to, skip
@@ -142,6 +143,7 @@ async def test_rated_race_with_a_namesake_then_its_replay(
     await terminal.choose("save")
     [saved] = tmp_path.glob("replay-*.json")
     verify(parse_replay(saved.read_bytes()))
+    node.services[Happening]._stale_at = 0  # or home is told for 5 s that nobody has a rating
     await terminal.press("q", "q")
     await terminal.shows("Race a bot")
     await terminal.choose("Top ratings")

@@ -97,3 +97,5 @@ async def test_replay_has_the_captions_of_a_live_race(terminal, node, ann, bob, 
     await terminal.shows("replay ")
     await terminal.press("1")
     await terminal.shows("Ann loses the board.")
+    await terminal.press("0", "p")
+    await terminal.shows("paused")

@@ -48,6 +48,19 @@ async def test_watched_boards_are_both_at_full_size(terminal, ann, bob):
         await until(lambda width=width: rule_widths(terminal) == [width, width])
 
 
+async def test_narrow_title_still_says_how_a_race_is_shown(terminal, ann, bob):
+    await terminal.client.watch(await start_race(ann, bob, watching="progress"))
+    await terminal.shows("1 watching")
+    await terminal.shows("49 left")
+    assert "progress only" in terminal.rows()[0].text
+
+
+async def test_small_pyramid_of_a_triangle_is_upside_down(terminal, race_in):
+    await race_in(terminal, variant="triangle")
+    widths = [count for row in terminal.rows() if (count := row.text.count("▆▆"))]
+    assert widths == [7, 6, 5, 4, 3, 2, 1]
+
+
 @pytest.mark.parametrize("game", VARIANTS.values(), ids=VARIANTS)
 @pytest.mark.parametrize("theme", [Theme(), Theme(colour=False), Theme(unicode=False)])
 def test_every_game_is_whole_at_every_size(game, theme):

@@ -9,7 +9,7 @@ from rich.text import Text
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_protocol import events
-from basepyramid_protocol.variants import CLASSIC
+from basepyramid_protocol.variants import CLASSIC, TRIANGLE
 
 PYRAMIDS = ((21, 7), (13, 4), (0, 0))  # the width and height of the large, the small, and none
 WIDEST = 28
@@ -51,7 +51,7 @@ def score_lines(
             tiles.append([Text.assemble(name, " ", middle, f" {player.left:2}")])
             continue
         tail = f" {note} {player.left:2}" if note else f" {player.left:2} left"
-        pyramid = _pyramid(player.left / room.cards, rows, theme, role)
+        pyramid = _pyramid(room.variant, player.left / room.cards, rows, theme, role)
         tile = [
             Text(text.label(player, you, each - len(rated), room.players) + rated, style),
             text.bar(player.left, room.cards, each - len(tail), theme, role) + tail,
@@ -66,12 +66,13 @@ def score_lines(
 
 
 @lru_cache(maxsize=256)
-def _pyramid(share: float, height: int, theme: Theme, role: str) -> list[Text]:
+def _pyramid(variant: str, share: float, height: int, theme: Theme, role: str) -> list[Text]:
     """It wears away from the bottom with the share of cards left. No racer is sent the real one."""
+    layout = (TRIANGLE if variant == TRIANGLE.name else CLASSIC).layout
     is_large = height == PYRAMIDS[0][1]
     cells = [[Text(" ")] * (20 if is_large else 13) for _ in range(height)]
-    for number, slot in enumerate(CLASSIC.layout if height else ()):
-        is_left = number < share * len(CLASSIC.layout)
+    for number, slot in enumerate(layout if height else ()):
+        is_left = number < share * len(layout)
         # In the small one, two rows share a line. Their cards are never in the same column.
         x, y = (slot.col * 3 // 2, slot.row) if is_large else (slot.col, slot.row // 2)
         shape = theme.pick("▆▆" if is_large else "▀▄"[slot.row % 2], "##" if is_large else "#")

@@ -36,8 +36,9 @@ async def show_recovery(shell: Shell) -> None:
     code = await shell.client.recovery()
     shell.tell(
         f"Write this down. It is not shown again.\n\n{code}\n\n"
-        "It gets your player back on any device. Anyone who has it can be you.\n"
-        f"Give it to `{shell.command} link`, or to Use a code in a browser."
+        "It gets your player back anywhere. Anyone who has it can be you.\n"
+        f"Give it to `{shell.command} link`, or to Use a code in a browser.",
+        read=lambda: None,
     )
 
 

@@ -67,8 +67,8 @@ class ChallengePage(FetchedPage[events.Challenge]):
             return "quick match, played apart" if challenge else "challenge", ""
         remaining = challenge.closes_at_ms - self.client.now_ms()
         closes = challenge_words.closing(remaining)
-        if self.shell.own_server and remaining > 0:
-            closes = "open only while your server runs"
+        if self.client.server_is_temporary and remaining > 0:
+            closes = "open only while this server runs"
         return f"challenge from {text.marked(challenge.name, challenge.sender)}", closes
 
     def lines(self, challenge: events.Challenge) -> list[Text]:

@@ -4,13 +4,15 @@ from rich.text import Text
 
 from basepyramid_cli.terminal.draw import text
 from basepyramid_cli.terminal.pages import account, actions
-from basepyramid_cli.terminal.pages.invitations import reach_keys, reach_words
+from basepyramid_cli.terminal.pages.invitations import link_to, reach_keys, reach_words
 from basepyramid_cli.terminal.pages.leaderboards import LeaderboardPage
 from basepyramid_cli.terminal.pages.profile import ProfilePage
 from basepyramid_cli.terminal.ui.page import Key, Keys, Shell
 from basepyramid_cli.terminal.ui.page_kinds import FetchedPage
 from basepyramid_protocol import events
 from basepyramid_protocol.errors import bad_input
+
+JOINING = "A friend types it under More, Clubs, join."
 
 
 class ClubsPage(FetchedPage[list[events.Club]]):
@@ -33,7 +35,7 @@ class ClubsPage(FetchedPage[list[events.Club]]):
         if club := self.cursor.chosen(self.data):
             yield Key("enter", "open", self.opening(ClubPage, club))
         yield Key("h", "host a club", lambda: self.shell.prompt("The club's name:", self._create))
-        yield Key("j", "join", lambda: self.shell.prompt("Invitation code:", self._look_up))
+        yield Key("j", "join", lambda: self.shell.prompt("Invitation code or link:", self._look_up))
         yield from actions.newcomer_keys(self)
         yield from account.recovery_keys(self.shell)
 
@@ -77,8 +79,9 @@ class ClubPage(FetchedPage[list[events.Club]]):
             for number, member in enumerate(club.members)
         ]
         code = Text(" Invitation code: ") + self.text(club.invitation, "accent", "c")
+        how = link_to(self.shell, f"invite/{club.invitation}") or JOINING
         reach = self.text(f" {reach_words(self.shell)}", "good", "f")
-        return [code, reach, Text(), *self.cursor.draw(rows, 3)]
+        return [code, self.text(f" {how}", press="c"), reach, Text(), *self.cursor.draw(rows, 4)]
 
     def bindings(self) -> Keys:
         shell, you = self.shell, self.client.state.player
@@ -88,7 +91,8 @@ class ClubPage(FetchedPage[list[events.Club]]):
         yield Key("enter", "profile", self.opening(ProfilePage, member.player))
         if member.player != you:
             yield Key("g", "challenge", lambda: actions.challenge(shell, member.player))
-        yield Key("c", "copy", lambda: shell.copy(club.invitation))
+        link = link_to(shell, f"invite/{club.invitation}")
+        yield Key("c", "copy", lambda: shell.copy(link or club.invitation))
         yield from reach_keys(shell)
         if club.members[0].player == you != member.player:
             name = text.table_name(member, you, 56, club.members).rstrip()

@@ -62,6 +62,7 @@ class GuidedDealPage(BoardPage):
         if not self._board.view.left:
             self.shell.is_new = False
             self.shell.cheer()
+            self.shell.act(lambda: self.shell.profile.remember(has_learned=True))
 
     def _step(self) -> tuple[Move | None, str]:
         if not self._board.view.left:

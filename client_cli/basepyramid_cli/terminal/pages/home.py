@@ -156,7 +156,7 @@ class HomePage(DayPage):
     def _choose_keyboard(self) -> None:
         def use(name: str) -> None:
             self.shell.card_theme = replace(self.theme, keyboard=name)
-            self.shell.profile.remember_keyboard(name)
+            self.shell.profile.remember(keyboard=name)
 
         keys = [Key("", name, partial(use, name)) for name in KEYBOARDS]
         self.shell.menu("The cards' keys keep their places on any keyboard.", keys)

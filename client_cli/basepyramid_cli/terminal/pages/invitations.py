@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from basepyramid_cli.terminal.ui.page import Key, Keys, Page, Shell
+from basepyramid_client import Client
 
 
 def is_local_only(shell: Shell) -> bool:
@@ -27,13 +28,22 @@ def command(shell: Shell, verb: str, code: str) -> str:
     return f"{shell.command} {shlex.join(words)}"
 
 
+def how_to_open(client: Client) -> str:
+    """Says how to let other machines reach a server that another process runs."""
+    if client.server_is_temporary:
+        return "For another machine, first press f in the terminal that runs this server."
+    return "For another machine, first restart the server with `serve --host 0.0.0.0`."
+
+
 def reach_words(shell: Shell) -> str:
     """Says who can use an invitation, unless anybody can."""
     if shell.can_open_to_lan():
         return "For another machine, first press f: it opens this server to your network."
     if is_local_only(shell):
-        return "For another machine, first restart the server with `serve --host 0.0.0.0`."
-    return "It works on your network, and only until you quit." if shell.own_server else ""
+        return how_to_open(shell.client)
+    until = "you quit" if shell.own_server else "the player who runs it quits"
+    is_temporary = shell.client.server_is_temporary
+    return f"It works on your network, and only until {until}." if is_temporary else ""
 
 
 def reach_keys(shell: Shell) -> list[Key]:

@@ -17,6 +17,8 @@ from basepyramid_protocol.bot_levels import LEVELS
 
 
 class LobbyPage(RoomPage):
+    HAS_EMBLEM = True
+
     def body(self) -> list[Text]:
         room = self.room
         top = [*self._invitation(), self.text(room_words.options_line(room), "faint")]
@@ -59,10 +61,10 @@ class LobbyPage(RoomPage):
             yield Key("enter", "ready" if wants else "not ready", lambda: client.ready(wants))
         yield from self.join_keys()
         yield from challenges.lobby_keys(self)
-        if self.can("start"):
-            yield Key("s", "start", self._start)
         if self._can_invite():
             yield from Invitation(self, "r", room.room).keys()
+        if self.can("start"):
+            yield Key("s", "start", self._start)
         yield from actions.newcomer_keys(self)
         if self.can("add_bot"):
             yield Key("b", "add a bot", self._choose_bot)

@@ -83,6 +83,7 @@ class ReplayPage(Page):
         yield from arrow_keys("left", "right", "step", playback.step)
         yield from arrow_keys("down", "up", "speed", playback.change_speed)
         yield Key("0-9", "seek", None)
+        yield Key("p", "", playback.toggle)
         yield Key("end", "", lambda: playback.seek(playback.length_ms))
         if len(replay.players) > 2:
             yield Key("tab", "next player", lambda: self._pair.switch(1))

@@ -13,6 +13,7 @@ from basepyramid_cli.terminal.ui.page import PARAGRAPH_WIDTH, Key, Keys, Shell, 
 from basepyramid_cli.terminal.ui.page_kinds import RoomPage
 from basepyramid_protocol import events
 from basepyramid_protocol.fields import WATCH_DELAY_S
+from basepyramid_protocol.variants import BASE
 
 OUTCOMES = {
     "cleared": "You cleared the board!",
@@ -39,7 +40,10 @@ class SpectatePage(RoomPage):
         if self._sees_boards_late() and room.starts_at_ms:
             ms = self.client.now_ms() - room.starts_at_ms - WATCH_DELAY_S * 1000
             right = f"time {text.clock(ms)}"
-        return f"{left}, {room.variant}, {text.WATCHING.get(room.watching, '')}", right
+        # Only what is unusual is added, and the view first, as a narrow window cuts the end off.
+        view = "" if room.watching == "live" else text.WATCHING.get(room.watching)
+        game = "" if room.variant == BASE.name else room.variant
+        return ", ".join(filter(None, [view, left, game])), right
 
     def body(self) -> list[Text]:
         ranked = self._ranked()

@@ -33,7 +33,8 @@ class TournamentsPage(FetchedPage[list[events.Tournament]]):
         return self.cursor.draw(rows)
 
     def hint(self) -> Text:
-        return self.text(f"To hold one: {self.shell.command} tournament create NAME", "faint")
+        typed = f"{self.shell.command} tournament create NAME"
+        return self.text(f"To hold one, type in another terminal: {typed}", "faint")
 
     def bindings(self) -> Keys:
         if one := self.cursor.chosen(self.data):

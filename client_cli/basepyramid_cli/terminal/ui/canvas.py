@@ -11,6 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from basepyramid_cli.terminal.draw import motion, text
+from basepyramid_cli.terminal.draw.board import draw_emblem
 from basepyramid_cli.terminal.ui.dialogs import key_name
 from basepyramid_cli.terminal.ui.page import Key, Page
 from basepyramid_protocol.names import printable
@@ -37,8 +38,10 @@ class Canvas(Widget, can_focus=True):
             body = text.beside(body, [], max((line.cell_len for line in body), default=0))
         tall = len(body) if page.CENTRED else max(len(body), LIST_HEIGHT)
         above = (page.height - tall) // 2
-        gap = min(height, max(above + tall + 1, (height + LIST_HEIGHT + 3) // 2)) - above
-        middle = [*[Text()] * above, *body, *[Text()] * (gap - len(body)), *said]
+        notice_at = min(height, max(above + tall + 1, (height + LIST_HEIGHT + 3) // 2))
+        emblem = [*draw_emblem(page.theme, above - 2), Text()][:above] if page.HAS_EMBLEM else []
+        body = [*[Text()] * (above - len(emblem)), *emblem, *body]
+        middle = [*body, *[Text()] * (notice_at - len(body)), *said]
         middle += [Text()] * (page.height + 1 - len(middle))
         middle = [text.centred(line, width) for line in middle]
         if (since := time.monotonic() - page.shell.cheered_at) < motion.CONFETTI_S:

@@ -226,6 +226,7 @@ class Page:
 
     TITLE = ""
     CENTRED = False  # each line by itself, and not the body as a block
+    HAS_EMBLEM = False  # a few cards fill the space above it, in a large window
     ROW_CLICK: str | None = None  # the key that a click on a row counts as, once it has chosen it
     help = "Press a key, or choose a line."  # above the list under `?`
     holds_start = False  # the room's next race must wait while this page is open

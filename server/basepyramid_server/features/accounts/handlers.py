@@ -51,6 +51,7 @@ async def hello(
     welcome = events.Welcome(player, name, token, services.database.now(), lan_address)
     welcome.public_url, welcome.join_code = services.site.public_url, services.site.join_code
     welcome.language, welcome.version = connection.language.tag, RELEASE
+    welcome.temporary = services.settings.temporary
     if services.settings.rate_limits:
         welcome.message_burst, welcome.message_rate = services.limits.messages
     connection.answer(Outgoing(welcome))

@@ -127,7 +127,7 @@ export async function challengePage(context) {
             ? button(attempt === "running" ? t("Resume") : t("Start"), start, "primary large")
             : link("friend", t("Send one of your own"), unranked ? "button" : "button primary"),
         ),
-        isOn && smallPrint(termsOf(challenge, now)),
+        isOn && smallPrint(termsOf(challenge, client)),
       ),
       canTake(challenge, now) && offerToLearn(`c/${challenge.challenge}`),
       entries.length > 1 && section(t("So far"), table(challenge, client.player)),
@@ -205,7 +205,7 @@ export async function challengePage(context) {
   }
 
   const closing = () =>
-    !challenge.rated && h("small.faint", closingWords(challenge, client.connection.now()));
+    !challenge.rated && h("small.faint", closingWords(challenge, client.connection));
 
   show();
   client.listen((event) => {
@@ -224,8 +224,8 @@ function prospect(challenge, you, now) {
   return challenge.sender === you ? t("You have yet to play it yourself.") : dareWords(challenge);
 }
 
-/** @param {M.Challenge} challenge @param {number} now */
-function termsOf(challenge, now) {
+/** @param {M.Challenge} challenge @param {Client} client */
+function termsOf(challenge, client) {
   const { variant, lifelines, time_limit_s, custom } = challenge;
   const terms = [
     t("The same deal, one attempt"),
@@ -233,7 +233,7 @@ function termsOf(challenge, now) {
     t("{time} on the clock", { time: clock(time_limit_s * 1000) }),
     lifelines > 0 && t("{count} lifeline", "{count} lifelines", { count: lifelines }),
     custom && t("A deal that a player chose"),
-    closingWords(challenge, now),
+    closingWords(challenge, client.connection),
   ];
   return terms.filter(Boolean).join(" · ");
 }

@@ -54,7 +54,7 @@ function rows(client, challenges) {
 /** @param {Client} client @param {M.Challenge} challenge @returns {{other?: M.Member | null, title: Child, note: Child}} */
 function summaryOf({ player, connection }, challenge) {
   const [mine, rival] = [entryOf(challenge, player), entryOf(challenge, challenge.rival)];
-  const closing = closingWords(challenge, connection.now());
+  const closing = closingWords(challenge, connection);
   const other = challenge.sender === player ? challenge.to : senderOf(challenge);
   const values = { name: other && nameOf(other) };
   if (!mine) {

@@ -65,10 +65,11 @@ export function recordsAgainst(standings, { rivals = [] }) {
     .slice(0, 2);
 }
 
-/** @param {M.Challenge} challenge @param {number} now */
-export function closingWords({ closes_at_ms }, now) {
-  const ms = closes_at_ms - now;
+/** @param {M.Challenge} challenge @param {Client["connection"]} connection */
+export function closingWords({ closes_at_ms }, connection) {
+  const ms = closes_at_ms - connection.now();
   if (ms <= 0) return t("Closed");
+  if (connection.welcome?.temporary) return t("Open only while this server runs");
   if (ms < DAY_MS) return t("Closes in {time}", { time: span(ms) });
   return t("Open for {count} more day", "Open for {count} more days", {
     count: Math.round(ms / DAY_MS),

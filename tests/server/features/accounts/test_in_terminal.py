@@ -48,7 +48,9 @@ async def test_recovery_code_is_offered_and_its_device_signed_out(terminal, race
     await terminal.shows("Write this down")
     code = re.search(r"(\w{4}-){6}\w{4}", terminal.text())[0]
     phone = await dial(node, recovery=code, device="Safari on iPhone")
-    await terminal.press("space", "q")
+    await terminal.press("space")  # perhaps meant for the race
+    assert code in terminal.text()
+    await terminal.press("enter", "q")
     await terminal.shows("Race a bot")
     await terminal.press("y", "k")
     await terminal.click("Safari on iPhone")

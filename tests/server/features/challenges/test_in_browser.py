@@ -246,3 +246,10 @@ async def test_entrant_is_warned_before_a_rematch_and_told_of_the_round_during_i
     await tab.press("Resign")
     await tab.is_at(f"/t/{code}")
     await tab.has_board()
+
+
+async def test_challenge_on_a_players_own_server_promises_no_days(open_tab, twin, dial):
+    node = await twin(temporary=True)
+    code = (await send(await dial(node, name="Ann"), moves=1))["challenge"]
+    tab = await open_tab(node, f"/c/{code}", device=PHONE)
+    await tab.shows("Open only while this server runs")

@@ -84,7 +84,8 @@ async def test_commands_send_and_list(node, ann):
     code = (await send(ann, moves=1))["challenge"]
     sent = await ask("challenge")
     said = sent.stdout
-    assert "Only this machine can open that link." in sent.stderr
+    assert "Only this machine can open that link. For another machine, first" in sent.stderr
+    assert "For another machine, first" in (await ask("tournament", "create")).stdout
     assert said.startswith("I got it down to 47 cards.") and said.endswith(f"/c/{code}\n")
     assert "nobody has raced it yet" in (await ask("challenges")).stdout
     assert json.loads((await ask("challenges", "--json")).stdout)["challenges"][0]["total"] == 1
