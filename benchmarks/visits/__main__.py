@@ -22,8 +22,8 @@ if __name__ == "__main__":
         case "school":
             uvloop.run(crowds.school(people or 500, seconds or 30))
         case "page":
-            uvloop.run(costs.compare("CPU ms a load", costs.page_ms, people or 10, pythons, 0.3))
+            uvloop.run(costs.compare("CPU ms a load", costs.page_ms, people or 10, pythons, 1))
         case "idle":
-            uvloop.run(costs.compare("CPU ms a second", costs.idle_ms, seconds or 11, pythons, 0.1))
+            uvloop.run(costs.compare("CPU ms a second", costs.idle_ms, seconds or 11, pythons, 1))
         case "memory":
             uvloop.run(memory.measure())

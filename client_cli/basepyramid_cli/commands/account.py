@@ -38,7 +38,7 @@ async def link(
     typed, held = " ".join(code), caller.profile.tokens(server)
     async with Client(server, name=caller.name, link=typed, device=DEVICE, held=held) as client:
         caller.profile.keep(server, Identity(client.name, str(client.token)))
-    remember_server(caller)
+    remember_server(caller, client)
     print(printable(f"You are now {client.name} on {server}."))
 
 

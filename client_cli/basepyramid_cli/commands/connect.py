@@ -96,11 +96,13 @@ async def connected(
         yield client, node
 
 
-def remember_server(caller: Caller) -> None:
+def remember_server(caller: Caller, client: Client) -> None:
+    """Makes the server that was named the usual one, unless it will stop when a friend quits."""
     if caller.server:
         # The local server under another name must stay one that can be started.
         local = caller.is_local or caller.address == Address(LOCAL_HOST, caller.port)
-        caller.profile.remember(server=None if local else str(caller.address))
+        if local or not client.server_is_temporary:
+            caller.profile.remember(server=None if local else str(caller.address))
 
 
 def signed_out(caller: Caller, refusal: Refusal) -> Refusal:

@@ -38,7 +38,7 @@ async def open_terminal(
     async with AsyncExitStack() as stack:
         client, node = await stack.enter_async_context(connected(caller, local_data=local_data))
         _check_terminal()
-        remember_server(caller)
+        remember_server(caller, client)
         while await _run_app(caller, client, node, force_ascii, enter):
             # They have chosen to be another player, whose token is now the saved one.
             await client.close()

@@ -53,7 +53,7 @@ async def create(
         club = club and club_named(club, await client.clubs())
         tournament = await client.create_tournament(name, club=club, **options)
         address = Address.parse(client.lan_address) if client.lan_address else client.address
-    remember_server(caller)
+    remember_server(caller, client)
     if as_json:
         sys.stdout.write(json_file(tournament))
         return

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from basepyramid_cli.commands.connect import Caller, connected
+from basepyramid_cli.commands.connect import Caller, connected, remember_server
 from basepyramid_server.features.accounts import handlers as account
 from basepyramid_server.runtime.site_settings import SiteSettings
 from tests.support.own_site import KEY, sign_in, sign_out
@@ -87,6 +87,15 @@ async def test_clients_own_server_says_that_it_is_temporary(tmp_path):
     caller = Caller(None, free_port(), "Ann", "default", tmp_path)
     async with connected(caller, local_data=tmp_path / "data") as (client, _):
         assert client.server_is_temporary
+
+
+@pytest.mark.parametrize("temporary", [False, True])
+async def test_server_is_remembered_unless_it_is_temporary(new_node, tmp_path, temporary):
+    server = f"127.0.0.1:{(await new_node(temporary=temporary)).port}"
+    caller = Caller(server, free_port(), "Ann", "default", tmp_path)
+    async with connected(caller) as (client, _):
+        remember_server(caller, client)
+    assert caller.profile.read().server == (None if temporary else server)
 
 
 async def test_client_ends_however_much_it_writes_to_a_closed_window():
