@@ -36,9 +36,9 @@ class Connection:
         self._socket = websocket
         self.welcome = welcome
         self._gap_s = 1 / ((welcome.message_rate or inf) * SHARE_OF_RATE)
-        self._burst_s = (welcome.message_burst or 0) * SHARE_OF_RATE * self._gap_s
-        # When the whole burst will have been earned again. `hello` and one to spare are spent.
-        self._rested_at = time.monotonic() + 2 * self._gap_s
+        ahead = (welcome.message_burst or 0) * SHARE_OF_RATE - 2  # beyond the message being sent
+        self._burst_s = max(0, ahead) * self._gap_s
+        self._rested_at = time.monotonic() + self._gap_s  # when the burst will be whole again
         self._unsent: deque[bytes] = deque()
 
     @classmethod

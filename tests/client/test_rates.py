@@ -106,7 +106,7 @@ async def test_refused_move_is_raised_by_result(client_under):
 
 
 async def test_closing_first_sends_what_waits_for_its_turn(client_under, dial, node):
-    client = await client_under("messages=10/100")
+    client = await client_under("messages=30/10")
     await start(client)
     watcher = await dial(node)
     await watcher.ask("watch", room=client.state.room.room)

@@ -3,6 +3,7 @@
 import asyncio
 
 from rich.cells import cell_len
+from textual import events
 from textual.widgets import OptionList
 
 from basepyramid_cli.terminal.app import STRAY_KEYS_S
@@ -27,7 +28,8 @@ class Terminal:
 
     def rows(self):
         """The screen's cells, dialogs included."""
-        return self.app.screen._compositor.render_strips()
+        with self.app._context():  # drawing needs it, and a test is not in the app's task
+            return self.app.screen._compositor.render_strips()
 
     def text(self):
         return "\n".join(row.text for row in self.rows())
@@ -60,11 +62,26 @@ class Terminal:
         raise AssertionError(f"{words!r} is not on the screen:\n{self.text()}")
 
     def style_of(self, words):
-        return self.app.screen.get_style_at(*self.place_of(words))
+        with self.app._context():
+            return self.app.screen.get_style_at(*self.place_of(words))
 
     async def click(self, words):
+        """Finds the words and clicks them in one step, as an event could move them in between."""
+        await self.settle()
         await self.shows(words)
-        await self.pilot.click(offset=self.place_of(words))
+        x, y = self.place_of(words)
+        with self.app._context():
+            for kind in (events.MouseDown, events.MouseUp, events.Click):
+                self.app.screen._forward_event(kind(None, x, y, 0, 0, 1, False, False, False))
+        await self.settle()
+
+    async def settle(self):
+        with self.app._context():
+            await self.pilot.pause()
+
+    async def resize(self, width, height):
+        with self.app._context():
+            await self.pilot.resize_terminal(width, height)
 
     async def choose(self, words):
         """Chooses a line of the menu under `?`."""

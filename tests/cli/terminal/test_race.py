@@ -79,7 +79,7 @@ async def test_held_draw_key_counts_once_and_the_next_press_counts(terminal, rac
         key = events.Key("space", " ")
         key.time = at
         terminal.app.post_message(key)
-    await terminal.pilot.pause()
+    await terminal.settle()
     assert terminal.client.state.board.seq == 2
 
 

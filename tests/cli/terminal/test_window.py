@@ -22,9 +22,9 @@ def rule_widths(terminal):
 
 
 async def test_small_window_asks_for_room_until_it_has_it(terminal):
-    await terminal.pilot.resize_terminal(50, 12)
+    await terminal.resize(50, 12)
     await terminal.shows("Make this window at least 80x24.")
-    await terminal.pilot.resize_terminal(80, 24)
+    await terminal.resize(80, 24)
     await terminal.shows("basepyramid")
 
 
@@ -32,7 +32,7 @@ async def test_race_follows_a_resize_and_keeps_the_picked_card(terminal, race_in
     await race_in(terminal, bob)
     await terminal.press("a")
     for window, width in ((130, 42), 83), ((160, 50), 97), ((80, 24), 55), ((120, 30), 69):
-        await terminal.pilot.resize_terminal(*window)
+        await terminal.resize(*window)
         await until(lambda width=width: rule_widths(terminal) == [width])
         await terminal.shows("5♦ pairs with any 8.")
         assert terminal.text().count("▆▆") == 2 * 28  # a small pyramid for each player
@@ -44,7 +44,7 @@ async def test_watched_boards_are_both_at_full_size(terminal, ann, bob):
     await terminal.client.watch(await start_race(ann, bob))
     await terminal.shows("pass 1/3")
     for window, width in ((80, 24), 35), ((130, 42), 63), ((160, 50), 69):
-        await terminal.pilot.resize_terminal(*window)
+        await terminal.resize(*window)
         await until(lambda width=width: rule_widths(terminal) == [width, width])
 
 

@@ -2,6 +2,10 @@
 
 import asyncio
 
+import pytest
+
+from basepyramid_protocol import Refusal
+from basepyramid_server.rooms.membership import Membership
 from tests.support.clock import skip
 from tests.support.decks import WON, move_of
 from tests.support.tournaments import hold, play_round, points, sit_out_break, until_break
@@ -112,3 +116,15 @@ async def test_entrant_who_is_slow_to_be_seated_delays_no_other(host, ann, bob, 
         await host.ask("manage_tournament", tournament=code, action="lock")
         await ann.expect("tournament", locked=True)
     await bob.expect("board", player=bob.player)
+
+
+async def test_device_that_comes_for_a_seat_unasked_gives_way_to_one_that_is_there(node, ann, dial):
+    code = (await ann.ask("create"))["room"]
+    before = set(node._listener.sessions)
+    await dial(node, token=ann.token)
+    [phone] = node._listener.sessions - before
+    with pytest.raises(Refusal, match="Another of your devices"):
+        await phone._caller[Membership].take_reserved_seat(code)
+    assert (await ann.ask("ready"))["type"] == "room"
+    await phone._caller[Membership].take_reserved_seat(code, takes_over=True)
+    await ann.expect("error", code="replaced")
