@@ -19,7 +19,7 @@ from basepyramid_protocol import Code, Refusal, codec, events, requests
 OPEN_TIMEOUT_S = 8
 # A connection that has died without a word is noticed within twice this.
 PING_S = 5
-# Of the server's rate. The rest is for pings, and for messages that the network bunches together.
+# Of the server's rate. The rest is for messages that the network bunches together.
 SHARE_OF_RATE = 0.95
 
 
@@ -35,7 +35,8 @@ class Connection:
     def __init__(self, websocket: ClientConnection, welcome: events.Welcome) -> None:
         self._socket = websocket
         self.welcome = welcome
-        self._gap_s = 1 / ((welcome.message_rate or inf) * SHARE_OF_RATE)
+        rate = (welcome.message_rate or inf) * SHARE_OF_RATE
+        self._gap_s = 1 / max(rate - 1 / PING_S, rate / 2)  # pings count too
         ahead = (welcome.message_burst or 0) * SHARE_OF_RATE - 2  # beyond the message being sent
         self._burst_s = max(0, ahead) * self._gap_s
         self._rested_at = time.monotonic() + self._gap_s  # when the burst will be whole again

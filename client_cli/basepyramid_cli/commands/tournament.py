@@ -63,7 +63,8 @@ async def create(
     print(f"  or           {PROGRAM} tournament join {tournament.tournament} --server {address}")
     print(f"Projector:     {address.link(f'projector/{tournament.tournament}')}")
     print(f"To watch only: {address.link(f'projector/{tournament.watch_code}')}")
-    print(f"To start and run it: {PROGRAM} tournament follow {tournament.tournament}")
+    following = f"{PROGRAM} tournament follow {tournament.tournament} --server {client.address}"
+    print(f"To start and run it: {following}")
 
 
 @command

@@ -64,13 +64,13 @@ class Membership:
         build = partial(new_rooms.practice, deal=deal, player=self._caller.player, ghost=ghost)
         await self._feeds.create(build, partial(self.join, how=seating.sit_ready))
 
-    async def take_reserved_seat(self, code: str, *, takes_over: bool = False) -> None:
+    async def take_reserved_seat(self, code: str) -> None:
         """Enters a room that was made with a seat for this player, unless it is there already."""
         with suppress(Refusal):
             viewer, feed = self.here()
             if feed.code == code and viewer.seat(feed.replica.room):
                 return
-        await self.join(code, takes_over=takes_over)
+        await self.join(code)
 
     async def join_as_asked(self, asked: requests.Join) -> None:
         """Takes a seat or waits for one. One who would wait, and can do neither, watches."""
@@ -94,13 +94,8 @@ class Membership:
                 raise
             await self.watch(asked.room)
 
-    async def join(self, typed: str, how: WayIn = seating.join, *, takes_over: bool = True) -> None:
-        """Enters a room. Unless it `takes_over`, it gives way to a device that is already there."""
-
+    async def join(self, typed: str, how: WayIn = seating.join) -> None:
         def sit(room: Room) -> None:
-            is_taken = self._place_is_elsewhere(room) and room.is_present(self._caller.player)
-            if is_taken and not takes_over:
-                raise Refusal(Code.ROOM_FULL, "Another of your devices has that seat.")
             feed.attend(room)  # somebody may have gone since it was last stored
             seating.reopen_if_forgotten(room, long_ago, codes.new_race_id())
             how(room, self._caller.guest, self._connection.id)

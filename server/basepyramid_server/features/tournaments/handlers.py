@@ -223,7 +223,7 @@ async def _follow(
 async def _return_to(caller: Caller, room: Room | None, *, takes_over: bool) -> None:
     player = caller.player
     if room and _has_board(room, player) and (takes_over or not room.is_present(player)):
-        await caller[Membership].take_reserved_seat(room.code, takes_over=takes_over)
+        await caller[Membership].take_reserved_seat(room.code)
 
 
 def _has_board(room: Room, player: str) -> bool:

@@ -2,13 +2,11 @@
 
 import asyncio
 
-import pytest
-
-from basepyramid_protocol import Refusal
-from basepyramid_server.rooms.membership import Membership
+from basepyramid_server.rooms.store import RoomStore
 from tests.support.clock import skip
 from tests.support.decks import WON, move_of
 from tests.support.tournaments import hold, play_round, points, sit_out_break, until_break
+from tests.support.wire import until
 
 
 async def test_entrant_who_comes_back_in_a_round_has_the_time_that_is_left(
@@ -37,6 +35,23 @@ async def test_entrant_who_comes_back_in_a_round_has_the_time_that_is_left(
     me = (await bob.ask("standings", tournament=code))["me"]
     assert (me["place"], me["rounds"][0]["ms"] >= 100_000) == (1, True)
     assert await bob.refused("next_deal", tournament=code) == "wrong_state"
+
+
+async def test_heat_mates_who_come_back_at_once_each_get_their_board(host, ann, bob, node, dial):
+    code = await hold(host, ann, bob)
+    await host.ask("start_tournament", tournament=code)
+    for wire in (ann, bob):
+        heat = (await wire.expect("room", state="racing"))["room"]
+        await wire.close()
+
+    async def is_empty():
+        return not (await node.services[RoomStore].find(heat)).room.attendance
+
+    await until(is_empty)
+    back = [await dial(node, token=wire.token) for wire in (ann, bob)]
+    await asyncio.gather(*(wire.ask("play_tournaments") for wire in back))
+    for wire in back:
+        await wire.expect("board", player=wire.player)
 
 
 async def test_connection_that_plays_all_is_dealt_while_it_looks_at_another(host, ann, node, dial):
@@ -116,15 +131,3 @@ async def test_entrant_who_is_slow_to_be_seated_delays_no_other(host, ann, bob, 
         await host.ask("manage_tournament", tournament=code, action="lock")
         await ann.expect("tournament", locked=True)
     await bob.expect("board", player=bob.player)
-
-
-async def test_device_that_comes_for_a_seat_unasked_gives_way_to_one_that_is_there(node, ann, dial):
-    code = (await ann.ask("create"))["room"]
-    before = set(node._listener.sessions)
-    await dial(node, token=ann.token)
-    [phone] = node._listener.sessions - before
-    with pytest.raises(Refusal, match="Another of your devices"):
-        await phone._caller[Membership].take_reserved_seat(code)
-    assert (await ann.ask("ready"))["type"] == "room"
-    await phone._caller[Membership].take_reserved_seat(code, takes_over=True)
-    await ann.expect("error", code="replaced")
