@@ -24,7 +24,8 @@ from basepyramid_server.features.accounts.player_data import expire_guests
 from basepyramid_server.features.careers.store import days_key
 from basepyramid_server.features.daily.store import day_key, table_of
 from basepyramid_server.features.moderation.race_export import RaceExport
-from basepyramid_server.node.server import Node, running_node, tune_collector
+from basepyramid_server.node.garbage import collect_in_steps
+from basepyramid_server.node.server import Node, running_node
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store import keys
 from basepyramid_server.store.deals import POOLS
@@ -150,7 +151,7 @@ async def measure(players: int) -> Figures:
 
 
 async def main(sizes: list[int]) -> None:
-    tune_collector()
+    collect_in_steps(lambda: 0)
     found = [await measure(size) for size in sizes]
     print(f"{'ms, and the longest turn':26}", *(f"{size:>18,}" for size in sizes))
     for job in found[0]:

@@ -18,7 +18,7 @@ from basepyramid_server.features.tournaments.entrant_store import EntrantStore
 from basepyramid_server.features.tournaments.store import TournamentStore, tournament_key
 from basepyramid_server.features.tournaments.updates import TournamentUpdater
 from basepyramid_server.node.features import services_with_features
-from basepyramid_server.node.server import tune_collector
+from basepyramid_server.node.garbage import collect_in_steps
 from basepyramid_server.runtime.services import Services
 from basepyramid_server.runtime.settings import Settings
 from benchmarks.load.stock import connected
@@ -60,7 +60,7 @@ async def rank(services: Services, code: str) -> tuple[float, int]:
 
 
 async def main(runs: int) -> None:
-    tune_collector()
+    collect_in_steps(lambda: 0)
     async with AsyncExitStack() as stack:
         url, _ = await start_redis(stack, "everysec")
         services = services_with_features(

@@ -12,7 +12,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from basepyramid_client.address import Address
-from basepyramid_client.connection import Connection
+from basepyramid_client.connection import Connection, refusal_in
 from basepyramid_client.request_methods import E, RequestMethods
 from basepyramid_client.state import State, Unanswered
 from basepyramid_protocol import BoardView, Card, Code, Move, Refusal, codes, events, requests
@@ -24,7 +24,7 @@ LONGEST_RETRY_S = 3
 ANSWER_TIMEOUT_S = 10
 SOLVER_TIMEOUT_S = 30
 MAX_UNANSWERED_MOVES = 100
-RESEND_MS = 500  # after "not now", if the server does not say how long
+SOONEST_RESEND_MS = 500  # after "not now"
 
 # Refusals that say "not now" rather than "no".
 _PASSING = (Code.UNAVAILABLE, Code.RATE_LIMITED)
@@ -51,10 +51,8 @@ def _steady_ms() -> float:
     return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)) * 1000
 
 
-def _refusal_in(error: events.Error) -> Refusal:
-    refusal = Refusal(error.code, error.message, error.reason)
-    refusal.retry_ms = error.retry_ms
-    return refusal
+def _wait_to_resend_s(error: events.Error) -> float:
+    return max(error.retry_ms or 0, SOONEST_RESEND_MS) / 1000
 
 
 class Client(RequestMethods):
@@ -307,8 +305,8 @@ class Client(RequestMethods):
         give_up_at = now() + (SOLVER_TIMEOUT_S if solving else ANSWER_TIMEOUT_S)
         while isinstance(answer := await self._ask_once(request, give_up_at), events.Error):
             if answer.retry_ms is None or now() + answer.retry_ms / 1000 + 1 > give_up_at:
-                raise _refusal_in(answer)
-            await asyncio.sleep(max(answer.retry_ms, RESEND_MS) / 1000)
+                raise refusal_in(answer)
+            await asyncio.sleep(_wait_to_resend_s(answer))
         if not isinstance(answer, answer_kind):
             raise Refusal(Code.BAD_MESSAGE, "The server's answer made no sense.")
         return answer
@@ -478,17 +476,16 @@ class Client(RequestMethods):
 
     def _hear_error(self, error: events.Error) -> None:
         if error.code in (Code.REPLACED, Code.BANNED, Code.BAD_TOKEN):
-            self._fail(_refusal_in(error))
+            self._fail(refusal_in(error))
         # The moves sent behind a refused one are refused too. By then they have been dropped or
         # are to be resent, and their errors must not take down the moves made since.
         elif any(sent.id == error.id for sent in self.state._unanswered) and not self._resend_timer:
             if error.code in _PASSING:
-                wait_s = max(error.retry_ms or 0, RESEND_MS) / 1000
                 loop = asyncio.get_running_loop()
-                self._resend_timer = loop.call_later(wait_s, self._resend_moves)
+                self._resend_timer = loop.call_later(_wait_to_resend_s(error), self._resend_moves)
             else:
                 self.state._unanswered = []
-                self.state._refused = self.refusal = _refusal_in(error)
+                self.state._refused = self.refusal = refusal_in(error)
 
     def _hear_own_board(self, board: events.Board) -> None:
         above = [sent for sent in self.state._unanswered if sent.seq > board.seq]

@@ -80,6 +80,10 @@ class Connection:
         await self._socket.close()
 
 
+def refusal_in(error: events.Error) -> Refusal:
+    return Refusal(error.code, error.message, error.reason, error.retry_ms)
+
+
 async def open_with(
     address: Address, first: requests.Request, kind: type[codec.M]
 ) -> tuple[ClientConnection, codec.M]:
@@ -109,7 +113,7 @@ async def open_with(
         return websocket, answer
     await websocket.close()
     if isinstance(answer, events.Error):
-        raise Refusal(answer.code, answer.message, answer.reason)
+        raise refusal_in(answer)
     raise Unreachable(address)
 
 

@@ -75,13 +75,13 @@ NEEDS_JOIN_CODE = "join_code"  # the `reason` with which a newcomer's `hello` is
 class Refusal(Exception):
     """A code for programs, and a sentence for people."""
 
-    retry_ms: int | None = None  # as in the `error` message
-
-    def __init__(self, code: str, message: str, reason: str | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, reason: str | None = None, retry_ms: int | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
-        self.reason = reason  # as in the `error` message
+        self.reason, self.retry_ms = reason, retry_ms  # as in the `error` message
 
 
 def bad_input(message: str) -> Refusal:

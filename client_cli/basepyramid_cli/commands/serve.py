@@ -20,7 +20,8 @@ from basepyramid_protocol import bad_input
 from basepyramid_protocol.zones import zone_named
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.net import addresses
-from basepyramid_server.node.server import running_node, tune_collector
+from basepyramid_server.node.garbage import collect_in_steps
+from basepyramid_server.node.server import running_node
 from basepyramid_server.node.workers import running_workers
 from basepyramid_server.runtime import logs
 from basepyramid_server.runtime.limits import Limits
@@ -194,8 +195,8 @@ async def _serve(settings: Settings, workers: int) -> None:
             log.warning("Few open files are allowed, so fewer sockets will be.", extra=facts)
         settings = replace(settings, limits=replace(settings.limits, sockets=most))
     if workers == 1:
-        tune_collector()
         async with running_node(settings) as node:
+            collect_in_steps(node.count_sockets)
             _announce(node.host, node.port, settings.site.public_url)
             await node.until_broken()
             raise CannotStart("The server has stopped on a fault of its own: see the log above.")

@@ -48,6 +48,7 @@ class Caller(Requester):
     async def close(self) -> None:
         for part in list(self.parts.values()):
             await part.close()
+        self.parts.clear()  # they refer back to this: see node/garbage.py
 
 
 class Handler(NamedTuple):

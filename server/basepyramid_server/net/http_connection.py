@@ -132,6 +132,7 @@ class HttpConnection(web.RequestHandler):
 
     def connection_lost(self, exc: BaseException | None) -> None:
         super().connection_lost(exc)
+        self._body = None  # which refers back to this
         if self._timer:
             self._timer.cancel()
         self._owner.closed(self)

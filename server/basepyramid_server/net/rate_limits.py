@@ -64,9 +64,9 @@ def usage_key(limit: str, digest: str) -> str:
 
 
 class TooMany(Refusal):
-    def __init__(self, limit: str) -> None:
+    def __init__(self, limit: str, retry_ms: int | None) -> None:
         why = t("Too many requests from your network ({limit}). Wait a minute.", limit=limit)
-        super().__init__(Code.RATE_LIMITED, why)
+        super().__init__(Code.RATE_LIMITED, why, retry_ms=retry_ms)
 
 
 class TokenBucket:
@@ -169,9 +169,8 @@ class AddressLimits:
     def refusal(self, limit: str) -> TooMany:
         """Gives the refusal for a limit that has been reached, and tells the operator."""
         self._all.note_reached(limit)
-        refusal, rate = TooMany(limit), getattr(self._all.limits, limit)
-        refusal.retry_ms = rate.gap_ms if isinstance(rate, Rate) else None
-        return refusal
+        rate = getattr(self._all.limits, limit)
+        return TooMany(limit, rate.gap_ms if isinstance(rate, Rate) else None)
 
     def spend_deal(self) -> bool:
         """Gives whether this address may take one more deal, however few are left."""

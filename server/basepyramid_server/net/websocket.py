@@ -122,7 +122,9 @@ class WebSocket(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         self.is_open = False
-        self._protocol.receive_eof()
+        # Both refer back to the protocol: see node/garbage.py.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
         if self._timer:
             self._timer.cancel()
         self._everyone.discard(self)

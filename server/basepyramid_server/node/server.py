@@ -1,7 +1,6 @@
 """Starts and stops a node."""
 
 import asyncio
-import gc
 import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable
@@ -27,15 +26,6 @@ from basepyramid_server.store.builtin.process import builtin_redis
 from basepyramid_server.store.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
-
-
-def tune_collector() -> None:
-    """Makes garbage collection rare, in a process that is only a node.
-
-    Every full collection walks all its sockets' objects.
-    """
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
 
 
 @asynccontextmanager
@@ -80,6 +70,9 @@ class Node:
     def lan_address(self) -> str | None:
         return self._listener.lan_address
 
+    def count_sockets(self) -> int:
+        return len(self._listener.sessions)
+
     async def start(self, listener: socket.socket) -> None:
         services, sessions = self.services, self._listener.sessions
         await self.scheduler.heartbeat()
@@ -100,7 +93,7 @@ class Node:
             self._start_in_background(keep_pools_full(services))
         if services.settings.metrics_port is not None:
             metrics = self.services.metrics
-            metrics.sockets.set_function(lambda: len(self._listener.sessions))
+            metrics.sockets.set_function(self.count_sockets)
             metrics.rooms.set_function(lambda: len(services[FeedRegistry]))
             metrics.races_running.set_function(self.services[RoomStore].count_racing)
             metrics.players.set_function(lambda: self.others_than(""))
@@ -111,7 +104,7 @@ class Node:
         log.info("Serving.", extra={"node": services.node, "host": self.host, "port": self.port})
 
     async def stop(self) -> None:
-        log.info("Stopping.", extra={"sockets": len(self._listener.sessions)})
+        log.info("Stopping.", extra={"sockets": self.count_sockets()})
         await self._listener.drain()
         self.services[FeedRegistry].end_all()
         bots = self.services[BotRunner]

@@ -159,9 +159,8 @@ class Session:
 
     def _spend(self) -> None:
         if self._messages and not self._messages.spend():
-            refusal = Refusal(Code.RATE_LIMITED, t("Too many messages: slow down."))
-            refusal.retry_ms = self._services.limits.messages.gap_ms
-            raise refusal
+            why, wait_ms = t("Too many messages: slow down."), self._services.limits.messages.gap_ms
+            raise Refusal(Code.RATE_LIMITED, why, retry_ms=wait_ms)
 
     def _fail(self, error: Exception) -> None:
         """Answers a refusal, or closes the socket on a fault of the server's own."""

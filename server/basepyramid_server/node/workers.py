@@ -14,7 +14,8 @@ from subprocess import PIPE
 from basepyramid_protocol import Refusal
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.net import addresses
-from basepyramid_server.node.server import running_node, tune_collector
+from basepyramid_server.node.garbage import collect_in_steps
+from basepyramid_server.node.server import running_node
 from basepyramid_server.runtime import logs
 from basepyramid_server.runtime.settings import Settings
 from basepyramid_server.store.builtin.process import builtin_redis
@@ -102,6 +103,7 @@ async def _work(settings: Settings, listener: socket.socket) -> None:
     loop.add_signal_handler(signal.SIGTERM, stop.set)
     loop.add_reader(sys.stdin, orphaned)
     async with running_node(settings, listener) as node:
+        collect_in_steps(node.count_sockets)
         print(READY.decode(), end="", flush=True)
         endings = [asyncio.create_task(ending) for ending in (stop.wait(), node.until_broken())]
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
@@ -111,7 +113,6 @@ if __name__ == "__main__":
     import uvloop
 
     logs.set_up()
-    tune_collector()
     try:
         uvloop.run(_work(pickle.load(sys.stdin.buffer), socket.socket(fileno=int(sys.argv[1]))))
     except Refusal as refusal:

@@ -53,7 +53,7 @@ class RoomFeed:
         self._services, self._updater, self._on_end = services, services[RoomUpdater], on_end
         self._replica: RoomReplica | None = None
         self._late_show = LateShow()
-        self._outlooks = OutlookFinder(services[SolverQueue], self._refresh)
+        self._outlooks = OutlookFinder(services[SolverQueue])
         self._logs: dict[str, bytes] = {}  # the replica's moves, as Redis holds them
         self._departures: dict[str, str] = {}  # not yet stored: each connection's player
         self._is_subscribed = self._awaits_first_event = False
@@ -205,7 +205,7 @@ class RoomFeed:
     def check_attendance(self) -> None:
         """Soon stores who is here, if that has changed, and ends the feed if nobody is."""
         if self._replica and not self._ended:
-            self._outlooks.note_audience(self._replica, self.fan_out.viewers)
+            self._outlooks.note_audience(self._replica, self.fan_out.viewers, self._refresh)
         if not (self._check_due or (self.fan_out.viewers and self._attendance_is_stored())):
             self._check_soon()
 
@@ -225,6 +225,7 @@ class RoomFeed:
         for pending in (self._loader, self._attendance_saver, self._releaser):
             if pending:
                 pending.cancel()
+        self._loader = self._attendance_saver = None  # a cancelled task refers back to this
         self._outlooks.stop()
         self._wake()
         self._services[RoomStore].forget(self.code)

@@ -51,17 +51,19 @@ async def find_outlook(
 class OutlookFinder:
     """Has one question at a time with the solver, however many viewers and boards there are."""
 
-    def __init__(self, solver: SolverQueue, on_found: Callable[[], None]) -> None:
-        self._solver, self._on_found = solver, on_found
-        self._watched: RoomReplica | None = None
+    def __init__(self, solver: SolverQueue) -> None:
+        self._solver = solver
+        self._watched: tuple[RoomReplica, Callable[[], None]] | None = None
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self.is_wanted = False
 
-    def note_audience(self, replica: RoomReplica, viewers: Collection[Viewer]) -> None:
+    def note_audience(
+        self, replica: RoomReplica, viewers: Collection[Viewer], on_found: Callable[[], None]
+    ) -> None:
         room = replica.room
         shows_boards = bool(replica.live) and room.options.watching != "progress"
-        self._watched = replica
+        self._watched = replica, on_found
         viewers = [viewer for viewer in viewers if viewer.may("live_verdicts", room.race)]
         if (shows_boards or replica.late) and any(not viewer.seated for viewer in viewers):
             self._begin()
@@ -79,7 +81,7 @@ class OutlookFinder:
         for pending in (self._timer, self._task):
             if pending:
                 pending.cancel()
-        self._timer, self._task, self.is_wanted = None, None, False
+        self._timer, self._task, self._watched, self.is_wanted = None, None, None, False
 
     def _begin(self) -> None:
         self.is_wanted = True
@@ -95,7 +97,7 @@ class OutlookFinder:
     async def _go_round(self) -> bool:
         """Asks about each board that needs it, and says whether any did."""
         assert self._watched
-        live, has_asked = self._watched, False
+        (live, on_found), has_asked = self._watched, False
         sources = [live] if live.room.options.watching != "progress" else []
         if live.late and live.late.room.race.id != live.room.race.id:
             sources.append(live.late)
@@ -115,7 +117,7 @@ class OutlookFinder:
                     return True
                 has_asked |= found is not None
                 if len(track.changes) > changes:
-                    self._on_found()
+                    on_found()
                 if found and found.verdict == "unknown":
                     await asyncio.sleep(REST_S)
         return has_asked

@@ -15,7 +15,8 @@ class Rereader:
     """Calls `read` after each change, one call at a time, and again if it is refused."""
 
     def __init__(self, read: Callable[[], Awaitable[None]]) -> None:
-        self._read, self._is_stale = read, False
+        self._read: Callable[[], Awaitable[None]] | None = read  # until it is stopped
+        self._is_stale = False
         self._task: asyncio.Task[None] | None = None
 
     def note_change(self) -> None:
@@ -23,12 +24,13 @@ class Rereader:
         self._task = self._task or asyncio.create_task(self._run())
 
     def stop(self) -> None:
+        self._read = None
         if self._task:
             self._task.cancel()
 
     async def _run(self) -> None:
         try:
-            while self._is_stale:
+            while self._is_stale and self._read:
                 self._is_stale = False
                 try:
                     await self._read()

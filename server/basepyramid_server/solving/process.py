@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -55,7 +56,9 @@ class SolverProcess:
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
-            start_new_session=True,
+            # So that Ctrl-C does not reach it. Linux would give a new session an equal share of
+            # the cores, however low its priority.
+            preexec_fn=getattr(os, "setpgrp", None),
         )
         assert process.stderr
         self._error_logger = asyncio.create_task(_log_errors(process.stderr))

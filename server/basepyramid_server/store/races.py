@@ -1,6 +1,6 @@
 """Finished races. Each is written with its room's finish, in that room's shard."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Container, Iterable
 
 from basepyramid_protocol import codes
 from basepyramid_server.race.record import Record
@@ -51,9 +51,10 @@ class RaceStore(Store):
         held = await self._database.call("GET", keys.race(shard, race))
         return next(iter(readable(encoding.unpack_finished, [held])), None)
 
-    async def every_finished(self) -> AsyncIterator[Finished]:
-        """Reads every race that is kept. It is slow, and for operators only."""
+    async def every_finished(self, only: Container[str] | None = None) -> AsyncIterator[Finished]:
+        """Reads every race that is kept, or those with these ids. It is slow, and for operators."""
         names = await self._database.scan(keys.EVERY_RACE)
+        names = [name for name in names if only is None or name.rpartition(":")[2] in only]
         for start in range(0, len(names), BATCH):
             asking = [("GET", name) for name in names[start : start + BATCH]]
             for found in readable(encoding.unpack_finished, await self._database.call_all(asking)):

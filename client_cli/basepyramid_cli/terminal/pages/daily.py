@@ -111,7 +111,7 @@ def attempt_lines(day: events.Day, page: Page) -> list[Text]:
         standing = "Nobody else has played yet."
     elif day.cleared is not None and day.beaten is not None:
         standing += f" {day.cleared / day.total:.0%} cleared it."
-        standing += f" You match or beat {day.beaten}% of the others."
+        standing += f" You match or beat {day.beaten}% of the others." if day.beaten else ""
     standing = text.UNRANKED.get(outcome.unranked or "", standing)
     opens = "The winning line, hints and everyone's runs open tomorrow."
     return [

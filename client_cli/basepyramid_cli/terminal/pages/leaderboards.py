@@ -43,7 +43,7 @@ def my_place(table: events.Leaderboard | events.Ladder) -> str:
     if table.me is None:
         return f"{text.count(table.total, 'player')}."
     words = f"Your place: {table.me.place} of {table.total}"
-    if isinstance(table, events.Leaderboard) and table.beaten is not None:
+    if isinstance(table, events.Leaderboard) and table.beaten:
         return f"{words}. You match or beat {table.beaten}% of the others."
     return f"{words}."
 

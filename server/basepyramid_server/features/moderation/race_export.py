@@ -21,11 +21,8 @@ class RaceExport(Service):
         """Gives `replay` messages, each with its `grade`, in no order."""
         calendar = (await self._services[DailyStore].now()).calendar
         earliest = calendar.ends_at(days.shift(since, -1)) if since else 0
-        if not (unlocked := await self._unlocked(earliest)):
-            return
-        async for record, steps in self._services.races.every_finished():
-            if record.race not in unlocked:
-                continue
+        unlocked = await self._unlocked(earliest)
+        async for record, steps in self._services.races.every_finished(unlocked):
             if not anonymise:
                 names = await names_in(self._services, [record])
             elif is_on_show(record) or await self._services[ChallengeStore].made_from(record.race):
@@ -42,15 +39,14 @@ class RaceExport(Service):
         challenge, so every race of a locked deal is left out. A closed day's deal is no secret.
         """
         races, deals, locked = self._services.races, {}, set()
-        wanted = set()
+        every_deal, wanted = {}, set()
         async for record, _ in races.every_finished():
+            every_deal[record.race] = _deal_of(record)
             if record.started_at >= earliest:
                 wanted.add(_deal_of(record))
-        if not wanted:
-            return set()
-        async for record, _ in races.every_finished():
-            if (deal := _deal_of(record)) not in wanted:
-                continue
+        of_wanted_deals = {race for race, deal in every_deal.items() if deal in wanted}
+        async for record, _ in races.every_finished(of_wanted_deals):
+            deal = _deal_of(record)
             if "seed" not in (await access_to_record(self._services, record, "")).rights:
                 locked.add(deal)
             elif record.started_at >= earliest:

@@ -32,13 +32,14 @@ class Dealing:
     `on_done` is given each player whom it has dealt, passed over, or failed to deal.
     """
 
-    def __init__(self, services: Services, on_done: Callable[[str], None]) -> None:
+    def __init__(
+        self, services: Services, tasks: asyncio.TaskGroup, on_done: Callable[[str], None]
+    ) -> None:
+        self._tasks = tasks
         self._services, self._heats, self._on_done = services, services[Heats], on_done
         self._being_dealt: dict[str, list[Follower]] = {}  # by player
 
-    def start(
-        self, tournament: Tournament, waiting: Sequence[Follower], tasks: asyncio.TaskGroup
-    ) -> None:
+    def start(self, tournament: Tournament, waiting: Sequence[Follower]) -> None:
         """Starts to deal to those of these whose players are not being dealt already."""
         players: dict[str, list[Follower]] = {}
         for follower in waiting:
@@ -46,7 +47,7 @@ class Dealing:
                 players.setdefault(follower.player, []).append(follower)
         if players:
             self._being_dealt |= players
-            tasks.create_task(self._deal(tournament, players))
+            self._tasks.create_task(self._deal(tournament, players))
 
     async def _deal(self, tournament: Tournament, players: dict[str, list[Follower]]) -> None:
         """Deals to each player's chosen device if it is awake, and failing that to another."""

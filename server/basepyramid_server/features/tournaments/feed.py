@@ -38,7 +38,6 @@ class TournamentFeed:
         self.followers: dict[Follower, None] = {}  # the latest last
         self.names: dict[str, str] = {}  # of those in the field
         self._code, self._services = code, services
-        self._dealing = Dealing(services, lambda player: self.on_event(player.encode()))
         self._stored: TournamentSnapshot | None = None
         self._upcoming: Tournament | None = None
         self._changed = asyncio.Event()
@@ -46,7 +45,6 @@ class TournamentFeed:
         self._all_are_stale = True
         self._ticked = 0.0
         self._reported: dict[str, LiveScore] = {}
-        self.task = asyncio.create_task(self._run())
 
     def on_subscribed(self) -> None:
         self._all_are_stale = True
@@ -62,21 +60,27 @@ class TournamentFeed:
         self.followers[follower] = None
         self.on_event(follower.player.encode())  # its part may have changed since it was read
 
-    async def _run(self) -> None:
+    async def run(self) -> None:
+        # A task that ends as cancelled would be in a reference cycle with its task group.
+        with suppress(asyncio.CancelledError):
+            await self._follow()
+
+    async def _follow(self) -> None:
         async with asyncio.TaskGroup() as deals:
+            dealing = Dealing(self._services, deals, lambda player: self.on_event(player.encode()))
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(max(0, self._ticked + TICK_S - time.monotonic())):
                         await self._changed.wait()
                 try:
-                    await self._look(deals)
+                    await self._look(dealing)
                 except Exception as error:
                     if not isinstance(error, Refusal):
                         log.exception("A tournament could not be followed.")
                     self.on_subscribed()
                     await asyncio.sleep(RETRY_S if isinstance(error, Refusal) else TICK_S)
 
-    async def _look(self, deals: asyncio.TaskGroup) -> None:
+    async def _look(self, dealing: Dealing) -> None:
         if is_tick := time.monotonic() >= self._ticked + TICK_S:
             self._ticked = time.monotonic()
         affected = await self._read() if self._changed.is_set() or self._stored is None else []
@@ -86,7 +90,7 @@ class TournamentFeed:
             affected = list(self.followers)
         await self._tell(self._stored, affected, everything=is_tick)
         waiting = [one for one in affected if one.awaits_deal(tournament) and one in self.followers]
-        self._dealing.start(tournament, waiting, deals)
+        dealing.start(tournament, waiting)
         if tournament.round_starts_at is None:
             self._reported = {}
         elif is_tick and self._services.database.now() >= tournament.round_starts_at:
@@ -165,17 +169,20 @@ class TournamentFeeds:
     def __init__(self, services: Services) -> None:
         self._services, self._subscriber = services, services.subscriber
         self.open: dict[str, TournamentFeed] = {}
+        self._tasks: dict[str, asyncio.Task[None]] = {}
 
     def add(self, follower: Follower, code: str) -> None:
         if code not in self.open:
             self.open[code] = TournamentFeed(code, self._services)
+            self._tasks[code] = asyncio.create_task(self.open[code].run())
             self._subscriber.follow(tournament_key(code), self.open[code])
         self.open[code].add(follower)
 
     def remove(self, follower: Follower, code: str) -> None:
         del self.open[code].followers[follower]
         if not self.open[code].followers:
-            self.open.pop(code).task.cancel()
+            del self.open[code]
+            self._tasks.pop(code).cancel()
             self._subscriber.unfollow(tournament_key(code))
 
 

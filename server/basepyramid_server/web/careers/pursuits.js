@@ -19,7 +19,7 @@ const RIVALS = 5;
 const sum = (/** @type {number[]} */ numbers) => numbers.reduce((all, one) => all + one, 0);
 
 /** @param {{wins: number, losses: number, ties?: number}} record */
-function recordWords({ wins, losses, ties }) {
+export function recordWords({ wins, losses, ties }) {
   if (ties) return t("{wins} won, {losses} lost, {ties} tied", { wins, losses, ties });
   return t("{wins} won, {losses} lost", { wins, losses });
 }

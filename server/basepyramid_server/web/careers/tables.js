@@ -25,9 +25,9 @@ export function playerLink(one, you, among, isTagged = false) {
 /** The first three places are medals. @param {{place: number}} row */
 export const placeMark = ({ place }) => h(`span.medal.medal-${place}`, place);
 
-/** The one measure of a run against a field. @param {number | null | undefined} percent */
+/** The one measure of a run against a field. The last is spared it. @param {number | null | undefined} percent */
 export const beatenWords = (percent) =>
-  typeof percent === "number" && t("You match or beat {percent}% of the others.", { percent });
+  !!percent && t("You match or beat {percent}% of the others.", { percent });
 
 /**
  * @param {string} label @param {readonly M.Entry[]} entries @param {string} you

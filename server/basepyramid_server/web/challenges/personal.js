@@ -1,5 +1,6 @@
 // Challenging one person, and refusing their challenges.
 
+import { recordWords } from "../careers/pursuits.js";
 import { mayLeaveRoom, roomPath } from "../rooms/room_actions.js";
 import { avatar } from "../ui/avatars.js";
 import { listRow, rowWords, section } from "../ui/components.js";
@@ -45,8 +46,7 @@ export function challengeRivalsButtons(context, raced, { standings }) {
 export function rivalsOnHome(context, profile) {
   const rivals = (profile?.rivals ?? []).filter((one) => !one.hidden).slice(0, RIVALS_ON_HOME);
   const rows = rivals.map((one) => {
-    const record = t("Won {wins}, lost {losses}", { ...one.versus });
-    const words = rowWords(nameOf(one), record);
+    const words = rowWords(nameOf(one), recordWords(one.versus));
     const profileLink = link(`profile/${one.player}`, [avatar(one), words], "plain");
     return listRow(one.player, profileLink, challengePersonButton(context, one.player));
   });
