@@ -110,7 +110,7 @@ def _convert(fields: dict[str, Any], kind: type[M]) -> M:
 
 def _if_valid(given: object, kind: Any) -> Any:
     try:
-        return msgspec.convert(given, kind)
+        return None if given is None else msgspec.convert(given, kind)
     except msgspec.ValidationError:
         return None
 

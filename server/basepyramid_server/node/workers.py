@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import pickle
 import signal
 import socket
@@ -66,7 +67,7 @@ class _Worker:
             stdin=PIPE,
             stdout=PIPE,
             pass_fds=[descriptor],
-            start_new_session=True,
+            preexec_fn=os.setpgrp,  # as for the solver, in solving/process.py
         )
         assert process.stdin and process.stdout
         process.stdin.write(pickle.dumps(self._settings))  # not as arguments, which `ps` shows

@@ -56,8 +56,8 @@ class SolverProcess:
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
-            # So that Ctrl-C does not reach it. Linux would give a new session an equal share of
-            # the cores, however low its priority.
+            # So that Ctrl-C does not reach it. A new session would do that too, but Linux compares
+            # priorities only within a session, so moves would wait behind the solver.
             preexec_fn=getattr(os, "setpgrp", None),
         )
         assert process.stderr

@@ -188,7 +188,8 @@ class _Redis:
         report = self._folder / files.LOG
         try:
             with report.open("wb") as output:
-                # In a session of its own, Ctrl-C reaches only the node, which stops Redis last.
+                # Ctrl-C reaches only the node, which stops Redis last. In a session of its own,
+                # Redis would wait behind the solver: see solving/process.py.
                 self._process = subprocess.Popen(
                     [self.program, *flags],
                     cwd=self._folder,
@@ -196,7 +197,7 @@ class _Redis:
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
-                    start_new_session=True,
+                    process_group=0,
                 )
         except OSError as error:
             raise files.disk_is_full(self._folder) or CannotStart(
