@@ -39,16 +39,19 @@ class Caller(Requester):
     guest: Guest
     token_digest: str
     parts: dict[type, Any] = field(default_factory=dict)
+    is_closed: bool = False  # it then keeps no part, as each refers back to it: see node/garbage.py
 
     def __getitem__(self, kind: type[T]) -> T:
-        if kind not in self.parts:
-            self.parts[kind] = cast(Callable[[Caller], T], kind)(self)
-        return cast(T, self.parts[kind])
+        if (part := self.parts.get(kind)) is None:
+            part = cast(Callable[[Caller], T], kind)(self)
+            if not self.is_closed:
+                self.parts[kind] = part
+        return cast(T, part)
 
     async def close(self) -> None:
         for part in list(self.parts.values()):
             await part.close()
-        self.parts.clear()  # they refer back to this: see node/garbage.py
+        self.parts, self.is_closed = {}, True
 
 
 class Handler(NamedTuple):

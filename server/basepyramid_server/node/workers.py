@@ -113,6 +113,7 @@ async def _work(settings: Settings, listener: socket.socket) -> None:
 if __name__ == "__main__":
     import uvloop
 
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or a terminal set to `tostop` would stop it
     logs.set_up()
     try:
         uvloop.run(_work(pickle.load(sys.stdin.buffer), socket.socket(fileno=int(sys.argv[1]))))

@@ -89,15 +89,14 @@ class OutlookFinder:
 
     async def _find(self) -> None:
         try:
-            while await self._go_round():
+            while self._watched and await self._go_round(*self._watched):
                 pass
         except Exception:
             log.exception("An outlook could not be worked out.")
 
-    async def _go_round(self) -> bool:
+    async def _go_round(self, live: RoomReplica, on_found: Callable[[], None]) -> bool:
         """Asks about each board that needs it, and says whether any did."""
-        assert self._watched
-        (live, on_found), has_asked = self._watched, False
+        has_asked = False
         sources = [live] if live.room.options.watching != "progress" else []
         if live.late and live.late.room.race.id != live.room.race.id:
             sources.append(live.late)

@@ -115,7 +115,7 @@ function leaderboard(client, asked, { table, leader, openDay }) {
       leader
         ? leaderLine(leader, score(leader))
         : faintLine(isLatest ? t("Nobody is here yet.") : t("Nobody is on this leaderboard.")),
-      standing && beaten && h("p", standing, " ", beaten),
+      standing && typeof table.beaten === "number" && h("p", standing, " ", beaten),
       buttonRow(steps),
       openDay && whatOpens(openDay),
     ),

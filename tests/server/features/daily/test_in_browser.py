@@ -1,4 +1,4 @@
-"""Three members of a club play the daily on phones, in Los Angeles, as its clocks go forward."""
+"""The daily on phones. A club plays it in Los Angeles, as the clocks go forward."""
 
 from datetime import UTC, datetime
 
@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from basepyramid_protocol.zones import zone_named
 from tests.support.clock import go_to, skip
 from tests.support.decks import WON
+from tests.support.league import play_daily
 from tests.support.tabs import PHONE, saved_rows
 
 pytestmark = pytest.mark.fixed_day
@@ -126,3 +127,20 @@ async def test_club_plays_a_week_across_a_change_of_the_clocks(new_node, deals, 
     assert file.suggested_filename == "week-2030-03-04-Card-table.xlsx"
     rows = [(row["Name"], row["Cards"]) for row in await saved_rows(file)]
     assert rows == [("Ann", 36), ("Bob", 25), ("Cat", 20)]
+
+
+async def test_last_player_is_told_their_place_and_no_percentage(node, open_tab, dial):
+    for _ in range(4):
+        await play_daily(await dial(node), node, moves=1)
+    tab = await open_tab(node, "/daily", device=PHONE)
+    await tab.page.evaluate("localStorage.setItem('basepyramid.taught', 'yes')")
+    await tab.go("/daily")
+    await tab.page.get_by_label("Your name").fill("Eve")
+    await tab.press("Start")
+    await tab.has_board()
+    await tab.resign()
+    await tab.shows("streak")
+    await expect(tab.page.locator("body")).not_to_contain_text("match or beat")
+    await tab.go("/leaderboard")
+    await tab.shows("You are #5 of 5.")
+    await expect(tab.page.locator("body")).not_to_contain_text("match or beat")
