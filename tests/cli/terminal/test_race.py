@@ -1,6 +1,7 @@
 import pytest
 from textual import events
 
+from basepyramid_cli.terminal.draw.big_letters import big
 from basepyramid_cli.terminal.draw.theme import Theme
 from tests.support.clock import skip
 from tests.support.decks import WON
@@ -22,9 +23,9 @@ async def test_whole_race_by_keys_then_a_rematch_with_the_score(terminal, race_i
     await terminal.shows("You cleared the board! Your place is safe.")
     await terminal.pause()
     await bob.ask("resign")
-    await terminal.shows("You win!")
     await terminal.shows("You were 49 cards ahead of Bob.")
-    assert "██" in terminal.text()
+    assert all(line in terminal.text() for line in big("YOU WIN", Theme()))
+    assert "You win!" not in terminal.text()
     await terminal.press("enter")
     await terminal.shows("1 win")
     await terminal.press("w")
@@ -33,6 +34,23 @@ async def test_whole_race_by_keys_then_a_rematch_with_the_score(terminal, race_i
     deals("2")
     await bob.ask("rematch")
     await terminal.shows("pass 1/3")
+
+
+async def test_win_is_said_in_small_letters_when_the_table_leaves_no_room(
+    terminal, new_client, node
+):
+    rivals = [await new_client(node, name=f"Rival {number}") for number in range(11)]
+    room = await terminal.client.create(seats=12, seed="1", countdown_s=0)
+    for rival in rivals:
+        await rival.join(room.room)
+        await rival.ready()
+    await terminal.client.ready()
+    await terminal.shows("pass 1/3")
+    await terminal.play(WON)
+    for rival in rivals:
+        await rival.resign()
+    await terminal.shows("You win!")
+    assert "██" not in terminal.text()
 
 
 async def test_whole_race_by_mouse(terminal, race_in):

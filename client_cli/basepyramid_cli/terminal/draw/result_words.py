@@ -7,6 +7,7 @@ from basepyramid_cli.terminal.draw.room_words import names
 from basepyramid_cli.terminal.draw.theme import Theme
 from basepyramid_protocol import events
 
+YOU_WIN = "You win!"
 MOST_TALLIES = 4
 FORFEITS = {"removed": "removed", "no_move": "left"}
 
@@ -22,7 +23,7 @@ def headline(result: events.Result, you: str) -> str:
     if len(winners) > 1:
         return "A tie."
     if first.player == you:
-        return "You win!"
+        return YOU_WIN
     return f"{text.label(first, among=result.standings)} wins."
 
 

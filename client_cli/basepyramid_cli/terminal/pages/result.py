@@ -64,8 +64,9 @@ class ResultPage(RoomPage):
 
     def body(self) -> list[Text]:
         result, review = self.result, self._review
+        headline = result_words.headline(result, self.you)
         top = [
-            self.text(f"  {result_words.headline(result, self.you)}  ", "cursor"),
+            self.text(f"  {headline}  ", "cursor"),
             self.text(result_words.series_words(result, self.you), "good"),
             self.text(result_words.margin(result, self.you)),
             *self.paragraph(review.headline if review and review.mistake else "", "accent"),
@@ -76,16 +77,13 @@ class ResultPage(RoomPage):
         notes = [self.text(note, "faint") for note in self._notes(result)]
         top = [line for line in top if line]
         spare = self.height - 1 - len(top) - len(table) - len(notes)
-        cheer = [self.text(line, "accent") for line in self._cheer(result)]
+        has_won, own = headline == result_words.YOU_WIN, self.own
+        words = "YOU WIN" if has_won else "CLEARED" if own and not own.left else ""
+        cheer = [self.text(line, "accent") for line in big(words, self.theme)] if words else []
         if spare >= len(cheer) + 3:
+            top = top[1:] if has_won else top  # the large letters say it instead
             top, notes = [*cheer, Text(), *top, Text()], [Text(), *notes]
         return [*top, *table, *notes]
-
-    def _cheer(self, result: events.Result) -> list[str]:
-        own, winners = self.own, sum(line.place == 1 for line in result.standings)
-        if own and own.place == winners == 1 < len(result.standings):
-            return big("YOU WIN", self.theme)
-        return big("CLEARED", self.theme) if own and not own.left else []
 
     def _notes(self, result: events.Result) -> Iterator[str]:
         room = self.room
