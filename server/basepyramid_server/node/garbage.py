@@ -10,7 +10,7 @@ import gc
 import sys
 from collections.abc import Callable
 
-NEW_OBJECTS_S, ALL_OBJECTS_S = 0.1, 600
+NEW_OBJECTS_S, ALL_OBJECTS_S = 0.5, 600
 # In case some cycle has been missed, everything is walked if memory grows by more of Python's
 # blocks than this, and this many more for each socket. A socket needs under half of its share.
 SPARE_BLOCKS, BLOCKS_A_SOCKET = 100_000, 1000
