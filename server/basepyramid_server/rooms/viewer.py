@@ -10,6 +10,7 @@ from basepyramid_server.net.connection import Connection, Outgoing
 from basepyramid_server.race import timing
 from basepyramid_server.race.access import Right, Rights
 from basepyramid_server.race.board_cursor import BoardCursor
+from basepyramid_server.race.connection_ids import is_succeeded_by
 from basepyramid_server.race.names.naming import Naming
 from basepyramid_server.race.room import Guest, Race, Room, Seat
 from basepyramid_server.rooms.move_store import MovePermit
@@ -156,7 +157,9 @@ class Viewer:
         self.has_place, place = False, room.place_of(self.player)
         if self.player in room.barred:
             self.send_away("kicked")
-        elif place and place.claims < self._claims:
+        elif place and (
+            place.claims < self._claims or is_succeeded_by(place.holder, self.connection.id)
+        ):
             # Redis has failed over and lost this connection's claim. Reconnecting makes another.
             self.gone = True
             self.connection.close("rolled back", CloseCode.SERVICE_RESTART)

@@ -3,6 +3,8 @@ import pytest
 
 from basepyramid_server.failure import CannotStart
 from basepyramid_server.node import scheduler
+from basepyramid_server.race.connection_ids import connection_id
+from basepyramid_server.rooms.updates import RoomUpdater
 from tests.support.clock import skip
 from tests.support.decks import WON
 from tests.support.processes import is_running, redis_of, serving
@@ -133,6 +135,23 @@ async def test_request_held_up_on_an_abandoned_connection_takes_nothing_back(ann
     await fresh.play(WON, stop=1)
     await ann.ask("join", room=code)  # another window, though an older connection
     assert await fresh.expect("error", code="replaced")
+
+
+async def test_seat_that_goes_back_to_an_abandoned_connection_has_its_client_reconnect(
+    ann, node, dial
+):
+    """As when a fail-over loses the write that seated it, and a held-up request is then served."""
+    fresh = await dial(node, token=ann.token, window="w", attempt=10)
+    code = await start_race(fresh)
+
+    def seat_earlier_connection(room):
+        room.seat_of(ann.player).holder = connection_id(ann.player, "w", 9, "earlier")
+
+    await node.services[RoomUpdater].change(code, seat_earlier_connection)
+    assert await fresh.closed() == 1012
+    again = await dial(node, token=ann.token, window="w", attempt=11)
+    await again.ask("join", room=code)
+    await again.play(WON, stop=1)
 
 
 async def test_room_that_redis_has_lost_is_closed_at_its_next_deadline(ann, node, store):
