@@ -103,9 +103,11 @@ def stand_up(room: Room, player: str) -> None:
         if seat.ready:
             call_off(room)
         if room.kind is QUICK:  # the match is off, and whoever stays has an ordinary room
-            room.race = Race(room.race.id)
+            # With no maker it would be kept for a week, as one that the operator arranged is.
+            room.race, room.maker = Race(room.race.id), player
             for other in room.seats:
-                room.host, other.rating = other.player, None
+                room.host = room.maker = other.player
+                other.rating = None
     else:
         if room.is_racing(player):
             resign(room, player)

@@ -241,3 +241,13 @@ async def test_search_that_is_taken_over_says_so(ann, node, dial):
     await ann.ask("quick")
     await (await dial(node, token=ann.token)).ask("quick")
     await ann.expect("queue", searching=False, elsewhere=True)
+
+
+async def test_room_of_a_match_that_was_called_off_expires_as_any_other_does(node, dial, deals):
+    deals("1")
+    wires = [await dial(node, bot=True) for _ in range(2)]  # as a rated match cannot be called off
+    code = (await match(*wires))["room"]
+    for wire in wires:
+        await wire.ask("leave")
+    await skip(node, node.services.settings.room_expiry_s + 1)
+    assert await wires[0].refused("join", room=code) == "no_such_room"
