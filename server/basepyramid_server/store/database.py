@@ -263,9 +263,13 @@ class Store:
 
 
 @cache
+def _script_files() -> dict[str, Path]:
+    """Finds the scripts in every folder of the server, which is too slow to do for each."""
+    return {file.stem: file for file in Path(__file__).parent.parent.rglob("lua/*.lua")}
+
+
+@cache
 def _script(name: str) -> tuple[str, str]:
-    """Finds a script by its name, in any folder of the server. Gives its source and digest."""
-    package = Path(__file__).parent.parent
-    files = (next(package.rglob(f"lua/{part}.lua")) for part in ("prelude", name))
-    source = "".join(file.read_text("utf-8") for file in files)
+    """Gives a script's source and digest."""
+    source = "".join(_script_files()[part].read_text("utf-8") for part in ("prelude", name))
     return source, sha1(source.encode(), usedforsecurity=False).hexdigest()

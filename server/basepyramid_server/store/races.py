@@ -54,9 +54,9 @@ class RaceStore(Store):
     async def every_finished(self, only: Container[str] | None = None) -> AsyncIterator[Finished]:
         """Reads every race that is kept, or those with these ids. It is slow, and for operators."""
         names = await self._database.scan(keys.EVERY_RACE)
-        names = [name for name in names if only is None or name.rpartition(":")[2] in only]
         for start in range(0, len(names), BATCH):
-            asking = [("GET", name) for name in names[start : start + BATCH]]
+            some = names[start : start + BATCH]
+            asking = [("GET", one) for one in some if only is None or one.split(":")[-1] in only]
             for found in readable(encoding.unpack_finished, await self._database.call_all(asking)):
                 yield found
 

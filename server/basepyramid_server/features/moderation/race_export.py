@@ -21,7 +21,8 @@ class RaceExport(Service):
         """Gives `replay` messages, each with its `grade`, in no order."""
         calendar = (await self._services[DailyStore].now()).calendar
         earliest = calendar.ends_at(days.shift(since, -1)) if since else 0
-        unlocked = await self._unlocked(earliest)
+        if not (unlocked := await self._unlocked(earliest)):
+            return
         async for record, steps in self._services.races.every_finished(unlocked):
             if not anonymise:
                 names = await names_in(self._services, [record])
@@ -44,6 +45,8 @@ class RaceExport(Service):
             every_deal[record.race] = _deal_of(record)
             if record.started_at >= earliest:
                 wanted.add(_deal_of(record))
+        if not wanted:
+            return set()
         of_wanted_deals = {race for race, deal in every_deal.items() if deal in wanted}
         async for record, _ in races.every_finished(of_wanted_deals):
             deal = _deal_of(record)
