@@ -64,7 +64,8 @@ class Sender(Service, ABC):
     async def run(self) -> None:
         self._is_stopped, slots = False, asyncio.Semaphore(self.at_once)
         # A context of its own heeds SSL_CERT_FILE as it is now, for a private authority.
-        connector = aiohttp.TCPConnector(ssl=ssl.create_default_context())
+        # Reading the certificates takes tens of ms.
+        connector = aiohttp.TCPConnector(ssl=await asyncio.to_thread(ssl.create_default_context))
         session = aiohttp.ClientSession(
             connector=connector,
             cookie_jar=aiohttp.DummyCookieJar(),
